@@ -1,0 +1,88 @@
+//! Questions about single offsets, answered with as little scanning as they need.
+
+use std::ops::Range;
+
+use crate::bytes::run_end;
+use crate::lexer::{Lexer, Span};
+use crate::syntax::{Syntax, Words};
+use crate::{Language, TokenKind, words};
+
+/// What a byte is part of. Delimiters belong to their comment or string, and an `#include` target is a string.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Context {
+    Code,
+    Comment,
+    String,
+}
+
+/// Answers for byte offsets that never decrease. An answer depends on nothing after the end of its line.
+pub struct Scanner<'a> {
+    text: &'a str,
+    syntax: &'static Syntax,
+    lexer: Lexer<'a>,
+    span: Span,
+    /// The last word is remembered, so that many questions about a huge one stay linear.
+    word_end: usize,
+    reference: Option<Range<usize>>,
+}
+
+impl<'a> Scanner<'a> {
+    /// `text` starts at the top of a file, or at one of its [`restart_points`].
+    pub fn new(language: Language, text: &'a str) -> Self {
+        let syntax = Syntax::of(language);
+        Scanner { text, syntax, lexer: Lexer::new(syntax, text), span: Span::default(), word_end: 0, reference: None }
+    }
+
+    /// What the byte at `offset` is part of. Past the end is code.
+    pub fn context_at(&mut self, offset: usize) -> Context {
+        match self.span_at(offset).kind {
+            Some(TokenKind::Comment) => Context::Comment,
+            Some(TokenKind::String) => Context::String,
+            _ => Context::Code,
+        }
+    }
+
+    /// The whole reference that holds the byte at `offset`.
+    ///
+    /// In a language with a real lexer, that is an identifier in code. In any other it is a run of letters, digits
+    /// and `_` from its first non-digit, wherever it stands. An ASCII end of a reference never touches an ASCII
+    /// letter, digit or `_`, except for those leading digits.
+    pub fn reference_at(&mut self, offset: usize) -> Option<Range<usize>> {
+        if offset >= self.word_end {
+            let is_plain = self.syntax.words == Words::Plain;
+            if !is_plain && self.span_at(offset).kind.is_some() {
+                return None;
+            }
+            let word = words::word_around(self.syntax.words, self.text, offset)?;
+            let bytes = self.text.as_bytes();
+            self.word_end = word.end;
+            self.reference = if is_plain {
+                Some(run_end(bytes, word.start, |byte| byte.is_ascii_digit())..word.end)
+            } else {
+                (words::kind_of(self.syntax, bytes, word.clone()) == TokenKind::Name).then_some(word)
+            };
+        }
+        self.reference.clone().filter(|reference| reference.contains(&offset))
+    }
+
+    fn span_at(&mut self, offset: usize) -> Span {
+        while self.span.end <= offset {
+            match self.lexer.next() {
+                Some(span) => self.span = span,
+                None => return Span::default(),
+            }
+        }
+        self.span
+    }
+}
+
+/// For each of the ascending `line_starts`, whether a [`Scanner`] that begins there is sure to give the same answers
+/// as one that began at the top.
+pub fn restart_points(language: Language, text: &str, line_starts: &[usize]) -> Vec<bool> {
+    let mut scanner = Scanner::new(language, text);
+    let is_restart_point = |&start: &usize| match start.checked_sub(1) {
+        None => true,
+        Some(before) => text.as_bytes().get(before) == Some(&b'\n') && scanner.span_at(before).is_top_level,
+    };
+    line_starts.iter().map(is_restart_point).collect()
+}
