@@ -45,8 +45,10 @@ pub(crate) enum HoleKind {
     Interpolation,
     /// An interpolation where `:` starts a format.
     Formatted,
-    /// Brackets in code.
+    /// Brackets in code that hold an expression.
     Group,
+    /// Brackets in code that hold a shell command.
+    Command,
 }
 
 impl Hole {
@@ -139,7 +141,11 @@ impl<'a> Lexer<'a> {
         let at = self.next_trigger(window);
         self.position = at;
         if at < window.len() {
-            if is_nested { self.nested_trigger(at) } else { self.apply_rules(at) }
+            if is_nested {
+                self.nested_trigger(at)
+            } else {
+                self.apply_rules(at)
+            }
             self.position = self.position.max(at + 1);
         }
         if self.position > self.emitted + WINDOW {
@@ -173,7 +179,7 @@ impl<'a> Lexer<'a> {
         let Some(hole) = self.hole() else { return self.apply_rules(at) };
         if byte == hole.close && hole.depth == 0 {
             self.leave_hole(at);
-            if hole.kind != HoleKind::Group {
+            if matches!(hole.kind, HoleKind::Interpolation | HoleKind::Formatted) {
                 self.mark(at..at + 1, TokenKind::String);
             }
             return;

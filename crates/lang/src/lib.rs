@@ -24,6 +24,7 @@ mod language;
 mod lexer;
 mod quote;
 mod scanner;
+mod sniff;
 mod syntax;
 mod tokens;
 mod words;

@@ -69,7 +69,8 @@ impl Tokens<'_> {
         let mut range = word.start..word.end.min(self.code.end);
         let kind = words::kind_of(self.syntax, text, range.clone());
         // The dot of `1.5` joins its halves.
-        while kind == TokenKind::Number && self.syntax.words != Words::Plain && bytes::byte_at(text, range.end) == b'.' {
+        while kind == TokenKind::Number && self.syntax.words != Words::Plain && bytes::byte_at(text, range.end) == b'.'
+        {
             let fraction = range.end + 1;
             match words::next_word(self.syntax.words, self.text, fraction..self.code.end.min(fraction + 1)) {
                 Some(next) if words::kind_of(self.syntax, text, next.clone()) == kind => range.end = next.end,

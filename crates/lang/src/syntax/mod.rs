@@ -3,14 +3,28 @@
 //! A rule may look back and ahead only within its line. That is what lets a scan start at one line and stop at
 //! another. It must also never put the edge of a token inside a word.
 
-//MODS
+mod assembly;
+mod c;
+mod cmake;
+mod csharp;
+mod go;
+mod java;
+mod javascript;
+mod kotlin;
+mod preprocessor;
+mod python;
+mod regex;
+mod ruby;
+mod rust;
+mod shell;
+mod simple;
 
 use std::ops::Range;
 
 use crate::Language;
 use crate::keywords::Keywords;
 use crate::lexer::Lexer;
-use crate::quote::Quote;
+use crate::quote::{Closer, Quote};
 
 const MAX_TRIGGERS: usize = 10;
 
@@ -55,6 +69,7 @@ const STAR_COMMENT: Rule = Rule::BlockComment("/*", "*/");
 const HASH_COMMENT: Rule = Rule::LineComment("#");
 const DOUBLE_QUOTED: Rule = Rule::Quoted("\"", Quote::new(b'"'));
 const SINGLE_QUOTED: Rule = Rule::Quoted("'", Quote::new(b'\''));
+const TRIPLE_QUOTED: Rule = Rule::Quoted("\"\"\"", Quote::until(Closer::Repeated(b'"', 3)).multiline());
 
 impl Rule {
     pub const fn opener(&self) -> &'static str {
@@ -72,9 +87,50 @@ impl Rule {
 
 impl Syntax {
     pub fn of(language: Language) -> &'static Syntax {
+        use Language::*;
         match language {
-//ARMS
-            _ => { static P: Syntax = Syntax::plain(&[], ""); &P } //STUB
+            Plain | Markdown | Troff | Mandoc | Uuencode | ReStructuredText | Diff => &simple::PLAIN,
+            C | ObjectiveC => &c::C,
+            Cpp | Cuda => &c::CPP,
+
+            Rust => &rust::RUST,
+            Go => &go::GO,
+            Java => &java::JAVA,
+            Kotlin => &kotlin::KOTLIN,
+            CSharp => &csharp::CSHARP,
+            Python => &python::PYTHON,
+            JavaScript | TypeScript => &javascript::JAVASCRIPT,
+            Ruby => &ruby::RUBY,
+            Shell => &shell::SHELL,
+            CMake => &cmake::CMAKE,
+            Assembly => &assembly::ASSEMBLY,
+            LlvmIr => &simple::LLVM_IR,
+            Mir => &simple::MIR,
+            TableGen => &simple::TABLEGEN,
+            Php => &simple::PHP,
+            Lua => &simple::LUA,
+            Make | Kconfig | Gn | Dockerfile => &simple::MAKE,
+            Scala | Swift | Verilog | DeviceTree | Protobuf | Shader | Groovy | Dart | Zig | D => &simple::C_LIKE,
+            Clojure | Lisp => &simple::LISP,
+            Ada | Eiffel => &simple::ADA,
+            Fortran => &simple::FORTRAN,
+            Pascal => &simple::PASCAL,
+            Cobol => &simple::COBOL,
+            Haskell => &simple::HASKELL,
+            OCaml => &simple::OCAML,
+            Erlang => &simple::ERLANG,
+            VisualBasic => &simple::VISUAL_BASIC,
+            Perl | R | Tcl | Awk => &simple::SCRIPT,
+            PowerShell => &simple::POWERSHELL,
+            Json => &simple::JSON,
+            Yaml => &simple::YAML,
+            Toml | Bazel => &simple::TOML,
+            Xml | Html => &simple::XML,
+            Css | LinkerScript => &simple::CSS,
+            Sql | PlSql => &simple::SQL,
+            Hcl | Terraform => &simple::HCL,
+            Mlir => &simple::MLIR,
+            Ini => &simple::INI,
         }
     }
 

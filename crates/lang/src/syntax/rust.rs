@@ -1,0 +1,55 @@
+//! Rust.
+
+use super::{Rule, SLASH_COMMENT, Syntax};
+use crate::TokenKind;
+use crate::bytes::{byte_at, byte_before, may_be_word, past, run_end, word_before};
+use crate::lexer::Lexer;
+use crate::quote::Quote;
+
+/// `async`, `dyn`, `try`, `gen` and `union` are names in some editions or places.
+pub(super) static RUST: Syntax = Syntax {
+    keyword_is_name: |text, word| byte_before(text, word.start) == b'#',
+    ..Syntax::code(
+        &[
+            SLASH_COMMENT,
+            Rule::NestedComment("/*", "*/"),
+            Rule::Custom("\"", raw),
+            Rule::Custom("\"", string),
+            Rule::Custom("#", raw),
+            Rule::Custom("'", character),
+        ],
+        "as break const continue crate else enum extern false fn for if impl in let loop match mod move mut pub ref \
+         return self Self static struct super trait true type unsafe use where while",
+    )
+};
+
+fn string(lexer: &mut Lexer, at: usize) {
+    let has_prefix = matches!(word_before(lexer.text, at), b"b" | b"c");
+    Quote::new(b'"').multiline().scan(lexer, at - usize::from(has_prefix), at + 1);
+}
+
+/// A raw string, or the `r#` of a raw name.
+fn raw(lexer: &mut Lexer, at: usize) {
+    let text = lexer.text;
+    let prefix = word_before(text, at);
+    if !matches!(prefix, b"r" | b"br" | b"cr") {
+        return;
+    }
+    let quote = run_end(text, at, |byte| byte == b'#');
+    if byte_at(text, quote) == b'"' {
+        let closer = [b"\"", &text[at..quote]].concat();
+        lexer.mark(at - prefix.len()..past(text, quote + 1, &closer), TokenKind::String);
+    } else if prefix == b"r" && may_be_word(byte_at(text, at + 1)) {
+        lexer.mark(at - 1..at + 1, TokenKind::Keyword);
+    }
+}
+
+/// Leaves a lifetime as code.
+fn character(lexer: &mut Lexer, at: usize) {
+    let text = lexer.text;
+    let first = byte_at(text, at + 1);
+    let width = first.leading_ones().max(1) as usize;
+    if first == b'\\' || (first != b'\n' && byte_at(text, at + 1 + width) == b'\'') {
+        Quote::new(b'\'').scan(lexer, at - usize::from(word_before(text, at) == b"b"), at + 1);
+    }
+}

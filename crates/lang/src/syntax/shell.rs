@@ -1,0 +1,123 @@
+//! The Bourne shell and its descendants.
+
+use std::ops::Range;
+
+use super::{Rule, Syntax};
+use crate::TokenKind;
+use crate::bytes::{byte_at, byte_before, find_any, is_blank, line_end, may_be_word, run_end, word_before};
+use crate::lexer::{Frame, Hole, HoleKind, Lexer};
+use crate::quote::{Closer, Holes, Quote};
+
+pub(super) static SHELL: Syntax = Syntax {
+    keyword_is_name,
+    ..Syntax::code(
+        &[
+            Rule::Custom("#", comment),
+            Rule::Quoted("\"", Quote::new(b'"').multiline().with(Holes::Shell)),
+            Rule::Custom("'", single_quoted),
+            Rule::Escape("\\"),
+            Rule::Quoted("$'", Quote::new(b'\'').multiline()),
+            Rule::Custom("${", |lexer, at| group(lexer, at + 2, b'}')),
+            Rule::Custom("$(", substitution),
+            Rule::Custom("((", |lexer, at| group(lexer, at + 1, b')')),
+            Rule::Custom("(", arithmetic),
+            Rule::Custom("<<<", |lexer, at| lexer.position = at + 3),
+            Rule::Custom("<<", heredoc),
+        ],
+        "case do done elif else esac fi for function if in select then until while",
+    )
+};
+
+/// A keyword is a whole word of the shell, unlike `$done`, `done=1` and `--select`.
+fn keyword_is_name(text: &[u8], word: Range<usize>) -> bool {
+    !b" \t\n;&|(`".contains(&byte_before(text, word.start)) || !b" \t\n;)`".contains(&byte_at(text, word.end))
+}
+
+fn group(lexer: &mut Lexer, from: usize, close: u8) {
+    lexer.position = from;
+    lexer.enter(Frame::Hole(Hole::new(close, HoleKind::Group)));
+}
+
+/// Inside `${x:-$(…)}` or arithmetic, a command brings back the ordinary rules. Elsewhere it needs no tracking.
+fn substitution(lexer: &mut Lexer, at: usize) {
+    if lexer.hole().is_some() {
+        lexer.position = at + 2;
+        lexer.enter(Frame::Hole(Hole::new(b')', HoleKind::Command)));
+    }
+}
+
+/// The second bracket of `$((`, when the first has been read as the start of a command.
+fn arithmetic(lexer: &mut Lexer, at: usize) {
+    if lexer.text[..at].ends_with(b"$(") {
+        group(lexer, at + 1, b')');
+    }
+}
+
+fn in_parameter(lexer: &Lexer) -> bool {
+    lexer.hole().is_some_and(|hole| hole.close == b'}')
+}
+
+/// `#` is ordinary inside a word, as in `$#` and `${path#prefix}`.
+fn comment(lexer: &mut Lexer, at: usize) {
+    let text = lexer.text;
+    if !b" \t\n;&|(`".contains(&byte_before(text, at)) || text[..at].ends_with(b"\\ ") || in_parameter(lexer) {
+        return;
+    }
+    let in_backticks = byte_before(text, at) == b'`' || lexer.hole().is_some_and(|hole| hole.close == b'`');
+    let end = if in_backticks { find_any(text, at, [b'`', b'\n']) } else { line_end(text, at) };
+    lexer.mark(at..end, TokenKind::Comment);
+}
+
+fn single_quoted(lexer: &mut Lexer, at: usize) {
+    let quote = Quote::new(b'\'').raw();
+    if !in_parameter(lexer) {
+        quote.multiline().scan(lexer, at, at + 1);
+    } else if byte_at(lexer.text, find_any(lexer.text, at + 1, [b'\'', b'\n'])) == b'\'' {
+        // In `"${x:-don't}"` it is an apostrophe.
+        quote.scan(lexer, at, at + 1);
+    }
+}
+
+fn heredoc(lexer: &mut Lexer, at: usize) {
+    let text = lexer.text;
+    // `$[1<<n]` and `let x=1<<n` shift too, and nobody feeds a heredoc to standard output.
+    let is_shift = lexer.hole().is_some_and(|hole| hole.kind == HoleKind::Group) || word_before(text, at) == b"1";
+    let may_be_indented = byte_at(text, at + 2) == b'-';
+    let tag = run_end(text, at + 2 + usize::from(may_be_indented), is_blank);
+    if !is_shift {
+        let holes = if b"'\"\\".contains(&byte_at(text, tag)) { Holes::None } else { Holes::Shell };
+        let tag = tag + usize::from(byte_at(text, tag) == b'\\');
+        announce_heredoc(lexer, at, tag, |byte| may_be_word(byte) || b"-.!".contains(&byte), may_be_indented, holes);
+    }
+}
+
+/// Marks the `<<TAG` at `start` if a tag, quoted or bare, is at `tag`. Ruby and PHP have the same form.
+pub(super) fn announce_heredoc(
+    lexer: &mut Lexer,
+    start: usize,
+    tag: usize,
+    is_bare: fn(u8) -> bool,
+    may_be_indented: bool,
+    holes: Holes,
+) {
+    let text = lexer.text;
+    let (name, end) = match byte_at(text, tag) {
+        quote @ (b'\'' | b'"') => {
+            let close = find_any(text, tag + 1, [quote, b'\n']);
+            if byte_at(text, close) != quote {
+                return;
+            }
+            (tag + 1..close, close + 1)
+        }
+        b'0'..=b'9' => return,
+        _ => {
+            let end = run_end(text, tag, is_bare);
+            (tag..end, end)
+        }
+    };
+    if !name.is_empty() {
+        lexer.mark(start..end, TokenKind::String);
+        let body = Quote::until(Closer::Tag { start: name.start, end: name.end, may_be_indented }).multiline();
+        lexer.announce_heredoc(if holes == Holes::None { body.raw() } else { body.with(holes) });
+    }
+}
