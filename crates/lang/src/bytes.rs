@@ -14,6 +14,7 @@ pub(crate) fn find_any<const N: usize>(text: &[u8], from: usize, needles: [u8; N
                 hits[lane] |= if chunk[lane] == needle { 0xFF } else { 0 };
             }
         }
+        // Without the barrier the optimiser takes the lanes apart again.
         let hits = u128::from_le_bytes(std::hint::black_box(hits));
         if hits != 0 {
             return from + index * 16 + hits.trailing_zeros() as usize / 8;

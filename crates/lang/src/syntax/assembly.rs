@@ -5,7 +5,7 @@
 
 use super::{DOUBLE_QUOTED, Rule, SLASH_COMMENT, STAR_COMMENT, Syntax, preprocessor};
 use crate::TokenKind;
-use crate::bytes::{byte_at, byte_before, is_blank, line_end, nonblank_before};
+use crate::bytes::{byte_at, byte_before, is_blank, line_end, nonblank_before, run_end};
 use crate::lexer::Lexer;
 
 pub(super) static ASSEMBLY: Syntax = Syntax::code(
@@ -37,8 +37,11 @@ fn character(lexer: &mut Lexer, at: usize) {
 
 fn whole_line_comment(lexer: &mut Lexer, at: usize) {
     let text = lexer.text;
-    // `!defined(X)` continues a condition.
-    if nonblank_before(text, at) != b'\n' || (text[at] == b'!' && byte_at(text, at + 1).is_ascii_graphic()) {
+    if nonblank_before(text, at) != b'\n' {
+        return;
+    }
+    // `!defined(X)` continues a condition, and `@@loop:` is a label.
+    if b"!@".contains(&text[at]) && byte_at(text, run_end(text, at, |byte| byte == text[at])).is_ascii_graphic() {
         return;
     }
     // A continued line is part of a macro, where `;` separates statements.

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Rule, STAR_COMMENT, Syntax, Words, regex};
+use super::{Rule, STAR_COMMENT, Syntax, Words};
 use crate::TokenKind;
 use crate::bytes::{byte_at, byte_before, find_any, is_blank, line_end, may_be_word, run_end, run_start, word_before};
 use crate::keywords::Keywords;
@@ -87,7 +87,8 @@ fn regex_literal(lexer: &mut Lexer, at: usize) {
     let next = byte_at(text, at + 1);
     let expects_value = match byte_before(text, gap) {
         // A line may also start with a division, or with the `/>` of a tag.
-        b'\n' => !is_blank(next) && !(next == b'>' && matches!(byte_at(text, at + 2), b'<' | b' ' | b')' | b'}')),
+        b'\n' if next == b'>' => !b"< )}".contains(&byte_at(text, at + 2)),
+        b'\n' => !is_blank(next),
         b'(' | b',' | b'=' | b':' | b'[' | b'&' | b'|' | b'?' | b'{' | b';' | b'~' | b'*' | b'%' | b'^' => true,
         // Not after the `x!` of TypeScript, `x++`, or the `>` of a tag.
         b'!' => !may_be_word(byte_before(text, gap - 1)) && !b")]".contains(&byte_before(text, gap - 1)),
@@ -100,7 +101,28 @@ fn regex_literal(lexer: &mut Lexer, at: usize) {
             BEFORE_VALUE.contains(word) && !b".$".contains(&byte_before(text, gap - word.len())) && next != b'>'
         }
     };
-    if expects_value && let Some(end) = regex::end_on_line(lexer, at) {
+    if expects_value && let Some(end) = regex_end(lexer, at) {
         lexer.mark(at..run_end(text, end, |byte| may_be_word(byte) || byte == b'$'), TokenKind::String);
     }
+}
+
+/// The offset after the slash that closes a regex opening at `at`, if there is one on this line.
+fn regex_end(lexer: &mut Lexer, at: usize) -> Option<usize> {
+    if at < lexer.no_regex_before {
+        return None;
+    }
+    let (mut end, mut in_class) = (at + 1, false);
+    loop {
+        match byte_at(lexer.text, end) {
+            b'\n' => break,
+            b'\\' if byte_at(lexer.text, end + 1) != b'\n' => end += 1,
+            b'[' => in_class = true,
+            b']' => in_class = false,
+            b'/' if !in_class => return Some(end + 1),
+            _ => {}
+        }
+        end += 1;
+    }
+    lexer.no_regex_before = end;
+    None
 }

@@ -13,7 +13,6 @@ mod javascript;
 mod kotlin;
 mod preprocessor;
 mod python;
-mod regex;
 mod ruby;
 mod rust;
 mod shell;

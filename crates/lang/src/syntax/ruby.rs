@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{HASH_COMMENT, Rule, Syntax, regex, shell};
+use super::{HASH_COMMENT, Rule, Syntax, shell};
 use crate::TokenKind;
-use crate::bytes::{byte_at, byte_before, is_blank, line_end, may_be_word, past, run_start, word_before};
+use crate::bytes::{byte_at, byte_before, find_any, is_blank, line_end, may_be_word, past, run_start, word_before};
 use crate::keywords::Keywords;
 use crate::lexer::Lexer;
 use crate::quote::{Closer, Holes, Quote};
@@ -87,7 +87,7 @@ fn regex_literal(lexer: &mut Lexer, at: usize) {
     }
     // A regex of several lines is believed only where a division is impossible.
     let is_certain = b"=(,~".contains(&byte_before(text, run_start(text, at, is_blank)));
-    if is_certain || regex::end_on_line(lexer, at).is_some() {
+    if is_certain || byte_at(text, find_any(text, at + 1, [b'/', b'\n'])) == b'/' {
         Quote::new(b'/').multiline().with(Holes::Ruby).scan(lexer, at, at + 1);
     }
 }

@@ -69,12 +69,15 @@ fn comment(lexer: &mut Lexer, at: usize) {
 }
 
 fn single_quoted(lexer: &mut Lexer, at: usize) {
-    let quote = Quote::new(b'\'').raw();
-    if !in_parameter(lexer) {
-        quote.multiline().scan(lexer, at, at + 1);
-    } else if byte_at(lexer.text, find_any(lexer.text, at + 1, [b'\'', b'\n'])) == b'\'' {
-        // In `"${x:-don't}"` it is an apostrophe.
-        quote.scan(lexer, at, at + 1);
+    let text = lexer.text;
+    // In `"${x:-don't}"` it is an apostrophe.
+    let is_apostrophe = in_parameter(lexer)
+        && match byte_at(text, find_any(text, at + 1, [b'\'', b'}', b'\n'])) {
+            b'}' => may_be_word(byte_before(text, at)),
+            stop => stop == b'\n',
+        };
+    if !is_apostrophe {
+        Quote::new(b'\'').raw().multiline().scan(lexer, at, at + 1);
     }
 }
 
