@@ -25,7 +25,7 @@ pub(super) static JAVASCRIPT: Syntax = Syntax {
             Rule::Custom("'", string),
             Rule::Quoted("`", Quote::new(b'`').multiline().with(Holes::JavaScript)),
             Rule::Escape("\\"),
-            Rule::Custom("#!/", |lexer, at| lexer.mark(at..line_end(lexer.text, at), TokenKind::Comment)),
+            Rule::Custom("#!", shebang),
         ],
         "break case catch class const continue debugger default delete do else enum export extends false finally for \
          function if import in instanceof let new null return super switch this throw true try typeof var void while \
@@ -55,6 +55,12 @@ fn line_comment(lexer: &mut Lexer, at: usize) {
     if lexer.text[..at].ends_with(b"http:") || lexer.text[..at].ends_with(b"https:") {
         lexer.position = at + 2;
     } else {
+        lexer.mark(at..line_end(lexer.text, at), TokenKind::Comment);
+    }
+}
+
+fn shebang(lexer: &mut Lexer, at: usize) {
+    if byte_before(lexer.text, at) == b'\n' {
         lexer.mark(at..line_end(lexer.text, at), TokenKind::Comment);
     }
 }
