@@ -1,0 +1,93 @@
+//! An `.analyses` table: what an analyser said of a content. The index does not read any of it.
+//! The same content has one analysis for each language that it is read as.
+//!
+//! ```text
+//! 0  data   each analysis's head as it is, and its body in lz4
+//! 1  rows   an AnalysisRow each
+//! 2  order  u32 ordinals, sorted by key
+//! 3  tags   a TagRow for each tag of each analysis, sorted
+//! ```
+
+mod writer;
+
+use zerocopy::little_endian::{U32, U64};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+pub use writer::{AnalysesWriter, NewAnalysis};
+
+use crate::Key;
+use crate::keyed::{self, KeyedRow};
+use crate::table::{Checked, Table};
+use crate::text::Packed;
+
+const DATA: usize = 0;
+const TAGS: usize = 3;
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+struct AnalysisRow {
+    key: Key,
+    head_offset: U64,
+    head_len: U32,
+    body: Packed,
+}
+
+impl KeyedRow for AnalysisRow {
+    const SECTION: usize = 1;
+
+    fn key(&self) -> &Key {
+        &self.key
+    }
+}
+
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct TagRow {
+    pub tag: U32,
+    pub ordinal: U32,
+}
+
+#[derive(Clone, Copy)]
+pub struct AnalysesTable<'a>(pub &'a Table);
+
+impl<'a> AnalysesTable<'a> {
+    pub fn count(self) -> usize {
+        self.0.count::<AnalysisRow>(AnalysisRow::SECTION)
+    }
+
+    pub fn find(self, key: &Key) -> Checked<Option<u32>> {
+        keyed::find::<AnalysisRow>(self.0, key)
+    }
+
+    pub fn key(self, ordinal: u32) -> Checked<&'a Key> {
+        Ok(&self.row(ordinal)?.key)
+    }
+
+    pub fn head(self, ordinal: u32) -> Checked<&'a [u8]> {
+        let row = self.row(ordinal)?;
+        self.0.bytes(DATA, row.head_offset.get(), row.head_len.get() as usize)
+    }
+
+    pub fn body(self, ordinal: u32) -> Checked<Vec<u8>> {
+        self.row(ordinal)?.body.unpack(self.0)
+    }
+
+    pub fn stored_bytes(self, ordinal: u32) -> Checked<u64> {
+        let row = self.row(ordinal)?;
+        Ok(u64::from(row.head_len.get()) + u64::from(row.body.unpacked_len.get()))
+    }
+
+    pub fn tagged(self, tag: u32) -> Checked<&'a [TagRow]> {
+        let start = self.0.seek(TAGS, |row: &TagRow| Ok(row.tag.get() < tag))?;
+        let end = self.0.seek(TAGS, |row: &TagRow| Ok(row.tag.get() <= tag))?;
+        self.0.rows(TAGS, start..end)
+    }
+
+    pub fn all_tags(self) -> Checked<&'a [TagRow]> {
+        self.0.all_rows(TAGS)
+    }
+
+    fn row(self, ordinal: u32) -> Checked<&'a AnalysisRow> {
+        self.0.row(AnalysisRow::SECTION, ordinal as usize)
+    }
+}

@@ -1,0 +1,70 @@
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+use zerocopy::little_endian::U32;
+
+use super::{AnalysisRow, TagRow};
+use crate::keyed::KeyedRows;
+use crate::table::{Destination, TableFile, TableWriter};
+use crate::text::Packed;
+use crate::{Key, Result};
+
+#[derive(Default)]
+pub struct NewAnalysis {
+    /// A few bytes that can be read without decompressing anything.
+    pub head: Vec<u8>,
+    pub body: Vec<u8>,
+    /// Numbers under which the analysis can be looked up.
+    pub tags: Vec<u32>,
+}
+
+pub struct AnalysesWriter(Mutex<Shared>);
+
+struct Shared {
+    table: TableWriter,
+    analyses: KeyedRows<AnalysisRow>,
+    tags: Vec<TagRow>,
+}
+
+impl AnalysesWriter {
+    pub fn create(destination: &Destination) -> Result<AnalysesWriter> {
+        let table = TableWriter::create(destination, "analyses")?;
+        Ok(AnalysesWriter(Mutex::new(Shared { table, analyses: KeyedRows::new(), tags: Vec::new() })))
+    }
+
+    pub fn claim(&self, key: &Key) -> (u32, bool) {
+        self.lock().analyses.claim(key)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.lock().analyses.rows.is_empty()
+    }
+
+    pub fn add(&self, ordinal: u32, key: &Key, analysis: &NewAnalysis) -> Result<()> {
+        let packed = lz4_flex::block::compress(&analysis.body);
+        let mut shared = self.lock();
+        shared.analyses.rows[ordinal as usize] = AnalysisRow {
+            key: *key,
+            head_offset: shared.table.append(&analysis.head)?.into(),
+            head_len: U32::new(analysis.head.len() as u32),
+            body: Packed::append(&mut shared.table, &packed, analysis.body.len())?,
+        };
+        shared.tags.extend(analysis.tags.iter().map(|tag| TagRow { tag: U32::new(*tag), ordinal: ordinal.into() }));
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<TableFile> {
+        let Shared { mut table, analyses, mut tags } = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let order = |row: &TagRow| u64::from(row.tag.get()) << 32 | u64::from(row.ordinal.get());
+        tags.par_sort_unstable_by_key(order);
+        tags.dedup_by_key(|row| order(row));
+        table.end_section();
+        analyses.write(&mut table)?;
+        table.section(&tags[..])?;
+        table.finish()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Shared> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

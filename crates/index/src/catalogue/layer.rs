@@ -1,0 +1,161 @@
+//! A `.catalogue` table: one layer of a project's entries, sorted by path.
+//!
+//! ```text
+//! 0  names        each entry's path, followed by its detail
+//! 1  entries      an EntryRow each
+//! 2  by content   a LinkRow for each entry that has a content, sorted
+//! 3  by analysis  the same for analyses
+//! 4  noted        u32 numbers of the entries that have a note
+//! 5  positions    in a delta: the u32 position of each entry among those of both layers
+//! 6  hidden       in a delta: u32 numbers of the base's entries that were replaced or removed
+//! ```
+
+use zerocopy::little_endian::{I64, U32, U64};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use super::{Entry, Record};
+use crate::table::{Checked, Destination, Table, TableFile, TableWriter, partition_point};
+use crate::{BitSet, Id, Result};
+
+const NAMES: usize = 0;
+const ENTRIES: usize = 1;
+pub const BY_CONTENT: usize = 2;
+pub const BY_ANALYSIS: usize = 3;
+pub const NOTED: usize = 4;
+pub const POSITIONS: usize = 5;
+pub const HIDDEN: usize = 6;
+
+/// An id is its segment in the high half and its ordinal in the low half.
+const NO_ID: u64 = u64::MAX;
+
+/// One search of the links takes as long as a pass over this many.
+const LINKS_PER_SEARCH: usize = 100;
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+struct EntryRow {
+    name_offset: U64,
+    path_len: U32,
+    detail_len: U32,
+    stamp: U64,
+    size: U64,
+    modified: I64,
+    content: U64,
+    analysis: U64,
+    attributes: U32,
+    is_noted: u8,
+}
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+struct LinkRow {
+    id: U64,
+    entry: U32,
+}
+
+fn pack(id: Option<Id>) -> u64 {
+    id.map_or(NO_ID, |id| u64::from(id.segment) << 32 | u64::from(id.ordinal))
+}
+
+fn unpack(id: U64) -> Option<Id> {
+    (id != NO_ID).then(|| Id { segment: (id.get() >> 32) as u32, ordinal: id.get() as u32 })
+}
+
+#[derive(Clone, Copy)]
+pub struct Layer<'a>(pub &'a Table);
+
+impl<'a> Layer<'a> {
+    pub fn len(self) -> usize {
+        self.0.count::<EntryRow>(ENTRIES)
+    }
+
+    #[inline]
+    pub fn record(self, number: usize) -> Checked<Record> {
+        let row: &EntryRow = self.0.row(ENTRIES, number)?;
+        Ok(Record {
+            stamp: row.stamp.get(),
+            size: row.size.get(),
+            modified: row.modified.get(),
+            content: unpack(row.content),
+            analysis: unpack(row.analysis),
+            attributes: row.attributes.get(),
+            is_noted: row.is_noted != 0,
+        })
+    }
+
+    #[inline]
+    pub fn entry(self, number: usize) -> Checked<Entry<'a>> {
+        let row: &EntryRow = self.0.row(ENTRIES, number)?;
+        let (path_len, detail_len) = (row.path_len.get() as usize, row.detail_len.get() as usize);
+        let (path, detail) = self.0.bytes(NAMES, row.name_offset.get(), path_len + detail_len)?.split_at(path_len);
+        Ok(Entry { path, detail, record: self.record(number)? })
+    }
+
+    /// The number of the first entry whose path is not before `path`.
+    pub fn seek(self, path: &[u8]) -> Checked<usize> {
+        partition_point(0..self.len(), |number| Ok(self.entry(number)?.path < path))
+    }
+
+    pub fn numbers(self, section: usize) -> Checked<&'a [U32]> {
+        self.0.all_rows(section)
+    }
+
+    /// Reports each entry that `links` ties to one of a segment's `ordinals`.
+    pub fn linked(self, links: usize, segment: u32, ordinals: &BitSet, mut report: impl FnMut(usize)) -> Checked<()> {
+        let id = |ordinal: usize| pack(Some(Id { segment, ordinal: 0 })) + ordinal as u64;
+        let link = |number: usize| self.0.row::<LinkRow>(links, number);
+        let start = self.0.seek(links, |link: &LinkRow| Ok(link.id.get() < id(0)))?;
+        let end = self.0.seek(links, |link: &LinkRow| Ok(link.id.get() < id(ordinals.len())))?;
+        if start >= end {
+            return Ok(());
+        }
+        let (lowest, highest) = (link(start)?.id.get() - id(0), link(end - 1)?.id.get() - id(0));
+        if ordinals.count_ones(lowest as usize..highest as usize + 1) * LINKS_PER_SEARCH > end - start {
+            let rows = self.0.rows::<LinkRow>(links, start..end)?.iter();
+            let wanted = rows.filter(|link| ordinals.contains(link.id.get() as u32 as usize));
+            wanted.for_each(|link| report(link.entry.get() as usize));
+            return Ok(());
+        }
+        let mut next = start;
+        for ordinal in ordinals.ones().filter(|ordinal| (lowest..=highest).contains(&(*ordinal as u64))) {
+            next = partition_point(next..end, |number| Ok(link(number)?.id.get() < id(ordinal)))?;
+            while next < end && link(next)?.id == id(ordinal) {
+                report(link(next)?.entry.get() as usize);
+                next += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn write(destination: &Destination, entries: &[Entry], positions: &[U32], hidden: &[U32]) -> Result<TableFile> {
+    let mut table = TableWriter::create(destination, "catalogue")?;
+    let mut rows = Vec::with_capacity(entries.len());
+    for Entry { path, detail, record } in entries {
+        rows.push(EntryRow {
+            name_offset: table.append(path)?.into(),
+            path_len: U32::new(path.len() as u32),
+            detail_len: U32::new(detail.len() as u32),
+            stamp: record.stamp.into(),
+            size: record.size.into(),
+            modified: record.modified.into(),
+            content: pack(record.content).into(),
+            analysis: pack(record.analysis).into(),
+            attributes: record.attributes.into(),
+            is_noted: record.is_noted.into(),
+        });
+        table.append(detail)?;
+    }
+    table.end_section();
+    table.section(&rows[..])?;
+    let numbered = || rows.iter().zip((0..).map(U32::new));
+    for id_of in [|row: &EntryRow| row.content, |row: &EntryRow| row.analysis] {
+        let links = numbered().map(|(row, entry)| LinkRow { id: id_of(row), entry });
+        let mut links: Vec<_> = links.filter(|link| link.id != NO_ID).collect();
+        links.sort_by_key(|link| link.id.get());
+        table.section(&links[..])?;
+    }
+    let noted: Vec<U32> = numbered().filter(|(row, _)| row.is_noted != 0).map(|(_, number)| number).collect();
+    [&noted[..], positions, hidden].into_iter().try_for_each(|numbers| table.section(numbers))?;
+    table.finish()
+}

@@ -1,0 +1,48 @@
+//! The on-disk index. It stores text, finds the blocks that a plan admits, and knows nothing of languages.
+//!
+//! A [`Store`] is an index folder. It gives out [`Snapshot`]s, which never change: a set of [`Segment`]s that
+//! hold content, and for each project a [`Catalogue`] from paths to that content. A [`Transaction`] makes the
+//! next snapshot, either on disk or, for a reader that may not write, in memory.
+//!
+//! ```text
+//! INDEX/manifest              which files make up the index     manifest.rs
+//! INDEX/settings, .copy       the projects and their options    store.rs
+//! INDEX/tables/*.text         a segment's content               text/mod.rs
+//! INDEX/tables/*.terms        its terms and their blocks        terms/mod.rs
+//! INDEX/tables/*.analyses     what analysers said of it         analyses/mod.rs
+//! INDEX/tables/*.catalogue    one layer of a project's paths    catalogue/layer.rs
+//! ```
+//!
+//! Each format is described at the top of its reader. Files in `tables/` share the frame in `table/mod.rs`,
+//! and the others the one in `sealed.rs`. Integers are little-endian, and a varint is LEB128.
+
+mod analyses;
+mod catalogue;
+mod compaction;
+mod error;
+mod keyed;
+mod manifest;
+mod sealed;
+mod segment;
+mod segment_writer;
+mod snapshot;
+mod store;
+mod table;
+mod terms;
+mod text;
+mod transaction;
+
+pub use analyses::NewAnalysis;
+pub use catalogue::{Catalogue, Change, Entry, Position, Record};
+pub use error::{Damage, Error, Result};
+pub use fixedbitset::FixedBitSet as BitSet;
+pub use keyed::{Id, Key};
+pub use segment::{Reach, Segment};
+pub use segment_writer::SegmentWorker;
+pub use snapshot::{ProjectState, Snapshot};
+pub use store::{Store, WriteLock};
+pub use text::{BlockCache, Content, NewContent, Piece, piece_starts};
+pub use transaction::Transaction;
+
+/// The version of the manifest, settings, catalogues and text. An index of a later version is refused.
+pub const FORMAT_VERSION: u32 = 1;

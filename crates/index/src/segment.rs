@@ -1,0 +1,75 @@
+use std::sync::Arc;
+
+use symtrail_terms::Plan;
+
+use crate::analyses::AnalysesTable;
+use crate::manifest::SegmentFiles;
+use crate::table::TableFile;
+use crate::terms::{Narrower, TERMS_VERSION, TermsTable};
+use crate::text::TextTable;
+use crate::{BitSet, Content, Result};
+
+/// How far apart the parts of one match can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    Line,
+    File,
+}
+
+/// Contents and analyses that were written together. It never changes.
+#[derive(Clone)]
+pub struct Segment {
+    pub(crate) text: Arc<TableFile>,
+    pub(crate) analyses: Arc<TableFile>,
+    pub(crate) terms: Arc<TableFile>,
+    pub(crate) terms_version: u32,
+}
+
+impl Segment {
+    /// The blocks in which a pattern with this plan may match. They can hold contents that no project has.
+    pub fn blocks_admitted(&self, plan: &Plan, reach: Reach) -> Result<BitSet> {
+        let text = self.text()?;
+        let mut blocks = BitSet::with_capacity(text.block_count());
+        blocks.insert_range(..);
+        if self.has_current_terms() {
+            let terms = TermsTable { table: self.terms.table()?, block_count: text.block_count() };
+            Narrower::new(terms, text, reach).narrow(plan, &mut blocks)?;
+        }
+        Ok(blocks)
+    }
+
+    /// The ordinals of the contents that have a piece in one of `blocks`.
+    pub fn contents_in(&self, blocks: &BitSet) -> Result<BitSet> {
+        Ok(self.text()?.contents_in(blocks)?)
+    }
+
+    /// The ordinals of the analyses that have this tag.
+    pub fn analyses_tagged(&self, tag: u32) -> Result<BitSet> {
+        Ok(self.analyses()?.tagged(tag)?.iter().map(|row| row.ordinal.get() as usize).collect())
+    }
+
+    pub(crate) fn content(&self, ordinal: u32) -> Result<Content<'_>> {
+        Ok(self.text()?.content(ordinal)?)
+    }
+
+    pub(crate) fn text(&self) -> Result<TextTable<'_>> {
+        self.text.table().map(TextTable)
+    }
+
+    pub(crate) fn analyses(&self) -> Result<AnalysesTable<'_>> {
+        self.analyses.table().map(AnalysesTable)
+    }
+
+    pub(crate) fn has_current_terms(&self) -> bool {
+        self.terms_version == TERMS_VERSION
+    }
+
+    pub(crate) fn tables(&self) -> [&Arc<TableFile>; 3] {
+        [&self.text, &self.analyses, &self.terms]
+    }
+
+    pub(crate) fn files(&self) -> SegmentFiles {
+        let [text, analyses, terms] = self.tables().map(|table| table.name.clone());
+        SegmentFiles { text, analyses, terms, terms_version: self.terms_version }
+    }
+}

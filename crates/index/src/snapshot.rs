@@ -1,0 +1,131 @@
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::manifest::{Manifest, ProjectFiles, TableName};
+use crate::table::TableFile;
+use crate::{Catalogue, Content, Damage, Error, Id, Result, Segment};
+
+/// The index at one moment. It stays readable whatever writers do later.
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    pub(crate) next_segment: u32,
+    pub(crate) segments: BTreeMap<u32, Segment>,
+    pub(crate) projects: BTreeMap<String, Arc<ProjectState>>,
+}
+
+#[derive(Clone)]
+pub struct ProjectState {
+    pub(crate) base: Arc<TableFile>,
+    pub(crate) delta: Option<Arc<TableFile>>,
+    /// The segments that its files refer to.
+    pub segments: Vec<u32>,
+    pub notes: serde_json::Value,
+}
+
+impl ProjectState {
+    pub fn catalogue(&self) -> Result<Catalogue<'_>> {
+        let delta = self.delta.as_deref().map(TableFile::table).transpose()?;
+        Ok(Catalogue::new(self.base.table()?, delta)?)
+    }
+
+    pub(crate) fn tables(&self) -> impl Iterator<Item = &Arc<TableFile>> {
+        [&self.base].into_iter().chain(&self.delta)
+    }
+
+    fn files(&self) -> ProjectFiles {
+        let (base, delta) = (self.base.name.clone(), self.delta.as_ref().map(|delta| delta.name.clone()));
+        ProjectFiles { base, delta, segments: self.segments.clone(), notes: self.notes.clone() }
+    }
+}
+
+impl PartialEq for ProjectState {
+    fn eq(&self, other: &ProjectState) -> bool {
+        self.files() == other.files()
+    }
+}
+
+impl Snapshot {
+    /// Tables that `previous` has open are shared with it.
+    pub(crate) fn new(manifest: &Manifest, folder: &Path, previous: &Snapshot) -> Snapshot {
+        let open: HashMap<_, _> = previous.tables().map(|table| (&table.name, table)).collect();
+        let table = |name: &TableName| match open.get(name) {
+            Some(table) => Arc::clone(table),
+            None => Arc::new(TableFile::on_disk(name.clone(), folder.join(&name.name))),
+        };
+        let segments = manifest.segments.iter().map(|(id, files)| {
+            let (text, analyses, terms) = (table(&files.text), table(&files.analyses), table(&files.terms));
+            (*id, Segment { text, analyses, terms, terms_version: files.terms_version })
+        });
+        let projects = manifest.projects.iter().map(|(name, files)| {
+            let (base, delta) = (table(&files.base), files.delta.as_ref().map(table));
+            let state = ProjectState { base, delta, segments: files.segments.clone(), notes: files.notes.clone() };
+            (name.clone(), Arc::new(state))
+        });
+        Snapshot { next_segment: manifest.next_segment, segments: segments.collect(), projects: projects.collect() }
+    }
+
+    pub fn project(&self, name: &str) -> Option<&ProjectState> {
+        self.projects.get(name).map(Arc::as_ref)
+    }
+
+    pub fn project_names(&self) -> impl Iterator<Item = &str> {
+        self.projects.keys().map(String::as_str)
+    }
+
+    pub fn segment(&self, id: u32) -> Result<&Segment> {
+        self.segments.get(&id).ok_or_else(|| Damage::new("manifest", format!("it lacks segment {id}")).into())
+    }
+
+    pub fn segment_count(&self) -> usize {
+        self.segments.len()
+    }
+
+    pub fn content(&self, id: Id) -> Result<Content<'_>> {
+        self.segment(id.segment)?.content(id.ordinal)
+    }
+
+    pub fn analysis_head(&self, id: Id) -> Result<&[u8]> {
+        Ok(self.segment(id.segment)?.analyses()?.head(id.ordinal)?)
+    }
+
+    pub fn analysis_body(&self, id: Id) -> Result<Vec<u8>> {
+        Ok(self.segment(id.segment)?.analyses()?.body(id.ordinal)?)
+    }
+
+    pub fn stored_bytes(&self) -> u64 {
+        self.tables().map(|table| table.name.len).sum()
+    }
+
+    /// Checks every byte of every table, and returns what is wrong.
+    pub fn verify(&self) -> Result<Vec<Damage>> {
+        let faults = self.tables().filter_map(|table| match table.verify() {
+            Ok(()) => None,
+            Err(Error::Damaged(damage)) => Some(Ok(damage)),
+            Err(error) => Some(Err(error)),
+        });
+        faults.collect()
+    }
+
+    pub(crate) fn find(&self, ordinal_in: impl Fn(&Segment) -> Result<Option<u32>>) -> Result<Option<Id>> {
+        for (id, segment) in &self.segments {
+            if let Some(ordinal) = ordinal_in(segment)? {
+                return Ok(Some(Id { segment: *id, ordinal }));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn tables(&self) -> impl Iterator<Item = &Arc<TableFile>> {
+        let of_projects = self.projects.values().flat_map(|project| project.tables());
+        self.segments.values().flat_map(Segment::tables).chain(of_projects)
+    }
+
+    pub(crate) fn manifest(&self) -> Manifest {
+        Manifest {
+            next_segment: self.next_segment,
+            segments: self.segments.iter().map(|(id, segment)| (*id, segment.files())).collect(),
+            projects: self.projects.iter().map(|(name, project)| (name.clone(), project.files())).collect(),
+        }
+    }
+}

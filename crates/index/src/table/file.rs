@@ -1,0 +1,54 @@
+use std::fs::File;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use super::{Bytes, Table};
+use crate::error::At;
+use crate::manifest::TableName;
+use crate::{Damage, Result};
+
+/// A table that the manifest names. It is mapped on first use, so damage to one project spares the others.
+pub struct TableFile {
+    pub name: TableName,
+    path: PathBuf,
+    opened: OnceLock<Table>,
+}
+
+impl TableFile {
+    pub fn on_disk(name: TableName, path: PathBuf) -> TableFile {
+        TableFile { name, path, opened: OnceLock::new() }
+    }
+
+    pub fn in_memory(name: String, bytes: Vec<u8>) -> Result<TableFile> {
+        let name = TableName { name, len: bytes.len() as u64 };
+        let opened = Table::new(&name.name, Bytes::Owned(bytes))?.into();
+        Ok(TableFile { name, path: PathBuf::new(), opened })
+    }
+
+    #[inline]
+    pub fn table(&self) -> Result<&Table> {
+        match self.opened.get() {
+            Some(table) => Ok(table),
+            None => self.open().map(|table| self.opened.get_or_init(|| table)),
+        }
+    }
+
+    fn open(&self) -> Result<Table> {
+        let TableName { name, len } = &self.name;
+        let file = match File::open(&self.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Err(Damage::new(name, "it is missing"))?,
+            file => file.at(&self.path)?,
+        };
+        let found = file.metadata().at(&self.path)?.len();
+        if found != *len {
+            Err(Damage::new(name, format!("it has {found} bytes, not {len}")))?;
+        }
+        Ok(Table::new(name, Bytes::Mapped(symtrail_platform::map(&file).at(&self.path)?))?)
+    }
+
+    /// Reads the file anew and checks all of it.
+    pub fn verify(&self) -> Result<()> {
+        Ok(self.open()?.verify()?)
+    }
+}

@@ -1,0 +1,147 @@
+//! Merges sorted runs into a `.terms` table. The vocabulary is cut into parts, which merge in parallel.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::binary_heap::PeekMut;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+use zerocopy::little_endian::{U32, U64};
+
+use super::postings::{self, push_varint, read_gaps, write_gaps};
+use super::{GROUP_TERMS, GroupRow, Run, TrigramRow, trigram};
+use crate::Result;
+use crate::table::{Destination, TableFile, TableWriter};
+
+const PART_BYTES: usize = 4 << 20;
+
+pub fn write_terms(runs: &[Run], block_count: usize, destination: &Destination) -> Result<TableFile> {
+    let mut table = TableWriter::create(destination, "terms")?;
+    let mut groups: Vec<GroupRow> = Vec::new();
+    // For each trigram, its last group and all its groups as gaps.
+    let mut trigrams: HashMap<u32, (u32, Vec<u8>)> = HashMap::default();
+    for wave in part_bounds(runs).chunks(2 * rayon::current_num_threads()) {
+        let parts: Vec<Part> =
+            wave.par_iter().map(|(first, end)| Part::merge(runs, first, *end, block_count)).collect();
+        for part in parts {
+            for (trigram, mut list) in part.trigrams {
+                list.iter_mut().for_each(|group| *group += groups.len() as u32);
+                let (last, gaps) = trigrams.entry(trigram).or_default();
+                write_gaps(&list, *last, gaps);
+                *last = list[list.len() - 1];
+            }
+            let (terms_base, postings_base) = (table.append(&part.terms)?, table.append(&part.postings)?);
+            groups.extend(part.groups.into_iter().map(|group| GroupRow {
+                terms_offset: group.terms_offset + terms_base,
+                postings_offset: group.postings_offset + postings_base,
+                ..group
+            }));
+        }
+    }
+    table.end_section();
+    table.section(&groups[..])?;
+
+    let mut trigrams: Vec<_> = trigrams.into_iter().collect();
+    trigrams.sort_unstable_by_key(|(trigram, _)| *trigram);
+    let mut rows = Vec::new();
+    for (trigram, (_, mut list)) in trigrams {
+        if list.len() >= groups.len().div_ceil(8) {
+            let numbers: Vec<u32> = read_gaps(&std::mem::take(&mut list)).collect();
+            postings::write(&numbers, groups.len(), &mut list);
+        }
+        let (list_len, list_offset) = (U32::new(list.len() as u32), table.append(&list)?.into());
+        rows.push(TrigramRow { trigram: trigram.into(), list_len, list_offset });
+    }
+    table.end_section();
+    table.section(&rows[..])?;
+    table.finish()
+}
+
+/// The first term of each part, and the first that is past it.
+fn part_bounds(runs: &[Run]) -> Vec<(&[u8], Option<&[u8]>)> {
+    let mut weighed = Vec::new();
+    for run in runs {
+        let ends = run.samples().skip(1).map(|(_, offset)| offset).chain([run.len()]);
+        weighed.extend(run.samples().zip(ends).map(|((term, start), end)| (term, end - start)));
+    }
+    weighed.sort_unstable();
+    let mut firsts: Vec<&[u8]> = vec![b""];
+    let mut bytes = 0;
+    for (term, len) in weighed {
+        if bytes >= PART_BYTES {
+            firsts.push(term);
+            bytes = 0;
+        }
+        bytes += len;
+    }
+    firsts.iter().enumerate().map(|(part, first)| (*first, firsts.get(part + 1).copied())).collect()
+}
+
+/// Offsets and group numbers count from the start of the part.
+#[derive(Default)]
+struct Part<'a> {
+    terms: Vec<u8>,
+    postings: Vec<u8>,
+    groups: Vec<GroupRow>,
+    trigrams: HashMap<u32, Vec<u32>>,
+    previous: &'a [u8],
+    term_count: usize,
+}
+
+impl<'a> Part<'a> {
+    fn merge(runs: &'a [Run], first: &[u8], end: Option<&[u8]>, block_count: usize) -> Part<'a> {
+        let is_inside = |(term, _): &(&[u8], &[u8])| end.is_none_or(|end| *term < end);
+        let mut sources: Vec<_> = runs.iter().map(|run| run.entries_from(first).take_while(is_inside)).collect();
+        let mut heads = BinaryHeap::new();
+        for (number, source) in sources.iter_mut().enumerate() {
+            heads.extend(source.next().map(|(term, gaps)| Reverse((term, number, gaps))));
+        }
+        let mut part = Part::default();
+        let mut blocks = Vec::new();
+        while let Some(&Reverse((term, ..))) = heads.peek() {
+            blocks.clear();
+            while let Some(mut head) = heads.peek_mut().filter(|head| head.0.0 == term) {
+                let Reverse((_, number, gaps)) = *head;
+                blocks.extend(read_gaps(gaps));
+                match sources[number].next() {
+                    Some((term, gaps)) => *head = Reverse((term, number, gaps)),
+                    None => drop(PeekMut::pop(head)),
+                }
+            }
+            // The stable sort merges lists that are in order already.
+            blocks.sort();
+            blocks.dedup();
+            part.add(term, &blocks, block_count);
+        }
+        part
+    }
+
+    fn add(&mut self, term: &'a [u8], blocks: &[u32], block_count: usize) {
+        if self.term_count.is_multiple_of(GROUP_TERMS) {
+            let (terms_offset, postings_offset) =
+                (U64::new(self.terms.len() as u64), U64::new(self.postings.len() as u64));
+            self.groups.push(GroupRow { terms_offset, terms_len: U32::ZERO, postings_offset });
+            self.previous = b"";
+        }
+        let group = self.groups.len() - 1;
+        let shared = term.iter().zip(self.previous).take_while(|(a, b)| a == b).count();
+        let (terms_start, postings_start) = (self.terms.len(), self.postings.len());
+        postings::write(blocks, block_count, &mut self.postings);
+        self.terms.extend([shared as u8, (term.len() - shared) as u8]);
+        self.terms.extend_from_slice(&term[shared..]);
+        push_varint(&mut self.terms, (self.postings.len() - postings_start) as u32);
+        self.groups[group].terms_len += (self.terms.len() - terms_start) as u32;
+
+        // The trigrams that end within the shared bytes came with the term before.
+        let byte = |at: Option<usize>| at.and_then(|at| term.get(at)).map_or(0, u8::to_ascii_lowercase);
+        for last in shared.max(1)..term.len() + 2 {
+            let bytes = [byte(last.checked_sub(2)), byte(Some(last - 1)), byte(Some(last))];
+            let list = self.trigrams.entry(trigram(bytes)).or_default();
+            if list.last() != Some(&(group as u32)) {
+                list.push(group as u32);
+            }
+        }
+        self.previous = term;
+        self.term_count += 1;
+    }
+}

@@ -1,0 +1,97 @@
+//! Narrows a set of blocks by a plan. Skipping any part of a plan only admits more blocks, so a part is
+//! looked up only while that is cheaper than reading the blocks it might rule out.
+
+use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
+use symtrail_terms::{Fragment, Plan};
+
+use super::TermsTable;
+use crate::table::Checked;
+use crate::text::TextTable;
+use crate::{BitSet, Reach};
+
+/// Reading a block takes as long as scanning about twice this many groups of terms.
+const GROUPS_PER_BLOCK: usize = 6;
+
+pub struct Narrower<'a> {
+    terms: TermsTable<'a>,
+    text: TextTable<'a>,
+    reach: Reach,
+    lookups: HashMap<&'a Fragment, Lookup>,
+}
+
+enum Lookup {
+    Groups(BitSet),
+    Blocks(BitSet),
+}
+
+impl<'a> Narrower<'a> {
+    pub fn new(terms: TermsTable<'a>, text: TextTable<'a>, reach: Reach) -> Narrower<'a> {
+        Narrower { terms, text, reach, lookups: HashMap::default() }
+    }
+
+    pub fn narrow(&mut self, plan: &'a Plan, blocks: &mut BitSet) -> Checked<()> {
+        match plan {
+            Plan::Anything => {}
+            Plan::All(parts) => {
+                let is_exact =
+                    |part: &&Plan| matches!(part, Plan::Fragment(fragment) if fragment.exact_term().is_some());
+                let (exact, others): (Vec<_>, Vec<_>) = parts.iter().partition(is_exact);
+                // Whole terms need no trigrams, and often leave nothing for the others to rule out.
+                exact.into_iter().try_for_each(|part| self.narrow(part, blocks))?;
+                if blocks.count_ones(..) > others.len() {
+                    let costed = others.into_iter().map(|part| Ok((self.cost(part)?, part)));
+                    let mut costed = costed.collect::<Checked<Vec<_>>>()?;
+                    costed.sort_by_key(|(cost, _)| *cost);
+                    costed.into_iter().try_for_each(|(_, part)| self.narrow(part, blocks))?;
+                }
+            }
+            _ if blocks.is_clear() || self.cost(plan)? > blocks.count_ones(..) * GROUPS_PER_BLOCK => {}
+            Plan::Any(parts) => {
+                let mut admitted = BitSet::with_capacity(blocks.len());
+                for part in parts {
+                    let mut by_part = blocks.clone();
+                    self.narrow(part, &mut by_part)?;
+                    admitted.union_with(&by_part);
+                }
+                *blocks = admitted;
+            }
+            Plan::Fragment(fragment) => {
+                let (terms, text, reach) = (self.terms, self.text, self.reach);
+                let lookup = self.lookup(fragment)?;
+                if let Lookup::Groups(groups) = lookup {
+                    let mut holding = terms.blocks_with(fragment, groups)?;
+                    if reach == Reach::File {
+                        text.widen(&mut holding)?;
+                    }
+                    *lookup = Lookup::Blocks(holding);
+                }
+                if let Lookup::Blocks(holding) = lookup {
+                    blocks.intersect_with(holding);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The fewest groups that must be scanned for the plan to rule anything out.
+    pub fn cost(&mut self, plan: &'a Plan) -> Checked<usize> {
+        Ok(match plan {
+            Plan::Anything => 0,
+            Plan::Fragment(fragment) => match self.lookup(fragment)? {
+                Lookup::Groups(groups) => groups.count_ones(..),
+                Lookup::Blocks(_) => 0,
+            },
+            Plan::All(parts) => parts.iter().try_fold(usize::MAX, |least, part| Ok(self.cost(part)?.min(least)))?,
+            Plan::Any(parts) => parts.iter().try_fold(0, |sum, part| Ok(self.cost(part)?.saturating_add(sum)))?,
+        })
+    }
+
+    fn lookup(&mut self, fragment: &'a Fragment) -> Checked<&mut Lookup> {
+        Ok(match self.lookups.entry(fragment) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Lookup::Groups(self.terms.groups_for(fragment)?)),
+        })
+    }
+}

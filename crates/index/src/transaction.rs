@@ -1,0 +1,131 @@
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::error::At;
+use crate::segment_writer::write_segment;
+use crate::table::{Destination, TableFile};
+use crate::{Catalogue, Change, Damage, Error, ProjectState, Result, SegmentWorker, Snapshot, WriteLock};
+
+/// The making of the next snapshot. Nobody else sees any of it before [`Transaction::commit`].
+pub struct Transaction {
+    pub(crate) snapshot: Snapshot,
+    pub(crate) destination: Destination,
+    lock: Option<WriteLock>,
+}
+
+impl Transaction {
+    /// Starts from the current index. `previous` only lends its open tables.
+    pub fn on_disk(lock: WriteLock, previous: &Snapshot) -> Result<Transaction> {
+        let snapshot = lock.store.snapshot(previous, |_| false)?;
+        Transaction::locked(lock, snapshot)
+    }
+
+    /// As [`Transaction::on_disk`], but checks every byte first and returns what was wrong. Terms are made
+    /// anew at the next compaction. A project that lost anything else is dropped, to be read again.
+    pub fn repairing(lock: WriteLock) -> Result<(Transaction, Vec<Damage>)> {
+        let mut snapshot = match lock.store.snapshot(&Snapshot::default(), |_| false) {
+            Err(Error::Damaged(damage)) => return Ok((Transaction::locked(lock, Snapshot::default())?, vec![damage])),
+            snapshot => snapshot?,
+        };
+        let faults = snapshot.verify()?;
+        let is_sound = |table: &TableFile| faults.iter().all(|damage| damage.file != table.name.name);
+        let Snapshot { segments, projects, .. } = &mut snapshot;
+        segments.retain(|_, segment| is_sound(&segment.text) && is_sound(&segment.analyses));
+        for segment in segments.values_mut().filter(|segment| !is_sound(&segment.terms)) {
+            segment.terms_version = 0;
+        }
+        projects.retain(|_, project| {
+            project.tables().all(|table| is_sound(table)) && project.segments.iter().all(|id| segments.contains_key(id))
+        });
+        Ok((Transaction::locked(lock, snapshot)?, faults))
+    }
+
+    /// For a reader that must not wait for the lock, or may not write.
+    pub fn in_memory(snapshot: Snapshot) -> Transaction {
+        Transaction { snapshot, destination: Destination::Memory, lock: None }
+    }
+
+    fn locked(lock: WriteLock, snapshot: Snapshot) -> Result<Transaction> {
+        let tables = lock.store.tables();
+        std::fs::create_dir_all(&tables).at(&tables)?;
+        lock.sweep();
+        Ok(Transaction { snapshot, destination: Destination::Folder(tables), lock: Some(lock) })
+    }
+
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    /// Calls `add` on each job, on all cores, and keeps what it stores as one new segment.
+    pub fn add_segment<J: Sync, R: Send>(
+        &mut self,
+        jobs: &[J],
+        add: impl Fn(&J, &mut SegmentWorker) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let id = self.snapshot.next_segment;
+        let (segment, results) = write_segment(id, &self.snapshot, &self.destination, jobs, add)?;
+        if let Some(segment) = segment {
+            self.snapshot.segments.insert(id, segment);
+            self.snapshot.next_segment += 1;
+        }
+        Ok(results)
+    }
+
+    /// Applies `changes` to a project's catalogue, which is made if there is none.
+    pub fn change_project(&mut self, name: &str, changes: &[Change]) -> Result<()> {
+        let old = self.snapshot.project(name);
+        if old.is_some() && changes.is_empty() {
+            return Ok(());
+        }
+        let (layer, is_delta) =
+            Catalogue::write(old.map(ProjectState::catalogue).transpose()?, changes, &self.destination)?;
+        let (base, delta) = match old.filter(|_| is_delta) {
+            Some(old) => (old.base.clone(), Some(Arc::new(layer))),
+            None => (Arc::new(layer), None),
+        };
+        let notes = old.map(|old| old.notes.clone()).unwrap_or_default();
+        let mut project = ProjectState { base, delta, segments: Vec::new(), notes };
+        project.segments = segments_used(&project.catalogue()?)?;
+        self.snapshot.projects.insert(name.to_owned(), Arc::new(project));
+        Ok(())
+    }
+
+    pub fn annotate(&mut self, name: &str, notes: serde_json::Value) {
+        if let Some(project) = self.snapshot.projects.get_mut(name) {
+            Arc::make_mut(project).notes = notes;
+        }
+    }
+
+    pub fn retain_projects(&mut self, keep: impl Fn(&str) -> bool) {
+        self.snapshot.projects.retain(|name, _| keep(name));
+    }
+
+    pub fn commit(mut self) -> Result<Snapshot> {
+        let Snapshot { segments, projects, .. } = &mut self.snapshot;
+        let used: BTreeSet<u32> = projects.values().flat_map(|project| &project.segments).copied().collect();
+        segments.retain(|id, _| used.contains(id));
+        if let Some(lock) = &self.lock {
+            let manifest = self.snapshot.manifest();
+            if !lock.store.manifest().is_ok_and(|stored| stored == manifest) {
+                lock.publish(&manifest)?;
+            }
+        }
+        Ok(std::mem::take(&mut self.snapshot))
+    }
+}
+
+/// Whether it committed or failed, what the manifest does not name is no longer needed.
+impl Drop for Transaction {
+    fn drop(&mut self) {
+        self.lock.iter().for_each(WriteLock::sweep);
+    }
+}
+
+fn segments_used(catalogue: &Catalogue) -> Result<Vec<u32>> {
+    let mut used = BTreeSet::new();
+    for position in catalogue.positions() {
+        let ids = catalogue.record(position)?.into_iter().flat_map(|record| [record.content, record.analysis]);
+        used.extend(ids.flatten().map(|id| id.segment));
+    }
+    Ok(used.into_iter().collect())
+}

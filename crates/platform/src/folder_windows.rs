@@ -1,0 +1,94 @@
+use std::fs::{self, File, OpenOptions};
+use std::io;
+use std::os::windows::fs::OpenOptionsExt;
+use std::os::windows::io::AsRawHandle;
+use std::path::{Path, PathBuf};
+
+use windows_sys::Win32::Storage::FileSystem::{
+    FILE_BASIC_INFO, FILE_FLAG_BACKUP_SEMANTICS, FILE_FLAG_OPEN_REPARSE_POINT, FILE_READ_ATTRIBUTES, FileBasicInfo,
+    GetFileInformationByHandleEx,
+};
+
+use crate::{FileKind, Metadata, join_relative, os_bytes};
+
+/// Windows counts in steps of 100 ns from 1601.
+const STEPS_BEFORE_1970: i128 = 116_444_736_000_000_000;
+
+/// A folder that was reached through no link or junction.
+#[derive(Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// `path` itself may be a link.
+    pub fn open(path: &Path) -> io::Result<Folder> {
+        Folder::checked(path.to_owned(), Metadata::of(path)?)
+    }
+
+    pub fn subfolder(&self, name: &[u8]) -> io::Result<Folder> {
+        if name == b"." {
+            return Ok(Folder(self.0.clone()));
+        }
+        Folder::checked(join_relative(&self.0, name), self.metadata_of(name)?)
+    }
+
+    fn checked(path: PathBuf, metadata: Metadata) -> io::Result<Folder> {
+        if metadata.kind == FileKind::Folder { Ok(Folder(path)) } else { Err(io::ErrorKind::NotADirectory.into()) }
+    }
+
+    pub fn metadata(&self) -> io::Result<Metadata> {
+        Metadata::of(&self.0)
+    }
+
+    /// Of a link itself, not of its target.
+    pub fn metadata_of(&self, name: &[u8]) -> io::Result<Metadata> {
+        metadata(&open_attributes(&join_relative(&self.0, name), FILE_FLAG_OPEN_REPARSE_POINT)?)
+    }
+
+    pub fn names(&self) -> io::Result<Vec<Vec<u8>>> {
+        fs::read_dir(&self.0)?.map(|entry| Ok(os_bytes(&entry?.file_name()).into_owned())).collect()
+    }
+
+    pub fn link_target(&self, name: &[u8]) -> io::Result<Vec<u8>> {
+        Ok(os_bytes(fs::read_link(join_relative(&self.0, name))?.as_os_str()).into_owned())
+    }
+
+    /// Refuses anything but a regular file.
+    pub fn open_file(&self, name: &[u8]) -> io::Result<(File, Metadata)> {
+        let metadata = self.metadata_of(name)?;
+        if metadata.kind != FileKind::File {
+            return Err(io::Error::other("not a regular file"));
+        }
+        Ok((File::open(join_relative(&self.0, name))?, metadata))
+    }
+}
+
+impl Metadata {
+    /// Follows links.
+    pub fn of(path: &Path) -> io::Result<Metadata> {
+        metadata(&open_attributes(path, 0)?)
+    }
+}
+
+fn open_attributes(path: &Path, flags: u32) -> io::Result<File> {
+    OpenOptions::new().access_mode(FILE_READ_ATTRIBUTES).custom_flags(FILE_FLAG_BACKUP_SEMANTICS | flags).open(path)
+}
+
+fn metadata(file: &File) -> io::Result<Metadata> {
+    // The standard library does not give the change time.
+    let mut times = FILE_BASIC_INFO::default();
+    let size = size_of::<FILE_BASIC_INFO>() as u32;
+    // SAFETY: the handle is open, and the buffer has the type and size that `FileBasicInfo` asks for.
+    if unsafe { GetFileInformationByHandleEx(file.as_raw_handle(), FileBasicInfo, (&raw mut times).cast(), size) } == 0
+    {
+        return Err(io::Error::last_os_error());
+    }
+    let nanos = |steps: i64| (i128::from(steps) - STEPS_BEFORE_1970) * 100;
+    let standard = file.metadata()?;
+    let kind = match standard.file_type() {
+        kind if kind.is_symlink() => FileKind::Link,
+        kind if kind.is_dir() => FileKind::Folder,
+        _ => FileKind::File,
+    };
+    let (modified, changed) = (nanos(times.LastWriteTime), nanos(times.ChangeTime));
+    Ok(Metadata { kind, size: standard.len(), modified, changed, inode: times.CreationTime as u64 })
+}

@@ -1,0 +1,78 @@
+use std::time::{SystemTime, UNIX_EPOCH};
+
+const NANOS_PER_SECOND: i128 = 1_000_000_000;
+
+/// A file can change again within one tick of its file system's clock and keep its times.
+const FINE_TICK_NANOS: i128 = 40_000_000;
+const COARSE_TICK_NANOS: i128 = 3 * NANOS_PER_SECOND;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Folder,
+    Link,
+    /// A pipe, socket or device.
+    Special,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Metadata {
+    pub kind: FileKind,
+    pub size: u64,
+    /// Nanoseconds since 1970.
+    pub(crate) modified: i128,
+    /// When anything about the file last changed. Unlike `modified`, no program can set it back.
+    pub(crate) changed: i128,
+    pub(crate) inode: u64,
+}
+
+/// A digest of a file's size, times and identity. While it stays the same, so does the content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp(pub u64);
+
+impl Stamp {
+    /// Equal to no file's stamp.
+    pub const UNTRUSTED: Stamp = Stamp(0);
+}
+
+impl Metadata {
+    pub fn modified_seconds(&self) -> i64 {
+        self.modified.div_euclid(NANOS_PER_SECOND) as i64
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        let parts = [self.size, self.modified as u64, self.changed as u64, self.inode];
+        // Each step is a bijection, so a change in any one part always changes the result.
+        let mix = |digest: u64, part: u64| (digest.rotate_left(29) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Stamp(parts.into_iter().fold(1, mix).max(1))
+    }
+
+    /// The stamp to remember, given a time from before this metadata was read.
+    pub fn stamp_seen_at(&self, seen: SystemTime) -> Stamp {
+        let seen = seen.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as i128);
+        let is_fine = self.changed % (NANOS_PER_SECOND / 100) != 0;
+        let tick = if is_fine { FINE_TICK_NANOS } else { COARSE_TICK_NANOS };
+        // Some file systems report a creation time as `changed`. A `modified` far ahead was set by hand.
+        let is_recent = self.changed + tick > seen || (self.modified - seen).abs() < tick;
+        if is_recent { Stamp::UNTRUSTED } else { self.stamp() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_time_too_close_to_the_look_is_not_trusted() {
+        let trusted = |changed: i128, seen_millis: u64| {
+            let metadata = Metadata { kind: FileKind::File, size: 1, modified: changed, changed, inode: 1 };
+            metadata.stamp_seen_at(UNIX_EPOCH + Duration::from_millis(seen_millis)) == metadata.stamp()
+        };
+        assert!(!trusted(10_000_000_123, 10_005));
+        assert!(trusted(10_000_000_123, 10_100));
+        assert!(!trusted(10_000_000_000, 11_900));
+        assert!(trusted(10_000_000_000, 14_000));
+    }
+}

@@ -1,0 +1,46 @@
+//! Files of the index. A mapped file is never rewritten or replaced, since Windows forbids it and Unix
+//! would fault: new data goes under a new name, and only small unmapped files are swapped.
+
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+pub use memmap2::Mmap as Mapped;
+
+pub fn map(file: &File) -> io::Result<Mapped> {
+    // SAFETY: index files are complete before anything names them, and are never written again.
+    unsafe { Mapped::map(file) }
+}
+
+/// Removes a file that readers may still have mapped. Windows refuses while they do, so a later call must try again.
+pub fn remove_mapped(path: &Path) {
+    let _ = fs::remove_file(path);
+}
+
+/// Gives `path` this content in one step that survives a crash. The caller holds a lock that covers `path`.
+pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let draft = path.with_added_extension("new");
+    let written = File::create(&draft).and_then(|mut file| {
+        file.write_all(content)?;
+        file.sync_all()
+    });
+    if let Err(error) = written.and_then(|()| fs::rename(&draft, path)) {
+        let _ = fs::remove_file(&draft);
+        return Err(error);
+    }
+    path.parent().map_or(Ok(()), sync_folder)
+}
+
+/// Makes the names in a folder survive a crash. Windows has no such call, and needs none.
+pub fn sync_folder(path: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(path)?.sync_all() } else { Ok(()) }
+}
+
+/// An index holds source text, so only its owner may enter it. A folder that exists keeps its permissions.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}

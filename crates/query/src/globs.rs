@@ -1,0 +1,58 @@
+use std::path::Path;
+
+use bstr::ByteSlice;
+use ignore::Match;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use crate::QueryError;
+
+/// Globs as in `.gitignore`, over paths relative to one root. A later glob wins, and `!` negates.
+#[derive(Clone, Debug)]
+pub struct Globs(Gitignore);
+
+impl Globs {
+    pub fn new(globs: &[impl AsRef<str>]) -> Result<Globs, QueryError> {
+        Globs::with_case(globs, false)
+    }
+
+    pub(crate) fn with_case(globs: &[impl AsRef<str>], ignore_case: bool) -> Result<Globs, QueryError> {
+        let fault = |error: ignore::Error| QueryError::new(format!("bad glob: {error}"));
+        let mut builder = GitignoreBuilder::new(".");
+        builder.allow_unclosed_class(false).case_insensitive(ignore_case).map_err(fault)?;
+        for glob in globs.iter().map(AsRef::as_ref) {
+            // No path starts with `./`, and a glob given on its own is never a comment.
+            let line = glob.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(glob);
+            let escape = if line.starts_with('#') { "\\" } else { "" };
+            builder.add_line(None, &format!("{escape}{line}")).map_err(fault)?;
+        }
+        builder.build().map(Globs).map_err(fault)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether a glob names this very file or folder.
+    pub fn names(&self, path: &[u8], is_folder: bool) -> bool {
+        !self.is_empty() && self.0.matched(path.to_path_lossy(), is_folder).is_ignore()
+    }
+
+    /// Whether a glob names the file, or a folder that holds it.
+    pub fn covers(&self, path: &[u8]) -> bool {
+        !self.is_empty() && self.0.matched_path_or_any_parents(path.to_path_lossy(), false).is_ignore()
+    }
+
+    /// Whether a search with these `-g` globs reads the file. Nothing under a negated folder is read.
+    pub fn selects(&self, path: &[u8]) -> bool {
+        if self.is_empty() {
+            return true;
+        }
+        let path = path.to_path_lossy();
+        let is_negated = |folder: &Path| !folder.as_os_str().is_empty() && self.0.matched(folder, true).is_whitelist();
+        let is_named = match self.0.matched(&path, false) {
+            Match::None => self.0.num_ignores() == 0,
+            found => found.is_ignore(),
+        };
+        is_named && (self.0.num_whitelists() == 0 || !path.ancestors().skip(1).any(is_negated))
+    }
+}

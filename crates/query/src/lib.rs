@@ -1,0 +1,35 @@
+//! What a user asks for, before any index is involved.
+//!
+//! [`parse`] turns the query language into a [`Query`] tree. Each [`TextTerm`] in it, and each `grep` pattern,
+//! compiles to a [`Pattern`], which finds matches in text and says which terms that text must hold.
+//!
+//! ```
+//! use symtrail_query::{Pattern, PatternOptions, parse};
+//!
+//! assert_eq!(parse("a b OR -c lang:cpp")?.query.to_string(), "(a b) OR (-c type:cpp)");
+//!
+//! let pattern = Pattern::new(&["p->getPar"], PatternOptions::default())?;
+//! assert_eq!(format!("{:?}", pattern.plan()), "*p -> getPar*");
+//! assert_eq!(pattern.find(b"top->getParent()", 0), Some(2..11));
+//! # Ok::<(), symtrail_query::QueryError>(())
+//! ```
+
+mod error;
+mod globs;
+mod lexer;
+mod parser;
+mod path_pattern;
+mod pattern;
+mod planner;
+mod syntax;
+mod text_term;
+mod tree;
+
+pub use error::QueryError;
+pub use globs::Globs;
+pub use parser::{MAX_NESTING, MAX_QUERY_BYTES, MAX_TERMS, ParsedQuery, parse};
+pub use path_pattern::PathPattern;
+pub use pattern::Pattern;
+pub use syntax::{Case, PatternOptions};
+pub use text_term::{Closeness, TextMatcher};
+pub use tree::{Contexts, FileTrait, Query, TextField, TextTerm, Value};

@@ -1,0 +1,229 @@
+//! The query language: tokens in, tree out.
+
+use std::ops::Range;
+
+use crate::lexer::{Field, Spanned, Token, tokenize};
+use crate::{Case, Contexts, FileTrait, Query, QueryError, TextField, TextTerm, Value};
+
+pub const MAX_QUERY_BYTES: usize = 16 * 1024;
+pub const MAX_NESTING: usize = 32;
+pub const MAX_TERMS: usize = 256;
+
+#[derive(Clone, Debug)]
+pub struct ParsedQuery {
+    pub query: Query,
+    /// Each `-word` that excludes files. It may have been meant as text, like a pasted flag.
+    pub excluded_words: Vec<String>,
+    /// The query with those words in quotes.
+    pub with_words_quoted: String,
+}
+
+pub fn parse(text: &str) -> Result<ParsedQuery, QueryError> {
+    if text.len() > MAX_QUERY_BYTES {
+        return Err(QueryError::new(format!("the query has {} bytes; the limit is {MAX_QUERY_BYTES}", text.len())));
+    }
+    let mut tokens = tokenize(text)?;
+    if tokens.is_empty() {
+        return Err(QueryError::new("the query is empty"));
+    }
+    if tokens.iter().filter(|(token, _)| matches!(token, Token::Value(_))).count() > MAX_TERMS {
+        return Err(QueryError::new(format!("the query has more than {MAX_TERMS} terms, which is the limit")));
+    }
+    let as_text = |span: &Range<usize>| Value::Quoted(text[span.clone()].to_owned());
+    let mut minus_words: Vec<Range<usize>> = tokens.windows(2).filter_map(minus_word).collect();
+    if minus_words.len() * 2 == tokens.len() {
+        tokens = minus_words.drain(..).map(|span| (Token::Value(as_text(&span)), span)).collect();
+    } else if let [(token @ (Token::And | Token::Or | Token::Not), span)] = &mut tokens[..] {
+        *token = Token::Value(as_text(span));
+    }
+
+    let query = Parser { text, tokens: &tokens, next: 0, depth: 0 }.group(None)?;
+    let mut with_words_quoted = text.to_owned();
+    for span in minus_words.iter().rev() {
+        with_words_quoted.replace_range(span.clone(), &as_text(span).to_string());
+    }
+    let excluded_words = minus_words.into_iter().map(|span| text[span].to_owned()).collect();
+    Ok(ParsedQuery { query, excluded_words, with_words_quoted })
+}
+
+fn minus_word(pair: &[Spanned]) -> Option<Range<usize>> {
+    let [(Token::Minus, minus), (Token::Value(Value::Bare(_)), word)] = pair else { return None };
+    Some(minus.start..word.end)
+}
+
+/// `case:` and `in:` are not conditions of their own. They change the terms of the group that they stand in.
+#[derive(Default)]
+struct Modifiers {
+    case: Option<Case>,
+    wanted: Vec<String>,
+    unwanted: Vec<String>,
+}
+
+impl Modifiers {
+    fn contexts(&self) -> Contexts {
+        let allows = |name: &str| {
+            let is_in = |names: &[String]| names.iter().any(|listed| listed == name);
+            (self.wanted.is_empty() || is_in(&self.wanted)) && !is_in(&self.unwanted)
+        };
+        Contexts { code: allows("code"), comment: allows("comment"), string: allows("string") }
+    }
+
+    /// An inner group's own modifiers win.
+    fn apply(&self, query: &mut Query) {
+        let set_case = |case: &mut Case| *case = self.case.filter(|_| *case == Case::Smart).unwrap_or(*case);
+        match query {
+            Query::And(parts) | Query::Or(parts) => parts.iter_mut().for_each(|part| self.apply(part)),
+            Query::Not(inner) => self.apply(inner),
+            Query::Text(term) => {
+                set_case(&mut term.case);
+                if term.contexts == Contexts::ANY {
+                    term.contexts = self.contexts();
+                }
+            }
+            Query::Path(_, case) => set_case(case),
+            Query::Language(_) | Query::Project(_) | Query::Is(_) => {}
+        }
+    }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    tokens: &'a [Spanned],
+    next: usize,
+    depth: usize,
+}
+
+impl Parser<'_> {
+    /// Everything up to the next `)` or the end. Values with no field of their own take `field`.
+    fn group(&mut self, field: Option<Field>) -> Result<Query, QueryError> {
+        let mut modifiers = Modifiers::default();
+        let mut alternatives = Vec::new();
+        loop {
+            let mut parts = Vec::new();
+            while !matches!(self.peek(), None | Some(Token::Or | Token::Close)) {
+                if !parts.is_empty() {
+                    self.eat(&Token::And);
+                }
+                parts.extend(self.operand(field, false, &mut modifiers)?);
+            }
+            if parts.is_empty() {
+                return Err(self.missing_operand());
+            }
+            alternatives.push(joined(parts, Query::And));
+            if !self.eat(&Token::Or) {
+                let mut query = joined(alternatives, Query::Or);
+                modifiers.apply(&mut query);
+                return Ok(query);
+            }
+        }
+    }
+
+    /// One term or group. A modifier is recorded and gives `None`.
+    fn operand(
+        &mut self,
+        mut field: Option<Field>,
+        mut negated: bool,
+        modifiers: &mut Modifiers,
+    ) -> Result<Option<Query>, QueryError> {
+        while self.eat(&Token::Minus) || self.eat(&Token::Not) {
+            negated = !negated;
+        }
+        if let Some(Token::Field(own)) = self.peek() {
+            field = Some(*own);
+            self.next += 1;
+        }
+        let query = match self.tokens.get(self.next) {
+            Some((Token::Open, span)) => self.parenthesised(field, span)?,
+            Some((Token::Value(value), span)) => {
+                self.next += 1;
+                let term = term(field, value, negated, modifiers);
+                match term.map_err(|message| QueryError::at(message, self.text, span.clone()))? {
+                    Some(term) => term,
+                    None => return Ok(None),
+                }
+            }
+            _ => return Err(self.missing_operand()),
+        };
+        Ok(Some(if negated { Query::Not(Box::new(query)) } else { query }))
+    }
+
+    fn parenthesised(&mut self, field: Option<Field>, open: &Range<usize>) -> Result<Query, QueryError> {
+        let text = self.text;
+        let fault = |message: String| QueryError::at(message, text, open.clone());
+        let unclosed = || fault("this group is never closed; put text in quotes to search for a `(`".into());
+        if self.depth == MAX_NESTING {
+            return Err(fault(format!("groups nest more than {MAX_NESTING} deep, which is the limit")));
+        }
+        self.next += 1;
+        self.peek().ok_or_else(unclosed)?;
+        self.depth += 1;
+        let query = self.group(field)?;
+        self.depth -= 1;
+        if self.eat(&Token::Close) { Ok(query) } else { Err(unclosed()) }
+    }
+
+    fn peek(&self) -> Option<&Token> {
+        self.tokens.get(self.next).map(|(token, _)| token)
+    }
+
+    fn eat(&mut self, token: &Token) -> bool {
+        let found = self.peek() == Some(token);
+        self.next += usize::from(found);
+        found
+    }
+
+    fn missing_operand(&self) -> QueryError {
+        let (_, span) = &self.tokens[self.next.min(self.tokens.len() - 1)];
+        let message = "something to search for is missing here; put a word in quotes to search for it as text";
+        QueryError::at(message, self.text, span.clone())
+    }
+}
+
+fn joined(mut parts: Vec<Query>, join: fn(Vec<Query>) -> Query) -> Query {
+    if parts.len() == 1 { parts.remove(0) } else { join(parts) }
+}
+
+fn term(
+    field: Option<Field>,
+    value: &Value,
+    negated: bool,
+    modifiers: &mut Modifiers,
+) -> Result<Option<Query>, String> {
+    let text_term = |field| Query::Text(TextTerm::new(field, value.clone()));
+    let choices = || value.text().split(['|', ',']).map(str::to_lowercase);
+    let Some(field) = field else { return Ok(Some(text_term(TextField::Text))) };
+    Ok(Some(match field {
+        Field::Full => text_term(TextField::Word),
+        Field::References => text_term(TextField::Reference),
+        Field::Path => Query::Path(value.clone(), Case::Smart),
+        Field::Project => Query::Project(value.clone()),
+        Field::Language => joined(choices().map(Query::Language).collect(), Query::Or),
+        Field::Is => {
+            let traits = choices().map(|choice| match choice.as_str() {
+                "test" => Ok(Query::Is(FileTrait::Test)),
+                "generated" => Ok(Query::Is(FileTrait::Generated)),
+                _ => Err("`is:` takes test or generated"),
+            });
+            joined(traits.collect::<Result<_, _>>()?, Query::Or)
+        }
+        Field::In => {
+            if !choices().all(|choice| ["code", "comment", "string"].contains(&choice.as_str())) {
+                return Err("`in:` takes code, comment or string".into());
+            }
+            if negated { &mut modifiers.unwanted } else { &mut modifiers.wanted }.extend(choices());
+            return Ok(None);
+        }
+        Field::Case => {
+            let matters = match value.text().to_lowercase().as_str() {
+                "yes" => !negated,
+                "no" => negated,
+                _ => return Err("`case:` takes yes or no".into()),
+            };
+            modifiers.case = Some(if matters { Case::Sensitive } else { Case::Insensitive });
+            return Ok(None);
+        }
+        Field::Definitions | Field::Kind | Field::History => {
+            return Err("this version cannot search by `defs:`, `kind:` or `hist:`".into());
+        }
+    }))
+}

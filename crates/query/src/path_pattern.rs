@@ -1,0 +1,36 @@
+use crate::syntax::parse_regex;
+use crate::{Case, Globs, Pattern, PatternOptions, QueryError, Value};
+
+/// The value of a `path:` term: text, a glob or a regex.
+pub struct PathPattern {
+    /// Any bare value is tried as text too, since names such as `[id].tsx` exist.
+    anywhere: Pattern,
+    /// For `/lib`: the same text at the project's root, where no slash comes first.
+    at_root: Option<Pattern>,
+    glob: Option<Globs>,
+}
+
+impl PathPattern {
+    pub fn new(value: &Value, case: Case) -> Result<PathPattern, QueryError> {
+        let compile = |source: &str, fixed| {
+            Pattern::from_hir(parse_regex(&[source], PatternOptions { case, fixed, ..Default::default() })?)
+        };
+        let text = value.text();
+        if let Value::Regex(_) = value {
+            return Ok(PathPattern { anywhere: compile(text, false)?, at_root: None, glob: None });
+        }
+        let rooted = text.strip_prefix("./").or(text.strip_prefix('/'));
+        let ignore_case = case == Case::Insensitive || (case == Case::Smart && !text.contains(char::is_uppercase));
+        let glob = text.contains(['*', '?', '[', '{']).then(|| Globs::with_case(&[text], ignore_case));
+        Ok(PathPattern {
+            anywhere: compile(text, true)?,
+            at_root: rooted.map(|rest| compile(&format!("^{}", regex_syntax::escape(rest)), false)).transpose()?,
+            glob: if text.contains(['*', '?']) { glob.transpose()? } else { glob.and_then(Result::ok) },
+        })
+    }
+
+    pub fn matches(&self, path: &[u8]) -> bool {
+        [&self.anywhere].into_iter().chain(&self.at_root).any(|pattern| pattern.find(path, 0).is_some())
+            || self.glob.as_ref().is_some_and(|glob| glob.covers(path))
+    }
+}

@@ -1,0 +1,100 @@
+use std::ops::Range;
+
+use memchr::memmem::Finder;
+use regex_automata::{Input, meta};
+use regex_syntax::hir::{Hir, HirKind};
+use symtrail_terms::Plan;
+
+use crate::syntax::{names_line_end, parse_regex, within_one_line};
+use crate::{PatternOptions, QueryError, planner};
+
+const MAX_COMPILED_BYTES: usize = 64 << 20;
+
+/// Room for the states of a wide Unicode class. With less, the lazy DFA gives way to a far slower engine.
+const DFA_CACHE_BYTES: usize = 16 << 20;
+
+/// A compiled pattern, for text whose lines end in LF.
+pub struct Pattern {
+    hir: Hir,
+    searcher: Searcher,
+    spans_lines: bool,
+}
+
+enum Searcher {
+    /// Building a regex would take longer than most searches for plain text do.
+    Literal(Box<Finder<'static>>),
+    Regex(meta::Regex),
+}
+
+impl Pattern {
+    /// Matches what any of `patterns` does.
+    pub fn new(patterns: &[impl AsRef<str>], options: PatternOptions) -> Result<Pattern, QueryError> {
+        let hir = parse_regex(patterns, options)?;
+        if !options.multiline && spells_line_feed(&hir) {
+            return Err(QueryError::new("the pattern holds a line end; add -U to match across lines"));
+        }
+        Pattern::compile(hir, options.multiline)
+    }
+
+    /// A pattern that spans lines only if it names a line end.
+    pub(crate) fn from_hir(hir: Hir) -> Result<Pattern, QueryError> {
+        let spans_lines = names_line_end(&hir);
+        Pattern::compile(hir, spans_lines)
+    }
+
+    fn compile(hir: Hir, spans_lines: bool) -> Result<Pattern, QueryError> {
+        let hir = if spans_lines { hir } else { within_one_line(hir) };
+        let searcher = match hir.kind() {
+            HirKind::Literal(literal) => Searcher::Literal(Box::new(Finder::new(&literal.0).into_owned())),
+            _ => Searcher::Regex(build_regex(&hir)?),
+        };
+        Ok(Pattern { hir, searcher, spans_lines })
+    }
+
+    /// Whether the pattern must see a whole file at once.
+    pub fn spans_lines(&self) -> bool {
+        self.spans_lines
+    }
+
+    pub fn plan(&self) -> Plan {
+        planner::plan(&self.hir)
+    }
+
+    pub(crate) fn hir(&self) -> &Hir {
+        &self.hir
+    }
+
+    /// The first match that starts at `from` or later.
+    pub fn find(&self, text: &[u8], from: usize) -> Option<Range<usize>> {
+        match &self.searcher {
+            Searcher::Literal(finder) => {
+                let start = from + finder.find(text.get(from..)?)?;
+                Some(start..start + finder.needle().len())
+            }
+            Searcher::Regex(_) if from > text.len() => None,
+            Searcher::Regex(regex) => regex.search(&Input::new(text).range(from..)).map(|found| found.range()),
+        }
+    }
+}
+
+fn spells_line_feed(hir: &Hir) -> bool {
+    match hir.kind() {
+        HirKind::Literal(literal) => literal.0.contains(&b'\n'),
+        kind => kind.subs().iter().any(spells_line_feed),
+    }
+}
+
+pub(crate) fn build_regex(hir: &Hir) -> Result<meta::Regex, QueryError> {
+    let config = meta::Config::new()
+        .utf8_empty(false)
+        .which_captures(regex_automata::nfa::thompson::WhichCaptures::Implicit)
+        .nfa_size_limit(Some(MAX_COMPILED_BYTES))
+        .hybrid_cache_capacity(DFA_CACHE_BYTES)
+        .dfa(false);
+    meta::Builder::new().configure(config).build_from_hir(hir).map_err(|error| {
+        QueryError::new(match error.size_limit() {
+            Some(limit) => format!("the regex is too big: compiled, it is over the limit of {} MB", limit >> 20),
+            None => format!("bad regex: {error}"),
+        })
+    })
+}

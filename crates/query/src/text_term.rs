@@ -1,0 +1,168 @@
+//! Compiles one text term of a query, and grades its matches for ranking.
+
+use std::ops::Range;
+
+use regex_syntax::hir::{Hir, Look};
+use regex_syntax::is_word_character;
+use symtrail_terms::Plan;
+
+use crate::syntax::{between, parse_regex};
+use crate::{Case, Pattern, PatternOptions, QueryError, TextField, TextTerm, Value, planner};
+
+/// How nearly a match is what was typed, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Closeness {
+    ExactWord,
+    Word,
+    ExactPart,
+    Part,
+}
+
+impl Closeness {
+    pub const ALL: [Closeness; 4] = [Closeness::ExactWord, Closeness::Word, Closeness::ExactPart, Closeness::Part];
+}
+
+pub struct TextMatcher {
+    /// For `refs:`, this finds only where a reference may be: see [`TextMatcher::is_whole_name`].
+    pub pattern: Pattern,
+    /// The text as typed, when a match may differ from it in case.
+    typed: Option<String>,
+    /// For `refs:`, what a whole name must match.
+    name: Option<Name>,
+}
+
+struct Name {
+    hir: Hir,
+    whole: Option<Pattern>,
+}
+
+impl TextMatcher {
+    pub fn new(term: &TextTerm) -> Result<TextMatcher, QueryError> {
+        let text = term.value.text();
+        let has_wildcards =
+            term.field != TextField::Text && matches!(&term.value, Value::Bare(_) if text.contains(['*', '?']));
+        let is_literal = !has_wildcards && !matches!(term.value, Value::Regex(_));
+        let source = match term.field {
+            TextField::Reference if has_wildcards => wildcard_regex(text, r"[\w$]"),
+            _ if has_wildcards => wildcard_regex(text, r"\w"),
+            _ => text.to_owned(),
+        };
+        let case = match (term.field, term.case) {
+            (TextField::Word, Case::Smart) => Case::Insensitive,
+            (TextField::Reference, Case::Smart) => Case::Sensitive,
+            (_, case) => case,
+        };
+        let mut hir = parse_regex(&[source], PatternOptions { case, fixed: is_literal, ..Default::default() })?;
+        let is_exact = hir.properties().is_literal();
+        let mut name = None;
+        match term.field {
+            TextField::Text => {}
+            TextField::Word => hir = whole_word(hir, is_literal.then_some(text)),
+            TextField::Reference => {
+                check_identifier(&term.value)?;
+                let whole = between(Look::Start, hir.clone(), Look::End);
+                let whole = (!(is_literal && is_exact)).then(|| Pattern::from_hir(whole)).transpose()?;
+                name = Some(Name { hir: hir.clone(), whole });
+            }
+        }
+        Ok(TextMatcher {
+            pattern: Pattern::from_hir(hir)?,
+            typed: (is_literal && !is_exact).then(|| text.to_owned()),
+            name,
+        })
+    }
+
+    /// Whether `name`, which holds the pattern's match `found`, is what a `refs:` term asks for.
+    pub fn is_whole_name(&self, name: &str, found: &Range<usize>) -> bool {
+        match self.name.as_ref().and_then(|name| name.whole.as_ref()) {
+            Some(whole) => whole.find(name.as_bytes(), 0).is_some(),
+            None => name.len() == found.len(),
+        }
+    }
+
+    pub fn closeness(&self, text: &str, found: &Range<usize>) -> Closeness {
+        let matched = &text[found.clone()];
+        let joins =
+            |a: Option<char>, b: Option<char>| a.is_some_and(is_word_character) && b.is_some_and(is_word_character);
+        let is_part = self.name.is_none()
+            && (joins(text[..found.start].chars().next_back(), matched.chars().next())
+                || joins(matched.chars().next_back(), text[found.end..].chars().next()));
+        match (is_part, self.typed.as_ref().is_none_or(|typed| typed == matched)) {
+            (false, true) => Closeness::ExactWord,
+            (false, false) => Closeness::Word,
+            (true, true) => Closeness::ExactPart,
+            (true, false) => Closeness::Part,
+        }
+    }
+
+    /// The grades that a match can have.
+    pub fn can_be(&self, closeness: Closeness) -> bool {
+        match closeness {
+            Closeness::ExactWord => true,
+            Closeness::Word => self.typed.is_some(),
+            Closeness::ExactPart => self.name.is_none(),
+            Closeness::Part => self.name.is_none() && self.typed.is_some(),
+        }
+    }
+
+    /// What text must hold to have a match of this grade or a better one.
+    pub fn plan(&self, closeness: Closeness) -> Plan {
+        if let Some(name) = &self.name {
+            return reference_plan(&name.hir);
+        }
+        let any_case = || self.pattern.hir().clone();
+        let exact_case = || self.typed.as_ref().map_or_else(any_case, |typed| Hir::literal(typed.as_bytes()));
+        let as_word = |hir| planner::plan(&between(Look::WordStartHalfAscii, hir, Look::WordEndHalfAscii));
+        match closeness {
+            Closeness::ExactWord => as_word(exact_case()),
+            Closeness::Word => as_word(any_case()),
+            Closeness::ExactPart if self.typed.is_some() => {
+                Plan::any([as_word(any_case()), planner::plan(&exact_case())])
+            }
+            Closeness::ExactPart | Closeness::Part => self.pattern.plan(),
+        }
+    }
+}
+
+/// A reference ends its term. It starts it too, except after digits: `0x1F` holds `x1F` in plain text.
+fn reference_plan(name: &Hir) -> Plan {
+    use regex_syntax::hir::{Class, ClassBytes, ClassBytesRange};
+    let digit = Hir::class(Class::Bytes(ClassBytes::new([ClassBytesRange::new(b'0', b'9')])));
+    let after = |before| planner::plan(&Hir::concat(vec![before, name.clone(), Hir::look(Look::WordEndHalfAscii)]));
+    Plan::any([after(Hir::look(Look::WordStartHalfAscii)), after(digit)])
+}
+
+/// Punctuation at an end of `literal` is its own boundary: `full:foo(` is found in `foo(x)`.
+fn whole_word(hir: Hir, literal: Option<&str>) -> Hir {
+    let edge = |look, is_needed: bool| if is_needed { Hir::look(look) } else { Hir::empty() };
+    let before = edge(Look::WordStartHalfUnicode, literal.is_none_or(|text| text.starts_with(is_word_character)));
+    let after = edge(Look::WordEndHalfUnicode, literal.is_none_or(|text| text.ends_with(is_word_character)));
+    Hir::concat(vec![before, hir, after])
+}
+
+fn wildcard_regex(text: &str, character: &str) -> String {
+    if text.bytes().all(|byte| byte == b'*') {
+        return format!("{character}+");
+    }
+    let parts = text.chars().map(|c| match c {
+        '*' => format!("{character}*"),
+        '?' => character.to_owned(),
+        _ => regex_syntax::escape(c.encode_utf8(&mut [0; 4])),
+    });
+    parts.collect()
+}
+
+fn check_identifier(value: &Value) -> Result<(), QueryError> {
+    let text = value.text();
+    let is_stray = |(at, c): &(usize, char)| {
+        let is_wildcard = matches!((value, c), (Value::Bare(_), '*' | '?'));
+        !(is_word_character(*c) || *c == '$' || is_wildcard) || (*at == 0 && c.is_ascii_digit())
+    };
+    match text.char_indices().find(is_stray).filter(|_| !matches!(value, Value::Regex(_))) {
+        Some((at, c)) => {
+            let message = "`refs:` takes one identifier; leave `refs:` out to search for any text";
+            Err(QueryError::at(message, text, at..at + c.len_utf8()))
+        }
+        None => Ok(()),
+    }
+}

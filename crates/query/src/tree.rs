@@ -1,0 +1,135 @@
+use std::fmt;
+
+use crate::Case;
+
+/// A condition on one file. It prints in the query language, with its grouping made explicit.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Query {
+    And(Vec<Query>),
+    Or(Vec<Query>),
+    Not(Box<Query>),
+    Text(TextTerm),
+    Path(Value, Case),
+    Language(String),
+    Project(Value),
+    Is(FileTrait),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextTerm {
+    pub field: TextField,
+    pub value: Value,
+    pub case: Case,
+    pub contexts: Contexts,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextField {
+    /// Anywhere, even inside a word.
+    Text,
+    /// `full:`, a whole word.
+    Word,
+    /// `refs:`, an identifier.
+    Reference,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    /// As typed. Fields that take wildcards read them here.
+    Bare(String),
+    Quoted(String),
+    Regex(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileTrait {
+    Test,
+    Generated,
+}
+
+/// Where a match may start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Contexts {
+    pub code: bool,
+    pub comment: bool,
+    pub string: bool,
+}
+
+impl Contexts {
+    pub const ANY: Contexts = Contexts { code: true, comment: true, string: true };
+}
+
+impl TextTerm {
+    pub fn new(field: TextField, value: Value) -> TextTerm {
+        TextTerm { field, value, case: Case::Smart, contexts: Contexts::ANY }
+    }
+}
+
+impl Value {
+    pub fn text(&self) -> &str {
+        let (Value::Bare(text) | Value::Quoted(text) | Value::Regex(text)) = self;
+        text
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Value::Bare(text) => f.write_str(text),
+            Value::Quoted(text) => write!(f, "\"{}\"", text.replace('\\', r"\\").replace('"', r#"\""#)),
+            Value::Regex(text) => write!(f, "/{text}/"),
+        }
+    }
+}
+
+impl Query {
+    /// The `case:` and `in:` words that this one term stands under.
+    fn modifiers(&self) -> String {
+        let (case, contexts) = match self {
+            Query::Text(term) => (term.case, term.contexts),
+            Query::Path(_, case) => (*case, Contexts::ANY),
+            _ => return String::new(),
+        };
+        let mut words = String::from(match case {
+            Case::Smart => "",
+            Case::Sensitive => " case:yes",
+            Case::Insensitive => " case:no",
+        });
+        if contexts != Contexts::ANY {
+            let named = [(contexts.code, "code"), (contexts.comment, "comment"), (contexts.string, "string")];
+            let allowed: Vec<_> = named.iter().filter(|(allowed, _)| *allowed).map(|(_, name)| *name).collect();
+            words += &format!(" in:{}", allowed.join("|"));
+        }
+        words
+    }
+
+    fn as_operand(&self) -> String {
+        let is_compound = matches!(self, Query::And(_) | Query::Or(_)) || !self.modifiers().is_empty();
+        if is_compound { format!("({self})") } else { self.to_string() }
+    }
+}
+
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let joined = |parts: &[Query], by: &str| parts.iter().map(Query::as_operand).collect::<Vec<_>>().join(by);
+        match self {
+            Query::And(parts) => f.write_str(&joined(parts, " "))?,
+            Query::Or(parts) => f.write_str(&joined(parts, " OR "))?,
+            Query::Not(inner) => match inner.as_operand() {
+                operand if crate::lexer::minus_negates(&operand) => write!(f, "-{operand}")?,
+                operand => write!(f, "NOT {operand}")?,
+            },
+            Query::Text(TextTerm { field, value, .. }) => match field {
+                TextField::Text => write!(f, "{value}")?,
+                TextField::Word => write!(f, "full:{value}")?,
+                TextField::Reference => write!(f, "refs:{value}")?,
+            },
+            Query::Path(value, _) => write!(f, "path:{value}")?,
+            Query::Language(name) => write!(f, "type:{name}")?,
+            Query::Project(value) => write!(f, "project:{value}")?,
+            Query::Is(FileTrait::Test) => f.write_str("is:test")?,
+            Query::Is(FileTrait::Generated) => f.write_str("is:generated")?,
+        }
+        f.write_str(&self.modifiers())
+    }
+}
