@@ -120,8 +120,8 @@ impl Store {
         Ok(outcome)
     }
 
-    /// Checks every byte of the index, and returns what is wrong.
-    pub fn verify(&self) -> Result<Vec<Damage>> {
+    /// What is wrong with either copy of the settings.
+    pub fn verify_settings(&self) -> Result<Vec<Damage>> {
         let mut faults = Vec::new();
         for name in SETTINGS.into_iter().filter(|_| self.has_settings()) {
             match sealed::read::<serde_json::Value>(&self.folder.join(name)) {
@@ -131,6 +131,12 @@ impl Store {
                 Err(error) => return Err(error),
             }
         }
+        Ok(faults)
+    }
+
+    /// Checks every byte of the index, and returns what is wrong.
+    pub fn verify(&self) -> Result<Vec<Damage>> {
+        let faults = self.verify_settings()?;
         loop {
             let before = self.stamps();
             let found = match self.snapshot(&Snapshot::default(), |_| false) {

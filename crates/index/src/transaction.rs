@@ -105,6 +105,8 @@ impl Transaction {
         let used: BTreeSet<u32> = projects.values().flat_map(|project| &project.segments).copied().collect();
         segments.retain(|id, _| used.contains(id));
         if let Some(lock) = &self.lock {
+            // Opened now, since the next writer may remove them. A failure shows when the table is read.
+            segments.values().flat_map(|segment| segment.tables()).for_each(|table| drop(table.table()));
             let manifest = self.snapshot.manifest();
             if !lock.store.manifest().is_ok_and(|stored| stored == manifest) {
                 lock.publish(&manifest)?;

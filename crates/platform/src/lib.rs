@@ -12,7 +12,7 @@ mod watch;
 
 pub use folder::Folder;
 pub use lock::Lock;
-pub use metadata::{FileKind, Metadata, Stamp};
+pub use metadata::{FileKind, Metadata, Stamp, folder_identity};
 pub use paths::{join_relative, os_bytes, path_from_bytes, relative_bytes};
 pub use storage::{Mapped, create_private_folder, map, remove_mapped, replace, sync_folder};
 pub use watch::{Hint, WatchError, Watcher};

@@ -1,3 +1,5 @@
+use std::io;
+use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 const NANOS_PER_SECOND: i128 = 1_000_000_000;
@@ -56,6 +58,17 @@ impl Metadata {
         let is_recent = self.changed + tick > seen || (self.modified - seen).abs() < tick;
         if is_recent { Stamp::UNTRUSTED } else { self.stamp() }
     }
+}
+
+/// Tells a folder from another that later takes its path, such as the empty one under a mount point.
+pub fn folder_identity(path: &Path) -> io::Result<String> {
+    let metadata = std::fs::metadata(path)?;
+    let created = metadata.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    #[cfg(unix)]
+    let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
+    #[cfg(not(unix))]
+    let inode = 0;
+    Ok(format!("{inode}:{}", created.unwrap_or_default().as_nanos()))
 }
 
 #[cfg(test)]

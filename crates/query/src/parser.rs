@@ -18,6 +18,14 @@ pub struct ParsedQuery {
     pub with_words_quoted: String,
 }
 
+impl ParsedQuery {
+    /// What to tell the user about [`ParsedQuery::excluded_words`].
+    pub fn exclusion_note(&self) -> Option<String> {
+        let (words, quoted) = (self.excluded_words.join(" "), &self.with_words_quoted);
+        (!words.is_empty()).then(|| format!("`{words}` leaves files out; to search for it as text, use: {quoted}"))
+    }
+}
+
 pub fn parse(text: &str) -> Result<ParsedQuery, QueryError> {
     if text.len() > MAX_QUERY_BYTES {
         return Err(QueryError::new(format!("the query has {} bytes; the limit is {MAX_QUERY_BYTES}", text.len())));

@@ -79,27 +79,41 @@ pub fn names_line_end(hir: &Hir) -> bool {
 
 /// The same regex, unable to leave a line. As in ripgrep, `\A` and `\z` then mean the ends of the line.
 pub fn within_one_line(hir: Hir) -> Hir {
-    let inner = |sub: Box<Hir>| Box::new(within_one_line(*sub));
-    match hir.into_kind() {
-        HirKind::Empty => Hir::empty(),
-        HirKind::Literal(literal) => Hir::literal(literal.0),
-        HirKind::Class(Class::Unicode(mut class)) => {
+    map_leaves(hir, |leaf| match leaf.kind() {
+        HirKind::Class(Class::Unicode(class)) => {
+            let mut class = class.clone();
             class.difference(&hir::ClassUnicode::new([hir::ClassUnicodeRange::new('\n', '\n')]));
             Hir::class(Class::Unicode(class))
         }
-        HirKind::Class(Class::Bytes(mut class)) => {
+        HirKind::Class(Class::Bytes(class)) => {
+            let mut class = class.clone();
             class.difference(&hir::ClassBytes::new([hir::ClassBytesRange::new(b'\n', b'\n')]));
             Hir::class(Class::Bytes(class))
         }
         HirKind::Look(Look::Start) => Hir::look(Look::StartLF),
         HirKind::Look(Look::End) => Hir::look(Look::EndLF),
-        HirKind::Look(look) => Hir::look(look),
+        _ => leaf,
+    })
+}
+
+/// The same regex with no `^`, `$` or `\b`, which matches all that it did and more.
+pub fn without_anchors(hir: Hir) -> Hir {
+    map_leaves(hir, |leaf| if matches!(leaf.kind(), HirKind::Look(_)) { Hir::empty() } else { leaf })
+}
+
+fn map_leaves(hir: Hir, change: fn(Hir) -> Hir) -> Hir {
+    if hir.kind().subs().is_empty() {
+        return change(hir);
+    }
+    let all = |parts: Vec<Hir>| parts.into_iter().map(|part| map_leaves(part, change)).collect();
+    match hir.into_kind() {
         HirKind::Repetition(repetition) => {
-            Hir::repetition(hir::Repetition { sub: inner(repetition.sub), ..repetition })
+            Hir::repetition(hir::Repetition { sub: Box::new(map_leaves(*repetition.sub, change)), ..repetition })
         }
-        HirKind::Capture(capture) => within_one_line(*capture.sub),
-        HirKind::Concat(parts) => Hir::concat(parts.into_iter().map(within_one_line).collect()),
-        HirKind::Alternation(parts) => Hir::alternation(parts.into_iter().map(within_one_line).collect()),
+        HirKind::Capture(capture) => map_leaves(*capture.sub, change),
+        HirKind::Concat(parts) => Hir::concat(all(parts)),
+        HirKind::Alternation(parts) => Hir::alternation(all(parts)),
+        _ => unreachable!("only these kinds have parts"),
     }
 }
 

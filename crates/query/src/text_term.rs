@@ -6,7 +6,7 @@ use regex_syntax::hir::{Hir, Look};
 use regex_syntax::is_word_character;
 use symtrail_terms::Plan;
 
-use crate::syntax::{between, parse_regex};
+use crate::syntax::{between, parse_regex, without_anchors};
 use crate::{Case, Pattern, PatternOptions, QueryError, TextField, TextTerm, Value, planner};
 
 /// How nearly a match is what was typed, best first.
@@ -62,6 +62,8 @@ impl TextMatcher {
                 check_identifier(&term.value)?;
                 let whole = between(Look::Start, hir.clone(), Look::End);
                 let whole = (!(is_literal && is_exact)).then(|| Pattern::from_hir(whole)).transpose()?;
+                // In a name's regex, `^` and `$` are the ends of the name and not of its line.
+                hir = without_anchors(hir);
                 name = Some(Name { hir: hir.clone(), whole });
             }
         }
@@ -73,10 +75,10 @@ impl TextMatcher {
     }
 
     /// Whether `name`, which holds the pattern's match `found`, is what a `refs:` term asks for.
-    pub fn is_whole_name(&self, name: &str, found: &Range<usize>) -> bool {
+    pub fn is_whole_name(&self, name: &str, found: &str) -> bool {
         match self.name.as_ref().and_then(|name| name.whole.as_ref()) {
             Some(whole) => whole.find(name.as_bytes(), 0).is_some(),
-            None => name.len() == found.len(),
+            None => name == found,
         }
     }
 

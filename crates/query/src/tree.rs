@@ -83,6 +83,14 @@ impl fmt::Display for Value {
 }
 
 impl Query {
+    pub fn names_a_project(&self) -> bool {
+        match self {
+            Query::And(parts) | Query::Or(parts) => parts.iter().any(Query::names_a_project),
+            Query::Not(inner) => inner.names_a_project(),
+            leaf => matches!(leaf, Query::Project(_)),
+        }
+    }
+
     /// The `case:` and `in:` words that this one term stands under.
     fn modifiers(&self) -> String {
         let (case, contexts) = match self {

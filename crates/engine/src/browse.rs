@@ -1,0 +1,197 @@
+//! Opens a project's folders and files. Text comes from the index, so that it agrees with search results. A
+//! project that has no catalogue yet is read from disk, under the same rules.
+
+use std::fs::File;
+
+use bstr::ByteSlice;
+use symtrail_index::{BlockCache, Entry};
+use symtrail_lang::{Language, Token};
+use symtrail_platform::{FileKind, Folder};
+
+use crate::decode::{decode, restore};
+use crate::file_info::{EntryKind, FileInfo};
+use crate::source::{Lister, Verdict, read_text, split_path};
+use crate::{Error, Result, View};
+
+pub enum Item {
+    /// Folders first, then by name.
+    Folder(Vec<FolderEntry>),
+    Text(TextFile),
+    /// Anything that has no text to show.
+    Other(FolderEntry),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ItemKind {
+    Folder,
+    Text,
+    Binary,
+    Link {
+        target: Vec<u8>,
+    },
+    /// A pipe, socket or device.
+    Special,
+    Unread {
+        reason: String,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct FolderEntry {
+    pub name: Vec<u8>,
+    pub kind: ItemKind,
+    pub size: u64,
+    /// In seconds since 1970.
+    pub modified: i64,
+    pub lines: Option<u32>,
+}
+
+pub struct TextFile {
+    pub entry: FolderEntry,
+    /// Its lines end in LF.
+    pub text: String,
+    pub language: Language,
+    pub has_invalid_bytes: bool,
+}
+
+impl TextFile {
+    pub fn tokens(&self) -> impl Iterator<Item = Token> {
+        symtrail_lang::tokens(self.language, &self.text)
+    }
+}
+
+/// A file's own bytes.
+pub enum RawFile {
+    Stored(Vec<u8>),
+    /// The index does not hold binary files.
+    OnDisk(File),
+}
+
+impl View {
+    /// `path` has no `/` at either end.
+    pub fn open(&self, project: &str, path: &[u8]) -> Result<Item> {
+        let Some(indexed) = self.indexed(project)? else { return self.open_on_disk(project, path) };
+        let folder = if path.is_empty() { Vec::new() } else { [path, b"/"].concat() };
+        if let Some((_, entry)) = indexed.catalogue.find(&folder)? {
+            if entry.record.is_noted && indexed.catalogue.subtree(&folder)?.len() == 1 {
+                return Err(unavailable(project, path, entry.detail.as_bstr()));
+            }
+            let children = indexed.catalogue.children(&folder, indexed.catalogue.subtree(&folder)?)?;
+            let entries = children.iter().filter_map(|(entry, _)| self.folder_entry(entry).transpose());
+            return Ok(sorted_folder(entries.collect::<Result<_>>()?));
+        }
+        let (_, entry) = indexed.catalogue.find(path)?.ok_or_else(|| missing(project, path))?;
+        let listed = self.folder_entry(&entry)?.ok_or_else(|| missing(project, path))?;
+        let Some(content) = entry.record.content else { return Ok(Item::Other(listed)) };
+        let text = crate::search::into_string(self.snapshot.content(content)?.text(&mut BlockCache::default())?);
+        let FileInfo { language, has_invalid_bytes, .. } = FileInfo::of(&entry.record);
+        Ok(Item::Text(TextFile { entry: listed, text, language, has_invalid_bytes }))
+    }
+
+    pub fn raw(&self, project: &str, path: &[u8]) -> Result<RawFile> {
+        if let Some(indexed) = self.indexed(project)? {
+            let entry = indexed.catalogue.find(path)?.filter(|(_, entry)| FileInfo::of(&entry.record).kind.is_file());
+            let record = entry.ok_or_else(|| missing(project, path))?.1.record;
+            if let Some(content) = record.content.map(|id| self.snapshot.content(id)).transpose()? {
+                let bytes = match content.original()? {
+                    Some(original) => original,
+                    None => restore(&content.text(&mut BlockCache::default())?, content.form()).into_owned(),
+                };
+                return Ok(RawFile::Stored(bytes));
+            }
+        } else if self.find_on_disk(project, path)?.1.kind != ItemKind::Text {
+            return Err(missing(project, path));
+        }
+        let opened = Folder::open(&self.settings.project(project)?.root).and_then(|root| root.open_below(path));
+        opened.map(|(file, _)| RawFile::OnDisk(file)).map_err(|error| unavailable(project, path, error))
+    }
+
+    /// `None` for what the project leaves out.
+    fn folder_entry(&self, entry: &Entry) -> Result<Option<FolderEntry>> {
+        let kind = match FileInfo::of(&entry.record).kind {
+            EntryKind::Excluded | EntryKind::Ignored => return Ok(None),
+            EntryKind::Folder => ItemKind::Folder,
+            EntryKind::Text => ItemKind::Text,
+            EntryKind::Binary => ItemKind::Binary,
+            EntryKind::Link => ItemKind::Link { target: entry.detail.to_vec() },
+            EntryKind::Special => ItemKind::Special,
+            EntryKind::Unread => ItemKind::Unread { reason: entry.detail.to_str_lossy().into_owned() },
+        };
+        Ok(Some(FolderEntry {
+            name: split_path(entry.path).1.to_vec(),
+            size: if kind == ItemKind::Folder { 0 } else { entry.record.size },
+            kind,
+            modified: entry.record.modified,
+            lines: entry.record.content.map(|id| self.snapshot.content(id)).transpose()?.map(|content| content.lines()),
+        }))
+    }
+
+    fn open_on_disk(&self, project: &str, path: &[u8]) -> Result<Item> {
+        if path.is_empty() {
+            return Ok(sorted_folder(self.list_on_disk(project, b"")?.1));
+        }
+        let (folder, mut entry) = self.find_on_disk(project, path)?;
+        match entry.kind {
+            ItemKind::Folder => return Ok(sorted_folder(self.list_on_disk(project, &[path, b"/"].concat())?.1)),
+            ItemKind::Text => {}
+            _ => return Ok(Item::Other(entry)),
+        }
+        let rules = crate::projects::FileRules::new(&self.settings.project(project)?.options)?;
+        let mut bytes = Vec::new();
+        let read = folder
+            .open_file(&entry.name)
+            .and_then(|(file, metadata)| read_text(file, metadata.size, rules.encoding(path), &mut bytes));
+        match read.map(|()| decode(&bytes, rules.encoding(path))) {
+            Ok(Some(decoded)) => {
+                let language = rules.language(path).unwrap_or_else(|| Language::detect(path, &decoded.text));
+                entry.lines = Some(decoded.text.lines().count() as u32);
+                let (text, has_invalid_bytes) = (decoded.text.into_owned(), decoded.has_invalid_bytes);
+                Ok(Item::Text(TextFile { entry, text, language, has_invalid_bytes }))
+            }
+            Ok(None) => Ok(Item::Other(FolderEntry { kind: ItemKind::Binary, ..entry })),
+            Err(error) => {
+                Ok(Item::Other(FolderEntry { kind: ItemKind::Unread { reason: error.to_string() }, ..entry }))
+            }
+        }
+    }
+
+    fn find_on_disk(&self, project: &str, path: &[u8]) -> Result<(Folder, FolderEntry)> {
+        let (parent, name) = split_path(path);
+        let (folder, entries) = self.list_on_disk(project, parent)?;
+        Ok((folder, entries.into_iter().find(|entry| entry.name == name).ok_or_else(|| missing(project, path))?))
+    }
+
+    /// Every regular file counts as text here, since none is read.
+    fn list_on_disk(&self, project: &str, path: &[u8]) -> Result<(Folder, Vec<FolderEntry>)> {
+        let lister = Lister::new(self.settings.project(project)?, self.engine.folder())?;
+        let listed = lister.list_alone(path).map_err(|error| unavailable(project, path, error))?;
+        let (folder, listing) = listed.ok_or_else(|| missing(project, path))?;
+        let entries = listing.entries.into_iter().filter_map(|(name, verdict)| {
+            let Verdict::Kept(metadata) = verdict else { return None };
+            let kind = match metadata.kind {
+                FileKind::File => ItemKind::Text,
+                FileKind::Folder => ItemKind::Folder,
+                FileKind::Link => ItemKind::Link { target: folder.link_target(&name).unwrap_or_default() },
+                FileKind::Special => ItemKind::Special,
+            };
+            Some(FolderEntry { name, kind, size: metadata.size, modified: metadata.modified_seconds(), lines: None })
+        });
+        let entries = entries.collect();
+        Ok((folder, entries))
+    }
+}
+
+fn sorted_folder(mut entries: Vec<FolderEntry>) -> Item {
+    entries.sort_by_cached_key(|entry| {
+        (entry.kind != ItemKind::Folder, entry.name.to_ascii_lowercase(), entry.name.clone())
+    });
+    Item::Folder(entries)
+}
+
+pub(crate) fn missing(project: &str, path: &[u8]) -> Error {
+    Error::NotFound(format!("project {project} has no {}", path.as_bstr()))
+}
+
+fn unavailable(project: &str, path: &[u8], cause: impl std::fmt::Display) -> Error {
+    Error::Unavailable(format!("cannot read {project}/{}: {cause}", path.as_bstr()))
+}

@@ -1,0 +1,37 @@
+use symtrail_query::QueryError;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Query(#[from] QueryError),
+    /// An option, source or config file that cannot be used.
+    #[error("{0}")]
+    Invalid(String),
+    #[error("{0}")]
+    NotFound(String),
+    /// It exists, and cannot be read now.
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("the search passed its time limit")]
+    TimedOut,
+    #[error(transparent)]
+    Index(#[from] symtrail_index::Error),
+}
+
+impl Error {
+    pub fn is_interruption(&self) -> bool {
+        matches!(self, Error::Index(symtrail_index::Error::Interrupted))
+    }
+
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Error::Index(symtrail_index::Error::Damaged(_)))
+    }
+}
+
+impl From<symtrail_index::Damage> for Error {
+    fn from(damage: symtrail_index::Damage) -> Error {
+        Error::Index(damage.into())
+    }
+}

@@ -1,0 +1,78 @@
+//! The one door to projects, updates and search. It answers in plain data and knows no HTTP and no terminal.
+//!
+//! An [`Engine`] is an index folder. It registers projects and updates them, and gives out [`View`]s: the
+//! projects at one moment, which answer every question. [`Live`] keeps a view current for a server.
+//!
+//! ```
+//! use symtrail_engine::{Engine, PageRequest, Progress, Registration, Source, parse_query};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let tree = folder.path().join("kitchen");
+//! std::fs::create_dir(&tree)?;
+//! std::fs::write(tree.join("pot.c"), "int boil(void);\n")?;
+//!
+//! let engine = Engine::new(&folder.path().join("index"));
+//! let projects = engine.register(&Registration { sources: vec![Source::unnamed(tree)], ..Default::default() })?;
+//! let view = engine.current_view(&engine.settings()?, &projects, &Progress::default())?;
+//! let page = view.search_page(&parse_query("refs:boil")?.query, &projects, &PageRequest::default())?;
+//! assert_eq!(page.files[0].lines[0].column, 5);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod analysis;
+mod browse;
+mod decode;
+mod error;
+pub mod figures;
+mod file_info;
+mod live;
+mod progress;
+mod projects;
+mod search;
+mod source;
+mod status;
+mod update;
+mod view;
+
+use std::path::Path;
+
+pub use browse::{FolderEntry, Item, ItemKind, RawFile, TextFile};
+pub use error::{Error, Result};
+pub use live::{Live, LiveEvent};
+pub use progress::{Phase, Progress, ProgressReport};
+pub use projects::{Config, Location, Options, Registration, Settings, Source};
+pub use search::{
+    FileMatch, FileRow, GrepOutput, GrepRequest, LineMatch, LineRow, MAX_LINE_CHARS, PageRequest, SearchPage,
+    SearchSink,
+};
+pub use source::MAX_FILE_BYTES;
+pub use status::{IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
+use symtrail_index::Store;
+pub use symtrail_lang::{Language, Token, TokenKind};
+pub use symtrail_platform::{join_relative, os_bytes, path_from_bytes};
+pub use symtrail_query::{
+    Case, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, parse as parse_query,
+};
+pub use update::UpdateReport;
+pub use view::View;
+
+#[derive(Clone, Debug)]
+pub struct Engine {
+    store: Store,
+}
+
+impl Engine {
+    /// Touches nothing. A folder that does not exist is an empty index.
+    pub fn new(index: &Path) -> Engine {
+        Engine { store: Store::new(std::path::absolute(index).unwrap_or_else(|_| index.to_owned())) }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.store.folder()
+    }
+
+    /// Checks every byte of the index, and says in words what is wrong.
+    pub fn verify(&self) -> Result<Vec<String>> {
+        Ok(self.store.verify()?.iter().map(ToString::to_string).collect())
+    }
+}

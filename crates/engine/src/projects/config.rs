@@ -1,0 +1,130 @@
+//! The TOML file behind `--config`. An unknown key is an error, since a mistyped one would silently do nothing.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use serde::de::{SeqAccess, Visitor, value::SeqAccessDeserializer};
+use serde::{Deserialize, Deserializer};
+
+use super::FileRules;
+use crate::{Error, Options, Result};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Config {
+    #[serde(alias = "source-root", alias = "source_roots")]
+    source_root: Strings,
+    exclude: Option<Strings>,
+    include: Option<Strings>,
+    encoding: Option<Strings>,
+    types: Option<IndexMap<String, String>>,
+    projects: BTreeMap<String, ProjectConfig>,
+    groups: Option<BTreeMap<String, Strings>>,
+    #[serde(alias = "default-projects")]
+    default_projects: Option<Strings>,
+
+    pub listen: Option<String>,
+    #[serde(alias = "base-path")]
+    pub base_path: Option<String>,
+    pub open: bool,
+    pub public: bool,
+    pub hosts: Strings,
+    #[serde(alias = "cors-origins")]
+    pub cors_origins: Strings,
+
+    /// Relative paths start here.
+    #[serde(skip)]
+    folder: PathBuf,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ProjectConfig {
+    path: String,
+    exclude: Option<Strings>,
+    include: Option<Strings>,
+    encoding: Option<Strings>,
+    types: Option<IndexMap<String, String>>,
+}
+
+impl Config {
+    pub fn load(path: &Path) -> Result<Config> {
+        let fault =
+            |cause: &dyn fmt::Display| Error::Invalid(format!("{}: {}", path.display(), cause.to_string().trim_end()));
+        let bytes = std::fs::read(path).map_err(|error| fault(&error))?;
+        let decoded = crate::decode::decode(&bytes, encoding_rs::UTF_8).ok_or_else(|| fault(&"it is not text"))?;
+        if let Some(at) = decoded.text.find('\u{fffd}').filter(|_| decoded.has_invalid_bytes) {
+            return Err(fault(&format!("line {} is not UTF-8", decoded.text[..at].matches('\n').count() + 1)));
+        }
+        let mut config: Config = toml::from_str(&decoded.text).map_err(|error| fault(&error))?;
+        config.folder = path.parent().unwrap_or(path).to_owned();
+        FileRules::new(&config.options()).map_err(|error| fault(&error))?;
+        for (name, _, options) in config.projects() {
+            FileRules::new(&options).map_err(|error| fault(&format!("in [projects.{name}]: {error}")))?;
+        }
+        Ok(config)
+    }
+
+    /// The options for every project.
+    pub(crate) fn options(&self) -> Options {
+        options([&self.exclude, &self.include, &self.encoding], &self.types)
+    }
+
+    /// Each project's name, folder and own options.
+    pub(crate) fn projects(&self) -> impl Iterator<Item = (&str, PathBuf, Options)> {
+        self.projects.iter().map(|(name, project)| {
+            let own = options([&project.exclude, &project.include, &project.encoding], &project.types);
+            (name.as_str(), self.path(&project.path), own)
+        })
+    }
+
+    pub(crate) fn source_roots(&self) -> impl Iterator<Item = PathBuf> {
+        self.source_root.0.iter().map(|root| self.path(root))
+    }
+
+    pub(crate) fn groups(&self) -> Option<BTreeMap<String, Vec<String>>> {
+        Some(self.groups.as_ref()?.iter().map(|(name, globs)| (name.clone(), globs.0.clone())).collect())
+    }
+
+    pub(crate) fn default_projects(&self) -> Option<Vec<String>> {
+        Some(self.default_projects.as_ref()?.0.clone())
+    }
+
+    fn path(&self, written: &str) -> PathBuf {
+        self.folder.join(super::register::expand_home(Path::new(written)))
+    }
+}
+
+fn options(lists: [&Option<Strings>; 3], types: &Option<IndexMap<String, String>>) -> Options {
+    let [exclude, include, encoding] = lists.map(|list| list.as_ref().map(|list| list.0.clone()));
+    let types = types.as_ref().map(|types| types.iter().map(|(glob, language)| format!("{glob}={language}")).collect());
+    Options { exclude, include, encoding, types }
+}
+
+/// A list of strings, where one string may stand for a list of one.
+#[derive(Clone, Debug, Default)]
+pub struct Strings(pub Vec<String>);
+
+impl<'de> Deserialize<'de> for Strings {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Strings, D::Error> {
+        deserializer.deserialize_any(Strings::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Strings {
+    type Value = Strings;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a string or a list of strings")
+    }
+
+    fn visit_str<E>(self, one: &str) -> Result<Strings, E> {
+        Ok(Strings(vec![one.to_owned()]))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, many: A) -> Result<Strings, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(many)).map(Strings)
+    }
+}

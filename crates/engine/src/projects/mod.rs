@@ -1,0 +1,13 @@
+//! Which projects there are, and how each is read.
+
+mod config;
+mod options;
+mod register;
+mod select;
+mod settings;
+
+pub use config::Config;
+pub use options::{FileRules, Options};
+pub use register::{Registration, Source};
+pub use select::Location;
+pub use settings::{ProjectSettings, Settings, stored_path};

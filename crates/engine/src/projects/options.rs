@@ -1,0 +1,102 @@
+use encoding_rs::Encoding;
+use serde::{Deserialize, Serialize};
+use symtrail_lang::Language;
+use symtrail_query::Globs;
+
+use crate::{Error, Result};
+
+/// Which files a project has and how they are read. `None` leaves an option as it was remembered.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    pub exclude: Option<Vec<String>>,
+    pub include: Option<Vec<String>>,
+    /// `LABEL` or `GLOB=LABEL`.
+    pub encoding: Option<Vec<String>>,
+    /// `GLOB=LANGUAGE`.
+    pub types: Option<Vec<String>>,
+}
+
+impl Options {
+    /// Every option set to nothing.
+    pub(crate) fn cleared() -> Options {
+        Options::default().combined(&Options::default(), |_, _| Some(Vec::new()))
+    }
+
+    /// Each option that `newer` gives takes the place of this one's.
+    pub(crate) fn replaced_by(&self, newer: &Options) -> Options {
+        self.combined(newer, |old, new| new.or(old))
+    }
+
+    pub(crate) fn extended_by(&self, more: &Options) -> Options {
+        self.combined(more, |old, new| [old, new].into_iter().flatten().reduce(|old, new| [old, new].concat()))
+    }
+
+    fn combined(&self, other: &Options, combine: fn(List, List) -> List) -> Options {
+        Options {
+            exclude: combine(self.exclude.clone(), other.exclude.clone()),
+            include: combine(self.include.clone(), other.include.clone()),
+            encoding: combine(self.encoding.clone(), other.encoding.clone()),
+            types: combine(self.types.clone(), other.types.clone()),
+        }
+    }
+}
+
+type List = Option<Vec<String>>;
+
+/// An empty value stands for none, which is how the command line clears an option.
+fn values(list: &List) -> Vec<&str> {
+    list.iter().flatten().map(String::as_str).filter(|value| !value.is_empty()).collect()
+}
+
+/// [`Options`], ready to be asked about paths.
+pub struct FileRules {
+    exclude: Globs,
+    include: Globs,
+    encodings: Vec<(Option<Globs>, &'static Encoding)>,
+    types: Vec<(Option<Globs>, Language)>,
+}
+
+impl FileRules {
+    pub fn new(options: &Options) -> Result<FileRules> {
+        let encoding = |label: &str| {
+            Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+                format!("`{label}` is not an encoding; use a WHATWG label such as latin1, gbk, shift_jis or utf-16le")
+            })
+        };
+        let language = |name: &str| Language::from_name(name).ok_or_else(|| crate::search::unknown_language(name));
+        Ok(FileRules {
+            exclude: Globs::new(&values(&options.exclude))?,
+            include: Globs::new(&values(&options.include))?,
+            encodings: assignments(&options.encoding, encoding)?,
+            types: assignments(&options.types, language)?,
+        })
+    }
+
+    /// Assumes that the folder which holds `path` is not excluded.
+    pub fn excludes(&self, path: &[u8], is_folder: bool) -> bool {
+        self.exclude.names(path, is_folder) || !(is_folder || self.include.is_empty() || self.include.covers(path))
+    }
+
+    pub fn encoding(&self, path: &[u8]) -> &'static Encoding {
+        assigned(&self.encodings, path).unwrap_or(encoding_rs::UTF_8)
+    }
+
+    pub fn language(&self, path: &[u8]) -> Option<Language> {
+        assigned(&self.types, path)
+    }
+}
+
+fn assignments<T>(list: &List, parse: impl Fn(&str) -> Result<T, String>) -> Result<Vec<(Option<Globs>, T)>> {
+    let parsed = values(list).into_iter().map(|assignment| {
+        let (glob, value) = assignment.rsplit_once('=').map_or((None, assignment), |(glob, value)| (Some(glob), value));
+        let glob = glob.map(|glob| Globs::new(&[glob.trim()])).transpose()?;
+        Ok((glob, parse(value.trim()).map_err(Error::Invalid)?))
+    });
+    parsed.collect()
+}
+
+/// The last glob that covers the path wins. A value with no glob is for all other files.
+fn assigned<T: Copy>(assignments: &[(Option<Globs>, T)], path: &[u8]) -> Option<T> {
+    let by_glob = assignments.iter().rfind(|(glob, _)| glob.as_ref().is_some_and(|glob| glob.covers(path)));
+    by_glob.or_else(|| assignments.iter().rfind(|(glob, _)| glob.is_none())).map(|(_, value)| *value)
+}

@@ -1,0 +1,215 @@
+//! Adds projects to the settings, and removes them.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use symtrail_index::{Snapshot, Transaction};
+use symtrail_platform::{os_bytes, path_from_bytes};
+use symtrail_query::Globs;
+
+use super::settings::SourceRoot;
+use super::{FileRules, ProjectSettings};
+use crate::source::is_version_control_name;
+use crate::{Config, Engine, Error, Options, Phase, Progress, Result, Settings};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub name: Option<String>,
+    pub folder: PathBuf,
+}
+
+impl Source {
+    pub fn unnamed(folder: PathBuf) -> Source {
+        Source { name: None, folder }
+    }
+
+    /// `DIR` or `NAME=DIR`. A folder that exists is a `DIR` even if it has `=` in its name.
+    pub fn parse(written: &OsStr) -> Source {
+        match os_bytes(written).split_once_str("=") {
+            Some((name, folder)) if !Path::new(written).is_dir() && name.find_byteset(b"/\\").is_none() => {
+                Source { name: Some(name.to_str_lossy().into_owned()), folder: expand_home(&path_from_bytes(folder)) }
+            }
+            _ => Source::unnamed(written.into()),
+        }
+    }
+}
+
+/// Not every shell expands the `~` of `NAME=~/src`, and none does in a config file.
+pub fn expand_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
+}
+
+/// What `index` or `serve` was given.
+#[derive(Debug, Default)]
+pub struct Registration {
+    pub sources: Vec<Source>,
+    pub source_roots: Vec<PathBuf>,
+    pub options: Options,
+    pub config: Config,
+}
+
+impl Registration {
+    /// If not, it is about every project in the index.
+    pub fn names_sources(&self) -> bool {
+        let in_config = self.config.projects().count() + self.config.source_roots().count();
+        self.sources.len() + self.source_roots.len() + in_config > 0
+    }
+
+    fn apply(&self, settings: &mut Settings) -> Result<Vec<String>> {
+        let config = &self.config;
+        let common = config.options().extended_by(&self.options);
+        FileRules::new(&common)?;
+        settings.groups = config.groups().unwrap_or_else(|| settings.groups.clone());
+        settings.groups.values().try_for_each(|globs| Globs::new(globs).map(drop))?;
+        settings.default_projects = config.default_projects().unwrap_or_else(|| settings.default_projects.clone());
+        if !self.names_sources() {
+            for root in settings.source_roots.clone() {
+                // A source root that is away for now shows as its projects being away.
+                let _ = settings.add_subfolders(&root, false);
+            }
+            let of_roots = settings.source_roots.iter_mut().map(|root| &mut root.options);
+            for options in of_roots.chain(settings.projects.values_mut().map(|project| &mut project.options)) {
+                *options = options.replaced_by(&common);
+            }
+            return Ok(settings.project_names());
+        }
+
+        // A config file says all there is to say about the sources that it names.
+        let whole = Options::cleared().extended_by(&common);
+        let mut names = Vec::new();
+        for source in &self.sources {
+            names.push(settings.add(source, &common)?);
+        }
+        let roots = self.source_roots.iter().map(|root| (root.clone(), &common));
+        let mut in_config = Vec::new();
+        for (name, folder, own) in config.projects() {
+            let source = Source { name: Some(name.to_owned()), folder };
+            settings.add(&source, &Options::default())?;
+            in_config.push((
+                source,
+                Options::cleared().extended_by(&config.options()).extended_by(&own).extended_by(&self.options),
+            ));
+        }
+        for (root, options) in roots.chain(config.source_roots().map(|root| (root, &whole))) {
+            names.extend(settings.add_source_root(&root, options)?);
+        }
+        // Last, so that a project's own table wins over the source root that it lies in.
+        for (source, options) in in_config {
+            names.push(settings.add(&source, &options)?);
+        }
+        names.sort();
+        names.dedup();
+        Ok(names)
+    }
+}
+
+impl Engine {
+    /// Remembers the sources and options, and returns the projects that they name. It reads no files.
+    pub fn register(&self, registration: &Registration) -> Result<Vec<String>> {
+        // Tried on a copy first, so that a mistake creates nothing and a run that changes nothing needs no write access.
+        let stored = self.settings()?;
+        let mut settings = stored.clone();
+        let names = registration.apply(&mut settings)?;
+        if settings == stored { Ok(names) } else { self.store.edit_settings(|settings| registration.apply(settings)) }
+    }
+
+    pub fn remove(&self, names: &[String], progress: &Progress) -> Result<()> {
+        let known = self.settings()?;
+        names.iter().try_for_each(|name| known.project(name).map(drop))?;
+        self.store.edit_settings(|settings: &mut Settings| {
+            settings.projects.retain(|name, _| !names.contains(name));
+            settings.source_roots.iter_mut().for_each(|root| root.removed.extend(names.iter().cloned()));
+            Ok::<_, Error>(())
+        })?;
+        let transaction = Transaction::on_disk(self.wait_for_lock(progress)?, &Snapshot::default())?;
+        let outcome = self.commit(transaction, u64::MAX, progress);
+        progress.enter(Phase::Idle);
+        outcome.map(drop)
+    }
+}
+
+impl Settings {
+    pub(crate) fn add(&mut self, source: &Source, options: &Options) -> Result<String> {
+        let root = existing_folder(&source.folder)?;
+        let name = match &source.name {
+            Some(name) => self.given_name(name, &root)?,
+            None => self.default_name(&source.folder, &root),
+        };
+        let project =
+            self.projects.entry(name.clone()).or_insert(ProjectSettings { root, options: Options::default() });
+        project.options = project.options.replaced_by(options);
+        Ok(name)
+    }
+
+    fn given_name(&self, name: &str, root: &Path) -> Result<String> {
+        if name.is_empty() || name.trim_matches('.').is_empty() || name.contains(is_barred_from_names) {
+            let rule = "it cannot be empty or only dots, or hold a slash, a comma or a control character";
+            return Err(Error::Invalid(format!("`{name}` cannot name a project: {rule}")));
+        }
+        match self.projects.get(name) {
+            Some(other) if other.root != root => Err(Error::Invalid(format!(
+                "project {name} is already {}; choose another name, or run `symtrail remove {name}` first",
+                other.root.display()
+            ))),
+            _ => Ok(name.to_owned()),
+        }
+    }
+
+    /// The name that the folder has already, or else its own, with a number if that is taken.
+    fn default_name(&self, written: &Path, root: &Path) -> String {
+        let own = written.file_name().or(root.file_name()).map_or("root".into(), OsStr::to_string_lossy);
+        let own = own.replace(is_barred_from_names, "_");
+        let mut known = self.projects.iter().filter(|(_, project)| project.root == root).map(|(name, _)| name);
+        if let Some(name) = known.clone().find(|name| **name == own).or_else(|| known.next()) {
+            return name.clone();
+        }
+        let numbered = (2..).map(|number| format!("{own}-{number}"));
+        [own.clone()].into_iter().chain(numbered).find(|name| !self.projects.contains_key(name)).unwrap_or_default()
+    }
+
+    fn add_source_root(&mut self, path: &Path, options: &Options) -> Result<Vec<String>> {
+        let path = existing_folder(path)?;
+        let known = self.source_roots.iter().position(|root| root.path == path);
+        let remembered = known.map(|at| self.source_roots.remove(at).options).unwrap_or_default();
+        let root = SourceRoot { path, options: remembered.replaced_by(options), removed: Default::default() };
+        let names = self.add_subfolders(&root, true)?;
+        self.source_roots.insert(known.unwrap_or(self.source_roots.len()), root);
+        Ok(names)
+    }
+
+    fn add_subfolders(&mut self, root: &SourceRoot, update_known: bool) -> Result<Vec<String>> {
+        let entries = std::fs::read_dir(&root.path).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+        let mut folders: Vec<_> =
+            entries.map_err(|error| cannot_use(&root.path, &error))?.iter().map(|entry| entry.path()).collect();
+        folders.retain(|path| {
+            path.is_dir() && !path.file_name().is_some_and(|name| is_version_control_name(&os_bytes(name)))
+        });
+        folders.sort();
+        let mut names = Vec::new();
+        for folder in folders {
+            let name = self.default_name(&folder, &existing_folder(&folder)?);
+            if !root.removed.contains(&name) && (update_known || !self.projects.contains_key(&name)) {
+                names.push(self.add(&Source::unnamed(folder), &root.options)?);
+            }
+        }
+        Ok(names)
+    }
+}
+
+/// A name is one part of a URL, and one item of a list.
+fn is_barred_from_names(c: char) -> bool {
+    c.is_control() || matches!(c, '/' | '\\' | ',')
+}
+
+fn existing_folder(path: &Path) -> Result<PathBuf> {
+    let resolved = dunce::canonicalize(path).map_err(|error| cannot_use(path, &error))?;
+    if resolved.is_dir() { Ok(resolved) } else { Err(cannot_use(path, &"it is not a folder")) }
+}
+
+fn cannot_use(path: &Path, cause: &dyn std::fmt::Display) -> Error {
+    Error::Invalid(format!("cannot index {}: {cause}", path.display()))
+}

@@ -1,0 +1,88 @@
+//! From the names and paths that a user gives to the projects that they mean.
+
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use symtrail_platform::{os_bytes, relative_bytes};
+use symtrail_query::Globs;
+
+use super::ProjectSettings;
+use crate::source::enclosing_work_tree;
+use crate::{Error, Result, Settings};
+
+/// How many names a message lists.
+const NAMES_SHOWN: usize = 10;
+
+/// A file or folder of a project. The root's path is empty, and no path ends in `/`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub project: String,
+    pub path: Vec<u8>,
+}
+
+impl Settings {
+    pub(crate) fn project(&self, name: &str) -> Result<&ProjectSettings> {
+        self.projects.get(name).ok_or_else(|| {
+            let known: Vec<&str> = self.projects.keys().map(String::as_str).take(NAMES_SHOWN).collect();
+            let more = if self.projects.len() > NAMES_SHOWN { ", …" } else { "" };
+            Error::NotFound(match known.is_empty() {
+                true => format!("there is no project {name}; the index is empty"),
+                false => format!("there is no project {name}; the projects are {}{more}", known.join(", ")),
+            })
+        })
+    }
+
+    /// The projects that these names, groups and globs stand for, in name order. No names mean all projects.
+    pub fn select(&self, names: &[impl AsRef<str>]) -> Result<Vec<String>> {
+        if names.is_empty() {
+            return Ok(self.project_names());
+        }
+        let mut selected = Vec::new();
+        for name in names.iter().map(AsRef::as_ref) {
+            let matching = |globs: Globs| self.projects.keys().filter(move |name| globs.names(name.as_bytes(), false));
+            let found: Vec<&String> = match (self.projects.get_key_value(name), self.groups.get(name)) {
+                (Some((name, _)), _) => vec![name],
+                (None, Some(globs)) => matching(Globs::new(globs)?).collect(),
+                (None, None) => matching(Globs::new(&[name])?).collect(),
+            };
+            if found.is_empty() && !self.groups.contains_key(name) {
+                self.project(name)?;
+            }
+            selected.extend(found.into_iter().cloned());
+        }
+        selected.sort();
+        selected.dedup();
+        Ok(selected)
+    }
+
+    /// Where a path on disk lies, in the innermost of the `among` projects that holds it.
+    pub fn locate_on_disk(&self, path: &Path, among: &[String]) -> Option<Location> {
+        let path = dunce::canonicalize(path).ok()?;
+        let holders = among.iter().filter_map(|name| {
+            let path = relative_bytes(&self.projects.get(name)?.root, &path)?;
+            Some(Location { project: name.clone(), path })
+        });
+        holders.min_by_key(|location| location.path.len())
+    }
+
+    /// Reads a path as `PROJECT/path`.
+    pub fn locate_by_name(&self, path: &Path) -> Option<Location> {
+        let mut parts = path.components().filter(|part| matches!(part, std::path::Component::Normal(_)));
+        let project = parts.next()?.as_os_str().to_str().filter(|name| self.projects.contains_key(*name))?;
+        let path = bstr::join("/", parts.map(|part| os_bytes(part.as_os_str())));
+        Some(Location { project: project.to_owned(), path: path.as_bytes().to_vec() })
+    }
+
+    /// The git work tree round `path`, if no project holds `path` and the tree is not the home folder.
+    pub fn unindexed_work_tree(&self, path: &Path) -> Option<PathBuf> {
+        if self.locate_on_disk(path, &self.project_names()).is_some() {
+            return None;
+        }
+        let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
+        enclosing_work_tree(&dunce::canonicalize(path).ok()?).filter(|tree| Some(tree) != home.as_ref())
+    }
+
+    pub fn root_of(&self, project: &str) -> Option<&Path> {
+        self.projects.get(project).map(|project| project.root.as_path())
+    }
+}

@@ -1,0 +1,48 @@
+use std::collections::BTreeMap;
+
+use symtrail_index::{BitSet, Id, Reach, Snapshot};
+use symtrail_terms::Plan;
+
+use crate::Result;
+use crate::view::Indexed;
+
+/// The blocks and contents that a plan admits, in each segment that the searched projects use.
+pub struct Candidates(BTreeMap<u32, Admitted>);
+
+struct Admitted {
+    blocks: BitSet,
+    contents: BitSet,
+}
+
+impl Candidates {
+    pub fn find(snapshot: &Snapshot, projects: &[Indexed], plan: &Plan, reach: Reach) -> Result<Candidates> {
+        let mut by_segment = BTreeMap::new();
+        for id in projects.iter().flat_map(|project| &project.state.segments) {
+            if !by_segment.contains_key(id) {
+                let segment = snapshot.segment(*id)?;
+                let blocks = segment.blocks_admitted(plan, reach)?;
+                by_segment.insert(*id, Admitted { contents: segment.contents_in(&blocks)?, blocks });
+            }
+        }
+        Ok(Candidates(by_segment))
+    }
+
+    /// The positions of the project's files that may match.
+    pub fn files(&self, project: &Indexed) -> Result<BitSet> {
+        let mut files = BitSet::with_capacity(project.catalogue.positions().end);
+        for (id, admitted) in project.state.segments.iter().filter_map(|id| self.0.get_key_value(id)) {
+            project.catalogue.add_files_with_content(*id, &admitted.contents, &mut files)?;
+        }
+        Ok(files)
+    }
+
+    /// The admitted blocks of the content's segment, or `None` if the content has none of them.
+    pub fn blocks(&self, content: Id) -> Option<&BitSet> {
+        let admitted = self.0.get(&content.segment)?;
+        admitted.contents.contains(content.ordinal as usize).then_some(&admitted.blocks)
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.0.values().map(|admitted| admitted.blocks.count_ones(..)).sum()
+    }
+}

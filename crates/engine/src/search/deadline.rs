@@ -1,0 +1,29 @@
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::{Error, Result};
+
+/// A limit on the time spent searching. Time spent waiting for a reader, such as a pager, does not count.
+pub struct Deadline {
+    pub limit: Duration,
+    started: Instant,
+    paused_nanos: AtomicU64,
+}
+
+impl Deadline {
+    pub fn new(limit: Duration) -> Deadline {
+        Deadline { limit, started: Instant::now(), paused_nanos: AtomicU64::new(0) }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let spent = self.started.elapsed().saturating_sub(Duration::from_nanos(self.paused_nanos.load(Relaxed)));
+        if spent > self.limit { Err(Error::TimedOut) } else { Ok(()) }
+    }
+
+    pub fn paused<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let began = Instant::now();
+        let outcome = wait();
+        self.paused_nanos.fetch_add(began.elapsed().as_nanos() as u64, Relaxed);
+        outcome
+    }
+}

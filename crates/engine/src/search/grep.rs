@@ -1,0 +1,217 @@
+//! Regex search with ripgrep's rules: one pattern, every matching line, files in path order.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use bstr::ByteSlice;
+use ignore::types::{Types, TypesBuilder};
+use symtrail_index::{BitSet, BlockCache};
+use symtrail_lang::Language;
+use symtrail_query::{Contexts, Globs, Pattern, PatternOptions};
+
+use super::candidates::Candidates;
+use super::deadline::Deadline;
+use super::finder::{Finder, for_each_stretch};
+use super::lines::{LineCollector, line_end, with_context};
+use super::ordered::for_each_ordered;
+use super::{Coverage, File, FileMatch, SearchSink, note_time_out, unknown_language};
+use crate::browse::missing;
+use crate::file_info::{EntryKind, FileInfo};
+use crate::view::Indexed;
+use crate::{Error, Location, Result, View};
+
+#[derive(Clone, Debug)]
+pub struct GrepRequest {
+    /// A line matches if any of them does.
+    pub patterns: Vec<String>,
+    pub options: PatternOptions,
+    /// The files and folders to search.
+    pub within: Vec<Location>,
+    pub globs: Vec<String>,
+    /// A glob with a `/` starts from here, or outside this folder from the project's root.
+    pub globs_base: Option<Location>,
+    pub types: Vec<String>,
+    pub excluded_types: Vec<String>,
+    /// How many matching lines to take from each file.
+    pub max_lines: usize,
+    pub lines_before: u32,
+    pub lines_after: u32,
+    pub output: GrepOutput,
+    pub time_limit: Duration,
+}
+
+/// How much of each match is wanted. Less is quicker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GrepOutput {
+    /// No lines, and their number in `more_lines`. Across lines, it is the number of matches.
+    Count,
+    /// The lines, with only the first match of each.
+    Lines,
+    Matches,
+}
+
+impl View {
+    /// Gives each matching file to `sink`. Returns what was not searched.
+    pub fn grep(&self, request: &GrepRequest, sink: &mut SearchSink) -> Result<Vec<String>> {
+        let deadline = Deadline::new(request.time_limit);
+        let pattern = Pattern::new(&request.patterns, request.options)?;
+        let filter = Filter::new(request)?;
+        let names: std::collections::BTreeSet<_> = request.within.iter().map(|location| &location.project).collect();
+        let mut coverage = Coverage::new(self, names)?;
+        coverage.note_unread(|file| {
+            filter.overlaps(file) && (file.info.kind == EntryKind::Folder || filter.admits(file))
+        })?;
+        let Coverage { projects, mut incomplete } = coverage;
+
+        let finder = Finder { pattern: &pattern, contexts: Contexts::ANY, reference: None };
+        let candidates = Candidates::find(&self.snapshot, &projects, &pattern.plan(), finder.reach())?;
+        let mut wanted = Vec::new();
+        for project in &projects {
+            wanted.push(&candidates.files(project)? & &positions_within(project, &request.within)?);
+        }
+        let files = projects.iter().zip(&wanted).flat_map(|(project, positions)| {
+            positions
+                .ones()
+                .filter_map(|position| Some(File::at(project, position).transpose()?.map(|file| (file, ()))))
+        });
+        let grep = Grep { view: self, request, finder, candidates: &candidates, deadline: &deadline };
+        let outcome = for_each_ordered(
+            files,
+            |file, (), cache| if filter.admits(file) { grep.file(file, cache) } else { Ok(None) },
+            |found, _| Ok(deadline.paused(|| sink(found))),
+        );
+        note_time_out(outcome.map(drop), &deadline, &mut incomplete)?;
+        Ok(incomplete)
+    }
+}
+
+fn positions_within(project: &Indexed, within: &[Location]) -> Result<BitSet> {
+    let catalogue = project.catalogue;
+    let mut positions = BitSet::with_capacity(catalogue.positions().end);
+    for Location { path, .. } in within.iter().filter(|location| location.project == project.name) {
+        let subtree = match catalogue.find(path)? {
+            _ if path.is_empty() => catalogue.positions(),
+            Some((_, entry)) if FileInfo::of(&entry.record).kind.is_hidden() => 0..0,
+            Some((position, _)) => position..position + 1,
+            None => catalogue.subtree(&[path, &b"/"[..]].concat())?,
+        };
+        if catalogue.entries(subtree.clone()).next().is_none() {
+            return Err(Error::NotFound(format!("{}; it may be ignored or excluded", missing(project.name, path))));
+        }
+        positions.insert_range(subtree);
+    }
+    Ok(positions)
+}
+
+struct Grep<'a> {
+    view: &'a View,
+    request: &'a GrepRequest,
+    finder: Finder<'a>,
+    candidates: &'a Candidates,
+    deadline: &'a Deadline,
+}
+
+impl<'a> Grep<'a> {
+    fn file(&self, file: &File<'a>, cache: &mut BlockCache<'a>) -> Result<Option<FileMatch>> {
+        let GrepRequest { max_lines, lines_before, lines_after, output, .. } = *self.request;
+        let spans_lines = self.finder.pattern.spans_lines();
+        let mut collector = LineCollector::new(if output == GrepOutput::Count { 0 } else { usize::MAX });
+        let (mut spans, mut count) = (Vec::new(), 0);
+        let finders = [(self.finder, self.candidates)];
+        let _ = for_each_stretch(&self.view.snapshot, file, &finders, false, (cache, self.deadline), |stretch| {
+            spans.clear();
+            // Where the lines that are counted so far end.
+            let mut counted_to = None;
+            let flow = self.finder.find_in(stretch.text, file.info.language, self.deadline, |text, span| {
+                let is_new =
+                    counted_to.is_none_or(|end| span.start > end) || (spans_lines && output == GrepOutput::Count);
+                if is_new && count == max_lines {
+                    return ControlFlow::Break(());
+                }
+                count += usize::from(is_new);
+                let last_byte = span.end.saturating_sub(1).max(span.start);
+                let end =
+                    counted_to.filter(|end| last_byte <= *end).unwrap_or_else(|| line_end(text.as_bytes(), last_byte));
+                counted_to = Some(end);
+                spans.push(span);
+                ControlFlow::Continue(if output == GrepOutput::Matches || spans_lines { 0 } else { end + 1 })
+            })?;
+            collector.add(stretch, &spans);
+            Ok(if count == max_lines { ControlFlow::Break(()) } else { flow })
+        })?;
+        let mut lines = collector.lines;
+        if let Some(content) =
+            file.entry.record.content.filter(|_| !lines.is_empty() && (lines_before, lines_after) != (0, 0))
+        {
+            lines = with_context(lines, &self.view.snapshot.content(content)?.text(cache)?, lines_before, lines_after);
+        }
+        Ok((count > 0).then(|| file.with_lines(lines, if output == GrepOutput::Count { count } else { 0 })))
+    }
+}
+
+struct Filter<'a> {
+    request: &'a GrepRequest,
+    globs: Globs,
+    types: Vec<FileType>,
+    excluded_types: Vec<FileType>,
+}
+
+impl<'a> Filter<'a> {
+    fn new(request: &'a GrepRequest) -> Result<Filter<'a>> {
+        let types = |names: &[String]| names.iter().map(|name| FileType::named(name)).collect::<Result<Vec<_>>>();
+        let (globs, excluded_types) = (Globs::new(&request.globs)?, types(&request.excluded_types)?);
+        Ok(Filter { request, globs, types: types(&request.types)?, excluded_types })
+    }
+
+    fn admits(&self, file: &File) -> bool {
+        let base = self.request.globs_base.as_ref().filter(|base| base.project == file.project.name);
+        let from_base = base.and_then(|base| file.entry.path.strip_prefix(&base.path[..])?.strip_prefix(b"/"));
+        let is_of = |types: &[FileType]| types.iter().any(|file_type| file_type.has(file));
+        let is_selected = || {
+            self.globs.selects(from_base.unwrap_or(file.entry.path))
+                && (self.types.is_empty() || is_of(&self.types))
+                && !is_of(&self.excluded_types)
+        };
+        // As in ripgrep, a file that is named outright is always searched.
+        is_selected()
+            || self
+                .request
+                .within
+                .iter()
+                .any(|place| place.project == file.project.name && place.path == file.entry.path)
+    }
+
+    /// Whether the entry lies in one of the searched places, or one of them in it.
+    fn overlaps(&self, file: &File) -> bool {
+        let path = file.entry.path.trim_end_with(|c| c == '/');
+        let holds = |outer: &[u8], inner: &[u8]| {
+            outer.is_empty() || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest[0] == b'/')
+        };
+        let mut places = self.request.within.iter().filter(|place| place.project == file.project.name);
+        places.any(|place| holds(&place.path, path) || holds(path, &place.path))
+    }
+}
+
+/// One of ripgrep's file types, or else one of our languages.
+struct FileType {
+    by_name: Option<Types>,
+    language: Option<Language>,
+}
+
+impl FileType {
+    fn named(name: &str) -> Result<FileType> {
+        match (TypesBuilder::new().add_defaults().select(name).build().ok(), Language::from_name(name)) {
+            (None, None) => Err(Error::Invalid(unknown_language(name))),
+            (by_name, language) => Ok(FileType { by_name, language }),
+        }
+    }
+
+    fn has(&self, file: &File) -> bool {
+        match &self.by_name {
+            Some(types) if !file.info.has_set_language => {
+                types.matched(file.entry.path.to_path_lossy(), false).is_whitelist()
+            }
+            _ => self.language.is_some_and(|language| language.covers(file.info.language, file.entry.path)),
+        }
+    }
+}

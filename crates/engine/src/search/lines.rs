@@ -1,0 +1,148 @@
+//! Turns matches into numbered lines.
+
+use std::ops::Range;
+
+use super::as_str;
+use super::finder::Stretch;
+
+/// Outside `grep`, a longer line is cut to a window round its first match.
+pub const MAX_LINE_CHARS: usize = 2000;
+
+const ELLIPSIS: char = '…';
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LineMatch {
+    /// From 1.
+    pub number: u32,
+    /// Where the first match starts in the whole line, in bytes from 1.
+    pub column: usize,
+    /// With no line end.
+    pub text: String,
+    /// The matches within `text`, in order and apart. A line of context has none.
+    pub spans: Vec<Range<usize>>,
+    pub is_clipped: bool,
+}
+
+impl LineMatch {
+    /// Cuts the text to at most `max_chars` round the first match, marks at the cuts included.
+    pub fn clip(&mut self, max_chars: usize) {
+        if self.text.len() <= max_chars || self.text.chars().nth(max_chars).is_none() {
+            return;
+        }
+        let first = self.spans.first().map_or(0, |span| span.start);
+        let back =
+            |from: usize, chars: usize| self.text[..from].char_indices().nth_back(chars - 1).map_or(0, |(at, _)| at);
+        // Near the line's end, the window reaches further back to stay full.
+        let start = back(first, (max_chars / 4).max(1)).min(back(self.text.len(), max_chars - 1));
+        let room = max_chars - usize::from(start > 0);
+        let mut following = self.text[start..].char_indices().skip(room - 1).map(|(at, _)| start + at);
+        let end = following.next().filter(|_| following.next().is_some());
+
+        let mut text = String::from_iter((start > 0).then_some(ELLIPSIS));
+        let shift = |at: usize, mark: usize| at - start + mark;
+        let (mark, last) = (text.len(), end.unwrap_or(self.text.len()));
+        text.push_str(&self.text[start..last]);
+        text.extend(end.map(|_| ELLIPSIS));
+        let visible = self.spans.iter().take_while(|span| span.start <= last);
+        self.spans = visible.map(|span| shift(span.start, mark)..shift(span.end.min(last), mark)).collect();
+        (self.text, self.is_clipped) = (text, true);
+    }
+}
+
+/// Gathers the lines of one file, keeping the first few and counting the rest.
+pub struct LineCollector {
+    pub lines: Vec<LineMatch>,
+    pub count: usize,
+    keep: usize,
+}
+
+impl LineCollector {
+    pub fn new(keep: usize) -> LineCollector {
+        LineCollector { lines: Vec::new(), count: 0, keep }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.count >= self.keep
+    }
+
+    /// Adds each line that one of `spans` touches. They are sorted by their starts, and may overlap.
+    pub fn add(&mut self, stretch: &Stretch, spans: &[Range<usize>]) {
+        let text = stretch.text;
+        let (mut number, mut counted_to) = (stretch.lines_before + 1, 0);
+        let mut line: Option<Range<usize>> = None;
+        for span in spans {
+            let mut at = span.start.max(line.as_ref().map_or(0, |line| line.start));
+            while at < span.end || at == span.start {
+                let current = match line.take().filter(|line| at <= line.end) {
+                    Some(current) => current,
+                    None => {
+                        let current = line_round(text, at);
+                        if !self.is_full() {
+                            number += memchr::memchr_iter(b'\n', &text[counted_to..current.start]).count() as u32;
+                            counted_to = current.start;
+                            let (column, text) = (at - current.start + 1, as_str(&text[current.clone()]).into_owned());
+                            self.lines.push(LineMatch { number, column, text, spans: Vec::new(), is_clipped: false });
+                        }
+                        self.count += 1;
+                        current
+                    }
+                };
+                if let Some(kept) = self.lines.last_mut().filter(|_| self.count <= self.keep) {
+                    let within = at - current.start..span.end.min(current.end) - current.start;
+                    match kept.spans.last_mut() {
+                        Some(last) if within.start < last.end => last.end = last.end.max(within.end),
+                        _ => kept.spans.push(within),
+                    }
+                }
+                at = current.end + 1;
+                line = Some(current);
+            }
+        }
+    }
+}
+
+/// The line that holds the byte at `at`, without its line end.
+pub fn line_round(text: &[u8], at: usize) -> Range<usize> {
+    let start = memchr::memrchr(b'\n', &text[..at]).map_or(0, |before| before + 1);
+    start..line_end(text, at)
+}
+
+pub fn line_end(text: &[u8], at: usize) -> usize {
+    memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end)
+}
+
+/// Adds the lines round each of `lines`, from the whole text of their file.
+pub fn with_context(lines: Vec<LineMatch>, text: &[u8], before: u32, after: u32) -> Vec<LineMatch> {
+    let mut all = Vec::new();
+    let mut matches = lines.into_iter().peekable();
+    let mut shown_until = 0;
+    for (number, text) in (1u32..).zip(as_str(text).split_terminator('\n')) {
+        if let Some(line) = matches.next_if(|line| line.number == number) {
+            shown_until = number.saturating_add(after);
+            all.push(line);
+        } else if number <= shown_until || matches.peek().is_some_and(|next| next.number - number <= before) {
+            all.push(LineMatch { number, column: 1, text: text.to_owned(), spans: Vec::new(), is_clipped: false });
+        } else if matches.peek().is_none() {
+            break;
+        }
+    }
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clipped_line_fills_its_window_and_keeps_its_match() {
+        for at in 0..38 {
+            let text = format!("{}XY{}", "é".repeat(at), "é".repeat(38 - at));
+            let spans = vec![at * 2..at * 2 + 1, at * 2 + 1..at * 2 + 2];
+            let mut line = LineMatch { number: 1, column: 1, text, spans, is_clipped: false };
+            line.clip(12);
+            assert_eq!(line.text.chars().count(), 12, "{}", line.text);
+            assert_eq!(line.spans.iter().map(|span| &line.text[span.clone()]).collect::<String>(), "XY");
+            assert!(line.is_clipped && line.text.contains(ELLIPSIS));
+        }
+    }
+}

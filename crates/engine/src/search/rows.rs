@@ -1,0 +1,56 @@
+//! The JSON for a match, which the command line and the API share.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+use serde::Serialize;
+
+use super::{FileMatch, LineMatch};
+
+#[derive(Serialize)]
+pub struct FileRow<'a> {
+    pub project: &'a str,
+    pub path: Cow<'a, str>,
+    /// The path's own bytes, if they are not UTF-8.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path_bytes: Option<&'a [u8]>,
+}
+
+#[derive(Serialize)]
+pub struct LineRow<'a> {
+    #[serde(flatten)]
+    pub file: FileRow<'a>,
+    pub line: u32,
+    pub column: usize,
+    pub text: &'a str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub clipped: bool,
+    /// The line does not match, and lies near one that does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub context: bool,
+}
+
+impl<'a> FileRow<'a> {
+    pub fn new(project: &'a str, path: &'a [u8]) -> FileRow<'a> {
+        let text = path.to_str_lossy();
+        FileRow { project, path_bytes: matches!(text, Cow::Owned(_)).then_some(path), path: text }
+    }
+}
+
+impl FileMatch {
+    pub fn row(&self) -> FileRow<'_> {
+        FileRow::new(&self.project, &self.path)
+    }
+
+    pub fn line_row<'a>(&'a self, line: &'a LineMatch) -> LineRow<'a> {
+        let LineMatch { number, column, text, spans, is_clipped } = line;
+        LineRow {
+            file: self.row(),
+            line: *number,
+            column: *column,
+            text,
+            clipped: *is_clipped,
+            context: spans.is_empty(),
+        }
+    }
+}

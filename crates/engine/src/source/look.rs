@@ -1,0 +1,293 @@
+//! Compares a tree with its catalogue, without reading any file's content.
+//!
+//! A folder is listed only if its stamp or the rules that reach it have changed. Otherwise its stored entries
+//! are the list, and each costs one `stat`.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io::{self, ErrorKind};
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+use symtrail_index::{Catalogue, Change, Entry, Position, Record};
+use symtrail_platform::{FileKind, Folder, Metadata, Stamp};
+
+use super::git_rules::GitRules;
+use super::{FileToRead, Lister, Verdict, split_path};
+use crate::Result;
+use crate::file_info::{EntryKind, FileInfo};
+
+/// Each level keeps a folder open, and some stack.
+const MAX_DEPTH: usize = 128;
+
+/// The rules stamp of a folder in which no rules begin.
+const NO_RULES: Stamp = Stamp(1);
+
+/// Where changes are expected.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Focus {
+    Everywhere,
+    /// Directly in these folders, or anywhere below a new one.
+    Folders(BTreeSet<Vec<u8>>),
+}
+
+impl Focus {
+    pub fn widen(&mut self, more: Focus) {
+        match (&mut *self, more) {
+            (Focus::Folders(folders), Focus::Folders(more)) => folders.extend(more),
+            _ => *self = Focus::Everywhere,
+        }
+    }
+
+    fn is_on(&self, folder: &[u8]) -> bool {
+        match self {
+            Focus::Everywhere => true,
+            Focus::Folders(folders) => folders.contains(folder),
+        }
+    }
+
+    fn is_on_or_below(&self, folder: &[u8]) -> bool {
+        match self {
+            Focus::Everywhere => true,
+            Focus::Folders(folders) => {
+                folders.range(folder.to_vec()..).next().is_some_and(|next| next.starts_with(folder))
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Findings {
+    /// What is known without reading a file.
+    pub changes: Vec<Change>,
+    pub to_read: Vec<FileToRead>,
+}
+
+impl Findings {
+    /// Where a later look must go to find all this again.
+    pub fn focus(&self) -> Focus {
+        let paths = self.changes.iter().map(|change| &change.path).chain(self.to_read.iter().map(|file| &file.path));
+        let folders =
+            paths.flat_map(|path| [split_path(path).0].into_iter().chain(path.ends_with(b"/").then_some(&path[..])));
+        Focus::Folders(folders.map(<[u8]>::to_vec).collect())
+    }
+
+    fn merged(mut self, mut more: Findings) -> Findings {
+        self.changes.append(&mut more.changes);
+        self.to_read.append(&mut more.to_read);
+        self
+    }
+
+    /// Records an entry, unless the catalogue has it already.
+    fn put(&mut self, entry: Entry, old: Option<&Stored>) {
+        if old.is_none_or(|(old, _)| *old != entry) {
+            self.changes.push(Change {
+                path: entry.path.to_vec(),
+                detail: entry.detail.to_vec(),
+                record: Some(entry.record),
+            });
+        }
+    }
+}
+
+/// An entry with the positions of everything at or below it.
+type Stored<'a> = (Entry<'a>, Range<Position>);
+
+pub struct Look<'a> {
+    lister: &'a Lister<'a>,
+    catalogue: Option<Catalogue<'a>>,
+    /// Whether a file must be read again although it has not changed.
+    must_read: &'a (dyn Fn(&[u8]) -> bool + Sync),
+    now: SystemTime,
+}
+
+struct Visit<'a, 'p> {
+    /// Ends in `/`, or is empty.
+    path: Vec<u8>,
+    old: Option<Stored<'a>>,
+    parent_git: Option<&'p Arc<GitRules>>,
+    must_list: bool,
+    focus: &'p Focus,
+    depth: usize,
+}
+
+/// `Err` in the result is for the index; `Err` within it means that the tree cannot be opened.
+pub fn look(
+    lister: &Lister,
+    catalogue: Option<Catalogue>,
+    focus: &Focus,
+    must_list: bool,
+    must_read: &(dyn Fn(&[u8]) -> bool + Sync),
+) -> Result<io::Result<Findings>> {
+    let look = Look { lister, catalogue, must_read, now: SystemTime::now() };
+    let root = match Folder::open(lister.root) {
+        Ok(root) => root,
+        Err(error) => return Ok(Err(error)),
+    };
+    let old = catalogue
+        .map(|catalogue| Ok::<_, crate::Error>(catalogue.find(b"")?.map(|(_, entry)| (entry, catalogue.positions()))));
+    let visit =
+        Visit { path: Vec::new(), old: old.transpose()?.flatten(), parent_git: None, must_list, focus, depth: 0 };
+    let mut findings = look.visit(Ok(root), visit)?;
+    findings.to_read.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    Ok(Ok(findings))
+}
+
+impl<'a> Look<'a> {
+    fn visit(&self, folder: io::Result<Folder>, visit: Visit<'a, '_>) -> Result<Findings> {
+        let Visit { path, old, .. } = &visit;
+        let stored = match (self.catalogue, old) {
+            (Some(catalogue), Some((_, subtree))) => catalogue.children(path, subtree.clone())?,
+            _ => Vec::new(),
+        };
+        let (folder, metadata) = match folder.and_then(|folder| folder.metadata().map(|metadata| (folder, metadata))) {
+            Ok(opened) => opened,
+            Err(error) => return self.close_off(&visit, &stored, &error),
+        };
+        let old_record = old.as_ref().map(|(entry, _)| entry.record).unwrap_or_default();
+        let old_info = FileInfo::of(&old_record);
+        let is_unchanged = !visit.must_list && old_record.stamp == metadata.stamp().0;
+        let mut names = match (!is_unchanged).then(|| folder.names()).transpose() {
+            Ok(names) => names,
+            Err(error) => return self.close_off(&visit, &stored, &error),
+        };
+
+        let (has_git, has_gitignore) =
+            names.as_deref().map_or((old_info.has_git, old_info.has_gitignore), Lister::git_marks);
+        let git = self.lister.git_rules(visit.parent_git, path, (has_git, has_gitignore));
+        let rules_stamp = match &git {
+            Some(git) if has_git || has_gitignore || path.is_empty() => git.stamp(path.is_empty(), self.now),
+            _ => NO_RULES,
+        };
+        let must_list = visit.must_list || rules_stamp == Stamp::UNTRUSTED || rules_stamp.0 != old_record.size;
+        if must_list && names.is_none() {
+            match folder.names() {
+                Ok(listed) => names = Some(listed),
+                Err(error) => return self.close_off(&visit, &stored, &error),
+            }
+        }
+
+        let is_in_focus = visit.focus.is_on(path);
+        let mut findings = Findings::default();
+        let mut subfolders = Vec::new();
+        let mut doubt = None;
+        if let Some(names) = names {
+            let listing = self.lister.judge(&folder, path, names, git.as_ref());
+            doubt = listing.doubt;
+            let mut stored: HashMap<&[u8], Stored> =
+                stored.into_iter().map(|child| (split_path(child.0.path).1, child)).collect();
+            for (name, verdict) in listing.entries {
+                let old = stored.remove(&name[..]);
+                self.compare(&folder, &[path, &name[..]].concat(), verdict, old, &mut findings, &mut subfolders)?;
+            }
+            stored.values().try_for_each(|gone| self.remove(gone, &mut findings))?;
+        } else {
+            for child in stored {
+                let kind = FileInfo::of(&child.0.record).kind;
+                if kind == EntryKind::Folder {
+                    subfolders.push((child.0.path.to_vec(), Some(child)));
+                } else if is_in_focus && !kind.is_hidden() {
+                    let verdict =
+                        folder.metadata_of(split_path(child.0.path).1).map_or_else(Verdict::Unreadable, Verdict::Kept);
+                    self.compare(&folder, child.0.path, verdict, Some(child), &mut findings, &mut subfolders)?;
+                }
+            }
+        }
+
+        let record = Record {
+            stamp: if doubt.is_some() { Stamp::UNTRUSTED } else { metadata.stamp_seen_at(self.now) }.0,
+            size: rules_stamp.0,
+            modified: metadata.modified_seconds(),
+            attributes: FileInfo { has_git, has_gitignore, ..FileInfo::new(EntryKind::Folder) }.bits(),
+            is_noted: doubt.is_some(),
+            ..Record::default()
+        };
+        findings.put(Entry { path, detail: doubt.as_deref().unwrap_or_default().as_bytes(), record }, old.as_ref());
+
+        let visit_subfolder = |(path, old): (Vec<u8>, Option<Stored<'a>>)| {
+            let name = split_path(&path).1;
+            // A folder that was moved here brings no hints for what is in it.
+            let is_replaced = || {
+                folder.metadata_of(name).ok().map(|now| now.stamp().0) != old.as_ref().map(|(old, _)| old.record.stamp)
+            };
+            let focus = match visit.focus {
+                Focus::Folders(_) if must_list || ((is_in_focus || !is_unchanged) && is_replaced()) => {
+                    &Focus::Everywhere
+                }
+                focus if focus.is_on_or_below(&path) => focus,
+                _ => return Ok(Findings::default()),
+            };
+            let opened = match visit.depth {
+                MAX_DEPTH => Err(io::Error::other(format!("it is more than {MAX_DEPTH} folders deep"))),
+                _ => folder.subfolder(name),
+            };
+            self.visit(opened, Visit { path, old, parent_git: git.as_ref(), must_list, focus, depth: visit.depth + 1 })
+        };
+        let below =
+            subfolders.into_par_iter().map(visit_subfolder).try_reduce(Findings::default, |a, b| Ok(a.merged(b)))?;
+        Ok(findings.merged(below))
+    }
+
+    /// Compares one entry with what is stored for its name. `path` has no `/` at its end.
+    fn compare(
+        &self,
+        folder: &Folder,
+        path: &[u8],
+        verdict: Verdict,
+        mut old: Option<Stored<'a>>,
+        findings: &mut Findings,
+        subfolders: &mut Vec<(Vec<u8>, Option<Stored<'a>>)>,
+    ) -> Result<()> {
+        let is_folder = matches!(&verdict, Verdict::Kept(metadata) if metadata.kind == FileKind::Folder);
+        let is_gone = matches!(&verdict, Verdict::Unreadable(error) if error.kind() == ErrorKind::NotFound);
+        if let Some(replaced) = old.take_if(|(old, _)| is_gone || old.path.ends_with(b"/") != is_folder) {
+            self.remove(&replaced, findings)?;
+        }
+        let record = |kind: EntryKind| Record { attributes: FileInfo::new(kind).bits(), ..Record::default() };
+        let dated = |kind, metadata: &Metadata| Record { modified: metadata.modified_seconds(), ..record(kind) };
+        let mut put = |record, detail: &[u8]| findings.put(Entry { path, detail, record }, old.as_ref());
+        match verdict {
+            Verdict::Excluded => put(record(EntryKind::Excluded), b""),
+            Verdict::Ignored => put(record(EntryKind::Ignored), b""),
+            Verdict::Unreadable(_) if is_gone => {}
+            Verdict::Unreadable(error) => {
+                put(Record { is_noted: true, ..record(EntryKind::Unread) }, error.to_string().as_bytes())
+            }
+            Verdict::Kept(metadata) => match metadata.kind {
+                FileKind::Folder => subfolders.push(([path, b"/"].concat(), old)),
+                FileKind::Special => put(record(EntryKind::Special), b""),
+                FileKind::Link => {
+                    put(dated(EntryKind::Link, &metadata), &folder.link_target(split_path(path).1).unwrap_or_default())
+                }
+                FileKind::File => {
+                    if old.is_none_or(|(old, _)| old.record.stamp != metadata.stamp().0) || (self.must_read)(path) {
+                        findings.to_read.push(FileToRead { path: path.to_vec(), size: metadata.size });
+                    }
+                }
+            },
+        }
+        Ok(())
+    }
+
+    /// Records a folder that cannot be opened or listed. What it held is no longer known.
+    fn close_off(&self, visit: &Visit, stored: &[Stored], error: &io::Error) -> Result<Findings> {
+        let mut findings = Findings::default();
+        if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) {
+            visit.old.iter().try_for_each(|gone| self.remove(gone, &mut findings))?;
+            return Ok(findings);
+        }
+        stored.iter().try_for_each(|child| self.remove(child, &mut findings))?;
+        let record =
+            Record { attributes: FileInfo::new(EntryKind::Folder).bits(), is_noted: true, ..Record::default() };
+        findings.put(Entry { path: &visit.path, detail: error.to_string().as_bytes(), record }, visit.old.as_ref());
+        Ok(findings)
+    }
+
+    fn remove(&self, (_, subtree): &Stored, findings: &mut Findings) -> Result<()> {
+        for entry in self.catalogue.iter().flat_map(|catalogue| catalogue.entries(subtree.clone())) {
+            findings.changes.push(Change { path: entry?.path.to_vec(), detail: Vec::new(), record: None });
+        }
+        Ok(())
+    }
+}

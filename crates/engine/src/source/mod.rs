@@ -1,0 +1,19 @@
+//! Source trees on disk: which files belong to a project, what has changed, and reading them.
+
+mod git_rules;
+mod lister;
+mod look;
+mod read;
+mod repository;
+
+pub use git_rules::{is_version_control_name, rule_files};
+pub use lister::{Lister, Verdict};
+pub use look::{Findings, Focus, look};
+pub use read::{FileToRead, MAX_FILE_BYTES, TreeReader, read_text};
+pub use repository::enclosing_work_tree;
+
+/// The folder that holds `path`, with its `/`, and the last part of `path`, without one.
+pub fn split_path(path: &[u8]) -> (&[u8], &[u8]) {
+    let path = path.strip_suffix(b"/").unwrap_or(path);
+    path.split_at(memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1))
+}

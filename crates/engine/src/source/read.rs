@@ -1,0 +1,133 @@
+//! Reads files into a new segment.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
+
+use encoding_rs::Encoding;
+use symtrail_index::{Change, NewContent, Record, SegmentWorker};
+use symtrail_lang::Language;
+use symtrail_platform::{Folder, Metadata};
+
+use super::{Lister, split_path};
+use crate::analysis::{analyse, analysis_key};
+use crate::decode::decode;
+use crate::file_info::{EntryKind, FileInfo};
+
+/// A text file over this size is left out, and named.
+pub const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// Most binary files give themselves away within this many bytes, and the rest need not be read.
+const SNIFFED_BYTES: u64 = 64 << 10;
+
+/// Files over this size are held in memory one at a time, however many threads there are.
+const HUGE_FILE_BYTES: u64 = 32 << 20;
+static HUGE_FILE: Mutex<()> = Mutex::new(());
+
+pub struct FileToRead {
+    pub path: Vec<u8>,
+    pub size: u64,
+}
+
+/// Reads files that come in path order.
+pub struct TreeReader<'a> {
+    lister: &'a Lister<'a>,
+    /// The folder of the last file.
+    folder: Option<(&'a [u8], Folder)>,
+    bytes: Vec<u8>,
+}
+
+impl<'a> TreeReader<'a> {
+    pub fn new(lister: &'a Lister<'a>) -> TreeReader<'a> {
+        TreeReader { lister, folder: None, bytes: Vec::new() }
+    }
+
+    /// Stores the file's content, and returns its new entry.
+    pub fn read(&mut self, file: &'a FileToRead, worker: &mut SegmentWorker) -> symtrail_index::Result<Change> {
+        let _alone = (file.size > HUGE_FILE_BYTES).then(|| HUGE_FILE.lock().unwrap_or_else(PoisonError::into_inner));
+        let path = &file.path[..];
+        let encoding = self.lister.rules.encoding(path);
+        let before = SystemTime::now();
+        let mut record = Record::default();
+        let outcome = self.open(path).and_then(|(file, metadata)| {
+            (record.size, record.modified) = (metadata.size, metadata.modified_seconds());
+            let outcome = read_text(file, metadata.size, encoding, &mut self.bytes);
+            if !outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::FileTooLarge) {
+                record.stamp = metadata.stamp_seen_at(before).0;
+            }
+            outcome
+        });
+        let decoded = outcome.is_ok().then(|| decode(&self.bytes, encoding)).flatten();
+        let text = decoded.as_ref().map_or("", |decoded| &decoded.text);
+        let set_language = self.lister.rules.language(path);
+        let mut info = FileInfo {
+            language: set_language.unwrap_or_else(|| Language::detect(path, text)),
+            has_set_language: set_language.is_some(),
+            is_test: symtrail_lang::is_test(path),
+            is_generated: symtrail_lang::is_generated(path, text),
+            ..FileInfo::new(EntryKind::Binary)
+        };
+        let mut detail = Vec::new();
+        match (outcome, &decoded) {
+            (Err(error), _) if error.kind() == ErrorKind::NotFound => {
+                return Ok(Change { path: path.to_vec(), detail, record: None });
+            }
+            (Err(error), _) => {
+                (info.kind, record.is_noted, detail) = (EntryKind::Unread, true, error.to_string().into())
+            }
+            (Ok(()), None) => {}
+            (Ok(()), Some(decoded)) => {
+                let key = content_key(&self.bytes, if decoded.form.is_some() { encoding_rs::UTF_8 } else { encoding });
+                let original = decoded.form.is_none().then_some(&self.bytes[..]);
+                let content = NewContent { text: text.as_bytes(), form: decoded.form.unwrap_or(0), original };
+                record.content = Some(worker.add_content(&key, &content)?);
+                record.analysis =
+                    Some(worker.add_analysis(&analysis_key(&key, info.language), || analyse(info.language, text))?);
+                (info.kind, info.has_invalid_bytes) = (EntryKind::Text, decoded.has_invalid_bytes);
+            }
+        }
+        Ok(Change { path: path.to_vec(), detail, record: Some(Record { attributes: info.bits(), ..record }) })
+    }
+
+    fn open(&mut self, path: &'a [u8]) -> io::Result<(File, Metadata)> {
+        let (parent, name) = split_path(path);
+        let folder = match self.folder.take() {
+            Some((last, folder)) if last == parent => folder,
+            _ => Folder::open(self.lister.root)?.descend(parent)?,
+        };
+        self.folder.insert((parent, folder)).1.open_file(name)
+    }
+}
+
+/// Fills `bytes` with the whole file, or with enough of it to show that it is binary.
+pub fn read_text(mut file: File, size: u64, encoding: &'static Encoding, bytes: &mut Vec<u8>) -> io::Result<()> {
+    let too_big =
+        || io::Error::new(ErrorKind::FileTooLarge, format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20));
+    bytes.clear();
+    if size > 4 * SNIFFED_BYTES {
+        file.by_ref().take(SNIFFED_BYTES).read_to_end(bytes)?;
+        if decode(bytes, encoding).is_none() {
+            return Ok(());
+        }
+    }
+    if size > MAX_FILE_BYTES {
+        return Err(too_big());
+    }
+    // One byte more than the size lets a single call both read the file and see its end.
+    bytes.reserve(size as usize + 1);
+    let start = bytes.len();
+    bytes.resize((size as usize + 1).max(start), 0);
+    let read = file.read(&mut bytes[start..])?;
+    bytes.truncate(start + read);
+    if bytes.len() as u64 != size {
+        file.take(MAX_FILE_BYTES + 1 - bytes.len() as u64).read_to_end(bytes)?;
+    }
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_big()) } else { Ok(()) }
+}
+
+/// The encoding counts only where it changed the text.
+fn content_key(bytes: &[u8], encoding: &'static Encoding) -> symtrail_index::Key {
+    let name = encoding.name().as_bytes();
+    blake3::Hasher::new().update(bytes).update(name).update(&[name.len() as u8]).finalize().into()
+}

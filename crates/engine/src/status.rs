@@ -1,0 +1,134 @@
+//! What the index holds, and what it left out.
+
+use std::path::PathBuf;
+
+use bstr::ByteSlice;
+use serde::Serialize;
+
+use crate::file_info::{EntryKind, FileInfo};
+use crate::update::Notes;
+use crate::{Options, Result, View};
+
+#[derive(Debug, Serialize)]
+pub struct IndexStatus {
+    pub bytes: u64,
+    pub segments: usize,
+}
+
+#[derive(Debug)]
+pub struct ProjectSummary {
+    pub name: String,
+    /// `None` until the project is indexed.
+    pub files: Option<usize>,
+    pub bytes: u64,
+    /// In seconds since 1970.
+    pub updated: Option<u64>,
+    pub is_updating: bool,
+    pub obstacle: Option<String>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct ProjectStatus {
+    pub project: String,
+    #[serde(serialize_with = "lossy")]
+    pub source: PathBuf,
+    pub options: Options,
+    pub indexed: bool,
+    /// When a change was last stored, in seconds since 1970.
+    pub updated: Option<u64>,
+    /// Text, binary and unread files together.
+    pub files: usize,
+    pub bytes: u64,
+    pub lines: u64,
+    /// Why answers may be missing or out of date.
+    pub problem: Option<String>,
+    /// Not searched, though they should be.
+    pub unread: NamedFiles,
+    /// Searched, with U+FFFD in place of the invalid bytes.
+    pub invalid_bytes: NamedFiles,
+    pub binary: NamedFiles,
+    pub links: NamedFiles,
+    pub special: NamedFiles,
+    pub excluded: NamedFiles,
+    pub ignored: NamedFiles,
+}
+
+/// Paths, each followed by a reason where there is one.
+pub type NamedFiles = Vec<String>;
+
+fn lossy<S: serde::Serializer>(path: &std::path::Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}
+
+impl View {
+    pub fn index_status(&self) -> IndexStatus {
+        IndexStatus { bytes: self.snapshot.stored_bytes(), segments: self.snapshot.segment_count() }
+    }
+
+    pub fn summaries(&self) -> Result<Vec<ProjectSummary>> {
+        let summary = |(name, project)| {
+            let stored = Notes::find(&self.snapshot, name, project);
+            let mut totals = None;
+            if let Some((state, _)) = &stored {
+                let (catalogue, (files, bytes)) = (state.catalogue()?, totals.insert((0, 0)));
+                for position in catalogue.positions() {
+                    if let Some(record) =
+                        catalogue.record(position)?.filter(|record| FileInfo::of(record).kind.is_file())
+                    {
+                        (*files, *bytes) = (*files + 1, *bytes + record.size);
+                    }
+                }
+            }
+            Ok(ProjectSummary {
+                name: name.to_owned(),
+                files: totals.map(|(files, _)| files),
+                bytes: totals.map_or(0, |(_, bytes)| bytes),
+                updated: stored.map(|(_, notes)| notes.updated),
+                is_updating: self.updating.contains(name),
+                obstacle: self.obstacles.get(name).cloned(),
+            })
+        };
+        self.settings.projects.iter().map(|(name, project)| (name.as_str(), project)).map(summary).collect()
+    }
+
+    pub fn project_status(&self, name: &str) -> Result<ProjectStatus> {
+        let project = self.settings.project(name)?;
+        let stored = Notes::find(&self.snapshot, name, project);
+        let mut status = ProjectStatus {
+            project: name.to_owned(),
+            source: project.root.clone(),
+            options: project.options.clone(),
+            indexed: stored.is_some(),
+            problem: self.caveat(name, stored.is_some()),
+            ..Default::default()
+        };
+        let Some((state, notes)) = stored else { return Ok(status) };
+        status.updated = Some(notes.updated);
+        let catalogue = state.catalogue()?;
+        for entry in catalogue.entries(catalogue.positions()) {
+            let entry = entry?;
+            let info = FileInfo::of(&entry.record);
+            if info.kind.is_file() {
+                (status.files, status.bytes) = (status.files + 1, status.bytes + entry.record.size);
+            }
+            if let Some(content) = entry.record.content {
+                status.lines += u64::from(self.snapshot.content(content)?.lines());
+            }
+            let list = match info.kind {
+                _ if entry.record.is_noted => {
+                    status.unread.push(format!("{}: {}", entry.path.as_bstr(), entry.detail.as_bstr()));
+                    continue;
+                }
+                EntryKind::Text if info.has_invalid_bytes => &mut status.invalid_bytes,
+                EntryKind::Text | EntryKind::Folder | EntryKind::Unread => continue,
+                EntryKind::Binary => &mut status.binary,
+                EntryKind::Link => &mut status.links,
+                EntryKind::Special => &mut status.special,
+                EntryKind::Excluded => &mut status.excluded,
+                EntryKind::Ignored => &mut status.ignored,
+            };
+            list.push(entry.path.to_str_lossy().into_owned());
+        }
+        Ok(status)
+    }
+}

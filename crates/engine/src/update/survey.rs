@@ -1,0 +1,161 @@
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use symtrail_index::{Catalogue, Change, ProjectState, Snapshot, Transaction};
+use symtrail_platform::folder_identity;
+
+use super::Notes;
+use crate::analysis::ANALYSER_VERSION;
+use crate::projects::{FileRules, ProjectSettings};
+use crate::source::{FileToRead, Findings, Focus, Lister, TreeReader, look};
+use crate::{Engine, Phase, Progress, Result};
+
+/// A job is what one thread reads in a row. Neighbouring files then share blocks.
+const JOB_BYTES: u64 = 1 << 20;
+const JOB_FILES: usize = 256;
+
+/// One segment takes no more input than this, which bounds the memory that its tables need.
+const SEGMENT_BYTES: u64 = 4 << 30;
+
+/// What one look at a project found.
+pub struct Survey<'a> {
+    pub name: &'a str,
+    pub project: &'a ProjectSettings,
+    pub focus: &'a Focus,
+    lister: Lister<'a>,
+    /// What the findings were compared with.
+    pub basis: Option<ProjectState>,
+    pub findings: Findings,
+    notes: Notes,
+    has_new_notes: bool,
+    /// Why the tree could not be looked at. The project then stays as it is stored.
+    pub obstacle: Option<String>,
+}
+
+impl Engine {
+    pub(crate) fn survey<'a>(
+        &self,
+        snapshot: &Snapshot,
+        name: &'a str,
+        project: &'a ProjectSettings,
+        focus: &'a Focus,
+    ) -> Result<Survey<'a>> {
+        let lister = Lister::new(project, self.folder())?;
+        let (basis, old) = Notes::find(snapshot, name, project).unzip();
+        let catalogue = basis.map(ProjectState::catalogue).transpose()?;
+        let notes = Notes {
+            root: project.root.clone(),
+            root_identity: folder_identity(&project.root).unwrap_or_default(),
+            options: project.options.clone(),
+            analyser_version: ANALYSER_VERSION,
+            updated: old.as_ref().map_or(0, |old| old.updated),
+        };
+        let has_new_notes = old.as_ref() != Some(&notes);
+        let old_rules = old
+            .as_ref()
+            .filter(|old| old.options != notes.options)
+            .map(|old| FileRules::new(&old.options))
+            .transpose()?;
+        let has_new_analyser = old.as_ref().is_some_and(|old| old.analyser_version != ANALYSER_VERSION);
+        let reading = |rules: &FileRules, path: &[u8]| (rules.encoding(path), rules.language(path));
+        let must_read = |path: &[u8]| {
+            has_new_analyser || old_rules.as_ref().is_some_and(|old| reading(old, path) != reading(&lister.rules, path))
+        };
+
+        let is_another_folder = old.as_ref().is_some_and(|old| old.root_identity != notes.root_identity);
+        let is_empty = || project.root.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        let outcome = if is_another_folder && catalogue.is_some_and(|stored| stored.positions().len() > 1) && is_empty()
+        {
+            Err("an empty folder has taken its place; is it mounted?".to_owned())
+        } else {
+            let focus = if has_new_notes { &Focus::Everywhere } else { focus };
+            look(&lister, catalogue, focus, has_new_notes, &must_read)?.map_err(|error| error.to_string())
+        };
+        let (findings, obstacle) = match outcome {
+            Ok(findings) => (findings, None),
+            Err(cause) => (Findings::default(), Some(format!("cannot read {}: {cause}", project.root.display()))),
+        };
+        Ok(Survey { name, project, focus, lister, basis: basis.cloned(), findings, notes, has_new_notes, obstacle })
+    }
+}
+
+impl Survey<'_> {
+    pub fn has_news(&self) -> bool {
+        let Findings { changes, to_read } = &self.findings;
+        self.obstacle.is_none() && (self.has_new_notes || !changes.is_empty() || !to_read.is_empty())
+    }
+
+    pub fn bytes_to_read(&self) -> u64 {
+        self.findings.to_read.iter().map(|file| file.size).sum()
+    }
+
+    /// Whether `snapshot` holds what this survey was compared with.
+    pub fn fits(&self, snapshot: &Snapshot) -> bool {
+        self.basis.as_ref() == Notes::find(snapshot, self.name, self.project).map(|(state, _)| state)
+    }
+}
+
+struct Job<'a> {
+    survey: usize,
+    files: &'a [FileToRead],
+    bytes: u64,
+}
+
+/// Reads what the surveys found into the transaction.
+pub fn apply(transaction: &mut Transaction, surveys: &[Survey], progress: &Progress) -> Result<()> {
+    let jobs: Vec<Job> = surveys.iter().enumerate().flat_map(|(number, survey)| jobs(number, survey)).collect();
+    let names = surveys.iter().filter(|survey| survey.has_news()).map(|survey| survey.name.to_owned()).collect();
+    progress.begin(Phase::Reading, names, jobs.iter().map(|job| job.bytes).sum());
+
+    let mut read: Vec<Vec<Change>> = vec![Vec::new(); surveys.len()];
+    for jobs in runs(&jobs, usize::MAX, SEGMENT_BYTES, |job| job.bytes) {
+        let results = transaction.add_segment(jobs, |job, worker| {
+            let mut reader = TreeReader::new(&surveys[job.survey].lister);
+            let changes =
+                job.files.iter().map(|file| progress.advance(file.size).and_then(|()| reader.read(file, worker)));
+            changes.collect::<Result<Vec<_>, _>>()
+        })?;
+        jobs.iter().zip(results).for_each(|(job, changes)| read[job.survey].extend(changes));
+    }
+
+    for (survey, read) in surveys.iter().zip(read).filter(|(survey, _)| survey.has_news()) {
+        let stored = survey.basis.as_ref().map(ProjectState::catalogue).transpose()?;
+        let mut changes = survey.findings.changes.clone();
+        for change in read {
+            if !is_stored(stored, &change)? {
+                changes.push(change);
+            }
+        }
+        if survey.basis.is_none() {
+            transaction.retain_projects(|name| name != survey.name);
+        }
+        transaction.change_project(survey.name, &changes)?;
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
+        let notes =
+            Notes { updated: if changes.is_empty() { survey.notes.updated } else { now }, ..survey.notes.clone() };
+        transaction.annotate(survey.name, serde_json::json!(notes));
+    }
+    Ok(())
+}
+
+fn is_stored(catalogue: Option<Catalogue>, change: &Change) -> Result<bool> {
+    let stored = catalogue.map(|catalogue| catalogue.find(&change.path)).transpose()?.flatten();
+    Ok(stored.is_some_and(|(_, entry)| Some(entry.record) == change.record && entry.detail == change.detail))
+}
+
+fn jobs<'a>(number: usize, survey: &'a Survey) -> impl Iterator<Item = Job<'a>> {
+    let runs = runs(&survey.findings.to_read, JOB_FILES, JOB_BYTES, |file| file.size);
+    runs.map(move |files| Job { survey: number, files, bytes: files.iter().map(|file| file.size).sum() })
+}
+
+/// Cuts `items` into runs that each end once they reach either limit.
+fn runs<T>(mut items: &[T], most: usize, enough_bytes: u64, bytes: fn(&T) -> u64) -> impl Iterator<Item = &[T]> {
+    std::iter::from_fn(move || {
+        let mut total = 0;
+        let fitting = items.iter().take(most).take_while(|item| {
+            let has_room = total < enough_bytes;
+            total += bytes(item);
+            has_room
+        });
+        items.split_off(..fitting.count()).filter(|run| !run.is_empty())
+    })
+}

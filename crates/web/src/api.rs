@@ -1,0 +1,65 @@
+//! The JSON API.
+
+use axum::Json;
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use serde_json::json;
+use symtrail_engine::{FileRow, LineRow, PageRequest};
+
+use crate::failure::{Failure, Reply};
+use crate::request::Request;
+
+pub const MAX_START: usize = 100_000_000;
+pub const MAX_FILES: usize = 10_000;
+const MAX_LINES: usize = 1000;
+
+#[derive(Serialize)]
+struct SearchReply<'a> {
+    files: Vec<FileReply<'a>>,
+    total_files: usize,
+    total_is_exact: bool,
+    incomplete: &'a [String],
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct FileReply<'a> {
+    #[serde(flatten)]
+    file: FileRow<'a>,
+    lines: Vec<LineRow<'a>>,
+    more_lines: usize,
+}
+
+pub fn search(request: &Request) -> Reply {
+    let parsed = request.query()?;
+    let usual = PageRequest::default();
+    let wanted = PageRequest {
+        start: request.number("start", 0, MAX_START)?,
+        files: request.number("files", usual.files, MAX_FILES)?,
+        lines_per_file: request.number("lines", usual.lines_per_file, MAX_LINES)?,
+        blocks_to_count: if request.parameter("count") == Some("exact") { usize::MAX } else { usual.blocks_to_count },
+        ..usual
+    };
+    let page = request.view.search_page(&parsed.query, &request.projects()?, &wanted)?;
+    let files = page.files.iter().map(|file| FileReply {
+        file: file.row(),
+        lines: file.lines.iter().map(|line| file.line_row(line)).collect(),
+        more_lines: file.more_lines,
+    });
+    let reply = SearchReply {
+        files: files.collect(),
+        total_files: page.total_files,
+        total_is_exact: page.total_is_exact,
+        incomplete: &page.incomplete,
+        notes: parsed.exclusion_note().into_iter().collect(),
+    };
+    Ok(Json(reply).into_response())
+}
+
+pub fn progress(request: &Request) -> Reply {
+    Ok(Json(crate::pages::Indexing::of(request)).into_response())
+}
+
+pub fn error(_: &Request, failure: &Failure) -> Response {
+    Json(json!({ "message": failure.message })).into_response()
+}

@@ -1,0 +1,89 @@
+//! Which requests are answered, and the headers that keep a browser from misusing the replies.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Response};
+use tower_http::cors::{AllowOrigin, CorsLayer};
+
+use crate::ServerOptions;
+
+const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
+                      form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+pub struct Guard {
+    hosts: Vec<String>,
+    is_public: bool,
+    origins: Option<AllowOrigin>,
+}
+
+impl Guard {
+    pub fn new(options: &ServerOptions) -> Result<Guard, String> {
+        let hosts = options.hosts.iter().map(|host| {
+            host_name(host).ok_or_else(|| format!("`{host}` is not a host name, such as code.example.com"))
+        });
+        let mut hosts = hosts.collect::<Result<Vec<_>, _>>()?;
+        hosts.extend(host_name(&options.listen));
+        let origins = match &options.cors_origins[..] {
+            [] => None,
+            [any] if any == "*" => Some(AllowOrigin::any()),
+            origins => {
+                Some(AllowOrigin::list(origins.iter().map(|written| origin(written)).collect::<Result<Vec<_>, _>>()?))
+            }
+        };
+        Ok(Guard { hosts, is_public: options.is_public, origins })
+    }
+
+    pub fn protect(mut self, router: Router) -> Router {
+        let router = match self.origins.take() {
+            Some(origins) => router.layer(CorsLayer::new().allow_methods([Method::GET]).allow_origin(origins)),
+            None => router,
+        };
+        router.layer(from_fn_with_state(Arc::new(self), check))
+    }
+
+    /// A web page can point a name of its own at this address and then read the replies, so names must be known.
+    fn answers_to(&self, host: &str) -> bool {
+        let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+        address.is_ok_and(|address| self.is_public || address.to_canonical().is_loopback())
+            || host == "localhost"
+            || host.ends_with(".localhost")
+            || self.hosts.iter().any(|known| known == host)
+    }
+}
+
+async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    let host = request.headers().get(header::HOST).and_then(|host| host_name(host.to_str().ok()?));
+    let mut response = match host {
+        Some(host) if guard.answers_to(&host) => next.run(request).await,
+        _ => (
+            StatusCode::FORBIDDEN,
+            "This server does not answer to that host name. Its owner can allow it with --host.\n",
+        )
+            .into_response(),
+    };
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("private, no-cache"));
+    response
+}
+
+fn host_name(authority: &str) -> Option<String> {
+    Some(authority.parse::<Authority>().ok()?.host().trim_end_matches('.').to_ascii_lowercase())
+}
+
+fn origin(written: &str) -> Result<HeaderValue, String> {
+    let origin = written.trim_end_matches('/').to_ascii_lowercase();
+    let is_origin = origin.parse::<Uri>().is_ok_and(|uri| uri.scheme().is_some() && uri.path() == "/");
+    HeaderValue::from_str(&origin)
+        .ok()
+        .filter(|_| is_origin)
+        .ok_or_else(|| format!("`{written}` is not an origin, such as https://example.com"))
+}

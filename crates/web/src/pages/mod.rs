@@ -1,0 +1,123 @@
+//! The pages, and the frame that they share.
+
+mod figures;
+mod home;
+mod raw;
+mod results;
+mod xref;
+
+use askama::Template;
+use axum::response::{Html, IntoResponse, Response};
+use bstr::ByteSlice;
+use serde::Serialize;
+use symtrail_engine::{Location, Phase};
+
+pub use home::home;
+pub use raw::{download, raw};
+pub use results::{more, search};
+pub use xref::xref;
+
+use crate::failure::{Failure, Reply};
+use crate::request::Request;
+
+pub struct Frame {
+    title: String,
+    base: String,
+    assets_version: u64,
+    query: String,
+    /// Each project, and whether the search form has it chosen.
+    projects: Vec<(String, bool)>,
+    /// Several projects that are chosen together, as the form must send them.
+    chosen_several: Option<String>,
+    indexing: Option<Indexing>,
+}
+
+impl Frame {
+    fn new(request: &Request, title: String) -> Frame {
+        Frame::choosing(request, title, &request.project_names())
+    }
+
+    fn choosing(request: &Request, title: String, chosen: &[impl AsRef<str>]) -> Frame {
+        let chosen = chosen.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(",");
+        let projects: Vec<_> =
+            request.view.settings().project_names().into_iter().map(|name| (name.clone(), name == chosen)).collect();
+        let is_listed = chosen.is_empty() || projects.iter().any(|(_, is_chosen)| *is_chosen);
+        Frame {
+            title,
+            base: request.site.base.clone(),
+            assets_version: *crate::assets::VERSION,
+            query: request.query_text(),
+            projects,
+            chosen_several: (!is_listed).then_some(chosen),
+            indexing: Indexing::of(request),
+        }
+    }
+
+    /// For a page about one file or folder. Scrapers look for the end of this title.
+    fn at(request: &Request, location: &Location) -> Frame {
+        let Location { project, path } = location;
+        let name = path.rsplit_str("/").next().filter(|name| !name.is_empty()).unwrap_or(project.as_bytes());
+        let title = format!("{} - symtrail cross reference for /{project}/{}", name.as_bstr(), path.as_bstr());
+        Frame::choosing(request, title, &[project])
+    }
+}
+
+/// The work that keeps some projects from being current.
+#[derive(Serialize)]
+pub struct Indexing {
+    label: String,
+    /// Known only while files are being read.
+    percent: Option<u64>,
+}
+
+impl Indexing {
+    pub fn of(request: &Request) -> Option<Indexing> {
+        let report = request.site.live.progress().report();
+        let label = if report.phase == Phase::Idle { "Looking for changes".to_owned() } else { report.label() };
+        request
+            .view
+            .is_updating()
+            .then(|| Indexing { label, percent: (report.phase == Phase::Reading).then(|| report.percent()) })
+    }
+}
+
+pub struct Link {
+    text: String,
+    href: String,
+}
+
+/// A link to the project and to each folder on the way, and last one to the file or folder itself.
+fn breadcrumbs(request: &Request, Location { project, path }: &Location, is_folder: bool) -> Vec<Link> {
+    let mut links = vec![Link { text: project.clone(), href: request.site.link("xref", project, b"") }];
+    let path = [&path[..], if is_folder && !path.is_empty() { b"/" } else { b"" }].concat();
+    let mut end = 0;
+    for part in path.split_inclusive(|byte| *byte == b'/') {
+        end += part.len();
+        let text = part.strip_suffix(b"/").unwrap_or(part).to_str_lossy().into_owned();
+        links.push(Link { text, href: request.site.link("xref", project, &path[..end]) });
+    }
+    links
+}
+
+fn html(page: &impl Template) -> Reply {
+    Ok(Html(page.render()?).into_response())
+}
+
+#[derive(Template)]
+#[template(path = "error.html")]
+struct ErrorPage<'a> {
+    frame: Frame,
+    heading: &'a str,
+    message: &'a str,
+}
+
+pub fn error(request: &Request, failure: &Failure) -> Response {
+    let heading = match failure.status.as_u16() {
+        400 => "That search cannot be run",
+        404 => "Not found",
+        _ => "That cannot be shown now",
+    };
+    let page =
+        ErrorPage { frame: Frame::new(request, format!("{heading} - symtrail")), heading, message: &failure.message };
+    html(&page).unwrap_or_else(|_| failure.message.clone().into_response())
+}

@@ -1,0 +1,87 @@
+//! What a URL asks for.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use axum::http::Uri;
+use bstr::ByteSlice;
+use percent_encoding::percent_decode_str;
+use symtrail_engine::{Location, ParsedQuery, View, parse_query};
+
+use crate::failure::Failure;
+use crate::site::Site;
+
+/// OpenGrok's parameters. Each stands for the field of the same name.
+const FIELDS: [&str; 6] = ["defs", "full", "hist", "path", "refs", "type"];
+
+pub struct Request<'a> {
+    pub site: &'a Site,
+    /// One view serves the whole request.
+    pub view: Arc<View>,
+    pub uri: &'a Uri,
+    parameters: Vec<(Cow<'a, str>, Cow<'a, str>)>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(site: &'a Site, uri: &'a Uri) -> Request<'a> {
+        let parameters = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
+        let parameters = parameters.filter(|(_, value)| !value.trim().is_empty()).collect();
+        Request { site, view: site.live.view(), uri, parameters }
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&str> {
+        self.parameters.iter().find(|(key, _)| key == name).map(|(_, value)| &**value)
+    }
+
+    pub fn number(&self, name: &str, default: usize, most: usize) -> Result<usize, Failure> {
+        let Some(written) = self.parameter(name) else { return Ok(default) };
+        let number = written.trim().parse().ok().filter(|number| *number <= most);
+        number.ok_or_else(|| Failure::bad_request(format!("`{name}` must be a whole number from 0 to {most}")))
+    }
+
+    /// The query string with one parameter set, or with `None` left out.
+    pub fn with_parameter(&self, name: &str, value: Option<&str>) -> String {
+        let others = self.parameters.iter().filter(|(key, _)| key != name && key != "start");
+        form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(others)
+            .extend_pairs(value.map(|value| (name, value)))
+            .finish()
+    }
+
+    /// What follows the name of the page, as in `/xref/PROJECT/PATH`.
+    pub fn location(&self) -> Result<Location, Failure> {
+        let path: Vec<u8> = percent_decode_str(&self.uri.path()[self.site.base.len()..]).collect();
+        let mut parts = path.split_str("/").filter(|part| !part.is_empty()).skip(1);
+        let project = parts.next().ok_or_else(|| Failure::not_found("the address names no project"))?;
+        Ok(Location { project: project.to_str_lossy().into_owned(), path: bstr::join("/", parts) })
+    }
+
+    /// The projects as they were named. None means all.
+    pub fn project_names(&self) -> Vec<&str> {
+        let lists = self.parameters.iter().filter(|(key, _)| key == "project" || key == "group");
+        lists.flat_map(|(_, list)| list.split(',')).map(str::trim).collect()
+    }
+
+    pub fn projects(&self) -> Result<Vec<String>, Failure> {
+        Ok(self.view.settings().select(&self.project_names())?)
+    }
+
+    /// The query in our language, from the search box and any of OpenGrok's parameters.
+    pub fn query_text(&self) -> String {
+        let fields = FIELDS.iter().filter_map(|field| {
+            let value = self.parameter(field)?.trim();
+            let is_one_term = !value.contains(char::is_whitespace) && !value.starts_with('-');
+            Some(if is_one_term { format!("{field}:{value}") } else { format!("{field}:({value})") })
+        });
+        let fields: Vec<String> = fields.collect();
+        match self.parameter("query") {
+            Some(typed) if fields.is_empty() => typed.to_owned(),
+            Some(typed) => format!("( {typed} ) {}", fields.join(" ")),
+            None => fields.join(" "),
+        }
+    }
+
+    pub fn query(&self) -> Result<ParsedQuery, Failure> {
+        Ok(parse_query(&self.query_text())?)
+    }
+}

@@ -1,0 +1,31 @@
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use symtrail_engine::Live;
+
+/// What a link escapes in a path.
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b'@');
+
+pub struct Site {
+    pub live: Live,
+    /// Empty, or such as `/source`.
+    pub base: String,
+}
+
+impl Site {
+    /// The address of a page, such as `xref`, for a file or folder. The bytes of a name survive even if they are not UTF-8.
+    pub fn link(&self, page: &str, project: &str, path: &[u8]) -> String {
+        format!("{}/{page}/{}/{}", self.base, escaped(project.as_bytes()), escaped(path))
+    }
+}
+
+pub fn escaped(path: &[u8]) -> String {
+    percent_encode(path, ESCAPED).to_string()
+}
+
+pub fn base_path(written: &str) -> Result<String, String> {
+    let parts: Vec<&str> = written.split('/').filter(|part| !part.is_empty()).collect();
+    if parts.iter().any(|part| escaped(part.as_bytes()) != *part || part.trim_matches('.').is_empty()) {
+        return Err(format!("`{written}` cannot be a base path; use letters, digits, `-`, `_` and `/`, as in /source"));
+    }
+    Ok(parts.iter().map(|part| format!("/{part}")).collect())
+}

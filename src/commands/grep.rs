@@ -1,0 +1,72 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use symtrail_engine::{Case, Engine, GrepOutput, GrepRequest, Location, PatternOptions};
+
+use super::scope::{Scope, conclude};
+use crate::Outcome;
+use crate::args::GrepArgs;
+use crate::output::{Layout, MatchPrinter, Output, say};
+
+pub fn grep(engine: &Engine, args: GrepArgs, output: &mut Output) -> Result<Outcome> {
+    let (mut patterns, mut paths) = (args.regexp, args.paths);
+    match args.pattern {
+        Some(path) if !patterns.is_empty() => paths.insert(0, PathBuf::from(path)),
+        Some(pattern) => patterns.push(pattern.into_string().map_err(|_| anyhow!("the pattern is not UTF-8"))?),
+        None => {}
+    }
+    let mut scope = Scope::new(engine, &args.scope)?;
+    let within: Vec<Location> = match &paths[..] {
+        [] => scope.projects()?.into_iter().map(|project| Location { project, path: Vec::new() }).collect(),
+        paths => paths.iter().map(|path| scope.locate(path)).collect::<Result<_>>()?,
+    };
+    let projects: Vec<String> = within.iter().map(|location| location.project.clone()).collect();
+
+    let layout = match () {
+        () if args.files_with_matches => Layout::Paths,
+        () if args.count => Layout::Counts,
+        () if args.vimgrep || args.only_matching => {
+            Layout::EachMatch { with_column: args.vimgrep, is_match_only: args.only_matching }
+        }
+        () => Layout::Lines,
+    };
+    let shows_lines = !matches!(layout, Layout::Paths | Layout::Counts);
+    let context = |own: Option<u32>| own.or(args.context).filter(|_| shows_lines).unwrap_or(0);
+    let request = GrepRequest {
+        options: PatternOptions {
+            case: match (args.ignore_case, args.smart_case) {
+                (true, _) => Case::Insensitive,
+                (_, true) => Case::Smart,
+                _ => Case::Sensitive,
+            },
+            fixed: args.fixed_strings,
+            whole_word: args.word_regexp,
+            multiline: args.multiline,
+        },
+        patterns,
+        within,
+        globs_base: (!args.glob.is_empty()).then(|| scope.settings.locate_on_disk(Path::new("."), &projects)).flatten(),
+        globs: args.glob,
+        types: args.types,
+        excluded_types: args.type_not,
+        max_lines: args.max_count.unwrap_or(usize::MAX).min(if layout == Layout::Paths { 1 } else { usize::MAX }),
+        lines_before: context(args.before_context),
+        lines_after: context(args.after_context),
+        output: match layout {
+            Layout::Paths | Layout::Counts => GrepOutput::Count,
+            Layout::Lines if !output.is_coloured => GrepOutput::Lines,
+            _ => GrepOutput::Matches,
+        },
+        time_limit: args.scope.timeout,
+    };
+
+    let view = scope.view(&projects)?;
+    let mut printer = MatchPrinter::new(output, &scope.settings, layout);
+    printer.marks_gaps = (request.lines_before, request.lines_after) != (0, 0);
+    let incomplete = view.grep(&request, &mut |found| printer.take(&found))?;
+    let is_found = printer.finish()?;
+    if !is_found && !args.fixed_strings && request.patterns.iter().any(|pattern| pattern.contains(r"\r")) {
+        say(r"every line end is searched as \n, so \r matches only a CR that ends no line");
+    }
+    Ok(conclude(is_found, &incomplete))
+}

@@ -1,0 +1,45 @@
+mod grep;
+mod index;
+mod scope;
+mod search;
+mod serve;
+mod status;
+
+use std::io::Write;
+
+use anyhow::{Context as _, Result};
+use clap::CommandFactory;
+use etcetera::BaseStrategy;
+use symtrail_engine::Engine;
+
+use crate::Outcome;
+use crate::args::{Cli, Command};
+use crate::output::Output;
+
+pub fn run(cli: Cli) -> Result<Outcome> {
+    let folder = match cli.index {
+        Some(folder) => folder,
+        None => etcetera::base_strategy::choose_native_strategy()
+            .context("name a folder for the index with --index")?
+            .cache_dir()
+            .join("symtrail"),
+    };
+    let engine = Engine::new(&folder);
+    let mut output = Output::new(cli.json, cli.color);
+    let outcome = match cli.command {
+        Command::Serve(args) => serve::serve(&engine, args, &mut output),
+        Command::Index(args) => index::index(&engine, args, &mut output),
+        Command::Search(args) => search::search(&engine, &args, &mut output),
+        Command::Grep(args) => grep::grep(&engine, args, &mut output),
+        Command::Status(args) => status::status(&engine, &args, &mut output),
+        Command::Verify => index::verify(&engine, &mut output),
+        Command::Remove { names } => index::remove(&engine, &names, &mut output),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "symtrail", &mut script);
+            output.write_all(&script).map(|()| Outcome::Done).map_err(Into::into)
+        }
+    };
+    let flushed = output.flush();
+    outcome.and_then(|outcome| Ok(flushed.map(|()| outcome)?))
+}
