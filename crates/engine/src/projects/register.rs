@@ -82,6 +82,7 @@ impl Registration {
         let whole = Options::cleared().extended_by(&common);
         let mut names = Vec::new();
         for source in &self.sources {
+            settings.refuse_taken_name(source)?;
             names.push(settings.add(source, &common)?);
         }
         let roots = self.source_roots.iter().map(|root| (root.clone(), &common));
@@ -152,17 +153,24 @@ impl Settings {
         }
         match self.projects.get(name) {
             Some(other) if other.root != root => Err(Error::Invalid(format!(
-                "project {name} is already {}; choose another name, or run `symtrail remove {name}` first",
+                "project {name} is already {}; give another name with NAME=DIR, or run `symtrail remove {name}` first",
                 other.root.display()
             ))),
             _ => Ok(name.to_owned()),
         }
     }
 
+    /// A folder that is found by itself takes a number if its name is in use. One that the user names does not,
+    /// since they may have meant to move the project.
+    fn refuse_taken_name(&self, source: &Source) -> Result<()> {
+        let root = existing_folder(&source.folder)?;
+        let is_known = self.projects.values().any(|project| project.root == root);
+        if source.name.is_some() || is_known { Ok(()) } else { self.given_name(&own_name(&source.folder, &root), &root).map(drop) }
+    }
+
     /// The name that the folder has already, or else its own, with a number if that is taken.
     fn default_name(&self, written: &Path, root: &Path) -> String {
-        let own = written.file_name().or(root.file_name()).map_or("root".into(), OsStr::to_string_lossy);
-        let own = own.replace(is_barred_from_names, "_");
+        let own = own_name(written, root);
         let mut known = self.projects.iter().filter(|(_, project)| project.root == root).map(|(name, _)| name);
         if let Some(name) = known.clone().find(|name| **name == own).or_else(|| known.next()) {
             return name.clone();
@@ -198,6 +206,11 @@ impl Settings {
         }
         Ok(names)
     }
+}
+
+fn own_name(written: &Path, root: &Path) -> String {
+    let name = written.file_name().or(root.file_name()).map_or("root".into(), OsStr::to_string_lossy);
+    name.replace(is_barred_from_names, "_")
 }
 
 /// A name is one part of a URL, and one item of a list.
