@@ -165,7 +165,11 @@ impl Settings {
     fn refuse_taken_name(&self, source: &Source) -> Result<()> {
         let root = existing_folder(&source.folder)?;
         let is_known = self.projects.values().any(|project| project.root == root);
-        if source.name.is_some() || is_known { Ok(()) } else { self.given_name(&own_name(&source.folder, &root), &root).map(drop) }
+        if source.name.is_some() || is_known {
+            Ok(())
+        } else {
+            self.given_name(&own_name(&source.folder, &root), &root).map(drop)
+        }
     }
 
     /// The name that the folder has already, or else its own, with a number if that is taken.

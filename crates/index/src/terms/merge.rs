@@ -145,3 +145,39 @@ impl<'a> Part<'a> {
         self.term_count += 1;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use symtrail_terms::{ByteSet, Fragment};
+
+    use super::*;
+    use crate::terms::{Inverter, TermsTable};
+
+    #[test]
+    fn many_runs_and_parts_give_each_term_its_own_blocks() {
+        const BLOCKS: usize = 300;
+        let term = |number: usize| format!("{:x}_{}", number.wrapping_mul(0x9e37_79b9) as u32, "pad".repeat(30));
+        let holds =
+            |block: usize, number: usize| number % BLOCKS == block || (number < 50 && block.is_multiple_of(number + 1));
+        let mut inverters = [0, 1].map(|_| Inverter::new(Destination::Memory, 1 << 20));
+        for block in 0..BLOCKS {
+            let numbers = (0..50).filter(|number| holds(block, *number)).chain((block..50_000).step_by(BLOCKS));
+            let text = numbers.map(term).collect::<Vec<_>>().join(" ");
+            inverters[block % 2].add_block(block as u32, text.as_bytes()).unwrap();
+        }
+        let runs: Vec<Run> = inverters.into_iter().flat_map(|inverter| inverter.finish().unwrap()).collect();
+        assert!(runs.len() > 4 && part_bounds(&runs).len() > 1);
+
+        let file = write_terms(&runs, BLOCKS, &Destination::Memory).unwrap();
+        let terms = TermsTable { table: file.table().unwrap(), block_count: BLOCKS };
+        let blocks_with = |text: &str, starts_term, ends_term| {
+            let fragment = Fragment { bytes: text.bytes().map(ByteSet::of).collect(), starts_term, ends_term };
+            terms.blocks_with(&fragment, &terms.groups_for(&fragment).unwrap()).unwrap().ones().collect::<Vec<_>>()
+        };
+        for number in (0..50).chain((50..50_000).step_by(499)) {
+            let expected: Vec<usize> = (0..BLOCKS).filter(|block| holds(*block, number)).collect();
+            assert_eq!(blocks_with(&term(number)[..12], true, false), expected, "term {number}");
+        }
+        assert_eq!(blocks_with("padpad", false, true).len(), BLOCKS);
+    }
+}

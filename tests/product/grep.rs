@@ -1,0 +1,64 @@
+use std::io::Read;
+use std::process::Stdio;
+
+use crate::harness::{BINARY, Scratch};
+
+#[test]
+fn flags_print_what_ripgrep_prints() {
+    let p = Scratch::indexed(&[("a.c", "one\ntwo one one\nthree\nfour\nfive\nOne\n"), ("lib/b.py", "-x done\n")]);
+    for (args, expected) in [
+        (&["one"][..], "a.c:1:one\na.c:2:two one one\nlib/b.py:1:-x done\n"),
+        (&["-wi", "-c", "one"], "a.c:3\n"),
+        (&["-S", "One"], "a.c:6:One\n"),
+        (&["-i", "-s", "-c", "One"], "a.c:1\n"),
+        (&["-l", "one"], "a.c\nlib/b.py\n"),
+        (&["-o", "-w", "o.e"], "a.c:1:one\na.c:2:one\na.c:2:one\n"),
+        (&["--vimgrep", " one"], "a.c:2:4:two one one\na.c:2:8:two one one\n"),
+        (&["-m1", "one", "a.c"], "a.c:1:one\n"),
+        (&["-F", "-e", "-x", "-e", "f.ve"], "lib/b.py:1:-x done\n"),
+        (&["--", "-x", "lib"], "lib/b.py:1:-x done\n"),
+        (&["-e", "one", "p/lib"], "lib/b.py:1:-x done\n"),
+        (&["-t", "py", "one"], "lib/b.py:1:-x done\n"),
+        (&["-l", "-g", "*.py", "-g", "*.c", "-g", "!lib", "one"], "a.c\n"),
+        (&["-U", r"one\n\w+"], "a.c:1:one\na.c:2:two one one\na.c:3:three\n"),
+        (&["-U", r"three\n"], "a.c:3:three\n"),
+        (&["-c", "^"], "a.c:6\nlib/b.py:1\n"),
+        (&["-A1", "^one|One|done"], "a.c:1:one\na.c-2-two one one\n--\na.c:6:One\n--\nlib/b.py:1:-x done\n"),
+        (&["-C1", "-B2", "four"], "a.c-2-two one one\na.c-3-three\na.c:4:four\na.c-5-five\n"),
+    ] {
+        assert_eq!(p.run(&[&["grep"], args].concat()).ok().out, expected, "{args:?}");
+    }
+    p.run(&["grep", r"a\nb"]).fails_with("add -U");
+    p.run(&["grep", "one", "absent"]).fails_with("has no absent");
+    p.run(&["grep", "-g", "[", "one"]).fails_with("bad glob");
+}
+
+#[test]
+fn paths_open_from_the_working_directory() {
+    let p = Scratch::indexed(&[("a/x.c", "needle\n"), ("b/y.c", "needle\n")]);
+    assert_eq!(p.run_in("a", &["grep", "-l", "needle"]).out, "x.c\n../b/y.c\n");
+    assert_eq!(p.run_in("..", &["grep", "-l", "needle", "p/b"]).out, "p/b/y.c\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn control_characters_are_spelled_out() {
+    let p = Scratch::indexed(&[("e\x1b[2J\n.c", "needle \x1b]0;x\x07 \u{9b}1m \u{202e}\t.\n")]);
+    assert_eq!(p.run(&["grep", "needle"]).out, "e\\x1b[2J\\x0a.c:1:needle \\x1b]0;x\\x07 \\x9b1m \\u{202e}\t.\n");
+    let json = p.run(&["--json", "search", "needle"]).out;
+    assert!(json.trim_end().bytes().all(|byte| (b' '..=b'~').contains(&byte)), "{json}");
+    assert_eq!(p.rows(&["search", "needle"])[0]["text"], "needle \x1b]0;x\x07 \u{9b}1m \u{202e}\t.");
+    assert!(!p.run(&["search", "/\x1b(/"]).err.contains('\x1b'));
+}
+
+#[test]
+fn a_closed_pipe_is_a_normal_end() {
+    let p = Scratch::indexed(&[("a.txt", &"needle\n".repeat(100_000))]);
+    for format in [&["grep"][..], &["--json", "search"]] {
+        let mut child =
+            p.program(BINARY).args(format).arg("needle").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    }
+}

@@ -1,0 +1,236 @@
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_symtrail");
+
+/// Long enough for a loaded machine. No test measures speed.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// A folder with a tree `p`, an index and a home.
+pub struct Scratch {
+    _folder: tempfile::TempDir,
+    pub root: PathBuf,
+    pub tree: PathBuf,
+    pub index: PathBuf,
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Ran {
+        let output = command.output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Ran { status: output.status.code(), out, err }
+    }
+
+    #[track_caller]
+    pub fn ok(self) -> Ran {
+        assert_eq!(self.status, Some(0), "{self:?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn fails_with(self, message: &str) -> Ran {
+        assert!(self.status == Some(2) && self.err.contains(message), "no `{message}` in {self:?}");
+        self
+    }
+}
+
+impl Scratch {
+    pub fn new() -> Scratch {
+        let folder = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
+        fs::create_dir(root.join("p")).unwrap();
+        Scratch { tree: root.join("p"), index: root.join("index"), root, _folder: folder }
+    }
+
+    pub fn indexed(files: &[(&str, &str)]) -> Scratch {
+        let scratch = Scratch::new();
+        scratch.write_all(files);
+        scratch.run(&["index", "."]).ok();
+        scratch
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        let path = self.tree.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn write_all(&self, files: &[(&str, &str)]) {
+        files.iter().for_each(|(path, content)| self.write(path, content));
+    }
+
+    /// Runs in the tree, and sees none of the user's own settings.
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(if self.tree.exists() { &self.tree } else { &self.root }).stdin(Stdio::null());
+        command.env("SYMTRAIL_INDEX", &self.index).env("HOME", &self.root).env("GIT_CONFIG_NOSYSTEM", "1");
+        command.env_remove("XDG_CONFIG_HOME").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Ran {
+        self.run_in(".", args)
+    }
+
+    pub fn run_in(&self, folder: &str, args: &[&str]) -> Ran {
+        let mut command = self.program(BINARY);
+        let folder = command.get_current_dir().unwrap().join(folder);
+        Ran::of(command.current_dir(folder).args(args))
+    }
+
+    pub fn git(&self, args: &[&str]) {
+        let identity =
+            ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "protocol.file.allow=always"];
+        Ran::of(self.program("git").args(identity).args(args)).ok();
+    }
+
+    #[track_caller]
+    pub fn rows(&self, args: &[&str]) -> Vec<Value> {
+        let ran = self.run(&[&["--json"], args].concat());
+        assert_eq!(ran.status, Some(ran.out.is_empty().into()), "{ran:?}");
+        ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// Each row as `path:line`, in the order printed.
+    #[track_caller]
+    pub fn places(&self, args: &[&str]) -> Vec<String> {
+        self.rows(args).iter().map(place).collect()
+    }
+
+    #[track_caller]
+    pub fn search(&self, query: &str) -> Vec<String> {
+        self.places(&["search", "--", query])
+    }
+
+    pub fn index_files(&self) -> Vec<PathBuf> {
+        let entries = [self.index.clone(), self.index.join("tables")]
+            .into_iter()
+            .flat_map(|folder| fs::read_dir(folder).unwrap());
+        let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+        files.retain(|file| file.is_file() && file.extension() != Some("lock".as_ref()));
+        files.sort();
+        files
+    }
+
+    /// Takes the lock as another writer would.
+    pub fn hold_write_lock(&self) -> fs::File {
+        fs::create_dir_all(&self.index).unwrap();
+        let file = fs::File::create(self.index.join("write.lock")).unwrap();
+        file.lock().unwrap();
+        file
+    }
+
+    pub fn serve(&self, args: &[&str]) -> Server {
+        Server::start(self.program(BINARY).args(["serve", "--listen", "127.0.0.1:0"]).args(args))
+    }
+}
+
+pub fn place(row: &Value) -> String {
+    let path = row["path"].as_str().unwrap();
+    row.get("line").map_or(path.to_owned(), |line| format!("{path}:{line}"))
+}
+
+#[track_caller]
+pub fn eventually<T: PartialEq<U> + std::fmt::Debug, U: std::fmt::Debug>(look: impl Fn() -> T, expected: U) {
+    let began = Instant::now();
+    while look() != expected && began.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(25));
+    }
+    assert_eq!(look(), expected);
+}
+
+pub struct Server {
+    pub process: Child,
+    pub url: String,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    pub status: u16,
+    /// In lower case.
+    pub headers: String,
+    pub bytes: Vec<u8>,
+    pub body: String,
+}
+
+impl Reply {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.body).unwrap()
+    }
+
+    #[track_caller]
+    pub fn has(&self, text: &str) -> &Reply {
+        assert!(self.body.contains(text), "no `{text}` in {} {}", self.status, self.body);
+        self
+    }
+}
+
+impl Server {
+    pub fn start(command: &mut Command) -> Server {
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut url = String::new();
+        BufReader::new(process.stdout.take().unwrap()).read_line(&mut url).unwrap();
+        Server { process, url: url.trim().to_owned() }
+    }
+
+    /// Waits until the server has looked at every tree.
+    pub fn settled(self) -> Server {
+        let base = self.url.splitn(4, '/').last().unwrap();
+        eventually(|| self.get(&format!("/{base}api/progress")).body, "null");
+        self
+    }
+
+    pub fn get(&self, target: &str) -> Reply {
+        self.get_with(target, "Host: localhost")
+    }
+
+    /// Sends `target` exactly as written.
+    pub fn get_with(&self, target: &str, headers: &str) -> Reply {
+        let mut stream = TcpStream::connect(self.url.split('/').nth(2).unwrap()).unwrap();
+        write!(stream, "GET {target} HTTP/1.0\r\n{headers}\r\n\r\n").unwrap();
+        let mut all = Vec::new();
+        stream.read_to_end(&mut all).unwrap();
+        let (head, bytes) = all.split_at(all.windows(4).position(|end| end == b"\r\n\r\n").unwrap() + 4);
+        let headers = String::from_utf8_lossy(head).to_lowercase();
+        Reply {
+            status: headers[9..12].parse().unwrap(),
+            headers,
+            body: String::from_utf8_lossy(bytes).into(),
+            bytes: bytes.to_vec(),
+        }
+    }
+
+    /// The paths that `/api/search` finds.
+    pub fn found(&self, query: &str) -> Vec<String> {
+        let reply = self.get(&format!("/api/search?query={query}")).json();
+        reply["files"].as_array().into_iter().flatten().map(place).collect()
+    }
+
+    /// Ends the server, and returns what it said.
+    pub fn said(mut self) -> String {
+        self.process.kill().unwrap();
+        std::io::read_to_string(self.process.stderr.take().unwrap()).unwrap()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+pub const NOTHING: [&str; 0] = [];

@@ -1,0 +1,11 @@
+//! The real binary, run on scratch trees.
+
+mod faults;
+mod files;
+mod git;
+mod grep;
+mod harness;
+mod projects;
+mod search;
+mod site;
+mod watching;

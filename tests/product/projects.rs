@@ -1,0 +1,97 @@
+use std::fs;
+
+use crate::harness::{NOTHING, Scratch};
+
+fn projects_with(p: &Scratch, args: &[&str]) -> Vec<String> {
+    let out = p.run_in("..", &[&["--json", "search", "-l"], args].concat()).out;
+    out.lines().map(|row| row.split('"').nth(3).unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_query_covers_the_project_it_is_asked_in_or_else_all() {
+    let p = Scratch::new();
+    p.write_all(&[("a.c", "needle"), ("../q/b.c", "needle")]);
+    p.run(&["index", ".", "other=../q"]).ok();
+    assert_eq!(p.search("needle"), ["a.c:1"]);
+    assert_eq!(p.search("needle project:other"), ["b.c:1"]);
+    assert_eq!(projects_with(&p, &["needle"]), ["other", "p"]);
+    assert_eq!(projects_with(&p, &["needle", "--project", "o*"]), ["other"]);
+
+    p.run(&["index", "other=."]).fails_with("project other is already");
+    p.run(&["index", "a/b=."]).fails_with("cannot index a/b=.");
+    p.run(&["remove", "other"]).ok();
+    assert_eq!(projects_with(&p, &["needle"]), ["p"]);
+    p.run(&["remove", "other"]).fails_with("no project other");
+}
+
+#[test]
+fn equal_content_is_stored_once_and_goes_with_its_last_project() {
+    let text: String =
+        (0..20_000u64).map(|number| format!("{:x}\n", number.wrapping_mul(0x9e37_79b9_7f4a_7c15))).collect();
+    let p = Scratch::indexed(&[("a.txt", &text)]);
+    let size = || p.index_files().iter().map(|file| file.metadata().unwrap().len()).sum::<u64>();
+    let once = size();
+    p.write_all(&[("../q/b.txt", &text), ("../q/c.json", &text)]);
+    p.run(&["index", "../q"]).ok();
+    assert!(size() < once + once / 20, "{} after {once}", size());
+    p.run(&["remove", "p"]).ok();
+    assert_eq!(projects_with(&p, &["9e3779b97f4a7c15"]), ["q", "q"]);
+    p.run(&["remove", "q"]).ok();
+    assert!(size() < 1000);
+}
+
+#[test]
+fn a_source_root_is_remembered_with_its_options() {
+    let p = Scratch::new();
+    p.write_all(&[("one/a.c", "needle"), ("two/a.c", "needle"), ("loose.c", "needle")]);
+    p.run(&["index", "--source-root", ".", "--exclude", "*.log"]).ok();
+    p.run(&["remove", "two"]).ok();
+    p.write_all(&[("three/a.c", "needle"), ("three/b.log", "needle")]);
+    p.run(&["index"]).ok();
+    assert_eq!(projects_with(&p, &["needle"]), ["one", "three"]);
+}
+
+#[test]
+fn a_config_file_can_say_everything() {
+    let p = Scratch::new();
+    p.write_all(&[("a.ipp2", "// word\nword;\n"), ("b.c", "word;\n"), ("c.md", "word\n"), ("../q/b.c", "word;\n")]);
+    let config = "\u{feff}exclude = 'b.c'\r\n[types]\r\n'*.ipp2' = 'cpp'\r\n[groups]\r\nboth = ['p', 'q*']\r\n\
+                  [projects.p]\r\npath = 'p'\r\ninclude = ['*.ipp2', '*.c']\r\n[projects.q]\r\npath = '~/q'\r\n";
+    p.write("../symtrail.toml", config);
+    p.run(&["index", "--config", "../symtrail.toml"]).ok();
+    assert_eq!(p.places(&["search", "refs:word", "--project", "both"]), ["a.ipp2:2"]);
+
+    p.write("../symtrail.toml", "[projects.p]\npath = 'p'\n");
+    p.run(&["index", "--config", "../symtrail.toml"]).ok();
+    assert_eq!(p.search("refs:word"), ["a.ipp2:1", "a.ipp2:2", "b.c:1", "c.md:1"]);
+}
+
+#[test]
+fn a_bad_config_file_changes_nothing() {
+    let p = Scratch::new();
+    for (config, message) in [
+        ("[projects.p]\npath = '.'\nexclud = []\n", "line 3"),
+        ("exclude = 3\n", "a string or a list of strings"),
+        ("[types]\n'*.x' = 'klingon'\n", "c.toml: `klingon` is not a language"),
+        ("[projects.p]\npath = 'absent'\n", "cannot index"),
+    ] {
+        p.write("c.toml", config);
+        p.run(&["index", "--config", "c.toml"]).fails_with(message);
+    }
+    assert!(!p.index.exists());
+}
+
+#[test]
+fn a_tree_that_is_away_keeps_its_index() {
+    let p = Scratch::indexed(&[("a.c", "needle\n")]);
+    fs::rename(&p.tree, p.root.join("away")).unwrap();
+    p.run(&["index"]).fails_with("cannot read");
+    fs::create_dir(&p.tree).unwrap();
+    p.run(&["index"]).fails_with("is it mounted?");
+    assert_eq!(p.run(&["grep", "needle"]).fails_with("may be out of date").out, "a.c:1:needle\n");
+
+    fs::remove_dir(&p.tree).unwrap();
+    fs::rename(p.root.join("away"), &p.tree).unwrap();
+    fs::remove_file(p.tree.join("a.c")).unwrap();
+    assert_eq!(p.search("needle"), NOTHING);
+}
