@@ -1,0 +1,41 @@
+//! Text in, outline out: what a file defines, declares and imports.
+//!
+//! [`outline`] hands the text to the reader for its language. Every reader fills the same record through a
+//! [`Builder`]: a list of [`Symbol`]s, each pointing to the one that holds it, and a list of [`Import`]s. Locals and
+//! parameters are left out, and long things such as signatures are [`Span`]s into the text.
+//!
+//! An index stores [`Outline::encode`] and lists the file under [`Outline::keys`]. An outline depends on one file
+//! alone; what a name in it refers to is settled later, by `symtrail-resolve`.
+
+mod builder;
+mod encoding;
+mod key;
+mod macro_table;
+mod outline;
+mod symbol;
+
+use symtrail_lang::Language;
+
+pub use builder::Builder;
+pub use key::{Key, base_name};
+pub use macro_table::{MacroRow, MacroTable};
+pub use outline::{Outline, name_parts, scope_separator};
+pub use symbol::{Flags, Import, ImportKind, Kind, Role, Span, Symbol, SymbolId};
+
+/// Raise this whenever a reader, the encoding or the keys change, so that stored outlines are made again.
+pub const VERSION: u32 = 1;
+
+/// Reads one file. `text` has LF line ends. A language with no reader gives an empty outline.
+pub fn outline(language: Language, _path: &[u8], text: &str, _macros: &MacroTable) -> Outline {
+    let mut builder = Builder::new(text);
+    if u32::try_from(text.len()).is_err() {
+        builder.mark_partial();
+        return builder.finish();
+    }
+    #[allow(clippy::single_match)]
+    match language {
+        Language::C | Language::Cpp | Language::ObjectiveC | Language::Cuda => {}
+        _ => {}
+    }
+    builder.finish()
+}

@@ -1,0 +1,246 @@
+//! The record that every language's reader fills in.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+/// One name that a file defines or declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Symbol<'a> {
+    /// Its place in the outline, set by the builder.
+    pub id: SymbolId,
+    /// Unqualified. Empty for an anonymous namespace, struct or enum.
+    pub name: &'a str,
+    pub kind: Kind,
+    pub role: Role,
+    pub flags: Flags,
+    /// The symbol whose text holds this one. It always comes earlier in the outline.
+    pub parent: Option<SymbolId>,
+    /// Scopes between the parent and the name, joined by `::` or `.`: `A::B` in `void A::B::f()`, or a Go receiver.
+    pub qualifier: &'a str,
+    /// The byte offset of the name.
+    pub offset: u32,
+    /// From 1, set by the builder.
+    pub line: u32,
+    /// In bytes and from 1, set by the builder.
+    pub column: u32,
+    /// All of it, body included.
+    pub extent: Span,
+    /// The part before the body or initializer.
+    pub signature: Span,
+    /// A variable's type, a function's result, or what an alias stands for. Empty when none is written.
+    pub declared_type: Span,
+    /// How many pointers and array bounds a C declarator adds to `declared_type`.
+    pub indirection: u8,
+    /// What it extends or implements, as written, one a line.
+    pub base_list: &'a str,
+}
+
+impl<'a> Symbol<'a> {
+    /// A top-level definition that consists of its name. Readers override the other fields with `..`.
+    pub fn new(name: &'a str, kind: Kind, offset: u32) -> Self {
+        let span = Span::new(offset, offset.saturating_add(name.len() as u32));
+        Symbol {
+            id: 0,
+            name,
+            kind,
+            role: Role::Definition,
+            flags: Flags::empty(),
+            parent: None,
+            qualifier: "",
+            offset,
+            line: 0,
+            column: 0,
+            extent: span,
+            signature: span,
+            declared_type: Span::default(),
+            indirection: 0,
+            base_list: "",
+        }
+    }
+
+    pub fn bases(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.base_list.split_terminator('\n')
+    }
+
+    /// False for a symbol that is in the outline only to hold others.
+    pub fn is_named(&self) -> bool {
+        !self.name.is_empty() && !self.flags.contains(Flags::BORROWED_NAME)
+    }
+}
+
+pub type SymbolId = u32;
+
+/// A range of bytes in a file's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: u32, end: u32) -> Self {
+        Span { start, end }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start >= self.end
+    }
+
+    pub fn contains(self, offset: u32) -> bool {
+        self.start <= offset && offset < self.end
+    }
+
+    /// The text it covers, or nothing if it does not fit `text`.
+    pub fn of(self, text: &str) -> &str {
+        text.get(self.start as usize..self.end as usize).unwrap_or("")
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Span::new(range.start as u32, range.end as u32)
+    }
+}
+
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident $word:literal,)*) => {
+        /// What a symbol is, in a word that means the same in every language. Add new kinds at the end.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        pub enum Kind {
+            $($(#[$doc])* #[serde(rename = $word)] $kind,)*
+        }
+
+        impl Kind {
+            pub const ALL: &[Kind] = &[$(Kind::$kind,)*];
+
+            pub fn word(self) -> &'static str {
+                match self {
+                    $(Kind::$kind => $word,)*
+                }
+            }
+        }
+    };
+}
+
+kinds! {
+    Function "function",
+    Method "method",
+    Class "class",
+    Struct "struct",
+    Union "union",
+    Enum "enum",
+    Enumerator "enumerator",
+    /// Also a trait, a protocol or a concept.
+    Interface "interface",
+    /// A typedef or type alias.
+    Type "type",
+    Field "field",
+    Variable "variable",
+    Constant "constant",
+    Macro "macro",
+    Namespace "namespace",
+    Module "module",
+    /// A name brought in from elsewhere, as by `using std::swap;`.
+    Alias "alias",
+    /// A block that adds to a type defined elsewhere: a Rust `impl` or an Objective-C category.
+    Extension "extension",
+    Label "label",
+    /// Something a build file can make.
+    Target "target",
+    Heading "heading",
+    /// Never in an outline: only resolution finds parameters.
+    Parameter "parameter",
+    /// Never in an outline: what an import leads to.
+    File "file",
+}
+
+impl Kind {
+    pub fn from_word(word: &str) -> Option<Kind> {
+        Kind::ALL.iter().copied().find(|kind| kind.word() == word)
+    }
+
+    pub fn is_callable(self) -> bool {
+        matches!(self, Kind::Function | Kind::Method)
+    }
+
+    /// Whether it can have fields, methods and bases.
+    pub fn is_class_like(self) -> bool {
+        matches!(self, Kind::Class | Kind::Struct | Kind::Union | Kind::Interface)
+    }
+
+    pub fn is_type(self) -> bool {
+        self.is_class_like() || matches!(self, Kind::Enum | Kind::Type)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Role {
+    Definition,
+    Declaration,
+    /// Never in an outline.
+    Reference,
+}
+
+impl Role {
+    pub fn word(self) -> &'static str {
+        match self {
+            Role::Definition => "definition",
+            Role::Declaration => "declaration",
+            Role::Reference => "reference",
+        }
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Flags: u16 {
+        /// Local to its file, or, for a member, not tied to an object.
+        const STATIC = 1;
+        /// Its members can be named without it, as those of a plain C enum or an inline namespace can.
+        const TRANSPARENT = 1 << 1;
+        /// Marked `virtual`, `override` or `final`.
+        const VIRTUAL = 1 << 2;
+        /// Its signature starts with template parameters.
+        const TEMPLATE = 1 << 3;
+        /// A specialization of the template of the same name.
+        const SPECIALIZATION = 1 << 4;
+        /// An anonymous type that goes by the name of its typedef.
+        const BORROWED_NAME = 1 << 5;
+        /// Made by a row of the macro table, so its signature is a macro call.
+        const MACRO_MADE = 1 << 6;
+    }
+}
+
+/// An `#include`, import or `using namespace` line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Import<'a> {
+    pub kind: ImportKind,
+    /// What is imported, as the language spells it and without quotes: `a/b.h`, `a::b`, `a.b`.
+    pub path: &'a str,
+    /// The name it goes by in this file, or nothing.
+    pub alias: &'a str,
+    /// Where a click follows it.
+    pub span: Span,
+    /// The symbol in whose scope it holds.
+    pub parent: Option<SymbolId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImportKind {
+    /// A file, looked for beside this one first: `#include "a.h"`.
+    File,
+    /// A file on a search path: `#include <a.h>`.
+    SystemFile,
+    /// A module or package, as a whole: `import a.b`.
+    Module,
+    /// One name, the last part of the path: `use a::b`.
+    Name,
+    /// Every name in the path: `using namespace a`, `use a::*`.
+    Everything,
+}
+
+impl ImportKind {
+    pub(crate) const ALL: &[ImportKind] =
+        &[ImportKind::File, ImportKind::SystemFile, ImportKind::Module, ImportKind::Name, ImportKind::Everything];
+}
