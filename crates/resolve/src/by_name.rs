@@ -1,0 +1,149 @@
+//! Finding symbols by their spelling: the answer to a typed name, and the fallback for every language.
+
+use std::cmp::Reverse;
+
+use foldhash::HashSet;
+use symtrail_lang::{Language, is_test};
+use symtrail_outline::{Flags, Key, Kind, Role, Symbol, base_name, name_parts};
+
+use crate::FileId;
+use crate::rules::{Certainty, Resolution, Site, rules_for};
+use crate::session::{Document, Session};
+
+/// A guess opens only the nearest files: nobody reads further down a list of guesses, and `size` is in thousands.
+const MAX_FILES_FOR_A_GUESS: usize = 200;
+
+/// What a typed name such as `Value::getName` stands for, real code first.
+pub(crate) fn look_up(session: &Session, written: &str) -> Resolution {
+    // Headings, make targets and operators may hold the very characters that part a qualified name.
+    let mut sites = with_scope(session, &[], written);
+    let mut certainty = Certainty::Guess;
+    if sites.is_empty()
+        && let (scope, name) = split(written)
+        && name != written
+    {
+        sites = with_scope(session, &scope, name);
+        if sites.is_empty() {
+            sites = inherited(session, &scope, name);
+        }
+        certainty = if sites.is_empty() { Certainty::Guess } else { Certainty::OneOf };
+    }
+    sites.sort_by_cached_key(|&site| {
+        let document = session.document(site.file);
+        (is_test(&document.path), session.symbol(site).map(|(_, symbol)| prominence(&symbol)), &document.path)
+    });
+    Resolution::new(sites, certainty)
+}
+
+/// The scopes and the last part of a qualified name.
+pub(crate) fn split(written: &str) -> (Vec<&str>, &str) {
+    let mut parts: Vec<&str> = name_parts(written).collect();
+    let name = parts.pop().unwrap_or(written);
+    (parts, name)
+}
+
+/// The symbols called `name` that code in `origin` might mean, nearest first, and whether there are more.
+pub(crate) fn guesses(session: &Session, origin: &Document, name: &str) -> (Vec<Site>, bool) {
+    let mut files = files_naming(session, name);
+    files.retain(|&file| file != origin.file && can_refer(origin.language, session.project.language(file)));
+    sort_nearest_first(session, &origin.path, &mut files);
+    let has_more = files.len() > MAX_FILES_FOR_A_GUESS;
+    files.truncate(MAX_FILES_FOR_A_GUESS);
+    let documents = std::iter::once(origin).chain(files.into_iter().map(|file| session.document(file)));
+    let sites = documents
+        .flat_map(|document| document.outline.named(name).filter(stands_alone).map(|symbol| document.site(&symbol)));
+    (sites.collect(), has_more)
+}
+
+/// Real code before tests, then by how many folders a file shares with `origin`.
+pub(crate) fn sort_nearest_first(session: &Session, origin: &[u8], files: &mut [FileId]) {
+    files.sort_by_cached_key(|&file| {
+        let path = session.project.path(file);
+        (is_test(&path), Reverse(shared_folders(origin, &path)), path)
+    });
+}
+
+pub(crate) fn shared_folders(left: &[u8], right: &[u8]) -> usize {
+    left.iter().zip(right).take_while(|(left, right)| left == right).filter(|(byte, _)| **byte == b'/').count()
+}
+
+/// Whether code in one language can name a symbol of the other.
+pub(crate) fn can_refer(user: Language, owner: Language) -> bool {
+    use Language::*;
+    let family = |language| match language {
+        C | Cpp | ObjectiveC | Cuda | Assembly => C,
+        Java | Kotlin => Java,
+        JavaScript | TypeScript => JavaScript,
+        other => other,
+    };
+    // Prose and intermediate code mention names of any language.
+    matches!(user, Plain | Markdown | LlvmIr | Mir | TableGen) || family(user) == family(owner)
+}
+
+/// Every file that may define or declare the unqualified `name`.
+pub(crate) fn files_naming(session: &Session, name: &str) -> Vec<FileId> {
+    let mut files: Vec<FileId> = Key::named(name).iter().flat_map(|&key| session.project.files_with_key(key)).collect();
+    files.sort_unstable();
+    files.dedup();
+    files
+}
+
+fn with_scope(session: &Session, scope: &[&str], name: &str) -> Vec<Site> {
+    let search = |files: Vec<FileId>| -> Vec<Site> {
+        let documents = files.into_iter().take_while(|_| !session.is_out_of_time()).map(|file| session.document(file));
+        let sites = documents.flat_map(|document| {
+            let symbols = document.outline.named(name).filter(stands_alone);
+            symbols.filter(|symbol| is_in(session, document, symbol, scope)).map(|symbol| document.site(&symbol))
+        });
+        sites.collect()
+    };
+    let members = scope.last().map(|last| search(session.project.files_with_key(Key::member(last, name))));
+    members.filter(|sites| !sites.is_empty()).unwrap_or_else(|| search(files_naming(session, name)))
+}
+
+/// Whether the scope of `symbol` ends with `scope`.
+fn is_in(session: &Session, document: &Document, symbol: &Symbol, scope: &[&str]) -> bool {
+    let mut wanted = scope.iter().rev().peekable();
+    for (name, may_be_left_out) in document.outline.scopes_outward(symbol) {
+        if wanted.next_if(|&&part| part == name).is_none() && !may_be_left_out {
+            return wanted.peek().is_none();
+        }
+    }
+    wanted.peek().is_none()
+        || (rules_for(session, document).scope(symbol))
+            .is_some_and(|whole| name_parts(&whole).collect::<Vec<_>>().ends_with(scope))
+}
+
+/// The member `name` of the nearest bases of the class `scope` that have one.
+fn inherited(session: &Session, scope: &[&str], name: &str) -> Vec<Site> {
+    let Some((class, outer)) = scope.split_last() else { return Vec::new() };
+    let mut classes = with_scope(session, outer, class);
+    let mut seen = HashSet::default();
+    while !classes.is_empty() {
+        let symbols = classes.iter().filter_map(|&site| session.symbol(site));
+        let bases: Vec<&str> =
+            symbols.flat_map(|(_, class)| class.bases()).map(base_name).filter(|&base| seen.insert(base)).collect();
+        let members: Vec<Site> = bases.iter().flat_map(|base| with_scope(session, &[base], name)).collect();
+        if !members.is_empty() {
+            return members;
+        }
+        classes = bases.iter().flat_map(|base| with_scope(session, &[], base)).collect();
+    }
+    Vec::new()
+}
+
+/// False for a symbol that only repeats a name defined elsewhere.
+pub(crate) fn stands_alone(symbol: &Symbol) -> bool {
+    symbol.kind != Kind::Extension && (symbol.kind != Kind::Alias || symbol.role == Role::Definition)
+}
+
+/// Smaller for the kinds of symbol that someone who types a bare name more often wants.
+fn prominence(symbol: &Symbol) -> (u8, bool) {
+    let rank = match symbol.kind {
+        kind if kind.is_class_like() || kind == Kind::Enum => 0,
+        Kind::Function | Kind::Method | Kind::Macro | Kind::Type => 1,
+        Kind::Field | Kind::Label | Kind::Heading => 3,
+        _ => 2,
+    };
+    (rank, symbol.flags.intersects(Flags::STATIC | Flags::SPECIALIZATION))
+}

@@ -1,0 +1,136 @@
+//! `def` and `decls`, and the first step of every other question: what does the target mean?
+
+use foldhash::HashSet;
+use symtrail_lang::Scanner;
+use symtrail_outline::{Kind, Role, Span};
+
+use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What, rules_for};
+use crate::session::{Document, Session};
+use crate::{Answer, Occurrence, Precision, Target, by_name};
+
+pub(crate) fn def(session: &Session, target: Target) -> Answer {
+    list(session, target, Wanted::Definitions, Role::Definition)
+}
+
+pub(crate) fn decls(session: &Session, target: Target) -> Answer {
+    list(session, target, Wanted::All, Role::Declaration)
+}
+
+fn list(session: &Session, target: Target, wanted: Wanted, role: Role) -> Answer {
+    let meaning = meaning(session, target);
+    let mut sites = Vec::new();
+    if matches!(target, Target::Name(_)) {
+        // A search by name has found the counterparts already.
+        sites = preferring(session, role, meaning.sites.clone());
+    } else {
+        let mut seen = HashSet::default();
+        for &site in meaning.sites.iter().take_while(|_| !session.is_out_of_time()) {
+            if !seen.contains(&site) {
+                let group = counterparts(session, site, wanted);
+                sites.extend(preferring(session, role, group.clone()).into_iter().filter(|site| !seen.contains(site)));
+                seen.extend(group);
+            }
+        }
+    }
+    let is_only_match = meaning.certainty == Certainty::OneOf && sites.len() == 1;
+    let precision = if is_only_match { Precision::Scope } else { meaning.precision() };
+    finish(session, sites.into_iter().map(|site| describe(session, site, precision)).collect(), meaning.notes)
+}
+
+/// What the target means by the rules, or failing that by its spelling.
+pub(crate) fn meaning(session: &Session, target: Target) -> Resolution {
+    let (document, offset) = match target {
+        Target::Name(written) => return by_name::look_up(session, written),
+        Target::Position { file, offset } => (session.document(file), offset),
+    };
+    let rules = rules_for(session, document);
+    if let Some(import) = document.outline.imports().find(|import| import.span.contains(offset)) {
+        let resolution = rules.follow(&import);
+        if !resolution.sites.is_empty() {
+            return resolution;
+        }
+    }
+    match name_at(session, document, offset) {
+        Some(name) => resolve_or_guess(session, document, &*rules, name),
+        None => Resolution::unknown(),
+    }
+}
+
+/// The name that holds the byte at `offset`.
+pub(crate) fn name_at(session: &Session, document: &Document, offset: u32) -> Option<Span> {
+    let text = session.text(document);
+    let of_symbol = || {
+        let symbol = document.outline.enclosing(offset).filter(|symbol| symbol.is_named())?;
+        let name = Span::new(symbol.offset, symbol.offset.saturating_add(symbol.name.len() as u32));
+        (name.contains(offset) && name.of(text) == symbol.name).then_some(name)
+    };
+    of_symbol().or_else(|| Scanner::new(document.language, text).reference_at(offset as usize).map(Span::from))
+}
+
+/// What the rules alone make of a name.
+pub(crate) fn resolve(document: &Document, rules: &dyn Rules, name: Span) -> Resolution {
+    match document.outline.symbol_at(name.start).filter(by_name::stands_alone) {
+        Some(symbol) => Resolution::settled(document.site(&symbol)),
+        None => rules.resolve(name),
+    }
+}
+
+pub(crate) fn resolve_or_guess(session: &Session, document: &Document, rules: &dyn Rules, name: Span) -> Resolution {
+    let mut resolution = resolve(document, rules, name);
+    if resolution.sites.is_empty() && resolution.certainty == Certainty::Guess {
+        let spelling = name.of(session.text(document));
+        let (mut candidates, has_more) = by_name::guesses(session, document, spelling);
+        rules.rank_guesses(name, &mut candidates);
+        resolution.sites = candidates;
+        if has_more {
+            resolution.notes.push(format!("Only the nearest candidates are listed; ask for `{spelling}` to see all."));
+        }
+    }
+    resolution
+}
+
+/// The declarations and definitions of what `site` declares, itself included.
+pub(crate) fn counterparts(session: &Session, site: Site, wanted: Wanted) -> Vec<Site> {
+    let found =
+        session.symbol(site).and_then(|(document, symbol)| rules_for(session, document).counterparts(&symbol, wanted));
+    found.unwrap_or_else(|| vec![site])
+}
+
+/// The sites with the given role, or all of them if none has it.
+pub(crate) fn preferring(session: &Session, role: Role, mut sites: Vec<Site>) -> Vec<Site> {
+    let has_role = |&site: &Site| session.symbol(site).map_or(Role::Definition, |(_, symbol)| symbol.role) == role;
+    if sites.iter().any(has_role) {
+        sites.retain(has_role);
+    }
+    sites
+}
+
+pub(crate) fn describe(session: &Session, site: Site, precision: Precision) -> Occurrence {
+    let document = session.document(site.file);
+    let (name, kind, scope, role) = match (site.what, session.symbol(site)) {
+        (_, Some((_, symbol))) => {
+            let scope = rules_for(session, document).scope(&symbol);
+            let scope = scope.unwrap_or_else(|| document.outline.scope(&symbol, document.language));
+            (symbol.name.to_owned(), symbol.kind, scope, symbol.role)
+        }
+        (What::Local { length, kind }, _) => {
+            let name = Span::new(site.offset, site.offset + length).of(session.text(document));
+            let owner = document.outline.enclosing(site.offset).map_or("", |owner| owner.name);
+            (name.to_owned(), kind, owner.to_owned(), Role::Definition)
+        }
+        _ => {
+            let name = document.path.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+            (String::from_utf8_lossy(name).into_owned(), Kind::File, String::new(), Role::Definition)
+        }
+    };
+    Occurrence { file: site.file, offset: site.offset, name, kind: Some(kind), scope, role, precision }
+}
+
+pub(crate) fn finish(session: &Session, occurrences: Vec<Occurrence>, notes: Vec<String>) -> Answer {
+    let mut answer = Answer { occurrences, ..Answer::default() };
+    notes.into_iter().for_each(|note| answer.note(note));
+    if session.was_cut_short() {
+        answer.cut_short();
+    }
+    answer
+}

@@ -1,0 +1,143 @@
+//! `derived` and `overrides`.
+
+use std::collections::VecDeque;
+
+use foldhash::HashSet;
+use symtrail_lang::is_test;
+use symtrail_outline::{Key, Kind, Role, Symbol, base_name};
+
+use crate::definitions::{counterparts, describe, finish, meaning, preferring};
+use crate::rules::{Certainty, Resolution, Site, Wanted, rules_for};
+use crate::session::{Document, Session};
+use crate::{Answer, Precision, Target, by_name};
+
+pub(crate) fn derived(session: &Session, target: Target) -> Answer {
+    let mut meaning = meaning(session, target);
+    let mut roots = all_sites(session, &meaning);
+    roots.retain(|&site| session.symbol(site).is_some_and(|(_, symbol)| symbol.kind.is_type()));
+    let mut name = None;
+    if let (true, Target::Name(written)) = (roots.is_empty(), target) {
+        // A base from outside the project, such as `std::exception`, still has descendants in it.
+        name = Some(by_name::split(written).1);
+    }
+    let found = descendants(session, &roots, name, precision_of(&meaning, target), &mut meaning.notes);
+    finish(
+        session,
+        found.into_iter().map(|(site, precision)| describe(session, site, precision)).collect(),
+        meaning.notes,
+    )
+}
+
+pub(crate) fn overrides(session: &Session, target: Target) -> Answer {
+    let mut meaning = meaning(session, target);
+    let precision = precision_of(&meaning, target);
+    let mut seen = HashSet::default();
+    let mut found = Vec::new();
+    for inherited in all_sites(session, &meaning) {
+        let Some((document, method)) = session.symbol(inherited).filter(|(_, symbol)| symbol.kind.is_callable()) else {
+            continue;
+        };
+        let Some(owner) = document.outline.ancestors(&method).next().filter(|owner| owner.kind.is_class_like()) else {
+            continue;
+        };
+        for (class, precision) in descendants(session, &[document.site(&owner)], None, precision, &mut meaning.notes) {
+            let new = overriders(session, class, &method, inherited).into_iter().filter(|&site| seen.insert(site));
+            found.extend(new.map(|site| describe(session, site, precision)));
+        }
+    }
+    finish(session, found, meaning.notes)
+}
+
+fn all_sites(session: &Session, meaning: &Resolution) -> Vec<Site> {
+    let mut seen = HashSet::default();
+    let mut sites = Vec::new();
+    for &site in &meaning.sites {
+        if !seen.contains(&site) {
+            sites.extend(counterparts(session, site, Wanted::All).into_iter().filter(|&site| seen.insert(site)));
+        }
+    }
+    sites
+}
+
+/// A typed name asks about everything of that name, so it leaves no doubt about what was meant.
+fn precision_of(meaning: &Resolution, target: Target) -> Precision {
+    if matches!(target, Target::Name(_)) { Precision::Scope } else { meaning.precision() }
+}
+
+/// The definitions of the methods of `class` that override `method`, which is at `inherited`.
+fn overriders(session: &Session, class: Site, method: &Symbol, inherited: Site) -> Vec<Site> {
+    let Some((document, class)) = session.symbol(class) else { return Vec::new() };
+    let rules = rules_for(session, document);
+    let is_namesake =
+        |other: &Symbol| other.name == method.name || (other.name.starts_with('~') && method.name.starts_with('~'));
+    let methods = document.outline.children(class.id).filter(|other| other.kind.is_callable() && is_namesake(other));
+    let groups = (methods.filter(|other| rules.overrides(other, inherited)))
+        .map(|other| counterparts(session, document.site(&other), Wanted::Definitions));
+    groups.flat_map(|group| preferring(session, Role::Definition, group)).collect()
+}
+
+/// Everything that derives from one of `roots`, or from an unknown base called `name`, nearest generation first.
+fn descendants<'a>(
+    session: &'a Session,
+    roots: &[Site],
+    name: Option<&'a str>,
+    precision: Precision,
+    notes: &mut Vec<String>,
+) -> Vec<(Site, Precision)> {
+    let mut family: HashSet<Site> = roots.iter().copied().collect();
+    let mut names: Vec<&str> =
+        roots.iter().filter_map(|&site| Some(session.symbol(site)?.1.name)).chain(name).collect();
+    names.sort_unstable();
+    names.dedup();
+    let mut queue: VecDeque<(&str, Precision, usize)> = names.into_iter().map(|name| (name, precision, 0)).collect();
+    let mut found = Vec::new();
+    while let Some((name, precision, generation)) = queue.pop_front() {
+        for file in session.project.files_with_key(Key::base(name)) {
+            if session.is_out_of_time() {
+                break;
+            }
+            let document = session.document(file);
+            for class in document.outline.symbols().filter(|class| !class.base_list.is_empty()) {
+                let site = document.site(&class);
+                if !family.contains(&site)
+                    && let Some(link) = link(session, document, &class, name, &family, notes)
+                {
+                    family.insert(site);
+                    // A typedef is only another name under which to look for descendants.
+                    let is_typedef = class.kind == Kind::Type;
+                    queue.push_back((class.name, precision.max(link), generation + usize::from(!is_typedef)));
+                    if !is_typedef && class.is_named() {
+                        found.push((precision.max(link), is_test(&document.path), generation, &document.path, site));
+                    }
+                }
+            }
+        }
+    }
+    found.sort_by_key(|&(precision, is_test, generation, path, site)| {
+        (precision, is_test, generation, path, site.offset)
+    });
+    found.into_iter().map(|(precision, .., site)| (site, precision)).collect()
+}
+
+/// How surely `class` has a base called `name` that is one of `family`, if it may have at all.
+fn link(
+    session: &Session,
+    document: &Document,
+    class: &Symbol,
+    name: &str,
+    family: &HashSet<Site>,
+    notes: &mut Vec<String>,
+) -> Option<Precision> {
+    let namesakes = class.bases().enumerate().filter(|(_, base)| base_name(base) == name);
+    let links = namesakes.filter_map(|(index, _)| {
+        let base = rules_for(session, document).base(class, index);
+        if base.sites.iter().any(|site| family.contains(site)) {
+            return Some(base.precision());
+        }
+        (base.certainty == Certainty::Guess).then(|| {
+            notes.push(format!("Some bases called `{name}` could not be resolved, and are matched by name alone."));
+            Precision::Name
+        })
+    });
+    links.min()
+}

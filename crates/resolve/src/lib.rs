@@ -1,0 +1,97 @@
+//! From a position or a name to what it names, without a build.
+//!
+//! A [`Resolver`] answers the navigation questions about one [`Project`], which gives it outlines, texts and the
+//! files listed under a key. It keeps nothing on disk and opens few files, so it can start cold for every question.
+//!
+//! ```
+//! use symtrail_resolve::{MemoryProject, Precision, Project, Resolver, Target};
+//!
+//! let user = "#include \"pot.h\"\nvoid cook(Pot *pot) { pot->boil(); }\n";
+//! let header = "struct Kettle { void boil(); };\nstruct Pot { void boil(); };\n";
+//! let project = MemoryProject::from_iter([("cook.cpp", user), ("pot.h", header)]);
+//!
+//! let file = project.file_at(b"cook.cpp").unwrap();
+//! let offset = user.find("boil").unwrap() as u32;
+//! let answer = Resolver::new(&project, None).def(Target::Position { file, offset });
+//! assert_eq!(answer.occurrences[0].scope, "Pot");
+//! assert_eq!(answer.occurrences[0].precision, Precision::Scope);
+//! ```
+//!
+//! The questions are the same in every language, and are driven by `definitions`, `references` and `hierarchy`.
+//! They ask a file's `Rules` what one name means; `rules` is that seam. Where the rules have no answer, or a language
+//! has no rules, `by_name` offers every symbol of the same spelling, and the answer says so.
+
+mod answer;
+mod by_name;
+mod definitions;
+mod hierarchy;
+mod memory;
+mod project;
+mod references;
+mod rules;
+mod session;
+
+use std::time::Instant;
+
+pub use answer::{Answer, Occurrence, Precision};
+pub use memory::MemoryProject;
+pub use project::{FileId, Project};
+
+use session::Session;
+
+/// What a question is about.
+#[derive(Clone, Copy, Debug)]
+pub enum Target<'a> {
+    /// Any byte of a name, or of the path in an import.
+    Position { file: FileId, offset: u32 },
+    /// `getOpcode`, `MachineInstr::getOpcode` or `Model.save`.
+    Name(&'a str),
+}
+
+/// Answers questions about one unchanging view of a project. It keeps what it has read, so drop it after a request.
+pub struct Resolver<'a> {
+    session: Session<'a>,
+}
+
+impl<'a> Resolver<'a> {
+    /// Work that visits many files stops at the `deadline`, and the answer then says that it is incomplete.
+    pub fn new(project: &'a dyn Project, deadline: Option<Instant>) -> Self {
+        Resolver { session: Session::new(project, deadline) }
+    }
+
+    /// The definitions, in every `#if` arm. For something that is only declared, its declarations.
+    pub fn def(&self, target: Target) -> Answer {
+        definitions::def(&self.session, target)
+    }
+
+    /// The declarations. For something that is declared only by its definition, that.
+    pub fn decls(&self, target: Target) -> Answer {
+        definitions::decls(&self.session, target)
+    }
+
+    /// Definitions, declarations and uses, less those that are known to name something else.
+    pub fn refs(&self, target: Target) -> Answer {
+        references::refs(&self.session, target)
+    }
+
+    /// The uses that are calls.
+    pub fn callers(&self, target: Target) -> Answer {
+        references::callers(&self.session, target)
+    }
+
+    /// The definition of each function that the target calls, in the order of the calls. A callee that is not in
+    /// the project is listed at its first call.
+    pub fn callees(&self, target: Target) -> Answer {
+        references::callees(&self.session, target)
+    }
+
+    /// The types that extend or implement the target, direct ones first.
+    pub fn derived(&self, target: Target) -> Answer {
+        hierarchy::derived(&self.session, target)
+    }
+
+    /// The methods that override the target, each at its definition.
+    pub fn overrides(&self, target: Target) -> Answer {
+        hierarchy::overrides(&self.session, target)
+    }
+}

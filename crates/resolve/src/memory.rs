@@ -1,0 +1,83 @@
+//! A project held in memory, for tests, examples and small tools.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use symtrail_lang::Language;
+use symtrail_outline::{Key, MacroTable, Outline, outline};
+
+use crate::{FileId, Project};
+
+/// Collect it from pairs of a path and a text. Files are numbered from 0 in that order.
+#[derive(Default)]
+pub struct MemoryProject {
+    files: Vec<File>,
+    by_key: HashMap<Key, Vec<FileId>>,
+}
+
+struct File {
+    path: String,
+    language: Language,
+    text: Arc<str>,
+    outline: Arc<Outline>,
+}
+
+impl<Path: Into<String>, Text: Into<Arc<str>>> FromIterator<(Path, Text)> for MemoryProject {
+    fn from_iter<Files: IntoIterator<Item = (Path, Text)>>(files: Files) -> Self {
+        let macros = MacroTable::default();
+        let mut project = MemoryProject::default();
+        for (id, (path, text)) in (0..).map(FileId).zip(files) {
+            let (path, text): (String, Arc<str>) = (path.into(), text.into());
+            let language = Language::detect(path.as_bytes(), &text);
+            let outline = Arc::new(outline(language, path.as_bytes(), &text, &macros));
+            outline.keys().into_iter().for_each(|key| project.by_key.entry(key).or_default().push(id));
+            project.files.push(File { path, language, text, outline });
+        }
+        project
+    }
+}
+
+impl MemoryProject {
+    fn files_where(&self, accept: impl Fn(&File) -> bool) -> Vec<FileId> {
+        (0..).map(FileId).zip(&self.files).filter(|(_, file)| accept(file)).map(|(id, _)| id).collect()
+    }
+
+    fn file(&self, id: FileId) -> Option<&File> {
+        self.files.get(id.0 as usize)
+    }
+}
+
+impl Project for MemoryProject {
+    fn files_with_key(&self, key: Key) -> Vec<FileId> {
+        self.by_key.get(&key).cloned().unwrap_or_default()
+    }
+
+    fn files_mentioning(&self, identifier: &str) -> Vec<FileId> {
+        self.files_where(|file| file.text.contains(identifier))
+    }
+
+    fn file_at(&self, path: &[u8]) -> Option<FileId> {
+        self.files_where(|file| file.path.as_bytes() == path).pop()
+    }
+
+    fn files_ending_with(&self, suffix: &[u8]) -> Vec<FileId> {
+        self.files_where(|file| matches!(file.path.as_bytes().strip_suffix(suffix), Some([] | [.., b'/'])))
+    }
+
+    fn path(&self, file: FileId) -> Cow<'_, [u8]> {
+        Cow::Borrowed(self.file(file).map_or(&[], |file| file.path.as_bytes()))
+    }
+
+    fn language(&self, file: FileId) -> Language {
+        self.file(file).map_or(Language::Plain, |file| file.language)
+    }
+
+    fn outline(&self, file: FileId) -> Option<Arc<Outline>> {
+        self.file(file).map(|file| file.outline.clone())
+    }
+
+    fn text(&self, file: FileId) -> Option<Arc<str>> {
+        self.file(file).map(|file| file.text.clone())
+    }
+}

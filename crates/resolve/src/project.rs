@@ -1,0 +1,36 @@
+//! All that resolution knows of the outside world.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use symtrail_lang::Language;
+use symtrail_outline::{Key, Outline};
+
+/// A file, numbered as the project likes. One that no list of the project holds, such as a reduced test case, can
+/// still be asked about: it sees the project, and the project does not see it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(pub u32);
+
+/// One unchanging view of a source tree. Paths are relative to its root and use `/`.
+pub trait Project: Sync {
+    /// The files whose [`Outline::keys`] hold `key`, each once. Extra files only cost time.
+    fn files_with_key(&self, key: Key) -> Vec<FileId>;
+
+    /// The files whose text holds `identifier` as a whole word, each once. Extra files only cost time.
+    fn files_mentioning(&self, identifier: &str) -> Vec<FileId>;
+
+    fn file_at(&self, path: &[u8]) -> Option<FileId>;
+
+    /// The files whose path is `suffix`, or ends with `/` and `suffix`.
+    fn files_ending_with(&self, suffix: &[u8]) -> Vec<FileId>;
+
+    fn path(&self, file: FileId) -> Cow<'_, [u8]>;
+
+    fn language(&self, file: FileId) -> Language;
+
+    /// `None` counts as an empty outline.
+    fn outline(&self, file: FileId) -> Option<Arc<Outline>>;
+
+    /// The text that the outline was made from. `None` counts as empty.
+    fn text(&self, file: FileId) -> Option<Arc<str>>;
+}

@@ -1,0 +1,229 @@
+//! `refs`, `callers` and `callees`.
+//!
+//! The promise is that no true reference is lost: an occurrence is dropped only when the rules show that it names
+//! something else.
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+use symtrail_lang::{Scanner, TokenKind, is_test, tokens};
+use symtrail_outline::{Kind, Role, Span, Symbol};
+
+use crate::definitions::{counterparts, describe, finish, meaning, name_at, preferring, resolve, resolve_or_guess};
+use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What, rules_for};
+use crate::session::{Document, Session};
+use crate::{Answer, FileId, Occurrence, Precision, Target, by_name};
+
+pub(crate) fn refs(session: &Session, target: Target) -> Answer {
+    search(session, target, false)
+}
+
+pub(crate) fn callers(session: &Session, target: Target) -> Answer {
+    search(session, target, true)
+}
+
+fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
+    let meaning = meaning(session, target);
+    let Some(sought) = Sought::new(session, target, &meaning) else {
+        return finish(session, Vec::new(), meaning.notes);
+    };
+    let files = sought.files(session, target);
+    let in_time = files.into_par_iter().filter(|_| !session.is_out_of_time());
+    let mut occurrences: Vec<Occurrence> =
+        in_time.flat_map_iter(|file| sought.occurrences_in(session, &session.visit(file), calls_only)).collect();
+    if !calls_only {
+        // The text at a site may not spell its name, as when a macro made it.
+        occurrences.retain(|found| !sought.sites.contains_key(&(found.file, found.offset)));
+        occurrences.extend(sought.sites.values().map(|&site| describe(session, site, sought.precision)));
+    }
+    occurrences.sort_by_cached_key(|found| {
+        let path = session.project.path(found.file);
+        (found.precision, found.role, is_test(&path), path, found.offset)
+    });
+    finish(session, occurrences, meaning.notes)
+}
+
+/// The thing whose references are wanted.
+struct Sought {
+    /// What each reference says about it.
+    description: Occurrence,
+    /// The best that can be claimed for a reference.
+    precision: Precision,
+    /// Its declarations and definitions, by position.
+    sites: HashMap<(FileId, u32), Site>,
+    /// Sites of the same name that a reference to it may resolve to: a class's constructors, and the reverse.
+    kin: HashSet<(FileId, u32)>,
+    /// The site that stands for the others. With none, every occurrence of the name counts.
+    best: Option<Site>,
+}
+
+impl Sought {
+    fn new(session: &Session, target: Target, meaning: &Resolution) -> Option<Sought> {
+        let description = match (meaning.sites.first(), target) {
+            (Some(&site), _) => describe(session, site, Precision::Name),
+            (None, Target::Name(written)) => undeclared(FileId(0), 0, by_name::split(written).1),
+            (None, Target::Position { file, offset }) => {
+                let document = session.document(file);
+                undeclared(file, offset, name_at(session, document, offset)?.of(session.text(document)))
+            }
+        };
+        let is_known = meaning.certainty != Certainty::Guess;
+        let mut sites = HashMap::default();
+        for &site in meaning.sites.iter().filter(|_| is_known || matches!(target, Target::Name(_))) {
+            if !sites.contains_key(&position(site)) {
+                let group = if is_known { counterparts(session, site, Wanted::All) } else { vec![site] };
+                sites.extend(group.into_iter().map(|site| (position(site), site)));
+            }
+        }
+        let kin = sites.values().filter(|_| is_known).flat_map(|&site| kin(session, site)).map(position).collect();
+        // A qualified name stands for all its overloads, so a use of any of them is certain.
+        let precision =
+            if is_known && matches!(target, Target::Name(_)) { Precision::Scope } else { meaning.precision() };
+        Some(Sought { description, precision, sites, kin, best: meaning.sites.first().copied().filter(|_| is_known) })
+    }
+
+    fn files(&self, session: &Session, target: Target) -> Vec<FileId> {
+        let mut files = match self.best {
+            Some(Site { what: What::Local { .. }, file, .. }) => return vec![file],
+            Some(Site { what: What::File, .. }) => return Vec::new(),
+            _ => session.project.files_mentioning(&self.description.name),
+        };
+        let origin = match target {
+            Target::Position { file, .. } => Some(file),
+            Target::Name(_) => None,
+        };
+        if let Some(owner) = self.best.map(|site| site.file).or(origin) {
+            let owner = session.project.language(owner);
+            files.retain(|&file| by_name::can_refer(session.project.language(file), owner));
+        }
+        files.extend(origin.filter(|origin| !files.contains(origin)));
+        files
+    }
+
+    fn occurrences_in(&self, session: &Session, document: &Document, calls_only: bool) -> Vec<Occurrence> {
+        let text = session.text(document);
+        let spelling = &self.description.name;
+        let rules = rules_for(session, document);
+        let declared: HashMap<u32, Symbol> = (document.outline.named(spelling).filter(by_name::stands_alone))
+            .map(|symbol| (symbol.offset, symbol))
+            .collect();
+        let mut scanner = Scanner::new(document.language, text);
+        let names = memchr::memmem::find_iter(text.as_bytes(), spelling)
+            .filter(|&start| scanner.reference_at(start) == Some(start..start + spelling.len()))
+            .map(|start| Span::from(start..start + spelling.len()));
+        let occurrence = |name: Span| {
+            let symbol = declared.get(&name.start);
+            if calls_only && (symbol.is_some() || !is_call(&*rules, text, name)) {
+                return None;
+            }
+            let mut found = Occurrence { file: document.file, offset: name.start, ..self.description.clone() };
+            found.role = Role::Reference;
+            match (self.best, symbol) {
+                (None, None) => {}
+                (None, Some(symbol)) => {
+                    (found.kind, found.role) = (Some(symbol.kind), symbol.role);
+                    found.scope = document.outline.scope(symbol, document.language);
+                }
+                (Some(_), Some(symbol)) => found.precision = self.judge(&Resolution::settled(document.site(symbol)))?,
+                (Some(best), None) => {
+                    let resolution = rules.resolve(name);
+                    let is_open = || resolution.certainty == Certainty::Guess && rules.could_mean(name, best);
+                    found.precision = self.judge(&resolution).or_else(|| is_open().then_some(Precision::Name))?;
+                }
+            }
+            Some(found)
+        };
+        names.take_while(|_| !session.is_out_of_time()).filter_map(occurrence).collect()
+    }
+
+    /// How surely a resolution is of the sought thing, if it is at all.
+    fn judge(&self, resolution: &Resolution) -> Option<Precision> {
+        let is_ours = |site: &Site| self.sites.contains_key(&position(*site));
+        if resolution.sites.iter().any(is_ours) {
+            let is_sure = resolution.certainty == Certainty::Settled
+                || (resolution.certainty == Certainty::OneOf && resolution.sites.iter().all(is_ours));
+            return Some(if is_sure { self.precision } else { Precision::Name });
+        }
+        let is_kin = resolution.sites.iter().any(|&site| self.kin.contains(&position(site)));
+        let is_class = self.description.kind.is_some_and(Kind::is_class_like);
+        is_kin.then(|| if is_class { self.precision.max(resolution.precision()) } else { Precision::Name })
+    }
+}
+
+fn position(site: Site) -> (FileId, u32) {
+    (site.file, site.offset)
+}
+
+/// The constructors of a class, or the class of a constructor.
+fn kin(session: &Session, site: Site) -> Vec<Site> {
+    let Some((document, symbol)) = session.symbol(site) else { return Vec::new() };
+    let namesakes = document.outline.named(symbol.name).filter(|other| match symbol.kind {
+        Kind::Method => symbol.parent == Some(other.id),
+        _ => other.kind == Kind::Method && other.parent == Some(symbol.id),
+    });
+    namesakes.flat_map(|other| counterparts(session, document.site(&other), Wanted::Definitions)).collect()
+}
+
+fn undeclared(file: FileId, offset: u32, name: &str) -> Occurrence {
+    let (role, precision) = (Role::Reference, Precision::Name);
+    Occurrence { file, offset, name: name.to_owned(), kind: None, scope: String::new(), role, precision }
+}
+
+fn is_call(rules: &dyn Rules, text: &str, name: Span) -> bool {
+    rules.is_call(name).unwrap_or_else(|| text[name.end as usize..].trim_start().starts_with('('))
+}
+
+pub(crate) fn callees(session: &Session, target: Target) -> Answer {
+    let meaning = meaning(session, target);
+    let callers = meaning.sites.iter().flat_map(|&site| counterparts(session, site, Wanted::Definitions));
+    let mut seen_callers = HashSet::default();
+    let mut callees = Callees::default();
+    for caller in callers.filter(|&caller| seen_callers.insert(caller)) {
+        if let Some((document, function)) = session.symbol(caller)
+            && function.role == Role::Definition
+            && !function.kind.is_type()
+        {
+            callees.add_calls(session, document, &function);
+        }
+    }
+    finish(session, callees.found, meaning.notes)
+}
+
+#[derive(Default)]
+struct Callees {
+    found: Vec<Occurrence>,
+    seen: HashSet<Site>,
+    seen_undeclared: HashSet<String>,
+}
+
+impl Callees {
+    fn add_calls(&mut self, session: &Session, document: &Document, function: &Symbol) {
+        let text = session.text(document);
+        let rules = rules_for(session, document);
+        let start = function.extent.start as usize;
+        let calls = tokens(document.language, function.extent.of(text))
+            .filter(|token| token.kind == TokenKind::Name)
+            .map(|token| Span::from(start + token.range.start..start + token.range.end))
+            .filter(|&name| name.start > function.offset && is_call(&*rules, text, name));
+        for name in calls.take_while(|_| !session.is_out_of_time()) {
+            let mut resolution = resolve(document, &*rules, name);
+            if resolution.sites.is_empty() {
+                if !self.seen_undeclared.insert(name.of(text).to_owned()) {
+                    continue;
+                }
+                resolution = resolve_or_guess(session, document, &*rules, name);
+            }
+            match resolution.sites.first() {
+                None => self.found.push(undeclared(document.file, name.start, name.of(text))),
+                // `Type name(arguments)` declares and does not call.
+                Some(&site) if position(site) == (document.file, name.start) => {}
+                Some(&site) => {
+                    let callee =
+                        preferring(session, Role::Definition, counterparts(session, site, Wanted::Definitions));
+                    if let Some(&callee) = callee.first().filter(|&&callee| self.seen.insert(callee)) {
+                        self.found.push(describe(session, callee, resolution.precision()));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The files that one resolver has opened.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use elsa::sync::FrozenMap;
+use symtrail_lang::Language;
+use symtrail_outline::{Outline, Symbol};
+
+use crate::rules::{Site, What};
+use crate::{FileId, Project};
+
+pub(crate) struct Session<'a> {
+    pub project: &'a dyn Project,
+    deadline: Option<Instant>,
+    was_cut_short: AtomicBool,
+    documents: FrozenMap<FileId, Box<Document>>,
+}
+
+/// An open file. Its text is read on first use, through [`Session::text`].
+pub(crate) struct Document {
+    pub file: FileId,
+    pub path: Box<[u8]>,
+    pub language: Language,
+    pub outline: Arc<Outline>,
+    text: OnceLock<Arc<str>>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(project: &'a dyn Project, deadline: Option<Instant>) -> Self {
+        Session { project, deadline, was_cut_short: AtomicBool::new(false), documents: FrozenMap::new() }
+    }
+
+    /// Opens a file for the rest of the session.
+    pub fn document(&self, file: FileId) -> &Document {
+        self.documents.get(&file).unwrap_or_else(|| self.documents.insert(file, Box::new(self.visit(file))))
+    }
+
+    /// Opens a file without keeping it, for work that passes over thousands.
+    pub fn visit(&self, file: FileId) -> Document {
+        Document {
+            file,
+            path: self.project.path(file).into(),
+            language: self.project.language(file),
+            outline: self.project.outline(file).unwrap_or_default(),
+            text: OnceLock::new(),
+        }
+    }
+
+    pub fn text<'d>(&self, document: &'d Document) -> &'d str {
+        document.text.get_or_init(|| self.project.text(document.file).unwrap_or_default())
+    }
+
+    /// The outline's entry for a site, if it has one.
+    pub fn symbol(&self, site: Site) -> Option<(&Document, Symbol<'_>)> {
+        let What::Symbol(id) = site.what else { return None };
+        let document = self.document(site.file);
+        Some((document, document.outline.symbol(id)?))
+    }
+
+    /// Ask before each piece of a long job, and skip the piece if the answer is yes.
+    pub fn is_out_of_time(&self) -> bool {
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_late {
+            self.was_cut_short.store(true, Ordering::Relaxed);
+        }
+        is_late
+    }
+
+    pub fn was_cut_short(&self) -> bool {
+        self.was_cut_short.load(Ordering::Relaxed)
+    }
+}
+
+impl Document {
+    pub fn site(&self, symbol: &Symbol) -> Site {
+        Site { file: self.file, offset: symbol.offset, what: What::Symbol(symbol.id) }
+    }
+}
