@@ -8,6 +8,7 @@
 //! alone; what a name in it refers to is settled later, by `symtrail-resolve`.
 
 mod builder;
+pub mod c;
 mod encoding;
 mod key;
 mod macro_table;
@@ -26,15 +27,16 @@ pub use symbol::{Flags, Import, ImportKind, Kind, Role, Span, Symbol, SymbolId};
 pub const VERSION: u32 = 1;
 
 /// Reads one file. `text` has LF line ends. A language with no reader gives an empty outline.
-pub fn outline(language: Language, _path: &[u8], text: &str, _macros: &MacroTable) -> Outline {
+pub fn outline(language: Language, _path: &[u8], text: &str, macros: &MacroTable) -> Outline {
     let mut builder = Builder::new(text);
     if u32::try_from(text.len()).is_err() {
         builder.mark_partial();
         return builder.finish();
     }
-    #[allow(clippy::single_match)]
     match language {
-        Language::C | Language::Cpp | Language::ObjectiveC | Language::Cuda => {}
+        Language::C | Language::Cpp | Language::ObjectiveC | Language::Cuda => {
+            c::read(&mut builder, language, text, Span::from(0..text.len()), macros);
+        }
         _ => {}
     }
     builder.finish()

@@ -40,7 +40,7 @@ pub struct MacroTable {
 
 impl Default for MacroTable {
     fn default() -> Self {
-        let mut table = MacroTable { exact: HashMap::new(), by_prefix: Vec::new() };
+        let mut table = MacroTable::empty();
         table.extend(built_in_rows());
         table
     }
@@ -61,6 +61,10 @@ impl Extend<MacroRow> for MacroTable {
 }
 
 impl MacroTable {
+    pub(crate) fn empty() -> Self {
+        MacroTable { exact: HashMap::new(), by_prefix: Vec::new() }
+    }
+
     /// The row for a macro.
     pub fn row(&self, name: &str) -> Option<&MacroRow> {
         let matches = |row: &&MacroRow| name.starts_with(&row.pattern[..row.pattern.len() - 1]);
