@@ -35,7 +35,7 @@ pub fn outline(language: Language, _path: &[u8], text: &str, macros: &MacroTable
     }
     match language {
         Language::C | Language::Cpp | Language::ObjectiveC | Language::Cuda => {
-            c::read(&mut builder, language, text, Span::from(0..text.len()), macros);
+            c::read(&mut builder, language, text, macros);
         }
         _ => {}
     }

@@ -23,6 +23,7 @@
 
 mod answer;
 mod by_name;
+mod c;
 mod definitions;
 mod hierarchy;
 mod memory;

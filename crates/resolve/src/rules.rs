@@ -1,15 +1,17 @@
 //! The seam between the questions, which are the same everywhere, and each language's rules.
 
+use symtrail_lang::Language;
 use symtrail_outline::{Import, Kind, Span, Symbol, SymbolId};
 
+use crate::c::CRules;
 use crate::session::{Document, Session};
 use crate::{FileId, Precision};
 
 /// The rules of `document`'s language, applied to that file. They may keep what they parse, since one value serves
 /// every name in the file, on one thread.
-pub(crate) fn rules_for<'a>(_session: &'a Session<'a>, document: &'a Document) -> Box<dyn Rules + 'a> {
-    #[allow(clippy::match_single_binding)]
+pub(crate) fn rules_for<'a>(session: &'a Session<'a>, document: &'a Document) -> Box<dyn Rules + 'a> {
     match document.language {
+        Language::C | Language::Cpp | Language::ObjectiveC | Language::Cuda => Box::new(CRules::new(session, document)),
         _ => Box::new(NoRules),
     }
 }

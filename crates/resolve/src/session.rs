@@ -13,6 +13,7 @@ use crate::{FileId, Project};
 
 pub(crate) struct Session<'a> {
     pub project: &'a dyn Project,
+    pub c: crate::c::Shared,
     deadline: Option<Instant>,
     was_cut_short: AtomicBool,
     documents: FrozenMap<FileId, Box<Document>>,
@@ -29,7 +30,7 @@ pub(crate) struct Document {
 
 impl<'a> Session<'a> {
     pub fn new(project: &'a dyn Project, deadline: Option<Instant>) -> Self {
-        Session { project, deadline, was_cut_short: AtomicBool::new(false), documents: FrozenMap::new() }
+        Session { project, c: Default::default(), deadline, was_cut_short: AtomicBool::new(false), documents: FrozenMap::new() }
     }
 
     /// Opens a file for the rest of the session.

@@ -47,6 +47,7 @@ pub struct Lexer<'a> {
     text: &'a [u8],
     at: usize,
     is_cpp: bool,
+    has_directives: bool,
 }
 
 const fn byte_set(members: &[u8], with_word_bytes: bool) -> [bool; 256] {
@@ -76,7 +77,12 @@ impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, span: Span, is_cpp: bool) -> Self {
         let text = &text.as_bytes()[..text.len().min(span.end as usize)];
         let mark = if span.start == 0 && text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        Lexer { text, at: text.len().min(span.start as usize + mark), is_cpp }
+        Lexer { text, at: text.len().min(span.start as usize + mark), is_cpp, has_directives: true }
+    }
+
+    /// For the body of a macro, where `#` is an operator.
+    pub fn without_directives(self) -> Self {
+        Lexer { has_directives: false, ..self }
     }
 
     pub fn offset(&self) -> u32 {
@@ -100,7 +106,7 @@ impl<'a> Lexer<'a> {
                 _ if IN_WORD[byte as usize] => self.word(start),
                 b'"' | b'\'' => self.quoted(byte),
                 b'/' if self.skip_comment() => continue,
-                b'#' => self.directive(),
+                b'#' if self.has_directives => self.directive(),
                 _ => self.punctuation(byte),
             };
             return self.token(kind, start);

@@ -25,15 +25,6 @@ pub(crate) use reader::read;
 
 use symtrail_lang::Language;
 
-use crate::{Builder, MacroTable, Outline, Span};
-
-/// The outline of one stretch of a file, such as a class inside a function, which the file's own outline skips.
-pub fn outline_of_part(language: Language, text: &str, part: Span) -> Outline {
-    let mut builder = Builder::new(text);
-    read(&mut builder, language, text, part, &MacroTable::empty());
-    builder.finish()
-}
-
 /// Whether words such as `class` and `new` are reserved. Objective-C counts, since it may be Objective-C++.
 pub fn has_cpp_keywords(language: Language) -> bool {
     language != Language::C

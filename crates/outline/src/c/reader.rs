@@ -10,12 +10,12 @@ use super::lexer::{Lexer, Stop, Token};
 use super::statement::{Path, Statement};
 use crate::{Builder, MacroTable, Span, Symbol, SymbolId};
 
-pub(crate) fn read<'a>(builder: &mut Builder<'a>, language: Language, text: &'a str, span: Span, macros: &MacroTable) {
-    if !Reader::new(builder, language, text, span, macros).run() {
+pub(crate) fn read<'a>(builder: &mut Builder<'a>, language: Language, text: &'a str, macros: &MacroTable) {
+    if !Reader::new(builder, language, text, macros).run() {
         // An unclosed bracket swallowed the rest of the file. Layout is the next best guide to where things end.
         *builder = Builder::new(text);
         builder.mark_partial();
-        Reader { trust_margin: true, ..Reader::new(builder, language, text, span, macros) }.run();
+        Reader { trust_margin: true, ..Reader::new(builder, language, text, macros) }.run();
     }
 }
 
@@ -108,20 +108,14 @@ enum Braces {
 }
 
 impl<'a, 'b> Reader<'a, 'b> {
-    fn new(
-        builder: &'b mut Builder<'a>,
-        language: Language,
-        text: &'a str,
-        span: Span,
-        macros: &'b MacroTable,
-    ) -> Self {
+    fn new(builder: &'b mut Builder<'a>, language: Language, text: &'a str, macros: &'b MacroTable) -> Self {
         let is_cpp = super::has_cpp_keywords(language);
         Reader {
             builder,
             macros,
             text,
             is_cpp,
-            lexer: Lexer::new(text, span, is_cpp),
+            lexer: Lexer::new(text, Span::from(0..text.len()), is_cpp),
             statement: Statement::new(text),
             statement_number: 0,
             place: Place::default(),

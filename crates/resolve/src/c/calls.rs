@@ -1,0 +1,147 @@
+//! The result of a call.
+
+use symtrail_outline::c::TokenKind;
+use symtrail_outline::{Flags, Kind};
+
+use super::analysis::Analysis;
+use super::code::Tokens;
+use super::expressions::Operand;
+use super::library;
+use super::model::{Context, Entity, Found, Instance, Shape, Type, Want};
+
+impl<'a> Analysis<'a> {
+    /// Calls `callee` with the arguments in the group at `open`.
+    pub fn call(&self, context: &Context<'a>, callee: Operand<'a>, open: usize) -> Type<'a> {
+        let Operand::Named(found, name) = callee else { return self.called_value(&self.value_of(context, callee)) };
+        let arguments = context.code.items(open);
+        let argument = |position: usize| {
+            arguments.get(position).map_or_else(Type::default, |tokens| self.expression(context, tokens.clone()))
+        };
+        let explicit = || self.template_arguments(context, name).unwrap_or_default();
+        let word = context.code.word(name);
+        if is_cast_like(word) && context.code.opens_arguments(name + 1) && found.on_const.is_none() {
+            return cast_result(explicit(), &argument(0));
+        }
+        match found.entities.first() {
+            None if word == "container_of" || word.ends_with("_entry") => arguments
+                .get(1)
+                .map_or_else(Type::default, |tokens| self.written_type(context, tokens.clone()))
+                .pointed_to(1)
+                .guess_if(word != "container_of"),
+            None => explicit().into_iter().next().unwrap_or_default().guess_if(true),
+            Some(Entity::Library { owner: None, name: name @ ("begin" | "end" | "rbegin" | "rend") }) => {
+                self.method_result(&argument(0), name).unwrap_or_default()
+            }
+            Some(Entity::Library { owner: None, name }) => library::call(name, explicit(), argument),
+            Some(Entity::Symbol(first)) if first.item.symbol.kind.is_callable() => {
+                let chosen = self.choose_overload(found, context, name, &arguments);
+                self.function_result(&chosen, context, explicit(), &arguments)
+            }
+            Some(Entity::Symbol(first)) if first.item.symbol.kind.is_type() => self.named_type(context, &found, name),
+            Some(Entity::Library { .. }) => self.value_of(context, Operand::Named(found, name)),
+            Some(Entity::Local(owner, index))
+                if !matches!(owner.code.locals.all[*index].kind, Kind::Variable | Kind::Parameter | Kind::Field) =>
+            {
+                self.local_type(owner, *index)
+            }
+            Some(_) => self.called_value(&self.value_of(context, Operand::Named(found, name))),
+        }
+    }
+
+    fn called_value(&self, callee: &Type<'a>) -> Type<'a> {
+        let Shape::Lambda(context, open) = &callee.shape else {
+            // A function pointer already has the type of its result.
+            let result = (callee.pointers == 0).then(|| self.method_result(callee, "operator()")).flatten();
+            return result.unwrap_or_else(|| callee.clone());
+        };
+        let code = &context.code;
+        let body = code.lambda_body(*open).unwrap_or(*open);
+        match code.top_level(*open..body).find(|&at| code.kind(at) == TokenKind::ARROW) {
+            Some(arrow) => self.written_type(context, arrow + 1..body),
+            None => self.returned_type(context, body),
+        }
+    }
+
+    /// The result of the method `name` of `object`, whatever its arguments. `None` if there is no such method.
+    pub fn method_result(&self, object: &Type<'a>, name: &'a str) -> Option<Type<'a>> {
+        let found = self.member(object, name, Want::Any);
+        let result = match found.entities.first()? {
+            Entity::Library { owner: Some(owner), name } => {
+                Some(library::member(&owner.clone().const_if(object.is_const), name)).filter(Type::is_known)?
+            }
+            _ => {
+                let mismatch = |method: &&Instance<'a>| {
+                    let code = self.signature(method.item);
+                    let is_binary = name == "operator*"
+                        && code.own_parameter_list().is_some_and(|open| !code.inside(open).is_empty());
+                    (is_binary, code.is_const_method() != object.is_const)
+                };
+                self.declared_type(found.instances().min_by_key(mismatch)?)
+            }
+        };
+        Some(result.guess_if(found.is_guess))
+    }
+
+    fn function_result(
+        &self,
+        chosen: &Found<'a>,
+        context: &Context<'a>,
+        explicit: Vec<Type<'a>>,
+        arguments: &[Tokens],
+    ) -> Type<'a> {
+        let result_of = |function: &Instance<'a>| {
+            if !function.item.symbol.flags.contains(Flags::TEMPLATE) {
+                return self.declared_type(function);
+            }
+            self.declared_type(&self.deduce(function, context, explicit.clone(), arguments))
+        };
+        let mut functions = chosen.instances();
+        let result = functions.next().map_or_else(Type::default, result_of);
+        let differs = |other| result_of(other).has_shape_of(&result) != Some(true);
+        let is_guess = chosen.is_guess || (chosen.is_ambiguous && functions.take(3).any(differs));
+        // A template whose result cannot be worked out most often gives what it was asked for: `get<Pot>()`.
+        result.guess_if(is_guess).or_else(|| explicit.first().cloned().unwrap_or_default().guess_if(true))
+    }
+
+    /// A function template, with the arguments that a call gives or implies.
+    fn deduce(
+        &self,
+        function: &Instance<'a>,
+        caller: &Context<'a>,
+        mut deduced: Vec<Type<'a>>,
+        arguments: &[Tokens],
+    ) -> Instance<'a> {
+        let signature = self.signature_context(function);
+        let code = &signature.code;
+        let count = code.locals.template_parameters.len();
+        if deduced.len() < count {
+            deduced.resize(count, Type::default());
+            let parameters = code.own_parameter_list().map(|open| code.parameters(open)).unwrap_or_default();
+            for (parameter, argument) in parameters.into_iter().zip(arguments) {
+                self.match_pattern(
+                    &signature,
+                    parameter.tokens,
+                    &self.expression(caller, argument.clone()),
+                    &mut deduced,
+                );
+            }
+            // What is left unknown may have a default.
+            while deduced.pop_if(|last| !last.is_known()).is_some() {}
+        }
+        self.bind(function, deduced)
+    }
+}
+
+/// `cast<T>`, `dyn_cast_or_null<T>` and `qobject_cast<T *>` work their result out by means too deep to follow.
+fn is_cast_like(name: &str) -> bool {
+    name.split('_').any(|part| part == "cast") && !name.contains("pointer")
+}
+
+fn cast_result<'a>(explicit: Vec<Type<'a>>, source: &Type<'a>) -> Type<'a> {
+    let target = explicit.into_iter().next().unwrap_or_default();
+    if target.pointers > 0 || !matches!(target.shape, Shape::Class(_)) {
+        return target;
+    }
+    // Member access forgives a pointer too many or too few, and smart pointers and iterators cast to plain ones.
+    target.const_if(source.is_const).pointed_to(1)
+}

@@ -1,0 +1,254 @@
+//! A stretch of source as tokens, with every bracket matched to its partner.
+
+use std::ops::Range;
+
+use symtrail_outline::c::TokenKind::{self, Mark, Name, Pair};
+use symtrail_outline::c::{Keyword, Lexer, Token, has_cpp_keywords, looks_like_macro};
+use symtrail_outline::{Kind, Span, Symbol};
+
+use super::locals::Locals;
+use crate::session::Document;
+
+/// Indexes of tokens.
+pub(super) type Tokens = Range<usize>;
+
+/// One function, one signature, or the text between two symbols. Indexes past the end read as [`TokenKind::End`].
+pub(super) struct Code<'a> {
+    pub document: &'a Document,
+    pub text: &'a str,
+    pub span: Span,
+    pub owner: Owner<'a>,
+    pub is_cpp: bool,
+    pub locals: Locals<'a>,
+    tokens: Vec<Token>,
+    /// A token that is no bracket, or has no partner, is its own.
+    partners: Vec<u32>,
+    /// For each token, the innermost bracket that is open there.
+    openers: Vec<Option<u32>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Owner<'a> {
+    /// The code is this symbol's own declaration.
+    Declares(Symbol<'a>),
+    /// The code lies among the members of this class or namespace, or at the top of the file.
+    Within(Option<Symbol<'a>>),
+}
+
+impl<'a> Code<'a> {
+    pub fn new(document: &'a Document, text: &'a str, span: Span, owner: Owner<'a>) -> Self {
+        let is_cpp = has_cpp_keywords(document.language);
+        let (tokens, partners, openers) = Default::default();
+        let mut code =
+            Code { document, text, span, owner, is_cpp, locals: Locals::default(), tokens, partners, openers };
+        code.read_tokens();
+        code.match_angles();
+        code.locals = Locals::find(&code);
+        code
+    }
+
+    pub fn symbol(&self) -> Option<Symbol<'a>> {
+        match self.owner {
+            Owner::Declares(symbol) => Some(symbol),
+            Owner::Within(_) => None,
+        }
+    }
+
+    pub fn is_macro(&self) -> bool {
+        self.symbol().is_some_and(|symbol| symbol.kind == Kind::Macro)
+    }
+
+    fn read_tokens(&mut self) {
+        let mut lexer = Lexer::new(self.text, self.span, self.is_cpp);
+        let is_macro = self.is_macro();
+        if is_macro {
+            lexer = lexer.without_directives();
+        }
+        let mut open: Vec<usize> = Vec::new();
+        let mut depths_at_if = Vec::new();
+        loop {
+            let token = lexer.next_token();
+            let index = self.tokens.len();
+            match token.kind {
+                TokenKind::End => break,
+                TokenKind::Directive => {
+                    let directive = token.span.of(self.text)[1..].trim_start();
+                    if directive.starts_with("if") {
+                        depths_at_if.push(open.len());
+                    } else if directive.starts_with("endif") {
+                        depths_at_if.pop();
+                    } else if directive.starts_with("el") {
+                        // The next arm opens its own copy of whatever this one left open.
+                        let depth = depths_at_if.last().map_or(open.len(), |&depth| open.len().min(depth));
+                        open.drain(depth..).for_each(|opener| self.partners[opener] = index as u32 - 1);
+                    }
+                    continue;
+                }
+                _ => {}
+            }
+            self.tokens.push(token);
+            self.partners.push(index as u32);
+            self.openers.push(open.last().map(|&opener| opener as u32));
+            match token.kind {
+                Mark(b'(' | b'[' | b'{') => open.push(index),
+                Mark(closer @ (b')' | b']' | b'}')) => self.close(&mut open, closer, index),
+                _ => {}
+            }
+        }
+        open.into_iter().for_each(|opener| self.partners[opener] = self.tokens.len() as u32);
+    }
+
+    /// Braces outrank other brackets, so a parenthesis left open harms only its own block.
+    fn close(&mut self, open: &mut Vec<usize>, closer: u8, index: usize) {
+        while let Some(&opener) = open.last() {
+            let is_brace = self.kind(opener) == Mark(b'{');
+            if is_brace && closer != b'}' {
+                return;
+            }
+            open.pop();
+            if is_brace == (closer == b'}') {
+                return self.pair(opener, index);
+            }
+        }
+    }
+
+    /// Pairs the `<` and `>` round template arguments. With no types to go by, a `<` after a name counts unless it
+    /// is spaced like a comparison, or something that arguments rarely hold comes before the `>`.
+    fn match_angles(&mut self) {
+        struct Open {
+            at: usize,
+            depth: usize,
+            holds_logic: bool,
+        }
+        let mut open: Vec<Open> = Vec::new();
+        let mut depth = 0usize;
+        for at in 1..if self.is_cpp { self.len() } else { 0 } {
+            let innermost = open.last().filter(|open| open.depth == depth);
+            let holds_logic = innermost.is_some_and(|open| open.holds_logic);
+            let ends_candidates = match self.kind(at) {
+                Mark(b'<') if self.may_open_arguments(at) => {
+                    let before = self.word(at - 1);
+                    let holds_logic = holds_logic
+                        || ["template", "enable_if", "conditional"].iter().any(|word| before.starts_with(word));
+                    open.push(Open { at, depth, holds_logic });
+                    false
+                }
+                Mark(b'>') if innermost.is_some() => {
+                    open.pop().into_iter().for_each(|opener| self.pair(opener.at, at));
+                    false
+                }
+                Mark(b'(' | b'[' | b'{') => {
+                    depth += 1;
+                    false
+                }
+                Pair(b'&', b'&') => {
+                    !holds_logic && !matches!(self.kind(at + 1), Mark(b'>' | b',') | TokenKind::Ellipsis)
+                }
+                Pair(b'|', b'|') | Mark(b'?') => !holds_logic,
+                other => matches!(other, Mark(b';' | b')' | b']' | b'}')),
+            };
+            if ends_candidates {
+                open.truncate(open.partition_point(|open| open.depth < depth));
+            }
+            depth = depth.saturating_sub(usize::from(matches!(self.kind(at), Mark(b')' | b']' | b'}'))));
+        }
+    }
+
+    fn may_open_arguments(&self, at: usize) -> bool {
+        match self.kind(at - 1) {
+            TokenKind::Keyword(Keyword::Template | Keyword::Cast) => true,
+            Name => self.touches_next(at - 1) || self.touches_next(at),
+            _ => false,
+        }
+    }
+
+    fn pair(&mut self, opener: usize, closer: usize) {
+        (self.partners[opener], self.partners[closer]) = (closer as u32, opener as u32);
+    }
+
+    pub fn len(&self) -> usize {
+        self.tokens.len()
+    }
+
+    pub fn kind(&self, at: usize) -> TokenKind {
+        self.tokens.get(at).map_or(TokenKind::End, |token| token.kind)
+    }
+
+    /// The kind of the token before `at`.
+    pub fn before(&self, at: usize) -> TokenKind {
+        self.kind(at.wrapping_sub(1))
+    }
+
+    pub fn is(&self, at: usize, mark: u8) -> bool {
+        self.kind(at) == Mark(mark)
+    }
+
+    pub fn span_of(&self, at: usize) -> Span {
+        self.tokens.get(at).map_or(Span::default(), |token| token.span)
+    }
+
+    pub fn word(&self, at: usize) -> &'a str {
+        self.span_of(at).of(self.text)
+    }
+
+    pub fn is_macro_like(&self, at: usize) -> bool {
+        self.kind(at) == Name && looks_like_macro(self.word(at))
+    }
+
+    pub fn touches_next(&self, at: usize) -> bool {
+        self.span_of(at).end == self.span_of(at + 1).start
+    }
+
+    /// The first token that starts at or after `offset`.
+    pub fn index_at(&self, offset: u32) -> usize {
+        self.tokens.partition_point(|token| token.span.start < offset)
+    }
+
+    pub fn tokens_in(&self, span: Span) -> Tokens {
+        self.index_at(span.start)..self.index_at(span.end)
+    }
+
+    pub fn partner(&self, at: usize) -> usize {
+        self.partners.get(at).map_or(at, |&partner| partner as usize)
+    }
+
+    /// The innermost bracket that is open at `at`, if it is a brace.
+    pub fn enclosing_brace(&self, at: usize) -> Option<usize> {
+        Some((*self.openers.get(at)?)? as usize).filter(|&opener| self.is(opener, b'{'))
+    }
+
+    /// The index after the token at `at`, or after the whole group that it opens.
+    pub fn after(&self, at: usize) -> usize {
+        self.partner(at).max(at) + 1
+    }
+
+    /// The index after a word and the parentheses that may follow it.
+    pub fn after_call(&self, at: usize) -> usize {
+        if self.is(at + 1, b'(') { self.after(at + 1) } else { at + 1 }
+    }
+
+    pub fn opens_arguments(&self, at: usize) -> bool {
+        self.is(at, b'<') && self.partner(at) > at
+    }
+
+    pub fn inside(&self, opener: usize) -> Tokens {
+        opener + 1..self.partner(opener).max(opener + 1)
+    }
+
+    /// The tokens of `range` that are in no brackets, and the brackets that open there.
+    pub fn top_level(&self, range: Tokens) -> impl Iterator<Item = usize> {
+        let end = range.end.min(self.len());
+        std::iter::successors(Some(range.start), |&at| Some(self.after(at))).take_while(move |&at| at < end)
+    }
+
+    /// What the commas part in the group that `opener` opens.
+    pub fn items(&self, opener: usize) -> Vec<Tokens> {
+        let inside = self.inside(opener);
+        if inside.is_empty() {
+            return Vec::new();
+        }
+        let mut start = inside.start;
+        let ends = self.top_level(inside.clone()).filter(|&at| self.is(at, b',')).chain([inside.end]);
+        ends.map(|end| std::mem::replace(&mut start, end + 1)..end).collect()
+    }
+}

@@ -1,0 +1,364 @@
+//! The type of an expression, and what the last name in a chain such as `a.b()->c` refers to.
+
+use symtrail_outline::Kind;
+use symtrail_outline::c::Keyword::*;
+use symtrail_outline::c::TokenKind::{self, Keyword, Mark, Name, Pair};
+
+use super::analysis::Analysis;
+use super::code::{Code, Tokens};
+use super::library;
+use super::model::{Context, Entity, Found, Shape, Type, Want};
+use super::syntax::{Core, Path};
+
+/// How many `operator->` may hand on to another.
+const MAX_ARROWS: usize = 4;
+
+/// How far a chain has got.
+pub(super) enum Operand<'a> {
+    Value(Type<'a>),
+    /// A name, and its token. What it evaluates to depends on whether it is called.
+    Named(Found<'a>, usize),
+}
+
+impl<'a> Analysis<'a> {
+    pub fn expression(&self, context: &Context<'a>, tokens: Tokens) -> Type<'a> {
+        let code = &context.code;
+        self.bounded(|| match loosest_operator(code, tokens.clone()) {
+            None => self.unary(context, tokens),
+            Some((Precedence::Comparison, _)) => Type::builtin("bool"),
+            Some((Precedence::Comma, at)) => self.expression(context, at + 1..tokens.end),
+            Some((Precedence::Conditional, at)) => {
+                let colon = code.top_level(at..tokens.end).find(|&at| code.is(at, b':')).unwrap_or(tokens.end);
+                let chosen = self.expression(context, at + 1..colon);
+                if chosen.is_known() && !matches!(chosen.shape, Shape::Null) {
+                    chosen
+                } else {
+                    self.expression(context, colon + 1..tokens.end)
+                }
+            }
+            Some((Precedence::Assignment, at)) => self.expression(context, tokens.start..at),
+            Some((Precedence::Arithmetic, at)) => {
+                let left = self.expression(context, tokens.start..at);
+                let right = || self.expression(context, at + 1..tokens.end);
+                match left.shape {
+                    _ if left.pointers > 0 && code.is(at, b'-') && right().pointers > 0 => Type::builtin("long"),
+                    Shape::Builtin("int") if left.pointers == 0 => right(),
+                    // An overloaded operator usually gives the type of its left side.
+                    _ => left.clone().guess_if(left.pointers == 0 && !matches!(left.shape, Shape::Builtin(_))),
+                }
+            }
+        })
+    }
+
+    fn unary(&self, context: &Context<'a>, tokens: Tokens) -> Type<'a> {
+        let code = &context.code;
+        let first = tokens.start;
+        let rest = || self.expression(context, first + 1..tokens.end);
+        match code.kind(first) {
+            _ if tokens.is_empty() => Type::default(),
+            Mark(b'*') => self.dereferenced(&rest()),
+            Mark(b'&') => rest().pointed_to(1),
+            Mark(b'!') => Type::builtin("bool"),
+            Mark(b'-' | b'+' | b'~') | Pair(b'+', b'+') | Pair(b'-', b'-') => rest(),
+            Keyword(Sizeof) => Type::builtin("unsigned long"),
+            Keyword(New) => {
+                let created = code.specifier(if code.is(first + 1, b'(') { code.after(first + 1) } else { first + 1 });
+                created.map_or_else(Type::default, |specifier| self.specified_type(context, specifier)).pointed_to(1)
+            }
+            Mark(b'(') if code.after(first) < tokens.end && is_cast(code, first) => {
+                self.written_type(context, code.inside(first))
+            }
+            _ => self.value_of(context, self.chain(context, tokens, Want::Any)),
+        }
+    }
+
+    /// Evaluates a primary expression and the accesses, calls and subscripts after it. `want` is for the last name.
+    pub fn chain(&self, context: &Context<'a>, tokens: Tokens, want: Want) -> Operand<'a> {
+        let code = &context.code;
+        let (mut operand, mut at) = self.primary(context, tokens.clone(), want);
+        while at < tokens.end {
+            let (next, end) = match code.kind(at) {
+                Mark(b'(' | b'{') => (Operand::Value(self.call(context, operand, at)), code.after(at)),
+                Mark(b'[') => (Operand::Value(self.subscripted(&self.value_of(context, operand))), code.after(at)),
+                Pair(b'+', b'+') | Pair(b'-', b'-') => (operand, at + 1),
+                link @ (Mark(b'.') | TokenKind::ARROW | TokenKind::SCOPE) => {
+                    let mut object = self.value_of(context, operand);
+                    if link == TokenKind::ARROW {
+                        object = self.through_arrow(object);
+                    }
+                    let name = at + 1 + usize::from(matches!(code.kind(at + 1), Keyword(Template) | Mark(b'~')));
+                    match clipped_path(code, name, tokens.end) {
+                        Some(path) => (self.accessed(context, &object, path), path.end),
+                        None => return Operand::Value(Type::default()),
+                    }
+                }
+                _ => return Operand::Value(Type::default()),
+            };
+            (operand, at) = (next, end);
+        }
+        operand
+    }
+
+    fn accessed(&self, context: &Context<'a>, object: &Type<'a>, path: Path) -> Operand<'a> {
+        let code = &context.code;
+        let is_qualified = path.first < path.last || code.kind(path.end) == TokenKind::SCOPE;
+        let found = if is_qualified {
+            self.path(context, path, Want::Any)
+        } else {
+            self.member(object, code.word(path.last), Want::Any)
+        };
+        Operand::Named(Found { on_const: Some(object.is_const), ..found }, path.last)
+    }
+
+    fn primary(&self, context: &Context<'a>, tokens: Tokens, want: Want) -> (Operand<'a>, usize) {
+        let code = &context.code;
+        let first = tokens.start;
+        let value = |value: Type<'a>, end| (Operand::Value(value), end);
+        match code.kind(first) {
+            Name | TokenKind::SCOPE => match clipped_path(code, first, tokens.end) {
+                Some(path) => {
+                    let want = if path.end >= tokens.end { want } else { Want::Any };
+                    (Operand::Named(self.path(context, path, want), path.last), path.end)
+                }
+                None => value(Type::default(), tokens.end),
+            },
+            Keyword(This) => {
+                let class = self.own_class(code, &context.bindings).map_or(Shape::Unknown, Shape::Class);
+                value(Type::from(class).const_if(code.is_const_method()).pointed_to(1), first + 1)
+            }
+            Keyword(Cast) => {
+                value(self.written_type(context, code.inside(first + 1)), code.after(code.after(first + 1)))
+            }
+            Keyword(Decltype) => value(self.expression(context, code.inside(first + 1)), code.after(first + 1)),
+            Keyword(Builtin) => value(self.written_type(context, first..first + 1), code.after_call(first)),
+            // A cast binds looser than the chain after it.
+            Mark(b'(') if code.is(code.after(first), b'(') && is_cast(code, first) => self
+                .bounded(|| Some(self.primary(context, code.after(first)..tokens.end, want)))
+                .unwrap_or(value(Type::default(), tokens.end)),
+            Mark(b'(') => value(self.expression(context, code.inside(first)), code.after(first)),
+            Mark(b'[') => match code.lambda_body(first) {
+                Some(body) => value(Shape::Lambda(context.clone(), first).into(), code.after(body)),
+                None => value(Type::default(), tokens.end),
+            },
+            TokenKind::String => value(Type::builtin("char").const_if(true).pointed_to(1), tokens.end),
+            TokenKind::Character => value(Type::builtin("char"), first + 1),
+            TokenKind::Number => value(Type::builtin(number_type(code.word(first))), first + 1),
+            Keyword(Boolean) => value(Type::builtin("bool"), first + 1),
+            Keyword(Null) => value(Shape::Null.into(), first + 1),
+            _ => value(Type::default(), tokens.end),
+        }
+    }
+
+    pub fn value_of(&self, context: &Context<'a>, operand: Operand<'a>) -> Type<'a> {
+        let (found, name) = match operand {
+            Operand::Value(value) => return value,
+            Operand::Named(found, name) => (found, name),
+        };
+        let value = match found.entities.first() {
+            Some(Entity::Symbol(instance)) => match instance.item.symbol.kind {
+                Kind::Function | Kind::Method => Type::default(),
+                Kind::Field => self
+                    .declared_type(instance)
+                    .const_if(found.on_const == Some(true) && !self.is_mutable(instance.item)),
+                Kind::Variable | Kind::Enumerator => self.declared_type(instance),
+                _ => self.named_type(context, &found, name),
+            },
+            Some(Entity::Local(context, index)) => self.local_type(context, *index),
+            Some(Entity::Library { owner: Some(owner), name }) => {
+                library::member(&owner.clone().const_if(found.on_const == Some(true)), name)
+            }
+            Some(Entity::Library { owner: None, .. }) => Type::default(),
+            None if context.code.word(name) == "NULL" => Shape::Null.into(),
+            None => Type::default(),
+        };
+        value.guess_if(found.is_guess)
+    }
+
+    fn is_mutable(&self, field: super::model::Item<'a>) -> bool {
+        matches!(self.signature(field).word(0), "mutable" | "static")
+    }
+
+    /// The object that `->` reaches.
+    fn through_arrow(&self, mut object: Type<'a>) -> Type<'a> {
+        for _ in 0..MAX_ARROWS {
+            if object.pointers > 0 {
+                break;
+            }
+            match self.method_result(&object, "operator->") {
+                Some(result) => object = result.or_else(|| wrapped(&object).pointed_to(1)),
+                None => break,
+            }
+        }
+        Type { pointers: 0, ..object }
+    }
+
+    pub fn dereferenced(&self, pointer: &Type<'a>) -> Type<'a> {
+        match pointer.pointers.checked_sub(1) {
+            Some(pointers) => Type { pointers, ..pointer.clone() },
+            None => self
+                .method_result(pointer, "operator*")
+                .map_or_else(Type::default, |result| result.or_else(|| wrapped(pointer))),
+        }
+    }
+
+    fn subscripted(&self, array: &Type<'a>) -> Type<'a> {
+        if array.pointers > 0 {
+            self.dereferenced(array)
+        } else {
+            self.method_result(array, "operator[]").unwrap_or_default()
+        }
+    }
+
+    /// What a range-based `for` over the expression gives.
+    pub fn element_of(&self, context: &Context<'a>, tokens: Tokens) -> Type<'a> {
+        let code = &context.code;
+        if code.is(tokens.start, b'{') {
+            return code
+                .items(tokens.start)
+                .into_iter()
+                .next()
+                .map_or_else(Type::default, |first| self.expression(context, first));
+        }
+        let range = self.expression(context, tokens.clone());
+        let iterator =
+            if range.pointers > 0 { range.clone() } else { self.method_result(&range, "begin").unwrap_or_default() };
+        self.dereferenced(&iterator).or_else(|| {
+            // An adaptor such as `reverse(list)` usually has the elements of its first argument.
+            let call =
+                code.path(tokens.start).filter(|path| code.is(path.end, b'(') && code.after(path.end) == tokens.end);
+            let adapted = call.and_then(|path| code.items(path.end).into_iter().next());
+            adapted.map_or_else(Type::default, |first| self.bounded(|| self.element_of(context, first))).guess_if(true)
+        })
+    }
+
+    /// The type of the first `return` with a known one in the body that opens at or after `from`.
+    pub fn returned_type(&self, context: &Context<'a>, from: usize) -> Type<'a> {
+        let code = &context.code;
+        let Some(body) = code.top_level(from..code.len()).find(|&at| code.is(at, b'{')) else { return Type::default() };
+        let returns = code.inside(body).filter(|&at| code.kind(at) == Keyword(Return)).take(2);
+        let mut values = returns.map(|at| {
+            let end = code.top_level(at..code.len()).find(|&end| code.is(end, b';')).unwrap_or(at);
+            self.expression(context, at + 1..end)
+        });
+        values.find(|value| value.is_known() && !matches!(value.shape, Shape::Null)).unwrap_or_default()
+    }
+
+    /// The type of the object that the braces at `brace` initialize, for a designator such as `.name =`.
+    pub fn initialized_type(&self, context: &Context<'a>, brace: usize) -> Type<'a> {
+        let code = &context.code;
+        let outer =
+            |at| code.enclosing_brace(at).map_or_else(Type::default, |outer| self.initialized_type(context, outer));
+        self.bounded(|| {
+            let mut last = brace.checked_sub(1 + usize::from(code.before(brace) == Mark(b'=')))?;
+            if code.is(last, b')') && code.before(brace) != Mark(b'=') {
+                return Some(self.written_type(context, code.inside(code.partner(last))));
+            }
+            if let Some(symbol) = code.symbol().filter(|symbol| code.index_at(symbol.signature.end) == last + 1) {
+                let item = super::model::Item { document: code.document, symbol };
+                return Some(self.declared_type(&super::model::Instance::plain(item)));
+            }
+            while code.is(last, b']') && code.partner(last) < last {
+                last = code.partner(last).checked_sub(1)?;
+            }
+            Some(match code.locals.declared_at(last) {
+                Some(index) => self.local_type(context, index),
+                None if code.kind(last) == Name => self.value_of(context, self.name_in_chain(context, last, Want::Any)),
+                // An element of an array has the type of the array, as far as its members go.
+                None => Some(outer(brace)).filter(|array| array.pointers > 0)?,
+            })
+        })
+        .unwrap_or_default()
+    }
+
+    /// What the name at `name` refers to, given all that leads up to it.
+    pub fn name_in_chain(&self, context: &Context<'a>, name: usize, want: Want) -> Operand<'a> {
+        let code = &context.code;
+        let start = code.chain_start(name);
+        if !code.is(start, b'.') {
+            return self.chain(context, start..name + 1, want);
+        }
+        let initialized =
+            code.enclosing_brace(start).map_or_else(Type::default, |brace| self.initialized_type(context, brace));
+        let designators = code.top_level(start..name + 1).filter(|&at| code.kind(at) == Name);
+        designators.fold(Operand::Value(initialized), |operand, at| {
+            Operand::Named(self.member(&self.value_of(context, operand), code.word(at), Want::Any), at)
+        })
+    }
+}
+
+/// The class that a smart pointer or iterator most likely leads to: its first template argument.
+fn wrapped<'a>(wrapper: &Type<'a>) -> Type<'a> {
+    Some(wrapper.argument(0)).filter(|inner| matches!(inner.shape, Shape::Class(_))).unwrap_or_default().guess_if(true)
+}
+
+/// The path at `first`, cut so that its last name comes before `end`.
+fn clipped_path(code: &Code, first: usize, end: usize) -> Option<Path> {
+    let path = code.path(first)?;
+    if path.last < end {
+        return Some(path);
+    }
+    Some(Path { first, last: end - 1, end })
+}
+
+/// Whether the parentheses at `open` hold a type, and are followed by what it is a cast of.
+fn is_cast(code: &Code, open: usize) -> bool {
+    let Some(specifier) = code.specifier(open + 1) else { return false };
+    let declarator = code.declarator(specifier.end);
+    let is_surely_a_type = declarator.end > specifier.end || !matches!(specifier.core, Core::Named(_));
+    let is_operand = matches!(code.kind(code.after(open)), Name | Keyword(_) | TokenKind::Number | TokenKind::String);
+    declarator.name.is_none() && declarator.end == code.partner(open) && (is_surely_a_type || is_operand)
+}
+
+/// Loosest first. Operators that give the same type are not told apart.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Precedence {
+    Comma,
+    Assignment,
+    Conditional,
+    Comparison,
+    Arithmetic,
+}
+
+/// The first of the binary operators that are applied last.
+fn loosest_operator(code: &Code, tokens: Tokens) -> Option<(Precedence, usize)> {
+    let mut follows_operand = false;
+    let mut follows_new = false;
+    let operators = code.top_level(tokens).filter_map(|at| {
+        let precedence = match code.kind(at) {
+            _ if !follows_operand || code.opens_arguments(at) => None,
+            Mark(b',') => Some(Precedence::Comma),
+            Mark(b'?') => Some(Precedence::Conditional),
+            Mark(b'>') if code.is(at + 1, b'>') => Some(Precedence::Arithmetic),
+            Pair(b'=' | b'!' | b'<' | b'>', b'=') | Pair(b'&' | b'|', b'&' | b'|') | Mark(b'<' | b'>') => {
+                Some(Precedence::Comparison)
+            }
+            Mark(b'=') | Pair(_, b'=') => Some(Precedence::Assignment),
+            Mark(b'*') if follows_new => None,
+            Mark(b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^') | Pair(b'<', b'<') => {
+                Some(Precedence::Arithmetic)
+            }
+            _ => None,
+        };
+        follows_new |= code.kind(at) == Keyword(New);
+        follows_operand = match code.kind(at) {
+            Mark(b'(') => follows_operand || !is_cast(code, at),
+            Pair(b'+', b'+') | Pair(b'-', b'-') => follows_operand,
+            Mark(_) => code.partner(at) > at,
+            other => !matches!(other, Pair(..)),
+        };
+        Some((precedence?, at))
+    });
+    operators.min()
+}
+
+fn number_type(literal: &str) -> &'static str {
+    let literal = literal.to_ascii_lowercase();
+    match (literal.contains('.'), literal.contains('u'), literal.contains('l')) {
+        (true, ..) if literal.ends_with('f') => "float",
+        (true, ..) => "double",
+        (_, true, true) => "unsigned long",
+        (_, true, false) => "unsigned",
+        (_, false, true) => "long",
+        (_, false, false) => "int",
+    }
+}

@@ -1,0 +1,177 @@
+//! The rules of C, C++, Objective-C and CUDA.
+//!
+//! To resolve a name, only the function round it is read: `code` matches its brackets and `locals` finds what it
+//! declares. `usage` then evaluates the chain that ends in the name. Evaluation is lazy and works on tokens, with no
+//! syntax tree: `expressions` and `calls` give values their `types`, `scopes`, `namespaces` and `members` look names
+//! up, and `overloads` and `templates` choose among what they find. A symbol from another file is understood by
+//! reading its signature in the same way. `library` stands in for the standard library, and `includes` breaks ties.
+//!
+//! Whatever cannot be worked out is unknown, and whatever rests on a rule of thumb is marked as a guess; both carry
+//! through to the answer. `analysis` bounds the depth and the work, which is what ends cycles.
+
+mod analysis;
+mod calls;
+mod code;
+mod counterparts;
+mod expressions;
+mod extents;
+mod guesses;
+mod includes;
+mod library;
+mod locals;
+mod members;
+mod model;
+mod namespaces;
+mod overloads;
+mod scopes;
+mod syntax;
+mod templates;
+mod types;
+mod usage;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use symtrail_outline::{Flags, Import, ImportKind, Kind, Span, Symbol};
+
+use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What};
+use crate::session::{Document, Session};
+use analysis::Analysis;
+use model::{Entity, Instance, Item, Shape};
+use usage::Usage;
+
+/// What is worth keeping from one file to the next.
+#[derive(Default)]
+pub(crate) struct Shared {
+    includes: includes::Graph,
+    header_members: namespaces::HeaderMembers,
+}
+
+pub(crate) struct CRules<'a> {
+    analysis: Analysis<'a>,
+    /// Questions about one name come in a row.
+    latest: RefCell<Option<Rc<Usage<'a>>>>,
+}
+
+impl<'a> CRules<'a> {
+    pub fn new(session: &'a Session<'a>, document: &'a Document) -> Self {
+        CRules { analysis: Analysis::new(session, document), latest: RefCell::new(None) }
+    }
+
+    fn usage(&self, name: Span) -> Rc<Usage<'a>> {
+        let mut latest = self.latest.borrow_mut();
+        latest.take_if(|usage| usage.name != name);
+        let read = || Rc::new(self.analysis.usage(self.analysis.code_at(self.analysis.origin, name.start), name));
+        latest.get_or_insert_with(read).clone()
+    }
+
+    fn own(&self, symbol: &Symbol) -> Option<Item<'a>> {
+        self.analysis.begin();
+        self.analysis.item((self.analysis.origin.file, symbol.id))
+    }
+
+    fn item_at(&self, site: Site) -> Option<Item<'a>> {
+        let What::Symbol(id) = site.what else { return None };
+        self.analysis.item((site.file, id))
+    }
+}
+
+impl Rules for CRules<'_> {
+    fn resolve(&self, name: Span) -> Resolution {
+        let found = &self.usage(name).found;
+        let items = self.analysis.shown_items(found);
+        let locals = found.entities.iter().filter_map(|entity| {
+            let Entity::Local(context, index) = entity else { return None };
+            let (code, local) = (&context.code, &context.code.locals.all[*index]);
+            Some(Site::local(code.document.file, code.span_of(local.name), local.kind))
+        });
+        let sites: Vec<Site> = locals.chain(items.iter().map(Item::site)).collect();
+        // Types of one name in several files are rivals, as in the headers of different architectures.
+        let mut types = items.iter().filter(|item| item.symbol.kind.is_class_like()).map(|item| item.document.file);
+        let has_rivals = types.next().is_some_and(|first| types.any(|file| file != first));
+        let certainty = match () {
+            _ if found.is_guess || sites.is_empty() => Certainty::Guess,
+            _ if found.is_ambiguous || has_rivals => Certainty::OneOf,
+            _ => Certainty::Settled,
+        };
+        let missing = found
+            .missing_bases
+            .iter()
+            .map(|base| format!("The class `{base}` was not found, and may declare this name."));
+        let is_library = sites.is_empty() && !found.is_empty();
+        let notes =
+            missing.chain(is_library.then(|| "This name belongs to the standard library.".to_owned())).collect();
+        Resolution { sites, certainty, notes }
+    }
+
+    fn follow(&self, import: &Import) -> Resolution {
+        if import.kind == ImportKind::Everything {
+            return Resolution::unknown();
+        }
+        let Analysis { session, origin, .. } = self.analysis;
+        Resolution::one_of(
+            session.c.includes.targets(session, &origin.path, import).into_iter().map(Site::file).collect(),
+        )
+    }
+
+    fn rank_guesses(&self, name: Span, candidates: &mut Vec<Site>) {
+        let mut items = candidates.iter().filter_map(|&site| self.item_at(site)).collect();
+        self.analysis.rank(&self.usage(name), &mut items);
+        *candidates = items.iter().map(Item::site).collect();
+    }
+
+    fn could_mean(&self, name: Span, site: Site) -> bool {
+        self.item_at(site).is_some_and(|item| self.analysis.could_mean(&self.usage(name), item))
+    }
+
+    fn counterparts(&self, symbol: &Symbol, wanted: Wanted) -> Option<Vec<Site>> {
+        Some(self.analysis.counterparts(self.own(symbol)?, wanted).iter().map(Item::site).collect())
+    }
+
+    fn scope(&self, symbol: &Symbol) -> Option<String> {
+        Some(self.analysis.whole_scope(self.own(symbol)?))
+    }
+
+    fn base(&self, class: &Symbol, index: usize) -> Resolution {
+        let Some(class) = self.own(class).map(Instance::plain) else { return Resolution::unknown() };
+        let base = match class.item.symbol.kind {
+            Kind::Type => self.analysis.declared_type(&class),
+            _ => self.analysis.bases_of(&class).get(index).map(|(base, _)| base.clone()).unwrap_or_default(),
+        };
+        let Shape::Class(Instance { item, .. }) = base.shape else { return Resolution::unknown() };
+        // What derives from a specialization derives from the template.
+        let siblings =
+            Item::all_named(item.document, item.symbol.name).filter(|other| other.symbol.parent == item.symbol.parent);
+        let sites = siblings.chain([item]).map(|sibling| sibling.site()).collect();
+        Resolution::new(sites, if base.is_guess { Certainty::Guess } else { Certainty::Settled })
+    }
+
+    fn overrides(&self, method: &Symbol, inherited: Site) -> bool {
+        let (Some(method), Some(inherited)) = (self.own(method), self.item_at(inherited)) else { return false };
+        let (ours, theirs) = (self.analysis.parameter_spellings(method), self.analysis.parameter_spellings(inherited));
+        let is_marked = |item: Item| item.symbol.flags.contains(Flags::VIRTUAL);
+        let has_bases = inherited.parent().is_some_and(|class| !class.symbol.base_list.is_empty());
+        let is_virtual = is_marked(inherited) || (has_bases && is_marked(method));
+        // A parameter may be spelled through a typedef; `override` then vouches for a method with no overloads.
+        let is_alone = |item: Item| {
+            Item::all_named(item.document, item.symbol.name)
+                .filter(|other| other.symbol.parent == item.symbol.parent)
+                .count()
+                == 1
+        };
+        let is_alike = ours.0.len() == theirs.0.len()
+            && ours.1 == theirs.1
+            && is_marked(method)
+            && is_alone(method)
+            && is_alone(inherited);
+        is_virtual && (ours == theirs || is_alike)
+    }
+
+    fn is_call(&self, name: Span) -> Option<bool> {
+        let code = self.analysis.code_at(self.analysis.origin, name.start);
+        let at = code.index_at(name.start);
+        let after = code.after_name(at);
+        let is_launch = code.word(after) == "<<" && code.is(after + 1, b'<');
+        Some(code.span_of(at) == name && (code.is(after, b'(') || is_launch || usage::is_selector(&code, at)))
+    }
+}
