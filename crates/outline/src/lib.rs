@@ -10,7 +10,9 @@
 mod builder;
 pub mod c;
 mod encoding;
+pub mod grammar;
 mod key;
+mod lines;
 mod macro_table;
 mod outline;
 mod symbol;
@@ -27,7 +29,7 @@ pub use symbol::{Flags, Import, ImportKind, Kind, Role, Span, Symbol, SymbolId};
 pub const VERSION: u32 = 1;
 
 /// Reads one file. `text` has LF line ends. A language with no reader gives an empty outline.
-pub fn outline(language: Language, _path: &[u8], text: &str, macros: &MacroTable) -> Outline {
+pub fn outline(language: Language, path: &[u8], text: &str, macros: &MacroTable) -> Outline {
     let mut builder = Builder::new(text);
     if u32::try_from(text.len()).is_err() {
         builder.mark_partial();
@@ -37,7 +39,11 @@ pub fn outline(language: Language, _path: &[u8], text: &str, macros: &MacroTable
         Language::C | Language::Cpp | Language::ObjectiveC | Language::Cuda => {
             c::read(&mut builder, language, text, macros);
         }
-        _ => {}
+        Language::Assembly => lines::assembly::read(text, &mut builder),
+        Language::CMake => lines::cmake::read(text, &mut builder),
+        Language::Make => lines::make::read(text, &mut builder),
+        Language::Markdown => lines::markdown::read(text, &mut builder),
+        _ => grammar::read(language, path, text, &mut builder),
     }
     builder.finish()
 }

@@ -1,0 +1,87 @@
+//! Locals, and the shape of expressions, in terms that are the same in every language.
+
+use std::collections::HashMap;
+
+use crate::{Kind, Span, SymbolId};
+
+/// What resolution needs from one file beyond its outline. A name is known by its offset, and an expression by its
+/// span.
+#[derive(Debug, Default)]
+pub struct Bodies {
+    /// By spelling.
+    pub bindings: HashMap<Box<str>, Vec<Binding>>,
+    /// What is assigned to each local, variable and field, in order.
+    pub values: HashMap<u32, Vec<Value>>,
+    /// The names that are not simply looked up in the scopes round them.
+    pub uses: HashMap<u32, Use>,
+    /// The names that are called, with the number of arguments where it is evident.
+    pub calls: HashMap<u32, Option<usize>>,
+    /// An expression that is missing is a plain name, or is not understood.
+    pub expressions: HashMap<Span, Expression>,
+    /// What importing the file as a whole yields: a default export, or what a Lua module returns.
+    pub exported: Option<Span>,
+}
+
+/// A name that holds only within a function or a block.
+#[derive(Clone, Copy, Debug)]
+pub struct Binding {
+    pub name: Span,
+    pub kind: Kind,
+    /// The function or block that it belongs to.
+    pub scope: Span,
+    /// Where in `scope` it starts to hold.
+    pub visible_from: u32,
+    pub declared_type: Span,
+    /// Set for one that is in the outline too, such as a nested function.
+    pub symbol: Option<SymbolId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value {
+    Of(Span),
+    /// What a loop takes from the expression.
+    ElementOf(Span),
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Use {
+    /// `name` in `receiver.name`.
+    Member { receiver: Span },
+    /// `name` in `Owner { name: 1 }` or `owner(name = 1)`. The span is empty if no owner is written.
+    Key { owner: Span },
+    /// `name` in `Owner { name }`, which is both a key and a variable.
+    Shorthand { owner: Span },
+    /// A word of an import, with the whole path up to it.
+    Imported { path: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expression {
+    /// Has the value of a part of it: the last name of `a.b`, or the inside of parentheses.
+    Same(Span),
+    /// The result of calling this.
+    Call(Span),
+    /// A cast or a constructor, with its type.
+    Typed(Span),
+    /// Something taken out of this, as by a subscript.
+    Element(Span),
+}
+
+impl Bodies {
+    /// The innermost binding of `name` that holds at `offset`, or is made there.
+    pub fn binding(&self, name: &str, offset: u32, accept: impl Fn(&Binding) -> bool) -> Option<&Binding> {
+        let bindings = self.bindings.get(name)?;
+        let holding = bindings.iter().filter(|it| it.visible_from <= offset && offset < it.scope.end && accept(it));
+        let made_here = bindings.iter().find(|binding| binding.name.start == offset);
+        made_here.or_else(|| holding.max_by_key(|binding| (binding.scope.start, binding.visible_from)))
+    }
+
+    /// The part that gives an expression its value: `c` in `(a.b.c)`.
+    pub fn core(&self, mut expression: Span) -> Span {
+        while let Some(&Expression::Same(part)) = self.expressions.get(&expression) {
+            expression = part;
+        }
+        expression
+    }
+}
