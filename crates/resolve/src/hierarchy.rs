@@ -9,7 +9,7 @@ use symtrail_outline::{Key, Kind, Role, Symbol, base_name};
 use crate::definitions::{counterparts, describe, finish, meaning, preferring};
 use crate::rules::{Certainty, Resolution, Site, Wanted, rules_for};
 use crate::session::{Document, Session};
-use crate::{Answer, Precision, Target, by_name};
+use crate::{Answer, Precision, Target, by_name, grammar};
 
 pub(crate) fn derived(session: &Session, target: Target) -> Answer {
     let mut meaning = meaning(session, target);
@@ -40,6 +40,8 @@ pub(crate) fn overrides(session: &Session, target: Target) -> Answer {
         let Some(owner) = document.outline.ancestors(&method).next().filter(|owner| owner.kind.is_class_like()) else {
             continue;
         };
+        let implicit = grammar::implementers(session, inherited).into_iter().filter(|&site| seen.insert(site));
+        found.extend(implicit.map(|site| describe(session, site, Precision::Name)));
         for (class, precision) in descendants(session, &[document.site(&owner)], None, precision, &mut meaning.notes) {
             let new = overriders(session, class, &method, inherited).into_iter().filter(|&site| seen.insert(site));
             found.extend(new.map(|site| describe(session, site, precision)));
@@ -112,6 +114,10 @@ fn descendants<'a>(
                 }
             }
         }
+    }
+    for site in roots.iter().flat_map(|&root| grammar::implementers(session, root)).filter(|&it| family.insert(it)) {
+        let path = &session.document(site.file).path;
+        found.push((Precision::Name, is_test(path), 0, path, site));
     }
     found.sort_by_key(|&(precision, is_test, generation, path, site)| {
         (precision, is_test, generation, path, site.offset)

@@ -25,6 +25,7 @@ mod answer;
 mod by_name;
 mod c;
 mod definitions;
+mod grammar;
 mod hierarchy;
 mod memory;
 mod project;

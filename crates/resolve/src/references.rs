@@ -11,7 +11,7 @@ use symtrail_outline::{Kind, Role, Span, Symbol};
 use crate::definitions::{counterparts, describe, finish, meaning, name_at, preferring, resolve, resolve_or_guess};
 use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What, rules_for};
 use crate::session::{Document, Session};
-use crate::{Answer, FileId, Occurrence, Precision, Target, by_name};
+use crate::{Answer, FileId, Occurrence, Precision, Target, by_name, grammar};
 
 pub(crate) fn refs(session: &Session, target: Target) -> Answer {
     search(session, target, false)
@@ -30,6 +30,8 @@ fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
     let in_time = files.into_par_iter().filter(|_| !session.is_out_of_time());
     let mut occurrences: Vec<Occurrence> =
         in_time.flat_map_iter(|file| sought.occurrences_in(session, &session.visit(file), calls_only)).collect();
+    let renamed = grammar::aliased_references(session, sought.best, &sought.description, sought.precision, calls_only);
+    occurrences.extend(renamed);
     if !calls_only {
         // The text at a site may not spell its name, as when a macro made it.
         occurrences.retain(|found| !sought.sites.contains_key(&(found.file, found.offset)));

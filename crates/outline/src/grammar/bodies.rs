@@ -1,6 +1,6 @@
 //! Locals, and the shape of expressions, in terms that are the same in every language.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::{Kind, Span, SymbolId};
 
@@ -16,6 +16,8 @@ pub struct Bodies {
     pub uses: HashMap<u32, Use>,
     /// The names that are called, with the number of arguments where it is evident.
     pub calls: HashMap<u32, Option<usize>>,
+    /// The names that stand where only a type can.
+    pub types: HashSet<u32>,
     /// An expression that is missing is a plain name, or is not understood.
     pub expressions: HashMap<Span, Expression>,
     /// What importing the file as a whole yields: a default export, or what a Lua module returns.

@@ -64,6 +64,11 @@ impl<'w, 'a> Walk<'w, 'a> {
         let is_method = kind == Kind::Function && (self.scope().kind == ScopeKind::Type || !qualifier.is_empty());
         let bases = self.all(row, Part::Bases, node).into_iter().map(|base| span(base).of(self.text));
         let bases: Vec<_> = bases.filter(|base| base.len() <= MAX_COPIED).map(|base| base.replace('\n', " ")).collect();
+        // An anonymous class needs some name to be listed among the descendants of its base.
+        let made_up = bases
+            .first()
+            .filter(|_| name.is_empty() && kind == Kind::Class)
+            .map(|base| format!("anonymous {}", base_name(base)));
         let symbol = Symbol {
             role: if matches!(row.action, Action::Declare(_)) { Role::Declaration } else { Role::Definition },
             parent: self.scope().holder,
@@ -72,7 +77,11 @@ impl<'w, 'a> Walk<'w, 'a> {
             signature: self.signature(span(node), name, self.first(row, Part::Body, node)),
             declared_type: self.span_of(row, Part::Type, node),
             base_list: &bases.join("\n"),
-            ..Symbol::new(name.of(self.text), if is_method { Kind::Method } else { kind }, name.start)
+            ..Symbol::new(
+                made_up.as_deref().unwrap_or(name.of(self.text)),
+                if is_method { Kind::Method } else { kind },
+                name.start,
+            )
         };
         let id = self.builder.add(symbol);
         let is_member = matches!(symbol.kind, Kind::Method | Kind::Field | Kind::Enumerator | Kind::Extension);
@@ -163,7 +172,8 @@ impl<'w, 'a> Walk<'w, 'a> {
         let Variable { name, declared_type, value, source } = *variable;
         let spelling = name.of(self.text);
         let home = self.home(row)?;
-        if matches!(spelling, "" | "_") || !self.claimed.insert(name.start) {
+        let is_constant = row.reach.contains(Reach::UNLESS_CAPITALIZED) && spelling.starts_with(char::is_uppercase);
+        if matches!(spelling, "" | "_") || is_constant || !self.claimed.insert(name.start) {
             return None;
         }
         let earlier = self.earlier_declaration(row, home, spelling);
@@ -179,7 +189,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let symbol = (!is_local).then(|| self.add_variable(node, variable, home));
         if is_local || row.action == Action::ParameterField {
             let scope = if is_local { self.scopes[home].span } else { self.scope().span };
-            let after = source.map_or(name.end, |source| name.end.max(source.end_byte() as u32));
+            let after = name.end.max(declared_type.end).max(source.map_or(0, |source| source.end_byte() as u32));
             let visible_from = if row.reach.contains(Reach::HOISTED) { scope.start } else { after };
             let kind = if let Action::Local(kind) = row.action { kind } else { Kind::Variable };
             self.bind(Binding { name, kind, scope, visible_from, declared_type, symbol });
@@ -226,7 +236,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             extent.start = extent.start.min(declared_type.start);
         }
         let body = lambda.and_then(|lambda| lambda.child_by_field_name("body")).or(source);
-        let result = lambda.and_then(|lambda| lambda.child_by_field_name("return_type"));
+        let result = lambda.and_then(|lambda| lambda.child_by_field_name("return_type")?.named_child(0));
         self.builder.add(Symbol {
             parent: self.scopes[home].holder,
             extent,

@@ -14,6 +14,10 @@ impl<'w> Walk<'w, '_> {
         let expression = match row.action {
             Action::Export => return self.bodies.exported = value.map(span).or(self.bodies.exported),
             Action::Key | Action::Shorthand => return self.note_key(row, node),
+            Action::TypeName => {
+                let names = self.all(row, Part::Name, node);
+                return self.bodies.types.extend(names.iter().map(|name| name.start_byte() as u32));
+            }
             Action::Access => self.note_member(row, node).map(Expression::Same),
             Action::Call => self.first(row, Part::Name, node).map(|callee| {
                 let count = |list: Node| list.named_children(&mut list.walk()).filter(|it| !it.is_extra()).count();

@@ -45,6 +45,8 @@ pub(super) enum Action {
     Key,
     /// The same, and a variable too.
     Shorthand,
+    /// Each `name` can only be a type, or a scope that holds one.
+    TypeName,
     /// Calls `name`, with the arguments in `value`.
     Call,
     /// An expression that is `typed`.
@@ -67,6 +69,8 @@ bitflags::bitflags! {
         const ONCE = 1 << 2;
         /// The same, for the blocks round its scope too.
         const UNLESS_VISIBLE = 1 << 3;
+        /// A name with a capital is no variable, but a constant that a pattern matches.
+        const UNLESS_CAPITALIZED = 1 << 4;
     }
 }
 

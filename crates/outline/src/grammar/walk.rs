@@ -193,5 +193,5 @@ pub(super) fn span(node: Node) -> Span {
 
 fn shapes_outline(action: Action) -> bool {
     use Action::*;
-    !matches!(action, Export | Access | Key | Shorthand | Call | Cast | Same | Element)
+    !matches!(action, Export | Access | Key | Shorthand | TypeName | Call | Cast | Same | Element)
 }

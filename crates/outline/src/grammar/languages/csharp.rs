@@ -46,6 +46,11 @@ const RULES: &[Rule] = &[
     on("let_clause", Local(Kind::Variable)).name("0").value(">="),
     on("tuple_pattern parenthesized_variable_designation", Pattern).name("*"),
     // Expressions
+    on("variable_declaration parameter property_declaration cast_expression typeof_expression", TypeName).name("type"),
+    on("array_type nullable_type foreach_statement declaration_pattern catch_declaration", TypeName).name("type"),
+    on("method_declaration", TypeName).name("returns"),
+    on("as_expression is_expression", TypeName).name("right"),
+    on("type_argument_list base_list qualified_name", TypeName).name("*"),
     on("member_access_expression", Access).owner("expression").name("name@generic_name/0 name"),
     on("qualified_name", Access).owner("qualifier").name("name@generic_name/0 name"),
     on("member_binding_expression", Access)

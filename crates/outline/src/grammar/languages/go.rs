@@ -37,6 +37,7 @@ const RULES: &[Rule] = &[
     on("type_switch_statement", Local(Kind::Variable)).name("alias").value("value"),
     on("expression_list", Pattern).name("*"),
     // Expressions
+    on("type_identifier package_identifier", TypeName).name("."),
     on("selector_expression", Access).owner("operand").name("field"),
     on("qualified_type", Access).owner("package").name("name"),
     on("call_expression", Call).name("function").value("arguments"),

@@ -38,6 +38,7 @@ const RULES: &[Rule] = &[
     on("instanceof_expression", Local(Kind::Variable)).name("name").typed("right"),
     on("type_pattern record_pattern_component", Local(Kind::Variable)).name("@identifier").typed("0"),
     // Expressions
+    on("type_identifier", TypeName).name("."),
     on("field_access", Access).owner("object").name("field"),
     on("method_invocation", Access).when("object").owner("object").name("name"),
     on("scoped_identifier scoped_type_identifier", Access).owner("0").name("-1"),

@@ -15,7 +15,7 @@ pub(super) static TSX: Grammar =
 const BASES: &str = "@class_heritage/@identifier @class_heritage/@member_expression \
                      @class_heritage/@extends_clause/value @class_heritage/@implements_clause/*";
 const REQUIRED: &str = "value/?function=require/arguments/@string";
-const ASSIGNS_FUNCTION: &str = "right@function_expression right@arrow_function right@generator_function";
+const ASSIGNS_FUNCTION: &str = "right@function_expression right@arrow_function right/right@function_expression";
 const KEY_NAME: &str = "name@property_identifier name@private_property_identifier";
 
 const COMMON: &[Rule] = &[
@@ -101,7 +101,8 @@ const COMMON: &[Rule] = &[
     on("parenthesized_expression await_expression", Same).value("0"),
     on("subscript_expression", Element).value("object"),
     on("pair", Key).owner("^/^@variable_declarator/type/0").name("key@property_identifier"),
-    on("pair_pattern", Key).owner("^/^/value").name("key@property_identifier"),
+    on("shorthand_property_identifier", Shorthand).owner("^/^@variable_declarator/type/0").name("."),
+    on("pair_pattern", Key).owner("^/^/type/0 ^/^/value").name("key@property_identifier"),
     on("shorthand_property_identifier_pattern", Shorthand).owner("^/^/type/0 ^/^/value").name("."),
 ];
 
@@ -135,6 +136,7 @@ const TYPED: &[Rule] = &[
     on("required_parameter optional_parameter", Local(Kind::Parameter)).name("pattern").typed("type/0"),
     on("function_type constructor_type call_signature construct_signature", Block),
     on("type_parameter", Local(Kind::Type)).name("name").typed("constraint/0").reach(Reach::HOISTED),
+    on("type_identifier", TypeName).name("."),
     on("nested_type_identifier", Access).owner("module").name("name"),
     on("nested_identifier", Access).owner("object").name("property"),
     on("as_expression", Cast).typed("+"),

@@ -6,10 +6,13 @@ pub(super) static GRAMMAR: Grammar =
     Grammar::new(|| tree_sitter_kotlin_ng::LANGUAGE.into(), &[RULES]).prepare(simplify);
 
 const BASES: &str = "@delegation_specifiers/*/@user_type @delegation_specifiers/*/*/@user_type";
+const IS_EXPECTED: &str = "@modifiers/*=expect";
 const BODY: &str = "@class_body @enum_class_body";
 
 const RULES: &[Rule] = &[
     on("package_header", Package).name("@qualified_identifier"),
+    on("class_declaration", Declare(Kind::Class)).when(IS_EXPECTED).name("name").bases(BASES).body(BODY),
+    on("function_declaration", Declare(Kind::Function)).when(IS_EXPECTED).owner("<.").name("name").typed(">:"),
     on("class_declaration", Define(Kind::Interface)).when("'interface").name("name").bases(BASES).body(BODY),
     on("class_declaration", Define(Kind::Enum)).when("@modifiers/*=enum").name("name").bases(BASES).body(BODY),
     on("class_declaration object_declaration", Define(Kind::Class)).name("name").bases(BASES).body(BODY),
@@ -36,6 +39,7 @@ const RULES: &[Rule] = &[
     on("variable_declaration", Local(Kind::Variable)).name("@identifier").typed(">:"),
     on("multi_variable_declaration", Pattern).name("*/@identifier"),
     // Expressions
+    on("user_type", TypeName).name("@identifier"),
     on("navigation_expression", Access).owner("0").name("-1"),
     on("user_type", Access).when("'.").owner("0").name(">."),
     on("call_expression", Call).unless("@annotated_lambda ^/@annotated_lambda").name("0").value("@value_arguments"),

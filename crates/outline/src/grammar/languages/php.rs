@@ -41,6 +41,7 @@ const RULES: &[Rule] = &[
     on("global_declaration anonymous_function_use_clause", Outer).name("@variable_name @by_ref/0"),
     on("list_literal pair by_ref", Pattern).name("*"),
     // Expressions
+    on("named_type", TypeName).name("@name"),
     on("member_access_expression nullsafe_member_access_expression", Access).owner("object").name("name@name"),
     on("member_call_expression nullsafe_member_call_expression", Access).owner("object").name("name@name"),
     on("scoped_call_expression", Access).owner("scope").name("name@name"),

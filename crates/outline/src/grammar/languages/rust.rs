@@ -4,6 +4,8 @@ pub(super) static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_rust::LANGUAGE.
     .names("identifier type_identifier shorthand_field_identifier")
     .separator("::");
 
+const MATCHED: Reach = Reach::UNLESS_CAPITALIZED;
+
 const RULES: &[Rule] = &[
     on("function_signature_item", Declare(Kind::Function))
         .when("^/^@foreign_mod_item")
@@ -44,16 +46,22 @@ const RULES: &[Rule] = &[
     on("const_parameter", Local(Kind::Constant)).name("name").reach(Reach::HOISTED),
     on("let_declaration let_condition", Local(Kind::Variable))
         .name("pattern/?type=Some/-1@identifier pattern/?type=Ok/-1@identifier")
-        .elements("value"),
-    on("let_declaration let_condition", Local(Kind::Variable)).name("pattern").typed("type").value("value"),
+        .elements("value")
+        .reach(MATCHED),
+    on("let_declaration let_condition", Local(Kind::Variable))
+        .name("pattern")
+        .typed("type")
+        .value("value")
+        .reach(MATCHED),
     on("for_expression", Local(Kind::Variable)).name("pattern").elements("value"),
-    on("match_pattern", Local(Kind::Variable)).name("0").reach(Reach::ONCE),
+    on("match_pattern", Local(Kind::Variable)).name("0").reach(MATCHED.union(Reach::ONCE)),
     on("tuple_pattern slice_pattern or_pattern", Pattern).name("*"),
     on("ref_pattern mut_pattern reference_pattern captured_pattern", Pattern).name("*"),
     on("tuple_struct_pattern", Pattern).name("+"),
     on("struct_pattern", Pattern).name("@field_pattern"),
     on("field_pattern", Pattern).name("pattern name@shorthand_field_identifier"),
     // Expressions
+    on("type_identifier", TypeName).name("."),
     on("field_expression", Access).owner("value").name("field"),
     on("scoped_identifier scoped_type_identifier", Access).owner("path").name("name"),
     on("call_expression", Call).name("function").value("arguments"),

@@ -1,0 +1,96 @@
+//! Rust: modules form a tree for each crate, laid out in folders.
+
+use symtrail_outline::{Kind, name_parts};
+
+use super::files::{folder, join};
+use crate::grammar::dialect::lists;
+use crate::grammar::found::Usage;
+use crate::grammar::{Engine, Entity, Found, Place, Sought};
+use crate::rules::Site;
+use crate::{FileId, by_name};
+
+const PRELUDE: &str = "std core alloc Option Some None Result Ok Err Vec String Box Default Clone Iterator From Into";
+/// The folders in which each file is a crate.
+const TARGET_FOLDERS: [&str; 4] = ["tests", "examples", "benches", "bin"];
+
+impl Engine<'_> {
+    pub(super) fn rust_path(&self, place: Place, path: &str) -> Found {
+        let (outer, name) = path.rsplit_once("::").unwrap_or(("", path));
+        // A word that the path goes on from is a module or a type.
+        let after = self.text(place.file).get(place.offset as usize + name.len()..).unwrap_or("");
+        let sought =
+            Sought::new(name, if place.sees_locals && after.starts_with("::") { Usage::Type } else { Usage::Any });
+        let place = Place { sees_locals: false, ..place };
+        if outer.is_empty() {
+            return self.look_up(place, Sought { usage: Usage::Type, ..sought });
+        }
+        self.path_from(name_parts(outer), |head| self.look_up(place, head)).then(|scope| self.member(scope, sought))
+    }
+
+    /// What starts a path and is in no scope: `crate`, `self`, `super`, or another crate.
+    pub(super) fn rust_path_start(&self, place: Place, sought: Sought) -> Found {
+        let document = self.document(place.file);
+        let mut inline =
+            self.holders(place).into_iter().filter(|it| it.kind == Kind::Module).map(|it| document.site(&it));
+        match sought.name {
+            "self" => inline.next().unwrap_or(Site::file(place.file)).into(),
+            "super" if inline.next().is_some() => inline.next().unwrap_or(Site::file(place.file)).into(),
+            "super" => self.rust_parent(place.file),
+            "crate" => {
+                let chain = std::iter::successors(Some(place.file), |&file| self.parent_module(file));
+                Found::one_of(chain.last().map(Site::file))
+            }
+            // A glob import that could not be followed may have replaced a name of the prelude.
+            name if lists(PRELUDE, name) && name != "Result" => Entity::Outside.into(),
+            name if sought.usage == Usage::Type && name.starts_with(char::is_lowercase) => self.other_crate(name),
+            _ => Found::default(),
+        }
+    }
+
+    pub(super) fn rust_parent(&self, file: FileId) -> Found {
+        Found::one_of(self.parent_module(file).map(Site::file))
+    }
+
+    /// The parent is always in a folder above, or is a crate's root, so a chain of them ends.
+    fn parent_module(&self, file: FileId) -> Option<FileId> {
+        let path = &self.document(file).path;
+        if is_named(path, "lib.rs") || is_named(path, "main.rs") {
+            return None;
+        }
+        let home = if is_named(path, "mod.rs") { folder(folder(path)) } else { folder(path) };
+        let inside = ["mod.rs", "lib.rs", "main.rs"].into_iter().filter_map(|name| join(home, name));
+        let mut candidates = inside.chain([[home, b".rs"].concat()]);
+        candidates.find_map(|candidate| self.session.project.file_at(&candidate)).filter(|&parent| parent != file)
+    }
+
+    /// The file of `mod name;`.
+    pub(in crate::grammar) fn declared_module(&self, declaration: Site) -> Option<FileId> {
+        let (document, module) = (self.document(declaration.file), self.symbol(declaration)?);
+        let path = &document.path;
+        let owns_folder = ["mod.rs", "lib.rs", "main.rs", "build.rs"].iter().any(|name| is_named(path, name))
+            || TARGET_FOLDERS.iter().any(|name| is_named(folder(path), name));
+        let mut parts = document.outline.scope_parts(&module);
+        parts.push(module.name);
+        let homes = path.strip_suffix(b".rs").into_iter().chain(owns_folder.then(|| folder(path)));
+        let stems = homes.filter_map(|home| join(home, &parts.join("/")));
+        let mut candidates = stems.flat_map(|stem| [[&stem[..], b".rs"].concat(), [&stem[..], b"/mod.rs"].concat()]);
+        candidates.find_map(|candidate| self.session.project.file_at(&candidate))
+    }
+
+    fn other_crate(&self, name: &str) -> Found {
+        let project = self.session.project;
+        let mut manifests = project.files_ending_with(b"Cargo.toml");
+        by_name::sort_nearest_first(self.session, &self.origin.path, &mut manifests);
+        let is_ours = |&manifest: &FileId| {
+            let mut names = self.text(manifest).lines().filter_map(|line| line.strip_prefix("name = "));
+            names.next().is_some_and(|written| written.trim().trim_matches('"').replace('-', "_") == name)
+        };
+        let root =
+            manifests.into_iter().find(is_ours).and_then(|it| join(folder(&self.document(it).path), "src/lib.rs"));
+        Found::one_of(root.and_then(|root| project.file_at(&root)).map(Site::file))
+    }
+}
+
+fn is_named(path: &[u8], name: &str) -> bool {
+    matches!(path.strip_suffix(name.as_bytes()), Some([] | [.., b'/']))
+}

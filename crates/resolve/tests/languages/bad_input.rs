@@ -1,0 +1,62 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
+
+use crate::{DEF, check};
+
+const EXTENSIONS: &str = "rs go java kt cs py js ts rb php lua sh mk";
+const PIECES: &str = "class fn def func function import use from extends impl end let self super crate . :: ( ) { } \
+                      [ ] < > = : ; , ' @ $ \\ * <?php a a a B B é a.a B() require";
+
+#[test]
+fn cycles_end() {
+    check(
+        DEF,
+        "
+--- a.py
+from b import *
+from b import loop
+class A(B): pass
+class B(A): pass
+x = y.f
+y = x.f
+A().«none?»missing, «none?»missing, «none?»loop, x.«none?»f
+--- b.py
+from a import *
+from a import loop
+--- a.rs
+type C = D;
+type D = C;
+fn f(c: C) { c.«none?»missing }",
+    );
+}
+
+#[test]
+fn a_long_chain_ends() {
+    check(DEF, &format!("\n--- a.js\na{}.«none?»c", ".b()".repeat(400)));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_position_in_any_text_has_an_answer(
+        pieces in prop::collection::vec(
+            (prop::sample::select(PIECES.split_whitespace().collect::<Vec<_>>()), prop::sample::select(&["", " ", "\n"][..])),
+            0..24,
+        ),
+    ) {
+        let text: String = pieces.iter().flat_map(|&(piece, gap)| [piece, gap]).collect();
+        for extension in EXTENSIONS.split(' ') {
+            let project = MemoryProject::from_iter([(format!("a.{extension}"), text.as_str())]);
+            for (offset, _) in text.match_indices(['a', 'B', 'é']) {
+                Resolver::new(&project, None).refs(Target::Position { file: FileId(0), offset: offset as u32 });
+            }
+        }
+    }
+}
