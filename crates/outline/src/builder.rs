@@ -23,7 +23,8 @@ impl<'a> Builder<'a> {
     pub fn add(&mut self, symbol: Symbol) -> SymbolId {
         let id = self.records.len() as SymbolId;
         let record = Record {
-            name: self.store(symbol.name),
+            // The encoding ends a name with NUL.
+            name: self.store(symbol.name.split('\0').next().unwrap_or_default()),
             qualifier: self.store(symbol.qualifier),
             base_list: self.store(symbol.base_list),
             kind: symbol.kind,

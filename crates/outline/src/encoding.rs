@@ -6,7 +6,8 @@
 //! column  = length  number*
 //! ```
 //!
-//! Numbers are LEB128. `strings` holds each import's path and alias, then each symbol's name, qualifier and bases.
+//! Numbers are LEB128. `strings` holds each import's path and alias, then each symbol's name, a NUL, its
+//! qualifier and its bases. Ending names that way costs less than their lengths would, as lz4's matches run across it.
 //! A column holds one number for each symbol, as listed in [`to_numbers`]. Positions are differences from something
 //! close by, so that a run of similar symbols makes every column repeat, and lz4 removes it.
 
@@ -15,7 +16,7 @@ use std::sync::OnceLock;
 use crate::outline::{ImportRecord, Outline, Record};
 use crate::symbol::{Flags, ImportKind, Kind, Role, Span, SymbolId};
 
-const COLUMNS: usize = 15;
+const COLUMNS: usize = 14;
 
 impl Outline {
     pub fn encode(&self) -> Vec<u8> {
@@ -23,11 +24,16 @@ impl Outline {
         let mut out = Vec::with_capacity(self.strings.len() + (records.len() + 8) * (COLUMNS + 4));
         put(&mut out, self.is_partial.into());
 
-        let of_imports = self.imports.iter().flat_map(|import| [import.path, import.alias]);
-        let of_symbols = records.iter().flat_map(|record| [record.name, record.qualifier, record.base_list]);
-        let strings = of_imports.chain(of_symbols).filter(|span| !span.is_empty()).map(|span| span.of(&self.strings));
-        put(&mut out, strings.clone().map(str::len).sum::<usize>() as u32);
-        strings.for_each(|string| out.extend_from_slice(string.as_bytes()));
+        let string = |span: Span| span.of(&self.strings);
+        let mut strings = String::with_capacity(self.strings.len() + records.len());
+        for import in &self.imports {
+            strings.extend([string(import.path), string(import.alias)]);
+        }
+        for record in records {
+            strings.extend([string(record.name), "\0", string(record.qualifier), string(record.base_list)]);
+        }
+        put(&mut out, strings.len() as u32);
+        out.extend_from_slice(strings.as_bytes());
 
         put(&mut out, self.imports.len() as u32);
         for import in &self.imports {
@@ -110,51 +116,62 @@ impl Previous {
 
 fn to_numbers(record: &Record, previous: Previous) -> [u32; COLUMNS] {
     let Record { extent, signature, declared_type, offset, .. } = *record;
+    let has_type = !declared_type.is_empty();
     let is_declaration = u32::from(record.role != Role::Definition);
     [
         (record.kind as u32) << 1 | is_declaration,
         u32::from(record.flags.bits()) << 8 | u32::from(record.indirection),
-        length(record.name),
         length(record.qualifier),
         length(record.base_list),
         difference(record.parent.map_or(0, |id| id + 1), previous.parent),
         difference(record.line, previous.line),
-        record.column,
+        difference(record.column, offset.wrapping_sub(extent.start)),
         difference(extent.start, previous.end),
-        length(extent),
+        difference(extent.end, end_base(record.kind, extent.start, signature.end)),
         difference(offset, extent.start),
         difference(signature.start, extent.start),
         difference(signature.end, offset.wrapping_add(length(record.name))),
-        if declared_type.is_empty() { 0 } else { difference(declared_type.start, extent.start) },
-        length(declared_type),
+        if has_type { difference(declared_type.start, extent.start) } else { 0 },
+        if has_type { difference(declared_type.end, offset).wrapping_add(1) } else { 0 },
     ]
 }
 
 fn from_numbers(numbers: [u32; COLUMNS], previous: Previous, strings_used: &mut u32, strings: &str) -> Option<Record> {
-    let [kind, flags, name, qualifier, base_list, parent, line, column, positions @ ..] = numbers;
-    let [start, extent_length, offset, signature_start, signature_end, type_start, type_length] = positions;
+    let [kind_and_role, flags, qualifier, base_list, parent, line, column, positions @ ..] = numbers;
+    let [start, end, offset, signature_start, signature_end, type_start, type_end] = positions;
     let start = apply(start, previous.end);
     let offset = apply(offset, start);
     let parent = apply(parent, previous.parent).checked_sub(1);
     if parent.is_some_and(|id| id >= previous.count) {
         return None;
     }
+    let name_length = memchr::memchr(0, strings.as_bytes().get(*strings_used as usize..)?)?;
+    let name = next_string(strings_used, name_length as u32, strings)?;
+    *strings_used += 1;
+    let kind = *Kind::ALL.get(kind_and_role as usize >> 1)?;
+    let signature = Span::new(apply(signature_start, start), apply(signature_end, offset.wrapping_add(length(name))));
+    let declared_type = type_end.checked_sub(1).map(|end| Span::new(apply(type_start, start), apply(end, offset)));
     Some(Record {
-        name: next_string(strings_used, name, strings)?,
+        name,
         qualifier: next_string(strings_used, qualifier, strings)?,
         base_list: next_string(strings_used, base_list, strings)?,
-        kind: *Kind::ALL.get(kind as usize >> 1)?,
-        role: if kind & 1 == 0 { Role::Definition } else { Role::Declaration },
+        kind,
+        role: if kind_and_role & 1 == 0 { Role::Definition } else { Role::Declaration },
         flags: Flags::from_bits_truncate((flags >> 8) as u16),
         indirection: flags as u8,
         parent,
         offset,
         line: apply(line, previous.line),
-        column,
-        extent: span(start, extent_length),
-        signature: Span::new(apply(signature_start, start), apply(signature_end, offset.wrapping_add(name))),
-        declared_type: if type_length == 0 { Span::default() } else { span(apply(type_start, start), type_length) },
+        column: apply(column, offset.wrapping_sub(start)),
+        extent: Span::new(start, apply(end, end_base(kind, start, signature.end))),
+        signature,
+        declared_type: declared_type.unwrap_or_default(),
     })
+}
+
+/// What the end of an extent is relative to. Most symbols end with their signature, and macros in aligned tables.
+fn end_base(kind: Kind, start: u32, signature_end: u32) -> u32 {
+    if kind == Kind::Macro { start } else { signature_end }
 }
 
 fn next_row(columns: &mut [Input; COLUMNS]) -> Option<[u32; COLUMNS]> {

@@ -19,7 +19,7 @@ enum Fact {
     Macro,
     Namespace,
     Forward,
-    Specialization,
+    Table,
     Base,
 }
 
@@ -49,9 +49,9 @@ impl Key {
         Key::new(Fact::Forward, "", name)
     }
 
-    /// The class template `name` is specialized, in any scope.
-    pub fn specialization(name: &str) -> Key {
-        Key::new(Fact::Specialization, "", name)
+    /// An enum whose enumerators are members of `scope` has an `#include` in it, which may make more of them.
+    pub fn table(scope: &str) -> Key {
+        Key::new(Fact::Table, scope, "")
     }
 
     /// Something extends, implements or is a typedef of a type whose unqualified name is `name`.
@@ -86,6 +86,10 @@ impl Outline {
             }
             keys.extend(symbol.bases().map(|base| Key::base(base_name(base))));
         }
+        let holders = self.imports().filter_map(|import| self.symbol(import.parent?));
+        keys.extend(
+            holders.filter(|holder| holder.kind == Kind::Enum).map(|table| Key::table(inner_scopes[table.id as usize])),
+        );
         keys.sort_unstable();
         keys.dedup();
         keys
@@ -98,9 +102,7 @@ fn add_keys(symbol: &Symbol, scope: &str, keys: &mut Vec<Key>) {
         Kind::Macro => keys.push(Key::macro_named(name)),
         Kind::Namespace => keys.extend([Key::namespace(scope, name), Key::nested(name)]),
         kind if kind.is_type() && symbol.role == Role::Declaration => keys.push(Key::forward(name)),
-        kind if kind.is_type() && symbol.flags.contains(Flags::SPECIALIZATION) => {
-            keys.extend([Key::specialization(name), Key::nested(name)]);
-        }
+        kind if kind.is_type() && symbol.flags.contains(Flags::SPECIALIZATION) => keys.push(Key::nested(name)),
         _ if scope.is_empty() => keys.push(Key::member("", name)),
         _ => keys.extend([Key::member(scope, name), Key::nested(name)]),
     }

@@ -21,6 +21,7 @@ pub struct MacroRow {
     pub pattern: String,
     /// The name it defines, where `$1` to `$9` stand for the arguments.
     pub name: String,
+    /// With `namespace`, the macro takes no arguments and opens a namespace, or closes one if `name` is empty.
     pub kind: Kind,
     /// The argument that holds the type of what is defined, counted from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -113,6 +114,9 @@ const DEFINING: &[(&str, &str, Kind, Option<u8>)] = &[
     ("AST_MATCHER AST_MATCHER_P*", "$2", Kind::Function, None),
     ("AST_POLYMORPHIC_MATCHER*", "$1", Kind::Function, None),
     ("LLVM_LIBC_FUNCTION INTERCEPTOR", "$2", Kind::Function, Some(1)),
+    // The standard libraries
+    ("_LIBCPP_BEGIN_NAMESPACE_STD _STD_BEGIN", "std", Kind::Namespace, None),
+    ("_LIBCPP_END_NAMESPACE_STD _STD_END", "", Kind::Namespace, None),
     // PHP extensions
     ("PHP_FUNCTION ZEND_FUNCTION", "zif_$1", Kind::Function, None),
 ];

@@ -8,6 +8,9 @@ use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What, rules_for};
 use crate::session::{Document, Session};
 use crate::{Answer, Occurrence, Precision, Target, by_name};
 
+/// Guesses further down the list are given as they were found, since matching up counterparts reads their text.
+const MAX_GUESSES_FOLLOWED: usize = 16;
+
 pub(crate) fn def(session: &Session, target: Target) -> Answer {
     list(session, target, Wanted::Definitions, Role::Definition)
 }
@@ -24,9 +27,10 @@ fn list(session: &Session, target: Target, wanted: Wanted, role: Role) -> Answer
         sites = preferring(session, role, meaning.sites.clone());
     } else {
         let mut seen = HashSet::default();
-        for &site in meaning.sites.iter().take_while(|_| !session.is_out_of_time()) {
+        for (rank, &site) in meaning.sites.iter().enumerate().take_while(|_| !session.is_out_of_time()) {
             if !seen.contains(&site) {
-                let group = counterparts(session, site, wanted);
+                let is_far_fetched = meaning.certainty == Certainty::Guess && rank >= MAX_GUESSES_FOLLOWED;
+                let group = if is_far_fetched { vec![site] } else { counterparts(session, site, wanted) };
                 sites.extend(preferring(session, role, group.clone()).into_iter().filter(|site| !seen.contains(site)));
                 seen.extend(group);
             }
@@ -112,6 +116,10 @@ pub(crate) fn describe(session: &Session, site: Site, precision: Precision) -> O
             let scope = rules_for(session, document).scope(&symbol);
             let scope = scope.unwrap_or_else(|| document.outline.scope(&symbol, document.language));
             (symbol.name.to_owned(), symbol.kind, scope, symbol.role)
+        }
+        (What::Made(number), _) => {
+            let made = session.made_name(number);
+            (made.name, made.kind, made.scope, Role::Definition)
         }
         (What::Local { length, kind }, _) => {
             let name = Span::new(site.offset, site.offset + length).of(session.text(document));

@@ -5,14 +5,15 @@ use symtrail_outline::{Import, Kind, Span, Symbol, SymbolId};
 
 use crate::c::CRules;
 use crate::session::{Document, Session};
-use crate::{FileId, Precision};
+use crate::{FileId, Precision, grammar};
 
 /// The rules of `document`'s language, applied to that file. They may keep what they parse, since one value serves
 /// every name in the file, on one thread.
 pub(crate) fn rules_for<'a>(session: &'a Session<'a>, document: &'a Document) -> Box<dyn Rules + 'a> {
     match document.language {
         Language::C | Language::Cpp | Language::ObjectiveC | Language::Cuda => Box::new(CRules::new(session, document)),
-        _ => Box::new(NoRules),
+        Language::Assembly | Language::CMake | Language::Make => Box::new(grammar::Includes { session, document }),
+        _ => grammar::rules(session, document).unwrap_or_else(|| Box::new(NoRules)),
     }
 }
 
@@ -94,6 +95,8 @@ pub(crate) enum What {
         kind: Kind,
     },
     File,
+    /// A name that only a macro's expansion declares, by its number in the session.
+    Made(u32),
 }
 
 impl Site {

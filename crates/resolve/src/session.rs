@@ -1,12 +1,12 @@
 //! The files that one resolver has opened.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 use elsa::sync::FrozenMap;
 use symtrail_lang::Language;
-use symtrail_outline::{Outline, Symbol};
+use symtrail_outline::{Kind, Outline, Symbol};
 
 use crate::rules::{Site, What};
 use crate::{FileId, Project};
@@ -17,6 +17,15 @@ pub(crate) struct Session<'a> {
     deadline: Option<Instant>,
     was_cut_short: AtomicBool,
     documents: FrozenMap<FileId, Box<Document>>,
+    made_names: Mutex<Vec<MadeName>>,
+}
+
+/// What there is to say about a name that is in no outline, and that the text at its site may not spell.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct MadeName {
+    pub name: String,
+    pub kind: Kind,
+    pub scope: String,
 }
 
 /// An open file. Its text is read on first use, through [`Session::text`].
@@ -30,7 +39,14 @@ pub(crate) struct Document {
 
 impl<'a> Session<'a> {
     pub fn new(project: &'a dyn Project, deadline: Option<Instant>) -> Self {
-        Session { project, c: Default::default(), deadline, was_cut_short: AtomicBool::new(false), documents: FrozenMap::new() }
+        Session {
+            project,
+            c: Default::default(),
+            deadline,
+            was_cut_short: AtomicBool::new(false),
+            documents: FrozenMap::new(),
+            made_names: Mutex::default(),
+        }
     }
 
     /// Opens a file for the rest of the session.
@@ -58,6 +74,19 @@ impl<'a> Session<'a> {
         let What::Symbol(id) = site.what else { return None };
         let document = self.document(site.file);
         Some((document, document.outline.symbol(id)?))
+    }
+
+    pub fn made(&self, file: FileId, offset: u32, name: MadeName) -> Site {
+        let mut names = self.made_names.lock().unwrap_or_else(PoisonError::into_inner);
+        let number = names.iter().position(|known| *known == name).unwrap_or_else(|| {
+            names.push(name);
+            names.len() - 1
+        });
+        Site { file, offset, what: What::Made(number as u32) }
+    }
+
+    pub fn made_name(&self, number: u32) -> MadeName {
+        self.made_names.lock().unwrap_or_else(PoisonError::into_inner)[number as usize].clone()
     }
 
     /// Ask before each piece of a long job, and skip the piece if the answer is yes.

@@ -1,6 +1,6 @@
 //! Declarations with a parameter list, and the things that only look like them.
 
-use super::declaration::Head;
+use super::declaration::{Head, Shape};
 use super::keywords::Keyword::*;
 use super::lexer::TokenKind::{self, Block, Ellipsis, End, Keyword, Mark, Name, Pair};
 use super::reader::{Ending, Opening, Reader};
@@ -53,7 +53,9 @@ impl<'a> Reader<'a, '_> {
             parent: self.scope().symbol,
             extent: Span::new(head.start, self.lexer.offset()),
             signature: Span::new(head.start, statement.span(0, trailer.end).end),
-            declared_type: trailer.result.unwrap_or(self.type_span(declared_type.filter(|_| !is_special))),
+            declared_type: trailer
+                .result
+                .unwrap_or(self.type_span(declared_type.filter(|word| !is_special || word.shape != Shape::MacroLike))),
             indirection: head.stars,
             ..Symbol::new("", if self.is_member(name) && !head.is_friend { Kind::Method } else { Kind::Function }, 0)
         };

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::declaration::{Head, Shape};
+use super::keywords::looks_like_macro;
 use super::lexer::TokenKind::{End, Keyword, Name};
-use super::reader::{Ending, Opening, Reader};
+use super::reader::{Ending, Opening, Reader, Scope};
 use super::statement::Path;
 use crate::{Flags, Kind, Role, Span, Symbol};
 
@@ -54,6 +55,31 @@ impl<'a> Reader<'a, '_> {
             )
         });
         Some(Opening::Body(id))
+    }
+
+    /// Opens or closes a namespace, if the table says that the word at `word` does.
+    pub(super) fn namespace_macro(&mut self, word: Span) -> bool {
+        let text = word.of(self.text);
+        let is_candidate = self.is_cpp && !self.is_in_class() && looks_like_macro(text);
+        let Some(row) = is_candidate.then(|| self.macros.row(text)).flatten().filter(|row| row.kind == Kind::Namespace)
+        else {
+            return false;
+        };
+        if !row.name.is_empty() {
+            let symbol = Symbol::new(&row.name, Kind::Namespace, word.start);
+            let symbol = Symbol {
+                parent: self.scope().symbol,
+                flags: Flags::MACRO_MADE,
+                extent: word,
+                signature: word,
+                ..symbol
+            };
+            let symbol = Some(self.builder.add(symbol));
+            self.enter(Scope { symbol, symbol_count: 1, ..Scope::default() });
+        } else if self.place.scope != 0 {
+            self.leave(word.end);
+        }
+        true
     }
 
     /// The tokens of an argument, counted from 1, of the call whose parenthesis is at `open`.

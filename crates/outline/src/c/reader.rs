@@ -180,6 +180,7 @@ impl<'a, 'b> Reader<'a, 'b> {
                 self.finish_statement(Ending::Cut);
             }
             Mark(b'@') if !is_nested && self.objc_keyword() => {}
+            TokenKind::Name if self.statement.len() == 0 && self.namespace_macro(token.span) => {}
             _ => self.statement.push(token),
         }
         true

@@ -16,7 +16,7 @@ use crate::FileId;
 use crate::session::{Document, Session};
 
 /// How deep evaluation may recurse. It bounds the stack, and ends cycles of bases, typedefs and initializers.
-const MAX_DEPTH: u32 = 64;
+const MAX_DEPTH: u32 = 128;
 /// How many steps one name may take. Depth alone would let branching cycles take exponential time.
 const MAX_STEPS: u32 = 20_000;
 
@@ -27,7 +27,7 @@ pub(super) struct Analysis<'a> {
     pub scopes: Memo<ItemId, Rc<[Scope<'a>]>>,
     pub bases: Memo<ItemId, Rc<[(Type<'a>, &'a str)]>>,
     pub directives: Memo<FileId, Rc<[Directive]>>,
-    /// By file, the start of the code, and the name.
+    /// What the namespaces round some code hold: by file, where the code or its last `using namespace` starts, and name.
     pub outer_names: Memo<(FileId, u32, &'a str, Want), Found<'a>>,
     /// By file and the offset of the name.
     pub local_types: Memo<(FileId, u32), Type<'a>>,

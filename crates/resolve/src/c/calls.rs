@@ -38,7 +38,7 @@ impl<'a> Analysis<'a> {
                 self.function_result(&chosen, context, explicit(), &arguments)
             }
             Some(Entity::Symbol(first)) if first.item.symbol.kind.is_type() => self.named_type(context, &found, name),
-            Some(Entity::Library { .. }) => self.value_of(context, Operand::Named(found, name)),
+            Some(Entity::Library { .. } | Entity::Made(..)) => self.value_of(context, Operand::Named(found, name)),
             Some(Entity::Local(owner, index))
                 if !matches!(owner.code.locals.all[*index].kind, Kind::Variable | Kind::Parameter | Kind::Field) =>
             {

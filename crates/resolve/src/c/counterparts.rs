@@ -242,7 +242,7 @@ fn is_tag(item: &Item) -> bool {
 }
 
 /// The scope under which the index lists `item`.
-fn key_scope<'a>(item: Item<'a>) -> &'a str {
+pub(super) fn key_scope<'a>(item: Item<'a>) -> &'a str {
     let mut scopes = item.document.outline.scopes_outward(&item.symbol);
     scopes.find(|&(_, is_transparent)| !is_transparent).map_or("", |(name, _)| name)
 }

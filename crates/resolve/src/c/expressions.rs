@@ -43,6 +43,8 @@ impl<'a> Analysis<'a> {
                 match left.shape {
                     _ if left.pointers > 0 && code.is(at, b'-') && right().pointers > 0 => Type::builtin("long"),
                     Shape::Builtin("int") if left.pointers == 0 => right(),
+                    // Text is joined by an operator of whatever is added to it.
+                    Shape::Builtin("char") if code.kind(tokens.start) == TokenKind::String => right().guess_if(true),
                     // An overloaded operator usually gives the type of its left side.
                     _ => left.clone().guess_if(left.pointers == 0 && !matches!(left.shape, Shape::Builtin(_))),
                 }
@@ -167,6 +169,7 @@ impl<'a> Analysis<'a> {
             Some(Entity::Library { owner: Some(owner), name }) => {
                 library::member(&owner.clone().const_if(found.on_const == Some(true)), name)
             }
+            Some(Entity::Made(_, value)) => value.clone(),
             Some(Entity::Library { owner: None, .. }) => Type::default(),
             None if context.code.word(name) == "NULL" => Shape::Null.into(),
             None => Type::default(),

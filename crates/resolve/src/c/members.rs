@@ -30,7 +30,10 @@ impl<'a> Analysis<'a> {
         let own =
             Found::items(own_members(class.item, name).filter(|item| want.accepts(item.symbol.kind)), &class.bindings);
         if !own.is_empty() {
-            return self.through_using(own, want);
+            return self.through_using(own, want).guess_if(class.bindings.is_provisional(class.item.id()));
+        }
+        if let Some(made) = (want == Want::Any).then(|| self.made_in_class(class, name)).flatten() {
+            return made;
         }
         let mut missing_bases = Vec::new();
         let mut from_library = None;

@@ -13,6 +13,7 @@ mod analysis;
 mod calls;
 mod code;
 mod counterparts;
+mod expansions;
 mod expressions;
 mod extents;
 mod guesses;
@@ -45,6 +46,7 @@ use usage::Usage;
 pub(crate) struct Shared {
     includes: includes::Graph,
     header_members: namespaces::HeaderMembers,
+    member_macros: expansions::MemberMacros,
 }
 
 pub(crate) struct CRules<'a> {
@@ -80,12 +82,15 @@ impl Rules for CRules<'_> {
     fn resolve(&self, name: Span) -> Resolution {
         let found = &self.usage(name).found;
         let items = self.analysis.shown_items(found);
-        let locals = found.entities.iter().filter_map(|entity| {
-            let Entity::Local(context, index) = entity else { return None };
-            let (code, local) = (&context.code, &context.code.locals.all[*index]);
-            Some(Site::local(code.document.file, code.span_of(local.name), local.kind))
+        let unlisted = found.entities.iter().filter_map(|entity| match entity {
+            Entity::Local(context, index) => {
+                let (code, local) = (&context.code, &context.code.locals.all[*index]);
+                Some(Site::local(code.document.file, code.span_of(local.name), local.kind))
+            }
+            Entity::Made(site, _) => Some(*site),
+            _ => None,
         });
-        let sites: Vec<Site> = locals.chain(items.iter().map(Item::site)).collect();
+        let sites: Vec<Site> = unlisted.chain(items.iter().map(Item::site)).collect();
         // Types of one name in several files are rivals, as in the headers of different architectures.
         let mut types = items.iter().filter(|item| item.symbol.kind.is_class_like()).map(|item| item.document.file);
         let has_rivals = types.next().is_some_and(|first| types.any(|file| file != first));
@@ -121,7 +126,10 @@ impl Rules for CRules<'_> {
     }
 
     fn could_mean(&self, name: Span, site: Site) -> bool {
-        self.item_at(site).is_some_and(|item| self.analysis.could_mean(&self.usage(name), item))
+        match self.item_at(site) {
+            Some(item) => self.analysis.could_mean(&self.usage(name), item),
+            None => matches!(site.what, What::Made(_)),
+        }
     }
 
     fn counterparts(&self, symbol: &Symbol, wanted: Wanted) -> Option<Vec<Site>> {

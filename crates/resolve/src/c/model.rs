@@ -43,12 +43,22 @@ pub(super) struct Bindings<'a>(Option<Rc<Binding<'a>>>);
 struct Binding<'a> {
     template: ItemId,
     arguments: Vec<Type<'a>>,
+    /// A specialization of the template might apply instead.
+    is_provisional: bool,
     outer: Bindings<'a>,
 }
 
 impl<'a> Bindings<'a> {
     pub fn with(&self, template: ItemId, arguments: Vec<Type<'a>>) -> Self {
-        Bindings(Some(Rc::new(Binding { template, arguments, outer: self.clone() })))
+        Bindings(Some(Rc::new(Binding { template, arguments, is_provisional: false, outer: self.clone() })))
+    }
+
+    pub fn with_provisional(&self, template: ItemId, arguments: Vec<Type<'a>>) -> Self {
+        Bindings(Some(Rc::new(Binding { template, arguments, is_provisional: true, outer: self.clone() })))
+    }
+
+    pub fn is_provisional(&self, template: ItemId) -> bool {
+        self.0.as_ref().is_some_and(|binding| binding.template == template && binding.is_provisional)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -183,6 +193,8 @@ pub(super) enum Entity<'a> {
     Symbol(Instance<'a>),
     /// By its index among the locals of the code.
     Local(Context<'a>, usize),
+    /// Something that a macro declares, and its type or result.
+    Made(Site, Type<'a>),
     /// A name in `std`, or a member of a type from there.
     Library {
         owner: Option<Type<'a>>,

@@ -10,6 +10,7 @@ use symtrail_lang::is_test;
 use symtrail_outline::{Flags, ImportKind, Key, Kind, Role, name_parts};
 
 use super::analysis::Analysis;
+use super::counterparts::key_scope;
 use super::includes::is_source_file;
 use super::model::{Bindings, Entity, Found, Item, ItemId, Want};
 use super::scopes::is_standard;
@@ -126,6 +127,12 @@ impl<'a> Analysis<'a> {
 
     /// Searches groups of namespaces in turn. The first to have a member that `from` can see hides the rest.
     fn search(&self, from: Viewpoint<'a>, levels: &[Vec<&str>], name: &'a str, want: Want) -> Found<'a> {
+        let found = self.search_outlines(from, levels, name, want);
+        let may_be_made = want == Want::Any && (found.is_empty() || found.is_guess);
+        may_be_made.then(|| self.made_in_namespaces(&levels.concat(), name)).flatten().unwrap_or(found)
+    }
+
+    fn search_outlines(&self, from: Viewpoint<'a>, levels: &[Vec<&str>], name: &'a str, want: Want) -> Found<'a> {
         let candidates_in = |level: &Vec<&str>| -> Vec<Candidate<'a>> {
             level.iter().flat_map(|namespace| self.candidates(from, namespace, name, want)).collect()
         };
@@ -190,19 +197,20 @@ impl<'a> Analysis<'a> {
 
     /// Those of `items` that are in `viewer` or in the nearest of its includes that have any.
     pub fn visible_among(&self, viewer: &'a Document, items: impl Iterator<Item = Item<'a>>) -> Vec<Item<'a>> {
-        // Only one of the many files that open a namespace is a candidate, so it says nothing that it is out of sight.
-        let (namespaces, mut items): (Vec<Item>, Vec<Item>) =
-            items.partition(|item| item.symbol.kind == Kind::Namespace);
-        if namespaces.iter().any(|item| item.document.file == viewer.file) {
-            return namespaces;
-        }
-        let files: Vec<FileId> = items.iter().map(|item| item.document.file).collect();
+        // One block of a namespace stands for all of them.
+        let files_of = |item: Item| match item.symbol.kind {
+            Kind::Namespace => self.session.project.files_with_key(Key::namespace(key_scope(item), item.symbol.name)),
+            _ => Vec::new(),
+        };
+        let items: Vec<(Item, Vec<FileId>)> =
+            items.map(|item| (item, [files_of(item), vec![item.document.file]].concat())).collect();
+        let files: Vec<FileId> = items.iter().flat_map(|(_, files)| files).copied().collect();
         self.reach(viewer, |reach| {
             reach.nearest(self.session);
             reach.meets_any(self.session, &files);
-            items.retain(|item| reach.has_met(item.document.file));
-        });
-        if items.is_empty() { namespaces } else { items }
+            let is_met = |files: &[FileId]| files.iter().any(|&file| reach.has_met(file));
+            items.iter().filter(|(_, files)| is_met(files)).map(|&(item, _)| item).collect()
+        })
     }
 
     /// Real code before tests, then by how near its folder is.
@@ -272,7 +280,7 @@ impl<'a> Analysis<'a> {
 }
 
 /// Whether `item` is declared directly in `namespace`, or in something there that lookup sees through.
-fn is_member_of(item: Item, namespace: &str) -> bool {
+pub(super) fn is_member_of(item: Item, namespace: &str) -> bool {
     let mut wanted = name_parts(namespace).rev().peekable();
     let mut is_in_class = false;
     for scope in item.document.outline.ancestors(&item.symbol) {

@@ -4,7 +4,7 @@ use symtrail_outline::c::TokenKind;
 use symtrail_outline::{Flags, Kind, Role};
 
 use super::analysis::Analysis;
-use super::code::Tokens;
+use super::code::{Code, Tokens};
 use super::members::own_members;
 use super::model::{Context, Entity, Found, Instance, Item, Shape, Type};
 use super::syntax::Parameter;
@@ -13,6 +13,8 @@ use super::syntax::Parameter;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
     Exact,
+    /// `T *` takes it, with `T` const.
+    MostlyGeneric,
     /// A template parameter takes it as it is, but loses to a function that is no template.
     Generic,
     AddsConst,
@@ -31,6 +33,8 @@ struct Overload<'a> {
     repeats: Vec<Instance<'a>>,
     /// For each argument, and last for the object.
     fits: Vec<Fit>,
+    /// How many parameters would lose a tie, as `const T &` does to `T &&` for a temporary.
+    drawbacks: usize,
 }
 
 impl<'a> Analysis<'a> {
@@ -62,11 +66,21 @@ impl<'a> Analysis<'a> {
         let mut is_ambiguous = overloads.len() > 1;
         if is_ambiguous {
             let actual: Vec<Type> = arguments.iter().map(|tokens| self.expression(context, tokens.clone())).collect();
-            overloads.iter_mut().for_each(|overload| overload.fits = self.fits(overload, &actual, found.on_const));
+            let are_temporary: Vec<Option<bool>> =
+                arguments.iter().map(|tokens| is_temporary(code, tokens.clone())).collect();
+            for overload in &mut overloads {
+                overload.fits = self.fits(overload, &actual, found.on_const);
+                self.weigh_references(overload, &are_temporary);
+            }
             overloads.sort_by_key(|overload| {
                 let mut worst_first = overload.fits.clone();
                 worst_first.sort_by(|left, right| right.cmp(left));
-                (worst_first, overload.function.item.symbol.flags.contains(Flags::TEMPLATE), overload.parameters.len())
+                (
+                    worst_first,
+                    overload.drawbacks,
+                    overload.function.item.symbol.flags.contains(Flags::TEMPLATE),
+                    overload.parameters.len(),
+                )
             });
             let is_beaten: Vec<bool> = overloads.iter().map(|other| self.beats(&overloads[0], other)).collect();
             let mut is_beaten = is_beaten.into_iter();
@@ -136,6 +150,7 @@ impl<'a> Analysis<'a> {
                         parameters,
                         repeats: Vec::new(),
                         fits: Vec::new(),
+                        drawbacks: 0,
                     });
                 }
             }
@@ -175,6 +190,27 @@ impl<'a> Analysis<'a> {
         of_arguments.chain([of_object]).collect()
     }
 
+    /// Rules out `T &&` for a named object, and counts the parameters that another overload could better.
+    fn weigh_references(&self, overload: &mut Overload<'a>, are_temporary: &[Option<bool>]) {
+        let code = self.signature(overload.function.item);
+        for ((parameter, fit), is_temporary) in overload.parameters.iter().zip(&mut overload.fits).zip(are_temporary) {
+            let Some(specifier) = parameter.specifier else { continue };
+            let takes_temporary = code.kind(specifier.end) == TokenKind::Pair(b'&', b'&');
+            let is_temporary = if *fit == Fit::UserConverted { Some(true) } else { *is_temporary };
+            let has_drawback = match (takes_temporary, is_temporary) {
+                (true, Some(false)) if *fit == Fit::Exact => {
+                    *fit = Fit::No;
+                    true
+                }
+                (true, _) => is_temporary == Some(false),
+                (false, Some(true)) => parameter.declarator.is_reference,
+                // An argument of unknown type is most often a pointer.
+                (false, _) => *fit == Fit::Unknown && parameter.declarator.pointers == 0,
+            };
+            overload.drawbacks += usize::from(has_drawback);
+        }
+    }
+
     fn parameter_fit(
         &self,
         context: &Context<'a>,
@@ -193,17 +229,14 @@ impl<'a> Analysis<'a> {
         if is_own_parameter {
             // `T *` is more specialized than `T`.
             return match declarator.pointers {
-                0 => Fit::Generic,
-                needed if needed <= argument.pointers => {
-                    if specifier.is_const == argument.is_const {
-                        Fit::Exact
-                    } else if specifier.is_const {
-                        Fit::Generic
-                    } else {
-                        Fit::AddsConst
-                    }
+                0 if declarator.is_reference && specifier.is_const != (argument.is_const && argument.pointers == 0) => {
+                    Fit::AddsConst
                 }
-                _ => Fit::No,
+                0 => Fit::Generic,
+                needed if needed > argument.pointers => Fit::No,
+                _ if specifier.is_const == argument.is_const => Fit::Exact,
+                _ if specifier.is_const => Fit::AddsConst,
+                _ => Fit::MostlyGeneric,
             };
         }
         let is_shared = expected.pointers > 0 || declarator.is_reference;
@@ -313,7 +346,7 @@ impl<'a> Analysis<'a> {
         let pairs = || best.fits.iter().zip(&other.fits);
         !(0..best.fits.len()).any(is_open)
             && pairs().all(|(ours, theirs)| ours <= theirs)
-            && pairs().any(|(ours, theirs)| ours < theirs)
+            && (pairs().any(|(ours, theirs)| ours < theirs) || best.drawbacks < other.drawbacks)
     }
 }
 
@@ -335,4 +368,19 @@ impl<'a> Overload<'a> {
 fn has_other_arguments(left: &Type, right: &Type) -> bool {
     let (left, right) = (left.argument(0), right.argument(0));
     left.has_shape_of(&right).is_some_and(|is_same| !is_same || left.pointers != right.pointers)
+}
+
+/// Whether an argument is a temporary or a named object, where its form shows that.
+fn is_temporary(code: &Code, argument: Tokens) -> Option<bool> {
+    use TokenKind::{Keyword, Mark, Name, Number};
+    let last = argument.end.checked_sub(1)?;
+    match (code.kind(argument.start), code.kind(last)) {
+        (Mark(b'{' | b'&') | Keyword(_) | Number | TokenKind::String, _) | (_, Number) => Some(true),
+        (_, Mark(b')')) => {
+            let callee = code.word(code.partner(last).checked_sub(1)?);
+            (callee == "move" || callee.starts_with("make_")).then_some(true)
+        }
+        (_, Name | Mark(b']')) => Some(false),
+        _ => None,
+    }
 }

@@ -95,7 +95,7 @@ impl<'a> Analysis<'a> {
             let is_using = match &entity {
                 Entity::Symbol(Instance { item, .. }) => item.symbol.role == Role::Declaration,
                 Entity::Local(context, index) => !context.code.is(context.code.locals.all[*index].name + 1, b'='),
-                Entity::Library { .. } => false,
+                Entity::Made(..) | Entity::Library { .. } => false,
             };
             match is_using.then(|| self.alias_target(&entity, want)).flatten() {
                 Some(target) => {
@@ -117,10 +117,6 @@ impl<'a> Analysis<'a> {
         let locals = self.visible_locals(context, at, want);
         if !locals.is_empty() {
             return self.through_using(locals, want);
-        }
-        if context.bindings.is_empty() && code.locals.directives.is_empty() {
-            let key = (code.document.file, code.span.start, name, want);
-            return self.remembered(&self.outer_names, key, || self.beyond_locals(context, at, want));
         }
         self.bounded(|| self.beyond_locals(context, at, want))
     }
@@ -170,11 +166,14 @@ impl<'a> Analysis<'a> {
             }
         }
         let local_directives = code.locals.directives.iter().filter(|(_, scope)| scope.contains(&at));
-        let nominated: Vec<Rc<str>> = local_directives
-            .filter_map(|&(path, _)| self.namespace_of(&self.path(context, path, Want::Scope)))
-            .collect();
-        let mut found =
-            self.in_namespaces_around(self.viewpoint(code, at), innermost_namespace(&scopes), &nominated, name, want);
+        let start =
+            local_directives.clone().next_back().map_or(code.span.start, |(path, _)| code.span_of(path.last).start);
+        let mut found = self.remembered(&self.outer_names, (code.document.file, start, name, want), || {
+            let nominated: Vec<Rc<str>> = local_directives
+                .filter_map(|&(path, _)| self.namespace_of(&self.path(context, path, Want::Scope)))
+                .collect();
+            self.in_namespaces_around(self.viewpoint(code, at), innermost_namespace(&scopes), &nominated, name, want)
+        });
         // A base that is missing could hide a function, but is most unlikely to hide a type or a name of this file.
         let could_be_hidden = |Instance { item, .. }: &Instance| {
             item.symbol.kind.is_callable() && item.document.file != code.document.file

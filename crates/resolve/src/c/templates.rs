@@ -36,7 +36,8 @@ impl<'a> Analysis<'a> {
         Instance { item: template.item, bindings: template.bindings.with(template.item.id(), arguments) }
     }
 
-    /// The class that a template gives for `arguments`. Only specializations in the template's own file are tried.
+    /// The class that a template gives for `arguments`. Only specializations in the template's own file and in
+    /// the origin are tried.
     pub fn instantiate(&self, template: &Instance<'a>, arguments: Vec<Type<'a>>) -> Type<'a> {
         let primary = self.bind(template, arguments);
         let Item { document, symbol } = template.item;
@@ -47,7 +48,8 @@ impl<'a> Analysis<'a> {
         };
         let mut matching = Vec::new();
         let mut undecided = None;
-        for item in Item::all_named(document, symbol.name).filter(is_specialization) {
+        let in_origin = Item::all_named(self.origin, symbol.name).filter(|_| self.origin.file != document.file);
+        for item in Item::all_named(document, symbol.name).chain(in_origin).filter(is_specialization) {
             let context = self.signature_context(&Instance { item, bindings: template.bindings.clone() });
             let open = context.code.index_at(item.symbol.offset) + 1;
             let mut deduced = vec![Type::default(); context.code.locals.template_parameters.len()];
@@ -66,10 +68,11 @@ impl<'a> Analysis<'a> {
             (None, Some(specialization)) if symbol.role == Role::Declaration => {
                 Type::from(Shape::Class(specialization)).guess_if(true)
             }
-            (None, undecided) => {
-                let has_arguments = primary.arguments().iter().any(Type::is_known);
-                Type::from(Shape::Class(primary)).guess_if(undecided.is_some() && has_arguments)
+            (None, Some(_)) => {
+                let bindings = template.bindings.with_provisional(template.item.id(), primary.arguments().to_vec());
+                Shape::Class(Instance { bindings, ..primary }).into()
             }
+            (None, None) => Shape::Class(primary).into(),
         }
     }
 
