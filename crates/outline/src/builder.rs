@@ -12,11 +12,19 @@ pub struct Builder<'a> {
     records: Vec<Record>,
     imports: Vec<ImportRecord>,
     is_partial: bool,
+    pub(crate) holds_cpp: bool,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(text: &'a str) -> Self {
-        Builder { text, strings: String::new(), records: Vec::new(), imports: Vec::new(), is_partial: false }
+        Builder {
+            text,
+            strings: String::new(),
+            records: Vec::new(),
+            imports: Vec::new(),
+            is_partial: false,
+            holds_cpp: false,
+        }
     }
 
     /// Adds a symbol, ignoring its `id`, `line` and `column`.
@@ -83,6 +91,7 @@ impl<'a> Builder<'a> {
             records: OnceLock::from(self.records),
             packed_records: Vec::new(),
             is_partial: self.is_partial,
+            holds_cpp: self.holds_cpp,
         }
     }
 

@@ -1,7 +1,7 @@
 //! An outline as bytes.
 //!
 //! ```text
-//! outline = is_partial  strings_length  strings  import_count  import*  column{COLUMNS}
+//! outline = flags  strings_length  strings  import_count  import*  column{COLUMNS}
 //! import  = kind  path_length  alias_length  span_start  span_length  parent + 1
 //! column  = length  number*
 //! ```
@@ -22,7 +22,7 @@ impl Outline {
     pub fn encode(&self) -> Vec<u8> {
         let records = self.records();
         let mut out = Vec::with_capacity(self.strings.len() + (records.len() + 8) * (COLUMNS + 4));
-        put(&mut out, self.is_partial.into());
+        put(&mut out, u32::from(self.is_partial) | u32::from(self.holds_cpp) << 1);
 
         let string = |span: Span| span.of(&self.strings);
         let mut strings = String::with_capacity(self.strings.len() + records.len());
@@ -62,7 +62,8 @@ impl Outline {
     /// Reads what [`Outline::encode`] wrote. Symbols are unpacked on first use, and end at the first damaged one.
     pub fn decode(bytes: &[u8]) -> Option<Outline> {
         let mut input = Input(bytes);
-        let is_partial = input.number()? != 0;
+        let flags = input.number()?;
+        let (is_partial, holds_cpp) = (flags & 1 != 0, flags & 2 != 0);
         let strings = std::str::from_utf8(input.section()?).ok()?.to_owned();
         let mut imports = Vec::new();
         let mut strings_used = 0;
@@ -75,7 +76,14 @@ impl Outline {
                 parent: input.number()?.checked_sub(1),
             });
         }
-        Some(Outline { strings, imports, records: OnceLock::new(), packed_records: input.0.to_vec(), is_partial })
+        Some(Outline {
+            strings,
+            imports,
+            records: OnceLock::new(),
+            packed_records: input.0.to_vec(),
+            is_partial,
+            holds_cpp,
+        })
     }
 
     pub(crate) fn records(&self) -> &[Record] {

@@ -19,6 +19,7 @@ pub struct Outline {
     pub(crate) records: OnceLock<Vec<Record>>,
     pub(crate) packed_records: Vec<u8>,
     pub(crate) is_partial: bool,
+    pub(crate) holds_cpp: bool,
 }
 
 /// A [`Symbol`] whose strings are spans of `Outline::strings`.
@@ -53,6 +54,11 @@ impl Outline {
     /// Whether part of the file could not be parsed. The outline then holds what was understood.
     pub fn is_partial(&self) -> bool {
         self.is_partial
+    }
+
+    /// Whether a C file was read as C++, because it has classes or namespaces behind `#ifdef __cplusplus`.
+    pub fn holds_cpp(&self) -> bool {
+        self.holds_cpp
     }
 
     pub fn symbol(&self, id: SymbolId) -> Option<Symbol<'_>> {
@@ -167,7 +173,9 @@ impl Outline {
 
 impl PartialEq for Outline {
     fn eq(&self, other: &Self) -> bool {
-        self.is_partial == other.is_partial && self.symbols().eq(other.symbols()) && self.imports().eq(other.imports())
+        (self.is_partial, self.holds_cpp) == (other.is_partial, other.holds_cpp)
+            && self.symbols().eq(other.symbols())
+            && self.imports().eq(other.imports())
     }
 }
 

@@ -56,11 +56,12 @@ impl<'a> Session<'a> {
 
     /// Opens a file without keeping it, for work that passes over thousands.
     pub fn visit(&self, file: FileId) -> Document {
+        let outline = self.project.outline(file).unwrap_or_default();
         Document {
             file,
             path: self.project.path(file).into(),
-            language: self.project.language(file),
-            outline: self.project.outline(file).unwrap_or_default(),
+            language: if outline.holds_cpp() { Language::Cpp } else { self.project.language(file) },
+            outline,
             text: OnceLock::new(),
         }
     }

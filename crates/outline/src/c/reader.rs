@@ -11,12 +11,21 @@ use super::statement::{Path, Statement};
 use crate::{Builder, MacroTable, Span, Symbol, SymbolId};
 
 pub(crate) fn read<'a>(builder: &mut Builder<'a>, language: Language, text: &'a str, macros: &MacroTable) {
-    if !Reader::new(builder, language, text, macros).run() {
+    let holds_cpp = language == Language::C && has_guarded_cpp(text);
+    let is_cpp = holds_cpp || super::has_cpp_keywords(language);
+    if !Reader::new(builder, is_cpp, text, macros).run() {
         // An unclosed bracket swallowed the rest of the file. Layout is the next best guide to where things end.
         *builder = Builder::new(text);
         builder.mark_partial();
-        Reader { trust_margin: true, ..Reader::new(builder, language, text, macros) }.run();
+        Reader { trust_margin: true, ..Reader::new(builder, is_cpp, text, macros) }.run();
     }
+    builder.holds_cpp = holds_cpp;
+}
+
+fn has_guarded_cpp(text: &str) -> bool {
+    let is_cpp =
+        |line: &str| ["namespace ", "class ", "template <", "template<"].iter().any(|start| line.starts_with(start));
+    memchr::memmem::find(text.as_bytes(), b"__cplusplus").is_some_and(|guard| text[guard..].lines().any(is_cpp))
 }
 
 pub(super) struct Reader<'a, 'b> {
@@ -41,7 +50,8 @@ pub(super) struct Reader<'a, 'b> {
     pub namespaces: Vec<&'a str>,
     pub scratch: [String; 3],
     braces: Braces,
-    trust_margin: bool,
+    /// A `}` at the start of a line closes every open block, and a `;` every open parenthesis.
+    pub trust_margin: bool,
 }
 
 /// Where the reader is among the braces.
@@ -108,8 +118,7 @@ enum Braces {
 }
 
 impl<'a, 'b> Reader<'a, 'b> {
-    fn new(builder: &'b mut Builder<'a>, language: Language, text: &'a str, macros: &'b MacroTable) -> Self {
-        let is_cpp = super::has_cpp_keywords(language);
+    fn new(builder: &'b mut Builder<'a>, is_cpp: bool, text: &'a str, macros: &'b MacroTable) -> Self {
         Reader {
             builder,
             macros,

@@ -78,7 +78,7 @@ impl<'a> Reader<'a, '_> {
     /// something made of macros, and no part of what follows.
     fn closes_as_value(&self) -> bool {
         let mut lexer = self.lexer.clone();
-        lexer.skip_block(&mut 1, false);
+        lexer.skip_block(&mut 1, self.trust_margin);
         matches!(lexer.next_token().kind, Mark(b';' | b','))
     }
 

@@ -5,6 +5,7 @@ use symtrail_outline::{Flags, Kind};
 
 use super::analysis::Analysis;
 use super::code::Tokens;
+use super::designators::gives_container;
 use super::expressions::Operand;
 use super::library;
 use super::model::{Context, Entity, Found, Instance, Shape, Type, Want};
@@ -23,11 +24,9 @@ impl<'a> Analysis<'a> {
             return cast_result(explicit(), &argument(0));
         }
         match found.entities.first() {
-            None if word == "container_of" || word.ends_with("_entry") => arguments
-                .get(1)
-                .map_or_else(Type::default, |tokens| self.written_type(context, tokens.clone()))
-                .pointed_to(1)
-                .guess_if(word != "container_of"),
+            None if gives_container(word) && arguments.len() == 3 => {
+                self.written_type(context, arguments[1].clone()).pointed_to(1)
+            }
             None => explicit().into_iter().next().unwrap_or_default().guess_if(true),
             Some(Entity::Library { owner: None, name: name @ ("begin" | "end" | "rbegin" | "rend") }) => {
                 self.method_result(&argument(0), name).unwrap_or_default()

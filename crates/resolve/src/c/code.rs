@@ -212,9 +212,13 @@ impl<'a> Code<'a> {
         self.partners.get(at).map_or(at, |&partner| partner as usize)
     }
 
-    /// The innermost bracket that is open at `at`, if it is a brace.
+    /// The innermost bracket that is open at `at`.
+    pub fn enclosing_bracket(&self, at: usize) -> Option<usize> {
+        Some((*self.openers.get(at)?)? as usize)
+    }
+
     pub fn enclosing_brace(&self, at: usize) -> Option<usize> {
-        Some((*self.openers.get(at)?)? as usize).filter(|&opener| self.is(opener, b'{'))
+        self.enclosing_bracket(at).filter(|&opener| self.is(opener, b'{'))
     }
 
     /// The index after the token at `at`, or after the whole group that it opens.

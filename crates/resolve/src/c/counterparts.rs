@@ -1,6 +1,6 @@
 //! Matching declarations with their definitions.
 
-use symtrail_lang::is_test;
+use symtrail_lang::{Language, is_test};
 use symtrail_outline::c::TokenKind::{self, Mark, Name};
 use symtrail_outline::c::has_cpp_keywords;
 use symtrail_outline::{Flags, Key, Kind, Role};
@@ -8,6 +8,7 @@ use symtrail_outline::{Flags, Key, Kind, Role};
 use super::analysis::Analysis;
 use super::code::Code;
 use super::includes::is_source_file;
+use super::library;
 use super::model::Item;
 use super::syntax::{Core, Parameter};
 use crate::FileId;
@@ -125,7 +126,7 @@ impl<'a> Analysis<'a> {
             is_here(other)
                 || !(is_in_class(*other) && is_in_class(item))
                 || !has_cpp_keywords(item.document.language)
-                || item.document.language == symtrail_lang::Language::ObjectiveC
+                || item.document.language == Language::ObjectiveC
         });
         if symbol.kind.is_callable() {
             self.keep_same_signature(item, &mut items);
@@ -148,7 +149,7 @@ impl<'a> Analysis<'a> {
     fn keep_same_signature(&self, item: Item<'a>, items: &mut Vec<Item<'a>>) {
         let can_overload = |item: &Item| {
             !item.symbol.flags.contains(Flags::MACRO_MADE)
-                && matches!(item.document.language, symtrail_lang::Language::Cpp | symtrail_lang::Language::Cuda)
+                && matches!(item.document.language, Language::Cpp | Language::Cuda)
         };
         if !can_overload(&item) {
             return;
@@ -206,7 +207,7 @@ fn spelling(code: &Code, parameter: &Parameter) -> String {
                 other => other != TokenKind::SCOPE,
             };
             let words = (path.last..path.end).filter(is_kept).map(|at| code.word(at));
-            words.map(|word| super::library::arithmetic_typedef(word).unwrap_or(word)).collect()
+            words.map(|word| library::arithmetic_typedef(word).unwrap_or(word)).collect()
         }
         _ => "auto".to_owned(),
     };
@@ -248,7 +249,7 @@ pub(super) fn key_scope<'a>(item: Item<'a>) -> &'a str {
 }
 
 /// Keeps only the items that pass, if any do.
-pub(super) fn prefer<T>(items: &mut Vec<T>, is_better: impl Fn(&T) -> bool) {
+fn prefer<T>(items: &mut Vec<T>, is_better: impl Fn(&T) -> bool) {
     if items.iter().any(&is_better) {
         items.retain(is_better);
     }

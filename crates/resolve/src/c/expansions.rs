@@ -4,6 +4,7 @@
 //! calls, and a macro called in a class to declare members.
 
 use elsa::sync::FrozenMap;
+use symtrail_lang::Language;
 use symtrail_outline::c::TokenKind::{self, Mark, Name};
 use symtrail_outline::c::{Keyword, Lexer, looks_like_macro};
 use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Span, name_parts};
@@ -90,7 +91,7 @@ impl<'a> Analysis<'a> {
 
     /// Each `MACRO(…)` that stands between the members of a class.
     fn read_member_macros(&self, Item { document, symbol }: Item<'a>) -> Vec<Span> {
-        if !symbol.kind.is_class_like() || document.language == symtrail_lang::Language::C {
+        if !symbol.kind.is_class_like() || document.language == Language::C {
             return Vec::new();
         }
         let text = self.session.text(document);

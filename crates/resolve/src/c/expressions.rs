@@ -7,8 +7,9 @@ use symtrail_outline::c::TokenKind::{self, Keyword, Mark, Name, Pair};
 use super::analysis::Analysis;
 use super::code::{Code, Tokens};
 use super::library;
-use super::model::{Context, Entity, Found, Shape, Type, Want};
-use super::syntax::{Core, Path};
+use super::model::{Context, Entity, Found, Item, Shape, Type, Want};
+use super::operators::{Precedence, is_cast, loosest_operator, number_type};
+use super::syntax::Path;
 
 /// How many `operator->` may hand on to another.
 const MAX_ARROWS: usize = 4;
@@ -177,7 +178,7 @@ impl<'a> Analysis<'a> {
         value.guess_if(found.is_guess)
     }
 
-    fn is_mutable(&self, field: super::model::Item<'a>) -> bool {
+    fn is_mutable(&self, field: Item<'a>) -> bool {
         matches!(self.signature(field).word(0), "mutable" | "static")
     }
 
@@ -245,48 +246,6 @@ impl<'a> Analysis<'a> {
         });
         values.find(|value| value.is_known() && !matches!(value.shape, Shape::Null)).unwrap_or_default()
     }
-
-    /// The type of the object that the braces at `brace` initialize, for a designator such as `.name =`.
-    pub fn initialized_type(&self, context: &Context<'a>, brace: usize) -> Type<'a> {
-        let code = &context.code;
-        let outer =
-            |at| code.enclosing_brace(at).map_or_else(Type::default, |outer| self.initialized_type(context, outer));
-        self.bounded(|| {
-            let mut last = brace.checked_sub(1 + usize::from(code.before(brace) == Mark(b'=')))?;
-            if code.is(last, b')') && code.before(brace) != Mark(b'=') {
-                return Some(self.written_type(context, code.inside(code.partner(last))));
-            }
-            if let Some(symbol) = code.symbol().filter(|symbol| code.index_at(symbol.signature.end) == last + 1) {
-                let item = super::model::Item { document: code.document, symbol };
-                return Some(self.declared_type(&super::model::Instance::plain(item)));
-            }
-            while code.is(last, b']') && code.partner(last) < last {
-                last = code.partner(last).checked_sub(1)?;
-            }
-            Some(match code.locals.declared_at(last) {
-                Some(index) => self.local_type(context, index),
-                None if code.kind(last) == Name => self.value_of(context, self.name_in_chain(context, last, Want::Any)),
-                // An element of an array has the type of the array, as far as its members go.
-                None => Some(outer(brace)).filter(|array| array.pointers > 0)?,
-            })
-        })
-        .unwrap_or_default()
-    }
-
-    /// What the name at `name` refers to, given all that leads up to it.
-    pub fn name_in_chain(&self, context: &Context<'a>, name: usize, want: Want) -> Operand<'a> {
-        let code = &context.code;
-        let start = code.chain_start(name);
-        if !code.is(start, b'.') {
-            return self.chain(context, start..name + 1, want);
-        }
-        let initialized =
-            code.enclosing_brace(start).map_or_else(Type::default, |brace| self.initialized_type(context, brace));
-        let designators = code.top_level(start..name + 1).filter(|&at| code.kind(at) == Name);
-        designators.fold(Operand::Value(initialized), |operand, at| {
-            Operand::Named(self.member(&self.value_of(context, operand), code.word(at), Want::Any), at)
-        })
-    }
 }
 
 /// The class that a smart pointer or iterator most likely leads to: its first template argument.
@@ -301,67 +260,4 @@ fn clipped_path(code: &Code, first: usize, end: usize) -> Option<Path> {
         return Some(path);
     }
     Some(Path { first, last: end - 1, end })
-}
-
-/// Whether the parentheses at `open` hold a type, and are followed by what it is a cast of.
-fn is_cast(code: &Code, open: usize) -> bool {
-    let Some(specifier) = code.specifier(open + 1) else { return false };
-    let declarator = code.declarator(specifier.end);
-    let is_surely_a_type = declarator.end > specifier.end || !matches!(specifier.core, Core::Named(_));
-    let is_operand = matches!(code.kind(code.after(open)), Name | Keyword(_) | TokenKind::Number | TokenKind::String);
-    declarator.name.is_none() && declarator.end == code.partner(open) && (is_surely_a_type || is_operand)
-}
-
-/// Loosest first. Operators that give the same type are not told apart.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Precedence {
-    Comma,
-    Assignment,
-    Conditional,
-    Comparison,
-    Arithmetic,
-}
-
-/// The first of the binary operators that are applied last.
-fn loosest_operator(code: &Code, tokens: Tokens) -> Option<(Precedence, usize)> {
-    let mut follows_operand = false;
-    let mut follows_new = false;
-    let operators = code.top_level(tokens).filter_map(|at| {
-        let precedence = match code.kind(at) {
-            _ if !follows_operand || code.opens_arguments(at) => None,
-            Mark(b',') => Some(Precedence::Comma),
-            Mark(b'?') => Some(Precedence::Conditional),
-            Mark(b'>') if code.is(at + 1, b'>') => Some(Precedence::Arithmetic),
-            Pair(b'=' | b'!' | b'<' | b'>', b'=') | Pair(b'&' | b'|', b'&' | b'|') | Mark(b'<' | b'>') => {
-                Some(Precedence::Comparison)
-            }
-            Mark(b'=') | Pair(_, b'=') => Some(Precedence::Assignment),
-            Mark(b'*') if follows_new => None,
-            Mark(b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^') | Pair(b'<', b'<') => {
-                Some(Precedence::Arithmetic)
-            }
-            _ => None,
-        };
-        follows_new |= code.kind(at) == Keyword(New);
-        follows_operand = match code.kind(at) {
-            Mark(b'(') => follows_operand || !is_cast(code, at),
-            Pair(b'+', b'+') | Pair(b'-', b'-') => follows_operand,
-            Mark(_) => code.partner(at) > at,
-            other => !matches!(other, Pair(..)),
-        };
-        Some((precedence?, at))
-    });
-    operators.min()
-}
-
-fn number_type(literal: &str) -> &'static str {
-    let literal = literal.to_ascii_lowercase();
-    match (literal.contains('.'), literal.contains('u'), literal.contains('l')) {
-        (true, ..) if literal.ends_with('f') => "float",
-        (true, ..) => "double",
-        (_, true, true) => "unsigned long",
-        (_, true, false) => "unsigned",
-        (_, false, true) => "long",
-        (_, false, false) => "int",
-    }
 }

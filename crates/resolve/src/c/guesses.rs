@@ -6,10 +6,12 @@ use symtrail_lang::is_test;
 use symtrail_outline::{Kind, Role};
 
 use super::analysis::Analysis;
+use super::counterparts::is_private;
 use super::includes::is_source_file;
 use super::model::{Entity, Item};
 use super::scopes::is_standard;
 use super::usage::{Form, Usage};
+use crate::session::Document;
 
 /// Only the likeliest candidates have their parameters counted, since that reads their files' text.
 const MAX_SIGNATURES_READ: usize = 24;
@@ -25,7 +27,7 @@ impl<'a> Analysis<'a> {
             return false;
         }
         // What a source file keeps to itself can still be named by a header or a fragment that it includes.
-        let is_kept = super::counterparts::is_private(item)
+        let is_kept = is_private(item)
             || matches!(symbol.kind, Kind::Macro | Kind::Enumerator)
             || symbol.kind == Kind::Field && symbol.qualifier.is_empty();
         let sees = |viewer, file| self.reach(viewer, |reach| reach.meets_any(self.session, &[file]));
@@ -90,12 +92,12 @@ fn is_member(item: Item) -> bool {
         || item.parent().is_some_and(|parent| parent.symbol.kind.is_type())
 }
 
-fn includes_source(document: &crate::session::Document) -> bool {
+fn includes_source(document: &Document) -> bool {
     document.outline.imports().any(|import| is_source_file(import.path.as_bytes()))
 }
 
 /// Whether `user` may be one of several source files that a third includes: it is beside `owner`, and includes nothing.
-fn is_sibling_fragment(user: &crate::session::Document, owner: &crate::session::Document) -> bool {
+fn is_sibling_fragment(user: &Document, owner: &Document) -> bool {
     let folder = |path: &[u8]| path.iter().rposition(|&byte| byte == b'/').map(|slash| path[..slash].to_vec());
     user.outline.imports().next().is_none() && folder(&user.path) == folder(&owner.path)
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use elsa::sync::FrozenMap;
-use foldhash::HashSet;
+use foldhash::HashMap;
 use symtrail_lang::is_test;
 use symtrail_outline::{Import, ImportKind};
 
@@ -46,6 +46,7 @@ impl Graph {
                 !is_above,
                 Reverse(shared_folders(includer, &path)),
                 !root.ends_with(b"include/"),
+                folder_count(root),
             )
         })
     }
@@ -74,7 +75,8 @@ impl Graph {
 /// The files that one file includes, directly or not. It grows a step at a time, only as far as a question needs.
 pub(super) struct Reach<'a> {
     origin: &'a Document,
-    seen: HashSet<FileId>,
+    /// For each file met, whether the way to it took one of several equally likely includes.
+    seen: HashMap<FileId, bool>,
     /// Nearest first.
     files: Vec<FileId>,
     /// How many of `files` have had their includes read.
@@ -83,12 +85,12 @@ pub(super) struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     pub fn new(origin: &'a Document) -> Self {
-        Reach { origin, seen: HashSet::from_iter([origin.file]), files: vec![origin.file], expanded: 0 }
+        Reach { origin, seen: HashMap::from_iter([(origin.file, false)]), files: vec![origin.file], expanded: 0 }
     }
 
     /// Whether the search has come across `file` so far.
     pub fn has_met(&self, file: FileId) -> bool {
-        self.seen.contains(&file)
+        self.seen.contains_key(&file)
     }
 
     /// Searches until it meets one of `wanted`, and says whether it did.
@@ -98,6 +100,9 @@ impl<'a> Reach<'a> {
                 return false;
             }
         }
+        // What one architecture's header offers, another's may offer further on.
+        let is_sure = |reach: &Self| wanted.iter().any(|file| reach.seen.get(file) == Some(&false));
+        while !is_sure(self) && !wanted.iter().all(|&file| self.has_met(file)) && self.step(session) {}
         true
     }
 
@@ -127,14 +132,16 @@ impl<'a> Reach<'a> {
             } else {
                 graph.edges(session, self.files[index])
             };
+            let is_doubtful = self.seen[&self.files[index]];
             for targets in edges {
                 match targets[..] {
-                    [only] => self.add(only),
+                    [only] => self.add(only, is_doubtful),
                     // A shared header's `<asm/io.h>` is the one for the architecture that the origin belongs to.
                     _ => {
                         let origin = self.origin;
                         let nearness = |file| Reverse(shared_folders(&origin.path, &session.project.path(file)));
-                        best_by(targets, nearness).into_iter().for_each(|file| self.add(file));
+                        let nearest = best_by(targets, nearness);
+                        nearest.iter().for_each(|&file| self.add(file, is_doubtful || nearest.len() > 1));
                     }
                 }
             }
@@ -142,10 +149,11 @@ impl<'a> Reach<'a> {
         !frontier.is_empty()
     }
 
-    fn add(&mut self, file: FileId) {
-        if self.seen.insert(file) {
+    fn add(&mut self, file: FileId, is_doubtful: bool) {
+        *self.seen.entry(file).or_insert_with(|| {
             self.files.push(file);
-        }
+            true
+        }) &= is_doubtful;
     }
 }
 
@@ -153,6 +161,10 @@ impl<'a> Reach<'a> {
 pub(super) fn is_source_file(path: &[u8]) -> bool {
     let extension = path.rsplit(|&byte| byte == b'.').next().unwrap_or_default();
     matches!(extension, b"c" | b"cc" | b"cpp" | b"cxx" | b"c++" | b"C" | b"m" | b"mm" | b"cu" | b"hip" | b"cl")
+}
+
+pub(super) fn folder_count(path: &[u8]) -> usize {
+    path.iter().filter(|&&byte| byte == b'/').count()
 }
 
 fn is_standard(import: &Import) -> bool {

@@ -114,7 +114,7 @@ fn element<'a>(container: &Type<'a>) -> Type<'a> {
 }
 
 fn pair<'a>(first: Type<'a>, second: Type<'a>) -> Type<'a> {
-    Shape::Library("pair", [first, second].into()).into()
+    Shape::Library("pair", vec![first, second].into()).into()
 }
 
 /// The `type` of a type trait.

@@ -87,12 +87,19 @@ struct Finder<'c, 'a> {
 }
 
 /// The brackets round a statement.
-#[derive(Clone)]
 struct Block {
     inside: Tokens,
     /// Where the names declared in it go out of scope.
     end: usize,
     is_class: bool,
+    /// The end of its latest declarator. No statement starts before that, so no token is read twice.
+    read_to: usize,
+}
+
+impl Block {
+    fn new(inside: Tokens, end: usize) -> Self {
+        Block { inside, end, is_class: false, read_to: 0 }
+    }
 }
 
 impl Finder<'_, '_> {
@@ -118,7 +125,7 @@ impl Finder<'_, '_> {
                 self.locals.initialized_members = rest.filter(is_member).collect();
             } else if !code.is_cpp {
                 // An old-style definition declares its parameters between the list and the body.
-                self.statement(code.after(open), &Block { inside: 0..code.len(), end: code.len(), is_class: false });
+                self.statement(code.after(open), &mut Block::new(0..code.len(), code.len()));
             }
         } else if symbol.kind.is_callable() && symbol.flags.contains(Flags::MACRO_MADE) {
             self.macro_made_parameters(name);
@@ -160,29 +167,32 @@ impl Finder<'_, '_> {
 
     fn walk(&mut self) {
         let code = self.code;
-        let mut blocks = vec![Block { inside: 0..code.len(), end: code.len(), is_class: false }];
+        let mut blocks = vec![Block::new(0..code.len(), code.len())];
         let mut class_bodies = Vec::new();
+        let signature_end = code.symbol().map_or(0, |own| code.index_at(own.signature.end));
         for at in 0..code.len() {
             while blocks.len() > 1 && blocks.last().is_some_and(|block| block.inside.end <= at) {
                 blocks.pop();
             }
-            let block = blocks[blocks.len() - 1].clone();
-            if self.may_start_statement(at) {
-                class_bodies.extend(self.statement(at, &block));
+            if let Some(block) = blocks.last_mut().filter(|block| at >= block.read_to && self.may_start_statement(at)) {
+                class_bodies.extend(self.statement(at, block));
             }
             match code.kind(at) {
                 Keyword(Template) if code.opens_arguments(at + 1) => self.template_parameters(at + 1),
                 Mark(b'[') if !matches!(code.before(at), Name | Mark(b')' | b']' | b'[')) => self.lambda(at),
                 Mark(b'{') => {
                     let is_class = class_bodies.pop_if(|body| *body == at).is_some();
-                    blocks.push(Block { inside: code.inside(at), end: code.partner(at), is_class });
+                    blocks.push(Block { is_class, ..Block::new(code.inside(at), code.partner(at)) });
                 }
                 Mark(b'(') => {
                     let header = code.header_keyword(at);
                     let end = header.map_or(code.partner(at), |keyword| self.extents.statement_end(keyword));
-                    blocks.push(Block { inside: code.inside(at), end, is_class: false });
+                    blocks.push(Block::new(code.inside(at), end));
                     if let Some(body) = code.body_after(at).filter(|_| header.is_none()) {
                         self.parameters(at, code.after(body));
+                    } else if at < signature_end && matches!(code.before(at), Mark(b')') | Keyword(Builtin)) {
+                        // A function pointer or a function type names its parameters only for the reader.
+                        self.parameters(at, code.after(at));
                     }
                 }
                 _ => {}
@@ -204,7 +214,7 @@ impl Finder<'_, '_> {
     }
 
     /// Adds what the statement at `start` declares. Returns the brace of the class that it defines, if it does.
-    fn statement(&mut self, start: usize, block: &Block) -> Option<usize> {
+    fn statement(&mut self, start: usize, block: &mut Block) -> Option<usize> {
         let code = self.code;
         match (code.kind(start), code.kind(start + 1)) {
             (Keyword(Using | Namespace), _) => self.using(start, block),
@@ -225,7 +235,7 @@ impl Finder<'_, '_> {
         None
     }
 
-    fn declarators(&mut self, start: usize, specifier: Specifier, block: &Block) {
+    fn declarators(&mut self, start: usize, specifier: Specifier, block: &mut Block) {
         let code = self.code;
         let is_header = code.before(start) == Mark(b'(') && code.header_keyword(start - 1).is_some();
         let end = self.extents.next_semicolon(start);
@@ -252,6 +262,7 @@ impl Finder<'_, '_> {
             let is_comma = |&at: &usize| code.is(at, b',');
             let value_end =
                 if is_method { follower } else { code.top_level(follower..end).find(is_comma).unwrap_or(end) };
+            block.read_to = value_end;
             let value = match code.kind(follower) {
                 Mark(b'=') => Value::Expression(follower + 1..value_end),
                 Mark(b':') => Value::ElementOf(follower + 1..end),

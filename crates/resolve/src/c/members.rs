@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use symtrail_outline::{Flags, Kind, Role};
+use symtrail_outline::c::has_cpp_keywords;
+use symtrail_outline::{Flags, Kind, Role, base_name};
 
 use super::analysis::Analysis;
 use super::library;
@@ -23,7 +24,7 @@ impl<'a> Analysis<'a> {
     fn class_member(&self, class: &Instance<'a>, name: &'a str, want: Want) -> Found<'a> {
         if name == class.item.symbol.name
             && class.item.symbol.is_named()
-            && symtrail_outline::c::has_cpp_keywords(class.item.document.language)
+            && has_cpp_keywords(class.item.document.language)
         {
             return Found::one(Entity::Symbol(class.clone()));
         }
@@ -67,7 +68,7 @@ impl<'a> Analysis<'a> {
             let written = context.code.bases(context.code.index_at(symbol.offset));
             let types = written.into_iter().map(|base| self.written_type(&context, base));
             let types = types.chain(std::iter::repeat_with(Type::default));
-            types.zip(symbol.bases().map(symtrail_outline::base_name)).collect()
+            types.zip(symbol.bases().map(base_name)).collect()
         };
         if class.bindings.is_empty() { self.remembered(&self.bases, class.item.id(), read) } else { self.bounded(read) }
     }

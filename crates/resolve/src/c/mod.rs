@@ -12,7 +12,9 @@
 mod analysis;
 mod calls;
 mod code;
+mod conversions;
 mod counterparts;
+mod designators;
 mod expansions;
 mod expressions;
 mod extents;
@@ -23,7 +25,9 @@ mod locals;
 mod members;
 mod model;
 mod namespaces;
+mod operators;
 mod overloads;
+mod preprocessor;
 mod scopes;
 mod syntax;
 mod templates;
@@ -33,12 +37,14 @@ mod usage;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use symtrail_outline::{Flags, Import, ImportKind, Kind, Span, Symbol};
+use symtrail_lang::is_test;
+use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol};
 
 use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What};
 use crate::session::{Document, Session};
 use analysis::Analysis;
-use model::{Entity, Instance, Item, Shape};
+use members::own_members;
+use model::{Entity, Instance, Item, Shape, Type};
 use usage::Usage;
 
 /// What is worth keeping from one file to the next.
@@ -67,6 +73,21 @@ impl<'a> CRules<'a> {
         latest.get_or_insert_with(read).clone()
     }
 
+    /// A project may hold a copy of the standard library, though seldom the one that it is built with.
+    fn in_library(&self, owner: Option<&Type<'a>>, name: &'a str) -> Resolution {
+        let in_std = |name| self.analysis.header_members("std", name).filter(|item| !is_test(&item.document.path));
+        let items: Vec<Item> = match owner.map(|owner| &owner.shape) {
+            Some(Shape::Library(class, _)) => in_std(*class).flat_map(|class| own_members(class, name)).collect(),
+            _ => in_std(name).collect(),
+        };
+        let has_copy = !self.analysis.session.project.files_with_key(Key::namespace("", "std")).is_empty();
+        Resolution {
+            sites: items.iter().map(Item::site).collect(),
+            certainty: if has_copy { Certainty::Guess } else { Certainty::OneOf },
+            notes: vec![format!("`{name}` belongs to the standard library.")],
+        }
+    }
+
     fn own(&self, symbol: &Symbol) -> Option<Item<'a>> {
         self.analysis.begin();
         self.analysis.item((self.analysis.origin.file, symbol.id))
@@ -81,6 +102,9 @@ impl<'a> CRules<'a> {
 impl Rules for CRules<'_> {
     fn resolve(&self, name: Span) -> Resolution {
         let found = &self.usage(name).found;
+        if let (Some(Entity::Library { owner, name }), false) = (found.entities.first(), found.is_guess) {
+            return self.in_library(owner.as_ref(), name);
+        }
         let items = self.analysis.shown_items(found);
         let unlisted = found.entities.iter().filter_map(|entity| match entity {
             Entity::Local(context, index) => {
@@ -91,9 +115,12 @@ impl Rules for CRules<'_> {
             _ => None,
         });
         let sites: Vec<Site> = unlisted.chain(items.iter().map(Item::site)).collect();
-        // Types of one name in several files are rivals, as in the headers of different architectures.
-        let mut types = items.iter().filter(|item| item.symbol.kind.is_class_like()).map(|item| item.document.file);
-        let has_rivals = types.next().is_some_and(|first| types.any(|file| file != first));
+        // Definitions in several files are rivals, as in the headers of different architectures.
+        let is_rival = |item: &&Item| {
+            item.symbol.role == Role::Definition && !matches!(item.symbol.kind, Kind::Namespace | Kind::Macro)
+        };
+        let mut files = items.iter().filter(is_rival).map(|item| item.document.file);
+        let has_rivals = files.next().is_some_and(|first| files.any(|file| file != first));
         let certainty = match () {
             _ if found.is_guess || sites.is_empty() => Certainty::Guess,
             _ if found.is_ambiguous || has_rivals => Certainty::OneOf,
@@ -103,10 +130,7 @@ impl Rules for CRules<'_> {
             .missing_bases
             .iter()
             .map(|base| format!("The class `{base}` was not found, and may declare this name."));
-        let is_library = sites.is_empty() && !found.is_empty();
-        let notes =
-            missing.chain(is_library.then(|| "This name belongs to the standard library.".to_owned())).collect();
-        Resolution { sites, certainty, notes }
+        Resolution { sites, certainty, notes: missing.collect() }
     }
 
     fn follow(&self, import: &Import) -> Resolution {

@@ -1,8 +1,9 @@
 //! What names and expressions evaluate to.
 
+use std::ops::Deref;
 use std::rc::Rc;
 
-use symtrail_outline::{Symbol, SymbolId};
+use symtrail_outline::{Kind, Symbol, SymbolId};
 
 use super::code::Code;
 use crate::FileId;
@@ -36,13 +37,45 @@ impl<'a> Item<'a> {
     }
 }
 
+/// Types nest no deeper than this, so that dropping one takes little stack.
+const MAX_NESTING: u8 = 48;
+
+/// The arguments of one template.
+#[derive(Clone, Default)]
+pub(super) struct Arguments<'a> {
+    types: Rc<[Type<'a>]>,
+    nesting: u8,
+}
+
+impl<'a> From<Vec<Type<'a>>> for Arguments<'a> {
+    fn from(types: Vec<Type<'a>>) -> Self {
+        let nesting_of = |argument: &Type| match &argument.shape {
+            Shape::Class(Instance { bindings, .. }) => bindings.nesting(),
+            Shape::LocalClass(context, _) | Shape::Lambda(context, _) => context.bindings.nesting(),
+            Shape::Library(_, arguments) => arguments.nesting,
+            _ => 0,
+        };
+        let nesting = 1 + types.iter().map(nesting_of).max().unwrap_or(0);
+        if nesting > MAX_NESTING { Arguments::default() } else { Arguments { types: types.into(), nesting } }
+    }
+}
+
+impl<'a> Deref for Arguments<'a> {
+    type Target = [Type<'a>];
+
+    fn deref(&self) -> &Self::Target {
+        &self.types
+    }
+}
+
 /// The arguments of the templates that something is in, innermost first.
 #[derive(Clone, Default)]
 pub(super) struct Bindings<'a>(Option<Rc<Binding<'a>>>);
 
 struct Binding<'a> {
     template: ItemId,
-    arguments: Vec<Type<'a>>,
+    arguments: Arguments<'a>,
+    nesting: u8,
     /// A specialization of the template might apply instead.
     is_provisional: bool,
     outer: Bindings<'a>,
@@ -50,11 +83,21 @@ struct Binding<'a> {
 
 impl<'a> Bindings<'a> {
     pub fn with(&self, template: ItemId, arguments: Vec<Type<'a>>) -> Self {
-        Bindings(Some(Rc::new(Binding { template, arguments, is_provisional: false, outer: self.clone() })))
+        self.extended(template, arguments.into(), false)
     }
 
     pub fn with_provisional(&self, template: ItemId, arguments: Vec<Type<'a>>) -> Self {
-        Bindings(Some(Rc::new(Binding { template, arguments, is_provisional: true, outer: self.clone() })))
+        self.extended(template, arguments.into(), true)
+    }
+
+    fn extended(&self, template: ItemId, arguments: Arguments<'a>, is_provisional: bool) -> Self {
+        let outer = if self.nesting() < MAX_NESTING { self.clone() } else { Bindings::default() };
+        let nesting = arguments.nesting.max(outer.nesting() + 1);
+        Bindings(Some(Rc::new(Binding { template, arguments, nesting, is_provisional, outer })))
+    }
+
+    fn nesting(&self) -> u8 {
+        self.0.as_ref().map_or(0, |binding| binding.nesting)
     }
 
     pub fn is_provisional(&self, template: ItemId) -> bool {
@@ -117,7 +160,7 @@ pub(super) enum Shape<'a> {
     /// A type defined inside a function, by its opening brace.
     LocalClass(Context<'a>, usize),
     /// A type in `std`, by its name and arguments.
-    Library(&'a str, Rc<[Type<'a>]>),
+    Library(&'a str, Arguments<'a>),
     /// By the bracket that opens its captures.
     Lambda(Context<'a>, usize),
     /// `true` or `false` as a template argument.
@@ -255,8 +298,8 @@ pub(super) enum Want {
 }
 
 impl Want {
-    pub fn accepts(self, kind: symtrail_outline::Kind) -> bool {
-        use symtrail_outline::Kind::*;
+    pub fn accepts(self, kind: Kind) -> bool {
+        use Kind::*;
         match (self, kind) {
             (_, Macro | Label | Extension) => false,
             (_, Alias) => true,

@@ -3,20 +3,26 @@
 //! The index lists the files that put a name in a namespace. Following includes costs far more, so it is done only
 //! to break a tie, and for the global namespace, which unrelated programs in one tree share.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use elsa::sync::FrozenMap;
 use symtrail_lang::is_test;
+use symtrail_outline::c::has_cpp_keywords;
 use symtrail_outline::{Flags, ImportKind, Key, Kind, Role, name_parts};
 
 use super::analysis::Analysis;
 use super::counterparts::key_scope;
-use super::includes::is_source_file;
+use super::includes::{folder_count, is_source_file};
+use super::library;
 use super::model::{Bindings, Entity, Found, Item, ItemId, Want};
 use super::scopes::is_standard;
 use crate::FileId;
-use crate::by_name::{can_refer, files_naming};
+use crate::by_name::{can_refer, files_naming, shared_folders};
 use crate::session::Document;
+
+/// Each `using namespace` is resolved with all before it in force, so a file's first ones have to do.
+const MAX_DIRECTIVES: usize = 64;
 
 /// Where a name is written. It sees what its file declares before it, and what that file includes.
 #[derive(Clone, Copy)]
@@ -68,8 +74,7 @@ impl<'a> Analysis<'a> {
             let nominated: Vec<&str> =
                 in_force.map(|directive| &directive.nominated).chain(nominated).map(|path| &**path).collect();
             let found = self.search(from, &levels(namespace, &nominated), name, want);
-            if (found.is_empty() || found.is_guess) && nominated.contains(&"std") && super::library::is_well_known(name)
-            {
+            if (found.is_empty() || found.is_guess) && nominated.contains(&"std") && library::is_well_known(name) {
                 return Found::one(Entity::Library { owner: None, name });
             }
             found
@@ -86,7 +91,7 @@ impl<'a> Analysis<'a> {
         let own = self.directives_of(from.document);
         let own = &own[..own.partition_point(|directive| directive.offset < from.offset)];
         let found = search(own);
-        let is_cpp = symtrail_outline::c::has_cpp_keywords(from.document.language);
+        let is_cpp = has_cpp_keywords(from.document.language);
         if (!found.is_empty() && !found.is_guess) || !is_cpp || files_naming(self.session, name).is_empty() {
             return found;
         }
@@ -103,7 +108,7 @@ impl<'a> Analysis<'a> {
         }
         self.remembered(&self.directives, document.file, || {
             let mut directives: Vec<Directive> = Vec::new();
-            for import in imports() {
+            for import in imports().take(MAX_DIRECTIVES) {
                 let parent = import.parent.and_then(|id| document.outline.symbol(id));
                 let within: Rc<str> =
                     parent.map_or(String::new(), |symbol| namespace_path(Item { document, symbol })).into();
@@ -187,7 +192,7 @@ impl<'a> Analysis<'a> {
         if want != Want::Tag
             && items.iter().any(|item| !item.symbol.kind.is_class_like() && item.symbol.kind != Kind::Enum)
         {
-            let is_cpp = symtrail_outline::c::has_cpp_keywords(from.document.language);
+            let is_cpp = has_cpp_keywords(from.document.language);
             items.retain(|item| {
                 (is_cpp && want != Want::Any) || !(item.symbol.kind.is_class_like() || item.symbol.kind == Kind::Enum)
             });
@@ -217,8 +222,10 @@ impl<'a> Analysis<'a> {
     pub fn nearest_first(&self, viewer: &Document, mut items: Vec<Item<'a>>) -> Vec<Item<'a>> {
         items.sort_by_cached_key(|item| {
             let path = &item.document.path;
-            let nearness = std::cmp::Reverse(crate::by_name::shared_folders(&viewer.path, path));
-            (item.document.file != viewer.file, is_test(path), nearness, path)
+            let nearness = Reverse(shared_folders(&viewer.path, path));
+            // A header on everyone's search path comes before one that is for a single platform.
+            let root = memchr::memmem::find(path, b"include/").map_or(&path[..], |end| &path[..end]);
+            (item.document.file != viewer.file, is_test(path), nearness, folder_count(root), path)
         });
         items
     }
@@ -241,7 +248,7 @@ impl<'a> Analysis<'a> {
         items.into_iter().map(|item| (item, is_own_namespace)).collect()
     }
 
-    fn header_members(&self, namespace: &str, name: &str) -> impl Iterator<Item = Item<'a>> {
+    pub fn header_members(&self, namespace: &str, name: &str) -> impl Iterator<Item = Item<'a>> {
         let memo = &self.session.c.header_members;
         let key = (namespace.to_owned(), name.to_owned());
         let ids = memo.get(&key).unwrap_or_else(|| memo.insert(key, self.read_header_members(namespace, name)));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use symtrail_outline::c::{Keyword, TokenKind};
-use symtrail_outline::{Flags, Kind, Role, name_parts};
+use symtrail_outline::{Flags, Kind, Role, Symbol, name_parts};
 
 use super::analysis::Analysis;
 use super::code::{Code, Owner};
@@ -151,6 +151,8 @@ impl<'a> Analysis<'a> {
         for scope in scopes.iter().rev().filter(|_| code.is_cpp) {
             match scope {
                 Scope::Namespace(_) => break,
+                // The suite of a `TEST` need not be a class.
+                Scope::Missing(_) if code.symbol().is_some_and(|own| own.flags.contains(Flags::MACRO_MADE)) => {}
                 Scope::Missing(class) => missing_bases.push(*class),
                 Scope::Class(item) => {
                     let class = Instance { item: *item, bindings: context.bindings.clone() };
@@ -250,7 +252,7 @@ impl<'a> Analysis<'a> {
     /// The whole scope of a symbol, with what `using namespace` let its definition leave out.
     pub fn whole_scope(&self, item: Item<'a>) -> String {
         let outline = &item.document.outline;
-        let is_qualified = |symbol: symtrail_outline::Symbol| !symbol.qualifier.is_empty();
+        let is_qualified = |symbol: Symbol| !symbol.qualifier.is_empty();
         if !is_qualified(item.symbol) && !outline.ancestors(&item.symbol).any(is_qualified) {
             return outline.scope(&item.symbol, item.document.language);
         }

@@ -1,7 +1,7 @@
 //! Template arguments: binding them, deducing them, and choosing a specialization by them.
 
 use symtrail_outline::c::Keyword::{Boolean, Const};
-use symtrail_outline::c::TokenKind::{Keyword, Mark, Name, Pair};
+use symtrail_outline::c::TokenKind::{Ellipsis, Keyword, Mark, Name, Pair};
 use symtrail_outline::{Flags, Kind, Role};
 
 use super::analysis::Analysis;
@@ -86,7 +86,7 @@ impl<'a> Analysis<'a> {
     ) -> Option<bool> {
         let mut outcome = Some(true);
         for (position, pattern) in context.code.items(open).into_iter().enumerate() {
-            let is_pack = context.code.before(pattern.end) == symtrail_outline::c::TokenKind::Ellipsis;
+            let is_pack = context.code.before(pattern.end) == Ellipsis;
             let Some(actual) = actual.get(position) else { return if is_pack { outcome } else { Some(false) } };
             match self.bounded(|| self.match_pattern(context, pattern, actual, deduced)) {
                 Some(false) => return Some(false),

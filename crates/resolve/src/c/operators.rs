@@ -1,0 +1,84 @@
+//! What the form of an expression shows, before any name in it is looked up.
+
+use symtrail_outline::c::Keyword::New;
+use symtrail_outline::c::TokenKind::{self, Keyword, Mark, Name, Number, Pair};
+
+use super::code::{Code, Tokens};
+use super::syntax::Core;
+
+/// Whether the parentheses at `open` hold a type, and are followed by what it is a cast of.
+pub(super) fn is_cast(code: &Code, open: usize) -> bool {
+    let Some(specifier) = code.specifier(open + 1) else { return false };
+    let declarator = code.declarator(specifier.end);
+    let is_surely_a_type = declarator.end > specifier.end || !matches!(specifier.core, Core::Named(_));
+    let is_operand = matches!(code.kind(code.after(open)), Name | Keyword(_) | Number | TokenKind::String);
+    declarator.name.is_none() && declarator.end == code.partner(open) && (is_surely_a_type || is_operand)
+}
+
+/// Loosest first. Operators that give the same type are not told apart.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Precedence {
+    Comma,
+    Assignment,
+    Conditional,
+    Comparison,
+    Arithmetic,
+}
+
+/// The first of the binary operators that are applied last.
+pub(super) fn loosest_operator(code: &Code, tokens: Tokens) -> Option<(Precedence, usize)> {
+    let mut follows_operand = false;
+    let mut follows_new = false;
+    let operators = code.top_level(tokens).filter_map(|at| {
+        let precedence = match code.kind(at) {
+            _ if !follows_operand || code.opens_arguments(at) => None,
+            Mark(b',') => Some(Precedence::Comma),
+            Mark(b'?') => Some(Precedence::Conditional),
+            Mark(b'>') if code.is(at + 1, b'>') => Some(Precedence::Arithmetic),
+            Pair(b'=' | b'!' | b'<' | b'>', b'=') | Pair(b'&' | b'|', b'&' | b'|') | Mark(b'<' | b'>') => {
+                Some(Precedence::Comparison)
+            }
+            Mark(b'=') | Pair(_, b'=') => Some(Precedence::Assignment),
+            Mark(b'*') if follows_new => None,
+            Mark(b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^') | Pair(b'<', b'<') => {
+                Some(Precedence::Arithmetic)
+            }
+            _ => None,
+        };
+        follows_new |= code.kind(at) == Keyword(New);
+        follows_operand = match code.kind(at) {
+            Mark(b'(') => follows_operand || !is_cast(code, at),
+            Pair(b'+', b'+') | Pair(b'-', b'-') => follows_operand,
+            Mark(_) => code.partner(at) > at,
+            other => !matches!(other, Pair(..)),
+        };
+        Some((precedence?, at))
+    });
+    operators.min()
+}
+
+pub(super) fn number_type(literal: &str) -> &'static str {
+    let literal = literal.to_ascii_lowercase();
+    match (literal.contains('.'), literal.contains('u'), literal.contains('l')) {
+        (true, ..) if literal.ends_with('f') => "float",
+        (true, ..) => "double",
+        (_, true, true) => "unsigned long",
+        (_, true, false) => "unsigned",
+        (_, false, true) => "long",
+        (_, false, false) => "int",
+    }
+}
+
+/// Whether an argument is a temporary or a named object, where its form shows that.
+pub(super) fn is_temporary(code: &Code, argument: Tokens) -> Option<bool> {
+    let last = argument.end.checked_sub(1)?;
+    match (code.kind(argument.start), code.kind(last)) {
+        (Mark(b'{' | b'&') | Keyword(_) | Number | TokenKind::String, _) | (_, Number) => Some(true),
+        (_, Mark(b')')) => {
+            let callee = code.word(code.partner(last).checked_sub(1)?);
+            (callee == "move" || callee.starts_with("make_")).then_some(true)
+        }
+        (_, Name | Mark(b']')) => Some(false),
+        _ => None,
+    }
+}
