@@ -5,6 +5,14 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand};
 
+const NAVIGATION_HELP: &str = "\
+Examples:
+  symtrail def MachineInstr::getOpcode
+  symtrail refs lib/IR/Value.cpp:54:8
+  symtrail callers lib/IR/Value.cpp:377:setName
+
+An answer is labelled `scope` if the language's rules settled it, and `name` if only the spelling is the same.";
+
 /// Source code search and cross-reference for big trees
 #[derive(Parser)]
 #[command(
@@ -14,6 +22,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand};
 Examples:
   symtrail serve ~/src/llvm           Index a tree, keep it current and serve it
   symtrail search 'refs:getOpcode'    Find an identifier
+  symtrail def lib/IR/Value.cpp:54:8  Go to the definition of the name there
   symtrail grep -w -t cpp 'EXP'       Search with ripgrep's flags
 
 Exit status: 0 found or done, 1 nothing found, 2 an error or an incomplete answer."
@@ -59,9 +68,10 @@ Examples:
         after_help = r#"Query language:
   p->next  "a b"  /re/     Exact text, text with spaces, a regex. Case matters if there is a capital.
   a b   a OR b   -a  ( )   Both, either and not, per file
-  refs:X   full:x          A whole identifier, with * and ?; a whole word in any case
+  defs:X   refs:X          A definition or any use of an identifier, with * and ?
+  full:x                   A whole word, in any case
   path: type: project:     Path text, glob or /re/; language; project
-  in:code|comment|string   is:test|generated   case:yes|no
+  in:code|comment|string   is:test|generated   kind:function|class|…   case:yes|no
 
 Examples:
   symtrail search 'refs:getOpcode lang:cpp -is:test'
@@ -79,6 +89,40 @@ Examples:
   symtrail grep -U 'default:\n\s+assert\('"
     )]
     Grep(GrepArgs),
+
+    /// Go to the definition of a name
+    #[command(after_help = NAVIGATION_HELP)]
+    Def(NavigateArgs),
+
+    /// List the declarations of a name
+    #[command(after_help = NAVIGATION_HELP)]
+    Decls(NavigateArgs),
+
+    /// List the uses, declarations and definitions of a name
+    #[command(after_help = NAVIGATION_HELP)]
+    Refs(NavigateArgs),
+
+    /// List the types that extend or implement a type
+    #[command(after_help = NAVIGATION_HELP)]
+    Derived(NavigateArgs),
+
+    /// List the methods that override a method
+    #[command(after_help = NAVIGATION_HELP)]
+    Overrides(NavigateArgs),
+
+    /// List the calls of a function
+    #[command(after_help = NAVIGATION_HELP)]
+    Callers(NavigateArgs),
+
+    /// List the functions that a function calls
+    #[command(after_help = NAVIGATION_HELP)]
+    Callees(NavigateArgs),
+
+    /// List the definitions in a file, or under a folder
+    #[command(
+        after_help = "Examples:\n  symtrail outline lib/IR/Value.cpp\n  symtrail outline --json llvm/llvm/lib/IR"
+    )]
+    Outline(OutlineArgs),
 
     /// Show what is indexed, and what was left out and why
     #[command(after_help = "Examples:\n  symtrail status\n  symtrail status --all --project llvm")]
@@ -270,6 +314,24 @@ pub struct GrepArgs {
     /// Print this many lines before and after each match
     #[arg(short = 'C', long, value_name = "NUM")]
     pub context: Option<u32>,
+
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+}
+
+#[derive(Args)]
+pub struct NavigateArgs {
+    /// A name, PATH:LINE:COLUMN or PATH:LINE:NAME. PATH is on disk, or PROJECT/path
+    pub target: String,
+
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+}
+
+#[derive(Args)]
+pub struct OutlineArgs {
+    /// A file or folder, on disk or as PROJECT/path
+    pub path: PathBuf,
 
     #[command(flatten)]
     pub scope: ScopeArgs,

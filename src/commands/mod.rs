@@ -1,5 +1,6 @@
 mod grep;
 mod index;
+mod navigate;
 mod scope;
 mod search;
 mod serve;
@@ -10,7 +11,7 @@ use std::io::Write;
 use anyhow::{Context as _, Result};
 use clap::CommandFactory;
 use etcetera::BaseStrategy;
-use symtrail_engine::Engine;
+use symtrail_engine::{Engine, Question};
 
 use crate::Outcome;
 use crate::args::{Cli, Command};
@@ -31,6 +32,14 @@ pub fn run(cli: Cli) -> Result<Outcome> {
         Command::Index(args) => index::index(&engine, args, &mut output),
         Command::Search(args) => search::search(&engine, &args, &mut output),
         Command::Grep(args) => grep::grep(&engine, args, &mut output),
+        Command::Def(args) => navigate::navigate(&engine, Question::Def, &args, &mut output),
+        Command::Decls(args) => navigate::navigate(&engine, Question::Decls, &args, &mut output),
+        Command::Refs(args) => navigate::navigate(&engine, Question::Refs, &args, &mut output),
+        Command::Derived(args) => navigate::navigate(&engine, Question::Derived, &args, &mut output),
+        Command::Overrides(args) => navigate::navigate(&engine, Question::Overrides, &args, &mut output),
+        Command::Callers(args) => navigate::navigate(&engine, Question::Callers, &args, &mut output),
+        Command::Callees(args) => navigate::navigate(&engine, Question::Callees, &args, &mut output),
+        Command::Outline(args) => navigate::outline(&engine, &args, &mut output),
         Command::Status(args) => status::status(&engine, &args, &mut output),
         Command::Verify => index::verify(&engine, &mut output),
         Command::Remove { names } => index::remove(&engine, &names, &mut output),

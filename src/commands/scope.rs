@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use symtrail_engine::{Engine, Location, Progress, Query, Settings, View};
+use symtrail_engine::{Engine, Location, Progress, Query, Settings, TargetFile, View};
 
 use crate::Outcome;
 use crate::args::ScopeArgs;
@@ -55,6 +55,17 @@ impl<'a> Scope<'a> {
             }
             _ => bail!("{}: there is no such file, folder or project", path.display()),
         }
+    }
+
+    /// As [`Scope::locate`], where a file on disk may lie outside every project.
+    pub fn locate_file(&mut self, path: &Path) -> Result<TargetFile> {
+        if !path.is_file() {
+            return self.locate(path).map(TargetFile::Indexed);
+        }
+        // Only the working directory's tree is added by itself. A file elsewhere is a visitor.
+        self.locate_on_disk(Path::new("."))?;
+        let location = self.settings.locate_on_disk(path, &self.settings.select(&self.args.project)?);
+        Ok(location.map_or_else(|| TargetFile::Outside(path.to_owned()), TargetFile::Indexed))
     }
 
     /// A git work tree that is not indexed yet is added first.

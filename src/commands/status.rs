@@ -63,6 +63,7 @@ fn describe(status: &ProjectStatus, named: usize) -> Vec<String> {
     for (files, meaning) in [
         (&status.unread, "not searched"),
         (&status.invalid_bytes, INVALID_BYTES),
+        (&status.partly_parsed, "parsed only in part, so some of their definitions may be missing"),
         (&status.binary, "binary, so found by path only"),
         (&status.links, "symbolic links, which are not followed"),
         (&status.special, "pipes, sockets or devices, which are not opened"),

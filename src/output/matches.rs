@@ -8,13 +8,15 @@ use anstyle::{AnsiColor, Style};
 use bstr::ByteSlice;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde::Serialize;
-use symtrail_engine::{FileMatch, FileRow, LineMatch, Settings, join_relative, os_bytes};
+use symtrail_engine::{FileMatch, FileRow, LineMatch, Occurrence, Settings, join_relative, os_bytes, path_from_bytes};
 
 use super::{Output, printable};
 
 const PATH: Style = AnsiColor::Magenta.on_default();
 const NUMBER: Style = AnsiColor::Green.on_default();
 const MATCH: Style = AnsiColor::Red.on_default().bold();
+
+const REMARK: Style = Style::new().dimmed();
 
 const ESCAPED_IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_');
 
@@ -61,8 +63,24 @@ impl<'a> MatchPrinter<'a> {
     }
 
     pub fn take(&mut self, found: &FileMatch) -> ControlFlow<()> {
-        self.failure = if self.output.is_json { self.print_json(found) } else { self.print_plain(found) }.err();
-        self.files += 1;
+        let printed = if self.output.is_json { self.print_json(found) } else { self.print_plain(found) };
+        self.count_file(printed)
+    }
+
+    pub fn take_occurrences(&mut self, occurrences: &[Occurrence]) -> ControlFlow<()> {
+        occurrences.chunk_by(|a, b| (&a.project, &a.path) == (&b.project, &b.path)).try_for_each(|group| {
+            let printed = if self.output.is_json {
+                group.iter().try_for_each(|found| self.output.json(&found.row()))
+            } else {
+                let path = self.shown_path(&group[0].project, &group[0].path);
+                self.print_lines(&path, group.iter().map(|found| (&found.line, || found.remark())))
+            };
+            self.count_file(printed)
+        })
+    }
+
+    fn count_file(&mut self, printed: io::Result<()>) -> ControlFlow<()> {
+        (self.failure, self.files) = (printed.err(), self.files + 1);
         if self.failure.is_some() || self.files == self.max_files {
             ControlFlow::Break(())
         } else {
@@ -84,44 +102,59 @@ impl<'a> MatchPrinter<'a> {
     }
 
     fn print_plain(&mut self, found: &FileMatch) -> io::Result<()> {
-        let path = self.shown_path(found);
+        let path = self.shown_path(&found.project, &found.path);
         match self.layout {
             Layout::Counts => {
-                return self.output.write_all(&[&path[..], format!(":{}\n", found.more_lines).as_bytes()].concat());
+                self.output.write_all(&[&path[..], format!(":{}\n", found.more_lines).as_bytes()].concat())
             }
             layout if layout == Layout::Paths || found.lines.is_empty() => {
-                return self.output.write_all(&[&path[..], b"\n"].concat());
+                self.output.write_all(&[&path[..], b"\n"].concat())
             }
-            _ => {}
+            _ => self.print_lines(&path, found.lines.iter().map(|line| (line, || line.remark()))),
         }
+    }
+
+    /// A terminal shows each line's remark after it.
+    fn print_lines<'l>(
+        &mut self,
+        path: &[u8],
+        lines: impl Iterator<Item = (&'l LineMatch, impl Fn() -> String)>,
+    ) -> io::Result<()> {
         let is_grouped = self.output.is_terminal && !matches!(self.layout, Layout::EachMatch { with_column: true, .. });
         if is_grouped {
-            self.output.write_all(&[if self.files > 0 { &b"\n"[..] } else { b"" }, &path, b"\n"].concat())?;
+            self.output.write_all(&[if self.files > 0 { &b"\n"[..] } else { b"" }, path, b"\n"].concat())?;
         }
-        let prefix = (!is_grouped).then_some(&path[..]);
+        let prefix = (!is_grouped).then_some(path);
         let mut previous = None;
-        for line in &found.lines {
+        for (line, remark) in lines {
             let is_after_gap = previous.map_or(self.files > 0 && !is_grouped, |previous| previous + 1 < line.number);
             if self.marks_gaps && is_after_gap {
                 self.output.write_all(b"--\n")?;
             }
             previous = Some(line.number);
-            self.print_line(prefix, line)?;
+            self.print_line(prefix, line, &if is_grouped { remark() } else { String::new() })?;
         }
         if self.output.is_terminal { self.output.flush() } else { Ok(()) }
     }
 
-    fn print_line(&mut self, path: Option<&[u8]>, line: &LineMatch) -> io::Result<()> {
+    fn print_line(&mut self, path: Option<&[u8]>, line: &LineMatch, remark: &str) -> io::Result<()> {
         let whole = 0..line.text.len();
-        match self.layout {
-            Layout::EachMatch { with_column, is_match_only } if !line.spans.is_empty() => {
-                line.spans.iter().try_for_each(|span| {
-                    self.print_place(path, line, with_column.then_some(span.start + 1))?;
-                    self.print_text(&line.text, if is_match_only { span } else { &whole }, std::slice::from_ref(span))
-                })
-            }
-            _ => self.print_place(path, line, None).and_then(|()| self.print_text(&line.text, &whole, &line.spans)),
+        if let Layout::EachMatch { with_column, is_match_only } = self.layout
+            && !line.spans.is_empty()
+        {
+            return line.spans.iter().try_for_each(|span| {
+                self.print_place(path, line, with_column.then_some(span.start + 1))?;
+                self.print_text(&line.text, if is_match_only { span } else { &whole }, std::slice::from_ref(span))?;
+                self.output.write_all(b"\n")
+            });
         }
+        self.print_place(path, line, None)?;
+        self.print_text(&line.text, &whole, &line.spans)?;
+        if !remark.is_empty() {
+            let style = self.style(REMARK);
+            write!(self.output, "  {style}[{}]{style:#}", printable(remark))?;
+        }
+        self.output.write_all(b"\n")
     }
 
     fn print_place(&mut self, path: Option<&[u8]>, line: &LineMatch, column: Option<usize>) -> io::Result<()> {
@@ -146,14 +179,17 @@ impl<'a> MatchPrinter<'a> {
             )?;
             shown = span.end;
         }
-        self.output.write_all(printable(&text[shown..part.end]).as_bytes())?;
-        self.output.write_all(b"\n")
+        self.output.write_all(printable(&text[shown..part.end]).as_bytes())
     }
 
     /// Relative if the working directory is in the project or above it, and absolute otherwise.
-    fn shown_path(&self, found: &FileMatch) -> Vec<u8> {
-        let root = self.settings.root_of(&found.project).unwrap_or(&self.working_directory);
-        let (absolute, here) = (join_relative(root, &found.path), &self.working_directory);
+    fn shown_path(&self, project: &str, path: &[u8]) -> Vec<u8> {
+        let outside = path_from_bytes(path);
+        let (root, absolute) = match self.settings.root_of(project) {
+            Some(root) => (root, join_relative(root, path)),
+            None => (&*outside, outside.to_path_buf()),
+        };
+        let here = &self.working_directory;
         let is_near = here.starts_with(root) || (root.starts_with(here) && here.parent().is_some());
         let relative = is_near.then(|| pathdiff::diff_paths(&absolute, here)).flatten();
 

@@ -1,28 +1,109 @@
 //! What is worked out about a text at index time, once for each content and language.
 //!
-//! The head of an analysis has one bit for each piece of the content, lowest bit first, set if the lexer can
-//! start there. `refs:` then reads one block, and not the whole file up to it.
+//! ```text
+//! head  one byte, 1 if part of the text could not be parsed; then a bit for each piece of the content, lowest
+//!       first, set if the lexer can start there, so that `refs:` reads one block and not the file up to it
+//! body  the encoded outline
+//! tags  the outline's keys, and the tags below
+//! ```
+
+use std::panic::AssertUnwindSafe;
 
 use symtrail_index::{Key, NewAnalysis, piece_starts};
 use symtrail_lang::Language;
+use symtrail_outline::{Kind, MacroRow, MacroTable, Outline, Symbol};
 
-/// A project that was read under another version is read again.
-pub const ANALYSER_VERSION: u32 = symtrail_lang::VERSION;
+/// Raised when what this file stores changes. A project that was read under another version is read again.
+pub const ANALYSER_VERSION: u32 = 1 << 24 | symtrail_outline::VERSION << 12 | symtrail_lang::VERSION;
 
-pub fn analysis_key(content: &Key, language: Language) -> Key {
-    let mut hasher = blake3::Hasher::new();
-    hasher.update(content).update(&ANALYSER_VERSION.to_le_bytes()).update(&[language.code()]);
-    hasher.finalize().into()
+/// The file has a name that its text does not spell, such as one made by a macro, so terms cannot find it.
+pub const UNSPELLED_NAMES_TAG: u32 = 0;
+
+/// The sorts of definition that rank first, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Prominence {
+    Type,
+    Function,
+    Other,
 }
 
-pub fn analyse(language: Language, text: &str) -> NewAnalysis {
-    let restarts = symtrail_lang::restart_points(language, text, &piece_starts(text.as_bytes()));
-    let byte = |bits: &[bool]| bits.iter().rev().fold(0, |byte, is_set| byte << 1 | u8::from(*is_set));
-    NewAnalysis { head: restarts.chunks(8).map(byte).collect(), ..Default::default() }
+impl Prominence {
+    pub fn of(kind: Kind) -> Prominence {
+        match kind {
+            _ if kind.is_class_like() || kind == Kind::Enum => Prominence::Type,
+            _ if kind.is_callable() => Prominence::Function,
+            _ => Prominence::Other,
+        }
+    }
+
+    /// The tag of files that define `name`, in any case. `Other` has none, since macros come in millions.
+    pub fn tag(self, name: &str) -> Option<u32> {
+        let fold = |hash: u32, byte: u8| (hash ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193);
+        (self != Prominence::Other).then(|| name.bytes().fold(0x811c_9dc5 ^ self as u32, fold))
+    }
+}
+
+/// Analyses texts under one project's options.
+pub struct Analyser {
+    macros: MacroTable,
+    /// A digest of the version and the options.
+    identity: blake3::Hash,
+}
+
+impl Analyser {
+    pub fn new(own_macros: &[MacroRow]) -> Analyser {
+        let mut macros = MacroTable::default();
+        macros.extend(own_macros.iter().cloned());
+        Analyser {
+            macros,
+            identity: blake3::hash(serde_json::json!([ANALYSER_VERSION, own_macros]).to_string().as_bytes()),
+        }
+    }
+
+    /// The name's ending counts too, since it picks the dialect, as in `.tsx`.
+    pub fn key(&self, content: &Key, language: Language, path: &[u8]) -> Key {
+        let name = crate::source::split_path(path).1;
+        let ending = memchr::memrchr(b'.', name).map_or(&[][..], |dot| &name[dot..]);
+        let mut hasher = blake3::Hasher::new();
+        hasher
+            .update(content)
+            .update(self.identity.as_bytes())
+            .update(&[language.code()])
+            .update(ending)
+            .finalize()
+            .into()
+    }
+
+    /// `None` if a reader fails outright. One odd file must not end a build.
+    pub fn outline(&self, language: Language, path: &[u8], text: &str) -> Option<Outline> {
+        std::panic::catch_unwind(AssertUnwindSafe(|| symtrail_outline::outline(language, path, text, &self.macros)))
+            .ok()
+    }
+
+    pub fn analyse(&self, language: Language, path: &[u8], text: &str) -> NewAnalysis {
+        let outline = self.outline(language, path, text);
+        let mut head = vec![u8::from(outline.as_ref().is_none_or(Outline::is_partial))];
+        let restarts = symtrail_lang::restart_points(language, text, &piece_starts(text.as_bytes()));
+        head.extend(
+            restarts.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, is_set| byte << 1 | u8::from(*is_set))),
+        );
+
+        let outline = outline.unwrap_or_default();
+        let mut tags: Vec<u32> = outline.keys().into_iter().map(|key| key.0).collect();
+        tags.extend(outline.definitions().filter_map(|symbol| Prominence::of(symbol.kind).tag(symbol.name)));
+        let is_spelled =
+            |symbol: Symbol| text.get(symbol.offset as usize..).is_some_and(|rest| rest.starts_with(symbol.name));
+        tags.extend((!outline.definitions().all(is_spelled)).then_some(UNSPELLED_NAMES_TAG));
+        NewAnalysis { head, body: outline.encode(), tags }
+    }
+}
+
+pub fn is_partly_parsed(head: &[u8]) -> bool {
+    head.first() == Some(&1)
 }
 
 /// The nearest piece, at or before `piece`, at which the lexer can start.
 pub fn restart_before(head: &[u8], piece: usize, no_earlier_than: usize) -> usize {
-    let can_start = |piece: &usize| head.get(piece / 8).is_some_and(|byte| byte >> (piece % 8) & 1 == 1);
+    let can_start = |piece: &usize| head.get(1 + piece / 8).is_some_and(|byte| byte >> (piece % 8) & 1 == 1);
     (no_earlier_than..=piece).rev().find(can_start).unwrap_or(no_earlier_than)
 }

@@ -5,12 +5,13 @@ use std::fs::File;
 
 use bstr::ByteSlice;
 use symtrail_index::{BlockCache, Entry};
-use symtrail_lang::{Language, Token};
+use symtrail_lang::Language;
+use symtrail_outline::Outline;
 use symtrail_platform::{FileKind, Folder};
 
-use crate::decode::{decode, restore};
+use crate::decode::restore;
 use crate::file_info::{EntryKind, FileInfo};
-use crate::source::{Lister, Verdict, read_text, split_path};
+use crate::source::{Lister, LoadedText, Verdict, load_text, split_path};
 use crate::{Error, Result, View};
 
 pub enum Item {
@@ -52,12 +53,7 @@ pub struct TextFile {
     pub text: String,
     pub language: Language,
     pub has_invalid_bytes: bool,
-}
-
-impl TextFile {
-    pub fn tokens(&self) -> impl Iterator<Item = Token> {
-        symtrail_lang::tokens(self.language, &self.text)
-    }
+    pub(crate) outline: Outline,
 }
 
 /// A file's own bytes.
@@ -85,7 +81,8 @@ impl View {
         let Some(content) = entry.record.content else { return Ok(Item::Other(listed)) };
         let text = crate::search::into_string(self.snapshot.content(content)?.text(&mut BlockCache::default())?);
         let FileInfo { language, has_invalid_bytes, .. } = FileInfo::of(&entry.record);
-        Ok(Item::Text(TextFile { entry: listed, text, language, has_invalid_bytes }))
+        let outline = self.outline_of(indexed.analysis(&entry.record))?;
+        Ok(Item::Text(TextFile { entry: listed, text, language, has_invalid_bytes, outline }))
     }
 
     pub fn raw(&self, project: &str, path: &[u8]) -> Result<RawFile> {
@@ -137,16 +134,10 @@ impl View {
             _ => return Ok(Item::Other(entry)),
         }
         let rules = crate::projects::FileRules::new(&self.settings.project(project)?.options)?;
-        let mut bytes = Vec::new();
-        let read = folder
-            .open_file(&entry.name)
-            .and_then(|(file, metadata)| read_text(file, metadata.size, rules.encoding(path), &mut bytes));
-        match read.map(|()| decode(&bytes, rules.encoding(path))) {
-            Ok(Some(decoded)) => {
-                let language = rules.language(path).unwrap_or_else(|| Language::detect(path, &decoded.text));
-                entry.lines = Some(decoded.text.lines().count() as u32);
-                let (text, has_invalid_bytes) = (decoded.text.into_owned(), decoded.has_invalid_bytes);
-                Ok(Item::Text(TextFile { entry, text, language, has_invalid_bytes }))
+        match load_text(&folder, path, &rules) {
+            Ok(Some(LoadedText { text, language, has_invalid_bytes, outline })) => {
+                entry.lines = Some(text.lines().count() as u32);
+                Ok(Item::Text(TextFile { entry, text, language, has_invalid_bytes, outline }))
             }
             Ok(None) => Ok(Item::Other(FolderEntry { kind: ItemKind::Binary, ..entry })),
             Err(error) => {

@@ -26,6 +26,8 @@ mod error;
 pub mod figures;
 mod file_info;
 mod live;
+mod marks;
+mod navigate;
 mod progress;
 mod projects;
 mod search;
@@ -39,6 +41,8 @@ use std::path::Path;
 pub use browse::{FolderEntry, Item, ItemKind, RawFile, TextFile};
 pub use error::{Error, Result};
 pub use live::{Live, LiveEvent};
+pub use marks::{Mark, NameRole};
+pub use navigate::{Column, Meaning, Navigation, Occurrence, OccurrenceRow, Position, Question, Target, TargetFile};
 pub use progress::{Phase, Progress, ProgressReport};
 pub use projects::{Config, Location, Options, Registration, Settings, Source};
 pub use search::{
@@ -48,7 +52,7 @@ pub use search::{
 pub use source::MAX_FILE_BYTES;
 pub use status::{IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
 use symtrail_index::Store;
-pub use symtrail_lang::{Language, Token, TokenKind};
+pub use symtrail_lang::{Language, TokenKind};
 pub use symtrail_platform::{join_relative, os_bytes, path_from_bytes};
 pub use symtrail_query::{
     Case, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, parse as parse_query,

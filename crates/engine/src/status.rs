@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use serde::Serialize;
 
+use crate::analysis::{ANALYSER_VERSION, is_partly_parsed};
 use crate::file_info::{EntryKind, FileInfo};
 use crate::update::Notes;
 use crate::{Options, Result, View};
@@ -46,6 +47,8 @@ pub struct ProjectStatus {
     pub unread: NamedFiles,
     /// Searched, with U+FFFD in place of the invalid bytes.
     pub invalid_bytes: NamedFiles,
+    /// Searched, though some of their definitions may be missing.
+    pub partly_parsed: NamedFiles,
     pub binary: NamedFiles,
     pub links: NamedFiles,
     pub special: NamedFiles,
@@ -113,6 +116,14 @@ impl View {
             }
             if let Some(content) = entry.record.content {
                 status.lines += u64::from(self.snapshot.content(content)?.lines());
+            }
+            let head = entry
+                .record
+                .analysis
+                .filter(|_| notes.analyser_version == ANALYSER_VERSION)
+                .map(|id| self.snapshot.analysis_head(id));
+            if head.transpose()?.is_some_and(is_partly_parsed) {
+                status.partly_parsed.push(entry.path.to_str_lossy().into_owned());
             }
             let list = match info.kind {
                 _ if entry.record.is_noted => {

@@ -1,11 +1,15 @@
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-use symtrail_index::{Catalogue, ProjectState, Snapshot};
+use symtrail_index::{BitSet, Catalogue, Id, Position, ProjectState, Record, Snapshot};
+use symtrail_outline::Outline;
 
 use crate::analysis::ANALYSER_VERSION;
+use crate::browse::missing;
+use crate::file_info::FileInfo;
 use crate::projects::ProjectSettings;
 use crate::update::Notes;
-use crate::{Engine, Result, Settings};
+use crate::{Engine, Error, Result, Settings};
 
 /// Some projects at one moment. Every question about them is a method here.
 #[derive(Clone)]
@@ -21,12 +25,32 @@ pub struct View {
 
 /// A project that has been indexed.
 #[derive(Clone, Copy)]
-pub(crate) struct Indexed<'a> {
+pub struct Indexed<'a> {
     pub name: &'a str,
     pub state: &'a ProjectState,
     pub catalogue: Catalogue<'a>,
     /// Analyses of another version are not read.
     pub has_current_analyses: bool,
+}
+
+impl Indexed<'_> {
+    pub fn analysis(&self, record: &Record) -> Option<Id> {
+        record.analysis.filter(|_| self.has_current_analyses)
+    }
+
+    /// The positions of a file, or of a folder and all below it.
+    pub fn positions_of(&self, path: &[u8]) -> Result<Range<Position>> {
+        let positions = match self.catalogue.find(path)? {
+            _ if path.is_empty() => self.catalogue.positions(),
+            Some((_, entry)) if FileInfo::of(&entry.record).kind.is_hidden() => 0..0,
+            Some((position, _)) => position..position + 1,
+            None => self.catalogue.subtree(&[path, b"/"].concat())?,
+        };
+        match self.catalogue.entries(positions.clone()).next() {
+            Some(_) => Ok(positions),
+            None => Err(Error::NotFound(format!("{}; it may be ignored or excluded", missing(self.name, path)))),
+        }
+    }
 }
 
 impl View {
@@ -60,6 +84,26 @@ impl View {
         let Some((state, notes)) = Notes::find(&self.snapshot, name, project) else { return Ok(None) };
         let has_current_analyses = notes.analyser_version == ANALYSER_VERSION;
         Ok(Some(Indexed { name, state, catalogue: state.catalogue()?, has_current_analyses }))
+    }
+
+    pub(crate) fn outline_of(&self, analysis: Option<Id>) -> Result<Outline> {
+        let body = analysis.map(|id| self.snapshot.analysis_body(id)).transpose()?;
+        Ok(body.and_then(|body| Outline::decode(&body)).unwrap_or_default())
+    }
+
+    /// The positions of the files whose analysis has one of these tags.
+    pub(crate) fn files_tagged(
+        &self,
+        project: &Indexed,
+        tags: impl IntoIterator<Item = u32, IntoIter: Clone>,
+    ) -> Result<BitSet> {
+        let (tags, mut files) = (tags.into_iter(), BitSet::new());
+        for id in project.state.segments.iter().filter(|_| project.has_current_analyses) {
+            let (segment, mut analyses) = (self.snapshot.segment(*id)?, BitSet::new());
+            tags.clone().try_for_each(|tag| segment.add_analyses_tagged(tag, &mut analyses))?;
+            project.catalogue.add_files_with_analysis(*id, &analyses, &mut files)?;
+        }
+        Ok(files)
     }
 
     /// Why an answer about a project may be missing or out of date, in words.

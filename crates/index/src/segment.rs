@@ -43,9 +43,10 @@ impl Segment {
         Ok(self.text()?.contents_in(blocks)?)
     }
 
-    /// The ordinals of the analyses that have this tag.
-    pub fn analyses_tagged(&self, tag: u32) -> Result<BitSet> {
-        Ok(self.analyses()?.tagged(tag)?.iter().map(|row| row.ordinal.get() as usize).collect())
+    /// Adds the ordinals of the analyses that have this tag.
+    pub fn add_analyses_tagged(&self, tag: u32, ordinals: &mut BitSet) -> Result<()> {
+        ordinals.extend(self.analyses()?.tagged(tag)?.iter().rev().map(|row| row.ordinal.get() as usize));
+        Ok(())
     }
 
     pub(crate) fn content(&self, ordinal: u32) -> Result<Content<'_>> {

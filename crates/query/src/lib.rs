@@ -31,5 +31,5 @@ pub use parser::{MAX_NESTING, MAX_QUERY_BYTES, MAX_TERMS, ParsedQuery, parse};
 pub use path_pattern::PathPattern;
 pub use pattern::Pattern;
 pub use syntax::{Case, PatternOptions};
-pub use text_term::{Closeness, TextMatcher};
-pub use tree::{Contexts, FileTrait, Query, TextField, TextTerm, Value};
+pub use text_term::{Closeness, TextMatcher, word_plan};
+pub use tree::{Choice, Contexts, FileTrait, Query, TextField, TextTerm, Value};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::lexer::{Field, Spanned, Token, tokenize};
-use crate::{Case, Contexts, FileTrait, Query, QueryError, TextField, TextTerm, Value};
+use crate::{Case, Choice, Contexts, FileTrait, Query, QueryError, TextField, TextTerm, Value};
 
 pub const MAX_QUERY_BYTES: usize = 16 * 1024;
 pub const MAX_NESTING: usize = 32;
@@ -59,20 +59,17 @@ fn minus_word(pair: &[Spanned]) -> Option<Range<usize>> {
     Some(minus.start..word.end)
 }
 
-/// `case:` and `in:` are not conditions of their own. They change the terms of the group that they stand in.
+/// `case:`, `in:` and `kind:` are not conditions of their own. They change the terms of the group that they stand in.
 #[derive(Default)]
 struct Modifiers {
     case: Option<Case>,
-    wanted: Vec<String>,
-    unwanted: Vec<String>,
+    contexts: Choice,
+    kinds: Choice,
 }
 
 impl Modifiers {
     fn contexts(&self) -> Contexts {
-        let allows = |name: &str| {
-            let is_in = |names: &[String]| names.iter().any(|listed| listed == name);
-            (self.wanted.is_empty() || is_in(&self.wanted)) && !is_in(&self.unwanted)
-        };
+        let allows = |name| self.contexts.allows(name);
         Contexts { code: allows("code"), comment: allows("comment"), string: allows("string") }
     }
 
@@ -86,6 +83,9 @@ impl Modifiers {
                 set_case(&mut term.case);
                 if term.contexts == Contexts::ANY {
                     term.contexts = self.contexts();
+                }
+                if term.kinds.is_any() {
+                    term.kinds = self.kinds.clone();
                 }
             }
             Query::Path(_, case) => set_case(case),
@@ -113,6 +113,13 @@ impl Parser<'_> {
                     self.eat(&Token::And);
                 }
                 parts.extend(self.operand(field, false, &mut modifiers)?);
+            }
+            // With nothing else to narrow, `kind:class` asks for every class.
+            if !modifiers.kinds.is_any()
+                && !parts.iter().any(|part| part.has_leaf(|leaf| matches!(leaf, Query::Text(_))))
+            {
+                let every = TextTerm::new(TextField::Definition, Value::Bare("*".into()));
+                parts.push(Query::Text(TextTerm { kinds: std::mem::take(&mut modifiers.kinds), ..every }));
             }
             if parts.is_empty() {
                 return Err(self.missing_operand());
@@ -199,10 +206,13 @@ fn term(
 ) -> Result<Option<Query>, String> {
     let text_term = |field| Query::Text(TextTerm::new(field, value.clone()));
     let choices = || value.text().split(['|', ',']).map(str::to_lowercase);
+    let choose =
+        |choice: &mut Choice| if negated { &mut choice.unwanted } else { &mut choice.wanted }.extend(choices());
     let Some(field) = field else { return Ok(Some(text_term(TextField::Text))) };
     Ok(Some(match field {
         Field::Full => text_term(TextField::Word),
         Field::References => text_term(TextField::Reference),
+        Field::Definitions => text_term(TextField::Definition),
         Field::Path => Query::Path(value.clone(), Case::Smart),
         Field::Project => Query::Project(value.clone()),
         Field::Language => joined(choices().map(Query::Language).collect(), Query::Or),
@@ -218,7 +228,7 @@ fn term(
             if !choices().all(|choice| ["code", "comment", "string"].contains(&choice.as_str())) {
                 return Err("`in:` takes code, comment or string".into());
             }
-            if negated { &mut modifiers.unwanted } else { &mut modifiers.wanted }.extend(choices());
+            choose(&mut modifiers.contexts);
             return Ok(None);
         }
         Field::Case => {
@@ -230,8 +240,10 @@ fn term(
             modifiers.case = Some(if matters { Case::Sensitive } else { Case::Insensitive });
             return Ok(None);
         }
-        Field::Definitions | Field::Kind | Field::History => {
-            return Err("this version cannot search by `defs:`, `kind:` or `hist:`".into());
+        Field::Kind => {
+            choose(&mut modifiers.kinds);
+            return Ok(None);
         }
+        Field::History => return Err("this version cannot search history".into()),
     }))
 }

@@ -23,17 +23,19 @@ impl Closeness {
 }
 
 pub struct TextMatcher {
-    /// For `refs:`, this finds only where a reference may be: see [`TextMatcher::is_whole_name`].
+    /// For `refs:`, this finds only where a reference may be: see [`TextMatcher::is_name`].
     pub pattern: Pattern,
     /// The text as typed, when a match may differ from it in case.
     typed: Option<String>,
-    /// For `refs:`, what a whole name must match.
+    /// For `refs:` and `defs:`, what a whole name must match.
     name: Option<Name>,
 }
 
 struct Name {
     hir: Hir,
+    /// `None` if only `text` itself will do.
     whole: Option<Pattern>,
+    text: String,
 }
 
 impl TextMatcher {
@@ -44,12 +46,13 @@ impl TextMatcher {
         let is_literal = !has_wildcards && !matches!(term.value, Value::Regex(_));
         let source = match term.field {
             TextField::Reference if has_wildcards => wildcard_regex(text, r"[\w$]"),
+            TextField::Definition if has_wildcards => wildcard_regex(text, "."),
             _ if has_wildcards => wildcard_regex(text, r"\w"),
             _ => text.to_owned(),
         };
         let case = match (term.field, term.case) {
             (TextField::Word, Case::Smart) => Case::Insensitive,
-            (TextField::Reference, Case::Smart) => Case::Sensitive,
+            (TextField::Reference | TextField::Definition, Case::Smart) => Case::Sensitive,
             (_, case) => case,
         };
         let mut hir = parse_regex(&[source], PatternOptions { case, fixed: is_literal, ..Default::default() })?;
@@ -58,13 +61,15 @@ impl TextMatcher {
         match term.field {
             TextField::Text => {}
             TextField::Word => hir = whole_word(hir, is_literal.then_some(text)),
-            TextField::Reference => {
-                check_identifier(&term.value)?;
+            TextField::Reference | TextField::Definition => {
+                if term.field == TextField::Reference {
+                    check_identifier(&term.value)?;
+                }
                 let whole = between(Look::Start, hir.clone(), Look::End);
                 let whole = (!(is_literal && is_exact)).then(|| Pattern::from_hir(whole)).transpose()?;
                 // In a name's regex, `^` and `$` are the ends of the name and not of its line.
                 hir = without_anchors(hir);
-                name = Some(Name { hir: hir.clone(), whole });
+                name = Some(Name { hir: hir.clone(), whole, text: text.to_owned() });
             }
         }
         Ok(TextMatcher {
@@ -74,12 +79,20 @@ impl TextMatcher {
         })
     }
 
-    /// Whether `name`, which holds the pattern's match `found`, is what a `refs:` term asks for.
-    pub fn is_whole_name(&self, name: &str, found: &str) -> bool {
-        match self.name.as_ref().and_then(|name| name.whole.as_ref()) {
-            Some(whole) => whole.find(name.as_bytes(), 0).is_some(),
-            None => name == found,
-        }
+    /// Whether this is a name that a `refs:` or `defs:` term asks for.
+    pub fn is_name(&self, candidate: &str) -> bool {
+        self.name.as_ref().is_some_and(|name| match &name.whole {
+            Some(whole) => whole.find(candidate.as_bytes(), 0).is_some(),
+            None => name.text == candidate,
+        })
+    }
+
+    pub fn is_exact_name(&self) -> bool {
+        self.name.as_ref().is_some_and(|name| name.whole.is_none())
+    }
+
+    pub fn ignores_case(&self) -> bool {
+        self.typed.is_some()
     }
 
     pub fn closeness(&self, text: &str, found: &Range<usize>) -> Closeness {
@@ -114,7 +127,6 @@ impl TextMatcher {
         }
         let any_case = || self.pattern.hir().clone();
         let exact_case = || self.typed.as_ref().map_or_else(any_case, |typed| Hir::literal(typed.as_bytes()));
-        let as_word = |hir| planner::plan(&between(Look::WordStartHalfAscii, hir, Look::WordEndHalfAscii));
         match closeness {
             Closeness::ExactWord => as_word(exact_case()),
             Closeness::Word => as_word(any_case()),
@@ -124,6 +136,15 @@ impl TextMatcher {
             Closeness::ExactPart | Closeness::Part => self.pattern.plan(),
         }
     }
+}
+
+/// What text must hold to have `word`, with no ASCII word character joined to either end.
+pub fn word_plan(word: &str) -> Plan {
+    as_word(Hir::literal(word.as_bytes()))
+}
+
+fn as_word(hir: Hir) -> Plan {
+    planner::plan(&between(Look::WordStartHalfAscii, hir, Look::WordEndHalfAscii))
 }
 
 /// A reference ends its term. It starts it too, except after digits: `0x1F` holds `x1F` in plain text.

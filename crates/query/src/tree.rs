@@ -21,6 +21,25 @@ pub struct TextTerm {
     pub value: Value,
     pub case: Case,
     pub contexts: Contexts,
+    pub kinds: Choice,
+}
+
+/// Some words that are asked for, and some that are ruled out.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Choice {
+    pub wanted: Vec<String>,
+    pub unwanted: Vec<String>,
+}
+
+impl Choice {
+    pub fn is_any(&self) -> bool {
+        self.wanted.is_empty() && self.unwanted.is_empty()
+    }
+
+    pub fn allows(&self, word: &str) -> bool {
+        let is_in = |words: &[String]| words.iter().any(|listed| listed == word);
+        (self.wanted.is_empty() || is_in(&self.wanted)) && !is_in(&self.unwanted)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +50,8 @@ pub enum TextField {
     Word,
     /// `refs:`, an identifier.
     Reference,
+    /// `defs:`, the name of a definition.
+    Definition,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,7 +82,7 @@ impl Contexts {
 
 impl TextTerm {
     pub fn new(field: TextField, value: Value) -> TextTerm {
-        TextTerm { field, value, case: Case::Smart, contexts: Contexts::ANY }
+        TextTerm { field, value, case: Case::Smart, contexts: Contexts::ANY, kinds: Choice::default() }
     }
 }
 
@@ -84,14 +105,18 @@ impl fmt::Display for Value {
 
 impl Query {
     pub fn names_a_project(&self) -> bool {
+        self.has_leaf(|leaf| matches!(leaf, Query::Project(_)))
+    }
+
+    pub(crate) fn has_leaf(&self, is_it: fn(&Query) -> bool) -> bool {
         match self {
-            Query::And(parts) | Query::Or(parts) => parts.iter().any(Query::names_a_project),
-            Query::Not(inner) => inner.names_a_project(),
-            leaf => matches!(leaf, Query::Project(_)),
+            Query::And(parts) | Query::Or(parts) => parts.iter().any(|part| part.has_leaf(is_it)),
+            Query::Not(inner) => inner.has_leaf(is_it),
+            leaf => is_it(leaf),
         }
     }
 
-    /// The `case:` and `in:` words that this one term stands under.
+    /// The `case:`, `in:` and `kind:` words that this one term stands under.
     fn modifiers(&self) -> String {
         let (case, contexts) = match self {
             Query::Text(term) => (term.case, term.contexts),
@@ -107,6 +132,15 @@ impl Query {
             let named = [(contexts.code, "code"), (contexts.comment, "comment"), (contexts.string, "string")];
             let allowed: Vec<_> = named.iter().filter(|(allowed, _)| *allowed).map(|(_, name)| *name).collect();
             words += &format!(" in:{}", allowed.join("|"));
+        }
+        if let Query::Text(TextTerm { kinds, .. }) = self {
+            let lists = [(" kind:", &kinds.wanted), (" -kind:", &kinds.unwanted)];
+            words.extend(
+                lists
+                    .iter()
+                    .filter(|(_, list)| !list.is_empty())
+                    .map(|(field, list)| format!("{field}{}", list.join("|"))),
+            );
         }
         words
     }
@@ -131,6 +165,7 @@ impl fmt::Display for Query {
                 TextField::Text => write!(f, "{value}")?,
                 TextField::Word => write!(f, "full:{value}")?,
                 TextField::Reference => write!(f, "refs:{value}")?,
+                TextField::Definition => write!(f, "defs:{value}")?,
             },
             Query::Path(value, _) => write!(f, "path:{value}")?,
             Query::Language(name) => write!(f, "type:{name}")?,

@@ -1,17 +1,21 @@
 //! The JSON API.
 
+use std::ops::ControlFlow;
+
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serde_json::json;
-use symtrail_engine::{FileRow, LineRow, PageRequest};
+use symtrail_engine::{FileRow, LineRow, Navigation, Occurrence, OccurrenceRow, PageRequest};
 
 use crate::failure::{Failure, Reply};
+use crate::pages::TIME_LIMIT;
 use crate::request::Request;
 
 pub const MAX_START: usize = 100_000_000;
 pub const MAX_FILES: usize = 10_000;
 const MAX_LINES: usize = 1000;
+const MAX_RESULTS: usize = 100_000;
 
 #[derive(Serialize)]
 struct SearchReply<'a> {
@@ -54,6 +58,42 @@ pub fn search(request: &Request) -> Reply {
         notes: parsed.exclusion_note().into_iter().collect(),
     };
     Ok(Json(reply).into_response())
+}
+
+#[derive(Serialize)]
+struct NavigationReply<'a> {
+    results: Vec<OccurrenceRow<'a>>,
+    incomplete: &'a [String],
+    notes: &'a [String],
+}
+
+pub fn navigate(request: &Request) -> Reply {
+    navigation_reply(request.view.navigate(
+        request.question()?,
+        &request.target()?,
+        &request.projects()?,
+        TIME_LIMIT,
+    )?)
+}
+
+pub fn outline(request: &Request) -> Reply {
+    let path = request.parameter("target").or(request.parameter("path"));
+    let location =
+        request.locate(path.ok_or_else(|| Failure::bad_request("name a file or folder, as target=PROJECT/path"))?)?;
+    let mut results = Vec::new();
+    let incomplete = request.view.outline(&location, TIME_LIMIT, &mut |definitions| {
+        results.extend(definitions);
+        if results.len() > MAX_RESULTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    navigation_reply(Navigation { results, incomplete, ..Default::default() })
+}
+
+fn navigation_reply(Navigation { results, mut incomplete, notes, .. }: Navigation) -> Reply {
+    if results.len() > MAX_RESULTS {
+        incomplete.push(format!("only the first {MAX_RESULTS} results are given; the command line has no limit"));
+    }
+    let results = results.iter().take(MAX_RESULTS).map(Occurrence::row).collect();
+    Ok(Json(NavigationReply { results, incomplete: &incomplete, notes: &notes }).into_response())
 }
 
 pub fn progress(request: &Request) -> Reply {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use axum::http::Uri;
 use bstr::ByteSlice;
 use percent_encoding::percent_decode_str;
-use symtrail_engine::{Location, ParsedQuery, View, parse_query};
+use symtrail_engine::{Location, ParsedQuery, Question, Target, TargetFile, View, parse_query};
 
 use crate::failure::Failure;
 use crate::site::Site;
@@ -68,7 +68,9 @@ impl<'a> Request<'a> {
 
     /// The query in our language, from the search box and any of OpenGrok's parameters.
     pub fn query_text(&self) -> String {
-        let fields = FIELDS.iter().filter_map(|field| {
+        // On a file page, `refs=` is a position.
+        let is_file_page = self.uri.path()[self.site.base.len().min(self.uri.path().len())..].starts_with("/xref/");
+        let fields = FIELDS.iter().filter(|_| !is_file_page).filter_map(|field| {
             let value = self.parameter(field)?.trim();
             let is_one_term = !value.contains(char::is_whitespace) && !value.starts_with('-');
             Some(if is_one_term { format!("{field}:{value}") } else { format!("{field}:({value})") })
@@ -79,6 +81,28 @@ impl<'a> Request<'a> {
             Some(typed) => format!("( {typed} ) {}", fields.join(" ")),
             None => fields.join(" "),
         }
+    }
+
+    /// The question that the last part of the path names.
+    pub fn question(&self) -> Result<Question, Failure> {
+        let named =
+            Question::ALL.into_iter().find(|question| self.uri.path().rsplit('/').next() == Some(question.word()));
+        named.ok_or_else(|| Failure::not_found("there is no such question"))
+    }
+
+    pub fn target(&self) -> Result<Target, Failure> {
+        Target::parse(self.parameter("target").unwrap_or_default(), |path| self.locate(path).map(TargetFile::Indexed))
+    }
+
+    /// `PROJECT/path`, or a path in the one project that is named. It is never a path on the server's disk.
+    pub fn locate(&self, path: &str) -> Result<Location, Failure> {
+        let settings = self.view.settings();
+        let in_only_project = || match &self.projects().ok()?[..] {
+            [only] => settings.locate_by_name(format!("{only}/{path}").as_ref()),
+            _ => None,
+        };
+        let location = settings.locate_by_name(path.as_ref()).or_else(in_only_project);
+        location.ok_or_else(|| Failure::not_found(format!("`{path}` is in no project; write PROJECT/path")))
     }
 
     pub fn query(&self) -> Result<ParsedQuery, Failure> {

@@ -5,6 +5,7 @@ use axum::extract::State;
 use axum::http::Uri;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{MethodRouter, get};
+use symtrail_engine::Question;
 use tower_http::catch_panic::CatchPanicLayer;
 
 use crate::failure::{Failure, Reply};
@@ -25,12 +26,17 @@ pub fn router(site: Arc<Site>, guard: Guard) -> Router {
         ("/download/{*path}", page(pages::download)),
         ("/assets/{name}", page(assets::asset)),
         ("/api/search", json(api::search)),
+        ("/api/outline", json(api::outline)),
         ("/api/progress", json(api::progress)),
         ("/api/{*path}", json(|_| Err(Failure::not_found("there is no such endpoint")))),
     ];
     let mut router = Router::new().fallback(page(|_| Err(Failure::not_found("there is no such page"))));
     for (path, handler) in routes {
         router = router.route(&format!("{}{path}", site.base), handler);
+    }
+    for word in Question::ALL.map(Question::word) {
+        router = router.route(&format!("{}/{word}", site.base), page(pages::by_target));
+        router = router.route(&format!("{}/api/{word}", site.base), json(api::navigate));
     }
     if !site.base.is_empty() {
         let home = get(Redirect::temporary(&format!("{}/", site.base)));

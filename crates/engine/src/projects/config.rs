@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use serde::de::{SeqAccess, Visitor, value::SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer};
+use symtrail_outline::MacroRow;
 
 use super::FileRules;
 use crate::{Error, Options, Result};
@@ -20,6 +21,7 @@ pub struct Config {
     include: Option<Strings>,
     encoding: Option<Strings>,
     types: Option<IndexMap<String, String>>,
+    macros: Option<Vec<MacroRow>>,
     projects: BTreeMap<String, ProjectConfig>,
     groups: Option<BTreeMap<String, Strings>>,
     #[serde(alias = "default-projects")]
@@ -47,6 +49,7 @@ struct ProjectConfig {
     include: Option<Strings>,
     encoding: Option<Strings>,
     types: Option<IndexMap<String, String>>,
+    macros: Option<Vec<MacroRow>>,
 }
 
 impl Config {
@@ -69,13 +72,13 @@ impl Config {
 
     /// The options for every project.
     pub(crate) fn options(&self) -> Options {
-        options([&self.exclude, &self.include, &self.encoding], &self.types)
+        options([&self.exclude, &self.include, &self.encoding], &self.types, &self.macros)
     }
 
     /// Each project's name, folder and own options.
     pub(crate) fn projects(&self) -> impl Iterator<Item = (&str, PathBuf, Options)> {
         self.projects.iter().map(|(name, project)| {
-            let own = options([&project.exclude, &project.include, &project.encoding], &project.types);
+            let own = options([&project.exclude, &project.include, &project.encoding], &project.types, &project.macros);
             (name.as_str(), self.path(&project.path), own)
         })
     }
@@ -97,10 +100,14 @@ impl Config {
     }
 }
 
-fn options(lists: [&Option<Strings>; 3], types: &Option<IndexMap<String, String>>) -> Options {
+fn options(
+    lists: [&Option<Strings>; 3],
+    types: &Option<IndexMap<String, String>>,
+    macros: &Option<Vec<MacroRow>>,
+) -> Options {
     let [exclude, include, encoding] = lists.map(|list| list.as_ref().map(|list| list.0.clone()));
     let types = types.as_ref().map(|types| types.iter().map(|(glob, language)| format!("{glob}={language}")).collect());
-    Options { exclude, include, encoding, types }
+    Options { exclude, include, encoding, types, macros: macros.clone() }
 }
 
 /// A list of strings, where one string may stand for a list of one.

@@ -1,8 +1,12 @@
+use std::sync::OnceLock;
+
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 use symtrail_lang::Language;
+use symtrail_outline::MacroRow;
 use symtrail_query::Globs;
 
+use crate::analysis::Analyser;
 use crate::{Error, Result};
 
 /// Which files a project has and how they are read. `None` leaves an option as it was remembered.
@@ -14,29 +18,43 @@ pub struct Options {
     pub encoding: Option<Vec<String>>,
     /// `GLOB=LANGUAGE`.
     pub types: Option<Vec<String>>,
+    /// Macros that define names, besides the built-in ones.
+    pub macros: Option<Vec<MacroRow>>,
 }
 
 impl Options {
     /// Every option set to nothing.
     pub(crate) fn cleared() -> Options {
-        Options::default().combined(&Options::default(), |_, _| Some(Vec::new()))
+        let none = Some(Vec::new());
+        Options {
+            exclude: none.clone(),
+            include: none.clone(),
+            encoding: none.clone(),
+            types: none,
+            macros: Some(Vec::new()),
+        }
     }
 
     /// Each option that `newer` gives takes the place of this one's.
     pub(crate) fn replaced_by(&self, newer: &Options) -> Options {
-        self.combined(newer, |old, new| new.or(old))
+        self.combined(newer, false)
     }
 
     pub(crate) fn extended_by(&self, more: &Options) -> Options {
-        self.combined(more, |old, new| [old, new].into_iter().flatten().reduce(|old, new| [old, new].concat()))
+        self.combined(more, true)
     }
 
-    fn combined(&self, other: &Options, combine: fn(List, List) -> List) -> Options {
+    fn combined(&self, newer: &Options, keeps_old: bool) -> Options {
+        fn combine<T: Clone>(old: &Option<Vec<T>>, new: &Option<Vec<T>>, keeps_old: bool) -> Option<Vec<T>> {
+            let lists = [old.as_ref().filter(|_| keeps_old || new.is_none()), new.as_ref()];
+            lists.into_iter().flatten().cloned().reduce(|old, new| [old, new].concat())
+        }
         Options {
-            exclude: combine(self.exclude.clone(), other.exclude.clone()),
-            include: combine(self.include.clone(), other.include.clone()),
-            encoding: combine(self.encoding.clone(), other.encoding.clone()),
-            types: combine(self.types.clone(), other.types.clone()),
+            exclude: combine(&self.exclude, &newer.exclude, keeps_old),
+            include: combine(&self.include, &newer.include, keeps_old),
+            encoding: combine(&self.encoding, &newer.encoding, keeps_old),
+            types: combine(&self.types, &newer.types, keeps_old),
+            macros: combine(&self.macros, &newer.macros, keeps_old),
         }
     }
 }
@@ -54,6 +72,9 @@ pub struct FileRules {
     include: Globs,
     encodings: Vec<(Option<Globs>, &'static Encoding)>,
     types: Vec<(Option<Globs>, Language)>,
+    pub macros: Vec<MacroRow>,
+    /// Made on first need, since most looks read no file.
+    analyser: OnceLock<Analyser>,
 }
 
 impl FileRules {
@@ -69,7 +90,13 @@ impl FileRules {
             include: Globs::new(&values(&options.include))?,
             encodings: assignments(&options.encoding, encoding)?,
             types: assignments(&options.types, language)?,
+            macros: options.macros.clone().unwrap_or_default(),
+            analyser: OnceLock::new(),
         })
+    }
+
+    pub fn analyser(&self) -> &Analyser {
+        self.analyser.get_or_init(|| Analyser::new(&self.macros))
     }
 
     /// Assumes that the folder which holds `path` is not excluded.

@@ -20,6 +20,17 @@ pub struct Location {
     pub path: Vec<u8>,
 }
 
+impl Location {
+    /// Whether the file or folder at `path`, in the same project, lies in this one or this one in it.
+    pub(crate) fn overlaps(&self, path: &[u8]) -> bool {
+        let path = path.strip_suffix(b"/").unwrap_or(path);
+        let holds = |outer: &[u8], inner: &[u8]| {
+            outer.is_empty() || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest[0] == b'/')
+        };
+        holds(&self.path, path) || holds(path, &self.path)
+    }
+}
+
 impl Settings {
     pub(crate) fn project(&self, name: &str) -> Result<&ProjectSettings> {
         self.projects.get(name).ok_or_else(|| {

@@ -1,10 +1,11 @@
 use std::collections::BTreeMap;
 
-use symtrail_index::{BitSet, Id, Reach, Snapshot};
+use symtrail_index::{BitSet, Reach};
 use symtrail_terms::Plan;
 
-use crate::Result;
+use super::File;
 use crate::view::Indexed;
+use crate::{Result, View};
 
 /// The blocks and contents that a plan admits, in each segment that the searched projects use.
 pub struct Candidates(BTreeMap<u32, Admitted>);
@@ -15,11 +16,12 @@ struct Admitted {
 }
 
 impl Candidates {
-    pub fn find(snapshot: &Snapshot, projects: &[Indexed], plan: &Plan, reach: Reach) -> Result<Candidates> {
+    pub fn find(view: &View, projects: &[Indexed], plan: &Plan, spans_lines: bool) -> Result<Candidates> {
+        let reach = if spans_lines { Reach::File } else { Reach::Line };
         let mut by_segment = BTreeMap::new();
         for id in projects.iter().flat_map(|project| &project.state.segments) {
             if !by_segment.contains_key(id) {
-                let segment = snapshot.segment(*id)?;
+                let segment = view.snapshot.segment(*id)?;
                 let blocks = segment.blocks_admitted(plan, reach)?;
                 by_segment.insert(*id, Admitted { contents: segment.contents_in(&blocks)?, blocks });
             }
@@ -36,8 +38,9 @@ impl Candidates {
         Ok(files)
     }
 
-    /// The admitted blocks of the content's segment, or `None` if the content has none of them.
-    pub fn blocks(&self, content: Id) -> Option<&BitSet> {
+    /// The admitted blocks of the file's segment, or `None` if the file has none of them.
+    pub fn blocks(&self, file: &File) -> Option<&BitSet> {
+        let content = file.entry.record.content?;
         let admitted = self.0.get(&content.segment)?;
         admitted.contents.contains(content.ordinal as usize).then_some(&admitted.blocks)
     }

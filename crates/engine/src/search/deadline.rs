@@ -15,9 +15,12 @@ impl Deadline {
         Deadline { limit, started: Instant::now(), paused_nanos: AtomicU64::new(0) }
     }
 
+    pub fn spent(&self) -> Duration {
+        self.started.elapsed().saturating_sub(Duration::from_nanos(self.paused_nanos.load(Relaxed)))
+    }
+
     pub fn check(&self) -> Result<()> {
-        let spent = self.started.elapsed().saturating_sub(Duration::from_nanos(self.paused_nanos.load(Relaxed)));
-        if spent > self.limit { Err(Error::TimedOut) } else { Ok(()) }
+        if self.spent() > self.limit { Err(Error::TimedOut) } else { Ok(()) }
     }
 
     pub fn paused<T>(&self, wait: impl FnOnce() -> T) -> T {

@@ -5,19 +5,18 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 use ignore::types::{Types, TypesBuilder};
-use symtrail_index::{BitSet, BlockCache};
+use symtrail_index::BitSet;
 use symtrail_lang::Language;
 use symtrail_query::{Contexts, Globs, Pattern, PatternOptions};
 
 use super::candidates::Candidates;
 use super::deadline::Deadline;
-use super::finder::{Finder, for_each_stretch};
 use super::lines::{LineCollector, line_end, with_context};
 use super::ordered::for_each_ordered;
+use super::probe::{Finder, Probe};
+use super::reader::Reader;
 use super::{Coverage, File, FileMatch, SearchSink, note_time_out, unknown_language};
-use crate::browse::missing;
-use crate::file_info::{EntryKind, FileInfo};
-use crate::view::Indexed;
+use crate::file_info::EntryKind;
 use crate::{Error, Location, Result, View};
 
 #[derive(Clone, Debug)]
@@ -64,20 +63,25 @@ impl View {
         let Coverage { projects, mut incomplete } = coverage;
 
         let finder = Finder { pattern: &pattern, contexts: Contexts::ANY, reference: None };
-        let candidates = Candidates::find(&self.snapshot, &projects, &pattern.plan(), finder.reach())?;
+        let candidates = Candidates::find(self, &projects, &pattern.plan(), pattern.spans_lines())?;
         let mut wanted = Vec::new();
         for project in &projects {
-            wanted.push(&candidates.files(project)? & &positions_within(project, &request.within)?);
+            let mut within = BitSet::with_capacity(project.catalogue.positions().end);
+            for location in request.within.iter().filter(|location| location.project == project.name) {
+                within.insert_range(project.positions_of(&location.path)?);
+            }
+            wanted.push(&candidates.files(project)? & &within);
         }
         let files = projects.iter().zip(&wanted).flat_map(|(project, positions)| {
             positions
                 .ones()
                 .filter_map(|position| Some(File::at(project, position).transpose()?.map(|file| (file, ()))))
         });
-        let grep = Grep { view: self, request, finder, candidates: &candidates, deadline: &deadline };
+        let grep = Grep { request, finder, candidates: &candidates };
         let outcome = for_each_ordered(
+            &mut Reader::new(self, &deadline),
             files,
-            |file, (), cache| if filter.admits(file) { grep.file(file, cache) } else { Ok(None) },
+            |file, (), reader| if filter.admits(file) { grep.file(file, reader) } else { Ok(None) },
             |found, _| Ok(deadline.paused(|| sink(found))),
         );
         note_time_out(outcome.map(drop), &deadline, &mut incomplete)?;
@@ -85,44 +89,25 @@ impl View {
     }
 }
 
-fn positions_within(project: &Indexed, within: &[Location]) -> Result<BitSet> {
-    let catalogue = project.catalogue;
-    let mut positions = BitSet::with_capacity(catalogue.positions().end);
-    for Location { path, .. } in within.iter().filter(|location| location.project == project.name) {
-        let subtree = match catalogue.find(path)? {
-            _ if path.is_empty() => catalogue.positions(),
-            Some((_, entry)) if FileInfo::of(&entry.record).kind.is_hidden() => 0..0,
-            Some((position, _)) => position..position + 1,
-            None => catalogue.subtree(&[path, &b"/"[..]].concat())?,
-        };
-        if catalogue.entries(subtree.clone()).next().is_none() {
-            return Err(Error::NotFound(format!("{}; it may be ignored or excluded", missing(project.name, path))));
-        }
-        positions.insert_range(subtree);
-    }
-    Ok(positions)
-}
-
 struct Grep<'a> {
-    view: &'a View,
     request: &'a GrepRequest,
     finder: Finder<'a>,
     candidates: &'a Candidates,
-    deadline: &'a Deadline,
 }
 
 impl<'a> Grep<'a> {
-    fn file(&self, file: &File<'a>, cache: &mut BlockCache<'a>) -> Result<Option<FileMatch>> {
+    fn file(&self, file: &File<'a>, reader: &mut Reader<'a>) -> Result<Option<FileMatch>> {
         let GrepRequest { max_lines, lines_before, lines_after, output, .. } = *self.request;
         let spans_lines = self.finder.pattern.spans_lines();
-        let mut collector = LineCollector::new(if output == GrepOutput::Count { 0 } else { usize::MAX });
+        let mut collector = LineCollector::keeping(if output == GrepOutput::Count { 0 } else { usize::MAX }, []);
         let (mut spans, mut count) = (Vec::new(), 0);
-        let finders = [(self.finder, self.candidates)];
-        let _ = for_each_stretch(&self.view.snapshot, file, &finders, false, (cache, self.deadline), |stretch| {
+        let (probe, deadline) =
+            (Probe::Text { finder: self.finder, admitted: self.candidates.blocks(file), on: None }, reader.deadline);
+        let _ = reader.for_each_stretch(file, std::slice::from_ref(&probe), |stretch| {
             spans.clear();
             // Where the lines that are counted so far end.
             let mut counted_to = None;
-            let flow = self.finder.find_in(stretch.text, file.info.language, self.deadline, |text, span| {
+            let flow = probe.find_in(stretch, file.info.language, deadline, |text, span| {
                 let is_new =
                     counted_to.is_none_or(|end| span.start > end) || (spans_lines && output == GrepOutput::Count);
                 if is_new && count == max_lines {
@@ -139,11 +124,9 @@ impl<'a> Grep<'a> {
             collector.add(stretch, &spans);
             Ok(if count == max_lines { ControlFlow::Break(()) } else { flow })
         })?;
-        let mut lines = collector.lines;
-        if let Some(content) =
-            file.entry.record.content.filter(|_| !lines.is_empty() && (lines_before, lines_after) != (0, 0))
-        {
-            lines = with_context(lines, &self.view.snapshot.content(content)?.text(cache)?, lines_before, lines_after);
+        let (mut lines, _) = collector.finish();
+        if !lines.is_empty() && (lines_before, lines_after) != (0, 0) {
+            lines = with_context(lines, &reader.whole_text(file)?, lines_before, lines_after);
         }
         Ok((count > 0).then(|| file.with_lines(lines, if output == GrepOutput::Count { count } else { 0 })))
     }
@@ -181,14 +164,8 @@ impl<'a> Filter<'a> {
                 .any(|place| place.project == file.project.name && place.path == file.entry.path)
     }
 
-    /// Whether the entry lies in one of the searched places, or one of them in it.
     fn overlaps(&self, file: &File) -> bool {
-        let path = file.entry.path.trim_end_with(|c| c == '/');
-        let holds = |outer: &[u8], inner: &[u8]| {
-            outer.is_empty() || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest[0] == b'/')
-        };
-        let mut places = self.request.within.iter().filter(|place| place.project == file.project.name);
-        places.any(|place| holds(&place.path, path) || holds(path, &place.path))
+        self.request.within.iter().any(|place| place.project == file.project.name && place.overlaps(file.entry.path))
     }
 }
 

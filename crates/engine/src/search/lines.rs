@@ -2,28 +2,43 @@
 
 use std::ops::Range;
 
+use symtrail_lang::Language;
+use symtrail_outline::{Kind, Outline, Role, scope_separator};
+
 use super::as_str;
-use super::finder::Stretch;
+use super::reader::Stretch;
 
 /// Outside `grep`, a longer line is cut to a window round its first match.
 pub const MAX_LINE_CHARS: usize = 2000;
 
 const ELLIPSIS: char = '…';
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LineMatch {
     /// From 1.
     pub number: u32,
     /// Where the first match starts in the whole line, in bytes from 1.
     pub column: usize,
+    /// The same within the file, from 0.
+    pub offset: usize,
     /// With no line end.
     pub text: String,
     /// The matches within `text`, in order and apart. A line of context has none.
     pub spans: Vec<Range<usize>>,
     pub is_clipped: bool,
+    /// The function that holds the first match.
+    pub enclosing: Option<String>,
+    /// The kind of symbol, if a match lies on the name of its definition.
+    pub defines: Option<&'static str>,
 }
 
 impl LineMatch {
+    /// What the line defines, or where it lies, in a few words.
+    pub fn remark(&self) -> String {
+        let enclosing = self.enclosing.as_ref().map(|function| format!("in {function}()"));
+        self.defines.map(str::to_owned).into_iter().chain(enclosing).collect::<Vec<_>>().join(" ")
+    }
+
     /// Cuts the text to at most `max_chars` round the first match, marks at the cuts included.
     pub fn clip(&mut self, max_chars: usize) {
         if self.text.len() <= max_chars || self.text.chars().nth(max_chars).is_none() {
@@ -49,25 +64,55 @@ impl LineMatch {
     }
 }
 
-/// Gathers the lines of one file, keeping the first few and counting the rest.
+/// Gathers the lines of one file, keeping some and counting the rest.
 pub struct LineCollector {
-    pub lines: Vec<LineMatch>,
-    pub count: usize,
+    lines: Vec<LineMatch>,
+    count: usize,
     keep: usize,
+    /// Offsets whose lines are kept in preference to others, last first.
+    favoured: Vec<usize>,
+    /// Whether each of `lines` is favoured.
+    is_favoured: Vec<bool>,
+    is_last_kept: bool,
 }
 
 impl LineCollector {
-    pub fn new(keep: usize) -> LineCollector {
-        LineCollector { lines: Vec::new(), count: 0, keep }
+    pub fn keeping(keep: usize, favoured: impl IntoIterator<Item = usize>) -> LineCollector {
+        let mut favoured: Vec<usize> = favoured.into_iter().take(keep).collect();
+        favoured.sort_unstable_by(|a, b| b.cmp(a));
+        LineCollector { lines: Vec::new(), count: 0, keep, favoured, is_favoured: Vec::new(), is_last_kept: false }
     }
 
     pub fn is_full(&self) -> bool {
-        self.count >= self.keep
+        self.lines.len() >= self.keep
+    }
+
+    /// The lines that were kept, and how many were not.
+    pub fn finish(self) -> (Vec<LineMatch>, usize) {
+        let more = self.count - self.lines.len();
+        (self.lines, more)
+    }
+
+    /// Decides about the line that lies at `range` in the file. Past the limit, a favoured line takes the place
+    /// of the last that is not.
+    fn make_room(&mut self, range: Range<usize>) -> bool {
+        let mut is_favoured = false;
+        while let Some(offset) = self.favoured.pop_if(|offset| *offset <= range.end) {
+            is_favoured |= offset >= range.start;
+        }
+        if let Some(ordinary) =
+            (is_favoured && self.is_full()).then(|| self.is_favoured.iter().rposition(|is| !is)).flatten()
+        {
+            self.lines.remove(ordinary);
+            self.is_favoured.remove(ordinary);
+        }
+        self.is_favoured.extend((!self.is_full()).then_some(is_favoured));
+        !self.is_full()
     }
 
     /// Adds each line that one of `spans` touches. They are sorted by their starts, and may overlap.
     pub fn add(&mut self, stretch: &Stretch, spans: &[Range<usize>]) {
-        let text = stretch.text;
+        let (text, base) = (&*stretch.text, stretch.bytes_before);
         let (mut number, mut counted_to) = (stretch.lines_before + 1, 0);
         let mut line: Option<Range<usize>> = None;
         for span in spans {
@@ -77,17 +122,24 @@ impl LineCollector {
                     Some(current) => current,
                     None => {
                         let current = line_round(text, at);
-                        if !self.is_full() {
+                        self.is_last_kept = self.make_room(base + current.start..base + current.end);
+                        if self.is_last_kept {
                             number += memchr::memchr_iter(b'\n', &text[counted_to..current.start]).count() as u32;
                             counted_to = current.start;
                             let (column, text) = (at - current.start + 1, as_str(&text[current.clone()]).into_owned());
-                            self.lines.push(LineMatch { number, column, text, spans: Vec::new(), is_clipped: false });
+                            self.lines.push(LineMatch {
+                                number,
+                                column,
+                                offset: base + at,
+                                text,
+                                ..LineMatch::default()
+                            });
                         }
                         self.count += 1;
                         current
                     }
                 };
-                if let Some(kept) = self.lines.last_mut().filter(|_| self.count <= self.keep) {
+                if let Some(kept) = self.lines.last_mut().filter(|_| self.is_last_kept) {
                     let within = at - current.start..span.end.min(current.end) - current.start;
                     match kept.spans.last_mut() {
                         Some(last) if within.start < last.end => last.end = last.end.max(within.end),
@@ -98,6 +150,33 @@ impl LineCollector {
                 line = Some(current);
             }
         }
+    }
+}
+
+/// Notes on each line the function that holds it and what it defines. The lines are in order and not yet clipped.
+pub fn describe(lines: &mut [LineMatch], outline: &Outline, language: Language) {
+    let mut holders = vec![None; lines.len()];
+    for symbol in outline.symbols().filter(|symbol| symbol.role == Role::Definition && symbol.is_named()) {
+        let from = |offset: u32| lines.partition_point(|line| line.offset < offset as usize);
+        if symbol.kind.is_callable() {
+            // A function comes before those inside it, which then take their own lines from it.
+            let start = from(symbol.extent.start.max(symbol.offset + symbol.name.len() as u32));
+            holders[start..from(symbol.extent.end).max(start)].fill(Some(symbol));
+        }
+        let on_its_line = lines.partition_point(|line| line.number < symbol.line);
+        if let Some(line) = lines.get_mut(on_its_line).filter(|line| line.number == symbol.line) {
+            let name = symbol.column as usize - 1..symbol.column as usize - 1 + symbol.name.len();
+            let next = line.spans.get(line.spans.partition_point(|span| span.end <= name.start));
+            line.defines = line.defines.or(next.filter(|span| span.start < name.end).map(|_| symbol.kind.word()));
+        }
+    }
+    for (line, holder) in lines.iter_mut().zip(holders) {
+        line.enclosing = holder.map(|function| match outline.scopes_outward(&function).next() {
+            Some((class, _)) if function.kind == Kind::Method => {
+                [class, scope_separator(language), function.name].concat()
+            }
+            _ => function.name.to_owned(),
+        });
     }
 }
 
@@ -121,7 +200,7 @@ pub fn with_context(lines: Vec<LineMatch>, text: &[u8], before: u32, after: u32)
             shown_until = number.saturating_add(after);
             all.push(line);
         } else if number <= shown_until || matches.peek().is_some_and(|next| next.number - number <= before) {
-            all.push(LineMatch { number, column: 1, text: text.to_owned(), spans: Vec::new(), is_clipped: false });
+            all.push(LineMatch { number, column: 1, text: text.to_owned(), ..LineMatch::default() });
         } else if matches.peek().is_none() {
             break;
         }
@@ -138,7 +217,7 @@ mod tests {
         for at in 0..38 {
             let text = format!("{}XY{}", "é".repeat(at), "é".repeat(38 - at));
             let spans = vec![at * 2..at * 2 + 1, at * 2 + 1..at * 2 + 2];
-            let mut line = LineMatch { number: 1, column: 1, text, spans, is_clipped: false };
+            let mut line = LineMatch { text, spans, ..LineMatch::default() };
             line.clip(12);
             assert_eq!(line.text.chars().count(), 12, "{}", line.text);
             assert_eq!(line.spans.iter().map(|span| &line.text[span.clone()]).collect::<String>(), "XY");

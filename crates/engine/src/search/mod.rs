@@ -1,17 +1,22 @@
 //! Finds matches: the index admits blocks, and the stored text decides.
 //!
-//! `condition` compiles a query into a test on one file, whose text terms are `finder`s. `ranked` orders the
-//! files that pass, and `grep` takes them in path order. `lines` turns matches into lines.
+//! `condition` compiles a query into a tree of `term`s, and a `tester` puts it to one file at a time: each term
+//! becomes a `probe`, which a `reader` runs over the blocks that it needs. `ranked` orders the files that pass,
+//! and `grep` takes them in path order. `lines` turns matches into lines.
 
 mod candidates;
 mod condition;
 mod deadline;
-mod finder;
 mod grep;
 mod lines;
+mod name_lines;
 mod ordered;
+mod probe;
 mod ranked;
+mod reader;
 mod rows;
+mod term;
+mod tester;
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;
@@ -19,10 +24,15 @@ use std::ops::ControlFlow;
 use bstr::ByteSlice;
 use symtrail_index::{Entry, Position};
 
+pub use candidates::Candidates;
 pub use condition::unknown_language;
+pub use deadline::Deadline;
 pub use grep::{GrepOutput, GrepRequest};
-pub use lines::{LineMatch, MAX_LINE_CHARS};
+pub use lines::{LineMatch, MAX_LINE_CHARS, describe};
+pub use name_lines::{lines_in, lines_of_names};
+pub use ordered::for_each_ordered;
 pub use ranked::{PageRequest, SearchPage};
+pub use reader::{Reader, Stretch};
 pub use rows::{FileRow, LineRow};
 
 use crate::file_info::FileInfo;
@@ -47,20 +57,20 @@ pub type SearchSink<'a> = dyn FnMut(FileMatch) -> ControlFlow<()> + 'a;
 
 /// One file of one project.
 #[derive(Clone, Copy)]
-struct File<'a> {
+pub struct File<'a> {
     project: &'a Indexed<'a>,
-    entry: Entry<'a>,
-    info: FileInfo,
+    pub entry: Entry<'a>,
+    pub info: FileInfo,
 }
 
 impl<'a> File<'a> {
     /// `None` for an entry that is not a file.
-    fn at(project: &'a Indexed<'a>, position: Position) -> Result<Option<File<'a>>> {
+    pub fn at(project: &'a Indexed<'a>, position: Position) -> Result<Option<File<'a>>> {
         let file = project.catalogue.entry(position)?.map(|entry| File::new(project, entry));
         Ok(file.filter(|file| file.info.kind.is_file()))
     }
 
-    fn new(project: &'a Indexed<'a>, entry: Entry<'a>) -> File<'a> {
+    pub fn new(project: &'a Indexed<'a>, entry: Entry<'a>) -> File<'a> {
         File { project, entry, info: FileInfo::of(&entry.record) }
     }
 
@@ -71,13 +81,13 @@ impl<'a> File<'a> {
 }
 
 /// The projects that a search can read, and in words what it cannot.
-struct Coverage<'a> {
-    projects: Vec<Indexed<'a>>,
-    incomplete: Vec<String>,
+pub struct Coverage<'a> {
+    pub projects: Vec<Indexed<'a>>,
+    pub incomplete: Vec<String>,
 }
 
 impl<'a> Coverage<'a> {
-    fn new<'n>(view: &'a View, names: impl IntoIterator<Item = &'n String>) -> Result<Coverage<'a>> {
+    pub fn new<'n>(view: &'a View, names: impl IntoIterator<Item = &'n String>) -> Result<Coverage<'a>> {
         let mut coverage = Coverage { projects: Vec::new(), incomplete: Vec::new() };
         for name in names {
             let indexed = view.indexed(name)?;
@@ -87,8 +97,16 @@ impl<'a> Coverage<'a> {
         Ok(coverage)
     }
 
+    /// For an answer that needs outlines.
+    pub fn note_old_analyses(&mut self) {
+        let old = self.projects.iter().filter(|project| !project.has_current_analyses);
+        self.incomplete.extend(old.map(|project| {
+            format!("the outlines of project {} are from another version; run `symtrail index`", project.name)
+        }));
+    }
+
     /// Names the files and folders that could not be read, where they might have held a match.
-    fn note_unread(&mut self, might_match: impl Fn(&File) -> bool) -> Result<()> {
+    pub fn note_unread(&mut self, might_match: impl Fn(&File) -> bool) -> Result<()> {
         let mut unread = Vec::new();
         for project in &self.projects {
             let files = project.catalogue.noted()?.into_iter().map(|entry| File::new(project, entry));
@@ -110,7 +128,7 @@ impl<'a> Coverage<'a> {
 }
 
 /// Running out of time is no error: what was found stands, and the answer says that it is incomplete.
-fn note_time_out(outcome: Result<()>, deadline: &deadline::Deadline, incomplete: &mut Vec<String>) -> Result<bool> {
+pub fn note_time_out(outcome: Result<()>, deadline: &Deadline, incomplete: &mut Vec<String>) -> Result<bool> {
     let is_timed_out = matches!(outcome, Err(Error::TimedOut));
     if is_timed_out {
         let seconds = deadline.limit.as_secs_f64();

@@ -1,12 +1,12 @@
 //! Works through a stream of files on all cores, and hands on the results in order.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
-use symtrail_index::BlockCache;
 
 use super::File;
+use super::reader::Reader;
 use crate::Result;
 
 /// A search that is done within this time never wakes another thread.
@@ -22,16 +22,15 @@ const MAX_WAVE_BYTES: u64 = 128 << 20;
 const MAX_TASK_FILES: usize = 32;
 
 pub fn for_each_ordered<'a, T: Send + Sync, R: Send>(
+    reader: &mut Reader<'a>,
     mut files: impl Iterator<Item = Result<(File<'a>, T)>>,
-    work: impl Fn(&File<'a>, &T, &mut BlockCache<'a>) -> Result<Option<R>> + Sync,
-    mut take: impl FnMut(R, &mut BlockCache<'a>) -> Result<ControlFlow<()>>,
+    work: impl Fn(&File<'a>, &T, &mut Reader<'a>) -> Result<Option<R>> + Sync,
+    mut take: impl FnMut(R, &mut Reader<'a>) -> Result<ControlFlow<()>>,
 ) -> Result<ControlFlow<()>> {
-    let started = Instant::now();
-    let mut cache = BlockCache::default();
-    while started.elapsed() < ALONE_FOR {
+    while reader.deadline.spent() < ALONE_FOR {
         let Some((file, extra)) = files.next().transpose()? else { return Ok(ControlFlow::Continue(())) };
-        if let Some(result) = work(&file, &extra, &mut cache)?
-            && take(result, &mut cache)?.is_break()
+        if let Some(result) = work(&file, &extra, reader)?
+            && take(result, reader)?.is_break()
         {
             return Ok(ControlFlow::Break(()));
         }
@@ -52,11 +51,11 @@ pub fn for_each_ordered<'a, T: Send + Sync, R: Send>(
         }
         let task_files = (wave.len() / (4 * rayon::current_num_threads())).clamp(1, MAX_TASK_FILES);
         let tasks = wave.par_chunks(task_files).with_max_len(1).map(|files| {
-            let mut cache = BlockCache::default();
-            files.iter().filter_map(|(file, extra)| work(file, extra, &mut cache).transpose()).collect::<Vec<_>>()
+            let reader = &mut reader.sibling();
+            files.iter().filter_map(|(file, extra)| work(file, extra, reader).transpose()).collect::<Vec<_>>()
         });
         for result in tasks.collect::<Vec<_>>().into_iter().flatten() {
-            if take(result?, &mut cache)?.is_break() {
+            if take(result?, reader)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }

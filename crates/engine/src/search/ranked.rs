@@ -1,20 +1,23 @@
-//! Ranked search. Files come in order of closeness, then main code before tests before generated code, then by
-//! project and path.
+//! Ranked search. Files come in order of closeness; then main code, tests, generated code; then those that define
+//! the name as a type, a function or anything else; and last by project and path.
 //!
-//! The index can say which files may reach each grade of closeness, and the rest of the order needs no text. So
-//! candidates are read in their final order, and a page is done as soon as it is full.
+//! The index can say which files may reach each rank, and the order within one needs no text. So candidates are
+//! read in their final order, and a page is done as soon as it is full.
 
-use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use symtrail_index::{BitSet, BlockCache, Position};
+use symtrail_index::{BitSet, Position};
 use symtrail_query::{Closeness, Query};
 
-use super::condition::{Node, Tester};
+use super::condition::Node;
 use super::deadline::Deadline;
 use super::ordered::for_each_ordered;
+use super::reader::Reader;
+use super::term::Term;
+use super::tester::Tester;
 use super::{Coverage, File, FileMatch, SearchSink, note_time_out};
+use crate::analysis::Prominence;
 use crate::browse::missing;
 use crate::file_info::{EntryKind, FileInfo};
 use crate::{Result, View};
@@ -56,15 +59,16 @@ impl View {
     pub fn search_page(&self, query: &Query, projects: &[String], request: &PageRequest) -> Result<SearchPage> {
         let deadline = Deadline::new(request.time_limit);
         let (root, Coverage { projects, incomplete }) = self.prepare(query, projects)?;
-        let tester = Tester { view: self, projects: &projects, root: &root, deadline: &deadline };
+        let tester = Tester { view: self, projects: &projects, root: &root };
         let mut page = SearchPage { total_is_exact: true, incomplete, ..Default::default() };
         let end = request.start.saturating_add(request.files);
         let outcome = in_rank_order(
             &tester,
+            &deadline,
             |_, _| Ok(()),
-            |file, (), cache| {
+            |file, (), reader| {
                 if (request.start..end).contains(&page.total_files) {
-                    page.files.push(tester.lines(&file, request.lines_per_file, cache)?);
+                    page.files.push(tester.lines(&file, request.lines_per_file, reader)?);
                 }
                 page.total_is_exact = page.total_files != end || tester.blocks_at_most()? <= request.blocks_to_count;
                 page.total_files += 1;
@@ -85,9 +89,9 @@ impl View {
     ) -> Result<Vec<String>> {
         let deadline = Deadline::new(time_limit);
         let (root, Coverage { projects, mut incomplete }) = self.prepare(query, projects)?;
-        let tester = Tester { view: self, projects: &projects, root: &root, deadline: &deadline };
-        let lines = |file: &_, cache: &mut _| tester.lines(file, usize::MAX, cache);
-        let outcome = in_rank_order(&tester, lines, |_, found, _| Ok(deadline.paused(|| sink(found))));
+        let tester = Tester { view: self, projects: &projects, root: &root };
+        let lines = |file: &_, reader: &mut _| tester.lines(file, usize::MAX, reader);
+        let outcome = in_rank_order(&tester, &deadline, lines, |_, found, _| Ok(deadline.paused(|| sink(found))));
         note_time_out(outcome, &deadline, &mut incomplete)?;
         Ok(incomplete)
     }
@@ -108,10 +112,10 @@ impl View {
             .flatten()
             .ok_or_else(|| missing(project, path))?;
 
-        let tester = Tester { view: self, projects: &projects, root: &root, deadline: &deadline };
-        let cache = &mut BlockCache::default();
-        let outcome = tester.passes(&root, &file, Closeness::Part, cache).and_then(|passes| {
-            page.files.extend(passes.then(|| tester.lines(&file, request.lines_per_file, cache)).transpose()?);
+        let tester = Tester { view: self, projects: &projects, root: &root };
+        let reader = &mut Reader::new(self, &deadline);
+        let outcome = tester.passes(&root, &file, Closeness::Part, reader).and_then(|passes| {
+            page.files.extend(passes.then(|| tester.lines(&file, request.lines_per_file, reader)).transpose()?);
             Ok(())
         });
         note_time_out(outcome, &deadline, &mut page.incomplete)?;
@@ -123,6 +127,9 @@ impl View {
         let root = Node::compile(query, &self.settings)?;
         let mut coverage = Coverage::new(self, projects.iter().filter(|name| root.may_match_in(name)))?;
         coverage.note_unread(|file| file.info.kind == EntryKind::Folder || root.without_text(file).is_none())?;
+        if root.terms().any(Term::needs_outlines) {
+            coverage.note_old_analyses();
+        }
         Ok((root, coverage))
     }
 }
@@ -130,52 +137,72 @@ impl View {
 /// Main code, tests, generated code.
 const STANDINGS: usize = 3;
 
-fn standing(info: FileInfo) -> usize {
+fn standing_of(info: FileInfo) -> usize {
     if info.is_generated { 2 } else { usize::from(info.is_test) }
 }
 
 /// Calls `work` on each matching file, on any thread, and `take` on each result in rank order.
 fn in_rank_order<'a, R: Send>(
     tester: &Tester<'a>,
-    work: impl Fn(&File<'a>, &mut BlockCache<'a>) -> Result<R> + Sync,
-    mut take: impl FnMut(File<'a>, R, &mut BlockCache<'a>) -> Result<ControlFlow<()>>,
+    deadline: &'a Deadline,
+    work: impl Fn(&File<'a>, &mut Reader<'a>) -> Result<R> + Sync,
+    mut take: impl FnMut(File<'a>, R, &mut Reader<'a>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let (root, projects) = (tester.root, tester.projects);
-    let taken: Vec<RefCell<BitSet>> = projects.iter().map(|_| RefCell::default()).collect();
-    let is_reached = |grade: &Closeness| *grade == Closeness::ExactWord || root.terms().any(|term| term.can_be(*grade));
+    let reader = &mut Reader::new(tester.view, deadline);
+    let mut taken = vec![BitSet::new(); projects.len()];
+    let is_reached =
+        |grade: &Closeness| *grade == Closeness::ExactWord || root.terms().any(|term| term.matcher.can_be(*grade));
     for closeness in Closeness::ALL.into_iter().filter(is_reached) {
         let mut candidates = Vec::new();
-        for (project, taken) in projects.iter().zip(&taken) {
-            let mut files = tester
-                .candidate_files(root, project, closeness)?
-                .unwrap_or_else(|| project.catalogue.positions().collect());
-            files.difference_with(&taken.borrow());
-            candidates.push(files);
+        for project in projects {
+            deadline.check()?;
+            let files = tester.candidate_files(root, project, closeness)?;
+            candidates.push(files.unwrap_or_else(|| project.catalogue.positions().collect()));
         }
-        let places = (0..STANDINGS).flat_map(|wanted| {
-            let numbered = candidates.iter().enumerate();
-            numbered.flat_map(move |(number, files)| files.ones().map(move |position| (wanted, number, position)))
-        });
-        let file_at = |(wanted, number, position): (usize, usize, Position)| {
-            let project = &projects[number];
-            if project.catalogue.record(position)?.is_none_or(|record| standing(FileInfo::of(&record)) != wanted) {
-                return Ok(None);
+        let sorts = [Prominence::Type, Prominence::Function, Prominence::Other].map(Some);
+        let passes = || sorts.into_iter().filter(move |_| closeness <= Closeness::Word).chain([None]);
+        for (standing, defined_as) in (0..STANDINGS).flat_map(|standing| passes().map(move |pass| (standing, pass))) {
+            let mut waiting = Vec::new();
+            for ((project, candidates), taken) in projects.iter().zip(&candidates).zip(&taken) {
+                let defining = defined_as.map(|prominence| tester.files_defining(project, prominence)).transpose()?;
+                let mut files = defining.map_or_else(|| candidates.clone(), |defining| &defining & candidates);
+                files.difference_with(taken);
+                waiting.push(files);
             }
-            Ok(File::at(project, position)?.map(|file| (file, (number, position))))
-        };
-        let flow = for_each_ordered(
-            places.filter_map(|place| file_at(place).transpose()),
-            |file, place, cache| match tester.passes(root, file, closeness, cache)? {
-                true => Ok(Some((*file, *place, work(file, cache)?))),
-                false => tester.deadline.check().map(|()| None),
-            },
-            |(file, (number, position), result), cache| {
-                taken[number].borrow_mut().grow_and_insert(position);
-                take(file, result, cache)
-            },
-        )?;
-        if flow.is_break() {
-            break;
+            let file_at = |number: usize, position: Position| {
+                let project = &projects[number];
+                if project
+                    .catalogue
+                    .record(position)?
+                    .is_none_or(|record| standing_of(FileInfo::of(&record)) != standing)
+                {
+                    return Ok(None);
+                }
+                Ok(File::at(project, position)?.map(|file| (file, (number, position))))
+            };
+            let places = waiting
+                .iter()
+                .enumerate()
+                .flat_map(|(number, files)| files.ones().map(move |position| (number, position)));
+            let flow = for_each_ordered(
+                reader,
+                places.filter_map(|(number, position)| file_at(number, position).transpose()),
+                |file, place, reader| {
+                    deadline.check()?;
+                    let passes = tester.passes(root, file, closeness, reader)?
+                        && defined_as
+                            .map_or(Ok(true), |prominence| tester.defines(file, prominence, closeness, reader))?;
+                    passes.then(|| Ok((*file, *place, work(file, reader)?))).transpose()
+                },
+                |(file, (number, position), result), reader| {
+                    taken[number].grow_and_insert(position);
+                    take(file, result, reader)
+                },
+            )?;
+            if flow.is_break() {
+                return Ok(());
+            }
         }
     }
     Ok(())

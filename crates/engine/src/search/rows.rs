@@ -28,6 +28,27 @@ pub struct LineRow<'a> {
     /// The line does not match, and lies near one that does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub context: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub enclosing: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub defines: Option<&'a str>,
+}
+
+impl<'a> LineRow<'a> {
+    pub fn new(file: FileRow<'a>, line: &'a LineMatch) -> LineRow<'a> {
+        let LineMatch { number, column, text, is_clipped, enclosing, defines, .. } = line;
+        let enclosing = enclosing.as_deref();
+        LineRow {
+            file,
+            line: *number,
+            column: *column,
+            text,
+            clipped: *is_clipped,
+            context: false,
+            enclosing,
+            defines: *defines,
+        }
+    }
 }
 
 impl<'a> FileRow<'a> {
@@ -43,14 +64,6 @@ impl FileMatch {
     }
 
     pub fn line_row<'a>(&'a self, line: &'a LineMatch) -> LineRow<'a> {
-        let LineMatch { number, column, text, spans, is_clipped } = line;
-        LineRow {
-            file: self.row(),
-            line: *number,
-            column: *column,
-            text,
-            clipped: *is_clipped,
-            context: spans.is_empty(),
-        }
+        LineRow { context: line.spans.is_empty(), ..LineRow::new(self.row(), line) }
     }
 }

@@ -9,7 +9,7 @@ mod repository;
 pub use git_rules::{is_version_control_name, rule_files};
 pub use lister::{Lister, Verdict};
 pub use look::{Findings, Focus, look};
-pub use read::{FileToRead, MAX_FILE_BYTES, TreeReader, read_text};
+pub use read::{FileToRead, LoadedText, MAX_FILE_BYTES, TreeReader, load_text};
 pub use repository::enclosing_work_tree;
 
 /// The folder that holds `path`, with its `/`, and the last part of `path`, without one.

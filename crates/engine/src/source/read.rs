@@ -8,12 +8,13 @@ use std::time::SystemTime;
 use encoding_rs::Encoding;
 use symtrail_index::{Change, NewContent, Record, SegmentWorker};
 use symtrail_lang::Language;
+use symtrail_outline::Outline;
 use symtrail_platform::{Folder, Metadata};
 
 use super::{Lister, split_path};
-use crate::analysis::{analyse, analysis_key};
 use crate::decode::decode;
 use crate::file_info::{EntryKind, FileInfo};
+use crate::projects::FileRules;
 
 /// A text file over this size is left out, and named.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
@@ -82,8 +83,9 @@ impl<'a> TreeReader<'a> {
                 let original = decoded.form.is_none().then_some(&self.bytes[..]);
                 let content = NewContent { text: text.as_bytes(), form: decoded.form.unwrap_or(0), original };
                 record.content = Some(worker.add_content(&key, &content)?);
-                record.analysis =
-                    Some(worker.add_analysis(&analysis_key(&key, info.language), || analyse(info.language, text))?);
+                let analyser = self.lister.rules.analyser();
+                let analyse = || analyser.analyse(info.language, path, text);
+                record.analysis = Some(worker.add_analysis(&analyser.key(&key, info.language, path), analyse)?);
                 (info.kind, info.has_invalid_bytes) = (EntryKind::Text, decoded.has_invalid_bytes);
             }
         }
@@ -100,8 +102,28 @@ impl<'a> TreeReader<'a> {
     }
 }
 
+/// A file that is read for one question, and not stored.
+pub struct LoadedText {
+    pub text: String,
+    pub language: Language,
+    pub has_invalid_bytes: bool,
+    pub outline: Outline,
+}
+
+/// Reads the last part of `path` in `folder`. `None` if it is binary.
+pub fn load_text(folder: &Folder, path: &[u8], rules: &FileRules) -> io::Result<Option<LoadedText>> {
+    let (file, metadata) = folder.open_file(split_path(path).1)?;
+    let mut bytes = Vec::new();
+    read_text(file, metadata.size, rules.encoding(path), &mut bytes)?;
+    Ok(decode(&bytes, rules.encoding(path)).map(|decoded| {
+        let language = rules.language(path).unwrap_or_else(|| Language::detect(path, &decoded.text));
+        let outline = rules.analyser().outline(language, path, &decoded.text).unwrap_or_default();
+        LoadedText { text: decoded.text.into_owned(), language, has_invalid_bytes: decoded.has_invalid_bytes, outline }
+    }))
+}
+
 /// Fills `bytes` with the whole file, or with enough of it to show that it is binary.
-pub fn read_text(mut file: File, size: u64, encoding: &'static Encoding, bytes: &mut Vec<u8>) -> io::Result<()> {
+fn read_text(mut file: File, size: u64, encoding: &'static Encoding, bytes: &mut Vec<u8>) -> io::Result<()> {
     let too_big =
         || io::Error::new(ErrorKind::FileTooLarge, format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20));
     bytes.clear();

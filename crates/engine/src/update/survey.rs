@@ -55,7 +55,8 @@ impl Engine {
             .filter(|old| old.options != notes.options)
             .map(|old| FileRules::new(&old.options))
             .transpose()?;
-        let has_new_analyser = old.as_ref().is_some_and(|old| old.analyser_version != ANALYSER_VERSION);
+        let has_new_analyser = old.as_ref().is_some_and(|old| old.analyser_version != ANALYSER_VERSION)
+            || old_rules.as_ref().is_some_and(|old| old.macros != lister.rules.macros);
         let reading = |rules: &FileRules, path: &[u8]| (rules.encoding(path), rules.language(path));
         let must_read = |path: &[u8]| {
             has_new_analyser || old_rules.as_ref().is_some_and(|old| reading(old, path) != reading(&lister.rules, path))

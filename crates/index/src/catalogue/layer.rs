@@ -5,9 +5,10 @@
 //! 1  entries      an EntryRow each
 //! 2  by content   a LinkRow for each entry that has a content, sorted
 //! 3  by analysis  the same for analyses
-//! 4  noted        u32 numbers of the entries that have a note
-//! 5  positions    in a delta: the u32 position of each entry among those of both layers
-//! 6  hidden       in a delta: u32 numbers of the base's entries that were replaced or removed
+//! 4  by name      the same, with the CRC-32 of the file's name in place of an id
+//! 5  noted        u32 numbers of the entries that have a note
+//! 6  positions    in a delta: the u32 position of each entry among those of both layers
+//! 7  hidden       in a delta: u32 numbers of the base's entries that were replaced or removed
 //! ```
 
 use zerocopy::little_endian::{I64, U32, U64};
@@ -21,9 +22,10 @@ const NAMES: usize = 0;
 const ENTRIES: usize = 1;
 pub const BY_CONTENT: usize = 2;
 pub const BY_ANALYSIS: usize = 3;
-pub const NOTED: usize = 4;
-pub const POSITIONS: usize = 5;
-pub const HIDDEN: usize = 6;
+const BY_NAME: usize = 4;
+pub const NOTED: usize = 5;
+pub const POSITIONS: usize = 6;
+pub const HIDDEN: usize = 7;
 
 /// An id is its segment in the high half and its ordinal in the low half.
 const NO_ID: u64 = u64::MAX;
@@ -55,6 +57,10 @@ struct LinkRow {
 
 fn pack(id: Option<Id>) -> u64 {
     id.map_or(NO_ID, |id| u64::from(id.segment) << 32 | u64::from(id.ordinal))
+}
+
+fn name_id(path: &[u8]) -> U64 {
+    u64::from(crc32fast::hash(path.rsplit(|byte| *byte == b'/').next().unwrap_or_default())).into()
 }
 
 fn unpack(id: U64) -> Option<Id> {
@@ -100,9 +106,20 @@ impl<'a> Layer<'a> {
         self.0.all_rows(section)
     }
 
+    /// The entries with content whose name may be the last part of `path`.
+    pub fn namesakes(self, path: &[u8]) -> Checked<impl Iterator<Item = usize> + use<'a>> {
+        let id = name_id(path);
+        let start = self.0.seek(BY_NAME, |link: &LinkRow| Ok(link.id < id))?;
+        let end = self.0.seek(BY_NAME, |link: &LinkRow| Ok(link.id <= id))?;
+        Ok(self.0.rows::<LinkRow>(BY_NAME, start..end)?.iter().map(|link| link.entry.get() as usize))
+    }
+
     /// Reports each entry that `links` ties to one of a segment's `ordinals`.
     pub fn linked(self, links: usize, segment: u32, ordinals: &BitSet, mut report: impl FnMut(usize)) -> Checked<()> {
         let id = |ordinal: usize| pack(Some(Id { segment, ordinal: 0 })) + ordinal as u64;
+        if ordinals.is_empty() {
+            return Ok(());
+        }
         let link = |number: usize| self.0.row::<LinkRow>(links, number);
         let start = self.0.seek(links, |link: &LinkRow| Ok(link.id.get() < id(0)))?;
         let end = self.0.seek(links, |link: &LinkRow| Ok(link.id.get() < id(ordinals.len())))?;
@@ -149,8 +166,10 @@ pub fn write(destination: &Destination, entries: &[Entry], positions: &[U32], hi
     table.end_section();
     table.section(&rows[..])?;
     let numbered = || rows.iter().zip((0..).map(U32::new));
-    for id_of in [|row: &EntryRow| row.content, |row: &EntryRow| row.analysis] {
-        let links = numbered().map(|(row, entry)| LinkRow { id: id_of(row), entry });
+    let by_name = |row: &EntryRow, path: &[u8]| if row.content == NO_ID { row.content } else { name_id(path) };
+    for id_of in [|row: &EntryRow, _: &[u8]| row.content, |row: &EntryRow, _: &[u8]| row.analysis, by_name] {
+        let links =
+            numbered().zip(entries).map(|((row, entry), Entry { path, .. })| LinkRow { id: id_of(row, path), entry });
         let mut links: Vec<_> = links.filter(|link| link.id != NO_ID).collect();
         links.sort_by_key(|link| link.id.get());
         table.section(&links[..])?;

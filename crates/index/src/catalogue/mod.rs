@@ -116,6 +116,20 @@ impl<'a> Catalogue<'a> {
         self.add_linked(BY_ANALYSIS, segment, ordinals, files)
     }
 
+    /// The files with content that have this name, in any folder.
+    pub fn files_named(&self, name: &[u8]) -> Result<Vec<(Position, Entry<'a>)>> {
+        let mut files = Vec::new();
+        for (layer, is_delta) in self.layers() {
+            for number in layer.namesakes(name)? {
+                let entry = Some(layer.entry(number)?)
+                    .filter(|entry| entry.path.rsplit(|byte| *byte == b'/').next() == Some(name));
+                files.extend(self.position_of(is_delta, number).zip(entry));
+            }
+        }
+        files.sort_unstable_by_key(|(position, _)| *position);
+        Ok(files)
+    }
+
     pub fn noted(&self) -> Result<Vec<Entry<'a>>> {
         let mut positions = Vec::new();
         for (layer, is_delta) in self.layers() {

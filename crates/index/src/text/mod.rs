@@ -21,7 +21,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 pub use writer::{NewContent, TextPacker, TextWriter};
 
 use crate::keyed::{self, KeyedRow};
-use crate::table::{Checked, Table};
+use crate::table::{Checked, Table, partition_point};
 use crate::{BitSet, Key};
 
 const BLOCK_BYTES: usize = 16 * 1024;
@@ -195,6 +195,13 @@ impl<'a> Content<'a> {
     pub fn blocks(&self) -> Range<usize> {
         let first = self.row.first_block.get() as usize;
         first..first + self.row.block_count.get() as usize
+    }
+
+    /// The block that holds the byte at `offset`.
+    pub fn block_at(&self, offset: usize) -> Checked<usize> {
+        let starts_no_later =
+            |block| Ok(self.table.row::<BlockRow>(BLOCKS, block)?.bytes_before.get() as usize <= offset);
+        Ok(partition_point(self.blocks(), starts_no_later)?.saturating_sub(1))
     }
 
     /// The part of this content in `block`, which is one of [`Content::blocks`].

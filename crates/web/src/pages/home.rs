@@ -6,10 +6,11 @@ use super::{Frame, html};
 use crate::failure::Reply;
 use crate::request::Request;
 
-const SYNTAX: [(&str, &str); 9] = [
+const SYNTAX: [(&str, &str); 10] = [
     ("->next", "Exact text, punctuation included. Case matters only if you type a capital."),
     ("\"not implemented\"", "Text with spaces."),
     ("/TODO.*(leak|race)/", "A regular expression."),
+    ("defs:main", "A definition. Add kind:function or kind:class to narrow it."),
     ("refs:main", "An identifier, outside comments and strings. It takes * and ?."),
     ("full:lock", "A whole word, in any case."),
     ("malloc -free", "Files with the one and without the other. Also OR and ( )."),

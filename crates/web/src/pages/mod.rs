@@ -2,6 +2,7 @@
 
 mod figures;
 mod home;
+mod navigation;
 mod raw;
 mod results;
 mod xref;
@@ -13,6 +14,7 @@ use serde::Serialize;
 use symtrail_engine::{Location, Phase};
 
 pub use home::home;
+pub use navigation::{TIME_LIMIT, by_target};
 pub use raw::{download, raw};
 pub use results::{more, search};
 pub use xref::xref;
@@ -113,7 +115,7 @@ struct ErrorPage<'a> {
 
 pub fn error(request: &Request, failure: &Failure) -> Response {
     let heading = match failure.status.as_u16() {
-        400 => "That search cannot be run",
+        400 => "That cannot be answered",
         404 => "Not found",
         _ => "That cannot be shown now",
     };

@@ -44,10 +44,10 @@ struct FileResult {
     all_lines: Option<Link>,
 }
 
-struct Notices {
-    incomplete: Vec<String>,
+pub struct Notices {
+    pub incomplete: Vec<String>,
     /// The words that exclude files, and the search that has them as text.
-    exclusion: Option<(String, Link)>,
+    pub exclusion: Option<(String, Link)>,
 }
 
 impl Notices {
@@ -104,7 +104,12 @@ fn file_result(request: &Request, found: FileMatch, last_folder: &mut String) ->
         text: format!("all {} lines", count(lines.len() + more_lines)),
         href: format!("{}?{}", request.site.link("more", &project, &path), request.with_parameter("n", None)),
     });
-    FileResult { folder: is_new_folder.then_some(folder), rows: markup::rows(&file.href, &lines), file, all_lines }
+    FileResult {
+        folder: is_new_folder.then_some(folder),
+        rows: markup::rows(&file.href, lines.iter().map(|line| (line, line.remark()))),
+        file,
+        all_lines,
+    }
 }
 
 #[derive(Template)]
@@ -133,6 +138,9 @@ pub fn more(request: &Request) -> Reply {
         notices: Notices::new(request, &parsed, page.incomplete),
         query: parsed.query.to_string(),
         summary: counted(lines.len() + more_lines, "line"),
-        rows: markup::rows(&request.site.link("xref", &location.project, &location.path), &lines),
+        rows: markup::rows(
+            &request.site.link("xref", &location.project, &location.path),
+            lines.iter().map(|line| (line, line.remark())),
+        ),
     })
 }

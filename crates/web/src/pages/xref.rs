@@ -16,6 +16,8 @@ use crate::site::escaped;
 /// The page of a bigger file would be more than a browser can hold.
 const MAX_SHOWN_BYTES: usize = 64 << 20;
 
+const MAX_LINKED_BYTES: usize = 8 << 20;
+
 #[derive(Template)]
 #[template(path = "folder.html")]
 struct FolderPage {
@@ -47,6 +49,9 @@ struct FilePage {
 
 pub fn xref(request: &Request) -> Reply {
     let location = request.location()?;
+    if let Some(answer) = super::navigation::from_file(request, &location) {
+        return answer;
+    }
     match request.view.open(&location.project, &location.path)? {
         Item::Folder(_) if !request.uri.path().ends_with('/') => {
             let query = request.uri.query().map(|query| format!("?{query}")).unwrap_or_default();
@@ -111,7 +116,10 @@ fn text_page(request: &Request, location: &Location, file: &TextFile) -> FilePag
     }
     let invalid =
         "This file has invalid bytes, shown as \u{fffd}. If it is in another encoding, index it with --encoding.";
-    FilePage { notice: file.has_invalid_bytes.then(|| invalid.to_owned()), source: Some(markup::source(file)), ..page }
+    let has_links = file.text.len() <= MAX_LINKED_BYTES;
+    let unlinked = || format!("Names are not links in a file over {}.", bytes(MAX_LINKED_BYTES as u64));
+    let notice = file.has_invalid_bytes.then(|| invalid.to_owned()).or_else(|| (!has_links).then(unlinked));
+    FilePage { notice, source: Some(markup::source(file, has_links)), ..page }
 }
 
 fn explanation(kind: &ItemKind) -> String {

@@ -1,0 +1,124 @@
+//! One project of a view, as the resolver sees it. A file's id is its position in the catalogue.
+
+use std::borrow::Cow;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use symtrail_index::{BitSet, BlockCache};
+use symtrail_lang::Language;
+use symtrail_outline::{Key, Outline};
+use symtrail_query::word_plan;
+use symtrail_resolve::{FileId, Project};
+
+use super::outside::OutsideFile;
+use crate::search::{Candidates, Deadline, File, Reader, Stretch, describe, into_string, lines_in, lines_of_names};
+use crate::view::Indexed;
+use crate::{Error, LineMatch, Location, MAX_LINE_CHARS, Result, View};
+
+pub const OUTSIDE: FileId = FileId(u32::MAX);
+
+pub struct IndexedProject<'a> {
+    view: &'a View,
+    indexed: &'a Indexed<'a>,
+    outside: Option<OutsideFile>,
+    /// The resolver cannot hear of damage, so it is kept here and voids the answer.
+    failure: Mutex<Option<Error>>,
+}
+
+impl<'a> IndexedProject<'a> {
+    pub fn new(view: &'a View, indexed: &'a Indexed<'a>, outside: Option<OutsideFile>) -> IndexedProject<'a> {
+        IndexedProject { view, indexed, outside, failure: Mutex::new(None) }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+    }
+
+    pub fn location(&self, file: FileId) -> Location {
+        let project = if file == OUTSIDE { "" } else { self.indexed.name };
+        Location { project: project.to_owned(), path: self.path(file).into_owned() }
+    }
+
+    /// The line of each name, given by its offset and spelling in rising order.
+    pub fn lines(&self, id: FileId, names: &[(usize, &str)], deadline: &Deadline) -> Result<Vec<LineMatch>> {
+        let mut lines = match (self.outside(id), self.file(id)) {
+            (Some(outside), _) => {
+                lines_in(&Stretch { text: outside.text.as_bytes().into(), lines_before: 0, bytes_before: 0 }, names)
+            }
+            (None, Some(file)) => lines_of_names(&mut Reader::new(self.view, deadline), &file, names)?,
+            (None, None) => Vec::new(),
+        };
+        describe(&mut lines, &self.outline(id).unwrap_or_default(), self.language(id));
+        lines.iter_mut().for_each(|line| line.clip(MAX_LINE_CHARS));
+        self.check().map(|()| lines)
+    }
+
+    fn outside(&self, file: FileId) -> Option<&OutsideFile> {
+        self.outside.as_ref().filter(|_| file == OUTSIDE)
+    }
+
+    fn file(&self, file: FileId) -> Option<File<'a>> {
+        (file != OUTSIDE).then(|| self.noting(File::at(self.indexed, file.0 as usize)))?
+    }
+
+    fn noting<T: Default>(&self, outcome: Result<T>) -> T {
+        outcome.unwrap_or_else(|error| {
+            *self.failure.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
+            T::default()
+        })
+    }
+
+    fn ids(&self, positions: Result<BitSet>) -> Vec<FileId> {
+        self.noting(positions).ones().map(|position| FileId(position as u32)).collect()
+    }
+}
+
+impl Project for IndexedProject<'_> {
+    fn files_with_key(&self, key: Key) -> Vec<FileId> {
+        self.ids(self.view.files_tagged(self.indexed, [key.0]))
+    }
+
+    fn files_mentioning(&self, identifier: &str) -> Vec<FileId> {
+        let candidates = Candidates::find(self.view, std::slice::from_ref(self.indexed), &word_plan(identifier), false);
+        self.ids(candidates.and_then(|candidates| candidates.files(self.indexed)))
+    }
+
+    fn file_at(&self, path: &[u8]) -> Option<FileId> {
+        let (position, entry) = self.noting(self.indexed.catalogue.find(path).map_err(Error::from))?;
+        entry.record.content.map(|_| FileId(position as u32))
+    }
+
+    fn files_ending_with(&self, suffix: &[u8]) -> Vec<FileId> {
+        let namesakes =
+            self.noting(self.indexed.catalogue.files_named(crate::source::split_path(suffix).1).map_err(Error::from));
+        let ends_so =
+            |path: &[u8]| path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with(b"/"));
+        namesakes
+            .into_iter()
+            .filter(|(_, entry)| ends_so(entry.path))
+            .map(|(position, _)| FileId(position as u32))
+            .collect()
+    }
+
+    fn path(&self, file: FileId) -> Cow<'_, [u8]> {
+        let outside = self.outside(file).map(|outside| &outside.path[..]);
+        outside.or_else(|| Some(self.file(file)?.entry.path)).unwrap_or_default().into()
+    }
+
+    fn language(&self, file: FileId) -> Language {
+        let outside = self.outside(file).map(|outside| outside.language);
+        outside.or_else(|| Some(self.file(file)?.info.language)).unwrap_or(Language::Plain)
+    }
+
+    fn outline(&self, file: FileId) -> Option<Arc<Outline>> {
+        let outside = self.outside(file).map(|outside| outside.outline.clone());
+        outside.or_else(|| {
+            Some(self.noting(self.view.outline_of(self.indexed.analysis(&self.file(file)?.entry.record))).into())
+        })
+    }
+
+    fn text(&self, file: FileId) -> Option<Arc<str>> {
+        let read = |id| Ok(self.view.snapshot.content(id)?.text(&mut BlockCache::default())?);
+        let outside = self.outside(file).map(|outside| outside.text.clone());
+        outside.or_else(|| Some(into_string(self.noting(read(self.file(file)?.entry.record.content?))).into()))
+    }
+}

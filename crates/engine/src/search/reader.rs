@@ -1,0 +1,117 @@
+//! One thread's access to stored text and outlines. It reads only the blocks that it is asked about.
+
+use std::borrow::Cow;
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
+
+use symtrail_index::{BlockCache, Content, Id};
+use symtrail_outline::Outline;
+
+use super::File;
+use super::deadline::Deadline;
+use super::probe::Probe;
+use crate::analysis::restart_before;
+use crate::{Result, View};
+
+/// Whole lines of one file, in a row.
+pub struct Stretch<'t> {
+    pub text: Cow<'t, [u8]>,
+    pub lines_before: u32,
+    pub bytes_before: usize,
+}
+
+pub struct Reader<'a> {
+    view: &'a View,
+    pub deadline: &'a Deadline,
+    blocks: BlockCache<'a>,
+    last_outline: Option<(Option<Id>, Arc<Outline>)>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(view: &'a View, deadline: &'a Deadline) -> Reader<'a> {
+        Reader { view, deadline, blocks: BlockCache::default(), last_outline: None }
+    }
+
+    /// A reader for another thread.
+    pub fn sibling(&self) -> Reader<'a> {
+        Reader::new(self.view, self.deadline)
+    }
+
+    pub fn outline(&mut self, file: &File) -> Result<Arc<Outline>> {
+        let analysis = file.project.analysis(&file.entry.record);
+        if let Some((_, outline)) = self.last_outline.as_ref().filter(|(last, _)| *last == analysis) {
+            return Ok(outline.clone());
+        }
+        Ok(self.last_outline.insert((analysis, Arc::new(self.view.outline_of(analysis)?))).1.clone())
+    }
+
+    pub fn whole_text(&mut self, file: &File) -> Result<Vec<u8>> {
+        let Some(id) = file.entry.record.content else { return Ok(Vec::new()) };
+        Ok(self.view.snapshot.content(id)?.text(&mut self.blocks)?)
+    }
+
+    /// Reads the stretches of a file in which one of the probes may match.
+    pub fn for_each_stretch(
+        &mut self,
+        file: &File<'a>,
+        probes: &[Probe],
+        mut read: impl FnMut(&Stretch) -> Result<ControlFlow<()>>,
+    ) -> Result<ControlFlow<()>> {
+        let Some(id) = file.entry.record.content.filter(|_| !probes.iter().all(Probe::is_hopeless)) else {
+            return Ok(ControlFlow::Continue(()));
+        };
+        let content = self.view.snapshot.content(id)?;
+        for blocks in self.stretches(file, &content, probes)? {
+            self.deadline.check()?;
+            if read(&load(&content, blocks, &mut self.blocks)?)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn stretches(&self, file: &File, content: &Content, probes: &[Probe]) -> Result<Vec<Range<usize>>> {
+        let blocks = content.blocks();
+        if blocks.len() == 1 || probes.iter().any(Probe::spans_lines) {
+            return Ok(Vec::from_iter((!blocks.is_empty()).then_some(blocks)));
+        }
+        let mut wanted = Vec::new();
+        probes.iter().try_for_each(|probe| probe.add_blocks(content, &mut wanted))?;
+        wanted.sort_unstable();
+        wanted.dedup();
+        if !probes.iter().any(Probe::needs_lexer) {
+            return Ok(wanted.into_iter().map(|block| block..block + 1).collect());
+        }
+
+        // A block that starts inside a comment is read together with the blocks back to where the lexer can start.
+        let head = file.project.analysis(&file.entry.record).map(|id| self.view.snapshot.analysis_head(id));
+        let head = head.transpose()?.unwrap_or_default();
+        let mut stretches: Vec<Range<usize>> = Vec::new();
+        for block in wanted {
+            let floor = stretches.last().map_or(blocks.start, |last| last.end - 1);
+            let start = blocks.start + restart_before(head, block - blocks.start, floor - blocks.start);
+            match stretches.last_mut() {
+                Some(last) if start < last.end => last.end = block + 1,
+                _ => stretches.push(start..block + 1),
+            }
+        }
+        Ok(stretches)
+    }
+}
+
+fn load<'a, 'c>(content: &Content<'a>, blocks: Range<usize>, cache: &'c mut BlockCache<'a>) -> Result<Stretch<'c>> {
+    if blocks.len() == 1 {
+        let piece = content.piece(blocks.start, cache)?;
+        return Ok(Stretch {
+            text: piece.text.into(),
+            lines_before: piece.lines_before,
+            bytes_before: piece.bytes_before,
+        });
+    }
+    let first = content.piece(blocks.start, cache)?;
+    let (mut text, lines_before, bytes_before) = (first.text.to_vec(), first.lines_before, first.bytes_before);
+    for block in blocks.skip(1) {
+        text.extend_from_slice(content.piece(block, cache)?.text);
+    }
+    Ok(Stretch { text: text.into(), lines_before, bytes_before })
+}

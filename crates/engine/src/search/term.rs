@@ -1,0 +1,142 @@
+//! One text term of a query: which files may match it, and how to look for it in one of them.
+
+use std::sync::OnceLock;
+
+use symtrail_index::BitSet;
+use symtrail_outline::{Key, Kind, Outline, Role, Symbol, name_parts};
+use symtrail_query::{Closeness, Contexts, QueryError, TextField, TextMatcher, TextTerm, Value};
+
+use super::File;
+use super::candidates::Candidates;
+use super::probe::{Finder, Name, Probe};
+use super::reader::Reader;
+use crate::analysis::{Prominence, UNSPELLED_NAMES_TAG};
+use crate::view::Indexed;
+use crate::{Result, View};
+
+pub struct Term {
+    pub matcher: TextMatcher,
+    field: TextField,
+    contexts: Contexts,
+    /// A match must lie on the name of a symbol of one of these kinds.
+    kinds: Option<Vec<Kind>>,
+    /// If the term is a name, as in `Value::dump` or `dump(`: its scopes and its last part.
+    name: Option<(Vec<String>, String)>,
+    /// For each [`Closeness`], where a match that close or closer may be. Looked up on first need.
+    candidates: [OnceLock<Candidates>; Closeness::ALL.len()],
+}
+
+impl Term {
+    pub fn compile(term: &TextTerm) -> Result<Term> {
+        let mut name = written_name(&term.value).filter(|_| term.contexts.code);
+        let matcher = match (&name, term.field) {
+            (Some((_, last)), TextField::Definition) => {
+                TextMatcher::new(&TextTerm { value: Value::Bare(last.clone()), ..term.clone() })
+            }
+            _ => TextMatcher::new(term),
+        }?;
+        if term.field == TextField::Definition && name.is_none() && matcher.is_exact_name() {
+            name = Some((Vec::new(), term.value.text().to_owned()));
+        }
+        let kinds = (!term.kinds.is_any()).then(|| kinds(&term.kinds.wanted, &term.kinds.unwanted)).transpose()?;
+        Ok(Term { matcher, field: term.field, contexts: term.contexts, kinds, name, candidates: Default::default() })
+    }
+
+    pub fn needs_outlines(&self) -> bool {
+        self.field == TextField::Definition || self.kinds.is_some()
+    }
+
+    /// The positions of the files that may match this closely.
+    pub fn files(&self, view: &View, projects: &[Indexed], project: &Indexed, closeness: Closeness) -> Result<BitSet> {
+        if self.field != TextField::Definition {
+            return self.candidates(view, projects, closeness)?.files(project);
+        }
+        if self.matcher.is_exact_name() {
+            return self.files_defining(view, project, Prominence::Other);
+        }
+        Ok(&self.candidates(view, projects, closeness)?.files(project)?
+            | &view.files_tagged(project, [UNSPELLED_NAMES_TAG])?)
+    }
+
+    /// The files that may define the term's name as something of this sort.
+    pub fn files_defining(&self, view: &View, project: &Indexed, prominence: Prominence) -> Result<BitSet> {
+        let Some((_, name)) = &self.name else { return Ok(BitSet::new()) };
+        match prominence.tag(name) {
+            Some(tag) => view.files_tagged(project, [tag]),
+            None => view.files_tagged(
+                project,
+                Key::named(name).into_iter().filter(|key| *key != Key::forward(name)).map(|key| key.0),
+            ),
+        }
+    }
+
+    /// The definitions of the term's name that are this close to it.
+    pub fn definitions<'o>(&'o self, outline: &'o Outline, closeness: Closeness) -> impl Iterator<Item = Symbol<'o>> {
+        let ignores_case = closeness >= Closeness::Word && self.matcher.ignores_case();
+        self.name.iter().flat_map(move |(_, name)| {
+            let is_it =
+                move |symbol: &Symbol| symbol.name == name || (ignores_case && symbol.name.eq_ignore_ascii_case(name));
+            outline.definitions().filter(is_it).filter(|symbol| self.is_in_scope(outline, symbol))
+        })
+    }
+
+    pub fn probe<'a>(
+        &'a self,
+        view: &View,
+        projects: &[Indexed],
+        file: &File,
+        closeness: Closeness,
+        reader: &mut Reader,
+    ) -> Result<Probe<'a>> {
+        let has_kind = |symbol: &Symbol| self.kinds.as_ref().is_none_or(|kinds| kinds.contains(&symbol.kind));
+        if self.field == TextField::Definition {
+            let outline = reader.outline(file)?;
+            let is_it = |symbol: &Symbol| self.matcher.is_name(symbol.name) && self.is_in_scope(&outline, symbol);
+            let is_defined = |symbol: &Symbol| symbol.role == Role::Definition && symbol.is_named();
+            return Ok(Probe::Names(Name::sorted(outline.symbols().filter(is_defined).filter(has_kind).filter(is_it))));
+        }
+        let reference = (self.field == TextField::Reference).then_some(&self.matcher);
+        let finder = Finder { pattern: &self.matcher.pattern, contexts: self.contexts, reference };
+        let admitted = self.candidates(view, projects, closeness)?.blocks(file);
+        let outline = (admitted.is_some() && self.kinds.is_some()).then(|| reader.outline(file)).transpose()?;
+        let on = outline.map(|outline| Name::sorted(outline.symbols().filter(Symbol::is_named).filter(has_kind)));
+        Ok(Probe::Text { finder, admitted, on })
+    }
+
+    pub fn candidates(&self, view: &View, projects: &[Indexed], closeness: Closeness) -> Result<&Candidates> {
+        // Grades that no match of this term can have share the lookup of the one before.
+        let grade = Closeness::ALL.into_iter().rfind(|grade| *grade <= closeness && self.matcher.can_be(*grade));
+        let grade = grade.unwrap_or(closeness);
+        let slot = &self.candidates[grade as usize];
+        if let Some(known) = slot.get() {
+            return Ok(known);
+        }
+        let found = Candidates::find(view, projects, &self.matcher.plan(grade), self.matcher.pattern.spans_lines())?;
+        Ok(slot.get_or_init(|| found))
+    }
+
+    fn is_in_scope(&self, outline: &Outline, symbol: &Symbol) -> bool {
+        let mut scopes = outline.scopes_outward(symbol);
+        let mut written = self.name.iter().flat_map(|(scopes, _)| scopes.iter().rev());
+        written.all(|wanted| scopes.any(|(scope, _)| scope.eq_ignore_ascii_case(wanted)))
+    }
+}
+
+fn written_name(value: &Value) -> Option<(Vec<String>, String)> {
+    let text = value.text().trim_end_matches(['(', ')']);
+    let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
+    let is_name =
+        !matches!(value, Value::Regex(_)) && text.split("::").all(|part| !part.is_empty() && part.chars().all(is_word));
+    let mut parts: Vec<String> = name_parts(text).map(str::to_owned).collect();
+    parts.pop().filter(|_| is_name && !text.ends_with("operator")).map(|last| (parts, last))
+}
+
+fn kinds(wanted: &[String], unwanted: &[String]) -> Result<Vec<Kind>> {
+    let known = || Kind::ALL.iter().copied().filter(|kind| !matches!(kind, Kind::Parameter | Kind::File));
+    if let Some(word) = wanted.iter().chain(unwanted).find(|word| known().all(|kind| kind.word() != *word)) {
+        let words: Vec<&str> = known().map(Kind::word).collect();
+        return Err(QueryError::new(format!("`{word}` is not a kind; the kinds are {}", words.join(", "))).into());
+    }
+    let is_in = |words: &[String], kind: &Kind| words.iter().any(|word| word == kind.word());
+    Ok(known().filter(|kind| (wanted.is_empty() || is_in(wanted, kind)) && !is_in(unwanted, kind)).collect())
+}

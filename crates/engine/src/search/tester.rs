@@ -1,0 +1,148 @@
+//! Tests files against one query, and gathers the lines of those that pass.
+
+use std::ops::ControlFlow;
+
+use symtrail_index::BitSet;
+use symtrail_query::Closeness;
+
+use super::condition::Node;
+use super::lines::{LineCollector, MAX_LINE_CHARS, describe, line_end};
+use super::probe::Probe;
+use super::reader::Reader;
+use super::{File, FileMatch};
+use crate::analysis::Prominence;
+use crate::view::Indexed;
+use crate::{Result, View};
+
+pub struct Tester<'a> {
+    pub view: &'a View,
+    pub projects: &'a [Indexed<'a>],
+    pub root: &'a Node,
+}
+
+impl<'a> Tester<'a> {
+    /// The positions of the files that may match this closely. `None` stands for all.
+    pub fn candidate_files(&self, node: &Node, project: &Indexed, closeness: Closeness) -> Result<Option<BitSet>> {
+        let of_parts = |parts: &[Node]| -> Result<Vec<_>> {
+            parts.iter().map(|part| self.candidate_files(part, project, closeness)).collect()
+        };
+        Ok(match node {
+            Node::Text(term) => Some(term.files(self.view, self.projects, project, closeness)?),
+            Node::And(parts) => of_parts(parts)?.into_iter().flatten().reduce(|a, b| &a & &b),
+            Node::Or(parts) => of_parts(parts)?.into_iter().reduce(|a, b| Some(&a? | &b?)).flatten(),
+            // The index gives upper bounds only, so it cannot say which files lack a term.
+            _ => None,
+        })
+    }
+
+    /// The files that may define a name of the query as something of this sort.
+    pub fn files_defining(&self, project: &Indexed, prominence: Prominence) -> Result<BitSet> {
+        let mut each = self.root.wanted_terms().map(|term| term.files_defining(self.view, project, prominence));
+        each.try_fold(BitSet::new(), |all, files| Ok(&all | &files?))
+    }
+
+    pub fn defines(
+        &self,
+        file: &File,
+        prominence: Prominence,
+        closeness: Closeness,
+        reader: &mut Reader,
+    ) -> Result<bool> {
+        let outline = reader.outline(file)?;
+        let mut definitions = self.root.wanted_terms().flat_map(|term| term.definitions(&outline, closeness));
+        Ok(definitions.any(|symbol| Prominence::of(symbol.kind) == prominence))
+    }
+
+    /// How many blocks it could take to test every file.
+    pub fn blocks_at_most(&self) -> Result<usize> {
+        self.root
+            .terms()
+            .map(|term| Ok(term.candidates(self.view, self.projects, Closeness::Part)?.block_count()))
+            .sum()
+    }
+
+    /// Whether the file matches, with each term that it needs this close or closer.
+    pub fn passes(&self, node: &Node, file: &File<'a>, closeness: Closeness, reader: &mut Reader<'a>) -> Result<bool> {
+        match node {
+            Node::And(parts) | Node::Or(parts) => {
+                let decisive = matches!(node, Node::Or(_));
+                for part in parts {
+                    if self.passes(part, file, closeness, reader)? == decisive {
+                        return Ok(decisive);
+                    }
+                }
+                Ok(!decisive)
+            }
+            Node::Not(inner) => Ok(!self.passes(inner, file, Closeness::Part, reader)?),
+            Node::Text(term) => {
+                let probe = term.probe(self.view, self.projects, file, closeness, reader)?;
+                if let Probe::Names(names) = &probe {
+                    return Ok(!names.is_empty());
+                }
+                let deadline = reader.deadline;
+                let found = reader.for_each_stretch(file, std::slice::from_ref(&probe), |stretch| {
+                    probe.find_in(stretch, file.info.language, deadline, |text, span| {
+                        let is_close = term.matcher.closeness(text, &span) <= closeness;
+                        if is_close { ControlFlow::Break(()) } else { ControlFlow::Continue(0) }
+                    })
+                });
+                Ok(found?.is_break())
+            }
+            leaf => Ok(leaf.without_text(file) == Some(true)),
+        }
+    }
+
+    /// The lines of a file that passes. Only `keep` are kept, definitions before others, and the rest are counted.
+    pub fn lines(&self, file: &File<'a>, keep: usize, reader: &mut Reader<'a>) -> Result<FileMatch> {
+        let mut probes = Vec::new();
+        self.gather_probes(self.root, file, reader, &mut probes)?;
+        if probes.is_empty() {
+            return Ok(file.with_lines(Vec::new(), 0));
+        }
+        let outline = reader.outline(file)?;
+        let definitions = self.root.wanted_terms().flat_map(|term| term.definitions(&outline, Closeness::Word));
+        let mut collector = LineCollector::keeping(keep, definitions.map(|symbol| symbol.offset as usize));
+        let (mut spans, deadline) = (Vec::new(), reader.deadline);
+        let _ = reader.for_each_stretch(file, &probes, |stretch| {
+            spans.clear();
+            for probe in &probes {
+                let is_only_counted = collector.is_full() && !probe.spans_lines();
+                let _ = probe.find_in(stretch, file.info.language, deadline, |text, span| {
+                    let resume = if is_only_counted { line_end(text.as_bytes(), span.end) + 1 } else { 0 };
+                    spans.push(span);
+                    ControlFlow::Continue(resume)
+                })?;
+            }
+            spans.sort_by_key(|span| span.start);
+            collector.add(stretch, &spans);
+            Ok(ControlFlow::Continue(()))
+        })?;
+        let (mut lines, more_lines) = collector.finish();
+        describe(&mut lines, &outline, file.info.language);
+        lines.iter_mut().for_each(|line| line.clip(MAX_LINE_CHARS));
+        Ok(file.with_lines(lines, more_lines))
+    }
+
+    /// The terms that make the file pass. In `(a b) OR c`, the lines of `a` count only if `b` is there too.
+    fn gather_probes(
+        &self,
+        node: &'a Node,
+        file: &File<'a>,
+        reader: &mut Reader<'a>,
+        probes: &mut Vec<Probe<'a>>,
+    ) -> Result<()> {
+        match node {
+            Node::Text(term) => probes.push(term.probe(self.view, self.projects, file, Closeness::Part, reader)?),
+            Node::And(parts) => parts.iter().try_for_each(|part| self.gather_probes(part, file, reader, probes))?,
+            Node::Or(parts) => {
+                for part in parts {
+                    if matches!(part, Node::Text(_)) || self.passes(part, file, Closeness::Part, reader)? {
+                        self.gather_probes(part, file, reader, probes)?;
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
