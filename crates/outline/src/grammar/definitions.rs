@@ -161,7 +161,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                 names.push(self.name_span(node));
             }
             for row in self.table.rows(node).iter().filter(|row| row.action == Action::Pattern) {
-                pending.extend(row.part(Part::Name).select(node, &[], self.text).into_iter().rev());
+                pending.extend(row.part(Part::Name).all(node, &[], self.text).into_iter().rev());
             }
         }
         names

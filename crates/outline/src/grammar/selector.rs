@@ -15,6 +15,7 @@
 //! After a step, `@kind` keeps one kind of node and `=text` one spelling. `@kind` alone means `*@kind`.
 
 use std::num::NonZeroU16;
+use std::ops::ControlFlow;
 
 use tree_sitter::{Language, Node};
 
@@ -72,77 +73,80 @@ impl Selector {
         self.paths.is_empty()
     }
 
+    /// Gives `visit` each node in turn, until it breaks.
+    ///
     /// `ancestors` ends with the parent of `node`. A tree can find a parent only by searching from its root.
-    pub fn select<'t>(&self, node: Node<'t>, ancestors: &[Node<'t>], text: &str) -> Vec<Node<'t>> {
+    fn visit<'t>(&self, node: Node<'t>, ancestors: &[Node<'t>], text: &str, visit: &mut Visitor<'_, 't>) -> Flow<'t> {
+        self.paths.iter().try_for_each(|path| follow(path, node, ancestors, text, visit))
+    }
+
+    pub fn first<'t>(&self, node: Node<'t>, ancestors: &[Node<'t>], text: &str) -> Option<Node<'t>> {
+        self.visit(node, ancestors, text, &mut Flow::Break).break_value()
+    }
+
+    pub fn all<'t>(&self, node: Node<'t>, ancestors: &[Node<'t>], text: &str) -> Vec<Node<'t>> {
         let mut found = Vec::new();
-        for path in &self.paths {
-            follow(path, node, ancestors, text, &mut found);
-        }
+        _ = self.visit(node, ancestors, text, &mut |node| {
+            found.push(node);
+            Flow::Continue(())
+        });
         found
     }
 }
 
-fn follow<'t>(path: &[Step], node: Node<'t>, ancestors: &[Node<'t>], text: &str, found: &mut Vec<Node<'t>>) {
-    let Some((step, rest)) = path.split_first() else { return found.push(node) };
+type Flow<'t> = ControlFlow<Node<'t>>;
+type Visitor<'v, 't> = dyn FnMut(Node<'t>) -> Flow<'t> + 'v;
+
+fn follow<'t>(
+    path: &[Step],
+    node: Node<'t>,
+    ancestors: &[Node<'t>],
+    text: &str,
+    visit: &mut Visitor<'_, 't>,
+) -> Flow<'t> {
+    let Some((step, rest)) = path.split_first() else { return visit(node) };
     let mut go_on = |next: Node<'t>, ancestors: &[Node<'t>]| {
-        if step.kind.is_none_or(|kind| next.kind_id() == kind)
-            && step.text.is_none_or(|wanted| text.get(next.byte_range()) == Some(wanted))
-        {
-            follow(rest, next, ancestors, text, found);
-        }
+        let passes = step.kind.is_none_or(|kind| next.kind_id() == kind)
+            && step.text.is_none_or(|wanted| text.get(next.byte_range()) == Some(wanted));
+        if passes { follow(rest, next, ancestors, text, visit) } else { Flow::Continue(()) }
     };
     match &step.axis {
         Axis::Itself => go_on(node, ancestors),
-        Axis::Parent => ancestors.split_last().into_iter().for_each(|(&parent, above)| go_on(parent, above)),
+        Axis::Parent => ancestors.split_last().into_iter().try_for_each(|(&parent, above)| go_on(parent, above)),
         Axis::Having(test, is_wanted) => {
-            let mut matches = Vec::new();
-            follow(std::slice::from_ref(test), node, ancestors, text, &mut matches);
-            if matches.is_empty() != *is_wanted {
-                go_on(node, ancestors);
-            }
+            let has = follow(std::slice::from_ref(test), node, ancestors, text, &mut Flow::Break).is_break();
+            if has == *is_wanted { go_on(node, ancestors) } else { Flow::Continue(()) }
         }
         axis => for_each_child(axis, node, |child| go_on(child, &[])),
     }
 }
 
 /// A rule on each of a million siblings may look at their parent, and must not pass over all of them each time.
-const MAX_CHILDREN: usize = 512;
+const MAX_CHILDREN: usize = 1_000;
 
-fn for_each_child<'t>(axis: &Axis, node: Node<'t>, mut visit: impl FnMut(Node<'t>)) {
+fn for_each_child<'t>(axis: &Axis, node: Node<'t>, mut visit: impl FnMut(Node<'t>) -> Flow<'t>) -> Flow<'t> {
     let mut cursor = node.walk();
     if let Axis::Field(field) = *axis {
-        let mut has_child = field.is_some() && cursor.goto_first_child();
-        for _ in 0..MAX_CHILDREN {
-            if !has_child {
-                break;
-            }
-            if cursor.field_id() == field {
-                visit(cursor.node());
-            }
-            has_child = cursor.goto_next_sibling();
-        }
-        return;
+        // This is quick to say that there is no such child, where a cursor would pass over them all.
+        let Some(field) = field.filter(|field| node.child_by_field_id(field.get()).is_some()) else {
+            return Flow::Continue(());
+        };
+        return node.children_by_field_id(field, &mut cursor).take(MAX_CHILDREN).try_for_each(visit);
     }
     let mut children = node.children(&mut cursor).take(MAX_CHILDREN).filter(|child| !child.is_extra());
-    match *axis {
-        Axis::First => children.find(Node::is_named).into_iter().for_each(visit),
-        Axis::Rest => children.filter(Node::is_named).skip(1).for_each(visit),
-        Axis::Last => children.filter(Node::is_named).last().into_iter().for_each(visit),
-        Axis::Token(token) => children.filter(|child| child.kind_id() == token).for_each(visit),
-        Axis::After(token) => {
-            children.skip_while(|child| child.kind_id() != token).find(Node::is_named).into_iter().for_each(visit);
-        }
+    let only = match *axis {
+        Axis::First => children.find(Node::is_named),
+        Axis::Last => children.filter(Node::is_named).last(),
+        Axis::After(token) => children.skip_while(|child| child.kind_id() != token).find(Node::is_named),
         Axis::Before(token) => {
-            let mut previous = None;
-            for child in children {
-                if child.kind_id() == token {
-                    return previous.into_iter().for_each(visit);
-                }
-                previous = Some(child).filter(Node::is_named);
-            }
+            let children: Vec<Node> = children.collect();
+            children.windows(2).find(|pair| pair[1].kind_id() == token).map(|pair| pair[0]).filter(Node::is_named)
         }
-        _ => children.filter(Node::is_named).for_each(visit),
-    }
+        Axis::Token(token) => return children.filter(|child| child.kind_id() == token).try_for_each(visit),
+        Axis::Rest => return children.filter(Node::is_named).skip(1).try_for_each(visit),
+        _ => return children.filter(Node::is_named).try_for_each(visit),
+    };
+    only.map_or(Flow::Continue(()), &mut visit)
 }
 
 impl Step {

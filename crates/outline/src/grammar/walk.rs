@@ -160,11 +160,11 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     pub fn all(&self, row: &Row, part: Part, node: Node<'w>) -> Vec<Node<'w>> {
-        row.part(part).select(node, &self.ancestors, self.text)
+        row.part(part).all(node, &self.ancestors, self.text)
     }
 
     pub fn first(&self, row: &Row, part: Part, node: Node<'w>) -> Option<Node<'w>> {
-        self.all(row, part, node).first().copied()
+        row.part(part).first(node, &self.ancestors, self.text)
     }
 
     /// Where a part is, or an empty span.

@@ -1,4 +1,5 @@
 use proptest::prelude::*;
+use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use symtrail_outline::grammar::bodies;
 
@@ -15,6 +16,12 @@ fn what_comes_before_an_error_is_kept() {
 }
 
 #[test]
+fn a_long_dense_file_is_within_the_bounds() {
+    let (_, outline) = read("a.py", &"def f(a):\n return [1,2,a.b(3)]\n".repeat(2_000));
+    assert!(!outline.is_partial() && outline.symbols().count() == 2_000);
+}
+
+#[test]
 fn deep_nesting_is_flagged() {
     let (_, outline) = read("a.rs", &format!("fn first() {{}}\n{}{}", "mod a {".repeat(5_000), "}".repeat(5_000)));
     assert!(outline.is_partial() && outline.named("first").next().is_some());
@@ -22,8 +29,9 @@ fn deep_nesting_is_flagged() {
 
 #[test]
 fn giving_up_on_one_file_does_not_affect_the_next() {
-    assert!(read("a.js", &"a ) < ( ".repeat(20_000)).1.is_partial());
-    assert!(!read("a.js", "function f() {}").1.is_partial());
+    let (_, outline) = read("a.java", &format!("class First {{}} {}", "a<".repeat(200_000)));
+    assert!(outline.is_partial() && outline.named("First").next().is_some());
+    assert!(!read("a.java", "class Second {}").1.is_partial());
 }
 
 proptest! {
@@ -37,7 +45,7 @@ proptest! {
     #[test]
     fn any_text_gives_spans_that_fit_it(
         pieces in prop::collection::vec(
-            (prop::sample::select(PIECES.split_whitespace().collect::<Vec<_>>()), prop::sample::select(&["", " ", "\n"][..])),
+            (select(PIECES.split_whitespace().collect::<Vec<_>>()), select(&["", " ", "\n"][..])),
             0..40,
         ),
     ) {

@@ -55,6 +55,9 @@ fn kotlin() {
 @Note(Tea::class)
         open class Pot(val lid: Lid, size: Int) : Pan(size) { fun boil() {} } //> class Pot < Pan, field Pot.lid: Lid, method Pot.boil
         fun Pot.pour(): Cup { val local = 1 } //> method Pot.pour: Cup
+        class Cup //> class Cup
+        // Only pots make cups.
+        internal constructor(val size: Int) //> field Cup.size: Int
         enum class Heat { LOW } //> enum Heat, enumerator Heat.LOW
         expect fun now(): Long //> declared function now: Long",
     );

@@ -1,15 +1,17 @@
-//! References that an import has given another spelling.
+//! References that a search for the name as one word would miss.
 
 use foldhash::HashSet;
 use symtrail_lang::{Language, Scanner};
 use symtrail_outline::{ImportKind, Role, Span, name_parts};
 
 use super::dialect::Dialect;
+use super::hyphenated;
 use crate::rules::{Site, rules_for};
 use crate::session::Session;
 use crate::{FileId, Occurrence, Precision, by_name};
 
-/// The uses of `site` under other names. Each is a copy of `reference`, moved to its place.
+/// The uses of `site` under the names that imports give it, or under a hyphenated one.
+/// Each is a copy of `reference`, moved to its place.
 pub(crate) fn aliased_references(
     session: &Session,
     site: Option<Site>,
@@ -17,9 +19,9 @@ pub(crate) fn aliased_references(
     at_best: Precision,
     calls_only: bool,
 ) -> Vec<Occurrence> {
+    let mut found = hyphenated::references(session, reference);
     let is_ours = |site: &Site| Dialect::of(session.project.language(site.file)).is_some();
-    let Some(site) = site.filter(is_ours).filter(|&site| session.symbol(site).is_some()) else { return Vec::new() };
-    let mut found = Vec::new();
+    let Some(site) = site.filter(is_ours).filter(|&site| session.symbol(site).is_some()) else { return found };
     for alias in aliases(session, site, &reference.name) {
         for file in files_with(session, site, &alias) {
             let document = session.visit(file);

@@ -15,6 +15,7 @@ mod aliases;
 mod dialect;
 mod found;
 mod hierarchy;
+mod hyphenated;
 mod implementers;
 mod members;
 mod modules;
@@ -68,7 +69,8 @@ struct Engine<'a> {
 
 impl Rules for Engine<'_> {
     fn resolve(&self, name: Span) -> Resolution {
-        self.resolution(self.name_at(self.origin.file, name))
+        let by_scope = || self.resolution(self.name_at(self.origin.file, name));
+        hyphenated::resolve(self.session, self.origin, name).unwrap_or_else(by_scope)
     }
 
     fn follow(&self, import: &Import) -> Resolution {

@@ -2,9 +2,11 @@
 
 use symtrail_outline::{Kind, Role, Span, Symbol};
 
+use super::found::Usage;
+use super::modules::Modules;
 use super::written::parameters;
 use super::{Engine, Found, Sought};
-use crate::grammar::found::Usage;
+
 use crate::rules::Site;
 
 impl<'a> Engine<'a> {
@@ -16,6 +18,7 @@ impl<'a> Engine<'a> {
         }
         match sites[..] {
             [first, _, ..] if self.is_type(first) && self.are_all_in(&sites, &self.reopenings(first)) => first.into(),
+            [first, _, ..] if self.are_all_in(&sites, &self.signatures_of(first)) => first.into(),
             _ => Found::one_of(sites),
         }
     }
@@ -52,14 +55,24 @@ impl<'a> Engine<'a> {
         parameters_of(&self.symbol(site)?, self.text(site.file))
     }
 
-    /// A function together with the signatures that are declared for it.
+    /// The ways in which one function is written down: signatures, a getter and its setter, or the arms of a
+    /// condition. Where a language has overloads, namesakes are different functions.
     pub(super) fn signatures_of(&self, site: Site) -> Vec<Site> {
         let (document, Some(symbol)) = (self.document(site.file), self.symbol(site)) else { return Vec::new() };
-        let group: Vec<Symbol> = document.outline.named(symbol.name).filter(|it| it.parent == symbol.parent).collect();
-        if self.dialect.has_overloads || group.iter().all(|other| other.role == Role::Definition) {
+        // Ruby's `save` and `save!` share a name, and so may any two of JavaScript's callbacks.
+        let is_repeatable = matches!(self.dialect.modules, Modules::Python | Modules::Rust | Modules::JavaScript);
+        if !is_repeatable || !symbol.kind.is_callable() {
             return Vec::new();
         }
-        group.iter().filter(|other| other.kind.is_callable()).map(|other| document.site(other)).collect()
+        let siblings = document.outline.named(symbol.name).filter(|it| it.kind == symbol.kind);
+        let group: Vec<Symbol> =
+            siblings.filter(|it| (it.parent, it.qualifier) == (symbol.parent, symbol.qualifier)).collect();
+        let is_declared = group.iter().any(|it| it.role == Role::Declaration);
+        let is_in_class = self.parent(site).is_some_and(|parent| self.is_type(parent));
+        if self.dialect.modules == Modules::JavaScript && !is_declared && !is_in_class {
+            return Vec::new();
+        }
+        group.iter().map(|other| document.site(other)).collect()
     }
 }
 

@@ -1,4 +1,5 @@
 use proptest::prelude::*;
+use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
 
@@ -47,7 +48,7 @@ proptest! {
     #[test]
     fn any_position_in_any_text_has_an_answer(
         pieces in prop::collection::vec(
-            (prop::sample::select(PIECES.split_whitespace().collect::<Vec<_>>()), prop::sample::select(&["", " ", "\n"][..])),
+            (select(PIECES.split_whitespace().collect::<Vec<_>>()), select(&["", " ", "\n"][..])),
             0..24,
         ),
     ) {

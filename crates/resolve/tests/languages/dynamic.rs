@@ -68,6 +68,20 @@ class Pot(Left, Right):
 }
 
 #[test]
+fn a_property_is_one_thing() {
+    check(
+        DEF,
+        "
+--- a.py
+class Pot:
+    @property
+    def «size»size(self): return self.«size?»size
+    @size.setter
+    def «size»size(self, n): pass",
+    );
+}
+
+#[test]
 fn javascript() {
     check(
         DEF,

@@ -1,6 +1,6 @@
 //! The questions other than `def`.
 
-use crate::{Question, check};
+use crate::{DEF, Question, check};
 
 const REFS: Question = |resolver, target| resolver.refs(target);
 const DERIVED: Question = |resolver, target| resolver.derived(target);
@@ -64,6 +64,16 @@ fn shorthand_refers_to_both_field_and_variable() {
 struct Pot { «x? x»size: u8 }
 fn f(«y? y»size: u8) { Pot { «x y»size }; vec![Pot { «x y»size }]; }",
     );
+}
+
+#[test]
+fn a_hyphenated_name_is_one_name() {
+    let fixture = "
+--- a.sh
+«x? x y~»brew-tea() { :; }
+«x~»brew-«y?»tea; brew-tea-slowly # brew-tea";
+    check(REFS, &fixture.replace("«y?»", ""));
+    check(DEF, &fixture.replace("x? ", ""));
 }
 
 #[test]

@@ -9,6 +9,8 @@ fn rust_modules_and_methods() {
         r#"
 --- Cargo.toml
 name = "tea-set"
+[dependencies]
+other-set = "1"
 --- src/lib.rs
 pub mod pot;
 mod other;
@@ -31,7 +33,7 @@ pub fn «free»free() {}
 mod tests { use super::*; fn f() { «free?»free() } }
 --- tests/a.rs
 use tea_set::Kettle;
-fn f() { «pot?»Kettle::new()?.«pour?»pour(); }"#,
+fn f() { «pot?»Kettle::new()?.«pour?»pour(); other_set::Pot::«outside?»new(); }"#,
     );
 }
 

@@ -26,7 +26,7 @@ const COMMON: &[Rule] = &[
     on("import_clause", Import(ImportKind::File)).when("@identifier").alias("@identifier"),
     on("namespace_import namespace_export", Import(ImportKind::Module)).alias("0"),
     on("import_specifier", Import(ImportKind::Name)).name("name").alias("alias"),
-    on("export_specifier", Import(ImportKind::Name)).when("^/^/source alias").name("name").alias("alias"),
+    on("export_specifier", Import(ImportKind::Name)).when("alias ^/^/source").name("name").alias("alias"),
     on("variable_declarator", Import(ImportKind::File)).name(REQUIRED).alias("name@identifier"),
     on("variable_declarator", ImportPrefix).name(REQUIRED),
     on("variable_declarator", Import(ImportKind::Name))

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use symtrail_lang::{Context, Scanner};
 
 use super::*;
@@ -42,7 +44,10 @@ const RULES: &[Rule] = &[
     on("user_type", TypeName).name("@identifier"),
     on("navigation_expression", Access).owner("0").name("-1"),
     on("user_type", Access).when("'.").owner("0").name(">."),
-    on("call_expression", Call).unless("@annotated_lambda ^/@annotated_lambda").name("0").value("@value_arguments"),
+    on("call_expression", Call)
+        .unless("@annotated_lambda ^@call_expression/@annotated_lambda")
+        .name("0")
+        .value("@value_arguments"),
     on("call_expression constructor_invocation", Call).name("0"),
     on("call_expression", Same).when("0@call_expression").value("0"),
     on("as_expression", Cast).typed("right"),
@@ -52,8 +57,8 @@ const RULES: &[Rule] = &[
     on("value_argument", Key).owner("^/^/0").name("<="),
 ];
 
-/// Works round two faults of the grammar. It wants a line break after the last member of a class, and so loses
-/// `class A { val b = 1 }`; and it may read a class as an expression if an annotation with arguments comes before.
+/// Works round three faults of the grammar, each of which loses a whole class: it wants a line break after the last
+/// member, none before a primary constructor, and no annotation with arguments before a top-level class.
 fn simplify(text: &str) -> Vec<u8> {
     let mut scanner = Scanner::new(Language::Kotlin, text);
     let mut bytes = text.as_bytes().to_vec();
@@ -67,7 +72,23 @@ fn simplify(text: &str) -> Vec<u8> {
             _ => {}
         }
     }
+    for at in memchr::memmem::find_iter(text.as_bytes(), "constructor(") {
+        if let Some(gap) = gap_after_class_name(&text[..at]) {
+            bytes[gap].fill(b' ');
+        }
+    }
     bytes
+}
+
+/// The line breaks and comments between `class Name` and the last line of `before`.
+fn gap_after_class_name(before: &str) -> Option<Range<usize>> {
+    const MAX_GAP: usize = 500;
+    let start = before.floor_char_boundary(before.len().saturating_sub(MAX_GAP));
+    let (above, _) = before[start..].rsplit_once('\n')?;
+    let comments = above.rsplit('\n').take_while(|line| line.trim_start().starts_with(['/', '*']));
+    let code = above.get(..above.len().checked_sub(comments.map(|line| line.len() + 1).sum())?)?;
+    let head = code.rsplit('\n').next()?;
+    (head.contains("class ") && !head.contains(['{', '(', '/'])).then_some(start + code.len()..start + above.len() + 1)
 }
 
 /// The length of `@name(arguments)`, or 0 if that is not what `text` starts with.

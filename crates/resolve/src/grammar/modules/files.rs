@@ -1,19 +1,24 @@
 //! Imports that name a file by its path.
 
 use symtrail_lang::Language;
-use symtrail_outline::Import;
+use symtrail_outline::{Import, Span};
 
 use crate::by_name;
+use crate::grammar::hyphenated;
 use crate::rules::{Certainty, Resolution, Rules, Site};
 use crate::session::{Document, Session};
 
-/// All the rules that build files and assembly have: an include leads to its file.
+/// The rules of build files and assembly, which have no scopes: little more than that an include leads to its file.
 pub(crate) struct Includes<'a> {
     pub session: &'a Session<'a>,
     pub document: &'a Document,
 }
 
 impl Rules for Includes<'_> {
+    fn resolve(&self, name: Span) -> Resolution {
+        hyphenated::resolve(self.session, self.document, name).unwrap_or_else(Resolution::unknown)
+    }
+
     fn follow(&self, import: &Import) -> Resolution {
         find(self.session, self.document, import.path)
     }

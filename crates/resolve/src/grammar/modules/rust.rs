@@ -81,13 +81,20 @@ impl Engine<'_> {
         let project = self.session.project;
         let mut manifests = project.files_ending_with(b"Cargo.toml");
         by_name::sort_nearest_first(self.session, &self.origin.path, &mut manifests);
-        let is_ours = |&manifest: &FileId| {
-            let mut names = self.text(manifest).lines().filter_map(|line| line.strip_prefix("name = "));
-            names.next().is_some_and(|written| written.trim().trim_matches('"').replace('-', "_") == name)
+        let is_it = |written: &str| written.trim().trim_matches('"').replace('-', "_") == name;
+        let lines = |manifest: FileId| self.text(manifest).lines();
+        let package =
+            manifests.iter().find(|&&it| lines(it).find_map(|line| line.strip_prefix("name = ")).is_some_and(is_it));
+        if let Some(&manifest) = package {
+            let root = join(folder(&self.document(manifest).path), "src/lib.rs");
+            return Found::one_of(root.and_then(|root| project.file_at(&root)).map(Site::file));
+        }
+        // Otherwise it may be a module that a macro declares, or a crate of ours under another name.
+        let is_dependency = |line: &str| {
+            let key = line.rsplit_once("dependencies.").map_or(line, |(_, key)| key).split(['=', '.', ']']).next();
+            key.is_some_and(is_it) && !line.contains("package")
         };
-        let root =
-            manifests.into_iter().find(is_ours).and_then(|it| join(folder(&self.document(it).path), "src/lib.rs"));
-        Found::one_of(root.and_then(|root| project.file_at(&root)).map(Site::file))
+        if manifests.iter().any(|&it| lines(it).any(is_dependency)) { Entity::Outside.into() } else { Found::default() }
     }
 }
 
