@@ -7,7 +7,8 @@ use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Flags, Key, Kind, Role, Symbol, base_name, name_parts};
 
 use crate::FileId;
-use crate::rules::{Certainty, Resolution, Site, rules_for};
+use crate::definitions::counterparts;
+use crate::rules::{Certainty, Resolution, Site, Wanted, rules_for};
 use crate::session::{Document, Session};
 
 /// A guess opens only the nearest files: nobody reads further down a list of guesses, and `size` is in thousands.
@@ -82,7 +83,12 @@ pub(crate) fn can_refer(user: Language, owner: Language) -> bool {
 
 /// Every file that may define or declare the unqualified `name`.
 pub(crate) fn files_naming(session: &Session, name: &str) -> Vec<FileId> {
-    let mut files: Vec<FileId> = Key::named(name).iter().flat_map(|&key| session.project.files_with_key(key)).collect();
+    files_under(session, &Key::named(name))
+}
+
+/// The files that any of `keys` lists, each once.
+pub(crate) fn files_under(session: &Session, keys: &[Key]) -> Vec<FileId> {
+    let mut files: Vec<FileId> = keys.iter().flat_map(|&key| session.project.files_with_key(key)).collect();
     files.sort_unstable();
     files.dedup();
     files
@@ -97,7 +103,9 @@ fn with_scope(session: &Session, scope: &[&str], name: &str) -> Vec<Site> {
         });
         sites.collect()
     };
-    let members = scope.last().map(|last| search(session.project.files_with_key(Key::member(last, name))));
+    // A qualified name is nearly always under its scope's key, which lists far fewer files.
+    let under = |last| files_under(session, &[Key::member(last, name), Key::namespace(last, name), Key::forward(name)]);
+    let members = scope.last().map(|last| search(under(last)));
     members.filter(|sites| !sites.is_empty()).unwrap_or_else(|| search(files_naming(session, name)))
 }
 
@@ -120,16 +128,28 @@ fn inherited(session: &Session, scope: &[&str], name: &str) -> Vec<Site> {
     let mut classes = with_scope(session, outer, class);
     let mut seen = HashSet::default();
     while !classes.is_empty() {
-        let symbols = classes.iter().filter_map(|&site| session.symbol(site));
-        let bases: Vec<&str> =
-            symbols.flat_map(|(_, class)| class.bases()).map(base_name).filter(|&base| seen.insert(base)).collect();
-        let members: Vec<Site> = bases.iter().flat_map(|base| with_scope(session, &[base], name)).collect();
+        classes = classes.iter().flat_map(|&class| bases(session, class)).filter(|&base| seen.insert(base)).collect();
+        let members = classes.iter().filter_map(|&class| session.symbol(class)).flat_map(|(document, class)| {
+            let members = document.outline.named(name).filter(move |member| member.parent == Some(class.id));
+            members.map(|member| document.site(&member))
+        });
+        let members: Vec<Site> = members.flat_map(|member| counterparts(session, member, Wanted::All)).collect();
         if !members.is_empty() {
             return members;
         }
-        classes = bases.iter().flat_map(|base| with_scope(session, &[], base)).collect();
     }
     Vec::new()
+}
+
+/// The direct bases of a class. One that the rules cannot find is every class of its name.
+fn bases(session: &Session, class: Site) -> Vec<Site> {
+    let Some((document, class)) = session.symbol(class) else { return Vec::new() };
+    let rules = rules_for(session, document);
+    let bases = class.bases().enumerate().flat_map(|(index, written)| {
+        let sites = rules.base(&class, index).sites;
+        if sites.is_empty() { with_scope(session, &[], base_name(written)) } else { sites }
+    });
+    bases.collect()
 }
 
 /// False for a symbol that only repeats a name defined elsewhere.

@@ -2,11 +2,11 @@
 
 use foldhash::HashSet;
 use symtrail_lang::Scanner;
-use symtrail_outline::{Kind, Role, Span};
+use symtrail_outline::{Kind, Role, Span, Symbol};
 
 use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What, rules_for};
 use crate::session::{Document, Session};
-use crate::{Answer, Occurrence, Precision, Target, by_name};
+use crate::{Answer, FileId, Occurrence, Precision, Target, by_name};
 
 /// Guesses further down the list are given as they were found, since matching up counterparts reads their text.
 const MAX_GUESSES_FOLLOWED: usize = 16;
@@ -17,6 +17,27 @@ pub(crate) fn def(session: &Session, target: Target) -> Answer {
 
 pub(crate) fn decls(session: &Session, target: Target) -> Answer {
     list(session, target, Wanted::All, Role::Declaration)
+}
+
+pub(crate) fn outline(session: &Session, file: FileId) -> Vec<Occurrence> {
+    let document = session.visit(file);
+    let rules = rules_for(session, &document);
+    let definitions = document.outline.definitions().map(|symbol| Occurrence {
+        file,
+        offset: symbol.offset,
+        name: symbol.name.to_owned(),
+        kind: Some(symbol.kind),
+        scope: scope_of(&document, &*rules, &symbol),
+        role: symbol.role,
+        precision: Precision::Scope,
+    });
+    let mut definitions: Vec<Occurrence> = definitions.collect();
+    definitions.sort_by_key(|definition| definition.offset);
+    definitions
+}
+
+fn scope_of(document: &Document, rules: &dyn Rules, symbol: &Symbol) -> String {
+    rules.scope(symbol).unwrap_or_else(|| document.outline.scope(symbol, document.language))
 }
 
 fn list(session: &Session, target: Target, wanted: Wanted, role: Role) -> Answer {
@@ -113,8 +134,7 @@ pub(crate) fn describe(session: &Session, site: Site, precision: Precision) -> O
     let document = session.document(site.file);
     let (name, kind, scope, role) = match (site.what, session.symbol(site)) {
         (_, Some((_, symbol))) => {
-            let scope = rules_for(session, document).scope(&symbol);
-            let scope = scope.unwrap_or_else(|| document.outline.scope(&symbol, document.language));
+            let scope = scope_of(document, &*rules_for(session, document), &symbol);
             (symbol.name.to_owned(), symbol.kind, scope, symbol.role)
         }
         (What::Made(number), _) => {

@@ -61,6 +61,12 @@ impl<'a> Resolver<'a> {
         Resolver { session: Session::new(project, deadline) }
     }
 
+    /// What a file defines, in the order of its text. Unlike a bare outline, it has whole scopes: `llvm::Value` for
+    /// a `Value::getName` that follows `using namespace llvm`.
+    pub fn outline(&self, file: FileId) -> Vec<Occurrence> {
+        definitions::outline(&self.session, file)
+    }
+
     /// The definitions, in every `#if` arm. For something that is only declared, its declarations.
     pub fn def(&self, target: Target) -> Answer {
         definitions::def(&self.session, target)

@@ -183,6 +183,9 @@ impl<'a, 'b> Reader<'a, 'b> {
             }
             Mark(b'{') => self.open_brace(),
             Mark(b';') if !is_nested || self.trust_margin => self.finish_statement(Ending::Semicolon),
+            Mark(b';') if self.is_in_class() && self.statement.unwrap_call() => {
+                self.finish_statement(Ending::Semicolon)
+            }
             Mark(b',') if !is_nested && self.scope().kind == ScopeKind::Enum => self.finish_statement(Ending::Cut),
             Mark(b':') if !is_nested && self.ends_with_access_label() => {
                 self.statement.truncate(self.statement.len() - 1);

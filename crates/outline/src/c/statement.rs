@@ -61,6 +61,21 @@ impl<'a> Statement<'a> {
         self.open.truncate(self.open.partition_point(|&opener| (opener as usize) < length));
     }
 
+    /// Cuts `group(name, int a` down to `int a`, for a macro that takes whole declarations after some names. Returns
+    /// whether the statement had that form.
+    pub fn unwrap_call(&mut self) -> bool {
+        if self.open != [1] || self.kind(0) != Name {
+            return false;
+        }
+        let is_leading_argument =
+            |at| self.kind(at) == Mark(b',') || (self.kind(at) == Name && self.kind(at + 1) == Mark(b','));
+        let first = (2..self.len()).find(|&at| !is_leading_argument(at)).unwrap_or(self.len());
+        let declaration = self.tokens.split_off(first);
+        self.truncate(0);
+        declaration.into_iter().for_each(|token| self.push(token));
+        true
+    }
+
     pub fn len(&self) -> usize {
         self.tokens.len()
     }

@@ -115,11 +115,13 @@ impl<'a> Reader<'a, '_> {
                     None => return,
                 },
             };
+            if !list.is_empty() {
+                list.push('\n');
+            }
             for part in at..end {
                 list.push_str(if part > at && !statement.gap_before(part).is_empty() { " " } else { "" });
                 list.extend(statement.word(part).split('\n'));
             }
-            list.push('\n');
             at = end + usize::from(statement.kind(end) == Ellipsis);
         }
     }

@@ -1,6 +1,9 @@
-//! Outlines of every language outside the C family.
+//! Outlines of every language.
 
 mod bad_input;
+mod c;
+mod c_bad_input;
+mod encoding;
 mod grammars;
 mod lines;
 

@@ -9,7 +9,7 @@ use symtrail_outline::{Kind, Span};
 
 use super::code::{Code, Owner};
 use super::includes::Reach;
-use super::model::{Context, Found, Instance, Item, ItemId, Type, Want};
+use super::model::{Context, Found, Instance, InstanceId, Item, ItemId, Type, Want};
 use super::namespaces::Directive;
 use super::scopes::Scope;
 use crate::FileId;
@@ -25,7 +25,9 @@ pub(super) struct Analysis<'a> {
     /// The file that questions are about.
     pub origin: &'a Document,
     pub scopes: Memo<ItemId, Rc<[Scope<'a>]>>,
-    pub bases: Memo<ItemId, Rc<[(Type<'a>, &'a str)]>>,
+    pub bases: Memo<InstanceId<'a>, Rc<[(Type<'a>, &'a str)]>>,
+    pub declared_types: Memo<InstanceId<'a>, Type<'a>>,
+    pub type_definitions: Memo<ItemId, Vec<Item<'a>>>,
     pub directives: Memo<FileId, Rc<[Directive]>>,
     /// What the namespaces round some code hold: by file, where the code or its last `using namespace` starts, and name.
     pub outer_names: Memo<(FileId, u32, &'a str, Want), Found<'a>>,
@@ -48,6 +50,8 @@ impl<'a> Analysis<'a> {
             origin,
             scopes: Memo::default(),
             bases: Memo::default(),
+            declared_types: Memo::default(),
+            type_definitions: Memo::default(),
             directives: Memo::default(),
             outer_names: Memo::default(),
             local_types: Memo::default(),
@@ -79,7 +83,7 @@ impl<'a> Analysis<'a> {
 
     /// Does `work` once for each key. Asked again meanwhile, which is a cycle, it gives the default. A result that
     /// a limit spoiled is not kept, since the next name may reach it with more to spare.
-    pub fn remembered<Key: Hash + Eq + Copy, T: Default + Clone>(
+    pub fn remembered<Key: Hash + Eq + Clone, T: Default + Clone>(
         &self,
         memo: &Memo<Key, T>,
         key: Key,
@@ -88,7 +92,7 @@ impl<'a> Analysis<'a> {
         if let Some(known) = memo.borrow().get(&key) {
             return known.clone();
         }
-        memo.borrow_mut().insert(key, T::default());
+        memo.borrow_mut().insert(key.clone(), T::default());
         let refusals = self.refusals.get();
         let result = self.bounded(work);
         if refusals == self.refusals.get() {

@@ -12,7 +12,7 @@ use super::library;
 use super::model::Item;
 use super::syntax::{Core, Parameter};
 use crate::FileId;
-use crate::by_name::{can_refer, sort_nearest_first};
+use crate::by_name::{can_refer, files_under, sort_nearest_first};
 use crate::rules::Wanted;
 
 /// `def` on a namespace lists only this many of the files that open it; `decls` lists all.
@@ -47,9 +47,7 @@ impl<'a> Analysis<'a> {
     /// The files under `keys`, and that of `item`, which comes first.
     fn files_for(&self, item: Item<'a>, keys: &[Key]) -> Vec<FileId> {
         let project = self.session.project;
-        let mut files: Vec<FileId> = keys.iter().flat_map(|&key| project.files_with_key(key)).collect();
-        files.sort_unstable();
-        files.dedup();
+        let mut files = files_under(self.session, keys);
         files.retain(|&file| file != item.document.file && can_refer(item.document.language, project.language(file)));
         sort_nearest_first(self.session, &item.document.path, &mut files);
         files.insert(0, item.document.file);
@@ -80,6 +78,10 @@ impl<'a> Analysis<'a> {
 
     /// The definitions of the class or enum that `item` declares or defines.
     pub fn type_definitions(&self, item: Item<'a>) -> Vec<Item<'a>> {
+        self.remembered(&self.type_definitions, item.id(), || self.find_type_definitions(item))
+    }
+
+    fn find_type_definitions(&self, item: Item<'a>) -> Vec<Item<'a>> {
         let in_files = |files| -> Vec<Item<'a>> {
             self.namesakes(item, files).filter(|other| is_tag(other) && other.symbol.role == Role::Definition).collect()
         };
@@ -147,11 +149,10 @@ impl<'a> Analysis<'a> {
     }
 
     fn keep_same_signature(&self, item: Item<'a>, items: &mut Vec<Item<'a>>) {
-        let can_overload = |item: &Item| {
-            !item.symbol.flags.contains(Flags::MACRO_MADE)
-                && matches!(item.document.language, Language::Cpp | Language::Cuda)
-        };
-        if !can_overload(&item) {
+        // A header that shows no sign of C++ passes for C, so any one C++ file or method is enough.
+        let is_cpp = |item: &Item| matches!(item.document.language, Language::Cpp | Language::Cuda);
+        let can_overload = |item: &Item<'a>| self.signature(*item).own_parameter_list().is_some();
+        if items.len() < 2 || !(item.symbol.kind == Kind::Method || items.iter().any(is_cpp)) || !can_overload(&item) {
             return;
         }
         let ours = self.parameter_spellings(item);

@@ -75,22 +75,41 @@ impl Graph {
 /// The files that one file includes, directly or not. It grows a step at a time, only as far as a question needs.
 pub(super) struct Reach<'a> {
     origin: &'a Document,
-    /// For each file met, whether the way to it took one of several equally likely includes.
-    seen: HashMap<FileId, bool>,
+    seen: HashMap<FileId, Sighting>,
     /// Nearest first.
     files: Vec<FileId>,
     /// How many of `files` have had their includes read.
     expanded: usize,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Sighting {
+    /// Its place in `files`.
+    order: usize,
+    /// The way to it took one of several equally likely includes.
+    is_doubtful: bool,
+}
+
 impl<'a> Reach<'a> {
     pub fn new(origin: &'a Document) -> Self {
-        Reach { origin, seen: HashMap::from_iter([(origin.file, false)]), files: vec![origin.file], expanded: 0 }
+        Reach {
+            origin,
+            seen: HashMap::from_iter([(origin.file, Sighting::default())]),
+            files: vec![origin.file],
+            expanded: 0,
+        }
     }
 
     /// Whether the search has come across `file` so far.
     pub fn has_met(&self, file: FileId) -> bool {
         self.seen.contains_key(&file)
+    }
+
+    /// Smaller for a file that is likelier to be the one meant: on everyone's search path rather than one
+    /// platform's, and then fewer includes away.
+    pub fn rank(&self, document: &Document) -> (usize, usize) {
+        let root = memchr::memmem::find(&document.path, b"include/").map_or(&[][..], |end| &document.path[..end]);
+        (folder_count(root), self.seen.get(&document.file).map_or(usize::MAX, |seen| seen.order))
     }
 
     /// Searches until it meets one of `wanted`, and says whether it did.
@@ -101,7 +120,8 @@ impl<'a> Reach<'a> {
             }
         }
         // What one architecture's header offers, another's may offer further on.
-        let is_sure = |reach: &Self| wanted.iter().any(|file| reach.seen.get(file) == Some(&false));
+        let is_sure =
+            |reach: &Self| wanted.iter().any(|file| reach.seen.get(file).is_some_and(|seen| !seen.is_doubtful));
         while !is_sure(self) && !wanted.iter().all(|&file| self.has_met(file)) && self.step(session) {}
         true
     }
@@ -132,7 +152,7 @@ impl<'a> Reach<'a> {
             } else {
                 graph.edges(session, self.files[index])
             };
-            let is_doubtful = self.seen[&self.files[index]];
+            let is_doubtful = self.seen[&self.files[index]].is_doubtful;
             for targets in edges {
                 match targets[..] {
                     [only] => self.add(only, is_doubtful),
@@ -150,10 +170,11 @@ impl<'a> Reach<'a> {
     }
 
     fn add(&mut self, file: FileId, is_doubtful: bool) {
-        *self.seen.entry(file).or_insert_with(|| {
+        let sighting = self.seen.entry(file).or_insert_with(|| {
             self.files.push(file);
-            true
-        }) &= is_doubtful;
+            Sighting { order: self.files.len() - 1, is_doubtful }
+        });
+        sighting.is_doubtful &= is_doubtful;
     }
 }
 
@@ -163,7 +184,7 @@ pub(super) fn is_source_file(path: &[u8]) -> bool {
     matches!(extension, b"c" | b"cc" | b"cpp" | b"cxx" | b"c++" | b"C" | b"m" | b"mm" | b"cu" | b"hip" | b"cl")
 }
 
-pub(super) fn folder_count(path: &[u8]) -> usize {
+fn folder_count(path: &[u8]) -> usize {
     path.iter().filter(|&&byte| byte == b'/').count()
 }
 

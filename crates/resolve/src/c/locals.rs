@@ -4,7 +4,7 @@
 //! would if `a` were a type, since as an expression it would be pointless.
 
 use foldhash::HashMap;
-use symtrail_lang::Language;
+
 use symtrail_outline::c::Keyword::*;
 use symtrail_outline::c::TokenKind::{self, End, Keyword, Mark, Name, Pair};
 use symtrail_outline::{Flags, Kind};
@@ -129,7 +129,8 @@ impl Finder<'_, '_> {
             }
         } else if symbol.kind.is_callable() && symbol.flags.contains(Flags::MACRO_MADE) {
             self.macro_made_parameters(name);
-        } else if symbol.kind == Kind::Method && code.document.language == Language::ObjectiveC {
+        } else if matches!(code.kind(0), Mark(b'-' | b'+')) {
+            // An Objective-C method.
             for open in (name..signature_end).filter(|&at| code.is(at, b'(') && code.before(at) == Mark(b':')) {
                 self.typed_parameter(open + 1, code.after(open));
             }

@@ -63,14 +63,13 @@ impl<'a> Analysis<'a> {
         if symbol.base_list.is_empty() {
             return Rc::default();
         }
-        let read = || {
+        self.remembered(&self.bases, class.id(), || {
             let context = self.signature_context(class);
             let written = context.code.bases(context.code.index_at(symbol.offset));
             let types = written.into_iter().map(|base| self.written_type(&context, base));
             let types = types.chain(std::iter::repeat_with(Type::default));
             types.zip(symbol.bases().map(base_name)).collect()
-        };
-        if class.bindings.is_empty() { self.remembered(&self.bases, class.item.id(), read) } else { self.bounded(read) }
+        })
     }
 
     /// How many generations above `class` its ancestor `wanted` is, and that ancestor with its template arguments.

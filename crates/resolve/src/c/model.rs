@@ -1,5 +1,6 @@
 //! What names and expressions evaluate to.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -114,6 +115,23 @@ impl<'a> Bindings<'a> {
     }
 }
 
+/// By identity: equal arguments that were worked out twice count as different.
+impl PartialEq for Bindings<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Rc::as_ptr) == other.0.as_ref().map(Rc::as_ptr)
+    }
+}
+
+impl Eq for Bindings<'_> {}
+
+impl Hash for Bindings<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.as_ref().map(Rc::as_ptr).hash(state);
+    }
+}
+
+pub(super) type InstanceId<'a> = (ItemId, Bindings<'a>);
+
 /// A symbol as reached through particular template arguments.
 #[derive(Clone)]
 pub(super) struct Instance<'a> {
@@ -124,6 +142,10 @@ pub(super) struct Instance<'a> {
 impl<'a> Instance<'a> {
     pub fn plain(item: Item<'a>) -> Self {
         Instance { item, bindings: Bindings::default() }
+    }
+
+    pub fn id(&self) -> InstanceId<'a> {
+        (self.item.id(), self.bindings.clone())
     }
 
     pub fn arguments(&self) -> &[Type<'a>] {

@@ -13,7 +13,7 @@ use symtrail_outline::{Flags, ImportKind, Key, Kind, Role, name_parts};
 
 use super::analysis::Analysis;
 use super::counterparts::key_scope;
-use super::includes::{folder_count, is_source_file};
+use super::includes::is_source_file;
 use super::library;
 use super::model::{Bindings, Entity, Found, Item, ItemId, Want};
 use super::scopes::is_standard;
@@ -214,25 +214,25 @@ impl<'a> Analysis<'a> {
             reach.nearest(self.session);
             reach.meets_any(self.session, &files);
             let is_met = |files: &[FileId]| files.iter().any(|&file| reach.has_met(file));
-            items.iter().filter(|(_, files)| is_met(files)).map(|&(item, _)| item).collect()
+            let mut met: Vec<Item> = items.iter().filter(|(_, files)| is_met(files)).map(|&(item, _)| item).collect();
+            met.sort_by_key(|item| (item.document.file != viewer.file, reach.rank(item.document)));
+            met
         })
     }
 
     /// Real code before tests, then by how near its folder is.
-    pub fn nearest_first(&self, viewer: &Document, mut items: Vec<Item<'a>>) -> Vec<Item<'a>> {
+    fn nearest_first(&self, viewer: &Document, mut items: Vec<Item<'a>>) -> Vec<Item<'a>> {
         items.sort_by_cached_key(|item| {
             let path = &item.document.path;
             let nearness = Reverse(shared_folders(&viewer.path, path));
-            // A header on everyone's search path comes before one that is for a single platform.
-            let root = memchr::memmem::find(path, b"include/").map_or(&path[..], |end| &path[..end]);
-            (item.document.file != viewer.file, is_test(path), nearness, folder_count(root), path)
+            (item.document.file != viewer.file, is_test(path), nearness, path)
         });
         items
     }
 
     fn candidates(&self, from: Viewpoint<'a>, namespace: &str, name: &'a str, want: Want) -> Vec<Candidate<'a>> {
         let own = Item::all_named(from.document, name)
-            .filter(|item| item.symbol.offset <= from.offset && is_member_of(*item, namespace));
+            .filter(|item| (item.symbol.offset <= from.offset || want == Want::Tag) && is_member_of(*item, namespace));
         let mut items: Vec<Item> = own.collect();
         let includes = from.document.outline.imports().filter(|import| is_source_file(import.path.as_bytes()));
         for file in

@@ -55,13 +55,14 @@ impl<'a> Analysis<'a> {
             reach.meets_any(self.session, &files);
             files.retain(|&file| reach.has_met(file));
         });
-        let visible: Vec<Item> = files.into_iter().flat_map(|file| named_in(self.document(file))).collect();
+        let mut visible: Vec<Item> = files.into_iter().flat_map(|file| named_in(self.document(file))).collect();
+        visible.sort_by_key(|item| self.reach(self.origin, |reach| reach.rank(item.document)));
         if visible.is_empty() {
             // An include guard is tested just before it is defined.
             return Found::items(later, &Bindings::default()).guess_if(true);
         }
         let is_ambiguous = visible.iter().any(|item| item.document.file != visible[0].document.file);
-        Found { is_ambiguous, ..Found::items(self.nearest_first(self.origin, visible), &Bindings::default()) }
+        Found { is_ambiguous, ..Found::items(visible, &Bindings::default()) }
     }
 }
 

@@ -212,6 +212,9 @@ impl Code<'_> {
     pub fn own_parameter_list(&self) -> Option<usize> {
         let symbol =
             self.symbol().filter(|symbol| symbol.kind.is_callable() && !symbol.flags.contains(Flags::MACRO_MADE))?;
+        if matches!(self.kind(0), Mark(b'-' | b'+')) {
+            return None;
+        }
         let name = self.index_at(symbol.offset);
         let skipped = if symbol.name == "operator()" { 3 } else { 1 };
         (name + skipped..self.index_at(symbol.signature.end)).find(|&at| self.is(at, b'('))

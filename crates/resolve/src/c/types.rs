@@ -48,13 +48,8 @@ impl<'a> Analysis<'a> {
 
     pub fn type_of_found(&self, found: &Found<'a>, arguments: Option<Vec<Type<'a>>>) -> Type<'a> {
         // Where `#if` arms share a class's body, the last arm's symbol holds the members.
-        let weight = |instance: &&Instance| {
-            (
-                instance.item.symbol.role == Role::Definition,
-                instance.item.symbol.extent.end
-                    - instance.item.symbol.extent.start.min(instance.item.symbol.extent.end),
-            )
-        };
+        let weight =
+            |instance: &&Instance| (instance.item.symbol.role == Role::Definition, instance.item.symbol.offset);
         let first_file = found
             .instances()
             .find(|instance| instance.item.symbol.role == Role::Definition)
@@ -92,6 +87,10 @@ impl<'a> Analysis<'a> {
 
     /// The type of a variable, the result of a function, or what a typedef stands for.
     pub fn declared_type(&self, instance: &Instance<'a>) -> Type<'a> {
+        self.remembered(&self.declared_types, instance.id(), || self.read_declared_type(instance))
+    }
+
+    fn read_declared_type(&self, instance: &Instance<'a>) -> Type<'a> {
         let Item { document, symbol } = instance.item;
         if symbol.kind == Kind::Enumerator {
             return instance

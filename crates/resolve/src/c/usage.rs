@@ -132,6 +132,12 @@ impl<'a> Analysis<'a> {
             let definitions = if is_forward { self.type_definitions(*item) } else { Vec::new() };
             items.extend(if definitions.is_empty() { vec![*item] } else { definitions });
         }
+        // In C, what the file itself defines wins over the stub that a header offers when the file is not built.
+        let is_defined_here =
+            |item: &Item| item.document.file == self.origin.file && item.symbol.role == Role::Definition;
+        if self.origin.language == Language::C && items.iter().any(is_defined_here) {
+            items.retain(is_defined_here);
+        }
         let mut seen = foldhash::HashSet::default();
         items.retain(|item| seen.insert(item.id()));
         items

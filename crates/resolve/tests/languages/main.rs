@@ -1,6 +1,7 @@
-//! Resolution in every language outside the C family.
+//! Resolution in every language.
 
 mod bad_input;
+mod c;
 mod dynamic;
 mod questions;
 mod typed;

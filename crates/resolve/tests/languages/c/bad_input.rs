@@ -1,0 +1,109 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
+
+use crate::{DEF, check};
+
+const PIECES: &str = "struct class enum namespace using typedef template typename operator auto int const new this \
+                      if for else return decltype a a a B B std M(a) container_of é 1 \" ( ( ) ) { { } } [ ] < > :: : ; ; , \
+                      = * & && ~ . -> ... ? \n#if\t1\n \n#else\n \n#endif\n \n#define \n#include\t\"a.cpp\"\n";
+
+#[test]
+fn cycles_end() {
+    check(
+        DEF,
+        "
+--- a.h
+#include \"b.h\"
+struct A : B {};
+typedef D C;
+namespace p = q;
+--- b.h
+#include \"a.h\"
+struct B : A, B, B::B {};
+typedef C D;
+namespace q = p;
+template <class T> struct Grow : Grow<Grow<T>>, Grow<T *> { Grow<Grow<T>> operator->(); };
+--- a.cpp
+#include \"a.h\"
+auto again() { return again(); }
+void f(A a, C c, Grow<int> grow) {
+    auto self = self.next;
+    use(a.«x?»missing, c.«x?»missing, grow->«x?»missing, self.«x?»missing, again().«x?»missing, p::«x?»missing);
+}",
+    );
+}
+
+#[test]
+fn a_half_written_function_keeps_its_locals() {
+    check(
+        DEF,
+        "
+--- a.cpp
+struct Pot { int «size»size; };
+void f(Pot «pot»pot) {
+    { use(1, ; }
+    if («pot?»pot.«size?»size",
+    );
+}
+
+/// A test's thread has the same small stack as the threads of a server.
+#[test]
+fn depth_and_length_take_bounded_stack() {
+    let shapes = [
+        ("(", ")"),
+        ("{", "}"),
+        ("*", ""),
+        ("f(", ")"),
+        ("a.self().", ""),
+        ("a + ", ""),
+        ("(A)", ""),
+        ("Box<", ">()"),
+        ("[]{ return ", "; }()"),
+        ("1; if (int b = 1) ; else ", ""),
+        ("1; auto b = b.wrap(); ", ""),
+        ("1 : A b = 1, c = ", ""),
+        ("{ .a = ", "}"),
+    ];
+    for (open, close) in shapes {
+        let text = format!(
+            "struct A {{ A self(); int last; }}; A f(A); A f(int); template <class T> struct Box {{ Box<Box> wrap(); }};
+             void g(A a, Box<A> b) {{ auto v = {}a.last{}; v.last; b.last; }}",
+            open.repeat(5_000),
+            close.repeat(5_000),
+        );
+        let project = MemoryProject::from_iter([("a.cpp", text)]);
+        assert!(!Resolver::new(&project, None).refs(Target::Name("A::last")).occurrences.is_empty());
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 300,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_name_in_any_text_is_among_its_own_references(
+        start in prop::sample::select(&["", "void f(B a) { ", "struct B { B a(); ", "template <class a> struct B : "][..]),
+        pieces in prop::collection::vec(prop::sample::select(PIECES.split(' ').collect::<Vec<_>>()), 0..30),
+        path in prop::sample::select(&["a.cpp", "a.cpp", "a.c", "a.m"][..]),
+    ) {
+        let text = format!("{start}{}", pieces.join(" "));
+        let project = MemoryProject::from_iter([(path, text.as_str())]);
+        let resolver = Resolver::new(&project, None);
+        for (space, _) in text.match_indices(' ') {
+            let offset = space as u32 + 1;
+            let target = Target::Position { file: FileId(0), offset };
+            for question in [Resolver::decls, Resolver::callees, Resolver::derived, Resolver::overrides] {
+                question(&resolver, target);
+            }
+            let is_name = ["a ", "B "].iter().any(|name| text[offset as usize..].starts_with(name));
+            if !resolver.def(target).occurrences.is_empty() && is_name {
+                prop_assert!(resolver.refs(target).occurrences.iter().any(|found| found.offset == offset), "at {offset}");
+            }
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! C, C++, Objective-C and CUDA.
+
+mod bad_input;
+mod expressions;
+mod names;
+mod questions;
