@@ -67,7 +67,12 @@ impl<'a> Analysis<'a> {
             let context = self.signature_context(class);
             let written = context.code.bases(context.code.index_at(symbol.offset));
             let types = written.into_iter().map(|base| self.written_type(&context, base));
-            let types = types.chain(std::iter::repeat_with(Type::default));
+            // A template that derives from itself ends only through a specialization, which a guess cannot find.
+            let is_endless =
+                |base: &Type| base.is_guess && base.has_shape_of(&Shape::Class(class.clone()).into()) == Some(true);
+            let types = types
+                .map(|base| if is_endless(&base) { Type::default() } else { base })
+                .chain(std::iter::repeat_with(Type::default));
             types.zip(symbol.bases().map(base_name)).collect()
         })
     }

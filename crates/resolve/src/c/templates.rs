@@ -5,7 +5,7 @@ use symtrail_outline::c::TokenKind::{Ellipsis, Keyword, Mark, Name, Pair};
 use symtrail_outline::{Flags, Kind, Role};
 
 use super::analysis::Analysis;
-use super::code::Tokens;
+use super::code::{Code, Tokens};
 use super::locals::Source;
 use super::model::{Context, Entity, Instance, Item, Shape, Type, Want};
 use super::syntax::Core;
@@ -14,8 +14,18 @@ impl<'a> Analysis<'a> {
     /// The arguments that follow the name at `name`, if any do.
     pub fn template_arguments(&self, context: &Context<'a>, name: usize) -> Option<Vec<Type<'a>>> {
         let code = &context.code;
-        let argument = |tokens| self.template_argument(context, tokens);
-        code.opens_arguments(name + 1).then(|| code.items(name + 1).into_iter().map(argument).collect())
+        let expanded = |tokens: Tokens| {
+            self.pack(context, tokens.clone()).unwrap_or_else(|| vec![self.template_argument(context, tokens)])
+        };
+        code.opens_arguments(name + 1).then(|| code.items(name + 1).into_iter().flat_map(expanded).collect())
+    }
+
+    /// What `Rest...` expands to, if `tokens` are that and the code's own template is bound.
+    fn pack(&self, context: &Context<'a>, tokens: Tokens) -> Option<Vec<Type<'a>>> {
+        let code = &context.code;
+        let position = code.pack_position(tokens)?;
+        let arguments = context.bindings.arguments((code.document.file, code.symbol()?.id))?;
+        Some(arguments.get(position..).unwrap_or_default().to_vec())
     }
 
     fn template_argument(&self, context: &Context<'a>, tokens: Tokens) -> Type<'a> {
@@ -82,10 +92,15 @@ impl<'a> Analysis<'a> {
         context: &Context<'a>,
         open: usize,
         actual: &[Type<'a>],
-        deduced: &mut [Type<'a>],
+        deduced: &mut Vec<Type<'a>>,
     ) -> Option<bool> {
-        let mut outcome = Some(true);
+        let mut outcome = Some(actual.is_empty() || !context.code.inside(open).is_empty());
         for (position, pattern) in context.code.items(open).into_iter().enumerate() {
+            if let Some(pack) = context.code.pack_position(pattern.clone()) {
+                deduced.truncate(pack);
+                deduced.extend_from_slice(actual.get(position..).unwrap_or_default());
+                break;
+            }
             let is_pack = context.code.before(pattern.end) == Ellipsis;
             let Some(actual) = actual.get(position) else { return if is_pack { outcome } else { Some(false) } };
             match self.bounded(|| self.match_pattern(context, pattern, actual, deduced)) {
@@ -104,7 +119,7 @@ impl<'a> Analysis<'a> {
         context: &Context<'a>,
         pattern: Tokens,
         actual: &Type<'a>,
-        deduced: &mut [Type<'a>],
+        deduced: &mut Vec<Type<'a>>,
     ) -> Option<bool> {
         let code = &context.code;
         let Some(specifier) = code.specifier(pattern.start) else {
@@ -113,13 +128,10 @@ impl<'a> Analysis<'a> {
         let declarator = code.declarator(specifier.end);
         let pointers = actual.pointers.checked_sub(declarator.pointers);
         let inner = Type { pointers: pointers.unwrap_or(0), ..actual.clone() };
-        let own_parameter = |name| match code.locals.named(code.word(name)).next()?.1.source {
-            Source::TemplateParameter(position) if position < deduced.len() => Some(position),
-            _ => None,
-        };
         if let Core::Named(path) = specifier.core
             && path.first == path.last
-            && let Some(position) = own_parameter(path.last)
+            && let Some(position) =
+                code.template_parameter_position(path.last).filter(|&position| position < deduced.len())
         {
             if !deduced[position].is_known() {
                 deduced[position] =
@@ -242,5 +254,21 @@ impl<'a> Analysis<'a> {
             |open| matches!(&code.parameters(open)[..], [only] if only.tokens.clone().any(|at| code.word(at) == class));
         let is_defaulted = symbol.extent.of(code.text).trim_end_matches([';', ' ']).ends_with("default");
         !is_defaulted && (symbol.name.starts_with('~') || code.own_parameter_list().is_some_and(is_copy))
+    }
+}
+
+impl Code<'_> {
+    /// Which of the code's own template parameters the name at `name` is.
+    fn template_parameter_position(&self, name: usize) -> Option<usize> {
+        match self.locals.named(self.word(name)).next()?.1.source {
+            Source::TemplateParameter(position) => Some(position),
+            _ => None,
+        }
+    }
+
+    /// Which of them `tokens` expand, if they are `Rest...`.
+    fn pack_position(&self, tokens: Tokens) -> Option<usize> {
+        (tokens.len() == 2 && self.kind(tokens.start + 1) == Ellipsis)
+            .then(|| self.template_parameter_position(tokens.start))?
     }
 }

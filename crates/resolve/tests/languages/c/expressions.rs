@@ -45,6 +45,9 @@ template <class T> struct Strip { using Type = Kettle; };
 template <class T> struct Strip<T *> { using Type = T; };
 template <class T> T &first(Range<T *> &range);
 template <class T> T *get();
+template <class... All> struct Last;
+template <class T, class... Rest> struct Last<T, Rest...> : Last<Rest...> {};
+template <class T> struct Last<Ref<T *>> { using Type = T; };
 void f(Ref<Pot> ref, List<Pot> list, List<Pot>::Item item, Strip<Pot *>::Type stripped) {
     ref->«x?»boil();
     for (auto *pot : list) pot->«x?»boil();
@@ -53,6 +56,7 @@ void f(Ref<Pot> ref, List<Pot> list, List<Pot>::Item item, Strip<Pot *>::Type st
     stripped.«x?»boil();
     first(list).«x?»boil();
     get<Pot>()->«x?»boil();
+    Last<int, Kettle, Ref<Pot *>>::Type().«x?»boil();
 }",
     );
 }
