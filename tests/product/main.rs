@@ -5,6 +5,7 @@ mod files;
 mod git;
 mod grep;
 mod harness;
+mod navigation;
 mod projects;
 mod search;
 mod site;

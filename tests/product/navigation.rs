@@ -1,0 +1,115 @@
+use serde_json::{Value, json};
+
+use crate::harness::{NOTHING, Scratch, place};
+
+const HEADER: &str = "struct Pot {\n  virtual void boil();\n};\nstruct Urn : Pot {\n  void boil() override {}\n};\n\
+                      struct Temper {\n  void boil();\n};\n";
+const SOURCE: &str = "#include \"pot.h\"\nvoid Pot::boil() {}\nvoid cook(Pot *pot, Temper temper) {\n  pot->boil();\n  \
+                      temper.boil();\n}\n";
+
+fn kitchen() -> Scratch {
+    Scratch::indexed(&[("include/pot.h", HEADER), ("src/cook.cpp", SOURCE)])
+}
+
+#[test]
+fn each_question_is_answered_from_a_position_or_a_name() {
+    let p = kitchen();
+    for (question, target, expected) in [
+        ("def", "src/cook.cpp:4:9", &["src/cook.cpp:2"][..]),
+        ("def", "p/src/cook.cpp:4:boil", &["src/cook.cpp:2"]),
+        ("def", "src/cook.cpp:1:12", &["include/pot.h:1"]),
+        ("def", "Urn::boil", &["include/pot.h:5"]),
+        ("decls", "src/cook.cpp:5:boil", &["include/pot.h:8"]),
+        ("refs", "Temper::boil", &["include/pot.h:8", "src/cook.cpp:5"]),
+        ("derived", "Pot", &["include/pot.h:4"]),
+        ("overrides", "Pot::boil", &["include/pot.h:5"]),
+        ("callers", "Temper::boil", &["src/cook.cpp:5"]),
+        ("callees", "cook", &["src/cook.cpp:2", "include/pot.h:8"]),
+        ("outline", "src", &["src/cook.cpp:2", "src/cook.cpp:3"]),
+        ("def", "absent", &[]),
+    ] {
+        assert_eq!(p.places(&[question, target]), expected, "{question} {target}");
+    }
+    let row = json!({"project": "p", "path": "src/cook.cpp", "line": 2, "column": 11, "text": "void Pot::boil() {}",
+        "name": "boil", "kind": "method", "scope": "Pot", "role": "definition", "precision": "scope"});
+    assert_eq!(p.rows(&["def", "src/cook.cpp:4:8"]), [row]);
+    assert_eq!(p.run(&["def", "cook"]).out, "src/cook.cpp:3:void cook(Pot *pot, Temper temper) {\n");
+}
+
+#[test]
+fn a_bad_target_names_its_cause() {
+    let p = kitchen();
+    p.run(&["def", "src/cook.cpp:4"]).fails_with("lacks a column");
+    p.run(&["def", "src/cook.cpp:40:1"]).fails_with("there is no line 40; the file has 6");
+    p.run(&["def", "src/cook.cpp:4:99"]).fails_with("line 4 has no column 99");
+    p.run(&["def", "src/cook.cpp:4:stir"]).fails_with("does not have the name `stir`");
+    p.run(&["def", "src/none.cpp:4:1"]).fails_with("has no src/none.cpp");
+}
+
+#[test]
+fn a_file_outside_the_project_resolves_against_it() {
+    let p = kitchen();
+    p.write("../reduced.cpp", "#include \"pot.h\"\nvoid test(Urn urn) { urn.boil(); }\n");
+    assert_eq!(p.places(&["def", "../reduced.cpp:2:boil"]), ["include/pot.h:5"]);
+    assert_eq!(p.rows(&["outline", "../reduced.cpp"])[0]["name"], "test");
+    let server = p.serve(&[]).settled();
+    assert_eq!(server.get("/api/def?target=../reduced.cpp:2:boil").status, 404);
+}
+
+#[test]
+fn answers_follow_edits() {
+    let p = kitchen();
+    p.write("include/pot.h", format!("\n\n{HEADER}"));
+    assert_eq!(p.places(&["def", "src/cook.cpp:3:Temper"]), ["include/pot.h:9"]);
+}
+
+#[test]
+fn queries_know_definitions_and_their_kinds() {
+    let p = kitchen();
+    p.write_all(&[("a.c", "// Temper\nint use = 1;\nSYSCALL_DEFINE0(nap)\n{\n}\n"), ("b.py", "def Temper():\n  pass\n")]);
+    assert_eq!(p.search("defs:boil"), ["include/pot.h:5", "src/cook.cpp:2"]);
+    assert_eq!(p.search("defs:Pot::boil"), ["src/cook.cpp:2"]);
+    assert_eq!(p.search("defs:sys_n*"), ["a.c:3"]);
+    assert_eq!(p.search("defs:temper"), NOTHING);
+    assert_eq!(p.search("emp kind:struct"), ["include/pot.h:7"]);
+    assert_eq!(p.search("kind:struct|function path:*.h"), ["include/pot.h:1", "include/pot.h:4", "include/pot.h:7"]);
+    assert_eq!(p.places(&["search", "-l", "Temper"]), ["include/pot.h", "b.py", "a.c", "src/cook.cpp"]);
+    let rows = p.rows(&["search", "boil path:cook"]);
+    assert_eq!([&rows[0]["defines"], &rows[0]["enclosing"], &rows[1]["enclosing"]], [&json!("method"), &Value::Null, &json!("cook")]);
+    p.run(&["search", "kind:teapot"]).fails_with("`teapot` is not a kind");
+}
+
+#[test]
+fn the_config_file_adds_macros_that_define_names() {
+    let p = Scratch::indexed(&[("a.c", "HANDLER(open) {\n}\n")]);
+    assert_eq!(p.places(&["def", "on_open"]), NOTHING);
+    p.write("../c.toml", "[[macros]]\nmacro = 'HANDLER'\nname = 'on_$1'\nkind = 'function'\n");
+    p.run(&["index", "--config", "../c.toml"]).ok();
+    assert_eq!(p.places(&["def", "on_open"]), ["a.c:1"]);
+}
+
+#[test]
+fn a_file_that_cannot_be_parsed_is_searched_and_counted() {
+    let p = Scratch::indexed(&[("broken.py", "def whole(): pass\nclass ((( needle\n")]);
+    assert_eq!((p.search("needle"), p.places(&["def", "whole"])), (vec!["broken.py:2".to_owned()], vec!["broken.py:1".to_owned()]));
+    assert_eq!(p.rows(&["status"])[0]["partly_parsed"], json!(["broken.py"]));
+}
+
+#[test]
+fn names_on_a_page_lead_to_definitions_and_references() {
+    let p = kitchen();
+    p.write("late.c", format!("{}int late;\n", "// late\n".repeat(20)));
+    let server = p.serve(&[]).settled();
+    let page = server.get("/xref/p/src/cook.cpp");
+    page.has(r#"<a href="?def=4:8">boil</a>"#).has(r#"<a class="def" href="?refs=3:6">cook</a>"#).has(r#"<a href="?def=1:11">"#);
+    assert!(server.get("/xref/p/src/cook.cpp?def=4:8").headers.contains("location: /xref/p/src/cook.cpp#2"));
+    server.get("/xref/p/src/cook.cpp?refs=5:10").has("temper.<b>boil</b>();</a> <i>in cook()</i>").has("2 results");
+    server.get("/def?target=boil").has("Definitions of <code>boil</code>").has("by name only");
+
+    let results = |target: &str| server.get(target).json()["results"].as_array().unwrap().iter().map(place).collect::<Vec<_>>();
+    assert_eq!(results("/api/def?target=p/src/cook.cpp:4:8"), ["src/cook.cpp:2"]);
+    assert_eq!(results("/api/outline?target=p/late.c"), ["late.c:21"]);
+    let lines = &server.get("/api/search?query=late&lines=2").json()["files"][0]["lines"];
+    assert_eq!([place(&lines[0]), place(&lines[1])], ["late.c:1", "late.c:21"]);
+    assert_eq!(server.get("/api/def").status, 400);
+}
