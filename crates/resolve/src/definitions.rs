@@ -87,7 +87,9 @@ pub(crate) fn name_at(session: &Session, document: &Document, offset: u32) -> Op
     let of_symbol = || {
         let symbol = document.outline.enclosing(offset).filter(|symbol| symbol.is_named())?;
         let name = Span::new(symbol.offset, symbol.offset.saturating_add(symbol.name.len() as u32));
-        (name.contains(offset) && name.of(text) == symbol.name).then_some(name)
+        // The type in `operator Pot` is a name of its own.
+        let is_on_type = symbol.name.starts_with("operator ") && offset > name.start + "operator".len() as u32;
+        (name.contains(offset) && name.of(text) == symbol.name && !is_on_type).then_some(name)
     };
     of_symbol().or_else(|| Scanner::new(document.language, text).reference_at(offset as usize).map(Span::from))
 }

@@ -22,11 +22,21 @@ pub(crate) fn callers(session: &Session, target: Target) -> Answer {
 }
 
 fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
-    let meaning = meaning(session, target);
+    let mut meaning = meaning(session, target);
     let Some(sought) = Sought::new(session, target, &meaning) else {
         return finish(session, Vec::new(), meaning.notes);
     };
-    let files = sought.files(session, target);
+    let name = &sought.description.name;
+    let is_implicit = name.starts_with('~')
+        || name
+            .strip_prefix("operator")
+            .is_some_and(|rest| rest.starts_with(|c: char| !c.is_alphanumeric() && c != '_'));
+    let files = if is_implicit {
+        meaning.notes.push(format!("`{name}` is called without being named, so its uses cannot be listed."));
+        Vec::new()
+    } else {
+        sought.files(session, target)
+    };
     let in_time = files.into_par_iter().filter(|_| !session.is_out_of_time());
     let mut occurrences: Vec<Occurrence> =
         in_time.flat_map_iter(|file| sought.occurrences_in(session, &session.visit(file), calls_only)).collect();
@@ -128,7 +138,10 @@ impl Sought {
                 (Some(_), Some(symbol)) => found.precision = self.judge(&Resolution::settled(document.site(symbol)))?,
                 (Some(best), None) => {
                     let resolution = rules.resolve(name);
-                    let is_open = || resolution.certainty == Certainty::Guess && rules.could_mean(name, best);
+                    let is_open = || match resolution.certainty {
+                        Certainty::Guess => rules.could_mean(name, best),
+                        _ => rules.may_be_replaced_by(name, best),
+                    };
                     found.precision = self.judge(&resolution).or_else(|| is_open().then_some(Precision::Name))?;
                 }
             }

@@ -40,6 +40,11 @@ pub(crate) trait Rules {
         true
     }
 
+    /// Whether `site` is a macro that may replace `name`, whatever that resolved to.
+    fn may_be_replaced_by(&self, _name: Span, _site: Site) -> bool {
+        false
+    }
+
     /// Every declaration and definition of what `symbol` declares, itself included, best first.
     fn counterparts(&self, _symbol: &Symbol, _wanted: Wanted) -> Option<Vec<Site>> {
         None

@@ -29,7 +29,7 @@ pub(super) struct Analysis<'a> {
     pub declared_types: Memo<InstanceId<'a>, Type<'a>>,
     pub type_definitions: Memo<ItemId, Vec<Item<'a>>>,
     pub directives: Memo<FileId, Rc<[Directive]>>,
-    /// What the namespaces round some code hold: by file, where the code or its last `using namespace` starts, and name.
+    /// What namespace lookup found: by file, where the code or its last `using namespace` starts, and name.
     pub outer_names: Memo<(FileId, u32, &'a str, Want), Found<'a>>,
     /// By file and the offset of the name.
     pub local_types: Memo<(FileId, u32), Type<'a>>,
@@ -114,6 +114,11 @@ impl<'a> Analysis<'a> {
 
     pub fn reach<T>(&self, from: &'a Document, ask: impl FnOnce(&mut Reach<'a>) -> T) -> T {
         ask(self.reaches.borrow_mut().entry(from.file).or_insert_with(|| Reach::new(from)))
+    }
+
+    /// Whether `file` is `viewer` or is included by it, directly or not.
+    pub fn sees(&self, viewer: &'a Document, file: FileId) -> bool {
+        self.reach(viewer, |reach| reach.meets_any(self.session, &[file]))
     }
 
     pub fn signature(&self, item: Item<'a>) -> Rc<Code<'a>> {

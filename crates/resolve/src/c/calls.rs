@@ -115,7 +115,7 @@ impl<'a> Analysis<'a> {
         let count = code.locals.template_parameters.len();
         if deduced.len() < count {
             deduced.resize(count, Type::default());
-            let parameters = code.own_parameter_list().map(|open| code.parameters(open)).unwrap_or_default();
+            let parameters = code.own_parameters();
             for (parameter, argument) in parameters.into_iter().zip(arguments) {
                 self.match_pattern(
                     &signature,

@@ -68,7 +68,12 @@ impl<'a> Analysis<'a> {
     }
 
     fn standard_fit(&self, expected: &Type<'a>, argument: &Type<'a>) -> Fit {
-        let is_plain_enum = matches!(&argument.shape, Shape::Class(class) if class.item.symbol.kind == Kind::Enum && class.item.symbol.flags.contains(Flags::TRANSPARENT));
+        let is_plain_enum = match &argument.shape {
+            Shape::Class(Instance { item, .. }) => {
+                item.symbol.kind == Kind::Enum && item.symbol.flags.contains(Flags::TRANSPARENT)
+            }
+            _ => false,
+        };
         match (&expected.shape, &argument.shape) {
             (Shape::Unknown, _)
                 if expected.pointers > 0 && argument.pointers == 0 && matches!(argument.shape, Shape::Builtin(_)) =>

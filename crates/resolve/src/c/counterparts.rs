@@ -189,7 +189,7 @@ impl<'a> Analysis<'a> {
 
     pub fn parameter_spellings(&self, function: Item<'a>) -> Spellings {
         let code = self.signature(function);
-        let parameters = code.own_parameter_list().map(|open| code.parameters(open)).unwrap_or_default();
+        let parameters = code.own_parameters();
         (parameters.iter().map(|parameter| spelling(&code, parameter)).collect(), code.is_const_method())
     }
 }

@@ -36,11 +36,11 @@ impl<'a> Analysis<'a> {
         namespaces.iter().find_map(|namespace| {
             let files =
                 self.session.project.files_with_key(Key::table(name_parts(namespace).next_back().unwrap_or("")));
-            let is_seen = |file| self.reach(self.origin, |reach| reach.meets_any(self.session, &[file]));
+
             files.into_iter().find_map(|file| {
                 let is_there =
                     |table: Item| table.symbol.flags.contains(Flags::TRANSPARENT) && is_member_of(table, namespace);
-                self.in_tables(self.document(file), name, is_there).filter(|_| is_seen(file))
+                self.in_tables(self.document(file), name, is_there).filter(|_| self.sees(self.origin, file))
             })
         })
     }

@@ -26,17 +26,18 @@ impl<'a> Analysis<'a> {
         if usage.form == Form::Member && !is_member(item) && symbol.kind != Kind::Macro {
             return false;
         }
-        // What a source file keeps to itself can still be named by a header or a fragment that it includes.
-        let is_kept = is_private(item)
-            || matches!(symbol.kind, Kind::Macro | Kind::Enumerator)
-            || symbol.kind == Kind::Field && symbol.qualifier.is_empty();
-        let sees = |viewer, file| self.reach(viewer, |reach| reach.meets_any(self.session, &[file]));
-        !(is_kept && is_source_file(&document.path))
-            || usage.form == Form::Loose && !is_source_file(&self.origin.path)
-            || sees(document, self.origin.file)
-            || includes_source(self.origin) && sees(self.origin, document.file)
-            || self.origin.file == document.file
-            || is_sibling_fragment(self.origin, document)
+        let is_plain_field = symbol.kind == Kind::Field && symbol.qualifier.is_empty();
+        let is_unlinked = is_private(item) || is_plain_field || matches!(symbol.kind, Kind::Macro | Kind::Enumerator);
+        // A macro in a header names whatever is in scope where it is used.
+        let is_in_shared_macro = usage.form == Form::Loose && !is_source_file(&self.origin.path);
+        !(is_unlinked && is_source_file(&document.path)) || is_in_shared_macro || self.is_compiled_with(document)
+    }
+
+    /// Whether the origin and the source file `other` may end up in one translation unit.
+    fn is_compiled_with(&self, other: &'a Document) -> bool {
+        self.sees(other, self.origin.file)
+            || (includes_source(self.origin) && self.sees(self.origin, other.file))
+            || is_sibling_fragment(self.origin, other)
     }
 
     /// Drops the candidates that `usage` cannot mean, and puts the likeliest first.

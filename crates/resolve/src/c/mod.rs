@@ -121,10 +121,10 @@ impl Rules for CRules<'_> {
         };
         let mut files = items.iter().filter(is_rival).map(|item| item.document.file);
         let has_rivals = files.next().is_some_and(|first| files.any(|file| file != first));
-        let certainty = match () {
-            _ if found.is_guess || sites.is_empty() => Certainty::Guess,
-            _ if found.is_ambiguous || has_rivals => Certainty::OneOf,
-            _ => Certainty::Settled,
+        let certainty = match (found.is_guess || sites.is_empty(), found.is_ambiguous || has_rivals) {
+            (true, _) => Certainty::Guess,
+            (false, true) => Certainty::OneOf,
+            (false, false) => Certainty::Settled,
         };
         let missing = found
             .missing_bases
@@ -154,6 +154,10 @@ impl Rules for CRules<'_> {
             Some(item) => self.analysis.could_mean(&self.usage(name), item),
             None => matches!(site.what, What::Made(_)),
         }
+    }
+
+    fn may_be_replaced_by(&self, name: Span, site: Site) -> bool {
+        self.item_at(site).is_some_and(|item| self.analysis.may_replace(item, &self.usage(name)))
     }
 
     fn counterparts(&self, symbol: &Symbol, wanted: Wanted) -> Option<Vec<Site>> {

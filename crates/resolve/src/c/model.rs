@@ -299,6 +299,10 @@ impl<'a> Found<'a> {
         Found { is_guess: self.is_guess || is_guess, ..self }
     }
 
+    pub fn is_functions(&self) -> bool {
+        self.instances().next().is_some() && self.instances().all(|instance| instance.item.symbol.kind.is_callable())
+    }
+
     pub fn instances(&self) -> impl Iterator<Item = &Instance<'a>> {
         self.entities.iter().filter_map(|entity| match entity {
             Entity::Symbol(instance) => Some(instance),

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use elsa::sync::FrozenMap;
+use foldhash::HashSet;
 use symtrail_lang::is_test;
 use symtrail_outline::c::has_cpp_keywords;
 use symtrail_outline::{Flags, ImportKind, Key, Kind, Role, name_parts};
@@ -42,8 +43,11 @@ pub(super) struct Directive {
 /// What the headers of the project put in a namespace under one name. It is shared by all files in a session.
 pub(crate) type HeaderMembers = FrozenMap<(String, String), Vec<ItemId>>;
 
-/// A member of a namespace, and whether that namespace is the project's own: named, and not `std`.
-type Candidate<'a> = (Item<'a>, bool);
+struct Candidate<'a> {
+    item: Item<'a>,
+    /// It is real code in a namespace of the project's own, so a name that can mean it most likely does.
+    is_trusted: bool,
+}
 
 impl<'a> Analysis<'a> {
     /// `namespace::name`.
@@ -142,62 +146,49 @@ impl<'a> Analysis<'a> {
             level.iter().flat_map(|namespace| self.candidates(from, namespace, name, want)).collect()
         };
         let levels: Vec<Vec<Candidate>> = levels.iter().map(candidates_in).filter(|level| !level.is_empty()).collect();
-        let is_trusted = |&(item, is_own_namespace): &Candidate| is_own_namespace && !is_test(&item.document.path);
-        let is_overloadable = |item: &Item| item.symbol.kind.is_callable() || item.symbol.kind == Kind::Alias;
-        let mut is_guess = false;
-        let mut items: Vec<Item> = match &levels[..] {
-            [] => Vec::new(),
-            [only]
-                if only
-                    .iter()
-                    .all(|candidate| is_trusted(candidate) && (only.len() == 1 || is_overloadable(&candidate.0))) =>
-            {
-                only.iter().map(|&(item, _)| item).collect()
-            }
-            _ => {
-                let visible = |viewer: &'a Document| {
-                    levels.iter().find_map(|level| {
-                        let mut seen = self.visible_among(viewer, level.iter().map(|&(item, _)| item));
-                        // The search stops at the nearest header, and further ones may hold more overloads.
-                        if seen.iter().any(is_overloadable) {
-                            let more =
-                                level.iter().filter(|candidate| is_trusted(candidate) && is_overloadable(&candidate.0));
-                            let more: Vec<Item> = more
-                                .map(|&(item, _)| item)
-                                .filter(|item| seen.iter().all(|other| other.id() != item.id()))
-                                .collect();
-                            seen.extend(more);
-                        }
-                        (!seen.is_empty()).then_some(seen)
-                    })
-                };
-                // A header may count on what its includer has included before it.
-                visible(from.document).or_else(|| visible(self.origin)).unwrap_or_else(|| {
-                    let trusted: Vec<Item> = levels
-                        .iter()
-                        .flatten()
-                        .filter(|candidate| is_trusted(candidate))
-                        .map(|&(item, _)| item)
-                        .collect();
-                    is_guess = trusted.len() != 1;
-                    if trusted.is_empty() {
-                        self.nearest_first(from.document, levels[0].iter().map(|&(item, _)| item).collect())
-                    } else {
-                        trusted
-                    }
-                })
-            }
-        };
+        let (mut items, is_guess) = self.choose_level(from.document, &levels);
         // A function or variable hides a struct of the same name, and a C tag is no ordinary name at all.
-        if want != Want::Tag
-            && items.iter().any(|item| !item.symbol.kind.is_class_like() && item.symbol.kind != Kind::Enum)
-        {
-            let is_cpp = has_cpp_keywords(from.document.language);
-            items.retain(|item| {
-                (is_cpp && want != Want::Any) || !(item.symbol.kind.is_class_like() || item.symbol.kind == Kind::Enum)
-            });
+        let is_tag = |item: &Item| item.symbol.kind.is_class_like() || item.symbol.kind == Kind::Enum;
+        let tags_are_hidden = want == Want::Any || (want != Want::Tag && !has_cpp_keywords(from.document.language));
+        if tags_are_hidden && !items.iter().all(is_tag) {
+            items.retain(|item| !is_tag(item));
         }
         self.through_using(Found::items(items, &Bindings::default()), want).guess_if(is_guess)
+    }
+
+    /// The candidates that `viewer` means, and whether that is a guess.
+    fn choose_level(&self, viewer: &'a Document, levels: &[Vec<Candidate<'a>>]) -> (Vec<Item<'a>>, bool) {
+        let Some(innermost) = levels.first() else { return (Vec::new(), false) };
+        let all = || levels.iter().flatten();
+        let trusted: Vec<Item> =
+            all().filter(|candidate| candidate.is_trusted).map(|candidate| candidate.item).collect();
+        let has_no_rival = levels.len() == 1 && (trusted.len() == 1 || trusted.iter().all(is_overloadable));
+        if has_no_rival && trusted.len() == innermost.len() {
+            return (trusted, false);
+        }
+        let seen_from = |viewer| levels.iter().find_map(|level| self.visible_in_level(viewer, level));
+        // A header may count on what its includer has included before it.
+        match seen_from(viewer).or_else(|| seen_from(self.origin)) {
+            Some(visible) => (visible, false),
+            None if trusted.is_empty() => {
+                (nearest_first(viewer, innermost.iter().map(|candidate| candidate.item).collect()), true)
+            }
+            None => {
+                let is_guess = trusted.len() > 1;
+                (trusted, is_guess)
+            }
+        }
+    }
+
+    fn visible_in_level(&self, viewer: &'a Document, level: &[Candidate<'a>]) -> Option<Vec<Item<'a>>> {
+        let mut visible = self.visible_among(viewer, level.iter().map(|candidate| candidate.item));
+        // The search stops at the nearest header, and further ones may hold more overloads.
+        if visible.iter().any(is_overloadable) {
+            let known: HashSet<ItemId> = visible.iter().map(Item::id).collect();
+            let trusted = level.iter().filter(|candidate| candidate.is_trusted).map(|candidate| candidate.item);
+            visible.extend(trusted.filter(|item| is_overloadable(item) && !known.contains(&item.id())));
+        }
+        (!visible.is_empty()).then_some(visible)
     }
 
     /// Those of `items` that are in `viewer` or in the nearest of its includes that have any.
@@ -220,16 +211,6 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    /// Real code before tests, then by how near its folder is.
-    fn nearest_first(&self, viewer: &Document, mut items: Vec<Item<'a>>) -> Vec<Item<'a>> {
-        items.sort_by_cached_key(|item| {
-            let path = &item.document.path;
-            let nearness = Reverse(shared_folders(&viewer.path, path));
-            (item.document.file != viewer.file, is_test(path), nearness, path)
-        });
-        items
-    }
-
     fn candidates(&self, from: Viewpoint<'a>, namespace: &str, name: &'a str, want: Want) -> Vec<Candidate<'a>> {
         let own = Item::all_named(from.document, name)
             .filter(|item| (item.symbol.offset <= from.offset || want == Want::Tag) && is_member_of(*item, namespace));
@@ -245,7 +226,9 @@ impl<'a> Analysis<'a> {
             |item: &Item| item.symbol.kind.is_type() && item.symbol.flags.contains(Flags::SPECIALIZATION);
         items.retain(|item| want.accepts(item.symbol.kind) && !is_specialized_type(item));
         let is_own_namespace = !namespace.is_empty() && !is_standard(namespace);
-        items.into_iter().map(|item| (item, is_own_namespace)).collect()
+        let candidate =
+            |item: Item<'a>| Candidate { item, is_trusted: is_own_namespace && !is_test(&item.document.path) };
+        items.into_iter().map(candidate).collect()
     }
 
     pub fn header_members(&self, namespace: &str, name: &str) -> impl Iterator<Item = Item<'a>> {
@@ -284,6 +267,19 @@ impl<'a> Analysis<'a> {
         };
         project.files_with_key(key).into_iter().filter(is_header)
     }
+}
+
+fn is_overloadable(item: &Item) -> bool {
+    item.symbol.kind.is_callable() || item.symbol.kind == Kind::Alias
+}
+
+/// Real code before tests, then by how near its folder is.
+fn nearest_first<'a>(viewer: &Document, mut items: Vec<Item<'a>>) -> Vec<Item<'a>> {
+    items.sort_by_cached_key(|item| {
+        let path = &item.document.path;
+        (is_test(path), Reverse(shared_folders(&viewer.path, path)), path)
+    });
+    items
 }
 
 /// Whether `item` is declared directly in `namespace`, or in something there that lookup sees through.

@@ -1,12 +1,13 @@
 //! Choosing among overloads, by the number of arguments and then by their types where those are evident.
 
+use foldhash::HashMap;
 use symtrail_outline::c::TokenKind;
-use symtrail_outline::{Flags, Kind, Role};
+use symtrail_outline::{Flags, Kind};
 
 use super::analysis::Analysis;
 use super::code::Tokens;
 use super::conversions::Fit;
-use super::model::{Context, Entity, Found, Instance, Type};
+use super::model::{Context, Entity, Found, Instance, Item, Type};
 use super::operators::is_temporary;
 use super::syntax::Parameter;
 
@@ -31,121 +32,99 @@ impl<'a> Analysis<'a> {
         arguments: &[Tokens],
     ) -> Found<'a> {
         let code = &context.code;
-        if !code.is_cpp
-            || found.instances().any(|instance| !instance.item.symbol.kind.is_callable())
-            || found.instances().next().is_none()
-        {
+        if !code.is_cpp || !found.is_functions() {
             return found;
         }
-        let mut overloads = self.distinct_overloads(&found);
         let has_pack = arguments.last().is_some_and(|last| code.before(last.end) == TokenKind::Ellipsis);
-        let explicit = if code.opens_arguments(name + 1) { Some(code.items(name + 1).len()) } else { None };
-        let is_viable = |overload: &Overload<'a>| {
-            (has_pack || overload.takes(arguments.len())) && self.takes_template_arguments(overload, explicit)
-        };
-        let is_guess = !overloads.iter().any(is_viable);
-        if !is_guess {
-            overloads.retain(is_viable);
-        }
-        let mut is_ambiguous = overloads.len() > 1;
-        if is_ambiguous {
-            let actual: Vec<Type> = arguments.iter().map(|tokens| self.expression(context, tokens.clone())).collect();
-            let are_temporary: Vec<Option<bool>> =
-                arguments.iter().map(|tokens| is_temporary(code, tokens.clone())).collect();
-            for overload in &mut overloads {
-                overload.fits = self.fits(overload, &actual, found.on_const);
-                self.weigh_references(overload, &are_temporary);
-            }
-            overloads.sort_by_key(|overload| {
-                let mut worst_first = overload.fits.clone();
-                worst_first.sort_by(|left, right| right.cmp(left));
-                (
-                    worst_first,
-                    overload.drawbacks,
-                    overload.function.item.symbol.flags.contains(Flags::TEMPLATE),
-                    overload.parameters.len(),
-                )
+        let explicit = if code.opens_arguments(name + 1) { code.items(name + 1).len() } else { 0 };
+        let (mut viable, others): (Vec<Overload>, Vec<Overload>) =
+            self.distinct_overloads(&found).into_iter().partition(|overload| {
+                (has_pack || overload.takes(arguments.len())) && self.takes_template_arguments(overload, explicit)
             });
-            let is_beaten: Vec<bool> = overloads.iter().map(|other| self.beats(&overloads[0], other)).collect();
-            let mut is_beaten = is_beaten.into_iter();
-            overloads.retain(|_| is_beaten.next() == Some(false));
-            is_ambiguous = overloads.len() > 1;
-            // The losers are kept when a guess about an argument beat them, as they may be what is meant.
-            if actual.iter().any(|argument| argument.is_guess) {
-                return self.with_losers(overloads, found);
-            }
+        let is_guess = viable.is_empty();
+        if is_guess {
+            viable = others;
         }
-        let entities = overloads.into_iter().flat_map(Overload::into_entities).collect();
+        if viable.len() > 1 {
+            viable = self.best_by_types(viable, context, arguments, found.on_const);
+        }
+        let is_ambiguous = viable.len() > 1;
+        let entities = viable.into_iter().flat_map(Overload::into_entities).collect();
         Found { entities, is_ambiguous, ..found }.guess_if(is_guess)
     }
 
-    fn with_losers(&self, winners: Vec<Overload<'a>>, mut found: Found<'a>) -> Found<'a> {
-        let rank = |entity: &Entity| {
-            let is_entity = |winner: &Overload| matches!(entity, Entity::Symbol(instance) if instance.item.id() == winner.function.item.id());
-            winners.iter().position(is_entity).unwrap_or(usize::MAX)
-        };
-        found.entities.sort_by_key(rank);
-        Found { is_ambiguous: true, ..found }
+    /// Sorts `overloads` by how well the arguments suit them, and drops those that surely lose.
+    fn best_by_types(
+        &self,
+        mut overloads: Vec<Overload<'a>>,
+        context: &Context<'a>,
+        arguments: &[Tokens],
+        on_const: Option<bool>,
+    ) -> Vec<Overload<'a>> {
+        let types: Vec<Type> = arguments.iter().map(|tokens| self.expression(context, tokens.clone())).collect();
+        let are_temporary: Vec<_> =
+            arguments.iter().map(|tokens| is_temporary(&context.code, tokens.clone())).collect();
+        for overload in &mut overloads {
+            overload.fits = self.fits(overload, &types, on_const);
+            self.weigh_references(overload, &are_temporary);
+        }
+        overloads.sort_by_cached_key(|overload| {
+            let mut worst_first = overload.fits.clone();
+            worst_first.sort_by(|left, right| right.cmp(left));
+            let is_template = overload.function.item.symbol.flags.contains(Flags::TEMPLATE);
+            (worst_first, overload.drawbacks, is_template, overload.parameters.len())
+        });
+        // An overload that only a guess about an argument has beaten may still be the one meant.
+        if !types.iter().any(|argument| argument.is_guess) {
+            let mut rest = overloads.split_off(1);
+            rest.retain(|other| !self.beats(&overloads[0], other));
+            overloads.extend(rest);
+        }
+        overloads
     }
 
     /// Whether `found` holds more than one function, as opposed to one that is declared more than once.
     pub fn is_overloaded(&self, found: &Found<'a>) -> bool {
-        found.instances().all(|instance| instance.item.symbol.kind.is_callable())
-            && self.distinct_overloads(found).len() > 1
+        found.is_functions() && self.distinct_overloads(found).len() > 1
     }
 
     fn distinct_overloads(&self, found: &Found<'a>) -> Vec<Overload<'a>> {
         let mut overloads: Vec<Overload> = Vec::new();
-        let mut signatures = foldhash::HashMap::default();
+        let mut by_signature = HashMap::default();
         for function in found.instances() {
+            let Item { document, symbol } = function.item;
             let code = self.signature(function.item);
-            let parameters = code.own_parameter_list().map(|open| code.parameters(open)).unwrap_or_default();
-            let symbol = &function.item.symbol;
-            // Templates may differ only in the conditions on their result, and `using` may bring in a hidden method.
-            let template = symbol.flags.contains(Flags::TEMPLATE).then(|| symbol.declared_type.of(code.text));
-            match signatures
-                .get(&(self.parameter_spellings(function.item), template))
-                .and_then(|&index: &usize| overloads.get_mut(index))
+            // Templates may differ only in the conditions on their result.
+            let result = symbol.flags.contains(Flags::TEMPLATE).then(|| symbol.declared_type.of(code.text));
+            let index =
+                *by_signature.entry((self.parameter_spellings(function.item), result)).or_insert(overloads.len());
+            let parameters = code.own_parameters();
+            let Some(earlier) = overloads.get_mut(index) else {
+                let function = function.clone();
+                overloads.push(Overload { function, parameters, repeats: Vec::new(), fits: Vec::new(), drawbacks: 0 });
+                continue;
+            };
+            // A class's own method comes first, and hides the one that `using` brings in.
+            let first = earlier.function.item;
+            if symbol.kind == Kind::Method
+                && (first.document.file, first.symbol.parent) != (document.file, symbol.parent)
             {
-                Some(earlier)
-                    if symbol.kind == Kind::Method && earlier.function.item.symbol.parent != symbol.parent =>
-                {
-                    // A class's own method hides the one that `using` brings in. Its base is always declared first.
-                    if symbol.offset > earlier.function.item.symbol.offset
-                        && function.item.document.file == earlier.function.item.document.file
-                    {
-                        earlier.function = function.clone();
-                    }
-                }
-                Some(earlier) => {
-                    if symbol.role == Role::Declaration
-                        && parameters.iter().any(|parameter| parameter.default.is_some())
-                    {
-                        earlier.repeats.push(std::mem::replace(&mut earlier.function, function.clone()));
-                        earlier.parameters = parameters;
-                    } else {
-                        earlier.repeats.push(function.clone());
-                    }
-                }
-                None => {
-                    signatures.insert((self.parameter_spellings(function.item), template), overloads.len());
-                    overloads.push(Overload {
-                        function: function.clone(),
-                        parameters,
-                        repeats: Vec::new(),
-                        fits: Vec::new(),
-                        drawbacks: 0,
-                    });
-                }
+                continue;
+            }
+            if parameters.iter().any(|parameter| parameter.default.is_some()) {
+                earlier.parameters = parameters;
+                earlier.repeats.push(std::mem::replace(&mut earlier.function, function.clone()));
+            } else {
+                earlier.repeats.push(function.clone());
             }
         }
         overloads
     }
 
-    fn takes_template_arguments(&self, overload: &Overload<'a>, explicit: Option<usize>) -> bool {
+    fn takes_template_arguments(&self, overload: &Overload<'a>, given: usize) -> bool {
         let code = self.signature(overload.function.item);
         let own = &code.locals.template_parameters;
-        let given = explicit.unwrap_or(0);
+
         let is_deducible = |parameter: &Parameter| {
             let name = parameter.declarator.name.map_or("", |name| code.word(name));
             let is_mentioned =

@@ -5,6 +5,7 @@ use symtrail_outline::{Key, Kind};
 use super::analysis::Analysis;
 use super::code::Code;
 use super::model::{Bindings, Entity, Found, Instance, Item};
+use super::usage::Usage;
 
 impl<'a> Analysis<'a> {
     /// Lets macros take the place of `found`, or stand beside it when they may be its other `#if` arm.
@@ -38,6 +39,17 @@ impl<'a> Analysis<'a> {
         let mut entities = found.entities;
         entities.extend(macros.map(|item| Entity::Symbol(Instance::plain(item))));
         Found { entities, ..found }
+    }
+
+    /// Whether `item` is a macro that is in sight of a name with an ordinary meaning. [`Self::with_macros`] does not
+    /// look that far, since nearly always there is none and finding that out takes every include.
+    pub fn may_replace(&self, item: Item<'a>, usage: &Usage<'a>) -> bool {
+        let is_ordinary = usage.found.instances().all(|instance| instance.item.symbol.kind != Kind::Macro);
+        let is_in_force = || match item.document.file == self.origin.file {
+            true => item.symbol.extent.end <= usage.name.start,
+            false => self.sees(self.origin, item.document.file),
+        };
+        is_ordinary && applies(&item, usage.arguments.is_some()) && is_in_force()
     }
 
     /// The macros called `name` that are in force at `offset` in the origin.

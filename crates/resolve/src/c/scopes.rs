@@ -89,8 +89,9 @@ impl<'a> Analysis<'a> {
         Some(self.bounded(|| self.path(&context, path, want)))
     }
 
-    /// Replaces each `using a::b` by what it brings in, where that can be found.
+    /// Replaces each `using a::b` by what it brings in, which is put last.
     pub fn through_using(&self, mut found: Found<'a>, want: Want) -> Found<'a> {
+        let mut brought_in = Vec::new();
         for entity in std::mem::take(&mut found.entities) {
             let is_using = match &entity {
                 Entity::Symbol(Instance { item, .. }) => item.symbol.role == Role::Declaration,
@@ -100,11 +101,12 @@ impl<'a> Analysis<'a> {
             match is_using.then(|| self.alias_target(&entity, want)).flatten() {
                 Some(target) => {
                     found.is_guess |= target.is_guess || (target.is_empty() && want == Want::Any);
-                    found.entities.extend(target.entities);
+                    brought_in.extend(target.entities);
                 }
                 None => found.entities.push(entity),
             }
         }
+        found.entities.extend(brought_in);
         found
     }
 

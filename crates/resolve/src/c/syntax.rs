@@ -220,6 +220,10 @@ impl Code<'_> {
         (name + skipped..self.index_at(symbol.signature.end)).find(|&at| self.is(at, b'('))
     }
 
+    pub fn own_parameters(&self) -> Vec<Parameter> {
+        self.own_parameter_list().map(|open| self.parameters(open)).unwrap_or_default()
+    }
+
     /// Whether the function that this code declares is a `const` method.
     pub fn is_const_method(&self) -> bool {
         self.own_parameter_list().is_some_and(|open| self.kind(self.after(open)) == Keyword(Const))

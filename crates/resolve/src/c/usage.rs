@@ -39,6 +39,7 @@ impl<'a> Analysis<'a> {
         let at = code.index_at(name.start);
         let word = name.of(code.text);
         if code.span_of(at) != name {
+            // It is in a directive.
             return Usage {
                 name,
                 found: self.macros(word, name.start, true),
@@ -53,10 +54,10 @@ impl<'a> Analysis<'a> {
         let is_accessed = matches!(link, Mark(b'.') | TokenKind::ARROW) && !code.is_trailing_result(at);
         let is_member = is_accessed || code.member_argument(at).is_some();
         let is_selector = is_selector(&code, at);
-        let form = match () {
-            _ if is_member => Form::Member,
-            _ if is_selector || code.is_macro() => Form::Loose,
-            _ => Form::Plain,
+        let form = match (is_member, is_selector || code.is_macro()) {
+            (true, _) => Form::Member,
+            (false, true) => Form::Loose,
+            (false, false) => Form::Plain,
         };
         let context = Context { code: code.clone(), bindings: Bindings::default() };
         let mut found = match code.locals.declared_at(at) {

@@ -42,6 +42,25 @@ namespace other { class Pot; Pot *pot; }",
 }
 
 #[test]
+fn refs_of_a_macro_keep_the_calls_that_it_may_replace() {
+    check(
+        |resolver, target| resolver.refs(target),
+        "
+--- alloc.h
+void *alloc(int);
+--- traced.h
+#define «x? x»alloc(size) traced(size)
+--- a.c
+#include \"alloc.h\"
+#include \"traced.h\"
+void *a(void) { return «x~»alloc(1); }
+--- b.c
+#include \"alloc.h\"
+void *b(void) { return alloc(1); }",
+    );
+}
+
+#[test]
 fn decls() {
     check(
         |resolver, target| resolver.decls(target),
