@@ -6,6 +6,22 @@
 //!
 //! An index stores [`Outline::encode`] and lists the file under [`Outline::keys`]. An outline depends on one file
 //! alone; what a name in it refers to is settled later, by `symtrail-resolve`.
+//!
+//! ```
+//! use symtrail_lang::Language;
+//! use symtrail_outline::{Key, MacroTable, Outline, outline};
+//!
+//! let text = "class API Pot { void boil() {} };";
+//! let stored = outline(Language::Cpp, b"pot.h", text, &MacroTable::default()).encode();
+//!
+//! let outline = Outline::decode(&stored).unwrap();
+//! let boil = outline.named("boil").next().unwrap();
+//! assert_eq!(boil.signature.of(text), "void boil()");
+//! assert!(outline.keys().contains(&Key::member("Pot", "boil")));
+//! ```
+//!
+//! There are three kinds of reader: [`c`] is our own, for speed and for macros; [`grammar`] walks a tree-sitter tree;
+//! and `lines` serves the formats that need neither.
 
 mod builder;
 pub mod c;

@@ -8,8 +8,8 @@ use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What, rules_for};
 use crate::session::{Document, Session};
 use crate::{Answer, FileId, Occurrence, Precision, Target, by_name};
 
-/// Guesses further down the list are given as they were found, since matching up counterparts reads their text.
-const MAX_GUESSES_FOLLOWED: usize = 16;
+/// Candidates further down the list are given as they were found, since matching up counterparts reads their text.
+const MAX_CANDIDATES_FOLLOWED: usize = 24;
 
 pub(crate) fn def(session: &Session, target: Target) -> Answer {
     list(session, target, Wanted::Definitions, Role::Definition)
@@ -50,7 +50,7 @@ fn list(session: &Session, target: Target, wanted: Wanted, role: Role) -> Answer
         let mut seen = HashSet::default();
         for (rank, &site) in meaning.sites.iter().enumerate().take_while(|_| !session.is_out_of_time()) {
             if !seen.contains(&site) {
-                let is_far_fetched = meaning.certainty == Certainty::Guess && rank >= MAX_GUESSES_FOLLOWED;
+                let is_far_fetched = meaning.certainty != Certainty::Settled && rank >= MAX_CANDIDATES_FOLLOWED;
                 let group = if is_far_fetched { vec![site] } else { counterparts(session, site, wanted) };
                 sites.extend(preferring(session, role, group.clone()).into_iter().filter(|site| !seen.contains(site)));
                 seen.extend(group);

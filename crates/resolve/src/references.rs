@@ -82,7 +82,11 @@ impl Sought {
         let mut sites = HashMap::default();
         for &site in meaning.sites.iter().filter(|_| is_known || matches!(target, Target::Name(_))) {
             if !sites.contains_key(&position(site)) {
-                let group = if is_known { counterparts(session, site, Wanted::All) } else { vec![site] };
+                let group = if is_known && !session.is_out_of_time() {
+                    counterparts(session, site, Wanted::All)
+                } else {
+                    vec![site]
+                };
                 sites.extend(group.into_iter().map(|site| (position(site), site)));
             }
         }
