@@ -1,8 +1,7 @@
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::Result;
-use symtrail_engine::{Engine, Occurrence, Position, Question, Target, TargetFile};
+use symtrail_engine::{Engine, Question, Target};
 
 use super::scope::{Scope, conclude};
 use crate::Outcome;
@@ -11,19 +10,16 @@ use crate::output::{Layout, MatchPrinter, Output, say};
 
 pub fn navigate(engine: &Engine, question: Question, args: &NavigateArgs, output: &mut Output) -> Result<Outcome> {
     let mut scope = Scope::new(engine, &args.scope)?;
-    let mut on_disk = None;
-    let mut target = Target::parse(&args.target, |path| scope.locate_file(on_disk.insert(Path::new(path).to_owned())))?;
-    let projects = match &target {
-        Target::Position(Position { file: TargetFile::Indexed(location), .. }) => vec![location.project.clone()],
-        _ => scope.projects()?,
+    let mut opened = None;
+    let target = Target::parse(&args.target, |path| {
+        let (file, projects, view) = scope.open(Path::new(path))?;
+        opened = Some((projects, view));
+        anyhow::Ok(file)
+    })?;
+    let (projects, view) = match opened {
+        Some(opened) => opened,
+        None => scope.projects().and_then(|projects| Ok((projects.clone(), scope.view(&projects)?)))?,
     };
-    let view = scope.view(&projects)?;
-    // A file that its project leaves out, such as one in a build folder, can still be asked about.
-    if let (Target::Position(Position { file, .. }), Some(path)) = (&mut target, on_disk)
-        && matches!(file, TargetFile::Indexed(location) if !view.has_file(location)? && path.is_file())
-    {
-        *file = TargetFile::Outside(path);
-    }
     let navigation = view.navigate(question, &target, &projects, args.scope.timeout)?;
 
     let hides_precision = !output.is_json && !output.is_terminal;
@@ -40,22 +36,9 @@ pub fn navigate(engine: &Engine, question: Question, args: &NavigateArgs, output
 
 pub fn outline(engine: &Engine, args: &OutlineArgs, output: &mut Output) -> Result<Outcome> {
     let mut scope = Scope::new(engine, &args.scope)?;
-    let file = if args.path.is_dir() {
-        TargetFile::Indexed(scope.locate(&args.path)?)
-    } else {
-        scope.locate_file(&args.path)?
-    };
-    let view = match &file {
-        TargetFile::Indexed(location) => Some((scope.view(std::slice::from_ref(&location.project))?, location)),
-        TargetFile::Outside(_) => None,
-    };
+    let (place, projects, view) = scope.open(&args.path)?;
     let mut printer = MatchPrinter::new(output, &scope.settings, Layout::Lines);
-    let mut sink = |definitions: Vec<Occurrence>| -> ControlFlow<()> { printer.take_occurrences(&definitions) };
-    let incomplete = match view {
-        Some((view, location)) if !args.path.is_file() || view.has_file(location)? => {
-            view.outline(location, args.scope.timeout, &mut sink)?
-        }
-        _ => Occurrence::outline_of_outside(&args.path).map(sink).map(|_| Vec::new())?,
-    };
+    let incomplete =
+        view.outline(&place, &projects, args.scope.timeout, &mut |found| printer.take_occurrences(&found))?;
     Ok(conclude(printer.finish()?, &incomplete))
 }

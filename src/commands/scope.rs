@@ -57,15 +57,24 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// As [`Scope::locate`], where a file on disk may lie outside every project.
-    pub fn locate_file(&mut self, path: &Path) -> Result<TargetFile> {
-        if !path.is_file() {
-            return self.locate(path).map(TargetFile::Indexed);
-        }
-        // Only the working directory's tree is added by itself. A file elsewhere is a visitor.
-        self.locate_on_disk(Path::new("."))?;
-        let location = self.settings.locate_on_disk(path, &self.settings.select(&self.args.project)?);
-        Ok(location.map_or_else(|| TargetFile::Outside(path.to_owned()), TargetFile::Indexed))
+    /// As [`Scope::locate`], with the projects to ask and a view of them. A file on disk may lie outside every
+    /// project, or be one that its project leaves out.
+    pub fn open(&mut self, path: &Path) -> Result<(TargetFile, Vec<String>, View)> {
+        let location = if path.is_file() {
+            // Only the working directory's tree is added by itself. A file elsewhere is a visitor.
+            self.locate_on_disk(Path::new("."))?;
+            self.settings.locate_on_disk(path, &self.settings.select(&self.args.project)?)
+        } else {
+            Some(self.locate(path)?)
+        };
+        let projects =
+            location.as_ref().map_or_else(|| self.projects(), |location| Ok(vec![location.project.clone()]))?;
+        let view = self.view(&projects)?;
+        let file = match location {
+            Some(location) if !path.is_file() || view.has_file(&location)? => TargetFile::Indexed(location),
+            _ => TargetFile::Outside(path.to_owned()),
+        };
+        Ok((file, projects, view))
     }
 
     /// A git work tree that is not indexed yet is added first.

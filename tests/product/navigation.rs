@@ -66,7 +66,10 @@ fn answers_follow_edits() {
 #[test]
 fn queries_know_definitions_and_their_kinds() {
     let p = kitchen();
-    p.write_all(&[("a.c", "// Temper\nint use = 1;\nSYSCALL_DEFINE0(nap)\n{\n}\n"), ("b.py", "def Temper():\n  pass\n")]);
+    p.write_all(&[
+        ("a.c", "// Temper\nint use = 1;\nSYSCALL_DEFINE0(nap)\n{\n}\n"),
+        ("b.py", "def Temper():\n  pass\n"),
+    ]);
     assert_eq!(p.search("defs:boil"), ["include/pot.h:5", "src/cook.cpp:2"]);
     assert_eq!(p.search("defs:Pot::boil"), ["src/cook.cpp:2"]);
     assert_eq!(p.search("defs:sys_n*"), ["a.c:3"]);
@@ -75,7 +78,10 @@ fn queries_know_definitions_and_their_kinds() {
     assert_eq!(p.search("kind:struct|function path:*.h"), ["include/pot.h:1", "include/pot.h:4", "include/pot.h:7"]);
     assert_eq!(p.places(&["search", "-l", "Temper"]), ["include/pot.h", "b.py", "a.c", "src/cook.cpp"]);
     let rows = p.rows(&["search", "boil path:cook"]);
-    assert_eq!([&rows[0]["defines"], &rows[0]["enclosing"], &rows[1]["enclosing"]], [&json!("method"), &Value::Null, &json!("cook")]);
+    assert_eq!(
+        [&rows[0]["defines"], &rows[0]["enclosing"], &rows[1]["enclosing"]],
+        [&json!("method"), &Value::Null, &json!("cook")]
+    );
     p.run(&["search", "kind:teapot"]).fails_with("`teapot` is not a kind");
 }
 
@@ -91,7 +97,10 @@ fn the_config_file_adds_macros_that_define_names() {
 #[test]
 fn a_file_that_cannot_be_parsed_is_searched_and_counted() {
     let p = Scratch::indexed(&[("broken.py", "def whole(): pass\nclass ((( needle\n")]);
-    assert_eq!((p.search("needle"), p.places(&["def", "whole"])), (vec!["broken.py:2".to_owned()], vec!["broken.py:1".to_owned()]));
+    assert_eq!(
+        (p.search("needle"), p.places(&["def", "whole"])),
+        (vec!["broken.py:2".to_owned()], vec!["broken.py:1".to_owned()])
+    );
     assert_eq!(p.rows(&["status"])[0]["partly_parsed"], json!(["broken.py"]));
 }
 
@@ -101,12 +110,15 @@ fn names_on_a_page_lead_to_definitions_and_references() {
     p.write("late.c", format!("{}int late;\n", "// late\n".repeat(20)));
     let server = p.serve(&[]).settled();
     let page = server.get("/xref/p/src/cook.cpp");
-    page.has(r#"<a href="?def=4:8">boil</a>"#).has(r#"<a class="def" href="?refs=3:6">cook</a>"#).has(r#"<a href="?def=1:11">"#);
+    page.has(r#"<a href="?def=4:8">boil</a>"#)
+        .has(r#"<a class="def" href="?refs=3:6">cook</a>"#)
+        .has(r#"<a href="?def=1:11">"#);
     assert!(server.get("/xref/p/src/cook.cpp?def=4:8").headers.contains("location: /xref/p/src/cook.cpp#2"));
     server.get("/xref/p/src/cook.cpp?refs=5:10").has("temper.<b>boil</b>();</a> <i>in cook()</i>").has("2 results");
     server.get("/def?target=boil").has("Definitions of <code>boil</code>").has("by name only");
 
-    let results = |target: &str| server.get(target).json()["results"].as_array().unwrap().iter().map(place).collect::<Vec<_>>();
+    let results =
+        |target: &str| server.get(target).json()["results"].as_array().unwrap().iter().map(place).collect::<Vec<_>>();
     assert_eq!(results("/api/def?target=p/src/cook.cpp:4:8"), ["src/cook.cpp:2"]);
     assert_eq!(results("/api/outline?target=p/late.c"), ["late.c:21"]);
     let lines = &server.get("/api/search?query=late&lines=2").json()["files"][0]["lines"];

@@ -6,7 +6,7 @@ use axum::Json;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serde_json::json;
-use symtrail_engine::{FileRow, LineRow, Navigation, Occurrence, OccurrenceRow, PageRequest};
+use symtrail_engine::{FileRow, LineRow, Navigation, Occurrence, OccurrenceRow, PageRequest, TargetFile};
 
 use crate::failure::{Failure, Reply};
 use crate::pages::TIME_LIMIT;
@@ -81,7 +81,7 @@ pub fn outline(request: &Request) -> Reply {
     let location =
         request.locate(path.ok_or_else(|| Failure::bad_request("name a file or folder, as target=PROJECT/path"))?)?;
     let mut results = Vec::new();
-    let incomplete = request.view.outline(&location, TIME_LIMIT, &mut |definitions| {
+    let incomplete = request.view.outline(&TargetFile::Indexed(location), &[], TIME_LIMIT, &mut |definitions| {
         results.extend(definitions);
         if results.len() > MAX_RESULTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;

@@ -1,80 +1,52 @@
 //! The definitions in a file, or under a folder.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::time::Duration;
 
-use symtrail_lang::Language;
-use symtrail_outline::{Outline, Symbol};
-use symtrail_resolve::Precision;
+use symtrail_resolve::{FileId, Resolver};
 
 use super::outside::OutsideFile;
-use super::{Meaning, Occurrence};
-use crate::projects::ProjectSettings;
-use crate::search::{
-    Coverage, Deadline, File, Reader, Stretch, for_each_ordered, lines_in, lines_of_names, note_time_out,
-};
-use crate::{LineMatch, Location, MAX_LINE_CHARS, Result, View};
+use super::project::{IndexedProject, OUTSIDE};
+use super::{Occurrence, TargetFile};
+use crate::search::{Coverage, Deadline, File, Reader, for_each_ordered, note_time_out};
+use crate::{Result, View};
 
 impl View {
-    /// Gives the definitions of each file to `sink`, in path order. Returns what was not read.
+    /// Gives the definitions of each file to `sink`, in path order. Returns what was not read. A file outside every
+    /// project is read as part of the first of `projects`.
     pub fn outline(
         &self,
-        location: &Location,
+        place: &TargetFile,
+        projects: &[String],
         time_limit: Duration,
         sink: &mut dyn FnMut(Vec<Occurrence>) -> ControlFlow<()>,
     ) -> Result<Vec<String>> {
-        let mut coverage = Coverage::new(self, [&location.project])?;
-        coverage.note_unread(|file| location.overlaps(file.entry.path))?;
+        let mut coverage =
+            Coverage::new(self, place.location().map(|location| &location.project).or(projects.first()))?;
+        coverage.note_unread(|file| place.location().is_some_and(|location| location.overlaps(file.entry.path)))?;
         coverage.note_old_analyses();
         let Coverage { projects, mut incomplete } = coverage;
-        let Some(project) = projects.first() else { return Ok(incomplete) };
+        let Some(indexed) = projects.first() else { return Ok(incomplete) };
+        let project = IndexedProject::new(self, indexed, OutsideFile::of(place, self.settings.project(indexed.name)?)?);
+        // A resolver keeps what it reads, so each file has its own.
+        let definitions = |file| self.occurrences(&project, Resolver::new(&project, None).outline(file));
+        let Some(location) = place.location() else {
+            let _ = sink(definitions(OUTSIDE)?);
+            return Ok(incomplete);
+        };
 
         let deadline = Deadline::new(time_limit);
-        let files = project
-            .positions_of(&location.path)?
-            .filter_map(|position| Some(File::at(project, position).transpose()?.map(|file| (file, ()))));
+        let files = indexed.positions_of(&location.path)?.filter_map(|position| {
+            Some(File::at(indexed, position).transpose()?.map(|file| (file, FileId(position as u32))))
+        });
         let outcome = for_each_ordered(
             &mut Reader::new(self, &deadline),
             files,
-            |file, (), reader| {
-                let outline = reader.outline(file)?;
-                let place = Location { project: location.project.clone(), path: file.entry.path.to_vec() };
-                let definitions =
-                    definitions(&place, &outline, file.info.language, |names| lines_of_names(reader, file, names))?;
-                Ok((!definitions.is_empty()).then_some(definitions))
-            },
+            |_, file, _| deadline.check().and_then(|()| definitions(*file)).map(Some),
             |definitions, _| Ok(deadline.paused(|| sink(definitions))),
         );
+        project.check()?;
         note_time_out(outcome.map(drop), &deadline, &mut incomplete)?;
         Ok(incomplete)
     }
-}
-
-impl Occurrence {
-    /// The definitions in a file that no project has.
-    pub fn outline_of_outside(path: &Path) -> Result<Vec<Occurrence>> {
-        let file = OutsideFile::read(path, &ProjectSettings { root: Default::default(), options: Default::default() })?;
-        let whole = Stretch { text: file.text.as_bytes().into(), lines_before: 0, bytes_before: 0 };
-        let place = Location { project: String::new(), path: file.path.clone() };
-        definitions(&place, &file.outline, file.language, |names| Ok(lines_in(&whole, names)))
-    }
-}
-
-fn definitions(
-    place: &Location,
-    outline: &Outline,
-    language: Language,
-    lines_of: impl FnOnce(&[(usize, &str)]) -> Result<Vec<LineMatch>>,
-) -> Result<Vec<Occurrence>> {
-    let mut symbols: Vec<Symbol> = outline.definitions().collect();
-    symbols.sort_by_key(|symbol| symbol.offset);
-    let lines = lines_of(&symbols.iter().map(|symbol| (symbol.offset as usize, symbol.name)).collect::<Vec<_>>())?;
-    let occurrences = symbols.iter().zip(lines).map(|(symbol, mut line)| {
-        line.clip(MAX_LINE_CHARS);
-        let (name, kind, scope) = (symbol.name.to_owned(), symbol.kind.word(), outline.scope(symbol, language));
-        let meaning = Meaning { name, kind, scope, role: symbol.role.word(), precision: Precision::Scope.word() };
-        Occurrence { project: place.project.clone(), path: place.path.clone(), line, meaning }
-    });
-    Ok(occurrences.collect())
 }

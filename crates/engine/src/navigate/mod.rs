@@ -141,22 +141,15 @@ impl View {
         projects: &[String],
         time_limit: Duration,
     ) -> Result<Navigation> {
-        let own = match target {
-            Target::Position(Position { file: TargetFile::Indexed(location), .. }) => Some(location),
-            _ => None,
-        };
+        let own = target.file().and_then(TargetFile::location);
         let mut coverage = Coverage::new(self, own.map_or(projects, |own| std::slice::from_ref(&own.project)))?;
         coverage.note_unread(|file| file.info.language != crate::Language::Plain || !file.info.kind.is_file())?;
         coverage.note_old_analyses();
         let mut navigation = Navigation { incomplete: coverage.incomplete, ..Default::default() };
         let deadline = Instant::now().checked_add(time_limit);
         for (rank, indexed) in coverage.projects.iter().enumerate() {
-            let outside = match target {
-                Target::Position(Position { file: TargetFile::Outside(path), .. }) => {
-                    Some(OutsideFile::read(path, self.settings.project(indexed.name)?)?)
-                }
-                _ => None,
-            };
+            let settings = self.settings.project(indexed.name)?;
+            let outside = target.file().map(|file| OutsideFile::of(file, settings)).transpose()?.flatten();
             let project = IndexedProject::new(self, indexed, outside);
             let asked = match target {
                 Target::Name(name) => {

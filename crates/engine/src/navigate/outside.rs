@@ -1,4 +1,3 @@
-use std::path::Path;
 use std::sync::Arc;
 
 use symtrail_lang::Language;
@@ -7,7 +6,7 @@ use symtrail_platform::{Folder, os_bytes};
 
 use crate::projects::{FileRules, ProjectSettings};
 use crate::source::load_text;
-use crate::{Error, Result};
+use crate::{Error, Result, TargetFile};
 
 /// A file that no project has, read as if it were in one.
 pub struct OutsideFile {
@@ -18,7 +17,9 @@ pub struct OutsideFile {
 }
 
 impl OutsideFile {
-    pub fn read(written: &Path, project: &ProjectSettings) -> Result<OutsideFile> {
+    /// `None` for a file that a project has.
+    pub fn of(file: &TargetFile, project: &ProjectSettings) -> Result<Option<OutsideFile>> {
+        let TargetFile::Outside(written) = file else { return Ok(None) };
         let fault =
             |cause: &dyn std::fmt::Display| Error::Invalid(format!("cannot read {}: {cause}", written.display()));
         let path = dunce::canonicalize(written).map_err(|error| fault(&error))?;
@@ -27,6 +28,11 @@ impl OutsideFile {
         let loaded = load_text(&loaded?, &name, &FileRules::new(&project.options)?).map_err(|error| fault(&error))?;
         let loaded = loaded.ok_or_else(|| fault(&"it is not text"))?;
         let path = os_bytes(path.as_os_str()).into_owned();
-        Ok(OutsideFile { path, language: loaded.language, text: loaded.text.into(), outline: Arc::new(loaded.outline) })
+        Ok(Some(OutsideFile {
+            path,
+            language: loaded.language,
+            text: loaded.text.into(),
+            outline: Arc::new(loaded.outline),
+        }))
     }
 }

@@ -36,7 +36,18 @@ pub enum Column {
     Name(String),
 }
 
+impl TargetFile {
+    pub fn location(&self) -> Option<&Location> {
+        if let TargetFile::Indexed(location) = self { Some(location) } else { None }
+    }
+}
+
 impl Target {
+    /// The file of a position.
+    pub fn file(&self) -> Option<&TargetFile> {
+        if let Target::Position(position) = self { Some(&position.file) } else { None }
+    }
+
     /// A name, `PATH:LINE:COLUMN` or `PATH:LINE:NAME`. `locate` says which file `PATH` is.
     pub fn parse<E: From<Error>>(
         written: &str,

@@ -97,11 +97,9 @@ fn answer(request: &Request, question: Question, target: &Target, link: impl Fn(
     };
     let title = format!("{} of {} - symtrail", heading(question), navigation.subject);
     html(&NavigationPage {
-        frame: match target {
-            Target::Position(symtrail_engine::Position { file: TargetFile::Indexed(location), .. }) => {
-                Frame::choosing(request, title, &[&location.project])
-            }
-            _ => Frame::new(request, title),
+        frame: match target.file().and_then(TargetFile::location) {
+            Some(location) => Frame::choosing(request, title, &[&location.project]),
+            None => Frame::new(request, title),
         },
         heading: heading(question),
         summary: match doubtful {

@@ -27,7 +27,7 @@ const RULES: &[Rule] = &[
         .typed("type")
         .body("accessors value"),
     on("parameter", Field).when("^/^@record_declaration").name("name").typed("type"),
-    on("variable_declarator", Variable).name("name @tuple_pattern").typed("^/type").value(">="),
+    on("variable_declarator", Variable).name("name").typed("^/type").value(">="),
     // Imports
     on("using_directive", Import(ImportKind::Name)).when("name").name("-1").alias("name"),
     on("using_directive", Import(ImportKind::Everything)).name("-1"),
@@ -44,7 +44,7 @@ const RULES: &[Rule] = &[
         .name("name @parenthesized_variable_designation")
         .typed("type"),
     on("let_clause", Local(Kind::Variable)).name("0").value(">="),
-    on("tuple_pattern parenthesized_variable_designation", Pattern).name("*"),
+    on("parenthesized_variable_designation", Pattern).name("*"),
     // Expressions
     on("variable_declaration parameter property_declaration cast_expression typeof_expression", TypeName).name("type"),
     on("array_type nullable_type foreach_statement declaration_pattern catch_declaration", TypeName).name("type"),
