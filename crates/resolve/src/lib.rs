@@ -32,6 +32,7 @@ mod project;
 mod references;
 mod rules;
 mod session;
+mod trail;
 
 use std::time::Instant;
 
