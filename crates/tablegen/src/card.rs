@@ -1,0 +1,42 @@
+//! Everything about one record.
+
+use crate::eval::evaluate;
+use crate::{Limit, Limits, Sources};
+
+/// The classes and evaluated fields of a record.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Card {
+    /// Nearest first.
+    pub superclasses: Vec<String>,
+    /// Its own first, and then those of each of its superclasses.
+    pub fields: Vec<Field>,
+    /// The limit that cut the evaluation short, if one did.
+    pub limit_met: Option<Limit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub name: String,
+    /// As declared: `bits<32>`, `list<Register>`.
+    pub type_name: String,
+    /// As TableGen writes values, with bits as `0b01??`. What could not be worked out is `<unknown>`, and a value of
+    /// over 2,000 bytes ends in `…`.
+    pub value: String,
+}
+
+impl Card {
+    /// Runs the statements of `root` again, since a catalog keeps no fields.
+    pub fn evaluate(sources: &dyn Sources, root: &[u8], name: &str, limits: Limits) -> Option<Card> {
+        evaluate(sources, root, limits, |evaluator| {
+            let record = evaluator.record_named(name)?;
+            let (classes, fields) = evaluator.members(record);
+            let fields = fields.into_iter().map(|(name, declared)| Field {
+                name: name.to_owned(),
+                type_name: declared.written.text.to_owned(),
+                value: evaluator.field(record, name).shown(),
+            });
+            let (superclasses, fields) = (classes.into_iter().map(str::to_owned).collect(), fields.collect());
+            Some(Card { superclasses, fields, limit_met: evaluator.budget.met })
+        })?
+    }
+}

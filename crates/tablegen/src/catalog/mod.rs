@@ -1,0 +1,248 @@
+//! The records of one root, in a form that can be stored and asked without being unpacked.
+
+mod build;
+mod layout;
+
+use std::borrow::Cow;
+
+use crate::backend::{literal_start, prints};
+use crate::eval::evaluate;
+use crate::{Limit, Limits, Sources};
+use layout::{NONE, Reader, Table};
+
+/// What evaluating a root yields: the name, places, classes and other spellings of each record.
+#[derive(Default)]
+pub struct Catalog {
+    reader: Reader,
+}
+
+/// One record of a [`Catalog`].
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    /// An anonymous def is called `anonymous_` and a number, which is not the number that `llvm-tblgen` gives it.
+    pub name: &'a str,
+    pub category: Category,
+    /// The C++ namespace of an instruction, register or register class, if it names one.
+    pub namespace: &'a str,
+    reader: &'a Reader,
+    number: u32,
+    last_step: u32,
+    classes: u32,
+}
+
+/// Where a def or defm is named, or where an anonymous one starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place<'a> {
+    pub path: &'a [u8],
+    pub offset: u32,
+}
+
+/// What a record is to LLVM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Category {
+    Instruction,
+    Intrinsic,
+    /// Also each register that a `RegisterTuples` makes.
+    Register,
+    RegisterClass,
+    RegisterBank,
+    SubregisterIndex,
+    Feature,
+    Processor,
+    Target,
+    Other,
+}
+
+/// A sort of name that a record has besides its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Alias {
+    /// As MIR writes it: the record's name in lower case.
+    Register,
+    /// As an assembler writes it.
+    AssemblyRegister,
+    /// As MIR writes a register class or bank.
+    RegisterClass,
+    SubregisterIndex,
+    /// `llvm.…`, without overload suffixes.
+    Intrinsic,
+    /// With `*` wherever an operand is part of the word.
+    Mnemonic,
+    Cpu,
+    Feature,
+    /// The C builtin that an intrinsic implements.
+    Builtin,
+    /// The C++ enumerator of a selection node, or the function that matches a complex pattern.
+    Code,
+}
+
+impl Catalog {
+    /// Raise this whenever the layout or any answer changes, so that stored catalogs are made again.
+    pub const VERSION: u32 = 1;
+
+    pub fn evaluate(sources: &dyn Sources, root: &[u8], limits: Limits) -> Catalog {
+        let reader = evaluate(sources, root, limits, |evaluator| build::build(evaluator, sources));
+        Catalog { reader: reader.unwrap_or_default() }
+    }
+
+    /// Takes what [`Catalog::as_bytes`] gave in this [`Catalog::VERSION`].
+    pub fn from_bytes(bytes: Vec<u8>) -> Option<Catalog> {
+        Reader::new(bytes).map(|reader| Catalog { reader })
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.reader.bytes
+    }
+
+    /// Whether every file is as it was, and every `include` still finds what it found, or still finds nothing.
+    pub fn is_current(&self, sources: &dyn Sources) -> bool {
+        let reader = &self.reader;
+        let is_unchanged =
+            |[path, hash]: [u32; 2]| sources.hash(reader.string(path)).is_some_and(|now| now == reader.string(hash));
+        let finds_the_same = |[includer, written, found]: [u32; 3]| {
+            let now = sources.locate(path_of(reader, includer), reader.text(written));
+            now.as_deref() == (found != NONE).then(|| path_of(reader, found))
+        };
+        reader.count(Table::Files) > 0
+            && reader.rows(Table::Files, 0).all(is_unchanged)
+            && reader.rows(Table::Includes, 0).all(finds_the_same)
+    }
+
+    /// The limit that cut the evaluation short, if one did.
+    pub fn limit_met(&self) -> Option<Limit> {
+        Limit::ALL.get(self.reader.limit().checked_sub(1)? as usize).copied()
+    }
+
+    /// The path of each file that was read, the root first.
+    pub fn files(&self) -> impl Iterator<Item = &[u8]> {
+        self.reader.rows(Table::Files, 0).map(|[path, _]| self.reader.string(path))
+    }
+
+    /// The includes that were not found, as written.
+    pub fn missing_includes(&self) -> impl Iterator<Item = &str> {
+        let missing = self.reader.rows(Table::Includes, 0).filter(|&[_, _, found]| found == NONE);
+        missing.map(|[_, written, _]| self.reader.text(written))
+    }
+
+    /// In the order of their names.
+    pub fn records(&self) -> impl Iterator<Item = Entry<'_>> {
+        (0..self.reader.count(Table::Records)).filter_map(|number| self.entry(number))
+    }
+
+    pub fn record(&self, name: &str) -> Option<Entry<'_>> {
+        let is_before = |row: [u32; 5]| self.reader.string(row[0]) < name.as_bytes();
+        self.entry(self.reader.search(Table::Records, is_before)).filter(|entry| entry.name == name)
+    }
+
+    /// The records that have `place` in their [`Entry::chain`].
+    pub fn made_at(&self, place: Place) -> Vec<Entry<'_>> {
+        let mut passes: Vec<bool> = Vec::new();
+        for [file, offset, before] in self.reader.rows(Table::Steps, 0) {
+            let is_here = offset == place.offset && path_of(&self.reader, file) == place.path;
+            passes.push(is_here || passes.get(before as usize) == Some(&true));
+        }
+        let rows = (0..).zip(self.reader.rows::<5>(Table::Records, 0));
+        let made = rows.filter(|(_, row)| passes.get(row[1] as usize) == Some(&true));
+        made.filter_map(|(number, _)| self.entry(number)).collect()
+    }
+
+    /// The records that `spelling` stands for.
+    ///
+    /// An intrinsic may have overload suffixes, and the longest name wins. Of the mnemonics that can print a word,
+    /// those that spell most of it win.
+    pub fn aliased(&self, alias: Alias, spelling: &str) -> Vec<Entry<'_>> {
+        let spelling = &*alias.normal_form(spelling);
+        let records: Vec<u32> = match alias {
+            Alias::Mnemonic => self.printing(spelling),
+            Alias::Intrinsic => {
+                let mut names = std::iter::successors(Some(spelling), |name| Some(name.rsplit_once('.')?.0));
+                names.find_map(|name| self.starting(alias, name).next()).into_iter().map(|(_, it)| it).collect()
+            }
+            _ => self.starting(alias, spelling).map(|(_, record)| record).collect(),
+        };
+        records.into_iter().filter_map(|record| self.entry(record)).collect()
+    }
+
+    fn printing(&self, word: &str) -> Vec<u32> {
+        let starts = (1..=word.len()).filter_map(|length| word.get(..length));
+        let candidates = starts.flat_map(|start| self.starting(Alias::Mnemonic, start));
+        let matches: Vec<(usize, u32)> =
+            candidates.filter_map(|(mnemonic, record)| Some((prints(mnemonic, word)?, record))).collect();
+        let best = matches.iter().map(|&(spelled, _)| spelled).max();
+        let mut records: Vec<u32> = matches.iter().filter(|it| Some(it.0) == best).map(|it| it.1).collect();
+        records.sort_unstable();
+        records.dedup();
+        records
+    }
+
+    /// The aliases whose text before any operand is `start`, each with its record.
+    fn starting(&self, alias: Alias, start: &str) -> impl Iterator<Item = (&str, u32)> {
+        let key = |[alias, text, _]: [u32; 3]| (alias, literal_start(self.reader.text(text)));
+        let first = self.reader.search(Table::Aliases, |row| key(row) < (alias as u32, start));
+        let rows = self.reader.rows(Table::Aliases, first).take_while(move |&row| key(row) == (alias as u32, start));
+        rows.map(|[_, text, record]| (self.reader.text(text), record))
+    }
+
+    fn entry(&self, number: u32) -> Option<Entry<'_>> {
+        let reader = &self.reader;
+        let [name, last_step, classes, namespace, category] = reader.row(Table::Records, number)?;
+        let (name, namespace) = (reader.text(name), reader.text(namespace));
+        let category = *Category::ALL.get(category as usize)?;
+        Some(Entry { name, category, namespace, reader, number, last_step, classes })
+    }
+}
+
+impl<'a> Entry<'a> {
+    /// The outermost defm first, and the def last.
+    pub fn chain(&self) -> Vec<Place<'a>> {
+        let mut chain = Vec::new();
+        let mut step = self.last_step;
+        while let Some([file, offset, before]) = self.reader.row(Table::Steps, step) {
+            chain.push(Place { path: path_of(self.reader, file), offset });
+            step = if before < step { before } else { NONE };
+        }
+        chain.reverse();
+        chain
+    }
+
+    /// The classes that its def and its defms name.
+    pub fn classes(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.reader.text(self.classes).split_terminator(' ')
+    }
+
+    /// Its other names. A mnemonic is cut at its first operand.
+    pub fn aliases(&self) -> impl Iterator<Item = (Alias, &'a str)> + use<'a> {
+        let Entry { reader, number, .. } = *self;
+        let own = reader.rows(Table::Aliases, 0).filter(move |&[_, _, record]| record == number);
+        own.filter_map(|[alias, text, _]| Some((*Alias::ALL.get(alias as usize)?, literal_start(reader.text(text)))))
+    }
+
+    pub fn is_anonymous(&self) -> bool {
+        self.name.contains("anonymous_")
+    }
+}
+
+fn path_of(reader: &Reader, file: u32) -> &[u8] {
+    reader.row(Table::Files, file).map_or(&[], |[path, _]| reader.string(path))
+}
+
+impl Category {
+    const ALL: [Category; 10] = {
+        use Category::*;
+        [Instruction, Intrinsic, Register, RegisterClass, RegisterBank, SubregisterIndex, Feature, Processor, Target, Other]
+    };
+}
+
+impl Alias {
+    const ALL: [Alias; 10] = {
+        use Alias::*;
+        [Register, AssemblyRegister, RegisterClass, SubregisterIndex, Intrinsic, Mnemonic, Cpu, Feature, Builtin, Code]
+    };
+
+    /// Case matters only in the names that IR and C++ use.
+    fn normal_form(self, spelling: &str) -> Cow<'_, str> {
+        match self {
+            Alias::Intrinsic | Alias::Builtin | Alias::Code => spelling.into(),
+            _ => spelling.to_ascii_lowercase().into(),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The fields and classes of a record.
+//!
+//! TableGen builds a record by copying in each class in turn, then the `let` blocks round it, then its body, and then
+//! what each defm adds. We read that history backwards for one field, and stop at the last assignment to all of it.
+
+use foldhash::HashSet;
+
+use super::model::{Layer, Scope, Template};
+use super::scopes::NAMES_PER_STEP;
+use super::{Evaluator, Record, Value};
+use crate::syntax::{Declaration, Expr, Form, Piece, Statement, Type};
+
+/// A field as one class or def sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Visible<'a> {
+    pub declaration: &'a Declaration<'a>,
+    /// The offset in the class or def from which it can be named.
+    pub since: u32,
+}
+
+/// An assignment to a field, or to some `bits` of it.
+struct Write<'a> {
+    bits: &'a [Piece<'a>],
+    value: &'a Expr<'a>,
+    scope: Scope<'a>,
+}
+
+impl<'a> Evaluator<'a> {
+    /// Unknown if the record has no such field.
+    pub fn field(&mut self, record: &'a Record<'a>, name: &'a str) -> Value<'a> {
+        self.remembered(&record.fields, name, |this| {
+            let field = record.layers().find_map(|layer| this.declaration(layer.template, name))?.declaration;
+            let layers: Vec<&Layer> = record.layers().collect();
+            let mut writes = Vec::new();
+            layers.into_iter().rev().find_map(|layer| this.gather_writes(layer, record, name, &mut writes))?;
+            let whole = writes.pop()?;
+            let value = this.value(whole.value, whole.scope);
+            let value = this.convert(value, &field.declared_type)?;
+            if writes.is_empty() { Some(value) } else { this.with_bits_written(value, &writes) }
+        })
+    }
+
+    /// Adds what `layer` and its classes write to a field, latest first. It succeeds once all of it is written.
+    fn gather_writes(
+        &mut self,
+        layer: &'a Layer<'a>,
+        record: &'a Record<'a>,
+        name: &'a str,
+        writes: &mut Vec<Write<'a>>,
+    ) -> Option<()> {
+        let Template { definition, lets, classes, .. } = *layer.template;
+        let inside = Scope::Body(layer, record);
+        let mut is_whole = |bits: &'a [Piece<'a>], value, scope| {
+            writes.push(Write { bits, value, scope });
+            bits.is_empty()
+        };
+        self.spend(definition.body.len() / NAMES_PER_STEP)?;
+        let is_in_body = definition.body.iter().rev().any(|item| match *item {
+            Statement::Field(field) if field.name.text == name => {
+                is_whole(&[], field.value.as_ref().unwrap_or(&Expr::Unset), inside)
+            }
+            Statement::Assignment(it) if it.name.text == name => is_whole(it.bits, &it.value, inside),
+            _ => false,
+        });
+        if is_in_body {
+            return Some(());
+        }
+        for block in std::iter::successors(lets, |block| block.outer) {
+            self.spend(1 + block.assignments.len() / NAMES_PER_STEP)?;
+            let mut assignments = block.assignments.iter().rev().filter(|it| it.name.text == name);
+            if assignments.any(|it| is_whole(it.bits, &it.value, block.scope)) {
+                return Some(());
+            }
+        }
+        let (class, reference) = classes.iter().rev().find(|(class, _)| self.declaration(class, name).is_some())?;
+        let inherited = self.arena.alloc(Layer::new(class, reference.arguments, inside));
+        self.deeper(|this| this.gather_writes(inherited, record, name, writes))
+    }
+
+    fn with_bits_written(&mut self, whole: Value<'a>, writes: &[Write<'a>]) -> Option<Value<'a>> {
+        let Value::Bits(bits) = whole else { return None };
+        self.spend(bits.len() / NAMES_PER_STEP)?;
+        let bits = self.arena.alloc_slice_copy(bits);
+        for write in writes.iter().rev() {
+            let value = self.value(write.value, write.scope);
+            for (from, to) in self.indices(write.bits, write.scope)?.into_iter().rev().enumerate() {
+                *bits.get_mut(to)? = value.bit(from);
+            }
+        }
+        Some(Value::Bits(bits))
+    }
+
+    /// The first declaration of the field `name` in `template` or its classes.
+    pub(super) fn declaration(&mut self, template: &'a Template<'a>, name: &'a str) -> Option<Visible<'a>> {
+        // There are too many defs to remember, and each is asked little.
+        let question = (template.definition.form == Form::Class).then_some((std::ptr::from_ref(template), name));
+        if let Some(known) = question.and_then(|question| self.declarations.get(&question)) {
+            return *known;
+        }
+        let found = self.deeper(|this| {
+            this.spend(template.classes.len() + template.definition.body.len() / NAMES_PER_STEP)?;
+            let inherited = template.classes.iter().find_map(|(class, reference)| {
+                Some(Visible { since: reference.end, ..this.declaration(class, name)? })
+            });
+            // In `int size = size;` the value is a parameter.
+            let own = || own_fields(template).find(|field| field.name.text == name);
+            inherited.or_else(|| own().map(|declaration| Visible { declaration, since: declaration.end }))
+        });
+        self.declarations.extend(question.map(|question| (question, found)));
+        found
+    }
+
+    pub fn is_a(&mut self, record: &'a Record<'a>, class: &'a str) -> bool {
+        let own = record.layer.template;
+        if own.definition.form == Form::Class {
+            return self.derives(own, class);
+        }
+        record.layers().flat_map(|layer| layer.template.classes).any(|(direct, _)| self.derives(direct, class))
+    }
+
+    fn derives(&mut self, template: &'a Template<'a>, class: &'a str) -> bool {
+        let question = (std::ptr::from_ref(template), class);
+        if let Some(&known) = self.ancestry.get(&question) {
+            return known;
+        }
+        let inherits = |this: &mut Self| Some(template.classes.iter().any(|(parent, _)| this.derives(parent, class)));
+        let answer = template.name() == class || self.deeper(inherits) == Some(true);
+        self.ancestry.insert(question, answer);
+        answer
+    }
+
+    /// Every class of a record, nearest first, and every field with its type, those of the nearest classes first.
+    pub fn members(&self, record: &'a Record<'a>) -> (Vec<&'a str>, Vec<(&'a str, Type<'a>)>) {
+        let mut templates: Vec<&Template> = record.layers().map(|layer| layer.template).collect();
+        let first_class = templates.len();
+        let mut seen = HashSet::default();
+        let mut next = 0;
+        while let Some(&template) = templates.get(next) {
+            templates.extend(template.classes.iter().map(|&(class, _)| class).filter(|class| seen.insert(class.name())));
+            next += 1;
+        }
+        seen.clear();
+        let fields = templates.iter().flat_map(|template| own_fields(template));
+        let fields = fields.map(|field| (field.name.text, field.declared_type)).filter(|(name, _)| seen.insert(name));
+        (templates[first_class..].iter().map(|class| class.name()).collect(), fields.collect())
+    }
+}
+
+fn own_fields<'a>(template: &Template<'a>) -> impl Iterator<Item = &'a Declaration<'a>> + use<'a> {
+    template.definition.body.iter().filter_map(|item| if let Statement::Field(it) = item { Some(*it) } else { None })
+}
