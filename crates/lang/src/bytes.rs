@@ -1,5 +1,7 @@
 //! Searches over bytes. Offsets past the end are allowed, and "not found" is the end of the text.
 
+use std::ops::Range;
+
 /// The first offset from `from` on that holds one of `needles`.
 ///
 /// `memchr` stops at three needles, and its set-up outweighs the short gaps of source code. The compiler turns the
@@ -26,6 +28,19 @@ pub(crate) fn find_any<const N: usize>(text: &[u8], from: usize, needles: [u8; N
 /// The offset of the line feed that ends the line.
 pub(crate) fn line_end(text: &[u8], from: usize) -> usize {
     memchr::memchr(b'\n', text.get(from..).unwrap_or_default()).map_or(text.len(), |found| from + found)
+}
+
+/// The bytes of each line, without its end.
+pub fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    ends.map(move |end| std::mem::replace(&mut start, end + 1)..end)
+}
+
+/// The line that holds the byte at `offset`, without its end.
+pub fn line_around(text: &str, offset: usize) -> Range<usize> {
+    let before = &text.as_bytes()[..offset.min(text.len())];
+    memchr::memrchr(b'\n', before).map_or(0, |end| end + 1)..line_end(text.as_bytes(), offset)
 }
 
 /// The offset just after the next `closer`.

@@ -15,13 +15,17 @@
 //! The work has two levels. `lexer` skips from one comment or string to the next, by the rules in `syntax`, and
 //! `words` works out a name from the bytes round it. Neither looks beyond the current line to decide anything, so
 //! text may be cut at any line end. Text has LF line ends; paths are relative to the project and use `/`.
+//!
+//! [`ir`] has the finer lexemes of LLVM IR and MIR, and [`lit`] reads the RUN and check lines of a whole test.
 
 mod bytes;
 mod conventions;
 mod detect;
+pub mod ir;
 mod keywords;
 mod language;
 mod lexer;
+pub mod lit;
 mod quote;
 mod scanner;
 mod sniff;
@@ -29,10 +33,11 @@ mod syntax;
 mod tokens;
 mod words;
 
+pub use bytes::{line_around, lines};
 pub use conventions::{is_generated, is_test};
 pub use language::Language;
 pub use scanner::{Context, Scanner, restart_points};
 pub use tokens::{Token, TokenKind, tokens};
 
 /// Raised whenever any answer of this crate changes, so that stored answers are worked out again.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::bytes::run_end;
+use crate::bytes::{line_around, run_end};
 use crate::lexer::{Lexer, Span};
 use crate::syntax::{Syntax, Words};
-use crate::{Language, TokenKind, words};
+use crate::{Language, TokenKind, lit, words};
 
 /// What a byte is part of. Delimiters belong to their comment or string, and an `#include` target is a string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,13 +24,16 @@ pub struct Scanner<'a> {
     /// The last word is remembered, so that many questions about a huge one stay linear.
     word_end: usize,
     reference: Option<Range<usize>>,
+    /// The end of the last line that was searched for a RUN or check directive, from where that starts.
+    directive: Range<usize>,
 }
 
 impl<'a> Scanner<'a> {
     /// `text` starts at the top of a file, or at one of its [`restart_points`].
     pub fn new(language: Language, text: &'a str) -> Self {
         let syntax = Syntax::of(language);
-        Scanner { text, syntax, lexer: Lexer::new(syntax, text), span: Span::default(), word_end: 0, reference: None }
+        let lexer = Lexer::new(syntax, text);
+        Scanner { text, syntax, lexer, span: Span::default(), word_end: 0, reference: None, directive: 0..0 }
     }
 
     /// What the byte at `offset` is part of. Past the end is code.
@@ -44,16 +47,17 @@ impl<'a> Scanner<'a> {
 
     /// The whole reference that holds the byte at `offset`.
     ///
-    /// In a language with a real lexer, that is an identifier in code. In any other it is a run of letters, digits
-    /// and `_` from its first non-digit, wherever it stands. An ASCII end of a reference never touches an ASCII
-    /// letter, digit or `_`, except for those leading digits.
+    /// In a language with a real lexer, that is an identifier in code. In any other, and in a comment that has the
+    /// shape of a RUN or check line, it is a run of letters, digits and `_` from its first non-digit, wherever it
+    /// stands. An ASCII end of a reference never touches an ASCII letter, digit or `_`, except for those leading
+    /// digits.
     pub fn reference_at(&mut self, offset: usize) -> Option<Range<usize>> {
         if offset >= self.word_end {
-            let is_plain = self.syntax.words == Words::Plain;
+            let is_plain = self.syntax.words == Words::Plain || self.is_in_directive(offset);
             if !is_plain && self.span_at(offset).kind.is_some() {
                 return None;
             }
-            let word = words::word_around(self.syntax.words, self.text, offset)?;
+            let word = words::word_around(if is_plain { Words::Plain } else { self.syntax.words }, self.text, offset)?;
             let bytes = self.text.as_bytes();
             self.word_end = word.end;
             self.reference = if is_plain {
@@ -63,6 +67,18 @@ impl<'a> Scanner<'a> {
             };
         }
         self.reference.clone().filter(|reference| reference.contains(&offset))
+    }
+
+    fn is_in_directive(&mut self, offset: usize) -> bool {
+        if self.span_at(offset).kind != Some(TokenKind::Comment) {
+            return false;
+        }
+        if offset >= self.directive.end {
+            let line = line_around(self.text, offset);
+            let start = lit::directive_start(&self.text[line.clone()]);
+            self.directive = start.map_or(line.end, |start| line.start + start)..line.end;
+        }
+        self.directive.contains(&offset)
     }
 
     fn span_at(&mut self, offset: usize) -> Span {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::lexer::Lexer;
 use crate::syntax::{Syntax, Words};
-use crate::{Language, bytes, words};
+use crate::{Language, bytes, ir, lit, words};
 
 /// A styled stretch of text. It may span lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,10 +26,15 @@ pub enum TokenKind {
 
 /// The tokens in order, without overlaps; what lies between them is unstyled.
 ///
-/// In a language with a real lexer the names are exactly the references. In any other they are some of them.
+/// In the code of a language with a real lexer the names are exactly the references. In IR, MIR and the RUN and check
+/// lines of a test, a name is what can be followed, such as `a.b` in `%a.b`. Elsewhere they are some of the references.
 pub fn tokens(language: Language, text: &str) -> impl Iterator<Item = Token> {
     let syntax = Syntax::of(language);
-    Tokens { text, syntax, spans: Lexer::new(syntax, text).peekable(), code: 0..0 }
+    let host: Box<dyn Iterator<Item = Token> + Send> = match language {
+        Language::LlvmIr | Language::Mir => Box::new(ir::tokens(language, text)),
+        _ => Box::new(Tokens { text, syntax, spans: Lexer::new(syntax, text).peekable(), code: 0..0 }),
+    };
+    lit::overlay(text, host)
 }
 
 struct Tokens<'a> {

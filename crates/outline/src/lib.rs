@@ -11,6 +11,7 @@ mod builder;
 pub mod c;
 mod encoding;
 pub mod grammar;
+pub mod ir;
 mod key;
 mod lines;
 mod macro_table;
@@ -41,6 +42,7 @@ pub fn outline(language: Language, path: &[u8], text: &str, macros: &MacroTable)
         }
         Language::Assembly => lines::assembly::read(text, &mut builder),
         Language::CMake => lines::cmake::read(text, &mut builder),
+        Language::LlvmIr | Language::Mir => ir::read(language, text, &mut builder),
         Language::Make => lines::make::read(text, &mut builder),
         Language::Markdown => lines::markdown::read(text, &mut builder),
         _ => grammar::read(language, path, text, &mut builder),

@@ -54,21 +54,22 @@ pub(crate) fn meaning(session: &Session, target: Target) -> Resolution {
             return resolution;
         }
     }
-    match name_at(session, document, offset) {
+    match name_at(session, document, &*rules, offset) {
         Some(name) => resolve_or_guess(session, document, &*rules, name),
         None => Resolution::unknown(),
     }
 }
 
 /// The name that holds the byte at `offset`.
-pub(crate) fn name_at(session: &Session, document: &Document, offset: u32) -> Option<Span> {
+pub(crate) fn name_at(session: &Session, document: &Document, rules: &dyn Rules, offset: u32) -> Option<Span> {
     let text = session.text(document);
     let of_symbol = || {
         let symbol = document.outline.enclosing(offset).filter(|symbol| symbol.is_named())?;
         let name = Span::new(symbol.offset, symbol.offset.saturating_add(symbol.name.len() as u32));
         (name.contains(offset) && name.of(text) == symbol.name).then_some(name)
     };
-    of_symbol().or_else(|| Scanner::new(document.language, text).reference_at(offset as usize).map(Span::from))
+    let of_scanner = || Scanner::new(document.language, text).reference_at(offset as usize).map(Span::from);
+    of_symbol().or_else(|| rules.name_at(offset)).or_else(of_scanner)
 }
 
 /// What the rules alone make of a name.

@@ -27,6 +27,7 @@ mod c;
 mod definitions;
 mod grammar;
 mod hierarchy;
+mod llvm;
 mod memory;
 mod project;
 mod references;

@@ -26,12 +26,14 @@ fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
     let Some(sought) = Sought::new(session, target, &meaning) else {
         return finish(session, Vec::new(), meaning.notes);
     };
-    let files = sought.files(session, target);
+    let listed = sought.listed_by_rules(session, target, calls_only);
+    let files = if listed.is_some() { Vec::new() } else { sought.files(session, target) };
     let in_time = files.into_par_iter().filter(|_| !session.is_out_of_time());
     let mut occurrences: Vec<Occurrence> =
         in_time.flat_map_iter(|file| sought.occurrences_in(session, &session.visit(file), calls_only)).collect();
     let renamed = grammar::aliased_references(session, sought.best, &sought.description, sought.precision, calls_only);
     occurrences.extend(renamed);
+    occurrences.extend(listed.into_iter().flatten());
     if !calls_only {
         // The text at a site may not spell its name, as when a macro made it.
         occurrences.retain(|found| !sought.sites.contains_key(&(found.file, found.offset)));
@@ -65,7 +67,8 @@ impl Sought {
             (None, Target::Name(written)) => undeclared(FileId(0), 0, by_name::split(written).1),
             (None, Target::Position { file, offset }) => {
                 let document = session.document(file);
-                undeclared(file, offset, name_at(session, document, offset)?.of(session.text(document)))
+                let name = name_at(session, document, &*rules_for(session, document), offset)?;
+                undeclared(file, offset, name.of(session.text(document)))
             }
         };
         let is_known = meaning.certainty != Certainty::Guess;
@@ -81,6 +84,18 @@ impl Sought {
         let precision =
             if is_known && matches!(target, Target::Name(_)) { Precision::Scope } else { meaning.precision() };
         Some(Sought { description, precision, sites, kin, best: meaning.sites.first().copied().filter(|_| is_known) })
+    }
+
+    /// The occurrences of something that only the asking file can name, if its rules list them.
+    fn listed_by_rules(&self, session: &Session, target: Target, calls_only: bool) -> Option<Vec<Occurrence>> {
+        let Target::Position { file, offset } = target else { return None };
+        let document = session.document(file);
+        let rules = rules_for(session, document);
+        let mut uses = rules.uses(name_at(session, document, &*rules, offset)?)?;
+        uses.retain(|&name| !self.sites.contains_key(&(file, name.start)));
+        uses.retain(|&name| !calls_only || is_call(&*rules, session.text(document), name));
+        let reference = Occurrence { file, role: Role::Reference, precision: self.precision, ..self.description.clone() };
+        Some(uses.into_iter().map(|name| Occurrence { offset: name.start, ..reference.clone() }).collect())
     }
 
     fn files(&self, session: &Session, target: Target) -> Vec<FileId> {

@@ -4,12 +4,17 @@ use symtrail_lang::Language;
 use symtrail_outline::{Import, Kind, Span, Symbol, SymbolId};
 
 use crate::c::CRules;
+use crate::llvm::Layer;
 use crate::session::{Document, Session};
 use crate::{FileId, Precision, grammar};
 
 /// The rules of `document`'s language, applied to that file. They may keep what they parse, since one value serves
 /// every name in the file, on one thread.
 pub(crate) fn rules_for<'a>(session: &'a Session<'a>, document: &'a Document) -> Box<dyn Rules + 'a> {
+    Box::new(Layer::over(host_rules(session, document), session, document))
+}
+
+fn host_rules<'a>(session: &'a Session<'a>, document: &'a Document) -> Box<dyn Rules + 'a> {
     match document.language {
         Language::C | Language::Cpp | Language::ObjectiveC | Language::Cuda => Box::new(CRules::new(session, document)),
         Language::Assembly | Language::CMake | Language::Make => Box::new(grammar::Includes { session, document }),
@@ -21,10 +26,20 @@ pub(crate) fn rules_for<'a>(session: &'a Session<'a>, document: &'a Document) ->
 ///
 /// Each method may decline, and the question then falls back on spelling alone.
 pub(crate) trait Rules {
+    /// The name that holds the byte at `offset`, where names are more than identifiers.
+    fn name_at(&self, _offset: u32) -> Option<Span> {
+        None
+    }
+
     /// What the identifier at `name` refers to. It is not asked about the name of a symbol in the outline, except
     /// for an alias or an extension.
     fn resolve(&self, _name: Span) -> Resolution {
         Resolution::unknown()
+    }
+
+    /// Every mention of what `name` refers to, when only this file can mention it and spelling would not find them.
+    fn uses(&self, _name: Span) -> Option<Vec<Span>> {
+        None
     }
 
     /// Where an import leads. Without an answer, the name under the cursor is resolved like any other.

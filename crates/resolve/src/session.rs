@@ -14,6 +14,7 @@ use crate::{FileId, Project};
 pub(crate) struct Session<'a> {
     pub project: &'a dyn Project,
     pub c: crate::c::Shared,
+    pub llvm: crate::llvm::Shared,
     deadline: Option<Instant>,
     was_cut_short: AtomicBool,
     documents: FrozenMap<FileId, Box<Document>>,
@@ -42,6 +43,7 @@ impl<'a> Session<'a> {
         Session {
             project,
             c: Default::default(),
+            llvm: Default::default(),
             deadline,
             was_cut_short: AtomicBool::new(false),
             documents: FrozenMap::new(),

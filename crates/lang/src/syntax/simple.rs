@@ -13,22 +13,14 @@ const RAW_DOUBLE_QUOTED: Rule = Quoted("\"", Quote::new(b'"').raw());
 const RAW_SINGLE_QUOTED: Rule = Quoted("'", Quote::new(b'\'').raw());
 const SPACED_HASH_COMMENT: Rule = Custom("#", spaced_comment);
 
-const LLVM_IR_KEYWORDS: &str = "define declare global constant type attributes target datalayout triple \
-    source_filename private internal external weak linkonce_odr dso_local unnamed_addr align addrspace void ptr half \
-    float double i1 i8 i16 i32 i64 i128 label metadata true false null undef poison zeroinitializer ret br switch \
-    invoke resume unreachable add fadd sub fsub mul fmul udiv sdiv fdiv urem srem frem fneg shl lshr ashr and or xor \
-    extractelement insertelement shufflevector extractvalue insertvalue alloca load store fence cmpxchg atomicrmw \
-    getelementptr trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr bitcast addrspacecast \
-    icmp fcmp phi select freeze call tail landingpad to nsw nuw inbounds volatile distinct";
-
 pub(super) static PLAIN: Syntax = Syntax::plain(&[], "");
 
-pub(super) static LLVM_IR: Syntax = Syntax::plain(&[LineComment(";"), RAW_DOUBLE_QUOTED], LLVM_IR_KEYWORDS);
+/// IR and MIR are highlighted by `ir`, so these two serve contexts alone.
+pub(super) static LLVM_IR: Syntax = Syntax::plain(&[LineComment(";"), RAW_DOUBLE_QUOTED], "");
 
 pub(super) static MIR: Syntax = Syntax::plain(
     &[LineComment(";"), Custom("#", yaml_comment_in_mir), STAR_COMMENT, RAW_DOUBLE_QUOTED, Custom("'", quoted_value)],
-    "define declare name body liveins successors registers stack frameInfo tracksRegLiveness implicit killed dead \
-     undef renamable internal true false",
+    "",
 );
 
 /// The `[{ }]` of TableGen is left as code, because it mostly holds C++.

@@ -1,0 +1,88 @@
+//! LLVM IR, MIR, and the RUN and check lines of lit tests in any language.
+//!
+//! `layer` wraps the rules of every language, and `names` decides which part answers at a position. `code` does for IR
+//! and MIR, with `module` for the top level and `values` and `machine` for the inside of a function. `checks`,
+//! `variables` and `commands` do for RUN and check lines. Names that belong to a back end go through `targets` to the
+//! TableGen trail, and flags and passes through `options` to the C++ that registers them.
+
+mod architectures;
+mod assembly;
+mod checks;
+mod code;
+mod commands;
+mod layer;
+mod machine;
+mod module;
+mod names;
+mod options;
+mod targets;
+mod values;
+mod variables;
+
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use symtrail_lang::Language;
+use symtrail_lang::lit::Test;
+use symtrail_outline::{Kind, Span};
+
+use crate::rules::{Certainty, Resolution, Site};
+use crate::session::{Document, MadeName, Session};
+
+pub(crate) use layer::Layer;
+
+/// What a session learns about LLVM once, for all its files.
+#[derive(Default)]
+pub(crate) struct Shared {
+    architectures: OnceLock<architectures::Architectures>,
+}
+
+/// One file, with its parts read on first use.
+struct Source<'a> {
+    session: &'a Session<'a>,
+    document: &'a Document,
+    test: OnceCell<Test<'a>>,
+    /// The back ends of the file as a whole.
+    targets: OnceCell<Vec<&'a str>>,
+    /// The back end that its triple or folder names.
+    default_target: OnceCell<Option<&'a str>>,
+}
+
+impl<'a> Source<'a> {
+    fn new(session: &'a Session<'a>, document: &'a Document) -> Self {
+        Source { session, document, test: OnceCell::new(), targets: OnceCell::new(), default_target: OnceCell::new() }
+    }
+
+    fn text(&self) -> &'a str {
+        self.session.text(self.document)
+    }
+
+    fn test(&self) -> &Test<'a> {
+        self.test.get_or_init(|| Test::read(self.text()))
+    }
+
+    fn is_ir(&self) -> bool {
+        matches!(self.document.language, Language::LlvmIr | Language::Mir)
+    }
+
+    /// The site of a name that is spelled at `name`.
+    fn site(&self, name: Range<usize>, kind: Kind) -> Site {
+        Site::local(self.document.file, Span::from(name), kind)
+    }
+
+    /// The site of a name that is spelled nowhere, such as an unnamed argument's number.
+    fn implied_site(&self, offset: usize, name: &str, kind: Kind) -> Site {
+        let name = MadeName { name: name.to_owned(), kind, scope: String::new() };
+        self.session.made(self.document.file, offset as u32, name)
+    }
+}
+
+/// The name means these sites. With none it means nothing, and no namesake is offered in their place.
+fn exactly(sites: Vec<Site>) -> Resolution {
+    Resolution::new(sites, Certainty::Settled)
+}
+
+fn is_number(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
+}
