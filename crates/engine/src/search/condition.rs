@@ -1,0 +1,125 @@
+//! A query, compiled into a test on one file.
+
+use std::collections::BTreeSet;
+
+use symtrail_lang::Language;
+use symtrail_query::{Case, FileTrait, PathPattern, Query, QueryError, Value};
+
+use super::File;
+use super::term::Term;
+use crate::{Result, Settings};
+
+pub enum Node {
+    And(Vec<Node>),
+    Or(Vec<Node>),
+    Not(Box<Node>),
+    Text(Box<Term>),
+    Path(Box<PathPattern>),
+    Language(Language),
+    Projects(BTreeSet<String>),
+    Is(FileTrait),
+}
+
+pub fn unknown_language(name: &str) -> String {
+    let known: Vec<&str> = Language::ALL.iter().map(|language| language.name()).collect();
+    format!("`{name}` is not a language; the languages are {}", known.join(", "))
+}
+
+impl Node {
+    pub fn compile(query: &Query, settings: &Settings) -> Result<Node> {
+        let all = |parts: &[Query]| parts.iter().map(|part| Node::compile(part, settings)).collect::<Result<Vec<_>>>();
+        Ok(match query {
+            Query::And(parts) => {
+                let mut parts = all(parts)?;
+                // Cheap tests first. Proving that a file lacks something can take all of it.
+                parts.sort_by_key(|part| (part.terms().next().is_some(), matches!(part, Node::Not(_))));
+                Node::And(parts)
+            }
+            Query::Or(parts) => Node::Or(all(parts)?),
+            Query::Not(inner) => Node::Not(Box::new(Node::compile(inner, settings)?)),
+            Query::Text(term) => Node::Text(Box::new(Term::compile(term)?)),
+            Query::Path(value, case) => Node::Path(Box::new(PathPattern::new(value, *case)?)),
+            Query::Language(name) => {
+                Node::Language(Language::from_name(name).ok_or_else(|| QueryError::new(unknown_language(name)))?)
+            }
+            Query::Project(value @ Value::Regex(_)) => {
+                let pattern = PathPattern::new(value, Case::Smart)?;
+                Node::Projects(
+                    settings.projects.keys().filter(|name| pattern.matches(name.as_bytes())).cloned().collect(),
+                )
+            }
+            Query::Project(value) => {
+                let names = settings.select(&value.text().split(',').collect::<Vec<_>>());
+                Node::Projects(names.map_err(|error| QueryError::new(error.to_string()))?.into_iter().collect())
+            }
+            Query::Is(file_trait) => Node::Is(*file_trait),
+        })
+    }
+
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.terms_including(true)
+    }
+
+    /// The terms that are not under a NOT.
+    pub fn wanted_terms(&self) -> impl Iterator<Item = &Term> {
+        self.terms_including(false)
+    }
+
+    fn terms_including(&self, negated: bool) -> Box<dyn Iterator<Item = &Term> + '_> {
+        match self {
+            Node::And(parts) | Node::Or(parts) => {
+                Box::new(parts.iter().flat_map(move |part| part.terms_including(negated)))
+            }
+            Node::Not(inner) if negated => inner.terms_including(negated),
+            Node::Text(term) => Box::new(std::iter::once(&**term)),
+            _ => Box::new(std::iter::empty()),
+        }
+    }
+
+    /// The answer, if the leaves that `known` settles are enough to give it.
+    fn partly(&self, known: &impl Fn(&Node) -> Option<bool>) -> Option<bool> {
+        let combine = |parts: &[Node], decisive: bool| {
+            let mut answer = Some(!decisive);
+            for part in parts {
+                match part.partly(known) {
+                    Some(value) if value == decisive => return Some(decisive),
+                    Some(_) => {}
+                    None => answer = None,
+                }
+            }
+            answer
+        };
+        match self {
+            Node::And(parts) => combine(parts, false),
+            Node::Or(parts) => combine(parts, true),
+            Node::Not(inner) => inner.partly(known).map(|value| !value),
+            leaf => known(leaf),
+        }
+    }
+
+    pub fn may_match_in(&self, project: &str) -> bool {
+        self.partly(&|leaf| if let Node::Projects(names) = leaf { Some(names.contains(project)) } else { None })
+            != Some(false)
+    }
+
+    /// The answer, if it does not depend on the file's text.
+    pub fn without_text(&self, file: &File) -> Option<bool> {
+        self.partly(&|leaf| match leaf {
+            Node::Path(pattern) => Some(pattern.matches(file.entry.path)),
+            Node::Language(language) => Some(language.covers(file.info.language, file.entry.path)),
+            Node::Projects(names) => Some(names.contains(file.project.name)),
+            Node::Is(FileTrait::Test) => Some(file.info.is_test),
+            Node::Is(FileTrait::Generated) => Some(file.info.is_generated),
+            _ => None,
+        })
+    }
+}
+
+impl Settings {
+    /// Those of `projects` that the query's `project:` terms do not rule out.
+    pub fn projects_admitted(&self, query: &Query, mut projects: Vec<String>) -> Result<Vec<String>> {
+        let root = Node::compile(query, self)?;
+        projects.retain(|name| root.may_match_in(name));
+        Ok(projects)
+    }
+}

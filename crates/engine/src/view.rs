@@ -1,0 +1,129 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use symtrail_index::{BitSet, Catalogue, Id, Position, ProjectState, Record, Snapshot};
+use symtrail_outline::Outline;
+
+use crate::analysis::ANALYSER_VERSION;
+use crate::browse::missing;
+use crate::file_info::FileInfo;
+use crate::projects::ProjectSettings;
+use crate::update::Notes;
+use crate::{Engine, Error, Result, Settings};
+
+/// Some projects at one moment. Every question about them is a method here.
+#[derive(Clone)]
+pub struct View {
+    pub(crate) engine: Engine,
+    pub(crate) settings: Settings,
+    pub(crate) snapshot: Snapshot,
+    /// Why a project could not be brought up to date.
+    pub(crate) obstacles: BTreeMap<String, String>,
+    /// The projects that are being read now.
+    pub(crate) updating: BTreeSet<String>,
+}
+
+/// A project that has been indexed.
+#[derive(Clone, Copy)]
+pub struct Indexed<'a> {
+    pub name: &'a str,
+    pub state: &'a ProjectState,
+    pub catalogue: Catalogue<'a>,
+    /// Analyses of another version are not read.
+    pub has_current_analyses: bool,
+}
+
+impl Indexed<'_> {
+    pub fn analysis(&self, record: &Record) -> Option<Id> {
+        record.analysis.filter(|_| self.has_current_analyses)
+    }
+
+    /// The positions of a file, or of a folder and all below it.
+    pub fn positions_of(&self, path: &[u8]) -> Result<Range<Position>> {
+        let positions = match self.catalogue.find(path)? {
+            _ if path.is_empty() => self.catalogue.positions(),
+            Some((_, entry)) if FileInfo::of(&entry.record).kind.is_hidden() => 0..0,
+            Some((position, _)) => position..position + 1,
+            None => self.catalogue.subtree(&[path, b"/"].concat())?,
+        };
+        match self.catalogue.entries(positions.clone()).next() {
+            Some(_) => Ok(positions),
+            None => Err(Error::NotFound(format!("{}; it may be ignored or excluded", missing(self.name, path)))),
+        }
+    }
+}
+
+impl View {
+    pub(crate) fn new(engine: &Engine, settings: Settings, snapshot: Snapshot) -> View {
+        View { engine: engine.clone(), settings, snapshot, obstacles: BTreeMap::new(), updating: BTreeSet::new() }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The projects that a search form starts with. None means all.
+    pub fn default_projects(&self) -> Vec<String> {
+        let each =
+            self.settings.default_projects.iter().flat_map(|name| self.settings.select(&[name]).unwrap_or_default());
+        each.collect()
+    }
+
+    /// Whether some project is being read, so that answers about it are incomplete.
+    pub fn is_updating(&self) -> bool {
+        !self.updating.is_empty()
+    }
+
+    pub fn is_indexed(&self, name: &str) -> bool {
+        self.settings.projects.get(name).is_some_and(|project| Notes::find(&self.snapshot, name, project).is_some())
+    }
+
+    pub(crate) fn indexed(&self, name: &str) -> Result<Option<Indexed<'_>>> {
+        let project: &ProjectSettings = self.settings.project(name)?;
+        let Some((name, _)) = self.settings.projects.get_key_value(name) else { return Ok(None) };
+        let Some((state, notes)) = Notes::find(&self.snapshot, name, project) else { return Ok(None) };
+        let has_current_analyses = notes.analyser_version == ANALYSER_VERSION;
+        Ok(Some(Indexed { name, state, catalogue: state.catalogue()?, has_current_analyses }))
+    }
+
+    pub(crate) fn outline_of(&self, analysis: Option<Id>) -> Result<Outline> {
+        let body = analysis.map(|id| self.snapshot.analysis_body(id)).transpose()?;
+        Ok(body.and_then(|body| Outline::decode(&body)).unwrap_or_default())
+    }
+
+    /// The positions of the files whose analysis has one of these tags.
+    pub(crate) fn files_tagged(
+        &self,
+        project: &Indexed,
+        tags: impl IntoIterator<Item = u32, IntoIter: Clone>,
+    ) -> Result<BitSet> {
+        let (tags, mut files) = (tags.into_iter(), BitSet::new());
+        for id in project.state.segments.iter().filter(|_| project.has_current_analyses) {
+            let (segment, mut analyses) = (self.snapshot.segment(*id)?, BitSet::new());
+            tags.clone().try_for_each(|tag| segment.add_analyses_tagged(tag, &mut analyses))?;
+            project.catalogue.add_files_with_analysis(*id, &analyses, &mut files)?;
+        }
+        Ok(files)
+    }
+
+    /// Why an answer about a project may be missing or out of date, in words.
+    pub(crate) fn caveat(&self, name: &str, is_indexed: bool) -> Option<String> {
+        match (self.obstacles.get(name), self.updating.contains(name), is_indexed) {
+            (Some(obstacle), _, true) => Some(format!("project {name} may be out of date: {obstacle}")),
+            (Some(obstacle), _, false) => Some(format!("project {name} was not searched: {obstacle}")),
+            (None, true, true) => {
+                Some(format!("project {name} is being brought up to date, so recent changes may be missing"))
+            }
+            (None, true, false) => Some(format!("project {name} is still being indexed, and was not searched")),
+            (None, false, false) => Some(format!("project {name} is not indexed yet, and was not searched")),
+            (None, false, true) => None,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn restricted_to(&self, projects: &[String]) -> Settings {
+        let kept = projects.iter().filter_map(|name| Some((name.clone(), self.projects.get(name)?.clone())));
+        Settings { projects: kept.collect(), ..self.clone() }
+    }
+}
