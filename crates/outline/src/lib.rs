@@ -17,6 +17,7 @@ mod lines;
 mod macro_table;
 mod outline;
 mod symbol;
+pub mod tablegen;
 
 use symtrail_lang::Language;
 
@@ -45,6 +46,7 @@ pub fn outline(language: Language, path: &[u8], text: &str, macros: &MacroTable)
         Language::LlvmIr | Language::Mir => ir::read(language, text, &mut builder),
         Language::Make => lines::make::read(text, &mut builder),
         Language::Markdown => lines::markdown::read(text, &mut builder),
+        Language::TableGen => tablegen::read(text, &mut builder),
         _ => grammar::read(language, path, text, &mut builder),
     }
     builder.finish()

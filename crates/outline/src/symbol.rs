@@ -153,6 +153,9 @@ kinds! {
     Parameter "parameter",
     /// Never in an outline: what an import leads to.
     File "file",
+    /// A TableGen def, or the defm that makes several.
+    Record "record",
+    Multiclass "multiclass",
 }
 
 impl Kind {
@@ -166,7 +169,7 @@ impl Kind {
 
     /// Whether it can have fields, methods and bases.
     pub fn is_class_like(self) -> bool {
-        matches!(self, Kind::Class | Kind::Struct | Kind::Union | Kind::Interface)
+        matches!(self, Kind::Class | Kind::Struct | Kind::Union | Kind::Interface | Kind::Multiclass)
     }
 
     pub fn is_type(self) -> bool {
@@ -207,7 +210,7 @@ bitflags::bitflags! {
         const SPECIALIZATION = 1 << 4;
         /// An anonymous type that goes by the name of its typedef.
         const BORROWED_NAME = 1 << 5;
-        /// Made by a row of the macro table, so its signature is a macro call.
+        /// Made by a row of the macro table, so its signature is a macro call. In TableGen, a defm.
         const MACRO_MADE = 1 << 6;
     }
 }

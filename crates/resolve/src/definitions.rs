@@ -6,7 +6,7 @@ use symtrail_outline::{Kind, Role, Span, Symbol};
 
 use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What, rules_for};
 use crate::session::{Document, Session};
-use crate::{Answer, FileId, Occurrence, Precision, Target, by_name};
+use crate::{Answer, FileId, Occurrence, Precision, Target, by_name, trail};
 
 /// Guesses further down the list are given as they were found, since matching up counterparts reads their text.
 const MAX_GUESSES_FOLLOWED: usize = 16;
@@ -65,7 +65,7 @@ fn list(session: &Session, target: Target, wanted: Wanted, role: Role) -> Answer
 /// What the target means by the rules, or failing that by its spelling.
 pub(crate) fn meaning(session: &Session, target: Target) -> Resolution {
     let (document, offset) = match target {
-        Target::Name(written) => return by_name::look_up(session, written),
+        Target::Name(written) => return trail::or_made(session, written, by_name::look_up(session, written)),
         Target::Position { file, offset } => (session.document(file), offset),
     };
     let rules = rules_for(session, document);

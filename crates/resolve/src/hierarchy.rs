@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 
 use foldhash::HashSet;
 use symtrail_lang::is_test;
+use symtrail_outline::tablegen::GeneratedClass;
 use symtrail_outline::{Key, Kind, Role, Symbol, base_name};
 
 use crate::definitions::{counterparts, describe, finish, meaning, preferring};
 use crate::rules::{Certainty, Resolution, Site, Wanted, rules_for};
 use crate::session::{Document, Session};
-use crate::{Answer, Precision, Target, by_name, grammar};
+use crate::{Answer, Precision, Target, by_name, grammar, tablegen};
 
 pub(crate) fn derived(session: &Session, target: Target) -> Answer {
     let mut meaning = meaning(session, target);
@@ -21,11 +22,9 @@ pub(crate) fn derived(session: &Session, target: Target) -> Answer {
         name = Some(by_name::split(written).1);
     }
     let found = descendants(session, &roots, name, precision_of(&meaning, target), &mut meaning.notes);
-    finish(
-        session,
-        found.into_iter().map(|(site, precision)| describe(session, site, precision)).collect(),
-        meaning.notes,
-    )
+    let mut found = found.into_iter().map(|(site, precision)| describe(session, site, precision)).collect();
+    tablegen::derived_records(session, &roots, &mut found, &mut meaning.notes);
+    finish(session, found, meaning.notes)
 }
 
 pub(crate) fn overrides(session: &Session, target: Target) -> Answer {
@@ -134,7 +133,8 @@ fn link(
     family: &HashSet<Site>,
     notes: &mut Vec<String>,
 ) -> Option<Precision> {
-    let namesakes = class.bases().enumerate().filter(|(_, base)| base_name(base) == name);
+    let is_namesake = |base| base == name || GeneratedClass::named(base).is_some_and(|class| class.base == name);
+    let namesakes = class.bases().enumerate().filter(|(_, base)| is_namesake(base_name(base)));
     let links = namesakes.filter_map(|(index, _)| {
         let base = rules_for(session, document).base(class, index);
         if base.sites.iter().any(|site| family.contains(site)) {

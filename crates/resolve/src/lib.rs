@@ -33,6 +33,7 @@ mod project;
 mod references;
 mod rules;
 mod session;
+mod tablegen;
 mod trail;
 
 use std::time::Instant;
@@ -40,6 +41,7 @@ use std::time::Instant;
 pub use answer::{Answer, Occurrence, Precision};
 pub use memory::MemoryProject;
 pub use project::{FileId, Project};
+pub use tablegen::{Field, Record};
 
 use session::Session;
 
@@ -103,5 +105,10 @@ impl<'a> Resolver<'a> {
     /// The methods that override the target, each at its definition.
     pub fn overrides(&self, target: Target) -> Answer {
         hierarchy::overrides(&self.session, target)
+    }
+
+    /// The evaluated TableGen record that the target names, in any language. This runs the record's root again.
+    pub fn record(&self, target: Target) -> Option<Record> {
+        tablegen::record(&self.session, target)
     }
 }

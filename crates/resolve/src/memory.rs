@@ -1,7 +1,7 @@
 //! A project held in memory, for tests, examples and small tools.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 use symtrail_lang::Language;
@@ -14,6 +14,7 @@ use crate::{FileId, Project};
 pub struct MemoryProject {
     files: Vec<File>,
     by_key: HashMap<Key, Vec<FileId>>,
+    cache: Mutex<HashMap<Vec<u8>, Vec<u8>>>,
 }
 
 struct File {
@@ -79,5 +80,13 @@ impl Project for MemoryProject {
 
     fn text(&self, file: FileId) -> Option<Arc<str>> {
         self.file(file).map(|file| file.text.clone())
+    }
+
+    fn cached(&self, name: &[u8]) -> Option<Vec<u8>> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
+    }
+
+    fn cache(&self, name: &[u8], bytes: Vec<u8>) {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_vec(), bytes);
     }
 }

@@ -33,4 +33,17 @@ pub trait Project: Sync {
 
     /// The text that the outline was made from. `None` counts as empty.
     fn text(&self, file: FileId) -> Option<Arc<str>>;
+
+    /// Anything that changes when the text does. An index knows one without reading the text.
+    fn content_hash(&self, file: FileId) -> [u8; 32] {
+        blake3::hash(self.text(file).unwrap_or_default().as_bytes()).into()
+    }
+
+    /// Exactly what [`Project::cache`] last kept under `name`, or nothing: an entry may be lost at any time.
+    fn cached(&self, _name: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Keeps something that is slow to work out. It may outlive this view, so it must tell when it is stale.
+    fn cache(&self, _name: &[u8], _bytes: Vec<u8>) {}
 }

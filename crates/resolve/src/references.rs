@@ -11,7 +11,7 @@ use symtrail_outline::{Kind, Role, Span, Symbol};
 use crate::definitions::{counterparts, describe, finish, meaning, name_at, preferring, resolve, resolve_or_guess};
 use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What, rules_for};
 use crate::session::{Document, Session};
-use crate::{Answer, FileId, Occurrence, Precision, Target, by_name, grammar};
+use crate::{Answer, FileId, Occurrence, Precision, Target, by_name, grammar, trail};
 
 pub(crate) fn refs(session: &Session, target: Target) -> Answer {
     search(session, target, false)
@@ -23,6 +23,9 @@ pub(crate) fn callers(session: &Session, target: Target) -> Answer {
 
 fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
     let meaning = meaning(session, target);
+    if let Some(answer) = trail::record_references(session, target, &meaning, calls_only) {
+        return answer;
+    }
     let Some(sought) = Sought::new(session, target, &meaning) else {
         return finish(session, Vec::new(), meaning.notes);
     };
@@ -35,6 +38,8 @@ fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
     occurrences.extend(renamed);
     occurrences.extend(listed.into_iter().flatten());
     if !calls_only {
+        occurrences
+            .extend(sought.best.map(|it| trail::computed_mentions(session, it, &occurrences)).unwrap_or_default());
         // The text at a site may not spell its name, as when a macro made it.
         occurrences.retain(|found| !sought.sites.contains_key(&(found.file, found.offset)));
         occurrences.extend(sought.sites.values().map(|&site| describe(session, site, sought.precision)));
@@ -94,7 +99,8 @@ impl Sought {
         let mut uses = rules.uses(name_at(session, document, &*rules, offset)?)?;
         uses.retain(|&name| !self.sites.contains_key(&(file, name.start)));
         uses.retain(|&name| !calls_only || is_call(&*rules, session.text(document), name));
-        let reference = Occurrence { file, role: Role::Reference, precision: self.precision, ..self.description.clone() };
+        let reference =
+            Occurrence { file, role: Role::Reference, precision: self.precision, ..self.description.clone() };
         Some(uses.into_iter().map(|name| Occurrence { offset: name.start, ..reference.clone() }).collect())
     }
 

@@ -6,6 +6,7 @@ use symtrail_outline::{Import, Kind, Span, Symbol, SymbolId};
 use crate::c::CRules;
 use crate::llvm::Layer;
 use crate::session::{Document, Session};
+use crate::tablegen::TableGenRules;
 use crate::{FileId, Precision, grammar};
 
 /// The rules of `document`'s language, applied to that file. They may keep what they parse, since one value serves
@@ -18,6 +19,7 @@ fn host_rules<'a>(session: &'a Session<'a>, document: &'a Document) -> Box<dyn R
     match document.language {
         Language::C | Language::Cpp | Language::ObjectiveC | Language::Cuda => Box::new(CRules::new(session, document)),
         Language::Assembly | Language::CMake | Language::Make => Box::new(grammar::Includes { session, document }),
+        Language::TableGen => Box::new(TableGenRules::new(session, document)),
         _ => grammar::rules(session, document).unwrap_or_else(|| Box::new(NoRules)),
     }
 }

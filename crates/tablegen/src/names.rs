@@ -34,7 +34,11 @@ pub enum Meaning {
     Multiclass,
     /// A field of one of `parents`, or else the `local`, or else a record or global variable. After `#`, a global is
     /// only text, unless it is a list.
-    Value { parents: Parents, local: Option<Local>, is_pasted: bool },
+    Value {
+        parents: Parents,
+        local: Option<Local>,
+        is_pasted: bool,
+    },
     /// The field that a `let` sets, which one of the parents declares.
     Assigned(Parents),
     /// The field after a dot. The name at this offset, if any, has the type of what is before the dot.

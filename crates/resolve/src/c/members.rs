@@ -3,11 +3,13 @@
 use std::rc::Rc;
 
 use symtrail_outline::c::has_cpp_keywords;
+use symtrail_outline::tablegen::GeneratedClass;
 use symtrail_outline::{Flags, Kind, Role, base_name};
 
 use super::analysis::Analysis;
 use super::library;
 use super::model::{Context, Entity, Found, Instance, Item, Shape, Type, Want};
+use super::namespaces::Viewpoint;
 
 impl<'a> Analysis<'a> {
     /// The member `name` of `owner`, whatever pointers lead to it.
@@ -73,8 +75,16 @@ impl<'a> Analysis<'a> {
             let types = types
                 .map(|base| if is_endless(&base) { Type::default() } else { base })
                 .chain(std::iter::repeat_with(Type::default));
-            types.zip(symbol.bases().map(base_name)).collect()
+            let bases = types.zip(symbol.bases().map(base_name));
+            bases.map(|(base, name)| (self.behind_generated(&base, class.item, name).unwrap_or(base), name)).collect()
         })
+    }
+
+    /// A base that TableGen would write is missing from a tree that was never built, so its own base stands in.
+    fn behind_generated(&self, base: &Type<'a>, class: Item<'a>, name: &'a str) -> Option<Type<'a>> {
+        let generated = GeneratedClass::named(name).filter(|_| !matches!(base.shape, Shape::Class(_)))?;
+        let viewpoint = Viewpoint { document: class.document, offset: class.symbol.offset };
+        Some(self.type_of_found(&self.in_namespace(viewpoint, "llvm", generated.base, Want::Type), None))
     }
 
     /// How many generations above `class` its ancestor `wanted` is, and that ancestor with its template arguments.

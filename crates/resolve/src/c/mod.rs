@@ -42,6 +42,7 @@ use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol}
 
 use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What};
 use crate::session::{Document, Session};
+use crate::trail;
 use analysis::Analysis;
 use members::own_members;
 use model::{Entity, Instance, Item, Shape, Type};
@@ -126,6 +127,12 @@ impl Rules for CRules<'_> {
             _ if found.is_ambiguous || has_rivals => Certainty::OneOf,
             _ => Certainty::Settled,
         };
+        if certainty == Certainty::Guess
+            && let Some(record) = trail::follow_cpp(self.analysis.session, self.analysis.origin, name)
+            && (sites.is_empty() || record.certainty != Certainty::Guess)
+        {
+            return record;
+        }
         let missing = found
             .missing_bases
             .iter()

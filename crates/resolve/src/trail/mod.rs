@@ -1,10 +1,28 @@
 //! Names that live in TableGen and are spelled in other languages.
 //!
-//! For the references of a record, each file that holds one of its spellings is asked through `Rules::resolve`, with
-//! a span that starts where the spelling does, after any sigil. The rules should answer with what [`follow`] gives.
+//! [`follow`] leads from a name in IR, MIR, assembly or a test to its record, and `cpp` does so for the names in
+//! generated headers. `back_ends` says which roots to ask. `references` goes the other way: it finds the files that
+//! hold a spelling of a record, and asks their own rules whether each one leads back to it.
 
+mod back_ends;
+mod cpp;
+mod references;
+mod typed;
+
+use std::sync::OnceLock;
+
+use elsa::sync::FrozenMap;
+use symtrail_tablegen::{Alias, Category};
+
+pub(crate) use cpp::{computed_mentions, follow_cpp, follow_qualified, qualifier_before};
+pub(crate) use references::record_references;
+pub(crate) use typed::or_made;
+
+use crate::FileId;
 use crate::rules::Resolution;
 use crate::session::{Document, Session};
+use crate::tablegen::{Made, Root, resolution_of, root};
+use back_ends::{BackEnds, back_ends};
 
 /// How a name is used, which decides the records that it can mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,16 +45,78 @@ pub(crate) enum Sort {
     Feature,
 }
 
+/// What is worth keeping from one file to the next.
+#[derive(Default)]
+pub(crate) struct Shared {
+    back_ends: OnceLock<BackEnds>,
+    /// Tests repeat the same few names thousands of times.
+    answers: FrozenMap<(Vec<FileId>, Question, String), Box<Resolution>>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Question {
+    Spelled(Sort),
+    /// A C++ name in this namespace.
+    Qualified(String),
+}
+
 /// The places that make `spelling`, best first; unknown if there are none.
 ///
 /// `target` is a folder under `lib/Target`, in any case. `origin` is the file that asks, which picks the nearest of
 /// several copies of LLVM.
-pub(crate) fn follow(
-    _session: &Session,
-    _origin: &Document,
-    _target: Option<&str>,
-    _sort: Sort,
-    _spelling: &str,
+pub(crate) fn follow(session: &Session, origin: &Document, target: Option<&str>, sort: Sort, spelling: &str) -> Resolution {
+    let back_ends = back_ends(session);
+    let ask = |roots| remembered(session, roots, Question::Spelled(sort), spelling, |root| spelled(root, sort, spelling));
+    // What all targets share is quicker to evaluate than any of them.
+    let shared = match sort {
+        Sort::Opcode => ask(back_ends.generic_roots(session, origin)),
+        Sort::Intrinsic => ask(back_ends.intrinsic_roots(session, origin)),
+        _ => Resolution::unknown(),
+    };
+    match target.filter(|_| shared.sites.is_empty()) {
+        Some(target) => ask(back_ends.roots(session, origin, target)),
+        None => shared,
+    }
+}
+
+fn spelled<'s>(root: &'s Root, sort: Sort, spelling: &str) -> Vec<Made<'s>> {
+    let aliased = |alias| root.aliased(alias, spelling);
+    match sort {
+        Sort::Opcode => root.record(spelling).filter(|it| it.entry.category == Category::Instruction).into_iter().collect(),
+        Sort::Register => {
+            Some(aliased(Alias::Register)).filter(|it| !it.is_empty()).unwrap_or_else(|| aliased(Alias::AssemblyRegister))
+        }
+        Sort::RegisterClass => {
+            // As in LLVM's own reader of MIR, a class hides a bank of the same name.
+            let mut records = aliased(Alias::RegisterClass);
+            records.sort_by_key(|made| made.entry.category != Category::RegisterClass);
+            records.truncate(1);
+            records
+        }
+        Sort::SubregisterIndex => aliased(Alias::SubregisterIndex),
+        Sort::Intrinsic => aliased(Alias::Intrinsic),
+        Sort::Mnemonic => {
+            let mut records = aliased(Alias::Mnemonic);
+            records.sort_by_key(|made| made.entry.category != Category::Instruction);
+            records
+        }
+        Sort::Cpu => aliased(Alias::Cpu),
+        Sort::Feature => aliased(Alias::Feature),
+    }
+}
+
+/// What `find` finds in `roots`, which must depend on nothing but `question` and `spelling`.
+fn remembered<'s>(
+    session: &'s Session,
+    roots: Vec<FileId>,
+    question: Question,
+    spelling: &str,
+    find: impl Fn(&'s Root) -> Vec<Made<'s>>,
 ) -> Resolution {
-    Resolution::unknown()
+    let (answers, key) = (&session.trail.answers, (roots, question, spelling.to_owned()));
+    let answer = answers.get(&key).unwrap_or_else(|| {
+        let roots: Vec<&Root> = key.0.iter().map(|&file| root(session, file)).collect();
+        answers.insert(key, Box::new(resolution_of(session, &roots, find)))
+    });
+    answer.clone()
 }

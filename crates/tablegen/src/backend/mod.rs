@@ -61,7 +61,8 @@ pub(crate) fn list<'a>(evaluator: &mut Evaluator<'a>, mut add: impl FnMut(Listin
 }
 
 fn listing<'a>(evaluator: &mut Evaluator<'a>, record: &'a Record<'a>) -> Listing<'a> {
-    let category = CATEGORIES.iter().find(|(class, _)| evaluator.is_a(record, class)).map_or(Category::Other, |it| it.1);
+    let category =
+        CATEGORIES.iter().find(|(class, _)| evaluator.is_a(record, class)).map_or(Category::Other, |it| it.1);
     let mut aliases = Vec::new();
     let mut namespace = "";
     match category {

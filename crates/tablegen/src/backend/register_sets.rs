@@ -76,7 +76,14 @@ impl<'a> RegisterSets<'a> {
         }
     }
 
-    fn sequence(&mut self, evaluator: &mut Evaluator<'a>, format: &str, from: i64, to: i64, step: i64) -> Option<Set<'a>> {
+    fn sequence(
+        &mut self,
+        evaluator: &mut Evaluator<'a>,
+        format: &str,
+        from: i64,
+        to: i64,
+        step: i64,
+    ) -> Option<Set<'a>> {
         let (before, after) = format.split_once("%u").or_else(|| format.split_once("%d"))?;
         let step = if from <= to { step.checked_abs()? } else { -step.checked_abs()? };
         let mut set = Vec::new();

@@ -228,7 +228,18 @@ fn path_of(reader: &Reader, file: u32) -> &[u8] {
 impl Category {
     const ALL: [Category; 10] = {
         use Category::*;
-        [Instruction, Intrinsic, Register, RegisterClass, RegisterBank, SubregisterIndex, Feature, Processor, Target, Other]
+        [
+            Instruction,
+            Intrinsic,
+            Register,
+            RegisterClass,
+            RegisterBank,
+            SubregisterIndex,
+            Feature,
+            Processor,
+            Target,
+            Other,
+        ]
     };
 }
 

@@ -15,7 +15,9 @@ impl<'a> Evaluator<'a> {
             Expr::Error => None,
             Expr::Unset => Some(Value::Unset),
             Expr::Integer(value) => Some(Value::Integer(value)),
-            Expr::Binary(digits) => self.bits(digits.len(), |at| Some(digits.as_bytes()[digits.len() - 1 - at] == b'1')),
+            Expr::Binary(digits) => {
+                self.bits(digits.len(), |at| Some(digits.as_bytes()[digits.len() - 1 - at] == b'1'))
+            }
             Expr::String(word) => self.unescape(word.text).map(Value::String),
             Expr::Code(word) => Some(Value::String(word.text)),
             Expr::Name(name) => self.look_up(name, scope),

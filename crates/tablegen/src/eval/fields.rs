@@ -136,7 +136,8 @@ impl<'a> Evaluator<'a> {
         let mut seen = HashSet::default();
         let mut next = 0;
         while let Some(&template) = templates.get(next) {
-            templates.extend(template.classes.iter().map(|&(class, _)| class).filter(|class| seen.insert(class.name())));
+            templates
+                .extend(template.classes.iter().map(|&(class, _)| class).filter(|class| seen.insert(class.name())));
             next += 1;
         }
         seen.clear();

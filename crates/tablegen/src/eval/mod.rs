@@ -79,7 +79,9 @@ pub(crate) fn evaluate<T: Send>(
         ask(&mut evaluator)
     };
     let stack = limits.depth.saturating_mul(STACK_PER_LEVEL).saturating_add(STACK_FOR_PARSING);
-    std::thread::scope(|scope| std::thread::Builder::new().stack_size(stack).spawn_scoped(scope, work).ok()?.join().ok())
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(stack).spawn_scoped(scope, work).ok()?.join().ok()
+    })
 }
 
 impl<'a> Evaluator<'a> {

@@ -127,7 +127,8 @@ impl<'a> Record<'a> {
 
     /// Where the def is named, and then each defm from the innermost out.
     pub fn positions(&'a self) -> impl Iterator<Item = Position> {
-        self.layers().map(|layer| Position { file: layer.template.file, offset: layer.template.definition.label.offset })
+        self.layers()
+            .map(|layer| Position { file: layer.template.file, offset: layer.template.definition.label.offset })
     }
 
     pub fn direct_classes(&'a self) -> impl Iterator<Item = &'a str> {

@@ -40,7 +40,8 @@ impl<'a> Evaluator<'a> {
                     if self.declaration(layer.template, name.text).is_some_and(|field| field.since < name.offset) {
                         return Some(self.field(record, name.text));
                     }
-                    let own = self.parameter(layer, name.text, scope).or_else(|| self.body_variable(layer, name, scope));
+                    let own =
+                        self.parameter(layer, name.text, scope).or_else(|| self.body_variable(layer, name, scope));
                     if own.is_some() {
                         return own;
                     }

@@ -30,7 +30,8 @@ struct Conditions {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn run_root(&mut self, path: &[u8]) {
-        let context = Context { file: 0, scope: Scope::Global, lets: None, defm: None, prefix: None, is_top_level: true };
+        let context =
+            Context { file: 0, scope: Scope::Global, lets: None, defm: None, prefix: None, is_top_level: true };
         self.run_file(path.to_vec(), context);
     }
 

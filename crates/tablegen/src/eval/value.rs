@@ -97,7 +97,9 @@ impl<'a> Value<'a> {
                 out.extend(bits.iter().rev().map(|bit| bit.map_or('?', |is_set| if is_set { '1' } else { '0' })));
             }
             Value::String(text) => write!(out, "{:?}", &text[..text.floor_char_boundary(MAX_SHOWN)]).ok()?,
-            Value::Record(record) if record.name.is_empty() => write!(out, "{}<…>", record.layer.template.name()).ok()?,
+            Value::Record(record) if record.name.is_empty() => {
+                write!(out, "{}<…>", record.layer.template.name()).ok()?
+            }
             Value::Record(record) => out.push_str(record.name),
             Value::List(items) => {
                 out.push('[');

@@ -1,0 +1,105 @@
+//! Evaluated roots, which are made on first need and kept in the project's cache.
+
+use std::sync::{Arc, OnceLock};
+
+use elsa::sync::FrozenMap;
+use symtrail_tablegen::{Alias, Card, Catalog, Limits, Sources};
+
+use super::includes::locate;
+use super::records::Made;
+use crate::FileId;
+use crate::session::Session;
+
+/// Threads that want the same root wait for one evaluation.
+pub(super) type Roots = FrozenMap<FileId, Box<OnceLock<Root>>>;
+
+pub(crate) struct Root {
+    pub file: FileId,
+    pub path: Vec<u8>,
+    pub catalog: Catalog,
+}
+
+pub(crate) fn root<'s>(session: &'s Session, file: FileId) -> &'s Root {
+    let roots = &session.tablegen.roots;
+    roots.get(&file).unwrap_or_else(|| roots.insert(file, Box::default())).get_or_init(|| {
+        let path = session.project.path(file).into_owned();
+        let catalog = catalog(&Files { session, root: file, root_path: &path });
+        Root { file, path, catalog }
+    })
+}
+
+fn catalog(files: &Files) -> Catalog {
+    let project = files.session.project;
+    let evaluate = || Catalog::evaluate(files, files.root_path, Limits::default());
+    // A file from outside the project is asked about once.
+    if project.file_at(files.root_path) != Some(files.root) {
+        return evaluate();
+    }
+    let name = [format!("tablegen-{}:", Catalog::VERSION).as_bytes(), files.root_path].concat();
+    project.cached(&name).and_then(Catalog::from_bytes).filter(|cached| cached.is_current(files)).unwrap_or_else(|| {
+        let catalog = evaluate();
+        project.cache(&name, catalog.as_bytes().to_vec());
+        catalog
+    })
+}
+
+impl Root {
+    pub fn record(&self, name: &str) -> Option<Made<'_>> {
+        self.catalog.record(name).map(|entry| Made { root: self, entry })
+    }
+
+    pub fn aliased(&self, alias: Alias, spelling: &str) -> Vec<Made<'_>> {
+        self.catalog.aliased(alias, spelling).into_iter().map(|entry| Made { root: self, entry }).collect()
+    }
+
+    /// Why some of its records may be missing, in words for the user.
+    pub fn notes(&self) -> Vec<String> {
+        let path = String::from_utf8_lossy(&self.path);
+        let cut_short = self.catalog.limit_met().map(|limit| {
+            format!("Evaluating {path} met the limit on {}, so some of its records may be missing.", limit.word())
+        });
+        let missing = self.catalog.missing_includes().next().map(|include| {
+            format!("{path} needs {include}, which was not found, so some of its records may be missing.")
+        });
+        cut_short.into_iter().chain(missing).collect()
+    }
+
+    pub(super) fn card(&self, session: &Session, name: &str) -> Option<Card> {
+        Card::evaluate(&self.files(session), &self.path, name, Limits::default())
+    }
+
+    pub(super) fn file_at(&self, session: &Session, path: &[u8]) -> Option<FileId> {
+        self.files(session).file_at(path)
+    }
+
+    fn files<'s>(&'s self, session: &'s Session) -> Files<'s> {
+        Files { session, root: self.file, root_path: &self.path }
+    }
+}
+
+/// The project as the evaluator sees it. The root may be a file that the project does not list.
+struct Files<'s> {
+    session: &'s Session<'s>,
+    root: FileId,
+    root_path: &'s [u8],
+}
+
+impl Files<'_> {
+    fn file_at(&self, path: &[u8]) -> Option<FileId> {
+        if path == self.root_path { Some(self.root) } else { self.session.project.file_at(path) }
+    }
+}
+
+impl Sources for Files<'_> {
+    fn locate(&self, includer: &[u8], written: &str) -> Option<Vec<u8>> {
+        locate(self.session, includer, written).map(|file| self.session.project.path(file).into_owned())
+    }
+
+    fn text(&self, path: &[u8]) -> Option<Arc<str>> {
+        self.session.project.text(self.file_at(path)?)
+    }
+
+    fn hash(&self, path: &[u8]) -> Option<[u8; 32]> {
+        self.file_at(path).map(|file| self.session.project.content_hash(file))
+    }
+}
