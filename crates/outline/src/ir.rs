@@ -61,7 +61,9 @@ pub(crate) fn read<'a>(language: Language, text: &'a str, builder: &mut Builder<
 
 /// Everything at the top level, in order and without overlaps.
 pub fn items(language: Language, text: &str) -> Vec<Item<'_>> {
-    let mut reader = Reader { text, items: Vec::new(), is_open: false, header: None, document: None };
+    // The first document needs no `---`.
+    let document = (language == Language::Mir).then_some(0);
+    let mut reader = Reader { text, items: Vec::new(), is_open: false, header: None, document };
     for whole in lines(text) {
         let content = text[whole.clone()].trim_ascii_start();
         let line = whole.end - content.len()..whole.end;

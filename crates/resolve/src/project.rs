@@ -16,7 +16,8 @@ pub trait Project: Sync {
     /// The files whose [`Outline::keys`] hold `key`, each once. Extra files only cost time.
     fn files_with_key(&self, key: Key) -> Vec<FileId>;
 
-    /// The files whose text holds `identifier` as a whole word, each once. Extra files only cost time.
+    /// The files whose text holds `identifier` as a whole word, each once. Extra files only cost time. It may have
+    /// punctuation inside, as a flag does.
     fn files_mentioning(&self, identifier: &str) -> Vec<FileId>;
 
     fn file_at(&self, path: &[u8]) -> Option<FileId>;

@@ -130,9 +130,14 @@ impl Sought {
             .map(|symbol| (symbol.offset, symbol))
             .collect();
         let mut scanner = Scanner::new(document.language, text);
+        // A flag such as `verify-each`, or a name of IR such as `a.b`, is more than one reference.
+        let is_compound = spelling.contains(['-', '.']);
         let names = memchr::memmem::find_iter(text.as_bytes(), spelling)
-            .filter(|&start| scanner.reference_at(start) == Some(start..start + spelling.len()))
-            .map(|start| Span::from(start..start + spelling.len()));
+            .map(|start| Span::from(start..start + spelling.len()))
+            .filter(|&name| {
+                scanner.reference_at(name.start as usize).map(Span::from) == Some(name)
+                    || (is_compound && rules.name_at(name.start) == Some(name))
+            });
         let occurrence = |name: Span| {
             let symbol = declared.get(&name.start);
             if calls_only && (symbol.is_some() || !is_call(&*rules, text, name)) {

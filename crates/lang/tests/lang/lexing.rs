@@ -57,6 +57,21 @@ fn c_family() {
 }
 
 #[test]
+fn run_and_check_lines_follow_the_plain_rule() {
+    check(
+        Cpp,
+        &[
+            "‹// «RUN»: %«cc1» -«o»›",
+            "«a»; ‹// «GFX9»: %«rs»[0-9] 0«x1» «int»›",
+            "‹/* «a»-«NEXT»: «b» */› «c»",
+            "‹// TODO: a›\n‹// NOTE: a›\n‹// Note: a›\n‹// see CHECK: a›\n‹/* CPU: a */›\n‹// LLVM::a›",
+            "⟦\"// CHECK: a\"⟧",
+        ],
+    );
+    check(Assembly, &["‹# «CHECK»: «mov»›\n«FOO»: «ret»"]);
+}
+
+#[test]
 fn rust() {
     check(
         Rust,

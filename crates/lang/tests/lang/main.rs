@@ -2,4 +2,5 @@
 
 mod files;
 mod lexing;
+mod llvm;
 mod properties;

@@ -101,7 +101,8 @@ proptest! {
             });
         }
         for (found, expected) in answers(language, &text, 0).into_iter().zip(expected) {
-            prop_assert_eq!(found.0, expected.0);
+            // IR has names in quotes, which only highlighting tells from strings.
+            prop_assert!(found.0 == expected.0 || matches!(language, Language::LlvmIr | Language::Mir));
             prop_assert!(found.1 == expected.1 || !real_lexers().contains(&language));
         }
     }

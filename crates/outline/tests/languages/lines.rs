@@ -76,3 +76,30 @@ Pots in C# //> heading Tea.Pots in C#
 # Cups //> heading Cups",
     );
 }
+
+#[test]
+fn llvm_ir_and_mir() {
+    check(
+        "a.ll",
+        r#"%pair = type { i8, i8 } //> type pair
+@"a b" = global i8 0 //> variable a b
+@0 = global i8 0
+declare void @g()
+; define void @no()
+define i8
+  @f.1() { //> function f.1
+  %type = add i8 0, 0
+}
+!0 = !{}"#,
+    );
+    check(
+        "a.mir",
+        "--- |
+  define void @f() { ret void } //> function f
+...
+---
+name: 'f' //> function f
+stack:
+  - name: x",
+    );
+}

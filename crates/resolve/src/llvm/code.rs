@@ -86,19 +86,16 @@ impl<'a> Code<'a> {
 
     fn in_ir(&self, holder: Option<ItemId>, line: &[Lexeme<'a>], index: usize) -> Option<Entity<'a>> {
         let lexeme = &line[index];
-        let function = holder.filter(|&id| self.module.items[id].kind == ItemKind::Function);
         let value = |function: Option<ItemId>| function.and_then(|function| self.value(function, lexeme.text));
         let entity = match lexeme.class {
             Class::Comment | Class::Punctuation(_) => return None,
-            Class::Name(b'%') => match (&line[..index], self.module.find(lexeme.start, b'%', lexeme.text)) {
-                ([.., keyword, _, owner, _], _) if keyword.is_word("blockaddress") => {
-                    value(self.module.find(lexeme.start, b'@', owner.text))
-                }
-                (_, Some(named_type)) if values::is_type_position(line, index) => Some(Entity::Item(named_type)),
-                (_, named_type) => value(function).or(named_type.map(Entity::Item)),
-            },
+            Class::Name(b'%') => {
+                let named_type = self.module.find(lexeme.start, b'%', lexeme.text).map(Entity::Item);
+                let value = || value(self.addressed_function(&line[..index]).or(holder));
+                named_type.filter(|_| values::is_type_position(line, index)).or_else(value).or(named_type)
+            }
             Class::Name(sigil) => Some(self.global(lexeme.start, sigil, lexeme.text)),
-            _ if lexeme.has_colon => value(function).filter(|_| index == 0 || line[index - 1].is(b'{')),
+            _ if lexeme.has_colon => value(holder).filter(|_| index == 0 || line[index - 1].is(b'{')),
             Class::String => return None,
             Class::Word if lexeme.text.bytes().any(|byte| byte.is_ascii_uppercase()) => return None,
             Class::Word | Class::Number => None,
@@ -115,7 +112,10 @@ impl<'a> Code<'a> {
                 Some(Entity::Target(Sort::Register, name))
             }
             (Some(Operand::Entry(table, name)), _) => Some(Entity::Entry(function, table, name)),
-            (Some(Operand::Ir(name)), _) => self.module.twin(function).and_then(|twin| self.value(twin, name)),
+            (Some(Operand::Ir(name)), _) => {
+                let owner = self.addressed_function(&line[..index]).or_else(|| self.module.twin(function));
+                owner.and_then(|owner| self.value(owner, name))
+            }
             (Some(Operand::Target(sort, name)), _) => Some(Entity::Target(sort, name)),
             (None, Class::Name(b'!')) if is_own_metadata() => {
                 Some(Entity::Entry(function, Table::Metadata, lexeme.text))
@@ -128,6 +128,12 @@ impl<'a> Code<'a> {
             (None, _) => return None,
         };
         Some(entity.unwrap_or(Entity::Nothing))
+    }
+
+    /// The function in `blockaddress(@f,`, whose block comes next.
+    fn addressed_function(&self, before: &[Lexeme]) -> Option<ItemId> {
+        let [.., keyword, _, function, _] = before else { return None };
+        keyword.is_word("blockaddress").then(|| self.module.find(function.start, b'@', function.text))?
     }
 
     fn is_old_physical_register(&self, function: ItemId, name: &str) -> bool {
@@ -238,7 +244,9 @@ impl<'a> Code<'a> {
         let (text, item) = (self.source.text(), &self.module.items[id]);
         self.bodies[id].get_or_init(|| {
             Box::new(match item.kind {
-                ItemKind::Function => Body { values: values::read(text, item), ..Body::default() },
+                ItemKind::Function | ItemKind::Declaration => {
+                    Body { values: values::read(text, item), ..Body::default() }
+                }
                 ItemKind::MachineFunction => {
                     Body { machine: MachineFunction::read(text, item.extent.clone()), ..Body::default() }
                 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use symtrail_lang::lit::{Argument, Run, with_flags};
 
-use super::options::{Registry, Search};
+use super::options::Search;
+use super::registrations::Registry;
 use super::{Source, exactly};
 use crate::rules::{Resolution, Site};
 use crate::trail::Sort;
@@ -25,7 +26,7 @@ impl Source<'_> {
         let Some((command, (argument, owner))) = found else { return exactly(Vec::new()) };
         let targets = self.targets_of_runs([run].into_iter());
         let tool = tool_of(command);
-        let registered = |registries| {
+        let registered = |registries: &[Registry]| {
             let search = Search { session: self.session, origin: self.document, tool, targets: &targets };
             search.find(spelling, registries)
         };
@@ -33,7 +34,11 @@ impl Source<'_> {
             (Some("mattr" | "target-feature"), _) if argument.is_joined || !argument.text.starts_with("--") => {
                 return self.follow_in(&targets, Sort::Feature, spelling);
             }
-            (_, Some(_)) => registered(&[Registry::Option, Registry::LegacyPass, Registry::Pass]),
+            (_, Some(_)) => {
+                // The values of an option that has no name of its own are flags.
+                let sites = registered(&[Registry::Option, Registry::LegacyPass, Registry::Pass]);
+                if sites.is_empty() { registered(&[Registry::Choice]) } else { sites }
+            }
             (Some(flag), _) if self.architecture(flag, spelling).is_some() => {
                 Vec::from_iter(self.architecture(flag, spelling).map(|architecture| architecture.site))
             }

@@ -3,7 +3,7 @@
 //! `layer` wraps the rules of every language, and `names` decides which part answers at a position. `code` does for IR
 //! and MIR, with `module` for the top level and `values` and `machine` for the inside of a function. `checks`,
 //! `variables` and `commands` do for RUN and check lines. Names that belong to a back end go through `targets` to the
-//! TableGen trail, and flags and passes through `options` to the C++ that registers them.
+//! TableGen trail, and flags and passes through `options` to their `registrations`.
 
 mod architectures;
 mod assembly;
@@ -15,6 +15,7 @@ mod machine;
 mod module;
 mod names;
 mod options;
+mod registrations;
 mod targets;
 mod values;
 mod variables;
@@ -23,6 +24,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use elsa::sync::FrozenMap;
 use symtrail_lang::Language;
 use symtrail_lang::lit::Test;
 use symtrail_outline::{Kind, Span};
@@ -36,6 +38,7 @@ pub(crate) use layer::Layer;
 #[derive(Default)]
 pub(crate) struct Shared {
     architectures: OnceLock<architectures::Architectures>,
+    registrations: FrozenMap<String, Vec<(registrations::Registry, Site)>>,
 }
 
 /// One file, with its parts read on first use.

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use symtrail_lang::lit::{Check, Checker, Prefix, Test, Usage, check_words};
+use symtrail_lang::lit::{Check, Checker, Test, Usage, check_words};
 
 /// Each call costs a pass over the mentions. Real tests have far fewer distinct ones.
 const MAX_CALLS: usize = 512;
@@ -42,26 +42,16 @@ impl Variable {
             }
         }
         let mut variable = Variable { mentions };
-        for checker in variable.calls(test) {
-            variable.bind(text, test, &checker, name);
-        }
-        variable
-    }
-
-    /// The distinct calls of FileCheck. A prefix that none enables is read as if it ran alone.
-    fn calls<'a>(&self, test: &Test<'a>) -> Vec<Checker<'a>> {
         let mut seen = HashSet::default();
-        let real = test.runs.iter().flat_map(|run| &run.checkers).filter(|checker| {
-            let prefixes: Vec<&str> = checker.prefixes.iter().map(|prefix| prefix.name).collect();
+        let is_new = |checker: &&Checker| {
+            let prefixes: Vec<String> = checker.prefixes.iter().map(|prefix| prefix.name.to_owned()).collect();
             seen.insert((prefixes, checker.has_scopes, checker.variables.clone()))
-        });
-        let mut idle = HashSet::default();
-        let checks = self.mentions.iter().map(|mention| &test.checks[mention.check]);
-        let imagined = checks.filter(|check| !check.is_enabled && idle.insert(check.prefix)).map(|check| {
-            let prefix = Prefix { name: check.prefix, place: 0..0, is_partial: false };
-            Checker { prefixes: vec![prefix], ..Checker::default() }
-        });
-        real.cloned().chain(imagined).take(MAX_CALLS).collect()
+        };
+        for checker in test.runs.iter().flat_map(|run| &run.checkers).filter(is_new).take(MAX_CALLS) {
+            variable.bind(text, test, checker, name);
+        }
+        variable.bind_idle(test);
+        variable
     }
 
     fn bind(&mut self, text: &str, test: &Test, checker: &Checker, name: &str) {
@@ -87,6 +77,20 @@ impl Variable {
                 current = Some(mention.name.start);
             } else {
                 mention.bindings.extend(current.filter(|binding| !mention.bindings.contains(binding)));
+            }
+        }
+    }
+
+    /// A check that nothing runs gets the last binding of its own prefix, or else the last of any.
+    fn bind_idle(&mut self, test: &Test) {
+        let (mut last_by_prefix, mut last) = (HashMap::default(), None);
+        for mention in &mut self.mentions {
+            let check = &test.checks[mention.check];
+            if mention.is_binding {
+                last_by_prefix.insert(check.prefix, mention.name.start);
+                last = Some(mention.name.start);
+            } else if !check.is_enabled {
+                mention.bindings.extend(last_by_prefix.get(check.prefix).copied().or(last));
             }
         }
     }

@@ -3,6 +3,8 @@
 mod bad_input;
 mod c;
 mod dynamic;
+mod ir;
+mod lit;
 mod questions;
 mod typed;
 
