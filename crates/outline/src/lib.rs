@@ -27,11 +27,13 @@ mod builder;
 pub mod c;
 mod encoding;
 pub mod grammar;
+pub mod ir;
 mod key;
 mod lines;
 mod macro_table;
 mod outline;
 mod symbol;
+pub mod tablegen;
 
 use symtrail_lang::Language;
 
@@ -42,7 +44,7 @@ pub use outline::{Outline, name_parts, scope_separator};
 pub use symbol::{Flags, Import, ImportKind, Kind, Role, Span, Symbol, SymbolId};
 
 /// Raise this whenever a reader, the encoding or the keys change, so that stored outlines are made again.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Reads one file. `text` has LF line ends. A language with no reader gives an empty outline.
 pub fn outline(language: Language, path: &[u8], text: &str, macros: &MacroTable) -> Outline {
@@ -57,8 +59,10 @@ pub fn outline(language: Language, path: &[u8], text: &str, macros: &MacroTable)
         }
         Language::Assembly => lines::assembly::read(text, &mut builder),
         Language::CMake => lines::cmake::read(text, &mut builder),
+        Language::LlvmIr | Language::Mir => ir::read(language, text, &mut builder),
         Language::Make => lines::make::read(text, &mut builder),
         Language::Markdown => lines::markdown::read(text, &mut builder),
+        Language::TableGen => tablegen::read(text, &mut builder),
         _ => grammar::read(language, path, text, &mut builder),
     }
     builder.finish()

@@ -6,7 +6,7 @@ use symtrail_outline::{Kind, Role, Span, Symbol};
 
 use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What, rules_for};
 use crate::session::{Document, Session};
-use crate::{Answer, FileId, Occurrence, Precision, Target, by_name};
+use crate::{Answer, FileId, Occurrence, Precision, Target, by_name, trail};
 
 /// Candidates further down the list are given as they were found, since matching up counterparts reads their text.
 const MAX_CANDIDATES_FOLLOWED: usize = 24;
@@ -65,7 +65,7 @@ fn list(session: &Session, target: Target, wanted: Wanted, role: Role) -> Answer
 /// What the target means by the rules, or failing that by its spelling.
 pub(crate) fn meaning(session: &Session, target: Target) -> Resolution {
     let (document, offset) = match target {
-        Target::Name(written) => return by_name::look_up(session, written),
+        Target::Name(written) => return trail::or_made(session, written, by_name::look_up(session, written)),
         Target::Position { file, offset } => (session.document(file), offset),
     };
     let rules = rules_for(session, document);
@@ -75,14 +75,14 @@ pub(crate) fn meaning(session: &Session, target: Target) -> Resolution {
             return resolution;
         }
     }
-    match name_at(session, document, offset) {
+    match name_at(session, document, &*rules, offset) {
         Some(name) => resolve_or_guess(session, document, &*rules, name),
         None => Resolution::unknown(),
     }
 }
 
 /// The name that holds the byte at `offset`.
-pub(crate) fn name_at(session: &Session, document: &Document, offset: u32) -> Option<Span> {
+pub(crate) fn name_at(session: &Session, document: &Document, rules: &dyn Rules, offset: u32) -> Option<Span> {
     let text = session.text(document);
     let of_symbol = || {
         let symbol = document.outline.enclosing(offset).filter(|symbol| symbol.is_named())?;
@@ -91,7 +91,8 @@ pub(crate) fn name_at(session: &Session, document: &Document, offset: u32) -> Op
         let is_on_type = symbol.name.starts_with("operator ") && offset > name.start + "operator".len() as u32;
         (name.contains(offset) && name.of(text) == symbol.name && !is_on_type).then_some(name)
     };
-    of_symbol().or_else(|| Scanner::new(document.language, text).reference_at(offset as usize).map(Span::from))
+    let of_scanner = || Scanner::new(document.language, text).reference_at(offset as usize).map(Span::from);
+    of_symbol().or_else(|| rules.name_at(offset)).or_else(of_scanner)
 }
 
 /// What the rules alone make of a name.

@@ -27,17 +27,21 @@ mod c;
 mod definitions;
 mod grammar;
 mod hierarchy;
+mod llvm;
 mod memory;
 mod project;
 mod references;
 mod rules;
 mod session;
+mod tablegen;
+mod trail;
 
 use std::time::Instant;
 
 pub use answer::{Answer, Occurrence, Precision};
 pub use memory::MemoryProject;
 pub use project::{FileId, Project};
+pub use tablegen::{Field, Record};
 
 use session::Session;
 
@@ -101,5 +105,10 @@ impl<'a> Resolver<'a> {
     /// The methods that override the target, each at its definition.
     pub fn overrides(&self, target: Target) -> Answer {
         hierarchy::overrides(&self.session, target)
+    }
+
+    /// The evaluated TableGen record that the target names, in any language. This runs the record's root again.
+    pub fn record(&self, target: Target) -> Option<Record> {
+        tablegen::record(&self.session, target)
     }
 }

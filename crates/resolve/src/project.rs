@@ -16,7 +16,8 @@ pub trait Project: Sync {
     /// The files whose [`Outline::keys`] hold `key`, each once. Extra files only cost time.
     fn files_with_key(&self, key: Key) -> Vec<FileId>;
 
-    /// The files whose text holds `identifier` as a whole word, each once. Extra files only cost time.
+    /// The files whose text holds `identifier` as a whole word, each once. Extra files only cost time. It may have
+    /// punctuation inside, as a flag does.
     fn files_mentioning(&self, identifier: &str) -> Vec<FileId>;
 
     fn file_at(&self, path: &[u8]) -> Option<FileId>;
@@ -33,4 +34,17 @@ pub trait Project: Sync {
 
     /// The text that the outline was made from. `None` counts as empty.
     fn text(&self, file: FileId) -> Option<Arc<str>>;
+
+    /// Anything that changes when the text does. An index knows one without reading the text.
+    fn content_hash(&self, file: FileId) -> [u8; 32] {
+        blake3::hash(self.text(file).unwrap_or_default().as_bytes()).into()
+    }
+
+    /// Exactly what [`Project::cache`] last kept under `name`, or nothing: an entry may be lost at any time.
+    fn cached(&self, _name: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Keeps something that is slow to work out. It may outlive this view, so it must tell when it is stale.
+    fn cache(&self, _name: &[u8], _bytes: Vec<u8>) {}
 }

@@ -11,7 +11,7 @@ use symtrail_outline::{Kind, Role, Span, Symbol};
 use crate::definitions::{counterparts, describe, finish, meaning, name_at, preferring, resolve, resolve_or_guess};
 use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What, rules_for};
 use crate::session::{Document, Session};
-use crate::{Answer, FileId, Occurrence, Precision, Target, by_name, grammar};
+use crate::{Answer, FileId, Occurrence, Precision, Target, by_name, grammar, trail};
 
 pub(crate) fn refs(session: &Session, target: Target) -> Answer {
     search(session, target, false)
@@ -23,6 +23,9 @@ pub(crate) fn callers(session: &Session, target: Target) -> Answer {
 
 fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
     let mut meaning = meaning(session, target);
+    if let Some(answer) = trail::record_references(session, target, &meaning, calls_only) {
+        return answer;
+    }
     let Some(sought) = Sought::new(session, target, &meaning) else {
         return finish(session, Vec::new(), meaning.notes);
     };
@@ -31,7 +34,10 @@ fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
         || name
             .strip_prefix("operator")
             .is_some_and(|rest| rest.starts_with(|c: char| !c.is_alphanumeric() && c != '_'));
-    let files = if is_implicit {
+    let listed = sought.listed_by_rules(session, target, calls_only);
+    let files = if listed.is_some() {
+        Vec::new()
+    } else if is_implicit {
         meaning.notes.push(format!("`{name}` is called without being named, so its uses cannot be listed."));
         Vec::new()
     } else {
@@ -42,7 +48,10 @@ fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
         in_time.flat_map_iter(|file| sought.occurrences_in(session, &session.visit(file), calls_only)).collect();
     let renamed = grammar::aliased_references(session, sought.best, &sought.description, sought.precision, calls_only);
     occurrences.extend(renamed);
+    occurrences.extend(listed.into_iter().flatten());
     if !calls_only {
+        occurrences
+            .extend(sought.best.map(|it| trail::computed_mentions(session, it, &occurrences)).unwrap_or_default());
         // The text at a site may not spell its name, as when a macro made it.
         occurrences.retain(|found| !sought.sites.contains_key(&(found.file, found.offset)));
         occurrences.extend(sought.sites.values().map(|&site| describe(session, site, sought.precision)));
@@ -75,7 +84,8 @@ impl Sought {
             (None, Target::Name(written)) => undeclared(FileId(0), 0, by_name::split(written).1),
             (None, Target::Position { file, offset }) => {
                 let document = session.document(file);
-                undeclared(file, offset, name_at(session, document, offset)?.of(session.text(document)))
+                let name = name_at(session, document, &*rules_for(session, document), offset)?;
+                undeclared(file, offset, name.of(session.text(document)))
             }
         };
         let is_known = meaning.certainty != Certainty::Guess;
@@ -95,6 +105,19 @@ impl Sought {
         let precision =
             if is_known && matches!(target, Target::Name(_)) { Precision::Scope } else { meaning.precision() };
         Some(Sought { description, precision, sites, kin, best: meaning.sites.first().copied().filter(|_| is_known) })
+    }
+
+    /// The occurrences of something that only the asking file can name, if its rules list them.
+    fn listed_by_rules(&self, session: &Session, target: Target, calls_only: bool) -> Option<Vec<Occurrence>> {
+        let Target::Position { file, offset } = target else { return None };
+        let document = session.document(file);
+        let rules = rules_for(session, document);
+        let mut uses = rules.uses(name_at(session, document, &*rules, offset)?)?;
+        uses.retain(|&name| !self.sites.contains_key(&(file, name.start)));
+        uses.retain(|&name| !calls_only || is_call(&*rules, session.text(document), name));
+        let reference =
+            Occurrence { file, role: Role::Reference, precision: self.precision, ..self.description.clone() };
+        Some(uses.into_iter().map(|name| Occurrence { offset: name.start, ..reference.clone() }).collect())
     }
 
     fn files(&self, session: &Session, target: Target) -> Vec<FileId> {
@@ -123,9 +146,14 @@ impl Sought {
             .map(|symbol| (symbol.offset, symbol))
             .collect();
         let mut scanner = Scanner::new(document.language, text);
+        // A flag such as `verify-each`, or a name of IR such as `a.b`, is more than one reference.
+        let is_compound = spelling.contains(['-', '.']);
         let names = memchr::memmem::find_iter(text.as_bytes(), spelling)
-            .filter(|&start| scanner.reference_at(start) == Some(start..start + spelling.len()))
-            .map(|start| Span::from(start..start + spelling.len()));
+            .map(|start| Span::from(start..start + spelling.len()))
+            .filter(|&name| {
+                scanner.reference_at(name.start as usize).map(Span::from) == Some(name)
+                    || (is_compound && rules.name_at(name.start) == Some(name))
+            });
         let occurrence = |name: Span| {
             let symbol = declared.get(&name.start);
             if calls_only && (symbol.is_some() || !is_call(&*rules, text, name)) {

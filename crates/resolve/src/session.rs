@@ -14,6 +14,9 @@ use crate::{FileId, Project};
 pub(crate) struct Session<'a> {
     pub project: &'a dyn Project,
     pub c: crate::c::Shared,
+    pub llvm: crate::llvm::Shared,
+    pub tablegen: crate::tablegen::Shared,
+    pub trail: crate::trail::Shared,
     deadline: Option<Instant>,
     was_cut_short: AtomicBool,
     documents: FrozenMap<FileId, Box<Document>>,
@@ -42,6 +45,9 @@ impl<'a> Session<'a> {
         Session {
             project,
             c: Default::default(),
+            llvm: Default::default(),
+            tablegen: Default::default(),
+            trail: Default::default(),
             deadline,
             was_cut_short: AtomicBool::new(false),
             documents: FrozenMap::new(),
