@@ -118,6 +118,12 @@ Examples:
     #[command(after_help = NAVIGATION_HELP)]
     Callees(NavigateArgs),
 
+    /// Show a TableGen record: the defm chain that makes it, its classes and its evaluated fields
+    #[command(
+        after_help = "Examples:\n  symtrail record V_ADD_F32_e32\n  symtrail record test/CodeGen/AMDGPU/a.mir:12:S_MOV_B32"
+    )]
+    Record(NavigateArgs),
+
     /// List the definitions in a file, or under a folder
     #[command(
         after_help = "Examples:\n  symtrail outline lib/IR/Value.cpp\n  symtrail outline --json llvm/llvm/lib/IR"

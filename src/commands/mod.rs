@@ -39,6 +39,7 @@ pub fn run(cli: Cli) -> Result<Outcome> {
         Command::Overrides(args) => navigate::navigate(&engine, Question::Overrides, &args, &mut output),
         Command::Callers(args) => navigate::navigate(&engine, Question::Callers, &args, &mut output),
         Command::Callees(args) => navigate::navigate(&engine, Question::Callees, &args, &mut output),
+        Command::Record(args) => navigate::record(&engine, &args, &mut output),
         Command::Outline(args) => navigate::outline(&engine, &args, &mut output),
         Command::Status(args) => status::status(&engine, &args, &mut output),
         Command::Verify => index::verify(&engine, &mut output),

@@ -68,7 +68,7 @@ impl<'a> MatchPrinter<'a> {
     }
 
     pub fn take_occurrences(&mut self, occurrences: &[Occurrence]) -> ControlFlow<()> {
-        occurrences.chunk_by(|a, b| (&a.project, &a.path) == (&b.project, &b.path)).try_for_each(|group| {
+        occurrences.chunk_by(Occurrence::shares_file).try_for_each(|group| {
             let printed = if self.output.is_json {
                 group.iter().try_for_each(|found| self.output.json(&found.row()))
             } else {

@@ -5,6 +5,7 @@ mod files;
 mod git;
 mod grep;
 mod harness;
+mod llvm;
 mod navigation;
 mod projects;
 mod search;

@@ -33,6 +33,7 @@ mod projects;
 mod search;
 mod source;
 mod status;
+mod test_lines;
 mod update;
 mod view;
 
@@ -42,7 +43,10 @@ pub use browse::{FolderEntry, Item, ItemKind, RawFile, TextFile};
 pub use error::{Error, Result};
 pub use live::{Live, LiveEvent};
 pub use marks::{Mark, NameRole};
-pub use navigate::{Column, Meaning, Navigation, Occurrence, OccurrenceRow, Position, Question, Target, TargetFile};
+pub use navigate::{
+    Column, Meaning, Navigation, Occurrence, OccurrenceRow, Position, Question, RecordCard, RecordField, RecordRow,
+    Target, TargetFile,
+};
 pub use progress::{Phase, Progress, ProgressReport};
 pub use projects::{Config, Location, Options, Registration, Settings, Source};
 pub use search::{
@@ -51,12 +55,13 @@ pub use search::{
 };
 pub use source::MAX_FILE_BYTES;
 pub use status::{IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
-use symtrail_index::Store;
+use symtrail_index::{Cache, Store};
 pub use symtrail_lang::{Language, TokenKind};
 pub use symtrail_platform::{join_relative, os_bytes, path_from_bytes};
 pub use symtrail_query::{
     Case, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, parse as parse_query,
 };
+pub use test_lines::TestLine;
 pub use update::UpdateReport;
 pub use view::View;
 
@@ -73,6 +78,10 @@ impl Engine {
 
     pub fn folder(&self) -> &Path {
         self.store.folder()
+    }
+
+    pub(crate) fn cache(&self, project: &str) -> Cache {
+        self.store.cache(blake3::hash(project.as_bytes()).as_bytes())
     }
 
     /// Checks every byte of the index, and says in words what is wrong.

@@ -11,12 +11,14 @@
 //! INDEX/tables/*.terms        its terms and their blocks        terms/mod.rs
 //! INDEX/tables/*.analyses     what analysers said of it         analyses/mod.rs
 //! INDEX/tables/*.catalogue    one layer of a project's paths    catalogue/layer.rs
+//! INDEX/cache/                what is slow to work out again    cache.rs
 //! ```
 //!
 //! Each format is described at the top of its reader. Files in `tables/` share the frame in `table/mod.rs`,
-//! and the others the one in `sealed.rs`. Integers are little-endian, and a varint is LEB128.
+//! and the manifest and settings the one in `sealed.rs`. Integers are little-endian, and a varint is LEB128.
 
 mod analyses;
+mod cache;
 mod catalogue;
 mod compaction;
 mod error;
@@ -33,6 +35,7 @@ mod text;
 mod transaction;
 
 pub use analyses::NewAnalysis;
+pub use cache::Cache;
 pub use catalogue::{Catalogue, Change, Entry, Position, Record};
 pub use error::{Damage, Error, Result};
 pub use fixedbitset::FixedBitSet as BitSet;

@@ -6,7 +6,7 @@ use axum::Json;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serde_json::json;
-use symtrail_engine::{FileRow, LineRow, Navigation, Occurrence, OccurrenceRow, PageRequest, TargetFile};
+use symtrail_engine::{FileRow, LineRow, Navigation, Occurrence, OccurrenceRow, PageRequest, Question, TargetFile};
 
 use crate::failure::{Failure, Reply};
 use crate::pages::TIME_LIMIT;
@@ -68,12 +68,12 @@ struct NavigationReply<'a> {
 }
 
 pub fn navigate(request: &Request) -> Reply {
-    navigation_reply(request.view.navigate(
-        request.question()?,
-        &request.target()?,
-        &request.projects()?,
-        TIME_LIMIT,
-    )?)
+    let (target, projects) = (request.target()?, request.projects()?);
+    if let Some(question) = Question::named(request.page_name()) {
+        return navigation_reply(request.view.navigate(question, &target, &projects, TIME_LIMIT)?);
+    }
+    let (card, incomplete) = request.view.record(&target, &projects, TIME_LIMIT)?;
+    Ok(Json(card.ok_or_else(|| Failure::no_record(&incomplete))?.row()).into_response())
 }
 
 pub fn outline(request: &Request) -> Reply {

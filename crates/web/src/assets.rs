@@ -23,8 +23,7 @@ pub static VERSION: LazyLock<u64> = LazyLock::new(|| {
 });
 
 pub fn asset(request: &Request) -> Reply {
-    let wanted = request.uri.path().rsplit('/').next();
-    let found = ASSETS.iter().find(|(name, ..)| Some(*name) == wanted);
+    let found = ASSETS.iter().find(|(name, ..)| *name == request.page_name());
     let (_, content_type, body) = found.ok_or_else(|| Failure::not_found("there is no such asset"))?;
     Ok(([(header::CONTENT_TYPE, *content_type), (header::CACHE_CONTROL, "max-age=31536000, immutable")], *body)
         .into_response())

@@ -15,6 +15,10 @@ impl Failure {
         Failure { status: StatusCode::BAD_REQUEST, message: message.into(), is_damage: false }
     }
 
+    pub fn no_record(incomplete: &[String]) -> Failure {
+        Failure::not_found([&["that names no TableGen record".to_owned()], incomplete].concat().join("; "))
+    }
+
     pub fn not_found(message: impl Into<String>) -> Failure {
         Failure { status: StatusCode::NOT_FOUND, message: message.into(), is_damage: false }
     }

@@ -12,6 +12,7 @@ mod pages;
 mod request;
 mod routes;
 mod site;
+mod source_markup;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};

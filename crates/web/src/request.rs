@@ -6,7 +6,7 @@ use std::sync::Arc;
 use axum::http::Uri;
 use bstr::ByteSlice;
 use percent_encoding::percent_decode_str;
-use symtrail_engine::{Location, ParsedQuery, Question, Target, TargetFile, View, parse_query};
+use symtrail_engine::{Location, ParsedQuery, Target, TargetFile, View, parse_query};
 
 use crate::failure::Failure;
 use crate::site::Site;
@@ -83,11 +83,9 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// The question that the last part of the path names.
-    pub fn question(&self) -> Result<Question, Failure> {
-        let named =
-            Question::ALL.into_iter().find(|question| self.uri.path().rsplit('/').next() == Some(question.word()));
-        named.ok_or_else(|| Failure::not_found("there is no such question"))
+    /// The last part of the path.
+    pub fn page_name(&self) -> &str {
+        self.uri.path().rsplit('/').next().unwrap_or_default()
     }
 
     pub fn target(&self) -> Result<Target, Failure> {

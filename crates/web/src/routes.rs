@@ -34,7 +34,7 @@ pub fn router(site: Arc<Site>, guard: Guard) -> Router {
     for (path, handler) in routes {
         router = router.route(&format!("{}{path}", site.base), handler);
     }
-    for word in Question::ALL.map(Question::word) {
+    for word in Question::ALL.map(Question::word).into_iter().chain([pages::RECORD]) {
         router = router.route(&format!("{}/{word}", site.base), page(pages::by_target));
         router = router.route(&format!("{}/api/{word}", site.base), json(api::navigate));
     }

@@ -4,6 +4,7 @@
 mod listing;
 mod outside;
 mod project;
+mod record;
 mod target;
 
 use std::time::{Duration, Instant};
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use symtrail_resolve::{Answer, FileId, Project, Resolver};
 
+pub use record::{RecordCard, RecordField, RecordRow};
 pub use target::{Column, Position, Target, TargetFile};
 
 use self::outside::OutsideFile;
@@ -20,7 +22,7 @@ use self::project::{IndexedProject, OUTSIDE};
 use crate::browse::missing;
 use crate::file_info::FileInfo;
 use crate::search::{Coverage, Deadline, FileRow, LineRow};
-use crate::{Error, LineMatch, Location, Result, View};
+use crate::{Error, Language, LineMatch, Location, Result, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
@@ -44,6 +46,10 @@ impl Question {
         ["def", "decls", "refs", "derived", "overrides", "callers", "callees"][self as usize]
     }
 
+    pub fn named(word: &str) -> Option<Question> {
+        Question::ALL.into_iter().find(|question| question.word() == word)
+    }
+
     fn ask(self, resolver: &Resolver, target: symtrail_resolve::Target) -> Answer {
         match self {
             Question::Def => resolver.def(target),
@@ -62,6 +68,7 @@ impl Question {
 pub struct Occurrence {
     pub project: String,
     pub path: Vec<u8>,
+    pub language: Language,
     pub line: LineMatch,
     pub meaning: Meaning,
 }
@@ -83,12 +90,13 @@ pub struct OccurrenceRow<'a> {
     line: LineRow<'a>,
     #[serde(flatten)]
     meaning: &'a Meaning,
+    language: &'static str,
 }
 
 impl Occurrence {
     pub fn row(&self) -> OccurrenceRow<'_> {
         let line = LineRow { defines: None, ..LineRow::new(FileRow::new(&self.project, &self.path), &self.line) };
-        OccurrenceRow { line, meaning: &self.meaning }
+        OccurrenceRow { line, meaning: &self.meaning, language: self.language.name() }
     }
 
     /// What it is and how sure that is, in a few words.
@@ -109,6 +117,15 @@ impl Occurrence {
         what + doubt
     }
 
+    pub fn shares_file(&self, other: &Occurrence) -> bool {
+        (&self.project, &self.path) == (&other.project, &other.path)
+    }
+
+    /// Whether it names a TableGen record.
+    pub fn is_record(&self) -> bool {
+        self.meaning.kind == symtrail_outline::Kind::Record.word()
+    }
+
     /// Whether only the spelling speaks for it.
     pub fn is_doubtful(&self) -> bool {
         self.meaning.precision == symtrail_resolve::Precision::Name.word()
@@ -127,13 +144,20 @@ pub struct Navigation {
     pub incomplete: Vec<String>,
 }
 
+/// A target, ready to be put to one project.
+struct Asking<'a> {
+    project: &'a IndexedProject<'a>,
+    resolver: Resolver<'a>,
+    target: symtrail_resolve::Target<'a>,
+    subject: String,
+}
+
 impl View {
     pub fn has_file(&self, location: &Location) -> Result<bool> {
         let Some(indexed) = self.indexed(&location.project)? else { return Ok(false) };
         Ok(indexed.catalogue.find(&location.path)?.is_some_and(|(_, entry)| FileInfo::of(&entry.record).kind.is_file()))
     }
 
-    /// A position in a project is resolved within that project. Any other target is put to each of `projects`.
     pub fn navigate(
         &self,
         question: Question,
@@ -141,41 +165,57 @@ impl View {
         projects: &[String],
         time_limit: Duration,
     ) -> Result<Navigation> {
-        let own = target.file().and_then(TargetFile::location);
-        let mut coverage = Coverage::new(self, own.map_or(projects, |own| std::slice::from_ref(&own.project)))?;
-        coverage.note_unread(|file| file.info.language != crate::Language::Plain || !file.info.kind.is_file())?;
-        coverage.note_old_analyses();
-        let mut navigation = Navigation { incomplete: coverage.incomplete, ..Default::default() };
-        let deadline = Instant::now().checked_add(time_limit);
-        for (rank, indexed) in coverage.projects.iter().enumerate() {
-            let settings = self.settings.project(indexed.name)?;
-            let outside = target.file().map(|file| OutsideFile::of(file, settings)).transpose()?.flatten();
-            let project = IndexedProject::new(self, indexed, outside);
-            let asked = match target {
-                Target::Name(name) => {
-                    navigation.subject.clone_from(name);
-                    symtrail_resolve::Target::Name(name)
-                }
-                Target::Position(position) => {
-                    let file = own.map_or(Ok(OUTSIDE), |own| self.text_file(&project, own))?;
-                    let text = project.text(file).unwrap_or_default();
-                    project.check()?;
-                    let offset = position.offset_in(&text)?;
-                    navigation.subject = target::word_at(&text, offset).to_owned();
-                    symtrail_resolve::Target::Position { file, offset: offset as u32 }
-                }
-            };
-            let mut answer = question.ask(&Resolver::new(&project, deadline), asked);
-            project.check()?;
-            answer.occurrences.retain(|found| rank == 0 || found.file != OUTSIDE);
-            navigation.results.extend(self.occurrences(&project, answer.occurrences)?);
+        let mut navigation = Navigation::default();
+        let mut asked = 0;
+        let incomplete = self.ask_each(target, projects, time_limit, |asking| {
+            let mut answer = question.ask(&asking.resolver, asking.target);
+            answer.occurrences.retain(|found| asked == 0 || found.file != OUTSIDE);
+            navigation.results.extend(self.occurrences(asking.project, answer.occurrences)?);
             if answer.is_cut_short { &mut navigation.incomplete } else { &mut navigation.notes }.extend(answer.notes);
-        }
-        if coverage.projects.len() > 1 {
+            (navigation.subject, asked) = (asking.subject, asked + 1);
+            Ok(())
+        })?;
+        navigation.incomplete.extend(incomplete);
+        if asked > 1 {
             navigation.results.sort_by_key(Occurrence::is_doubtful);
             navigation.notes.dedup();
         }
         Ok(navigation)
+    }
+
+    /// A position in a project is put to that project, and any other target to each of `projects`. Returns what was
+    /// not searched.
+    fn ask_each(
+        &self,
+        target: &Target,
+        projects: &[String],
+        time_limit: Duration,
+        mut ask: impl FnMut(Asking) -> Result<()>,
+    ) -> Result<Vec<String>> {
+        let own = target.file().and_then(TargetFile::location);
+        let mut coverage = Coverage::new(self, own.map_or(projects, |own| std::slice::from_ref(&own.project)))?;
+        coverage.note_unread(|file| file.info.language != Language::Plain || !file.info.kind.is_file())?;
+        coverage.note_old_analyses();
+        let deadline = Instant::now().checked_add(time_limit);
+        for indexed in &coverage.projects {
+            let settings = self.settings.project(indexed.name)?;
+            let outside = target.file().map(|file| OutsideFile::of(file, settings)).transpose()?.flatten();
+            let project = &IndexedProject::new(self, indexed, outside);
+            let (target, subject) = match target {
+                Target::Name(name) => (symtrail_resolve::Target::Name(name), name.clone()),
+                Target::Position(position) => {
+                    let file = own.map_or(Ok(OUTSIDE), |own| self.text_file(project, own))?;
+                    let text = project.text(file).unwrap_or_default();
+                    project.check()?;
+                    let offset = position.offset_in(&text)?;
+                    let target = symtrail_resolve::Target::Position { file, offset: offset as u32 };
+                    (target, target::word_at(&text, offset).to_owned())
+                }
+            };
+            ask(Asking { project, resolver: Resolver::new(project, deadline), target, subject })?;
+            project.check()?;
+        }
+        Ok(coverage.incomplete)
     }
 
     /// Adds each occurrence's line, reading each file once, and keeps their order.
@@ -190,6 +230,7 @@ impl View {
         let of_file = |group: &[(usize, symtrail_resolve::Occurrence)]| {
             let names = group.iter().map(|(_, found)| (found.offset as usize, found.name.as_str()));
             let lines = project.lines(group[0].1.file, &names.collect::<Vec<_>>(), &deadline)?;
+            let language = project.language(group[0].1.file);
             let Location { project, path } = project.location(group[0].1.file);
             let occurrences = group.iter().zip(lines).map(|((rank, found), line)| {
                 let (kind, role) = (found.kind.map_or("unknown", |kind| kind.word()), found.role.word());
@@ -200,7 +241,7 @@ impl View {
                     role,
                     precision: found.precision.word(),
                 };
-                (*rank, Occurrence { project: project.clone(), path: path.clone(), line, meaning })
+                (*rank, Occurrence { project: project.clone(), path: path.clone(), language, line, meaning })
             });
             Ok(occurrences.collect::<Vec<_>>())
         };

@@ -116,6 +116,23 @@ impl Project for IndexedProject<'_> {
         })
     }
 
+    fn content_hash(&self, file: FileId) -> [u8; 32] {
+        let stored = |id| Ok(*self.view.snapshot.content(id)?.key());
+        let outside = self.outside(file).map(|outside| blake3::hash(outside.text.as_bytes()).into());
+        outside.or_else(|| Some(self.noting(stored(self.file(file)?.entry.record.content?)))).unwrap_or_default()
+    }
+
+    fn cached(&self, name: &[u8]) -> Option<Vec<u8>> {
+        self.view.engine.cache(self.indexed.name).get(blake3::hash(name).as_bytes())
+    }
+
+    fn cache(&self, name: &[u8], bytes: Vec<u8>) {
+        // What was worked out while the index failed us may be wrong.
+        if self.failure.lock().unwrap_or_else(PoisonError::into_inner).is_none() {
+            self.view.engine.cache(self.indexed.name).put(blake3::hash(name).as_bytes(), &bytes);
+        }
+    }
+
     fn text(&self, file: FileId) -> Option<Arc<str>> {
         let read = |id| Ok(self.view.snapshot.content(id)?.text(&mut BlockCache::default())?);
         let outside = self.outside(file).map(|outside| outside.text.clone());

@@ -126,6 +126,7 @@ impl Engine {
             settings.source_roots.iter_mut().for_each(|root| root.removed.extend(names.iter().cloned()));
             Ok::<_, Error>(())
         })?;
+        names.iter().for_each(|name| self.cache(name).clear());
         let transaction = Transaction::on_disk(self.wait_for_lock(progress)?, &Snapshot::default())?;
         let outcome = self.commit(transaction, u64::MAX, progress);
         progress.enter(Phase::Idle);

@@ -27,7 +27,8 @@ pub(super) struct BackEnd {
 
 pub(super) fn back_ends<'s>(session: &'s Session) -> &'s BackEnds {
     session.trail.back_ends.get_or_init(|| {
-        let real_files = |key| files_with_key(session, key).into_iter().filter(|&it| !is_test(&session.project.path(it)));
+        let real_files =
+            |key| files_with_key(session, key).into_iter().filter(|&it| !is_test(&session.project.path(it)));
         let defining = |class, ending: &[u8]| {
             real_files(Key::member("", class)).filter(|&file| session.project.path(file).ends_with(ending)).collect()
         };
@@ -39,7 +40,8 @@ pub(super) fn back_ends<'s>(session: &'s Session) -> &'s BackEnds {
 
 fn defined_in(document: &Document) -> impl Iterator<Item = BackEnd> {
     let folder = String::from_utf8_lossy(folders(&document.path).next().unwrap_or_default());
-    let defs = document.outline.definitions().filter(|it| it.kind == Kind::Record && it.bases().any(|it| it == "Target"));
+    let defs =
+        document.outline.definitions().filter(|it| it.kind == Kind::Record && it.bases().any(|it| it == "Target"));
     defs.map(move |def| BackEnd { folder: folder.to_string(), name: def.name.to_owned(), file: document.file })
 }
 

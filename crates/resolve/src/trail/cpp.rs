@@ -103,7 +103,8 @@ fn unqualified(session: &Session, document: &Document, name: Span) -> Option<Res
     let used = outline.imports().filter(|import| import.kind == ImportKind::Everything);
     let around = outline.enclosing(name.start).map(|inner| outline.scope_parts(&inner)).unwrap_or_default();
     let open = used.filter_map(|import| name_parts(import.path).next_back()).chain(around);
-    let generated = open.filter(|&it| matches!(it, "Intrinsic" | GENERIC_OPCODES) || back_ends.named(it).next().is_some());
+    let generated =
+        open.filter(|&it| matches!(it, "Intrinsic" | GENERIC_OPCODES) || back_ends.named(it).next().is_some());
     let mut answers = generated.map(|namespace| follow_qualified(session, document, namespace, spelling));
     answers.find(|answer| answer.certainty != Certainty::Guess)
 }
@@ -130,7 +131,8 @@ pub(crate) fn computed_mentions(session: &Session, sought: Site, found: &[Occurr
     };
     let roots = back_ends(session).roots(session, document, target);
     let records = roots.into_iter().flat_map(|file| root(session, file).aliased(Alias::Code, &written));
-    let unseen = records.filter_map(|made| made.site(session)).filter(|site| found.iter().all(|it| it.file != site.file));
+    let unseen =
+        records.filter_map(|made| made.site(session)).filter(|site| found.iter().all(|it| it.file != site.file));
     let reference = Occurrence { role: Role::Reference, ..describe(session, sought, Precision::Scope) };
     unseen.map(|site| Occurrence { file: site.file, offset: site.offset, ..reference.clone() }).collect()
 }

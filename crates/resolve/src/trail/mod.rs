@@ -64,9 +64,16 @@ enum Question {
 ///
 /// `target` is a folder under `lib/Target`, in any case. `origin` is the file that asks, which picks the nearest of
 /// several copies of LLVM.
-pub(crate) fn follow(session: &Session, origin: &Document, target: Option<&str>, sort: Sort, spelling: &str) -> Resolution {
+pub(crate) fn follow(
+    session: &Session,
+    origin: &Document,
+    target: Option<&str>,
+    sort: Sort,
+    spelling: &str,
+) -> Resolution {
     let back_ends = back_ends(session);
-    let ask = |roots| remembered(session, roots, Question::Spelled(sort), spelling, |root| spelled(root, sort, spelling));
+    let ask =
+        |roots| remembered(session, roots, Question::Spelled(sort), spelling, |root| spelled(root, sort, spelling));
     // What all targets share is quicker to evaluate than any of them.
     let shared = match sort {
         Sort::Opcode => ask(back_ends.generic_roots(session, origin)),
@@ -82,10 +89,12 @@ pub(crate) fn follow(session: &Session, origin: &Document, target: Option<&str>,
 fn spelled<'s>(root: &'s Root, sort: Sort, spelling: &str) -> Vec<Made<'s>> {
     let aliased = |alias| root.aliased(alias, spelling);
     match sort {
-        Sort::Opcode => root.record(spelling).filter(|it| it.entry.category == Category::Instruction).into_iter().collect(),
-        Sort::Register => {
-            Some(aliased(Alias::Register)).filter(|it| !it.is_empty()).unwrap_or_else(|| aliased(Alias::AssemblyRegister))
+        Sort::Opcode => {
+            root.record(spelling).filter(|it| it.entry.category == Category::Instruction).into_iter().collect()
         }
+        Sort::Register => Some(aliased(Alias::Register))
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| aliased(Alias::AssemblyRegister)),
         Sort::RegisterClass => {
             // As in LLVM's own reader of MIR, a class hides a bank of the same name.
             let mut records = aliased(Alias::RegisterClass);

@@ -47,7 +47,12 @@ struct Search<'s> {
 }
 
 /// The references of what `meaning` names, if that is nothing but records.
-pub(crate) fn record_references(session: &Session, target: Target, meaning: &Resolution, calls_only: bool) -> Option<Answer> {
+pub(crate) fn record_references(
+    session: &Session,
+    target: Target,
+    meaning: &Resolution,
+    calls_only: bool,
+) -> Option<Answer> {
     let is_typed = matches!(target, Target::Name(_));
     let is_tablegen = |site: &Site| session.project.language(site.file) == Language::TableGen;
     if !meaning.sites.iter().all(is_tablegen) || (meaning.certainty == Certainty::Guess && !is_typed) {
@@ -59,7 +64,10 @@ pub(crate) fn record_references(session: &Session, target: Target, meaning: &Res
     records.retain(|made| seen.insert((made.root.file, made.entry.name)));
     let mut notes = [meaning.notes.clone(), records.first()?.root.notes()].concat();
     if records.len() > MAX_RECORDS {
-        notes.push(format!("This stands for {} records; only the first {MAX_RECORDS} were searched for.", records.len()));
+        notes.push(format!(
+            "This stands for {} records; only the first {MAX_RECORDS} were searched for.",
+            records.len()
+        ));
         records.truncate(MAX_RECORDS);
     }
 
@@ -123,7 +131,9 @@ fn spellings(made: &Made) -> Vec<Spelling> {
         all.push((name.to_owned(), Form::Code));
     }
     all.extend(name.strip_prefix("int_").filter(|_| category == Category::Intrinsic).map(|it| (it.into(), Form::Code)));
-    all.extend(SUFFIXES.iter().filter(|it| it.1 == category).map(|(suffix, _)| (format!("{name}{suffix}"), Form::Code)));
+    all.extend(
+        SUFFIXES.iter().filter(|it| it.1 == category).map(|(suffix, _)| (format!("{name}{suffix}"), Form::Code)),
+    );
     for (alias, text) in made.entry.aliases() {
         match alias {
             Alias::Code => {}

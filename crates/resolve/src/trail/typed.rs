@@ -34,7 +34,8 @@ fn look_up_made(session: &Session, written: &str) -> Resolution {
         return in_roots(session, defm_roots(session, written), written);
     };
     if written.starts_with("llvm.") {
-        let roots: Vec<&Root> = back_ends.intrinsic_roots(session, anywhere).into_iter().map(|it| root(session, it)).collect();
+        let roots: Vec<&Root> =
+            back_ends.intrinsic_roots(session, anywhere).into_iter().map(|it| root(session, it)).collect();
         return resolution_of(session, &roots, |root| root.aliased(Alias::Intrinsic, written));
     }
     if let ([.., qualifier], name) = (&split(written).0[..], split(written).1) {

@@ -4,6 +4,7 @@ mod figures;
 mod home;
 mod navigation;
 mod raw;
+mod record;
 mod results;
 mod xref;
 
@@ -14,7 +15,7 @@ use serde::Serialize;
 use symtrail_engine::{Location, Phase};
 
 pub use home::home;
-pub use navigation::{TIME_LIMIT, by_target};
+pub use navigation::{RECORD, TIME_LIMIT, by_target};
 pub use raw::{download, raw};
 pub use results::{more, search};
 pub use xref::xref;

@@ -6,7 +6,7 @@ use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
 use symtrail_engine::figures::{count, counted};
-use symtrail_engine::{Location, Occurrence, Question, Target, TargetFile};
+use symtrail_engine::{Language, Location, Occurrence, Question, Target, TargetFile};
 
 use super::results::Notices;
 use super::{Frame, Link, html};
@@ -18,6 +18,12 @@ pub const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 const MAX_ROWS: usize = 5000;
 
+/// The page that is not a [`Question`].
+pub const RECORD: &str = "record";
+
+/// Each page about the same target, and whether it is this one.
+pub type Tabs = Vec<(Link, bool)>;
+
 #[derive(Template)]
 #[template(path = "navigation.html")]
 struct NavigationPage {
@@ -26,10 +32,16 @@ struct NavigationPage {
     heading: &'static str,
     subject: String,
     summary: String,
-    /// Each question about the same target, and whether it is this one.
-    questions: Vec<(Link, bool)>,
+    tabs: Tabs,
     notes: Vec<String>,
-    files: Vec<(Link, String)>,
+    files: Vec<FileRows>,
+}
+
+pub struct FileRows {
+    /// Given where a new language begins.
+    pub language: Option<&'static str>,
+    pub file: Link,
+    pub rows: String,
 }
 
 fn heading(question: Question) -> &'static str {
@@ -46,70 +58,80 @@ fn heading(question: Question) -> &'static str {
 
 /// `/refs?target=…` and its siblings.
 pub fn by_target(request: &Request) -> Reply {
-    let (question, target) = (request.question()?, request.target()?);
-    let link = |question: Question| {
-        format!("{}/{}?{}", request.site.base, question.word(), request.with_parameter("start", None))
-    };
-    answer(request, question, &target, link)
+    let link = |page: &str| format!("{}/{page}?{}", request.site.base, request.with_parameter("list", None));
+    answer(request, request.page_name(), &request.target()?, link)
 }
 
 /// `/xref/P?def=LINE:COLUMN` and its siblings, which keep the links of a file page short. `None` for a plain page.
 pub fn from_file(request: &Request, location: &Location) -> Option<Reply> {
-    let (question, place) =
-        Question::ALL.into_iter().find_map(|question| Some((question, request.parameter(question.word())?)))?;
+    let mut pages = Question::ALL.map(Question::word).into_iter().chain([RECORD]);
+    let (page, place) = pages.find_map(|page| Some((page, request.parameter(page)?)))?;
     let target = Target::parse(&format!("file:{place}"), |_| Ok::<_, Failure>(TargetFile::Indexed(location.clone())));
-    let link = |question: Question| {
-        format!("?{}", form_urlencoded::Serializer::new(String::new()).append_pair(question.word(), place).finish())
-    };
-    Some(target.and_then(|target| answer(request, question, &target, link)))
+    let link =
+        |page: &str| format!("?{}", form_urlencoded::Serializer::new(String::new()).append_pair(page, place).finish());
+    Some(target.and_then(|target| answer(request, page, &target, link)))
 }
 
-fn answer(request: &Request, question: Question, target: &Target, link: impl Fn(Question) -> String) -> Reply {
+fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) -> String) -> Reply {
+    let tabs = |has_record: bool| {
+        let pages = Question::ALL.into_iter().map(|question| (question.word(), heading(question)));
+        let tabs = pages.chain(has_record.then_some((RECORD, "Record"))).map(|(other, text)| {
+            let stay = if other == Question::Def.word() { "&list=true" } else { "" };
+            (Link { text: text.to_owned(), href: link(other) + stay }, other == page)
+        });
+        tabs.collect()
+    };
+    let Some(question) = Question::named(page) else { return super::record::record(request, target, tabs(true)) };
     let mut navigation = request.view.navigate(question, target, &request.projects()?, TIME_LIMIT)?;
-    let file_link = |found: &Occurrence| request.site.link("xref", &found.project, &found.path);
     let is_plain =
         navigation.notes.is_empty() && navigation.incomplete.is_empty() && request.parameter("list").is_none();
     if let (Question::Def, [only], true) = (question, &navigation.results[..], is_plain)
         && (!only.is_doubtful() || matches!(target, Target::Name(_)))
     {
-        return Ok(Redirect::temporary(&format!("{}#{}", file_link(only), only.line.number)).into_response());
+        let file = request.site.link("xref", &only.project, &only.path);
+        return Ok(Redirect::temporary(&format!("{file}#{}", only.line.number)).into_response());
     }
 
     let (total, doubtful) =
         (navigation.results.len(), navigation.results.iter().filter(|found| found.is_doubtful()).count());
     if total > MAX_ROWS {
         navigation.results.truncate(MAX_ROWS);
-        navigation.incomplete.push(format!(
-            "only the first {} are shown; `symtrail {}` lists them all",
-            count(MAX_ROWS),
-            question.word()
-        ));
+        navigation
+            .incomplete
+            .push(format!("only the first {} are shown; `symtrail {page}` lists them all", count(MAX_ROWS)));
     }
-    let files = navigation.results.chunk_by(|a, b| (&a.project, &a.path) == (&b.project, &b.path)).map(|group| {
-        let file =
-            Link { text: format!("/{}/{}", group[0].project, group[0].path.as_bstr()), href: file_link(&group[0]) };
-        let rows = markup::rows(&file.href, group.iter().map(|found| (&found.line, found.remark())));
-        (file, rows)
-    });
-    let tab = |other: Question| {
-        let stay = if other == Question::Def { "&list=true" } else { "" };
-        (Link { text: heading(other).to_owned(), href: link(other) + stay }, other == question)
-    };
-    let title = format!("{} of {} - symtrail", heading(question), navigation.subject);
+    let is_record = navigation.results.iter().any(Occurrence::is_record);
     html(&NavigationPage {
-        frame: match target.file().and_then(TargetFile::location) {
-            Some(location) => Frame::choosing(request, title, &[&location.project]),
-            None => Frame::new(request, title),
-        },
+        frame: frame(request, target, format!("{} of {} - symtrail", heading(question), navigation.subject)),
         heading: heading(question),
         summary: match doubtful {
             0 => counted(total, "result"),
             _ => format!("{}, {} by name only", counted(total, "result"), count(doubtful)),
         },
-        questions: Question::ALL.map(tab).into(),
-        files: files.collect(),
+        tabs: tabs(is_record),
+        files: by_file(request, &navigation.results, is_record && question == Question::Refs),
         notices: Notices { incomplete: navigation.incomplete, exclusion: None },
         notes: navigation.notes,
         subject: navigation.subject,
     })
+}
+
+pub fn frame(request: &Request, target: &Target, title: String) -> Frame {
+    match target.file().and_then(TargetFile::location) {
+        Some(location) => Frame::choosing(request, title, &[&location.project]),
+        None => Frame::new(request, title),
+    }
+}
+
+pub fn by_file(request: &Request, occurrences: &[Occurrence], names_languages: bool) -> Vec<FileRows> {
+    let mut last_language: Option<Language> = None;
+    let files = occurrences.chunk_by(Occurrence::shares_file).map(|group| {
+        let Occurrence { project, path, language, .. } = &group[0];
+        let file =
+            Link { text: format!("/{project}/{}", path.as_bstr()), href: request.site.link("xref", project, path) };
+        let is_new_language = names_languages && last_language.replace(*language) != Some(*language);
+        let rows = markup::rows(&file.href, group.iter().map(|found| (&found.line, found.remark())));
+        FileRows { language: is_new_language.then(|| language.title()), file, rows }
+    });
+    files.collect()
 }

@@ -9,9 +9,9 @@ use symtrail_engine::{FolderEntry, Item, ItemKind, Location, TextFile};
 use super::figures::date;
 use super::{Frame, Link, breadcrumbs, html};
 use crate::failure::Reply;
-use crate::markup;
 use crate::request::Request;
 use crate::site::escaped;
+use crate::source_markup;
 
 /// The page of a bigger file would be more than a browser can hold.
 const MAX_SHOWN_BYTES: usize = 64 << 20;
@@ -62,7 +62,10 @@ pub fn xref(request: &Request) -> Reply {
             breadcrumbs: breadcrumbs(request, &location, true),
             entries: entries.iter().map(entry_row).collect(),
         }),
-        Item::Text(file) => html(&text_page(request, &location, &file)),
+        Item::Text(file) => {
+            let chosen_run = request.number("run", 0, u32::MAX as usize)? as u32;
+            html(&text_page(request, &location, &file, Some(chosen_run).filter(|line| *line > 0)))
+        }
         Item::Other(entry) => {
             html(&FilePage { notice: Some(explanation(&entry.kind)), ..file_page(request, &location, &entry) })
         }
@@ -104,7 +107,7 @@ fn file_page(request: &Request, location: &Location, entry: &FolderEntry) -> Fil
     }
 }
 
-fn text_page(request: &Request, location: &Location, file: &TextFile) -> FilePage {
+fn text_page(request: &Request, location: &Location, file: &TextFile, chosen_run: Option<u32>) -> FilePage {
     let mut page = file_page(request, location, &file.entry);
     page.facts.insert(0, file.language.title().to_owned());
     if file.text.len() > MAX_SHOWN_BYTES {
@@ -119,7 +122,7 @@ fn text_page(request: &Request, location: &Location, file: &TextFile) -> FilePag
     let has_links = file.text.len() <= MAX_LINKED_BYTES;
     let unlinked = || format!("Names are not links in a file over {}.", bytes(MAX_LINKED_BYTES as u64));
     let notice = file.has_invalid_bytes.then(|| invalid.to_owned()).or_else(|| (!has_links).then(unlinked));
-    FilePage { notice, source: Some(markup::source(file, has_links)), ..page }
+    FilePage { notice, source: Some(source_markup::source(file, has_links, chosen_run)), ..page }
 }
 
 fn explanation(kind: &ItemKind) -> String {
