@@ -9,7 +9,7 @@ const NAVIGATION_HELP: &str = "\
 Examples:
   symtrail def MachineInstr::getOpcode
   symtrail refs lib/IR/Value.cpp:54:8
-  symtrail callers lib/IR/Value.cpp:377:setName
+  symtrail callers lib/IR/Value.cpp:372:setName
 
 An answer is labelled `scope` if the language's rules settled it, and `name` if only the spelling is the same.";
 

@@ -39,7 +39,7 @@ pub fn registration(engine: &Engine, args: SourceArgs) -> Result<Registration> {
 pub fn index(engine: &Engine, args: SourceArgs, output: &mut Output) -> Result<Outcome> {
     let began = Instant::now();
     let projects = engine.register(&registration(engine, args)?)?;
-    if projects.is_empty() && !engine.folder().exists() {
+    if projects.is_empty() && engine.verify()?.is_empty() {
         bail!("there is nothing to index; name a folder, as in `symtrail index DIR`");
     }
     let report = interruptible(|progress| engine.update(&projects, progress, |_| {}))?;

@@ -74,6 +74,8 @@ fn a_bad_config_file_changes_nothing() {
         ("exclude = 3\n", "a string or a list of strings"),
         ("[types]\n'*.x' = 'klingon'\n", "c.toml: `klingon` is not a language"),
         ("[projects.p]\npath = 'absent'\n", "cannot index"),
+        ("[projects.p]\npath = ''\n", "is empty"),
+        ("", "nothing to index"),
     ] {
         p.write("c.toml", config);
         p.run(&["index", "--config", "c.toml"]).fails_with(message);

@@ -95,7 +95,7 @@ pub struct OccurrenceRow<'a> {
 
 impl Occurrence {
     pub fn row(&self) -> OccurrenceRow<'_> {
-        let line = LineRow { defines: None, ..LineRow::new(FileRow::new(&self.project, &self.path), &self.line) };
+        let line = LineRow::new(FileRow::new(&self.project, &self.path), &self.line);
         OccurrenceRow { line, meaning: &self.meaning, language: self.language.name() }
     }
 

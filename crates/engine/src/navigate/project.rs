@@ -10,9 +10,11 @@ use symtrail_query::word_plan;
 use symtrail_resolve::{FileId, Project};
 
 use super::outside::OutsideFile;
-use crate::search::{Candidates, Deadline, File, Reader, Stretch, describe, into_string, lines_in, lines_of_names};
+use crate::search::{
+    Candidates, Deadline, File, Reader, Stretch, into_string, lines_in, lines_of_names, note_enclosing,
+};
 use crate::view::Indexed;
-use crate::{Error, LineMatch, Location, MAX_LINE_CHARS, Result, View};
+use crate::{Error, LineMatch, Location, Result, View};
 
 pub const OUTSIDE: FileId = FileId(u32::MAX);
 
@@ -47,8 +49,7 @@ impl<'a> IndexedProject<'a> {
             (None, Some(file)) => lines_of_names(&mut Reader::new(self.view, deadline), &file, names)?,
             (None, None) => Vec::new(),
         };
-        describe(&mut lines, &self.outline(id).unwrap_or_default(), self.language(id));
-        lines.iter_mut().for_each(|line| line.clip(MAX_LINE_CHARS));
+        note_enclosing(&mut lines, &self.outline(id).unwrap_or_default(), self.language(id));
         self.check().map(|()| lines)
     }
 

@@ -62,6 +62,15 @@ impl Config {
             return Err(fault(&format!("line {} is not UTF-8", decoded.text[..at].matches('\n').count() + 1)));
         }
         let mut config: Config = toml::from_str(&decoded.text).map_err(|error| fault(&error))?;
+        if config
+            .source_root
+            .0
+            .iter()
+            .chain(config.projects.values().map(|project| &project.path))
+            .any(|path| path.trim().is_empty())
+        {
+            return Err(fault(&"a `path` or `source_root` is empty; write \".\" for the folder of this file"));
+        }
         config.folder = path.parent().unwrap_or(path).to_owned();
         FileRules::new(&config.options()).map_err(|error| fault(&error))?;
         for (name, _, options) in config.projects() {

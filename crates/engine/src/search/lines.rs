@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use symtrail_lang::Language;
-use symtrail_outline::{Kind, Outline, Role, scope_separator};
+use symtrail_outline::{Kind, Outline, scope_separator};
 
 use super::as_str;
 use super::reader::Stretch;
@@ -153,22 +153,26 @@ impl LineCollector {
     }
 }
 
-/// Notes on each line the function that holds it and what it defines. The lines are in order and not yet clipped.
-pub fn describe(lines: &mut [LineMatch], outline: &Outline, language: Language) {
-    let mut holders = vec![None; lines.len()];
-    for symbol in outline.symbols().filter(|symbol| symbol.role == Role::Definition && symbol.is_named()) {
-        let from = |offset: u32| lines.partition_point(|line| line.offset < offset as usize);
-        if symbol.kind.is_callable() {
-            // A function comes before those inside it, which then take their own lines from it.
-            let start = from(symbol.extent.start.max(symbol.offset + symbol.name.len() as u32));
-            holders[start..from(symbol.extent.end).max(start)].fill(Some(symbol));
-        }
+/// Notes what each line defines. The lines are in order and not yet clipped.
+pub fn note_definitions(lines: &mut [LineMatch], outline: &Outline) {
+    for symbol in outline.definitions() {
         let on_its_line = lines.partition_point(|line| line.number < symbol.line);
         if let Some(line) = lines.get_mut(on_its_line).filter(|line| line.number == symbol.line) {
             let name = symbol.column as usize - 1..symbol.column as usize - 1 + symbol.name.len();
             let next = line.spans.get(line.spans.partition_point(|span| span.end <= name.start));
             line.defines = line.defines.or(next.filter(|span| span.start < name.end).map(|_| symbol.kind.word()));
         }
+    }
+}
+
+/// Notes the function that holds each line's first match. The lines are in order.
+pub fn note_enclosing(lines: &mut [LineMatch], outline: &Outline, language: Language) {
+    let mut holders = vec![None; lines.len()];
+    let from = |offset: u32| lines.partition_point(|line| line.offset < offset as usize);
+    // A function comes before those inside it, which then take their own lines from it.
+    for function in outline.definitions().filter(|symbol| symbol.kind.is_callable()) {
+        let start = from(function.extent.start.max(function.offset + function.name.len() as u32));
+        holders[start..from(function.extent.end).max(start)].fill(Some(function));
     }
     for (line, holder) in lines.iter_mut().zip(holders) {
         line.enclosing = holder.map(|function| match outline.scopes_outward(&function).next() {

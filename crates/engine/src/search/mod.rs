@@ -28,7 +28,7 @@ pub use candidates::Candidates;
 pub use condition::unknown_language;
 pub use deadline::Deadline;
 pub use grep::{GrepOutput, GrepRequest};
-pub use lines::{LineMatch, MAX_LINE_CHARS, describe};
+pub use lines::{LineMatch, MAX_LINE_CHARS, note_enclosing};
 pub use name_lines::{lines_in, lines_of_names};
 pub use ordered::for_each_ordered;
 pub use ranked::{PageRequest, SearchPage};

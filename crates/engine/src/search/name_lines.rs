@@ -37,14 +37,17 @@ pub fn lines_in(stretch: &Stretch, names: &[(usize, &str)]) -> Vec<LineMatch> {
         }
         let start = text.floor_char_boundary(line.start.max(span.start.saturating_sub(REACH_BYTES)));
         let end = text.floor_char_boundary(line.end.min(span.start + REACH_BYTES));
-        LineMatch {
+        let (column, spans) = (span.start - line.start + 1, Vec::from([span.start - start..span.end.min(end) - start]));
+        let mut found = LineMatch {
             number,
-            column: span.start - line.start + 1,
+            column,
             offset: *offset,
             text: text[start..end].to_owned(),
-            spans: vec![span.start - start..span.end.min(end) - start],
+            spans,
             ..LineMatch::default()
-        }
+        };
+        found.clip(MAX_LINE_CHARS);
+        found
     };
     names.iter().map(line_of).collect()
 }

@@ -28,7 +28,9 @@ pub struct PageRequest {
     pub start: usize,
     pub files: usize,
     pub lines_per_file: usize,
-    /// Files past the page are counted only if that takes no more than this many blocks of text.
+    /// Files are counted up to this number, or to the end of the page.
+    pub files_to_count: usize,
+    /// The rest are counted only if the whole search takes no more than this many blocks of text.
     pub blocks_to_count: usize,
     pub time_limit: Duration,
 }
@@ -39,6 +41,7 @@ impl Default for PageRequest {
             start: 0,
             files: 25,
             lines_per_file: 10,
+            files_to_count: 0,
             blocks_to_count: 128,
             time_limit: Duration::from_secs(10),
         }
@@ -70,7 +73,8 @@ impl View {
                 if (request.start..end).contains(&page.total_files) {
                     page.files.push(tester.lines(&file, request.lines_per_file, reader)?);
                 }
-                page.total_is_exact = page.total_files != end || tester.blocks_at_most()? <= request.blocks_to_count;
+                page.total_is_exact = page.total_files != end.max(request.files_to_count)
+                    || tester.blocks_at_most()? <= request.blocks_to_count;
                 page.total_files += 1;
                 Ok(if page.total_is_exact { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
             },

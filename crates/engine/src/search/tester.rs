@@ -6,7 +6,7 @@ use symtrail_index::BitSet;
 use symtrail_query::Closeness;
 
 use super::condition::Node;
-use super::lines::{LineCollector, MAX_LINE_CHARS, describe, line_end};
+use super::lines::{LineCollector, MAX_LINE_CHARS, line_end, note_definitions, note_enclosing};
 use super::probe::Probe;
 use super::reader::Reader;
 use super::{File, FileMatch};
@@ -118,7 +118,8 @@ impl<'a> Tester<'a> {
             Ok(ControlFlow::Continue(()))
         })?;
         let (mut lines, more_lines) = collector.finish();
-        describe(&mut lines, &outline, file.info.language);
+        note_definitions(&mut lines, &outline);
+        note_enclosing(&mut lines, &outline, file.info.language);
         lines.iter_mut().for_each(|line| line.clip(MAX_LINE_CHARS));
         Ok(file.with_lines(lines, more_lines))
     }

@@ -54,7 +54,7 @@ const fn byte_set(members: &[u8], with_word_bytes: bool) -> [bool; 256] {
     let mut set = [false; 256];
     let mut index = 0;
     while index < 256 {
-        set[index] = with_word_bytes && ((index as u8).is_ascii_alphanumeric() || index >= 0x80);
+        set[index] = with_word_bytes && (index as u8).is_ascii_alphanumeric();
         index += 1;
     }
     index = 0;
@@ -76,8 +76,7 @@ impl<'a> Lexer<'a> {
     /// Reads the part of `text` that `span` covers. Offsets count from the start of `text`.
     pub fn new(text: &'a str, span: Span, is_cpp: bool) -> Self {
         let text = &text.as_bytes()[..text.len().min(span.end as usize)];
-        let mark = if span.start == 0 && text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        Lexer { text, at: text.len().min(span.start as usize + mark), is_cpp, has_directives: true }
+        Lexer { text, at: text.len().min(span.start as usize), is_cpp, has_directives: true }
     }
 
     /// For the body of a macro, where `#` is an operator.
@@ -104,6 +103,11 @@ impl<'a> Lexer<'a> {
             let kind = match byte {
                 b'0'..=b'9' => self.number(),
                 _ if IN_WORD[byte as usize] => self.word(start),
+                0x80.. if let Some(length) = self.wide_space(start) => {
+                    self.at = start + length;
+                    continue;
+                }
+                0x80.. => self.word(start),
                 b'"' | b'\'' => self.quoted(byte),
                 b'/' if self.skip_comment() => continue,
                 b'#' if self.has_directives => self.directive(),
@@ -161,8 +165,21 @@ impl<'a> Lexer<'a> {
         self.at += rest.iter().position(|&byte| !set[byte as usize]).unwrap_or(rest.len());
     }
 
+    /// The length of the space outside ASCII at `at`, such as the no-break ones in code pasted from a web page.
+    fn wide_space(&self, at: usize) -> Option<usize> {
+        match self.text[at..] {
+            [0xc2, 0xa0, ..] => Some(2),
+            [0xe2, 0x80, 0x80..=0x8b | 0xaf, ..] | [0xe3, 0x80, 0x80, ..] | [0xef, 0xbb, 0xbf, ..] => Some(3),
+            _ => None,
+        }
+    }
+
     fn word(&mut self, start: usize) -> TokenKind {
         self.skip_while(&IN_WORD);
+        while self.byte(self.at) >= 0x80 && self.wide_space(self.at).is_none() {
+            self.at += 1;
+            self.skip_while(&IN_WORD);
+        }
         let word = &self.text[start..self.at];
         match (word, self.byte(self.at)) {
             (_, b'"') if is_raw_prefix(word) => {

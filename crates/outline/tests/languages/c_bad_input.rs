@@ -28,6 +28,12 @@ fn a_stray_brace_is_passed_over() {
     assert_eq!(names(&outline), ["before", "Open", "member"]);
 }
 
+#[test]
+fn no_break_spaces_are_spaces() {
+    let (_, outline) = read("a.cpp", &"struct Café { int größe; };".replace(' ', "\u{a0}"));
+    assert_eq!(names(&outline), ["Café", "größe"]);
+}
+
 /// Quadratic work on any of these would take minutes.
 #[test]
 fn repetition_takes_linear_time_and_no_stack() {

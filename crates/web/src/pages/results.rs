@@ -17,8 +17,9 @@ use crate::request::Request;
 /// How much of a line a result shows.
 const RESULT_CHARS: usize = 150;
 
-/// People like an exact count, and will not notice the few milliseconds that this many blocks take.
-const BLOCKS_TO_COUNT: usize = 4000;
+/// People like an exact count, and will not notice the few milliseconds that this much counting takes.
+const FILES_TO_COUNT: usize = 499;
+const BLOCKS_TO_COUNT: usize = 3000;
 
 const MAX_MORE_LINES: usize = 32_767;
 
@@ -72,7 +73,13 @@ pub fn search(request: &Request) -> Reply {
     let parsed = request.query()?;
     let (start, files) =
         (request.number("start", 0, MAX_START)?, request.number("n", PageRequest::default().files, MAX_FILES)?.max(1));
-    let wanted = PageRequest { start, files, blocks_to_count: BLOCKS_TO_COUNT, ..Default::default() };
+    let wanted = PageRequest {
+        start,
+        files,
+        files_to_count: FILES_TO_COUNT,
+        blocks_to_count: BLOCKS_TO_COUNT,
+        ..Default::default()
+    };
     let page = request.view.search_page(&parsed.query, &request.projects()?, &wanted)?;
 
     let end = start + page.files.len();
