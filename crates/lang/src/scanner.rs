@@ -17,6 +17,7 @@ pub enum Context {
 
 /// Answers for byte offsets that never decrease. An answer depends on nothing after the end of its line.
 pub struct Scanner<'a> {
+    language: Language,
     text: &'a str,
     syntax: &'static Syntax,
     lexer: Lexer<'a>,
@@ -33,7 +34,7 @@ impl<'a> Scanner<'a> {
     pub fn new(language: Language, text: &'a str) -> Self {
         let syntax = Syntax::of(language);
         let lexer = Lexer::new(syntax, text);
-        Scanner { text, syntax, lexer, span: Span::default(), word_end: 0, reference: None, directive: 0..0 }
+        Scanner { language, text, syntax, lexer, span: Span::default(), word_end: 0, reference: None, directive: 0..0 }
     }
 
     /// What the byte at `offset` is part of. Past the end is code.
@@ -70,7 +71,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn is_in_directive(&mut self, offset: usize) -> bool {
-        if self.span_at(offset).kind != Some(TokenKind::Comment) {
+        // Assembly leaves a comment as code when in doubt, as it is about a RUN line that is continued.
+        if self.language != Language::Assembly && self.span_at(offset).kind != Some(TokenKind::Comment) {
             return false;
         }
         if offset >= self.directive.end {

@@ -58,6 +58,9 @@ fn kind_of(text: &str, before: &[Lexeme], lexeme: &Lexeme, dialect: Dialect) -> 
         Class::Name(b'!') if !before.is_empty() && !lexeme.text.starts_with(|first: char| first.is_ascii_digit()) => {
             TokenKind::Keyword
         }
+        // MIR's ways to write no register, and no class.
+        Class::Name(b'$') if lexeme.text == "noreg" => TokenKind::Keyword,
+        Class::Word if lexeme.text == "_" => TokenKind::Keyword,
         Class::Name(_) => TokenKind::Name,
         _ if is_name => TokenKind::Name,
         Class::String => TokenKind::String,

@@ -68,7 +68,7 @@ fn run_and_check_lines_follow_the_plain_rule() {
             "⟦\"// CHECK: a\"⟧",
         ],
     );
-    check(Assembly, &["‹# «CHECK»: «mov»›\n«FOO»: «ret»"]);
+    check(Assembly, &["‹# «CHECK»: «mov»›\n«FOO»: «ret»", "# «RUN»: ⟦\"«a»\"⟧ \\"]);
 }
 
 #[test]

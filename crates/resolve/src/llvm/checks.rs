@@ -12,18 +12,26 @@ use crate::trail::Sort;
 /// Tools whose output holds a back end's instructions.
 const BACK_END_TOOLS: [&str; 4] = ["llc", "llvm-mc", "objdump", "llvm-ml"];
 
-/// Whether the word at `name` is where a function's name would be: in a label, after `@`, or before a colon.
+/// What starts a function in MLIR, in Fortran, and in IR inside another file.
+const FUNCTION_KEYWORDS: [&str; 4] = ["func", "function", "subroutine", "define"];
+
+/// A visibility or a type may come between that keyword and the name.
+const MAX_HEADER_WORDS: usize = 2;
+
+/// Whether the word at `name` is where a function's name would be: in a label, or after `@`.
 pub(super) fn may_name_symbol(text: &str, check: &Check, name: &Range<usize>) -> bool {
     let before = &text[..name.start];
-    let is_keyword = matches!(&text[name.clone()], "define" | "name") && text[name.end..].starts_with([' ', ':']);
+    let is_keyword = matches!(&text[name.clone()], "define" | "name" | "func" | "func.func")
+        && text[name.end..].starts_with([' ', ':']);
     before.ends_with('@') || before.ends_with("@\"") || (check.is_label() && !is_keyword && !before.ends_with('%'))
 }
 
 /// How the symbol that a compiler prints as `printed` may be spelled in its source, likeliest first.
 pub(super) fn source_names(printed: &str) -> impl Iterator<Item = &str> {
     let microsoft = printed.strip_prefix('?').and_then(|mangled| mangled.split('@').next());
+    let fortran = printed.strip_prefix("_Q").and_then(|mangled| mangled.rsplit('P').next());
     // Mach-O and 32-bit Windows put `_` in front.
-    [Some(printed), printed.strip_prefix('_'), itanium_name(printed), microsoft].into_iter().flatten()
+    [Some(printed), printed.strip_prefix('_'), itanium_name(printed), microsoft, fortran].into_iter().flatten()
 }
 
 /// `get` in `_ZNK3Box3getEv`, and `Box` in the constructor `_ZN3BoxC1Ev`.
@@ -51,6 +59,22 @@ impl Source<'_> {
             let nearest = printable.min_by_key(|it| (it.role != Role::Definition, it.offset.abs_diff(offset as u32)));
             nearest.map(|symbol| self.document.site(&symbol))
         })
+    }
+
+    /// For a language without an outline, the first line outside checks that seems to start the function `printed`.
+    pub(super) fn function_header(&self, printed: &str) -> Option<Site> {
+        let text = self.text();
+        let is_header = |name: &Range<usize>| {
+            let before = text[..name.start].strip_suffix(['@', ' ']).unwrap_or_default();
+            let mut words = before.rsplit([' ', '\n']).filter(|word| !word.is_empty()).take(MAX_HEADER_WORDS);
+            !text[name.end..].starts_with(|next: char| next.is_alphanumeric() || next == '_' || next == '.')
+                && self.test().check_at(name.start).is_none()
+                && words.any(|word| FUNCTION_KEYWORDS.iter().any(|keyword| word.ends_with(keyword)))
+        };
+        let places = |name| memchr::memmem::find_iter(text.as_bytes(), name).map(move |at| at..at + str::len(name));
+        let name =
+            source_names(printed).filter(|name| !name.is_empty()).find_map(|name| places(name).find(is_header))?;
+        Some(self.site(name, Kind::Function))
     }
 
     /// The records that make the word at `index`, in the back ends of the RUN lines that run `check`.

@@ -106,7 +106,7 @@ impl<'a> Code<'a> {
     fn in_machine_function(&self, function: ItemId, line: &[Lexeme<'a>], index: usize) -> Option<Entity<'a>> {
         let lexeme = &line[index];
         let body = || &self.body(function).machine;
-        let is_own_metadata = || body().definitions.contains_key(&(Table::Metadata, lexeme.text));
+        let is_own_metadata = || !body().definitions(Table::Metadata, lexeme.text, lexeme.start).is_empty();
         let entity = match (machine::operand(line, index), lexeme.class) {
             (Some(Operand::Entry(Table::Register, name)), _) if self.is_old_physical_register(function, name) => {
                 Some(Entity::Target(Sort::Register, name))
@@ -163,12 +163,7 @@ impl<'a> Code<'a> {
             Entity::Item(id) => exactly(vec![self.item_site(id)]),
             Entity::Value(function, name) => exactly(Vec::from_iter(self.value_site(function, name))),
             Entity::Entry(function, table, name) => {
-                let body = &self.body(function).machine;
-                let mut places = body.definitions.get(&(table, name)).cloned().unwrap_or_default();
-                // The nearest instruction above is the likeliest to reach, and the `registers:` entry says the least.
-                places.sort_by_key(|place| {
-                    (body.table_of_id(place.start).is_some(), place.start > offset, place.start.abs_diff(offset))
-                });
+                let places = self.body(function).machine.definitions(table, name, offset);
                 exactly(places.into_iter().map(|place| self.source.site(place, table.kind())).collect())
             }
             Entity::Target(sort, name) => {
@@ -217,9 +212,11 @@ impl<'a> Code<'a> {
             Entity::Value(function, name) => {
                 let mut scopes = vec![extent(function)];
                 scopes.extend(self.module.twin(function).map(extent));
-                let addresses = self.find_all("blockaddress", module).map(|at| line_around(self.source.text(), at));
-                scopes.extend(addresses);
-                scopes.dedup();
+                for at in self.find_all("blockaddress", module) {
+                    if !scopes.last().is_some_and(|scope| scope.contains(&at)) {
+                        scopes.push(line_around(self.source.text(), at));
+                    }
+                }
                 (name, scopes)
             }
             Entity::Nothing => return Vec::new(),

@@ -18,7 +18,7 @@ pub(super) enum Table {
     Stack,
     FixedStack,
     Constant,
-    JumpTable,
+    Jumps,
     Metadata,
 }
 
@@ -28,7 +28,7 @@ const TABLES: [(Table, &str, &str); 6] = [
     (Table::Stack, "stack.", "stack"),
     (Table::FixedStack, "fixed-stack.", "fixedStack"),
     (Table::Constant, "const.", "constants"),
-    (Table::JumpTable, "jump-table.", "jumpTable"),
+    (Table::Jumps, "jump-table.", "jumpTable"),
     (Table::Register, "", "registers"),
 ];
 
@@ -43,7 +43,9 @@ pub(super) enum Operand<'a> {
 #[derive(Default)]
 pub(super) struct MachineFunction<'a> {
     /// Where each entry is defined, in the order of the text. A register may be defined many times.
-    pub definitions: HashMap<(Table, &'a str), Vec<Range<usize>>>,
+    definitions: HashMap<(Table, &'a str), Vec<Range<usize>>>,
+    /// Where each register is first read. That is what creates one that is only ever `undef`.
+    first_reads: HashMap<&'a str, Range<usize>>,
     /// The table of each `id:`, by the offset of its number.
     ids: HashMap<usize, Table>,
     /// Before LLVM 7, physical registers had `%` too.
@@ -80,6 +82,10 @@ impl<'a> MachineFunction<'a> {
                 {
                     (Table::Register, name)
                 }
+                (_, Some(Operand::Entry(Table::Register, name))) => {
+                    self.first_reads.entry(name).or_insert(lexeme.range());
+                    continue;
+                }
                 (Class::Number, _) if key_before(line, index) == Some("id") => {
                     let Some(table) = listed else { continue };
                     self.ids.insert(lexeme.start, table);
@@ -89,6 +95,16 @@ impl<'a> MachineFunction<'a> {
             };
             self.definitions.entry(entry).or_default().push(lexeme.range());
         }
+    }
+
+    /// Where an entry is defined, likeliest first for a use at `offset`.
+    pub fn definitions(&self, table: Table, name: &str, offset: usize) -> Vec<Range<usize>> {
+        let Some(mut places) = self.definitions.get(&(table, name)).cloned() else {
+            return Vec::from_iter(self.first_reads.get(name).filter(|_| table == Table::Register).cloned());
+        };
+        // The nearest instruction above is the likeliest to reach, and the `registers:` entry says the least.
+        places.sort_by_key(|it| (self.ids.contains_key(&it.start), it.start > offset, it.start.abs_diff(offset)));
+        places
     }
 
     /// The table of the entry whose `id:` has its number at `offset`.
@@ -102,7 +118,7 @@ impl Table {
         match self {
             Table::Block => Kind::Label,
             Table::Register | Table::Stack | Table::FixedStack => Kind::Variable,
-            Table::Constant | Table::JumpTable | Table::Metadata => Kind::Constant,
+            Table::Constant | Table::Jumps | Table::Metadata => Kind::Constant,
         }
     }
 }

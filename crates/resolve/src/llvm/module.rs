@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use symtrail_lang::{Language, line_around};
+use symtrail_lang::Language;
 use symtrail_outline::ir::{Item, ItemKind, items};
 
 /// A place in [`Module::items`].
@@ -23,9 +23,8 @@ pub(super) struct Module<'a> {
 
 impl<'a> Module<'a> {
     pub fn read(language: Language, text: &'a str) -> Self {
-        let is_cut = |&at: &usize| matches!(&text[line_around(text, at).start..at], ";" | "#" | "//");
-        let may_follow_sign = |&at: &usize| at > 0 && b";#/".contains(&text.as_bytes()[at - 1]);
-        let cuts = memchr::memmem::find_iter(text.as_bytes(), "--- ").filter(may_follow_sign).filter(is_cut).collect();
+        let is_cut = |&at: &usize| ["\n;", "\n#", "\n//"].iter().any(|sign| text[..at].ends_with(sign));
+        let cuts = memchr::memmem::find_iter(text.as_bytes(), "--- ").filter(is_cut).collect();
         let mut module = Module { items: items(language, text), by_name: HashMap::default(), cuts, length: text.len() };
         module.by_name.reserve(module.items.len());
         for (id, item) in module.items.iter().enumerate() {

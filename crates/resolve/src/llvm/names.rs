@@ -161,13 +161,13 @@ impl<'a> Names<'a> {
         let words = self.words_of(check);
         let expected = words.iter().filter(|word| word.usage == Usage::Text).map(|word| word.range.clone());
         let mut names = expected.filter(|name| may_name_symbol(self.source.text(), check, name));
-        names.find_map(|name| Some((name.clone(), self.printed(&name)?)))
+        names.find_map(|name| Some((name.clone(), self.printed(check, &name)?)))
     }
 
     fn expected(&self, check: &Check, index: usize) -> Resolution {
         let (text, words) = (self.source.text(), self.words_of(check));
         let name = &words[index].range;
-        if let Some(sites) = may_name_symbol(text, check, name).then(|| self.printed(name)).flatten() {
+        if let Some(sites) = may_name_symbol(text, check, name).then(|| self.printed(check, name)).flatten() {
             return exactly(sites);
         }
         let in_back_end = self.source.follow_expected(check, &words, index);
@@ -176,7 +176,7 @@ impl<'a> Names<'a> {
         }
         // The output is not the input, so a shared spelling is only a hint.
         let (before, spelling) = (&text[..name.start], &text[name.clone()]);
-        let likely = if before.ends_with('%') { self.input_value(name) } else { self.printed(name) };
+        let likely = if before.ends_with('%') { self.input_value(name) } else { self.printed(check, name) };
         let is_distinctive = before.ends_with('@') || spelling.contains(|it: char| it == '_' || it.is_uppercase());
         match likely {
             Some(sites) => Resolution::new(sites, Certainty::Guess),
@@ -186,9 +186,11 @@ impl<'a> Names<'a> {
     }
 
     /// The function or variable of the file that is printed as the word at `name`.
-    fn printed(&self, name: &Range<usize>) -> Option<Vec<Site>> {
+    fn printed(&self, check: &Check, name: &Range<usize>) -> Option<Vec<Site>> {
         let Some(code) = self.code() else {
-            return self.source.printed_symbol(&self.source.text()[name.clone()], name.start).map(|site| vec![site]);
+            let spelling = &self.source.text()[name.clone()];
+            let header = || check.is_label().then(|| self.source.function_header(spelling))?;
+            return self.source.printed_symbol(spelling, name.start).or_else(header).map(|site| vec![site]);
         };
         let Entity::Item(id) = self.printed_entity(name)? else { return None };
         // In MIR, the machine function is what gets checked.

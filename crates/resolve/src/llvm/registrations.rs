@@ -12,7 +12,7 @@ use crate::session::{MadeName, Session};
 /// How far before a string the statement that registers it may start.
 const MAX_LEAD: usize = 240;
 
-const OPTION_TYPES: [&str; 4] = ["cl::opt", "cl::list", "cl::bits", "cl::alias"];
+const OPTION_TYPES: [&str; 6] = ["opt<", "cl::list", "static list<", "cl::bits", "cl::alias", "static alias"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Registry {
@@ -66,7 +66,9 @@ fn in_file(language: Language, text: &str, name: &str) -> Vec<(Registry, usize)>
             continue;
         }
         let before = &text[text.ceil_char_boundary(quote.saturating_sub(MAX_LEAD))..quote];
-        let lead = before.rsplit([';', '}']).next().unwrap_or_default().trim_ascii_end();
+        let after_comments = before.rsplit_once("\n//").and_then(|(_, rest)| rest.split_once('\n'));
+        let code = after_comments.map_or(before, |(_, code)| code);
+        let lead = code.rsplit([';', '}']).next().unwrap_or_default().trim_ascii_end();
         let registries = if language == Language::TableGen { in_table(lead) } else { in_code(lead, text) };
         found.extend(registries.into_iter().map(|registry| (registry, quote + 1)));
     }

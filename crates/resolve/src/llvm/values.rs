@@ -4,7 +4,6 @@
 //! block without a label, or an instruction without `%n =`.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use foldhash::HashMap;
 use symtrail_lang::ir::{Class, Dialect, Lexeme, lexemes};
@@ -12,7 +11,19 @@ use symtrail_lang::lines;
 use symtrail_outline::Kind;
 use symtrail_outline::ir::Item;
 
-const TERMINATORS: &str = "ret br switch indirectbr invoke callbr resume catchswitch catchret cleanupret unreachable";
+const TERMINATORS: [&str; 11] = [
+    "ret",
+    "br",
+    "switch",
+    "indirectbr",
+    "invoke",
+    "callbr",
+    "resume",
+    "catchswitch",
+    "catchret",
+    "cleanupret",
+    "unreachable",
+];
 const CALLS: &str = "call tail musttail notail invoke callbr";
 const WITHOUT_RESULT: &str = "ret br switch indirectbr resume catchret cleanupret unreachable store fence";
 const WITH_RESULT: &str = "fneg add fadd sub fsub mul fmul udiv sdiv fdiv urem srem frem shl lshr ashr and or xor \
@@ -31,52 +42,53 @@ pub(super) struct Value {
 pub(super) type Values<'a> = HashMap<Cow<'a, str>, Value>;
 
 pub(super) fn read<'a>(text: &'a str, function: &Item) -> Values<'a> {
-    let mut reader = Reader { values: Values::default(), next_number: 0, needs_block: true };
+    let mut reader = Reader { values: Values::default(), next_number: 0, has_header: false, needs_block: true };
+    let is_wanted = |lexeme: &Lexeme| {
+        lexeme.start > function.offset && (lexeme.class != Class::Comment || is_label_comment(lexeme))
+    };
+    // A statement is a line, joined with the next while a bracket is open.
+    let (mut statement, mut depth) = (Vec::new(), 0);
     let start = function.extent.start;
-    let line_ranges = lines(&text[function.extent.clone()]).map(|line| start + line.start..start + line.end);
-    let mut all = Vec::new();
-    let mut line_starts = Vec::new();
-    for line in line_ranges {
-        line_starts.push(all.len());
-        all.extend(lexemes(text, line, Dialect::Ir).filter(|it| it.class != Class::Comment || is_label_comment(it)));
-    }
-    let after_name = all.partition_point(|lexeme| lexeme.start <= function.offset);
-    let header_end = after_name + reader.arguments(&all[after_name..]);
-    let body = all[header_end..].iter().position(|lexeme| lexeme.is(b'{')).map_or(all.len(), |at| header_end + at + 1);
-    for statement in statements(&all, body, &line_starts) {
-        reader.statement(&all[statement]);
-    }
-    reader.values
-}
-
-/// The lines from the lexeme `start` on, each joined with the next while a bracket is open.
-fn statements(all: &[Lexeme], mut start: usize, line_starts: &[usize]) -> Vec<Range<usize>> {
-    let mut found = Vec::new();
-    let (mut depth, mut seen) = (0, start);
-    for end in line_starts.iter().copied().chain([all.len()]) {
-        if end <= seen {
-            continue;
-        }
-        depth += all[seen..end].iter().map(nesting).sum::<isize>();
-        seen = end;
+    for line in lines(&text[function.extent.clone()]) {
+        let mut earlier = statement.len();
+        statement.extend(lexemes(text, start + line.start..start + line.end, Dialect::Ir).filter(is_wanted));
         // An assignment or a label starts afresh, even if a bracket was never closed.
-        let starts_afresh = matches!(&all[end..], [first, second, ..] if second.is(b'=') || first.has_colon);
-        if depth <= 0 || starts_afresh || end == all.len() {
-            found.push(start..end);
-            (start, depth) = (end, 0);
+        if earlier > 0 && matches!(&statement[earlier..], [first, second, ..] if second.is(b'=') || first.has_colon) {
+            reader.read(&statement[..earlier]);
+            statement.drain(..earlier);
+            (earlier, depth) = (0, 0);
+        }
+        depth += statement[earlier..].iter().filter(|it| !it.is(b'{') && !it.is(b'}')).map(nesting).sum::<isize>();
+        if depth <= 0 {
+            reader.read(&statement);
+            statement.clear();
+            depth = 0;
         }
     }
-    found
+    reader.read(&statement);
+    reader.values
 }
 
 struct Reader<'a> {
     values: Values<'a>,
     next_number: u64,
+    has_header: bool,
     /// Whether the next instruction starts a block.
     needs_block: bool,
 }
 
 impl<'a> Reader<'a> {
+    fn read(&mut self, lexemes: &[Lexeme<'a>]) {
+        if self.has_header {
+            return self.statement(lexemes);
+        }
+        self.has_header = !lexemes.is_empty();
+        let rest = &lexemes[self.arguments(lexemes)..];
+        if let Some(brace) = rest.iter().position(|lexeme| lexeme.is(b'{')) {
+            self.statement(&rest[brace + 1..]);
+        }
+    }
+
     /// Reads the list that `lexemes` starts with, and says how long it is.
     fn arguments(&mut self, lexemes: &[Lexeme<'a>]) -> usize {
         let (mut depth, mut start) = (0, 1);
@@ -94,8 +106,7 @@ impl<'a> Reader<'a> {
                 return index;
             }
         }
-        // The list is never closed, and the body is still worth reading.
-        0
+        lexemes.len()
     }
 
     fn statement(&mut self, mut statement: &[Lexeme<'a>]) {
@@ -121,7 +132,7 @@ impl<'a> Reader<'a> {
             self.start_block(instruction[0].start);
             self.unnamed(instruction[0].start, Kind::Variable);
         }
-        self.needs_block |= is_in(TERMINATORS);
+        self.needs_block |= TERMINATORS.contains(&opcode);
         // Generated tests sometimes put several instructions on a line.
         for pair in instruction.windows(2).filter(|pair| pair[0].class == Class::Name(b'%') && pair[1].is(b'=')) {
             self.spelled(&pair[0], Kind::Variable);

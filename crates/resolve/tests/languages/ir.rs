@@ -130,7 +130,7 @@ body: |
 name: g
 body: |
   bb.0:
-    %0 = COPY %«none?»1, %«none?»stack.0",
+    %0 = ADD undef %«read»1, undef %«read?»1, %«none?»stack.0",
     );
 }
 

@@ -90,7 +90,12 @@ name: «g»g
 --- a.cpp
 // RUN: cc %s | FileCheck %s
 // CHECK-LABEL: define void @«get?»_ZN3Box3getEv(
-struct Box { void «get»get() {} };",
+struct Box { void «get»get() {} };
+--- a.mlir
+// RUN: opt %s | FileCheck %s
+// CHECK-LABEL: func @«h?»h(
+func.func @h2() { call @h() }
+func.func private @«h»h()",
     );
 }
 
