@@ -102,7 +102,7 @@ impl<'a> Reader<'a, '_, '_> {
         if name.is_empty() && parent.is_none() && !body.iter().any(|item| matches!(item, Statement::Field(_))) {
             return;
         }
-        let base_list: String = definition.parents.iter().flat_map(|parent| [parent.name.text, "\n"]).collect();
+        let base_list = definition.parents.iter().map(|parent| parent.name.text).collect::<Vec<_>>().join("\n");
         let id = self.builder.add(Symbol {
             flags: if form == Form::Defm { Flags::MACRO_MADE } else { Flags::empty() },
             parent,

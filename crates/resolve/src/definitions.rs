@@ -57,6 +57,8 @@ fn list(session: &Session, target: Target, wanted: Wanted, role: Role) -> Answer
             }
         }
     }
+    // One line may make many records that print the same mnemonic.
+    sites.dedup_by_key(|site| (site.file, site.offset));
     let is_only_match = meaning.certainty == Certainty::OneOf && sites.len() == 1;
     let precision = if is_only_match { Precision::Scope } else { meaning.precision() };
     finish(session, sites.into_iter().map(|site| describe(session, site, precision)).collect(), meaning.notes)

@@ -6,6 +6,7 @@ mod c_bad_input;
 mod encoding;
 mod grammars;
 mod lines;
+mod tablegen;
 
 use symtrail_lang::Language;
 use symtrail_outline::{MacroTable, Outline, Role, Symbol, outline};

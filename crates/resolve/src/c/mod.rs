@@ -127,17 +127,12 @@ impl Rules for CRules<'_> {
             _ if found.is_ambiguous || has_rivals => Certainty::OneOf,
             _ => Certainty::Settled,
         };
-        if certainty == Certainty::Guess
-            && let Some(record) = trail::follow_cpp(self.analysis.session, self.analysis.origin, name)
-            && (sites.is_empty() || record.certainty != Certainty::Guess)
-        {
-            return record;
-        }
         let missing = found
             .missing_bases
             .iter()
             .map(|base| format!("The class `{base}` was not found, and may declare this name."));
-        Resolution { sites, certainty, notes: missing.collect() }
+        let declared = Resolution { sites, certainty, notes: missing.collect() };
+        trail::with_record(self.analysis.session, self.analysis.origin, name, declared)
     }
 
     fn follow(&self, import: &Import) -> Resolution {

@@ -12,7 +12,12 @@ use crate::session::Session;
 use crate::{FileId, Occurrence, Precision};
 
 /// Adds them to `found`, which holds the subclasses of `classes` and the records that the outlines list.
-pub(crate) fn derived_records(session: &Session, classes: &[Site], found: &mut Vec<Occurrence>, notes: &mut Vec<String>) {
+pub(crate) fn derived_records(
+    session: &Session,
+    classes: &[Site],
+    found: &mut Vec<Occurrence>,
+    notes: &mut Vec<String>,
+) {
     let is_tablegen = |file| session.project.language(file) == Language::TableGen;
     let asked = classes.iter().filter_map(|&site| session.symbol(site));
     let asked = asked.filter(|(document, class)| class.kind == Kind::Class && is_tablegen(document.file));

@@ -29,23 +29,28 @@ pub(super) struct Graph {
 /// `include` folder in each, and then takes the nearest file whose path ends that way.
 pub(super) fn locate(session: &Session, includer: &[u8], written: &str) -> Option<FileId> {
     let project = session.project;
-    let folders = || std::iter::successors(Some(folder_of(includer)), |inner| Some(folder_of(inner.strip_suffix(b"/")?)));
+    let folders =
+        || std::iter::successors(Some(folder_of(includer)), |inner| Some(folder_of(inner.strip_suffix(b"/")?)));
     let mut relative = written.trim_start_matches("./");
     let mut levels_up = 0;
     while let Some(rest) = relative.strip_prefix("../") {
         (relative, levels_up) = (rest, levels_up + 1);
     }
     let under = |folder: &[u8], inner: &[u8]| project.file_at(&[folder, inner, relative.as_bytes()].concat());
-    folders().skip(levels_up).find_map(|folder| under(folder, b"").or_else(|| under(folder, b"include/"))).or_else(|| {
-        project.files_ending_with(relative.as_bytes()).into_iter().min_by_key(|&file| {
-            let path = project.path(file);
-            (is_test(&path), Reverse(shared_folders(includer, &path)), path)
-        })
-    })
+    folders().skip(levels_up).find_map(|folder| under(folder, b"").or_else(|| under(folder, b"include/"))).or_else(
+        || {
+            project.files_ending_with(relative.as_bytes()).into_iter().min_by_key(|&file| {
+                let path = project.path(file);
+                (is_test(&path), Reverse(shared_folders(includer, &path)), path)
+            })
+        },
+    )
 }
 
-pub(super) fn has_missing_include(session: &Session, document: &Document) -> bool {
-    document.outline.imports().count() > included(session, document.file).len()
+/// Whether the scope of a file is unknown: one of its includes is missing, or it is a fragment that no root includes.
+pub(super) fn is_adrift(session: &Session, document: &Document) -> bool {
+    let found = included(session, document.file).len();
+    found < document.outline.imports().count() || (found == 0 && includers(session, document.file).is_empty())
 }
 
 /// The TableGen files that `key` lists.
@@ -78,7 +83,8 @@ pub(crate) fn home_roots<'s>(session: &'s Session, file: FileId) -> &'s [FileId]
     let memo = &session.tablegen.graph.home_roots;
     memo.get(&file).unwrap_or_else(|| {
         let path = session.project.path(file);
-        let mut roots = outermost(session, file, |includer| path.starts_with(folder_of(&session.project.path(includer))));
+        let mut roots =
+            outermost(session, file, |includer| path.starts_with(folder_of(&session.project.path(includer))));
         roots.sort_by_cached_key(|&root| (Reverse(tree(session, root).len()), session.project.path(root)));
         roots.truncate(MAX_HOME_ROOTS);
         memo.insert(file, roots)
@@ -115,7 +121,10 @@ fn included<'s>(session: &'s Session, file: FileId) -> &'s [FileId] {
     let memo = &session.tablegen.graph.included;
     memo.get(&file).unwrap_or_else(|| {
         let document = session.document(file);
-        memo.insert(file, document.outline.imports().filter_map(|it| locate(session, &document.path, it.path)).collect())
+        memo.insert(
+            file,
+            document.outline.imports().filter_map(|it| locate(session, &document.path, it.path)).collect(),
+        )
     })
 }
 

@@ -53,7 +53,7 @@ impl<'a> Lookup<'a> {
         Some(visible(full)).filter(|sites| !sites.is_empty()).unwrap_or_else(|| visible(bare))
     }
 
-    /// A parent of a defm. Classes may follow its multiclasses, and the first parent is never one of them.
+    /// A parent of a defm, where classes may follow the multiclasses.
     pub fn multiclass_or_class(&self, viewer: FileId, name: &str) -> Vec<Site> {
         let multiclasses = self.global(viewer, name, Want::Multiclass);
         if multiclasses.is_empty() { self.global(viewer, name, Want::Class) } else { multiclasses }

@@ -68,7 +68,8 @@ impl TableGenRules<'_> {
         if matches!(name, "NAME" | "true" | "false") {
             return Resolution::new(Vec::new(), Certainty::OneOf);
         }
-        let roots: Vec<_> = home_roots(self.session, self.document.file).iter().map(|&it| root(self.session, it)).collect();
+        let roots: Vec<_> =
+            home_roots(self.session, self.document.file).iter().map(|&it| root(self.session, it)).collect();
         resolution_of(self.session, &roots, |root| root.record(name).into_iter().collect())
     }
 

@@ -20,8 +20,8 @@ use symtrail_lang::Language;
 use symtrail_outline::{Import, Kind, Span, Symbol};
 use symtrail_tablegen::{Meaning, Names};
 
-pub use card::{Field, Record};
 pub(crate) use card::record;
+pub use card::{Field, Record};
 pub(crate) use derived::derived_records;
 pub(crate) use includes::{files_with_key, home_roots, visible_among};
 pub(crate) use records::{Made, made_at, resolution_of};
@@ -70,7 +70,8 @@ impl<'a> TableGenRules<'a> {
 impl Rules for TableGenRules<'_> {
     /// A name may start with a digit.
     fn name_at(&self, offset: u32) -> Option<Span> {
-        let found = self.names().at(offset).filter(|found| !matches!(found.meaning, Meaning::String | Meaning::Code))?;
+        let found =
+            self.names().at(offset).filter(|found| !matches!(found.meaning, Meaning::String | Meaning::Code))?;
         Some(Span::new(found.range.start, found.range.end))
     }
 
@@ -83,7 +84,9 @@ impl Rules for TableGenRules<'_> {
     }
 
     fn follow(&self, import: &Import) -> Resolution {
-        Resolution::one_of(includes::locate(self.session, &self.document.path, import.path).map(Site::file).into_iter().collect())
+        Resolution::one_of(
+            includes::locate(self.session, &self.document.path, import.path).map(Site::file).into_iter().collect(),
+        )
     }
 
     fn rank_guesses(&self, name: Span, candidates: &mut Vec<Site>) {
@@ -104,10 +107,9 @@ impl Rules for TableGenRules<'_> {
             Meaning::Class | Meaning::Multiclass | Meaning::CastString => !is_field,
             _ => false,
         };
-        // With an include missing, as in a file that is not in its tree, nothing can be ruled out.
         let is_in_reach = || {
             !visible_among(self.session, self.document.file, &[site.file]).is_empty()
-                || includes::has_missing_include(self.session, self.document)
+                || includes::is_adrift(self.session, self.document)
         };
         fits && self.is_tablegen(site) && is_in_reach()
     }

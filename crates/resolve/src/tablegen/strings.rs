@@ -27,7 +27,8 @@ impl TableGenRules<'_> {
             }
             return Resolution::one_of(sites);
         }
-        let is_whole = whole.start == name.start && (whole.end == name.end || text[name.end as usize..].starts_with('<'));
+        let is_whole =
+            whole.start == name.start && (whole.end == name.end || text[name.end as usize..].starts_with('<'));
         if !is_whole {
             return Resolution::unknown();
         }

@@ -27,7 +27,8 @@ pub(super) struct BackEnd {
 
 pub(super) fn back_ends<'s>(session: &'s Session) -> &'s BackEnds {
     session.trail.back_ends.get_or_init(|| {
-        let real_files = |key| files_with_key(session, key).into_iter().filter(|&it| !is_test(&session.project.path(it)));
+        let real_files =
+            |key| files_with_key(session, key).into_iter().filter(|&it| !is_test(&session.project.path(it)));
         let defining = |class, ending: &[u8]| {
             real_files(Key::member("", class)).filter(|&file| session.project.path(file).ends_with(ending)).collect()
         };
@@ -39,7 +40,8 @@ pub(super) fn back_ends<'s>(session: &'s Session) -> &'s BackEnds {
 
 fn defined_in(document: &Document) -> impl Iterator<Item = BackEnd> {
     let folder = String::from_utf8_lossy(folders(&document.path).next().unwrap_or_default());
-    let defs = document.outline.definitions().filter(|it| it.kind == Kind::Record && it.bases().any(|it| it == "Target"));
+    let defs =
+        document.outline.definitions().filter(|it| it.kind == Kind::Record && it.bases().any(|it| it == "Target"));
     defs.map(move |def| BackEnd { folder: folder.to_string(), name: def.name.to_owned(), file: document.file })
 }
 
@@ -49,9 +51,8 @@ impl BackEnds {
         self.intrinsics.first().copied().or(self.targets.first().map(|target| target.file))
     }
 
-    /// By its folder or the name of its def, in any case.
-    pub fn named(&self, name: &str) -> impl Iterator<Item = &BackEnd> {
-        self.targets.iter().filter(move |it| it.folder.eq_ignore_ascii_case(name) || it.name.eq_ignore_ascii_case(name))
+    pub fn defined_as(&self, name: &str) -> impl Iterator<Item = &BackEnd> {
+        self.targets.iter().filter(move |target| target.name == name)
     }
 
     /// The back end that a folder in `path` is named after, as in `lib/Target/X86` and `test/MC/X86`.
@@ -60,11 +61,23 @@ impl BackEnds {
         folders(path).find_map(named).map(|target| target.folder.as_str())
     }
 
-    /// The roots of a back end. A folder may hold two that share files.
-    pub fn roots(&self, session: &Session, origin: &Document, name: &str) -> Vec<FileId> {
-        let mut roots = nearest_roots(session, origin, self.named(name).map(|target| target.file).collect());
-        roots.dedup();
-        roots
+    /// The roots in a back end's folder, likeliest first.
+    ///
+    /// A folder may hold two back ends. The one that is named after it is meant, unless `origin` names the other
+    /// in its path or first lines, where the triple is.
+    pub fn roots(&self, session: &Session, origin: &Document, folder: &str) -> Vec<FileId> {
+        let mut targets: Vec<&BackEnd> =
+            self.targets.iter().filter(|it| it.folder.eq_ignore_ascii_case(folder)).collect();
+        targets.sort_by_cached_key(|target| match target.name == target.folder {
+            true => 1,
+            false if is_named_by(session, origin, &target.name) => 0,
+            false => 2,
+        });
+        nearest_roots(session, origin, targets.iter().map(|target| target.file).collect())
+    }
+
+    pub fn roots_of_def(&self, session: &Session, origin: &Document, name: &str) -> Vec<FileId> {
+        nearest_roots(session, origin, self.defined_as(name).map(|target| target.file).collect())
     }
 
     pub fn generic_roots(&self, session: &Session, origin: &Document) -> Vec<FileId> {
@@ -81,8 +94,14 @@ fn nearest_roots(session: &Session, origin: &Document, mut files: Vec<FileId>) -
     let nearness = |file| shared_folders(&origin.path, &session.project.path(file));
     let nearest = files.iter().map(|&file| nearness(file)).max();
     files.retain(|&file| Some(nearness(file)) == nearest);
-    files.sort_by_cached_key(|&file| session.project.path(file));
     files.into_iter().flat_map(|file| home_roots(session, file)).copied().collect()
+}
+
+fn is_named_by(session: &Session, origin: &Document, name: &str) -> bool {
+    const OPENING_BYTES: usize = 256;
+    let text = session.text(origin).as_bytes();
+    let holds = |bytes: &[u8]| bytes.windows(name.len()).any(|part| part.eq_ignore_ascii_case(name.as_bytes()));
+    holds(&origin.path) || holds(&text[..text.len().min(OPENING_BYTES)])
 }
 
 /// Innermost first.

@@ -23,17 +23,38 @@ pub(super) const SUFFIXES: [(&str, Category); 4] = [
 /// The namespace of the opcodes that all targets share. Each target repeats them in its own.
 const GENERIC_OPCODES: &str = "TargetOpcode";
 
-/// The record that the C or C++ identifier at `name` stands for, if any.
-pub(crate) fn follow_cpp(session: &Session, document: &Document, name: Span) -> Option<Resolution> {
+/// What the C or C++ identifier at `name` means, given what the headers in the project have `declared`.
+pub(crate) fn with_record(session: &Session, document: &Document, name: Span, mut declared: Resolution) -> Resolution {
+    // A build may have written the header, and the opcodes that all targets share have a table of their own.
+    let mirrors_records = |site: &Site| {
+        let path = session.project.path(site.file);
+        let holds_intrinsics = || memchr::memmem::find(&path, b"/IR/Intrinsics").is_some();
+        path.ends_with(b".inc") || path.ends_with(b"/TargetOpcodes.def") || holds_intrinsics()
+    };
+    let is_open = declared.certainty == Certainty::Guess;
+    if !is_open && !declared.sites.first().is_some_and(mirrors_records) {
+        return declared;
+    }
+    let Some(record) = record_at(session, document, name) else { return declared };
+    match (is_open, record.certainty) {
+        (true, Certainty::Settled | Certainty::OneOf) => return record,
+        (true, Certainty::Guess) if declared.sites.is_empty() => declared.sites = record.sites,
+        (false, Certainty::Settled) => declared.sites.extend(record.sites),
+        _ => {}
+    }
+    declared.notes.extend(record.notes);
+    declared
+}
+
+fn record_at(session: &Session, document: &Document, name: Span) -> Option<Resolution> {
     let text = session.text(document);
     let (before, spelling) = (Span::new(0, name.start).of(text).trim_end(), name.of(text));
-    let resolution = match qualifier_before(text, name) {
-        _ if spelling.starts_with("__") || spelling.starts_with("BI__") => builtin(session, document, spelling),
-        Some(qualifier) => follow_qualified(session, document, qualifier, spelling),
-        None if before.ends_with('.') || before.ends_with("->") => return None,
-        None => unqualified(session, document, name)?,
-    };
-    (!resolution.sites.is_empty() || !resolution.notes.is_empty()).then_some(resolution)
+    match qualifier_before(text, name) {
+        _ if spelling.starts_with("__") || spelling.starts_with("BI__") => Some(builtin(session, document, spelling)),
+        Some(qualifier) => Some(follow_qualified(session, document, qualifier, spelling)),
+        None if before.ends_with('.') || before.ends_with("->") => None,
+        None => unqualified(session, document, name),
+    }
 }
 
 /// `X86` before the name in `X86::EAX`.
@@ -49,7 +70,7 @@ pub(crate) fn follow_qualified(session: &Session, origin: &Document, qualifier: 
     let roots = match qualifier {
         "Intrinsic" => back_ends.intrinsic_roots(session, origin),
         GENERIC_OPCODES => back_ends.generic_roots(session, origin),
-        _ if back_ends.named(qualifier).next().is_some() => back_ends.roots(session, origin, qualifier),
+        _ if back_ends.defined_as(qualifier).next().is_some() => back_ends.roots_of_def(session, origin, qualifier),
         // A target may call its namespace anything, as Sparc does with `SP`.
         _ => match back_ends.of_path(&origin.path).filter(|_| qualifier.starts_with(char::is_uppercase)) {
             Some(target) => back_ends.roots(session, origin, target),
@@ -62,7 +83,7 @@ pub(crate) fn follow_qualified(session: &Session, origin: &Document, qualifier: 
 }
 
 fn member<'s>(root: &'s Root, namespace: &str, name: &str) -> Option<Made<'s>> {
-    // Before LLVM 8, a target could have intrinsics of its own, in a namespace such as `AMDGPUIntrinsic`.
+    // In older versions a target could have intrinsics of its own, in a namespace such as `AMDGPUIntrinsic`.
     if namespace.ends_with("Intrinsic") {
         return root.record(&format!("int_{name}"));
     }
@@ -70,6 +91,10 @@ fn member<'s>(root: &'s Root, namespace: &str, name: &str) -> Option<Made<'s>> {
         root.record(name.strip_suffix(suffix)?).filter(|made| made.entry.category == category)
     };
     let made = SUFFIXES.iter().find_map(suffixed).or_else(|| root.record(name))?;
+    // Of the other records only the enumerators of searchable tables reach C++, and not nodes such as `add`.
+    if made.entry.is_anonymous() || (made.entry.category == Category::Other && !name.starts_with(char::is_uppercase)) {
+        return None;
+    }
     let is_of_root = || {
         root.record(namespace).is_some_and(|it| it.entry.category == Category::Target)
             || root.catalog.records().any(|it| it.category == Category::Instruction && it.namespace == namespace)
@@ -93,7 +118,7 @@ fn unqualified(session: &Session, document: &Document, name: Span) -> Option<Res
     let (back_ends, spelling) = (back_ends(session), name.of(session.text(document)));
     back_ends.any_file()?;
     if let Some(class) = GeneratedClass::named(spelling) {
-        let defs = back_ends.named(class.target).flat_map(|target| {
+        let defs = back_ends.defined_as(class.target).flat_map(|target| {
             let document = session.document(target.file);
             document.outline.named(class.target).filter(|it| it.kind == Kind::Record).map(|def| document.site(&def))
         });
@@ -103,7 +128,8 @@ fn unqualified(session: &Session, document: &Document, name: Span) -> Option<Res
     let used = outline.imports().filter(|import| import.kind == ImportKind::Everything);
     let around = outline.enclosing(name.start).map(|inner| outline.scope_parts(&inner)).unwrap_or_default();
     let open = used.filter_map(|import| name_parts(import.path).next_back()).chain(around);
-    let generated = open.filter(|&it| matches!(it, "Intrinsic" | GENERIC_OPCODES) || back_ends.named(it).next().is_some());
+    let generated =
+        open.filter(|&it| matches!(it, "Intrinsic" | GENERIC_OPCODES) || back_ends.defined_as(it).next().is_some());
     let mut answers = generated.map(|namespace| follow_qualified(session, document, namespace, spelling));
     answers.find(|answer| answer.certainty != Certainty::Guess)
 }
@@ -130,7 +156,8 @@ pub(crate) fn computed_mentions(session: &Session, sought: Site, found: &[Occurr
     };
     let roots = back_ends(session).roots(session, document, target);
     let records = roots.into_iter().flat_map(|file| root(session, file).aliased(Alias::Code, &written));
-    let unseen = records.filter_map(|made| made.site(session)).filter(|site| found.iter().all(|it| it.file != site.file));
+    let unseen =
+        records.filter_map(|made| made.site(session)).filter(|site| found.iter().all(|it| it.file != site.file));
     let reference = Occurrence { role: Role::Reference, ..describe(session, sought, Precision::Scope) };
     unseen.map(|site| Occurrence { file: site.file, offset: site.offset, ..reference.clone() }).collect()
 }

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 use elsa::sync::FrozenMap;
 use symtrail_tablegen::{Alias, Category};
 
-pub(crate) use cpp::{computed_mentions, follow_cpp, follow_qualified, qualifier_before};
+pub(crate) use cpp::{computed_mentions, follow_qualified, qualifier_before, with_record};
 pub(crate) use references::record_references;
 pub(crate) use typed::or_made;
 
@@ -64,9 +64,16 @@ enum Question {
 ///
 /// `target` is a folder under `lib/Target`, in any case. `origin` is the file that asks, which picks the nearest of
 /// several copies of LLVM.
-pub(crate) fn follow(session: &Session, origin: &Document, target: Option<&str>, sort: Sort, spelling: &str) -> Resolution {
+pub(crate) fn follow(
+    session: &Session,
+    origin: &Document,
+    target: Option<&str>,
+    sort: Sort,
+    spelling: &str,
+) -> Resolution {
     let back_ends = back_ends(session);
-    let ask = |roots| remembered(session, roots, Question::Spelled(sort), spelling, |root| spelled(root, sort, spelling));
+    let ask =
+        |roots| remembered(session, roots, Question::Spelled(sort), spelling, |root| spelled(root, sort, spelling));
     // What all targets share is quicker to evaluate than any of them.
     let shared = match sort {
         Sort::Opcode => ask(back_ends.generic_roots(session, origin)),
@@ -82,10 +89,14 @@ pub(crate) fn follow(session: &Session, origin: &Document, target: Option<&str>,
 fn spelled<'s>(root: &'s Root, sort: Sort, spelling: &str) -> Vec<Made<'s>> {
     let aliased = |alias| root.aliased(alias, spelling);
     match sort {
-        Sort::Opcode => root.record(spelling).filter(|it| it.entry.category == Category::Instruction).into_iter().collect(),
-        Sort::Register => {
-            Some(aliased(Alias::Register)).filter(|it| !it.is_empty()).unwrap_or_else(|| aliased(Alias::AssemblyRegister))
+        Sort::Opcode => {
+            // The number of an anonymous record is not the one that LLVM gave it.
+            let is_opcode = |it: &Made| it.entry.category == Category::Instruction && !it.entry.is_anonymous();
+            root.record(spelling).filter(is_opcode).into_iter().collect()
         }
+        Sort::Register => Some(aliased(Alias::Register))
+            .filter(|it| !it.is_empty())
+            .unwrap_or_else(|| aliased(Alias::AssemblyRegister)),
         Sort::RegisterClass => {
             // As in LLVM's own reader of MIR, a class hides a bank of the same name.
             let mut records = aliased(Alias::RegisterClass);
@@ -97,7 +108,10 @@ fn spelled<'s>(root: &'s Root, sort: Sort, spelling: &str) -> Vec<Made<'s>> {
         Sort::Intrinsic => aliased(Alias::Intrinsic),
         Sort::Mnemonic => {
             let mut records = aliased(Alias::Mnemonic);
-            records.sort_by_key(|made| made.entry.category != Category::Instruction);
+            records.sort_by_cached_key(|made| {
+                let place = made.entry.chain().first().map(|place| (place.path, place.offset));
+                (made.entry.category != Category::Instruction, place)
+            });
             records
         }
         Sort::Cpu => aliased(Alias::Cpu),
@@ -105,7 +119,7 @@ fn spelled<'s>(root: &'s Root, sort: Sort, spelling: &str) -> Vec<Made<'s>> {
     }
 }
 
-/// What `find` finds in `roots`, which must depend on nothing but `question` and `spelling`.
+/// What `find` finds in the first of `roots` that has anything. It must depend on nothing but `question` and `spelling`.
 fn remembered<'s>(
     session: &'s Session,
     roots: Vec<FileId>,
@@ -115,8 +129,13 @@ fn remembered<'s>(
 ) -> Resolution {
     let (answers, key) = (&session.trail.answers, (roots, question, spelling.to_owned()));
     let answer = answers.get(&key).unwrap_or_else(|| {
-        let roots: Vec<&Root> = key.0.iter().map(|&file| root(session, file)).collect();
-        answers.insert(key, Box::new(resolution_of(session, &roots, find)))
+        let mut answer = Resolution::unknown();
+        for &file in &key.0 {
+            if answer.sites.is_empty() {
+                answer = resolution_of(session, &[root(session, file)], &find);
+            }
+        }
+        answers.insert(key, Box::new(answer))
     });
     answer.clone()
 }

@@ -7,7 +7,7 @@ use symtrail_outline::{Role, Span};
 use symtrail_tablegen::{Alias, Category};
 
 use super::back_ends::back_ends;
-use super::cpp::{SUFFIXES, follow_cpp};
+use super::cpp::SUFFIXES;
 use crate::by_name::can_refer;
 use crate::definitions::{describe, finish};
 use crate::rules::{Certainty, Resolution, Site, rules_for};
@@ -47,7 +47,12 @@ struct Search<'s> {
 }
 
 /// The references of what `meaning` names, if that is nothing but records.
-pub(crate) fn record_references(session: &Session, target: Target, meaning: &Resolution, calls_only: bool) -> Option<Answer> {
+pub(crate) fn record_references(
+    session: &Session,
+    target: Target,
+    meaning: &Resolution,
+    calls_only: bool,
+) -> Option<Answer> {
     let is_typed = matches!(target, Target::Name(_));
     let is_tablegen = |site: &Site| session.project.language(site.file) == Language::TableGen;
     if !meaning.sites.iter().all(is_tablegen) || (meaning.certainty == Certainty::Guess && !is_typed) {
@@ -59,7 +64,10 @@ pub(crate) fn record_references(session: &Session, target: Target, meaning: &Res
     records.retain(|made| seen.insert((made.root.file, made.entry.name)));
     let mut notes = [meaning.notes.clone(), records.first()?.root.notes()].concat();
     if records.len() > MAX_RECORDS {
-        notes.push(format!("This stands for {} records; only the first {MAX_RECORDS} were searched for.", records.len()));
+        notes.push(format!(
+            "This stands for {} records; only the first {MAX_RECORDS} were searched for.",
+            records.len()
+        ));
         records.truncate(MAX_RECORDS);
     }
 
@@ -123,7 +131,9 @@ fn spellings(made: &Made) -> Vec<Spelling> {
         all.push((name.to_owned(), Form::Code));
     }
     all.extend(name.strip_prefix("int_").filter(|_| category == Category::Intrinsic).map(|it| (it.into(), Form::Code)));
-    all.extend(SUFFIXES.iter().filter(|it| it.1 == category).map(|(suffix, _)| (format!("{name}{suffix}"), Form::Code)));
+    all.extend(
+        SUFFIXES.iter().filter(|it| it.1 == category).map(|(suffix, _)| (format!("{name}{suffix}"), Form::Code)),
+    );
     for (alias, text) in made.entry.aliases() {
         match alias {
             Alias::Code => {}
@@ -164,27 +174,18 @@ impl Search<'_> {
         names.sort_by_key(|(name, _)| name.start);
         let rules = rules_for(self.session, document);
         let mut scanner = Scanner::new(document.language, text);
-        let is_cpp = matches!(document.language, Language::C | Language::Cpp | Language::Cuda);
         let occurrence = |(name, form): (Span, Form)| {
             scanner.reference_at(name.start as usize)?;
             if self.calls_only && rules.is_call(name) != Some(true) {
                 return None;
             }
-            // C++ has a table of its own for the opcodes that all targets share, which its rules would stop at.
-            let generated = (is_cpp && form == Form::Code).then(|| self.generated(document, name)).flatten();
-            let resolution = generated.unwrap_or_else(|| rules.resolve(name));
+            let resolution = rules.resolve(name);
             let sought = resolution.sites.iter().find_map(|site| self.sought.get(site))?;
             let own = if form == Form::Mnemonic { Precision::Name } else { resolution.precision() };
             let (file, offset, precision) = (document.file, name.start, own.max(self.precision));
             Some(Occurrence { file, offset, role: Role::Reference, precision, ..sought.clone() })
         };
         names.into_iter().take_while(|_| !self.session.is_out_of_time()).filter_map(occurrence).collect()
-    }
-
-    /// An unqualified name may be a local, which only the rules know.
-    fn generated(&self, document: &Document, name: Span) -> Option<Resolution> {
-        super::qualifier_before(self.session.text(document), name)?;
-        follow_cpp(self.session, document, name).filter(|resolution| resolution.certainty != Certainty::Guess)
     }
 }
 

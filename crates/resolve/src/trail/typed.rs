@@ -19,13 +19,21 @@ const MAX_ROOTS: usize = 4;
 /// No record's name is longer, and each of its prefixes costs a lookup.
 const MAX_LENGTH: usize = 200;
 
-/// `found`, which is what the outlines have for the name, unless only tests have it and it is the name of a record.
-pub(crate) fn or_made(session: &Session, written: &str, found: Resolution) -> Resolution {
-    if found.sites.iter().any(|site| !is_test(&session.project.path(site.file))) {
+/// Adds any record of that name to what the outlines have `found`, when they are unlikely to have what is meant.
+pub(crate) fn or_made(session: &Session, written: &str, mut found: Resolution) -> Resolution {
+    let is_in_real_code = found.sites.iter().any(|site| !is_test(&session.project.path(site.file)));
+    let is_in_tablegen = found.sites.iter().any(|site| session.project.language(site.file) == Language::TableGen);
+    let is_like_register =
+        written.ends_with(|last: char| last.is_ascii_digit()) && !written.contains(char::is_lowercase);
+    if is_in_real_code && (is_in_tablegen || !is_like_register) {
         return found;
     }
     let made = look_up_made(session, written);
-    if made.sites.is_empty() { found } else { made }
+    if !is_in_real_code && !made.sites.is_empty() {
+        return made;
+    }
+    found.sites.extend(made.sites);
+    found
 }
 
 fn look_up_made(session: &Session, written: &str) -> Resolution {
@@ -34,7 +42,8 @@ fn look_up_made(session: &Session, written: &str) -> Resolution {
         return in_roots(session, defm_roots(session, written), written);
     };
     if written.starts_with("llvm.") {
-        let roots: Vec<&Root> = back_ends.intrinsic_roots(session, anywhere).into_iter().map(|it| root(session, it)).collect();
+        let roots: Vec<&Root> =
+            back_ends.intrinsic_roots(session, anywhere).into_iter().map(|it| root(session, it)).collect();
         return resolution_of(session, &roots, |root| root.aliased(Alias::Intrinsic, written));
     }
     if let ([.., qualifier], name) = (&split(written).0[..], split(written).1) {
@@ -62,7 +71,7 @@ fn look_up_made(session: &Session, written: &str) -> Resolution {
 
 /// The roots with a defm that is named like the start of `name`, longest first.
 fn defm_roots<'s>(session: &'s Session, name: &'s str) -> impl Iterator<Item = FileId> {
-    let prefixes = (2..=name.len().min(MAX_LENGTH)).rev().filter_map(|length| name.get(..length));
+    let prefixes = (1..=name.len().min(MAX_LENGTH)).rev().filter_map(|length| name.get(..length));
     let files = prefixes.flat_map(move |prefix| {
         let has_defm = move |&file: &FileId| {
             session.document(file).outline.named(prefix).any(|symbol| symbol.flags.contains(Flags::MACRO_MADE))
@@ -82,5 +91,7 @@ fn in_roots(session: &Session, candidates: impl Iterator<Item = FileId>, name: &
             break;
         }
     }
-    resolution_of(session, &roots, |root| root.record(name).into_iter().collect())
+    resolution_of(session, &roots, |root| {
+        root.record(name).map_or_else(|| root.aliased(Alias::Register, name), |it| vec![it])
+    })
 }

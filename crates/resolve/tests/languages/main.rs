@@ -6,6 +6,9 @@ mod dynamic;
 mod ir;
 mod lit;
 mod questions;
+mod tablegen;
+mod targets;
+mod trail;
 mod typed;
 
 use symtrail_resolve::{Answer, FileId, MemoryProject, Precision, Resolver, Target};

@@ -11,6 +11,9 @@ use crate::eval::{Evaluator, Record};
 use crate::{Alias, Category};
 use register_sets::RegisterSets;
 
+/// How much of a field is read for a name. Many records may share one huge string, and no real name is this long.
+pub(crate) const MAX_FIELD_LENGTH: usize = 256;
+
 /// A record as the catalog lists it.
 pub(crate) struct Listing<'a> {
     pub name: &'a str,
@@ -123,9 +126,8 @@ fn intrinsic_name<'a>(evaluator: &mut Evaluator<'a>, record: &'a Record<'a>) -> 
     }
 }
 
-/// The start of a string field. Many records may share one huge string, and no name is longer than this.
+/// The start of a string field.
 fn text<'a>(evaluator: &mut Evaluator<'a>, record: &'a Record<'a>, field: &'a str) -> &'a str {
-    const MAX_LENGTH: usize = 256;
     let whole = evaluator.field(record, field).string().unwrap_or("");
-    &whole[..whole.floor_char_boundary(MAX_LENGTH)]
+    &whole[..whole.floor_char_boundary(MAX_FIELD_LENGTH)]
 }

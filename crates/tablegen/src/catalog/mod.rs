@@ -5,7 +5,7 @@ mod layout;
 
 use std::borrow::Cow;
 
-use crate::backend::{literal_start, prints};
+use crate::backend::{MAX_FIELD_LENGTH, literal_start, prints};
 use crate::eval::evaluate;
 use crate::{Limit, Limits, Sources};
 use layout::{NONE, Reader, Table};
@@ -148,7 +148,7 @@ impl Catalog {
     /// The records that `spelling` stands for.
     ///
     /// An intrinsic may have overload suffixes, and the longest name wins. Of the mnemonics that can print a word,
-    /// those that spell most of it win.
+    /// those that spell most of it win; a record's name may spell what an operand prints, as in `V_ADD_F32_e32`.
     pub fn aliased(&self, alias: Alias, spelling: &str) -> Vec<Entry<'_>> {
         let spelling = &*alias.normal_form(spelling);
         let records: Vec<u32> = match alias {
@@ -163,10 +163,15 @@ impl Catalog {
     }
 
     fn printing(&self, word: &str) -> Vec<u32> {
-        let starts = (1..=word.len()).filter_map(|length| word.get(..length));
+        let starts = (1..=word.len().min(MAX_FIELD_LENGTH)).filter_map(|length| word.get(..length));
         let candidates = starts.flat_map(|start| self.starting(Alias::Mnemonic, start));
-        let matches: Vec<(usize, u32)> =
-            candidates.filter_map(|(mnemonic, record)| Some((prints(mnemonic, word)?, record))).collect();
+        let score = |(mnemonic, record)| {
+            let spelled = prints(mnemonic, word)?;
+            let is_named_so =
+                self.entry(record)?.name.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
+            Some((if is_named_so { word.len() } else { spelled }, record))
+        };
+        let matches: Vec<(usize, u32)> = candidates.filter_map(score).collect();
         let best = matches.iter().map(|&(spelled, _)| spelled).max();
         let mut records: Vec<u32> = matches.iter().filter(|it| Some(it.0) == best).map(|it| it.1).collect();
         records.sort_unstable();

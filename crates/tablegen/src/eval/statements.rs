@@ -8,6 +8,9 @@ use crate::syntax::{Block, Definition, Directive, Expr, Form, Reference, Stateme
 /// How many defms may lead to one record. Each record lists them all, so this is far below the limit on depth.
 const MAX_DEFM_CHAIN: usize = 64;
 
+/// How many parents one definition may name, for the same reason.
+const MAX_PARENTS: usize = 64;
+
 /// What is in force at a statement.
 #[derive(Clone, Copy)]
 struct Context<'a> {
@@ -128,7 +131,9 @@ impl<'a> Evaluator<'a> {
     }
 
     fn define(&mut self, definition: &'a Definition<'a>, context: Context<'a>) -> Option<()> {
-        self.spend(definition.parents.len())?;
+        if definition.parents.len() > MAX_PARENTS {
+            return self.budget.refuse(Limit::Depth);
+        }
         // A defm lists multiclasses and then classes. One name may be both.
         let multiclass_count = match definition.form {
             Form::Class | Form::Def => 0,

@@ -142,8 +142,11 @@ impl<'a> Parser<'a> {
             return self.error();
         }
         let mut operands = Vec::new();
-        while !self.is_at(b')') && (operands.is_empty() || self.eat(b',') || self.eat(b':')) {
+        while !self.is_at(b')') {
             operands.push(self.value());
+            if !self.eat(b',') && !self.eat(b':') {
+                break;
+            }
         }
         self.expect(b')');
         let operands = self.arena.alloc_slice_copy(&operands);
