@@ -22,15 +22,27 @@ pub(crate) fn callers(session: &Session, target: Target) -> Answer {
 }
 
 fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
-    let meaning = meaning(session, target);
+    let mut meaning = meaning(session, target);
     if let Some(answer) = trail::record_references(session, target, &meaning, calls_only) {
         return answer;
     }
     let Some(sought) = Sought::new(session, target, &meaning) else {
         return finish(session, Vec::new(), meaning.notes);
     };
+    let name = &sought.description.name;
+    let is_implicit = name.starts_with('~')
+        || name
+            .strip_prefix("operator")
+            .is_some_and(|rest| rest.starts_with(|c: char| !c.is_alphanumeric() && c != '_'));
     let listed = sought.listed_by_rules(session, target, calls_only);
-    let files = if listed.is_some() { Vec::new() } else { sought.files(session, target) };
+    let files = if listed.is_some() {
+        Vec::new()
+    } else if is_implicit {
+        meaning.notes.push(format!("`{name}` is called without being named, so its uses cannot be listed."));
+        Vec::new()
+    } else {
+        sought.files(session, target)
+    };
     let in_time = files.into_par_iter().filter(|_| !session.is_out_of_time());
     let mut occurrences: Vec<Occurrence> =
         in_time.flat_map_iter(|file| sought.occurrences_in(session, &session.visit(file), calls_only)).collect();
@@ -80,7 +92,11 @@ impl Sought {
         let mut sites = HashMap::default();
         for &site in meaning.sites.iter().filter(|_| is_known || matches!(target, Target::Name(_))) {
             if !sites.contains_key(&position(site)) {
-                let group = if is_known { counterparts(session, site, Wanted::All) } else { vec![site] };
+                let group = if is_known && !session.is_out_of_time() {
+                    counterparts(session, site, Wanted::All)
+                } else {
+                    vec![site]
+                };
                 sites.extend(group.into_iter().map(|site| (position(site), site)));
             }
         }
@@ -154,7 +170,10 @@ impl Sought {
                 (Some(_), Some(symbol)) => found.precision = self.judge(&Resolution::settled(document.site(symbol)))?,
                 (Some(best), None) => {
                     let resolution = rules.resolve(name);
-                    let is_open = || resolution.certainty == Certainty::Guess && rules.could_mean(name, best);
+                    let is_open = || match resolution.certainty {
+                        Certainty::Guess => rules.could_mean(name, best),
+                        _ => rules.may_be_replaced_by(name, best),
+                    };
                     found.precision = self.judge(&resolution).or_else(|| is_open().then_some(Precision::Name))?;
                 }
             }
