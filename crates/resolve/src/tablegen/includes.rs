@@ -47,8 +47,10 @@ pub(super) fn locate(session: &Session, includer: &[u8], written: &str) -> Optio
     )
 }
 
-pub(super) fn has_missing_include(session: &Session, document: &Document) -> bool {
-    document.outline.imports().count() > included(session, document.file).len()
+/// Whether the scope of a file is unknown: one of its includes is missing, or it is a fragment that no root includes.
+pub(super) fn is_adrift(session: &Session, document: &Document) -> bool {
+    let found = included(session, document.file).len();
+    found < document.outline.imports().count() || (found == 0 && includers(session, document.file).is_empty())
 }
 
 /// The TableGen files that `key` lists.

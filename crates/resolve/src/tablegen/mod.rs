@@ -107,10 +107,9 @@ impl Rules for TableGenRules<'_> {
             Meaning::Class | Meaning::Multiclass | Meaning::CastString => !is_field,
             _ => false,
         };
-        // With an include missing, as in a file that is not in its tree, nothing can be ruled out.
         let is_in_reach = || {
             !visible_among(self.session, self.document.file, &[site.file]).is_empty()
-                || includes::has_missing_include(self.session, self.document)
+                || includes::is_adrift(self.session, self.document)
         };
         fits && self.is_tablegen(site) && is_in_reach()
     }

@@ -7,7 +7,7 @@ use symtrail_outline::{Role, Span};
 use symtrail_tablegen::{Alias, Category};
 
 use super::back_ends::back_ends;
-use super::cpp::{SUFFIXES, follow_cpp};
+use super::cpp::SUFFIXES;
 use crate::by_name::can_refer;
 use crate::definitions::{describe, finish};
 use crate::rules::{Certainty, Resolution, Site, rules_for};
@@ -174,27 +174,18 @@ impl Search<'_> {
         names.sort_by_key(|(name, _)| name.start);
         let rules = rules_for(self.session, document);
         let mut scanner = Scanner::new(document.language, text);
-        let is_cpp = matches!(document.language, Language::C | Language::Cpp | Language::Cuda);
         let occurrence = |(name, form): (Span, Form)| {
             scanner.reference_at(name.start as usize)?;
             if self.calls_only && rules.is_call(name) != Some(true) {
                 return None;
             }
-            // C++ has a table of its own for the opcodes that all targets share, which its rules would stop at.
-            let generated = (is_cpp && form == Form::Code).then(|| self.generated(document, name)).flatten();
-            let resolution = generated.unwrap_or_else(|| rules.resolve(name));
+            let resolution = rules.resolve(name);
             let sought = resolution.sites.iter().find_map(|site| self.sought.get(site))?;
             let own = if form == Form::Mnemonic { Precision::Name } else { resolution.precision() };
             let (file, offset, precision) = (document.file, name.start, own.max(self.precision));
             Some(Occurrence { file, offset, role: Role::Reference, precision, ..sought.clone() })
         };
         names.into_iter().take_while(|_| !self.session.is_out_of_time()).filter_map(occurrence).collect()
-    }
-
-    /// An unqualified name may be a local, which only the rules know.
-    fn generated(&self, document: &Document, name: Span) -> Option<Resolution> {
-        super::qualifier_before(self.session.text(document), name)?;
-        follow_cpp(self.session, document, name).filter(|resolution| resolution.certainty != Certainty::Guess)
     }
 }
 
