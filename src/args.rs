@@ -170,6 +170,10 @@ pub struct SourceArgs {
     #[arg(long, value_name = "[GLOB=]LABEL")]
     pub encoding: Option<Vec<String>>,
 
+    /// A build folder, whose source files appear under gen/. Remembered; '' clears it
+    #[arg(long, value_name = "DIR")]
+    pub generated: Option<String>,
+
     /// Take sources and options from a TOML file
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,

@@ -22,7 +22,12 @@ pub fn registration(engine: &Engine, args: SourceArgs) -> Result<Registration> {
     let mut registration = Registration {
         sources: args.sources.iter().map(|source| Source::parse(source)).collect(),
         source_roots: args.source_root,
-        options: Options { exclude: args.exclude, encoding: args.encoding, ..Default::default() },
+        options: Options {
+            exclude: args.exclude,
+            encoding: args.encoding,
+            generated: args.generated,
+            ..Default::default()
+        },
         config: args.config.as_deref().map(Config::load).transpose()?.unwrap_or_default(),
     };
     let settings = engine.settings()?;

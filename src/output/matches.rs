@@ -8,7 +8,7 @@ use anstyle::{AnsiColor, Style};
 use bstr::ByteSlice;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde::Serialize;
-use symtrail_engine::{FileMatch, FileRow, LineMatch, Occurrence, Settings, join_relative, os_bytes, path_from_bytes};
+use symtrail_engine::{FileMatch, FileRow, LineMatch, Occurrence, Settings, os_bytes, path_from_bytes};
 
 use super::{Output, printable};
 
@@ -185,10 +185,8 @@ impl<'a> MatchPrinter<'a> {
     /// Relative if the working directory is in the project or above it, and absolute otherwise.
     fn shown_path(&self, project: &str, path: &[u8]) -> Vec<u8> {
         let outside = path_from_bytes(path);
-        let (root, absolute) = match self.settings.root_of(project) {
-            Some(root) => (root, join_relative(root, path)),
-            None => (&*outside, outside.to_path_buf()),
-        };
+        let (root, absolute) =
+            self.settings.on_disk(project, path).unwrap_or_else(|| (&outside, outside.to_path_buf()));
         let here = &self.working_directory;
         let is_near = here.starts_with(root) || (root.starts_with(here) && here.parent().is_some());
         let relative = is_near.then(|| pathdiff::diff_paths(&absolute, here)).flatten();

@@ -97,3 +97,34 @@ fn a_tree_that_is_away_keeps_its_index() {
     fs::remove_file(p.tree.join("a.c")).unwrap();
     assert_eq!(p.search("needle"), NOTHING);
 }
+
+#[test]
+fn a_build_folder_appears_under_gen_wherever_it_lies() {
+    for (build, own) in [("../out", "lib"), ("out", "lib"), ("..", "gen")] {
+        let p = Scratch::new();
+        p.write(format!("{own}/a.c"), "int use = MADE;\n");
+        for name in ["x/made.inc", "x/made.o", "build.ninja", "CMakeFiles/probe.c"] {
+            p.write(format!("{build}/{name}"), "#define MADE 1\n");
+        }
+        p.run(&["index", ".", "--generated", build]).ok();
+        let made = if own == "gen" { "gen-2/x/made.inc:1" } else { "gen/x/made.inc:1" };
+        assert_eq!(p.search("MADE is:generated"), [made], "{build}");
+        assert_eq!(p.places(&["def", &format!("{own}/a.c:1:MADE")]), [made]);
+        assert_eq!(p.run(&["grep", "-l", "MADE", &format!("{build}/x/made.inc")]).out, format!("{build}/x/made.inc\n"));
+        p.write(format!("{build}/x/made.inc"), "#define OTHER 1\n");
+        assert_eq!(p.search("OTHER"), [made]);
+    }
+}
+
+#[test]
+fn a_build_folder_may_go_and_come_back() {
+    let p = Scratch::new();
+    p.write("../out/made.h", "needle\n");
+    p.run(&["index", ".", "--generated", "../out"]).ok();
+    fs::remove_dir_all(p.root.join("out")).unwrap();
+    assert_eq!(p.search("needle"), NOTHING);
+    p.write("../out/again.h", "needle\n");
+    assert_eq!(p.search("needle"), ["gen/again.h:1"]);
+    p.run(&["index", "--generated", ""]).ok();
+    assert_eq!(p.search("needle"), NOTHING);
+}

@@ -99,7 +99,8 @@ impl View {
         } else if self.find_on_disk(project, path)?.1.kind != ItemKind::Text {
             return Err(missing(project, path));
         }
-        let opened = Folder::open(&self.settings.project(project)?.root).and_then(|root| root.open_below(path));
+        let (folder, name) = split_path(path);
+        let opened = self.settings.project(project)?.tree().open(folder).and_then(|folder| folder.open_file(name));
         opened.map(|(file, _)| RawFile::OnDisk(file)).map_err(|error| unavailable(project, path, error))
     }
 

@@ -57,7 +57,7 @@ pub use source::MAX_FILE_BYTES;
 pub use status::{IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
 use symtrail_index::{Cache, Store};
 pub use symtrail_lang::{Language, TokenKind};
-pub use symtrail_platform::{join_relative, os_bytes, path_from_bytes};
+pub use symtrail_platform::{os_bytes, path_from_bytes};
 pub use symtrail_query::{
     Case, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, parse as parse_query,
 };

@@ -17,7 +17,6 @@ pub use paths::{join_relative, os_bytes, path_from_bytes, relative_bytes};
 pub use storage::{Mapped, create_private_folder, map, remove_mapped, replace, sync_folder};
 pub use watch::{Hint, WatchError, Watcher};
 
-use std::fs::File;
 use std::io;
 
 impl Folder {
@@ -25,11 +24,5 @@ impl Folder {
     pub fn descend(&self, path: &[u8]) -> io::Result<Folder> {
         let mut parts = path.split(|byte| *byte == b'/').filter(|part| !part.is_empty());
         parts.try_fold(self.subfolder(b".")?, |folder, part| folder.subfolder(part))
-    }
-
-    /// The regular file at `path` below this folder, reached through no link.
-    pub fn open_below(&self, path: &[u8]) -> io::Result<(File, Metadata)> {
-        let name_at = path.iter().rposition(|byte| *byte == b'/').map_or(0, |slash| slash + 1);
-        self.descend(&path[..name_at])?.open_file(&path[name_at..])
     }
 }

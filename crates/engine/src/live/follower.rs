@@ -195,7 +195,7 @@ impl Follower {
             // Watched first and looked at second, so that no change falls between.
             let needs_watches = matches!(project.phase, Phase::New | Phase::Overtaken);
             if needs_watches && let Some((state, _)) = Notes::find(&self.stored, name, &project.settings) {
-                self.watches.watch_project(name, &project.settings.root, state.catalogue()?)?;
+                self.watches.watch_project(name, &project.settings.tree(), state.catalogue()?)?;
             }
             if project.phase == Phase::Overtaken {
                 project.phase = Phase::Following;
@@ -310,9 +310,10 @@ impl Follower {
                 removed.extend(change.path.ends_with(b"/").then_some(&change.path[..]));
                 continue;
             };
-            let is_known = was_unstored && self.watches.is_watching(survey.name, &project.settings.root, &change.path);
+            let is_known =
+                was_unstored && self.watches.is_watching(survey.name, &project.settings.tree(), &change.path);
             // Something may have appeared in the folder before its watch began.
-            if self.watches.watch_entry(survey.name, &project.settings.root, &change.path, FileInfo::of(record))
+            if self.watches.watch_entry(survey.name, &project.settings.tree(), &change.path, FileInfo::of(record))
                 && !is_known
             {
                 project.due_in(&change.path);

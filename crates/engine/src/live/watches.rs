@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use symtrail_index::Catalogue;
-use symtrail_platform::{Hint, WatchError, Watcher, join_relative};
+use symtrail_platform::{Hint, WatchError, Watcher};
 
 use crate::Result;
 use crate::file_info::{EntryKind, FileInfo};
-use crate::source::rule_files;
+use crate::source::{Tree, rule_files};
 
 /// A project, and a folder in it.
 pub type Place = (String, Vec<u8>);
@@ -37,41 +37,39 @@ impl Watches {
         self.failure.take()
     }
 
-    pub fn is_watching(&self, project: &str, root: &Path, folder: &[u8]) -> bool {
-        self.places
-            .get(&join_relative(root, folder))
-            .is_some_and(|places| places.iter().any(|(name, _)| name == project))
+    pub fn is_watching(&self, project: &str, tree: &Tree, folder: &[u8]) -> bool {
+        self.places.get(&tree.disk_path(folder)).is_some_and(|places| places.iter().any(|(name, _)| name == project))
     }
 
     pub fn places_for(&self, changed: &Path) -> impl Iterator<Item = &Place> {
         changed.ancestors().take(2).filter_map(|path| self.places.get(path)).flatten()
     }
 
-    pub fn watch_project(&mut self, project: &str, root: &Path, catalogue: Catalogue) -> Result<()> {
+    pub fn watch_project(&mut self, project: &str, tree: &Tree, catalogue: Catalogue) -> Result<()> {
         for entry in catalogue.entries(catalogue.positions()) {
             let entry = entry?;
-            self.watch_entry(project, root, entry.path, FileInfo::of(&entry.record));
+            self.watch_entry(project, tree, entry.path, FileInfo::of(&entry.record));
         }
         Ok(())
     }
 
     /// Watches the entry if it is a folder, and returns whether it is. Watching again does no harm, and is needed
     /// when another folder has taken the path.
-    pub fn watch_entry(&mut self, project: &str, root: &Path, path: &[u8], info: FileInfo) -> bool {
+    pub fn watch_entry(&mut self, project: &str, tree: &Tree, path: &[u8], info: FileInfo) -> bool {
         if info.kind != EntryKind::Folder || !self.is_working() {
             return false;
         }
-        let folder = join_relative(root, path);
+        let folder = tree.disk_path(path);
         let place = (project.to_owned(), path.to_vec());
         if info.has_git || path.is_empty() {
             for file in rule_files(&folder) {
                 let holder = file.parent().and_then(|parent| dunce::canonicalize(parent).ok());
                 if let (Some(holder), Some(name)) = (holder, file.file_name()) {
-                    self.watch(root, &holder, holder.join(name), &place);
+                    self.watch(tree.root, &holder, holder.join(name), &place);
                 }
             }
         }
-        self.watch(root, &folder, folder.clone(), &place);
+        self.watch(tree.root, &folder, folder.clone(), &place);
         true
     }
 

@@ -38,13 +38,14 @@ pub struct Config {
 
     /// Relative paths start here.
     #[serde(skip)]
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ProjectConfig {
     path: String,
+    generated: Option<String>,
     exclude: Option<Strings>,
     include: Option<Strings>,
     encoding: Option<Strings>,
@@ -88,7 +89,7 @@ impl Config {
     pub(crate) fn projects(&self) -> impl Iterator<Item = (&str, PathBuf, Options)> {
         self.projects.iter().map(|(name, project)| {
             let own = options([&project.exclude, &project.include, &project.encoding], &project.types, &project.macros);
-            (name.as_str(), self.path(&project.path), own)
+            (name.as_str(), self.path(&project.path), Options { generated: project.generated.clone(), ..own })
         })
     }
 
@@ -116,7 +117,7 @@ fn options(
 ) -> Options {
     let [exclude, include, encoding] = lists.map(|list| list.as_ref().map(|list| list.0.clone()));
     let types = types.as_ref().map(|types| types.iter().map(|(glob, language)| format!("{glob}={language}")).collect());
-    Options { exclude, include, encoding, types, macros: macros.clone() }
+    Options { exclude, include, encoding, types, macros: macros.clone(), ..Options::default() }
 }
 
 /// A list of strings, where one string may stand for a list of one.

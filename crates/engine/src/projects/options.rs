@@ -1,3 +1,4 @@
+use std::path::Path;
 use std::sync::OnceLock;
 
 use encoding_rs::Encoding;
@@ -6,6 +7,7 @@ use symtrail_lang::Language;
 use symtrail_outline::MacroRow;
 use symtrail_query::Globs;
 
+use super::register::expand_home;
 use crate::analysis::Analyser;
 use crate::{Error, Result};
 
@@ -20,9 +22,26 @@ pub struct Options {
     pub types: Option<Vec<String>>,
     /// Macros that define names, besides the built-in ones.
     pub macros: Option<Vec<MacroRow>>,
+    /// A build folder. Once it is remembered, it is absolute.
+    pub generated: Option<String>,
 }
 
 impl Options {
+    pub(crate) fn build_folder(&self) -> Option<&Path> {
+        self.generated.as_deref().filter(|folder| !folder.is_empty()).map(Path::new)
+    }
+
+    /// The same options, with each path found from `folder` and made absolute.
+    pub(crate) fn anchored(&self, folder: &Path) -> Result<Options> {
+        let anchor = |written: &String| {
+            let fault = |cause: &dyn std::fmt::Display| Error::Invalid(format!("cannot use {written}: {cause}"));
+            let path = (!written.is_empty()).then(|| dunce::canonicalize(folder.join(expand_home(written.as_ref()))));
+            let path = path.transpose().map_err(|error| fault(&error))?.unwrap_or_default();
+            path.into_os_string().into_string().map_err(|_| fault(&"its path is not UTF-8"))
+        };
+        Ok(Options { generated: self.generated.as_ref().map(anchor).transpose()?, ..self.clone() })
+    }
+
     /// Every option set to nothing.
     pub(crate) fn cleared() -> Options {
         let none = Some(Vec::new());
@@ -32,6 +51,7 @@ impl Options {
             encoding: none.clone(),
             types: none,
             macros: Some(Vec::new()),
+            generated: Some(String::new()),
         }
     }
 
@@ -55,6 +75,7 @@ impl Options {
             encoding: combine(&self.encoding, &newer.encoding, keeps_old),
             types: combine(&self.types, &newer.types, keeps_old),
             macros: combine(&self.macros, &newer.macros, keeps_old),
+            generated: newer.generated.clone().or(self.generated.clone()),
         }
     }
 }

@@ -59,9 +59,10 @@ impl Registration {
         self.sources.len() + self.source_roots.len() + in_config > 0
     }
 
-    fn apply(&self, settings: &mut Settings) -> Result<Vec<String>> {
-        let config = &self.config;
-        let common = config.options().extended_by(&self.options);
+    /// `index` is the index's own folder, which never becomes a project by itself.
+    fn apply(&self, settings: &mut Settings, index: &Path) -> Result<Vec<String>> {
+        let (config, given) = (&self.config, self.options.anchored(Path::new(""))?);
+        let common = config.options().extended_by(&given);
         FileRules::new(&common)?;
         settings.groups = config.groups().unwrap_or_else(|| settings.groups.clone());
         settings.groups.values().try_for_each(|globs| Globs::new(globs).map(drop))?;
@@ -69,7 +70,7 @@ impl Registration {
         if !self.names_sources() {
             for root in settings.source_roots.clone() {
                 // A source root that is away for now shows as its projects being away.
-                let _ = settings.add_subfolders(&root, false);
+                let _ = settings.add_subfolders(&root, false, index);
             }
             let of_roots = settings.source_roots.iter_mut().map(|root| &mut root.options);
             for options in of_roots.chain(settings.projects.values_mut().map(|project| &mut project.options)) {
@@ -81,8 +82,8 @@ impl Registration {
         // A config file says all there is to say about the sources that it names.
         let whole = Options::cleared().extended_by(&common);
         let mut names = Vec::new();
+        self.sources.iter().try_for_each(|source| settings.refuse_taken_name(source))?;
         for source in &self.sources {
-            settings.refuse_taken_name(source)?;
             names.push(settings.add(source, &common)?);
         }
         let roots = self.source_roots.iter().map(|root| (root.clone(), &common));
@@ -92,11 +93,14 @@ impl Registration {
             settings.add(&source, &Options::default())?;
             in_config.push((
                 source,
-                Options::cleared().extended_by(&config.options()).extended_by(&own).extended_by(&self.options),
+                Options::cleared()
+                    .extended_by(&config.options())
+                    .extended_by(&own.anchored(&config.folder)?)
+                    .extended_by(&given),
             ));
         }
         for (root, options) in roots.chain(config.source_roots().map(|root| (root, &whole))) {
-            names.extend(settings.add_source_root(&root, options)?);
+            names.extend(settings.add_source_root(&root, options, index)?);
         }
         // Last, so that a project's own table wins over the source root that it lies in.
         for (source, options) in in_config {
@@ -112,10 +116,15 @@ impl Engine {
     /// Remembers the sources and options, and returns the projects that they name. It reads no files.
     pub fn register(&self, registration: &Registration) -> Result<Vec<String>> {
         // Tried on a copy first, so that a mistake creates nothing and a run that changes nothing needs no write access.
+        let index = || dunce::canonicalize(self.folder()).unwrap_or_default();
         let stored = self.settings()?;
         let mut settings = stored.clone();
-        let names = registration.apply(&mut settings)?;
-        if settings == stored { Ok(names) } else { self.store.edit_settings(|settings| registration.apply(settings)) }
+        let names = registration.apply(&mut settings, &index())?;
+        if settings == stored {
+            Ok(names)
+        } else {
+            self.store.edit_settings(|settings| registration.apply(settings, &index()))
+        }
     }
 
     pub fn remove(&self, names: &[String], progress: &Progress) -> Result<()> {
@@ -184,23 +193,24 @@ impl Settings {
         [own.clone()].into_iter().chain(numbered).find(|name| !self.projects.contains_key(name)).unwrap_or_default()
     }
 
-    fn add_source_root(&mut self, path: &Path, options: &Options) -> Result<Vec<String>> {
+    fn add_source_root(&mut self, path: &Path, options: &Options, index: &Path) -> Result<Vec<String>> {
         let path = existing_folder(path)?;
         let known = self.source_roots.iter().position(|root| root.path == path);
         let remembered = known.map(|at| self.source_roots.remove(at).options).unwrap_or_default();
         let root = SourceRoot { path, options: remembered.replaced_by(options), removed: Default::default() };
-        let names = self.add_subfolders(&root, true)?;
+        let names = self.add_subfolders(&root, true, index)?;
         self.source_roots.insert(known.unwrap_or(self.source_roots.len()), root);
         Ok(names)
     }
 
-    fn add_subfolders(&mut self, root: &SourceRoot, update_known: bool) -> Result<Vec<String>> {
+    fn add_subfolders(&mut self, root: &SourceRoot, update_known: bool, index: &Path) -> Result<Vec<String>> {
         let entries = std::fs::read_dir(&root.path).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
         let mut folders: Vec<_> =
             entries.map_err(|error| cannot_use(&root.path, &error))?.iter().map(|entry| entry.path()).collect();
         folders.retain(|path| {
             path.is_dir() && !path.file_name().is_some_and(|name| is_version_control_name(&os_bytes(name)))
         });
+        folders.retain(|folder| folder != index);
         folders.sort();
         let mut names = Vec::new();
         for folder in folders {

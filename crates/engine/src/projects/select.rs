@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use symtrail_platform::{os_bytes, relative_bytes};
+use symtrail_platform::os_bytes;
 use symtrail_query::Globs;
 
 use super::ProjectSettings;
@@ -70,7 +70,7 @@ impl Settings {
     pub fn locate_on_disk(&self, path: &Path, among: &[String]) -> Option<Location> {
         let path = dunce::canonicalize(path).ok()?;
         let holders = among.iter().filter_map(|name| {
-            let path = relative_bytes(&self.projects.get(name)?.root, &path)?;
+            let path = self.projects.get(name)?.tree().project_path(&path)?;
             Some(Location { project: name.clone(), path })
         });
         holders.min_by_key(|location| location.path.len())
@@ -93,7 +93,8 @@ impl Settings {
         enclosing_work_tree(&dunce::canonicalize(path).ok()?).filter(|tree| Some(tree) != home.as_ref())
     }
 
-    pub fn root_of(&self, project: &str) -> Option<&Path> {
-        self.projects.get(project).map(|project| project.root.as_path())
+    /// A project's root, and where one of its files lies on disk.
+    pub fn on_disk(&self, project: &str, path: &[u8]) -> Option<(&Path, PathBuf)> {
+        self.projects.get(project).map(|project| (project.root.as_path(), project.tree().disk_path(path)))
     }
 }

@@ -5,15 +5,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use symtrail_platform::{FileKind, Folder, Metadata, join_relative, relative_bytes};
+use symtrail_lang::Language;
+use symtrail_platform::{FileKind, Folder, Metadata};
 
 use super::git_rules::{GitRules, is_version_control_name};
-use super::split_path;
+use super::{Tree, split_path};
 use crate::Result;
 use crate::projects::{FileRules, ProjectSettings};
 
 pub struct Lister<'a> {
-    pub root: &'a Path,
+    pub tree: Tree<'a>,
     pub rules: FileRules,
     /// The index's own folder, if it lies in the tree.
     index: Option<Vec<u8>>,
@@ -34,8 +35,9 @@ pub struct Listing {
 
 impl<'a> Lister<'a> {
     pub fn new(project: &'a ProjectSettings, index: &Path) -> Result<Lister<'a>> {
-        let index = dunce::canonicalize(index).ok().and_then(|index| relative_bytes(&project.root, &index));
-        Ok(Lister { root: &project.root, rules: FileRules::new(&project.options)?, index })
+        let tree = project.tree();
+        let index = dunce::canonicalize(index).ok().and_then(|index| tree.project_path(&index));
+        Ok(Lister { tree, rules: FileRules::new(&project.options)?, index })
     }
 
     /// The git rules in the folder at `path`, given those of its parent.
@@ -46,9 +48,12 @@ impl<'a> Lister<'a> {
         (has_git, has_gitignore): (bool, bool),
     ) -> Option<Arc<GitRules>> {
         if path.is_empty() {
-            return GitRules::in_folder(self.root);
+            return GitRules::in_folder(self.tree.root);
         }
-        let own = has_git.then(|| GitRules::at_top(&join_relative(self.root, path))).flatten();
+        if self.tree.is_built(path) {
+            return None;
+        }
+        let own = has_git.then(|| GitRules::at_top(&self.tree.disk_path(path))).flatten();
         own.or_else(|| Some(parent?.below(split_path(path).1, has_gitignore)))
     }
 
@@ -59,12 +64,15 @@ impl<'a> Lister<'a> {
 
     pub fn judge(&self, folder: &Folder, path: &[u8], names: Vec<Vec<u8>>, git: Option<&Arc<GitRules>>) -> Listing {
         let mut listing = Listing { entries: Vec::new(), doubt: None };
+        let is_built = self.tree.is_built(path);
         for name in names {
             let metadata = folder.metadata_of(&name);
             let is_folder = metadata.as_ref().is_ok_and(|metadata| metadata.kind == FileKind::Folder);
             let full_path = [path, &name].concat();
             let is_gone = metadata.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound);
-            if is_gone || name == b".git" || self.index.as_ref() == Some(&full_path) {
+            let is_passed_over =
+                self.tree.build_name().is_some() && !self.is_in_its_place(&full_path, is_folder, is_built);
+            if is_gone || is_passed_over || name == b".git" || self.index.as_ref() == Some(&full_path) {
                 continue;
             }
             let is_ignored = || match git {
@@ -81,9 +89,20 @@ impl<'a> Lister<'a> {
         listing
     }
 
+    /// Of a build folder, only the source files count, and only under `gen/`, even if it lies in the tree.
+    fn is_in_its_place(&self, path: &[u8], is_folder: bool, is_built: bool) -> bool {
+        let is_at_home = self.tree.project_path(&self.tree.disk_path(path)).as_deref() == Some(path);
+        match (is_built, is_folder) {
+            (true, true) => is_at_home && split_path(path).1 != b"CMakeFiles",
+            (true, false) => self.rules.language(path).is_some() || is_built_source(path),
+            (false, true) => true,
+            (false, false) => is_at_home || !is_built_source(path),
+        }
+    }
+
     /// Opens one folder of a project that has no catalogue yet, and lists it. `None` if it is not in the project.
     pub fn list_alone(&self, path: &[u8]) -> io::Result<Option<(Folder, Listing)>> {
-        let mut folder = Folder::open(self.root)?;
+        let mut folder = Folder::open(self.tree.root)?;
         let mut git = None;
         let mut reached = 0;
         loop {
@@ -102,4 +121,14 @@ impl<'a> Lister<'a> {
             reached += next.len() + 1;
         }
     }
+}
+
+/// What a build writes for a compiler to read, as opposed to its own scripts, logs and objects.
+fn is_built_source(path: &[u8]) -> bool {
+    use Language::*;
+    let is_fragment = [".inc", ".def", ".gen"].iter().any(|ending| path.ends_with(ending.as_bytes()));
+    let language = Language::detect(path, "");
+    is_fragment
+        || matches!(language, C | Cpp | ObjectiveC | Cuda | TableGen | Rust | Go | Java | Kotlin | CSharp)
+        || matches!(language, Python | JavaScript | TypeScript)
 }

@@ -121,7 +121,7 @@ pub fn look(
     must_read: &(dyn Fn(&[u8]) -> bool + Sync),
 ) -> Result<io::Result<Findings>> {
     let look = Look { lister, catalogue, must_read, now: SystemTime::now() };
-    let root = match Folder::open(lister.root) {
+    let root = match Folder::open(lister.tree.root) {
         Ok(root) => root,
         Err(error) => return Ok(Err(error)),
     };
@@ -181,6 +181,10 @@ impl<'a> Look<'a> {
                 let old = stored.remove(&name[..]);
                 self.compare(&folder, &[path, &name[..]].concat(), verdict, old, &mut findings, &mut subfolders)?;
             }
+            if let Some(name) = self.lister.tree.build_name().filter(|_| path.is_empty()) {
+                let old = stored.extract_if(|_, (old, _)| old.path == [name, b"/"].concat()).next();
+                subfolders.push(([name, b"/"].concat(), old.map(|(_, old)| old)));
+            }
             stored.values().try_for_each(|gone| self.remove(gone, &mut findings))?;
         } else {
             for child in stored {
@@ -220,6 +224,7 @@ impl<'a> Look<'a> {
             };
             let opened = match visit.depth {
                 MAX_DEPTH => Err(io::Error::other(format!("it is more than {MAX_DEPTH} folders deep"))),
+                0 => self.lister.tree.open(&path),
                 _ => folder.subfolder(name),
             };
             self.visit(opened, Visit { path, old, parent_git: git.as_ref(), must_list, focus, depth: visit.depth + 1 })
@@ -273,13 +278,15 @@ impl<'a> Look<'a> {
     /// Records a folder that cannot be opened or listed. What it held is no longer known.
     fn close_off(&self, visit: &Visit, stored: &[Stored], error: &io::Error) -> Result<Findings> {
         let mut findings = Findings::default();
-        if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) {
+        let is_gone = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+        // A build folder keeps its entry, since nothing in the root changes when it comes back.
+        if is_gone && !self.lister.tree.is_build_folder(&visit.path) {
             visit.old.iter().try_for_each(|gone| self.remove(gone, &mut findings))?;
             return Ok(findings);
         }
         stored.iter().try_for_each(|child| self.remove(child, &mut findings))?;
         let record =
-            Record { attributes: FileInfo::new(EntryKind::Folder).bits(), is_noted: true, ..Record::default() };
+            Record { attributes: FileInfo::new(EntryKind::Folder).bits(), is_noted: !is_gone, ..Record::default() };
         findings.put(Entry { path: &visit.path, detail: error.to_string().as_bytes(), record }, visit.old.as_ref());
         Ok(findings)
     }

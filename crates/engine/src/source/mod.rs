@@ -5,12 +5,14 @@ mod lister;
 mod look;
 mod read;
 mod repository;
+mod tree;
 
 pub use git_rules::{is_version_control_name, rule_files};
 pub use lister::{Lister, Verdict};
 pub use look::{Findings, Focus, look};
 pub use read::{FileToRead, LoadedText, MAX_FILE_BYTES, TreeReader, load_text};
 pub use repository::enclosing_work_tree;
+pub use tree::Tree;
 
 /// The folder that holds `path`, with its `/`, and the last part of `path`, without one.
 pub fn split_path(path: &[u8]) -> (&[u8], &[u8]) {

@@ -66,7 +66,7 @@ impl<'a> TreeReader<'a> {
             language: set_language.unwrap_or_else(|| Language::detect(path, text)),
             has_set_language: set_language.is_some(),
             is_test: symtrail_lang::is_test(path),
-            is_generated: symtrail_lang::is_generated(path, text),
+            is_generated: self.lister.tree.is_built(path) || symtrail_lang::is_generated(path, text),
             ..FileInfo::new(EntryKind::Binary)
         };
         let mut detail = Vec::new();
@@ -96,7 +96,7 @@ impl<'a> TreeReader<'a> {
         let (parent, name) = split_path(path);
         let folder = match self.folder.take() {
             Some((last, folder)) if last == parent => folder,
-            _ => Folder::open(self.lister.root)?.descend(parent)?,
+            _ => self.lister.tree.open(parent)?,
         };
         self.folder.insert((parent, folder)).1.open_file(name)
     }
