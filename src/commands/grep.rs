@@ -53,6 +53,7 @@ pub fn grep(engine: &Engine, args: GrepArgs, output: &mut Output) -> Result<Outc
         lines_before: context(args.before_context),
         lines_after: context(args.after_context),
         output: match layout {
+            Layout::Counts if args.only_matching => GrepOutput::MatchCount,
             Layout::Paths | Layout::Counts => GrepOutput::Count,
             Layout::Lines if !output.is_coloured => GrepOutput::Lines,
             _ => GrepOutput::Matches,

@@ -84,3 +84,22 @@ fn the_site_follows_git_and_never_shows_an_ignored_file() {
     p.git(&["add", "-f", ".env"]);
     eventually(|| server.found("needle"), [".env"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn odd_patterns_mean_what_they_mean_to_git() {
+    let p = repository(&["a{b}", "x{y", "q]r", "wb", "w-"].map(|name| (name, "needle")));
+    p.write(".gitignore", "a\\{b\\}\nx[{]y\nq[\\]]r\nw[a\\-c]\n");
+    assert_eq!(files(&p), ["wb"]);
+}
+
+#[test]
+fn ignored_files_stay_out_when_the_repository_is_away() {
+    let p = Scratch::indexed(&[
+        (".git", "gitdir: ../moved\n"),
+        (".gitignore", ".env\n"),
+        (".env", "needle"),
+        ("a", "needle"),
+    ]);
+    assert_eq!(files(&p), ["a"]);
+}

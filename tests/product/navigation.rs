@@ -72,11 +72,21 @@ fn queries_know_definitions_and_their_kinds() {
     ]);
     assert_eq!(p.search("defs:boil"), ["include/pot.h:5", "src/cook.cpp:2"]);
     assert_eq!(p.search("defs:Pot::boil"), ["src/cook.cpp:2"]);
+    assert_eq!(
+        (p.search("defs:Urn::*"), p.search("defs:Urn.boil")),
+        (vec!["include/pot.h:5".into()], vec!["include/pot.h:5".into()])
+    );
+    assert_eq!(
+        [p.search("defs:pot::boil"), p.search("defs:boil in:comment"), p.search("kind:function -Temper")],
+        [NOTHING; 3]
+    );
     assert_eq!(p.search("defs:sys_n*"), ["a.c:3"]);
     assert_eq!(p.search("defs:temper"), NOTHING);
     assert_eq!(p.search("emp kind:struct"), ["include/pot.h:7"]);
     assert_eq!(p.search("kind:struct|function path:*.h"), ["include/pot.h:1", "include/pot.h:4", "include/pot.h:7"]);
     assert_eq!(p.places(&["search", "-l", "Temper"]), ["include/pot.h", "b.py", "a.c", "src/cook.cpp"]);
+    p.write("Makefile", "pot.o: pot.c\n");
+    assert_eq!([p.search("defs:pot.o"), p.search("defs:pot.*")], [["Makefile:1"]; 2]);
     let rows = p.rows(&["search", "boil path:cook"]);
     assert_eq!(
         [&rows[0]["defines"], &rows[0]["enclosing"], &rows[1]["enclosing"]],

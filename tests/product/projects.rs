@@ -128,3 +128,21 @@ fn a_build_folder_may_go_and_come_back() {
     p.run(&["index", "--generated", ""]).ok();
     assert_eq!(p.search("needle"), NOTHING);
 }
+
+#[test]
+fn a_folder_of_other_files_is_not_taken_for_a_damaged_index() {
+    let p = Scratch::new();
+    p.write("../index/manifest", "mine");
+    p.run(&["index", "."]).fails_with("manifest is not part of an index");
+    assert_eq!(fs::read_to_string(p.index.join("manifest")).unwrap(), "mine");
+}
+
+#[test]
+fn an_index_in_a_source_root_is_no_project_and_namesakes_take_numbers() {
+    let p = Scratch::new();
+    p.write_all(&[("a/lib/x.c", "needle"), ("b/lib/x.c", "needle")]);
+    p.run(&["index", "--source-root", ".."]).ok();
+    p.run(&["index", "a/lib", "b/lib"]).ok();
+    p.run(&["index"]).ok();
+    assert_eq!(p.rows(&["status"]).iter().map(|row| row["project"].clone()).collect::<Vec<_>>(), ["lib", "lib-2", "p"]);
+}

@@ -88,3 +88,12 @@ fn a_search_past_its_time_limit_says_that_it_is_incomplete() {
     p.run(&["search", "--timeout", "0.000000001", "needle"]).fails_with("stopped at its time limit");
     p.run(&["grep", "--timeout", "0.000000001", "needle"]).fails_with("stopped at its time limit");
 }
+
+/// Quadratic work on this line would run into the time limit.
+#[test]
+fn refused_matches_in_one_long_token_are_passed_over_at_once() {
+    let p = Scratch::indexed(&[("a.c", &format!("char *k = \"{}\", ab; // ab\n", "ab".repeat(200_000)))]);
+    for (query, column) in [("refs:a*", 400_015), ("/[ab]{2,}/ in:comment", 400_022)] {
+        assert_eq!(p.rows(&["search", query])[0]["column"], column, "{query}");
+    }
+}

@@ -25,6 +25,7 @@ fn pages_link_to_each_other_under_the_base_path() {
     assert_eq!(more.body.matches("<b>tok</b>").count(), 12);
     server.get("/source/search?full=TWO&path=a.c").has("<b>two</b>");
     assert!(server.get("/source/download/p/src/a.c").headers.contains("attachment; filename=\"a.c\""));
+    assert_eq!(server.get("/source/raw/p/src/a.c?r=abc123").status, 404);
     assert_eq!(server.get("/source/assets/site.css").status, 200);
 }
 

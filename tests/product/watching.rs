@@ -86,3 +86,12 @@ fn an_interrupt_stops_the_server_cleanly() {
     Ran::of(p.program("kill").args(["-INT", &server.process.id().to_string()])).ok();
     assert_eq!(server.process.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn an_index_that_is_deleted_under_a_server_is_made_again() {
+    let p = Scratch::indexed(&[("a.c", "needle\n")]);
+    let server = p.serve(&[]).settled();
+    fs::rename(&p.index, p.root.join("deleted")).unwrap();
+    eventually(|| p.index.join("tables").exists(), true);
+    eventually(|| server.found("needle"), ["a.c"]);
+}

@@ -17,6 +17,8 @@ pub enum Error {
     NewerFormat { path: PathBuf, found: u32 },
     #[error("cannot use {}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
+    #[error("{} is not part of an index; name another folder for the index", .0.display())]
+    Foreign(PathBuf),
     #[error("interrupted")]
     Interrupted,
 }

@@ -17,6 +17,8 @@ use crate::table::TableWriter;
 use crate::{Damage, Error, Result, Snapshot, sealed};
 
 const MANIFEST: &str = "manifest";
+const WRITE_LOCK: &str = "write.lock";
+const SETTINGS_LOCK: &str = "settings.lock";
 const SETTINGS: [&str; 2] = ["settings", "settings.copy"];
 
 #[derive(Clone, Debug)]
@@ -67,17 +69,18 @@ impl Store {
     }
 
     pub fn lock(&self) -> Result<WriteLock> {
-        let path = self.lock_path("write.lock")?;
+        let path = self.lock_path(WRITE_LOCK)?;
         Ok(WriteLock { store: self.clone(), _lock: Lock::wait(&path).at(&path)? })
     }
 
     /// `None` if another writer is at work.
     pub fn try_lock(&self) -> Result<Option<WriteLock>> {
-        let path = self.lock_path("write.lock")?;
+        let path = self.lock_path(WRITE_LOCK)?;
         Ok(Lock::attempt(&path).at(&path)?.map(|lock| WriteLock { store: self.clone(), _lock: lock }))
     }
 
     pub fn settings<T: DeserializeOwned + Default>(&self) -> Result<T> {
+        self.refuse_foreign_files()?;
         let mut damage = None;
         for name in SETTINGS {
             match sealed::read(&self.folder.join(name)) {
@@ -104,7 +107,7 @@ impl Store {
         T: Serialize + DeserializeOwned + Default + PartialEq,
         E: From<Error>,
     {
-        let path = self.lock_path("settings.lock")?;
+        let path = self.lock_path(SETTINGS_LOCK)?;
         let _lock = Lock::wait(&path).at(&path)?;
         let mut settings: T = self.settings()?;
         let outcome = edit(&mut settings)?;
@@ -163,7 +166,23 @@ impl Store {
         self.folder.join("tables")
     }
 
-    fn has_settings(&self) -> bool {
+    /// Someone's own `manifest` must not be taken for a damaged one, and repaired. An index has its locks before
+    /// anything else, and a copy that lacks them has a sealed file.
+    fn refuse_foreign_files(&self) -> Result<()> {
+        let paths = |names: &[&str]| names.iter().map(|name| self.folder.join(name)).collect::<Vec<_>>();
+        let is_sealed =
+            |path: &PathBuf| !matches!(sealed::read::<serde_json::Value>(path), Ok(None) | Err(Error::Damaged(_)));
+        let sealed = paths(&[MANIFEST, SETTINGS[0], SETTINGS[1]]);
+        if paths(&[SETTINGS_LOCK, WRITE_LOCK]).iter().any(|lock| lock.exists()) || sealed.iter().any(is_sealed) {
+            return Ok(());
+        }
+        let drafts = sealed.iter().map(|path| path.with_added_extension("new"));
+        let mut ours = sealed.iter().cloned().chain(drafts).chain(paths(&["tables", "cache"]));
+        ours.find(|path| path.exists()).map_or(Ok(()), |path| Err(Error::Foreign(path)))
+    }
+
+    /// Whether anything has ever been registered.
+    pub fn has_settings(&self) -> bool {
         SETTINGS.iter().any(|name| self.folder.join(name).exists())
     }
 

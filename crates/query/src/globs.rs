@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use bstr::ByteSlice;
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -42,17 +40,20 @@ impl Globs {
         !self.is_empty() && self.0.matched_path_or_any_parents(path.to_path_lossy(), false).is_ignore()
     }
 
-    /// Whether a search with these `-g` globs reads the file. Nothing under a negated folder is read.
-    pub fn selects(&self, path: &[u8]) -> bool {
+    /// Whether a search with these `-g` globs reads the file, or `None` if they leave it open. Nothing under a negated
+    /// folder is read, unless the folder lies within the first `named` bytes of the path.
+    pub fn selects(&self, path: &[u8], named: usize) -> Option<bool> {
         if self.is_empty() {
-            return true;
+            return None;
         }
-        let path = path.to_path_lossy();
-        let is_negated = |folder: &Path| !folder.as_os_str().is_empty() && self.0.matched(folder, true).is_whitelist();
-        let is_named = match self.0.matched(&path, false) {
-            Match::None => self.0.num_ignores() == 0,
-            found => found.is_ignore(),
-        };
-        is_named && (self.0.num_whitelists() == 0 || !path.ancestors().skip(1).any(is_negated))
+        let mut folders =
+            memchr::memchr_iter(b'/', path).filter(|end| *end > named).map(|end| path[..end].to_path_lossy());
+        if self.0.num_whitelists() > 0 && folders.any(|folder| self.0.matched(folder, true).is_whitelist()) {
+            return Some(false);
+        }
+        match self.0.matched(path.to_path_lossy(), false) {
+            Match::None => (self.0.num_ignores() > 0).then_some(false),
+            found => Some(found.is_ignore()),
+        }
     }
 }

@@ -115,9 +115,7 @@ impl Parser<'_> {
                 parts.extend(self.operand(field, false, &mut modifiers)?);
             }
             // With nothing else to narrow, `kind:class` asks for every class.
-            if !modifiers.kinds.is_any()
-                && !parts.iter().any(|part| part.has_leaf(|leaf| matches!(leaf, Query::Text(_))))
-            {
+            if !modifiers.kinds.is_any() && !parts.iter().any(asks_for_text) {
                 let every = TextTerm::new(TextField::Definition, Value::Bare("*".into()));
                 parts.push(Query::Text(TextTerm { kinds: std::mem::take(&mut modifiers.kinds), ..every }));
             }
@@ -191,6 +189,13 @@ impl Parser<'_> {
         let (_, span) = &self.tokens[self.next.min(self.tokens.len() - 1)];
         let message = "something to search for is missing here; put a word in quotes to search for it as text";
         QueryError::at(message, self.text, span.clone())
+    }
+}
+
+fn asks_for_text(query: &Query) -> bool {
+    match query {
+        Query::And(parts) | Query::Or(parts) => parts.iter().any(asks_for_text),
+        leaf => matches!(leaf, Query::Text(_)),
     }
 }
 

@@ -33,7 +33,8 @@ impl Pattern {
         if !options.multiline && spells_line_feed(&hir) {
             return Err(QueryError::new("the pattern holds a line end; add -U to match across lines"));
         }
-        Pattern::compile(hir, options.multiline)
+        let spans_lines = options.multiline && looks_past_its_line(&hir);
+        Pattern::compile(hir, spans_lines)
     }
 
     /// A pattern that spans lines only if it names a line end.
@@ -74,6 +75,14 @@ impl Pattern {
             Searcher::Regex(_) if from > text.len() => None,
             Searcher::Regex(regex) => regex.search(&Input::new(text).range(from..)).map(|found| found.range()),
         }
+    }
+}
+
+/// Whether keeping the regex within one line would change it.
+fn looks_past_its_line(hir: &Hir) -> bool {
+    match hir.kind() {
+        HirKind::Class(_) | HirKind::Look(_) => within_one_line(hir.clone()) != *hir,
+        kind => (kind.subs().is_empty() && spells_line_feed(hir)) || kind.subs().iter().any(looks_past_its_line),
     }
 }
 

@@ -105,14 +105,10 @@ impl fmt::Display for Value {
 
 impl Query {
     pub fn names_a_project(&self) -> bool {
-        self.has_leaf(|leaf| matches!(leaf, Query::Project(_)))
-    }
-
-    pub(crate) fn has_leaf(&self, is_it: fn(&Query) -> bool) -> bool {
         match self {
-            Query::And(parts) | Query::Or(parts) => parts.iter().any(|part| part.has_leaf(is_it)),
-            Query::Not(inner) => inner.has_leaf(is_it),
-            leaf => is_it(leaf),
+            Query::And(parts) | Query::Or(parts) => parts.iter().any(Query::names_a_project),
+            Query::Not(inner) => inner.names_a_project(),
+            leaf => matches!(leaf, Query::Project(_)),
         }
     }
 

@@ -27,6 +27,8 @@ fn queries_are_read_as_printed() {
         ("a OR b case:yes", "(a case:yes) OR (b case:yes)"),
         ("(a in:comment) b -in:string", "(a in:comment) (b in:code|comment)"),
         ("x -is:test", "x -is:test"),
+        ("sym:a kind:class,struct", "defs:a kind:class|struct"),
+        ("kind:class -a", "-a (defs:* kind:class)"),
         ("a\u{a0}b\r\n", "a b"),
     ] {
         let query = parse(typed).unwrap().query;

@@ -50,6 +50,11 @@ impl<'a> Request<'a> {
 
     /// What follows the name of the page, as in `/xref/PROJECT/PATH`.
     pub fn location(&self) -> Result<Location, Failure> {
+        if let Some(revision) = self.parameter("r") {
+            return Err(Failure::not_found(format!(
+                "there is no revision {revision}; only the working tree is served"
+            )));
+        }
         let path: Vec<u8> = percent_decode_str(&self.uri.path()[self.site.base.len()..]).collect();
         let mut parts = path.split_str("/").filter(|part| !part.is_empty()).skip(1);
         let project = parts.next().ok_or_else(|| Failure::not_found("the address names no project"))?;
@@ -59,7 +64,7 @@ impl<'a> Request<'a> {
     /// The projects as they were named. None means all.
     pub fn project_names(&self) -> Vec<&str> {
         let lists = self.parameters.iter().filter(|(key, _)| key == "project" || key == "group");
-        lists.flat_map(|(_, list)| list.split(',')).map(str::trim).collect()
+        lists.flat_map(|(_, list)| list.split(',')).map(str::trim).filter(|name| !name.is_empty()).collect()
     }
 
     pub fn projects(&self) -> Result<Vec<String>, Failure> {
@@ -78,7 +83,11 @@ impl<'a> Request<'a> {
         let fields: Vec<String> = fields.collect();
         match self.parameter("query") {
             Some(typed) if fields.is_empty() => typed.to_owned(),
-            Some(typed) => format!("( {typed} ) {}", fields.join(" ")),
+            // Read alone first, since a query of nothing but `-words` is text.
+            Some(typed) => {
+                let typed = parse_query(typed).map_or_else(|_| typed.to_owned(), |parsed| parsed.query.to_string());
+                format!("( {typed} ) {}", fields.join(" "))
+            }
             None => fields.join(" "),
         }
     }

@@ -229,6 +229,15 @@ impl Follower {
         if stamps == self.store_stamps {
             return Ok(false);
         }
+        // Someone has cleared the cache folder. The projects are indexed again.
+        if !self.engine.store.has_settings() && !self.settings.projects.is_empty() {
+            self.engine.store.edit_settings(|settings: &mut Settings| {
+                settings.clone_from(&self.settings);
+                Ok::<_, crate::Error>(())
+            })?;
+            self.projects.clear();
+            self.events.push(LiveEvent::Warning("the index was deleted, and is being made again".to_owned()));
+        }
         // If the settings cannot be read, nothing is served.
         let settings = self.engine.settings().inspect_err(|_| self.settings = Settings::default())?;
         self.settings = settings.restricted_to(self.only.as_ref().unwrap_or(&settings.project_names()));

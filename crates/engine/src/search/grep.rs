@@ -44,6 +44,8 @@ pub struct GrepRequest {
 pub enum GrepOutput {
     /// No lines, and their number in `more_lines`. Across lines, it is the number of matches.
     Count,
+    /// As `Count`, and always of matches.
+    MatchCount,
     /// The lines, with only the first match of each.
     Lines,
     Matches,
@@ -99,7 +101,9 @@ impl<'a> Grep<'a> {
     fn file(&self, file: &File<'a>, reader: &mut Reader<'a>) -> Result<Option<FileMatch>> {
         let GrepRequest { max_lines, lines_before, lines_after, output, .. } = *self.request;
         let spans_lines = self.finder.pattern.spans_lines();
-        let mut collector = LineCollector::keeping(if output == GrepOutput::Count { 0 } else { usize::MAX }, []);
+        let is_count = matches!(output, GrepOutput::Count | GrepOutput::MatchCount);
+        let counts_matches = output == GrepOutput::MatchCount || (is_count && spans_lines);
+        let mut collector = LineCollector::keeping(if is_count { 0 } else { usize::MAX }, []);
         let (mut spans, mut count) = (Vec::new(), 0);
         let (probe, deadline) =
             (Probe::Text { finder: self.finder, admitted: self.candidates.blocks(file), on: None }, reader.deadline);
@@ -108,8 +112,7 @@ impl<'a> Grep<'a> {
             // Where the lines that are counted so far end.
             let mut counted_to = None;
             let flow = probe.find_in(stretch, file.info.language, deadline, |text, span| {
-                let is_new =
-                    counted_to.is_none_or(|end| span.start > end) || (spans_lines && output == GrepOutput::Count);
+                let is_new = counted_to.is_none_or(|end| span.start > end) || counts_matches;
                 if is_new && count == max_lines {
                     return ControlFlow::Break(());
                 }
@@ -119,7 +122,11 @@ impl<'a> Grep<'a> {
                     counted_to.filter(|end| last_byte <= *end).unwrap_or_else(|| line_end(text.as_bytes(), last_byte));
                 counted_to = Some(end);
                 spans.push(span);
-                ControlFlow::Continue(if output == GrepOutput::Matches || spans_lines { 0 } else { end + 1 })
+                ControlFlow::Continue(if output == GrepOutput::Matches || counts_matches || spans_lines {
+                    0
+                } else {
+                    end + 1
+                })
             })?;
             collector.add(stretch, &spans);
             Ok(if count == max_lines { ControlFlow::Break(()) } else { flow })
@@ -128,7 +135,7 @@ impl<'a> Grep<'a> {
         if !lines.is_empty() && (lines_before, lines_after) != (0, 0) {
             lines = with_context(lines, &reader.whole_text(file)?, lines_before, lines_after);
         }
-        Ok((count > 0).then(|| file.with_lines(lines, if output == GrepOutput::Count { count } else { 0 })))
+        Ok((count > 0).then(|| file.with_lines(lines, if is_count { count } else { 0 })))
     }
 }
 
@@ -147,21 +154,19 @@ impl<'a> Filter<'a> {
     }
 
     fn admits(&self, file: &File) -> bool {
+        let (path, places) = (file.entry.path, self.request.within.iter());
+        // As in ripgrep, what is named outright is not itself filtered, and a glob that names a file outranks types.
+        let named = places.filter(|place| place.project == file.project.name && place.overlaps(path));
+        let named = named.map(|place| place.path.len()).max().unwrap_or(0);
         let base = self.request.globs_base.as_ref().filter(|base| base.project == file.project.name);
-        let from_base = base.and_then(|base| file.entry.path.strip_prefix(&base.path[..])?.strip_prefix(b"/"));
+        let from_base = base.and_then(|base| path.strip_prefix(&base.path[..])?.strip_prefix(b"/")).unwrap_or(path);
         let is_of = |types: &[FileType]| types.iter().any(|file_type| file_type.has(file));
-        let is_selected = || {
-            self.globs.selects(from_base.unwrap_or(file.entry.path))
-                && (self.types.is_empty() || is_of(&self.types))
-                && !is_of(&self.excluded_types)
-        };
-        // As in ripgrep, a file that is named outright is always searched.
-        is_selected()
+        let has_wanted_type = || (self.types.is_empty() || is_of(&self.types)) && !is_of(&self.excluded_types);
+        named == path.len()
             || self
-                .request
-                .within
-                .iter()
-                .any(|place| place.project == file.project.name && place.path == file.entry.path)
+                .globs
+                .selects(from_base, named.saturating_sub(path.len() - from_base.len()))
+                .unwrap_or_else(has_wanted_type)
     }
 
     fn overlaps(&self, file: &File) -> bool {

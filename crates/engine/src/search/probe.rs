@@ -169,23 +169,29 @@ impl Finder<'_> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// What counts as the match, if anything does, and where to go on from.
+    /// What counts as the match, if anything does, and where to go on from. Trying again from each character of a
+    /// refused match would take quadratic time, so that is the first place in it where another could be taken.
     fn judge(&self, scanner: &mut Scanner, text: &str, found: Range<usize>) -> (Option<Range<usize>>, usize) {
-        let is_in_context = self.contexts == Contexts::ANY
-            || match scanner.context_at(found.start) {
-                Context::Code => self.contexts.code,
-                Context::Comment => self.contexts.comment,
-                Context::String => self.contexts.string,
-            };
-        let Some(matcher) = self.reference else {
-            return if is_in_context { (Some(found.clone()), found.end) } else { (None, found.start) };
+        let allows = |scanner: &mut Scanner, offset| {
+            self.contexts == Contexts::ANY
+                || match scanner.context_at(offset) {
+                    Context::Code => self.contexts.code,
+                    Context::Comment => self.contexts.comment,
+                    Context::String => self.contexts.string,
+                }
         };
-        match scanner.reference_at(found.start) {
-            Some(name) => {
-                let is_wanted = is_in_context && matcher.is_name(&text[name.clone()]);
-                (is_wanted.then(|| name.clone()), name.end)
-            }
-            None => (None, found.start),
+        if !allows(scanner, found.start) {
+            let mut later = found.clone().filter(|offset| text.is_char_boundary(*offset));
+            return (None, later.find(|offset| allows(scanner, *offset)).unwrap_or(found.end));
         }
+        let Some(matcher) = self.reference else { return (Some(found.clone()), found.end) };
+        if let Some(name) = scanner.reference_at(found.start) {
+            return (matcher.is_name(&text[name.clone()]).then(|| name.clone()), name.end);
+        }
+        // A name starts only where a word does, or in plain text after its digits.
+        let rest = &text[found.start..];
+        let is_digit = rest.starts_with(|c: char| c.is_ascii_digit());
+        let is_skipped = |c: char| if is_digit { c.is_ascii_digit() } else { c.is_ascii_alphanumeric() || c == '_' };
+        (None, text.len() - rest.trim_start_matches(is_skipped).len())
     }
 }

@@ -20,26 +20,40 @@ pub struct Term {
     contexts: Contexts,
     /// A match must lie on the name of a symbol of one of these kinds.
     kinds: Option<Vec<Kind>>,
-    /// If the term is a name, as in `Value::dump` or `dump(`: its scopes and its last part.
-    name: Option<(Vec<String>, String)>,
+    /// If the term is a name, as in `Value::dump` or `dump(`: its last part, and the scopes before that.
+    name: Option<String>,
+    scopes: Vec<String>,
+    /// A make target or an IR function can have dots in its own name.
+    written: String,
     /// For each [`Closeness`], where a match that close or closer may be. Looked up on first need.
     candidates: [OnceLock<Candidates>; Closeness::ALL.len()],
 }
 
 impl Term {
     pub fn compile(term: &TextTerm) -> Result<Term> {
-        let mut name = written_name(&term.value).filter(|_| term.contexts.code);
-        let matcher = match (&name, term.field) {
-            (Some((_, last)), TextField::Definition) => {
+        let (scopes, last) = split_name(term);
+        let is_definition = term.field == TextField::Definition;
+        let matcher = match &last {
+            Some(last) if is_definition => {
                 TextMatcher::new(&TextTerm { value: Value::Bare(last.clone()), ..term.clone() })
             }
             _ => TextMatcher::new(term),
         }?;
-        if term.field == TextField::Definition && name.is_none() && matcher.is_exact_name() {
-            name = Some((Vec::new(), term.value.text().to_owned()));
-        }
+        let name = match last {
+            None if is_definition && matcher.is_exact_name() => Some(term.value.text().to_owned()),
+            last => last.filter(|last| term.contexts.code && !last.contains(['*', '?'])),
+        };
         let kinds = (!term.kinds.is_any()).then(|| kinds(&term.kinds.wanted, &term.kinds.unwanted)).transpose()?;
-        Ok(Term { matcher, field: term.field, contexts: term.contexts, kinds, name, candidates: Default::default() })
+        Ok(Term {
+            matcher,
+            field: term.field,
+            contexts: term.contexts,
+            kinds,
+            name,
+            scopes,
+            written: term.value.text().to_owned(),
+            candidates: Default::default(),
+        })
     }
 
     pub fn needs_outlines(&self) -> bool {
@@ -52,7 +66,8 @@ impl Term {
             return self.candidates(view, projects, closeness)?.files(project);
         }
         if self.matcher.is_exact_name() {
-            return self.files_defining(view, project, Prominence::Other);
+            let names = self.name.iter().chain([&self.written]);
+            return view.files_tagged(project, names.flat_map(|name| definition_tags(name)));
         }
         Ok(&self.candidates(view, projects, closeness)?.files(project)?
             | &view.files_tagged(project, [UNSPELLED_NAMES_TAG])?)
@@ -60,20 +75,17 @@ impl Term {
 
     /// The files that may define the term's name as something of this sort.
     pub fn files_defining(&self, view: &View, project: &Indexed, prominence: Prominence) -> Result<BitSet> {
-        let Some((_, name)) = &self.name else { return Ok(BitSet::new()) };
+        let Some(name) = &self.name else { return Ok(BitSet::new()) };
         match prominence.tag(name) {
             Some(tag) => view.files_tagged(project, [tag]),
-            None => view.files_tagged(
-                project,
-                Key::named(name).into_iter().filter(|key| *key != Key::forward(name)).map(|key| key.0),
-            ),
+            None => view.files_tagged(project, definition_tags(name)),
         }
     }
 
     /// The definitions of the term's name that are this close to it.
     pub fn definitions<'o>(&'o self, outline: &'o Outline, closeness: Closeness) -> impl Iterator<Item = Symbol<'o>> {
         let ignores_case = closeness >= Closeness::Word && self.matcher.ignores_case();
-        self.name.iter().flat_map(move |(_, name)| {
+        self.name.iter().flat_map(move |name| {
             let is_it =
                 move |symbol: &Symbol| symbol.name == name || (ignores_case && symbol.name.eq_ignore_ascii_case(name));
             outline.definitions().filter(is_it).filter(|symbol| self.is_in_scope(outline, symbol))
@@ -91,8 +103,11 @@ impl Term {
         let has_kind = |symbol: &Symbol| self.kinds.as_ref().is_none_or(|kinds| kinds.contains(&symbol.kind));
         if self.field == TextField::Definition {
             let outline = reader.outline(file)?;
-            let is_it = |symbol: &Symbol| self.matcher.is_name(symbol.name) && self.is_in_scope(&outline, symbol);
-            let is_defined = |symbol: &Symbol| symbol.role == Role::Definition && symbol.is_named();
+            let is_it = |symbol: &Symbol| {
+                symbol.name == self.written || (self.matcher.is_name(symbol.name) && self.is_in_scope(&outline, symbol))
+            };
+            let is_defined =
+                |symbol: &Symbol| self.contexts.code && symbol.role == Role::Definition && symbol.is_named();
             return Ok(Probe::Names(Name::sorted(outline.symbols().filter(is_defined).filter(has_kind).filter(is_it))));
         }
         let reference = (self.field == TextField::Reference).then_some(&self.matcher);
@@ -117,18 +132,34 @@ impl Term {
 
     fn is_in_scope(&self, outline: &Outline, symbol: &Symbol) -> bool {
         let mut scopes = outline.scopes_outward(symbol);
-        let mut written = self.name.iter().flat_map(|(scopes, _)| scopes.iter().rev());
-        written.all(|wanted| scopes.any(|(scope, _)| scope.eq_ignore_ascii_case(wanted)))
+        let is_same = |scope: &str, wanted: &str| {
+            scope == wanted || (self.matcher.ignores_case() && scope.eq_ignore_ascii_case(wanted))
+        };
+        self.scopes.iter().rev().all(|wanted| scopes.any(|(scope, _)| is_same(scope, wanted)))
     }
 }
 
-fn written_name(value: &Value) -> Option<(Vec<String>, String)> {
-    let text = value.text().trim_end_matches(['(', ')']);
-    let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
-    let is_name =
-        !matches!(value, Value::Regex(_)) && text.split("::").all(|part| !part.is_empty() && part.chars().all(is_word));
+/// Forward declarations are left out, since a type has them in thousands of files.
+fn definition_tags(name: &str) -> impl Iterator<Item = u32> + Clone + use<> {
+    let forward = Key::forward(name);
+    Key::named(name).into_iter().filter(move |key| *key != forward).map(|key| key.0)
+}
+
+/// The scopes and the last part of a term that is written as a name. In `defs:` the last part may have wildcards.
+fn split_name(term: &TextTerm) -> (Vec<String>, Option<String>) {
+    let is_definition = term.field == TextField::Definition;
+    let text = term.value.text().trim_end_matches(['(', ')']);
     let mut parts: Vec<String> = name_parts(text).map(str::to_owned).collect();
-    parts.pop().filter(|_| is_name && !text.ends_with("operator")).map(|last| (parts, last))
+    let last = parts.pop().unwrap_or_default();
+    let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
+    let has_wildcards = is_definition && matches!(term.value, Value::Bare(_));
+    let is_name = !matches!(term.value, Value::Regex(_))
+        && (!text.contains(['.', '\\']) || (is_definition && !text.contains(['*', '?'])))
+        && parts.iter().all(|part| part.chars().all(is_word))
+        && last.chars().all(|c| is_word(c) || (has_wildcards && matches!(c, '*' | '?')))
+        && !matches!(last.as_str(), "" | "operator")
+        && text.ends_with(&last);
+    if is_name { (parts, Some(last)) } else { (Vec::new(), None) }
 }
 
 fn kinds(wanted: &[String], unwanted: &[String]) -> Result<Vec<Kind>> {

@@ -5,10 +5,9 @@ use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use bstr::ByteSlice;
-use ignore::gitignore::Gitignore;
 use symtrail_platform::{Metadata, Stamp, join_relative, os_bytes};
 
-use super::repository::{Repository, enclosing_work_tree};
+use super::repository::{IgnoreFile, Repository, enclosing_work_tree};
 use super::split_path;
 
 pub fn is_version_control_name(name: &[u8]) -> bool {
@@ -23,7 +22,7 @@ pub struct GitRules {
     /// From the top of the work tree, ending in `/` below the top.
     path: Vec<u8>,
     has_gitignore: bool,
-    gitignore: OnceLock<Gitignore>,
+    gitignore: OnceLock<IgnoreFile>,
     is_ignored: OnceLock<bool>,
 }
 
@@ -115,10 +114,9 @@ impl GitRules {
             (gitignore, &path[rules.path.len()..])
         });
         let shared = self.repository.excludes().iter().map(|excludes| (excludes, path));
-        let mut verdicts = own.chain(shared).map(|(globs, path)| globs.matched(path.to_path_lossy(), is_folder));
         self.is_ignored()
             || is_version_control_name(split_path(path).1)
-            || verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+            || own.chain(shared).find_map(|(file, path)| file.ignores(path, is_folder)) == Some(true)
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use bstr::ByteSlice;
 use gix_config::file::{Metadata, includes, init};
 use gix_config::source::Kind;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use gix_ignore::glob::{Pattern, pattern::Case, wildmatch::Mode};
 use symtrail_platform::{Folder, os_bytes, path_from_bytes};
 
 pub struct Repository {
@@ -16,22 +16,39 @@ pub struct Repository {
     exclude_files: Vec<PathBuf>,
     pub ignores_case: bool,
     hash: gix_hash::Kind,
-    excludes: OnceLock<Vec<Gitignore>>,
+    excludes: OnceLock<Vec<IgnoreFile>>,
     tracked: OnceLock<Result<gix_index::File, String>>,
+}
+
+pub struct IgnoreFile {
+    patterns: Vec<Pattern>,
+    case: Case,
+}
+
+impl IgnoreFile {
+    /// What the last pattern that matches says, if any does. `path` starts from the file's folder.
+    pub fn ignores(&self, path: &[u8], is_folder: bool) -> Option<bool> {
+        let name_at = path.rfind_byte(b'/').map(|slash| slash + 1);
+        let mode = Mode::NO_MATCH_SLASH_LITERAL;
+        let matches = |pattern: &&Pattern| {
+            pattern.matches_repo_relative_path(path.into(), name_at, Some(is_folder), self.case, mode)
+        };
+        self.patterns.iter().rfind(matches).map(|pattern| !pattern.is_negative())
+    }
 }
 
 pub fn enclosing_work_tree(path: &Path) -> Option<PathBuf> {
     path.ancestors().find(|folder| git_folder(folder).is_some()).map(Path::to_owned)
 }
 
-/// `.git`, or where it points in a submodule or linked work tree.
+/// `.git`, or where it points in a submodule or linked work tree. A pointer counts even if it leads nowhere, so that
+/// a work tree whose repository has moved still keeps its ignored files out.
 fn git_folder(work_tree: &Path) -> Option<PathBuf> {
     let dot_git = work_tree.join(".git");
-    let folder = match read_small(&dot_git) {
-        Some(pointer) => work_tree.join(path_from_bytes(pointer.strip_prefix(b"gitdir:")?.trim_ascii())),
-        None => dot_git,
-    };
-    folder.join("HEAD").exists().then_some(folder)
+    match read_small(&dot_git) {
+        Some(pointer) => Some(work_tree.join(path_from_bytes(pointer.strip_prefix(b"gitdir:")?.trim_ascii()))),
+        None => dot_git.join("HEAD").exists().then_some(dot_git),
+    }
 }
 
 impl Repository {
@@ -68,21 +85,15 @@ impl Repository {
     }
 
     /// In order of precedence.
-    pub fn excludes(&self) -> &[Gitignore] {
-        let read =
-            |path: &PathBuf| dunce::canonicalize(path).map_or(Gitignore::empty(), |path| self.read_ignore_file(&path));
-        self.excludes.get_or_init(|| self.exclude_files.iter().map(read).collect())
+    pub fn excludes(&self) -> &[IgnoreFile] {
+        let read = |path: &PathBuf| Some(self.read_ignore_file(&dunce::canonicalize(path).ok()?));
+        self.excludes.get_or_init(|| self.exclude_files.iter().filter_map(read).collect())
     }
 
-    pub fn read_ignore_file(&self, path: &Path) -> Gitignore {
-        let text = read_small(path).unwrap_or_default();
-        let mut builder = GitignoreBuilder::new(".");
-        let _ = builder.case_insensitive(self.ignores_case);
-        for line in encoding_rs::UTF_8.decode_with_bom_removal(&text).0.lines() {
-            // To git, braces are plain text, and a line that makes no sense matches nothing.
-            let _ = builder.add_line(None, &line.replace('{', "[{]").replace('}', "[}]"));
-        }
-        builder.build().unwrap_or_else(|_| Gitignore::empty())
+    pub fn read_ignore_file(&self, path: &Path) -> IgnoreFile {
+        let bytes = read_small(path).unwrap_or_default();
+        let patterns = gix_ignore::parse(&bytes, false).map(|(pattern, ..)| pattern).collect();
+        IgnoreFile { patterns, case: if self.ignores_case { Case::Fold } else { Case::Sensitive } }
     }
 
     /// Whether git tracks this path, or anything below it. The index is read only when this is first asked.
