@@ -135,3 +135,15 @@ fn names_on_a_page_lead_to_definitions_and_references() {
     assert_eq!([place(&lines[0]), place(&lines[1])], ["late.c:1", "late.c:21"]);
     assert_eq!(server.get("/api/def").status, 400);
 }
+
+#[test]
+fn a_page_marks_uses_with_several_definitions_and_definitions_with_no_use() {
+    let source = "#if A\n#define N 1\n#else\n#define N 2\n#endif\nint used = N;\nint idle = used;\nint shared;\n";
+    let p = Scratch::indexed(&[("a.c", source), ("b.c", "extern int shared;\nint get(void) { return shared; }\n")]);
+    let server = p.serve(&[]).settled();
+    let expected = json!({"several": ["6:12"], "unreferenced": ["7:5"], "complete": true});
+    assert_eq!(server.get("/xref/p/a.c?links=json").json(), expected);
+    let page = server.get("/xref/p/a.c?links=true");
+    page.has(r#"<a class="several" href="?def=6:12">N"#).has(r#"<a class="def unused" href="?refs=7:5">idle"#);
+    page.has(r#"<a class="def" href="?refs=6:5">used"#).has(r#"<a href="?def=7:12">used"#);
+}

@@ -44,8 +44,8 @@ pub use error::{Error, Result};
 pub use live::{Live, LiveEvent};
 pub use marks::{Mark, NameRole};
 pub use navigate::{
-    Column, Meaning, Navigation, Occurrence, OccurrenceRow, Position, Question, RecordCard, RecordField, RecordRow,
-    Target, TargetFile,
+    Column, Links, Meaning, Navigation, Occurrence, OccurrenceRow, Position, Question, RecordCard, RecordField,
+    RecordRow, Target, TargetFile,
 };
 pub use progress::{Phase, Progress, ProgressReport};
 pub use projects::{Config, Location, Options, Registration, Settings, Source};

@@ -27,6 +27,7 @@ mod c;
 mod definitions;
 mod grammar;
 mod hierarchy;
+mod links;
 mod llvm;
 mod memory;
 mod project;
@@ -39,6 +40,7 @@ mod trail;
 use std::time::Instant;
 
 pub use answer::{Answer, Occurrence, Precision};
+pub use links::Links;
 pub use memory::MemoryProject;
 pub use project::{FileId, Project};
 pub use tablegen::{Field, Record};
@@ -69,6 +71,11 @@ impl<'a> Resolver<'a> {
     /// a `Value::getName` that follows `using namespace llvm`.
     pub fn outline(&self, file: FileId) -> Vec<Occurrence> {
         definitions::outline(&self.session, file)
+    }
+
+    /// What a page needs in order to show the names of a file differently.
+    pub fn links(&self, file: FileId) -> Links {
+        links::links(&self.session, file)
     }
 
     /// The definitions, in every `#if` arm. For something that is only declared, its declarations.

@@ -63,6 +63,24 @@ fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
     finish(session, occurrences, meaning.notes)
 }
 
+/// Whether nothing can refer to the definition at `offset`. A name that very many files spell is taken to have uses.
+pub(crate) fn has_none(session: &Session, file: FileId, offset: u32) -> bool {
+    const MAX_FILES: usize = 40;
+    let target = Target::Position { file, offset };
+    let Some(sought) = Sought::new(session, target, &meaning(session, target)) else { return false };
+    let refers = |document: &Document| {
+        let found = sought.occurrences_in(session, document, false);
+        found.iter().any(|found| found.role == Role::Reference)
+    };
+    if refers(session.document(file)) {
+        return false;
+    }
+    let files = sought.files(session, target);
+    files.len() <= MAX_FILES
+        && !files.into_iter().any(|other| other != file && refers(session.document(other)))
+        && !session.is_out_of_time()
+}
+
 /// The thing whose references are wanted.
 struct Sought {
     /// What each reference says about it.

@@ -1,13 +1,14 @@
 //! A file's text as the body of its page.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use symtrail_engine::{Mark, NameRole, TestLine, TextFile, TokenKind};
+use symtrail_engine::{Links, Mark, NameRole, TestLine, TextFile, TokenKind};
 
 use crate::markup::push_text;
 
-/// Highlighted, with an anchor on each line. In a lit test, `chosen_run` is the first line of a RUN line.
-pub fn source(file: &TextFile, has_links: bool, chosen_run: Option<u32>) -> String {
+/// Highlighted, with an anchor on each line. Without `links`, names are plain text. In a lit test, `chosen_run` is the
+/// first line of a RUN line.
+pub fn source(file: &TextFile, links: Option<&Links>, chosen_run: Option<u32>) -> String {
     let mut writer = SourceWriter {
         text: &file.text,
         html: String::with_capacity(file.text.len() * 6),
@@ -25,14 +26,27 @@ pub fn source(file: &TextFile, has_links: bool, chosen_run: Option<u32>) -> Stri
             TokenKind::Name => "",
         };
         writer.write_to(range.start, "");
-        match link.filter(|_| has_links && !file.text[range.clone()].contains('\n')) {
-            Some(role) => writer.write_link(range.end, class, role),
+        match link.zip(links).filter(|_| !file.text[range.clone()].contains('\n')) {
+            Some((role, links)) => writer.write_link(range.end, class, role, links),
             None => writer.write_to(range.end, class),
         }
     }
     writer.write_to(file.text.len(), "");
     writer.leave_line();
     writer.html
+}
+
+/// Each offset as `LINE:COLUMN`, which is how the page's links name it.
+pub fn places(text: &str, offsets: &BTreeSet<usize>) -> Vec<String> {
+    let (mut line, mut line_start, mut counted_to) = (1, 0, 0);
+    let place = |offset: &usize| {
+        for (at, _) in text[counted_to..*offset].match_indices('\n') {
+            (line, line_start) = (line + 1, counted_to + at + 1);
+        }
+        counted_to = *offset;
+        format!("{line}:{}", offset - line_start + 1)
+    };
+    offsets.iter().map(place).collect()
 }
 
 #[derive(Default)]
@@ -72,9 +86,15 @@ impl SourceWriter<'_> {
     }
 
     /// The link names only a position. It is resolved when it is followed, so a page costs no resolving.
-    fn write_link(&mut self, end: usize, class: &str, role: NameRole) {
+    fn write_link(&mut self, end: usize, class: &str, role: NameRole, links: &Links) {
         self.enter_line();
         let (opening, offset) = match role {
+            NameRole::Definition if links.unreferenced.contains(&self.written) => {
+                ("<a class=\"def unused\" href=\"?refs=", self.written)
+            }
+            NameRole::Mention(offset) if links.with_several_definitions.contains(&offset) => {
+                ("<a class=\"several\" href=\"?def=", offset)
+            }
             NameRole::Definition => ("<a class=\"def\" href=\"?refs=", self.written),
             NameRole::Mention(offset) => ("<a href=\"?def=", offset),
         };

@@ -1,6 +1,7 @@
 //! Navigation: where a name is defined, and who uses it. `symtrail-resolve` knows the languages' rules. This
 //! module shows it the index as a project, and turns its answers into lines.
 
+mod links;
 mod listing;
 mod outside;
 mod project;
@@ -14,6 +15,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use symtrail_resolve::{Answer, FileId, Project, Resolver};
 
+pub use links::Links;
 pub use record::{RecordCard, RecordField, RecordRow};
 pub use target::{Column, Position, Target, TargetFile};
 

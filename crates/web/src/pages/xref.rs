@@ -1,14 +1,18 @@
 //! Folders and files.
 
+use std::time::Duration;
+
 use askama::Template;
+use axum::Json;
 use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
+use serde_json::json;
 use symtrail_engine::figures::{bytes, count, counted};
-use symtrail_engine::{FolderEntry, Item, ItemKind, Location, TextFile};
+use symtrail_engine::{FolderEntry, Item, ItemKind, Language, Links, Location, TextFile};
 
 use super::figures::date;
 use super::{Frame, Link, breadcrumbs, html};
-use crate::failure::Reply;
+use crate::failure::{Failure, Reply};
 use crate::request::Request;
 use crate::site::escaped;
 use crate::source_markup;
@@ -17,6 +21,9 @@ use crate::source_markup;
 const MAX_SHOWN_BYTES: usize = 64 << 20;
 
 const MAX_LINKED_BYTES: usize = 8 << 20;
+
+/// Every page view asks for this work, so it gets less time than a search.
+const LINKS_TIME_LIMIT: Duration = Duration::from_secs(3);
 
 #[derive(Template)]
 #[template(path = "folder.html")]
@@ -45,6 +52,9 @@ struct FilePage {
     bytes_links: Option<(String, String)>,
     notice: Option<String>,
     source: Option<String>,
+    has_legend: bool,
+    /// Whether the names with several definitions, or no reference, are marked already.
+    are_links_judged: bool,
 }
 
 pub fn xref(request: &Request) -> Reply {
@@ -62,10 +72,14 @@ pub fn xref(request: &Request) -> Reply {
             breadcrumbs: breadcrumbs(request, &location, true),
             entries: entries.iter().map(entry_row).collect(),
         }),
-        Item::Text(file) => {
-            let chosen_run = request.number("run", 0, u32::MAX as usize)? as u32;
-            html(&text_page(request, &location, &file, Some(chosen_run).filter(|line| *line > 0)))
+        Item::Text(file) if request.parameter("links") == Some("json") => {
+            let links = request.view.links(&location, LINKS_TIME_LIMIT)?;
+            let [several, unreferenced] = [&links.with_several_definitions, &links.unreferenced]
+                .map(|offsets| source_markup::places(&file.text, offsets));
+            Ok(Json(json!({ "several": several, "unreferenced": unreferenced, "complete": links.is_complete }))
+                .into_response())
         }
+        Item::Text(file) => html(&text_page(request, &location, &file)?),
         Item::Other(entry) => {
             html(&FilePage { notice: Some(explanation(&entry.kind)), ..file_page(request, &location, &entry) })
         }
@@ -104,25 +118,32 @@ fn file_page(request: &Request, location: &Location, entry: &FolderEntry) -> Fil
         bytes_links: has_bytes.then(|| (link("raw"), link("download"))),
         notice: None,
         source: None,
+        has_legend: false,
+        are_links_judged: false,
     }
 }
 
-fn text_page(request: &Request, location: &Location, file: &TextFile, chosen_run: Option<u32>) -> FilePage {
+fn text_page(request: &Request, location: &Location, file: &TextFile) -> Result<FilePage, Failure> {
     let mut page = file_page(request, location, &file.entry);
     page.facts.insert(0, file.language.title().to_owned());
     if file.text.len() > MAX_SHOWN_BYTES {
         let limit = bytes(MAX_SHOWN_BYTES as u64);
-        return FilePage {
-            notice: Some(format!("This file is searched, but is too big to show. The limit is {limit}.")),
-            ..page
-        };
+        page.notice = Some(format!("This file is searched, but is too big to show. The limit is {limit}."));
+        return Ok(page);
     }
+    let links = match request.parameter("links") {
+        _ if file.text.len() > MAX_LINKED_BYTES => None,
+        Some(_) => Some(request.view.links(location, LINKS_TIME_LIMIT)?),
+        None => Some(Links::default()),
+    };
     let invalid =
         "This file has invalid bytes, shown as \u{fffd}. If it is in another encoding, index it with --encoding.";
-    let has_links = file.text.len() <= MAX_LINKED_BYTES;
     let unlinked = || format!("Names are not links in a file over {}.", bytes(MAX_LINKED_BYTES as u64));
-    let notice = file.has_invalid_bytes.then(|| invalid.to_owned()).or_else(|| (!has_links).then(unlinked));
-    FilePage { notice, source: Some(source_markup::source(file, has_links, chosen_run)), ..page }
+    page.notice = file.has_invalid_bytes.then(|| invalid.to_owned()).or_else(|| links.is_none().then(unlinked));
+    page.has_legend = links.is_some() && file.language != Language::Plain;
+    page.are_links_judged = links.as_ref().is_some_and(|links| links.is_complete);
+    let chosen_run = Some(request.number("run", 0, u32::MAX as usize)? as u32).filter(|line| *line > 0);
+    Ok(FilePage { source: Some(source_markup::source(file, links.as_ref(), chosen_run)), ..page })
 }
 
 fn explanation(kind: &ItemKind) -> String {

@@ -1,0 +1,34 @@
+//! What a file page marks besides uses and definitions. It takes resolving every name, so a page asks for it apart.
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use symtrail_resolve::Resolver;
+
+use super::project::IndexedProject;
+use crate::{Location, Result, View};
+
+/// Byte offsets of names in the file's text.
+#[derive(Clone, Debug, Default)]
+pub struct Links {
+    pub with_several_definitions: BTreeSet<usize>,
+    pub unreferenced: BTreeSet<usize>,
+    pub is_complete: bool,
+}
+
+impl View {
+    pub fn links(&self, location: &Location, time_limit: Duration) -> Result<Links> {
+        let indexed = self.indexed(&location.project)?.filter(|indexed| indexed.has_current_analyses);
+        let Some(indexed) = indexed else { return Ok(Links::default()) };
+        let project = IndexedProject::new(self, &indexed, None);
+        let links =
+            Resolver::new(&project, Instant::now().checked_add(time_limit)).links(self.text_file(&project, location)?);
+        project.check()?;
+        let offsets = |offsets: Vec<u32>| offsets.into_iter().map(|offset| offset as usize).collect();
+        Ok(Links {
+            with_several_definitions: offsets(links.with_several_definitions),
+            unreferenced: offsets(links.unreferenced),
+            is_complete: !links.is_cut_short,
+        })
+    }
+}
