@@ -122,7 +122,7 @@ fn names_on_a_page_lead_to_definitions_and_references() {
     let page = server.get("/xref/p/src/cook.cpp");
     page.has(r#"<a href="?def=4:8">boil</a>"#)
         .has(r#"<a class="def" href="?refs=3:6">cook</a>"#)
-        .has(r#"<a href="?def=1:11">"#);
+        .has(r#"<a href="?def=1:10">"#);
     assert!(server.get("/xref/p/src/cook.cpp?def=4:8").headers.contains("location: /xref/p/src/cook.cpp#2"));
     server.get("/xref/p/src/cook.cpp?refs=5:10").has("temper.<b>boil</b>();</a> <i>in cook()</i>").has("2 results");
     server.get("/def?target=boil").has("Definitions of <code>boil</code>").has("by name only");

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use symtrail_lang::{Token, TokenKind};
-use symtrail_outline::Role;
+use symtrail_outline::{Role, Span};
 
 use crate::TextFile;
 
@@ -31,15 +31,16 @@ impl TextFile {
             .filter(|symbol| symbol.is_named())
             .map(|symbol| (symbol.offset as usize, symbol.role))
             .collect();
-        let mut imports: Vec<usize> = self.outline.imports().map(|import| import.span.start as usize).collect();
-        imports.sort_unstable();
+        let mut imports: Vec<Span> = self.outline.imports().map(|import| import.span).collect();
+        imports.sort_unstable_by_key(|span| span.start);
         symtrail_lang::tokens(self.language, &self.text).map(move |Token { range, kind }| {
             let link = match kind {
                 TokenKind::Name if roles.get(&range.start) == Some(&Role::Definition) => Some(NameRole::Definition),
                 TokenKind::Name => Some(NameRole::Mention(range.start)),
                 TokenKind::String => {
-                    let next_import = imports.get(imports.partition_point(|start| *start < range.start));
-                    next_import.filter(|start| range.contains(start)).map(|start| NameRole::Mention(*start))
+                    let nearest = imports[..imports.partition_point(|span| (span.start as usize) < range.end)].last();
+                    let inside = nearest.map(|span| range.start.max(span.start as usize)..span.end as usize);
+                    inside.filter(|inside| !inside.is_empty()).map(|inside| NameRole::Mention(inside.start))
                 }
                 _ => None,
             };
