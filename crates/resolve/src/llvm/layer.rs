@@ -53,6 +53,10 @@ impl Rules for Layer<'_> {
         self.host.could_mean(name, site)
     }
 
+    fn may_be_replaced_by(&self, name: Span, site: Site) -> bool {
+        !self.names.is_in_directive(name.start as usize) && self.host.may_be_replaced_by(name, site)
+    }
+
     /// A machine function leads to the IR that it was made from.
     fn counterparts(&self, symbol: &Symbol, wanted: Wanted) -> Option<Vec<Site>> {
         if self.document.language != Language::Mir || symbol.kind != Kind::Function {
