@@ -20,6 +20,8 @@
 //! The questions are the same in every language, and are driven by `definitions`, `references` and `hierarchy`.
 //! They ask a file's `Rules` what one name means; `rules` is that seam. Where the rules have no answer, or a language
 //! has no rules, `by_name` offers every symbol of the same spelling, and the answer says so.
+//!
+//! `tablegen` also evaluates what it reads, and `trail` joins its records to their names in other languages.
 
 mod answer;
 mod by_name;

@@ -7,8 +7,10 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::syntax::{Arena, Assignment, Block, Declaration, Definition, Expr, Form, Reference, Statement, Type, Word};
-use crate::syntax::{Operation, parse};
+use crate::syntax::{
+    Arena, Assignment, Block, Declaration, Definition, Expr, Form, Operation, Part, Reference, Statement, Type, Word,
+    parse,
+};
 
 /// The names, strings and code blocks of one file.
 #[derive(Default)]
@@ -200,7 +202,9 @@ impl<'a> Reader<'a> {
     }
 
     fn assigned_value(&mut self, assignment: &'a Assignment<'a>) {
-        assignment.bits.iter().flat_map(|piece| piece.ends()).for_each(|end| self.expr(end));
+        if let Part::Bits(bits) = assignment.part {
+            bits.iter().flat_map(|piece| piece.ends()).for_each(|end| self.expr(end));
+        }
         self.expr(&assignment.value);
     }
 

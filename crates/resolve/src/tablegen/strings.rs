@@ -52,7 +52,7 @@ impl TableGenRules<'_> {
         self.session.project.path(site.file).starts_with(folder_of(&self.document.path))
     }
 
-    /// Clang lists its builtins in tables of macro calls: `BUILTIN(name, …)`.
+    /// Clang lists its builtins in tables of macro calls, `BUILTIN(name, …)`, and lately as defs.
     fn builtin(&self, name: &str) -> Vec<Site> {
         let row = format!("BUILTIN({name},");
         let mut files = self.session.project.files_mentioning(name);
@@ -62,6 +62,7 @@ impl TableGenRules<'_> {
             let made = MadeName { name: name.to_owned(), kind: Kind::Function, scope: String::new() };
             Some(self.session.made(file, offset as u32, made))
         };
-        files.into_iter().filter_map(site).collect()
+        let defs = look_up(self.session, name).sites.into_iter().filter(|&site| self.is_tablegen(site));
+        files.into_iter().filter_map(site).chain(defs).collect()
     }
 }

@@ -87,6 +87,10 @@ fn member<'s>(root: &'s Root, namespace: &str, name: &str) -> Option<Made<'s>> {
     if namespace.ends_with("Intrinsic") {
         return root.record(&format!("int_{name}"));
     }
+    // In newer ones the enumerators of selection nodes are generated too.
+    if namespace.ends_with("ISD") {
+        return root.aliased(Alias::Code, &format!("{namespace}::{name}")).first().copied();
+    }
     let suffixed = |&(suffix, category): &(&str, Category)| {
         root.record(name.strip_suffix(suffix)?).filter(|made| made.entry.category == category)
     };

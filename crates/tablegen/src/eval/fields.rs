@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::model::{Layer, Scope, Template};
 use super::scopes::NAMES_PER_STEP;
 use super::{Evaluator, Record, Value};
-use crate::syntax::{Declaration, Expr, Form, Piece, Statement, Type};
+use crate::syntax::{Declaration, Expr, Form, Part, Piece, Statement, Type};
 
 /// A field as one class or def sees it.
 #[derive(Clone, Copy)]
@@ -18,9 +18,9 @@ pub(super) struct Visible<'a> {
     pub since: u32,
 }
 
-/// An assignment to a field, or to some `bits` of it.
+/// An assignment to a field, or the value in its declaration.
 struct Write<'a> {
-    bits: &'a [Piece<'a>],
+    part: Part<'a>,
     value: &'a Expr<'a>,
     scope: Scope<'a>,
 }
@@ -33,10 +33,15 @@ impl<'a> Evaluator<'a> {
             let layers: Vec<&Layer> = record.layers().collect();
             let mut writes = Vec::new();
             layers.into_iter().rev().find_map(|layer| this.gather_writes(layer, record, name, &mut writes))?;
-            let whole = writes.pop()?;
-            let value = this.value(whole.value, whole.scope);
-            let value = this.convert(value, &field.declared_type)?;
-            if writes.is_empty() { Some(value) } else { this.with_bits_written(value, &writes) }
+            writes.iter().rev().try_fold(Value::Unset, |old, write| {
+                let new = this.value(write.value, write.scope);
+                match write.part {
+                    Part::Whole => this.convert(new, &field.declared_type),
+                    Part::Bits(bits) => this.with_bits(old, bits, new, write.scope),
+                    Part::Start => this.concatenated(new, old),
+                    Part::End => this.concatenated(old, new),
+                }
+            })
         })
     }
 
@@ -50,16 +55,16 @@ impl<'a> Evaluator<'a> {
     ) -> Option<()> {
         let Template { definition, lets, classes, .. } = *layer.template;
         let inside = Scope::Body(layer, record);
-        let mut is_whole = |bits: &'a [Piece<'a>], value, scope| {
-            writes.push(Write { bits, value, scope });
-            bits.is_empty()
+        let mut is_whole = |part, value, scope| {
+            writes.push(Write { part, value, scope });
+            matches!(part, Part::Whole)
         };
         self.spend(definition.body.len() / NAMES_PER_STEP)?;
         let is_in_body = definition.body.iter().rev().any(|item| match *item {
             Statement::Field(field) if field.name.text == name => {
-                is_whole(&[], field.value.as_ref().unwrap_or(&Expr::Unset), inside)
+                is_whole(Part::Whole, field.value.as_ref().unwrap_or(&Expr::Unset), inside)
             }
-            Statement::Assignment(it) if it.name.text == name => is_whole(it.bits, &it.value, inside),
+            Statement::Assignment(it) if it.name.text == name => is_whole(it.part, &it.value, inside),
             _ => false,
         });
         if is_in_body {
@@ -68,7 +73,7 @@ impl<'a> Evaluator<'a> {
         for block in std::iter::successors(lets, |block| block.outer) {
             self.spend(1 + block.assignments.len() / NAMES_PER_STEP)?;
             let mut assignments = block.assignments.iter().rev().filter(|it| it.name.text == name);
-            if assignments.any(|it| is_whole(it.bits, &it.value, block.scope)) {
+            if assignments.any(|it| is_whole(it.part, &it.value, block.scope)) {
                 return Some(());
             }
         }
@@ -77,17 +82,29 @@ impl<'a> Evaluator<'a> {
         self.deeper(|this| this.gather_writes(inherited, record, name, writes))
     }
 
-    fn with_bits_written(&mut self, whole: Value<'a>, writes: &[Write<'a>]) -> Option<Value<'a>> {
-        let Value::Bits(bits) = whole else { return None };
-        self.spend(bits.len() / NAMES_PER_STEP)?;
+    fn with_bits(
+        &mut self,
+        old: Value<'a>,
+        pieces: &'a [Piece<'a>],
+        new: Value<'a>,
+        scope: Scope<'a>,
+    ) -> Option<Value<'a>> {
+        let Value::Bits(bits) = old else { return None };
+        self.spend(bits.len() / 8)?;
         let bits = self.arena.alloc_slice_copy(bits);
-        for write in writes.iter().rev() {
-            let value = self.value(write.value, write.scope);
-            for (from, to) in self.indices(write.bits, write.scope)?.into_iter().rev().enumerate() {
-                *bits.get_mut(to)? = value.bit(from);
-            }
+        for (from, to) in self.indices(pieces, scope)?.into_iter().rev().enumerate() {
+            *bits.get_mut(to)? = new.bit(from);
         }
         Some(Value::Bits(bits))
+    }
+
+    fn concatenated(&mut self, left: Value<'a>, right: Value<'a>) -> Option<Value<'a>> {
+        match (left, right) {
+            (Value::Unset, only) | (only, Value::Unset) => Some(only),
+            (Value::String(left), Value::String(right)) => self.join(&[left, right], "").map(Value::String),
+            (Value::Dag(_), _) => self.on_collections("con", &[left, right]),
+            _ => self.concatenated_lists(&[left, right]),
+        }
     }
 
     /// The first declaration of the field `name` in `template` or its classes.

@@ -2,7 +2,7 @@
 
 use super::lexer::Kind;
 use super::parser::Parser;
-use super::{Assignment, Block, Declaration, Definition, Expr, File, Form, Statement};
+use super::{Assignment, Block, Declaration, Definition, Expr, File, Form, Part, Statement};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Within {
@@ -122,14 +122,16 @@ impl<'a> Parser<'a> {
     }
 
     fn assignment(&mut self) -> Option<Assignment<'a>> {
-        let name = self.name()?;
-        let bits = match () {
-            _ if self.eat(b'{') => self.pieces(b'}'),
-            _ if self.eat(b'<') => self.pieces(b'>'),
-            _ => &[],
+        let first = self.name()?;
+        let (name, part) = match (first.text, self.token.kind) {
+            ("prepend", Kind::Name) => (self.advance(), Part::Start),
+            ("append", Kind::Name) => (self.advance(), Part::End),
+            _ if self.eat(b'{') => (first, Part::Bits(self.pieces(b'}'))),
+            _ if self.eat(b'<') => (first, Part::Bits(self.pieces(b'>'))),
+            _ => (first, Part::Whole),
         };
         self.expect(b'=');
-        Some(Assignment { name, bits, value: self.value() })
+        Some(Assignment { name, part, value: self.value() })
     }
 
     fn let_block(&mut self) -> Option<Statement<'a>> {

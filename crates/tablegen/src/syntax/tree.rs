@@ -96,12 +96,24 @@ pub struct Type<'a> {
     pub class: Option<Word<'a>>,
 }
 
-/// `name = value` or `name{bits} = value`.
+/// What follows `let`.
 #[derive(Clone, Copy, Debug)]
 pub struct Assignment<'a> {
     pub name: Word<'a>,
-    pub bits: &'a [Piece<'a>],
+    pub part: Part<'a>,
     pub value: Expr<'a>,
+}
+
+/// How much of a field an assignment sets.
+#[derive(Clone, Copy, Debug)]
+pub enum Part<'a> {
+    Whole,
+    /// `let name{bits} = …`
+    Bits(&'a [Piece<'a>]),
+    /// `let prepend name = …`
+    Start,
+    /// `let append name = …`
+    End,
 }
 
 /// A class or multiclass with its arguments.

@@ -37,6 +37,16 @@ fn bits_are_set_in_parts() {
 }
 
 #[test]
+fn a_let_may_add_to_what_is_there() {
+    check(
+        r#"class Base { list<int> all = [2]; string append = "a"; }
+           let prepend all = [1] in def X : Base { let append all = [3]; let append append = "b"; }
+           //> X.all: [1, 2, 3]
+           //> X.append: "ab""#,
+    );
+}
+
+#[test]
 fn a_class_may_recurse() {
     check(
         "class Upto<int n> { list<int> ret = !if(!eq(n, 0), [], Upto<!sub(n, 1)>.ret # [n]); }
