@@ -9,7 +9,7 @@ const NAVIGATION_HELP: &str = "\
 Examples:
   symtrail def MachineInstr::getOpcode
   symtrail refs lib/IR/Value.cpp:54:8
-  symtrail callers lib/IR/Value.cpp:377:setName
+  symtrail callers lib/IR/Value.cpp:372:setName
 
 An answer is labelled `scope` if the language's rules settled it, and `name` if only the spelling is the same.";
 
@@ -169,6 +169,10 @@ pub struct SourceArgs {
     /// Read files in a legacy encoding, such as latin1 or shift_jis. Remembered; '' clears it
     #[arg(long, value_name = "[GLOB=]LABEL")]
     pub encoding: Option<Vec<String>>,
+
+    /// A build folder, whose source files appear under gen/. Remembered; '' clears it
+    #[arg(long, value_name = "DIR")]
+    pub generated: Option<String>,
 
     /// Take sources and options from a TOML file
     #[arg(long, value_name = "FILE")]

@@ -38,13 +38,14 @@ pub struct Config {
 
     /// Relative paths start here.
     #[serde(skip)]
-    folder: PathBuf,
+    pub(crate) folder: PathBuf,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ProjectConfig {
     path: String,
+    generated: Option<String>,
     exclude: Option<Strings>,
     include: Option<Strings>,
     encoding: Option<Strings>,
@@ -62,6 +63,15 @@ impl Config {
             return Err(fault(&format!("line {} is not UTF-8", decoded.text[..at].matches('\n').count() + 1)));
         }
         let mut config: Config = toml::from_str(&decoded.text).map_err(|error| fault(&error))?;
+        if config
+            .source_root
+            .0
+            .iter()
+            .chain(config.projects.values().map(|project| &project.path))
+            .any(|path| path.trim().is_empty())
+        {
+            return Err(fault(&"a `path` or `source_root` is empty; write \".\" for the folder of this file"));
+        }
         config.folder = path.parent().unwrap_or(path).to_owned();
         FileRules::new(&config.options()).map_err(|error| fault(&error))?;
         for (name, _, options) in config.projects() {
@@ -79,7 +89,7 @@ impl Config {
     pub(crate) fn projects(&self) -> impl Iterator<Item = (&str, PathBuf, Options)> {
         self.projects.iter().map(|(name, project)| {
             let own = options([&project.exclude, &project.include, &project.encoding], &project.types, &project.macros);
-            (name.as_str(), self.path(&project.path), own)
+            (name.as_str(), self.path(&project.path), Options { generated: project.generated.clone(), ..own })
         })
     }
 
@@ -107,7 +117,7 @@ fn options(
 ) -> Options {
     let [exclude, include, encoding] = lists.map(|list| list.as_ref().map(|list| list.0.clone()));
     let types = types.as_ref().map(|types| types.iter().map(|(glob, language)| format!("{glob}={language}")).collect());
-    Options { exclude, include, encoding, types, macros: macros.clone() }
+    Options { exclude, include, encoding, types, macros: macros.clone(), ..Options::default() }
 }
 
 /// A list of strings, where one string may stand for a list of one.
