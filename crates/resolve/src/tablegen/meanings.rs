@@ -57,7 +57,7 @@ impl TableGenRules<'_> {
     }
 
     /// Only a name that no def spells is worth an evaluation.
-    fn global_value(&self, name: &str, is_pasted: bool) -> Resolution {
+    pub(super) fn global_value(&self, name: &str, is_pasted: bool) -> Resolution {
         let mut sites = self.lookup.global(self.document.file, name, Want::Value);
         if is_pasted {
             sites.retain(|&site| self.session.symbol(site).is_some_and(|(_, symbol)| symbol.kind == Kind::Variable));

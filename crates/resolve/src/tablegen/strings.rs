@@ -8,7 +8,7 @@ use super::TableGenRules;
 use super::includes::folder_of;
 use super::meanings::span;
 use crate::by_name::{can_refer, look_up};
-use crate::rules::{Resolution, Site};
+use crate::rules::{Certainty, Resolution, Site};
 use crate::session::MadeName;
 use crate::trail;
 
@@ -39,6 +39,10 @@ impl TableGenRules<'_> {
         let is_mixed_case = spelling.contains(char::is_uppercase) && spelling.contains(char::is_lowercase);
         let mut sites = if is_mixed_case { self.in_cpp(spelling) } else { Vec::new() };
         sites.retain(|&site| self.is_in_own_folder(site));
+        // A string that is shaped like an opcode may be on its way to a `!cast`.
+        if sites.is_empty() && spelling.starts_with(char::is_uppercase) && spelling.contains('_') {
+            return Resolution::new(self.global_value(spelling, false).sites, Certainty::Guess);
+        }
         Resolution::one_of(sites)
     }
 

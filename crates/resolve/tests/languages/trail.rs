@@ -99,7 +99,7 @@ fn refs_on_a_record_cross_languages() {
         r#"
 --- lib/Target/Toy/Patterns.td
 include "Toy.td"
-def : Op<""> { dag Result = («add»ADD_rr); }
+def : Op<""> { dag Result = («add»ADD_rr); string Twin = "«add~»ADD_rr"; }
 --- lib/Target/Toy/ToyISel.cpp
 int f() { return TY::«add add?»ADD_rr + TY::ADD_ri + Intrinsic::«intrinsic»toy_load_wide; } // TY::ADD_rr
 --- lib/Target/Rival/RivalISel.cpp
