@@ -36,7 +36,7 @@ pub(crate) struct Hole {
     pub close: u8,
     pub kind: HoleKind,
     /// Brackets opened inside and not yet closed.
-    depth: usize,
+    pub depth: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]

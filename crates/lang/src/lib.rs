@@ -40,4 +40,4 @@ pub use scanner::{Context, Scanner, restart_points};
 pub use tokens::{Token, TokenKind, tokens};
 
 /// Raised whenever any answer of this crate changes, so that stored answers are worked out again.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;

@@ -1,7 +1,7 @@
 //! The inside of a string: where it ends, and where code interrupts it.
 
 use crate::TokenKind;
-use crate::bytes::{byte_at, byte_before, find_any, is_ascii_word, is_blank, may_be_word, run_end};
+use crate::bytes::{byte_at, byte_before, find_any, is_ascii_word, is_blank, may_be_word, run_end, run_start};
 use crate::lexer::{Frame, Hole, HoleKind, Lexer};
 
 #[derive(Clone, Copy)]
@@ -18,6 +18,8 @@ pub(crate) enum Closer {
     Repeated(u8, usize),
     /// A run of at least this many `"`, of which the last ones close.
     QuoteRun(usize),
+    /// A `"` and this many `#`.
+    Hashes(usize),
     /// The byte, unless it is doubled.
     Undoubled(u8),
     /// The bracket that balances the opening one.
@@ -40,6 +42,8 @@ pub(crate) enum Holes {
     CMake,
     /// `#{x}`, `#@x` and `#$x`
     Ruby,
+    /// `{x}` and `{:x$}`, which hold only names
+    Rust,
     /// `{x}`, where `{{` is a brace
     Braces,
     /// This many braces or more
@@ -100,6 +104,8 @@ impl Quote {
                 },
                 Some(_) => match self.holes.interruption(text, at) {
                     Interruption::Text(next) => at = next,
+                    // A name before its sigil, met again as the scan resumes.
+                    Interruption::Names(from, _) if from < start => at += 1,
                     Interruption::Names(from, to) => {
                         lexer.mark(start..from, TokenKind::String);
                         lexer.position = to;
@@ -120,7 +126,7 @@ impl Quote {
     fn needles(&self) -> [u8; 6] {
         let (open, close) = match self.closer {
             Closer::Repeated(byte, _) | Closer::Undoubled(byte) => (byte, byte),
-            Closer::QuoteRun(_) => (b'"', b'"'),
+            Closer::QuoteRun(_) | Closer::Hashes(_) => (b'"', b'"'),
             Closer::Bracket { open, close, .. } => (open, close),
             Closer::Tag { .. } => (b'\n', b'\n'),
         };
@@ -129,6 +135,7 @@ impl Quote {
             Holes::JavaScript | Holes::Kotlin | Holes::CMake => (b'$', b'$'),
             Holes::Shell => (b'$', b'`'),
             Holes::Ruby => (b'#', b'#'),
+            Holes::Rust => (b'{', b'$'),
             Holes::Braces | Holes::BraceRun(_) => (b'{', b'{'),
         };
         [open, close, sigil, other_sigil, b'\\', b'\n']
@@ -149,6 +156,10 @@ impl Quote {
             Closer::QuoteRun(count) => {
                 let end = run_end(text, at, |byte| byte == b'"');
                 (end, end - at >= *count)
+            }
+            Closer::Hashes(count) => {
+                let closes = (1..=*count).all(|index| byte_at(text, at + index) == b'#');
+                (at + 1 + if closes { *count } else { 0 }, closes)
             }
             Closer::Undoubled(byte) if byte_at(text, at + 1) == *byte => (at + 2, false),
             Closer::Bracket { open, depth, .. } if text[at] == *open => {
@@ -192,6 +203,16 @@ impl Holes {
             (Holes::Shell, b'$') | (Holes::Braces, b'{') => Interruption::Text(at + 2),
             (Holes::Shell | Holes::Kotlin, _) => name(at + 1),
             (Holes::Ruby, b'@' | b'$') => name(run_end(text, at + 2, |byte| byte == b'@')),
+            (Holes::Rust, _) if text[at] == b'$' => rust_width(text, at),
+            (Holes::Rust, b'{') => Interruption::Text(at + 2),
+            (Holes::Rust, _) => match name(at + 1) {
+                Interruption::Names(from, to)
+                    if b":}".contains(&byte_at(text, to)) && !text[..at].ends_with(b"\\u") =>
+                {
+                    Interruption::Names(from, to)
+                }
+                _ => Interruption::Text(at + 1),
+            },
             (Holes::CMake, _) => cmake_variable(text, at),
             (Holes::Braces, _) if text[..at].ends_with(b"\\N") && byte_at(text, at + 2).is_ascii_uppercase() => {
                 Interruption::Text(at + 1)
@@ -203,6 +224,19 @@ impl Holes {
             },
             _ => Interruption::Text(at + 1),
         }
+    }
+}
+
+/// The name before the `$` at `at`, in `{:>width$}` or `{x:.precision$}`.
+fn rust_width(text: &[u8], at: usize) -> Interruption {
+    const MAX_FORMAT: usize = 80;
+    let from = run_start(text, at, is_ascii_word);
+    let brace = text[..from].iter().rev().take(MAX_FORMAT).find(|byte| b"{}\"\n".contains(byte));
+    let is_name = from < at && !text[from].is_ascii_digit();
+    if is_name && brace == Some(&b'{') && b":.<^>+#".contains(&byte_before(text, from)) {
+        Interruption::Names(from, at)
+    } else {
+        Interruption::Text(at + 1)
     }
 }
 

@@ -117,9 +117,36 @@ fn is_in(session: &Session, document: &Document, symbol: &Symbol, scope: &[&str]
             return wanted.peek().is_none();
         }
     }
-    wanted.peek().is_none()
+    is_module(document, &scope[..wanted.len()])
         || (rules_for(session, document).scope(symbol))
             .is_some_and(|whole| name_parts(&whole).collect::<Vec<_>>().ends_with(scope))
+}
+
+/// Whether the module that a file is, by its path, has a name that ends with `written`. Any name ends with nothing.
+fn is_module(document: &Document, written: &[&str]) -> bool {
+    if written.is_empty() {
+        return true;
+    }
+    let path = String::from_utf8_lossy(&document.path).replace('-', "_");
+    let mut parts: Vec<&str> = path.split('/').collect();
+    let stem = parts.pop().and_then(|name| name.split('.').next()).unwrap_or("");
+    let stands_for_folder = match document.language {
+        Language::Rust => matches!(stem, "mod" | "lib" | "main"),
+        Language::Python => stem == "__init__",
+        Language::JavaScript | Language::TypeScript => stem == "index",
+        Language::Lua => stem == "init",
+        Language::Go => true,
+        _ => return false,
+    };
+    parts.extend((!stands_for_folder).then_some(stem));
+    if document.language == Language::Rust {
+        let root = parts.iter().rposition(|&part| part == "src");
+        parts.drain(root.map_or(0..0, |root| root..root + 1));
+        if let ["crate", inner @ ..] = written {
+            return root.map_or(parts.ends_with(inner), |root| parts[root..] == *inner);
+        }
+    }
+    parts.ends_with(written)
 }
 
 /// The member `name` of the nearest bases of the class `scope` that have one.

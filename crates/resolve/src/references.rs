@@ -46,7 +46,8 @@ fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
     let in_time = files.into_par_iter().filter(|_| !session.is_out_of_time());
     let mut occurrences: Vec<Occurrence> =
         in_time.flat_map_iter(|file| sought.occurrences_in(session, &session.visit(file), calls_only)).collect();
-    let renamed = grammar::aliased_references(session, sought.best, &sought.description, sought.precision, calls_only);
+    let sites = sought.sites.values().copied();
+    let renamed = grammar::aliased_references(session, sites, &sought.description, sought.precision, calls_only);
     occurrences.extend(renamed);
     occurrences.extend(listed.into_iter().flatten());
     if !calls_only {
@@ -122,7 +123,9 @@ impl Sought {
 
     fn files(&self, session: &Session, target: Target) -> Vec<FileId> {
         let mut files = match self.best {
-            Some(Site { what: What::Local { .. }, file, .. }) => return vec![file],
+            Some(Site { what: What::Local { .. }, file, .. }) if self.argument_mark(session).is_none() => {
+                return vec![file];
+            }
             Some(Site { what: What::File, .. }) => return Vec::new(),
             _ => session.project.files_mentioning(&self.description.name),
         };
@@ -138,6 +141,12 @@ impl Sought {
         files
     }
 
+    /// For a parameter that calls can name, what follows its name in them.
+    fn argument_mark(&self, session: &Session) -> Option<char> {
+        let parameter = self.best.filter(|site| matches!(site.what, What::Local { kind: Kind::Parameter, .. }))?;
+        grammar::named_argument_mark(session.project.language(parameter.file))
+    }
+
     fn occurrences_in(&self, session: &Session, document: &Document, calls_only: bool) -> Vec<Occurrence> {
         let text = session.text(document);
         let spelling = &self.description.name;
@@ -148,15 +157,24 @@ impl Sought {
         let mut scanner = Scanner::new(document.language, text);
         // A flag such as `verify-each`, or a name of IR such as `a.b`, is more than one reference.
         let is_compound = spelling.contains(['-', '.']);
+        // Other files can name a parameter only as an argument, and most are spared a parse by a look at the text.
+        let mark = self.argument_mark(session).filter(|_| self.best.is_some_and(|best| best.file != document.file));
+        let is_marked = |name: Span, mark| {
+            grammar::named_argument_mark(document.language) == Some(mark)
+                && text[name.end as usize..].trim_start().starts_with(mark)
+        };
+        let may_construct = self.description.kind.is_some_and(|kind| kind == Kind::Method || kind.is_class_like());
+        let is_called = |name| is_call(&*rules, text, name) || (may_construct && rules.is_constructed(name));
         let names = memchr::memmem::find_iter(text.as_bytes(), spelling)
             .map(|start| Span::from(start..start + spelling.len()))
+            .filter(|&name| mark.is_none_or(|mark| is_marked(name, mark)))
             .filter(|&name| {
                 scanner.reference_at(name.start as usize).map(Span::from) == Some(name)
                     || (is_compound && rules.name_at(name.start) == Some(name))
             });
         let occurrence = |name: Span| {
             let symbol = declared.get(&name.start);
-            if calls_only && (symbol.is_some() || !is_call(&*rules, text, name)) {
+            if calls_only && (symbol.is_some() || !is_called(name)) {
                 return None;
             }
             let mut found = Occurrence { file: document.file, offset: name.start, ..self.description.clone() };

@@ -57,7 +57,7 @@ pub(crate) trait Rules {
         true
     }
 
-    /// Whether `site` is a macro that may replace `name`, whatever that resolved to.
+    /// Whether `site` may take the place of what `name` resolved to, as a macro or a trait's implementation can.
     fn may_be_replaced_by(&self, _name: Span, _site: Site) -> bool {
         false
     }
@@ -85,6 +85,11 @@ pub(crate) trait Rules {
     /// Whether the identifier at `name` is being called. By default, it is when `(` follows.
     fn is_call(&self, _name: Span) -> Option<bool> {
         None
+    }
+
+    /// Whether an object of the type at `name` is made there, though the name is not called.
+    fn is_constructed(&self, _name: Span) -> bool {
+        false
     }
 }
 

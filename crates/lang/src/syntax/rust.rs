@@ -2,9 +2,9 @@
 
 use super::{Rule, SLASH_COMMENT, Syntax};
 use crate::TokenKind;
-use crate::bytes::{byte_at, byte_before, may_be_word, past, run_end, word_before};
-use crate::lexer::Lexer;
-use crate::quote::Quote;
+use crate::bytes::{byte_at, byte_before, may_be_word, run_end, word_before};
+use crate::lexer::{Frame, Hole, HoleKind, Lexer};
+use crate::quote::{Closer, Holes, Quote};
 
 /// `async`, `dyn`, `try`, `gen` and `union` are names in some editions or places.
 pub(super) static RUST: Syntax = Syntax {
@@ -17,15 +17,32 @@ pub(super) static RUST: Syntax = Syntax {
             Rule::Custom("\"", string),
             Rule::Custom("#", raw),
             Rule::Custom("'", character),
+            Rule::Custom("!(", macro_call),
         ],
         "as break const continue crate else enum extern false fn for if impl in let loop match mod move mut pub ref \
          return self Self static struct super trait true type unsafe use where while",
     )
 };
 
+/// Any other macro may hand its strings on to `format_args!`.
+const MACROS_WITHOUT_FORMAT: [&[u8]; 7] = [b"cfg", b"concat", b"env", b"include_str", b"matches", b"stringify", b"vec"];
+
+fn macro_call(lexer: &mut Lexer, at: usize) {
+    let name = word_before(lexer.text, at);
+    if !name.is_empty() && !MACROS_WITHOUT_FORMAT.contains(&name) {
+        lexer.position = at + 2;
+        lexer.enter(Frame::Hole(Hole::new(b')', HoleKind::Group)));
+    }
+}
+
+/// A string that stands directly in a macro's parentheses may capture names.
+fn holes(lexer: &Lexer, is_text: bool) -> Holes {
+    if is_text && lexer.hole().is_some_and(|hole| hole.depth == 0) { Holes::Rust } else { Holes::None }
+}
+
 fn string(lexer: &mut Lexer, at: usize) {
     let has_prefix = matches!(word_before(lexer.text, at), b"b" | b"c");
-    Quote::new(b'"').multiline().scan(lexer, at - usize::from(has_prefix), at + 1);
+    Quote::new(b'"').multiline().with(holes(lexer, !has_prefix)).scan(lexer, at - usize::from(has_prefix), at + 1);
 }
 
 /// A raw string, or the `r#` of a raw name.
@@ -37,8 +54,8 @@ fn raw(lexer: &mut Lexer, at: usize) {
     }
     let quote = run_end(text, at, |byte| byte == b'#');
     if byte_at(text, quote) == b'"' {
-        let closer = [b"\"", &text[at..quote]].concat();
-        lexer.mark(at - prefix.len()..past(text, quote + 1, &closer), TokenKind::String);
+        let string = Quote::until(Closer::Hashes(quote - at)).raw().multiline().with(holes(lexer, prefix == b"r"));
+        string.scan(lexer, at - prefix.len(), quote + 1);
     } else if prefix == b"r" && may_be_word(byte_at(text, at + 1)) {
         lexer.mark(at - 1..at + 1, TokenKind::Keyword);
     }

@@ -9,7 +9,9 @@ use crate::{Kind, Span, SymbolId};
 #[derive(Debug, Default)]
 pub struct Bodies {
     /// By spelling.
-    pub bindings: HashMap<Box<str>, Vec<Binding>>,
+    namesakes: HashMap<Box<str>, Namesakes>,
+    /// By the offset of the name.
+    made: HashMap<u32, Binding>,
     /// What is assigned to each local, variable and field, in order.
     pub values: HashMap<u32, Vec<Value>>,
     /// The names that are not simply looked up in the scopes round them.
@@ -36,6 +38,22 @@ pub struct Binding {
     pub declared_type: Span,
     /// Set for one that is in the outline too, such as a nested function.
     pub symbol: Option<SymbolId>,
+}
+
+/// The bindings of one spelling.
+#[derive(Debug, Default)]
+struct Namesakes {
+    /// In the order of [`Binding::rank`].
+    bindings: Vec<Binding>,
+    /// For each, the nearest before it whose scope ends later.
+    wider: Vec<Option<usize>>,
+}
+
+impl Binding {
+    /// Of those that hold at one place, the greatest hides the rest.
+    fn rank(&self) -> (u32, u32) {
+        (self.scope.start, self.visible_from)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,10 +91,45 @@ pub enum Expression {
 impl Bodies {
     /// The innermost binding of `name` that holds at `offset`, or is made there.
     pub fn binding(&self, name: &str, offset: u32, accept: impl Fn(&Binding) -> bool) -> Option<&Binding> {
-        let bindings = self.bindings.get(name)?;
-        let holding = bindings.iter().filter(|it| it.visible_from <= offset && offset < it.scope.end && accept(it));
-        let made_here = bindings.iter().find(|binding| binding.name.start == offset);
-        made_here.or_else(|| holding.max_by_key(|binding| (binding.scope.start, binding.visible_from)))
+        let Namesakes { bindings, wider } = self.namesakes.get(name)?;
+        if let Some(made_here) = self.made.get(&offset).filter(|it| (it.name.end - offset) as usize == name.len()) {
+            return Some(made_here);
+        }
+        let last_up_to = |rank| bindings.partition_point(|binding| binding.rank() <= rank).checked_sub(1);
+        let mut index = last_up_to((offset, offset))?;
+        loop {
+            let binding = &bindings[index];
+            index = match binding {
+                _ if binding.scope.end <= offset => wider[index]?,
+                _ if binding.visible_from > offset => last_up_to((binding.scope.start, offset))?,
+                _ if accept(binding) => return Some(binding),
+                _ => index.checked_sub(1)?,
+            };
+        }
+    }
+
+    /// The bindings of `name` that belong to `scope` itself.
+    pub fn bindings_of(&self, name: &str, scope: Span) -> impl Iterator<Item = &Binding> {
+        let bindings = self.namesakes.get(name).map_or(&[][..], |namesakes| &namesakes.bindings);
+        let rest = &bindings[bindings.partition_point(|binding| binding.scope.start < scope.start)..];
+        rest.iter().take_while(move |it| it.scope.start == scope.start).filter(move |it| it.scope == scope)
+    }
+
+    pub(super) fn bind(&mut self, name: &str, binding: Binding) {
+        self.namesakes.entry(name.into()).or_default().bindings.push(binding);
+        self.made.entry(binding.name.start).or_insert(binding);
+    }
+
+    /// Readies the bindings for searching, once all are made.
+    pub(super) fn order_bindings(&mut self) {
+        for Namesakes { bindings, wider } in self.namesakes.values_mut() {
+            bindings.sort_by_key(Binding::rank);
+            for (index, binding) in bindings.iter().enumerate() {
+                let mut earlier = std::iter::successors(index.checked_sub(1), |&earlier| wider[earlier]);
+                let nearest = earlier.find(|&earlier| bindings[earlier].scope.end > binding.scope.end);
+                wider.push(nearest);
+            }
+        }
     }
 
     /// The part that gives an expression its value: `c` in `(a.b.c)`.

@@ -256,7 +256,7 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     fn bind(&mut self, binding: Binding) {
         if self.wants_bodies {
-            self.bodies.bindings.entry(binding.name.of(self.text).into()).or_default().push(binding);
+            self.bodies.bind(binding.name.of(self.text), binding);
         }
     }
 }

@@ -87,6 +87,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         walk.open(ScopeKind::Module, Span::from(0..text.len()), None);
         walk.visit_all(&tree);
         walk.name_callees();
+        walk.bodies.order_bindings();
         walk.bodies
     }
 

@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use symtrail_outline::{Kind, Span};
 
 use super::code::{Code, Owner};
+use super::expressions::Operand;
 use super::includes::Reach;
 use super::model::{Context, Found, Instance, InstanceId, Item, ItemId, Type, Want};
 use super::namespaces::Directive;
@@ -33,6 +34,8 @@ pub(super) struct Analysis<'a> {
     pub outer_names: Memo<(FileId, u32, &'a str, Want), Found<'a>>,
     /// By file and the offset of the name.
     pub local_types: Memo<(FileId, u32), Type<'a>>,
+    /// By file and where a chain starts: how far it has been evaluated, and the offset of the access that comes next.
+    pub chains: Memo<(FileId, u32), (Operand<'a>, u32)>,
     pub reaches: RefCell<HashMap<FileId, Reach<'a>>>,
     codes: RefCell<HashMap<(FileId, Span), Rc<Code<'a>>>>,
     depth: Cell<u32>,
@@ -55,6 +58,7 @@ impl<'a> Analysis<'a> {
             directives: Memo::default(),
             outer_names: Memo::default(),
             local_types: Memo::default(),
+            chains: Memo::default(),
             reaches: Memo::default(),
             codes: Memo::default(),
             depth: Cell::new(0),

@@ -1,7 +1,9 @@
 //! A stretch of source as tokens, with every bracket matched to its partner.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use symtrail_outline::c::TokenKind::{self, Mark, Name, Pair};
 use symtrail_outline::c::{Keyword, Lexer, Token, has_cpp_keywords, looks_like_macro};
 use symtrail_outline::{Kind, Span, Symbol};
@@ -25,6 +27,8 @@ pub(super) struct Code<'a> {
     partners: Vec<u32>,
     /// For each token, the innermost bracket that is open there.
     openers: Vec<Option<u32>>,
+    /// What `chain_start` has found, by name.
+    pub chain_starts: RefCell<HashMap<usize, usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,9 +42,19 @@ pub(super) enum Owner<'a> {
 impl<'a> Code<'a> {
     pub fn new(document: &'a Document, text: &'a str, span: Span, owner: Owner<'a>) -> Self {
         let is_cpp = has_cpp_keywords(document.language);
-        let (tokens, partners, openers) = Default::default();
-        let mut code =
-            Code { document, text, span, owner, is_cpp, locals: Locals::default(), tokens, partners, openers };
+        let (tokens, partners, openers, chain_starts) = Default::default();
+        let mut code = Code {
+            document,
+            text,
+            span,
+            owner,
+            is_cpp,
+            locals: Locals::default(),
+            tokens,
+            partners,
+            openers,
+            chain_starts,
+        };
         code.read_tokens();
         code.match_angles();
         code.locals = Locals::find(&code);

@@ -17,7 +17,7 @@ impl<'a> Analysis<'a> {
         } else if let Some(open) = code.member_argument(start) {
             self.container_type(context, open)
         } else {
-            return self.chain(context, start..name + 1, want);
+            return self.resumed_chain(context, start..name + 1, want);
         };
         let designators = code.top_level(start..name + 1).filter(|&at| code.kind(at) == Name);
         designators.fold(Operand::Value(object), |operand, at| {

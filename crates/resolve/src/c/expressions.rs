@@ -13,8 +13,11 @@ use super::syntax::Path;
 
 /// How many `operator->` may hand on to another.
 const MAX_ARROWS: usize = 4;
+/// With fewer tokens, a chain is not worth remembering.
+const LONG_CHAIN: usize = 32;
 
 /// How far a chain has got.
+#[derive(Clone)]
 pub(super) enum Operand<'a> {
     Value(Type<'a>),
     /// A name, and its token. What it evaluates to depends on whether it is called.
@@ -77,14 +80,41 @@ impl<'a> Analysis<'a> {
 
     /// Evaluates a primary expression and the accesses, calls and subscripts after it. `want` is for the last name.
     pub fn chain(&self, context: &Context<'a>, tokens: Tokens, want: Want) -> Operand<'a> {
+        let (operand, at) = self.primary(context, tokens.clone(), want);
+        self.rest_of_chain(context, operand, at..tokens.end, |_, _| {})
+    }
+
+    /// Like `chain`, but goes on from the last access of the previous question about this chain. Its names are asked
+    /// about in order, so together they cost one pass.
+    pub fn resumed_chain(&self, context: &Context<'a>, tokens: Tokens, want: Want) -> Operand<'a> {
         let code = &context.code;
-        let (mut operand, mut at) = self.primary(context, tokens.clone(), want);
+        if tokens.len() < LONG_CHAIN || !context.bindings.is_empty() {
+            return self.chain(context, tokens, want);
+        }
+        let key = (code.document.file, code.span_of(tokens.start).start);
+        let earlier = self.chains.borrow_mut().remove(&key).map(|(operand, offset)| (operand, code.index_at(offset)));
+        let (operand, at) =
+            earlier.filter(|&(_, at)| at < tokens.end).unwrap_or_else(|| self.primary(context, tokens.clone(), want));
+        self.rest_of_chain(context, operand, at..tokens.end, |operand, at| {
+            self.chains.borrow_mut().insert(key, (operand.clone(), code.span_of(at).start));
+        })
+    }
+
+    fn rest_of_chain(
+        &self,
+        context: &Context<'a>,
+        mut operand: Operand<'a>,
+        tokens: Tokens,
+        before_access: impl Fn(&Operand<'a>, usize),
+    ) -> Operand<'a> {
+        let (code, mut at) = (&context.code, tokens.start);
         while at < tokens.end {
             let (next, end) = match code.kind(at) {
                 Mark(b'(' | b'{') => (Operand::Value(self.call(context, operand, at)), code.after(at)),
                 Mark(b'[') => (Operand::Value(self.subscripted(&self.value_of(context, operand))), code.after(at)),
                 Pair(b'+', b'+') | Pair(b'-', b'-') => (operand, at + 1),
                 link @ (Mark(b'.') | TokenKind::ARROW | TokenKind::SCOPE) => {
+                    before_access(&operand, at);
                     let mut object = self.value_of(context, operand);
                     if link == TokenKind::ARROW {
                         object = self.through_arrow(object);

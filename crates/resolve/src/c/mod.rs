@@ -212,4 +212,10 @@ impl Rules for CRules<'_> {
         let is_launch = code.word(after) == "<<" && code.is(after + 1, b'<');
         Some(code.span_of(at) == name && (code.is(after, b'(') || is_launch || usage::is_selector(&code, at)))
     }
+
+    fn is_constructed(&self, name: Span) -> bool {
+        let code = self.analysis.code_at(self.analysis.origin, name.start);
+        let at = code.index_at(name.start);
+        code.is_cpp && code.span_of(at) == name && usage::is_constructed(&code, at)
+    }
 }

@@ -250,19 +250,25 @@ impl Code<'_> {
 
     /// The first token of the chain of member accesses, calls and subscripts that ends with the name at `name`.
     pub fn chain_start(&self, name: usize) -> usize {
+        let mut starts = self.chain_starts.borrow_mut();
         let mut at = name;
-        loop {
+        let start = loop {
+            if let Some(&start) = starts.get(&at) {
+                break start;
+            }
             let link = at - usize::from(matches!(self.before(at), Keyword(Template)) || self.is_destructor_name(at));
             if !matches!(self.before(link), Mark(b'.') | TokenKind::ARROW | TokenKind::SCOPE)
                 || self.is_trailing_result(link)
             {
-                return at;
+                break at;
             }
             match self.operand_start(link - 1) {
                 Some(start) => at = start,
-                None => return link - 1,
+                None => break link - 1,
             }
-        }
+        };
+        starts.extend((start < name).then_some((name, start)));
+        start
     }
 
     pub fn is_destructor_name(&self, at: usize) -> bool {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use symtrail_lang::Language;
 use symtrail_outline::c::Keyword::*;
 use symtrail_outline::c::TokenKind::{self, Keyword, Mark, Name};
-use symtrail_outline::{Role, Span};
+use symtrail_outline::{Kind, Role, Span};
 
 use super::analysis::Analysis;
 use super::code::Code;
@@ -150,4 +150,29 @@ pub(super) fn is_selector(code: &Code, at: usize) -> bool {
     code.document.language == Language::ObjectiveC
         && matches!(code.kind(at + 1), Mark(b':' | b']'))
         && matches!(code.before(at), Name | Mark(b']' | b')') | TokenKind::Number | TokenKind::String)
+}
+
+/// Whether the type at `at` is that of a new object: `Pot pot(1);`, `Pot pot;`, `Pot{1}` or `new Pot`.
+pub(super) fn is_constructed(code: &Code, at: usize) -> bool {
+    let (before, after) = (code.before(code.chain_start(at)), code.after_name(at));
+    if before == Keyword(New) {
+        return !matches!(code.kind(after), Mark(b'*') | TokenKind::SCOPE);
+    }
+    if code.is(after, b'{') {
+        let is_in_body = code.symbol().is_some_and(|own| own.signature.end <= code.span_of(at).start);
+        return is_in_body && !matches!(before, Keyword(Class | Struct | Union | Enum | Access) | TokenKind::ARROW);
+    }
+    let declarator = code.declarator(after);
+    let is_variable = |name| match code.locals.declared_at(name) {
+        Some(index) => code.locals.all[index].kind == Kind::Variable,
+        None => code.symbol().is_some_and(|own| {
+            (own.kind, own.role, own.offset) == (Kind::Variable, Role::Definition, code.span_of(name).start)
+        }),
+    };
+    // What is set to the value of a name or a call is most often made elsewhere.
+    let is_made_here = match code.kind(declarator.end) {
+        Mark(b'=') => matches!(code.kind(declarator.end + 1), Mark(b'{') | TokenKind::Number | TokenKind::String),
+        follower => matches!(follower, Mark(b'(' | b'{' | b';' | b',') | TokenKind::End),
+    };
+    code.kind(after) == Name && is_variable(after) && is_made_here
 }

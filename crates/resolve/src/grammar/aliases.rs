@@ -10,20 +10,24 @@ use crate::rules::{Site, rules_for};
 use crate::session::Session;
 use crate::{FileId, Occurrence, Precision, by_name};
 
-/// The uses of `site` under the names that imports give it, or under a hyphenated one.
+/// The uses of `sites` under the names that imports give them, or under a hyphenated one.
 /// Each is a copy of `reference`, moved to its place.
 pub(crate) fn aliased_references(
     session: &Session,
-    site: Option<Site>,
+    sites: impl Iterator<Item = Site>,
     reference: &Occurrence,
     at_best: Precision,
     calls_only: bool,
 ) -> Vec<Occurrence> {
     let mut found = hyphenated::references(session, reference);
     let is_ours = |site: &Site| Dialect::of(session.project.language(site.file)).is_some();
-    let Some(site) = site.filter(is_ours).filter(|&site| session.symbol(site).is_some()) else { return found };
-    for alias in aliases(session, site, &reference.name) {
-        for file in files_with(session, site, &alias) {
+    let sites: HashSet<Site> = sites.filter(is_ours).filter(|&site| session.symbol(site).is_some()).collect();
+    if sites.is_empty() {
+        return found;
+    }
+    let owners: HashSet<Language> = sites.iter().map(|site| session.project.language(site.file)).collect();
+    for alias in aliases(session, &sites, &owners, &reference.name) {
+        for file in files_with(session, &owners, &alias) {
             let document = session.visit(file);
             let (text, rules) = (session.text(&document), rules_for(session, &document));
             let mut scanner = Scanner::new(document.language, text);
@@ -34,7 +38,7 @@ pub(crate) fn aliased_references(
                     continue;
                 }
                 let resolution = rules.resolve(name);
-                if resolution.sites.contains(&site) {
+                if resolution.sites.iter().any(|site| sites.contains(site)) {
                     let precision = at_best.max(resolution.precision());
                     found.push(Occurrence {
                         file,
@@ -50,19 +54,20 @@ pub(crate) fn aliased_references(
     found
 }
 
-/// The other names under which `site` is imported. An alias may be exported, and renamed again.
-fn aliases(session: &Session, site: Site, name: &str) -> HashSet<String> {
+/// The other names under which `sites` are imported. An alias may be exported, and renamed again.
+fn aliases(session: &Session, sites: &HashSet<Site>, owners: &HashSet<Language>, name: &str) -> HashSet<String> {
     let mut aliases = HashSet::default();
-    let mut pending: Vec<String> = std::iter::once(name).map(str::to_owned).chain(module_word(session, site)).collect();
+    let module_words: HashSet<String> = sites.iter().filter_map(|&site| module_word(session, site)).collect();
+    let mut pending: Vec<String> = std::iter::once(name.to_owned()).chain(module_words).collect();
     while let Some(word) = pending.pop() {
-        for file in files_with(session, site, &word) {
+        for file in files_with(session, owners, &word) {
             let document = session.visit(file);
             let rules = rules_for(session, &document);
             for import in document.outline.imports().filter(|it| !it.alias.is_empty() && it.alias != name) {
                 let last_part = name_parts(import.path).next_back();
                 let is_renaming = import.kind == ImportKind::Name && last_part == Some(&word);
                 let is_default = import.kind == ImportKind::File || last_part == Some("default");
-                if (is_renaming || (is_default && rules.follow(&import).sites.contains(&site)))
+                if (is_renaming || (is_default && rules.follow(&import).sites.iter().any(|it| sites.contains(it))))
                     && aliases.insert(import.alias.to_owned())
                 {
                     pending.push(import.alias.to_owned());
@@ -82,11 +87,14 @@ fn module_word(session: &Session, site: Site) -> Option<String> {
     stems.find(|&stem| stem != "index").map(str::to_owned)
 }
 
-fn files_with<'s>(session: &'s Session, site: Site, word: &str) -> impl Iterator<Item = FileId> + use<'s> {
-    let owner = session.project.language(site.file);
+fn files_with<'s>(
+    session: &'s Session,
+    owners: &'s HashSet<Language>,
+    word: &str,
+) -> impl Iterator<Item = FileId> + use<'s> {
     let files = session.project.files_mentioning(word).into_iter().take_while(|_| !session.is_out_of_time());
     files.filter(move |&file| {
         let language = session.project.language(file);
-        Dialect::of(language).is_some() && by_name::can_refer(language, owner)
+        Dialect::of(language).is_some() && owners.iter().any(|&owner| by_name::can_refer(language, owner))
     })
 }

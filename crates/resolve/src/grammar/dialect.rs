@@ -27,6 +27,8 @@ pub(super) struct Dialect {
     pub reopens_types: bool,
     /// Whether the project can add methods to a type from outside it.
     pub extends_outside_types: bool,
+    /// What follows the name of a named argument.
+    pub named_argument_mark: Option<char>,
     /// Generic types that have the members of their first argument.
     pub wrappers: &'static str,
     /// Generic types that hold values of their first argument. Those with `Map` in the name hold their second.
@@ -73,6 +75,7 @@ const COMMON: Dialect = Dialect {
     assigns_fields: false,
     reopens_types: false,
     extends_outside_types: true,
+    named_argument_mark: None,
     wrappers: "",
     containers: "",
     same_type_methods: "",
@@ -94,6 +97,7 @@ const JAVA: Dialect = Dialect {
 const KOTLIN: Dialect = Dialect {
     calls_mean_methods: false,
     extends_outside_types: true,
+    named_argument_mark: Some('='),
     containers: "List MutableList ArrayList Set MutableSet Collection Iterable Sequence Array Map MutableMap",
     same_type_methods: "apply also",
     element_methods: "get first last single",
@@ -104,6 +108,7 @@ const CSHARP: Dialect = Dialect {
     modules: Modules::Namespaces,
     super_words: "base",
     reopens_types: true,
+    named_argument_mark: Some(':'),
     containers: "List IList IEnumerable ICollection IReadOnlyList HashSet Queue Stack",
     same_type_methods: "",
     element_methods: "First Last Single Peek Pop Dequeue",
@@ -135,6 +140,7 @@ const PYTHON: Dialect = Dialect {
     modules: Modules::Python,
     self_words: "self cls",
     assigns_fields: true,
+    named_argument_mark: Some('='),
     wrappers: "Optional Final ClassVar Annotated Type type",
     containers: "list List set Set frozenset Sequence Iterable Iterator Collection Mapping",
     ..COMMON
@@ -158,6 +164,7 @@ const RUBY: Dialect = Dialect {
     calls_without_parentheses: true,
     assigns_fields: true,
     reopens_types: true,
+    named_argument_mark: Some(':'),
     same_type_methods: "new dup clone freeze",
     ..COMMON
 };
@@ -168,6 +175,7 @@ const PHP: Dialect = Dialect {
     super_words: "parent",
     calls_mean_methods: true,
     marks_variables: true,
+    named_argument_mark: Some(':'),
     ..COMMON
 };
 

@@ -1,6 +1,7 @@
 //! What a type or a module has under a name.
 
-use symtrail_outline::{Key, Kind, Role, Symbol, name_parts};
+use symtrail_outline::grammar::Use;
+use symtrail_outline::{Key, Kind, Role, Span, Symbol, base_name, name_parts};
 
 use super::found::Usage;
 use super::hierarchy::Ancestor;
@@ -24,6 +25,22 @@ impl<'a> Engine<'a> {
             Entity::Outside if !is_closed => Found::default(),
             _ => self.member(scope, sought),
         })
+    }
+
+    /// Whether a path from outside, as `String::from` and `Default::default` are, may lead to the project's `member`.
+    pub(super) fn may_reach_through_trait(&self, name: Span, member: Site) -> bool {
+        let file = self.origin.file;
+        let (Some(Use::Member { receiver }), Some(block)) = (self.use_at(file, name), self.parent(member)) else {
+            return false;
+        };
+        let word = self.bodies(file).core(receiver).of(self.text(file));
+        let is_for_outside = || !self.extended_type(block).sites().any(|extended| self.is_type(extended));
+        let may_apply = self.symbol(block).is_some_and(|symbol| match (symbol.kind, symbol.bases().next()) {
+            (Kind::Interface, _) => true,
+            (Kind::Extension, Some(base)) => word == symbol.name || word == base_name(base) || is_for_outside(),
+            _ => false,
+        });
+        may_apply && self.name_at(file, name).entities == [Entity::Outside]
     }
 
     pub(super) fn member(&self, scope: &Entity, sought: Sought) -> Found {

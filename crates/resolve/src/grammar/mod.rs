@@ -25,10 +25,11 @@ mod unparsed;
 mod values;
 mod written;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use symtrail_lang::Language;
 use symtrail_outline::grammar::{Bodies, Use, bodies};
 use symtrail_outline::{Import, Kind, Role, Span, Symbol};
 
@@ -52,6 +53,11 @@ pub(crate) fn rules<'a>(session: &'a Session<'a>, document: &'a Document) -> Opt
     Some(Box::new(Engine::new(session, document)?))
 }
 
+/// What follows the name of a named argument, in a language that has them.
+pub(crate) fn named_argument_mark(language: Language) -> Option<char> {
+    Dialect::of(language)?.named_argument_mark
+}
+
 struct Engine<'a> {
     session: &'a Session<'a>,
     /// The file that the questions are about.
@@ -63,6 +69,8 @@ struct Engine<'a> {
     lineages: RefCell<HashMap<Site, Rc<Lineage>>>,
     /// The positions of the wildcard imports that are being searched.
     open_wildcards: RefCell<Vec<(FileId, u32)>>,
+    /// Of the origin.
+    string_ends: OnceCell<HashSet<u32>>,
     depth: Cell<u32>,
     steps: Cell<u32>,
 }
@@ -97,15 +105,23 @@ impl Rules for Engine<'_> {
     fn could_mean(&self, name: Span, site: Site) -> bool {
         let usage = self.use_at(self.origin.file, name);
         match (site.what, self.symbol(site).map(|symbol| symbol.kind)) {
-            _ if self.origin.outline.is_partial() => true,
+            (What::Local { .. }, _) if self.origin.outline.is_partial() && site.file == self.origin.file => true,
             // The rules see every local, but may not know whose keyword argument this is.
-            (What::Local { kind, .. }, _) => kind == Kind::Parameter && matches!(usage, Some(Use::Key { .. })),
+            (What::Local { kind, .. }, _) => {
+                kind == Kind::Parameter
+                    && matches!(usage, Some(Use::Key { owner }) if self.could_name_parameter(owner, site))
+            }
+            _ if self.origin.outline.is_partial() => true,
             // A Rust macro can put a bare word anywhere.
             (_, Some(Kind::Method | Kind::Field)) => {
                 usage.is_some() || self.dialect.has_implicit_self || self.dialect.modules == Modules::Rust
             }
             _ => true,
         }
+    }
+
+    fn may_be_replaced_by(&self, name: Span, site: Site) -> bool {
+        self.dialect.modules == Modules::Rust && self.may_reach_through_trait(name, site)
     }
 
     fn counterparts(&self, symbol: &Symbol, wanted: Wanted) -> Option<Vec<Site>> {
@@ -156,6 +172,7 @@ impl<'a> Engine<'a> {
             imported: RefCell::default(),
             lineages: RefCell::default(),
             open_wildcards: RefCell::default(),
+            string_ends: OnceCell::new(),
             depth: Cell::new(0),
             steps: Cell::new(0),
         })

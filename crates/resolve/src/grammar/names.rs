@@ -36,7 +36,17 @@ impl<'a> Engine<'a> {
         // A dot joins strings in PHP, and means nothing to a shell.
         let member = || unparsed::member(text, name).filter(|_| !matches!(modules, Modules::Php | Modules::Shell));
         let field = || if modules == Modules::Rust { unparsed::field_of_literal(text, name) } else { None };
-        self.bodies(file).uses.get(&name.start).cloned().or_else(member).or_else(field)
+        let by_text = || member().or_else(field).filter(|_| !self.is_captured(file, name));
+        self.bodies(file).uses.get(&name.start).cloned().or_else(by_text)
+    }
+
+    /// Whether `name` is in a Rust format string, where the text round it is not code.
+    fn is_captured(&self, file: FileId, name: Span) -> bool {
+        let text = self.text(file);
+        self.dialect.modules == Modules::Rust
+            && file == self.origin.file
+            && (text[..name.start as usize].ends_with('{') || text[name.end as usize..].starts_with('$'))
+            && self.string_ends.get_or_init(|| unparsed::string_ends(text)).contains(&name.start)
     }
 
     pub(super) fn sought_at(&self, file: FileId, name: Span) -> Sought<'a> {
@@ -234,11 +244,20 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// Whether the unresolved key, of a call of `owner`, could name the parameter at `site`.
+    pub(super) fn could_name_parameter(&self, owner: Span, site: Site) -> bool {
+        let callee = self.evaluate(self.origin.file, owner).denoted;
+        let function = self.document(site.file).outline.enclosing(site.offset).map(|function| function.name);
+        // A namesake may be overridden by the parameter's function.
+        let is_other =
+            |callee| self.symbol(callee).is_some_and(|it| it.kind.is_callable() && Some(it.name) != function);
+        !(callee.is_settled() && callee.sites().any(is_other))
+    }
+
     fn parameter(&self, function: Site, sought: Sought) -> Found {
-        let extent = self.symbol(function).map(|function| function.extent);
+        let extent = self.symbol(function).map(|function| function.extent).unwrap_or_default();
         let bodies = self.bodies(function.file);
-        let namesakes = bodies.bindings.get(sought.name).into_iter().flatten();
-        let parameters = namesakes.filter(|binding| binding.kind == Kind::Parameter && Some(binding.scope) == extent);
+        let parameters = bodies.bindings_of(sought.name, extent).filter(|binding| binding.kind == Kind::Parameter);
         Found::one_of(parameters.map(|binding| Site::local(function.file, binding.name, binding.kind)))
     }
 

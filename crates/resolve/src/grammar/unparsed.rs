@@ -1,6 +1,8 @@
 //! Names in which the grammar saw only tokens: in a macro's arguments, in broken code, and in PHP's qualified names.
 //! The text next to them still says much.
 
+use foldhash::HashSet;
+use symtrail_lang::{Language, TokenKind, tokens};
 use symtrail_outline::Span;
 use symtrail_outline::grammar::Use;
 
@@ -38,6 +40,12 @@ pub(super) fn field_of_literal(text: &str, name: Span) -> Option<Use> {
 pub(super) fn qualified_name(text: &str, name: Span) -> Option<&str> {
     let before = Some(Span::new(0, name.start).of(text)).filter(|before| before.ends_with('\\'))?;
     text.get(before.trim_end_matches(|letter| is_in_word(letter) || letter == '\\').len()..name.end as usize)
+}
+
+/// Where each string of a Rust file ends, or is interrupted by a name that it captures.
+pub(super) fn string_ends(text: &str) -> HashSet<u32> {
+    let strings = tokens(Language::Rust, text).filter(|token| token.kind == TokenKind::String);
+    strings.map(|string| string.range.end as u32).collect()
 }
 
 fn last_word(text: &str) -> Span {

@@ -81,4 +81,8 @@ impl Rules for Layer<'_> {
     fn is_call(&self, name: Span) -> Option<bool> {
         self.names.is_call(name).or_else(|| self.host.is_call(name))
     }
+
+    fn is_constructed(&self, name: Span) -> bool {
+        self.host.is_constructed(name)
+    }
 }

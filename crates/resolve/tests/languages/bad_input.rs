@@ -37,6 +37,21 @@ fn a_long_chain_ends() {
     check(DEF, &format!("\n--- a.js\na{}.«none?»c", ".b()".repeat(400)));
 }
 
+#[test]
+fn every_call_of_a_long_chain_is_resolved() {
+    let calls = ".«x»f().g().f()".repeat(4_000);
+    let types = "struct T; struct S { T «x? x»f(); }; struct T { T g(); S f(); };";
+    let fixture = format!("\n--- a.cpp\n{types}\nvoid h(S s) {{ s{calls}; }}");
+    check(|resolver, target| resolver.refs(target), &fixture);
+}
+
+#[test]
+fn each_of_many_namesakes_has_its_own_uses() {
+    let (blocks, rest) = ("{ let x = 1; x; } «x»x;\n".repeat(1_000), "let x = x + 1;\n".repeat(10_000));
+    let fixture = format!("\n--- a.rs\nfn g() {{ let «x? x»x = 1;\n{blocks}let x = «x»x;\n{rest}}}");
+    check(|resolver, target| resolver.refs(target), &fixture);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 24,

@@ -1,5 +1,7 @@
 //! The questions other than `def`.
 
+use symtrail_resolve::{MemoryProject, Resolver, Target};
+
 use crate::{DEF, Question, check};
 
 const REFS: Question = |resolver, target| resolver.refs(target);
@@ -139,4 +141,107 @@ type Boiler interface { «go?»Boil() }
 type Urn struct{}
 func (Urn) «go~»Boil() {}",
     );
+}
+
+#[test]
+fn named_arguments_refer_to_a_parameter_from_any_file() {
+    check(
+        REFS,
+        "
+--- a.py
+def boil(«py? py»heat=1): return «py»heat
+def fry(**rest): pass
+--- b.py
+from a import boil as cook, fry
+def f(thing, heat=2): cook(«py? py»heat=heat); fry(heat=1); thing.boil(«py~»heat=1)
+--- a.kt
+fun boil(«kt? kt»heat: Int) {}
+--- b.kt
+fun f() { val heat = 1; boil(«kt»heat = heat) }
+--- A.cs
+class A { public static void Boil(int «cs? cs»heat) {} }
+--- B.cs
+class B { void F() { A.Boil(«cs»heat: 1); } }
+--- a.php
+<?php function boil($«php? php»heat) {}
+--- b.php
+<?php boil(«php»heat: 1);
+--- a.rb
+class Pot; def self.boil(«rb? rb»heat:); end; end
+--- b.rb
+Pot.boil(«rb»heat: 1)",
+    );
+}
+
+#[test]
+fn format_strings_capture_names() {
+    check(
+        REFS,
+        r#"
+--- a.rs
+struct Pot { «field? field»size: u8 }
+fn f(«x? x»size: usize) {
+    println!("{«x? x»size} {{size}} size Pot {«x»size:?} {:.«x»size$}", g("{size}"));
+}"#,
+    );
+}
+
+#[test]
+fn a_path_from_outside_may_reach_an_implementation() {
+    check(
+        REFS,
+        "
+--- a.rs
+struct Pot;
+impl From<Pot> for String { fn «x? x»from(pot: Pot) -> String {} }
+impl From<u8> for Pot { fn «y? y»from(size: u8) -> Pot {} }
+fn f(pot: Pot) { String::«x~»from(pot); Pot::«y»from(1); From::«x~ y~»from(1); }",
+    );
+}
+
+#[test]
+fn declaring_an_object_calls_its_constructor() {
+    check(
+        |resolver, target| resolver.callers(target),
+        "
+--- a.cpp
+struct Pot { «x?»Pot(int = 0); };
+«x~»Pot shared(1);
+Pot make(Pot from, Pot *other) {
+    «x~»Pot a(1); «x~»Pot b{1}; «x~»Pot c; Pot *d; Pot &e = a; Pot f = make(«x~»Pot{1}, new «x~»Pot);
+}",
+    );
+}
+
+#[test]
+fn callers_of_a_typed_name_follow_aliases() {
+    let user = "from m import helper as h\nh()\n";
+    let project = MemoryProject::from_iter([("m.py", "def helper(): pass\n"), ("use.py", user)]);
+    let callers = Resolver::new(&project, None).callers(Target::Name("helper")).occurrences;
+    assert_eq!(callers.iter().map(|it| it.offset as usize).collect::<Vec<_>>(), [user.find("h()").unwrap()]);
+}
+
+#[test]
+fn a_typed_name_may_be_qualified_by_its_module() {
+    let project = MemoryProject::from_iter([
+        ("my-pot/src/lib.rs", "mod m; fn mk() {}"),
+        ("my-pot/src/m.rs", "fn mk() {} struct S; impl S { fn mk() {} }"),
+        ("my-pot/src/n/m/mod.rs", "fn mk() {}"),
+        ("pk/m.py", "def helper(): pass"),
+        ("pk/__init__.py", "def helper(): pass"),
+    ]);
+    for (name, files) in [
+        ("m::mk", &[1, 2][..]),
+        ("crate::m::mk", &[1]),
+        ("crate::mk", &[0]),
+        ("my_pot::n::m::mk", &[2]),
+        ("m::S::mk", &[1]),
+        ("n::mk", &[]),
+        ("pk.m.helper", &[3]),
+        ("pk.helper", &[4]),
+        ("other.m.helper", &[]),
+    ] {
+        let found = Resolver::new(&project, None).def(Target::Name(name)).occurrences;
+        assert_eq!(found.iter().map(|it| it.file.0).collect::<Vec<_>>(), files, "{name}");
+    }
 }
