@@ -53,6 +53,10 @@ impl Rules for Layer<'_> {
         self.host.could_mean(name, site)
     }
 
+    fn may_be_replaced_by(&self, name: Span, site: Site) -> bool {
+        !self.names.is_in_directive(name.start as usize) && self.host.may_be_replaced_by(name, site)
+    }
+
     /// A machine function leads to the IR that it was made from.
     fn counterparts(&self, symbol: &Symbol, wanted: Wanted) -> Option<Vec<Site>> {
         if self.document.language != Language::Mir || symbol.kind != Kind::Function {
@@ -76,5 +80,9 @@ impl Rules for Layer<'_> {
 
     fn is_call(&self, name: Span) -> Option<bool> {
         self.names.is_call(name).or_else(|| self.host.is_call(name))
+    }
+
+    fn is_constructed(&self, name: Span) -> bool {
+        self.host.is_constructed(name)
     }
 }

@@ -8,7 +8,7 @@ use super::TableGenRules;
 use super::includes::folder_of;
 use super::meanings::span;
 use crate::by_name::{can_refer, look_up};
-use crate::rules::{Resolution, Site};
+use crate::rules::{Certainty, Resolution, Site};
 use crate::session::MadeName;
 use crate::trail;
 
@@ -39,6 +39,10 @@ impl TableGenRules<'_> {
         let is_mixed_case = spelling.contains(char::is_uppercase) && spelling.contains(char::is_lowercase);
         let mut sites = if is_mixed_case { self.in_cpp(spelling) } else { Vec::new() };
         sites.retain(|&site| self.is_in_own_folder(site));
+        // A string that is shaped like an opcode may be on its way to a `!cast`.
+        if sites.is_empty() && spelling.starts_with(char::is_uppercase) && spelling.contains('_') {
+            return Resolution::new(self.global_value(spelling, false).sites, Certainty::Guess);
+        }
         Resolution::one_of(sites)
     }
 
@@ -52,7 +56,7 @@ impl TableGenRules<'_> {
         self.session.project.path(site.file).starts_with(folder_of(&self.document.path))
     }
 
-    /// Clang lists its builtins in tables of macro calls: `BUILTIN(name, …)`.
+    /// Clang lists its builtins in tables of macro calls, `BUILTIN(name, …)`, and lately as defs.
     fn builtin(&self, name: &str) -> Vec<Site> {
         let row = format!("BUILTIN({name},");
         let mut files = self.session.project.files_mentioning(name);
@@ -62,6 +66,7 @@ impl TableGenRules<'_> {
             let made = MadeName { name: name.to_owned(), kind: Kind::Function, scope: String::new() };
             Some(self.session.made(file, offset as u32, made))
         };
-        files.into_iter().filter_map(site).collect()
+        let defs = look_up(self.session, name).sites.into_iter().filter(|&site| self.is_tablegen(site));
+        files.into_iter().filter_map(site).chain(defs).collect()
     }
 }
