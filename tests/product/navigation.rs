@@ -30,6 +30,7 @@ fn each_question_is_answered_from_a_position_or_a_name() {
     ] {
         assert_eq!(p.places(&[question, target]), expected, "{question} {target}");
     }
+    assert_eq!(p.rows(&["outline", "include/pot.h"])[0]["language"], "cpp");
     let row = json!({"project": "p", "path": "src/cook.cpp", "line": 2, "column": 11, "text": "void Pot::boil() {}",
         "name": "boil", "kind": "method", "scope": "Pot", "role": "definition", "precision": "scope", "language": "cpp"});
     assert_eq!(p.rows(&["def", "src/cook.cpp:4:8"]), [row]);

@@ -116,10 +116,19 @@ fn dialect(line: &str) -> Option<Language> {
         b't' => follows("template", |next| next == '<'),
         b'u' => follows("using ", |next| next.is_alphabetic() || matches!(next, '_' | ':')),
         b'e' => line.starts_with("enum class "),
+        b'v' => follows("virtual ", |next| next.is_alphabetic() || next == '~'),
+        b's' => line
+            .strip_prefix("struct ")
+            .and_then(|rest| rest.split_once(':'))
+            .is_some_and(|(name, _)| is_one_name(name)),
         b'p' => matches!(line, "public:" | "protected:"),
         _ => false,
     };
     (is_cpp || line.contains("std::")).then_some(Cpp)
+}
+
+fn is_one_name(text: &str) -> bool {
+    text.trim_ascii().chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 fn starts_with_word(line: &str, words: &[&str]) -> bool {

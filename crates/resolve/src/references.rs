@@ -71,7 +71,9 @@ pub(crate) fn has_none(session: &Session, file: FileId, offset: u32) -> bool {
     let Some(sought) = Sought::new(session, target, &meaning(session, target)) else { return false };
     let refers = |document: &Document| {
         let found = sought.occurrences_in(session, document, false);
-        found.iter().any(|found| found.role == Role::Reference && !sought.sites.contains_key(&(found.file, found.offset)))
+        found
+            .iter()
+            .any(|found| found.role == Role::Reference && !sought.sites.contains_key(&(found.file, found.offset)))
     };
     if refers(session.document(file)) {
         return false;

@@ -80,7 +80,7 @@ pub(crate) fn follow(
         Sort::Intrinsic => ask(back_ends.intrinsic_roots(session, origin)),
         _ => Resolution::unknown(),
     };
-    match target.filter(|_| shared.sites.is_empty()) {
+    match target.or_else(|| back_ends.of_path(&origin.path)).filter(|_| shared.sites.is_empty()) {
         Some(target) => ask(back_ends.roots(session, origin, target)),
         None => shared,
     }
