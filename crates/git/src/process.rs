@@ -1,0 +1,186 @@
+//! A running git. Its reader may be blocked on the pipe, so a second thread watches the clock and the caller.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use bstr::ByteSlice;
+
+use crate::slots::Slot;
+use crate::{Error, Result};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(25);
+const MAX_COMPLAINT_BYTES: u64 = 4096;
+
+/// Says whether the caller has stopped wanting the answer. The default never does.
+#[derive(Clone, Default)]
+pub struct Cancel(Option<Arc<dyn Fn() -> bool + Send + Sync>>);
+
+impl Cancel {
+    pub fn when(is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Cancel {
+        Cancel(Some(Arc::new(is_cancelled)))
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.as_ref().is_some_and(|is_cancelled| is_cancelled())
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// It includes the wait for a turn.
+    pub time: Duration,
+    pub output_bytes: u64,
+}
+
+/// Enough for one page.
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { time: Duration::from_secs(120), output_bytes: 256 << 20 }
+    }
+}
+
+/// Reads as git's standard output. The end is reached only if git succeeded: a failure, a passed limit or a
+/// cancellation is an error of the read. Dropping it ends git.
+pub struct Process {
+    output: BufReader<ChildStdout>,
+    bytes_left: u64,
+    input: Option<ChildStdin>,
+    complaint: Option<JoinHandle<String>>,
+    watched: Arc<Mutex<Watched>>,
+    /// The watcher ends when this is dropped.
+    _alive: Sender<()>,
+    _slot: Slot,
+}
+
+struct Watched {
+    child: Child,
+    killed_for: Option<Error>,
+}
+
+impl Process {
+    pub(crate) fn start(
+        mut program: std::process::Command,
+        input: Option<Vec<u8>>,
+        limits: Limits,
+        cancel: Cancel,
+    ) -> Result<Process> {
+        let started = Instant::now();
+        let reason_to_stop = move || match cancel.is_cancelled() {
+            true => Some(Error::Cancelled),
+            false => (started.elapsed() > limits.time).then_some(Error::TimedOut),
+        };
+        let slot = loop {
+            reason_to_stop().map_or(Ok(()), Err)?;
+            if let Some(slot) = Slot::take_within(WATCH_INTERVAL) {
+                break slot;
+            }
+        };
+        let spawned = program.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child = spawned.map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => Error::NoProgram,
+            _ => Error::Io(error),
+        })?;
+        let (alive, dropped) = mpsc::channel();
+        let mut process = Process {
+            output: BufReader::with_capacity(64 << 10, child.stdout.take().expect("the output is piped")),
+            bytes_left: limits.output_bytes,
+            input: child.stdin.take(),
+            complaint: child.stderr.take().map(|errors| thread::spawn(|| read_complaint(errors))),
+            watched: Arc::new(Mutex::new(Watched { child, killed_for: None })),
+            _alive: alive,
+            _slot: slot,
+        };
+        if let Some(bytes) = input {
+            let mut pipe = process.take_input().expect("the input is piped");
+            // If git stops reading, its exit status says why.
+            thread::spawn(move || pipe.write_all(&bytes).ok());
+        }
+        let watched = process.watched.clone();
+        thread::spawn(move || {
+            while dropped.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                if let Some(reason) = reason_to_stop() {
+                    let mut watched = lock(&watched);
+                    watched.killed_for = Some(reason);
+                    watched.child.kill().ok();
+                    return;
+                }
+            }
+        });
+        Ok(process)
+    }
+
+    /// git's standard input, which closes when it is dropped. Write much only from another thread, since git stops
+    /// reading while its output is full.
+    pub fn take_input(&mut self) -> Option<ChildStdin> {
+        self.input.take()
+    }
+
+    /// The output up to the next `end`, without it. `None` once git has finished.
+    pub fn next_record(&mut self, end: u8) -> Result<Option<Vec<u8>>> {
+        let mut record = Vec::new();
+        let length = self.read_until(end, &mut record)?;
+        record.pop_if(|last| *last == end);
+        Ok((length > 0).then_some(record))
+    }
+
+    fn check_exit(&mut self) -> Result<()> {
+        // Standard error closes as git exits, so the lock is not held for long.
+        let complaint = self.complaint.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
+        let mut watched = lock(&self.watched);
+        match watched.child.wait()? {
+            status if status.success() => Ok(()),
+            status if complaint.is_empty() => {
+                Err(watched.killed_for.take().unwrap_or(Error::Failed(status.to_string())))
+            }
+            _ => Err(watched.killed_for.take().unwrap_or(Error::Failed(complaint))),
+        }
+    }
+}
+
+impl BufRead for Process {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        match self.output.fill_buf()?.len() as u64 {
+            0 => self.check_exit().map_err(io::Error::other)?,
+            length if length > self.bytes_left => return Err(io::Error::other(Error::TooLarge)),
+            _ => {}
+        }
+        Ok(self.output.buffer())
+    }
+
+    fn consume(&mut self, length: usize) {
+        self.bytes_left -= length as u64;
+        self.output.consume(length);
+    }
+}
+
+impl Read for Process {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        let length = self.fill_buf()?.read(out)?;
+        self.consume(length);
+        Ok(length)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let child = &mut lock(&self.watched).child;
+        child.kill().ok();
+        child.wait().ok();
+    }
+}
+
+fn lock(watched: &Mutex<Watched>) -> MutexGuard<'_, Watched> {
+    watched.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// git's last word is the one that explains a failure.
+fn read_complaint(mut errors: ChildStderr) -> String {
+    let mut start = Vec::new();
+    errors.by_ref().take(MAX_COMPLAINT_BYTES).read_to_end(&mut start).ok();
+    io::copy(&mut errors, &mut io::sink()).ok();
+    start.lines().next_back().unwrap_or_default().to_str_lossy().trim_start_matches("fatal: ").to_owned()
+}

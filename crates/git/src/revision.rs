@@ -1,0 +1,71 @@
+//! From what a user typed to a commit.
+
+use std::fmt;
+
+use crate::{Cancel, Error, Repository, Result, Subcommand};
+
+/// The full hexadecimal name of a commit, tree or blob. It cannot be taken for an option, a range or a path.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId(String);
+
+impl ObjectId {
+    pub fn parse(hex: &[u8]) -> Option<ObjectId> {
+        let is_id = matches!(hex.len(), 40 | 64) && hex.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
+        is_id.then(|| ObjectId(String::from_utf8_lossy(hex).into_owned()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The first eight digits.
+    pub fn short(&self) -> &str {
+        &self.0[..8]
+    }
+}
+
+impl fmt::Display for ObjectId {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl Repository {
+    /// The commit that a branch, a tag or an id names, perhaps followed by `^` or `~` steps. `HEAD` is unknown in a
+    /// repository with no commits yet.
+    pub fn resolve(&self, revision: &str, cancel: &Cancel) -> Result<ObjectId> {
+        let unknown = || Error::UnknownRevision(revision.to_owned());
+        if !is_plain_revision(revision) {
+            return Err(unknown());
+        }
+        // On standard input a name is never an option, and an unknown one is an answer and not a failure.
+        let command = self.git(Subcommand::CatFile, cancel).arg("--batch-check=%(objectname)");
+        let answer = command.input(format!("{revision}^{{commit}}\n").into_bytes()).output()?;
+        ObjectId::parse(answer.trim_ascii()).ok_or_else(unknown)
+    }
+}
+
+/// Leaves out the rest of git's notation: ranges, paths, reflogs and searches of messages.
+fn is_plain_revision(revision: &str) -> bool {
+    const MAX_BYTES: usize = 1024;
+    let is_notation = |c: char| c.is_control() || " :?*[\\{}".contains(c);
+    (1..=MAX_BYTES).contains(&revision.len())
+        && !revision.starts_with(['-', '^', '/'])
+        && !revision.contains("..")
+        && !revision.contains(is_notation)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_revision_is_only_a_revision() {
+        for revision in ["main", "release/1.x", "v1.0^", "HEAD~3", "0a1b2c3d", "größe"] {
+            assert!(is_plain_revision(revision), "{revision}");
+        }
+        for revision in ["", "--all", "a..b", "HEAD:a.c", ":/fix", "HEAD^{/fix}", "@{1}", "^main", "a\nb", "a b"] {
+            assert!(!is_plain_revision(revision), "{revision}");
+        }
+    }
+}
