@@ -7,8 +7,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use bstr::ByteSlice;
-
 use crate::slots::Slot;
 use crate::{Error, Result};
 
@@ -182,5 +180,5 @@ fn read_complaint(mut errors: ChildStderr) -> String {
     let mut start = Vec::new();
     errors.by_ref().take(MAX_COMPLAINT_BYTES).read_to_end(&mut start).ok();
     io::copy(&mut errors, &mut io::sink()).ok();
-    start.lines().next_back().unwrap_or_default().to_str_lossy().trim_start_matches("fatal: ").to_owned()
+    String::from_utf8_lossy(&start).lines().next_back().unwrap_or_default().trim_start_matches("fatal: ").to_owned()
 }
