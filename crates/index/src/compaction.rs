@@ -1,13 +1,16 @@
 //! Keeps segments few and mostly live, by copying what projects still use into a new one.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use crate::catalogue::write_with_records;
 use crate::segment_writer::write_segment;
+use crate::table::TableFile;
 use crate::{
-    BitSet, BlockCache, Change, Error, Id, NewAnalysis, NewContent, Record, Result, SegmentWorker, Snapshot,
-    Transaction,
+    BitSet, BlockCache, Change, Error, Id, NewAnalysis, NewContent, ProjectState, Record, Result, SegmentWorker,
+    Snapshot, Transaction,
 };
 
 /// Segments are merged once this many are of like size, so each byte is copied a logarithmic number of times.
@@ -71,17 +74,35 @@ impl Transaction {
 
         let moved: HashMap<Item, Id> = items.iter().copied().zip(copies.into_iter().flatten()).collect();
         let follow = |id: Option<Id>, item: fn(Id) -> Item| id.map(|id| moved.get(&item(id)).copied().unwrap_or(id));
-        for (name, project) in self.snapshot.projects.clone() {
-            if !group.iter().any(|usage| project.segments.contains(&usage.segment)) {
-                continue;
+        let followed = |record: Record| Record {
+            content: follow(record.content, Item::Content),
+            analysis: follow(record.analysis, Item::Analysis),
+            ..record
+        };
+        let mut by_base: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (name, project) in &self.snapshot.projects {
+            by_base.entry(project.base.name.name.clone()).or_default().push((name.clone(), project.clone()));
+        }
+        for sharers in by_base.values() {
+            if sharers.iter().any(|(_, project)| group.iter().any(|usage| project.segments.contains(&usage.segment))) {
+                self.change_records(sharers, &followed)?;
             }
+        }
+        Ok(())
+    }
+
+    /// `sharers` have one base, and still do afterwards.
+    fn change_records(
+        &mut self,
+        sharers: &[(String, Arc<ProjectState>)],
+        change: &dyn Fn(Record) -> Record,
+    ) -> Result<()> {
+        if let [(name, project)] = sharers {
             let catalogue = project.catalogue()?;
             let mut changes = Vec::new();
             for entry in catalogue.entries(catalogue.positions()) {
                 let entry = entry?;
-                let (content, analysis) =
-                    (follow(entry.record.content, Item::Content), follow(entry.record.analysis, Item::Analysis));
-                let record = Record { content, analysis, ..entry.record };
+                let record = change(entry.record);
                 if record != entry.record {
                     changes.push(Change {
                         path: entry.path.to_vec(),
@@ -90,7 +111,15 @@ impl Transaction {
                     });
                 }
             }
-            self.change_project(&name, &changes)?;
+            return self.change_project(name, &changes);
+        }
+        let destination = self.destination.clone();
+        let changed = |layer: &Arc<TableFile>| -> Result<_> {
+            Ok(write_with_records(layer.table()?, change, &destination)?.map_or_else(|| layer.clone(), Arc::new))
+        };
+        let base = changed(&sharers[0].1.base)?;
+        for (name, project) in sharers {
+            self.set_layers(name, base.clone(), project.delta.as_ref().map(changed).transpose()?)?;
         }
         Ok(())
     }

@@ -1,10 +1,11 @@
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::catalogue::layer_entries;
 use crate::manifest::{Manifest, ProjectFiles, TableName};
 use crate::table::TableFile;
-use crate::{Catalogue, Content, Damage, Error, Id, Result, Segment};
+use crate::{Catalogue, Content, Damage, Entry, Error, Id, Result, Segment};
 
 /// The index at one moment. It stays readable whatever writers do later.
 #[derive(Clone, Default)]
@@ -48,11 +49,11 @@ impl PartialEq for ProjectState {
 impl Snapshot {
     /// Tables that `previous` has open are shared with it.
     pub(crate) fn new(manifest: &Manifest, folder: &Path, previous: &Snapshot) -> Snapshot {
-        let open: HashMap<_, _> = previous.tables().map(|table| (&table.name, table)).collect();
-        let table = |name: &TableName| match open.get(name) {
-            Some(table) => Arc::clone(table),
-            None => Arc::new(TableFile::on_disk(name.clone(), folder.join(&name.name))),
-        };
+        let mut open: HashMap<_, _> = previous.tables().map(|table| (&table.name, table.clone())).collect();
+        for name in manifest.tables() {
+            open.entry(name).or_insert_with(|| Arc::new(TableFile::on_disk(name.clone(), folder.join(&name.name))));
+        }
+        let table = |name: &TableName| open[name].clone();
         let segments = manifest.segments.iter().map(|(id, files)| {
             let (text, analyses, terms) = (table(&files.text), table(&files.analyses), table(&files.terms));
             (*id, Segment { text, analyses, terms, terms_version: files.terms_version })
@@ -71,6 +72,21 @@ impl Snapshot {
 
     pub fn project_names(&self) -> impl Iterator<Item = &str> {
         self.projects.keys().map(String::as_str)
+    }
+
+    /// Reports the entries in the catalogues of these projects, and those of a shared base only once. Some may have
+    /// been replaced or removed since, but whatever they refer to can still be read.
+    pub fn for_each_known_entry<'a>(&'a self, projects: &[String], mut report: impl FnMut(Entry<'a>)) -> Result<()> {
+        let is_stored = |id: Option<Id>| id.is_none_or(|id| self.segments.contains_key(&id.segment));
+        for table in distinct(projects.iter().filter_map(|name| self.project(name)).flat_map(ProjectState::tables)) {
+            for entry in layer_entries(table.table()?) {
+                let entry = entry?;
+                if is_stored(entry.record.content) && is_stored(entry.record.analysis) {
+                    report(entry);
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn segment(&self, id: u32) -> Result<&Segment> {
@@ -118,7 +134,7 @@ impl Snapshot {
 
     pub(crate) fn tables(&self) -> impl Iterator<Item = &Arc<TableFile>> {
         let of_projects = self.projects.values().flat_map(|project| project.tables());
-        self.segments.values().flat_map(Segment::tables).chain(of_projects)
+        distinct(self.segments.values().flat_map(Segment::tables).chain(of_projects))
     }
 
     pub(crate) fn manifest(&self) -> Manifest {
@@ -128,4 +144,12 @@ impl Snapshot {
             projects: self.projects.iter().map(|(name, project)| (name.clone(), project.files())).collect(),
         }
     }
+}
+
+/// Projects can share a table.
+pub(crate) fn distinct<'a>(
+    tables: impl Iterator<Item = &'a Arc<TableFile>>,
+) -> impl Iterator<Item = &'a Arc<TableFile>> {
+    let mut seen = HashSet::new();
+    tables.filter(move |table| seen.insert(&table.name))
 }

@@ -1,10 +1,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::catalogue::write_on_nearest;
 use crate::error::At;
 use crate::segment_writer::write_segment;
+use crate::snapshot::distinct;
 use crate::table::{Destination, TableFile};
-use crate::{Catalogue, Change, Damage, Error, ProjectState, Result, SegmentWorker, Snapshot, WriteLock};
+use crate::{Catalogue, Change, Damage, Entry, Error, ProjectState, Result, SegmentWorker, Snapshot, WriteLock};
 
 /// The making of the next snapshot. Nobody else sees any of it before [`Transaction::commit`].
 pub struct Transaction {
@@ -83,7 +85,24 @@ impl Transaction {
             Some(old) => (old.base.clone(), Some(Arc::new(layer))),
             None => (Arc::new(layer), None),
         };
-        let notes = old.map(|old| old.notes.clone()).unwrap_or_default();
+        self.set_layers(name, base, delta)
+    }
+
+    /// Makes `entries`, which are in path order, a project's whole catalogue. If one of the `relatives` is much like
+    /// it, only the difference is written.
+    pub fn replace_project(&mut self, name: &str, entries: &[Entry], relatives: &[String]) -> Result<()> {
+        let relatives = relatives.iter().filter_map(|name| self.snapshot.project(name));
+        let bases: Vec<_> = distinct(relatives.map(|project| &project.base)).collect();
+        let tables = bases.iter().map(|base| base.table()).collect::<Result<Vec<_>>>()?;
+        let (base, delta) = match write_on_nearest(&tables, entries, &self.destination)? {
+            (delta, Some(nearest)) => (bases[nearest].clone(), Some(Arc::new(delta))),
+            (base, None) => (Arc::new(base), None),
+        };
+        self.set_layers(name, base, delta)
+    }
+
+    pub(crate) fn set_layers(&mut self, name: &str, base: Arc<TableFile>, delta: Option<Arc<TableFile>>) -> Result<()> {
+        let notes = self.snapshot.project(name).map(|old| old.notes.clone()).unwrap_or_default();
         let mut project = ProjectState { base, delta, segments: Vec::new(), notes };
         project.segments = segments_used(&project.catalogue()?)?;
         self.snapshot.projects.insert(name.to_owned(), Arc::new(project));

@@ -4,12 +4,14 @@
 //! ends in `/` and the root's is empty, so what lies below a folder follows it without a gap.
 
 mod layer;
+mod sharing;
 mod update;
 
 use std::ops::Range;
 
 use zerocopy::little_endian::U32;
 
+pub(crate) use sharing::{layer_entries, write_on_nearest, write_with_records};
 pub use update::Change;
 
 use self::layer::{BY_ANALYSIS, BY_CONTENT, HIDDEN, Layer, NOTED, POSITIONS};

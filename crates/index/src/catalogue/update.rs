@@ -18,7 +18,7 @@ pub struct Change {
 }
 
 impl Change {
-    fn entry(&self) -> Option<Entry<'_>> {
+    pub fn entry(&self) -> Option<Entry<'_>> {
         Some(Entry { path: &self.path, detail: &self.detail, record: self.record? })
     }
 }
