@@ -7,7 +7,7 @@ use symtrail_platform::path_from_bytes;
 
 use crate::{Cancel, Limits, Process, Repository, Result};
 
-pub(crate) const NO_FILE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
+const NO_FILE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
 const ENVIRONMENT: [(&str, &str); 11] = [
     ("GIT_CONFIG_NOSYSTEM", "1"),

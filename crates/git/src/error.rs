@@ -6,6 +6,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("history needs the git program, which is not on the PATH")]
     NoProgram,
+    #[error("`{0}` is not a revision; write a branch, a tag or a commit id")]
+    MalformedRevision(String),
     #[error("there is no revision {0}")]
     UnknownRevision(String),
     /// What git said.

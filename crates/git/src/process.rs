@@ -182,3 +182,23 @@ fn read_complaint(mut errors: ChildStderr) -> String {
     io::copy(&mut errors, &mut io::sink()).ok();
     String::from_utf8_lossy(&start).lines().next_back().unwrap_or_default().trim_start_matches("fatal: ").to_owned()
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn run(script: &str, limits: Limits) -> Result<usize> {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", script]);
+        Ok(Process::start(shell, None, limits, Cancel::default())?.read_to_end(&mut Vec::new())?)
+    }
+
+    #[test]
+    fn a_short_answer_is_never_taken_for_a_whole_one() {
+        let hurried = Limits { time: Duration::from_millis(50), ..Limits::default() };
+        assert!(matches!(run("echo part; exec sleep 100", hurried), Err(Error::TimedOut)));
+        assert!(matches!(run("exec yes", Limits { output_bytes: 1000, ..Limits::default() }), Err(Error::TooLarge)));
+        let failed = run("echo part; echo 'fatal: torn' >&2; exit 1", Limits::default());
+        assert!(matches!(failed, Err(Error::Failed(complaint)) if complaint == "torn"));
+    }
+}

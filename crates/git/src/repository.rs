@@ -24,7 +24,8 @@ impl Repository {
     /// top. The path need not exist, and no link on it is followed. Neither path has a `/` at either end.
     pub fn holding(root: &Path, path: &[u8]) -> Option<(Repository, Vec<u8>)> {
         let names: Vec<&[u8]> = path.split_str("/").filter(|name| !name.is_empty()).collect();
-        if names.iter().any(|name| matches!(*name, b"." | b"..")) {
+        let is_one_step = |name: &&[u8]| path_from_bytes(name).file_name().is_some_and(|last| os_bytes(last) == *name);
+        if !names.iter().all(is_one_step) {
             return None;
         }
         let (mut folder, mut nested) = (root.to_owned(), None);
@@ -72,11 +73,15 @@ impl Repository {
     }
 }
 
-/// The start of a regular file. This follows no link and opens no pipe.
+/// A file that holds one path or id.
 pub(crate) fn read_small(path: &Path) -> Option<Vec<u8>> {
-    const MAX_BYTES: u64 = 8 << 10;
+    read_at_most(path, 8 << 10)
+}
+
+/// The start of a regular file. This follows no link and opens no pipe.
+pub(crate) fn read_at_most(path: &Path, max_bytes: u64) -> Option<Vec<u8>> {
     let (file, _) = Folder::open(path.parent()?).ok()?.open_file(&os_bytes(path.file_name()?)).ok()?;
     let mut bytes = Vec::new();
-    file.take(MAX_BYTES).read_to_end(&mut bytes).ok()?;
+    file.take(max_bytes).read_to_end(&mut bytes).ok()?;
     Some(bytes)
 }

@@ -34,19 +34,27 @@ impl Repository {
     /// The commit that a branch, a tag or an id names, perhaps followed by `^` or `~` steps. `HEAD` is unknown in a
     /// repository with no commits yet.
     pub fn resolve(&self, revision: &str, cancel: &Cancel) -> Result<ObjectId> {
-        let unknown = || Error::UnknownRevision(revision.to_owned());
         if !is_plain_revision(revision) {
-            return Err(unknown());
+            return Err(Error::MalformedRevision(revision.to_owned()));
         }
+        let answer = match ObjectId::parse(revision.as_bytes()) {
+            Some(id) => self.remembered(("resolve", id), &[], || self.look_up(revision, cancel))?,
+            None => self.look_up(revision, cancel)?.into(),
+        };
+        Ok(ObjectId(String::from_utf8_lossy(&answer).into_owned()))
+    }
+
+    fn look_up(&self, revision: &str, cancel: &Cancel) -> Result<Vec<u8>> {
         // On standard input a name is never an option, and an unknown one is an answer and not a failure.
         let command = self.git(Subcommand::CatFile, cancel).arg("--batch-check=%(objectname)");
         let answer = command.input(format!("{revision}^{{commit}}\n").into_bytes()).output()?;
-        ObjectId::parse(answer.trim_ascii()).ok_or_else(unknown)
+        let id = ObjectId::parse(answer.trim_ascii()).ok_or_else(|| Error::UnknownRevision(revision.to_owned()))?;
+        Ok(id.0.into_bytes())
     }
 }
 
 /// Leaves out the rest of git's notation: ranges, paths, reflogs and searches of messages.
-fn is_plain_revision(revision: &str) -> bool {
+pub(crate) fn is_plain_revision(revision: &str) -> bool {
     const MAX_BYTES: usize = 1024;
     let is_notation = |c: char| c.is_control() || " :?*[\\{}".contains(c);
     (1..=MAX_BYTES).contains(&revision.len())
