@@ -9,7 +9,7 @@ use symtrail_lang::Language;
 use symtrail_outline::Outline;
 use symtrail_platform::{FileKind, Folder};
 
-use crate::decode::restore;
+use crate::decode::original_bytes;
 use crate::file_info::{EntryKind, FileInfo};
 use crate::source::{Lister, LoadedText, Verdict, load_text, split_path};
 use crate::{Error, Result, View};
@@ -67,17 +67,18 @@ impl View {
     /// `path` has no `/` at either end.
     pub fn open(&self, project: &str, path: &[u8]) -> Result<Item> {
         let Some(indexed) = self.indexed(project)? else { return self.open_on_disk(project, path) };
+        let time = self.pinned_time(project);
         let folder = if path.is_empty() { Vec::new() } else { [path, b"/"].concat() };
         if let Some((_, entry)) = indexed.catalogue.find(&folder)? {
             if entry.record.is_noted && indexed.catalogue.subtree(&folder)?.len() == 1 {
                 return Err(unavailable(project, path, entry.detail.as_bstr()));
             }
             let children = indexed.catalogue.children(&folder, indexed.catalogue.subtree(&folder)?)?;
-            let entries = children.iter().filter_map(|(entry, _)| self.folder_entry(entry).transpose());
+            let entries = children.iter().filter_map(|(entry, _)| self.folder_entry(entry, time).transpose());
             return Ok(sorted_folder(entries.collect::<Result<_>>()?));
         }
         let (_, entry) = indexed.catalogue.find(path)?.ok_or_else(|| missing(project, path))?;
-        let listed = self.folder_entry(&entry)?.ok_or_else(|| missing(project, path))?;
+        let listed = self.folder_entry(&entry, time)?.ok_or_else(|| missing(project, path))?;
         let Some(content) = entry.record.content else { return Ok(Item::Other(listed)) };
         let text = crate::search::into_string(self.snapshot.content(content)?.text(&mut BlockCache::default())?);
         let FileInfo { language, has_invalid_bytes, .. } = FileInfo::of(&entry.record);
@@ -88,13 +89,12 @@ impl View {
     pub fn raw(&self, project: &str, path: &[u8]) -> Result<RawFile> {
         if let Some(indexed) = self.indexed(project)? {
             let entry = indexed.catalogue.find(path)?.filter(|(_, entry)| FileInfo::of(&entry.record).kind.is_file());
-            let record = entry.ok_or_else(|| missing(project, path))?.1.record;
-            if let Some(content) = record.content.map(|id| self.snapshot.content(id)).transpose()? {
-                let bytes = match content.original()? {
-                    Some(original) => original,
-                    None => restore(&content.text(&mut BlockCache::default())?, content.form()).into_owned(),
-                };
-                return Ok(RawFile::Stored(bytes));
+            let (_, Entry { record, detail, .. }) = entry.ok_or_else(|| missing(project, path))?;
+            if let Some(content) = record.content {
+                return Ok(RawFile::Stored(original_bytes(&self.snapshot.content(content)?)?));
+            }
+            if self.pinned_commit(project).is_some() {
+                return self.pinned_bytes(project, detail, record.size).map(RawFile::Stored);
             }
         } else if self.find_on_disk(project, path)?.1.kind != ItemKind::Text {
             return Err(missing(project, path));
@@ -104,8 +104,8 @@ impl View {
         opened.map(|(file, _)| RawFile::OnDisk(file)).map_err(|error| unavailable(project, path, error))
     }
 
-    /// `None` for what the project leaves out.
-    fn folder_entry(&self, entry: &Entry) -> Result<Option<FolderEntry>> {
+    /// `None` for what the project leaves out. The entries of a revision have no `time` of their own.
+    fn folder_entry(&self, entry: &Entry, time: Option<i64>) -> Result<Option<FolderEntry>> {
         let kind = match FileInfo::of(&entry.record).kind {
             EntryKind::Excluded | EntryKind::Ignored => return Ok(None),
             EntryKind::Folder => ItemKind::Folder,
@@ -119,7 +119,7 @@ impl View {
             name: split_path(entry.path).1.to_vec(),
             size: if kind == ItemKind::Folder { 0 } else { entry.record.size },
             kind,
-            modified: entry.record.modified,
+            modified: time.unwrap_or(entry.record.modified),
             lines: entry.record.content.map(|id| self.snapshot.content(id)).transpose()?.map(|content| content.lines()),
         }))
     }
@@ -155,6 +155,9 @@ impl View {
 
     /// Every regular file counts as text here, since none is read.
     fn list_on_disk(&self, project: &str, path: &[u8]) -> Result<(Folder, Vec<FolderEntry>)> {
+        if self.pinned_commit(project).is_some() {
+            return Err(unavailable(project, path, "the revision is not indexed yet"));
+        }
         let lister = Lister::new(self.settings.project(project)?, self.engine.folder())?;
         let listed = lister.list_alone(path).map_err(|error| unavailable(project, path, error))?;
         let (folder, listing) = listed.ok_or_else(|| missing(project, path))?;
@@ -173,7 +176,7 @@ impl View {
     }
 }
 
-fn sorted_folder(mut entries: Vec<FolderEntry>) -> Item {
+pub(crate) fn sorted_folder(mut entries: Vec<FolderEntry>) -> Item {
     entries.sort_by_cached_key(|entry| {
         (entry.kind != ItemKind::Folder, entry.name.to_ascii_lowercase(), entry.name.clone())
     });

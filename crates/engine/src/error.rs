@@ -18,6 +18,8 @@ pub enum Error {
     TimedOut,
     #[error(transparent)]
     Index(#[from] symtrail_index::Error),
+    #[error(transparent)]
+    Git(symtrail_git::Error),
 }
 
 impl Error {
@@ -27,6 +29,17 @@ impl Error {
 
     pub fn is_damage(&self) -> bool {
         matches!(self, Error::Index(symtrail_index::Error::Damaged(_)))
+    }
+}
+
+impl From<symtrail_git::Error> for Error {
+    fn from(error: symtrail_git::Error) -> Error {
+        use symtrail_git::Error::*;
+        match error {
+            MalformedRevision(_) => Error::Invalid(error.to_string()),
+            UnknownRevision(_) | NoProgram => Error::NotFound(error.to_string()),
+            _ => Error::Git(error),
+        }
     }
 }
 

@@ -25,9 +25,11 @@ mod decode;
 mod error;
 pub mod figures;
 mod file_info;
+mod history;
 mod live;
 mod marks;
 mod navigate;
+mod pinned;
 mod progress;
 mod projects;
 mod search;
@@ -41,12 +43,14 @@ use std::path::Path;
 
 pub use browse::{FolderEntry, Item, ItemKind, RawFile, TextFile};
 pub use error::{Error, Result};
+pub use history::{BlameRun, ChangedFile, CommitDetails, History, LineSource, Log, LogEntry, Version};
 pub use live::{Live, LiveEvent};
 pub use marks::{Mark, NameRole};
 pub use navigate::{
     Column, Links, Meaning, Navigation, Occurrence, OccurrenceRow, Position, Question, RecordCard, RecordField,
     RecordRow, Target, TargetFile,
 };
+pub use pinned::Counterpart;
 pub use progress::{Phase, Progress, ProgressReport};
 pub use projects::{Config, Location, Options, Registration, Settings, Source};
 pub use search::{
@@ -55,6 +59,7 @@ pub use search::{
 };
 pub use source::MAX_FILE_BYTES;
 pub use status::{IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
+pub use symtrail_git::{Cancel, Commit, Line as DiffLine, ObjectId, Section as DiffSection, compare, patch};
 use symtrail_index::{Cache, Store};
 pub use symtrail_lang::{Language, TokenKind};
 pub use symtrail_platform::{os_bytes, path_from_bytes};
@@ -82,6 +87,11 @@ impl Engine {
 
     pub(crate) fn cache(&self, project: &str) -> Cache {
         self.store.cache(blake3::hash(project.as_bytes()).as_bytes())
+    }
+
+    /// No project's name holds a `/`, so this is no project's own cache.
+    pub(crate) fn history_cache(&self, source: &str, which: &str) -> Cache {
+        self.cache(&format!("{source}/{which}"))
     }
 
     /// Checks every byte of the index, and says in words what is wrong.

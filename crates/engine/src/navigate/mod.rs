@@ -202,6 +202,7 @@ impl View {
         for indexed in &coverage.projects {
             let settings = self.settings.project(indexed.name)?;
             let outside = target.file().map(|file| OutsideFile::of(file, settings)).transpose()?.flatten();
+            let own = own.filter(|_| outside.is_none());
             let project = &IndexedProject::new(self, indexed, outside);
             let (target, subject) = match target {
                 Target::Name(name) => (symtrail_resolve::Target::Name(name), name.clone()),

@@ -1,12 +1,15 @@
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
+use bstr::ByteSlice;
 use symtrail_lang::Language;
 use symtrail_outline::Outline;
 use symtrail_platform::{Folder, os_bytes};
 
 use crate::projects::{FileRules, ProjectSettings};
-use crate::source::load_text;
-use crate::{Error, Result, TargetFile};
+use crate::source::{LoadedText, load_text};
+use crate::{Error, Location, Result, TargetFile};
 
 /// A file that no project has, read as if it were in one.
 pub struct OutsideFile {
@@ -19,20 +22,24 @@ pub struct OutsideFile {
 impl OutsideFile {
     /// `None` for a file that a project has.
     pub fn of(file: &TargetFile, project: &ProjectSettings) -> Result<Option<OutsideFile>> {
-        let TargetFile::Outside(written) = file else { return Ok(None) };
-        let fault =
-            |cause: &dyn std::fmt::Display| Error::Invalid(format!("cannot read {}: {cause}", written.display()));
-        let path = dunce::canonicalize(written).map_err(|error| fault(&error))?;
-        let name = os_bytes(path.file_name().unwrap_or_default());
-        let loaded = Folder::open(path.parent().unwrap_or(&path)).map_err(|error| fault(&error));
-        let loaded = load_text(&loaded?, &name, &FileRules::new(&project.options)?).map_err(|error| fault(&error))?;
-        let loaded = loaded.ok_or_else(|| fault(&"it is not text"))?;
-        let path = os_bytes(path.as_os_str()).into_owned();
-        Ok(Some(OutsideFile {
-            path,
-            language: loaded.language,
-            text: loaded.text.into(),
-            outline: Arc::new(loaded.outline),
-        }))
+        let rules = || FileRules::new(&project.options);
+        let (path, loaded) = match file {
+            TargetFile::Indexed(_) => return Ok(None),
+            TargetFile::Outside(written) => read_from_disk(written, &rules()?)?,
+            TargetFile::Past(Location { path, .. }, bytes) => (path.clone(), LoadedText::of(bytes, path, &rules()?)),
+        };
+        let LoadedText { text, language, outline, .. } =
+            loaded.ok_or_else(|| Error::Invalid(format!("cannot read {}: it is not text", path.as_bstr())))?;
+        Ok(Some(OutsideFile { path, language, text: text.into(), outline: Arc::new(outline) }))
     }
+}
+
+fn read_from_disk(written: &Path, rules: &FileRules) -> Result<(Vec<u8>, Option<LoadedText>)> {
+    let read = || {
+        let path = dunce::canonicalize(written)?;
+        let name = os_bytes(path.file_name().unwrap_or_default());
+        let loaded = load_text(&Folder::open(path.parent().unwrap_or(&path))?, &name, rules)?;
+        Ok((os_bytes(path.as_os_str()).into_owned(), loaded))
+    };
+    read().map_err(|error: io::Error| Error::Invalid(format!("cannot read {}: {error}", written.display())))
 }

@@ -1,6 +1,7 @@
 //! What a navigation question is about.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::{Error, Location, Result};
 
@@ -26,6 +27,8 @@ pub enum TargetFile {
     Indexed(Location),
     /// A file on disk that no project has, such as a reduced test.
     Outside(PathBuf),
+    /// The bytes that a project's file once had. It is read beside the project's other files as they are now.
+    Past(Location, Arc<[u8]>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,7 +41,7 @@ pub enum Column {
 
 impl TargetFile {
     pub fn location(&self) -> Option<&Location> {
-        if let TargetFile::Indexed(location) = self { Some(location) } else { None }
+        if let TargetFile::Indexed(location) | TargetFile::Past(location, _) = self { Some(location) } else { None }
     }
 }
 

@@ -1,5 +1,6 @@
-//! Source trees on disk: which files belong to a project, what has changed, and reading them.
+//! Source trees, on disk or in a commit: which files belong to a project, what has changed, and reading them.
 
+mod commit;
 mod git_rules;
 mod lister;
 mod look;
@@ -7,7 +8,8 @@ mod read;
 mod repository;
 mod tree;
 
-pub use git_rules::{is_version_control_name, rule_files};
+pub use commit::{BlobToRead, CommitFiles, CommitReader};
+pub use git_rules::{GitRules, is_version_control_name, rule_files};
 pub use lister::{Lister, Verdict};
 pub use look::{Findings, Focus, look};
 pub use read::{FileToRead, LoadedText, MAX_FILE_BYTES, TreeReader, load_text};

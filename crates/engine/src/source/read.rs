@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use encoding_rs::Encoding;
@@ -46,7 +46,7 @@ impl<'a> TreeReader<'a> {
 
     /// Stores the file's content, and returns its new entry.
     pub fn read(&mut self, file: &'a FileToRead, worker: &mut SegmentWorker) -> symtrail_index::Result<Change> {
-        let _alone = (file.size > HUGE_FILE_BYTES).then(|| HUGE_FILE.lock().unwrap_or_else(PoisonError::into_inner));
+        let _alone = hold_if_huge(file.size);
         let path = &file.path[..];
         let encoding = self.lister.rules.encoding(path);
         let before = SystemTime::now();
@@ -59,37 +59,8 @@ impl<'a> TreeReader<'a> {
             }
             outcome
         });
-        let decoded = outcome.is_ok().then(|| decode(&self.bytes, encoding)).flatten();
-        let text = decoded.as_ref().map_or("", |decoded| &decoded.text);
-        let set_language = self.lister.rules.language(path);
-        let mut info = FileInfo {
-            language: set_language.unwrap_or_else(|| Language::detect(path, text)),
-            has_set_language: set_language.is_some(),
-            is_test: symtrail_lang::is_test(path),
-            is_generated: self.lister.tree.is_built(path) || symtrail_lang::is_generated(path, text),
-            ..FileInfo::new(EntryKind::Binary)
-        };
-        let mut detail = Vec::new();
-        match (outcome, &decoded) {
-            (Err(error), _) if error.kind() == ErrorKind::NotFound => {
-                return Ok(Change { path: path.to_vec(), detail, record: None });
-            }
-            (Err(error), _) => {
-                (info.kind, record.is_noted, detail) = (EntryKind::Unread, true, error.to_string().into())
-            }
-            (Ok(()), None) => {}
-            (Ok(()), Some(decoded)) => {
-                let key = content_key(&self.bytes, if decoded.form.is_some() { encoding_rs::UTF_8 } else { encoding });
-                let original = decoded.form.is_none().then_some(&self.bytes[..]);
-                let content = NewContent { text: text.as_bytes(), form: decoded.form.unwrap_or(0), original };
-                record.content = Some(worker.add_content(&key, &content)?);
-                let analyser = self.lister.rules.analyser();
-                let analyse = || analyser.analyse(info.language, path, text);
-                record.analysis = Some(worker.add_analysis(&analyser.key(&key, info.language, path), analyse)?);
-                (info.kind, info.has_invalid_bytes) = (EntryKind::Text, decoded.has_invalid_bytes);
-            }
-        }
-        Ok(Change { path: path.to_vec(), detail, record: Some(Record { attributes: info.bits(), ..record }) })
+        let bytes = outcome.map(|()| &self.bytes[..]);
+        Loaded { path, bytes, is_built: self.lister.tree.is_built(path) }.store(record, &self.lister.rules, worker)
     }
 
     fn open(&mut self, path: &'a [u8]) -> io::Result<(File, Metadata)> {
@@ -102,6 +73,61 @@ impl<'a> TreeReader<'a> {
     }
 }
 
+pub fn hold_if_huge(size: u64) -> Option<MutexGuard<'static, ()>> {
+    (size > HUGE_FILE_BYTES).then(|| HUGE_FILE.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// A file, as [`read_text`] gave it.
+pub struct Loaded<'a> {
+    pub path: &'a [u8],
+    pub bytes: io::Result<&'a [u8]>,
+    pub is_built: bool,
+}
+
+impl Loaded<'_> {
+    /// Stores the text and its analysis, and completes `record`.
+    pub fn store(
+        self,
+        mut record: Record,
+        rules: &FileRules,
+        worker: &mut SegmentWorker,
+    ) -> symtrail_index::Result<Change> {
+        let Loaded { path, bytes, is_built } = self;
+        let encoding = rules.encoding(path);
+        let decoded = bytes.as_ref().ok().and_then(|bytes| decode(bytes, encoding));
+        let text = decoded.as_ref().map_or("", |decoded| &decoded.text);
+        let set_language = rules.language(path);
+        let mut info = FileInfo {
+            language: set_language.unwrap_or_else(|| Language::detect(path, text)),
+            has_set_language: set_language.is_some(),
+            is_test: symtrail_lang::is_test(path),
+            is_generated: is_built || symtrail_lang::is_generated(path, text),
+            ..FileInfo::new(EntryKind::Binary)
+        };
+        let mut detail = Vec::new();
+        match (bytes, &decoded) {
+            (Err(error), _) if error.kind() == ErrorKind::NotFound => {
+                return Ok(Change { path: path.to_vec(), detail, record: None });
+            }
+            (Err(error), _) => {
+                (info.kind, record.is_noted, detail) = (EntryKind::Unread, true, error.to_string().into())
+            }
+            (Ok(_), None) => {}
+            (Ok(bytes), Some(decoded)) => {
+                let key = content_key(bytes, if decoded.form.is_some() { encoding_rs::UTF_8 } else { encoding });
+                let original = decoded.form.is_none().then_some(bytes);
+                let content = NewContent { text: text.as_bytes(), form: decoded.form.unwrap_or(0), original };
+                record.content = Some(worker.add_content(&key, &content)?);
+                let analyser = rules.analyser();
+                let analyse = || analyser.analyse(info.language, path, text);
+                record.analysis = Some(worker.add_analysis(&analyser.key(&key, info.language, path), analyse)?);
+                (info.kind, info.has_invalid_bytes) = (EntryKind::Text, decoded.has_invalid_bytes);
+            }
+        }
+        Ok(Change { path: path.to_vec(), detail, record: Some(Record { attributes: info.bits(), ..record }) })
+    }
+}
+
 /// A file that is read for one question, and not stored.
 pub struct LoadedText {
     pub text: String,
@@ -110,20 +136,31 @@ pub struct LoadedText {
     pub outline: Outline,
 }
 
+impl LoadedText {
+    /// `None` if the bytes are binary.
+    pub fn of(bytes: &[u8], path: &[u8], rules: &FileRules) -> Option<LoadedText> {
+        let decoded = decode(bytes, rules.encoding(path))?;
+        let language = rules.language(path).unwrap_or_else(|| Language::detect(path, &decoded.text));
+        let outline = rules.analyser().outline(language, path, &decoded.text).unwrap_or_default();
+        Some(LoadedText {
+            text: decoded.text.into_owned(),
+            language,
+            has_invalid_bytes: decoded.has_invalid_bytes,
+            outline,
+        })
+    }
+}
+
 /// Reads the last part of `path` in `folder`. `None` if it is binary.
 pub fn load_text(folder: &Folder, path: &[u8], rules: &FileRules) -> io::Result<Option<LoadedText>> {
     let (file, metadata) = folder.open_file(split_path(path).1)?;
     let mut bytes = Vec::new();
     read_text(file, metadata.size, rules.encoding(path), &mut bytes)?;
-    Ok(decode(&bytes, rules.encoding(path)).map(|decoded| {
-        let language = rules.language(path).unwrap_or_else(|| Language::detect(path, &decoded.text));
-        let outline = rules.analyser().outline(language, path, &decoded.text).unwrap_or_default();
-        LoadedText { text: decoded.text.into_owned(), language, has_invalid_bytes: decoded.has_invalid_bytes, outline }
-    }))
+    Ok(LoadedText::of(&bytes, path, rules))
 }
 
 /// Fills `bytes` with the whole file, or with enough of it to show that it is binary.
-fn read_text(mut file: File, size: u64, encoding: &'static Encoding, bytes: &mut Vec<u8>) -> io::Result<()> {
+pub fn read_text(mut file: impl Read, size: u64, encoding: &'static Encoding, bytes: &mut Vec<u8>) -> io::Result<()> {
     let too_big =
         || io::Error::new(ErrorKind::FileTooLarge, format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20));
     bytes.clear();

@@ -1,0 +1,78 @@
+//! Which commit last changed each line. git blames the committed file, and edits since are found by comparing.
+
+use std::sync::Arc;
+
+use symtrail_git::{BlamedLine, ObjectId, line_map};
+
+use super::{History, Version};
+use crate::{Error, Result};
+
+/// Lines that follow each other and were changed together.
+#[derive(Clone, Debug)]
+pub struct BlameRun {
+    pub lines: usize,
+    /// `None` if they are not committed.
+    pub source: Option<LineSource>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LineSource {
+    pub commit: ObjectId,
+    pub author: String,
+    /// In seconds since 1970.
+    pub time: i64,
+    /// `None` if the file was not in the project then.
+    pub summary: Option<String>,
+    /// The number of the first line in that commit.
+    pub line: u32,
+    /// The commit and the path of the file just before the change.
+    pub previous: Option<(ObjectId, Vec<u8>)>,
+}
+
+impl History<'_> {
+    /// Covers every line of `text`, which is that of `version`, or else of the file as it is now.
+    pub fn blame(&self, version: Option<&Version>, text: &str) -> Result<Vec<BlameRun>> {
+        let uncommitted = || Ok(vec![BlameRun { lines: text.lines().count(), source: None }]);
+        let path = version.map_or(&self.location.path, |version| &version.path);
+        let start = self.start()?;
+        let Some(commit) = version.map(|version| &version.commit).or(start.as_ref()) else { return uncommitted() };
+        let (repository, cancel, git_path) = (&self.repository, &self.cancel, self.scope.to_git(path));
+        // The newest list also serves old revisions.
+        let ignored = repository.ignored_in_blame(start.as_ref().unwrap_or(commit), self.pinned.is_none(), cancel)?;
+        let (blamed, committed) = std::thread::scope(|threads| {
+            let blamed = threads.spawn(|| repository.blame(commit, &git_path, &ignored, cancel));
+            let committed = self.committed_text(commit, path);
+            (blamed.join().expect("blaming does not panic"), committed)
+        });
+        let Some(committed) = committed? else { return uncommitted() };
+        let blamed = blamed?;
+        if blamed.len() < committed.lines().count() {
+            return Err(Error::Invalid("git does not see this file's line ends".to_owned()));
+        }
+        let lines: Vec<Option<&BlamedLine>> =
+            line_map(&committed, text).into_iter().map(|index| blamed.get(index?)).collect();
+        let runs = lines.chunk_by(|line, next| match (line, next) {
+            (Some(line), Some(next)) => Arc::ptr_eq(&line.origin, &next.origin),
+            _ => line.is_none() && next.is_none(),
+        });
+        Ok(runs.map(|run| BlameRun { lines: run.len(), source: run[0].map(|line| self.source(line)) }).collect())
+    }
+
+    fn committed_text(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<String>> {
+        let file = self.version(commit, path)?.filter(|version| !version.is_folder());
+        Ok(file.map(|file| self.text(&file)).transpose()?.flatten())
+    }
+
+    fn source(&self, BlamedLine { origin, number }: &BlamedLine) -> LineSource {
+        let is_inside = self.scope.to_project(&origin.path, false).is_some();
+        let previous = origin.previous.as_ref().filter(|_| is_inside);
+        LineSource {
+            commit: origin.commit.clone(),
+            author: origin.author.clone(),
+            time: origin.time,
+            summary: is_inside.then(|| origin.summary.clone()),
+            line: *number,
+            previous: previous.and_then(|(commit, path)| Some((commit.clone(), self.scope.to_project(path, false)?))),
+        }
+    }
+}

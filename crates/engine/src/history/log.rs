@@ -1,0 +1,120 @@
+//! The commits that changed a file or folder, and what one commit changed.
+
+use std::ops::Range;
+
+use symtrail_git::{Commit, FileChange, FileState, ObjectId};
+
+use super::{History, Version};
+use crate::{Error, Result};
+
+#[derive(Clone, Debug, Default)]
+pub struct Log {
+    pub is_folder: bool,
+    /// Newest first.
+    pub entries: Vec<LogEntry>,
+    pub has_more: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct LogEntry {
+    pub commit: Commit,
+    pub tags: Vec<String>,
+    /// The file's path after this commit. `None` if the commit deleted it.
+    pub path: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CommitDetails {
+    pub commit: Commit,
+    pub tags: Vec<String>,
+    pub files: Vec<ChangedFile>,
+}
+
+/// A side is `None` where the project has no such file.
+#[derive(Clone, Debug)]
+pub struct ChangedFile {
+    pub before: Option<Version>,
+    pub after: Option<Version>,
+}
+
+impl ChangedFile {
+    /// The file after the change, or before it if it was deleted.
+    pub fn latest(&self) -> &Version {
+        self.after.as_ref().or(self.before.as_ref()).expect("a change has a side")
+    }
+}
+
+impl History<'_> {
+    /// Some `rows` of the log that leads to a revision, or else to the project's files. It is empty if there are no
+    /// commits yet. A file is followed across renames, for as long as it stays in the project.
+    pub fn log(&self, revision: Option<&str>, rows: Range<usize>) -> Result<Log> {
+        let (start, path, is_folder) = match revision {
+            Some(revision) => {
+                let version = self.at(revision)?;
+                (version.commit.clone(), version.path.clone(), version.is_folder())
+            }
+            None => {
+                let Some(start) = self.start()? else { return Ok(Log::default()) };
+                let is_folder = match self.scope.indexed_kind(&self.location.path) {
+                    Some(is_folder) => is_folder,
+                    None => self.version(&start, &self.location.path)?.is_some_and(|version| version.is_folder()),
+                };
+                (start, self.location.path.clone(), is_folder)
+            }
+        };
+        let (repository, cancel) = (&self.repository, &self.cancel);
+        // The extra row tells whether there are more.
+        let (tags, found) = std::thread::scope(|threads| {
+            let tags = threads.spawn(|| repository.tags(cancel));
+            let found = self.log_rows(&start, &path, is_folder, rows.start..rows.end + 1);
+            (tags.join().expect("reading tags does not panic"), found)
+        });
+        let (found, tags) = (found?, tags?);
+        let has_more = found.len() > rows.len();
+        let entries = found.into_iter().map(|(commit, path)| LogEntry { tags: tags.of(&commit.id), commit, path });
+        Ok(Log { is_folder, entries: entries.take(rows.len()).collect(), has_more })
+    }
+
+    pub fn commit(&self, revision: &str) -> Result<CommitDetails> {
+        let commit = self.repository.commit(&self.resolve(revision)?, &self.cancel)?;
+        let files = self.changed_files(&commit)?;
+        if files.is_empty() && self.scope.is_partial() {
+            return Err(Error::NotFound(format!("{revision} changes nothing in project {}", self.location.project)));
+        }
+        Ok(CommitDetails { tags: self.repository.tags(&self.cancel)?.of(&commit.id), commit, files })
+    }
+
+    /// In the whole project, compared with the first parent.
+    pub fn changed_files(&self, commit: &Commit) -> Result<Vec<ChangedFile>> {
+        let version = |commit: Option<&ObjectId>, state: Option<FileState>| {
+            let state = state?;
+            Some(Version::of_file(commit?, self.scope.to_project(&state.path, state.is_submodule)?, state))
+        };
+        let changes = self.repository.changes(commit, &self.scope.to_git(self.top()), &self.cancel)?;
+        let files = changes.into_iter().map(|FileChange { before, after }| ChangedFile {
+            before: version(commit.parents.first(), before),
+            after: version(Some(&commit.id), after),
+        });
+        Ok(files.filter(|file| file.before.is_some() || file.after.is_some()).collect())
+    }
+
+    fn log_rows(
+        &self,
+        start: &ObjectId,
+        path: &[u8],
+        is_folder: bool,
+        rows: Range<usize>,
+    ) -> Result<Vec<(Commit, Option<Vec<u8>>)>> {
+        let git_path = self.scope.to_git(path);
+        if is_folder {
+            let commits = self.repository.folder_log(start, &git_path, rows, &self.cancel)?;
+            return Ok(commits.into_iter().map(|commit| (commit, Some(path.to_vec()))).collect());
+        }
+        let commits = self.repository.file_log(start, &git_path, rows.end, &self.cancel)?;
+        let inside = commits.into_iter().map_while(|(commit, FileChange { before, after })| {
+            let path = self.scope.to_project(&after.as_ref().or(before.as_ref())?.path, false)?;
+            Some((commit, after.map(|_| path)))
+        });
+        Ok(inside.skip(rows.start).collect())
+    }
+}

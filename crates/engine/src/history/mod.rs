@@ -1,0 +1,84 @@
+//! A project's past, read from git when it is asked for. Nothing here is in the index.
+//!
+//! A [`History`] is one file or folder and the repository that holds it. git speaks of paths from the repository's
+//! top, and every answer here of paths in the project. `scope` turns one into the other, and withholds whatever the
+//! project does not have.
+
+mod blame;
+mod log;
+mod origin;
+mod scope;
+mod versions;
+
+use bstr::ByteSlice;
+use symtrail_git::{Cancel, NodeKind, ObjectId, Repository};
+
+pub use blame::{BlameRun, LineSource};
+pub use log::{ChangedFile, CommitDetails, Log, LogEntry};
+pub use versions::Version;
+
+use self::origin::Origin;
+use self::scope::Scope;
+use crate::browse::missing;
+use crate::source::split_path;
+use crate::{Error, Location, Result, View};
+
+pub struct History<'a> {
+    view: &'a View,
+    location: Location,
+    repository: Repository,
+    pinned: Option<ObjectId>,
+    scope: Scope<'a>,
+    cancel: Cancel,
+}
+
+impl View {
+    /// The file or folder need not exist now. No program is run yet.
+    pub fn history(&self, location: &Location, cancel: &Cancel) -> Result<History<'_>> {
+        let Location { project, path } = location;
+        let Origin { repository, pinned } = self.origin(location)?.ok_or_else(|| {
+            Error::NotFound(format!("{project}/{} has no history: it is in no git repository", path.as_bstr()))
+        })?;
+        let scope = Scope::new(self, project, &repository)?;
+        if !scope.shows(path, true) && !scope.shows(path, false) {
+            return Err(missing(project, path));
+        }
+        Ok(History { view: self, location: location.clone(), repository, pinned, scope, cancel: cancel.clone() })
+    }
+}
+
+impl History<'_> {
+    /// The commit that the project's files stand on. `None` if there is none yet.
+    pub fn start(&self) -> Result<Option<ObjectId>> {
+        Ok(self
+            .pinned
+            .clone()
+            .map_or_else(|| self.repository.current_commit(&self.cancel), |commit| Ok(Some(commit)))?)
+    }
+
+    /// The folder of the project where the repository begins. Its commits mean nothing above that.
+    pub fn top(&self) -> &[u8] {
+        self.scope.top()
+    }
+
+    /// In a submodule, a revision of the repository round it stands for the commit that it records.
+    fn resolve(&self, revision: &str) -> Result<ObjectId> {
+        match self.repository.resolve(revision, &self.cancel) {
+            Err(unknown @ symtrail_git::Error::UnknownRevision(_)) if !self.top().is_empty() => {
+                self.recorded_outside(revision).ok_or_else(|| unknown.into())
+            }
+            commit => Ok(commit?),
+        }
+    }
+
+    fn recorded_outside(&self, revision: &str) -> Option<ObjectId> {
+        let path = split_path(self.top()).0.trim_end_with(|c| c == '/').to_vec();
+        let outer = self.view.history(&Location { path, ..self.location.clone() }, &self.cancel).ok()?;
+        let node = outer.node(&outer.resolve(revision).ok()?, self.top()).ok()??;
+        (node.kind == NodeKind::Submodule).then_some(node.id)
+    }
+
+    fn missing_at(&self, revision: &str) -> Error {
+        Error::NotFound(format!("{} at revision {revision}", missing(&self.location.project, &self.location.path)))
+    }
+}

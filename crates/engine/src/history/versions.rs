@@ -1,0 +1,138 @@
+//! Files and folders as they were.
+
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use symtrail_git::{FileState, Node, NodeKind, ObjectId, line_map};
+
+use super::History;
+use super::scope::joined;
+use crate::browse::sorted_folder;
+use crate::decode::decode;
+use crate::source::{LoadedText, split_path};
+use crate::{Error, FolderEntry, Item, ItemKind, Result, TextFile};
+
+/// A file or folder at one commit.
+#[derive(Clone, Debug)]
+pub struct Version {
+    pub commit: ObjectId,
+    /// Its path in the project at that time.
+    pub path: Vec<u8>,
+    node: Node,
+}
+
+impl Version {
+    pub(super) fn of_file(commit: &ObjectId, path: Vec<u8>, state: FileState) -> Version {
+        let kind = if state.is_submodule { NodeKind::Submodule } else { NodeKind::File };
+        let node = Node { name: split_path(&path).1.to_vec(), kind, id: state.id, size: 0 };
+        Version { commit: commit.clone(), path, node }
+    }
+
+    pub fn is_folder(&self) -> bool {
+        is_folder(&self.node)
+    }
+
+    /// Whether both have the same bytes.
+    pub fn is_same_as(&self, other: &Version) -> bool {
+        self.node.id == other.node.id
+    }
+}
+
+impl History<'_> {
+    /// The file or folder at a revision, under this name or one that it had before.
+    pub fn at(&self, revision: &str) -> Result<Version> {
+        let commit = self.resolve(revision)?;
+        if let Some(version) = self.version(&commit, &self.location.path)? {
+            return Ok(version);
+        }
+        for name in self.former_names(&commit)? {
+            if let Some(version) = self.version(&commit, &name)? {
+                return Ok(version);
+            }
+        }
+        Err(self.missing_at(revision))
+    }
+
+    pub fn open(&self, version: &Version) -> Result<Item> {
+        let Version { path, node, .. } = version;
+        match node.kind {
+            NodeKind::Folder => {
+                let children = self.repository.children(node, &self.cancel)?.into_iter();
+                let shown = children.filter(|child| self.scope.shows(&joined(path, &child.name), is_folder(child)));
+                Ok(sorted_folder(shown.map(|child| entry(&child)).collect()))
+            }
+            NodeKind::Submodule => {
+                Err(Error::NotFound(format!("{} is a submodule that is not checked out", path.as_bstr())))
+            }
+            NodeKind::Link => {
+                let target = self.repository.blob(&node.id, &self.cancel)?.to_vec();
+                Ok(Item::Other(FolderEntry { kind: ItemKind::Link { target }, ..entry(node) }))
+            }
+            NodeKind::File => Ok(match LoadedText::of(&self.bytes(version)?, path, self.scope.rules()) {
+                Some(LoadedText { text, language, has_invalid_bytes, outline }) => {
+                    let entry = FolderEntry { lines: Some(text.lines().count() as u32), ..entry(node) };
+                    Item::Text(TextFile { entry, text, language, has_invalid_bytes, outline })
+                }
+                None => Item::Other(FolderEntry { kind: ItemKind::Binary, ..entry(node) }),
+            }),
+        }
+    }
+
+    pub fn bytes(&self, version: &Version) -> Result<Arc<[u8]>> {
+        if version.is_folder() {
+            return Err(Error::NotFound(format!("{} is a folder, and not a file", version.path.as_bstr())));
+        }
+        Ok(self.repository.blob(&version.node.id, &self.cancel)?)
+    }
+
+    /// `None` for a binary file.
+    pub fn text(&self, version: &Version) -> Result<Option<String>> {
+        let (bytes, encoding) = (self.bytes(version)?, self.scope.rules().encoding(&version.path));
+        Ok(decode(&bytes, encoding).map(|decoded| decoded.text.into_owned()))
+    }
+
+    /// For each line of the file as it is now, its number at a revision, unless it has changed since.
+    pub fn line_numbers_at(&self, revision: &str) -> Result<Vec<Option<usize>>> {
+        let old = self.version(&self.resolve(revision)?, &self.location.path)?;
+        let old = old.map(|version| self.text(&version)).transpose()?.flatten();
+        let (Some(old), Item::Text(new)) = (old, self.view.open(&self.location.project, &self.location.path)?) else {
+            return Ok(Vec::new());
+        };
+        Ok(line_map(&old, &new.text).into_iter().map(|index| Some(index? + 1)).collect())
+    }
+
+    pub(super) fn version(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<Version>> {
+        Ok(self.node(commit, path)?.map(|node| Version { commit: commit.clone(), path: path.to_vec(), node }))
+    }
+
+    pub(super) fn node(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<Node>> {
+        let node = self.repository.node(commit, &self.scope.to_git(path), &self.cancel)?;
+        Ok(node.filter(|node| self.scope.shows(path, is_folder(node))))
+    }
+
+    /// Oldest first. git follows only files, so a folder goes where its first file went.
+    fn former_names(&self, earlier: &ObjectId) -> Result<Vec<Vec<u8>>> {
+        let Some(start) = self.start()? else { return Ok(Vec::new()) };
+        let Some(mut node) = self.node(&start, &self.location.path)? else { return Ok(Vec::new()) };
+        let mut inside = Vec::new();
+        while node.kind == NodeKind::Folder {
+            let Some(first) = self.repository.children(&node, &self.cancel)?.into_iter().next() else { break };
+            inside = [&inside[..], b"/", &first.name].concat();
+            node = first;
+        }
+        let file = [self.scope.to_git(&self.location.path), inside.clone()].concat();
+        let names = self.repository.former_names(&start, &file, earlier, &self.cancel)?;
+        let in_project = |name: &Vec<u8>| self.scope.to_project(name.strip_suffix(&inside[..])?, !inside.is_empty());
+        Ok(names.iter().filter_map(in_project).collect())
+    }
+}
+
+fn is_folder(node: &Node) -> bool {
+    matches!(node.kind, NodeKind::Folder | NodeKind::Submodule)
+}
+
+/// A commit keeps no times. Every file counts as text here, since none is read.
+fn entry(node: &Node) -> FolderEntry {
+    let kind = if is_folder(node) { ItemKind::Folder } else { ItemKind::Text };
+    FolderEntry { name: node.name.clone(), kind, size: node.size, modified: 0, lines: None }
+}
