@@ -1,13 +1,16 @@
 //! The real binary, run on scratch trees.
 
+mod commit_search;
 mod faults;
 mod files;
 mod git;
 mod grep;
 mod harness;
+mod history;
 mod llvm;
 mod navigation;
 mod projects;
+mod revisions;
 mod search;
 mod site;
 mod watching;

@@ -40,6 +40,7 @@ async function judgeLinks(offer) {
   const reply = await fetch("?links=json");
   if (!reply.ok) return;
   const links = /** @type {Links} */ (await reply.json());
+  /** @type {Map<string, string>} */
   const classes = new Map([
     ...links.several.map((place) => /** @type {const} */ ([`?def=${place}`, "several"])),
     ...links.unreferenced.map((place) => /** @type {const} */ ([`?refs=${place}`, "unused"])),

@@ -9,9 +9,10 @@ use axum::response::IntoResponse;
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
 
-const ASSETS: [(&str, &str, &str); 3] = [
+const ASSETS: [(&str, &str, &str); 4] = [
     ("site.css", "text/css; charset=utf-8", include_str!("../assets/site.css")),
     ("site.js", "text/javascript; charset=utf-8", include_str!("../assets/site.js")),
+    ("history.js", "text/javascript; charset=utf-8", include_str!("../assets/history.js")),
     ("icon.svg", "image/svg+xml", include_str!("../assets/icon.svg")),
 ];
 

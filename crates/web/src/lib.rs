@@ -5,6 +5,7 @@
 
 mod api;
 mod assets;
+mod diff_markup;
 mod failure;
 mod guard;
 mod markup;

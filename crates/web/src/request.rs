@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use axum::http::Uri;
+use axum::http::{HeaderMap, Uri, header};
 use bstr::ByteSlice;
 use percent_encoding::percent_decode_str;
-use symtrail_engine::{Location, ParsedQuery, Target, TargetFile, View, parse_query};
+use symtrail_engine::{Cancel, History, Location, ParsedQuery, Target, TargetFile, View, parse_query};
 
 use crate::failure::Failure;
 use crate::site::Site;
@@ -19,14 +19,17 @@ pub struct Request<'a> {
     /// One view serves the whole request.
     pub view: Arc<View>,
     pub uri: &'a Uri,
+    headers: &'a HeaderMap,
+    /// Says when the client has left.
+    pub cancel: Cancel,
     parameters: Vec<(Cow<'a, str>, Cow<'a, str>)>,
 }
 
 impl<'a> Request<'a> {
-    pub fn new(site: &'a Site, uri: &'a Uri) -> Request<'a> {
+    pub fn new(site: &'a Site, uri: &'a Uri, headers: &'a HeaderMap, cancel: Cancel) -> Request<'a> {
         let parameters = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
         let parameters = parameters.filter(|(_, value)| !value.trim().is_empty()).collect();
-        Request { site, view: site.live.view(), uri, parameters }
+        Request { site, view: site.live.view(), uri, headers, cancel, parameters }
     }
 
     pub fn parameter(&self, name: &str) -> Option<&str> {
@@ -50,15 +53,21 @@ impl<'a> Request<'a> {
 
     /// What follows the name of the page, as in `/xref/PROJECT/PATH`.
     pub fn location(&self) -> Result<Location, Failure> {
-        if let Some(revision) = self.parameter("r") {
-            return Err(Failure::not_found(format!(
-                "there is no revision {revision}; only the working tree is served"
-            )));
-        }
         let path: Vec<u8> = percent_decode_str(&self.uri.path()[self.site.base.len()..]).collect();
         let mut parts = path.split_str("/").filter(|part| !part.is_empty()).skip(1);
         let project = parts.next().ok_or_else(|| Failure::not_found("the address names no project"))?;
         Ok(Location { project: project.to_str_lossy().into_owned(), path: bstr::join("/", parts) })
+    }
+
+    pub fn history(&self, location: &Location) -> Result<History<'_>, Failure> {
+        Ok(self.view.history(location, &self.cancel)?)
+    }
+
+    /// The scheme and host by which the client came, for links that must be absolute.
+    pub fn origin(&self) -> String {
+        let is_secure = self.headers.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+        let host = self.headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+        format!("{}://{host}", if is_secure { "https" } else { "http" })
     }
 
     /// The projects as they were named. None means all.
@@ -73,8 +82,9 @@ impl<'a> Request<'a> {
 
     /// The query in our language, from the search box and any of OpenGrok's parameters.
     pub fn query_text(&self) -> String {
-        // On a file page, `refs=` is a position.
-        let is_file_page = self.uri.path()[self.site.base.len().min(self.uri.path().len())..].starts_with("/xref/");
+        // On a file page, `refs=` is a position, and on a diff `full=` unfolds.
+        let path = &self.uri.path()[self.site.base.len().min(self.uri.path().len())..];
+        let is_file_page = path.starts_with("/xref/") || path.starts_with("/diff/");
         let fields = FIELDS.iter().filter(|_| !is_file_page).filter_map(|field| {
             let value = self.parameter(field)?.trim();
             let is_one_term = !value.contains(char::is_whitespace) && !value.starts_with('-');

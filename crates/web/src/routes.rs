@@ -2,10 +2,11 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::Uri;
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{MethodRouter, get};
-use symtrail_engine::Question;
+use symtrail_engine::{Cancel, Question};
+use tokio::sync::Semaphore;
 use tower_http::catch_panic::CatchPanicLayer;
 
 use crate::failure::{Failure, Reply};
@@ -13,6 +14,9 @@ use crate::guard::Guard;
 use crate::request::Request;
 use crate::site::Site;
 use crate::{api, assets, pages};
+
+/// Slow history must leave workers for searching.
+const MAX_HISTORY_WORKERS: usize = 16;
 
 pub fn router(site: Arc<Site>, guard: Guard) -> Router {
     let routes = [
@@ -24,6 +28,10 @@ pub fn router(site: Arc<Site>, guard: Guard) -> Router {
         ("/more/{*path}", page(pages::more)),
         ("/raw/{*path}", page(pages::raw)),
         ("/download/{*path}", page(pages::download)),
+        ("/history/{*path}", page(pages::log)),
+        ("/commit/{*path}", page(pages::commit)),
+        ("/diff/{*path}", page(pages::diff)),
+        ("/rss/{*path}", page(pages::feed)),
         ("/assets/{name}", page(assets::asset)),
         ("/api/search", json(api::search)),
         ("/api/outline", json(api::outline)),
@@ -54,16 +62,41 @@ fn json(handler: fn(&Request) -> Reply) -> MethodRouter<Arc<Site>> {
 }
 
 fn blocking(handler: fn(&Request) -> Reply, explain: fn(&Request, &Failure) -> Response) -> MethodRouter<Arc<Site>> {
-    get(async move |State(site): State<Arc<Site>>, uri: Uri| {
-        // Staying on this thread spares two hand-overs, which would take as long as a small search.
-        tokio::task::block_in_place(|| {
-            let request = Request::new(&site, &uri);
+    get(async move |State(site): State<Arc<Site>>, uri: Uri, headers: HeaderMap| {
+        let reads_history = reads_history(&site, &uri);
+        let answer = move |cancel| {
+            let request = Request::new(&site, &uri, &headers, cancel);
             handler(&request).unwrap_or_else(|failure| {
                 if failure.is_damage {
                     site.live.repair();
                 }
                 (failure.status, explain(&request, &failure)).into_response()
             })
-        })
+        };
+        if reads_history {
+            return while_wanted(answer).await;
+        }
+        // Staying on this thread spares two hand-overs, which would take as long as a small search.
+        tokio::task::block_in_place(|| answer(Cancel::default()))
     })
+}
+
+fn reads_history(site: &Site, uri: &Uri) -> bool {
+    let page = uri.path().strip_prefix(&site.base).and_then(|path| path.split('/').nth(1));
+    let mut parameters = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
+    matches!(page, Some("history" | "commit" | "diff" | "rss"))
+        || parameters.any(|(name, _)| name == "r" || name == "a")
+}
+
+/// Works on another thread, so that this one notices the client leaving: the server then drops this future.
+async fn while_wanted(answer: impl FnOnce(Cancel) -> Response + Send + 'static) -> Response {
+    static TURNS: Semaphore = Semaphore::const_new(MAX_HISTORY_WORKERS);
+    let turn = TURNS.acquire().await;
+    let waiting = Arc::new(());
+    let client = Arc::downgrade(&waiting);
+    let work = tokio::task::spawn_blocking(move || {
+        let _turn = turn;
+        answer(Cancel::when(move || client.strong_count() == 0))
+    });
+    work.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }

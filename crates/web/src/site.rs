@@ -1,5 +1,5 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
-use symtrail_engine::Live;
+use symtrail_engine::{Live, ObjectId};
 
 /// What a link escapes in a path.
 const ESCAPED: &AsciiSet =
@@ -15,6 +15,10 @@ impl Site {
     /// The address of a page, such as `xref`, for a file or folder. The bytes of a name survive even if they are not UTF-8.
     pub fn link(&self, page: &str, project: &str, path: &[u8]) -> String {
         format!("{}/{page}/{}/{}", self.base, escaped(project.as_bytes()), escaped(path))
+    }
+
+    pub fn link_at(&self, page: &str, project: &str, path: &[u8], commit: &ObjectId) -> String {
+        format!("{}?r={commit}", self.link(page, project, path))
     }
 }
 

@@ -2,18 +2,31 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use symtrail_engine::{Links, Mark, NameRole, TestLine, TextFile, TokenKind};
+use symtrail_engine::{Links, Mark, NameRole, ObjectId, TestLine, TextFile, TokenKind};
 
 use crate::markup::push_text;
 
-/// Highlighted, with an anchor on each line. Without `links`, names are plain text. In a lit test, `chosen_run` is the
-/// first line of a RUN line.
-pub fn source(file: &TextFile, links: Option<&Links>, chosen_run: Option<u32>) -> String {
+/// What a page adds to the text.
+pub struct Trimmings<'a> {
+    /// Without them, names are plain text.
+    pub links: Option<&'a Links>,
+    /// In a lit test, the first line of a RUN line.
+    pub chosen_run: Option<u32>,
+    /// The commit that links stay at.
+    pub commit: Option<&'a ObjectId>,
+    /// The markup that follows each line's number.
+    pub strip: &'a [&'a str],
+}
+
+/// Highlighted, with an anchor on each line.
+pub fn source(file: &TextFile, Trimmings { links, chosen_run, commit, strip }: Trimmings) -> String {
     let mut writer = SourceWriter {
         text: &file.text,
         html: String::with_capacity(file.text.len() * 6),
         test_lines: file.test_lines(chosen_run),
         chosen_run,
+        pin: commit.map(|commit| format!("&amp;r={commit}")).unwrap_or_default(),
+        strip,
         ..Default::default()
     };
     for Mark { range, style, link } in file.marks() {
@@ -60,6 +73,9 @@ struct SourceWriter<'a> {
     is_in_line: bool,
     test_lines: BTreeMap<u32, TestLine>,
     chosen_run: Option<u32>,
+    /// What ends the query of each link.
+    pin: String,
+    strip: &'a [&'a str],
     /// Whether an element round the line's text is open.
     is_wrapped: bool,
 }
@@ -99,7 +115,8 @@ impl SourceWriter<'_> {
             NameRole::Mention(offset) => ("<a href=\"?def=", offset),
         };
         let (mut line, mut column) = (itoa::Buffer::new(), itoa::Buffer::new());
-        self.html.extend([opening, line.format(self.line), ":", column.format(offset - self.line_start + 1), "\">"]);
+        self.html.extend([opening, line.format(self.line), ":", column.format(offset - self.line_start + 1)]);
+        self.html.extend([&self.pin, "\">"]);
         self.write_to(end, class);
         self.html.push_str("</a>");
     }
@@ -113,14 +130,16 @@ impl SourceWriter<'_> {
         let number = digits.format(self.line);
         let class = if self.line.is_multiple_of(10) { "hl" } else { "l" };
         self.html.extend(["<a class=\"", class, "\" name=\"", number, "\" href=\"#", number, "\">", number, "</a>"]);
+        self.html.extend(self.strip.get(self.line as usize - 1).copied());
 
         let Some(part) = self.test_lines.get(&self.line) else { return };
+        let pin = &self.pin;
         self.html.push_str(&match *part {
             TestLine::Run { first } if first == self.line && Some(first) == self.chosen_run => {
-                format!(r#"<a class="run" href="?#{first}" title="Show all checks"></a><span class="chosen">"#)
+                format!(r#"<a class="run" href="?{pin}#{first}" title="Show all checks"></a><span class="chosen">"#)
             }
             TestLine::Run { first } if first == self.line => {
-                format!(r#"<a class="run" href="?run={first}#{first}" title="Dim the checks that this line does not run"></a><span>"#)
+                format!(r#"<a class="run" href="?run={first}{pin}#{first}" title="Dim the checks that this line does not run"></a><span>"#)
             }
             TestLine::Run { first } if Some(first) == self.chosen_run => r#"<span class="chosen">"#.to_owned(),
             TestLine::Run { .. } => "<span>".to_owned(),

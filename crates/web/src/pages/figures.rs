@@ -4,10 +4,21 @@ use jiff::Timestamp;
 
 /// In UTC, such as `31-Dec-2025`.
 pub fn date(seconds: i64) -> String {
-    Timestamp::from_second(seconds).map_or_else(|_| String::new(), |time| time.strftime("%d-%b-%Y").to_string())
+    written(seconds, "%d-%b-%Y")
 }
 
 pub fn date_and_time(seconds: i64) -> String {
-    Timestamp::from_second(seconds)
-        .map_or_else(|_| String::new(), |time| time.strftime("%d-%b-%Y %H:%M UTC").to_string())
+    written(seconds, "%d-%b-%Y %H:%M UTC")
+}
+
+pub fn year(seconds: i64) -> String {
+    written(seconds, "%Y")
+}
+
+pub fn date_in_feed(seconds: i64) -> String {
+    written(seconds, "%a, %d %b %Y %H:%M:%S +0000")
+}
+
+fn written(seconds: i64, format: &str) -> String {
+    Timestamp::from_second(seconds).map_or_else(|_| String::new(), |time| time.strftime(format).to_string())
 }

@@ -1,8 +1,15 @@
 //! The pages, and the frame that they share.
 
+mod blame;
+mod commit;
+mod counterparts;
+mod diff;
+mod feed;
 mod figures;
 mod home;
+mod log;
 mod navigation;
+mod past;
 mod raw;
 mod record;
 mod results;
@@ -14,7 +21,11 @@ use bstr::ByteSlice;
 use serde::Serialize;
 use symtrail_engine::{Location, Phase};
 
+pub use commit::commit;
+pub use diff::diff;
+pub use feed::feed;
 pub use home::home;
+pub use log::log;
 pub use navigation::{RECORD, TIME_LIMIT, by_target};
 pub use raw::{download, raw};
 pub use results::{more, search};
@@ -58,9 +69,14 @@ impl Frame {
 
     /// For a page about one file or folder. Scrapers look for the end of this title.
     fn at(request: &Request, location: &Location) -> Frame {
+        Frame::about(request, location, "cross reference")
+    }
+
+    fn about(request: &Request, location: &Location, page: &str) -> Frame {
         let Location { project, path } = location;
         let name = path.rsplit_str("/").next().filter(|name| !name.is_empty()).unwrap_or(project.as_bytes());
-        let title = format!("{} - symtrail cross reference for /{project}/{}", name.as_bstr(), path.as_bstr());
+        let revision = request.parameter("r").map(|revision| format!(" (revision {revision})")).unwrap_or_default();
+        let title = format!("{}{revision} - symtrail {page} for /{project}/{}", name.as_bstr(), path.as_bstr());
         Frame::choosing(request, title, &[project])
     }
 }

@@ -8,15 +8,19 @@ use bstr::ByteSlice;
 use symtrail_engine::figures::{count, counted};
 use symtrail_engine::{Language, Location, Occurrence, Question, Target, TargetFile};
 
+use super::past::{Past, stay_at_revision};
 use super::results::Notices;
 use super::{Frame, Link, html};
-use crate::failure::{Failure, Reply};
+use crate::failure::Reply;
 use crate::markup;
 use crate::request::Request;
 
 pub const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 const MAX_ROWS: usize = 5000;
+
+/// Finding a file's lines at a revision takes two runs of git.
+const MAX_FILES_AT_REVISION: usize = 20;
 
 /// The page that is not a [`Question`].
 pub const RECORD: &str = "record";
@@ -63,12 +67,19 @@ pub fn by_target(request: &Request) -> Reply {
 }
 
 /// `/xref/P?def=LINE:COLUMN` and its siblings, which keep the links of a file page short. `None` for a plain page.
-pub fn from_file(request: &Request, location: &Location) -> Option<Reply> {
+pub fn from_file(request: &Request, location: &Location, past: Option<&Past>) -> Option<Reply> {
     let mut pages = Question::ALL.map(Question::word).into_iter().chain([RECORD]);
     let (page, place) = pages.find_map(|page| Some((page, request.parameter(page)?)))?;
-    let target = Target::parse(&format!("file:{place}"), |_| Ok::<_, Failure>(TargetFile::Indexed(location.clone())));
-    let link =
-        |page: &str| format!("?{}", form_urlencoded::Serializer::new(String::new()).append_pair(page, place).finish());
+    let file =
+        || past.map_or_else(|| Ok(TargetFile::Indexed(location.clone())), |past| past.target_file(request, location));
+    let target = Target::parse(&format!("file:{place}"), |_| file());
+    let link = |page: &str| {
+        let pin = past.map(|past| ("r", past.version.commit.as_str()));
+        format!(
+            "?{}",
+            form_urlencoded::Serializer::new(String::new()).append_pair(page, place).extend_pairs(pin).finish()
+        )
+    };
     Some(target.and_then(|target| answer(request, page, &target, link)))
 }
 
@@ -83,13 +94,26 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
     };
     let Some(question) = Question::named(page) else { return super::record::record(request, target, tabs(true)) };
     let mut navigation = request.view.navigate(question, target, &request.projects()?, TIME_LIMIT)?;
+    let is_past = matches!(target.file(), Some(TargetFile::Past(..)));
+    if let Some(old) = navigation.results.iter().find(|found| is_past && found.project.is_empty()) {
+        // Today's copy of the file would repeat what the old one says.
+        let path = old.path.clone();
+        navigation.results.retain(|found| found.project.is_empty() || found.path != path);
+    }
     let is_plain =
         navigation.notes.is_empty() && navigation.incomplete.is_empty() && request.parameter("list").is_none();
     if let (Question::Def, [only], true) = (question, &navigation.results[..], is_plain)
         && (!only.is_doubtful() || matches!(target, Target::Name(_)))
     {
-        let file = request.site.link("xref", &only.project, &only.path);
-        return Ok(Redirect::temporary(&format!("{file}#{}", only.line.number)).into_response());
+        let only = &mut [only.clone()];
+        let file = stay_at_revision(request, only);
+        let [Occurrence { project, path, line, .. }] = only;
+        let file = file.unwrap_or_else(|| request.site.link("xref", project, path));
+        return Ok(Redirect::temporary(&format!("{file}#{}", line.number)).into_response());
+    }
+    if request.parameter("r").is_some() {
+        let note = "other files were searched as they are now; a link stays at the revision if its lines were there";
+        navigation.notes.push(note.to_owned());
     }
 
     let (total, doubtful) =
@@ -125,10 +149,19 @@ pub fn frame(request: &Request, target: &Target, title: String) -> Frame {
 
 pub fn by_file(request: &Request, occurrences: &[Occurrence], names_languages: bool) -> Vec<FileRows> {
     let mut last_language: Option<Language> = None;
-    let files = occurrences.chunk_by(Occurrence::shares_file).map(|group| {
+    let files = occurrences.chunk_by(Occurrence::shares_file).enumerate().map(|(index, group)| {
+        let mut group = group.to_vec();
+        let is_in_reach = index < MAX_FILES_AT_REVISION || group[0].project.is_empty();
+        let at_revision = is_in_reach.then(|| stay_at_revision(request, &mut group)).flatten();
         let Occurrence { project, path, language, .. } = &group[0];
-        let file =
-            Link { text: format!("/{project}/{}", path.as_bstr()), href: request.site.link("xref", project, path) };
+        let file = Link {
+            text: if project.is_empty() {
+                path.to_str_lossy().into_owned()
+            } else {
+                format!("/{project}/{}", path.as_bstr())
+            },
+            href: at_revision.unwrap_or_else(|| request.site.link("xref", project, path)),
+        };
         let is_new_language = names_languages && last_language.replace(*language) != Some(*language);
         let rows = markup::rows(&file.href, group.iter().map(|found| (&found.line, found.remark())));
         FileRows { language: is_new_language.then(|| language.title()), file, rows }

@@ -1,6 +1,6 @@
 //! A file's own bytes. A browser never gets to run them.
 
-use axum::body::Body;
+use axum::body::{Body, Bytes};
 use axum::http::header;
 use axum::response::IntoResponse;
 use bstr::ByteSlice;
@@ -8,7 +8,8 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use symtrail_engine::{Location, RawFile};
 use tokio_util::io::ReaderStream;
 
-use crate::failure::Reply;
+use super::past::Past;
+use crate::failure::{Failure, Reply};
 use crate::request::Request;
 
 pub fn raw(request: &Request) -> Reply {
@@ -17,15 +18,23 @@ pub fn raw(request: &Request) -> Reply {
 
 pub fn download(request: &Request) -> Reply {
     let location = request.location()?;
-    let name = location.path.rsplit_str("/").next().unwrap_or_default().to_str_lossy();
-    let plain = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"._-+ ".contains(c), "_");
-    let exact = percent_encode(name.as_bytes(), NON_ALPHANUMERIC);
-    let disposition = format!("attachment; filename=\"{plain}\"; filename*=UTF-8''{exact}");
+    let disposition = attachment(&location.path);
     let headers = [(header::CONTENT_TYPE, "application/octet-stream"), (header::CONTENT_DISPOSITION, &disposition)];
     Ok((headers, body(request, &location)?).into_response())
 }
 
-fn body(request: &Request, location: &Location) -> symtrail_engine::Result<Body> {
+/// The `Content-Disposition` that saves a reply under the last part of `path`.
+pub fn attachment(path: &[u8]) -> String {
+    let name = path.rsplit_str("/").next().unwrap_or_default().to_str_lossy();
+    let plain = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"._-+ ".contains(c), "_");
+    let exact = percent_encode(name.as_bytes(), NON_ALPHANUMERIC);
+    format!("attachment; filename=\"{plain}\"; filename*=UTF-8''{exact}")
+}
+
+fn body(request: &Request, location: &Location) -> Result<Body, Failure> {
+    if let Some(Past { history, version }) = Past::of(request, location)? {
+        return Ok(Bytes::from_owner(history.bytes(&version)?).into());
+    }
     Ok(match request.view.raw(&location.project, &location.path)? {
         RawFile::Stored(bytes) => Body::from(bytes),
         RawFile::OnDisk(file) => {

@@ -1,0 +1,67 @@
+//! The strip beside the code, in the markup that OpenGrok's clients read.
+
+use askama::Template;
+use serde::Serialize;
+use symtrail_engine::{BlameRun, LineSource, Location, TextFile};
+
+use super::figures::{date_and_time, year};
+use super::past::{Past, commit_link};
+use crate::failure::Failure;
+use crate::request::Request;
+
+/// The markup for lines that were changed together.
+#[derive(Serialize)]
+pub struct StripRun {
+    lines: usize,
+    first: String,
+    rest: String,
+}
+
+#[derive(Template)]
+#[template(path = "blame_cell.html")]
+struct Cell<'a> {
+    is_first: bool,
+    source: Option<&'a Source>,
+}
+
+struct Source {
+    short_id: String,
+    href: Option<String>,
+    title: String,
+    year: String,
+    before: Option<String>,
+}
+
+pub fn strip(
+    request: &Request,
+    location: &Location,
+    past: Option<&Past>,
+    file: &TextFile,
+) -> Result<Vec<StripRun>, Failure> {
+    let history = request.history(location)?;
+    let describe = |LineSource { commit, author, time, summary, line, previous }: LineSource| Source {
+        short_id: commit.short().to_owned(),
+        href: summary.as_ref().map(|_| commit_link(request, &location.project, &history, &commit).href),
+        title: format!(
+            "changeset: {commit}\nsummary: {}\nuser: {author}\ndate: {}",
+            summary.as_deref().unwrap_or("(written outside this project)"),
+            date_and_time(time)
+        ),
+        year: year(time),
+        before: previous.map(|(commit, path)| {
+            format!("{}&a=true#{line}", request.site.link_at("xref", &location.project, &path, &commit))
+        }),
+    };
+    let runs =
+        history.blame(past.map(|past| &past.version), &file.text)?.into_iter().map(|BlameRun { lines, source }| {
+            let source = source.map(describe);
+            let cell = |is_first| Cell { is_first, source: source.as_ref() }.render();
+            Ok(StripRun { lines, first: cell(true)?, rest: if lines > 1 { cell(false)? } else { String::new() } })
+        });
+    runs.collect()
+}
+
+/// One for each line.
+pub fn cells(strip: &[StripRun]) -> Vec<&str> {
+    strip.iter().flat_map(|run| (0..run.lines).map(|line| if line == 0 { &*run.first } else { &*run.rest })).collect()
+}

@@ -1,0 +1,101 @@
+//! One commit, with what it changed.
+
+use askama::Template;
+use bstr::ByteSlice;
+use symtrail_engine::figures::counted;
+use symtrail_engine::{ChangedFile, Commit, CommitDetails, History, Location, Version, compare};
+
+use super::diff::CONTEXT_LINES;
+use super::figures::date_and_time;
+use super::past::commit_link;
+use super::{Frame, Link, html};
+use crate::diff_markup;
+use crate::failure::Reply;
+use crate::request::Request;
+
+const MAX_LISTED_FILES: usize = 5000;
+
+/// Each costs two runs of git. The others are one link away.
+const MAX_SHOWN_DIFFS: usize = 25;
+const MAX_SHOWN_DIFF_BYTES: usize = 256 << 10;
+
+#[derive(Template)]
+#[template(path = "commit.html")]
+struct CommitPage {
+    frame: Frame,
+    commit: Commit,
+    tags: Vec<String>,
+    time: String,
+    parents: Vec<Link>,
+    tree: String,
+    count: String,
+    is_cut_short: bool,
+    files: Vec<FileRow>,
+}
+
+struct FileRow {
+    file: Link,
+    remark: String,
+    comparison: Option<String>,
+    diff: Option<String>,
+}
+
+pub fn commit(request: &Request) -> Reply {
+    let location = request.location()?;
+    let Location { project, .. } = &location;
+    let history = request.history(&location)?;
+    let start = history.start()?.map(|commit| commit.to_string());
+    let revision = request.parameter("r").or(start.as_deref()).unwrap_or("HEAD");
+    let CommitDetails { commit, tags, files } = history.commit(revision)?;
+    let rows = files.iter().take(MAX_LISTED_FILES).enumerate().map(|(index, file)| FileRow {
+        diff: (index < MAX_SHOWN_DIFFS).then(|| small_diff(&history, file)).flatten(),
+        ..file_row(request, project, file)
+    });
+    let title = format!("{} {} - symtrail commit in /{project}", commit.id.short(), commit.summary_and_body().0);
+    html(&CommitPage {
+        frame: Frame::choosing(request, title, &[project]),
+        tags,
+        time: date_and_time(commit.time),
+        parents: commit.parents.iter().map(|parent| commit_link(request, project, &history, parent)).collect(),
+        tree: request.site.link_at("xref", project, history.top(), &commit.id),
+        count: counted(files.len(), "file"),
+        is_cut_short: files.len() > MAX_LISTED_FILES,
+        files: rows.collect(),
+        commit,
+    })
+}
+
+fn file_row(request: &Request, project: &str, file: &ChangedFile) -> FileRow {
+    let Version { commit, path, .. } = file.latest();
+    let edited = file.before.as_ref().zip(file.after.as_ref());
+    let edited =
+        edited.filter(|(before, after)| !before.is_same_as(after) && !before.is_folder() && !after.is_folder());
+    FileRow {
+        file: Link {
+            text: path.to_str_lossy().into_owned(),
+            href: request.site.link_at("xref", project, path, commit),
+        },
+        remark: match (&file.before, &file.after) {
+            (None, _) => "added".to_owned(),
+            (_, None) => "deleted".to_owned(),
+            (Some(before), _) if before.path != *path => format!("renamed from {}", before.path.as_bstr()),
+            _ => String::new(),
+        },
+        comparison: edited.map(|(before, _)| {
+            let from = before.path.to_str().map(|name| format!("/{project}/{name}@")).unwrap_or_default();
+            let sides = [("r1", format!("{from}{}", before.commit)), ("r2", commit.to_string())];
+            let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(sides).finish();
+            format!("{}?{query}", request.site.link("diff", project, path))
+        }),
+        diff: None,
+    }
+}
+
+/// `None` for what is big, binary, unchanged or unreadable, whose own page explains.
+fn small_diff(history: &History, file: &ChangedFile) -> Option<String> {
+    let text = |side: &Option<Version>| side.as_ref().map_or(Some(String::new()), |side| history.text(side).ok()?);
+    let (old, new) = (text(&file.before)?, text(&file.after)?);
+    let is_worth_comparing = old != new && old.len().max(new.len()) <= super::diff::MAX_COMPARED_BYTES;
+    let rows = is_worth_comparing.then(|| diff_markup::unified(&compare(&old, &new, CONTEXT_LINES), None));
+    rows.filter(|rows| rows.len() <= MAX_SHOWN_DIFF_BYTES)
+}

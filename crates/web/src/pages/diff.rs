@@ -1,0 +1,161 @@
+//! Two versions of a file, compared.
+
+use askama::Template;
+use axum::http::header;
+use axum::response::IntoResponse;
+use bstr::ByteSlice;
+use symtrail_engine::figures::bytes;
+use symtrail_engine::{DiffSection, Item, Location, compare, patch};
+
+use super::navigation::Tabs;
+use super::{Frame, Link, breadcrumbs, html};
+use crate::diff_markup::{self, Side};
+use crate::failure::{Failure, Reply};
+use crate::request::Request;
+
+pub const CONTEXT_LINES: usize = 5;
+
+pub const MAX_COMPARED_BYTES: usize = 8 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    SideBySide,
+    Unified,
+    Text,
+    Old,
+    New,
+}
+
+/// With OpenGrok's two names for each, and its tab.
+const FORMATS: [(Format, [&str; 2], &str); 5] = [
+    (Format::SideBySide, ["s", "sdiff"], "Side by side"),
+    (Format::Unified, ["u", "udiff"], "Unified"),
+    (Format::Old, ["o", "old"], "Old"),
+    (Format::New, ["n", "new"], "New"),
+    (Format::Text, ["t", "text"], "Patch"),
+];
+
+#[derive(Template)]
+#[template(path = "diff.html")]
+struct DiffPage {
+    frame: Frame,
+    breadcrumbs: Vec<Link>,
+    old: Link,
+    new: Link,
+    log: String,
+    folding: Link,
+    download: String,
+    tabs: Tabs,
+    notice: Option<String>,
+    rows: Option<String>,
+    patch: Option<String>,
+}
+
+/// One of the two versions.
+struct Compared {
+    path: Vec<u8>,
+    link: Link,
+    /// `None` if it is binary.
+    text: Option<String>,
+}
+
+pub fn diff(request: &Request) -> Reply {
+    let location = request.location()?;
+    let written = request.parameter("format").unwrap_or("s");
+    let format = FORMATS.iter().find(|(_, names, _)| names.contains(&written)).map(|(format, ..)| *format);
+    let format = format.ok_or_else(|| Failure::bad_request("`format` must be s, u, t, o or n"))?;
+    let from =
+        request.parameter("r1").ok_or_else(|| Failure::bad_request("`r1` must name the revision to start from"))?;
+    let (old, new) =
+        (read(request, &location, from)?, read(request, &location, request.parameter("r2").unwrap_or(""))?);
+
+    let is_full = request.parameter("full") == Some("1");
+    let sections = sections(&old, &new, if is_full { usize::MAX } else { CONTEXT_LINES });
+    let as_patch = |sections: &[DiffSection]| {
+        let [old, new] = [("a", &old), ("b", &new)].map(|(top, side)| name_in_patch(top, &side.path));
+        format!("--- {old}\n+++ {new}\n{}", patch(sections))
+    };
+    if request.parameter("action") == Some("download") {
+        let disposition = super::raw::attachment(&[&location.path[..], b".diff"].concat());
+        let headers =
+            [(header::CONTENT_TYPE, "text/plain; charset=utf-8"), (header::CONTENT_DISPOSITION, &disposition)];
+        return Ok((headers, as_patch(&sections.map_err(Failure::bad_request)?)).into_response());
+    }
+
+    let with = |name, value| format!("?{}", request.with_parameter(name, value));
+    let unfolded = with("full", Some("1"));
+    let rows = sections.as_ref().ok().and_then(|sections| match format {
+        Format::SideBySide => Some(diff_markup::side_by_side(sections, &unfolded)),
+        Format::Unified => Some(diff_markup::unified(sections, Some(&unfolded))),
+        Format::Old => Some(diff_markup::one_side(sections, Side::Old, &unfolded)),
+        Format::New => Some(diff_markup::one_side(sections, Side::New, &unfolded)),
+        Format::Text => None,
+    });
+    let tabs = FORMATS.iter().map(|(other, [name, _], text)| {
+        (Link { text: (*text).to_owned(), href: with("format", Some(name)) }, *other == format)
+    });
+    html(&DiffPage {
+        frame: Frame::at(request, &location),
+        breadcrumbs: breadcrumbs(request, &location, false),
+        log: request.site.link("history", &location.project, &location.path),
+        folding: match is_full {
+            true => Link { text: "Changes only".to_owned(), href: with("full", None) },
+            false => Link { text: "Whole file".to_owned(), href: unfolded },
+        },
+        download: with("action", Some("download")),
+        tabs: tabs.collect(),
+        patch: sections.as_deref().ok().filter(|_| format == Format::Text).map(as_patch),
+        notice: sections.err(),
+        rows,
+        old: old.link,
+        new: new.link,
+    })
+}
+
+/// `/PROJECT/path@REVISION`, or a revision of the page's own file. Without a revision, the file as it is now.
+fn read(request: &Request, own: &Location, written: &str) -> Result<Compared, Failure> {
+    let (location, revision) = match written.strip_prefix('/').and_then(|written| written.rsplit_once('@')) {
+        Some((place, revision)) => {
+            let (project, path) = place.split_once('/').unwrap_or((place, ""));
+            let path = bstr::join("/", path.split('/').filter(|name| !name.is_empty()));
+            (Location { project: project.to_owned(), path }, revision)
+        }
+        None => (own.clone(), written),
+    };
+    let Location { project, path } = &location;
+    let describe = |path: &[u8], when: &str| format!("{project}/{} {when}", path.as_bstr());
+    if revision.is_empty() {
+        let text = match request.view.open(project, path)? {
+            Item::Text(file) => Some(file.text),
+            Item::Other(_) => None,
+            Item::Folder(_) => return Err(Failure::not_found(describe(path, "is a folder, and not a file"))),
+        };
+        let link = Link { text: describe(path, "as it is now"), href: request.site.link("xref", project, path) };
+        return Ok(Compared { path: path.clone(), link, text });
+    }
+    let history = request.history(&location)?;
+    let version = history.at(revision)?;
+    let link = Link {
+        text: describe(&version.path, &format!("at {}", version.commit.short())),
+        href: request.site.link_at("xref", project, &version.path, &version.commit),
+    };
+    Ok(Compared { text: history.text(&version)?, path: version.path, link })
+}
+
+/// The error says why there is nothing to show.
+fn sections<'a>(old: &'a Compared, new: &'a Compared, context: usize) -> Result<Vec<DiffSection<'a>>, String> {
+    match (&old.text, &new.text) {
+        (Some(old), Some(new)) if old == new => Err("The text is the same in both.".to_owned()),
+        (Some(old), Some(new)) if old.len().max(new.len()) <= MAX_COMPARED_BYTES => Ok(compare(old, new, context)),
+        (Some(_), Some(_)) => Err(format!("A file over {} is not compared.", bytes(MAX_COMPARED_BYTES as u64))),
+        _ => Err("A binary file is not compared.".to_owned()),
+    }
+}
+
+/// Quoted as git does it, if the name could pass for more than a name.
+fn name_in_patch(top: &str, path: &[u8]) -> String {
+    let is_plain = |byte: &u8| byte.is_ascii_graphic() && !b"\"\\".contains(byte);
+    let escape = |byte: &u8| if is_plain(byte) { char::from(*byte).to_string() } else { format!("\\{byte:03o}") };
+    let name = format!("{top}/{}", path.iter().map(escape).collect::<String>());
+    if path.iter().all(is_plain) { name } else { format!("\"{name}\"") }
+}

@@ -1,0 +1,60 @@
+//! The latest commits of a file or folder, as RSS 2.0.
+
+use askama::Template;
+use axum::http::header;
+use axum::response::IntoResponse;
+use bstr::ByteSlice;
+use symtrail_engine::{Location, LogEntry};
+
+use super::figures::date_in_feed;
+use super::past::commit_link;
+use crate::failure::{Failure, Reply};
+use crate::request::Request;
+
+const COMMITS: usize = 20;
+const MAX_LISTED_FILES: usize = 1000;
+
+#[derive(Template)]
+#[template(path = "feed.xml")]
+struct Feed {
+    subject: String,
+    link: String,
+    items: Vec<Item>,
+}
+
+struct Item {
+    title: String,
+    description: String,
+    link: String,
+    date: String,
+    author: String,
+}
+
+pub fn feed(request: &Request) -> Reply {
+    let location = request.location()?;
+    let Location { project, path } = &location;
+    let (history, origin) = (request.history(&location)?, request.origin());
+    let item = |LogEntry { commit, .. }| {
+        let files = history.changed_files(&commit)?;
+        let paths =
+            files.iter().take(MAX_LISTED_FILES).map(|file| format!("/{project}/{}\n", file.latest().path.as_bstr()));
+        let link = commit_link(request, project, &history, &commit.id);
+        Ok(Item {
+            title: format!("{} - {}", link.text, commit.summary_and_body().0),
+            description: format!("{}\n\nList of files:\n{}", commit.message, paths.collect::<String>()),
+            link: format!("{origin}{}", link.href),
+            date: date_in_feed(commit.time),
+            author: commit.author,
+        })
+    };
+    let entries = super::log::read(request, &location, &history, 0, COMMITS)?.entries;
+    let feed = Feed {
+        subject: format!("/{project}/{}", path.as_bstr()),
+        link: format!("{origin}{}", request.site.link("history", project, path)),
+        items: entries.into_iter().map(item).collect::<Result<_, Failure>>()?,
+    };
+    let is_forbidden_in_xml =
+        |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
+    let xml = feed.render()?.replace(is_forbidden_in_xml, "\u{fffd}");
+    Ok(([(header::CONTENT_TYPE, "application/rss+xml; charset=utf-8")], xml).into_response())
+}

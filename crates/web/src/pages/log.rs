@@ -1,0 +1,95 @@
+//! The commits that changed a file or folder.
+
+use askama::Template;
+use bstr::ByteSlice;
+use symtrail_engine::{History, Location, Log, LogEntry};
+
+use super::figures::{date, date_and_time};
+use super::past::commit_link;
+use super::{Frame, Link, breadcrumbs, html};
+use crate::failure::{Failure, Reply};
+use crate::request::Request;
+
+const DEFAULT_ROWS: usize = 25;
+const MAX_ROWS: usize = 1000;
+const MAX_START: usize = 10_000_000;
+
+#[derive(Template)]
+#[template(path = "log.html")]
+struct LogPage {
+    frame: Frame,
+    breadcrumbs: Vec<Link>,
+    /// Where two revisions of a file are compared.
+    diff: Option<String>,
+    feed: String,
+    rows: Vec<Row>,
+    previous: Option<String>,
+    next: Option<String>,
+}
+
+struct Row {
+    entry: LogEntry,
+    commit: Link,
+    /// The file or folder at this commit, and how `/diff` names it.
+    version: Option<(String, String)>,
+    former_name: Option<String>,
+    is_from: bool,
+    is_to: bool,
+    date: String,
+    time: String,
+}
+
+pub fn log(request: &Request) -> Reply {
+    let location = request.location()?;
+    let Location { project, path } = &location;
+    let (start, count) = (request.number("start", 0, MAX_START)?, request.number("n", DEFAULT_ROWS, MAX_ROWS)?.max(1));
+    let to = request.number("r2", start, MAX_START)?;
+    let from = request.number("r1", to + 1, MAX_START)?;
+    let history = request.history(&location)?;
+    let Log { is_folder, entries, has_more } = read(request, &location, &history, start, count)?;
+    let rows = entries.into_iter().zip(start..).map(|(entry, number)| {
+        let id = &entry.commit.id;
+        let version = entry.path.as_ref().map(|then| {
+            // A parameter cannot hold a name that is not UTF-8. The revision alone finds it too.
+            let side = then.to_str().map_or_else(|_| id.to_string(), |then| format!("/{project}/{then}@{id}"));
+            let slash: &[u8] = if is_folder && !then.is_empty() { b"/" } else { b"" };
+            (request.site.link_at("xref", project, &[then, slash].concat(), id), side)
+        });
+        Row {
+            commit: commit_link(request, project, &history, id),
+            version,
+            former_name: entry.path.as_ref().filter(|then| *then != path).map(|then| then.to_str_lossy().into_owned()),
+            is_from: number == from,
+            is_to: number == to,
+            date: date(entry.commit.time),
+            time: date_and_time(entry.commit.time),
+            entry,
+        }
+    });
+    let page_from = |start: usize| format!("?{}", request.with_parameter("start", Some(&start.to_string())));
+    html(&LogPage {
+        frame: Frame::about(request, &location, "history log"),
+        breadcrumbs: breadcrumbs(request, &location, is_folder),
+        diff: (!is_folder).then(|| request.site.link("diff", project, path)),
+        feed: request.site.link("rss", project, path),
+        rows: rows.collect(),
+        previous: (start > 0).then(|| page_from(start.saturating_sub(count))),
+        next: has_more.then(|| page_from(start + count)),
+    })
+}
+
+/// A log with no commits at all is not found.
+pub fn read(
+    request: &Request,
+    location: &Location,
+    history: &History,
+    start: usize,
+    count: usize,
+) -> Result<Log, Failure> {
+    let log = history.log(request.parameter("r"), start..start + count)?;
+    if log.entries.is_empty() && start == 0 {
+        let Location { project, path } = location;
+        return Err(Failure::not_found(format!("{project}/{} has no history: it was never committed", path.as_bstr())));
+    }
+    Ok(log)
+}

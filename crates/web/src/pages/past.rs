@@ -1,0 +1,110 @@
+//! What `r=` asks for, and the links between a page and its past.
+
+use std::time::{Duration, Instant};
+
+use symtrail_engine::{Cancel, History, Location, ObjectId, Occurrence, RawFile, TargetFile, Version};
+
+use super::{Link, breadcrumbs};
+use crate::failure::Failure;
+use crate::request::Request;
+use crate::site::escaped;
+
+/// A page does not wait longer than this for its permalink.
+const PERMALINK_PATIENCE: Duration = Duration::from_millis(250);
+
+/// A file or folder at the revision that the request names.
+pub struct Past<'a> {
+    pub history: History<'a>,
+    pub version: Version,
+}
+
+impl<'a> Past<'a> {
+    /// `None` without `r=`.
+    pub fn of(request: &'a Request, location: &Location) -> Result<Option<Past<'a>>, Failure> {
+        let Some(revision) = request.parameter("r") else { return Ok(None) };
+        let history = request.history(location)?;
+        Ok(Some(Past { version: history.at(revision)?, history }))
+    }
+
+    /// Under the name of that time. Each folder stays at the revision, if it lies in the same repository.
+    pub fn breadcrumbs(&self, request: &Request, project: &str) -> Vec<Link> {
+        let then = Location { project: project.to_owned(), path: self.version.path.clone() };
+        let mut links = breadcrumbs(request, &then, self.version.is_folder());
+        let above = self.history.top().split(|byte| *byte == b'/').filter(|name| !name.is_empty()).count();
+        links.iter_mut().skip(above).for_each(|link| link.href += &self.query());
+        links
+    }
+
+    /// If the file has not changed since, the index knows it better.
+    pub fn target_file(&self, request: &Request, location: &Location) -> Result<TargetFile, Failure> {
+        let bytes = self.history.bytes(&self.version)?;
+        Ok(match request.view.raw(&location.project, &location.path) {
+            Ok(RawFile::Stored(now)) if *now == *bytes => TargetFile::Indexed(location.clone()),
+            _ => TargetFile::Past(location.clone(), bytes),
+        })
+    }
+
+    pub fn query(&self) -> String {
+        format!("?r={}", self.version.commit)
+    }
+}
+
+/// What the heading of a file or folder offers.
+pub struct HistoryLinks {
+    pub log: String,
+    pub permalink: Option<String>,
+    /// On a page at a revision.
+    pub revision: Option<RevisionLinks>,
+}
+
+pub struct RevisionLinks {
+    pub commit: Link,
+    pub current: Option<String>,
+    pub comparison: Option<String>,
+}
+
+impl HistoryLinks {
+    /// `None` outside a repository.
+    pub fn of(request: &Request, location: &Location, past: Option<&Past>) -> Option<HistoryLinks> {
+        let Location { project, path } = location;
+        let link = |page| request.site.link(page, project, path);
+        let Some(past @ Past { history, version }) = past else {
+            let began = Instant::now();
+            let history = request.view.history(location, &Cancel::when(move || began.elapsed() > PERMALINK_PATIENCE));
+            let permalink = history.ok()?.start().ok().flatten().map(|commit| format!("?r={commit}"));
+            return Some(HistoryLinks { log: link("history"), permalink, revision: None });
+        };
+        let is_file_now = request.view.has_file(location).unwrap_or(false);
+        let is_folder_now = version.is_folder() && request.view.open(project, path).is_ok();
+        Some(HistoryLinks {
+            log: request.site.link("history", project, &version.path) + &past.query(),
+            permalink: Some(past.query()),
+            revision: Some(RevisionLinks {
+                commit: commit_link(request, project, history, &version.commit),
+                current: (is_file_now || is_folder_now).then(|| link("xref")),
+                comparison: is_file_now.then(|| format!("{}?r1={}", link("diff"), version.commit)),
+            }),
+        })
+    }
+}
+
+pub fn commit_link(request: &Request, project: &str, history: &History, commit: &ObjectId) -> Link {
+    Link { text: commit.short().to_owned(), href: request.site.link_at("commit", project, history.top(), commit) }
+}
+
+/// The index knows only today's files. This moves what it found in one of them to the revision that the request
+/// names, if every line was there already, and gives the address of the file that the lines belong to.
+pub fn stay_at_revision(request: &Request, found: &mut [Occurrence]) -> Option<String> {
+    let (revision, here) = (request.parameter("r")?, request.location().ok()?);
+    let query = format!("?r={}", escaped(revision.as_bytes()));
+    let Occurrence { project, path, .. } = &found[0];
+    if project.is_empty() {
+        return Some(request.site.link("xref", &here.project, &here.path) + &query);
+    }
+    let href = request.site.link("xref", project, path) + &query;
+    let history = request.history(&Location { project: project.clone(), path: path.clone() }).ok()?;
+    let numbers = history.line_numbers_at(revision).ok()?;
+    let moved: Option<Vec<usize>> = found.iter().map(|each| *numbers.get(each.line.number as usize - 1)?).collect();
+    found.iter_mut().zip(moved?).for_each(|(each, number)| each.line.number = number as _);
+    Some(href)
+}
