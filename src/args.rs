@@ -71,6 +71,7 @@ Examples:
   defs:X   refs:X          A definition or any use of an identifier, with * and ?
   full:x                   A whole word, in any case
   path: type: project:     Path text, glob or /re/; language; project
+  hist:x                   Changed by a commit with this in its message or author, or with this id
   in:code|comment|string   is:test|generated   kind:function|class|…   case:yes|no
 
 Examples:
@@ -169,6 +170,10 @@ pub struct SourceArgs {
     /// Read files in a legacy encoding, such as latin1 or shift_jis. Remembered; '' clears it
     #[arg(long, value_name = "[GLOB=]LABEL")]
     pub encoding: Option<Vec<String>>,
+
+    /// Index this branch, tag, commit or glob from git as NAME@REV; '.' is the folder itself. Remembered; '' clears it
+    #[arg(long, value_name = "REV")]
+    pub rev: Option<Vec<String>>,
 
     /// A build folder, whose source files appear under gen/. Remembered; '' clears it
     #[arg(long, value_name = "DIR")]

@@ -25,6 +25,7 @@ pub fn registration(engine: &Engine, args: SourceArgs) -> Result<Registration> {
         options: Options {
             exclude: args.exclude,
             encoding: args.encoding,
+            rev: args.rev,
             generated: args.generated,
             ..Default::default()
         },

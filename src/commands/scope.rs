@@ -17,7 +17,11 @@ pub struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(engine: &'a Engine, args: &'a ScopeArgs) -> Result<Scope<'a>> {
-        Ok(Scope { engine, args, settings: engine.settings()? })
+        Ok(Scope {
+            engine,
+            args,
+            settings: if args.no_refresh { engine.settings() } else { engine.current_settings() }?,
+        })
     }
 
     /// The projects that were named, or else the one that holds the working directory, or else all.

@@ -14,7 +14,7 @@ const NAMED: usize = 5;
 const INVALID_BYTES: &str = "searched with invalid bytes replaced; name their encoding with --encoding";
 
 pub fn status(engine: &Engine, args: &StatusArgs, output: &mut Output) -> Result<Outcome> {
-    let settings = engine.settings()?;
+    let settings = if args.no_refresh { engine.settings() } else { engine.current_settings() }?;
     let projects = settings.select(&args.project)?;
     let stored = engine.stored_view(&settings, &projects)?;
     // A first index is no work for `status`, and may be under way.
@@ -48,6 +48,7 @@ pub fn status(engine: &Engine, args: &StatusArgs, output: &mut Output) -> Result
 
 fn describe(status: &ProjectStatus, named: usize) -> Vec<String> {
     let mut lines = vec![format!("{}  {}", status.project, status.source.display())];
+    lines.extend(status.commit.iter().map(|commit| format!("  commit: {commit}")));
     lines.extend(status.indexed.then(|| format!("  {}", totals(status))));
     lines.extend(status.problem.iter().map(|problem| format!("  {problem}")));
     let options = &status.options;
@@ -56,6 +57,7 @@ fn describe(status: &ProjectStatus, named: usize) -> Vec<String> {
         ("include", &options.include),
         ("encoding", &options.encoding),
         ("types", &options.types),
+        ("rev", &options.rev),
     ] {
         let values = values.as_deref().unwrap_or_default().join(" ");
         lines.extend((!values.is_empty()).then(|| format!("  {name}: {values}")));
@@ -67,6 +69,7 @@ fn describe(status: &ProjectStatus, named: usize) -> Vec<String> {
         (&status.binary, "binary, so found by path only"),
         (&status.links, "symbolic links, which are not followed"),
         (&status.special, "pipes, sockets or devices, which are not opened"),
+        (&status.submodules, "submodules, whose files are not in this repository"),
         (&status.excluded, "excluded by the options"),
         (&status.ignored, "ignored by git, or version-control data"),
     ] {

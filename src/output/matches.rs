@@ -182,11 +182,12 @@ impl<'a> MatchPrinter<'a> {
         self.output.write_all(printable(&text[shown..part.end]).as_bytes())
     }
 
-    /// Relative if the working directory is in the project or above it, and absolute otherwise.
+    /// Relative if the working directory is in the project or above it, and absolute otherwise. A revision's file is
+    /// on no disk, and is shown as `PROJECT/path`, which the commands take back.
     fn shown_path(&self, project: &str, path: &[u8]) -> Vec<u8> {
-        let outside = path_from_bytes(path);
-        let (root, absolute) =
-            self.settings.on_disk(project, path).unwrap_or_else(|| (&outside, outside.to_path_buf()));
+        let named = if project.is_empty() { path.to_vec() } else { [project.as_bytes(), b"/", path].concat() };
+        let named = path_from_bytes(&named);
+        let (root, absolute) = self.settings.on_disk(project, path).unwrap_or_else(|| (&named, named.to_path_buf()));
         let here = &self.working_directory;
         let is_near = here.starts_with(root) || (root.starts_with(here) && here.parent().is_some());
         let relative = is_near.then(|| pathdiff::diff_paths(&absolute, here)).flatten();
@@ -207,7 +208,7 @@ impl<'a> MatchPrinter<'a> {
             return shown;
         }
         let styled = format!("{PATH}{}{PATH:#}", shown.as_bstr());
-        if !self.output.is_terminal {
+        if !self.output.is_terminal || absolute.is_relative() {
             return styled.into();
         }
         let url_path = bstr::join(

@@ -62,6 +62,20 @@ impl Scratch {
         scratch
     }
 
+    /// The tree is a git repository with no commits, on the branch `main`.
+    pub fn repository() -> Scratch {
+        let scratch = Scratch::new();
+        scratch.git(&["init", "--initial-branch=main"]);
+        scratch
+    }
+
+    /// Writes the files, and commits them with whatever else has changed.
+    pub fn commit_files(&self, message: &str, files: &[(&str, &str)]) {
+        self.write_all(files);
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "-m", message]);
+    }
+
     pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let path = self.tree.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();

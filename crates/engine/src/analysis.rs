@@ -47,7 +47,7 @@ impl Prominence {
 pub struct Analyser {
     macros: MacroTable,
     /// A digest of the version and the options.
-    identity: blake3::Hash,
+    pub identity: blake3::Hash,
 }
 
 impl Analyser {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use encoding_rs::Encoding;
+use symtrail_index::{BlockCache, Content};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -35,7 +36,15 @@ pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Option<Decode
     Some(Decoded { text, has_invalid_bytes, form: is_restorable.then_some(form) })
 }
 
-pub fn restore(text: &[u8], form: u32) -> Cow<'_, [u8]> {
+/// The bytes from which a stored content was decoded.
+pub fn original_bytes(content: &Content) -> symtrail_index::Result<Vec<u8>> {
+    match content.original()? {
+        Some(original) => Ok(original),
+        None => Ok(restore(&content.text(&mut BlockCache::default())?, content.form()).into_owned()),
+    }
+}
+
+fn restore(text: &[u8], form: u32) -> Cow<'_, [u8]> {
     use bstr::ByteSlice;
     let lines: Cow<[u8]> = match form & !HAD_MARK {
         HAD_CRLF => text.replace("\n", "\r\n").into(),

@@ -33,6 +33,8 @@ pub struct ProjectStatus {
     pub project: String,
     #[serde(serialize_with = "lossy")]
     pub source: PathBuf,
+    /// For a revision, the commit that is indexed.
+    pub commit: Option<String>,
     pub options: Options,
     pub indexed: bool,
     /// When a change was last stored, in seconds since 1970.
@@ -52,6 +54,8 @@ pub struct ProjectStatus {
     pub binary: NamedFiles,
     pub links: NamedFiles,
     pub special: NamedFiles,
+    /// In a revision, where they are empty folders.
+    pub submodules: NamedFiles,
     pub excluded: NamedFiles,
     pub ignored: NamedFiles,
 }
@@ -107,6 +111,7 @@ impl View {
         };
         let Some((state, notes)) = stored else { return Ok(status) };
         status.updated = Some(notes.updated);
+        status.commit.clone_from(&notes.commit);
         let catalogue = state.catalogue()?;
         for entry in catalogue.entries(catalogue.positions()) {
             let entry = entry?;
@@ -131,6 +136,7 @@ impl View {
                     continue;
                 }
                 EntryKind::Text if info.has_invalid_bytes => &mut status.invalid_bytes,
+                EntryKind::Folder if info.has_git && project.pin.is_some() => &mut status.submodules,
                 EntryKind::Text | EntryKind::Folder | EntryKind::Unread => continue,
                 EntryKind::Binary => &mut status.binary,
                 EntryKind::Link => &mut status.links,

@@ -14,6 +14,7 @@
 //! # Ok::<(), symtrail_query::QueryError>(())
 //! ```
 
+mod commit_pattern;
 mod error;
 mod globs;
 mod lexer;
@@ -25,6 +26,7 @@ mod syntax;
 mod text_term;
 mod tree;
 
+pub use commit_pattern::CommitPattern;
 pub use error::QueryError;
 pub use globs::Globs;
 pub use parser::{MAX_NESTING, MAX_QUERY_BYTES, MAX_TERMS, ParsedQuery, parse};

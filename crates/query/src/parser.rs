@@ -88,7 +88,7 @@ impl Modifiers {
                     term.kinds = self.kinds.clone();
                 }
             }
-            Query::Path(_, case) => set_case(case),
+            Query::Path(_, case) | Query::History(_, case) => set_case(case),
             Query::Language(_) | Query::Project(_) | Query::Is(_) => {}
         }
     }
@@ -219,6 +219,7 @@ fn term(
         Field::References => text_term(TextField::Reference),
         Field::Definitions => text_term(TextField::Definition),
         Field::Path => Query::Path(value.clone(), Case::Smart),
+        Field::History => Query::History(value.clone(), Case::Smart),
         Field::Project => Query::Project(value.clone()),
         Field::Language => joined(choices().map(Query::Language).collect(), Query::Or),
         Field::Is => {
@@ -249,6 +250,5 @@ fn term(
             choose(&mut modifiers.kinds);
             return Ok(None);
         }
-        Field::History => return Err("this version cannot search history".into()),
     }))
 }

@@ -10,6 +10,8 @@ pub enum Query {
     Not(Box<Query>),
     Text(TextTerm),
     Path(Value, Case),
+    /// The message, author or id of a commit that changed the file.
+    History(Value, Case),
     Language(String),
     Project(Value),
     Is(FileTrait),
@@ -116,7 +118,7 @@ impl Query {
     fn modifiers(&self) -> String {
         let (case, contexts) = match self {
             Query::Text(term) => (term.case, term.contexts),
-            Query::Path(_, case) => (*case, Contexts::ANY),
+            Query::Path(_, case) | Query::History(_, case) => (*case, Contexts::ANY),
             _ => return String::new(),
         };
         let mut words = String::from(match case {
@@ -164,6 +166,7 @@ impl fmt::Display for Query {
                 TextField::Definition => write!(f, "defs:{value}")?,
             },
             Query::Path(value, _) => write!(f, "path:{value}")?,
+            Query::History(value, _) => write!(f, "hist:{value}")?,
             Query::Language(name) => write!(f, "type:{name}")?,
             Query::Project(value) => write!(f, "project:{value}")?,
             Query::Is(FileTrait::Test) => f.write_str("is:test")?,

@@ -30,6 +30,9 @@ const QUICK_BYTES: u64 = 24 << 20;
 const WHEN_WATCHING: (Duration, u32) = (Duration::from_secs(5), 200);
 const WHEN_POLLING: (Duration, u32) = (Duration::from_millis(600), 3);
 
+/// How often the refs behind revisions are checked. That runs git only if one has changed.
+const REFS_TICK: Duration = Duration::from_millis(600);
+
 /// How long a project rests after its update failed.
 const RETRY: Duration = Duration::from_secs(30);
 
@@ -37,6 +40,7 @@ type Report = Box<dyn Fn(LiveEvent, &View) + Send>;
 
 pub struct Follower {
     engine: Engine,
+    /// Sources and not projects, since a source can gain revisions.
     only: Option<Vec<String>>,
     shared: Arc<Shared>,
     builder: Sender<Vec<String>>,
@@ -51,6 +55,7 @@ pub struct Follower {
     projects: BTreeMap<String, Project>,
     builds_running: usize,
     next_full_look: Instant,
+    next_refs_look: Instant,
     next_repair: Instant,
     /// What went wrong last, so that it is said once.
     failure: Option<String>,
@@ -100,6 +105,8 @@ impl Follower {
         hints: Sender<Message>,
         report: Report,
     ) -> Result<Follower> {
+        let settings = engine.settings()?;
+        let only = only.map(|names| names.iter().map(|name| settings.source_name(name).to_owned()).collect());
         let mut follower = Follower {
             engine,
             only,
@@ -114,6 +121,7 @@ impl Follower {
             projects: BTreeMap::new(),
             builds_running: 0,
             next_full_look: Instant::now(),
+            next_refs_look: Instant::now(),
             next_repair: Instant::now(),
             failure: None,
             events: Vec::new(),
@@ -164,6 +172,13 @@ impl Follower {
             }
             Message::BuildEnded(names, outcome) => {
                 self.builds_running -= 1;
+                for (name, obstacle) in outcome.iter().flat_map(|report| &report.obstacles) {
+                    self.end_building(
+                        std::slice::from_ref(name),
+                        Phase::Resting(Instant::now() + RETRY),
+                        Some(obstacle),
+                    );
+                }
                 let failure = outcome.as_ref().err().map(ToString::to_string);
                 self.end_building(&names, Phase::Resting(Instant::now() + RETRY), failure.as_ref());
                 let repaired =
@@ -194,7 +209,10 @@ impl Follower {
             }
             // Watched first and looked at second, so that no change falls between.
             let needs_watches = matches!(project.phase, Phase::New | Phase::Overtaken);
-            if needs_watches && let Some((state, _)) = Notes::find(&self.stored, name, &project.settings) {
+            if needs_watches
+                && project.settings.pin.is_none()
+                && let Some((state, _)) = Notes::find(&self.stored, name, &project.settings)
+            {
                 self.watches.watch_project(name, &project.settings.tree(), state.catalogue()?)?;
             }
             if project.phase == Phase::Overtaken {
@@ -223,8 +241,12 @@ impl Follower {
         Ok(())
     }
 
-    /// Picks up what other processes have stored. Returns whether there was anything.
+    /// Picks up what other processes have stored, and revisions that have moved. Returns whether there was anything.
     fn reload(&mut self) -> Result<bool> {
+        if Instant::now() >= self.next_refs_look {
+            self.store_stamps.take_if(|_| self.settings.may_revisions_have_moved());
+            self.next_refs_look = Instant::now() + REFS_TICK;
+        }
         let stamps = Some(self.engine.store.stamps());
         if stamps == self.store_stamps {
             return Ok(false);
@@ -239,8 +261,9 @@ impl Follower {
             self.events.push(LiveEvent::Warning("the index was deleted, and is being made again".to_owned()));
         }
         // If the settings cannot be read, nothing is served.
-        let settings = self.engine.settings().inspect_err(|_| self.settings = Settings::default())?;
-        self.settings = settings.restricted_to(self.only.as_ref().unwrap_or(&settings.project_names()));
+        let settings = self.engine.current_settings().inspect_err(|_| self.settings = Settings::default())?;
+        let served = self.only.as_ref().map_or_else(|| settings.project_names(), |only| settings.projects_of(only));
+        self.settings = settings.restricted_to(&served);
         let known = self.projects.len();
         self.projects.retain(|name, project| self.settings.projects.get(name) == Some(&project.settings));
         if self.projects.len() < known {
@@ -282,7 +305,8 @@ impl Follower {
         let (engine, stored) = (&self.engine, &self.stored);
         let surveys = looks.par_iter().map(|(name, settings, focus)| engine.survey(stored, name, settings, focus));
         let surveys = surveys.collect::<Result<Vec<_>>>()?.into_iter();
-        let (mut quick, slow): (Vec<_>, Vec<_>) = surveys.partition(|survey| survey.bytes_to_read() <= QUICK_BYTES);
+        let (mut quick, slow): (Vec<_>, Vec<_>) =
+            surveys.partition(|survey| survey.bytes_to_read() <= QUICK_BYTES && !survey.is_open_ended());
 
         let refreshed =
             engine.refresh(stored, &mut quick, &Progress::default(), |name| self.projects.contains_key(name))?;
@@ -310,6 +334,10 @@ impl Follower {
         let is_back = project.obstacle.is_some() && survey.obstacle.is_none();
         (project.phase, project.obstacle) =
             (if is_back { Phase::New } else { Phase::Following }, survey.obstacle.clone());
+        // Another try would run git again.
+        if survey.obstacle.is_some() && project.settings.pin.is_some() {
+            project.phase = Phase::Resting(Instant::now() + RETRY);
+        }
         let was_unstored = project.unstored.is_some();
         project.unstored = (survey.has_news() && !is_stored).then(|| survey.findings.focus());
 

@@ -17,6 +17,7 @@ use crate::{Error, Options, Result};
 pub struct Config {
     #[serde(alias = "source-root", alias = "source_roots")]
     source_root: Strings,
+    rev: Option<Strings>,
     exclude: Option<Strings>,
     include: Option<Strings>,
     encoding: Option<Strings>,
@@ -45,6 +46,7 @@ pub struct Config {
 #[serde(deny_unknown_fields)]
 struct ProjectConfig {
     path: String,
+    rev: Option<Strings>,
     generated: Option<String>,
     exclude: Option<Strings>,
     include: Option<Strings>,
@@ -82,13 +84,17 @@ impl Config {
 
     /// The options for every project.
     pub(crate) fn options(&self) -> Options {
-        options([&self.exclude, &self.include, &self.encoding], &self.types, &self.macros)
+        options([&self.exclude, &self.include, &self.encoding, &self.rev], &self.types, &self.macros)
     }
 
     /// Each project's name, folder and own options.
     pub(crate) fn projects(&self) -> impl Iterator<Item = (&str, PathBuf, Options)> {
         self.projects.iter().map(|(name, project)| {
-            let own = options([&project.exclude, &project.include, &project.encoding], &project.types, &project.macros);
+            let own = options(
+                [&project.exclude, &project.include, &project.encoding, &project.rev],
+                &project.types,
+                &project.macros,
+            );
             (name.as_str(), self.path(&project.path), Options { generated: project.generated.clone(), ..own })
         })
     }
@@ -111,13 +117,13 @@ impl Config {
 }
 
 fn options(
-    lists: [&Option<Strings>; 3],
+    lists: [&Option<Strings>; 4],
     types: &Option<IndexMap<String, String>>,
     macros: &Option<Vec<MacroRow>>,
 ) -> Options {
-    let [exclude, include, encoding] = lists.map(|list| list.as_ref().map(|list| list.0.clone()));
+    let [exclude, include, encoding, rev] = lists.map(|list| list.as_ref().map(|list| list.0.clone()));
     let types = types.as_ref().map(|types| types.iter().map(|(glob, language)| format!("{glob}={language}")).collect());
-    Options { exclude, include, encoding, types, macros: macros.clone(), ..Options::default() }
+    Options { exclude, include, encoding, rev, types, macros: macros.clone(), ..Options::default() }
 }
 
 /// A list of strings, where one string may stand for a list of one.

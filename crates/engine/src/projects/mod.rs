@@ -3,11 +3,13 @@
 mod config;
 mod options;
 mod register;
+mod revisions;
 mod select;
 mod settings;
 
 pub use config::Config;
 pub use options::{FileRules, Options};
 pub use register::{Registration, Source};
+pub use revisions::repository_of;
 pub use select::Location;
 pub use settings::{ProjectSettings, Settings, stored_path};

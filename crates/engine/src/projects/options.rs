@@ -18,6 +18,8 @@ pub struct Options {
     pub include: Option<Vec<String>>,
     /// `LABEL` or `GLOB=LABEL`.
     pub encoding: Option<Vec<String>>,
+    /// Branches, tags, commits and globs, which are indexed in place of the folder.
+    pub rev: Option<Vec<String>>,
     /// `GLOB=LANGUAGE`.
     pub types: Option<Vec<String>>,
     /// Macros that define names, besides the built-in ones.
@@ -42,6 +44,16 @@ impl Options {
         Ok(Options { generated: self.generated.as_ref().map(anchor).transpose()?, ..self.clone() })
     }
 
+    pub(crate) fn revisions(&self) -> Vec<&str> {
+        values(&self.rev)
+    }
+
+    /// What comes from a build is true of the checkout alone.
+    pub(crate) fn for_a_revision(&self) -> Options {
+        let Options { exclude, include, encoding, types, macros, .. } = self.clone();
+        Options { exclude, include, encoding, types, macros, ..Options::default() }
+    }
+
     /// Every option set to nothing.
     pub(crate) fn cleared() -> Options {
         let none = Some(Vec::new());
@@ -49,6 +61,7 @@ impl Options {
             exclude: none.clone(),
             include: none.clone(),
             encoding: none.clone(),
+            rev: none.clone(),
             types: none,
             macros: Some(Vec::new()),
             generated: Some(String::new()),
@@ -73,6 +86,7 @@ impl Options {
             exclude: combine(&self.exclude, &newer.exclude, keeps_old),
             include: combine(&self.include, &newer.include, keeps_old),
             encoding: combine(&self.encoding, &newer.encoding, keeps_old),
+            rev: combine(&self.rev, &newer.rev, keeps_old),
             types: combine(&self.types, &newer.types, keeps_old),
             macros: combine(&self.macros, &newer.macros, keeps_old),
             generated: newer.generated.clone().or(self.generated.clone()),

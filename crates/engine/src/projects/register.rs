@@ -8,8 +8,10 @@ use symtrail_index::{Snapshot, Transaction};
 use symtrail_platform::{os_bytes, path_from_bytes};
 use symtrail_query::Globs;
 
+use super::revisions::{CHECKOUT, repository_of};
 use super::settings::SourceRoot;
 use super::{FileRules, ProjectSettings};
+use crate::search::HISTORY_CACHES;
 use crate::source::is_version_control_name;
 use crate::{Config, Engine, Error, Options, Phase, Progress, Result, Settings};
 
@@ -59,8 +61,18 @@ impl Registration {
         self.sources.len() + self.source_roots.len() + in_config > 0
     }
 
-    /// `index` is the index's own folder, which never becomes a project by itself.
+    /// Returns the names of the sources. `index` is the index's own folder, which never becomes a project by itself.
     fn apply(&self, settings: &mut Settings, index: &Path) -> Result<Vec<String>> {
+        let before = settings.clone();
+        let sources = self.add_sources(settings, index)?;
+        settings.refuse_unknown_revisions(&self.config.options().extended_by(&self.options), &sources, &before)?;
+        for (name, _, own) in self.config.projects() {
+            settings.refuse_unknown_revisions(&own, &[name.to_owned()], &before)?;
+        }
+        Ok(sources)
+    }
+
+    fn add_sources(&self, settings: &mut Settings, index: &Path) -> Result<Vec<String>> {
         let (config, given) = (&self.config, self.options.anchored(Path::new(""))?);
         let common = config.options().extended_by(&given);
         FileRules::new(&common)?;
@@ -72,11 +84,10 @@ impl Registration {
                 // A source root that is away for now shows as its projects being away.
                 let _ = settings.add_subfolders(&root, false, index);
             }
-            let of_roots = settings.source_roots.iter_mut().map(|root| &mut root.options);
-            for options in of_roots.chain(settings.projects.values_mut().map(|project| &mut project.options)) {
-                *options = options.replaced_by(&common);
-            }
-            return Ok(settings.project_names());
+            settings.source_roots.iter_mut().for_each(|root| root.options = root.options.replaced_by(&common));
+            let sources: Vec<_> = settings.sources().map(|(name, root)| (name.clone(), root.to_owned())).collect();
+            sources.iter().for_each(|(name, root)| settings.set_options(name, root, &common, false));
+            return Ok(sources.into_iter().map(|(name, _)| name).collect());
         }
 
         // A config file says all there is to say about the sources that it names.
@@ -90,7 +101,8 @@ impl Registration {
         let mut in_config = Vec::new();
         for (name, folder, own) in config.projects() {
             let source = Source { name: Some(name.to_owned()), folder };
-            settings.add(&source, &Options::default())?;
+            let rev = config.options().extended_by(&own).extended_by(&given).rev;
+            settings.add(&source, &Options { rev, ..Options::default() })?;
             in_config.push((
                 source,
                 Options::cleared()
@@ -106,8 +118,6 @@ impl Registration {
         for (source, options) in in_config {
             names.push(settings.add(&source, &options)?);
         }
-        names.sort();
-        names.dedup();
         Ok(names)
     }
 }
@@ -119,23 +129,26 @@ impl Engine {
         let index = || dunce::canonicalize(self.folder()).unwrap_or_default();
         let stored = self.settings()?;
         let mut settings = stored.clone();
-        let names = registration.apply(&mut settings, &index())?;
-        if settings == stored {
-            Ok(names)
-        } else {
-            self.store.edit_settings(|settings| registration.apply(settings, &index()))
+        let mut sources = registration.apply(&mut settings, &index())?;
+        if settings != stored {
+            sources = self.store.edit_settings(|settings| registration.apply(settings, &index()))?;
         }
+        Ok(self.current_settings()?.projects_of(&sources))
     }
 
     pub fn remove(&self, names: &[String], progress: &Progress) -> Result<()> {
         let known = self.settings()?;
-        names.iter().try_for_each(|name| known.project(name).map(drop))?;
+        let mut of_projects = names.iter().filter(|name| !known.revision_sources.contains_key(*name));
+        of_projects.try_for_each(|name| known.project(name).map(drop))?;
         self.store.edit_settings(|settings: &mut Settings| {
-            settings.projects.retain(|name, _| !names.contains(name));
+            names.iter().for_each(|name| settings.remove(name));
             settings.source_roots.iter_mut().for_each(|root| root.removed.extend(names.iter().cloned()));
             Ok::<_, Error>(())
         })?;
-        names.iter().for_each(|name| self.cache(name).clear());
+        for name in names.iter().chain(&known.projects_of(names)) {
+            self.cache(name).clear();
+            HISTORY_CACHES.iter().for_each(|which| self.history_cache(name, which).clear());
+        }
         let transaction = Transaction::on_disk(self.wait_for_lock(progress)?, &Snapshot::default())?;
         let outcome = self.commit(transaction, u64::MAX, progress);
         progress.enter(Phase::Idle);
@@ -150,10 +163,26 @@ impl Settings {
             Some(name) => self.given_name(name, &root)?,
             None => self.default_name(&source.folder, &root),
         };
-        let project =
-            self.projects.entry(name.clone()).or_insert(ProjectSettings { root, options: Options::default() });
-        project.options = project.options.replaced_by(options);
+        self.set_options(&name, &root, options, true);
         Ok(name)
+    }
+
+    /// A folder that `is_named` becomes a project, unless revisions are asked for in its place.
+    fn set_options(&mut self, name: &str, root: &Path, given: &Options, is_named: bool) {
+        let options = self.source(name).map(|(_, options)| options.clone()).unwrap_or_default().replaced_by(given);
+        let repository = || repository_of(root).ok().map(|(repository, _)| repository);
+        if self.revision_sources.contains_key(name) || (!options.revisions().is_empty() && repository().is_some()) {
+            self.set_revisions(name, root, &options, !given.revisions().is_empty());
+        }
+        let has_checkout = || repository().is_some_and(|repository| repository.work_tree().is_some());
+        let is_wanted = match &given.revisions()[..] {
+            _ if !self.revision_sources.contains_key(name) => is_named,
+            [] => is_named && has_checkout(),
+            revisions => revisions.contains(&CHECKOUT) && has_checkout(),
+        };
+        if is_wanted || self.projects.contains_key(name) {
+            self.projects.insert(name.to_owned(), ProjectSettings { root: root.to_owned(), options, pin: None });
+        }
     }
 
     fn given_name(&self, name: &str, root: &Path) -> Result<String> {
@@ -161,10 +190,11 @@ impl Settings {
             let rule = "it cannot be empty or only dots, or hold a slash, a comma or a control character";
             return Err(Error::Invalid(format!("`{name}` cannot name a project: {rule}")));
         }
-        match self.projects.get(name) {
-            Some(other) if other.root != root => Err(Error::Invalid(format!(
+        let is_revision = self.source_name(name) != name;
+        match self.source(name) {
+            Some((other, _)) if other != root || is_revision => Err(Error::Invalid(format!(
                 "project {name} is already {}; give another name with NAME=DIR, or run `symtrail remove {name}` first",
-                other.root.display()
+                other.display()
             ))),
             _ => Ok(name.to_owned()),
         }
@@ -174,7 +204,7 @@ impl Settings {
     /// since they may have meant to move the project.
     fn refuse_taken_name(&self, source: &Source) -> Result<()> {
         let root = existing_folder(&source.folder)?;
-        let is_known = self.projects.values().any(|project| project.root == root);
+        let is_known = self.sources().any(|(_, known)| known == root);
         if source.name.is_some() || is_known {
             Ok(())
         } else {
@@ -185,12 +215,16 @@ impl Settings {
     /// The name that the folder has already, or else its own, with a number if that is taken.
     fn default_name(&self, written: &Path, root: &Path) -> String {
         let own = own_name(written, root);
-        let mut known = self.projects.iter().filter(|(_, project)| project.root == root).map(|(name, _)| name);
+        let mut known = self.sources().filter(|(_, known)| *known == root).map(|(name, _)| name);
         if let Some(name) = known.clone().find(|name| **name == own).or_else(|| known.next()) {
             return name.clone();
         }
-        let numbered = (2..).map(|number| format!("{own}-{number}"));
-        [own.clone()].into_iter().chain(numbered).find(|name| !self.projects.contains_key(name)).unwrap_or_default()
+        self.free_name(&own)
+    }
+
+    pub(super) fn free_name(&self, wanted: &str) -> String {
+        let numbered = (2..).map(|number| format!("{wanted}-{number}"));
+        [wanted.to_owned()].into_iter().chain(numbered).find(|name| self.source(name).is_none()).unwrap_or_default()
     }
 
     fn add_source_root(&mut self, path: &Path, options: &Options, index: &Path) -> Result<Vec<String>> {
@@ -215,7 +249,7 @@ impl Settings {
         let mut names = Vec::new();
         for folder in folders {
             let name = self.default_name(&folder, &existing_folder(&folder)?);
-            if !root.removed.contains(&name) && (update_known || !self.projects.contains_key(&name)) {
+            if !root.removed.contains(&name) && (update_known || self.source(&name).is_none()) {
                 names.push(self.add(&Source::unnamed(folder), &root.options)?);
             }
         }
@@ -229,7 +263,7 @@ fn own_name(written: &Path, root: &Path) -> String {
 }
 
 /// A name is one part of a URL, and one item of a list.
-fn is_barred_from_names(c: char) -> bool {
+pub(super) fn is_barred_from_names(c: char) -> bool {
     c.is_control() || matches!(c, '/' | '\\' | ',')
 }
 

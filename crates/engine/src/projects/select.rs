@@ -54,6 +54,9 @@ impl Settings {
             let found: Vec<&String> = match (self.projects.get_key_value(name), self.groups.get(name)) {
                 (Some((name, _)), _) => vec![name],
                 (None, Some(globs)) => matching(Globs::new(globs)?).collect(),
+                (None, None) if self.revision_sources.contains_key(name) => {
+                    self.projects.keys().filter(|project| self.source_name(project) == name).collect()
+                }
                 (None, None) => matching(Globs::new(&[name])?).collect(),
             };
             if found.is_empty() && !self.groups.contains_key(name) {
@@ -70,7 +73,7 @@ impl Settings {
     pub fn locate_on_disk(&self, path: &Path, among: &[String]) -> Option<Location> {
         let path = dunce::canonicalize(path).ok()?;
         let holders = among.iter().filter_map(|name| {
-            let path = self.projects.get(name)?.tree().project_path(&path)?;
+            let path = self.checkout(name)?.tree().project_path(&path)?;
             Some(Location { project: name.clone(), path })
         });
         holders.min_by_key(|location| location.path.len())
@@ -93,8 +96,12 @@ impl Settings {
         enclosing_work_tree(&dunce::canonicalize(path).ok()?).filter(|tree| Some(tree) != home.as_ref())
     }
 
-    /// A project's root, and where one of its files lies on disk.
+    /// A project's root, and where one of its files lies on disk. A revision's files lie nowhere.
     pub fn on_disk(&self, project: &str, path: &[u8]) -> Option<(&Path, PathBuf)> {
-        self.projects.get(project).map(|project| (project.root.as_path(), project.tree().disk_path(path)))
+        self.checkout(project).map(|project| (project.root.as_path(), project.tree().disk_path(path)))
+    }
+
+    fn checkout(&self, name: &str) -> Option<&ProjectSettings> {
+        self.projects.get(name).filter(|project| project.pin.is_none())
     }
 }

@@ -1,15 +1,18 @@
 //! What the index remembers apart from its tables. These types are the JSON in its `settings` file.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::revisions::{Pin, RevisionSource};
 use crate::{Engine, Options, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
     pub(crate) projects: BTreeMap<String, ProjectSettings>,
+    #[serde(default)]
+    pub(crate) revision_sources: BTreeMap<String, RevisionSource>,
     pub(crate) source_roots: Vec<SourceRoot>,
     /// Names that stand for the projects that their globs match.
     pub(crate) groups: BTreeMap<String, Vec<String>>,
@@ -23,6 +26,8 @@ pub struct ProjectSettings {
     #[serde(with = "stored_path")]
     pub root: PathBuf,
     pub options: Options,
+    /// If there is one, the files are those of a commit and not those in `root`.
+    pub pin: Option<Pin>,
 }
 
 /// A folder whose subfolders become projects.
@@ -45,6 +50,19 @@ impl Engine {
 impl Settings {
     pub fn project_names(&self) -> Vec<String> {
         self.projects.keys().cloned().collect()
+    }
+
+    /// Each name under which a folder was given, with that folder. It may come twice.
+    pub(super) fn sources(&self) -> impl Iterator<Item = (&String, &Path)> + Clone {
+        let checkouts = self.projects.iter().filter(|(_, project)| project.pin.is_none());
+        let of_revisions = self.revision_sources.iter().map(|(name, source)| (name, &*source.root));
+        checkouts.map(|(name, project)| (name, &*project.root)).chain(of_revisions)
+    }
+
+    /// The folder and options of a project, or of a source that has only revisions.
+    pub(super) fn source(&self, name: &str) -> Option<(&Path, &Options)> {
+        let of_revisions = || self.revision_sources.get(name).map(|source| (&*source.root, &source.options));
+        self.projects.get(name).map(|project| (&*project.root, &project.options)).or_else(of_revisions)
     }
 }
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use symtrail_lang::Language;
-use symtrail_query::{Case, FileTrait, PathPattern, Query, QueryError, Value};
+use symtrail_query::{Case, CommitPattern, FileTrait, PathPattern, Query, QueryError, Value};
 
 use super::File;
+use super::history::HistoryTerm;
 use super::term::Term;
 use crate::{Result, Settings};
 
@@ -15,6 +16,7 @@ pub enum Node {
     Not(Box<Node>),
     Text(Box<Term>),
     Path(Box<PathPattern>),
+    History(Box<HistoryTerm>),
     Language(Language),
     Projects(BTreeSet<String>),
     Is(FileTrait),
@@ -39,6 +41,7 @@ impl Node {
             Query::Not(inner) => Node::Not(Box::new(Node::compile(inner, settings)?)),
             Query::Text(term) => Node::Text(Box::new(Term::compile(term)?)),
             Query::Path(value, case) => Node::Path(Box::new(PathPattern::new(value, *case)?)),
+            Query::History(value, case) => Node::History(Box::new(HistoryTerm::new(CommitPattern::new(value, *case)?))),
             Query::Language(name) => {
                 Node::Language(Language::from_name(name).ok_or_else(|| QueryError::new(unknown_language(name)))?)
             }
@@ -76,6 +79,15 @@ impl Node {
         }
     }
 
+    pub fn history_terms(&mut self) -> Vec<&mut HistoryTerm> {
+        match self {
+            Node::And(parts) | Node::Or(parts) => parts.iter_mut().flat_map(Node::history_terms).collect(),
+            Node::Not(inner) => inner.history_terms(),
+            Node::History(term) => vec![term],
+            _ => Vec::new(),
+        }
+    }
+
     /// The answer, if the leaves that `known` settles are enough to give it.
     fn partly(&self, known: &impl Fn(&Node) -> Option<bool>) -> Option<bool> {
         let combine = |parts: &[Node], decisive: bool| {
@@ -106,6 +118,7 @@ impl Node {
     pub fn without_text(&self, file: &File) -> Option<bool> {
         self.partly(&|leaf| match leaf {
             Node::Path(pattern) => Some(pattern.matches(file.entry.path)),
+            Node::History(term) => Some(term.matches(file)),
             Node::Language(language) => Some(language.covers(file.info.language, file.entry.path)),
             Node::Projects(names) => Some(names.contains(file.project.name)),
             Node::Is(FileTrait::Test) => Some(file.info.is_test),

@@ -7,6 +7,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use symtrail_git::Cancel;
 use symtrail_index::{BitSet, Position};
 use symtrail_query::{Closeness, Query};
 
@@ -22,7 +23,7 @@ use crate::browse::missing;
 use crate::file_info::{EntryKind, FileInfo};
 use crate::{Result, View};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct PageRequest {
     /// How many files to pass over.
     pub start: usize,
@@ -33,6 +34,8 @@ pub struct PageRequest {
     /// The rest are counted only if the whole search takes no more than this many blocks of text.
     pub blocks_to_count: usize,
     pub time_limit: Duration,
+    /// Ends the reading of history.
+    pub cancel: Cancel,
 }
 
 impl Default for PageRequest {
@@ -44,6 +47,7 @@ impl Default for PageRequest {
             files_to_count: 0,
             blocks_to_count: 128,
             time_limit: Duration::from_secs(10),
+            cancel: Cancel::default(),
         }
     }
 }
@@ -61,7 +65,7 @@ pub struct SearchPage {
 impl View {
     pub fn search_page(&self, query: &Query, projects: &[String], request: &PageRequest) -> Result<SearchPage> {
         let deadline = Deadline::new(request.time_limit);
-        let (root, Coverage { projects, incomplete }) = self.prepare(query, projects)?;
+        let (root, Coverage { projects, incomplete }) = self.prepare(query, projects, &deadline, &request.cancel)?;
         let tester = Tester { view: self, projects: &projects, root: &root };
         let mut page = SearchPage { total_is_exact: true, incomplete, ..Default::default() };
         let end = request.start.saturating_add(request.files);
@@ -92,7 +96,8 @@ impl View {
         sink: &mut SearchSink,
     ) -> Result<Vec<String>> {
         let deadline = Deadline::new(time_limit);
-        let (root, Coverage { projects, mut incomplete }) = self.prepare(query, projects)?;
+        let (root, Coverage { projects, mut incomplete }) =
+            self.prepare(query, projects, &deadline, &Cancel::default())?;
         let tester = Tester { view: self, projects: &projects, root: &root };
         let lines = |file: &_, reader: &mut _| tester.lines(file, usize::MAX, reader);
         let outcome = in_rank_order(&tester, &deadline, lines, |_, found, _| Ok(deadline.paused(|| sink(found))));
@@ -103,8 +108,9 @@ impl View {
     /// A page of just this file, if it matches.
     pub fn search_file(&self, query: &Query, project: &str, path: &[u8], request: &PageRequest) -> Result<SearchPage> {
         let deadline = Deadline::new(request.time_limit);
-        let root = Node::compile(query, &self.settings)?;
+        let mut root = Node::compile(query, &self.settings)?;
         let mut coverage = Coverage::new(self, [&project.to_owned()])?;
+        self.read_history(root.history_terms(), &mut coverage, &deadline, &request.cancel)?;
         coverage.note_unread(|file| file.entry.path == path)?;
         let Coverage { projects, incomplete } = coverage;
         let mut page = SearchPage { total_is_exact: true, incomplete, ..Default::default() };
@@ -127,9 +133,16 @@ impl View {
         Ok(page)
     }
 
-    fn prepare(&self, query: &Query, projects: &[String]) -> Result<(Node, Coverage<'_>)> {
-        let root = Node::compile(query, &self.settings)?;
+    fn prepare(
+        &self,
+        query: &Query,
+        projects: &[String],
+        deadline: &Deadline,
+        cancel: &Cancel,
+    ) -> Result<(Node, Coverage<'_>)> {
+        let mut root = Node::compile(query, &self.settings)?;
         let mut coverage = Coverage::new(self, projects.iter().filter(|name| root.may_match_in(name)))?;
+        self.read_history(root.history_terms(), &mut coverage, deadline, cancel)?;
         coverage.note_unread(|file| file.info.kind == EntryKind::Folder || root.without_text(file).is_none())?;
         if root.terms().any(Term::needs_outlines) {
             coverage.note_old_analyses();

@@ -28,6 +28,7 @@ impl<'a> Tester<'a> {
         };
         Ok(match node {
             Node::Text(term) => Some(term.files(self.view, self.projects, project, closeness)?),
+            Node::History(term) => Some(term.files(project)?),
             Node::And(parts) => of_parts(parts)?.into_iter().flatten().reduce(|a, b| &a & &b),
             Node::Or(parts) => of_parts(parts)?.into_iter().reduce(|a, b| Some(&a? | &b?)).flatten(),
             // The index gives upper bounds only, so it cannot say which files lack a term.

@@ -11,6 +11,9 @@ use crate::{Engine, Error, Phase, Progress, Result, Settings};
 /// Small projects share a commit until they add up to this much, since each commit waits for the disk.
 const COMMIT_BYTES: u64 = 16 << 20;
 
+/// What a revision counts for, since its size is not known before it is read.
+const REVISION_BYTES: u64 = 1 << 20;
+
 #[derive(Clone, Debug, Default)]
 pub struct UpdateReport {
     pub read_files: usize,
@@ -43,7 +46,9 @@ impl Engine {
         let lock = self.wait_for_lock(progress)?;
         progress.enter(Phase::Checking);
         let mut faults = self.store.verify_settings()?;
-        let settings = self.store.edit_settings(|settings: &mut Settings| Ok::<_, Error>(settings.clone()))?;
+        // An edit that changes nothing still mends a damaged copy.
+        self.store.edit_settings(|_: &mut Settings| Ok::<_, Error>(()))?;
+        let settings = self.current_settings()?;
         let (mut transaction, damage) = Transaction::repairing(lock)?;
         faults.extend(damage);
         let mut report =
@@ -61,17 +66,23 @@ impl Engine {
                 progress.begin(Phase::Listing, vec![name.clone()], 0);
                 let survey = self.survey(transaction.snapshot(), name, project, &Focus::Everywhere)?;
                 // Small projects go live without waiting for a big one.
-                if !batch.is_empty() && survey.bytes_to_read() >= COMMIT_BYTES {
+                let is_big = match survey.is_open_ended() {
+                    true => !batch.iter().any(Survey::is_open_ended),
+                    false => survey.bytes_to_read() >= COMMIT_BYTES,
+                };
+                if !batch.is_empty() && is_big {
                     queue.push_front((name, project));
                     break;
                 }
-                bytes += survey.bytes_to_read();
-                report.read_files += survey.findings.to_read.len();
-                report.obstacles.extend(survey.obstacle.clone().map(|obstacle| (name.clone(), obstacle)));
+                bytes += if survey.is_open_ended() { REVISION_BYTES } else { survey.bytes_to_read() };
                 batch.push(survey);
             }
-            report.read_bytes += bytes;
-            apply(&mut transaction, &batch, progress)?;
+            let (files, bytes) = apply(&mut transaction, &mut batch, progress)?;
+            (report.read_files, report.read_bytes) = (report.read_files + files, report.read_bytes + bytes);
+            let obstacles = batch.iter().filter_map(|survey| Some((survey.name.to_owned(), survey.obstacle.clone()?)));
+            report.obstacles.extend(obstacles);
+            // To a server, a project that is done and has no catalogue would be one to read again at once.
+            batch.retain(|survey| survey.obstacle.is_none() || survey.project.pin.is_none());
             // Until the last batch, the next would only undo most of a big compaction.
             let (snapshot, _) = self.commit(transaction, if queue.is_empty() { u64::MAX } else { bytes }, progress)?;
             on_commit(&batch.iter().map(|survey| survey.name.to_owned()).collect::<Vec<_>>());

@@ -6,6 +6,7 @@
 mod index;
 mod notes;
 mod refresh;
+mod revision;
 mod survey;
 
 use symtrail_index::{Snapshot, Transaction, WriteLock};

@@ -14,6 +14,10 @@ pub struct Notes {
     pub root_identity: String,
     pub options: Options,
     pub analyser_version: u32,
+    /// For a revision: its commit, and when that was made.
+    pub commit: Option<String>,
+    #[serde(default)]
+    pub committed: i64,
     /// When a change was last stored, in seconds since 1970.
     pub updated: u64,
 }
@@ -26,7 +30,13 @@ impl Notes {
         project: &ProjectSettings,
     ) -> Option<(&'a ProjectState, Notes)> {
         let state = snapshot.project(name)?;
-        let notes = Notes::deserialize(&state.notes).ok().filter(|notes| notes.root == project.root)?;
-        Some((state, notes))
+        let notes = Notes::deserialize(&state.notes).ok()?;
+        (notes.root == project.root && notes.commit.is_some() == project.pin.is_some()).then_some((state, notes))
+    }
+
+    /// The projects whose catalogues were made from a commit.
+    pub fn revisions(snapshot: &Snapshot) -> Vec<String> {
+        let has_commit = |name: &&str| snapshot.project(name).is_some_and(|state| state.notes["commit"].is_string());
+        snapshot.project_names().filter(has_commit).map(str::to_owned).collect()
     }
 }

@@ -78,9 +78,8 @@ impl Engine {
                 for survey in surveys.iter_mut().filter(|survey| !survey.fits(&basis)) {
                     *survey = self.survey(&basis, survey.name, survey.project, survey.focus)?;
                 }
-                apply(&mut transaction, surveys, progress)?;
-                let budget = COMPACTION_BYTES.max(2 * surveys.iter().map(Survey::bytes_to_read).sum::<u64>());
-                self.commit(transaction, budget, progress)
+                let (_, bytes) = apply(&mut transaction, surveys, progress)?;
+                self.commit(transaction, COMPACTION_BYTES.max(2 * bytes), progress)
             });
             if !matches!(stored, Err(Error::Index(symtrail_index::Error::Io { .. }))) {
                 return stored.map(|(snapshot, wants_upkeep)| Refreshed {

@@ -4,19 +4,20 @@ use symtrail_index::{Catalogue, Change, ProjectState, Snapshot, Transaction};
 use symtrail_platform::folder_identity;
 
 use super::Notes;
+use super::revision::read_revision;
 use crate::analysis::ANALYSER_VERSION;
 use crate::projects::{FileRules, ProjectSettings};
 use crate::source::{FileToRead, Findings, Focus, Lister, TreeReader, look};
-use crate::{Engine, Phase, Progress, Result};
+use crate::{Engine, Error, Phase, Progress, Result};
 
 /// A job is what one thread reads in a row. Neighbouring files then share blocks.
-const JOB_BYTES: u64 = 1 << 20;
-const JOB_FILES: usize = 256;
+pub const JOB_BYTES: u64 = 1 << 20;
+pub const JOB_FILES: usize = 256;
 
 /// One segment takes no more input than this, which bounds the memory that its tables need.
-const SEGMENT_BYTES: u64 = 4 << 30;
+pub const SEGMENT_BYTES: u64 = 4 << 30;
 
-/// What one look at a project found.
+/// What one look at a project found. For a revision that is only whether its commit or options have changed.
 pub struct Survey<'a> {
     pub name: &'a str,
     pub project: &'a ProjectSettings,
@@ -27,6 +28,8 @@ pub struct Survey<'a> {
     pub findings: Findings,
     notes: Notes,
     has_new_notes: bool,
+    /// Nothing but a revision's commit has changed, which seldom leaves much to read.
+    has_only_moved: bool,
     /// Why the tree could not be looked at. The project then stays as it is stored.
     pub obstacle: Option<String>,
 }
@@ -47,9 +50,13 @@ impl Engine {
             root_identity: folder_identity(&project.root).unwrap_or_default(),
             options: project.options.clone(),
             analyser_version: ANALYSER_VERSION,
+            commit: project.pin.as_ref().map(|pin| pin.commit.clone()),
+            committed: old.as_ref().map_or(0, |old| old.committed),
             updated: old.as_ref().map_or(0, |old| old.updated),
         };
         let has_new_notes = old.as_ref() != Some(&notes);
+        let has_only_moved =
+            old.as_ref().is_some_and(|old| Notes { commit: notes.commit.clone(), ..old.clone() } == notes);
         let old_rules = old
             .as_ref()
             .filter(|old| old.options != notes.options)
@@ -64,18 +71,30 @@ impl Engine {
 
         let is_another_folder = old.as_ref().is_some_and(|old| old.root_identity != notes.root_identity);
         let is_empty = || project.root.read_dir().is_ok_and(|mut entries| entries.next().is_none());
-        let outcome = if is_another_folder && catalogue.is_some_and(|stored| stored.positions().len() > 1) && is_empty()
-        {
+        let outcome = if project.pin.is_some() {
+            Ok(Findings::default())
+        } else if is_another_folder && catalogue.is_some_and(|stored| stored.positions().len() > 1) && is_empty() {
             Err("an empty folder has taken its place; is it mounted?".to_owned())
         } else {
             let focus = if has_new_notes { &Focus::Everywhere } else { focus };
             look(&lister, catalogue, focus, has_new_notes, &must_read)?.map_err(|error| error.to_string())
         };
         let (findings, obstacle) = match outcome {
-            Ok(findings) => (findings, None),
+            Ok(findings) => (findings, project.pin.as_ref().and_then(|pin| pin.obstacle.clone())),
             Err(cause) => (Findings::default(), Some(format!("cannot read {}: {cause}", project.root.display()))),
         };
-        Ok(Survey { name, project, focus, lister, basis: basis.cloned(), findings, notes, has_new_notes, obstacle })
+        Ok(Survey {
+            name,
+            project,
+            focus,
+            lister,
+            basis: basis.cloned(),
+            findings,
+            notes,
+            has_new_notes,
+            has_only_moved,
+            obstacle,
+        })
     }
 }
 
@@ -87,6 +106,11 @@ impl Survey<'_> {
 
     pub fn bytes_to_read(&self) -> u64 {
         self.findings.to_read.iter().map(|file| file.size).sum()
+    }
+
+    /// Whether there may be far more to read than [`Survey::bytes_to_read`] says.
+    pub fn is_open_ended(&self) -> bool {
+        self.project.pin.is_some() && self.has_news() && !self.has_only_moved
     }
 
     /// Whether `snapshot` holds what this survey was compared with.
@@ -101,8 +125,24 @@ struct Job<'a> {
     bytes: u64,
 }
 
-/// Reads what the surveys found into the transaction.
-pub fn apply(transaction: &mut Transaction, surveys: &[Survey], progress: &Progress) -> Result<()> {
+/// Reads what the surveys found into the transaction, and returns how many files and bytes that was. A revision that
+/// cannot be read gets an obstacle.
+pub fn apply(transaction: &mut Transaction, surveys: &mut [Survey], progress: &Progress) -> Result<(usize, u64)> {
+    read_folders(transaction, surveys, progress)?;
+    let mut files = surveys.iter().map(|survey| survey.findings.to_read.len()).sum();
+    let mut bytes = surveys.iter().map(Survey::bytes_to_read).sum();
+    for survey in surveys.iter_mut().filter(|survey| survey.has_news()) {
+        let Some(pin) = &survey.project.pin else { continue };
+        match read_revision(transaction, survey.name, &pin.commit, &survey.notes, progress) {
+            Ok((more_files, more_bytes)) => (files, bytes) = (files + more_files, bytes + more_bytes),
+            Err(error @ Error::Index(_)) => return Err(error),
+            Err(error) => survey.obstacle = Some(format!("cannot read {}: {error}", survey.project.root.display())),
+        }
+    }
+    Ok((files, bytes))
+}
+
+fn read_folders(transaction: &mut Transaction, surveys: &[Survey], progress: &Progress) -> Result<()> {
     let jobs: Vec<Job> = surveys.iter().enumerate().flat_map(|(number, survey)| jobs(number, survey)).collect();
     let names = surveys.iter().filter(|survey| survey.has_news()).map(|survey| survey.name.to_owned()).collect();
     progress.begin(Phase::Reading, names, jobs.iter().map(|job| job.bytes).sum());
@@ -118,7 +158,9 @@ pub fn apply(transaction: &mut Transaction, surveys: &[Survey], progress: &Progr
         jobs.iter().zip(results).for_each(|(job, changes)| read[job.survey].extend(changes));
     }
 
-    for (survey, read) in surveys.iter().zip(read).filter(|(survey, _)| survey.has_news()) {
+    for (survey, read) in
+        surveys.iter().zip(read).filter(|(survey, _)| survey.has_news() && survey.project.pin.is_none())
+    {
         let stored = survey.basis.as_ref().map(ProjectState::catalogue).transpose()?;
         let mut changes = survey.findings.changes.clone();
         for change in read {
@@ -130,12 +172,16 @@ pub fn apply(transaction: &mut Transaction, surveys: &[Survey], progress: &Progr
             transaction.retain_projects(|name| name != survey.name);
         }
         transaction.change_project(survey.name, &changes)?;
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
         let notes =
-            Notes { updated: if changes.is_empty() { survey.notes.updated } else { now }, ..survey.notes.clone() };
+            Notes { updated: if changes.is_empty() { survey.notes.updated } else { now() }, ..survey.notes.clone() };
         transaction.annotate(survey.name, serde_json::json!(notes));
     }
     Ok(())
+}
+
+/// In seconds since 1970.
+pub fn now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs())
 }
 
 fn is_stored(catalogue: Option<Catalogue>, change: &Change) -> Result<bool> {
@@ -149,7 +195,7 @@ fn jobs<'a>(number: usize, survey: &'a Survey) -> impl Iterator<Item = Job<'a>> 
 }
 
 /// Cuts `items` into runs that each end once they reach either limit.
-fn runs<T>(mut items: &[T], most: usize, enough_bytes: u64, bytes: fn(&T) -> u64) -> impl Iterator<Item = &[T]> {
+pub fn runs<T>(mut items: &[T], most: usize, enough_bytes: u64, bytes: fn(&T) -> u64) -> impl Iterator<Item = &[T]> {
     std::iter::from_fn(move || {
         let mut total = 0;
         let fitting = items.iter().take(most).take_while(|item| {

@@ -172,7 +172,7 @@ proptest! {
         let whole: Vec<_> = search(&CORPUS.view, &query).into_iter().map(|file| (file.path, file.lines.len())).collect();
         let mut paged = Vec::new();
         for start in (0..=whole.len()).step_by(size) {
-            let request = PageRequest { start, files: size, lines_per_file: 1, blocks_to_count: start % 2 * 1000, time_limit: TIME_LIMIT, files_to_count: 3 };
+            let request = PageRequest { start, files: size, lines_per_file: 1, blocks_to_count: start % 2 * 1000, time_limit: TIME_LIMIT, files_to_count: 3, ..Default::default() };
             let page = CORPUS.view.search_page(&parse_query(&query).unwrap().query, &projects(), &request).unwrap();
             let is_count_honest = if page.total_is_exact { page.total_files == whole.len() } else { page.total_files <= whole.len() };
             prop_assert!(is_count_honest);

@@ -6,7 +6,7 @@ use super::{Frame, html};
 use crate::failure::Reply;
 use crate::request::Request;
 
-const SYNTAX: [(&str, &str); 10] = [
+const SYNTAX: [(&str, &str); 11] = [
     ("->next", "Exact text, punctuation included. Case matters only if you type a capital."),
     ("\"not implemented\"", "Text with spaces."),
     ("/TODO.*(leak|race)/", "A regular expression."),
@@ -17,6 +17,7 @@ const SYNTAX: [(&str, &str); 10] = [
     ("FIXME path:*.h", "Narrow by path: text, a glob or a /regex/."),
     ("import lang:python", "Narrow by language. Also project:, is:test and is:generated."),
     ("hack in:comment", "Only in comments. Also in:code and in:string."),
+    ("hist:overflow", "Files changed by a commit with this in its message or author, or with this id."),
 ];
 
 #[derive(Template)]

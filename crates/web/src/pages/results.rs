@@ -74,6 +74,7 @@ pub fn search(request: &Request) -> Reply {
     let (start, files) =
         (request.number("start", 0, MAX_START)?, request.number("n", PageRequest::default().files, MAX_FILES)?.max(1));
     let wanted = PageRequest {
+        cancel: request.cancel.clone(),
         start,
         files,
         files_to_count: FILES_TO_COUNT,
@@ -132,7 +133,7 @@ struct MorePage {
 
 pub fn more(request: &Request) -> Reply {
     let (location, parsed) = (request.location()?, request.query()?);
-    let wanted = PageRequest { lines_per_file: MAX_MORE_LINES, ..Default::default() };
+    let wanted = PageRequest { lines_per_file: MAX_MORE_LINES, cancel: request.cancel.clone(), ..Default::default() };
     let mut page = request.view.search_file(&parsed.query, &location.project, &location.path, &wanted)?;
     let (lines, more_lines) = page.files.pop().map(|file| (file.lines, file.more_lines)).unwrap_or_default();
     if more_lines > 0 {

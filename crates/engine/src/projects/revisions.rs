@@ -1,0 +1,189 @@
+//! The projects that `--rev` makes. Each is pinned to a commit in the settings, and the pins follow the repository.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use gix_ignore::glob::{wildmatch, wildmatch::Mode};
+use serde::{Deserialize, Serialize};
+use symtrail_git::{Cancel, ObjectId, Repository};
+
+use super::register::is_barred_from_names;
+use super::{ProjectSettings, stored_path};
+use crate::{Engine, Error, Options, Result, Settings};
+
+/// Among revisions, this stands for the folder as it is. No branch or tag can have that name.
+pub const CHECKOUT: &str = ".";
+
+/// Takes the place of a `/` in a project's name. No branch or tag can hold it, so two never get the same name.
+const IN_PLACE_OF_SLASH: &str = "~";
+
+/// A source whose revisions are projects.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RevisionSource {
+    #[serde(with = "stored_path")]
+    pub root: PathBuf,
+    pub options: Options,
+    /// Revisions that were removed, and must not come back by themselves.
+    pub removed: BTreeSet<String>,
+    /// Of the repository's refs, when the pins were last set.
+    tips_stamp: Option<u64>,
+}
+
+/// What makes a project a revision.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pin {
+    /// The `NAME` and `REV` of `NAME@REV`.
+    pub source: String,
+    pub revision: String,
+    pub commit: String,
+    /// Why the revision may have moved on.
+    #[serde(skip)]
+    pub obstacle: Option<String>,
+}
+
+/// What a source's revisions stand for now.
+struct Tips {
+    stamp: Option<u64>,
+    commits: Vec<(String, ObjectId)>,
+}
+
+/// The repository that holds a source, and the source's path in it.
+pub fn repository_of(root: &Path) -> Result<(Repository, Vec<u8>)> {
+    Repository::holding(root, b"").ok_or_else(|| Error::Unavailable("it is not in a git repository".to_owned()))
+}
+
+/// The revisions that names and globs stand for, in name order.
+fn find(root: &Path, written: &[&str]) -> Result<Tips> {
+    let ((repository, _), cancel) = (repository_of(root)?, &Cancel::default());
+    let stamp = repository.tips_stamp();
+    let (globs, mut names): (Vec<&str>, Vec<&str>) = written.iter().partition(|name| name.contains(['*', '?', '[']));
+    let all = if globs.is_empty() { Vec::new() } else { repository.tip_names(cancel)? };
+    let fits = |name: &str, glob: &str| wildmatch(glob.into(), name.into(), Mode::NO_MATCH_SLASH_LITERAL);
+    names.extend(all.iter().map(String::as_str).filter(|name| globs.iter().any(|glob| fits(name, glob))));
+    let names = BTreeSet::from_iter(names).into_iter().map(str::to_owned).collect();
+    Ok(Tips { stamp, commits: repository.resolve_all(names, cancel)? })
+}
+
+impl RevisionSource {
+    fn may_have_moved(&self) -> bool {
+        self.tips_stamp.is_none() || repository_of(&self.root).ok().and_then(|it| it.0.tips_stamp()) != self.tips_stamp
+    }
+}
+
+impl Engine {
+    /// The settings, with each revision pinned to where it is now. Where the index cannot be written, the new pins are
+    /// not remembered. git runs only for a repository in which some ref has changed.
+    pub fn current_settings(&self) -> Result<Settings> {
+        let stored = self.settings()?;
+        let mut settings = stored.clone();
+        let obstacles = settings.follow_revisions();
+        if settings != stored {
+            // If someone else got in first, their pins are as new as these.
+            let outcome = self.store.edit_settings(|latest: &mut Settings| {
+                if *latest == stored {
+                    latest.clone_from(&settings);
+                }
+                Ok(())
+            });
+            match outcome {
+                Ok(()) | Err(symtrail_index::Error::Io { .. }) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        for pin in settings.projects.values_mut().filter_map(|project| project.pin.as_mut()) {
+            pin.obstacle = obstacles.iter().find(|(source, _)| *source == pin.source).map(|(_, cause)| cause.clone());
+        }
+        Ok(settings)
+    }
+}
+
+impl Settings {
+    pub(crate) fn may_revisions_have_moved(&self) -> bool {
+        self.revision_sources.values().any(RevisionSource::may_have_moved)
+    }
+
+    /// Sets the pins anew. Returns each source that could not be asked, with the reason; its pins stay.
+    fn follow_revisions(&mut self) -> Vec<(String, String)> {
+        let mut obstacles = Vec::new();
+        for (name, source) in self.revision_sources.clone().into_iter().filter(|(_, source)| source.may_have_moved()) {
+            match find(&source.root, &source.options.revisions()) {
+                Ok(tips) => self.pin(&name, source, tips),
+                Err(error) => obstacles.push((name, format!("cannot read {}: {error}", source.root.display()))),
+            }
+        }
+        obstacles
+    }
+
+    fn pin(&mut self, name: &str, source: RevisionSource, tips: Tips) {
+        self.unpin(name);
+        for (revision, commit) in tips.commits.into_iter().filter(|(revision, _)| !source.removed.contains(revision)) {
+            let project =
+                self.free_name(&format!("{name}@{}", revision.replace(is_barred_from_names, IN_PLACE_OF_SLASH)));
+            let pin = Pin { source: name.to_owned(), revision, commit: commit.to_string(), obstacle: None };
+            let (root, options) = (source.root.clone(), source.options.for_a_revision());
+            self.projects.insert(project, ProjectSettings { root, options, pin: Some(pin) });
+        }
+        self.revision_sources.insert(name.to_owned(), RevisionSource { tips_stamp: tips.stamp, ..source });
+    }
+
+    fn unpin(&mut self, source: &str) {
+        self.projects.retain(|_, project| project.pin.as_ref().is_none_or(|pin| pin.source != source));
+    }
+
+    /// Remembers which revisions a source has and how they are read. Naming them `anew` brings removed ones back.
+    pub(super) fn set_revisions(&mut self, name: &str, root: &Path, options: &Options, anew: bool) {
+        let old = self.revision_sources.remove(name);
+        if options.revisions().iter().all(|revision| *revision == CHECKOUT) {
+            return self.unpin(name);
+        }
+        let removed = old.as_ref().filter(|_| !anew).map(|old| old.removed.clone()).unwrap_or_default();
+        let unchanged = old.filter(|old| old.options == *options && old.removed == removed);
+        let new = || RevisionSource { root: root.to_owned(), options: options.clone(), removed, tips_stamp: None };
+        self.revision_sources.insert(name.to_owned(), unchanged.unwrap_or_else(new));
+    }
+
+    /// Drops a project. A source's name takes all its revisions with it.
+    pub(super) fn remove(&mut self, name: &str) {
+        if let Some(pin) = self.projects.remove(name).and_then(|project| project.pin)
+            && let Some(source) = self.revision_sources.get_mut(&pin.source)
+        {
+            source.removed.insert(pin.revision);
+        }
+        self.revision_sources.remove(name);
+        self.unpin(name);
+    }
+
+    /// Each revision in `given` must be in one of the `sources`, since it may be mistyped. One that `before` had for
+    /// such a source may have been deleted since.
+    pub(super) fn refuse_unknown_revisions(
+        &self,
+        given: &Options,
+        sources: &[String],
+        before: &Settings,
+    ) -> Result<()> {
+        for revision in given.revisions().into_iter().filter(|revision| *revision != CHECKOUT) {
+            let was_known = |name| before.source(name).is_some_and(|(_, had)| had.revisions().contains(&revision));
+            let mut fault = None;
+            let is_found = |(root, _): (&Path, _)| {
+                let found = find(root, &[revision]);
+                let cause = found.as_ref().map_or_else(Error::to_string, |_| "it has no such revision".to_owned());
+                fault = Some(format!("cannot index {revision} of {}: {cause}", root.display()));
+                found.is_ok_and(|tips| !tips.commits.is_empty())
+            };
+            let is_known = sources.iter().map(String::as_str).any(was_known)
+                || sources.iter().filter_map(|name| self.source(name)).any(is_found);
+            fault.filter(|_| !is_known).map_or(Ok(()), |fault| Err(Error::Invalid(fault)))?;
+        }
+        Ok(())
+    }
+
+    /// The name under which a project's folder was given. A checkout and its revisions share it.
+    pub(crate) fn source_name<'a>(&'a self, project: &'a str) -> &'a str {
+        self.projects.get(project).and_then(|project| project.pin.as_ref()).map_or(project, |pin| &pin.source)
+    }
+
+    pub(crate) fn projects_of(&self, sources: &[impl AsRef<str>]) -> Vec<String> {
+        let sources: BTreeSet<&str> = sources.iter().map(AsRef::as_ref).collect();
+        self.projects.keys().filter(|name| sources.contains(self.source_name(name))).cloned().collect()
+    }
+}

@@ -1,0 +1,86 @@
+//! A repository's history in runs of commits, from the cache or else from git.
+//!
+//! An entry is git's output in lz4, under a hash of the commit ids that it was asked about, so it is never stale. A run
+//! ends at an id of a certain form and not at a count. New commits and other branches thus leave most runs as they were.
+
+use std::collections::HashSet;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use bstr::ByteSlice;
+use symtrail_git::{Cancel, Error, ObjectId, Repository, Result};
+
+use crate::Engine;
+
+/// Each has a bound of its own, so that bulky messages cannot push out the changes, which cost far more to read.
+pub const CACHES: [&str; 3] = [ANCESTRIES, MESSAGES, TOUCHES];
+const ANCESTRIES: &str = "ancestries";
+const MESSAGES: &str = "messages";
+const TOUCHES: &str = "touches";
+
+/// One id in 512 sorts before this.
+const RUN_END: &[u8] = b"008";
+
+/// The ids of some commits, one a line.
+pub type Run = Vec<u8>;
+
+pub struct Archive<'a> {
+    pub engine: &'a Engine,
+    /// A checkout and its revisions share their caches.
+    pub source: &'a str,
+    pub repository: &'a Repository,
+    pub began: Instant,
+    pub time: Duration,
+    pub cancel: &'a Cancel,
+}
+
+impl Archive<'_> {
+    /// All commits up to `tip`, newest first, and whether a shallow clone cuts them off.
+    pub fn runs(&self, tip: &ObjectId) -> Result<(Vec<Run>, bool)> {
+        let ends = self.repository.shallow_ends()?;
+        let question = [tip.as_str().as_bytes(), &ends].concat();
+        let ids = self.remembered(ANCESTRIES, &question, |time| self.repository.ancestry(tip, time, self.cancel))?;
+        // A commit that has lost its parents seems to add every file.
+        let ends: HashSet<&[u8]> = ends.lines_with_terminator().collect();
+        let ids: Vec<&[u8]> = ids.lines_with_terminator().filter(|id| !ends.contains(id)).collect();
+        Ok((ids.split_inclusive(|id| *id < RUN_END).map(<[_]>::concat).collect(), !ends.is_empty()))
+    }
+
+    pub fn messages(&self, runs: &[Run]) -> impl Iterator<Item = Result<Vec<u8>>> {
+        in_waves(runs, |run| self.remembered(MESSAGES, run, |time| self.repository.messages(run, time, self.cancel)))
+    }
+
+    pub fn touches(&self, runs: &[Run]) -> impl Iterator<Item = Result<Vec<u8>>> {
+        in_waves(runs, |run| self.remembered(TOUCHES, run, |time| self.repository.touches(run, time, self.cancel)))
+    }
+
+    fn remembered(
+        &self,
+        cache: &str,
+        question: &[u8],
+        ask: impl FnOnce(Duration) -> Result<Vec<u8>>,
+    ) -> Result<Vec<u8>> {
+        let time_left = self.time.checked_sub(self.began.elapsed()).ok_or(Error::TimedOut)?;
+        let (cache, key) = (self.engine.history_cache(self.source, cache), blake3::hash(question));
+        let kept =
+            cache.get(key.as_bytes()).and_then(|packed| lz4_flex::block::decompress_size_prepended(&packed).ok());
+        kept.map_or_else(
+            || {
+                ask(time_left)
+                    .inspect(|answer| cache.put(key.as_bytes(), &lz4_flex::block::compress_prepend_size(answer)))
+            },
+            Ok,
+        )
+    }
+}
+
+/// Reads a run on each core whenever the last wave is used up. The threads are not rayon's, since they wait for git.
+fn in_waves<R: Send>(runs: &[Run], read: impl Fn(&Run) -> R + Sync) -> impl Iterator<Item = R> {
+    runs.chunks(rayon::current_num_threads()).flat_map(move |wave| {
+        thread::scope(|scope| {
+            let readers: Vec<_> = wave.iter().map(|run| scope.spawn(|| read(run))).collect();
+            let joined = readers.into_iter().map(thread::ScopedJoinHandle::join);
+            joined.map(|outcome| outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect::<Vec<_>>()
+        })
+    })
+}

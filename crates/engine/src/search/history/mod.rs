@@ -1,0 +1,136 @@
+//! `hist:`, the files that matching commits changed. History is read when a query first asks for it.
+
+mod archive;
+mod trail;
+
+use std::collections::{HashMap, HashSet};
+use std::time::Instant;
+
+use bstr::ByteSlice;
+use symtrail_git::{Cancel, ObjectId, Repository};
+use symtrail_index::BitSet;
+use symtrail_query::CommitPattern;
+
+use self::archive::Archive;
+use self::trail::Trail;
+use super::{Coverage, Deadline, File};
+use crate::file_info::{EntryKind, FileInfo};
+use crate::view::Indexed;
+use crate::{Result, View};
+
+pub use archive::CACHES;
+
+/// History may take this share of a search's time. The rest is for the files that it found.
+const TIME_SHARE: f64 = 0.8;
+
+pub struct HistoryTerm {
+    pattern: CommitPattern,
+    /// The paths found in each project, once history has been read.
+    found: HashMap<String, HashSet<Vec<u8>>>,
+}
+
+/// A repository that holds some of a project's files.
+struct Part {
+    repository: Repository,
+    /// The same folder in the project and in the repository. Each ends in `/`, or is empty.
+    in_project: Vec<u8>,
+    in_repository: Vec<u8>,
+    pinned: Option<ObjectId>,
+}
+
+impl HistoryTerm {
+    pub fn new(pattern: CommitPattern) -> HistoryTerm {
+        HistoryTerm { pattern, found: HashMap::new() }
+    }
+
+    pub fn matches(&self, file: &File) -> bool {
+        self.found.get(file.project.name).is_some_and(|paths| paths.contains(file.entry.path))
+    }
+
+    /// The positions of the project's files that match.
+    pub fn files(&self, project: &Indexed) -> Result<BitSet> {
+        let mut files = BitSet::with_capacity(project.catalogue.positions().end);
+        for path in self.found.get(project.name).into_iter().flatten() {
+            files.extend(project.catalogue.find(path)?.map(|(position, _)| position));
+        }
+        Ok(files)
+    }
+}
+
+impl View {
+    /// Finds each term's files in the covered projects, and notes what history could not be read.
+    pub(super) fn read_history(
+        &self,
+        mut terms: Vec<&mut HistoryTerm>,
+        coverage: &mut Coverage,
+        deadline: &Deadline,
+        cancel: &Cancel,
+    ) -> Result<()> {
+        if terms.is_empty() {
+            return Ok(());
+        }
+        let (began, time) = (Instant::now(), deadline.limit.mul_f64(TIME_SHARE));
+        let mut has_history = coverage.projects.is_empty();
+        for project in &coverage.projects {
+            let source = self.settings.source_name(project.name);
+            for part in self.parts(project)? {
+                has_history = true;
+                let archive =
+                    Archive { engine: &self.engine, source, repository: &part.repository, began, time, cancel };
+                let place = format!("{}/{}", project.name, part.in_project.as_bstr());
+                let mut note = |lack: &str| {
+                    coverage.incomplete.push(format!("the history of {} {lack}", place.trim_end_matches('/')));
+                };
+                match search_part(&archive, &part, project.name, &mut terms) {
+                    Ok(false) => {}
+                    Ok(true) => note("is from a shallow clone, so older commits were not searched"),
+                    Err(symtrail_git::Error::TimedOut) => note("was not read to its start within the time limit"),
+                    Err(error) => note(&format!("was not searched in full: {error}")),
+                }
+            }
+        }
+        if !has_history {
+            coverage.incomplete.push("`hist:` needs a git repository, and no searched project is in one".to_owned());
+        }
+        Ok(())
+    }
+
+    /// The repository round a project, and for a folder on disk those within it.
+    fn parts(&self, project: &Indexed) -> Result<Vec<Part>> {
+        let (root, pinned) = (&self.settings.project(project.name)?.root, self.pinned_commit(project.name));
+        let mut folders = vec![&b""[..]];
+        for entry in project.catalogue.entries(project.catalogue.positions()).take_while(|_| pinned.is_none()) {
+            let entry = entry?;
+            let info = FileInfo::of(&entry.record);
+            folders.extend(
+                (info.kind == EntryKind::Folder && info.has_git && !entry.path.is_empty()).then_some(entry.path),
+            );
+        }
+        let parts = folders.into_iter().filter_map(|folder| {
+            let (repository, mut in_repository) = Repository::holding(root, folder)?;
+            in_repository.extend((!in_repository.is_empty()).then_some(b'/'));
+            Some(Part { repository, in_project: folder.to_vec(), in_repository, pinned: pinned.clone() })
+        });
+        Ok(parts.collect())
+    }
+}
+
+/// Returns whether the history is cut off. What was found before a failure stands.
+fn search_part(
+    archive: &Archive,
+    part: &Part,
+    project: &str,
+    terms: &mut [&mut HistoryTerm],
+) -> symtrail_git::Result<bool> {
+    let head = || part.repository.current_commit(archive.cancel);
+    let Some(tip) = part.pinned.clone().map_or_else(head, |pinned| Ok(Some(pinned)))? else { return Ok(false) };
+    let (runs, is_shallow) = archive.runs(&tip)?;
+    for term in terms {
+        let mut trail = Trail::default();
+        let outcome = trail.follow(archive, &runs, &term.pattern);
+        let paths = trail.found.iter().filter_map(|path| path.strip_prefix(&part.in_repository[..]));
+        term.found.entry(project.to_owned()).or_default().extend(paths.map(|path| [&part.in_project, path].concat()));
+        outcome?;
+    }
+    Ok(is_shallow)
+}

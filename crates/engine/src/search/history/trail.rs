@@ -1,0 +1,48 @@
+//! Walks a history from its newest commit back, and knows each file by the path that it has now.
+
+use std::collections::{HashMap, HashSet};
+
+use symtrail_git::{Result, Touch, parse_messages, parse_touches};
+use symtrail_query::CommitPattern;
+
+use super::archive::{Archive, Run};
+
+#[derive(Default)]
+pub struct Trail {
+    /// The files that a matching commit changed. Some no longer exist.
+    pub found: HashSet<Vec<u8>>,
+    /// For a path that was renamed later, the path now.
+    renamed: HashMap<Vec<u8>, Vec<u8>>,
+    /// The paths at which a file appeared later.
+    created: HashSet<Vec<u8>>,
+}
+
+impl Trail {
+    pub fn follow(&mut self, archive: &Archive, runs: &[Run], pattern: &CommitPattern) -> Result<()> {
+        // Changes cost far more than messages, so they are read only as far back as the oldest match.
+        let (mut touches, mut unread_runs) = (archive.touches(runs), 0);
+        for messages in archive.messages(runs) {
+            let messages = messages?;
+            let matching = parse_messages(&messages).filter(|(id, text)| pattern.matches(id, text));
+            let matching: HashSet<&[u8]> = matching.map(|(id, _)| id).collect();
+            unread_runs += 1;
+            if !matching.is_empty() {
+                for run in touches.by_ref().take(std::mem::take(&mut unread_runs)) {
+                    parse_touches(&run?).for_each(|touch| self.step_back(&touch, matching.contains(touch.commit)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn step_back(&mut self, touch: &Touch, is_match: bool) {
+        let now = self.renamed.get(touch.path).map_or(touch.path, Vec::as_slice).to_vec();
+        // A branch can change a file under its old name after the rename, and be merged later still.
+        let was_found_as = |old: &[u8]| self.found.contains(old) && !self.created.contains(old);
+        if is_match || touch.renamed_from.is_some_and(was_found_as) {
+            self.found.insert(now.clone());
+        }
+        self.renamed.extend(touch.renamed_from.map(|old| (old.to_vec(), now)));
+        self.created.extend(touch.is_new.then(|| touch.path.to_vec()));
+    }
+}

@@ -1,0 +1,165 @@
+//! The files of a commit, taken from the repository only where the index does not have them.
+//!
+//! An entry's stamp is a digest of its blob and of how that path is read, and a file's detail is its blob's id. Nothing
+//! in an entry depends on the commit, so revisions have equal entries wherever they have equal files.
+
+use std::collections::HashMap;
+use std::io::{ErrorKind, Read};
+
+use symtrail_git::{Blobs, Cancel, Member, MemberKind, ObjectId, Repository};
+use symtrail_index::{Change, Entry, Id, Record, SegmentWorker, Snapshot};
+
+use super::read::{Loaded, hold_if_huge, read_text};
+use super::split_path;
+use crate::decode::original_bytes;
+use crate::file_info::{EntryKind, FileInfo};
+use crate::projects::FileRules;
+use crate::{Error, Result};
+
+/// No system makes a link to a longer path.
+const MAX_TARGET_BYTES: u64 = 32 << 10;
+
+pub struct BlobToRead {
+    member: Member,
+    stamp: u64,
+    pub size: u64,
+    /// The same bytes, stored for another path or under other options.
+    stored: Option<Id>,
+}
+
+impl BlobToRead {
+    fn id(&self) -> &[u8] {
+        self.member.id.as_str().as_bytes()
+    }
+}
+
+pub struct CommitFiles {
+    /// The entries for which nothing need be read.
+    pub known: Vec<Change>,
+    pub to_read: Vec<BlobToRead>,
+}
+
+pub struct CommitReader<'a> {
+    pub repository: &'a Repository,
+    pub rules: &'a FileRules,
+    pub snapshot: &'a Snapshot,
+}
+
+impl CommitReader<'_> {
+    /// Lists `folder` in a commit, and takes what it can from the other `revisions`.
+    pub fn look(&self, commit: &ObjectId, folder: &[u8], revisions: &[String]) -> Result<CommitFiles> {
+        let cancel = &Cancel::default();
+        let mut files = self.judge(self.repository.members(commit, folder, cancel)?);
+        self.take_known(&mut files, revisions)?;
+        let sizes = self.repository.blob_sizes(files.to_read.iter().map(|blob| &blob.member.id), cancel)?;
+        files.to_read.iter_mut().zip(sizes).for_each(|(blob, size)| blob.size = size);
+        Ok(files)
+    }
+
+    fn judge(&self, members: Vec<Member>) -> CommitFiles {
+        let entry = |path: Vec<u8>, info: FileInfo| Change {
+            path,
+            detail: Vec::new(),
+            record: Some(Record { attributes: info.bits(), ..Record::default() }),
+        };
+        let folder = FileInfo::new(EntryKind::Folder);
+        let mut files = CommitFiles { known: vec![entry(Vec::new(), folder)], to_read: Vec::new() };
+        let mut excluded_folder: Option<Vec<u8>> = None;
+        for member in members {
+            let is_folder = matches!(member.kind, MemberKind::Folder | MemberKind::Submodule);
+            let as_folder = || [&member.path[..], b"/"].concat();
+            if excluded_folder.as_ref().is_some_and(|excluded| split_path(&member.path).0.starts_with(excluded)) {
+                continue;
+            } else if self.rules.excludes(&member.path, is_folder) {
+                excluded_folder = Some(as_folder());
+                files.known.push(entry(member.path, FileInfo::new(EntryKind::Excluded)));
+            } else if is_folder {
+                files
+                    .known
+                    .push(entry(as_folder(), FileInfo { has_git: member.kind == MemberKind::Submodule, ..folder }));
+            } else {
+                files.to_read.push(BlobToRead { stamp: self.stamp(&member), member, size: 0, stored: None });
+            }
+        }
+        files
+    }
+
+    fn stamp(&self, member: &Member) -> u64 {
+        let language = self.rules.language(&member.path).map(|language| language.code());
+        let digest = blake3::Hasher::new()
+            .update(member.id.as_str().as_bytes())
+            .update(self.rules.analyser().identity.as_bytes())
+            .update(&[member.kind as u8, language.is_some().into(), language.unwrap_or(0)])
+            .update(self.rules.encoding(&member.path).name().as_bytes())
+            .finalize();
+        u64::from_le_bytes(digest.as_bytes().as_chunks().0[0])
+    }
+
+    fn take_known(&self, files: &mut CommitFiles, revisions: &[String]) -> Result<()> {
+        let blobs = std::mem::take(&mut files.to_read);
+        let by_path: HashMap<&[u8], usize> = blobs.iter().map(|blob| &blob.member.path[..]).zip(0..).collect();
+        let mut contents: HashMap<&[u8], Option<Id>> = blobs.iter().map(|blob| (blob.id(), None)).collect();
+        let mut entries = vec![None; blobs.len()];
+        self.snapshot.for_each_known_entry(revisions, |entry| {
+            let is_same = |number: &usize| {
+                let blob = &blobs[*number];
+                entry.record.stamp == blob.stamp && (entry.record.content.is_none() || entry.detail == blob.id())
+            };
+            by_path.get(entry.path).copied().filter(is_same).inspect(|number| entries[*number] = Some(entry));
+            if let Some(content) = contents.get_mut(entry.detail) {
+                *content = content.or(entry.record.content);
+            }
+        })?;
+        let stored: Vec<Option<Id>> = blobs.iter().map(|blob| contents[blob.id()]).collect();
+        for ((blob, entry), stored) in blobs.into_iter().zip(entries).zip(stored) {
+            match entry {
+                Some(Entry { detail, record, .. }) => {
+                    files.known.push(Change { path: blob.member.path, detail: detail.to_vec(), record: Some(record) })
+                }
+                None => files.to_read.push(BlobToRead { stored, ..blob }),
+            }
+        }
+        Ok(())
+    }
+
+    /// Stores the blobs, and returns their entries.
+    pub fn read(&self, blobs: &[BlobToRead], worker: &mut SegmentWorker) -> Result<Vec<Change>> {
+        let unstored = blobs.iter().filter(|blob| blob.stored.is_none()).map(|blob| &blob.member.id);
+        let mut from_git = self.repository.blobs(unstored, &Cancel::default())?;
+        blobs.iter().map(|blob| self.read_one(blob, &mut from_git, worker)).collect()
+    }
+
+    fn read_one(&self, blob: &BlobToRead, from_git: &mut Blobs, worker: &mut SegmentWorker) -> Result<Change> {
+        let _alone = hold_if_huge(blob.size);
+        let Member { path, kind, .. } = &blob.member;
+        let mut bytes = Vec::new();
+        let outcome = match blob.stored {
+            Some(content) => {
+                bytes = original_bytes(&self.snapshot.content(content)?)?;
+                Ok(())
+            }
+            None if *kind == MemberKind::Link => {
+                from_git.next_blob()?.take(MAX_TARGET_BYTES).read_to_end(&mut bytes).map(drop)
+            }
+            None => read_text(from_git.next_blob()?, blob.size, self.rules.encoding(path), &mut bytes),
+        };
+        // Only the size limit is a fact about the blob. Any other failure must not be stored for good.
+        let outcome = match outcome {
+            Err(error) if error.kind() != ErrorKind::FileTooLarge => {
+                return Err(Error::from(symtrail_git::Error::from(error)));
+            }
+            outcome => outcome,
+        };
+        let record = Record { stamp: blob.stamp, ..Record::default() };
+        if *kind == MemberKind::Link {
+            let record = Record { attributes: FileInfo::new(EntryKind::Link).bits(), ..record };
+            return Ok(Change { path: path.clone(), detail: bytes, record: Some(record) });
+        }
+        let loaded = Loaded { path, bytes: outcome.map(|()| &bytes[..]), is_built: false };
+        let mut change = loaded.store(Record { size: blob.size, ..record }, self.rules, worker)?;
+        if change.detail.is_empty() {
+            change.detail = blob.id().to_vec();
+        }
+        Ok(change)
+    }
+}
