@@ -11,6 +11,8 @@
 //! INDEX/tables/*.terms        its terms and their blocks        terms/mod.rs
 //! INDEX/tables/*.analyses     what analysers said of it         analyses/mod.rs
 //! INDEX/tables/*.catalogue    one layer of a project's paths    catalogue/layer.rs
+//! INDEX/tables/*.facts        what compilers said of a project  facts.rs
+//! INDEX/units/                what they said of each unit       cache.rs
 //! INDEX/cache/                what is slow to work out again    cache.rs
 //! ```
 //!
@@ -22,6 +24,7 @@ mod cache;
 mod catalogue;
 mod compaction;
 mod error;
+mod facts;
 mod keyed;
 mod manifest;
 mod sealed;
@@ -35,9 +38,10 @@ mod text;
 mod transaction;
 
 pub use analyses::NewAnalysis;
-pub use cache::Cache;
+pub use cache::{Cache, UnitResults};
 pub use catalogue::{Catalogue, Change, Entry, Position, Record};
 pub use error::{Damage, Error, Result};
+pub use facts::{Facts, NewFacts};
 pub use fixedbitset::FixedBitSet as BitSet;
 pub use keyed::{Id, Key};
 pub use segment::{Reach, Segment};

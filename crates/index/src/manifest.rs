@@ -25,6 +25,7 @@ pub struct SegmentFiles {
 pub struct ProjectFiles {
     pub base: TableName,
     pub delta: Option<TableName>,
+    pub facts: Option<TableName>,
     /// The segments that the project's files refer to.
     pub segments: Vec<u32>,
     /// Whatever the caller of [`Transaction::annotate`](crate::Transaction::annotate) keeps with the project.
@@ -41,6 +42,8 @@ pub struct TableName {
 impl Manifest {
     pub fn tables(&self) -> impl Iterator<Item = &TableName> {
         let of_segments = self.segments.values().flat_map(|files| [&files.text, &files.analyses, &files.terms]);
-        of_segments.chain(self.projects.values().flat_map(|files| [&files.base].into_iter().chain(&files.delta)))
+        let of_projects =
+            self.projects.values().flat_map(|files| [&files.base].into_iter().chain(&files.delta).chain(&files.facts));
+        of_segments.chain(of_projects)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::manifest::{Manifest, ProjectFiles, TableName};
 use crate::table::TableFile;
-use crate::{Catalogue, Content, Damage, Error, Id, Result, Segment};
+use crate::{Catalogue, Content, Damage, Error, Facts, Id, Result, Segment};
 
 /// The index at one moment. It stays readable whatever writers do later.
 #[derive(Clone, Default)]
@@ -18,6 +18,7 @@ pub struct Snapshot {
 pub struct ProjectState {
     pub(crate) base: Arc<TableFile>,
     pub(crate) delta: Option<Arc<TableFile>>,
+    pub(crate) facts: Option<Arc<TableFile>>,
     /// The segments that its files refer to.
     pub segments: Vec<u32>,
     pub notes: serde_json::Value,
@@ -29,13 +30,23 @@ impl ProjectState {
         Ok(Catalogue::new(self.base.table()?, delta)?)
     }
 
+    pub fn facts(&self) -> Result<Option<Facts<'_>>> {
+        Ok(self.facts.as_deref().map(TableFile::table).transpose()?.map(Facts))
+    }
+
+    /// Differs after any change to the catalogue, and not for a change to the facts.
+    pub fn catalogue_version(&self) -> &str {
+        &self.delta.as_ref().unwrap_or(&self.base).name.name
+    }
+
     pub(crate) fn tables(&self) -> impl Iterator<Item = &Arc<TableFile>> {
-        [&self.base].into_iter().chain(&self.delta)
+        [&self.base].into_iter().chain(&self.delta).chain(&self.facts)
     }
 
     fn files(&self) -> ProjectFiles {
         let (base, delta) = (self.base.name.clone(), self.delta.as_ref().map(|delta| delta.name.clone()));
-        ProjectFiles { base, delta, segments: self.segments.clone(), notes: self.notes.clone() }
+        let facts = self.facts.as_ref().map(|facts| facts.name.clone());
+        ProjectFiles { base, delta, facts, segments: self.segments.clone(), notes: self.notes.clone() }
     }
 }
 
@@ -58,8 +69,10 @@ impl Snapshot {
             (*id, Segment { text, analyses, terms, terms_version: files.terms_version })
         });
         let projects = manifest.projects.iter().map(|(name, files)| {
-            let (base, delta) = (table(&files.base), files.delta.as_ref().map(table));
-            let state = ProjectState { base, delta, segments: files.segments.clone(), notes: files.notes.clone() };
+            let (base, delta, facts) =
+                (table(&files.base), files.delta.as_ref().map(table), files.facts.as_ref().map(table));
+            let state =
+                ProjectState { base, delta, facts, segments: files.segments.clone(), notes: files.notes.clone() };
             (name.clone(), Arc::new(state))
         });
         Snapshot { next_segment: manifest.next_segment, segments: segments.collect(), projects: projects.collect() }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use crate::error::At;
 use crate::segment_writer::write_segment;
 use crate::table::{Destination, TableFile};
-use crate::{Catalogue, Change, Damage, Error, ProjectState, Result, SegmentWorker, Snapshot, WriteLock};
+use crate::{Catalogue, Change, Damage, Error, NewFacts, ProjectState, Result, SegmentWorker, Snapshot, WriteLock};
 
 /// The making of the next snapshot. Nobody else sees any of it before [`Transaction::commit`].
 pub struct Transaction {
@@ -21,7 +21,7 @@ impl Transaction {
     }
 
     /// As [`Transaction::on_disk`], but checks every byte first and returns what was wrong. Terms are made
-    /// anew at the next compaction. A project that lost anything else is dropped, to be read again.
+    /// anew at the next compaction. Facts are dropped, and so is a project that lost anything else, to be read again.
     pub fn repairing(lock: WriteLock) -> Result<(Transaction, Vec<Damage>)> {
         let mut snapshot = match lock.store.snapshot(&Snapshot::default(), |_| false) {
             Err(Error::Damaged(damage)) => return Ok((Transaction::locked(lock, Snapshot::default())?, vec![damage])),
@@ -33,6 +33,9 @@ impl Transaction {
         segments.retain(|_, segment| is_sound(&segment.text) && is_sound(&segment.analyses));
         for segment in segments.values_mut().filter(|segment| !is_sound(&segment.terms)) {
             segment.terms_version = 0;
+        }
+        for project in projects.values_mut() {
+            Arc::make_mut(project).facts.take_if(|facts| !is_sound(facts));
         }
         projects.retain(|_, project| {
             project.tables().all(|table| is_sound(table)) && project.segments.iter().all(|id| segments.contains_key(id))
@@ -84,7 +87,8 @@ impl Transaction {
             None => (Arc::new(layer), None),
         };
         let notes = old.map(|old| old.notes.clone()).unwrap_or_default();
-        let mut project = ProjectState { base, delta, segments: Vec::new(), notes };
+        let facts = old.and_then(|old| old.facts.clone());
+        let mut project = ProjectState { base, delta, facts, segments: Vec::new(), notes };
         project.segments = segments_used(&project.catalogue()?)?;
         self.snapshot.projects.insert(name.to_owned(), Arc::new(project));
         Ok(())
@@ -94,6 +98,14 @@ impl Transaction {
         if let Some(project) = self.snapshot.projects.get_mut(name) {
             Arc::make_mut(project).notes = notes;
         }
+    }
+
+    /// Replaces a project's facts. They stay with it through every later change to its files.
+    pub fn set_facts(&mut self, name: &str, facts: Option<NewFacts>) -> Result<()> {
+        if let Some(project) = self.snapshot.projects.get_mut(name) {
+            Arc::make_mut(project).facts = facts.map(|facts| facts.write(&self.destination)).transpose()?.map(Arc::new);
+        }
+        Ok(())
     }
 
     pub fn retain_projects(&mut self, keep: impl Fn(&str) -> bool) {

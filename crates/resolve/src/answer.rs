@@ -31,6 +31,8 @@ pub struct Occurrence {
 /// How far to trust an occurrence, better first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Precision {
+    /// A compiler said so. The resolver never does.
+    Compiler,
     /// The language's rules settled it.
     Scope,
     /// The spelling is the same, and the rules did not rule it out.
@@ -40,6 +42,7 @@ pub enum Precision {
 impl Precision {
     pub fn word(self) -> &'static str {
         match self {
+            Precision::Compiler => "compiler",
             Precision::Scope => "scope",
             Precision::Name => "name",
         }
@@ -47,7 +50,7 @@ impl Precision {
 }
 
 impl Answer {
-    pub(crate) fn note(&mut self, note: String) {
+    pub fn note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }

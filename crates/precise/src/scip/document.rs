@@ -1,0 +1,173 @@
+//! Lays one document over a file's text.
+//!
+//! It fits if the text that it embeds, if any, is the file's; no range lies outside the text, starts on a space or
+//! cuts a word; and each definition spells its name. Of a document that fits, a use that spells another word is
+//! still left to the resolver, unless the file shows that word to be an alias.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+use scip::types::{Document, SymbolRole};
+use symtrail_outline::{Kind, Role};
+
+use super::Source;
+use super::ranges::{self, Unit};
+use super::symbols::{self, Described, is_word, is_word_letter};
+use crate::lines::Lines;
+use crate::{FileFacts, Occurrence, Relation, RelationKind, Symbol, SymbolId};
+
+/// An occurrence, found in the text.
+struct Name<'a> {
+    symbol: &'a str,
+    role: Role,
+    line: u32,
+    offset: usize,
+    spelling: &'a str,
+    body: Option<Range<usize>>,
+}
+
+type Symbols<'a> = HashMap<&'a str, Described>;
+
+pub fn facts(document: &Document, source: &Source) -> Option<FileFacts> {
+    if !document.text.is_empty() && !document.text.trim_start_matches('\u{feff}').lines().eq(source.text.lines()) {
+        return None;
+    }
+    let mut described = Symbols::default();
+    for written in document.occurrences.iter().map(|it| it.symbol.as_str()).filter(|it| !it.is_empty()) {
+        described.entry(written).or_insert_with(|| symbols::describe(written, source));
+    }
+    let lines = Lines::new(source.text);
+    let readings = Unit::candidates(document, source.text).iter().filter_map(|&unit| {
+        find_names(document, source.text, &lines, unit).filter(|names| definitions_are_spelled(names, &described))
+    });
+    let spelled_right =
+        |names: &Vec<Name>| names.iter().filter(|it| described[it.symbol].symbol.name == it.spelling).count();
+    let mut names = readings.max_by_key(spelled_right)?;
+    complete_symbols(&mut described, &names, document, source);
+    drop_misspelled(&mut names, &described);
+
+    let bodies = function_bodies(&names, &described, source);
+    let occurrences = names.iter().zip(innermost(&bodies, &names)).map(|(name, enclosing)| Occurrence {
+        line: name.line,
+        column: (name.offset - lines.offset(name.line, 1).unwrap_or(0) + 1) as u32,
+        length: name.spelling.len() as u32,
+        symbol: described[name.symbol].symbol.id,
+        role: name.role,
+        is_call: name.role == Role::Reference
+            && source.text[name.offset + name.spelling.len()..].trim_start_matches(' ').starts_with('('),
+        enclosing,
+    });
+    let (occurrences, relations) = (occurrences.collect(), relations(document, &described, source));
+    let symbols: BTreeMap<SymbolId, Symbol> = described.into_values().map(|it| (it.symbol.id, it.symbol)).collect();
+    let (path, content, symbols) = (source.path.to_owned(), source.content, symbols.into_values().collect());
+    Some(FileFacts { path, content, occurrences, symbols, relations, ..FileFacts::default() })
+}
+
+/// In order of position. `None` if a range cannot be a name in this text.
+fn find_names<'a>(document: &'a Document, text: &'a str, lines: &Lines, unit: Unit) -> Option<Vec<Name<'a>>> {
+    let cuts_a_word = |at: usize| text[..at].ends_with(is_word_letter) && text[at..].starts_with(is_word_letter);
+    let mut names = Vec::new();
+    for occurrence in document.occurrences.iter().filter(|it| !it.symbol.is_empty()) {
+        let range = ranges::of_name(occurrence)?;
+        let offset = unit.offset(lines, range.start)?;
+        // A range of several lines is a whole module, and has a place but no name.
+        let end = if range.end.line == range.start.line { unit.offset(lines, range.end)? } else { offset };
+        let spelling = &text[offset..end];
+        if cuts_a_word(offset) || cuts_a_word(end) || spelling.starts_with(char::is_whitespace) {
+            return None;
+        }
+        let has = |role: SymbolRole| occurrence.symbol_roles & role as i32 != 0;
+        let role = match (has(SymbolRole::ForwardDefinition), has(SymbolRole::Definition)) {
+            (true, _) => Role::Declaration,
+            (false, true) => Role::Definition,
+            (false, false) => Role::Reference,
+        };
+        let body = ranges::of_body(occurrence)
+            .and_then(|body| Some(unit.offset(lines, body.start)?..unit.offset(lines, body.end)?));
+        names.push(Name { symbol: &occurrence.symbol, role, line: range.start.line + 1, offset, spelling, body });
+    }
+    names.sort_by_key(|name| name.offset);
+    Some(names)
+}
+
+/// One place may define several symbols, such as a property and its getter, and spells only one of them.
+fn definitions_are_spelled(names: &[Name], described: &Symbols) -> bool {
+    names.chunk_by(|a, b| a.offset == b.offset).all(|here| {
+        let must_spell = |name: &Name| name.role == Role::Definition && described[name.symbol].is_spelled;
+        let spells = |name: &Name| !is_word(name.spelling) || described[name.symbol].symbol.name == name.spelling;
+        !here.iter().any(must_spell) || here.iter().any(spells)
+    })
+}
+
+/// Fills in the names and kinds that the symbols' own text does not give.
+fn complete_symbols(described: &mut Symbols, names: &[Name], document: &Document, source: &Source) {
+    for name in names {
+        let Some(Described { symbol, .. }) = described.get_mut(name.symbol) else { continue };
+        if symbol.name.is_empty() {
+            symbol.name = name.spelling.to_owned();
+        }
+        if name.role == Role::Definition
+            && let Some(outlined) = source.outline.symbol_at(name.offset as u32).filter(|it| it.name == symbol.name)
+        {
+            symbol.kind = outlined.kind;
+        }
+    }
+    for information in &document.symbols {
+        if let Some((it, kind)) = described.get_mut(&*information.symbol).zip(symbols::stated_kind(information)) {
+            it.symbol.kind = kind;
+        }
+    }
+}
+
+/// A word is an alias if one line has both it and the true name, as `import { a as b }` does.
+fn drop_misspelled(names: &mut Vec<Name>, described: &Symbols) {
+    let is_true = |name: &Name| described[name.symbol].symbol.name == name.spelling;
+    let named_on: HashSet<_> = names.iter().filter(|name| is_true(name)).map(|name| (name.symbol, name.line)).collect();
+    let beside_true = names.iter().filter(|name| named_on.contains(&(name.symbol, name.line)));
+    let spellings: HashSet<_> = beside_true.map(|name| (name.symbol, name.spelling)).collect();
+    names.retain(|name| {
+        name.role != Role::Reference || !is_word(name.spelling) || spellings.contains(&(name.symbol, name.spelling))
+    });
+}
+
+/// In order of their starts, outer ones first.
+fn function_bodies(names: &[Name], described: &Symbols, source: &Source) -> Vec<(Range<usize>, SymbolId)> {
+    let functions =
+        names.iter().filter(|it| it.role == Role::Definition && described[it.symbol].symbol.kind.is_callable());
+    let bodies = functions.filter_map(|name| {
+        let outlined = || source.outline.symbol_at(name.offset as u32).map(|it| it.extent.end as usize);
+        let end = name.body.as_ref().map(|body| body.end).or_else(outlined)?;
+        Some((name.offset + name.spelling.len()..end, described[name.symbol].symbol.id))
+    });
+    let mut bodies: Vec<_> = bodies.collect();
+    bodies.sort_by_key(|(body, _)| (body.start, Reverse(body.end)));
+    bodies
+}
+
+/// The function that holds each name.
+fn innermost(bodies: &[(Range<usize>, SymbolId)], names: &[Name]) -> impl Iterator<Item = Option<SymbolId>> {
+    let (mut ahead, mut open) = (bodies.iter().peekable(), Vec::new());
+    names.iter().map(move |name| {
+        open.extend(std::iter::from_fn(|| ahead.next_if(|(body, _)| body.start <= name.offset)));
+        while open.pop_if(|(body, _)| body.end <= name.offset).is_some() {}
+        open.last().map(|(_, function)| *function)
+    })
+}
+
+fn relations(document: &Document, described: &Symbols, source: &Source) -> Vec<Relation> {
+    let mut relations = Vec::new();
+    for information in &document.symbols {
+        let Some(Described { symbol, .. }) = described.get(&*information.symbol) else { continue };
+        let is_member = symbol.kind.is_callable() || symbol.kind == Kind::Field;
+        let kind = if is_member { RelationKind::Override } else { RelationKind::Base };
+        let inherited = information.relationships.iter().filter(|it| it.is_implementation);
+        relations.extend(inherited.map(|it| Relation {
+            subject: symbol.id,
+            kind,
+            target: symbols::id_of(&it.symbol, source),
+        }));
+    }
+    relations
+}

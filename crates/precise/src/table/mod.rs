@@ -1,0 +1,156 @@
+//! A project's facts, merged into small records, so that a question reads only a few of them.
+//!
+//! A record is the postcard encoding of its value, under the first 8 bytes of the BLAKE3 of the encoded [`VERSION`]
+//! and key. A table of another version thus has no record that can be found.
+//!
+//! ```text
+//! Path(path)         the file's number; files are numbered from 0
+//! File(number)       a `File`
+//! Page(number, n)    the `Mention`s that touch the file's nth 8 KiB, in order
+//! Symbol(id)         an `Entity`
+//! References(id)     its `Reference`s, in order
+//! Name(name)         the ids of the symbols so called, less locals and parameters
+//! ```
+//!
+//! Positions are byte offsets in the text that the caller showed the [`Builder`], and hold for no other.
+
+mod builder;
+
+use std::ops::Range;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use symtrail_outline::Kind;
+
+pub use builder::{Builder, Text};
+
+use crate::{RelationKind, SymbolId};
+
+/// Raise it whenever the records change, in form or in meaning.
+pub const VERSION: u32 = 1;
+
+const PAGE_BYTES: u32 = 8 << 10;
+
+#[derive(Serialize)]
+enum Key<'a> {
+    Path(&'a str),
+    File(FileNumber),
+    Page(FileNumber, u32),
+    Symbol(SymbolId),
+    References(SymbolId),
+    Name(&'a str),
+}
+
+impl Key<'_> {
+    fn hash(&self) -> u64 {
+        let hash = blake3::hash(&encode(&(VERSION, self)));
+        u64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at]))
+    }
+}
+
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("plain data can always be encoded")
+}
+
+pub type FileNumber = u32;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct File {
+    pub path: String,
+    /// The [`Text::version`] that its positions belong to.
+    pub version: [u8; 32],
+    /// The line of each `#include`, and the path that it leads to.
+    pub includes: Vec<(Range<u32>, String)>,
+    /// The parts that the preprocessor skipped in every unit.
+    pub skipped: Vec<Range<u32>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: FileNumber,
+    pub offset: u32,
+}
+
+/// A symbol's name in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mention {
+    pub offset: u32,
+    pub length: u32,
+    pub symbol: SymbolId,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Reference {
+    pub place: Place,
+    pub is_call: bool,
+}
+
+/// All that is known of a symbol, but for its references.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entity {
+    pub name: String,
+    pub kind: Kind,
+    pub scope: String,
+    /// Whether only one function can name it.
+    pub is_local: bool,
+    pub definitions: Vec<Place>,
+    pub declarations: Vec<Place>,
+    /// What it calls, each at its first call.
+    pub callees: Vec<(SymbolId, Place)>,
+    pub heirs: Vec<Heir>,
+}
+
+/// A symbol that directly derives from another, or overrides it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Heir {
+    pub symbol: SymbolId,
+    pub relation: RelationKind,
+    pub stated_in: FileNumber,
+}
+
+/// Reads the records that a [`Builder`] made.
+pub struct Table<'a> {
+    record: Box<dyn Fn(u64) -> Option<Vec<u8>> + 'a>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(record: impl Fn(u64) -> Option<Vec<u8>> + 'a) -> Table<'a> {
+        Table { record: Box::new(record) }
+    }
+
+    pub fn file_number(&self, path: &str) -> Option<FileNumber> {
+        self.get(Key::Path(path))
+    }
+
+    pub fn file(&self, number: FileNumber) -> Option<File> {
+        self.get(Key::File(number))
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = File> {
+        (0..).map_while(|number| self.file(number))
+    }
+
+    /// The names that hold the byte at `place`.
+    pub fn mentions_at(&self, place: Place) -> Vec<Mention> {
+        let mut page: Vec<Mention> = self.get(Key::Page(place.file, place.offset / PAGE_BYTES)).unwrap_or_default();
+        page.retain(|mention| (mention.offset..mention.offset + mention.length).contains(&place.offset));
+        page
+    }
+
+    pub fn entity(&self, symbol: SymbolId) -> Option<Entity> {
+        self.get(Key::Symbol(symbol))
+    }
+
+    pub fn references(&self, symbol: SymbolId) -> Vec<Reference> {
+        self.get(Key::References(symbol)).unwrap_or_default()
+    }
+
+    /// The name is unqualified.
+    pub fn symbols_named(&self, name: &str) -> Vec<SymbolId> {
+        self.get(Key::Name(name)).unwrap_or_default()
+    }
+
+    fn get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        postcard::from_bytes(&(self.record)(key.hash())?).ok()
+    }
+}
