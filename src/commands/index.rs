@@ -44,7 +44,7 @@ pub fn registration(engine: &Engine, args: SourceArgs) -> Result<Registration> {
 pub fn index(engine: &Engine, args: SourceArgs, output: &mut Output) -> Result<Outcome> {
     let began = Instant::now();
     let projects = engine.register(&registration(engine, args)?)?;
-    if projects.is_empty() && engine.verify()?.is_empty() {
+    if !engine.exists() {
         bail!("there is nothing to index; name a folder, as in `symtrail index DIR`");
     }
     let report = interruptible(|progress| engine.update(&projects, progress, |_| {}))?;
@@ -70,7 +70,7 @@ pub fn index(engine: &Engine, args: SourceArgs, output: &mut Output) -> Result<O
 }
 
 pub fn verify(engine: &Engine, output: &mut Output) -> Result<Outcome> {
-    if !engine.folder().exists() {
+    if !engine.exists() && engine.settings()?.project_names().is_empty() {
         bail!("there is no index in {}", engine.folder().display());
     }
     let faults = engine.verify()?;

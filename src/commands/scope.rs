@@ -28,7 +28,11 @@ impl<'a> Scope<'a> {
             return Ok(vec![here.project]);
         }
         if self.settings.project_names().is_empty() {
-            bail!("the index in {} has no projects; add one with `symtrail index DIR`", self.engine.folder().display());
+            let message = format!(
+                "the index in {} has no projects; add one with `symtrail index DIR`",
+                self.engine.folder().display()
+            );
+            if self.engine.exists() { say(&message) } else { bail!(message) }
         }
         Ok(self.settings.select(&self.args.project)?)
     }

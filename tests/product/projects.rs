@@ -38,6 +38,8 @@ fn equal_content_is_stored_once_and_goes_with_its_last_project() {
     assert_eq!(projects_with(&p, &["9e3779b97f4a7c15"]), ["q", "q"]);
     p.run(&["remove", "q"]).ok();
     assert!(size() < 1000);
+    assert_eq!(p.search("9e3779b97f4a7c15"), NOTHING);
+    p.run(&["index"]).ok();
 }
 
 #[test]

@@ -80,6 +80,11 @@ impl Engine {
         self.store.folder()
     }
 
+    /// Whether a project has ever been added.
+    pub fn exists(&self) -> bool {
+        self.store.has_settings()
+    }
+
     pub(crate) fn cache(&self, project: &str) -> Cache {
         self.store.cache(blake3::hash(project.as_bytes()).as_bytes())
     }
