@@ -30,6 +30,7 @@ fn each_question_is_answered_from_a_position_or_a_name() {
     ] {
         assert_eq!(p.places(&[question, target]), expected, "{question} {target}");
     }
+    assert_eq!(p.rows(&["outline", "include/pot.h"])[0]["language"], "cpp");
     let row = json!({"project": "p", "path": "src/cook.cpp", "line": 2, "column": 11, "text": "void Pot::boil() {}",
         "name": "boil", "kind": "method", "scope": "Pot", "role": "definition", "precision": "scope", "language": "cpp"});
     assert_eq!(p.rows(&["def", "src/cook.cpp:4:8"]), [row]);
@@ -72,11 +73,21 @@ fn queries_know_definitions_and_their_kinds() {
     ]);
     assert_eq!(p.search("defs:boil"), ["include/pot.h:5", "src/cook.cpp:2"]);
     assert_eq!(p.search("defs:Pot::boil"), ["src/cook.cpp:2"]);
+    assert_eq!(
+        (p.search("defs:Urn::*"), p.search("defs:Urn.boil")),
+        (vec!["include/pot.h:5".into()], vec!["include/pot.h:5".into()])
+    );
+    assert_eq!(
+        [p.search("defs:pot::boil"), p.search("defs:boil in:comment"), p.search("kind:function -Temper")],
+        [NOTHING; 3]
+    );
     assert_eq!(p.search("defs:sys_n*"), ["a.c:3"]);
     assert_eq!(p.search("defs:temper"), NOTHING);
     assert_eq!(p.search("emp kind:struct"), ["include/pot.h:7"]);
     assert_eq!(p.search("kind:struct|function path:*.h"), ["include/pot.h:1", "include/pot.h:4", "include/pot.h:7"]);
     assert_eq!(p.places(&["search", "-l", "Temper"]), ["include/pot.h", "b.py", "a.c", "src/cook.cpp"]);
+    p.write("Makefile", "pot.o: pot.c\n");
+    assert_eq!([p.search("defs:pot.o"), p.search("defs:pot.*")], [["Makefile:1"]; 2]);
     let rows = p.rows(&["search", "boil path:cook"]);
     assert_eq!(
         [&rows[0]["defines"], &rows[0]["enclosing"], &rows[1]["enclosing"]],
@@ -112,7 +123,7 @@ fn names_on_a_page_lead_to_definitions_and_references() {
     let page = server.get("/xref/p/src/cook.cpp");
     page.has(r#"<a href="?def=4:8">boil</a>"#)
         .has(r#"<a class="def" href="?refs=3:6">cook</a>"#)
-        .has(r#"<a href="?def=1:11">"#);
+        .has(r#"<a href="?def=1:10">"#);
     assert!(server.get("/xref/p/src/cook.cpp?def=4:8").headers.contains("location: /xref/p/src/cook.cpp#2"));
     server.get("/xref/p/src/cook.cpp?refs=5:10").has("temper.<b>boil</b>();</a> <i>in cook()</i>").has("2 results");
     server.get("/def?target=boil").has("Definitions of <code>boil</code>").has("by name only");
@@ -124,4 +135,16 @@ fn names_on_a_page_lead_to_definitions_and_references() {
     let lines = &server.get("/api/search?query=late&lines=2").json()["files"][0]["lines"];
     assert_eq!([place(&lines[0]), place(&lines[1])], ["late.c:1", "late.c:21"]);
     assert_eq!(server.get("/api/def").status, 400);
+}
+
+#[test]
+fn a_page_marks_uses_with_several_definitions_and_definitions_with_no_use() {
+    let source = "#if A\n#define N 1\n#else\n#define N 2\n#endif\nint used = N;\nint idle = used;\nint shared;\n";
+    let p = Scratch::indexed(&[("a.c", source), ("b.c", "extern int shared;\nint get(void) { return shared; }\n")]);
+    let server = p.serve(&[]).settled();
+    let expected = json!({"several": ["6:12"], "unreferenced": ["7:5"], "complete": true});
+    assert_eq!(server.get("/xref/p/a.c?links=json").json(), expected);
+    let page = server.get("/xref/p/a.c?links=true");
+    page.has(r#"<a class="several" href="?def=6:12">N"#).has(r#"<a class="def unused" href="?refs=7:5">idle"#);
+    page.has(r#"<a class="def" href="?refs=6:5">used"#).has(r#"<a href="?def=7:12">used"#);
 }

@@ -38,6 +38,8 @@ fn equal_content_is_stored_once_and_goes_with_its_last_project() {
     assert_eq!(projects_with(&p, &["9e3779b97f4a7c15"]), ["q", "q"]);
     p.run(&["remove", "q"]).ok();
     assert!(size() < 1000);
+    assert_eq!(p.search("9e3779b97f4a7c15"), NOTHING);
+    p.run(&["index"]).ok();
 }
 
 #[test]
@@ -96,4 +98,53 @@ fn a_tree_that_is_away_keeps_its_index() {
     fs::rename(p.root.join("away"), &p.tree).unwrap();
     fs::remove_file(p.tree.join("a.c")).unwrap();
     assert_eq!(p.search("needle"), NOTHING);
+}
+
+#[test]
+fn a_build_folder_appears_under_gen_wherever_it_lies() {
+    for (build, own) in [("../out", "lib"), ("out", "lib"), ("..", "gen")] {
+        let p = Scratch::new();
+        p.write(format!("{own}/a.c"), "int use = MADE;\n");
+        for name in ["x/made.inc", "x/made.o", "build.ninja", "CMakeFiles/probe.c"] {
+            p.write(format!("{build}/{name}"), "#define MADE 1\n");
+        }
+        p.run(&["index", ".", "--generated", build]).ok();
+        let made = if own == "gen" { "gen-2/x/made.inc:1" } else { "gen/x/made.inc:1" };
+        assert_eq!(p.search("MADE is:generated"), [made], "{build}");
+        assert_eq!(p.places(&["def", &format!("{own}/a.c:1:MADE")]), [made]);
+        assert_eq!(p.run(&["grep", "-l", "MADE", &format!("{build}/x/made.inc")]).out, format!("{build}/x/made.inc\n"));
+        p.write(format!("{build}/x/made.inc"), "#define OTHER 1\n");
+        assert_eq!(p.search("OTHER"), [made]);
+    }
+}
+
+#[test]
+fn a_build_folder_may_go_and_come_back() {
+    let p = Scratch::new();
+    p.write("../out/made.h", "needle\n");
+    p.run(&["index", ".", "--generated", "../out"]).ok();
+    fs::remove_dir_all(p.root.join("out")).unwrap();
+    assert_eq!(p.search("needle"), NOTHING);
+    p.write("../out/again.h", "needle\n");
+    assert_eq!(p.search("needle"), ["gen/again.h:1"]);
+    p.run(&["index", "--generated", ""]).ok();
+    assert_eq!(p.search("needle"), NOTHING);
+}
+
+#[test]
+fn a_folder_of_other_files_is_not_taken_for_a_damaged_index() {
+    let p = Scratch::new();
+    p.write("../index/manifest", "mine");
+    p.run(&["index", "."]).fails_with("manifest is not part of an index");
+    assert_eq!(fs::read_to_string(p.index.join("manifest")).unwrap(), "mine");
+}
+
+#[test]
+fn an_index_in_a_source_root_is_no_project_and_namesakes_take_numbers() {
+    let p = Scratch::new();
+    p.write_all(&[("a/lib/x.c", "needle"), ("b/lib/x.c", "needle")]);
+    p.run(&["index", "--source-root", ".."]).ok();
+    p.run(&["index", "a/lib", "b/lib"]).ok();
+    p.run(&["index"]).ok();
+    assert_eq!(p.rows(&["status"]).iter().map(|row| row["project"].clone()).collect::<Vec<_>>(), ["lib", "lib-2", "p"]);
 }

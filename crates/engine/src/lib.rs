@@ -44,8 +44,8 @@ pub use error::{Error, Result};
 pub use live::{Live, LiveEvent};
 pub use marks::{Mark, NameRole};
 pub use navigate::{
-    Column, Meaning, Navigation, Occurrence, OccurrenceRow, Position, Question, RecordCard, RecordField, RecordRow,
-    Target, TargetFile,
+    Column, Links, Meaning, Navigation, Occurrence, OccurrenceRow, Position, Question, RecordCard, RecordField,
+    RecordRow, Target, TargetFile,
 };
 pub use progress::{Phase, Progress, ProgressReport};
 pub use projects::{Config, Location, Options, Registration, Settings, Source};
@@ -57,7 +57,7 @@ pub use source::MAX_FILE_BYTES;
 pub use status::{IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
 use symtrail_index::{Cache, Store};
 pub use symtrail_lang::{Language, TokenKind};
-pub use symtrail_platform::{join_relative, os_bytes, path_from_bytes};
+pub use symtrail_platform::{os_bytes, path_from_bytes};
 pub use symtrail_query::{
     Case, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, parse as parse_query,
 };
@@ -78,6 +78,11 @@ impl Engine {
 
     pub fn folder(&self) -> &Path {
         self.store.folder()
+    }
+
+    /// Whether a project has ever been added.
+    pub fn exists(&self) -> bool {
+        self.store.has_settings()
     }
 
     pub(crate) fn cache(&self, project: &str) -> Cache {

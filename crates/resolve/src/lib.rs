@@ -20,6 +20,8 @@
 //! The questions are the same in every language, and are driven by `definitions`, `references` and `hierarchy`.
 //! They ask a file's `Rules` what one name means; `rules` is that seam. Where the rules have no answer, or a language
 //! has no rules, `by_name` offers every symbol of the same spelling, and the answer says so.
+//!
+//! `tablegen` also evaluates what it reads, and `trail` joins its records to their names in other languages.
 
 mod answer;
 mod by_name;
@@ -27,6 +29,7 @@ mod c;
 mod definitions;
 mod grammar;
 mod hierarchy;
+mod links;
 mod llvm;
 mod memory;
 mod project;
@@ -39,6 +42,7 @@ mod trail;
 use std::time::Instant;
 
 pub use answer::{Answer, Occurrence, Precision};
+pub use links::Links;
 pub use memory::MemoryProject;
 pub use project::{FileId, Project};
 pub use tablegen::{Field, Record};
@@ -69,6 +73,11 @@ impl<'a> Resolver<'a> {
     /// a `Value::getName` that follows `using namespace llvm`.
     pub fn outline(&self, file: FileId) -> Vec<Occurrence> {
         definitions::outline(&self.session, file)
+    }
+
+    /// What a page needs in order to show the names of a file differently.
+    pub fn links(&self, file: FileId) -> Links {
+        links::links(&self.session, file)
     }
 
     /// The definitions, in every `#if` arm. For something that is only declared, its declarations.
