@@ -1,4 +1,28 @@
 //! Facts from libclang, for the units of a compilation database.
+//!
+//! [`update`] runs in the caller's process, and never loads libclang:
+//!
+//! 1. `database` reads the units, and `flags` keeps the harmless part of each command.
+//! 2. `survey` compares each unit's stored `record` with the disk.
+//! 3. `batches` groups the stale units round shared preambles, using `leading_includes`.
+//! 4. `pool` feeds them to a `worker` in each `process`, and stores a `chunk` of facts for each file that they read.
+//!
+//! Header work is shared in two ways. A preamble is parsed once for a batch, and its facts count as each unit's own.
+//! In other headers, a worker skips the function bodies that it has parsed before. A record notes those, and when no
+//! unit supplies them any more, one of the units that lack them is parsed again in full.
+
+mod batches;
+mod chunk;
+mod database;
+mod flags;
+mod leading_includes;
+mod mounts;
+mod pool;
+mod process;
+mod protocol;
+mod record;
+mod survey;
+mod worker;
 
 use std::collections::HashSet;
 use std::io;
@@ -7,18 +31,24 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use self::batches::Batch;
+use self::database::Unit;
+pub use self::mounts::Mount;
+use self::mounts::Mounts;
+use self::protocol::Sharing;
+use self::survey::{Check, Chunks, Survey};
+pub use self::worker::run_worker;
 use crate::FileFacts;
 
 /// How long one unit may take, unless the caller has a reason to differ.
 pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(300);
 
-/// A folder on disk whose files belong to the project. Where several hold a file, the innermost counts.
-#[derive(Clone, Debug)]
-pub struct Mount {
-    pub folder: PathBuf,
-    /// What its files' paths in the project start with: empty, or ending in `/`, as `gen/` does.
-    pub prefix: String,
-}
+/// Holds the fingerprint of the last run whose chunks were all found in the store.
+const VERIFIED: Key = [0; 32];
+
+/// Stale units, lost chunks and their missing bodies each take a round. More are needed only if the store loses what
+/// it has just been given.
+const MAX_ROUNDS: usize = 8;
 
 pub type Key = [u8; 32];
 
@@ -51,7 +81,7 @@ pub struct Progress {
 }
 
 /// A unit that had an error, crashed clang or ran out of time.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Failure {
     /// Its path in the project.
     pub unit: String,
@@ -84,26 +114,74 @@ pub struct Parsed {
     /// How many of them this run had to parse.
     pub parsed: usize,
     pub failures: Vec<Failure>,
+    chunks: Chunks,
 }
 
 impl Parsed {
-    /// The facts of all units, merged, one file at a time in path order.
-    pub fn files<'a>(&'a self, _store: &'a dyn Store) -> impl Iterator<Item = Result<FileFacts, Error>> + 'a {
-        std::iter::empty()
+    /// The facts of all units, merged, one file at a time in path order. A file that was edited between two units of
+    /// this run is left out until the next.
+    pub fn files<'a>(&'a self, store: &'a dyn Store) -> impl Iterator<Item = Result<FileFacts, Error>> + 'a {
+        let settled = self.chunks.iter().filter(|(_, versions)| versions.len() == 1);
+        settled.flat_map(move |(path, versions)| {
+            versions.iter().map(move |(content, chunks)| {
+                chunk::merge(store, path, *content, chunks).ok_or_else(|| {
+                    // So the next run looks for lost chunks.
+                    store.put(&VERIFIED, &[]).map_or_else(Error::Store, |()| Error::Lost(path.clone()))
+                })
+            })
+        })
     }
 }
 
 /// Parses the units whose inputs changed. `progress` is called on this thread, several times a second, and can
 /// interrupt the run; what was finished by then stays in the store.
 pub fn update(
-    _build: &Build,
-    _store: &dyn Store,
-    _progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    build: &Build,
+    store: &dyn Store,
+    progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<Parsed, Error> {
-    Err(Error::Interrupted)
+    let mounts = Mounts::new(build.mounts);
+    let units = database::read_units(build, &mounts)?;
+    let mut count = Progress { done: 0, total: 0 };
+    let mut parsed = HashSet::new();
+    let mut check = Check::Inputs { time_limit: build.time_limit };
+    let mut last_parsed = String::new();
+    for _ in 0..MAX_ROUNDS {
+        let survey = Survey::take(&units, store, check);
+        // The stale units go first, since they may supply the bodies that others lack.
+        let (batches, sharing) = if !survey.stale.is_empty() {
+            (batches::plan(&survey.stale), Sharing::Bodies)
+        } else if !survey.suppliers.is_empty() {
+            let alone = |&unit| Batch { units: vec![unit], preamble: None };
+            (survey.suppliers.iter().map(alone).collect(), Sharing::Nothing)
+        } else {
+            let Survey { chunks, failures, .. } = survey;
+            let fingerprint = record::key_of(&(&chunks, &failures));
+            if matches!(check, Check::Chunks) {
+                keep_only_used(store, &units, &chunks).map_err(Error::Store)?;
+                store.put(&VERIFIED, &fingerprint).map_err(Error::Store)?;
+            } else if store.get(&VERIFIED).is_none_or(|stored| stored != fingerprint) {
+                check = Check::Chunks;
+                continue;
+            }
+            return Ok(Parsed { fingerprint, units: units.len(), parsed: parsed.len(), failures, chunks });
+        };
+
+        count.total += batches.iter().map(|batch| batch.units.len()).sum::<usize>();
+        pool::run(build, &mounts, store, &batches, sharing, &mut |finished| {
+            if let Some(unit) = finished {
+                count.done += 1;
+                parsed.insert(unit.key);
+                last_parsed.clone_from(&unit.path);
+            }
+            progress(count)
+        })?;
+        check = Check::Chunks;
+    }
+    Err(Error::Lost(last_parsed))
 }
 
-/// Serves [`update`] on standard input and output, and ends the process when the input ends.
-pub fn run_worker() -> ! {
-    std::process::exit(0)
+fn keep_only_used(store: &dyn Store, units: &[Unit], chunks: &Chunks) -> io::Result<()> {
+    let chunks = chunks.values().flat_map(|versions| versions.values().flatten().copied());
+    store.keep_only(&units.iter().map(|unit| unit.key).chain(chunks).chain([VERIFIED]).collect())
 }

@@ -1,0 +1,94 @@
+//! The driver's handle on one worker process.
+
+use std::io::{self, BufRead, BufReader};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use super::Error;
+use super::mounts::Mounts;
+use super::protocol::{self, GREETING, Reply, Request, Setup};
+
+/// How soon an interrupt is noticed.
+pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Why a request got no reply. The worker is of no more use.
+pub enum NoReply {
+    /// With the process's exit status, in words.
+    Crashed(String),
+    TimedOut,
+    Interrupted,
+}
+
+pub struct Worker {
+    process: KillOnDrop,
+    input: ChildStdin,
+    replies: Receiver<Reply>,
+    _scratch: TempDir,
+}
+
+struct KillOnDrop(Child);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+impl Worker {
+    pub fn start(mut command: Command, mounts: &Mounts) -> Result<Worker, Error> {
+        // Libclang would call back on a thread of its own, where its functions are not loaded. And a process that has
+        // recovered from a crash is not to be trusted with the next unit.
+        command.env("LIBCLANG_NOTHREADS", "1").env("LIBCLANG_DISABLE_CRASH_RECOVERY", "1");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // Otherwise Ctrl-C would reach the worker, and pass for a crash of its unit.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+
+        let scratch = TempDir::with_prefix("symtrail-clang-").map_err(Error::Worker)?;
+        let mut process = KillOnDrop(command.spawn().map_err(Error::Worker)?);
+        let mut input = process.0.stdin.take().expect("the input is piped");
+        let mut output = BufReader::new(process.0.stdout.take().expect("the output is piped"));
+        let silence = || Error::Worker(io::Error::other("it ended before it answered"));
+        read_greeting(&mut output).ok_or_else(silence)?.map_err(Error::NoLibclang)?;
+        let setup = Setup { mounts: mounts.clone(), scratch: scratch.path().to_owned() };
+        protocol::send(&mut input, &setup).map_err(Error::Worker)?;
+
+        let (sender, replies) = mpsc::channel();
+        thread::spawn(move || std::iter::from_fn(|| protocol::receive(&mut output)).try_for_each(|it| sender.send(it)));
+        Ok(Worker { process, input, replies, _scratch: scratch })
+    }
+
+    pub fn ask(&mut self, request: &Request, time_limit: Duration, stop: &AtomicBool) -> Result<Reply, NoReply> {
+        let started = Instant::now();
+        // If the worker has gone, the end of its replies says so.
+        _ = protocol::send(&mut self.input, request);
+        loop {
+            match self.replies.recv_timeout(POLL_INTERVAL) {
+                Ok(reply) => return Ok(reply),
+                Err(_) if stop.load(Ordering::Relaxed) => return Err(NoReply::Interrupted),
+                Err(RecvTimeoutError::Disconnected) => return Err(NoReply::Crashed(self.exit_status())),
+                Err(RecvTimeoutError::Timeout) if started.elapsed() > time_limit => return Err(NoReply::TimedOut),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+    }
+
+    fn exit_status(&mut self) -> String {
+        _ = self.process.0.kill();
+        self.process.0.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
+    }
+}
+
+fn read_greeting(output: &mut BufReader<ChildStdout>) -> Option<Result<(), String>> {
+    let mut printed = Vec::new();
+    while !printed.ends_with(GREETING.as_bytes()) {
+        output.read_until(b'\n', &mut printed).ok().filter(|&length| length > 0)?;
+    }
+    protocol::receive(output)
+}

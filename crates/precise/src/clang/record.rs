@@ -1,0 +1,98 @@
+//! What is stored for each unit: what it read, and where its facts are.
+//!
+//! A record is a [`Record`] in postcard, compressed with lz4, after the 32 bytes of the compressed form's BLAKE3. Its
+//! key hashes the format's version with the unit's file and flags, so an old record is simply not found.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Key, Store};
+use crate::ContentHash;
+
+/// Raise it when records or chunks change in form, or the same source yields other facts.
+const VERSION: u32 = 1;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Record {
+    pub inputs: Vec<Input>,
+    pub parts: Vec<Part>,
+    pub first_error: Option<String>,
+    /// The time limit, if the unit ran past it.
+    pub stopped_after: Option<Duration>,
+}
+
+/// A file whose change makes the record stale.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Input {
+    pub file: PathBuf,
+    /// `None` for a file that was looked for and not found.
+    pub content: Option<ContentHash>,
+}
+
+/// What one parse learned about one file of the project.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Part {
+    pub path: String,
+    pub content: ContentHash,
+    pub chunk: Key,
+    pub bodies: Bodies,
+}
+
+/// Tells apart the ways to read a file: a hash of its path, its content and the lines that conditions left out.
+pub type Reading = u64;
+
+/// Clang skips the function bodies that it met in an earlier unit, so one unit's part may lean on another's.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Bodies {
+    Parsed(Reading),
+    Skipped(Reading),
+    /// The file was not read. Its names came from macros that were expanded elsewhere.
+    Unread,
+}
+
+impl Input {
+    pub fn as_on_disk(file: &Path) -> Input {
+        let bytes = file.is_file().then(|| fs::read(file).ok()).flatten();
+        Input { file: file.to_owned(), content: bytes.map(|bytes| blake3::hash(&bytes).into()) }
+    }
+}
+
+impl Record {
+    pub fn load(store: &dyn Store, key: &Key) -> Option<Record> {
+        let bytes = store.get(key)?;
+        let (checksum, packed) = bytes.split_first_chunk::<32>()?;
+        (blake3::hash(packed) == *checksum).then(|| unpack(packed))?
+    }
+
+    pub fn save(&self, store: &dyn Store, key: &Key) -> io::Result<()> {
+        let packed = pack(self);
+        store.put(key, &[blake3::hash(&packed).as_bytes(), &packed[..]].concat())
+    }
+
+    /// Takes on what the unit's preamble read and found, as if the unit had done so itself.
+    pub fn absorb(&mut self, preamble: &Record) {
+        self.inputs.extend_from_slice(&preamble.inputs);
+        self.parts.extend_from_slice(&preamble.parts);
+    }
+}
+
+pub fn key_of(value: &impl Serialize) -> Key {
+    blake3::hash(&encode(&(VERSION, value))).into()
+}
+
+pub fn pack(value: &impl Serialize) -> Vec<u8> {
+    lz4_flex::block::compress_prepend_size(&encode(value))
+}
+
+pub fn unpack<T: for<'a> Deserialize<'a>>(packed: &[u8]) -> Option<T> {
+    postcard::from_bytes(&lz4_flex::block::decompress_size_prepended(packed).ok()?).ok()
+}
+
+/// Only a path that is not UTF-8 fails to encode. Its holder then reads back as damaged.
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).unwrap_or_default()
+}

@@ -1,0 +1,94 @@
+//! One pass over the stored records: which units need parsing, and what the others add up to.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use foldhash::{HashMap, HashSet};
+
+use super::database::Unit;
+use super::record::{Bodies, Input, Reading, Record};
+use super::{Failure, Key, Store, chunk};
+use crate::ContentHash;
+
+/// The chunks of each version of each file. A file has two versions only if it was edited during the run.
+pub type Chunks = BTreeMap<String, BTreeMap<ContentHash, BTreeSet<Key>>>;
+
+/// What a record must pass to count, besides being there.
+#[derive(Clone, Copy)]
+pub enum Check {
+    /// Its inputs are as they were, and it did not run out of less time than it would get now.
+    Inputs { time_limit: Duration },
+    /// The store still has its chunks.
+    Chunks,
+}
+
+#[derive(Default)]
+pub struct Survey<'a> {
+    pub stale: Vec<&'a Unit>,
+    /// Units to parse with no body skipped, because no unit supplies some of the bodies that they lack.
+    pub suppliers: Vec<&'a Unit>,
+    pub chunks: Chunks,
+    pub failures: Vec<Failure>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn take(units: &'a [Unit], store: &dyn Store, check: Check) -> Survey<'a> {
+        let mut survey = Survey::default();
+        let mut checker = Checker { store, check, contents: HashMap::default(), has_chunk: HashMap::default() };
+        let mut supplied = HashSet::<Reading>::default();
+        let mut borrowers = Vec::new();
+        for unit in units {
+            let Some(record) = Record::load(store, &unit.key).filter(|record| checker.passes(record)) else {
+                survey.stale.push(unit);
+                continue;
+            };
+            let mut borrowed = Vec::new();
+            for part in record.parts {
+                match part.bodies {
+                    Bodies::Parsed(reading) => _ = supplied.insert(reading),
+                    Bodies::Skipped(reading) => borrowed.push(reading),
+                    Bodies::Unread => {}
+                }
+                survey.chunks.entry(part.path).or_default().entry(part.content).or_default().insert(part.chunk);
+            }
+            borrowers.push((unit, borrowed));
+            let failure = |first_error| Failure { unit: unit.path.clone(), first_error };
+            survey.failures.extend(record.first_error.map(failure));
+        }
+        for (unit, borrowed) in borrowers {
+            if borrowed.iter().any(|reading| !supplied.contains(reading)) {
+                supplied.extend(borrowed);
+                survey.suppliers.push(unit);
+            }
+        }
+        survey
+    }
+}
+
+/// Looks at each file and chunk once, however many units share it.
+struct Checker<'a> {
+    store: &'a dyn Store,
+    check: Check,
+    contents: HashMap<PathBuf, Option<ContentHash>>,
+    has_chunk: HashMap<Key, bool>,
+}
+
+impl Checker<'_> {
+    fn passes(&mut self, record: &Record) -> bool {
+        match self.check {
+            Check::Inputs { time_limit } => {
+                record.stopped_after.is_none_or(|limit| limit >= time_limit)
+                    && record.inputs.iter().all(|input| self.is_unchanged(input))
+            }
+            Check::Chunks => record.parts.iter().all(|part| {
+                *self.has_chunk.entry(part.chunk).or_insert_with(|| chunk::fetch(self.store, &part.chunk).is_some())
+            }),
+        }
+    }
+
+    fn is_unchanged(&mut self, input: &Input) -> bool {
+        let now = self.contents.entry(input.file.clone()).or_insert_with(|| Input::as_on_disk(&input.file).content);
+        *now == input.content
+    }
+}

@@ -1,0 +1,212 @@
+//! Gathers what clang reports during one parse, and turns it into a record and a chunk for each file.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use foldhash::{HashMap, HashSet};
+
+use super::api::{Cursor, File, Location, Place, TranslationUnit};
+use super::source::{Paths, Text};
+use super::symbols::{SymbolIndex, Symbols};
+use crate::clang::chunk::{self, ALL_LINES};
+use crate::clang::flags::Flags;
+use crate::clang::protocol::{Reply, Setup};
+use crate::clang::record::{self, Bodies, Input, Part, Reading};
+use crate::{ContentHash, FileFacts, Include, Occurrence, Relation, RelationKind, Role};
+
+/// A declaration or a reference, as clang reports it.
+#[derive(Clone, Copy)]
+pub struct Mention {
+    pub target: Cursor,
+    pub location: Location,
+    pub role: Role,
+    pub is_call: bool,
+    pub container: Option<Cursor>,
+}
+
+/// A mention in a file of the project, before it is checked against the text.
+struct Sighting {
+    offset: u32,
+    symbol: SymbolIndex,
+    role: Role,
+    is_call: bool,
+    enclosing: Option<SymbolIndex>,
+    /// The offset is that of the macro which made the name.
+    is_made_by_macro: bool,
+}
+
+#[derive(Default)]
+struct Findings {
+    sightings: Vec<Sighting>,
+    includes: Vec<(u32, String)>,
+    relations: Vec<Relation>,
+    has_skipped_body: bool,
+    times_entered: i32,
+    skipped_ranges: Vec<Range<u32>>,
+}
+
+pub struct Collector<'a> {
+    flags: &'a Flags,
+    paths: Paths<'a>,
+    symbols: Symbols,
+    files: HashMap<File, Findings>,
+    /// Where a missing include would be found if it appeared.
+    absent: BTreeSet<PathBuf>,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(setup: &'a Setup, flags: &'a Flags) -> Self {
+        let paths = Paths::new(&setup.mounts, &flags.directory, &setup.scratch);
+        Collector { flags, paths, symbols: Symbols::default(), files: HashMap::default(), absent: BTreeSet::new() }
+    }
+
+    pub fn project_file_at(&mut self, location: Location) -> Option<File> {
+        location.used().map(|(file, _)| file).filter(|&file| self.paths.in_project(file).is_some())
+    }
+
+    pub fn mention(&mut self, mention: Mention) {
+        let Mention { target, location, role, is_call, container } = mention;
+        let (used, spelled) = (location.used(), location.spelled());
+        let mut in_project = |place: &Place| self.paths.in_project(place.0).is_some();
+        // A pasted name is spelled nowhere, so the macro's use stands for its declaration.
+        let stand_in = used.filter(|_| role != Role::Reference);
+        let Some(place) = spelled.filter(&mut in_project).or_else(|| stand_in.filter(in_project)) else { return };
+
+        let is_new = !self.symbols.has_met(target);
+        let Some(symbol) = self.symbols.of(target, &mut self.paths) else { return };
+        // A name in a macro's body belongs to none of the functions that use the macro.
+        let container = container.filter(|_| Some(place) == used);
+        let enclosing = container.and_then(|container| self.symbols.function_round(container, &mut self.paths));
+        let is_made_by_macro = Some(place) != spelled;
+        let sighting = Sighting { offset: place.1, symbol, role, is_call, enclosing, is_made_by_macro };
+        self.findings(place.0).sightings.push(sighting);
+
+        // Clang reports the uses of a structured binding or of a capture with an initializer, but no definition.
+        if is_new && role == Role::Reference && self.symbols.get(symbol).is_local {
+            self.mention(Mention { location: target.location(), role: Role::Definition, is_call: false, ..mention });
+        }
+    }
+
+    pub fn relation(&mut self, file: File, subject: Cursor, kind: RelationKind, target: Cursor) {
+        let mut id = |cursor| self.symbols.of(cursor, &mut self.paths).map(|index| self.symbols.get(index).symbol.id);
+        if let (Some(subject), Some(target)) = (id(subject), id(target)) {
+            self.findings(file).relations.push(Relation { subject, kind, target });
+        }
+    }
+
+    pub fn skipped_body(&mut self, file: File) {
+        self.findings(file).has_skipped_body = true;
+    }
+
+    pub fn include(&mut self, (includer, offset): Place, included: File) {
+        if let Some(path) = self.paths.in_project(included).map(String::from) {
+            self.findings(includer).includes.push((offset, path));
+        }
+    }
+
+    pub fn missing_include(&mut self, includer: File, name: &str) {
+        let includer = self.paths.on_disk(includer).unwrap_or_default();
+        self.absent.extend(self.flags.candidates(&includer, name, false));
+    }
+
+    /// `is_first` says that the session had seen no body before, so that no parse could skip fewer.
+    pub fn finish(mut self, unit: &TranslationUnit, is_first: bool) -> Reply {
+        self.mention_macros(unit);
+        for file in unit.files_entered() {
+            self.findings(file).times_entered += 1;
+        }
+        for (file, range) in unit.skipped_ranges() {
+            self.findings(file).skipped_ranges.push(range);
+        }
+
+        let mut reply = Reply::default();
+        reply.record.first_error = unit.first_error().map(|(place, message)| self.describe(unit, place, message));
+        reply.record.inputs.extend(self.absent.iter().map(|file| Input::as_on_disk(file)));
+        for (file, findings) in std::mem::take(&mut self.files) {
+            let (Some(on_disk), Some(bytes)) = (self.paths.on_disk(file), unit.contents(file)) else { continue };
+            let content: ContentHash = blake3::hash(bytes).into();
+            reply.record.inputs.push(Input { file: on_disk, content: Some(content) });
+            let Some(path) = self.paths.in_project(file).map(String::from) else { continue };
+
+            let (is_read, lacks_bodies) = (findings.times_entered > 0, findings.has_skipped_body && !is_first);
+            let facts = self.facts(findings, &Text::new(bytes));
+            let hash = record::key_of(&(&path, content, &facts.unseen_lines));
+            let reading = Reading::from_le_bytes(std::array::from_fn(|at| hash[at]));
+            let bodies = match (is_read, lacks_bodies) {
+                (false, _) => Bodies::Unread,
+                (true, false) => Bodies::Parsed(reading),
+                (true, true) => Bodies::Skipped(reading),
+            };
+            let bytes = chunk::encode(facts);
+            reply.record.parts.push(Part { path, content, chunk: chunk::key(&bytes), bodies });
+            reply.chunks.push(bytes);
+        }
+        reply
+    }
+
+    fn findings(&mut self, file: File) -> &mut Findings {
+        self.files.entry(file).or_default()
+    }
+
+    fn mention_macros(&mut self, unit: &TranslationUnit) {
+        let mut pending = unit.macro_cursors();
+        while let Some(cursor) = pending.pop() {
+            let location = cursor.location();
+            let Some(target) = self.project_file_at(location).and_then(|_| cursor.referenced()) else { continue };
+            let is_definition = cursor.kind() == clang_sys::CXCursor_MacroDefinition;
+            if is_definition {
+                pending.extend(unit.macros_used_in(cursor));
+            }
+            let role = if is_definition { Role::Definition } else { Role::Reference };
+            self.mention(Mention { target, location, role, is_call: false, container: None });
+        }
+    }
+
+    fn describe(&mut self, unit: &TranslationUnit, place: Option<Place>, message: String) -> String {
+        let Some((file, offset)) = place else { return message };
+        let (line, column) = Text::new(unit.contents(file).unwrap_or_default()).line_and_column(offset);
+        let path = self.paths.in_project(file).map_or_else(|| file.name(), String::from);
+        format!("{path}:{line}:{column}: {message}")
+    }
+
+    /// All but the path and the content, which a chunk does not hold.
+    fn facts(&self, findings: Findings, text: &Text) -> FileFacts {
+        let mut facts = FileFacts { unseen_lines: unseen_lines(&findings, text), ..FileFacts::default() };
+        let symbol_at = |index| &self.symbols.get(index).symbol;
+        let mut named = HashSet::default();
+        for Sighting { offset, symbol, role, is_call, enclosing, is_made_by_macro } in findings.sightings {
+            let length = match is_made_by_macro {
+                true => text.word_length(offset),
+                false => text.spelled_length(offset, &symbol_at(symbol).name),
+            };
+            let Some(length) = length else { continue };
+            named.extend(enclosing.into_iter().chain([symbol]));
+            let (line, column) = text.line_and_column(offset);
+            let (symbol, enclosing) = (symbol_at(symbol).id, enclosing.map(|function| symbol_at(function).id));
+            facts.occurrences.push(Occurrence { line, column, length, symbol, role, is_call, enclosing });
+        }
+        facts.symbols = named.into_iter().map(|index| symbol_at(index).clone()).collect();
+        facts.includes =
+            findings.includes.into_iter().map(|(at, path)| Include { line: text.line(at), path }).collect();
+        facts.relations = findings.relations;
+        facts
+    }
+}
+
+/// The lines that were skipped every time that the file was entered.
+fn unseen_lines(findings: &Findings, text: &Text) -> Vec<Range<u32>> {
+    if findings.times_entered == 0 {
+        return vec![ALL_LINES];
+    }
+    // The directives at both ends of a range were read.
+    let skipped = findings.skipped_ranges.iter().map(|range| text.line(range.start) + 1..text.line(range.end));
+    let mut edges: Vec<_> = skipped.filter(|it| !it.is_empty()).flat_map(|it| [(it.start, 1), (it.end, -1)]).collect();
+    edges.sort_unstable();
+    let mut depth = 0;
+    let stretches = edges.windows(2).filter_map(|pair| {
+        depth += pair[0].1;
+        (depth >= findings.times_entered).then_some(pair[0].0..pair[1].0)
+    });
+    stretches.collect()
+}
