@@ -11,7 +11,8 @@ Examples:
   symtrail refs lib/IR/Value.cpp:54:8
   symtrail callers lib/IR/Value.cpp:372:setName
 
-An answer is labelled `scope` if the language's rules settled it, and `name` if only the spelling is the same.";
+An answer is labelled `compiler` if a compiler said so, `scope` if the language's rules settled it, and `name` if \
+only the spelling is the same.";
 
 /// Source code search and cross-reference for big trees
 #[derive(Parser)]
@@ -59,6 +60,7 @@ Examples:
 Examples:
   symtrail index ~/src/llvm kernel=~/src/linux
   symtrail index . --exclude third_party --encoding '*.txt=latin1'
+  symtrail index . --compile-commands build/compile_commands.json
   symtrail index                      Update every project")]
     Index(SourceArgs),
 
@@ -150,6 +152,10 @@ Examples:
         after_help = "Example:\n  symtrail completions bash > ~/.local/share/bash-completion/completions/symtrail"
     )]
     Completions { shell: clap_complete::Shell },
+
+    /// Parse units for the `index` or `serve` that started it
+    #[command(name = symtrail_engine::WORKER_COMMAND, hide = true)]
+    ClangWorker,
 }
 
 #[derive(Args)]
@@ -173,6 +179,18 @@ pub struct SourceArgs {
     /// A build folder, whose source files appear under gen/. Remembered; '' clears it
     #[arg(long, value_name = "DIR")]
     pub generated: Option<String>,
+
+    /// Navigate C and C++ as clang sees them. Its folder is the default --generated. Remembered; '' clears it
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    pub compile_commands: Option<String>,
+
+    /// Parse only the units whose path in the project matches. Remembered; '' clears it
+    #[arg(long, value_name = "GLOB")]
+    pub units: Option<Vec<String>>,
+
+    /// Navigate any language by a SCIP index. Remembered; '' clears it
+    #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    pub scip: Option<String>,
 
     /// Take sources and options from a TOML file
     #[arg(long, value_name = "FILE")]

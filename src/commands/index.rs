@@ -26,6 +26,9 @@ pub fn registration(engine: &Engine, args: SourceArgs) -> Result<Registration> {
             exclude: args.exclude,
             encoding: args.encoding,
             generated: args.generated,
+            compile_commands: args.compile_commands,
+            units: args.units,
+            scip: args.scip,
             ..Default::default()
         },
         config: args.config.as_deref().map(Config::load).transpose()?.unwrap_or_default(),
@@ -47,11 +50,14 @@ pub fn index(engine: &Engine, args: SourceArgs, output: &mut Output) -> Result<O
     if !engine.exists() {
         bail!("there is nothing to index; name a folder, as in `symtrail index DIR`");
     }
-    let report = interruptible(|progress| engine.update(&projects, progress, |_| {}))?;
-    report.repaired.iter().for_each(|damage| say(&format!("repaired {damage}")));
+    let (report, compiled) = interruptible(|progress| {
+        let report = engine.update(&projects, progress, |_| {})?;
+        report.repaired.iter().for_each(|damage| say(&format!("repaired {damage}")));
+        Ok((report, engine.compile(&projects, progress)?))
+    })?;
 
     let view = engine.stored_view(&engine.settings()?, &projects)?;
-    let mut is_complete = report.obstacles.is_empty();
+    let mut is_complete = report.obstacles.is_empty() && compiled.problems.is_empty();
     for name in &projects {
         let mut status = view.project_status(name)?;
         if let Some((_, obstacle)) = report.obstacles.iter().find(|(project, _)| project == name) {
@@ -65,7 +71,11 @@ pub fn index(engine: &Engine, args: SourceArgs, output: &mut Output) -> Result<O
     }
     let (read, size) = (counted(report.read_files, "file"), bytes(report.read_bytes));
     let (seconds, total) = (began.elapsed().as_secs_f64(), bytes(view.index_status().bytes));
-    say(&format!("read {read} ({size}) in {seconds:.1} s; the index takes {total}"));
+    let parsed = match compiled.parsed_units {
+        0 => String::new(),
+        units => format!(" and parsed {}", counted(units, "unit")),
+    };
+    say(&format!("read {read} ({size}){parsed} in {seconds:.1} s; the index takes {total}"));
     Ok(if is_complete { Outcome::Done } else { Outcome::Trouble })
 }
 

@@ -44,6 +44,7 @@ pub fn run(cli: Cli) -> Result<Outcome> {
         Command::Status(args) => status::status(&engine, &args, &mut output),
         Command::Verify => index::verify(&engine, &mut output),
         Command::Remove { names } => index::remove(&engine, &names, &mut output),
+        Command::ClangWorker => symtrail_engine::run_clang_worker(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "symtrail", &mut script);

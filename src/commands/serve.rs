@@ -54,6 +54,7 @@ fn report(event: LiveEvent, view: &View) {
         LiveEvent::Indexed(names) => {
             names.iter().flat_map(|name| view.project_status(name)).for_each(|status| say_problems(&status))
         }
+        LiveEvent::Compiled(name) => view.project_status(&name).iter().for_each(say_problems),
         LiveEvent::Warning(warning) => say(&warning),
     }
 }

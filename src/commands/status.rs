@@ -2,7 +2,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use symtrail_engine::figures::{bytes, count, counted};
-use symtrail_engine::{Engine, ProjectStatus};
+use symtrail_engine::{CompilerStatus, Engine, ProjectStatus};
 
 use crate::Outcome;
 use crate::args::StatusArgs;
@@ -50,12 +50,16 @@ fn describe(status: &ProjectStatus, named: usize) -> Vec<String> {
     let mut lines = vec![format!("{}  {}", status.project, status.source.display())];
     lines.extend(status.indexed.then(|| format!("  {}", totals(status))));
     lines.extend(status.problem.iter().map(|problem| format!("  {problem}")));
-    let options = &status.options;
+    let (options, listed) = (&status.options, |path: &Option<String>| path.clone().map(|path| vec![path]));
     for (name, values) in [
         ("exclude", &options.exclude),
         ("include", &options.include),
         ("encoding", &options.encoding),
         ("types", &options.types),
+        ("generated", &listed(&options.generated)),
+        ("compile-commands", &listed(&options.compile_commands)),
+        ("units", &options.units),
+        ("scip", &listed(&options.scip)),
     ] {
         let values = values.as_deref().unwrap_or_default().join(" ");
         lines.extend((!values.is_empty()).then(|| format!("  {name}: {values}")));
@@ -69,6 +73,27 @@ fn describe(status: &ProjectStatus, named: usize) -> Vec<String> {
         (&status.special, "pipes, sockets or devices, which are not opened"),
         (&status.excluded, "excluded by the options"),
         (&status.ignored, "ignored by git, or version-control data"),
+    ] {
+        lines.extend(name_files(files, meaning, named));
+    }
+    if let Some(compiler) = &status.compiler {
+        lines.extend(describe_facts(compiler, named));
+    }
+    lines
+}
+
+fn describe_facts(status: &CompilerStatus, named: usize) -> Vec<String> {
+    let units = match status.units {
+        0 => String::new(),
+        units => format!("; {} of {} done", count(status.units_done), counted(units, "unit")),
+    };
+    let mut lines = vec![format!("  compiler facts for {}{units}", counted(status.files, "file"))];
+    lines.extend(status.problems.iter().map(|problem| format!("  {problem}")));
+    for (files, meaning) in [
+        (&status.failed_units, "failed in clang"),
+        (&status.outdated_units, "out of date, until `symtrail index` parses them again"),
+        (&status.outdated_files, "not as the compiler saw them, so answered without its facts"),
+        (&status.absent_files, "described by the compiler, but not in the project"),
     ] {
         lines.extend(name_files(files, meaning, named));
     }
@@ -91,5 +116,6 @@ pub fn say_problems(status: &ProjectStatus) {
     let mut lines = vec![format!("{}: {}", status.project, status.problem.clone().unwrap_or_else(|| totals(status)))];
     lines.extend(name_files(&status.unread, "not searched", NAMED));
     lines.extend(name_files(&status.invalid_bytes, INVALID_BYTES, NAMED));
+    lines.extend(status.compiler.iter().flat_map(|compiler| describe_facts(compiler, NAMED)));
     say(&lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"));
 }

@@ -36,8 +36,8 @@ impl ProgressBar {
                     shown = Some((report.phase, bar_for(report.phase)));
                 }
                 if let Some((_, bar)) = &shown {
-                    bar.set_length(report.total_bytes);
-                    bar.set_position(report.done_bytes);
+                    bar.set_length(report.total);
+                    bar.set_position(report.done);
                     bar.set_message(printable(&report.label()).into_owned());
                 }
             }
@@ -60,6 +60,7 @@ fn bar_for(phase: Phase) -> indicatif::ProgressBar {
     let template = match phase {
         Phase::Idle => return indicatif::ProgressBar::hidden(),
         Phase::Reading => "{msg} {bar:30} {bytes} of {total_bytes}, {eta} left",
+        Phase::Compiling => "{msg} {bar:30} {pos} of {len} units, {eta} left",
         _ => "{msg} {spinner}",
     };
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());

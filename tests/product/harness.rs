@@ -110,6 +110,18 @@ impl Scratch {
         self.rows(args).iter().map(place).collect()
     }
 
+    /// Each row as `path:line precision`.
+    #[track_caller]
+    pub fn labelled(&self, args: &[&str]) -> Vec<String> {
+        self.rows(args).iter().map(|row| format!("{} {}", place(row), row["precision"].as_str().unwrap())).collect()
+    }
+
+    /// What `status` says of the compiler's facts.
+    #[track_caller]
+    pub fn compiler_status(&self) -> Value {
+        self.rows(&["status"])[0]["compiler"].take()
+    }
+
     #[track_caller]
     pub fn search(&self, query: &str) -> Vec<String> {
         self.places(&["search", "--", query])
@@ -136,6 +148,14 @@ impl Scratch {
     pub fn serve(&self, args: &[&str]) -> Server {
         Server::start(self.program(BINARY).args(["serve", "--listen", "127.0.0.1:0"]).args(args))
     }
+}
+
+/// Says that the running test is skipped for want of a tool, or fails it where the tools are required.
+pub fn skip(lacking: &str) {
+    assert!(std::env::var_os("SYMTRAIL_REQUIRE_CLANG").is_none(), "this test needs {lacking}");
+    // Unlike `eprintln!`, this is not captured by the test runner.
+    let line = format!("skipped {}: it needs {lacking}\n", std::thread::current().name().unwrap_or_default());
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 pub fn place(row: &Value) -> String {

@@ -1,5 +1,6 @@
 //! The real binary, run on scratch trees.
 
+mod clang;
 mod faults;
 mod files;
 mod git;
@@ -8,6 +9,7 @@ mod harness;
 mod llvm;
 mod navigation;
 mod projects;
+mod scip;
 mod search;
 mod site;
 mod watching;

@@ -21,6 +21,7 @@
 
 mod analysis;
 mod browse;
+mod compiler;
 mod decode;
 mod error;
 pub mod figures;
@@ -40,6 +41,7 @@ mod view;
 use std::path::Path;
 
 pub use browse::{FolderEntry, Item, ItemKind, RawFile, TextFile};
+pub use compiler::{CompileReport, CompilerStatus, WORKER_COMMAND, run_clang_worker};
 pub use error::{Error, Result};
 pub use live::{Live, LiveEvent};
 pub use marks::{Mark, NameRole};
@@ -55,7 +57,7 @@ pub use search::{
 };
 pub use source::MAX_FILE_BYTES;
 pub use status::{IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
-use symtrail_index::{Cache, Store};
+use symtrail_index::{Cache, Key, Store};
 pub use symtrail_lang::{Language, TokenKind};
 pub use symtrail_platform::{os_bytes, path_from_bytes};
 pub use symtrail_query::{
@@ -86,11 +88,15 @@ impl Engine {
     }
 
     pub(crate) fn cache(&self, project: &str) -> Cache {
-        self.store.cache(blake3::hash(project.as_bytes()).as_bytes())
+        self.store.cache(&project_key(project))
     }
 
     /// Checks every byte of the index, and says in words what is wrong.
     pub fn verify(&self) -> Result<Vec<String>> {
         Ok(self.store.verify()?.iter().map(ToString::to_string).collect())
     }
+}
+
+fn project_key(name: &str) -> Key {
+    blake3::hash(name.as_bytes()).into()
 }

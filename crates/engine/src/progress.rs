@@ -12,14 +12,17 @@ pub enum Phase {
     Reading,
     Writing,
     Compacting,
+    /// Clang is parsing units.
+    Compiling,
+    Merging,
 }
 
 /// How far an update has come. One thread does the work, and others watch it or interrupt it.
 #[derive(Debug, Default)]
 pub struct Progress {
     stage: Mutex<(Phase, Vec<String>)>,
-    done_bytes: AtomicU64,
-    total_bytes: AtomicU64,
+    done: AtomicU64,
+    total: AtomicU64,
     interrupted: AtomicBool,
 }
 
@@ -27,13 +30,14 @@ pub struct Progress {
 pub struct ProgressReport {
     pub phase: Phase,
     pub projects: Vec<String>,
-    pub done_bytes: u64,
-    pub total_bytes: u64,
+    /// In units while compiling, and otherwise in bytes.
+    pub done: u64,
+    pub total: u64,
 }
 
 impl ProgressReport {
     pub fn percent(&self) -> u64 {
-        (self.done_bytes * 100).checked_div(self.total_bytes).unwrap_or(0).min(100)
+        (self.done * 100).checked_div(self.total).unwrap_or(0).min(100)
     }
 
     /// What is happening, such as `Reading llvm`.
@@ -50,6 +54,8 @@ impl ProgressReport {
             Phase::Reading => format!("Reading {subject}"),
             Phase::Writing => format!("Writing {subject}"),
             Phase::Compacting => "Compacting the index".to_owned(),
+            Phase::Compiling => format!("Parsing {subject} with clang"),
+            Phase::Merging => format!("Merging the compiler's facts about {subject}"),
         }
     }
 }
@@ -57,9 +63,9 @@ impl ProgressReport {
 impl Progress {
     pub fn report(&self) -> ProgressReport {
         let (phase, projects) = self.stage.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let (done_bytes, total_bytes) = (self.done_bytes.load(Relaxed), self.total_bytes.load(Relaxed));
-        let phase = if phase == Phase::Reading && done_bytes >= total_bytes { Phase::Writing } else { phase };
-        ProgressReport { phase, projects, done_bytes, total_bytes }
+        let (done, total) = (self.done.load(Relaxed), self.total.load(Relaxed));
+        let phase = if phase == Phase::Reading && done >= total { Phase::Writing } else { phase };
+        ProgressReport { phase, projects, done, total }
     }
 
     /// Makes the update stop soon, and leave the index as it was.
@@ -71,9 +77,8 @@ impl Progress {
         self.interrupted.load(Relaxed)
     }
 
-    pub(crate) fn begin(&self, phase: Phase, projects: Vec<String>, total_bytes: u64) {
-        self.done_bytes.store(0, Relaxed);
-        self.total_bytes.store(total_bytes, Relaxed);
+    pub(crate) fn begin(&self, phase: Phase, projects: Vec<String>, total: u64) {
+        self.reach(0, total);
         *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = (phase, projects);
     }
 
@@ -81,8 +86,13 @@ impl Progress {
         self.begin(phase, Vec::new(), 0);
     }
 
+    pub(crate) fn reach(&self, done: u64, total: u64) {
+        self.done.store(done, Relaxed);
+        self.total.store(total, Relaxed);
+    }
+
     pub(crate) fn advance(&self, bytes: u64) -> symtrail_index::Result<()> {
-        self.done_bytes.fetch_add(bytes, Relaxed);
+        self.done.fetch_add(bytes, Relaxed);
         if self.is_interrupted() { Err(symtrail_index::Error::Interrupted) } else { Ok(()) }
     }
 }

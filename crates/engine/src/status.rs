@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::analysis::{ANALYSER_VERSION, is_partly_parsed};
 use crate::file_info::{EntryKind, FileInfo};
 use crate::update::Notes;
-use crate::{Options, Result, View};
+use crate::{CompilerStatus, Options, Result, View};
 
 #[derive(Debug, Serialize)]
 pub struct IndexStatus {
@@ -54,6 +54,8 @@ pub struct ProjectStatus {
     pub special: NamedFiles,
     pub excluded: NamedFiles,
     pub ignored: NamedFiles,
+    /// For a project with a compilation database or a SCIP index.
+    pub compiler: Option<CompilerStatus>,
 }
 
 /// Paths, each followed by a reason where there is one.
@@ -107,6 +109,8 @@ impl View {
         };
         let Some((state, notes)) = stored else { return Ok(status) };
         status.updated = Some(notes.updated);
+        let compiled = self.indexed(name)?.filter(|_| project.options.names_compiler_input());
+        status.compiler = compiled.map(|indexed| self.compiler_status(&indexed)).transpose()?;
         let catalogue = state.catalogue()?;
         for entry in catalogue.entries(catalogue.positions()) {
             let entry = entry?;

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use symtrail_index::{BitSet, Catalogue, Id, Position, ProjectState, Record, Snapshot};
+use symtrail_index::{BitSet, Catalogue, Id, Key, Position, ProjectState, Record, Snapshot};
 use symtrail_outline::Outline;
 
 use crate::analysis::ANALYSER_VERSION;
@@ -84,6 +84,12 @@ impl View {
         let Some((state, notes)) = Notes::find(&self.snapshot, name, project) else { return Ok(None) };
         let has_current_analyses = notes.analyser_version == ANALYSER_VERSION;
         Ok(Some(Indexed { name, state, catalogue: state.catalogue()?, has_current_analyses }))
+    }
+
+    /// The key of a file's text, if the project has such a text file.
+    pub(crate) fn version_of(&self, project: &Indexed, path: &str) -> Result<Option<Key>> {
+        let content = project.catalogue.find(path.as_bytes())?.and_then(|(_, entry)| entry.record.content);
+        content.map(|id| Ok(*self.snapshot.content(id)?.key())).transpose()
     }
 
     pub(crate) fn outline_of(&self, analysis: Option<Id>) -> Result<Outline> {

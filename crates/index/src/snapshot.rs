@@ -30,6 +30,10 @@ impl ProjectState {
         Ok(Catalogue::new(self.base.table()?, delta)?)
     }
 
+    pub fn has_facts(&self) -> bool {
+        self.facts.is_some()
+    }
+
     pub fn facts(&self) -> Result<Option<Facts<'_>>> {
         Ok(self.facts.as_deref().map(TableFile::table).transpose()?.map(Facts))
     }

@@ -66,6 +66,10 @@ fn list(session: &Session, target: Target, wanted: Wanted, role: Role) -> Answer
 
 /// What the target means by the rules, or failing that by its spelling.
 pub(crate) fn meaning(session: &Session, target: Target) -> Resolution {
+    trail::with_records_behind(session, own_meaning(session, target))
+}
+
+fn own_meaning(session: &Session, target: Target) -> Resolution {
     let (document, offset) = match target {
         Target::Name(written) => return trail::or_made(session, written, by_name::look_up(session, written)),
         Target::Position { file, offset } => (session.document(file), offset),

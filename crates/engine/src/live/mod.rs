@@ -2,8 +2,10 @@
 //!
 //! Two threads share the work. The follower answers hints from the watcher with small updates, and is the only
 //! one to publish views. The builder takes whatever is too slow for that: first indexes, big changes, repairs
-//! and compaction. So an edit shows within moments even while another project is being indexed.
+//! and compaction. So an edit shows within moments even while another project is being indexed. A third thread,
+//! in `compiler`, runs clang and imports SCIP once a project's text is in.
 
+mod compiler;
 mod follower;
 mod watches;
 
@@ -22,6 +24,8 @@ use crate::{Engine, Progress, Result, UpdateReport, View};
 pub enum LiveEvent {
     /// These projects were read, and can be searched.
     Indexed(Vec<String>),
+    /// This project's compiler facts have changed, or cannot be made.
+    Compiled(String),
     Warning(String),
 }
 
@@ -43,6 +47,13 @@ struct Shared {
     published: Condvar,
     /// The builder's.
     progress: Arc<Progress>,
+    compiler_progress: Progress,
+}
+
+impl Shared {
+    fn view(&self) -> Arc<View> {
+        self.view.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
 }
 
 impl Live {
@@ -51,10 +62,15 @@ impl Live {
         engine: &Engine,
         projects: Option<Vec<String>>,
         progress: Arc<Progress>,
-        report: impl Fn(LiveEvent, &View) + Send + 'static,
+        report: impl Fn(LiveEvent, &View) + Clone + Send + 'static,
     ) -> Result<Live> {
         let view = View::new(engine, Default::default(), Default::default());
-        let shared = Arc::new(Shared { view: Mutex::new(Arc::new(view)), published: Condvar::new(), progress });
+        let shared = Arc::new(Shared {
+            view: Mutex::new(Arc::new(view)),
+            published: Condvar::new(),
+            progress,
+            compiler_progress: Progress::default(),
+        });
 
         let (to_follower, messages) = mpsc::channel();
         let (to_builder, batches) = mpsc::channel::<Vec<String>>();
@@ -66,14 +82,22 @@ impl Live {
                 let _ = from_builder.send(Message::BuildEnded(names, outcome));
             }
         });
-        let follower =
-            Follower::new(engine.clone(), projects, shared.clone(), to_builder, to_follower.clone(), Box::new(report))?;
+        let follower = Follower::new(
+            engine.clone(),
+            projects,
+            shared.clone(),
+            to_builder,
+            to_follower.clone(),
+            Box::new(report.clone()),
+        )?;
         thread::spawn(move || follower.run(&messages));
+        let compiler_shared = shared.clone();
+        thread::spawn(move || compiler::run(&compiler_shared, report));
         Ok(Live { shared, follower: to_follower })
     }
 
     pub fn view(&self) -> Arc<View> {
-        self.shared.view.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.shared.view()
     }
 
     /// Waits until no project is being read, for at most `patience`.
@@ -95,6 +119,7 @@ impl Live {
 impl Drop for Live {
     fn drop(&mut self) {
         self.shared.progress.interrupt();
+        self.shared.compiler_progress.interrupt();
         let _ = self.follower.send(Message::Stop);
     }
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use symtrail_resolve::Resolver;
 
+use super::facts::{CurrentFacts, Symbol};
 use super::project::IndexedProject;
 use crate::{Location, Result, View};
 
@@ -21,8 +22,16 @@ impl View {
         let indexed = self.indexed(&location.project)?.filter(|indexed| indexed.has_current_analyses);
         let Some(indexed) = indexed else { return Ok(Links::default()) };
         let project = IndexedProject::new(self, &indexed, None);
-        let links =
-            Resolver::new(&project, Instant::now().checked_add(time_limit)).links(self.text_file(&project, location)?);
+        let file = self.text_file(&project, location)?;
+        let mut links = Resolver::new(&project, Instant::now().checked_add(time_limit)).links(file);
+        if let Some(facts) = CurrentFacts::of(&project) {
+            // Only the compiler sees a use whose name is pasted together.
+            let is_used = |symbol: &Symbol| !facts.references(symbol, false).is_empty();
+            links.unreferenced.retain(|&offset| !facts.symbols_at(file, offset).iter().any(is_used));
+            // It also chooses among the overloads that the resolver cannot tell apart.
+            let is_settled = |offset| matches!(&facts.symbols_at(file, offset)[..], [only] if only.definitions.len() == 1 && only.kind.is_callable());
+            links.with_several_definitions.retain(|&offset| !is_settled(offset));
+        }
         project.check()?;
         let offsets = |offsets: Vec<u32>| offsets.into_iter().map(|offset| offset as usize).collect();
         Ok(Links {

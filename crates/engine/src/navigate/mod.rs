@@ -1,8 +1,10 @@
 //! Navigation: where a name is defined, and who uses it. `symtrail-resolve` knows the languages' rules. This
-//! module shows it the index as a project, and turns its answers into lines.
+//! module shows it the index as a project, `merge`s its answers with what a compiler said, and turns them into lines.
 
+mod facts;
 mod links;
 mod listing;
+mod merge;
 mod outside;
 mod project;
 mod record;
@@ -170,7 +172,7 @@ impl View {
         let mut navigation = Navigation::default();
         let mut asked = 0;
         let incomplete = self.ask_each(target, projects, time_limit, |asking| {
-            let mut answer = question.ask(&asking.resolver, asking.target);
+            let mut answer = merge::answer(question, &asking);
             answer.occurrences.retain(|found| asked == 0 || found.file != OUTSIDE);
             navigation.results.extend(self.occurrences(asking.project, answer.occurrences)?);
             if answer.is_cut_short { &mut navigation.incomplete } else { &mut navigation.notes }.extend(answer.notes);

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use symtrail_index::{BitSet, BlockCache};
 use symtrail_lang::Language;
 use symtrail_outline::{Key, Outline};
+use symtrail_precise::table::Table;
 use symtrail_query::word_plan;
 use symtrail_resolve::{FileId, Project};
 
@@ -38,6 +39,18 @@ impl<'a> IndexedProject<'a> {
     pub fn location(&self, file: FileId) -> Location {
         let project = if file == OUTSIDE { "" } else { self.indexed.name };
         Location { project: project.to_owned(), path: self.path(file).into_owned() }
+    }
+
+    /// What compilers said, if the project's options still ask for it.
+    pub fn facts(&self) -> Option<Table<'_>> {
+        self.view.settings.projects.get(self.indexed.name).filter(|it| it.options.names_compiler_input())?;
+        let facts = self.noting(self.indexed.state.facts().map_err(Error::from))?;
+        Some(Table::new(move |key| self.noting(facts.record(key).map_err(Error::from))))
+    }
+
+    /// Whether the file lies in the build folder.
+    pub fn is_built(&self, file: FileId) -> bool {
+        self.view.settings.projects.get(self.indexed.name).is_some_and(|it| it.tree().is_built(&self.path(file)))
     }
 
     /// The line of each name, given by its offset and spelling in rising order.

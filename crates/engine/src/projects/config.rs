@@ -46,6 +46,10 @@ pub struct Config {
 struct ProjectConfig {
     path: String,
     generated: Option<String>,
+    #[serde(alias = "compile-commands")]
+    compile_commands: Option<String>,
+    units: Option<Strings>,
+    scip: Option<String>,
     exclude: Option<Strings>,
     include: Option<Strings>,
     encoding: Option<Strings>,
@@ -75,7 +79,9 @@ impl Config {
         config.folder = path.parent().unwrap_or(path).to_owned();
         FileRules::new(&config.options()).map_err(|error| fault(&error))?;
         for (name, _, options) in config.projects() {
-            FileRules::new(&options).map_err(|error| fault(&format!("in [projects.{name}]: {error}")))?;
+            FileRules::new(&options)
+                .and_then(|_| options.unit_globs())
+                .map_err(|error| fault(&format!("in [projects.{name}]: {error}")))?;
         }
         Ok(config)
     }
@@ -89,7 +95,14 @@ impl Config {
     pub(crate) fn projects(&self) -> impl Iterator<Item = (&str, PathBuf, Options)> {
         self.projects.iter().map(|(name, project)| {
             let own = options([&project.exclude, &project.include, &project.encoding], &project.types, &project.macros);
-            (name.as_str(), self.path(&project.path), Options { generated: project.generated.clone(), ..own })
+            let own = Options {
+                generated: project.generated.clone(),
+                compile_commands: project.compile_commands.clone(),
+                units: project.units.clone().map(|globs| globs.0),
+                scip: project.scip.clone(),
+                ..own
+            };
+            (name.as_str(), self.path(&project.path), own)
         })
     }
 

@@ -5,6 +5,7 @@ use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 use symtrail_lang::Language;
 use symtrail_outline::MacroRow;
+use symtrail_precise::scip::IndexFile;
 use symtrail_query::Globs;
 
 use super::register::expand_home;
@@ -22,13 +23,46 @@ pub struct Options {
     pub types: Option<Vec<String>>,
     /// Macros that define names, besides the built-in ones.
     pub macros: Option<Vec<MacroRow>>,
-    /// A build folder. Once it is remembered, it is absolute.
+    /// A build folder. Once they are remembered, this and the other paths are absolute.
     pub generated: Option<String>,
+    /// A compilation database.
+    pub compile_commands: Option<String>,
+    /// Globs for the units of the database to parse. None means all.
+    pub units: Option<Vec<String>>,
+    /// A SCIP index.
+    pub scip: Option<String>,
 }
 
 impl Options {
     pub(crate) fn build_folder(&self) -> Option<&Path> {
-        self.generated.as_deref().filter(|folder| !folder.is_empty()).map(Path::new)
+        path(&self.generated)
+    }
+
+    pub(crate) fn database(&self) -> Option<&Path> {
+        path(&self.compile_commands)
+    }
+
+    pub(crate) fn scip_index(&self) -> Option<&Path> {
+        path(&self.scip)
+    }
+
+    pub(crate) fn names_compiler_input(&self) -> bool {
+        self.database().or(self.scip_index()).is_some()
+    }
+
+    pub(crate) fn unit_globs(&self) -> Result<Globs> {
+        Ok(Globs::new(&values(&self.units))?)
+    }
+
+    /// Refuses what a compiler could never use, so that it is not remembered.
+    pub(crate) fn check_compiler_input(&self) -> Result<()> {
+        self.unit_globs()?;
+        if let Some(database) = self.database().filter(|database| !database.is_file()) {
+            let cause = "it is not a file; name the compile_commands.json itself";
+            return Err(Error::Invalid(format!("cannot use {}: {cause}", database.display())));
+        }
+        let scip = self.scip_index().map(|path| IndexFile::read(path)?.decode());
+        scip.transpose().map(drop).map_err(|error| Error::Invalid(error.to_string()))
     }
 
     /// The same options, with each path found from `folder` and made absolute.
@@ -39,7 +73,9 @@ impl Options {
             let path = path.transpose().map_err(|error| fault(&error))?.unwrap_or_default();
             path.into_os_string().into_string().map_err(|_| fault(&"its path is not UTF-8"))
         };
-        Ok(Options { generated: self.generated.as_ref().map(anchor).transpose()?, ..self.clone() })
+        let [generated, compile_commands, scip] =
+            [&self.generated, &self.compile_commands, &self.scip].map(|path| path.as_ref().map(anchor).transpose());
+        Ok(Options { generated: generated?, compile_commands: compile_commands?, scip: scip?, ..self.clone() })
     }
 
     /// Every option set to nothing.
@@ -49,9 +85,12 @@ impl Options {
             exclude: none.clone(),
             include: none.clone(),
             encoding: none.clone(),
-            types: none,
+            types: none.clone(),
             macros: Some(Vec::new()),
             generated: Some(String::new()),
+            compile_commands: Some(String::new()),
+            units: none,
+            scip: Some(String::new()),
         }
     }
 
@@ -76,6 +115,9 @@ impl Options {
             types: combine(&self.types, &newer.types, keeps_old),
             macros: combine(&self.macros, &newer.macros, keeps_old),
             generated: newer.generated.clone().or(self.generated.clone()),
+            compile_commands: newer.compile_commands.clone().or(self.compile_commands.clone()),
+            units: combine(&self.units, &newer.units, keeps_old),
+            scip: newer.scip.clone().or(self.scip.clone()),
         }
     }
 }
@@ -85,6 +127,10 @@ type List = Option<Vec<String>>;
 /// An empty value stands for none, which is how the command line clears an option.
 fn values(list: &List) -> Vec<&str> {
     list.iter().flatten().map(String::as_str).filter(|value| !value.is_empty()).collect()
+}
+
+fn path(written: &Option<String>) -> Option<&Path> {
+    written.as_deref().filter(|path| !path.is_empty()).map(Path::new)
 }
 
 /// [`Options`], ready to be asked about paths.

@@ -115,6 +115,7 @@ impl Registration {
 impl Engine {
     /// Remembers the sources and options, and returns the projects that they name. It reads no files.
     pub fn register(&self, registration: &Registration) -> Result<Vec<String>> {
+        registration.options.anchored(Path::new(""))?.check_compiler_input()?;
         // Tried on a copy first, so that a mistake creates nothing and a run that changes nothing needs no write access.
         let index = || dunce::canonicalize(self.folder()).unwrap_or_default();
         let stored = self.settings()?;
@@ -135,7 +136,10 @@ impl Engine {
             settings.source_roots.iter_mut().for_each(|root| root.removed.extend(names.iter().cloned()));
             Ok::<_, Error>(())
         })?;
-        names.iter().for_each(|name| self.cache(name).clear());
+        for name in names {
+            self.cache(name).clear();
+            self.store.clear_unit_results(&crate::project_key(name));
+        }
         let transaction = Transaction::on_disk(self.wait_for_lock(progress)?, &Snapshot::default())?;
         let outcome = self.commit(transaction, u64::MAX, progress);
         progress.enter(Phase::Idle);

@@ -25,14 +25,8 @@ const GENERIC_OPCODES: &str = "TargetOpcode";
 
 /// What the C or C++ identifier at `name` means, given what the headers in the project have `declared`.
 pub(crate) fn with_record(session: &Session, document: &Document, name: Span, mut declared: Resolution) -> Resolution {
-    // A build may have written the header, and the opcodes that all targets share have a table of their own.
-    let mirrors_records = |site: &Site| {
-        let path = session.project.path(site.file);
-        let holds_intrinsics = || memchr::memmem::find(&path, b"/IR/Intrinsics").is_some();
-        path.ends_with(b".inc") || path.ends_with(b"/TargetOpcodes.def") || holds_intrinsics()
-    };
     let is_open = declared.certainty == Certainty::Guess;
-    if !is_open && !declared.sites.first().is_some_and(mirrors_records) {
+    if !is_open && !declared.sites.first().is_some_and(|&site| mirrors_records(session, site)) {
         return declared;
     }
     let Some(record) = record_at(session, document, name) else { return declared };
@@ -44,6 +38,28 @@ pub(crate) fn with_record(session: &Session, document: &Document, name: Span, mu
     }
     declared.notes.extend(record.notes);
     declared
+}
+
+/// Adds the record behind each generated enumerator that `meaning` names.
+pub(crate) fn with_records_behind(session: &Session, mut meaning: Resolution) -> Resolution {
+    let enumerators = meaning.sites.iter().filter_map(|&site| {
+        session.symbol(site).filter(|(_, symbol)| symbol.kind == Kind::Enumerator && mirrors_records(session, site))
+    });
+    let records = enumerators.filter_map(|(document, symbol)| {
+        let namespace = document.outline.ancestors(&symbol).find(|it| it.kind == Kind::Namespace)?;
+        Some(follow_qualified(session, document, namespace.name, symbol.name))
+            .filter(|record| record.certainty == Certainty::Settled)
+    });
+    let new: Vec<Site> = records.flat_map(|record| record.sites).filter(|it| !meaning.sites.contains(it)).collect();
+    meaning.sites.extend(new);
+    meaning
+}
+
+/// A build may have written the header, and the opcodes that all targets share have a table of their own.
+fn mirrors_records(session: &Session, site: Site) -> bool {
+    let path = session.project.path(site.file);
+    let holds_intrinsics = || memchr::memmem::find(&path, b"/IR/Intrinsics").is_some();
+    path.ends_with(b".inc") || path.ends_with(b"/TargetOpcodes.def") || holds_intrinsics()
 }
 
 fn record_at(session: &Session, document: &Document, name: Span) -> Option<Resolution> {

@@ -14,7 +14,7 @@ use std::sync::OnceLock;
 use elsa::sync::FrozenMap;
 use symtrail_tablegen::{Alias, Category};
 
-pub(crate) use cpp::{computed_mentions, follow_qualified, qualifier_before, with_record};
+pub(crate) use cpp::{computed_mentions, follow_qualified, qualifier_before, with_record, with_records_behind};
 pub(crate) use references::record_references;
 pub(crate) use typed::or_made;
 

@@ -1,0 +1,83 @@
+//! Makes the table of a project's facts, against the text that the index holds.
+
+use symtrail_index::{BlockCache, Id, Key, NewFacts};
+use symtrail_precise::table::{Builder, Text};
+use symtrail_precise::{ContentHash, FileFacts};
+
+use super::report::Report;
+use crate::decode::restore;
+use crate::file_info::FileInfo;
+use crate::search::into_string;
+use crate::view::Indexed;
+use crate::{Language, Progress, Result, View};
+
+pub struct Gathering<'a> {
+    pub view: &'a View,
+    pub report: Report,
+    indexed: &'a Indexed<'a>,
+    progress: &'a Progress,
+    builder: Builder<'a>,
+}
+
+pub struct StoredFile {
+    pub text: String,
+    /// Of the bytes that the text was decoded from.
+    pub content: ContentHash,
+    /// The index's key for the text.
+    pub version: Key,
+    pub language: Language,
+    pub analysis: Option<Id>,
+    /// Whether a compiler counts its lines and columns as we do.
+    is_verbatim: bool,
+}
+
+impl<'a> Gathering<'a> {
+    pub fn new(
+        view: &'a View,
+        indexed: &'a Indexed,
+        report: Report,
+        progress: &'a Progress,
+        facts: &'a mut NewFacts,
+    ) -> Gathering<'a> {
+        Gathering { view, report, indexed, progress, builder: Builder::new(|key, record| facts.add(key, record)) }
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.view.version_of(self.indexed, path).is_ok_and(|version| version.is_some())
+    }
+
+    /// `None` if the project has no such text file.
+    pub fn read(&self, path: &str) -> Result<Option<StoredFile>> {
+        self.progress.advance(0)?;
+        let record = self.indexed.catalogue.find(path.as_bytes())?.map(|(_, entry)| entry.record).unwrap_or_default();
+        let Some(stored) = record.content.map(|id| self.view.snapshot.content(id)).transpose()? else {
+            return Ok(None);
+        };
+        let (text, original) = (stored.text(&mut BlockCache::default())?, stored.original()?);
+        let content = original.as_deref().map_or_else(|| blake3::hash(&restore(&text, stored.form())), blake3::hash);
+        Ok(Some(StoredFile {
+            content: content.into(),
+            version: *stored.key(),
+            language: FileInfo::of(&record).language,
+            analysis: self.indexed.analysis(&record),
+            is_verbatim: original.is_none() && memchr::memchr(b'\r', &text).is_none(),
+            text: into_string(text),
+        }))
+    }
+
+    pub fn add(&mut self, facts: FileFacts, file: &StoredFile) {
+        self.builder.add(facts, &Text { text: &file.text, version: file.version, is_verbatim: file.is_verbatim });
+    }
+
+    /// Notes a file that the project lacks, or has in another version than its facts describe.
+    pub fn leave_out(&mut self, path: String) -> Result<()> {
+        let version = self.view.version_of(self.indexed, &path)?;
+        self.report.left_out.insert(path, version);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Report {
+        self.builder.finish();
+        self.report
+    }
+}

@@ -1,0 +1,144 @@
+//! A project's compiler facts, less those about files that have changed since.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use symtrail_outline::{Kind, Role, name_parts};
+use symtrail_precise::table::{Entity, File, FileNumber, Place, Table};
+use symtrail_precise::{RelationKind, SymbolId};
+use symtrail_resolve::{FileId, Occurrence, Precision, Project};
+
+use super::project::{IndexedProject, OUTSIDE};
+
+pub struct CurrentFacts<'a> {
+    project: &'a IndexedProject<'a>,
+    table: Table<'a>,
+    files: Memo<FileNumber, Rc<(FileId, File)>>,
+    numbers: Memo<FileId, FileNumber>,
+    symbols: Memo<SymbolId, Symbol>,
+}
+
+type Memo<K, V> = RefCell<HashMap<K, Option<V>>>;
+
+#[derive(Clone)]
+pub struct Symbol {
+    pub id: SymbolId,
+    entity: Rc<Entity>,
+}
+
+impl std::ops::Deref for Symbol {
+    type Target = Entity;
+
+    fn deref(&self) -> &Entity {
+        &self.entity
+    }
+}
+
+impl Symbol {
+    pub fn is_constructor(&self) -> bool {
+        self.kind.is_callable() && name_parts(&self.scope).next_back() == Some(&self.name)
+    }
+
+    /// Whether nothing in the project declares it.
+    pub fn is_external(&self) -> bool {
+        self.definitions.is_empty() && self.declarations.is_empty()
+    }
+}
+
+impl<'a> CurrentFacts<'a> {
+    pub fn of(project: &'a IndexedProject<'a>) -> Option<CurrentFacts<'a>> {
+        let (files, numbers, symbols) = Default::default();
+        Some(CurrentFacts { project, table: project.facts()?, files, numbers, symbols })
+    }
+
+    /// What the compiler says that the name there means.
+    pub fn symbols_at(&self, file: FileId, offset: u32) -> Vec<Symbol> {
+        let mentions = self.place(file, offset).map(|place| self.table.mentions_at(place)).unwrap_or_default();
+        mentions.into_iter().filter_map(|mention| self.symbol(mention.symbol)).collect()
+    }
+
+    /// What `getOpcode` or `MachineInstr::getOpcode` stands for.
+    pub fn symbols_named(&self, written: &str) -> Vec<Symbol> {
+        let mut scopes: Vec<&str> = name_parts(written).collect();
+        let name = scopes.pop().unwrap_or(written);
+        let namesakes = self.table.symbols_named(name).into_iter().filter_map(|id| self.symbol(id));
+        namesakes.filter(|it| it.name == name && name_parts(&it.scope).collect::<Vec<_>>().ends_with(&scopes)).collect()
+    }
+
+    /// The file that the line round `offset` includes.
+    pub fn included_at(&self, file: FileId, offset: u32) -> Option<Occurrence> {
+        let includer = self.file(self.place(file, offset)?.file)?;
+        let (_, path) = includer.1.includes.iter().find(|(line, _)| line.contains(&offset))?;
+        Some(Occurrence {
+            file: self.project.file_at(path.as_bytes())?,
+            offset: 0,
+            name: path.rsplit('/').next()?.to_owned(),
+            kind: Some(Kind::File),
+            scope: String::new(),
+            role: Role::Definition,
+            precision: Precision::Compiler,
+        })
+    }
+
+    /// Whether the compiler read the file, and skipped this part in every unit.
+    pub fn is_never_compiled(&self, file: FileId, offset: u32) -> bool {
+        let file = self.place(file, offset).and_then(|place| self.file(place.file));
+        file.is_some_and(|file| file.1.skipped.iter().any(|part| part.contains(&offset)))
+    }
+
+    /// Its definitions or its declarations.
+    pub fn sites(&self, symbol: &Symbol, role: Role) -> Vec<Occurrence> {
+        let places = if role == Role::Definition { &symbol.definitions } else { &symbol.declarations };
+        places.iter().filter_map(|&place| self.occurrence(symbol, place, role)).collect()
+    }
+
+    pub fn references(&self, symbol: &Symbol, calls_only: bool) -> Vec<Occurrence> {
+        let references = self.table.references(symbol.id).into_iter().filter(|it| it.is_call || !calls_only);
+        references.filter_map(|it| self.occurrence(symbol, it.place, Role::Reference)).collect()
+    }
+
+    /// Each with its first call.
+    pub fn callees(&self, caller: &Symbol) -> Vec<(Symbol, Occurrence)> {
+        let callee = |&(id, place)| {
+            let callee = self.symbol(id)?;
+            self.occurrence(&callee, place, Role::Reference).map(|call| (callee, call))
+        };
+        caller.callees.iter().filter_map(callee).collect()
+    }
+
+    /// What directly derives from it, or overrides it.
+    pub fn heirs(&self, symbol: &Symbol, relation: RelationKind) -> Vec<Symbol> {
+        let heirs = symbol.heirs.iter().filter(|it| it.relation == relation && self.file(it.stated_in).is_some());
+        heirs.filter_map(|heir| self.symbol(heir.symbol)).collect()
+    }
+
+    fn occurrence(&self, symbol: &Symbol, place: Place, role: Role) -> Option<Occurrence> {
+        let (file, name, scope) = (self.file(place.file)?.0, symbol.name.clone(), symbol.scope.clone());
+        let (kind, precision) = (Some(symbol.kind), Precision::Compiler);
+        Some(Occurrence { file, offset: place.offset, name, kind, scope, role, precision })
+    }
+
+    fn symbol(&self, id: SymbolId) -> Option<Symbol> {
+        let read = || Some(Symbol { id, entity: self.table.entity(id)?.into() });
+        self.symbols.borrow_mut().entry(id).or_insert_with(read).clone()
+    }
+
+    /// `None` if the project's text is no longer the one that the facts came from.
+    fn file(&self, number: FileNumber) -> Option<Rc<(FileId, File)>> {
+        let read = || {
+            let file = self.table.file(number)?;
+            let id = self.project.file_at(file.path.as_bytes())?;
+            (self.project.content_hash(id) == file.version).then(|| Rc::new((id, file)))
+        };
+        self.files.borrow_mut().entry(number).or_insert_with(read).clone()
+    }
+
+    fn place(&self, file: FileId, offset: u32) -> Option<Place> {
+        let read = || {
+            let number = self.table.file_number(str::from_utf8(&self.project.path(file)).ok()?)?;
+            (file != OUTSIDE && self.file(number).is_some()).then_some(number)
+        };
+        self.numbers.borrow_mut().entry(file).or_insert_with(read).map(|file| Place { file, offset })
+    }
+}

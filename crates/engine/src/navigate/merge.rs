@@ -1,0 +1,289 @@
+//! One answer from a compiler's facts and the resolver's.
+//!
+//! The compiler says which symbols a target means, and gives its rows for them. The resolver is then asked about the
+//! same symbols, and a row of its own stays unless the compiler has read that very name as something else. So it
+//! covers inactive `#if` arms, files that no unit reads, edited files, and names that a template leaves open.
+
+use std::collections::{HashSet, VecDeque};
+
+use symtrail_lang::is_test;
+use symtrail_outline::{Kind, Role};
+use symtrail_precise::{RelationKind, SymbolId};
+use symtrail_resolve::{Answer, FileId, Occurrence, Precision, Project, Target};
+
+use super::facts::{CurrentFacts, Symbol};
+use super::{Asking, Question};
+use crate::figures::counted;
+
+pub fn answer(question: Question, asking: &Asking) -> Answer {
+    let alone = || question.ask(&asking.resolver, asking.target);
+    let Some(facts) = &CurrentFacts::of(asking.project) else { return alone() };
+    let is_about_sites = matches!(question, Question::Def | Question::Decls);
+    let mut merge = Merge { asking, facts, symbols: Vec::new(), is_at_fact: false, answer: Answer::default() };
+    if let Target::Position { file, offset } = asking.target {
+        merge.symbols = meant_at(facts, file, offset, &asking.subject);
+        merge.is_at_fact = !merge.symbols.is_empty();
+        if is_about_sites && !merge.is_at_fact {
+            let included = facts.included_at(file, offset);
+            return included.map_or_else(alone, |file| Answer { occurrences: vec![file], ..Answer::default() });
+        }
+    }
+    if !merge.is_at_fact {
+        merge.symbols = meant_by_resolver(facts, asking);
+    }
+    if merge.symbols.is_empty() {
+        return alone();
+    }
+    let mut occurrences = match question {
+        Question::Def => merge.sites(question, Role::Definition),
+        Question::Decls => merge.sites(question, Role::Declaration),
+        Question::Refs | Question::Callers => merge.references(question),
+        Question::Derived => merge.heirs(question, RelationKind::Base),
+        Question::Overrides => merge.heirs(question, RelationKind::Override),
+        Question::Callees => merge.callees(),
+    };
+    keep_first_at_each_place(&mut occurrences);
+    Answer { occurrences, ..merge.answer }
+}
+
+/// A place can also hold names that it does not spell, such as the constructor that a variable's declaration calls.
+/// A type comes before its constructor.
+fn meant_at(facts: &CurrentFacts, file: FileId, offset: u32, spelling: &str) -> Vec<Symbol> {
+    let mut symbols = facts.symbols_at(file, offset);
+    prefer(&mut symbols, |symbol| symbol.name == spelling);
+    prefer(&mut symbols, |symbol| {
+        let is_here = |site: &Occurrence| {
+            site.file == file && (site.offset..site.offset + site.name.len() as u32).contains(&offset)
+        };
+        [Role::Definition, Role::Declaration].into_iter().any(|role| facts.sites(symbol, role).iter().any(is_here))
+    });
+    symbols.sort_by_key(Symbol::is_constructor);
+    symbols
+}
+
+/// The symbols of a typed name, or of a position that the resolver settles and the compiler has not seen.
+fn meant_by_resolver(facts: &CurrentFacts, asking: &Asking) -> Vec<Symbol> {
+    let typed = if let Target::Name(written) = asking.target { Some(written) } else { None };
+    let sites = [Question::Def, Question::Decls].map(|question| question.ask(&asking.resolver, asking.target));
+    let sites = sites.iter().flat_map(|answer| &answer.occurrences);
+    let at_sites = sites.filter(|site| typed.is_some() || site.precision != Precision::Name).flat_map(|site| {
+        meant_at(facts, site.file, site.offset, &site.name).into_iter().filter(|it| it.name == site.name)
+    });
+    let mut seen = HashSet::new();
+    at_sites
+        .chain(typed.into_iter().flat_map(|name| facts.symbols_named(name)))
+        .filter(|it| seen.insert(it.id))
+        .collect()
+}
+
+struct Merge<'a> {
+    asking: &'a Asking<'a>,
+    facts: &'a CurrentFacts<'a>,
+    /// What the target means.
+    symbols: Vec<Symbol>,
+    /// Whether it was the compiler that said so.
+    is_at_fact: bool,
+    /// Gathers the notes.
+    answer: Answer,
+}
+
+impl Merge<'_> {
+    fn sites(&mut self, question: Question, role: Role) -> Vec<Occurrence> {
+        let symbols = self.symbols.clone();
+        let Target::Position { file, .. } = self.asking.target else { return self.sites_of_name(question, role) };
+        if symbols.iter().all(Symbol::is_external) {
+            self.answer.note(format!("The compiler found `{}` outside the project.", symbols[0].name));
+        }
+        let mut rows = Vec::new();
+        for symbol in &symbols {
+            let mut sites = self.sites_of(symbol, role, Some(self.asking.target));
+            sites.sort_by_key(|site| (site.precision, site.precision == Precision::Compiler && site.file != file));
+            rows.extend(sites);
+        }
+        rows
+    }
+
+    /// In the resolver's order, which puts the likeliest of the namesakes first.
+    fn sites_of_name(&mut self, question: Question, role: Role) -> Vec<Occurrence> {
+        let mut rows = self.ask(question, self.asking.target);
+        let known = self.symbols.iter().flat_map(|it| [role, other_role(role)].map(|role| self.facts.sites(it, role)));
+        let mut known: Vec<Occurrence> = known.flatten().collect();
+        for row in &mut rows {
+            if let Some(at) = known.iter().position(|it| (it.file, it.offset) == (row.file, row.offset)) {
+                *row = known.remove(at);
+            }
+        }
+        let has_role = rows.iter().chain(&known).any(|row| row.role == role);
+        rows.extend(known.into_iter().filter(|row| row.role == role || !has_role));
+        rows
+    }
+
+    /// The sites with `role`, or else its others. `used_at` is for when no declaration of it can be put to the resolver.
+    fn sites_of(&mut self, symbol: &Symbol, role: Role, used_at: Option<Target>) -> Vec<Occurrence> {
+        let question = if role == Role::Definition { Question::Def } else { Question::Decls };
+        let (mut rows, others) = (self.facts.sites(symbol, role), self.facts.sites(symbol, other_role(role)));
+        let anchor = self.anchor(symbol);
+        let target = anchor.or(used_at.filter(|_| rows.is_empty()));
+        let mut resolved = target.map(|target| self.ask(question, target)).unwrap_or_default();
+        let ours = HashSet::from([symbol.id]);
+        resolved.retain(|row| (row.name == symbol.name || is_record(row)) && !self.is_contradicted(row, &ours));
+        for row in resolved.iter_mut().filter(|row| !is_record(row)) {
+            if anchor.is_some() && row.precision != Precision::Name {
+                row.scope.clone_from(&symbol.scope);
+            } else if symbol.is_external() || !others.is_empty() {
+                row.precision = Precision::Name;
+            }
+        }
+        let is_sure = |row: &mut Occurrence| row.role == role && row.precision != Precision::Name;
+        rows.extend(resolved.extract_if(.., is_sure));
+        if rows.iter().all(is_record) {
+            rows.extend(others.into_iter().chain(resolved));
+        }
+        rows
+    }
+
+    fn references(&mut self, question: Question) -> Vec<Occurrence> {
+        let mut rows = Vec::new();
+        for symbol in &self.symbols {
+            if question == Question::Refs {
+                rows.extend(
+                    [Role::Definition, Role::Declaration].into_iter().flat_map(|role| self.facts.sites(symbol, role)),
+                );
+            }
+            rows.extend(self.facts.references(symbol, question == Question::Callers));
+        }
+        let ours = self.symbols.iter().map(|symbol| symbol.id).collect();
+        let mut resolved = self.ask_about_symbols(question);
+        resolved.retain(|row| !self.is_contradicted(row, &ours));
+        self.drop_unused_generated_code(&mut resolved);
+        rows.extend(resolved);
+        rows.sort_by_cached_key(|row| {
+            let path = self.asking.project.path(row.file);
+            (row.precision, row.role, is_test(&path), path, row.offset)
+        });
+        rows
+    }
+
+    /// A generator writes every section that some program might ask for, so one that no unit selects is not this
+    /// program's code, as the other arm of a written `#if` is.
+    fn drop_unused_generated_code(&mut self, rows: &mut Vec<Occurrence>) {
+        let is_unused = |file, offset| self.facts.is_never_compiled(file, offset) && self.asking.project.is_built(file);
+        if matches!(self.asking.target, Target::Position { file, offset } if is_unused(file, offset)) {
+            return;
+        }
+        let dropped = rows.extract_if(.., |row| is_unused(row.file, row.offset)).count();
+        if dropped > 0 {
+            let (mentions, name) = (counted(dropped, "mention"), &self.symbols[0].name);
+            self.answer.note(format!(
+                "This leaves out {mentions} in generated code that no unit compiles; search for `refs:{name}` to see all."
+            ));
+        }
+    }
+
+    fn heirs(&mut self, question: Question, relation: RelationKind) -> Vec<Occurrence> {
+        let mut family: HashSet<SymbolId> = self.symbols.iter().map(|symbol| symbol.id).collect();
+        let (mut queue, mut rows) = (VecDeque::from(self.symbols.clone()), Vec::new());
+        let mut listed = HashSet::new();
+        while let Some(symbol) = queue.pop_front() {
+            for heir in self.facts.heirs(&symbol, relation).into_iter().filter(|heir| listed.insert(heir.id)) {
+                rows.extend(self.definitions_of(&heir));
+                queue.extend(family.insert(heir.id).then_some(heir));
+            }
+        }
+        // The compiler cannot rule out a descent that passes through something it has not seen.
+        let resolved = self.ask_about_symbols(question);
+        let has_gap = resolved.iter().any(|row| self.facts.symbols_at(row.file, row.offset).is_empty());
+        let may_descend = |row: &Occurrence| has_gap && row.precision != Precision::Name;
+        rows.extend(resolved.into_iter().filter(|row| may_descend(row) || !self.is_contradicted(row, &family)));
+        rows
+    }
+
+    fn callees(&mut self) -> Vec<Occurrence> {
+        let (mut rows, mut names) = (Vec::new(), HashSet::new());
+        for (callee, first_call) in self.symbols.iter().flat_map(|it| self.facts.callees(it)).collect::<Vec<_>>() {
+            rows.push(self.definitions_of(&callee).into_iter().next().unwrap_or(first_call));
+            names.insert(callee.name.clone());
+        }
+        rows.extend(self.ask_about_symbols(Question::Callees).into_iter().filter(|row| !names.contains(&row.name)));
+        rows
+    }
+
+    /// As [`Merge::sites_of`], but content with the compiler's if it has any.
+    fn definitions_of(&mut self, symbol: &Symbol) -> Vec<Occurrence> {
+        let known = Some(self.facts.sites(symbol, Role::Definition)).filter(|known| !known.is_empty());
+        known.unwrap_or_else(|| self.sites_of(symbol, Role::Definition, None))
+    }
+
+    /// The resolver's answer about what the compiler says that the target means, which may not be what it would think.
+    fn ask_about_symbols(&mut self, question: Question) -> Vec<Occurrence> {
+        let (target, symbol) = (self.asking.target, self.symbols[0].clone());
+        if !self.is_at_fact || !self.symbols[1..].iter().all(Symbol::is_constructor) {
+            return self.ask(question, target);
+        }
+        if let Some(anchor) = self.anchor(&symbol) {
+            let mut rows = self.ask(question, anchor);
+            let is_near = |row: &Occurrence| matches!(anchor, Target::Position { file, .. } if file == row.file);
+            rows.retain(|row| !symbol.is_local || is_near(row));
+            return rows;
+        }
+        let (ours, thought) = (HashSet::from([symbol.id]), self.asking.resolver.def(target).occurrences);
+        if thought.iter().all(|row| row.name == symbol.name && !self.is_contradicted(row, &ours)) {
+            return self.ask(question, target);
+        }
+        let namesakes = self.ask(question, Target::Name(&symbol.name));
+        namesakes.into_iter().map(|row| Occurrence { precision: Precision::Name, ..row }).collect()
+    }
+
+    /// A place that declares the symbol for the resolver too.
+    fn anchor(&self, symbol: &Symbol) -> Option<Target<'static>> {
+        let is_outlined = |site: &Occurrence| {
+            let outline = self.asking.project.outline(site.file).unwrap_or_default();
+            outline.symbol_at(site.offset).is_some_and(|outlined| outlined.name == symbol.name)
+        };
+        let mut sites =
+            [Role::Definition, Role::Declaration].into_iter().flat_map(|role| self.facts.sites(symbol, role));
+        let site = sites.find(|site| symbol.is_local || is_outlined(site))?;
+        Some(Target::Position { file: site.file, offset: site.offset })
+    }
+
+    /// Whether the compiler read the row's name as none of `ours`. To name a constructor is to name its class.
+    fn is_contradicted(&self, row: &Occurrence, ours: &HashSet<SymbolId>) -> bool {
+        let there = self.facts.symbols_at(row.file, row.offset);
+        let is_class = row.role == Role::Reference && row.kind.is_some_and(Kind::is_class_like);
+        let constructs_it = |symbol: &Symbol| {
+            let mut classes =
+                self.symbols.iter().filter(|class| class.kind.is_class_like() && class.name == symbol.name);
+            is_class && symbol.is_constructor() && classes.any(|class| symbol.scope.starts_with(&class.scope))
+        };
+        there.iter().any(|it| it.name == row.name) && !there.iter().any(|it| ours.contains(&it.id) || constructs_it(it))
+    }
+
+    fn ask(&mut self, question: Question, target: Target) -> Vec<Occurrence> {
+        let Answer { occurrences, notes, is_cut_short } = question.ask(&self.asking.resolver, target);
+        self.answer.is_cut_short |= is_cut_short;
+        notes.into_iter().for_each(|note| self.answer.note(note));
+        occurrences
+    }
+}
+
+fn other_role(role: Role) -> Role {
+    if role == Role::Definition { Role::Declaration } else { Role::Definition }
+}
+
+/// Whether it is the TableGen line behind a generated name.
+fn is_record(row: &Occurrence) -> bool {
+    row.kind == Some(Kind::Record)
+}
+
+/// Keeps the items that pass, unless none does.
+fn prefer<T>(items: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
+    if items.len() > 1 && items.iter().any(&passes) {
+        items.retain(passes);
+    }
+}
+
+/// One macro can define several things at one place, so the name counts too.
+fn keep_first_at_each_place(rows: &mut Vec<Occurrence>) {
+    let mut seen = HashSet::new();
+    rows.retain(|row| seen.insert((row.file, row.offset, row.name.clone())));
+}

@@ -1,0 +1,96 @@
+//! SCIP indexes, made by scip-typescript.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::harness::{Ran, Scratch, skip};
+
+const POTS: &str = "export interface Vessel {
+  boil(): void;
+}
+export class Pot implements Vessel {
+  boil(): void {}
+}
+export class Temper {
+  boil(): void {}
+}
+export function first<T>(items: T[]): T { return items[0]; }
+";
+
+const COOK: &str = "import { Pot, Temper, first as pick } from './pots';
+export function cook(pots: Pot[], tempers: Temper[]) {
+  /* é😀 */ pick(pots).boil();
+  pick(tempers).boil();
+}
+";
+
+/// A package in `web/` with its SCIP index beside the tree, and not yet indexed by us.
+fn package() -> Option<Scratch> {
+    let indexer = Path::new(env!("CARGO_MANIFEST_DIR")).join(".ci/node_modules/.bin/scip-typescript");
+    if !indexer.exists() {
+        skip("scip-typescript, from `npm ci --prefix .ci`");
+        return None;
+    }
+    let p = Scratch::new();
+    p.write_all(&[
+        ("web/pots.ts", POTS),
+        ("web/cook.ts", COOK),
+        ("web/tsconfig.json", r#"{"compilerOptions":{"lib":["es5"]}}"#),
+    ]);
+    p.write("web/package.json", r#"{"name":"kitchen","version":"1.0.0"}"#);
+    let mut indexer = p.program(indexer.to_str().unwrap());
+    Ran::of(indexer.current_dir(p.tree.join("web")).args(["index", "--output", "../../web.scip"])).ok();
+    Some(p)
+}
+
+#[test]
+fn a_real_index_answers_every_question() {
+    let Some(p) = package() else { return };
+    p.run(&["index", ".", "--scip", "../web.scip"]).ok();
+    for (question, target, expected) in [
+        ("def", "web/cook.ts:3:boil", &["web/pots.ts:5 compiler"][..]),
+        ("def", "web/cook.ts:4:boil", &["web/pots.ts:8 compiler"]),
+        ("def", "web/cook.ts:4:pick", &["web/pots.ts:10 compiler"]),
+        ("def", "web/cook.ts:4:tempers", &["web/cook.ts:2 compiler"]),
+        ("def", "web/cook.ts:1:46", &["web/pots.ts:1 compiler"]),
+        ("refs", "Temper.boil", &["web/pots.ts:8 compiler", "web/cook.ts:4 compiler"]),
+        ("callers", "Pot.boil", &["web/cook.ts:3 compiler"]),
+        ("callees", "cook", &["web/pots.ts:10 compiler", "web/pots.ts:5 compiler", "web/pots.ts:8 compiler"]),
+        ("derived", "Vessel", &["web/pots.ts:4 compiler"]),
+        ("overrides", "Vessel.boil", &["web/pots.ts:5 compiler"]),
+    ] {
+        assert_eq!(p.labelled(&[question, target]), expected, "{question} {target}");
+    }
+    let call = &p.rows(&["callers", "Pot.boil"])[0];
+    assert_eq!([&call["column"], &call["kind"], &call["scope"]], [&json!(27), &json!("method"), &json!("Pot")]);
+}
+
+#[test]
+fn an_outdated_or_malformed_index_shifts_nothing() {
+    let Some(p) = package() else { return };
+    p.write("web/pots.ts", format!("// Pots.\n{POTS}"));
+    assert!(p.run(&["index", ".", "--scip", "../web.scip"]).ok().err.contains("web/pots.ts"));
+    assert_eq!(p.compiler_status()["outdated_files"], json!(["web/pots.ts"]));
+    assert_eq!(p.labelled(&["def", "web/cook.ts:2:Temper"]), ["web/pots.ts:8 scope"]);
+
+    // The second edit leaves every range in place, and changes what a name means.
+    p.write("web/pots.ts", POTS);
+    p.write("web/cook.ts", COOK.replace("pots: Pot[]", "pots: any[]"));
+    p.run(&["index"]).ok();
+    assert_eq!(p.compiler_status()["outdated_files"], json!(["web/cook.ts"]));
+    p.write("web/cook.ts", COOK);
+    p.run(&["index"]).ok();
+
+    let whole = fs::read(p.root.join("web.scip")).unwrap();
+    for bytes in [&whole[..whole.len() - 7], b"", b"not an index"] {
+        fs::write(p.root.join("bad.scip"), bytes).unwrap();
+        p.run(&["index", "--scip", "../bad.scip"]).fails_with("as a SCIP index");
+    }
+    p.run(&["index"]).ok();
+    fs::write(p.root.join("web.scip"), &whole[..whole.len() - 7]).unwrap();
+    p.run(&["index"]).fails_with("as a SCIP index");
+    assert_eq!(p.labelled(&["def", "web/cook.ts:3:boil"]), ["web/pots.ts:5 compiler"]);
+    p.run(&["verify"]).ok();
+}
