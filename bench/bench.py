@@ -3,10 +3,12 @@
 
 Every figure is a ratio to a peer in the same run. Patterns and names are drawn from the tree, and
 each answer's number of lines is compared with ripgrep's. Use an idle Linux or macOS machine.
+With --compile-commands it measures only the parsing of units, beside clangd's background indexer.
 """
 
 import argparse
 import contextlib
+import fnmatch
 import http.client
 import json
 import os
@@ -23,11 +25,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import IO, Any
 
 PEERS = ("rg", "cindex", "csearch", "ctags")
+CLANGD = "clangd-19"
+THREADS = os.cpu_count() or 1
 SOURCE_ENDINGS = {".c", ".cc", ".cpp", ".cs", ".go", ".h", ".java", ".js", ".kt", ".py", ".rb", ".rs", ".ts"}
 CALL = re.compile(r"^\s+[^/*\"#\n]*?\b([A-Za-z_]\w{5,})\(", re.ASCII)
 DRAWN_CALLS = 300
+PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,8 @@ class Bench:
     @property
     def environment(self) -> dict[str, str]:
         indexes = {"SYMTRAIL_INDEX": self.scratch / "symtrail", "CSEARCHINDEX": self.scratch / "csearch"}
-        return os.environ | {name: str(path) for name, path in indexes.items()}
+        settings = indexes | {"XDG_CACHE_HOME": self.scratch, "RAYON_NUM_THREADS": THREADS}
+        return os.environ | {name: str(value) for name, value in settings.items()}
 
     def run(self, *command: str | Path) -> Run:
         began = time.perf_counter()
@@ -64,8 +71,7 @@ class Bench:
             _, status, usage = os.wait4(process.pid, 0)
         if os.waitstatus_to_exitcode(status) not in (0, 1):
             sys.exit(f"failed: {' '.join(map(str, command))}")
-        peak_unit = 1 if sys.platform == "darwin" else 1024
-        return Run(time.perf_counter() - began, usage.ru_maxrss * peak_unit, lines)
+        return Run(time.perf_counter() - began, usage.ru_maxrss * PEAK_UNIT, lines)
 
     def typical(self, *command: str | Path) -> Run:
         return sorted((self.run(*command) for _ in range(3)), key=lambda run: run.seconds)[1]
@@ -184,21 +190,90 @@ def measure_server(bench: Bench, calls: Sequence[Call]) -> None:
             report_speed(f"{measure}, 95th percentile", times[len(times) * 95 // 100], "a ripgrep scan", scan)
 
 
+def copy_units(bench: Bench, database: Path, globs: Sequence[str]) -> tuple[Path, int]:
+    """Both indexers get a database of just these units, in a folder where clangd may write."""
+
+    def is_wanted(entry: dict[str, str]) -> bool:
+        unit = Path(entry["directory"], entry["file"]).resolve()
+        return unit.is_relative_to(bench.tree) and any(
+            fnmatch.fnmatch(unit.relative_to(bench.tree).as_posix(), glob) for glob in globs
+        )
+
+    entries = [entry for entry in json.loads(database.read_bytes()) if is_wanted(entry)]
+    if not entries:
+        sys.exit("no unit of the tree matches --units")
+    copy = bench.scratch / "compile_commands.json"
+    copy.write_text(json.dumps(entries))
+    return copy, len(entries)
+
+
+def send(server: IO[bytes], **message: object) -> None:
+    body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+    server.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+    server.flush()
+
+
+def messages(server: IO[bytes]) -> Iterator[dict[str, Any]]:
+    while header := server.readline():
+        server.readline()
+        yield json.loads(server.read(int(header.split(b":")[1])))
+
+
+def index_with_clangd(bench: Bench) -> Run:
+    options = ["--background-index", "--background-index-priority=normal", "--enable-config=false", f"-j={THREADS}"]
+    command = [CLANGD, *options, f"--compile-commands-dir={bench.scratch}"]
+    # Opening any file makes clangd load the database, and an empty one costs it nothing else.
+    empty = {"uri": (bench.scratch / "empty.cpp").as_uri(), "languageId": "cpp", "version": 1, "text": ""}
+    began = time.perf_counter()
+    quiet, pipe = subprocess.DEVNULL, subprocess.PIPE
+    with subprocess.Popen(command, env=bench.environment, stdin=pipe, stdout=pipe, stderr=quiet) as process:
+        assert process.stdin is not None
+        assert process.stdout is not None
+        send(process.stdin, id=0, method="initialize", params={"capabilities": {"window": {"workDoneProgress": True}}})
+        send(process.stdin, method="textDocument/didOpen", params={"textDocument": empty})
+        for message in messages(process.stdout):
+            if message.get("method") == "window/workDoneProgress/create":
+                send(process.stdin, id=message["id"], result=None)
+            elif message.get("method") == "$/progress" and message["params"]["value"]["kind"] == "end":
+                seconds = time.perf_counter() - began
+                process.kill()
+                return Run(seconds, os.wait4(process.pid, 0)[2].ru_maxrss * PEAK_UNIT, 0)
+    sys.exit("clangd ended before its index was done")
+
+
+def measure_units(bench: Bench, database: Path, globs: Sequence[str]) -> None:
+    copy, units = copy_units(bench, database, globs)
+    # clangd has no text index to build, so ours is not timed.
+    bench.run(bench.binary, "index", f"tree={bench.tree}", "--generated", database.parent)
+    ours = bench.run(bench.binary, "index", "--compile-commands", copy)
+    theirs = index_with_clangd(bench)
+    times = duration(ours.seconds), f"clangd {duration(theirs.seconds)}"
+    report(f"{units} units on {THREADS} threads", *times, f"{ours.seconds / theirs.seconds:.2f} of the time")
+    peaks = f"{ours.peak_bytes / 2**30:.2f} GiB", f"clangd {theirs.peak_bytes / 2**30:.2f} GiB"
+    report("Peak memory of the largest process, workers included", *peaks, "")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tree", type=Path)
     parser.add_argument("--binary", type=Path, default=Path("target/release/symtrail"))
     parser.add_argument("--seed", type=int, default=1, help="another seed draws other names")
+    parser.add_argument("--compile-commands", type=Path, metavar="FILE")
+    parser.add_argument("--units", action="append", metavar="GLOB", help="matches a unit's whole path in the tree")
     args = parser.parse_args()
-    if missing := [program for program in (*PEERS, str(args.binary)) if not shutil.which(program)]:
+    peers = (CLANGD,) if args.compile_commands else PEERS
+    if missing := [program for program in (*peers, str(args.binary)) if not shutil.which(program)]:
         parser.error(f"cannot find {', '.join(missing)}")
 
     tree = args.tree.resolve()
-    files = files_under(tree)
-    calls = draw_calls(tree, files, args.seed)
     print("| Measure | symtrail | Peer | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory(prefix="symtrail-bench-") as scratch:
         bench = Bench(args.binary.resolve(), tree, Path(scratch))
+        if args.compile_commands:
+            measure_units(bench, args.compile_commands.resolve(), args.units or ["*"])
+            return
+        files = files_under(tree)
+        calls = draw_calls(tree, files, args.seed)
         measure_build(bench, files)
         measure_grep(bench, calls)
         measure_server(bench, calls)

@@ -40,7 +40,7 @@ impl Symbol {
         self.kind.is_callable() && name_parts(&self.scope).next_back() == Some(&self.name)
     }
 
-    /// Whether nothing in the project declares it.
+    /// Whether no file with facts declares it.
     pub fn is_external(&self) -> bool {
         self.definitions.is_empty() && self.declarations.is_empty()
     }

@@ -91,14 +91,14 @@ impl Merge<'_> {
     fn sites(&mut self, question: Question, role: Role) -> Vec<Occurrence> {
         let symbols = self.symbols.clone();
         let Target::Position { file, .. } = self.asking.target else { return self.sites_of_name(question, role) };
-        if symbols.iter().all(Symbol::is_external) {
-            self.answer.note(format!("The compiler found `{}` outside the project.", symbols[0].name));
-        }
         let mut rows = Vec::new();
         for symbol in &symbols {
             let mut sites = self.sites_of(symbol, role, Some(self.asking.target));
             sites.sort_by_key(|site| (site.precision, site.precision == Precision::Compiler && site.file != file));
             rows.extend(sites);
+        }
+        if symbols.iter().all(Symbol::is_external) && rows.iter().all(|row| row.precision == Precision::Name) {
+            self.answer.note(format!("The compiler knows no declaration of `{}` in the project.", symbols[0].name));
         }
         rows
     }
@@ -130,7 +130,7 @@ impl Merge<'_> {
         for row in resolved.iter_mut().filter(|row| !is_record(row)) {
             if anchor.is_some() && row.precision != Precision::Name {
                 row.scope.clone_from(&symbol.scope);
-            } else if symbol.is_external() || !others.is_empty() {
+            } else if !others.is_empty() {
                 row.precision = Precision::Name;
             }
         }
