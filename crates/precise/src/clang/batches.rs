@@ -14,7 +14,7 @@ use super::flags::Flags;
 use super::leading_includes::{Header, HeaderId, Scanner};
 
 /// Precompiling costs about as much as it saves this many units.
-pub const PREAMBLE_COST: usize = 2;
+pub const PREAMBLE_COST: usize = 3;
 
 pub struct Batch<'a> {
     /// They have the same flags.
@@ -73,15 +73,25 @@ fn batch<'a>(members: &[Member<'a>], preamble: Option<String>) -> Batch<'a> {
     Batch { units: members.iter().map(|member| member.unit).collect(), preamble }
 }
 
-/// For each header, its readers have some headers in common. This is the set that saves most.
+/// Grows a set of headers, for ever fewer units, while each step pays for one more preamble. The units that it leaves
+/// behind get their turn later.
 fn best_shared_headers(members: &[Member], headers: &[Header]) -> Option<FixedBitSet> {
-    let candidates = (0..headers.len()).filter_map(|header| {
-        let mut readers = members.iter().map(|member| &member.headers).filter(|set| set.contains(header));
-        let mut shared = readers.next()?.clone();
+    let none = FixedBitSet::with_capacity(headers.len());
+    std::iter::successors(Some(none), |shared| best_extension(shared, members, headers)).skip(1).last()
+}
+
+/// The readers of one more header have yet others in common. This is the larger set that saves most, if any does.
+fn best_extension(base: &FixedBitSet, members: &[Member], headers: &[Header]) -> Option<FixedBitSet> {
+    let size_of = |set: &FixedBitSet| set.ones().map(|header| headers[header].size).sum::<usize>();
+    let base_size = size_of(base);
+    let sets: Vec<_> = members.iter().map(|member| &member.headers).filter(|set| base.is_subset(set)).collect();
+    let candidates = base.zeroes().filter_map(|header| {
+        let mut readers = sets.iter().filter(|set| set.contains(header));
+        let mut shared = (*readers.next()?).clone();
         let count = 1 + readers.map(|set| shared.intersect_with(set)).count();
-        let size: u128 = shared.ones().map(|header| headers[header].size as u128).sum();
-        // Size counts twice, since the units that a large preamble leaves out can still get one of their own.
-        (count > PREAMBLE_COST).then(|| ((count - PREAMBLE_COST) as u128 * size * size, shared))
+        let size = size_of(&shared);
+        let saving = (count * (size - base_size)).saturating_sub(PREAMBLE_COST * size);
+        (saving > 0).then_some((saving, shared))
     });
     candidates.max_by_key(|(saving, _)| *saving).map(|(_, shared)| shared)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
@@ -14,6 +14,9 @@ use crate::clang::flags::Flags;
 use crate::clang::protocol::{Reply, Setup};
 use crate::clang::record::{self, Bodies, Input, Part, Reading};
 use crate::{ContentHash, FileFacts, Include, Occurrence, Relation, RelationKind, Role};
+
+/// Where a missing header appears when its package is installed.
+const SYSTEM_FOLDERS: [&str; 2] = ["/usr/include", "/usr/local/include"];
 
 /// A declaration or a reference, as clang reports it.
 #[derive(Clone, Copy)]
@@ -108,6 +111,7 @@ impl<'a> Collector<'a> {
     pub fn missing_include(&mut self, includer: File, name: &str) {
         let includer = self.paths.on_disk(includer).unwrap_or_default();
         self.absent.extend(self.flags.candidates(&includer, name, false));
+        self.absent.extend(SYSTEM_FOLDERS.map(|folder| Path::new(folder).join(name)));
     }
 
     /// `is_first` says that the session had seen no body before, so that no parse could skip fewer.
@@ -153,13 +157,16 @@ impl<'a> Collector<'a> {
         let mut pending = unit.macro_cursors();
         while let Some(cursor) = pending.pop() {
             let location = cursor.location();
-            let Some(target) = self.project_file_at(location).and_then(|_| cursor.referenced()) else { continue };
-            let is_definition = cursor.kind() == clang_sys::CXCursor_MacroDefinition;
-            if is_definition {
-                pending.extend(unit.macros_used_in(cursor));
+            if self.project_file_at(location).is_none() {
+                continue;
             }
-            let role = if is_definition { Role::Definition } else { Role::Reference };
-            self.mention(Mention { target, location, role, is_call: false, container: None });
+            let mention = |target, role| Mention { target, location, role, is_call: false, container: None };
+            if cursor.kind() == clang_sys::CXCursor_MacroDefinition {
+                self.mention(mention(cursor, Role::Definition));
+                pending.extend(unit.macros_used_in(cursor));
+            } else if let Some(definition) = cursor.referenced() {
+                self.mention(mention(definition, Role::Reference));
+            }
         }
     }
 
