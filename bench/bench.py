@@ -248,7 +248,7 @@ def measure_units(bench: Bench, database: Path, globs: Sequence[str]) -> None:
     ours = bench.run(bench.binary, "index", "--compile-commands", copy)
     theirs = index_with_clangd(bench)
     times = duration(ours.seconds), f"clangd {duration(theirs.seconds)}"
-    report(f"{units} units on {THREADS} threads", *times, f"{ours.seconds / theirs.seconds:.2f} of the time")
+    report(f"Units: {units}, on {THREADS} threads", *times, f"{ours.seconds / theirs.seconds:.2f} of the time")
     peaks = f"{ours.peak_bytes / 2**30:.2f} GiB", f"clangd {theirs.peak_bytes / 2**30:.2f} GiB"
     report("Peak memory of the largest process, workers included", *peaks, "")
 

@@ -122,13 +122,14 @@ fn the_compiler_answers_and_the_resolver_covers_the_rest() {
         ("def", "cook.cpp:9:scrub", &["spare.cpp:5 scope"]),
         ("callers", "pot.h:5:boil", &["cook.cpp:5 compiler", "cook.cpp:7 scope", "spare.cpp:5 scope"]),
         ("refs", "pot.h:6:boil", &["pot.cpp:5 compiler", "pot.h:6 compiler", "cook.cpp:4 compiler"]),
-        ("refs", "soup_timer", &["cook.cpp:2 compiler", "cook.cpp:5 compiler"]),
+        ("refs", "TIMER", &["pot.h:12 compiler", "cook.cpp:5 compiler"]),
         ("derived", "Pot", &["pot.h:8 compiler", "spare.cpp:2 scope"]),
         ("overrides", "pot.h:5:boil", &["pot.cpp:6 compiler", "spare.cpp:3 scope"]),
         ("callees", "cook", &["pot.cpp:5 compiler", "pot.cpp:4 compiler", "spare.cpp:5 scope", "pot.h:12 scope"]),
     ] {
         assert_eq!(p.labelled(&[question, target]), expected, "{question} {target}");
     }
+    assert_eq!(p.serve(&[]).settled().get("/refs?target=Soup").body.matches("by the compiler").count(), 3);
     let compiled = ["gen/Dishes.inc:2 compiler", "cook.cpp:9 compiler", "gen/Dishes.inc:5 compiler"];
     assert_eq!(p.labelled(&["refs", "cook.cpp:9:Soup"]), compiled);
     assert!(p.run(&["refs", "Soup"]).ok().err.contains("1 mention in generated code that no unit compiles"));
@@ -185,6 +186,30 @@ fn a_failed_unit_costs_only_itself() {
     fs::write(p.tree.join(DATABASE), "[{").unwrap();
     p.run(&["index"]).fails_with("compile_commands.json");
     assert_eq!(p.labelled(&["def", "cook.cpp:4:boil"]), ["pot.cpp:5 compiler"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn search_works_while_clang_does_and_ctrl_c_loses_nothing() {
+    let Some(p) = kitchen() else { return };
+    // Clang waits at a pipe for as long as we hold it open.
+    let gate = p.root.join("gate.h");
+    Ran::of(p.program("mkfifo").arg(&gate)).ok();
+    p.write("spare.cpp", "void rinse() {}\n#include \"../gate.h\"\n");
+    let mut index =
+        p.program(BINARY).args(["index", "--units", ""]).stderr(std::process::Stdio::null()).spawn().unwrap();
+    let held = fs::File::create(&gate).unwrap();
+
+    assert_eq!(p.labelled(&["def", "--no-refresh", "spare.cpp:1:rinse"]), ["spare.cpp:1 scope"]);
+    drop(p.hold_write_lock());
+    Ran::of(p.program("kill").args(["-INT", &index.id().to_string()])).ok();
+    assert_eq!(index.wait().unwrap().code(), Some(130));
+    assert_eq!(p.labelled(&["def", "cook.cpp:4:boil"]), ["pot.cpp:5 compiler"]);
+
+    drop(held);
+    p.write("spare.cpp", "void rinse() {}\n");
+    assert!(p.run(&["index"]).ok().err.contains("parsed 1 unit "));
+    assert_eq!(p.labelled(&["def", "rinse"]), ["spare.cpp:1 compiler"]);
 }
 
 #[test]

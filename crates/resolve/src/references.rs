@@ -38,7 +38,7 @@ fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
     let files = if listed.is_some() {
         Vec::new()
     } else if is_implicit {
-        meaning.notes.push(format!("`{name}` is called without being named, so its uses cannot be listed."));
+        meaning.notes.push(format!("`{name}` is called without being named, so only a compiler can list its uses."));
         Vec::new()
     } else {
         sought.files(session, target)

@@ -25,7 +25,7 @@ impl View {
         let file = self.text_file(&project, location)?;
         let mut links = Resolver::new(&project, Instant::now().checked_add(time_limit)).links(file);
         if let Some(facts) = CurrentFacts::of(&project) {
-            // Only the compiler sees a use whose name is pasted together.
+            // The compiler knows of uses that the rules miss.
             let is_used = |symbol: &Symbol| !facts.references(symbol, false).is_empty();
             links.unreferenced.retain(|&offset| !facts.symbols_at(file, offset).iter().any(is_used));
             // It also chooses among the overloads that the resolver cannot tell apart.

@@ -125,8 +125,7 @@ impl Merge<'_> {
         let anchor = self.anchor(symbol);
         let target = anchor.or(used_at.filter(|_| rows.is_empty()));
         let mut resolved = target.map(|target| self.ask(question, target)).unwrap_or_default();
-        let ours = HashSet::from([symbol.id]);
-        resolved.retain(|row| (row.name == symbol.name || is_record(row)) && !self.is_contradicted(row, &ours));
+        resolved.retain(|row| self.may_declare(row, symbol));
         for row in resolved.iter_mut().filter(|row| !is_record(row)) {
             if anchor.is_some() && row.precision != Precision::Name {
                 row.scope.clone_from(&symbol.scope);
@@ -226,8 +225,7 @@ impl Merge<'_> {
             rows.retain(|row| !symbol.is_local || is_near(row));
             return rows;
         }
-        let (ours, thought) = (HashSet::from([symbol.id]), self.asking.resolver.def(target).occurrences);
-        if thought.iter().all(|row| row.name == symbol.name && !self.is_contradicted(row, &ours)) {
+        if self.asking.resolver.def(target).occurrences.iter().all(|row| self.may_declare(row, &symbol)) {
             return self.ask(question, target);
         }
         let namesakes = self.ask(question, Target::Name(&symbol.name));
@@ -244,6 +242,10 @@ impl Merge<'_> {
             [Role::Definition, Role::Declaration].into_iter().flat_map(|role| self.facts.sites(symbol, role));
         let site = sites.find(|site| symbol.is_local || is_outlined(site))?;
         Some(Target::Position { file: site.file, offset: site.offset })
+    }
+
+    fn may_declare(&self, row: &Occurrence, symbol: &Symbol) -> bool {
+        is_record(row) || (row.name == symbol.name && !self.is_contradicted(row, &HashSet::from([symbol.id])))
     }
 
     /// Whether the compiler read the row's name as none of `ours`. To name a constructor is to name its class.

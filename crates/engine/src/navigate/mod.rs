@@ -111,14 +111,12 @@ impl Occurrence {
             (role, true) => format!("{kind} {role}"),
             (role, false) => format!("{kind} {role} in {scope}"),
         };
-        let doubt = if !self.is_doubtful() {
-            ""
-        } else if what.is_empty() {
-            "by name only"
-        } else {
-            ", by name only"
+        let basis = match self.meaning.precision {
+            _ if self.is_doubtful() => "by name only",
+            precision if precision == symtrail_resolve::Precision::Compiler.word() => "by the compiler",
+            _ => return what,
         };
-        what + doubt
+        if what.is_empty() { basis.to_owned() } else { format!("{what}, {basis}") }
     }
 
     pub fn shares_file(&self, other: &Occurrence) -> bool {

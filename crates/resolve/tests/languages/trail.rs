@@ -93,6 +93,19 @@ int g() { return «feature?»FeatureWide; }",
 }
 
 #[test]
+fn a_generated_enumerator_also_leads_to_its_record() {
+    check_with_back_ends(
+        DEF,
+        "
+--- gen/lib/Target/Toy/ToyGenInstrInfo.inc
+namespace TY { enum { «load load?»LOAD = 1, «end end?»INSTRUCTION_LIST_END }; }
+--- lib/Target/Toy/ToyInstrInfo.cpp
+#include \"ToyGenInstrInfo.inc\"
+int f() { return TY::«load?»LOAD; }",
+    );
+}
+
+#[test]
 fn refs_on_a_record_cross_languages() {
     check_with_back_ends(
         REFS,
