@@ -1,5 +1,6 @@
 //! The real binary, run on scratch trees.
 
+mod clang;
 mod commit_search;
 mod faults;
 mod files;
@@ -11,6 +12,7 @@ mod llvm;
 mod navigation;
 mod projects;
 mod revisions;
+mod scip;
 mod search;
 mod site;
 mod watching;

@@ -21,6 +21,7 @@
 
 mod analysis;
 mod browse;
+mod compiler;
 mod decode;
 mod error;
 pub mod figures;
@@ -42,6 +43,7 @@ mod view;
 use std::path::Path;
 
 pub use browse::{FolderEntry, Item, ItemKind, RawFile, TextFile};
+pub use compiler::{CompileReport, CompilerStatus, WORKER_COMMAND, run_clang_worker};
 pub use error::{Error, Result};
 pub use history::{BlameRun, ChangedFile, CommitDetails, History, LineSource, Log, LogEntry, Version};
 pub use live::{Live, LiveEvent};
@@ -60,7 +62,7 @@ pub use search::{
 pub use source::MAX_FILE_BYTES;
 pub use status::{IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
 pub use symtrail_git::{Cancel, Commit, Line as DiffLine, ObjectId, Section as DiffSection, compare, patch};
-use symtrail_index::{Cache, Store};
+use symtrail_index::{Cache, Key, Store};
 pub use symtrail_lang::{Language, TokenKind};
 pub use symtrail_platform::{os_bytes, path_from_bytes};
 pub use symtrail_query::{
@@ -85,8 +87,13 @@ impl Engine {
         self.store.folder()
     }
 
+    /// Whether a project has ever been added.
+    pub fn exists(&self) -> bool {
+        self.store.has_settings()
+    }
+
     pub(crate) fn cache(&self, project: &str) -> Cache {
-        self.store.cache(blake3::hash(project.as_bytes()).as_bytes())
+        self.store.cache(&project_key(project))
     }
 
     /// No project's name holds a `/`, so this is no project's own cache.
@@ -98,4 +105,8 @@ impl Engine {
     pub fn verify(&self) -> Result<Vec<String>> {
         Ok(self.store.verify()?.iter().map(ToString::to_string).collect())
     }
+}
+
+fn project_key(name: &str) -> Key {
+    blake3::hash(name.as_bytes()).into()
 }

@@ -1,8 +1,10 @@
 //! Navigation: where a name is defined, and who uses it. `symtrail-resolve` knows the languages' rules. This
-//! module shows it the index as a project, and turns its answers into lines.
+//! module shows it the index as a project, `merge`s its answers with what a compiler said, and turns them into lines.
 
+mod facts;
 mod links;
 mod listing;
+mod merge;
 mod outside;
 mod project;
 mod record;
@@ -109,14 +111,12 @@ impl Occurrence {
             (role, true) => format!("{kind} {role}"),
             (role, false) => format!("{kind} {role} in {scope}"),
         };
-        let doubt = if !self.is_doubtful() {
-            ""
-        } else if what.is_empty() {
-            "by name only"
-        } else {
-            ", by name only"
+        let basis = match self.meaning.precision {
+            _ if self.is_doubtful() => "by name only",
+            precision if precision == symtrail_resolve::Precision::Compiler.word() => "by the compiler",
+            _ => return what,
         };
-        what + doubt
+        if what.is_empty() { basis.to_owned() } else { format!("{what}, {basis}") }
     }
 
     pub fn shares_file(&self, other: &Occurrence) -> bool {
@@ -170,7 +170,7 @@ impl View {
         let mut navigation = Navigation::default();
         let mut asked = 0;
         let incomplete = self.ask_each(target, projects, time_limit, |asking| {
-            let mut answer = question.ask(&asking.resolver, asking.target);
+            let mut answer = merge::answer(question, &asking);
             answer.occurrences.retain(|found| asked == 0 || found.file != OUTSIDE);
             navigation.results.extend(self.occurrences(asking.project, answer.occurrences)?);
             if answer.is_cut_short { &mut navigation.incomplete } else { &mut navigation.notes }.extend(answer.notes);

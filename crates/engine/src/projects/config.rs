@@ -48,6 +48,10 @@ struct ProjectConfig {
     path: String,
     rev: Option<Strings>,
     generated: Option<String>,
+    #[serde(alias = "compile-commands")]
+    compile_commands: Option<String>,
+    units: Option<Strings>,
+    scip: Option<String>,
     exclude: Option<Strings>,
     include: Option<Strings>,
     encoding: Option<Strings>,
@@ -77,7 +81,9 @@ impl Config {
         config.folder = path.parent().unwrap_or(path).to_owned();
         FileRules::new(&config.options()).map_err(|error| fault(&error))?;
         for (name, _, options) in config.projects() {
-            FileRules::new(&options).map_err(|error| fault(&format!("in [projects.{name}]: {error}")))?;
+            FileRules::new(&options)
+                .and_then(|_| options.unit_globs())
+                .map_err(|error| fault(&format!("in [projects.{name}]: {error}")))?;
         }
         Ok(config)
     }
@@ -95,7 +101,14 @@ impl Config {
                 &project.types,
                 &project.macros,
             );
-            (name.as_str(), self.path(&project.path), Options { generated: project.generated.clone(), ..own })
+            let own = Options {
+                generated: project.generated.clone(),
+                compile_commands: project.compile_commands.clone(),
+                units: project.units.clone().map(|globs| globs.0),
+                scip: project.scip.clone(),
+                ..own
+            };
+            (name.as_str(), self.path(&project.path), own)
         })
     }
 

@@ -125,6 +125,7 @@ impl Registration {
 impl Engine {
     /// Remembers the sources and options, and returns the projects that they name. It reads no files.
     pub fn register(&self, registration: &Registration) -> Result<Vec<String>> {
+        registration.options.anchored(Path::new(""))?.check_compiler_input()?;
         // Tried on a copy first, so that a mistake creates nothing and a run that changes nothing needs no write access.
         let index = || dunce::canonicalize(self.folder()).unwrap_or_default();
         let stored = self.settings()?;
@@ -148,6 +149,7 @@ impl Engine {
         for name in names.iter().chain(&known.projects_of(names)) {
             self.cache(name).clear();
             HISTORY_CACHES.iter().for_each(|which| self.history_cache(name, which).clear());
+            self.store.clear_unit_results(&crate::project_key(name));
         }
         let transaction = Transaction::on_disk(self.wait_for_lock(progress)?, &Snapshot::default())?;
         let outcome = self.commit(transaction, u64::MAX, progress);
