@@ -44,7 +44,7 @@ pub fn original_bytes(content: &Content) -> symtrail_index::Result<Vec<u8>> {
     }
 }
 
-fn restore(text: &[u8], form: u32) -> Cow<'_, [u8]> {
+pub fn restore(text: &[u8], form: u32) -> Cow<'_, [u8]> {
     use bstr::ByteSlice;
     let lines: Cow<[u8]> = match form & !HAD_MARK {
         HAD_CRLF => text.replace("\n", "\r\n").into(),
