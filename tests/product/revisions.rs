@@ -110,7 +110,7 @@ fn options_are_remembered_and_revisions_can_be_removed() {
     p.run(&["index", "--config", "../sources.toml"]).ok();
     assert_eq!(p.run_in("..", &["search", "-l", "kept_39 OR only_in"]).out, "part@v1/f39.c\npart@v2/f39.c\n");
     p.run(&["remove", "part"]).ok();
-    p.run_in("..", &["search", "kept"]).fails_with("has no projects");
+    assert_eq!(projects_with(&p, "kept"), NOTHING);
 }
 
 #[test]
