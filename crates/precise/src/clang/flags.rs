@@ -67,6 +67,8 @@ impl Flags {
             };
             let folder = flags.directory.join(value);
             match option {
+                // Intel's compilers name processors this way, as in `-xHost`.
+                "-x" if value.starts_with(char::is_uppercase) => {}
                 "-x" => language = Some(value.trim_end_matches("-header")).filter(|&language| language != "none"),
                 "-target" | "--target=" => target = Some(value).filter(|target| is_plain_word(target)),
                 "-I" => flags.include_folders.push(folder),

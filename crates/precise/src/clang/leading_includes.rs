@@ -14,6 +14,10 @@ use super::mounts::resolved;
 /// A guess at the bytes behind a header in the system's folders, which are not searched here.
 const SYSTEM_HEADER_SIZE: usize = 30_000;
 
+/// The most that an include outside the leading run adds to a header's size. A large generated file is read a section
+/// at a time.
+const MAX_SECTION_SIZE: usize = 1 << 20;
+
 /// An index into [`Scanner::headers`].
 pub type HeaderId = usize;
 
@@ -23,6 +27,7 @@ pub struct Header {
     pub spelling: String,
     /// `None` for a system header.
     pub file: Option<PathBuf>,
+    /// Roughly the bytes that clang reads for it, apart from its leading headers.
     pub size: usize,
     pub defined_macros: Vec<String>,
     /// The names in its conditions.
@@ -70,7 +75,12 @@ impl<'a> Scanner<'a> {
         if is_guarded || guard.is_none() {
             header.includes = top.map_while(|line| self.guarded_include(file, line?)).collect();
         }
-        for (keyword, rest) in text.lines().filter_map(directive) {
+        let directives = text.lines().filter_map(directive);
+        let later_includes = directives.clone().filter_map(included_name).skip(header.includes.len());
+        let later_files =
+            later_includes.filter_map(|(name, is_angled)| self.find(file, name, is_angled)?.metadata().ok());
+        header.size += later_files.map(|it| MAX_SECTION_SIZE.min(it.len() as usize)).sum::<usize>();
+        for (keyword, rest) in directives {
             match keyword {
                 "define" | "undef" => header.defined_macros.push(first_name(rest).to_owned()),
                 "if" | "ifdef" | "ifndef" | "elif" => header.tested_macros.extend(names(rest).map(String::from)),
@@ -80,10 +90,13 @@ impl<'a> Scanner<'a> {
         header
     }
 
-    fn guarded_include(&mut self, includer: &Path, (keyword, rest): (&str, &str)) -> Option<HeaderId> {
-        let is_angled = rest.starts_with('<');
-        let (name, _) = rest.strip_prefix(['<', '"']).filter(|_| keyword == "include")?.split_once(['>', '"'])?;
-        let found = self.flags.candidates(includer, name, is_angled).into_iter().find(|file| file.is_file());
+    fn find(&self, includer: &Path, name: &str, is_angled: bool) -> Option<PathBuf> {
+        self.flags.candidates(includer, name, is_angled).into_iter().find(|file| file.is_file())
+    }
+
+    fn guarded_include(&mut self, includer: &Path, directive: (&str, &str)) -> Option<HeaderId> {
+        let (name, is_angled) = included_name(directive)?;
+        let found = self.find(includer, name, is_angled);
         let spelling = match &found {
             Some(file) => format!("\"{}\"", resolved(file).to_str()?),
             None if is_angled => format!("<{name}>"),
@@ -130,6 +143,12 @@ fn directive(line: &str) -> Option<(&str, &str)> {
     let text = line.trim_start().strip_prefix('#')?.trim_start();
     let (keyword, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
     Some((keyword, rest.trim()))
+}
+
+/// The name in an `#include`, and whether it is in angle brackets.
+fn included_name<'a>((keyword, rest): (&str, &'a str)) -> Option<(&'a str, bool)> {
+    let (name, _) = rest.strip_prefix(['<', '"']).filter(|_| keyword == "include")?.split_once(['>', '"'])?;
+    Some((name, rest.starts_with('<')))
 }
 
 fn names(text: &str) -> impl Iterator<Item = &str> {

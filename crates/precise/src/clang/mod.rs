@@ -107,7 +107,7 @@ pub enum Error {
 
 /// A build whose units are all up to date.
 pub struct Parsed {
-    /// Equal between two runs exactly when nothing in [`Parsed::files`] or `failures` changed.
+    /// If it is equal between two runs, so are [`Parsed::files`] and `failures`.
     pub fingerprint: [u8; 32],
     /// How many units were wanted.
     pub units: usize,

@@ -61,6 +61,17 @@ fn names_in_macros_are_found_where_they_are_spelled() {
 }
 
 #[test]
+fn types_and_declarations_in_the_body_of_a_macro_are_found_too() {
+    let header = "#pragma once\nstruct Lock {};\n#define HOLD Lock held;\n#define GUARD HOLD\n";
+    let Some(project) = sharing_a_header(header, "#include \"shared.h\"\nvoid f() { GUARD\n (void)held; }\n") else {
+        return;
+    };
+    let run = project.run();
+    assert_eq!(run.lines("shared.h:2:Lock", Reference), ["shared.h:3"]);
+    assert_eq!(run.lines("last.cpp:3:held", Definition), ["shared.h:3"]);
+}
+
+#[test]
 fn bindings_and_captures_have_definitions() {
     let source = "struct Pair { int a, b; };\nint f(Pair pair) {\n auto [left, right] = pair;\n\
         return [copy = left] {\n return copy; }(); }\n";

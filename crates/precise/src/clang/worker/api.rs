@@ -221,18 +221,22 @@ impl TranslationUnit {
         cursors
     }
 
-    /// The uses of other macros in a macro's body, which clang finds only when asked about each token.
-    pub fn macros_used_in(&self, definition: Cursor) -> Vec<Cursor> {
+    pub fn identifiers_in(&self, cursor: Cursor) -> Vec<(String, Location)> {
         let (mut first, mut count) = (null_mut(), 0);
         // SAFETY: the unit and the cursor are live, and the tokens are used before their one disposal.
         unsafe {
-            clang_tokenize(self.0, clang_getCursorExtent(definition.0), &mut first, &mut count);
-            let names = items(first, count).iter().skip(1).filter(|&&it| clang_getTokenKind(it) == CXToken_Identifier);
-            let cursors = names.map(|&name| Cursor(clang_getCursor(self.0, clang_getTokenLocation(self.0, name))));
-            let uses = cursors.filter(|cursor| cursor.kind() == CXCursor_MacroExpansion).collect();
+            clang_tokenize(self.0, clang_getCursorExtent(cursor.0), &mut first, &mut count);
+            let tokens = items(first, count).iter().filter(|&&it| clang_getTokenKind(it) == CXToken_Identifier);
+            let spelling = |token| owned(clang_getTokenSpelling(self.0, token));
+            let identifiers = tokens.map(|&it| (spelling(it), Location(clang_getTokenLocation(self.0, it)))).collect();
             clang_disposeTokens(self.0, first, count);
-            uses
+            identifiers
         }
+    }
+
+    pub fn cursor_at(&self, location: Location) -> Cursor {
+        // SAFETY: the unit and the location are live.
+        Cursor(unsafe { clang_getCursor(self.0, location.0) })
     }
 
     pub fn first_error(&self) -> Option<(Option<Place>, String)> {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 
 use super::api::{Cursor, File, Location, Place, TranslationUnit};
+use super::macros::MacroBodies;
 use super::source::{Paths, Text};
 use super::symbols::{SymbolIndex, Symbols};
 use crate::clang::chunk::{self, ALL_LINES};
@@ -29,6 +30,7 @@ pub struct Mention {
 }
 
 /// A mention in a file of the project, before it is checked against the text.
+#[derive(Clone, Copy)]
 struct Sighting {
     offset: u32,
     symbol: SymbolIndex,
@@ -154,6 +156,8 @@ impl<'a> Collector<'a> {
     }
 
     fn mention_macros(&mut self, unit: &TranslationUnit) {
+        let mut bodies = MacroBodies::new(unit);
+        let mut expansions = HashMap::default();
         let mut pending = unit.macro_cursors();
         while let Some(cursor) = pending.pop() {
             let location = cursor.location();
@@ -163,10 +167,29 @@ impl<'a> Collector<'a> {
             let mention = |target, role| Mention { target, location, role, is_call: false, container: None };
             if cursor.kind() == clang_sys::CXCursor_MacroDefinition {
                 self.mention(mention(cursor, Role::Definition));
-                pending.extend(unit.macros_used_in(cursor));
+                pending.extend(bodies.macros_used_in(cursor));
             } else if let Some(definition) = cursor.referenced() {
                 self.mention(mention(definition, Role::Reference));
+                if self.project_file_at(definition.location()).is_some() {
+                    expansions.extend(location.used().map(|place| (place, definition)));
+                }
             }
+        }
+        self.trace_into_macros(&expansions, &mut bodies);
+    }
+
+    /// Finds the references that clang placed at the use of a macro in that macro's body.
+    fn trace_into_macros(&mut self, expansions: &HashMap<Place, Cursor>, bodies: &mut MacroBodies) {
+        let mut traced = Vec::new();
+        for (&file, findings) in &self.files {
+            for &sighting in findings.sightings.iter().filter(|sighting| sighting.role == Role::Reference) {
+                let Some(&definition) = expansions.get(&(file, sighting.offset)) else { continue };
+                let places = bodies.places_of(&self.symbols.get(sighting.symbol).symbol.name, definition);
+                traced.extend(places.into_iter().map(|place| (place, sighting)));
+            }
+        }
+        for ((file, offset), sighting) in traced {
+            self.findings(file).sightings.push(Sighting { offset, enclosing: None, ..sighting });
         }
     }
 

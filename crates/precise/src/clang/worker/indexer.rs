@@ -97,6 +97,12 @@ impl Drop for Session {
     }
 }
 
+/// A report places a name from a macro's body at the macro's use. Its cursor may still know where it is spelled.
+fn exact(reported: Location, cursor: Cursor) -> Location {
+    let own = cursor.location();
+    if own.0.int_data != reported.0.int_data && own.used() == reported.used() { own } else { reported }
+}
+
 extern "C" fn on_include(collector: CXClientData, info: *const CXIdxIncludedFileInfo) -> CXIdxClientFile {
     // SAFETY: the data is the collector, which nothing else uses during the parse. The report lasts for the call.
     unsafe {
@@ -116,7 +122,7 @@ extern "C" fn on_declaration(collector: CXClientData, info: *const CXIdxDeclInfo
     // to last for the call, and the pointers that may be null are checked.
     unsafe {
         let (collector, info) = (&mut *collector.cast::<Collector>(), &*info);
-        let location = Location(clang_indexLoc_getCXSourceLocation(info.loc));
+        let location = exact(Location(clang_indexLoc_getCXSourceLocation(info.loc)), Cursor(info.cursor));
         let Some(entity) = info.entityInfo.as_ref().filter(|_| info.isImplicit == 0) else { return };
         let Some(file) = collector.project_file_at(location) else { return };
         let target = Cursor(entity.cursor);
@@ -145,7 +151,7 @@ extern "C" fn on_reference(collector: CXClientData, info: *const CXIdxEntityRefI
         let Some(entity) = info.referencedEntity.as_ref() else { return };
         collector.mention(Mention {
             target: Cursor(entity.cursor),
-            location: Location(clang_indexLoc_getCXSourceLocation(info.loc)),
+            location: exact(Location(clang_indexLoc_getCXSourceLocation(info.loc)), Cursor(info.cursor)),
             role: Role::Reference,
             is_call: info.role & CXSymbolRole_Call != 0,
             container: info.container.as_ref().map(|container| Cursor(container.cursor)),

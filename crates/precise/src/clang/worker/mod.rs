@@ -2,12 +2,14 @@
 //!
 //! - `library` finds and loads libclang, and `api` wraps the calls that are used.
 //! - `indexer` runs a parse, and passes clang's reports to a `collector`.
-//! - `symbols` names what a cursor means, and `source` turns offsets into lines and columns.
+//! - `symbols` names what a cursor means, `macros` finds names in the bodies of macros, and `source` turns offsets
+//!   into lines and columns.
 
 mod api;
 mod collector;
 mod indexer;
 mod library;
+mod macros;
 mod source;
 mod symbols;
 
