@@ -106,6 +106,16 @@ fn kitchen() -> Option<Scratch> {
     Some(p)
 }
 
+/// An `index` of every unit, whose clang waits at a pipe for as long as the file is held.
+#[cfg(unix)]
+fn stuck_in_clang(p: &Scratch) -> (std::process::Child, fs::File) {
+    let gate = p.root.join("gate.h");
+    Ran::of(p.program("mkfifo").arg(&gate)).ok();
+    p.write("spare.cpp", "void rinse() {}\n#include \"../gate.h\"\n");
+    let index = p.program(BINARY).args(["index", "--units", ""]).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    (index, fs::File::create(&gate).unwrap())
+}
+
 #[test]
 fn the_compiler_answers_and_the_resolver_covers_the_rest() {
     let Some(p) = kitchen() else { return };
@@ -192,14 +202,7 @@ fn a_failed_unit_costs_only_itself() {
 #[cfg(unix)]
 fn search_works_while_clang_does_and_ctrl_c_loses_nothing() {
     let Some(p) = kitchen() else { return };
-    // Clang waits at a pipe for as long as we hold it open.
-    let gate = p.root.join("gate.h");
-    Ran::of(p.program("mkfifo").arg(&gate)).ok();
-    p.write("spare.cpp", "void rinse() {}\n#include \"../gate.h\"\n");
-    let mut index =
-        p.program(BINARY).args(["index", "--units", ""]).stderr(std::process::Stdio::null()).spawn().unwrap();
-    let held = fs::File::create(&gate).unwrap();
-
+    let (mut index, held) = stuck_in_clang(&p);
     assert_eq!(p.labelled(&["def", "--no-refresh", "spare.cpp:1:rinse"]), ["spare.cpp:1 scope"]);
     drop(p.hold_write_lock());
     Ran::of(p.program("kill").args(["-INT", &index.id().to_string()])).ok();
@@ -210,6 +213,16 @@ fn search_works_while_clang_does_and_ctrl_c_loses_nothing() {
     p.write("spare.cpp", "void rinse() {}\n");
     assert!(p.run(&["index"]).ok().err.contains("parsed 1 unit "));
     assert_eq!(p.labelled(&["def", "rinse"]), ["spare.cpp:1 compiler"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn new_options_stop_the_run_that_they_would_wait_for() {
+    let Some(p) = kitchen() else { return };
+    let (index, _held) = stuck_in_clang(&p);
+    p.run(&["index", "--units", "pot.cpp"]).ok();
+    assert!(String::from_utf8_lossy(&index.wait_with_output().unwrap().stderr).contains("clang was stopped"));
+    assert_eq!(p.compiler_status()["units"], 1);
 }
 
 #[test]

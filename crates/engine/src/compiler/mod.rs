@@ -21,7 +21,7 @@ pub use units::{WORKER_COMMAND, run_clang_worker};
 use self::gathering::Gathering;
 use self::report::Report;
 use crate::projects::ProjectSettings;
-use crate::{Engine, Phase, Progress, Result};
+use crate::{Engine, Error, Phase, Progress, Result};
 
 /// The cache entry that holds why the last run could not use the database or the SCIP index.
 const PROBLEMS: Key = *b"what the compiler could not read";
@@ -68,8 +68,14 @@ impl Engine {
     fn renew_facts(&self, name: &str, project: &ProjectSettings, progress: &Progress) -> Result<CompileReport> {
         let mut outcome = CompileReport::default();
         let results = self.wait_for_unit_results(name, progress)?;
-        let units = match project.options.database().map(|it| units::parse(name, project, it, &results, progress)) {
-            Some(Err(error)) if error.is_interruption() => return Err(error),
+        let units = match project.options.database().map(|it| units::parse(self, name, project, it, &results, progress))
+        {
+            Some(Err(error)) if progress.is_interrupted() => return Err(error),
+            Some(Err(error)) if error.is_interruption() => {
+                return Err(Error::Unavailable(format!(
+                    "clang was stopped, since project {name} was changed or removed"
+                )));
+            }
             parsed => parsed.and_then(|parsed| outcome.noting(parsed)),
         };
         outcome.parsed_units = units.as_ref().map_or(0, |units| units.parsed.parsed);

@@ -59,7 +59,9 @@ impl Engine {
     }
 }
 
+/// It is also interrupted when another process gives the project other options, since that one waits for it.
 pub fn parse(
+    engine: &Engine,
     name: &str,
     project: &ProjectSettings,
     database: &Path,
@@ -86,10 +88,16 @@ pub fn parse(
         time_limit: clang::DEFAULT_TIME_LIMIT,
         worker: &worker,
     };
+    let mut checked_stamp = None;
+    let mut is_overtaken = || {
+        let [_, stamp] = engine.store.stamps();
+        checked_stamp.replace(stamp) != Some(stamp)
+            && engine.settings().is_ok_and(|settings| settings.projects.get(name) != Some(project))
+    };
     progress.begin(Phase::Compiling, vec![name.to_owned()], 0);
     let parsed = clang::update(&build, results, &mut |clang::Progress { done, total }| {
         progress.reach(done as u64, total as u64);
-        if progress.is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if progress.is_interrupted() || is_overtaken() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
     if parsed.units == 0 {
         let wanted = if globs.is_empty() { "lies in the project" } else { "matches --units" };
