@@ -37,7 +37,8 @@ pub fn lines_in(stretch: &Stretch, names: &[(usize, &str)]) -> Vec<LineMatch> {
         }
         let start = text.floor_char_boundary(line.start.max(span.start.saturating_sub(REACH_BYTES)));
         let end = text.floor_char_boundary(line.end.min(span.start + REACH_BYTES));
-        let (column, spans) = (span.start - line.start + 1, Vec::from([span.start - start..span.end.min(end) - start]));
+        let (column, in_window) = (span.start - line.start + 1, span.start - start..span.end.min(end) - start);
+        let spans = vec![in_window];
         let mut found = LineMatch {
             number,
             column,
