@@ -132,7 +132,7 @@ def report(measure: str, ours: str, peer: str, ratio: str) -> None:
 
 
 def report_speed(measure: str, ours: float, peer: str, theirs: float) -> None:
-    report(measure, duration(ours), f"{peer} {duration(theirs)}", f"{theirs / ours:.3g} times faster")
+    report(measure, duration(ours), f"{peer} {duration(theirs)}", f"{float(f'{theirs / ours:.3g}'):g} times faster")
 
 
 def duration(seconds: float) -> str:
