@@ -124,7 +124,14 @@ fn dialect(line: &str) -> Option<Language> {
         b'p' => matches!(line, "public:" | "protected:"),
         _ => false,
     };
-    (is_cpp || line.contains("std::")).then_some(Cpp)
+    (is_cpp || has_qualified_name(line)).then_some(Cpp)
+}
+
+/// C has `::` only in attributes and between the operands of `asm`.
+fn has_qualified_name(line: &str) -> bool {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let joins_words = |(at, _): (usize, &str)| line[..at].ends_with(is_word) && line[at + 2..].starts_with(is_word);
+    line.match_indices("::").any(joins_words) && !line.contains("[[") && !line.contains("asm")
 }
 
 fn is_one_name(text: &str) -> bool {

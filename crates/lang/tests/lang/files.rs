@@ -18,6 +18,8 @@ fn detection() {
         ("a.h", "", C),
         ("a.h", "/* -*- C++ -*-\nclass A */\nstruct class *new;\n", C),
         ("a.h", "#ifdef __cplusplus\nnamespace a {\n#endif\nint private;\n", C),
+        ("a.h", "[[gnu::cold]] int new;\n", C),
+        ("a.inc", "case Toy::PLUS: break;\n", Cpp),
         ("a.h", "#pragma once\nnamespace llvm {\n", Cpp),
         ("a.h", "@interface A\n", ObjectiveC),
         ("vector", "// -*- C++ -*-\n#ifndef V\n", Cpp),

@@ -1,5 +1,6 @@
 //! Definitions, references and the other navigation questions, as whole lines grouped by file.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use askama::Template;
@@ -125,6 +126,12 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
             .push(format!("only the first {} are shown; `symtrail {page}` lists them all", count(MAX_ROWS)));
     }
     let is_record = navigation.results.iter().any(Occurrence::is_record);
+    let is_by_language = is_record && question == Question::Refs;
+    if is_by_language {
+        let ranked = navigation.results.iter().enumerate().rev();
+        let firsts: HashMap<Language, usize> = ranked.map(|(rank, found)| (found.language, rank)).collect();
+        navigation.results.sort_by_key(|found| firsts[&found.language]);
+    }
     html(&NavigationPage {
         frame: frame(request, target, format!("{} of {} - symtrail", heading(question), navigation.subject)),
         heading: heading(question),
@@ -133,7 +140,7 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
             _ => format!("{}, {} by name only", counted(total, "result"), count(doubtful)),
         },
         tabs: tabs(is_record),
-        files: by_file(request, &navigation.results, is_record && question == Question::Refs),
+        files: by_file(request, &navigation.results, is_by_language),
         notices: Notices { incomplete: navigation.incomplete, exclusion: None },
         notes: navigation.notes,
         subject: navigation.subject,
