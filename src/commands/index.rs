@@ -9,7 +9,7 @@ use serde_json::json;
 use symtrail_engine::figures::{bytes, counted};
 use symtrail_engine::{Config, Engine, Options, Progress, Registration, Source};
 
-use super::status::say_problems;
+use super::status::{say_lapsed_revisions, say_problems};
 use crate::Outcome;
 use crate::args::SourceArgs;
 use crate::output::{Output, ProgressBar, say};
@@ -57,7 +57,9 @@ pub fn index(engine: &Engine, args: SourceArgs, output: &mut Output) -> Result<O
         Ok((report, engine.compile(&projects, progress)?))
     })?;
 
-    let view = engine.stored_view(&engine.settings()?, &projects)?;
+    let settings = engine.settings()?;
+    say_lapsed_revisions(&settings);
+    let view = engine.stored_view(&settings, &projects)?;
     let mut is_complete = report.obstacles.is_empty() && compiled.problems.is_empty();
     for name in &projects {
         let mut status = view.project_status(name)?;

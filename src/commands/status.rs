@@ -2,7 +2,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use symtrail_engine::figures::{bytes, count, counted};
-use symtrail_engine::{CompilerStatus, Engine, ProjectStatus};
+use symtrail_engine::{CompilerStatus, Engine, ProjectStatus, Settings};
 
 use crate::Outcome;
 use crate::args::StatusArgs;
@@ -15,6 +15,7 @@ const INVALID_BYTES: &str = "searched with invalid bytes replaced; name their en
 
 pub fn status(engine: &Engine, args: &StatusArgs, output: &mut Output) -> Result<Outcome> {
     let settings = if args.no_refresh { engine.settings() } else { engine.current_settings() }?;
+    say_lapsed_revisions(&settings);
     let projects = settings.select(&args.project)?;
     let stored = engine.stored_view(&settings, &projects)?;
     // A first index is no work for `status`, and may be under way.
@@ -112,6 +113,14 @@ fn name_files(files: &[String], meaning: &str, named: usize) -> Vec<String> {
     let more = (files.len() > named)
         .then(|| format!("    and {} more, which `symtrail status --all` names", count(files.len() - named)));
     heading.into_iter().chain(files.iter().take(named).map(|file| format!("    {file}"))).chain(more).collect()
+}
+
+pub fn say_lapsed_revisions(settings: &Settings) {
+    for (source, revision) in settings.lapsed_revisions() {
+        say(&printable(&format!(
+            "{source}: --rev {revision} stands for nothing any more; give --rev again to drop it"
+        )));
+    }
 }
 
 /// Tells of a project that has just been indexed, and of what its owner may want to put right.

@@ -84,7 +84,8 @@ fn every_repository_of_a_project_counts_and_a_revision_ends_at_its_commit() {
     p.run(&["index", "../outer", "../many", "part=d"]).ok();
     p.run(&["index", ".", "--rev", "HEAD~2"]).ok();
     let found = |query| p.places(&["search", "--project", "*", query]);
-    assert_eq!(found("hist:kettle"), ["one/d/b.c", "two/d/b.c", "sub/d/b.c", "a.c", "b.c"]);
+    assert_eq!(found("hist:kettle"), ["one/d/b.c", "two/d/b.c", "sub/d/b.c", "a.c"]);
+    assert_eq!(found("hist:move project:part"), ["b.c"]);
     assert_eq!(found("hist:move project:p@*"), NOTHING);
 }
 
@@ -99,4 +100,19 @@ fn an_answer_says_what_history_it_lacks() {
     p.run(&["search", "--timeout", "0.000001", "hist:kettle"]).fails_with("the history of p was not read to its start");
     let without_git = Ran::of(p.program(BINARY).env("PATH", "").args(["search", "hist:kettle OR newcomer"]));
     assert_eq!(without_git.fails_with("the git program").out, "a.c:1:int newcomer;\n");
+}
+
+#[test]
+fn a_file_is_not_followed_out_of_its_project() {
+    let p = Scratch::repository();
+    p.commit_files("Embargoed", &[("priv/x.c", BODY), ("pub/a.c", "int a;\n")]);
+    p.git(&["mv", "priv/x.c", "pub/x.c"]);
+    p.commit_files("Publish", &[]);
+    p.run(&["index", "pub"]).ok();
+    p.run(&["index", ".", "--exclude", "priv"]).ok();
+    for (project, folder) in [("pub", ""), ("p", "pub/")] {
+        let found = |query| p.places(&["search", "--project", project, query]);
+        assert_eq!(found("hist:embargoed"), [format!("{folder}a.c")]);
+        assert_eq!(found("hist:publish"), [format!("{folder}x.c")]);
+    }
 }

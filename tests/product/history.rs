@@ -192,7 +192,9 @@ fn pages_say_what_is_missing() {
     assert_eq!(server.get("/history/p/a.c").has("never committed").status, 404);
     commit(&p, "Add", &[]);
     assert_eq!(server.get("/xref/p/a.c?r=nowhere").has("there is no revision nowhere").status, 404);
-    for revision in ["--output=written", "HEAD:a.c", "HEAD..HEAD", "HEAD%0AHEAD", "@%7B0%7D"] {
+    for revision in
+        ["--output=written", "HEAD:a.c", "HEAD..HEAD", "HEAD%0AHEAD", "@%7B0%7D", "HEAD%5E-", "HEAD%5E!", "HEAD%5E@"]
+    {
         assert_eq!(server.get(&format!("/raw/p/a.c?r={revision}")).status, 400, "{revision}");
     }
 
@@ -235,7 +237,8 @@ fn no_setting_runs_a_program_or_fetches() {
     for page in
         ["history/p/d/b.c?", "rss/p/?", "commit/p/?", "xref/p/d/b.c?a=json", &format!("diff/p/d/b.c?r1={first}")]
     {
-        assert_eq!(server.get(&format!("/{page}&r={last}")).status, 200, "{page}");
+        let reply = server.get(&format!("/{page}&r={last}"));
+        assert_eq!(reply.status, 200, "{page}: {}", reply.body);
     }
     server.get("/xref/p/d/b.c?a=true").has("Not committed");
     assert_eq!(server.get(&format!("/raw/partial/old/a.c?r={first}")).status, 503);
@@ -263,4 +266,95 @@ fn git_ends_when_the_client_leaves() {
     server.get("/xref/p/a.c").has("Permalink");
     drop(client);
     eventually(running, 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_dot_git_leads_only_to_its_own_repository() {
+    use std::os::unix::fs::symlink;
+    let p = Scratch::repository();
+    let id = commit(&p, "Private", &[("key.txt", "secret\n"), ("open/a.c", "\n")]);
+    p.git(&["worktree", "add", "../tar/linked"]);
+    p.git(&["clone", "--bare", ".", "../bare.git"]);
+    p.git(&["clone", "--separate-git-dir=../apart.git", ".", "../apart"]);
+    p.write_all(&[
+        ("../tar/file/.git", "gitdir: ../../p/.git\n"),
+        ("../tar/borrowed/.git", "gitdir: ../../p/.git/worktrees/linked\n"),
+        ("../tar/apart/.git", "gitdir: ../../apart.git\n"),
+        ("../tar/common/.git/HEAD", &id),
+        ("../tar/common/.git/commondir", "../../../p/.git\n"),
+        ("../tar/objects/.git/HEAD", &id),
+        ("../tar/objects/.git/refs/keep", ""),
+        ("../tar/link/a.c", ""),
+        ("../top/.git", "gitdir: ../p/.git\n"),
+        ("../top-bare/.git", "gitdir: ../bare.git\n"),
+        ("open/up/.git", "gitdir: ../../.git\n"),
+    ]);
+    symlink("../../p/.git", p.root.join("tar/link/.git")).unwrap();
+    symlink("../../../p/.git/objects", p.root.join("tar/objects/.git/objects")).unwrap();
+    let server = p.serve(&["../tar", "../top", "../top-bare", "open", "../apart", "../tar/linked"]).settled();
+    let nested = ["tar/file", "tar/borrowed", "tar/apart", "tar/common", "tar/objects", "tar/link", "open/up"];
+    for top in nested.into_iter().chain(["top", "top-bare"]) {
+        assert_eq!(server.get(&format!("/raw/{top}/key.txt?r=HEAD")).status, 404, "{top}");
+        assert!(!server.get(&format!("/history/{top}/")).body.contains("Private"), "{top}");
+    }
+    for top in ["apart", "linked", "tar/linked"] {
+        assert_eq!(server.get(&format!("/raw/{top}/key.txt?r=HEAD")).body, "secret\n", "{top}");
+    }
+}
+
+#[test]
+fn a_commit_that_changed_only_excluded_files_is_withheld() {
+    let p = Scratch::repository();
+    let first = commit(&p, "Add", &[("a.c", "1\n")]);
+    let hidden: Vec<_> = (0..5).map(|round| commit(&p, "Hush", &[("vendor/x.c", &round.to_string())])).collect();
+    let mixed = commit(&p, "Both", &[("a.c", "2\n"), ("vendor/x.c", "\n")]);
+    p.git(&["checkout", "-b", "side"]);
+    commit(&p, "Hush", &[("vendor/y.c", "\n")]);
+    p.git(&["checkout", "main"]);
+    p.git(&["merge", "--no-ff", "-m", "Hush", "side"]);
+    let server = p.serve(&[".", "--exclude", "vendor"]).settled();
+    for revision in [&hidden[0], "HEAD"] {
+        assert_eq!(server.get(&format!("/commit/p/?r={revision}")).status, 404);
+    }
+    assert_eq!(logged(&server, "/history/p/"), [&mixed[..8], &first[..8]]);
+    assert_eq!(logged(&server, "/history/p/?n=1&start=1"), [&first[..8]]);
+    assert!(!server.get("/rss/p/").has("Both").body.contains("Hush"));
+}
+
+#[test]
+fn a_log_has_the_merges_that_differ_from_all_their_parents() {
+    let p = Scratch::repository();
+    let first = commit(&p, "Add", &[("a.c", &format!("int first;\n{}", body()))]);
+    p.git(&["checkout", "-b", "side"]);
+    let theirs = commit(&p, "Theirs", &[("a.c", &format!("int theirs;\n{}", body()))]);
+    p.git(&["checkout", "main"]);
+    let ours = commit(&p, "Ours", &[("a.c", &format!("int ours;\n{}", body()))]);
+    p.git(&["merge", "--no-commit", "--strategy=ours", "side"]);
+    let resolved = commit(&p, "Resolve", &[("a.c", &format!("int both;\n{}", body()))]);
+    p.git(&["mv", "a.c", "b.c"]);
+    let moved = commit(&p, "Move", &[]);
+    p.git(&["switch", "--orphan", "library"]);
+    commit(&p, "Library", &[("x.c", "int x;\n")]);
+    p.git(&["checkout", "main"]);
+    p.git(&["merge", "--no-commit", "--strategy=ours", "--allow-unrelated-histories", "library"]);
+    let subtree = commit(&p, "Take", &[("lib/x.c", "int x;\n")]);
+    let server = p.serve(&["."]).settled();
+    assert_eq!(logged(&server, "/history/p/lib/x.c"), [&subtree[..8]]);
+    let expected = [&moved, &resolved, &ours, &theirs, &first].map(|id| &id[..8]);
+    assert_eq!(logged(&server, "/history/p/b.c"), expected);
+    let pages = (0..5).flat_map(|start| logged(&server, &format!("/history/p/b.c?n=1&start={start}")));
+    assert_eq!(pages.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_compared_path_and_its_revision_can_both_hold_an_at_sign() {
+    let p = Scratch::repository();
+    commit(&p, "Add", &[("a.c", "int old;\n"), ("b@2.c", "int other;\n")]);
+    p.git(&["tag", "pkg@1.0"]);
+    commit(&p, "Edit", &[("a.c", "int new;\n")]);
+    let server = p.serve(&["."]).settled();
+    server.get("/diff/p/a.c?r1=/p/a.c@pkg@1.0").has("<mark>old</mark>");
+    server.get("/diff/p/a.c?r1=/p/b@2.c@pkg@1.0").has("<mark>other</mark>");
+    assert_eq!(server.get("/diff/p/a.c?r1=/p/a.c@pkg@9").has("no revision pkg@9").status, 404);
 }

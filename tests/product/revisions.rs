@@ -174,3 +174,48 @@ fn a_file_page_leads_to_the_same_file_in_other_revisions() {
     assert!(server.get("/xref/p@v1/use.c?def=2:25").headers.contains("location: /xref/p@v1/version.c"));
     assert!(!server.get("/history/p@v2/version.c").has("v2").body.contains(">v3<"));
 }
+
+#[test]
+fn a_bare_repository_is_never_read_as_files() {
+    let p = released();
+    for bare in ["../root/bare.git", "../root/plain/deep.git", "untracked.git", "tracked.git"] {
+        p.git(&["clone", "--bare", ".", bare]);
+        p.git(&["-C", bare, "config", "remote.origin.url", "password"]);
+    }
+    p.git(&["add", "tracked.git/config"]);
+    for rev in [&[][..], &["--rev", ""], &["--rev", "."]] {
+        p.run(&[&["index", "../root/bare.git"], rev].concat()).fails_with("--rev");
+    }
+    p.run(&["index", ".", "--source-root", "../root"]).ok();
+    assert_eq!(p.places(&["grep", "-l", "--project", "*", "password"]), ["tracked.git/config"]);
+    let server = p.serve(&[]).settled();
+    for path in ["bare.git", "plain/deep.git", "p/untracked.git"] {
+        assert_eq!(server.get(&format!("/raw/{path}/config")).status, 404, "{path}");
+    }
+}
+
+#[test]
+fn only_the_past_of_indexed_revisions_is_served() {
+    let p = released();
+    release(&p, "v3");
+    p.run(&["index", ".", "--rev", "v2"]).ok();
+    let statuses = || {
+        let server = p.serve(&[]).settled();
+        ["v1", "v2", "v3", "HEAD"].map(|revision| server.get(&format!("/raw/p@v2/version.c?r={revision}")).status)
+    };
+    assert_eq!(statuses(), [200, 200, 404, 404]);
+    p.run(&["index", ".", "--rev", "v2", "--rev", "main"]).ok();
+    assert_eq!(statuses(), [200; 4]);
+}
+
+#[test]
+fn a_revision_that_stands_for_nothing_any_more_is_named() {
+    let p = released();
+    p.git(&["branch", "topic"]);
+    p.run(&["index", ".", "--rev", "topic", "--rev", "v*"]).ok();
+    p.git(&["branch", "-D", "topic"]);
+    let names_it = |command| p.run_in("..", &[command]).ok().err.contains("p: --rev topic stands for nothing");
+    assert_eq!(["status", "index", "status"].map(names_it), [true; 3]);
+    p.git(&["branch", "topic"]);
+    assert_eq!(["status", "index"].map(names_it), [false; 2]);
+}

@@ -26,12 +26,13 @@ const ENVIRONMENT: [(&str, &str); 11] = [
 ];
 
 /// These outrank the repository's own settings, which could start a program, read a file or reshape the output.
-const SETTINGS: [&str; 16] = [
+const SETTINGS: [&str; 17] = [
     "core.fsmonitor=",
     "core.attributesFile=",
     "core.quotePath=false",
     "core.warnAmbiguousRefs=false",
     "color.ui=false",
+    "diff.orderFile=/dev/null",
     "diff.relative=false",
     "diff.ignoreSubmodules=none",
     "i18n.logOutputEncoding=UTF-8",
@@ -65,9 +66,7 @@ impl Subcommand {
             Subcommand::CatFile => &["cat-file"],
             Subcommand::DiffTree => &["diff-tree", "--no-textconv", "--no-ext-diff"],
             Subcommand::ForEachRef => &["for-each-ref"],
-            Subcommand::Log => {
-                &["log", "--no-textconv", "--no-ext-diff", "--no-notes", "--no-color", "--no-decorate", "-O/dev/null"]
-            }
+            Subcommand::Log => &["log", "--no-textconv", "--no-ext-diff", "--no-notes", "--no-color", "--no-decorate"],
             Subcommand::LsTree => &["ls-tree", "--full-tree"],
             Subcommand::RevList => &["rev-list"],
         }

@@ -21,6 +21,7 @@ mod repository;
 mod revision;
 mod slots;
 mod tips;
+mod trust;
 mod whole_tree;
 
 pub use ancestry::{Touch, parse_messages, parse_touches};
@@ -32,6 +33,6 @@ pub use error::{Error, Result};
 pub use log::{Commit, FileChange, FileState};
 pub use names::Tags;
 pub use process::{Cancel, Limits, Process};
-pub use repository::Repository;
+pub use repository::{GIT_FOLDER_NAMES, Repository};
 pub use revision::ObjectId;
 pub use whole_tree::{Blobs, Member, MemberKind};

@@ -1,5 +1,7 @@
 //! Commits: those that changed a path, and what one of them changed.
 
+use std::collections::HashMap;
+use std::iter::Peekable;
 use std::ops::Range;
 
 use bstr::ByteSlice;
@@ -7,9 +9,10 @@ use bstr::ByteSlice;
 use crate::{Cancel, Error, ObjectId, Repository, Result, Subcommand};
 
 /// NUL is the one byte that no name or message can hold.
-const FORMAT: [&str; 2] = ["-z", "--format=%H%x00%P%x00%an%x00%at%x00%B"];
+const FORMAT: [&str; 2] = ["-z", "--format=%H%x00%P%x00%an%x00%at%x00%ct%x00%B"];
 
 const SUBMODULE_MODE: &[u8] = b"160000";
+const ABSENT_MODE: &[u8] = b"000000";
 
 #[derive(Clone, Debug)]
 pub struct Commit {
@@ -18,6 +21,8 @@ pub struct Commit {
     pub author: String,
     /// When it was written, in seconds since 1970.
     pub time: i64,
+    /// When it was committed, by which a log is ordered.
+    committed: i64,
     pub message: String,
 }
 
@@ -63,7 +68,7 @@ impl Repository {
     }
 
     /// The newest `count` commits that changed a file, across renames. It cannot start further down, since git loses
-    /// track of a rename in the rows that it skips.
+    /// track of a rename in the rows that it skips. A merge counts if the file differs from that of every parent.
     pub fn file_log(
         &self,
         start: &ObjectId,
@@ -71,7 +76,24 @@ impl Repository {
         count: usize,
         cancel: &Cancel,
     ) -> Result<Vec<(Commit, FileChange)>> {
-        self.follow(&[format!("--max-count={count}"), start.to_string()], path, cancel)
+        // While it follows renames, git shows either no merge or all of them. So a second walk runs beside it.
+        let (followed, direct) = std::thread::scope(|threads| {
+            let direct = threads.spawn(|| self.direct_line(start, path, count, cancel));
+            let followed = self.follow(&[format!("--max-count={count}"), start.to_string()], path, cancel);
+            (followed, direct.join().expect("reading a log does not panic"))
+        });
+        let (mut rows, mut at) = (followed?, 0);
+        for (commit, change) in direct? {
+            if commit.parents.len() > 1 {
+                at += rows[at..].iter().take_while(|(other, _)| other.committed > commit.committed).count();
+                rows.insert(at, (commit, change));
+                at += 1;
+            } else if let Some(offset) = rows[at..].iter().position(|(other, _)| other.id == commit.id) {
+                at += offset + 1;
+            }
+        }
+        rows.truncate(count);
+        Ok(rows)
     }
 
     /// The names that the file at `path` in `start` has had since `earlier`, oldest first.
@@ -99,10 +121,55 @@ impl Repository {
         Ok(std::iter::from_fn(|| parse_change(&mut fields)).collect())
     }
 
+    /// As [`Repository::changes`], with one process for all and no renames. Those that changed nothing are left out.
+    pub fn changes_of_all(
+        &self,
+        commits: &[Commit],
+        path: &[u8],
+        cancel: &Cancel,
+    ) -> Result<HashMap<ObjectId, Vec<FileChange>>> {
+        let line = |Commit { id, parents, .. }: &Commit| match parents.first() {
+            Some(parent) => format!("{id} {parent}\n"),
+            None => format!("{id}\n"),
+        };
+        let input: String = commits.iter().map(line).collect();
+        let output = self.remembered(("changes of all", &input, path), &[], || {
+            let options = ["--stdin", "-r", "-z", "--raw", "--no-abbrev", "--root", "--no-renames"];
+            self.git(Subcommand::DiffTree, cancel).args(options).path(path).input(input.clone().into_bytes()).output()
+        })?;
+        let mut fields = output.split_str("\0").peekable();
+        Ok(std::iter::from_fn(|| Some((ObjectId::parse(fields.next()?)?, parse_changes(&mut fields)))).collect())
+    }
+
+    /// The newest `count` commits that made a file what it is, merges among them. Each of its names takes one walk,
+    /// which ends where that name began.
+    fn direct_line(
+        &self,
+        start: &ObjectId,
+        path: &[u8],
+        count: usize,
+        cancel: &Cancel,
+    ) -> Result<Vec<(Commit, FileChange)>> {
+        let (mut rows, mut next) = (Vec::new(), Some((start.clone(), path.to_vec())));
+        while let Some((start, path)) = next.take() {
+            let limit = format!("--max-count={}", count - rows.len());
+            let options = ["-c", "--raw", "--no-abbrev", "--remove-empty", &limit, start.as_str()].map(String::from);
+            let found: Vec<_> = first_changes(self.log(&options, &path, cancel)?).collect();
+            if let Some((oldest, FileChange { before: None, .. })) = found.last()
+                && let [parent] = &oldest.parents[..]
+                && rows.len() + found.len() < count
+            {
+                let renamed = self.follow(&["--max-count=1".to_owned(), oldest.id.to_string()], &path, cancel)?.pop();
+                next = renamed.and_then(|(_, change)| Some((parent.clone(), change.before?.path)));
+            }
+            rows.extend(found);
+        }
+        Ok(rows)
+    }
+
     fn follow(&self, options: &[String], path: &[u8], cancel: &Cancel) -> Result<Vec<(Commit, FileChange)>> {
         let options = [&["--follow", "--raw", "--no-abbrev"].map(String::from), options].concat();
-        let rows = self.log(&options, path, cancel)?.into_iter();
-        Ok(rows.filter_map(|(commit, changes)| Some((commit, changes.into_iter().next()?))).collect())
+        Ok(first_changes(self.log(&options, path, cancel)?).collect())
     }
 
     fn log(&self, options: &[String], path: &[u8], cancel: &Cancel) -> Result<Vec<(Commit, Vec<FileChange>)>> {
@@ -110,13 +177,14 @@ impl Repository {
         let output = self.remembered(("log", options, path), &[], ask)?;
         let (mut fields, mut rows) = (output.split_str("\0").peekable(), Vec::new());
         while let Some(commit) = parse_commit(&mut fields) {
-            let changes = std::iter::from_fn(|| {
-                fields.peek()?.trim_ascii_start().starts_with(b":").then(|| parse_change(&mut fields))?
-            });
-            rows.push((commit, changes.collect()));
+            rows.push((commit, parse_changes(&mut fields)));
         }
         Ok(rows)
     }
+}
+
+fn first_changes(rows: Vec<(Commit, Vec<FileChange>)>) -> impl Iterator<Item = (Commit, FileChange)> {
+    rows.into_iter().filter_map(|(commit, changes)| Some((commit, changes.into_iter().next()?)))
 }
 
 fn parse_commit<'a>(fields: &mut impl Iterator<Item = &'a [u8]>) -> Option<Commit> {
@@ -125,21 +193,30 @@ fn parse_commit<'a>(fields: &mut impl Iterator<Item = &'a [u8]>) -> Option<Commi
         parents: fields.next()?.split_str(" ").filter_map(ObjectId::parse).collect(),
         author: fields.next()?.to_str_lossy().into_owned(),
         time: fields.next()?.to_str_lossy().parse().unwrap_or(0),
+        committed: fields.next()?.to_str_lossy().parse().unwrap_or(0),
         message: fields.next()?.to_str_lossy().trim().to_owned(),
     })
 }
 
-/// `:MODE MODE ID ID STATUS`, a path, and after a rename or a copy a second path.
+/// The changes that follow a commit. Those of a merge are set off by an empty field.
+fn parse_changes<'a>(fields: &mut Peekable<impl Iterator<Item = &'a [u8]>>) -> Vec<FileChange> {
+    fields.next_if(|field| field.is_empty());
+    let next = || fields.peek()?.trim_ascii_start().starts_with(b":").then(|| parse_change(fields))?;
+    std::iter::from_fn(next).collect()
+}
+
+/// `:MODE MODE ID ID STATUS`, a path, and after a rename or a copy a second path. A merge has a colon, a mode and an id
+/// more for each further parent, and only one path.
 fn parse_change<'a>(fields: &mut impl Iterator<Item = &'a [u8]>) -> Option<FileChange> {
-    let words: Vec<&[u8]> = fields.next()?.trim_ascii_start().strip_prefix(b":")?.split_str(" ").collect();
-    let [old_mode, new_mode, old_id, new_id, [status, ..]] = words[..] else { return None };
+    let words = fields.next()?.trim_ascii_start().strip_prefix(b":")?.trim_start_with(|c| c == ':');
+    let words: Vec<&[u8]> = words.split_str(" ").collect();
+    let (status, sides) = words.split_last()?;
+    let ([old_mode, .., new_mode], [old_id, .., new_id]) = sides.split_at(sides.len() / 2) else { return None };
     let old_path = fields.next()?;
-    let new_path = if matches!(status, b'R' | b'C') { fields.next()? } else { old_path };
-    let state = |path: &[u8], id, mode| {
-        Some(FileState { path: path.to_vec(), id: ObjectId::parse(id)?, is_submodule: mode == SUBMODULE_MODE })
+    let new_path = if matches!(status, [b'R' | b'C', b'0'..=b'9', ..]) { fields.next()? } else { old_path };
+    let state = |path: &[u8], id: &[u8], mode: &[u8]| {
+        let id = ObjectId::parse(id).filter(|_| mode != ABSENT_MODE)?;
+        Some(FileState { path: path.to_vec(), id, is_submodule: mode == SUBMODULE_MODE })
     };
-    Some(FileChange {
-        before: state(old_path, old_id, old_mode).filter(|_| *status != b'A'),
-        after: state(new_path, new_id, new_mode).filter(|_| *status != b'D'),
-    })
+    Some(FileChange { before: state(old_path, old_id, old_mode), after: state(new_path, new_id, new_mode) })
 }

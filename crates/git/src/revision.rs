@@ -44,6 +44,16 @@ impl Repository {
         Ok(ObjectId(String::from_utf8_lossy(&answer).into_owned()))
     }
 
+    /// Whether `commit` is one of `tips`, or an ancestor of one.
+    pub fn is_reachable(&self, commit: &ObjectId, tips: &[ObjectId], cancel: &Cancel) -> Result<bool> {
+        let ask = || {
+            let input: String = tips.iter().map(|tip| format!("^{tip}\n")).collect();
+            let command = self.git(Subcommand::RevList, cancel).args(["--max-count=1", commit.as_str(), "--stdin"]);
+            command.path(b"").input(input.into_bytes()).output()
+        };
+        Ok(tips.contains(commit) || self.remembered(("beyond", commit, tips), &[], ask)?.is_empty())
+    }
+
     fn look_up(&self, revision: &str, cancel: &Cancel) -> Result<Vec<u8>> {
         // On standard input a name is never an option, and an unknown one is an answer and not a failure.
         let command = self.git(Subcommand::CatFile, cancel).arg("--batch-check=%(objectname)");
@@ -57,10 +67,12 @@ impl Repository {
 pub(crate) fn is_plain_revision(revision: &str) -> bool {
     const MAX_BYTES: usize = 1024;
     let is_notation = |c: char| c.is_control() || " :?*[\\{}".contains(c);
+    let steps = revision.find(['^', '~']).map_or("", |at| &revision[at..]);
     (1..=MAX_BYTES).contains(&revision.len())
         && !revision.starts_with(['-', '^', '/'])
         && !revision.contains("..")
         && !revision.contains(is_notation)
+        && steps.chars().all(|c| matches!(c, '^' | '~' | '0'..='9'))
 }
 
 #[cfg(test)]

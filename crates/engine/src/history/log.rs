@@ -7,6 +7,9 @@ use symtrail_git::{Commit, FileChange, FileState, ObjectId};
 use super::{History, Version};
 use crate::{Error, Result};
 
+/// How many commits are judged at once, at most, for a folder's log.
+const MAX_BATCH: usize = 1024;
+
 #[derive(Clone, Debug, Default)]
 pub struct Log {
     pub is_folder: bool,
@@ -78,7 +81,8 @@ impl History<'_> {
     pub fn commit(&self, revision: &str) -> Result<CommitDetails> {
         let commit = self.repository.commit(&self.resolve(revision)?, &self.cancel)?;
         let files = self.changed_files(&commit)?;
-        if files.is_empty() && self.scope.is_partial() {
+        let changes_any = || self.repository.changes(&commit, b"", &self.cancel).map(|changes| !changes.is_empty());
+        if files.is_empty() && (self.scope.is_partial() || (self.scope.rules().may_exclude() && changes_any()?)) {
             return Err(Error::NotFound(format!("{revision} changes nothing in project {}", self.location.project)));
         }
         Ok(CommitDetails { tags: self.repository.tags(&self.cancel)?.of(&commit.id), commit, files })
@@ -107,7 +111,7 @@ impl History<'_> {
     ) -> Result<Vec<(Commit, Option<Vec<u8>>)>> {
         let git_path = self.scope.to_git(path);
         if is_folder {
-            let commits = self.repository.folder_log(start, &git_path, rows, &self.cancel)?;
+            let commits = self.folder_rows(start, &git_path, rows)?;
             return Ok(commits.into_iter().map(|commit| (commit, Some(path.to_vec()))).collect());
         }
         let commits = self.repository.file_log(start, &git_path, rows.end, &self.cancel)?;
@@ -116,5 +120,28 @@ impl History<'_> {
             Some((commit, after.map(|_| path)))
         });
         Ok(inside.skip(rows.start).collect())
+    }
+
+    /// Where files are excluded, a commit that changed only hidden ones takes no row, so git cannot skip to the first.
+    fn folder_rows(&self, start: &ObjectId, git_path: &[u8], rows: Range<usize>) -> Result<Vec<Commit>> {
+        if !self.scope.rules().may_exclude() {
+            return Ok(self.repository.folder_log(start, git_path, rows, &self.cancel)?);
+        }
+        let is_shown = |FileChange { before, after }: &FileChange| {
+            before.iter().chain(after).any(|state| self.scope.to_project(&state.path, state.is_submodule).is_some())
+        };
+        let (mut shown, mut batch) = (Vec::new(), 0..rows.end.min(MAX_BATCH));
+        while shown.len() < rows.end {
+            let mut commits = self.repository.folder_log(start, git_path, batch.clone(), &self.cancel)?;
+            let is_last = commits.len() < batch.len();
+            let changes = self.repository.changes_of_all(&commits, git_path, &self.cancel)?;
+            commits.retain(|commit| changes.get(&commit.id).is_none_or(|changes| changes.iter().any(is_shown)));
+            shown.extend(commits);
+            if is_last {
+                break;
+            }
+            batch = batch.end..batch.end + (2 * batch.len()).min(MAX_BATCH);
+        }
+        Ok(shown.into_iter().take(rows.end).skip(rows.start).collect())
     }
 }

@@ -15,10 +15,10 @@ use symtrail_git::{Cancel, NodeKind, ObjectId, Repository};
 
 pub use blame::{BlameRun, LineSource};
 pub use log::{ChangedFile, CommitDetails, Log, LogEntry};
+pub(crate) use scope::Scope;
 pub use versions::Version;
 
 use self::origin::Origin;
-use self::scope::Scope;
 use crate::browse::missing;
 use crate::source::split_path;
 use crate::{Error, Location, Result, View};
@@ -67,8 +67,19 @@ impl History<'_> {
             Err(unknown @ symtrail_git::Error::UnknownRevision(_)) if !self.top().is_empty() => {
                 self.recorded_outside(revision).ok_or_else(|| unknown.into())
             }
+            Ok(commit) if !self.offers(&commit)? => {
+                Err(symtrail_git::Error::UnknownRevision(revision.to_owned()).into())
+            }
             commit => Ok(commit?),
         }
+    }
+
+    /// A source of which only revisions are indexed offers nothing but their past.
+    fn offers(&self, commit: &ObjectId) -> Result<bool> {
+        let settings = &self.view.settings;
+        let projects = settings.projects_of(&[settings.source_name(&self.location.project)]);
+        let pins: Option<Vec<ObjectId>> = projects.iter().map(|name| self.view.pinned_commit(name)).collect();
+        Ok(pins.map_or(Ok(true), |pins| self.repository.is_reachable(commit, &pins, &self.cancel))?)
     }
 
     fn recorded_outside(&self, revision: &str) -> Option<ObjectId> {

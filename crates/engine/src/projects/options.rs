@@ -180,6 +180,10 @@ impl FileRules {
         self.analyser.get_or_init(|| Analyser::new(&self.macros))
     }
 
+    pub fn may_exclude(&self) -> bool {
+        !(self.exclude.is_empty() && self.include.is_empty())
+    }
+
     /// Assumes that the folder which holds `path` is not excluded.
     pub fn excludes(&self, path: &[u8], is_folder: bool) -> bool {
         self.exclude.names(path, is_folder) || !(is_folder || self.include.is_empty() || self.include.covers(path))

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
+use symtrail_git::Repository;
 use symtrail_index::{Snapshot, Transaction};
 use symtrail_platform::{os_bytes, path_from_bytes};
 use symtrail_query::Globs;
@@ -166,10 +167,14 @@ impl Settings {
             None => self.default_name(&source.folder, &root),
         };
         self.set_options(&name, &root, options, true);
+        if Repository::is_bare(&root) && !self.revision_sources.contains_key(&name) {
+            return Err(cannot_use(&root, &"it is a bare repository; name its branches or tags with --rev"));
+        }
         Ok(name)
     }
 
-    /// A folder that `is_named` becomes a project, unless revisions are asked for in its place.
+    /// A folder that `is_named` becomes a project, unless revisions are asked for in its place. A bare repository
+    /// never does.
     fn set_options(&mut self, name: &str, root: &Path, given: &Options, is_named: bool) {
         let options = self.source(name).map(|(_, options)| options.clone()).unwrap_or_default().replaced_by(given);
         let repository = || repository_of(root).ok().map(|(repository, _)| repository);
@@ -178,7 +183,7 @@ impl Settings {
         }
         let has_checkout = || repository().is_some_and(|repository| repository.work_tree().is_some());
         let is_wanted = match &given.revisions()[..] {
-            _ if !self.revision_sources.contains_key(name) => is_named,
+            _ if !self.revision_sources.contains_key(name) => is_named && !Repository::is_bare(root),
             [] => is_named && has_checkout(),
             revisions => revisions.contains(&CHECKOUT) && has_checkout(),
         };
@@ -250,9 +255,11 @@ impl Settings {
         folders.sort();
         let mut names = Vec::new();
         for folder in folders {
-            let name = self.default_name(&folder, &existing_folder(&folder)?);
+            let resolved = existing_folder(&folder)?;
+            let name = self.default_name(&folder, &resolved);
             if !root.removed.contains(&name) && (update_known || self.source(&name).is_none()) {
-                names.push(self.add(&Source::unnamed(folder), &root.options)?);
+                self.set_options(&name, &resolved, &root.options, true);
+                names.push(name);
             }
         }
         Ok(names)

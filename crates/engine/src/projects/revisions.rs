@@ -25,6 +25,9 @@ pub struct RevisionSource {
     pub options: Options,
     /// Revisions that were removed, and must not come back by themselves.
     pub removed: BTreeSet<String>,
+    /// Names and globs that once stood for something, and now do not.
+    #[serde(default)]
+    lapsed: BTreeSet<String>,
     /// Of the repository's refs, when the pins were last set.
     tips_stamp: Option<u64>,
 }
@@ -58,10 +61,13 @@ fn find(root: &Path, written: &[&str]) -> Result<Tips> {
     let stamp = repository.tips_stamp();
     let (globs, mut names): (Vec<&str>, Vec<&str>) = written.iter().partition(|name| name.contains(['*', '?', '[']));
     let all = if globs.is_empty() { Vec::new() } else { repository.tip_names(cancel)? };
-    let fits = |name: &str, glob: &str| wildmatch(glob.into(), name.into(), Mode::NO_MATCH_SLASH_LITERAL);
     names.extend(all.iter().map(String::as_str).filter(|name| globs.iter().any(|glob| fits(name, glob))));
     let names = BTreeSet::from_iter(names).into_iter().map(str::to_owned).collect();
     Ok(Tips { stamp, commits: repository.resolve_all(names, cancel)? })
+}
+
+fn fits(name: &str, glob: &str) -> bool {
+    wildmatch(glob.into(), name.into(), Mode::NO_MATCH_SLASH_LITERAL)
 }
 
 impl RevisionSource {
@@ -102,6 +108,12 @@ impl Settings {
         self.revision_sources.values().any(RevisionSource::may_have_moved)
     }
 
+    /// Each remembered revision that stands for nothing any more, after the name of its source.
+    pub fn lapsed_revisions(&self) -> impl Iterator<Item = (&String, &String)> {
+        let sources = self.revision_sources.iter();
+        sources.flat_map(|(name, source)| source.lapsed.iter().map(move |revision| (name, revision)))
+    }
+
     /// Sets the pins anew. Returns each source that could not be asked, with the reason; its pins stay.
     fn follow_revisions(&mut self) -> Vec<(String, String)> {
         let mut obstacles = Vec::new();
@@ -115,6 +127,12 @@ impl Settings {
     }
 
     fn pin(&mut self, name: &str, source: RevisionSource, tips: Tips) {
+        let pins = self.projects.values().filter_map(|project| project.pin.as_ref()).filter(|pin| pin.source == name);
+        let has_lapsed = |written: &&str| {
+            (source.lapsed.contains(*written) || pins.clone().any(|pin| fits(&pin.revision, written)))
+                && !tips.commits.iter().any(|(revision, _)| fits(revision, written))
+        };
+        let lapsed = source.options.revisions().into_iter().filter(has_lapsed).map(str::to_owned).collect();
         self.unpin(name);
         for (revision, commit) in tips.commits.into_iter().filter(|(revision, _)| !source.removed.contains(revision)) {
             let project =
@@ -123,7 +141,7 @@ impl Settings {
             let (root, options) = (source.root.clone(), source.options.for_a_revision());
             self.projects.insert(project, ProjectSettings { root, options, pin: Some(pin) });
         }
-        self.revision_sources.insert(name.to_owned(), RevisionSource { tips_stamp: tips.stamp, ..source });
+        self.revision_sources.insert(name.to_owned(), RevisionSource { tips_stamp: tips.stamp, lapsed, ..source });
     }
 
     fn unpin(&mut self, source: &str) {
@@ -137,8 +155,10 @@ impl Settings {
             return self.unpin(name);
         }
         let removed = old.as_ref().filter(|_| !anew).map(|old| old.removed.clone()).unwrap_or_default();
+        let lapsed = old.as_ref().map(|old| old.lapsed.clone()).unwrap_or_default();
         let unchanged = old.filter(|old| old.options == *options && old.removed == removed);
-        let new = || RevisionSource { root: root.to_owned(), options: options.clone(), removed, tips_stamp: None };
+        let new =
+            || RevisionSource { root: root.to_owned(), options: options.clone(), removed, lapsed, tips_stamp: None };
         self.revision_sources.insert(name.to_owned(), unchanged.unwrap_or_else(new));
     }
 

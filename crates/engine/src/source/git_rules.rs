@@ -69,6 +69,11 @@ impl GitRules {
         Ok(self.ignores(&path, is_folder) && !self.repository.tracks(&path)?)
     }
 
+    /// Whether git tracks the entry `name` of this folder, or anything below it.
+    pub fn tracks(&self, name: &[u8]) -> Result<bool, String> {
+        self.repository.tracks(&[&self.path, name].concat())
+    }
+
     /// A digest of the rules that begin in this folder, and with `inherited` of all that reach it.
     /// It is [`Stamp::UNTRUSTED`] if one of their files has just changed.
     pub fn stamp(&self, inherited: bool, now: SystemTime) -> Stamp {

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use symtrail_git::GIT_FOLDER_NAMES;
 use symtrail_lang::Language;
 use symtrail_platform::{FileKind, Folder, Metadata};
 
@@ -65,6 +66,7 @@ impl<'a> Lister<'a> {
     pub fn judge(&self, folder: &Folder, path: &[u8], names: Vec<Vec<u8>>, git: Option<&Arc<GitRules>>) -> Listing {
         let mut listing = Listing { entries: Vec::new(), doubt: None };
         let is_built = self.tree.is_built(path);
+        let is_git_folder = GIT_FOLDER_NAMES.iter().all(|name| folder.metadata_of(name.as_bytes()).is_ok());
         for name in names {
             let metadata = folder.metadata_of(&name);
             let is_folder = metadata.as_ref().is_ok_and(|metadata| metadata.kind == FileKind::Folder);
@@ -76,8 +78,9 @@ impl<'a> Lister<'a> {
                 continue;
             }
             let is_ignored = || match git {
+                Some(git) if is_git_folder => git.tracks(&name).map(|is_tracked| !is_tracked),
                 Some(git) => git.leaves_out(&name, is_folder),
-                None => Ok(is_folder && is_version_control_name(&name)),
+                None => Ok(is_git_folder || (is_folder && is_version_control_name(&name))),
             };
             let verdict = match self.rules.excludes(&full_path, is_folder) {
                 true => Verdict::Excluded,

@@ -114,15 +114,26 @@ pub fn diff(request: &Request) -> Reply {
 
 /// `/PROJECT/path@REVISION`, or a revision of the page's own file. Without a revision, the file as it is now.
 fn read(request: &Request, own: &Location, written: &str) -> Result<Compared, Failure> {
-    let (location, revision) = match written.strip_prefix('/').and_then(|written| written.rsplit_once('@')) {
-        Some((place, revision)) => {
-            let (project, path) = place.split_once('/').unwrap_or((place, ""));
-            let path = bstr::join("/", path.split('/').filter(|name| !name.is_empty()));
-            (Location { project: project.to_owned(), path }, revision)
-        }
-        None => (own.clone(), written),
+    /// How many of the last `@` may be the one before the revision.
+    const MAX_READINGS: usize = 8;
+    let Some(written) = written.strip_prefix('/').filter(|written| written.contains('@')) else {
+        return read_at(request, own, written);
     };
-    let Location { project, path } = &location;
+    // Projects, paths and revisions can all hold `@`. The first reading that names something wins.
+    let reading = |(at, _)| {
+        let place: &str = &written[..at];
+        let (project, path) = place.split_once('/').unwrap_or((place, ""));
+        let path = bstr::join("/", path.split('/').filter(|name| !name.is_empty()));
+        (Location { project: project.to_owned(), path }, &written[at + 1..])
+    };
+    let mut readings: Vec<_> = written.rmatch_indices('@').take(MAX_READINGS).map(reading).collect();
+    readings.sort_by_key(|(location, _)| location.path != own.path);
+    let mut outcomes = readings.iter().map(|(location, revision)| read_at(request, location, revision));
+    outcomes.next().expect("there is an `@`").or_else(|failure| outcomes.find_map(Result::ok).ok_or(failure))
+}
+
+fn read_at(request: &Request, location: &Location, revision: &str) -> Result<Compared, Failure> {
+    let Location { project, path } = location;
     let describe = |path: &[u8], when: &str| format!("{project}/{} {when}", path.as_bstr());
     if revision.is_empty() {
         let text = match request.view.open(project, path)? {
@@ -133,7 +144,7 @@ fn read(request: &Request, own: &Location, written: &str) -> Result<Compared, Fa
         let link = Link { text: describe(path, "as it is now"), href: request.site.link("xref", project, path) };
         return Ok(Compared { path: path.clone(), link, text });
     }
-    let history = request.history(&location)?;
+    let history = request.history(location)?;
     let version = history.at(revision)?;
     let link = Link {
         text: describe(&version.path, &format!("at {}", version.commit.short())),

@@ -15,6 +15,7 @@ use self::archive::Archive;
 use self::trail::Trail;
 use super::{Coverage, Deadline, File};
 use crate::file_info::{EntryKind, FileInfo};
+use crate::history::Scope;
 use crate::view::Indexed;
 use crate::{Result, View};
 
@@ -81,7 +82,8 @@ impl View {
                 let mut note = |lack: &str| {
                     coverage.incomplete.push(format!("the history of {} {lack}", place.trim_end_matches('/')));
                 };
-                match search_part(&archive, &part, project.name, &mut terms) {
+                let scope = Scope::new(self, project.name, &part.repository)?;
+                match search_part(&archive, &part, &scope, project.name, &mut terms) {
                     Ok(false) => {}
                     Ok(true) => note("is from a shallow clone, so older commits were not searched"),
                     Err(symtrail_git::Error::TimedOut) => note("was not read to its start within the time limit"),
@@ -119,6 +121,7 @@ impl View {
 fn search_part(
     archive: &Archive,
     part: &Part,
+    scope: &Scope,
     project: &str,
     terms: &mut [&mut HistoryTerm],
 ) -> symtrail_git::Result<bool> {
@@ -127,7 +130,7 @@ fn search_part(
     let (runs, is_shallow) = archive.runs(&tip)?;
     for term in terms {
         let mut trail = Trail::default();
-        let outcome = trail.follow(archive, &runs, &term.pattern);
+        let outcome = trail.follow(archive, scope, &runs, &term.pattern);
         let paths = trail.found.iter().filter_map(|path| path.strip_prefix(&part.in_repository[..]));
         term.found.entry(project.to_owned()).or_default().extend(paths.map(|path| [&part.in_project, path].concat()));
         outcome?;

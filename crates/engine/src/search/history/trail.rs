@@ -6,6 +6,7 @@ use symtrail_git::{Result, Touch, parse_messages, parse_touches};
 use symtrail_query::CommitPattern;
 
 use super::archive::{Archive, Run};
+use crate::history::Scope;
 
 #[derive(Default)]
 pub struct Trail {
@@ -18,7 +19,7 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub fn follow(&mut self, archive: &Archive, runs: &[Run], pattern: &CommitPattern) -> Result<()> {
+    pub fn follow(&mut self, archive: &Archive, scope: &Scope, runs: &[Run], pattern: &CommitPattern) -> Result<()> {
         // Changes cost far more than messages, so they are read only as far back as the oldest match.
         let (mut touches, mut unread_runs) = (archive.touches(runs), 0);
         for messages in archive.messages(runs) {
@@ -28,21 +29,25 @@ impl Trail {
             unread_runs += 1;
             if !matching.is_empty() {
                 for run in touches.by_ref().take(std::mem::take(&mut unread_runs)) {
-                    parse_touches(&run?).for_each(|touch| self.step_back(&touch, matching.contains(touch.commit)));
+                    parse_touches(&run?)
+                        .for_each(|touch| self.step_back(scope, &touch, matching.contains(touch.commit)));
                 }
             }
         }
         Ok(())
     }
 
-    fn step_back(&mut self, touch: &Touch, is_match: bool) {
+    /// Like a log, the trail ends where a file came into the project.
+    fn step_back(&mut self, scope: &Scope, touch: &Touch, is_match: bool) {
+        let is_shown = |path: &[u8]| scope.to_project(path, false).is_some();
+        let renamed_from = touch.renamed_from.filter(|old| is_shown(old));
         let now = self.renamed.get(touch.path).map_or(touch.path, Vec::as_slice).to_vec();
         // A branch can change a file under its old name after the rename, and be merged later still.
         let was_found_as = |old: &[u8]| self.found.contains(old) && !self.created.contains(old);
-        if is_match || touch.renamed_from.is_some_and(was_found_as) {
+        if (is_match || renamed_from.is_some_and(was_found_as)) && is_shown(touch.path) {
             self.found.insert(now.clone());
         }
-        self.renamed.extend(touch.renamed_from.map(|old| (old.to_vec(), now)));
+        self.renamed.extend(renamed_from.map(|old| (old.to_vec(), now)));
         self.created.extend(touch.is_new.then(|| touch.path.to_vec()));
     }
 }
