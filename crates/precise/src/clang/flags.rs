@@ -99,6 +99,12 @@ impl Flags {
         folders.chain(self.settings.iter().cloned()).collect()
     }
 
+    /// What the settings give to any of these options.
+    pub fn values_of(&self, options: &[&str]) -> impl Iterator<Item = &str> {
+        let words = self.settings.iter().map(String::as_str).filter(|word| !lists(FORWARDERS, word));
+        words.clone().zip(words.skip(1)).filter(|(option, _)| options.contains(option)).map(|(_, value)| value)
+    }
+
     /// Where an include is looked for, in order, before the system's folders.
     pub fn candidates(&self, includer: &Path, name: &str, is_angled: bool) -> Vec<PathBuf> {
         let quoted = includer.parent().into_iter().chain(self.quote_folders.iter().map(PathBuf::as_path));

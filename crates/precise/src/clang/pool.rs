@@ -141,6 +141,9 @@ impl<'a> Lane<'_, 'a> {
                 Ok(record)
             }
             Err(NoReply::Crashed(status)) => Ok(abandoned(unit, format!("clang crashed ({status})"), None)),
+            Err(NoReply::Killed(status)) => {
+                Ok(Record { was_killed: true, ..abandoned(unit, format!("clang was killed ({status})"), None) })
+            }
             Err(NoReply::TimedOut) => {
                 Ok(abandoned(unit, format!("clang was stopped after {} s", limit.as_secs_f32()), Some(limit)))
             }
@@ -177,7 +180,7 @@ fn abandoned(unit: &Unit, error: String, stopped_after: Option<Duration>) -> Rec
     scanner.headers_of(&unit.file);
     let headers = scanner.headers.iter().filter_map(|header| header.file.as_ref());
     let inputs = headers.chain([&unit.file]).map(|file| Input::as_on_disk(file)).collect();
-    Record { inputs, parts: Vec::new(), first_error: Some(error), stopped_after }
+    Record { inputs, first_error: Some(error), stopped_after, ..Record::default() }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

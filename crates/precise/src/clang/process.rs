@@ -1,7 +1,7 @@
 //! The driver's handle on one worker process.
 
 use std::io::{self, BufRead, BufReader};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
@@ -20,6 +20,8 @@ pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
 pub enum NoReply {
     /// With the process's exit status, in words.
     Crashed(String),
+    /// Ended from outside, as when memory runs out. With its exit status too.
+    Killed(String),
     TimedOut,
     Interrupted,
 }
@@ -60,7 +62,9 @@ impl Worker {
         protocol::send(&mut input, &setup).map_err(Error::Worker)?;
 
         let (sender, replies) = mpsc::channel();
-        thread::spawn(move || std::iter::from_fn(|| protocol::receive(&mut output)).try_for_each(|it| sender.send(it)));
+        thread::spawn(move || {
+            std::iter::from_fn(|| protocol::receive(&mut output)).try_for_each(|it| sender.send(it).ok())
+        });
         Ok(Worker { process, input, replies, _scratch: scratch })
     }
 
@@ -72,17 +76,34 @@ impl Worker {
             match self.replies.recv_timeout(POLL_INTERVAL) {
                 Ok(reply) => return Ok(reply),
                 Err(_) if stop.load(Ordering::Relaxed) => return Err(NoReply::Interrupted),
-                Err(RecvTimeoutError::Disconnected) => return Err(NoReply::Crashed(self.exit_status())),
+                Err(RecvTimeoutError::Disconnected) => return Err(self.cause_of_death()),
                 Err(RecvTimeoutError::Timeout) if started.elapsed() > time_limit => return Err(NoReply::TimedOut),
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
     }
 
-    fn exit_status(&mut self) -> String {
+    fn cause_of_death(&mut self) -> NoReply {
         _ = self.process.0.kill();
-        self.process.0.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
+        match self.process.0.wait() {
+            Ok(status) if was_killed(status) => NoReply::Killed(status.to_string()),
+            Ok(status) => NoReply::Crashed(status.to_string()),
+            Err(error) => NoReply::Crashed(error.to_string()),
+        }
     }
+}
+
+#[cfg(unix)]
+fn was_killed(status: ExitStatus) -> bool {
+    /// HUP, INT, QUIT, KILL and TERM, which no fault in a program raises.
+    const SENT_SIGNALS: [i32; 5] = [1, 2, 3, 9, 15];
+    std::os::unix::process::ExitStatusExt::signal(&status).is_some_and(|signal| SENT_SIGNALS.contains(&signal))
+}
+
+/// A crash ends with an exception's code, and a process that is ended by force usually gets this one.
+#[cfg(not(unix))]
+fn was_killed(status: ExitStatus) -> bool {
+    status.code() == Some(1)
 }
 
 fn read_greeting(output: &mut BufReader<ChildStdout>) -> Option<Result<(), String>> {

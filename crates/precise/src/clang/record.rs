@@ -3,26 +3,31 @@
 //! A record is a [`Record`] in postcard, compressed with lz4, after the 32 bytes of the compressed form's BLAKE3. Its
 //! key hashes the format's version with the unit's file and flags, so an old record is simply not found.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Key, Store};
 use crate::ContentHash;
 
 /// Raise it when records or chunks change in form, or the same source yields other facts.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Record {
     pub inputs: Vec<Input>,
+    pub probes: Vec<Probe>,
     pub parts: Vec<Part>,
     pub first_error: Option<String>,
     /// The time limit, if the unit ran past it.
     pub stopped_after: Option<Duration>,
+    /// Whether its worker was ended from outside, which says nothing about the unit.
+    pub was_killed: bool,
 }
 
 /// A file whose change makes the record stale.
@@ -31,6 +36,13 @@ pub struct Input {
     pub file: PathBuf,
     /// `None` for a file that was looked for and not found.
     pub content: Option<ContentHash>,
+}
+
+/// A place where a header was looked for, or a folder on the way there. The record is stale if it comes or goes.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Probe {
+    pub path: PathBuf,
+    pub exists: bool,
 }
 
 /// What one parse learned about one file of the project.
@@ -61,6 +73,22 @@ impl Input {
     }
 }
 
+/// Tells whether paths exist, and asks the disk once for each, however many units do.
+#[derive(Default)]
+pub struct Presence(HashMap<OsString, bool>);
+
+impl Presence {
+    pub fn exists(&mut self, path: &Path) -> bool {
+        self.0.get(path.as_os_str()).copied().unwrap_or_else(|| *self.0.entry(path.into()).or_insert(path.exists()))
+    }
+
+    /// One absent folder stands for all that was looked for in it, which keeps records small.
+    pub fn probe(&mut self, file: &Path) -> Probe {
+        let absent = file.ancestors().take_while(|path| !path.as_os_str().is_empty() && !self.exists(path)).last();
+        Probe { path: absent.unwrap_or(file).to_owned(), exists: absent.is_none() }
+    }
+}
+
 impl Record {
     pub fn load(store: &dyn Store, key: &Key) -> Option<Record> {
         let bytes = store.get(key)?;
@@ -76,6 +104,7 @@ impl Record {
     /// Takes on what the unit's preamble read and found, as if the unit had done so itself.
     pub fn absorb(&mut self, preamble: &Record) {
         self.inputs.extend_from_slice(&preamble.inputs);
+        self.probes.extend_from_slice(&preamble.probes);
         self.parts.extend_from_slice(&preamble.parts);
     }
 }

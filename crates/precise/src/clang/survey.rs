@@ -7,7 +7,7 @@ use std::time::Duration;
 use foldhash::{HashMap, HashSet};
 
 use super::database::Unit;
-use super::record::{Bodies, Input, Reading, Record};
+use super::record::{Bodies, Input, Presence, Reading, Record};
 use super::{Failure, Key, Store, chunk};
 use crate::ContentHash;
 
@@ -17,7 +17,7 @@ pub type Chunks = BTreeMap<String, BTreeMap<ContentHash, BTreeSet<Key>>>;
 /// What a record must pass to count, besides being there.
 #[derive(Clone, Copy)]
 pub enum Check {
-    /// Its inputs are as they were, and it did not run out of less time than it would get now.
+    /// Its inputs are as they were, it was not killed, and it did not run out of less time than it would get now.
     Inputs { time_limit: Duration },
     /// The store still has its chunks.
     Chunks,
@@ -35,7 +35,8 @@ pub struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn take(units: &'a [Unit], store: &dyn Store, check: Check) -> Survey<'a> {
         let mut survey = Survey::default();
-        let mut checker = Checker { store, check, contents: HashMap::default(), has_chunk: HashMap::default() };
+        let (contents, presence, has_chunk) = Default::default();
+        let mut checker = Checker { store, check, contents, presence, has_chunk };
         let mut supplied = HashSet::<Reading>::default();
         let mut borrowers = Vec::new();
         for unit in units {
@@ -71,6 +72,7 @@ struct Checker<'a> {
     store: &'a dyn Store,
     check: Check,
     contents: HashMap<PathBuf, Option<ContentHash>>,
+    presence: Presence,
     has_chunk: HashMap<Key, bool>,
 }
 
@@ -78,7 +80,9 @@ impl Checker<'_> {
     fn passes(&mut self, record: &Record) -> bool {
         match self.check {
             Check::Inputs { time_limit } => {
-                record.stopped_after.is_none_or(|limit| limit >= time_limit)
+                !record.was_killed
+                    && record.stopped_after.is_none_or(|limit| limit >= time_limit)
+                    && record.probes.iter().all(|probe| self.presence.exists(&probe.path) == probe.exists)
                     && record.inputs.iter().all(|input| self.is_unchanged(input))
             }
             Check::Chunks => record.parts.iter().all(|part| {

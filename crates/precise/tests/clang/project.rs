@@ -41,6 +41,8 @@ pub struct Project {
     pub time_limit: Duration,
     pub threads: usize,
     pub hides_libclang: bool,
+    /// Has the system kill a worker after a second of work.
+    pub kills_workers: bool,
 }
 
 impl Project {
@@ -62,7 +64,7 @@ impl Project {
     pub fn with(files: &[(&str, &str)]) -> Project {
         let (folder, store) = (TempDir::new().unwrap(), MemoryStore::default());
         let time_limit = clang::DEFAULT_TIME_LIMIT;
-        let project = Project { folder, store, time_limit, threads: 1, hides_libclang: false };
+        let project = Project { folder, store, time_limit, threads: 1, hides_libclang: false, kills_workers: false };
         files.iter().for_each(|(path, text)| project.write(path, text));
         let units = files.iter().map(|(path, _)| *path).filter(|path| path.ends_with(".c") || path.ends_with(".cpp"));
         project.set_units(&units.collect::<Vec<_>>());
@@ -97,7 +99,11 @@ impl Project {
 
     pub fn run_watched(&self, progress: &mut dyn FnMut(Progress) -> ControlFlow<()>) -> Result<Run, Error> {
         let worker = || {
-            let mut command = Command::new(env::current_exe().unwrap());
+            let program = env::current_exe().unwrap();
+            let mut command = Command::new(if self.kills_workers { "sh".as_ref() } else { program.as_os_str() });
+            if self.kills_workers {
+                command.args(["-c", "ulimit -t 1 && exec \"$@\"", "sh"]).arg(program);
+            }
             command.args(["--exact", "worker", "--nocapture", "--test-threads=1"]).env(WORKER_VARIABLE, "1");
             command.envs(self.hides_libclang.then(|| ("LIBCLANG_PATH", self.path("nowhere"))));
             command

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use serde_json::json;
 use symtrail_precise::Role::{Definition, Reference};
 use symtrail_precise::clang::Error;
 
@@ -88,6 +89,65 @@ fn a_missing_header_is_noticed_when_it_appears() {
     assert_eq!(project.run().summary.parsed, 0);
     project.write("build/made.h", "int made;\n");
     assert_eq!(project.run().failures(), [""; 0]);
+}
+
+#[test]
+fn a_file_that_a_flag_includes_is_noticed_when_it_appears() {
+    for (flag, path) in [("-include", "cfg.h"), ("-imacros", "cfg.h"), ("-include", "inc/cfg.h")] {
+        let Some(project) = Project::new(&[("a.c", "int a = SIZE;\n"), ("inc/other.h", "")]) else { return };
+        project.set_database(json!([{"directory": ".", "file": "a.c", "arguments": ["cc", "-Iinc", flag, "cfg.h"]}]));
+        assert_eq!((project.run().failures().len(), project.run().summary.parsed), (1, 0));
+        project.write(path, "#define SIZE 1\n");
+        assert_eq!(project.run().failures(), [""; 0], "{flag} {path}");
+    }
+}
+
+#[test]
+fn a_header_that_shadows_another_is_noticed() {
+    let units = ["a.c", "b.c", "c.c", "d.c", "e.c"];
+    // One unit has no preamble, and five share one.
+    for (count, shadow) in [(1, "inc0/h.h"), (5, "inc0/h.h"), (5, "inc0/sub/deep.h"), (1, "h.h")] {
+        let headers = [
+            ("inc/h.h", "#pragma once\n#include <sub/deep.h>\n"),
+            ("inc/sub/deep.h", "#pragma once\n"),
+            ("inc0/other.h", ""),
+            ("inc2/other.h", ""),
+        ];
+        let Some(project) = Project::new(&headers) else { return };
+        units.iter().for_each(|unit| project.write(unit, "#include \"h.h\"\n"));
+        let entry = |unit| json!({"directory": ".", "file": unit, "command": "cc -Iinc0 -Iinc -Iinc2"});
+        project.set_database(units[..count].iter().map(entry).collect());
+        project.run();
+        project.write("inc0/unrelated.h", "");
+        project.write("inc2/h.h", "");
+        assert_eq!(project.run().summary.parsed, 0);
+        project.write(shadow, "#pragma once\nint nearer;\n");
+        let run = project.run();
+        assert_eq!((run.summary.parsed, run.file(shadow).occurrences.len()), (count, 1), "{shadow}");
+    }
+}
+
+#[test]
+fn a_file_that_a_condition_asks_for_is_noticed_when_it_comes_or_goes() {
+    let text = "#if __has_include ( <opt.h> )\nint with;\n#else\nint without;\n#endif\n";
+    let Some(project) = Project::new(&[("a.c", text), ("build/other.h", "")]) else { return };
+    assert_eq!((project.run().summary.parsed, project.run().summary.parsed), (1, 0));
+    project.write("build/opt.h", "");
+    assert_eq!(project.run().lines("a.c:2:with", Definition), ["a.c:2"]);
+    std::fs::remove_file(project.path("build/opt.h")).unwrap();
+    assert_eq!(project.run().lines("a.c:4:without", Definition), ["a.c:4"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_unit_whose_worker_was_killed_is_tried_again() {
+    let Some(mut project) = Project::new(&[("a.c", crate::bad_input::ENDLESS)]) else { return };
+    project.kills_workers = true;
+    for _ in 0..2 {
+        let run = project.run();
+        assert_eq!(run.summary.parsed, 1);
+        assert_eq!(run.failures(), ["a.c: clang was killed (signal: 9 (SIGKILL))"]);
+    }
 }
 
 #[test]

@@ -1,23 +1,19 @@
 //! Gathers what clang reports during one parse, and turns it into a record and a chunk for each file.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
 use super::api::{Cursor, File, Location, Place, TranslationUnit};
+use super::lookups::Lookups;
 use super::macros::MacroBodies;
 use super::source::{Paths, Text};
 use super::symbols::{SymbolIndex, Symbols};
 use crate::clang::chunk::{self, ALL_LINES};
 use crate::clang::flags::Flags;
 use crate::clang::protocol::{Reply, Setup};
-use crate::clang::record::{self, Bodies, Input, Part, Reading};
+use crate::clang::record::{self, Bodies, Input, Part, Presence, Reading};
 use crate::{ContentHash, FileFacts, Include, Occurrence, Relation, RelationKind, Role};
-
-/// Where a missing header appears when its package is installed.
-const SYSTEM_FOLDERS: [&str; 2] = ["/usr/include", "/usr/local/include"];
 
 /// A declaration or a reference, as clang reports it.
 #[derive(Clone, Copy)]
@@ -52,18 +48,21 @@ struct Findings {
 }
 
 pub struct Collector<'a> {
-    flags: &'a Flags,
+    pub lookups: Lookups<'a>,
     paths: Paths<'a>,
     symbols: Symbols,
     files: HashMap<File, Findings>,
-    /// Where a missing include would be found if it appeared.
-    absent: BTreeSet<PathBuf>,
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(setup: &'a Setup, flags: &'a Flags) -> Self {
+    pub fn new(setup: &'a Setup, flags: &'a Flags, presence: &'a mut Presence) -> Self {
         let paths = Paths::new(&setup.mounts, &flags.directory, &setup.scratch);
-        Collector { flags, paths, symbols: Symbols::default(), files: HashMap::default(), absent: BTreeSet::new() }
+        Collector {
+            lookups: Lookups::new(flags, presence),
+            paths,
+            symbols: Symbols::default(),
+            files: HashMap::default(),
+        }
     }
 
     pub fn project_file_at(&mut self, location: Location) -> Option<File> {
@@ -104,16 +103,15 @@ impl<'a> Collector<'a> {
         self.findings(file).has_skipped_body = true;
     }
 
-    pub fn include(&mut self, (includer, offset): Place, included: File) {
-        if let Some(path) = self.paths.in_project(included).map(String::from) {
+    /// `included` is `None` if the name was not found.
+    pub fn include(&mut self, (includer, offset): Place, name: &str, is_angled: bool, included: Option<File>) {
+        if let Some(path) = included.and_then(|file| self.paths.in_project(file)).map(String::from) {
             self.findings(includer).includes.push((offset, path));
         }
-    }
-
-    pub fn missing_include(&mut self, includer: File, name: &str) {
-        let includer = self.paths.on_disk(includer).unwrap_or_default();
-        self.absent.extend(self.flags.candidates(&includer, name, false));
-        self.absent.extend(SYSTEM_FOLDERS.map(|folder| Path::new(folder).join(name)));
+        if let Some(includer) = self.paths.on_disk(includer) {
+            let found = included.and_then(|file| self.paths.on_disk(file));
+            self.lookups.search(&includer, name, is_angled, found.as_deref());
+        }
     }
 
     /// `is_first` says that the session had seen no body before, so that no parse could skip fewer.
@@ -128,10 +126,10 @@ impl<'a> Collector<'a> {
 
         let mut reply = Reply::default();
         reply.record.first_error = unit.first_error().map(|(place, message)| self.describe(unit, place, message));
-        reply.record.inputs.extend(self.absent.iter().map(|file| Input::as_on_disk(file)));
         for (file, findings) in std::mem::take(&mut self.files) {
             let (Some(on_disk), Some(bytes)) = (self.paths.on_disk(file), unit.contents(file)) else { continue };
             let content: ContentHash = blake3::hash(bytes).into();
+            self.lookups.search_tested_headers(&on_disk, bytes);
             reply.record.inputs.push(Input { file: on_disk, content: Some(content) });
             let Some(path) = self.paths.in_project(file).map(String::from) else { continue };
 
@@ -148,6 +146,7 @@ impl<'a> Collector<'a> {
             reply.record.parts.push(Part { path, content, chunk: chunk::key(&bytes), bodies });
             reply.chunks.push(bytes);
         }
+        reply.record.probes = self.lookups.take_probes();
         reply
     }
 

@@ -108,10 +108,8 @@ extern "C" fn on_include(collector: CXClientData, info: *const CXIdxIncludedFile
     unsafe {
         let (collector, info) = (&mut *collector.cast::<Collector>(), &*info);
         if let Some(place) = Location(clang_indexLoc_getCXSourceLocation(info.hashLoc)).used() {
-            match File::new(info.file) {
-                Some(file) => collector.include(place, file),
-                None => collector.missing_include(place.0, &CStr::from_ptr(info.filename).to_string_lossy()),
-            }
+            let name = CStr::from_ptr(info.filename).to_string_lossy();
+            collector.include(place, &name, info.isAngled != 0, File::new(info.file));
         }
     }
     null_mut()

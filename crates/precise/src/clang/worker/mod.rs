@@ -4,11 +4,13 @@
 //! - `indexer` runs a parse, and passes clang's reports to a `collector`.
 //! - `symbols` names what a cursor means, `macros` finds names in the bodies of macros, and `source` turns offsets
 //!   into lines and columns.
+//! - `lookups` notes where headers were looked for.
 
 mod api;
 mod collector;
 mod indexer;
 mod library;
+mod lookups;
 mod macros;
 mod source;
 mod symbols;
@@ -22,7 +24,7 @@ use self::collector::Collector;
 use self::indexer::{Purpose, Session};
 use super::flags::Flags;
 use super::protocol::{self, GREETING, Reply, Request, Setup, Sharing, Task};
-use super::record::{Input, Record};
+use super::record::{Input, Presence, Record};
 
 /// Clang recurses on nested expressions, and generated code nests deeply.
 const STACK_SIZE: usize = 256 << 20;
@@ -45,7 +47,7 @@ fn serve() -> io::Result<()> {
     };
 
     let requests = read_requests(setup.scratch.clone());
-    let mut server = Server { setup, base_arguments, session: None };
+    let mut server = Server { setup, base_arguments, session: None, presence: Presence::default() };
     // If the driver has gone, the reader of requests cleans up and ends the process.
     requests.into_iter().for_each(|request| _ = protocol::send(&mut output, &server.answer(&request)));
     Ok(())
@@ -69,6 +71,7 @@ struct Server {
     base_arguments: Vec<String>,
     /// With the flags of its first unit.
     session: Option<(Session, Flags)>,
+    presence: Presence,
 }
 
 impl Server {
@@ -102,11 +105,15 @@ impl Server {
         }
         let is_first = self.session.is_none();
         let (session, _) = self.session.get_or_insert_with(|| (Session::new(), flags.clone()));
-        let mut collector = Collector::new(&self.setup, flags);
+        let mut collector = Collector::new(&self.setup, flags, &mut self.presence);
         let arguments = [self.base_arguments.clone(), flags.arguments()].concat();
         let reply = match session.index(file, &flags.language, arguments, purpose, &mut collector) {
             Ok(unit) => collector.finish(&unit, is_first),
-            Err(error) => failure(file, error),
+            Err(error) => {
+                let mut reply = failure(file, error);
+                reply.record.probes = collector.lookups.take_probes();
+                reply
+            }
         };
         // Bodies that were parsed amid errors may have lost names, so later units must not skip them.
         self.session.take_if(|_| reply.record.first_error.is_some());
