@@ -160,11 +160,49 @@ fn an_edited_file_falls_back_until_its_units_are_parsed_again() {
 
     p.write("pot.h", format!("\n{}", FILES[2].1));
     assert_eq!(p.compiler_status()["outdated_units"], json!(["cook.cpp", "pot.cpp"]));
-    assert_eq!(p.labelled(&["decls", "cook.cpp:4:boil"]), ["pot.h:7 scope"]);
+    assert_eq!(p.labelled(&["decls", "cook.cpp:4:boil"]), ["pot.h:6 name", "pot.h:7 name"]);
 
     p.run(&["index", "--compile-commands", ""]).ok();
     assert_eq!(p.labelled(&["def", "cook.cpp:4:pot"]), ["cook.cpp:3 scope"]);
     assert!(p.index_files().iter().all(|file| file.extension() != Some("facts".as_ref())));
+}
+
+#[test]
+fn an_edited_header_puts_only_its_own_names_in_doubt() {
+    let header = "#include \"more.h\"\nint f(long);\n";
+    let p = Scratch::new();
+    p.write_all(&[
+        ("inc/h.h", header),
+        ("inc/more.h", "\n"),
+        ("a.cpp", "#include \"h.h\"\nint a() { return f(1); }\nint n();\nint c(int x) { return n() + x; }\n"),
+        ("b.cpp", "int f(long) { return 1; }\nint f(int) { return 2; }\nint n() { return 3; }\n"),
+    ]);
+    let entry = |file| json!({"directory": p.tree, "file": file, "command": "c++ -Iinc"});
+    p.write("compile_commands.json", json!([entry("a.cpp"), entry("b.cpp")]).to_string());
+    let ran = p.run(&["index", ".", "--compile-commands", "compile_commands.json"]);
+    if ran.err.contains("libclang-19-dev") {
+        return skip("libclang");
+    }
+    assert_eq!(p.labelled(&["def", "a.cpp:2:f"]), ["b.cpp:1 compiler"]);
+
+    p.write("inc/h.h", format!("{header}int f(int);\nextern int x;\n"));
+    assert_eq!(p.labelled(&["def", "a.cpp:2:f"]), ["b.cpp:2 scope"],);
+    assert_eq!(p.labelled(&["callers", "b.cpp:2:f"]), ["a.cpp:2 scope"]);
+    assert_eq!(p.labelled(&["def", "a.cpp:4:n"]), ["b.cpp:3 compiler"]);
+    assert_eq!(p.labelled(&["def", "a.cpp:4:x"]), ["a.cpp:4 compiler"]);
+    p.write("inc/h.h", header);
+    assert_eq!(p.labelled(&["def", "a.cpp:2:f"]), ["b.cpp:1 compiler"]);
+
+    // This header has never declared the name.
+    p.write("inc/more.h", "int f(char *);\n");
+    assert_eq!(p.labelled(&["def", "a.cpp:2:f"]), ["b.cpp:1 scope"]);
+    assert_eq!(p.labelled(&["def", "a.cpp:4:n"]), ["b.cpp:3 compiler"]);
+
+    p.write("inc/h.h", "int f(long);\nint f(int);\n");
+    p.run(&["index"]).ok();
+    assert_eq!(p.labelled(&["def", "a.cpp:2:f"]), ["b.cpp:2 compiler"]);
+    p.write("inc/h.h", "\n");
+    assert!(p.labelled(&["def", "a.cpp:2:f"]).iter().all(|row| !row.ends_with("compiler")));
 }
 
 #[test]

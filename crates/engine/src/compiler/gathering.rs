@@ -1,7 +1,7 @@
 //! Makes the table of a project's facts, against the text that the index holds.
 
 use symtrail_index::{BlockCache, Id, Key, NewFacts};
-use symtrail_precise::table::{Builder, Text};
+use symtrail_precise::table::{Builder, Headers, Text};
 use symtrail_precise::{ContentHash, FileFacts};
 
 use super::report::Report;
@@ -67,6 +67,10 @@ impl<'a> Gathering<'a> {
 
     pub fn add(&mut self, facts: FileFacts, file: &StoredFile) {
         self.builder.add(facts, &Text { text: &file.text, version: file.version, is_verbatim: file.is_verbatim });
+    }
+
+    pub fn set_headers(&mut self, headers: &Headers) {
+        self.builder.set_headers(headers);
     }
 
     /// Notes a file that the project lacks, or has in another version than its facts describe.

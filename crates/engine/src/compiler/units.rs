@@ -11,6 +11,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use symtrail_index::UnitResults;
 use symtrail_precise::clang::{self, Build, Key, Mount, Parsed};
+use symtrail_precise::table::Headers;
 
 pub use clang::run_worker as run_clang_worker;
 
@@ -115,13 +116,20 @@ fn mounts(project: &ProjectSettings) -> Vec<Mount> {
 
 impl Units {
     pub fn add_to(&self, gathering: &mut Gathering, results: &Results) -> Result<()> {
+        let (mut versions, mut included) = (Vec::new(), HashSet::new());
         for facts in self.parsed.files(results) {
             let facts = facts?;
-            match gathering.read(&facts.path)?.filter(|file| file.content == facts.content) {
+            let file = gathering.read(&facts.path)?.filter(|file| file.content == facts.content);
+            // A file that has changed already gets a version that no text has.
+            versions.push((facts.path.clone(), file.as_ref().map(|file| file.version).unwrap_or_default()));
+            included.extend(facts.includes.iter().map(|include| include.path.clone()));
+            match file {
                 Some(file) => gathering.add(facts, &file),
                 None => gathering.leave_out(facts.path)?,
             }
         }
+        versions.retain(|(path, _)| !self.paths.contains(path) || included.contains(path));
+        gathering.set_headers(&Headers::new(versions.iter().map(|(path, version)| (&**path, version))));
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use symtrail_outline::{Kind, Role};
 
-use super::{Entity, File, FileNumber, Heir, Key, Mention, PAGE_BYTES, Place, Reference, encode};
+use super::{Entity, File, FileNumber, Headers, Heir, Key, Mention, PAGE_BYTES, Place, Reference, encode};
 use crate::lines::Lines;
 use crate::{FileFacts, Occurrence, Symbol, SymbolId};
 
@@ -63,6 +63,11 @@ impl<'a> Builder<'a> {
             if text.is_verbatim { (includes.collect(), skipped.collect()) } else { Default::default() };
         self.put(Key::Path(&facts.path), &file);
         self.put(Key::File(file), &File { path: facts.path, version: text.version, includes, skipped });
+    }
+
+    /// To be called at most once.
+    pub fn set_headers(&mut self, headers: &Headers) {
+        self.put(Key::Headers, headers);
     }
 
     pub fn finish(mut self) {

@@ -10,6 +10,7 @@
 //! Symbol(id)         an `Entity`
 //! References(id)     its `Reference`s, in order
 //! Name(name)         the ids of the symbols so called, less locals and parameters
+//! Headers            the `Headers`
 //! ```
 //!
 //! Positions are byte offsets in the text that the caller showed the [`Builder`], and hold for no other.
@@ -27,7 +28,7 @@ pub use builder::{Builder, Text};
 use crate::{RelationKind, SymbolId};
 
 /// Raise it whenever the records change, in form or in meaning.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 const PAGE_BYTES: u32 = 8 << 10;
 
@@ -39,12 +40,12 @@ enum Key<'a> {
     Symbol(SymbolId),
     References(SymbolId),
     Name(&'a str),
+    Headers,
 }
 
 impl Key<'_> {
     fn hash(&self) -> u64 {
-        let hash = blake3::hash(&encode(&(VERSION, self)));
-        u64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at]))
+        u64::from_le_bytes(digest(blake3::hash(&encode(&(VERSION, self))).as_bytes()))
     }
 }
 
@@ -108,6 +109,36 @@ pub struct Heir {
     pub stated_in: FileNumber,
 }
 
+/// The version of each file that units include, short enough to read at once: pairs of 8 bytes of a path's BLAKE3 and
+/// 8 of its version, in order.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Headers(Vec<(Digest, Digest)>);
+
+type Digest = [u8; 8];
+
+impl Headers {
+    pub fn new<'a>(versions: impl IntoIterator<Item = (&'a str, &'a [u8; 32])>) -> Headers {
+        let pair = |(path, version): (&str, _)| (digest(blake3::hash(path.as_bytes()).as_bytes()), digest(version));
+        let mut pairs: Vec<_> = versions.into_iter().map(pair).collect();
+        pairs.sort_unstable();
+        Headers(pairs)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether it is a header that has gone or has another version now. `version` is called only for a header.
+    pub fn has_changed(&self, path: &[u8], version: impl FnOnce() -> Option<[u8; 32]>) -> bool {
+        let found = self.0.binary_search_by_key(&digest(blake3::hash(path).as_bytes()), |pair| pair.0);
+        found.is_ok_and(|at| version().is_none_or(|version| digest(&version) != self.0[at].1))
+    }
+}
+
+fn digest(hash: &[u8; 32]) -> Digest {
+    std::array::from_fn(|at| hash[at])
+}
+
 /// Reads the records that a [`Builder`] made.
 pub struct Table<'a> {
     record: Box<dyn Fn(u64) -> Option<Vec<u8>> + 'a>,
@@ -148,6 +179,10 @@ impl<'a> Table<'a> {
     /// The name is unqualified.
     pub fn symbols_named(&self, name: &str) -> Vec<SymbolId> {
         self.get(Key::Name(name)).unwrap_or_default()
+    }
+
+    pub fn headers(&self) -> Headers {
+        self.get(Key::Headers).unwrap_or_default()
     }
 
     fn get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
