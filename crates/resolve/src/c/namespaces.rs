@@ -185,8 +185,12 @@ impl<'a> Analysis<'a> {
         // The search stops at the nearest header, and further ones may hold more overloads.
         if visible.iter().any(is_overloadable) {
             let known: HashSet<ItemId> = visible.iter().map(Item::id).collect();
-            let trusted = level.iter().filter(|candidate| candidate.is_trusted).map(|candidate| candidate.item);
-            visible.extend(trusted.filter(|item| is_overloadable(item) && !known.contains(&item.id())));
+            let is_included = |item: &Item| {
+                let are_cpp = has_cpp_keywords(viewer.language) && has_cpp_keywords(item.document.language);
+                are_cpp && !is_source_file(&item.document.path) && self.sees(viewer, item.document.file)
+            };
+            let others = level.iter().filter(|other| is_overloadable(&other.item) && !known.contains(&other.item.id()));
+            visible.extend(others.filter(|other| other.is_trusted || is_included(&other.item)).map(|other| other.item));
         }
         (!visible.is_empty()).then_some(visible)
     }

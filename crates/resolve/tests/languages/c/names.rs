@@ -215,3 +215,20 @@ struct Tin : Box { «first»ACCESSORS(Leaf); };
 int f(Tin tin) { return menu::«green?»TEA_green + tin.«first?»first()->«size?»size; }",
     );
 }
+
+#[test]
+fn a_global_overload_may_lie_in_a_further_header() {
+    check(
+        DEF,
+        "
+--- far.hpp
+int «far»stir(int);
+--- near.hpp
+#include \"far.hpp\"
+int stir(const char *);
+--- a.cpp
+#include \"near.hpp\"
+int use() { return «far?»stir(1); }
+",
+    );
+}
