@@ -26,7 +26,8 @@ pub(crate) fn find_any<const N: usize>(text: &[u8], from: usize, needles: [u8; N
 }
 
 /// The offset of the line feed that ends the line.
-pub(crate) fn line_end(text: &[u8], from: usize) -> usize {
+#[inline]
+pub fn line_end(text: &[u8], from: usize) -> usize {
     memchr::memchr(b'\n', text.get(from..).unwrap_or_default()).map_or(text.len(), |found| from + found)
 }
 
@@ -38,9 +39,10 @@ pub fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// The line that holds the byte at `offset`, without its end.
-pub fn line_around(text: &str, offset: usize) -> Range<usize> {
-    let before = &text.as_bytes()[..offset.min(text.len())];
-    memchr::memrchr(b'\n', before).map_or(0, |end| end + 1)..line_end(text.as_bytes(), offset)
+pub fn line_around(text: impl AsRef<[u8]>, offset: usize) -> Range<usize> {
+    let text = text.as_ref();
+    let before = &text[..offset.min(text.len())];
+    memchr::memrchr(b'\n', before).map_or(0, |end| end + 1)..line_end(text, offset)
 }
 
 /// The offset just after the next `closer`.

@@ -33,7 +33,7 @@ mod syntax;
 mod tokens;
 mod words;
 
-pub use bytes::{line_around, lines};
+pub use bytes::{line_around, line_end, lines};
 pub use conventions::{is_generated, is_test};
 pub use language::Language;
 pub use scanner::{Context, Scanner, restart_points};

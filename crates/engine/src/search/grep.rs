@@ -6,12 +6,12 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use ignore::types::{Types, TypesBuilder};
 use symtrail_index::BitSet;
-use symtrail_lang::Language;
+use symtrail_lang::{Language, line_end};
 use symtrail_query::{Contexts, Globs, Pattern, PatternOptions};
 
 use super::candidates::Candidates;
 use super::deadline::Deadline;
-use super::lines::{LineCollector, line_end, with_context};
+use super::lines::{LineCollector, with_context};
 use super::ordered::for_each_ordered;
 use super::probe::{Finder, Probe};
 use super::reader::Reader;

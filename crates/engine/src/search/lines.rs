@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use symtrail_lang::Language;
+use symtrail_lang::{Language, line_around};
 use symtrail_outline::{Kind, Outline, scope_separator};
 
 use super::as_str;
@@ -121,7 +121,7 @@ impl LineCollector {
                 let current = match line.take().filter(|line| at <= line.end) {
                     Some(current) => current,
                     None => {
-                        let current = line_round(text, at);
+                        let current = line_around(text, at);
                         self.is_last_kept = self.make_room(base + current.start..base + current.end);
                         if self.is_last_kept {
                             number += memchr::memchr_iter(b'\n', &text[counted_to..current.start]).count() as u32;
@@ -182,16 +182,6 @@ pub fn note_enclosing(lines: &mut [LineMatch], outline: &Outline, language: Lang
             _ => function.name.to_owned(),
         });
     }
-}
-
-/// The line that holds the byte at `at`, without its line end.
-pub fn line_round(text: &[u8], at: usize) -> Range<usize> {
-    let start = memchr::memrchr(b'\n', &text[..at]).map_or(0, |before| before + 1);
-    start..line_end(text, at)
-}
-
-pub fn line_end(text: &[u8], at: usize) -> usize {
-    memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end)
 }
 
 /// Adds the lines round each of `lines`, from the whole text of their file.

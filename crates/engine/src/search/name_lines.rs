@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::lines::{MAX_LINE_CHARS, line_end};
+use symtrail_lang::line_end;
+
+use super::lines::MAX_LINE_CHARS;
 use super::probe::{Name, Probe};
 use super::reader::{Reader, Stretch};
 use super::{File, LineMatch, as_str};

@@ -3,10 +3,11 @@
 use std::ops::ControlFlow;
 
 use symtrail_index::BitSet;
+use symtrail_lang::line_end;
 use symtrail_query::Closeness;
 
 use super::condition::Node;
-use super::lines::{LineCollector, MAX_LINE_CHARS, line_end, note_definitions, note_enclosing};
+use super::lines::{LineCollector, MAX_LINE_CHARS, note_definitions, note_enclosing};
 use super::probe::Probe;
 use super::reader::Reader;
 use super::{File, FileMatch};

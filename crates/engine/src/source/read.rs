@@ -173,9 +173,8 @@ pub fn read_text(mut file: impl Read, size: u64, encoding: &'static Encoding, by
     if size > MAX_FILE_BYTES {
         return Err(too_big());
     }
-    // One byte more than the size lets a single call both read the file and see its end.
-    bytes.reserve(size as usize + 1);
     let start = bytes.len();
+    // One byte more than the size lets a single call both read the file and see its end.
     bytes.resize((size as usize + 1).max(start), 0);
     let read = file.read(&mut bytes[start..])?;
     bytes.truncate(start + read);
