@@ -166,10 +166,21 @@ impl Scratch {
 
 /// Says that the running test is skipped for want of a tool, or fails it where the tools are required.
 pub fn skip(lacking: &str) {
-    assert!(std::env::var_os("SYMTRAIL_REQUIRE_CLANG").is_none(), "this test needs {lacking}");
+    assert!(std::env::var_os("SYMTRAIL_REQUIRE_TOOLS").is_none(), "this test needs {lacking}");
     // Unlike `eprintln!`, this is not captured by the test runner.
     let line = format!("skipped {}: it needs {lacking}\n", std::thread::current().name().unwrap_or_default());
     std::io::stderr().write_all(line.as_bytes()).unwrap();
+}
+
+/// A program that `.ci/run` installs into the checkout. Without it, the running test is skipped.
+pub fn tool(name: &str) -> Option<PathBuf> {
+    let folders = [".ci/node_modules/.bin", "target/ci-tools/bin"];
+    let paths = folders.map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).join(name));
+    let found = paths.into_iter().find(|path| path.exists());
+    if found.is_none() {
+        skip(&format!("{name}, which .ci/run installs"));
+    }
+    found
 }
 
 pub fn place(row: &Value) -> String {

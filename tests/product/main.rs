@@ -1,5 +1,6 @@
 //! The real binary, run on scratch trees.
 
+mod browser;
 mod clang;
 mod commit_search;
 mod faults;

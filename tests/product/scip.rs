@@ -1,11 +1,10 @@
 //! SCIP indexes, made by scip-typescript.
 
 use std::fs;
-use std::path::Path;
 
 use serde_json::json;
 
-use crate::harness::{Ran, Scratch, skip};
+use crate::harness::{Ran, Scratch, tool};
 
 const POTS: &str = "export interface Vessel {
   boil(): void;
@@ -28,11 +27,7 @@ export function cook(pots: Pot[], tempers: Temper[]) {
 
 /// A package in `web/` with its SCIP index beside the tree, and not yet indexed by us.
 fn package() -> Option<Scratch> {
-    let indexer = Path::new(env!("CARGO_MANIFEST_DIR")).join(".ci/node_modules/.bin/scip-typescript");
-    if !indexer.exists() {
-        skip("scip-typescript, from `npm ci --prefix .ci`");
-        return None;
-    }
+    let indexer = tool("scip-typescript")?;
     let p = Scratch::new();
     p.write_all(&[
         ("web/pots.ts", POTS),

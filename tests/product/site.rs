@@ -26,7 +26,7 @@ fn pages_link_to_each_other_under_the_base_path() {
     server.get("/source/search?full=TWO&path=a.c").has("<b>two</b>");
     assert!(server.get("/source/download/p/src/a.c").headers.contains("attachment; filename=\"a.c\""));
     assert_eq!(server.get("/source/raw/p/src/a.c?r=abc123").status, 404);
-    assert_eq!(server.get("/source/assets/site.css").status, 200);
+    server.get("/source/assets/0/site.css").has(":root");
 }
 
 #[test]

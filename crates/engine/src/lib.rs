@@ -56,7 +56,7 @@ pub use pinned::Counterpart;
 pub use progress::{Phase, Progress, ProgressReport};
 pub use projects::{Config, Location, Options, Registration, Settings, Source};
 pub use search::{
-    FileMatch, FileRow, GrepOutput, GrepRequest, LineMatch, LineRow, MAX_LINE_CHARS, PageRequest, SearchPage,
+    FileMatch, FileRow, GrepOutput, GrepRequest, LineMatch, LineRow, MAX_LINE_CHARS, Order, PageRequest, SearchPage,
     SearchSink,
 };
 pub use source::MAX_FILE_BYTES;

@@ -9,9 +9,11 @@ mod diff_markup;
 mod failure;
 mod guard;
 mod markup;
+mod opengrok;
 mod pages;
 mod request;
 mod routes;
+mod search;
 mod site;
 mod source_markup;
 

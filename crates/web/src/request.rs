@@ -11,15 +11,12 @@ use symtrail_engine::{Cancel, History, Location, ParsedQuery, Target, TargetFile
 use crate::failure::Failure;
 use crate::site::Site;
 
-/// OpenGrok's parameters. Each stands for the field of the same name.
-const FIELDS: [&str; 6] = ["defs", "full", "hist", "path", "refs", "type"];
-
 pub struct Request<'a> {
     pub site: &'a Site,
     /// One view serves the whole request.
     pub view: Arc<View>,
     pub uri: &'a Uri,
-    headers: &'a HeaderMap,
+    pub headers: &'a HeaderMap,
     /// Says when the client has left.
     pub cancel: Cancel,
     parameters: Vec<(Cow<'a, str>, Cow<'a, str>)>,
@@ -53,7 +50,7 @@ impl<'a> Request<'a> {
 
     /// What follows the name of the page, as in `/xref/PROJECT/PATH`.
     pub fn location(&self) -> Result<Location, Failure> {
-        let path: Vec<u8> = percent_decode_str(&self.uri.path()[self.site.base.len()..]).collect();
+        let path: Vec<u8> = percent_decode_str(self.local_path()).collect();
         let mut parts = path.split_str("/").filter(|part| !part.is_empty()).skip(1);
         let project = parts.next().ok_or_else(|| Failure::not_found("the address names no project"))?;
         Ok(Location { project: project.to_str_lossy().into_owned(), path: bstr::join("/", parts) })
@@ -80,26 +77,14 @@ impl<'a> Request<'a> {
         Ok(self.view.settings().select(&self.project_names())?)
     }
 
-    /// The query in our language, from the search box and any of OpenGrok's parameters.
-    pub fn query_text(&self) -> String {
-        // On a file page, `refs=` is a position, and on a diff `full=` unfolds.
-        let path = &self.uri.path()[self.site.base.len().min(self.uri.path().len())..];
-        let is_file_page = path.starts_with("/xref/") || path.starts_with("/diff/");
-        let fields = FIELDS.iter().filter(|_| !is_file_page).filter_map(|field| {
-            let value = self.parameter(field)?.trim();
-            let is_one_term = !value.contains(char::is_whitespace) && !value.starts_with('-');
-            Some(if is_one_term { format!("{field}:{value}") } else { format!("{field}:({value})") })
-        });
-        let fields: Vec<String> = fields.collect();
-        match self.parameter("query") {
-            Some(typed) if fields.is_empty() => typed.to_owned(),
-            // Read alone first, since a query of nothing but `-words` is text.
-            Some(typed) => {
-                let typed = parse_query(typed).map_or_else(|_| typed.to_owned(), |parsed| parsed.query.to_string());
-                format!("( {typed} ) {}", fields.join(" "))
-            }
-            None => fields.join(" "),
-        }
+    /// What is in the search box.
+    pub fn query_text(&self) -> &str {
+        self.parameter("query").unwrap_or_default()
+    }
+
+    /// The path, without the base path.
+    pub fn local_path(&self) -> &str {
+        self.uri.path().strip_prefix(&self.site.base).unwrap_or_default()
     }
 
     /// The last part of the path.
@@ -123,6 +108,6 @@ impl<'a> Request<'a> {
     }
 
     pub fn query(&self) -> Result<ParsedQuery, Failure> {
-        Ok(parse_query(&self.query_text())?)
+        Ok(parse_query(self.query_text())?)
     }
 }

@@ -13,7 +13,7 @@ use crate::failure::{Failure, Reply};
 use crate::guard::Guard;
 use crate::request::Request;
 use crate::site::Site;
-use crate::{api, assets, pages};
+use crate::{api, assets, opengrok, pages};
 
 /// Slow history must leave workers for searching.
 const MAX_HISTORY_WORKERS: usize = 16;
@@ -21,18 +21,18 @@ const MAX_HISTORY_WORKERS: usize = 16;
 pub fn router(site: Arc<Site>, guard: Guard) -> Router {
     let routes = [
         ("/", page(pages::home)),
-        ("/search", page(pages::search)),
+        ("/search", page(opengrok::search)),
         ("/xref", page(pages::home)),
         ("/xref/", page(pages::home)),
         ("/xref/{*path}", page(pages::xref)),
-        ("/more/{*path}", page(pages::more)),
+        ("/more/{*path}", page(opengrok::more)),
         ("/raw/{*path}", page(pages::raw)),
         ("/download/{*path}", page(pages::download)),
         ("/history/{*path}", page(pages::log)),
         ("/commit/{*path}", page(pages::commit)),
         ("/diff/{*path}", page(pages::diff)),
         ("/rss/{*path}", page(pages::feed)),
-        ("/assets/{name}", page(assets::asset)),
+        ("/assets/{version}/{*name}", page(assets::asset)),
         ("/api/search", json(api::search)),
         ("/api/outline", json(api::outline)),
         ("/api/progress", json(api::progress)),

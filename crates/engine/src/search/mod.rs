@@ -16,6 +16,7 @@ mod probe;
 mod ranked;
 mod reader;
 mod rows;
+mod sorted;
 mod term;
 mod tester;
 
@@ -36,6 +37,7 @@ pub use ordered::for_each_ordered;
 pub use ranked::{PageRequest, SearchPage};
 pub use reader::{Reader, Stretch};
 pub use rows::{FileRow, LineRow};
+pub use sorted::Order;
 
 use crate::file_info::FileInfo;
 use crate::view::Indexed;

@@ -15,6 +15,7 @@ use super::condition::Node;
 use super::deadline::Deadline;
 use super::ordered::for_each_ordered;
 use super::reader::Reader;
+use super::sorted::{Order, in_sorted_order};
 use super::term::Term;
 use super::tester::Tester;
 use super::{Coverage, File, FileMatch, SearchSink, note_time_out};
@@ -28,6 +29,7 @@ pub struct PageRequest {
     /// How many files to pass over.
     pub start: usize,
     pub files: usize,
+    pub order: Order,
     pub lines_per_file: usize,
     /// Files are counted up to this number, or to the end of the page.
     pub files_to_count: usize,
@@ -43,6 +45,7 @@ impl Default for PageRequest {
         PageRequest {
             start: 0,
             files: 25,
+            order: Order::Rank,
             lines_per_file: 10,
             files_to_count: 0,
             blocks_to_count: 128,
@@ -69,20 +72,19 @@ impl View {
         let tester = Tester { view: self, projects: &projects, root: &root };
         let mut page = SearchPage { total_is_exact: true, incomplete, ..Default::default() };
         let end = request.start.saturating_add(request.files);
-        let outcome = in_rank_order(
-            &tester,
-            &deadline,
-            |_, _| Ok(()),
-            |file, (), reader| {
-                if (request.start..end).contains(&page.total_files) {
-                    page.files.push(tester.lines(&file, request.lines_per_file, reader)?);
-                }
-                page.total_is_exact = page.total_files != end.max(request.files_to_count)
-                    || tester.blocks_at_most()? <= request.blocks_to_count;
-                page.total_files += 1;
-                Ok(if page.total_is_exact { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-            },
-        );
+        let take = |file, (), reader: &mut _| {
+            if (request.start..end).contains(&page.total_files) {
+                page.files.push(tester.lines(&file, request.lines_per_file, reader)?);
+            }
+            page.total_is_exact = page.total_files != end.max(request.files_to_count)
+                || tester.blocks_at_most()? <= request.blocks_to_count;
+            page.total_files += 1;
+            Ok(if page.total_is_exact { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        };
+        let outcome = match request.order {
+            Order::Rank => in_rank_order(&tester, &deadline, |_, _| Ok(()), take),
+            order => in_sorted_order(&tester, &deadline, order, take),
+        };
         page.total_is_exact &= !note_time_out(outcome, &deadline, &mut page.incomplete)?;
         Ok(page)
     }

@@ -53,7 +53,7 @@ impl Project {
             _ => None,
         });
         let Some(reason) = &*MISSING else { return Some(Project::with(files)) };
-        assert!(env::var_os("SYMTRAIL_REQUIRE_CLANG").is_none(), "{reason}");
+        assert!(env::var_os("SYMTRAIL_REQUIRE_TOOLS").is_none(), "{reason}");
         // The test harness would hide what `eprintln!` prints.
         let line = format!("skipped without libclang: {}\n", thread::current().name().unwrap_or_default());
         io::stderr().write_all(line.as_bytes()).unwrap();

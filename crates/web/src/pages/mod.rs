@@ -28,7 +28,7 @@ pub use home::home;
 pub use log::log;
 pub use navigation::{RECORD, TIME_LIMIT, by_target};
 pub use raw::{download, raw};
-pub use results::{more, search};
+pub use results::{lines_matching, results};
 pub use xref::xref;
 
 use crate::failure::{Failure, Reply};
@@ -37,7 +37,8 @@ use crate::request::Request;
 pub struct Frame {
     title: String,
     base: String,
-    assets_version: u64,
+    /// The address of the folder of assets.
+    assets: String,
     query: String,
     /// Each project, and whether the search form has it chosen.
     projects: Vec<(String, bool)>,
@@ -59,8 +60,8 @@ impl Frame {
         Frame {
             title,
             base: request.site.base.clone(),
-            assets_version: *crate::assets::VERSION,
-            query: request.query_text(),
+            assets: format!("{}/assets/{}", request.site.base, *crate::assets::VERSION),
+            query: request.query_text().to_owned(),
             projects,
             chosen_several: (!is_listed).then_some(chosen),
             indexing: Indexing::of(request),

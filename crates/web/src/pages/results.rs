@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 use askama::Template;
-use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
 use symtrail_engine::figures::{count, counted};
 use symtrail_engine::{FileMatch, PageRequest, ParsedQuery};
@@ -13,6 +12,7 @@ use crate::api::{MAX_FILES, MAX_START};
 use crate::failure::Reply;
 use crate::markup;
 use crate::request::Request;
+use crate::search::Search;
 
 /// How much of a line a result shows.
 const RESULT_CHARS: usize = 150;
@@ -27,6 +27,9 @@ const MAX_MORE_LINES: usize = 32_767;
 #[template(path = "search.html")]
 struct SearchPage {
     frame: Frame,
+    reading: String,
+    notes: Vec<String>,
+    form: Option<String>,
     notices: Notices,
     /// Such as `1 – 25 of 812`.
     range: Option<String>,
@@ -64,24 +67,21 @@ impl Notices {
     }
 }
 
-pub fn search(request: &Request) -> Reply {
-    let base = &request.site.base;
-    if request.query_text().is_empty() {
-        return Ok(Redirect::to(&format!("{base}/")).into_response());
-    }
-    let began = Instant::now();
-    let parsed = request.query()?;
+pub fn results(request: &Request, search: Search) -> Reply {
+    let (base, began) = (&request.site.base, Instant::now());
+    let Search { parsed, reading, title, projects, order, notes, form } = search;
     let (start, files) =
         (request.number("start", 0, MAX_START)?, request.number("n", PageRequest::default().files, MAX_FILES)?.max(1));
     let wanted = PageRequest {
         cancel: request.cancel.clone(),
         start,
         files,
+        order,
         files_to_count: FILES_TO_COUNT,
         blocks_to_count: BLOCKS_TO_COUNT,
         ..Default::default()
     };
-    let page = request.view.search_page(&parsed.query, &request.projects()?, &wanted)?;
+    let page = request.view.search_page(&parsed.query, &projects, &wanted)?;
 
     let end = start + page.files.len();
     let at_least = if page.total_is_exact { "" } else { "+" };
@@ -89,7 +89,10 @@ pub fn search(request: &Request) -> Reply {
         |start: usize| format!("{base}/search?{}", request.with_parameter("start", Some(&start.to_string())));
     let mut last_folder = String::new();
     html(&SearchPage {
-        frame: Frame::new(request, format!("{} - symtrail search results", request.query_text())),
+        frame: Frame::new(request, format!("{title} - symtrail search results")),
+        reading,
+        notes,
+        form,
         notices: Notices::new(request, &parsed, page.incomplete),
         range: (end > start).then(|| format!("{} – {end} of {}{at_least}", start + 1, page.total_files)),
         total_files: page.total_files,
@@ -131,8 +134,8 @@ struct MorePage {
     rows: String,
 }
 
-pub fn more(request: &Request) -> Reply {
-    let (location, parsed) = (request.location()?, request.query()?);
+pub fn lines_matching(request: &Request, Search { parsed, reading, .. }: Search) -> Reply {
+    let location = request.location()?;
     let wanted = PageRequest { lines_per_file: MAX_MORE_LINES, cancel: request.cancel.clone(), ..Default::default() };
     let mut page = request.view.search_file(&parsed.query, &location.project, &location.path, &wanted)?;
     let (lines, more_lines) = page.files.pop().map(|file| (file.lines, file.more_lines)).unwrap_or_default();
@@ -144,7 +147,7 @@ pub fn more(request: &Request) -> Reply {
         frame: Frame::at(request, &location),
         breadcrumbs: breadcrumbs(request, &location, false),
         notices: Notices::new(request, &parsed, page.incomplete),
-        query: parsed.query.to_string(),
+        query: reading,
         summary: counted(lines.len() + more_lines, "line"),
         rows: markup::rows(
             &request.site.link("xref", &location.project, &location.path),
