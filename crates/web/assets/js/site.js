@@ -1,6 +1,7 @@
 // Conveniences only: every page works without this script.
 
 import { onKey } from "./keys.js";
+import "./lists.js";
 
 const POLL_MILLISECONDS = 500;
 
@@ -34,7 +35,7 @@ onKey("/", () => {
   const box = document.querySelector("input");
   box?.focus();
   box?.select();
-});
+}, "Search");
 
 const banner = document.getElementById("indexing");
 if (banner) followIndexing(banner).catch(() => banner.remove());
