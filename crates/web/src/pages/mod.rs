@@ -6,6 +6,7 @@ mod counterparts;
 mod diff;
 mod feed;
 mod figures;
+mod folder;
 mod home;
 mod log;
 mod navigation;

@@ -108,3 +108,7 @@ pub fn stay_at_revision(request: &Request, found: &mut [Occurrence]) -> Option<S
     found.iter_mut().zip(moved?).for_each(|(each, number)| each.line.number = number as _);
     Some(href)
 }
+
+pub fn path_links(request: &Request, location: &Location, past: Option<&Past>, is_folder: bool) -> Vec<Link> {
+    past.map_or_else(|| breadcrumbs(request, location, is_folder), |past| past.breadcrumbs(request, &location.project))
+}

@@ -1,4 +1,4 @@
-//! Folders and files.
+//! Files. The same addresses lead to folders.
 
 use std::time::Duration;
 
@@ -7,16 +7,14 @@ use axum::Json;
 use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
 use serde_json::json;
-use symtrail_engine::figures::{bytes, count, counted};
+use symtrail_engine::figures::{bytes, counted};
 use symtrail_engine::{FolderEntry, Item, ItemKind, Language, Links, Location, TextFile};
 
 use super::counterparts::{CounterpartRow, counterpart_rows};
-use super::figures::date;
-use super::past::{HistoryLinks, Past};
-use super::{Frame, Link, blame, breadcrumbs, html};
+use super::past::{HistoryLinks, Past, path_links};
+use super::{Frame, Link, blame, folder, html};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
-use crate::site::escaped;
 use crate::source_markup::{self, Trimmings};
 
 /// The page of a bigger file would be more than a browser can hold.
@@ -26,24 +24,6 @@ const MAX_LINKED_BYTES: usize = 8 << 20;
 
 /// Every page view asks for this work, so it gets less time than a search.
 const LINKS_TIME_LIMIT: Duration = Duration::from_secs(3);
-
-#[derive(Template)]
-#[template(path = "folder.html")]
-struct FolderPage {
-    frame: Frame,
-    breadcrumbs: Vec<Link>,
-    history: Option<HistoryLinks>,
-    entries: Vec<EntryRow>,
-}
-
-struct EntryRow {
-    link: Link,
-    is_folder: bool,
-    remark: String,
-    date: String,
-    size: String,
-    lines: String,
-}
 
 #[derive(Template)]
 #[template(path = "file.html")]
@@ -83,16 +63,7 @@ pub fn xref(request: &Request) -> Reply {
         None => request.view.open(&location.project, &location.path)?,
     };
     match item {
-        Item::Folder(_) if !request.uri.path().ends_with('/') => {
-            let query = request.uri.query().map(|query| format!("?{query}")).unwrap_or_default();
-            Ok(Redirect::temporary(&format!("{}/{query}", request.uri.path())).into_response())
-        }
-        Item::Folder(entries) => html(&FolderPage {
-            frame: Frame::at(request, &location),
-            breadcrumbs: path_links(request, &location, past, true),
-            history: HistoryLinks::of(request, &location, past),
-            entries: entries.iter().map(|entry| entry_row(entry, past)).collect(),
-        }),
+        Item::Folder(entries) => folder::page(request, &location, past, &entries),
         Item::Text(file) if request.parameter("a") == Some("json") => {
             Ok(match blame::strip(request, &location, past, &file) {
                 Ok(runs) => Json(json!({ "runs": runs })).into_response(),
@@ -110,31 +81,6 @@ pub fn xref(request: &Request) -> Reply {
         Item::Other(entry) => {
             html(&FilePage { notice: Some(explanation(&entry.kind)), ..file_page(request, &location, past, &entry) })
         }
-    }
-}
-
-fn path_links(request: &Request, location: &Location, past: Option<&Past>, is_folder: bool) -> Vec<Link> {
-    past.map_or_else(|| breadcrumbs(request, location, is_folder), |past| past.breadcrumbs(request, &location.project))
-}
-
-fn entry_row(entry: &FolderEntry, past: Option<&Past>) -> EntryRow {
-    let is_folder = entry.kind == ItemKind::Folder;
-    let is_file = matches!(entry.kind, ItemKind::Text | ItemKind::Binary | ItemKind::Unread { .. });
-    let slash = if is_folder { "/" } else { "" };
-    EntryRow {
-        link: Link {
-            text: format!("{}{slash}", entry.name.as_bstr()),
-            href: format!("{}{slash}{}", escaped(&entry.name), past.map(Past::query).unwrap_or_default()),
-        },
-        is_folder,
-        remark: match &entry.kind {
-            ItemKind::Link { target } => format!("→ {}", target.as_bstr()),
-            ItemKind::Unread { .. } => "not indexed".to_owned(),
-            _ => String::new(),
-        },
-        date: if entry.kind == ItemKind::Special || past.is_some() { String::new() } else { date(entry.modified) },
-        size: if is_file { bytes(entry.size) } else { String::new() },
-        lines: entry.lines.map(|lines| count(lines as usize)).unwrap_or_default(),
     }
 }
 
