@@ -16,4 +16,5 @@ mod revisions;
 mod scip;
 mod search;
 mod site;
+mod suggestions;
 mod watching;

@@ -59,6 +59,7 @@ pub use search::{
     FileMatch, FileRow, GrepOutput, GrepRequest, LineMatch, LineRow, MAX_LINE_CHARS, Order, PageRequest, SearchPage,
     SearchSink,
 };
+pub use search::{FoundFile, FoundFiles, Suggestion, Suggestions, Wanted, kind_words};
 pub use source::MAX_FILE_BYTES;
 pub use status::{IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
 pub use symtrail_git::{Cancel, Commit, Line as DiffLine, ObjectId, Section as DiffSection, compare, patch};

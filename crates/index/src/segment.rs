@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use symtrail_terms::Plan;
+use symtrail_terms::{Fragment, Plan};
 
 use crate::analyses::AnalysesTable;
 use crate::manifest::SegmentFiles;
@@ -36,6 +36,21 @@ impl Segment {
             Narrower::new(terms, text, reach).narrow(plan, &mut blocks)?;
         }
         Ok(blocks)
+    }
+
+    /// Reports terms that hold the fragment, each with a weight that grows with the number of its blocks. They may be
+    /// in no project. It reads `most_groups` groups of 32 terms at most, and says whether it has reported all.
+    pub fn for_each_term(
+        &self,
+        fragment: &Fragment,
+        most_groups: usize,
+        report: impl FnMut(&[u8], usize),
+    ) -> Result<bool> {
+        if !self.has_current_terms() {
+            return Ok(false);
+        }
+        let terms = TermsTable { table: self.terms.table()?, block_count: self.text()?.block_count() };
+        Ok(terms.walk(fragment, most_groups, report)?)
     }
 
     /// The ordinals of the contents that have a piece in one of `blocks`.

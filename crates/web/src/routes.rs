@@ -34,6 +34,8 @@ pub fn router(site: Arc<Site>, guard: Guard) -> Router {
         ("/rss/{*path}", page(pages::feed)),
         ("/assets/{version}/{*name}", page(assets::asset)),
         ("/api/search", json(api::search)),
+        ("/api/complete", json(api::complete)),
+        ("/api/files", json(api::files)),
         ("/api/outline", json(api::outline)),
         ("/api/progress", json(api::progress)),
         ("/api/{*path}", json(|_| Err(Failure::not_found("there is no such endpoint")))),

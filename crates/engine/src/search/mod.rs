@@ -17,6 +17,7 @@ mod ranked;
 mod reader;
 mod rows;
 mod sorted;
+mod suggest;
 mod term;
 mod tester;
 
@@ -38,6 +39,7 @@ pub use ranked::{PageRequest, SearchPage};
 pub use reader::{Reader, Stretch};
 pub use rows::{FileRow, LineRow};
 pub use sorted::Order;
+pub use suggest::{FoundFile, FoundFiles, Suggestion, Suggestions, Wanted, kind_words};
 
 use crate::file_info::FileInfo;
 use crate::view::Indexed;

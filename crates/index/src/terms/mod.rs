@@ -20,6 +20,7 @@ mod merge;
 mod narrow;
 mod postings;
 mod scan;
+mod walk;
 
 use integer_encoding::VarInt;
 use zerocopy::little_endian::{U32, U64};

@@ -38,7 +38,7 @@ impl TermsTable<'_> {
 /// Room for the most that the two length bytes of a term can say.
 const STATES: usize = 512;
 
-struct Matcher {
+pub struct Matcher {
     /// For each byte, the positions of the fragment that allow it.
     allowed: [u64; 256],
     last_position: u64,
@@ -50,7 +50,7 @@ struct Matcher {
 }
 
 impl Matcher {
-    fn new(fragment: &Fragment) -> Matcher {
+    pub fn new(fragment: &Fragment) -> Matcher {
         let mut allowed = [0; 256];
         for (position, set) in fragment.bytes.iter().enumerate() {
             set.iter().for_each(|byte| allowed[usize::from(byte)] |= 1 << position);
@@ -65,7 +65,7 @@ impl Matcher {
     }
 
     #[inline]
-    fn matches(&mut self, term: &StoredTerm) -> bool {
+    pub(super) fn matches(&mut self, term: &StoredTerm) -> bool {
         let (mut now, mut ever) = self.states[term.shared];
         let mut start = self.restart | u64::from(term.shared == 0);
         for (byte, state) in term.rest.iter().zip(&mut self.states[term.shared + 1..]) {

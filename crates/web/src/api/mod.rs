@@ -1,5 +1,8 @@
 //! The JSON API.
 
+mod complete;
+mod files;
+
 use std::ops::ControlFlow;
 
 use axum::Json;
@@ -7,6 +10,9 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serde_json::json;
 use symtrail_engine::{FileRow, LineRow, Navigation, Occurrence, OccurrenceRow, PageRequest, Question, TargetFile};
+
+pub use complete::complete;
+pub use files::files;
 
 use crate::failure::{Failure, Reply};
 use crate::pages::TIME_LIMIT;

@@ -1,0 +1,117 @@
+//! Finds files by some letters of their paths, in order.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use frizbee::{Config, Matcher, Pattern};
+use rayon::prelude::*;
+use symtrail_index::Position;
+
+use super::check_length;
+use crate::search::{Coverage, File};
+use crate::source::split_path;
+use crate::view::Indexed;
+use crate::{Result, View};
+
+/// No more projects are read once those before them had this many entries.
+pub const MAX_ENTRIES: usize = 4_000_000;
+
+const ENTRIES_PER_TASK: usize = 4096;
+
+#[derive(Clone, Debug)]
+pub struct FoundFile {
+    pub project: String,
+    pub path: Vec<u8>,
+    /// The letters that matched, as offsets in the path as text, in order.
+    pub matched: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct FoundFiles {
+    /// Best first.
+    pub files: Vec<FoundFile>,
+    pub total_files: usize,
+    /// What was not looked at, in words.
+    pub incomplete: Vec<String>,
+}
+
+/// Best first: the closest match, main code, the shortest path, and last the project's number and the position.
+type Rank = (Reverse<u32>, bool, usize, usize, Position);
+
+impl View {
+    /// The best `most` files whose `PROJECT/path` has the letters of each word of `typed`, in order. A match within
+    /// the file's own name counts for more. Case matters only in a word with a capital.
+    pub fn find_files(&self, typed: &str, projects: &[String], most: usize) -> Result<FoundFiles> {
+        check_length(typed)?;
+        let Coverage { projects, mut incomplete } = Coverage::new(self, projects)?;
+        let (mut tasks, mut entries) = (Vec::new(), 0);
+        for (number, project) in projects.iter().enumerate() {
+            if entries > MAX_ENTRIES {
+                incomplete.push(format!("only the first {number} projects were looked at; choose some projects"));
+                break;
+            }
+            let end = project.catalogue.positions().end;
+            entries += end;
+            tasks.extend((0..end).step_by(ENTRIES_PER_TASK).map(|at| (number, at..end.min(at + ENTRIES_PER_TASK))));
+        }
+        let parts = tasks.into_par_iter().map(|(number, positions)| {
+            let mut ranks = Finder::new(typed).ranks(&projects[number], number, positions)?;
+            let total = ranks.len();
+            ranks.sort_unstable();
+            ranks.truncate(most);
+            Ok((total, ranks))
+        });
+        let (totals, ranks): (Vec<usize>, Vec<Vec<Rank>>) = parts.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        let mut ranks = ranks.concat();
+        ranks.sort_unstable();
+
+        let (mut finder, mut files) = (Finder::new(typed), Vec::new());
+        for (.., number, position) in ranks.into_iter().take(most) {
+            files.extend(File::at(&projects[number], position)?.map(|file| finder.describe(&file)));
+        }
+        Ok(FoundFiles { files, total_files: totals.iter().sum(), incomplete })
+    }
+}
+
+/// A matcher for each word.
+struct Finder(Vec<Matcher>);
+
+impl Finder {
+    fn new(typed: &str) -> Finder {
+        Finder(typed.split_whitespace().map(|word| Matcher::new(Pattern::from(word), &Config::default())).collect())
+    }
+
+    fn ranks(&mut self, project: &Indexed, number: usize, positions: Range<Position>) -> Result<Vec<Rank>> {
+        let (mut ranks, mut whole) = (Vec::new(), format!("{}/", project.name));
+        for position in positions {
+            let Some(File { entry, info, .. }) = File::at(project, position)? else { continue };
+            whole.truncate(project.name.len() + 1);
+            whole.push_str(&entry.path.to_str_lossy());
+            let name = whole.rsplit('/').next().unwrap_or_default();
+            let scores = self.0.iter_mut().map(|word| {
+                let anywhere = u32::from(word.match_one(&whole, 0)?.score);
+                Some(word.match_one(name, 0).map_or(anywhere, |found| 2 * u32::from(found.score)))
+            });
+            if let Some(score) = scores.sum::<Option<u32>>() {
+                ranks.push((Reverse(score), info.is_test || info.is_generated, entry.path.len(), number, position));
+            }
+        }
+        Ok(ranks)
+    }
+
+    fn describe(&mut self, file: &File) -> FoundFile {
+        let path: Cow<str> = file.entry.path.to_str_lossy();
+        let name_start = path.len() - split_path(path.as_bytes()).1.len();
+        let mut matched = Vec::new();
+        for word in &mut self.0 {
+            let from = |start: usize| Some((start, word.match_one_indices(&path[start..], 0)?.indices));
+            let (start, offsets) = [name_start, 0].into_iter().find_map(from).unwrap_or_default();
+            matched.extend(offsets.into_iter().map(|offset| start + offset as usize));
+        }
+        matched.sort_unstable();
+        matched.dedup();
+        FoundFile { project: file.project.name.to_owned(), path: file.entry.path.to_vec(), matched }
+    }
+}

@@ -1,0 +1,45 @@
+//! Words that are a slip of the finger away from one that was typed.
+
+use symtrail_terms::MAX_TERM_LEN;
+
+use super::vocabulary::{fragment, is_plain_word, propose};
+use super::witness::confirm;
+use super::{Suggestions, Wanted};
+use crate::search::Coverage;
+use crate::{Result, View};
+
+/// Nearly every shorter word is one slip from another.
+const MIN_LETTERS: usize = 4;
+
+/// A word this long may have two slips.
+const LETTERS_FOR_TWO_SLIPS: usize = 9;
+
+impl View {
+    /// Up to `most` other words that have a match in `projects`, the nearest first. Case counts as no slip.
+    pub fn respell(&self, wanted: Wanted, word: &str, projects: &[String], most: usize) -> Result<Suggestions> {
+        if !is_plain_word(word) || !(MIN_LETTERS..=MAX_TERM_LEN).contains(&word.len()) {
+            return Ok(Suggestions::default());
+        }
+        // Slips cannot spoil every piece. A letter is left out between pieces, where a swap would spoil two.
+        let slips = if word.len() >= LETTERS_FOR_TWO_SLIPS { 2 } else { 1 };
+        let edge = |piece: usize| piece * (word.len() + 1) / (slips + 1);
+        let piece = |at| fragment(&word[edge(at)..edge(at + 1) - 1], true, at == 0, at == slips);
+        let pieces: Vec<_> = (0..=slips).map(piece).collect();
+
+        let folded = word.to_ascii_lowercase();
+        let letters = |text: &[u8]| text.iter().fold(0u64, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 64));
+        let typed_letters = letters(word.as_bytes());
+        let distance = |other: &[u8]| {
+            // Both tests are far cheaper than the distance, and rule out nearly all.
+            let may_be_near = other.len().abs_diff(word.len()) <= slips
+                && (letters(other) ^ typed_letters).count_ones() as usize <= 2 * slips
+                && other != word.as_bytes();
+            let other = str::from_utf8(other).ok().filter(|_| may_be_near)?.to_ascii_lowercase();
+            Some(strsim::osa_distance(&folded, &other)).filter(|distance| *distance <= slips)
+        };
+        let indexed = Coverage::new(self, projects)?.projects;
+        let (words, is_cut) = propose(self, &indexed, &pieces, distance)?;
+        let found = confirm(self, &indexed, wanted, words, most)?;
+        Ok(Suggestions { is_partial: found.is_partial || is_cut, ..found })
+    }
+}

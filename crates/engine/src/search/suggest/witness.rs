@@ -1,0 +1,116 @@
+//! Keeps those proposed words that a live file has. The work is bounded in bytes and not in time, so that the same
+//! index always gives the same answer.
+
+use std::time::Duration;
+
+use symtrail_query::{Case, Closeness, Query, TextField, TextTerm, Value};
+
+use super::{Suggestion, Suggestions, Wanted};
+use crate::search::condition::Node;
+use crate::search::tester::Tester;
+use crate::search::{Deadline, File, Reader};
+use crate::view::Indexed;
+use crate::{Error, Result, View};
+
+/// How much may be read in vain: for one word in one project, and in all. A file counts as one block at most.
+const BYTES_FOR_A_WORD: u64 = 384 << 10;
+const BYTES_IN_ALL: u64 = 3 << 20;
+const BYTES_FOR_A_FILE: u64 = 16 << 10;
+
+const MAX_PROJECTS: usize = 20;
+
+/// Only a machine in trouble, or thousands of projects, takes this long.
+const TIME_LIMIT: Duration = Duration::from_secs(2);
+
+struct Witness<'a> {
+    view: &'a View,
+    projects: &'a [Indexed<'a>],
+    deadline: Deadline,
+    bytes_left: u64,
+    is_partial: bool,
+}
+
+/// The first `most` of `words` that are what is wanted, in the same order.
+pub fn confirm(
+    view: &View,
+    projects: &[Indexed],
+    wanted: Wanted,
+    words: Vec<String>,
+    most: usize,
+) -> Result<Suggestions> {
+    let deadline = Deadline::new(TIME_LIMIT);
+    let mut witness = Witness { view, projects, deadline, bytes_left: BYTES_IN_ALL, is_partial: false };
+    let mut best = Vec::new();
+    for word in words {
+        if best.len() == most || witness.bytes_left == 0 {
+            break;
+        }
+        match witness.suggestion(wanted, word) {
+            Ok(found) => best.extend(found),
+            // Such as a number, where an identifier is wanted.
+            Err(Error::Query(_)) => {}
+            Err(Error::TimedOut) => return Ok(Suggestions { best, is_partial: true }),
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(Suggestions { best, is_partial: witness.is_partial })
+}
+
+impl Witness<'_> {
+    fn suggestion(&mut self, wanted: Wanted, text: String) -> Result<Option<Suggestion>> {
+        let field = match wanted {
+            Wanted::Definition => TextField::Definition,
+            Wanted::Identifier => TextField::Reference,
+            Wanted::Word | Wanted::Path => TextField::Text,
+        };
+        let root = self.compile(field, &text)?;
+        let tester = Tester { view: self.view, projects: self.projects, root: &root };
+        let (mut holders, mut score) = (Vec::new(), 0);
+        for project in self.projects {
+            if holders.len() == MAX_PROJECTS {
+                self.is_partial = true;
+                break;
+            }
+            if let Some(candidates) = self.look_in(&tester, project)? {
+                holders.push(project);
+                score += candidates;
+            }
+        }
+        // A name matters as much as it is used, however few files define it.
+        if wanted == Wanted::Definition && !holders.is_empty() {
+            let spelled = self.compile(TextField::Text, text.rsplit("::").next().unwrap_or(&text))?;
+            for project in &holders {
+                let files = tester.candidate_files(&spelled, project, Closeness::ExactWord)?;
+                score += files.map_or(0, |files| files.count_ones(..));
+            }
+        }
+        let projects: Vec<String> = holders.iter().map(|project| project.name.to_owned()).collect();
+        Ok((!projects.is_empty()).then_some(Suggestion { text, projects, score }))
+    }
+
+    fn compile(&self, field: TextField, text: &str) -> Result<Node> {
+        let term = TextTerm { case: Case::Sensitive, ..TextTerm::new(field, Value::Quoted(text.to_owned())) };
+        Node::compile(&Query::Text(term), &self.view.settings)
+    }
+
+    /// If one of the project's files passes, how many may.
+    fn look_in(&mut self, tester: &Tester, project: &Indexed) -> Result<Option<usize>> {
+        self.deadline.check()?;
+        let candidates = tester.candidate_files(tester.root, project, Closeness::ExactWord)?.unwrap_or_default();
+        let (reader, mut read) = (&mut Reader::new(self.view, &self.deadline), 0);
+        for position in candidates.ones() {
+            let Some(file) = File::at(project, position)? else { continue };
+            if tester.passes(tester.root, &file, Closeness::ExactWord, reader)? {
+                return Ok(Some(candidates.count_ones(..)));
+            }
+            let bytes = file.entry.record.size.min(BYTES_FOR_A_FILE);
+            read += bytes;
+            self.bytes_left = self.bytes_left.saturating_sub(bytes);
+            if read > BYTES_FOR_A_WORD || self.bytes_left == 0 {
+                self.is_partial = true;
+                break;
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,42 @@
+//! The file finder.
+
+use axum::Json;
+use axum::response::IntoResponse;
+use serde::Serialize;
+use symtrail_engine::{FileRow, FoundFile};
+
+use crate::failure::Reply;
+use crate::request::Request;
+
+const USUAL_FILES: usize = 50;
+const MAX_FOUND_FILES: usize = 1000;
+
+#[derive(Serialize)]
+struct FilesReply<'a> {
+    files: Vec<FoundRow<'a>>,
+    total_files: usize,
+    incomplete: &'a [String],
+}
+
+#[derive(Serialize)]
+struct FoundRow<'a> {
+    #[serde(flatten)]
+    file: FileRow<'a>,
+    /// The file's page.
+    url: String,
+    /// Which characters of `path` matched, from 0.
+    matched: Vec<usize>,
+}
+
+pub fn files(request: &Request) -> Reply {
+    let most = request.number("limit", USUAL_FILES, MAX_FOUND_FILES)?;
+    let found = request.view.find_files(request.parameter("name").unwrap_or_default(), &request.projects()?, most)?;
+    let rows = found.files.iter().map(|FoundFile { project, path, matched }| {
+        let file = FileRow::new(project, path);
+        let characters = file.path.char_indices().enumerate();
+        let matched = characters.filter(|(_, (offset, _))| matched.contains(offset)).map(|(at, _)| at).collect();
+        FoundRow { file, url: request.site.link("xref", project, path), matched }
+    });
+    let reply = FilesReply { files: rows.collect(), total_files: found.total_files, incomplete: &found.incomplete };
+    Ok(Json(reply).into_response())
+}
