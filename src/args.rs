@@ -148,6 +148,10 @@ Examples:
         names: Vec<String>,
     },
 
+    /// Make a bearer token for a user, and print its line for the config file
+    #[command(after_help = "Example:\n  symtrail token ci")]
+    Token { user: String },
+
     /// Print shell completions
     #[command(
         after_help = "Example:\n  symtrail completions bash > ~/.local/share/bash-completion/completions/symtrail"
@@ -159,7 +163,7 @@ Examples:
     ClangWorker,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct SourceArgs {
     /// DIR, or NAME=DIR. With none, every project in the index
     #[arg(value_name = "SOURCE", value_hint = clap::ValueHint::DirPath)]
@@ -202,7 +206,7 @@ pub struct SourceArgs {
     pub config: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ServeArgs {
     #[command(flatten)]
     pub sources: SourceArgs,
@@ -219,13 +223,17 @@ pub struct ServeArgs {
     #[arg(long)]
     pub open: bool,
 
-    /// Allow an address other than loopback. Anyone who reaches it can read every served project
+    /// Allow an address other than loopback with no [access] table. Anyone who reaches it can read the open projects
     #[arg(long)]
     pub public: bool,
 
     /// Also answer to this Host name
     #[arg(long, value_name = "NAME")]
     pub host: Vec<String>,
+
+    /// Log each request to standard error. With --public or an [access] table this is the default
+    #[arg(long)]
+    pub log_requests: bool,
 }
 
 #[derive(Args)]

@@ -1,10 +1,12 @@
 mod grep;
 mod index;
 mod navigate;
+mod reload;
 mod scope;
 mod search;
 mod serve;
 mod status;
+mod token;
 
 use std::io::Write;
 
@@ -44,6 +46,7 @@ pub fn run(cli: Cli) -> Result<Outcome> {
         Command::Status(args) => status::status(&engine, &args, &mut output),
         Command::Verify => index::verify(&engine, &mut output),
         Command::Remove { names } => index::remove(&engine, &names, &mut output),
+        Command::Token { user } => token::token(&user, &mut output),
         Command::ClangWorker => symtrail_engine::run_clang_worker(),
         Command::Completions { shell } => {
             let mut script = Vec::new();

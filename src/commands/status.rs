@@ -59,6 +59,10 @@ fn describe(status: &ProjectStatus, named: usize) -> Vec<String> {
         ("encoding", &options.encoding),
         ("types", &options.types),
         ("rev", &options.rev),
+        (
+            "readers",
+            &status.readers.clone().map(|readers| if readers.is_empty() { vec!["nobody".to_owned()] } else { readers }),
+        ),
         ("generated", &listed(&options.generated)),
         ("compile-commands", &listed(&options.compile_commands)),
         ("units", &options.units),

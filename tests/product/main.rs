@@ -1,5 +1,6 @@
 //! The real binary, run on scratch trees.
 
+mod access;
 mod browser;
 mod clang;
 mod commit_search;
@@ -11,6 +12,7 @@ mod harness;
 mod history;
 mod llvm;
 mod navigation;
+mod operations;
 mod projects;
 mod revisions;
 mod scip;

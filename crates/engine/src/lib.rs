@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod access;
 mod analysis;
 mod browse;
 mod compiler;
@@ -42,6 +43,7 @@ mod view;
 
 use std::path::Path;
 
+pub use access::Caller;
 pub use browse::{FolderEntry, Item, ItemKind, RawFile, TextFile};
 pub use compiler::{CompileReport, CompilerStatus, WORKER_COMMAND, run_clang_worker};
 pub use error::{Error, Result};
@@ -54,14 +56,16 @@ pub use navigate::{
 };
 pub use pinned::Counterpart;
 pub use progress::{Phase, Progress, ProgressReport};
-pub use projects::{Config, Location, Options, Registration, Settings, Source};
+pub use projects::{
+    AccessTable, Config, Location, Options, Registration, Settings, Source, check_user_name, token_hash,
+};
 pub use search::{
     FileMatch, FileRow, GrepOutput, GrepRequest, LineMatch, LineRow, MAX_LINE_CHARS, Order, PageRequest, SearchPage,
     SearchSink,
 };
 pub use search::{FoundFile, FoundFiles, Suggestion, Suggestions, Wanted, kind_words};
 pub use source::MAX_FILE_BYTES;
-pub use status::{IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
+pub use status::{Health, IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
 pub use symtrail_git::{Cancel, Commit, Line as DiffLine, ObjectId, Section as DiffSection, compare, patch};
 use symtrail_index::{Cache, Key, Store};
 pub use symtrail_lang::{Language, TokenKind};

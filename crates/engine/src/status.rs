@@ -16,6 +16,14 @@ pub struct IndexStatus {
     pub segments: usize,
 }
 
+/// Counts of projects.
+#[derive(Debug)]
+pub struct Health {
+    pub projects: usize,
+    pub updating: usize,
+    pub in_trouble: usize,
+}
+
 #[derive(Debug)]
 pub struct ProjectSummary {
     pub name: String,
@@ -36,6 +44,8 @@ pub struct ProjectStatus {
     /// For a revision, the commit that is indexed.
     pub commit: Option<String>,
     pub options: Options,
+    /// Who may read it through a server, if not everyone.
+    pub readers: Option<Vec<String>>,
     pub indexed: bool,
     /// When a change was last stored, in seconds since 1970.
     pub updated: Option<u64>,
@@ -74,6 +84,14 @@ impl View {
         IndexStatus { bytes: self.snapshot.stored_bytes(), segments: self.snapshot.segment_count() }
     }
 
+    pub fn health(&self) -> Health {
+        Health {
+            projects: self.settings.projects.len(),
+            updating: self.updating.len(),
+            in_trouble: self.obstacles.len(),
+        }
+    }
+
     pub fn summaries(&self) -> Result<Vec<ProjectSummary>> {
         let summary = |(name, project)| {
             let stored = Notes::find(&self.snapshot, name, project);
@@ -107,6 +125,7 @@ impl View {
             project: name.to_owned(),
             source: project.root.clone(),
             options: project.options.clone(),
+            readers: self.settings.readers_of(name).map(<[String]>::to_vec),
             indexed: stored.is_some(),
             problem: self.caveat(name, stored.is_some()),
             ..Default::default()

@@ -1,6 +1,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::Arc;
 
+use symtrail_git::Cancel;
 use symtrail_index::{BitSet, Catalogue, Id, Key, Position, ProjectState, Record, Snapshot};
 use symtrail_outline::Outline;
 
@@ -15,12 +17,14 @@ use crate::{Engine, Error, Result, Settings};
 #[derive(Clone)]
 pub struct View {
     pub(crate) engine: Engine,
-    pub(crate) settings: Settings,
-    pub(crate) snapshot: Snapshot,
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) snapshot: Arc<Snapshot>,
     /// Why a project could not be brought up to date.
-    pub(crate) obstacles: BTreeMap<String, String>,
+    pub(crate) obstacles: Arc<BTreeMap<String, String>>,
     /// The projects that are being read now.
-    pub(crate) updating: BTreeSet<String>,
+    pub(crate) updating: Arc<BTreeSet<String>>,
+    pub(crate) is_unrestricted: bool,
+    pub(crate) cancel: Cancel,
 }
 
 /// A project that has been indexed.
@@ -55,7 +59,20 @@ impl Indexed<'_> {
 
 impl View {
     pub(crate) fn new(engine: &Engine, settings: Settings, snapshot: Snapshot) -> View {
-        View { engine: engine.clone(), settings, snapshot, obstacles: BTreeMap::new(), updating: BTreeSet::new() }
+        View {
+            engine: engine.clone(),
+            settings: Arc::new(settings),
+            snapshot: Arc::new(snapshot),
+            obstacles: Arc::default(),
+            updating: Arc::default(),
+            is_unrestricted: true,
+            cancel: Cancel::default(),
+        }
+    }
+
+    /// The same view, in which long work ends as if out of time once `cancel` says so.
+    pub fn until(&self, cancel: Cancel) -> View {
+        View { cancel, ..self.clone() }
     }
 
     pub fn settings(&self) -> &Settings {

@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
 
     /// Ask before each piece of a long job, and skip the piece if the answer is yes.
     pub fn is_out_of_time(&self) -> bool {
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline) || self.project.is_abandoned();
         if is_late {
             self.was_cut_short.store(true, Ordering::Relaxed);
         }

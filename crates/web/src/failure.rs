@@ -1,9 +1,13 @@
-use axum::http::StatusCode;
+use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::Response;
 use symtrail_engine::{Error, QueryError};
 
+/// When to ask again after a 503.
+const RETRY_SECONDS: u16 = 1;
+
 pub type Reply = Result<Response, Failure>;
 
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub status: StatusCode,
     pub message: String,
@@ -17,6 +21,27 @@ impl Failure {
 
     pub fn no_record(incomplete: &[String]) -> Failure {
         Failure::not_found([&["that names no TableGen record".to_owned()], incomplete].concat().join("; "))
+    }
+
+    pub fn unavailable(message: impl Into<String>) -> Failure {
+        Failure { status: StatusCode::SERVICE_UNAVAILABLE, message: message.into(), is_damage: false }
+    }
+
+    pub fn overload() -> Failure {
+        Failure::unavailable("the server is too busy for this now; try again in a moment")
+    }
+
+    pub fn internal(message: impl Into<String>) -> Failure {
+        Failure { status: StatusCode::INTERNAL_SERVER_ERROR, message: message.into(), is_damage: false }
+    }
+
+    /// Gives the status, and the headers that go with it, to a reply that explains this failure.
+    pub fn reply_with(&self, mut explanation: Response) -> Response {
+        *explanation.status_mut() = self.status;
+        if self.status == StatusCode::SERVICE_UNAVAILABLE {
+            explanation.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from(RETRY_SECONDS));
+        }
+        explanation
     }
 
     pub fn not_found(message: impl Into<String>) -> Failure {
@@ -44,6 +69,6 @@ impl From<QueryError> for Failure {
 
 impl From<askama::Error> for Failure {
     fn from(error: askama::Error) -> Failure {
-        Failure { status: StatusCode::INTERNAL_SERVER_ERROR, message: error.to_string(), is_damage: false }
+        Failure::internal(error.to_string())
     }
 }

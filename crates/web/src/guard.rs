@@ -9,17 +9,19 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
-use tower_http::cors::{AllowOrigin, CorsLayer};
+use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use crate::ServerOptions;
+use crate::identity::{Identity, identify};
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
                       form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub struct Guard {
     hosts: Vec<String>,
-    is_public: bool,
+    answers_to_addresses: bool,
     origins: Option<AllowOrigin>,
+    identity: Arc<Identity>,
 }
 
 impl Guard {
@@ -36,12 +38,17 @@ impl Guard {
                 Some(AllowOrigin::list(origins.iter().map(|written| origin(written)).collect::<Result<Vec<_>, _>>()?))
             }
         };
-        Ok(Guard { hosts, is_public: options.is_public, origins })
+        let identity = Arc::new(Identity::new(options.access.clone())?);
+        Ok(Guard { hosts, answers_to_addresses: options.allows_other_machines(), origins, identity })
     }
 
-    pub fn protect(mut self, router: Router) -> Router {
+    pub fn protect(mut self, for_callers: Router, for_anyone: Router) -> Router {
+        let router = for_anyone.merge(for_callers.layer(from_fn_with_state(self.identity.clone(), identify)));
+        // A browser asks for leave without its credentials, so this comes before they are looked at.
+        let cors =
+            CorsLayer::new().allow_methods([Method::GET, Method::POST]).allow_headers(AllowHeaders::mirror_request());
         let router = match self.origins.take() {
-            Some(origins) => router.layer(CorsLayer::new().allow_methods([Method::GET]).allow_origin(origins)),
+            Some(origins) => router.layer(cors.allow_origin(origins)),
             None => router,
         };
         router.layer(from_fn_with_state(Arc::new(self), check))
@@ -50,7 +57,7 @@ impl Guard {
     /// A web page can point a name of its own at this address and then read the replies, so names must be known.
     fn answers_to(&self, host: &str) -> bool {
         let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-        address.is_ok_and(|address| self.is_public || address.to_canonical().is_loopback())
+        address.is_ok_and(|address| self.answers_to_addresses || address.to_canonical().is_loopback())
             || host == "localhost"
             || host.ends_with(".localhost")
             || self.hosts.iter().any(|known| known == host)
@@ -68,10 +75,9 @@ async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) ->
             .into_response(),
     };
     let headers = response.headers_mut();
-    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(POLICY));
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
-    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("private, no-cache"));
     response
 }
 

@@ -1,17 +1,26 @@
 //! The site and the HTTP API. Pages are rendered here from the engine's plain data, and work without scripts.
 //!
 //! A [`Server`] binds an address and serves the views of a [`Live`] engine. `routes` lists every URL, `guard`
-//! decides which requests are answered at all, and each handler is a plain function from a `Request` to a reply.
+//! decides which requests are answered at all, `identity` who is asking, and `gate` when. Each handler is a plain
+//! function from a `Request`, which holds only what its caller may read, to a reply.
 
 mod api;
 mod assets;
+mod caching;
+mod connections;
 mod diff_markup;
+mod dispatch;
 mod failure;
+mod gate;
 mod guard;
+mod identity;
+mod lanes;
 mod markup;
+mod monitoring;
 mod opengrok;
 mod pages;
 mod request;
+mod request_log;
 mod routes;
 mod search;
 mod site;
@@ -20,45 +29,90 @@ mod source_markup;
 use std::io;
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::sync::Arc;
-use std::time::Duration;
 
-use axum::serve::ListenerExt;
-use symtrail_engine::Live;
-use tokio::sync::Notify;
+use axum::Router;
+use symtrail_engine::{AccessTable, Live};
+use tokio::sync::{Notify, watch};
 
+use crate::guard::Guard;
+use crate::request_log::RequestLog;
 use crate::site::Site;
-
-/// How long requests under way may take to finish once the server is told to stop.
-const GRACE: Duration = Duration::from_secs(2);
-
-/// How many requests are worked on at once. The others wait their turn.
-const MAX_WORKERS: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct ServerOptions {
     /// `HOST:PORT`, or just a port on loopback.
     pub listen: String,
     pub base_path: String,
-    /// Allows an address that other machines can reach.
+    /// Allows an address that other machines can reach, with no `access`.
     pub is_public: bool,
     /// The `Host` names to answer to, besides those that mean loopback.
     pub hosts: Vec<String>,
     pub cors_origins: Vec<String>,
+    pub access: Option<AccessTable>,
+    pub logs_requests: bool,
 }
 
+impl ServerOptions {
+    fn allows_other_machines(&self) -> bool {
+        self.is_public || self.access.is_some()
+    }
+
+    fn check_address(&self, address: &SocketAddr) -> Result<(), String> {
+        if address.ip().is_loopback() || self.allows_other_machines() {
+            return Ok(());
+        }
+        let cure = "give --config a file with an [access] table, or add --public if that is meant";
+        Err(format!("anyone who can reach {} could read all the source; {cure}", self.listen))
+    }
+}
+
+/// An address that is bound, and not yet served.
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     base: String,
-    guard: guard::Guard,
+    rules: Rules,
     stop: Arc<Notify>,
+}
+
+/// Options that have been checked.
+pub struct Rules {
+    guard: Guard,
+    logs_requests: bool,
+}
+
+impl Rules {
+    fn new(options: &ServerOptions) -> Result<Rules, String> {
+        Ok(Rules { guard: Guard::new(options)?, logs_requests: options.logs_requests })
+    }
+}
+
+/// Changes the rules of a server while it runs.
+pub struct Controls {
+    site: Arc<Site>,
+    address: SocketAddr,
+    log: Arc<RequestLog>,
+    router: watch::Sender<Router>,
+}
+
+impl Controls {
+    /// The address and the base path stay as they are.
+    pub fn check(&self, options: &ServerOptions) -> Result<Rules, String> {
+        options.check_address(&self.address)?;
+        Rules::new(options)
+    }
+
+    pub fn adopt(&self, Rules { guard, logs_requests }: Rules) {
+        let router = routes::router(self.site.clone(), guard, logs_requests.then(|| self.log.clone()));
+        drop(self.router.send_replace(router));
+    }
 }
 
 impl Server {
     /// The error says what is wrong with the options, in words.
     pub fn bind(options: &ServerOptions) -> Result<Server, String> {
         let base = site::base_path(&options.base_path)?;
-        let guard = guard::Guard::new(options)?;
+        let rules = Rules::new(options)?;
         let listen = &options.listen;
         let written = match listen.trim_start_matches(':').parse::<u16>() {
             Ok(port) => format!("127.0.0.1:{port}"),
@@ -67,15 +121,11 @@ impl Server {
         let addresses =
             written.to_socket_addrs().map_err(|error| format!("cannot listen on {listen}: {error}; write HOST:PORT"));
         let addresses: Vec<SocketAddr> = addresses?.collect();
-        if !options.is_public && !addresses.iter().all(|address| address.ip().is_loopback()) {
-            return Err(format!(
-                "anyone who can reach {listen} could read all the source; add --public if that is meant"
-            ));
-        }
+        addresses.iter().try_for_each(|address| options.check_address(address))?;
         let bound = TcpListener::bind(&addresses[..]).and_then(|listener| Ok((listener.local_addr()?, listener)));
         let (address, listener) =
             bound.map_err(|error| format!("cannot listen on {listen}: {error}; choose another with --listen"))?;
-        Ok(Server { listener, address, base, guard, stop: Arc::default() })
+        Ok(Server { listener, address, base, rules, stop: Arc::default() })
     }
 
     pub fn url(&self) -> String {
@@ -96,21 +146,17 @@ impl Server {
         move || stop.notify_one()
     }
 
-    pub fn run(self, live: Live) -> io::Result<()> {
-        let runtime =
-            tokio::runtime::Builder::new_multi_thread().max_blocking_threads(MAX_WORKERS).enable_all().build()?;
-        let router = routes::router(Arc::new(Site { live, base: self.base }), self.guard);
+    /// Serves until it is stopped. `control` is called first.
+    pub fn run(self, live: Arc<Live>, control: impl FnOnce(Controls)) -> io::Result<()> {
+        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+        let (router, routers) = watch::channel(Router::new());
+        let site = Arc::new(Site::new(live, self.base));
+        let controls = Controls { site, address: self.address, log: Arc::new(RequestLog::start()), router };
         self.listener.set_nonblocking(true)?;
         let outcome = runtime.block_on(async {
-            let listener =
-                tokio::net::TcpListener::from_std(self.listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
-            let (draining, drain) = tokio::sync::oneshot::channel::<()>();
-            let serving = tokio::spawn(
-                axum::serve(listener, router).with_graceful_shutdown(async { drop(drain.await) }).into_future(),
-            );
-            self.stop.notified().await;
-            drop(draining);
-            drop(tokio::time::timeout(GRACE, serving).await);
+            controls.adopt(self.rules);
+            control(controls);
+            connections::serve(tokio::net::TcpListener::from_std(self.listener)?, routers, self.stop).await;
             Ok(())
         });
         runtime.shutdown_background();

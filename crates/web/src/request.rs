@@ -1,20 +1,19 @@
 //! What a URL asks for.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use axum::http::{HeaderMap, Uri, header};
 use bstr::ByteSlice;
 use percent_encoding::percent_decode_str;
-use symtrail_engine::{Cancel, History, Location, ParsedQuery, Target, TargetFile, View, parse_query};
+use symtrail_engine::{Caller, Cancel, History, Location, ParsedQuery, Target, TargetFile, View, parse_query};
 
 use crate::failure::Failure;
 use crate::site::Site;
 
 pub struct Request<'a> {
     pub site: &'a Site,
-    /// One view serves the whole request.
-    pub view: Arc<View>,
+    /// What the caller may read. One view serves the whole request.
+    pub view: View,
     pub uri: &'a Uri,
     pub headers: &'a HeaderMap,
     /// Says when the client has left.
@@ -23,10 +22,10 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub fn new(site: &'a Site, uri: &'a Uri, headers: &'a HeaderMap, cancel: Cancel) -> Request<'a> {
+    pub fn new(site: &'a Site, caller: &Caller, uri: &'a Uri, headers: &'a HeaderMap, cancel: Cancel) -> Request<'a> {
         let parameters = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
         let parameters = parameters.filter(|(_, value)| !value.trim().is_empty()).collect();
-        Request { site, view: site.live.view(), uri, headers, cancel, parameters }
+        Request { site, view: site.live.view_for(caller).until(cancel.clone()), uri, headers, cancel, parameters }
     }
 
     pub fn parameter(&self, name: &str) -> Option<&str> {

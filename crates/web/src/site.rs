@@ -1,17 +1,28 @@
+use std::sync::Arc;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use symtrail_engine::{Live, ObjectId};
+
+use crate::gate::Gate;
+use crate::monitoring::Metrics;
 
 /// What a link escapes in a path.
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b'@');
 
 pub struct Site {
-    pub live: Live,
+    pub live: Arc<Live>,
+    pub gate: Gate,
+    pub metrics: Metrics,
     /// Empty, or such as `/source`.
     pub base: String,
 }
 
 impl Site {
+    pub fn new(live: Arc<Live>, base: String) -> Site {
+        Site { live, gate: Gate::new(), metrics: Metrics::new(), base }
+    }
+
     /// The address of a page, such as `xref`, for a file or folder. The bytes of a name survive even if they are not UTF-8.
     pub fn link(&self, page: &str, project: &str, path: &[u8]) -> String {
         format!("{}/{page}/{}/{}", self.base, escaped(project.as_bytes()), escaped(path))

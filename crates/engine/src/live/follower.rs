@@ -1,8 +1,9 @@
 //! The thread that follows changes and publishes views.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, Sender};
-use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -105,8 +106,6 @@ impl Follower {
         hints: Sender<Message>,
         report: Report,
     ) -> Result<Follower> {
-        let settings = engine.settings()?;
-        let only = only.map(|names| names.iter().map(|name| settings.source_name(name).to_owned()).collect());
         let mut follower = Follower {
             engine,
             only,
@@ -140,6 +139,7 @@ impl Follower {
                 Ok(()) => self.failure = None,
                 Err(error) => self.fail(&error),
             }
+            self.shared.is_failing.store(self.failure.is_some(), Ordering::Relaxed);
             let first = messages.recv_timeout(TICK).ok();
             if matches!(first, Some(Message::Hint(_))) {
                 std::thread::sleep(SETTLE);
@@ -186,6 +186,7 @@ impl Follower {
                 self.events.extend(repaired.chain(failure).map(LiveEvent::Warning));
                 self.store_stamps = None;
             }
+            Message::Serve(only) => (self.only, self.store_stamps) = (only, None),
             Message::DamageSeen => self.ask_for_repair(),
             Message::Stop => {}
         }
@@ -395,15 +396,11 @@ impl Follower {
         let mut view = View::new(&self.engine, self.settings.clone(), self.current.clone());
         let updating =
             self.projects.iter().filter(|(_, project)| matches!(project.phase, Phase::New | Phase::Building));
-        view.updating = updating.map(|(name, _)| name.clone()).collect::<BTreeSet<_>>();
-        view.obstacles = self
-            .projects
-            .iter()
-            .filter_map(|(name, project)| Some((name.clone(), project.obstacle.clone()?)))
-            .collect();
+        view.updating = Arc::new(updating.map(|(name, _)| name.clone()).collect());
+        let obstacles = self.projects.iter().filter_map(|(name, it)| Some((name.clone(), it.obstacle.clone()?)));
+        view.obstacles = Arc::new(obstacles.collect());
         let view = Arc::new(view);
-        *self.shared.view.lock().unwrap_or_else(PoisonError::into_inner) = view.clone();
-        self.shared.published.notify_all();
+        self.shared.publish(view.clone());
         self.events.drain(..).for_each(|event| (self.report)(event, &view));
     }
 }

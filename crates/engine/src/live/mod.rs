@@ -9,15 +9,17 @@ mod compiler;
 mod follower;
 mod watches;
 
+use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::Duration;
 
 use symtrail_platform::Hint;
 
 use self::follower::Follower;
-use crate::{Engine, Progress, Result, UpdateReport, View};
+use crate::{Caller, Engine, Phase, Progress, ProgressReport, Result, UpdateReport, View};
 
 /// Something that the person who runs the server should hear of.
 #[derive(Debug)]
@@ -33,6 +35,8 @@ enum Message {
     Hint(Hint),
     Built(Vec<String>),
     BuildEnded(Vec<String>, Result<UpdateReport>),
+    /// These sources from now on, or all.
+    Serve(Option<Vec<String>>),
     DamageSeen,
     Stop,
 }
@@ -42,25 +46,36 @@ pub struct Live {
     follower: Sender<Message>,
 }
 
+type RestrictedViews = HashMap<BTreeSet<String>, Arc<View>>;
+
 struct Shared {
     view: Mutex<Arc<View>>,
     published: Condvar,
+    /// The view, and what is left of it without each set of hidden sources that has been asked for.
+    restricted: Mutex<(Weak<View>, RestrictedViews)>,
     /// The builder's.
     progress: Arc<Progress>,
     compiler_progress: Progress,
+    is_failing: AtomicBool,
 }
 
 impl Shared {
     fn view(&self) -> Arc<View> {
         self.view.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
+
+    fn publish(&self, view: Arc<View>) {
+        *self.view.lock().unwrap_or_else(PoisonError::into_inner) = view;
+        *self.restricted.lock().unwrap_or_else(PoisonError::into_inner) = Default::default();
+        self.published.notify_all();
+    }
 }
 
 impl Live {
-    /// Serves just `projects`, or with `None` whatever projects the index has at any time. `progress` follows the builder.
+    /// Serves just the projects of these `sources`, or with `None` whatever projects the index has at any time. `progress` follows the builder.
     pub fn start(
         engine: &Engine,
-        projects: Option<Vec<String>>,
+        sources: Option<Vec<String>>,
         progress: Arc<Progress>,
         report: impl Fn(LiveEvent, &View) + Clone + Send + 'static,
     ) -> Result<Live> {
@@ -68,8 +83,10 @@ impl Live {
         let shared = Arc::new(Shared {
             view: Mutex::new(Arc::new(view)),
             published: Condvar::new(),
+            restricted: Mutex::default(),
             progress,
             compiler_progress: Progress::default(),
+            is_failing: AtomicBool::new(false),
         });
 
         let (to_follower, messages) = mpsc::channel();
@@ -84,7 +101,7 @@ impl Live {
         });
         let follower = Follower::new(
             engine.clone(),
-            projects,
+            sources,
             shared.clone(),
             to_builder,
             to_follower.clone(),
@@ -96,8 +113,23 @@ impl Live {
         Ok(Live { shared, follower: to_follower })
     }
 
-    pub fn view(&self) -> Arc<View> {
-        self.shared.view()
+    /// Changes the `sources` that were given to [`Live::start`].
+    pub fn serve(&self, sources: Option<Vec<String>>) {
+        let _ = self.follower.send(Message::Serve(sources));
+    }
+
+    /// The projects that the caller may read. There is no other way to a server's view.
+    pub fn view_for(&self, caller: &Caller) -> Arc<View> {
+        let view = self.shared.view();
+        let hidden = view.settings.hidden_from(caller);
+        if hidden.is_empty() {
+            return view;
+        }
+        let mut restricted = self.shared.restricted.lock().unwrap_or_else(PoisonError::into_inner);
+        if restricted.0.as_ptr() != Arc::as_ptr(&view) {
+            *restricted = (Arc::downgrade(&view), HashMap::new());
+        }
+        restricted.1.entry(hidden).or_insert_with_key(|hidden| Arc::new(view.without(hidden))).clone()
     }
 
     /// Waits until no project is being read, for at most `patience`.
@@ -106,14 +138,33 @@ impl Live {
         drop(self.shared.published.wait_timeout_while(view, patience, |view| !view.updating.is_empty()));
     }
 
-    pub fn progress(&self) -> &Progress {
-        &self.shared.progress
+    /// How far the reading of the view's projects has come. It is idle while other projects are read.
+    pub fn progress(&self, view: &View) -> ProgressReport {
+        as_seen_from(view, self.shared.progress.report())
+    }
+
+    /// The same, for their compiler facts.
+    pub fn compiler_progress(&self, view: &View) -> ProgressReport {
+        as_seen_from(view, self.shared.compiler_progress.report())
+    }
+
+    /// Whether the index could not be read at the last try.
+    pub fn is_failing(&self) -> bool {
+        self.shared.is_failing.load(Relaxed)
     }
 
     /// Has the index checked and repaired, after a query found damage.
     pub fn repair(&self) {
         let _ = self.follower.send(Message::DamageSeen);
     }
+}
+
+fn as_seen_from(view: &View, mut report: ProgressReport) -> ProgressReport {
+    if view.is_unrestricted() {
+        return report;
+    }
+    report.projects.retain(|name| view.settings.projects.contains_key(name));
+    if report.projects.is_empty() { ProgressReport { phase: Phase::Idle, done: 0, total: 0, ..report } } else { report }
 }
 
 impl Drop for Live {

@@ -35,7 +35,7 @@ impl View {
             return Ok(incomplete);
         };
 
-        let deadline = Deadline::new(time_limit);
+        let deadline = Deadline::new(self, time_limit);
         let files = indexed.positions_of(&location.path)?.filter_map(|position| {
             Some(File::at(indexed, position).transpose()?.map(|file| (file, FileId(position as u32))))
         });

@@ -229,7 +229,7 @@ impl View {
     ) -> Result<Vec<Occurrence>> {
         let mut ranked: Vec<_> = found.into_iter().enumerate().collect();
         ranked.sort_by_key(|(_, found)| (found.file, found.offset));
-        let deadline = Deadline::new(Duration::MAX);
+        let deadline = Deadline::new(self, Duration::MAX);
         let of_file = |group: &[(usize, symtrail_resolve::Occurrence)]| {
             let names = group.iter().map(|(_, found)| (found.offset as usize, found.name.as_str()));
             let lines = project.lines(group[0].1.file, &names.collect::<Vec<_>>(), &deadline)?;

@@ -87,6 +87,10 @@ impl<'a> IndexedProject<'a> {
 }
 
 impl Project for IndexedProject<'_> {
+    fn is_abandoned(&self) -> bool {
+        self.view.cancel.is_cancelled()
+    }
+
     fn files_with_key(&self, key: Key) -> Vec<FileId> {
         self.ids(self.view.files_tagged(self.indexed, [key.0]))
     }

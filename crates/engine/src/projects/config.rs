@@ -9,7 +9,8 @@ use serde::de::{SeqAccess, Visitor, value::SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer};
 use symtrail_outline::MacroRow;
 
-use super::FileRules;
+use super::{AccessTable, FileRules, check_user_name};
+use crate::access::TEAM_MARK;
 use crate::{Error, Options, Result};
 
 #[derive(Debug, Default, Deserialize)]
@@ -36,6 +37,9 @@ pub struct Config {
     pub hosts: Strings,
     #[serde(alias = "cors-origins")]
     pub cors_origins: Strings,
+    #[serde(alias = "log-requests")]
+    pub log_requests: Option<bool>,
+    pub access: Option<AccessTable>,
 
     /// Relative paths start here.
     #[serde(skip)]
@@ -46,6 +50,7 @@ pub struct Config {
 #[serde(deny_unknown_fields)]
 struct ProjectConfig {
     path: String,
+    readers: Option<Strings>,
     rev: Option<Strings>,
     generated: Option<String>,
     #[serde(alias = "compile-commands")]
@@ -85,7 +90,30 @@ impl Config {
                 .and_then(|_| options.unit_globs())
                 .map_err(|error| fault(&format!("in [projects.{name}]: {error}")))?;
         }
+        config
+            .access
+            .iter()
+            .try_for_each(AccessTable::check)
+            .map_err(|cause| fault(&format!("in [access]: {cause}")))?;
+        for (name, readers) in config.readers() {
+            let checked = readers.into_iter().flatten().try_for_each(|reader| config.check_reader(reader));
+            checked.map_err(|cause| fault(&format!("in the readers of {name}: {cause}")))?;
+        }
         Ok(config)
+    }
+
+    /// A file with no `[access]` may be for `index` alone, and leave the teams to the server's.
+    fn check_reader(&self, reader: &str) -> Result<(), String> {
+        match (reader.strip_prefix(TEAM_MARK), &self.access) {
+            (Some(team), Some(access)) if !access.has_team(team) => Err(format!("[access] has no team {team}")),
+            (Some(_), _) => Ok(()),
+            (None, _) => check_user_name(reader),
+        }
+    }
+
+    /// Each project's name, and its readers if it has any.
+    pub(crate) fn readers(&self) -> impl Iterator<Item = (&String, Option<&Vec<String>>)> {
+        self.projects.iter().map(|(name, project)| (name, project.readers.as_ref().map(|readers| &readers.0)))
     }
 
     /// The options for every project.

@@ -1,12 +1,15 @@
 //! Which projects there are, and how each is read.
 
+mod access_table;
 mod config;
+mod exposure;
 mod options;
 mod register;
 mod revisions;
 mod select;
 mod settings;
 
+pub use access_table::{AccessTable, check_user_name, token_hash};
 pub use config::Config;
 pub use options::{FileRules, Options};
 pub use register::{Registration, Source};

@@ -62,6 +62,15 @@ impl Registration {
         self.sources.len() + self.source_roots.len() + in_config > 0
     }
 
+    /// The source roots that it is about, with their links resolved.
+    pub fn source_roots(&self, settings: &Settings) -> Vec<PathBuf> {
+        let named = self.source_roots.iter().cloned().chain(self.config.source_roots());
+        match self.names_sources() {
+            true => named.filter_map(|root| dunce::canonicalize(root).ok()).collect(),
+            false => settings.source_roots.iter().map(|root| root.path.clone()).collect(),
+        }
+    }
+
     /// Returns the names of the sources. `index` is the index's own folder, which never becomes a project by itself.
     fn apply(&self, settings: &mut Settings, index: &Path) -> Result<Vec<String>> {
         let before = settings.clone();
@@ -70,6 +79,13 @@ impl Registration {
         for (name, _, own) in self.config.projects() {
             settings.refuse_unknown_revisions(&own, &[name.to_owned()], &before)?;
         }
+        for (name, readers) in self.config.readers() {
+            match readers {
+                Some(readers) => settings.readers.insert(name.clone(), readers.clone()),
+                None => settings.readers.remove(name),
+            };
+        }
+        settings.refuse_exposure(&before, &self.config)?;
         Ok(sources)
     }
 
@@ -127,15 +143,29 @@ impl Engine {
     /// Remembers the sources and options, and returns the projects that they name. It reads no files.
     pub fn register(&self, registration: &Registration) -> Result<Vec<String>> {
         registration.options.anchored(Path::new(""))?.check_compiler_input()?;
-        // Tried on a copy first, so that a mistake creates nothing and a run that changes nothing needs no write access.
+        let sources = self.change_settings(|settings, index| registration.apply(settings, index))?;
+        Ok(self.current_settings()?.projects_of(&sources))
+    }
+
+    /// Makes a project of each new folder in these source roots. Returns every source that lies directly in them.
+    pub fn register_new_folders(&self, roots: &[PathBuf]) -> Result<Vec<String>> {
+        self.change_settings(|settings, index| {
+            let (before, mut names) = (settings.clone(), Vec::new());
+            for root in before.source_roots.iter().filter(|root| roots.contains(&root.path)) {
+                names.extend(settings.add_subfolders(root, false, index)?);
+            }
+            settings.refuse_exposure(&before, &Config::default())?;
+            Ok(names)
+        })
+    }
+
+    /// Tries the change on a copy first, so that a mistake creates nothing and no change needs no write access.
+    fn change_settings<T>(&self, change: impl Fn(&mut Settings, &Path) -> Result<T>) -> Result<T> {
         let index = || dunce::canonicalize(self.folder()).unwrap_or_default();
         let stored = self.settings()?;
         let mut settings = stored.clone();
-        let mut sources = registration.apply(&mut settings, &index())?;
-        if settings != stored {
-            sources = self.store.edit_settings(|settings| registration.apply(settings, &index()))?;
-        }
-        Ok(self.current_settings()?.projects_of(&sources))
+        let outcome = change(&mut settings, &index())?;
+        if settings == stored { Ok(outcome) } else { self.store.edit_settings(|settings| change(settings, &index())) }
     }
 
     pub fn remove(&self, names: &[String], progress: &Progress) -> Result<()> {
@@ -143,6 +173,12 @@ impl Engine {
         let mut of_projects = names.iter().filter(|name| !known.revision_sources.contains_key(*name));
         of_projects.try_for_each(|name| known.project(name).map(drop))?;
         self.store.edit_settings(|settings: &mut Settings| {
+            // A folder in a source root may come back by itself, and must not come back open.
+            let may_return = |name: &str| {
+                let in_root = |folder: &Path| known.source_roots.iter().any(|root| folder.parent() == Some(&root.path));
+                known.source(name).is_some_and(|(folder, _)| in_root(folder))
+            };
+            settings.readers.retain(|name, _| !names.contains(name) || may_return(name));
             names.iter().for_each(|name| settings.remove(name));
             settings.source_roots.iter_mut().for_each(|root| root.removed.extend(names.iter().cloned()));
             Ok::<_, Error>(())
@@ -257,10 +293,13 @@ impl Settings {
         for folder in folders {
             let resolved = existing_folder(&folder)?;
             let name = self.default_name(&folder, &resolved);
-            if !root.removed.contains(&name) && (update_known || self.source(&name).is_none()) {
-                self.set_options(&name, &resolved, &root.options, true);
-                names.push(name);
+            if root.removed.contains(&name) {
+                continue;
             }
+            if update_known || self.source(&name).is_none() {
+                self.set_options(&name, &resolved, &root.options, true);
+            }
+            names.push(name);
         }
         Ok(names)
     }

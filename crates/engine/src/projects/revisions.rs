@@ -202,6 +202,11 @@ impl Settings {
         self.projects.get(project).and_then(|project| project.pin.as_ref()).map_or(project, |pin| &pin.source)
     }
 
+    /// The names under which these projects' folders were given.
+    pub fn sources_of(&self, projects: &[String]) -> Vec<String> {
+        projects.iter().map(|name| self.source_name(name).to_owned()).collect()
+    }
+
     pub(crate) fn projects_of(&self, sources: &[impl AsRef<str>]) -> Vec<String> {
         let sources: BTreeSet<&str> = sources.iter().map(AsRef::as_ref).collect();
         self.projects.keys().filter(|name| sources.contains(self.source_name(name))).cloned().collect()

@@ -18,6 +18,9 @@ pub struct Settings {
     pub(crate) groups: BTreeMap<String, Vec<String>>,
     /// The projects that the site's search form starts with.
     pub(crate) default_projects: Vec<String>,
+    /// For each source that not everyone may read, its users and `@teams`.
+    #[serde(default)]
+    pub(crate) readers: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

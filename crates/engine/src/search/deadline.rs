@@ -1,18 +1,21 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use crate::{Error, Result};
+use symtrail_git::Cancel;
+
+use crate::{Error, Result, View};
 
 /// A limit on the time spent searching. Time spent waiting for a reader, such as a pager, does not count.
 pub struct Deadline {
     pub limit: Duration,
     started: Instant,
     paused_nanos: AtomicU64,
+    cancel: Cancel,
 }
 
 impl Deadline {
-    pub fn new(limit: Duration) -> Deadline {
-        Deadline { limit, started: Instant::now(), paused_nanos: AtomicU64::new(0) }
+    pub fn new(view: &View, limit: Duration) -> Deadline {
+        Deadline { limit, started: Instant::now(), paused_nanos: AtomicU64::new(0), cancel: view.cancel.clone() }
     }
 
     pub fn spent(&self) -> Duration {
@@ -20,7 +23,7 @@ impl Deadline {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.spent() > self.limit { Err(Error::TimedOut) } else { Ok(()) }
+        if self.spent() > self.limit || self.cancel.is_cancelled() { Err(Error::TimedOut) } else { Ok(()) }
     }
 
     pub fn paused<T>(&self, wait: impl FnOnce() -> T) -> T {

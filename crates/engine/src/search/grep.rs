@@ -54,7 +54,7 @@ pub enum GrepOutput {
 impl View {
     /// Gives each matching file to `sink`. Returns what was not searched.
     pub fn grep(&self, request: &GrepRequest, sink: &mut SearchSink) -> Result<Vec<String>> {
-        let deadline = Deadline::new(request.time_limit);
+        let deadline = Deadline::new(self, request.time_limit);
         let pattern = Pattern::new(&request.patterns, request.options)?;
         let filter = Filter::new(request)?;
         let names: std::collections::BTreeSet<_> = request.within.iter().map(|location| &location.project).collect();

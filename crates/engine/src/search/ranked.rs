@@ -67,7 +67,7 @@ pub struct SearchPage {
 
 impl View {
     pub fn search_page(&self, query: &Query, projects: &[String], request: &PageRequest) -> Result<SearchPage> {
-        let deadline = Deadline::new(request.time_limit);
+        let deadline = Deadline::new(self, request.time_limit);
         let (root, Coverage { projects, incomplete }) = self.prepare(query, projects, &deadline, &request.cancel)?;
         let tester = Tester { view: self, projects: &projects, root: &root };
         let mut page = SearchPage { total_is_exact: true, incomplete, ..Default::default() };
@@ -97,7 +97,7 @@ impl View {
         time_limit: Duration,
         sink: &mut SearchSink,
     ) -> Result<Vec<String>> {
-        let deadline = Deadline::new(time_limit);
+        let deadline = Deadline::new(self, time_limit);
         let (root, Coverage { projects, mut incomplete }) =
             self.prepare(query, projects, &deadline, &Cancel::default())?;
         let tester = Tester { view: self, projects: &projects, root: &root };
@@ -109,7 +109,7 @@ impl View {
 
     /// A page of just this file, if it matches.
     pub fn search_file(&self, query: &Query, project: &str, path: &[u8], request: &PageRequest) -> Result<SearchPage> {
-        let deadline = Deadline::new(request.time_limit);
+        let deadline = Deadline::new(self, request.time_limit);
         let mut root = Node::compile(query, &self.settings)?;
         let mut coverage = Coverage::new(self, [&project.to_owned()])?;
         self.read_history(root.history_terms(), &mut coverage, &deadline, &request.cancel)?;

@@ -2,13 +2,14 @@
 //! it in memory.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use symtrail_index::{Snapshot, Transaction};
 
 use super::{Survey, apply};
 use crate::source::Focus;
-use crate::{Engine, Error, Options, Phase, Progress, Result, Settings, Source, View};
+use crate::{Config, Engine, Error, Options, Phase, Progress, Result, Settings, Source, View};
 
 /// A query may copy this much for compaction, or else twice what it had to read anyway.
 const COMPACTION_BYTES: u64 = 8 << 20;
@@ -41,15 +42,20 @@ impl Engine {
         let mut surveys = surveys.collect::<Result<Vec<_>>>()?;
         let outcome = self.refresh(&view.snapshot, &mut surveys, progress, |name| settings.projects.contains_key(name));
         progress.enter(Phase::Idle);
-        view.snapshot = outcome?.snapshot;
-        view.obstacles =
-            surveys.into_iter().filter_map(|survey| Some((survey.name.to_owned(), survey.obstacle?))).collect();
+        view.snapshot = Arc::new(outcome?.snapshot);
+        view.obstacles = Arc::new(
+            surveys.into_iter().filter_map(|survey| Some((survey.name.to_owned(), survey.obstacle?))).collect(),
+        );
         Ok(view)
     }
 
     /// Adds a tree for the sake of a query. Where the index cannot be written, it is added to `settings` alone.
     pub fn adopt(&self, tree: &std::path::Path, settings: &mut Settings) -> Result<String> {
-        let add = |settings: &mut Settings| settings.add(&Source::unnamed(tree.to_owned()), &Options::default());
+        let add = |settings: &mut Settings| {
+            let before = settings.clone();
+            let name = settings.add(&Source::unnamed(tree.to_owned()), &Options::default())?;
+            settings.refuse_exposure(&before, &Config::default()).map(|()| name)
+        };
         match self.store.edit_settings(|stored: &mut Settings| add(stored).map(|name| (name, stored.clone()))) {
             Ok((name, stored)) => {
                 *settings = stored;

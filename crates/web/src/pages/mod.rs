@@ -93,7 +93,7 @@ pub struct Indexing {
 
 impl Indexing {
     pub fn of(request: &Request) -> Option<Indexing> {
-        let report = request.site.live.progress().report();
+        let report = request.site.live.progress(&request.view);
         let label = if report.phase == Phase::Idle { "Looking for changes".to_owned() } else { report.label() };
         request
             .view

@@ -38,7 +38,7 @@ pub fn confirm(
     words: Vec<String>,
     most: usize,
 ) -> Result<Suggestions> {
-    let deadline = Deadline::new(TIME_LIMIT);
+    let deadline = Deadline::new(view, TIME_LIMIT);
     let mut witness = Witness { view, projects, deadline, bytes_left: BYTES_IN_ALL, is_partial: false };
     let mut best = Vec::new();
     for word in words {

@@ -1,0 +1,96 @@
+//! The `[access]` table of the config file, which says how a server knows its callers.
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use super::config::Strings;
+use crate::Caller;
+use crate::access::TEAM_MARK;
+
+const HASH_PREFIX: &str = "sha256:";
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct AccessTable {
+    /// Believed only from a trusted proxy.
+    #[serde(alias = "user-header")]
+    pub user_header: Option<String>,
+    #[serde(alias = "trusted-proxies")]
+    trusted_proxies: Strings,
+    /// For each user, the hashes of their tokens.
+    tokens: BTreeMap<String, Strings>,
+    teams: BTreeMap<String, Strings>,
+    /// Whether a request with no known user is let in.
+    pub anonymous: bool,
+}
+
+/// What the config file holds in place of a token.
+pub fn token_hash(token: &str) -> String {
+    format!("{HASH_PREFIX}{}", hex::encode(Sha256::digest(token)))
+}
+
+/// The error says why it cannot name a user.
+pub fn check_user_name(name: &str) -> Result<(), String> {
+    if name.is_empty() || name.trim() != name || name.starts_with(TEAM_MARK) || name.contains(char::is_control) {
+        let rule = "it cannot be empty, start with @, start or end with a space, or hold a control character";
+        return Err(format!("`{name}` cannot name a user: {rule}"));
+    }
+    Ok(())
+}
+
+impl AccessTable {
+    pub(super) fn check(&self) -> Result<(), String> {
+        if let Some(proxy) = self.trusted_proxies.0.iter().find(|proxy| network(proxy).is_none()) {
+            return Err(format!("the trusted proxy `{proxy}` is not an IP address or a range such as 10.0.0.0/8"));
+        }
+        let members = self.teams.values().flat_map(|members| &members.0);
+        self.tokens.keys().chain(members).try_for_each(|user| check_user_name(user))?;
+        let mut owners = BTreeMap::new();
+        for (user, hash) in self.hashes() {
+            // The value is not repeated, since it may be the token itself.
+            let digest = hash.strip_prefix(HASH_PREFIX).and_then(|digits| hex::decode(digits).ok());
+            if digest.is_none_or(|digest| digest.len() != Sha256::output_size()) {
+                return Err(format!("the token of {user} is not `sha256:` and 64 hex digits; see `symtrail token`"));
+            }
+            if let Some(other) = owners.insert(hash.to_ascii_lowercase(), user).filter(|other| *other != user) {
+                return Err(format!("{other} and {user} have the same token"));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_team(&self, team: &str) -> bool {
+        self.teams.contains_key(team)
+    }
+
+    pub fn has_tokens(&self) -> bool {
+        !self.tokens.is_empty()
+    }
+
+    pub fn trusts(&self, proxy: IpAddr) -> bool {
+        self.trusted_proxies.0.iter().filter_map(|written| network(written)).any(|range| range.contains(&proxy))
+    }
+
+    /// Hashes are compared and not tokens, so the time that it takes tells nothing of a token.
+    pub fn bearer_of(&self, token: &str) -> Option<Caller> {
+        let given = token_hash(token);
+        self.hashes().find(|(_, hash)| hash.eq_ignore_ascii_case(&given)).map(|(user, _)| self.caller(user))
+    }
+
+    pub fn caller(&self, user: &str) -> Caller {
+        let teams = self.teams.iter().filter(|(_, members)| members.0.iter().any(|member| member == user));
+        Caller { user: Some(user.to_owned()), teams: teams.map(|(team, _)| team.clone()).collect() }
+    }
+
+    fn hashes(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.tokens.iter().flat_map(|(user, hashes)| hashes.0.iter().map(move |hash| (user, hash)))
+    }
+}
+
+fn network(written: &str) -> Option<IpNet> {
+    written.parse().ok().or_else(|| Some(written.parse::<IpAddr>().ok()?.to_canonical().into()))
+}

@@ -1,0 +1,53 @@
+//! Accepts connections and speaks HTTP on them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::ConnectInfo;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::server::graceful::GracefulShutdown;
+use tokio::net::TcpListener;
+use tokio::sync::{Notify, watch};
+use tower::ServiceExt;
+
+/// A connection that sends no whole request head for this long is closed, so that idle ones cannot pile up.
+const HEAD_TIME: Duration = Duration::from_secs(75);
+
+/// Longer than a search may take, so that a stop loses no answer.
+const GRACE: Duration = Duration::from_secs(15);
+
+/// The wait before accepting again, when the process has run out of file descriptors.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(50);
+
+/// Each request goes to the router that is current then. The first `stop` lets requests finish, and a second does not.
+pub async fn serve(listener: TcpListener, router: watch::Receiver<Router>, stop: Arc<Notify>) {
+    let open = GracefulShutdown::new();
+    loop {
+        let accepted = tokio::select! {
+            accepted = listener.accept() => accepted,
+            () = stop.notified() => break,
+        };
+        let Ok((stream, peer)) = accepted else {
+            tokio::time::sleep(ACCEPT_PAUSE).await;
+            continue;
+        };
+        drop(stream.set_nodelay(true));
+        let router = router.clone();
+        let service = service_fn(move |mut request: hyper::Request<_>| {
+            request.extensions_mut().insert(ConnectInfo(peer));
+            router.borrow().clone().oneshot(request)
+        });
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME);
+        tokio::spawn(open.watch(http.serve_connection(TokioIo::new(stream), service)));
+    }
+    drop(listener);
+    tokio::select! {
+        () = open.shutdown() => {}
+        () = tokio::time::sleep(GRACE) => {}
+        () = stop.notified() => {}
+    }
+}

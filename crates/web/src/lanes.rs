@@ -1,0 +1,54 @@
+//! Threads for requests. Each request has a thread pool to itself, so its parallel work never queues behind that of a
+//! heavy request or of indexing, and the system shares out the cores.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// As deep as a command's main thread.
+const STACK_BYTES: usize = 8 << 20;
+
+pub struct Lanes {
+    cores: usize,
+    stock: Mutex<Stock>,
+}
+
+#[derive(Default)]
+struct Stock {
+    made: usize,
+    idle: BTreeMap<usize, Arc<ThreadPool>>,
+}
+
+impl Lanes {
+    pub fn new(cores: usize) -> Lanes {
+        Lanes { cores, stock: Mutex::default() }
+    }
+
+    /// `None` if the work panicked, or no thread could be started.
+    pub async fn run<T: Send + 'static>(self: &Arc<Self>, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+        let (number, pool) = self.take()?;
+        let (lanes, (done, outcome)) = (self.clone(), tokio::sync::oneshot::channel());
+        pool.clone().spawn(move || {
+            let answer = catch_unwind(AssertUnwindSafe(work)).ok();
+            lanes.stock().idle.insert(number, pool);
+            drop(done.send(answer));
+        });
+        outcome.await.ok()?
+    }
+
+    /// The widest idle lane. The first has every core and the nth an nth of them, since it is used only under load.
+    fn take(&self) -> Option<(usize, Arc<ThreadPool>)> {
+        let mut stock = self.stock();
+        stock.idle.pop_first().or_else(|| {
+            stock.made += 1;
+            let pool = ThreadPoolBuilder::new().num_threads((self.cores / stock.made).max(1)).stack_size(STACK_BYTES);
+            Some((stock.made, Arc::new(pool.build().ok()?)))
+        })
+    }
+
+    fn stock(&self) -> MutexGuard<'_, Stock> {
+        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,102 @@
+//! What the people who run a server watch: its health, its metrics and its requests.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::extract::{ConnectInfo, MatchedPath, State};
+use axum::http::header;
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use prometheus_client::encoding::{EncodeLabelSet, text::encode};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+use crate::failure::{Failure, Reply};
+use crate::gate::Client;
+use crate::request::Request;
+use crate::request_log::{Line, RequestLog};
+use crate::site::Site;
+
+/// Labels hold a route's pattern and never a path, so that they name no project and stay few.
+pub struct Metrics {
+    requests: Family<Outcome, Counter>,
+    seconds: Family<Route, Histogram>,
+    unlogged: Counter,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Outcome {
+    route: String,
+    status: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Route {
+    route: String,
+}
+
+impl Metrics {
+    pub fn new() -> Metrics {
+        let seconds =
+            Family::<Route, Histogram>::new_with_constructor(|| Histogram::new(exponential_buckets(0.001, 4.0, 8)));
+        Metrics { requests: Family::default(), seconds, unlogged: Counter::default() }
+    }
+}
+
+pub async fn observe(
+    State((site, log)): State<(Arc<Site>, Option<Arc<RequestLog>>)>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    request: axum::extract::Request,
+    next: Next,
+) -> Response {
+    let (began, method, uri) = (Instant::now(), request.method().clone(), request.uri().clone());
+    let route = request.extensions().get::<MatchedPath>().and_then(|path| path.as_str().strip_prefix(&site.base));
+    let route = route.unwrap_or("other").to_owned();
+    let reply = next.run(request).await;
+    let (metrics, status, took) = (&site.metrics, reply.status(), began.elapsed());
+    metrics.requests.get_or_create(&Outcome { route: route.clone(), status: status.as_u16() }).inc();
+    metrics.seconds.get_or_create(&Route { route }).observe(took.as_secs_f64());
+    if let Some(log) = log {
+        let client = reply.extensions().get().map_or_else(|| peer.ip().to_string(), |Client(name)| name.clone());
+        metrics.unlogged.inc_by((!log.write(Line::new(client, &method, &uri, status, took))).into());
+    }
+    reply
+}
+
+pub fn metrics(request: &Request) -> Reply {
+    let (Site { metrics, gate, .. }, view) = (request.site, &request.view);
+    let mut registry = Registry::with_prefix("symtrail");
+    registry.register("requests", "Requests answered", metrics.requests.clone());
+    registry.register("request_seconds", "The time until a reply starts", metrics.seconds.clone());
+    registry.register("unlogged_requests", "Log lines dropped because nothing read them", metrics.unlogged.clone());
+    let ((under_way, slow), health) = (gate.load(), view.health());
+    let mut gauge = |name, help, value: usize| registry.register(name, help, ConstGauge::new(value as i64));
+    gauge("requests_under_way", "Requests that are waiting or at work", under_way);
+    gauge("slow_requests_under_way", "Those that hold a slow place", slow);
+    gauge("projects", "Projects that the caller may read", health.projects);
+    gauge("projects_updating", "Those that are being read", health.updating);
+    gauge("projects_in_trouble", "Those that cannot be brought up to date", health.in_trouble);
+    if view.is_unrestricted() {
+        gauge("index_bytes", "The size of the index", view.index_status().bytes as usize);
+    }
+    let mut text = String::new();
+    encode(&mut text, &registry).map_err(|error| Failure::internal(error.to_string()))?;
+    Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text).into_response())
+}
+
+/// A server is healthy while it can read its index, even if a tree is away or still being read.
+pub fn health(request: &Request) -> Reply {
+    match request.site.live.is_failing() {
+        true => Err(Failure::unavailable("the index cannot be read; the server's log says why")),
+        false => Ok("ok\n".into_response()),
+    }
+}
+
+/// Every name on every page is a link that takes work to follow.
+pub fn robots(_: &Request) -> Reply {
+    Ok("User-agent: *\nDisallow: /\n".into_response())
+}
