@@ -6,137 +6,37 @@ each answer's number of lines is compared with ripgrep's. Use an idle Linux or m
 With --compile-commands it measures only the parsing of units, beside clangd's background indexer.
 """
 
-import argparse
-import contextlib
 import fnmatch
-import http.client
 import json
 import os
-import random
-import re
 import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 import urllib.parse
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
+from harness import (
+    PEAK_UNIT,
+    THREADS,
+    Bench,
+    Call,
+    Run,
+    arguments,
+    bench_on,
+    draw_calls,
+    duration,
+    files_under,
+    report,
+    report_speed,
+    size_of,
+)
+
 PEERS = ("rg", "cindex", "csearch", "ctags")
 CLANGD = "clangd-19"
-THREADS = os.cpu_count() or 1
-SOURCE_ENDINGS = {".c", ".cc", ".cpp", ".cs", ".go", ".h", ".java", ".js", ".kt", ".py", ".rb", ".rs", ".ts"}
-CALL = re.compile(r"^\s+[^/*\"#\n]*?\b([A-Za-z_]\w{5,})\(", re.ASCII)
-DRAWN_CALLS = 300
-PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
-
-
-@dataclass(frozen=True)
-class Call:
-    path: str
-    line: int
-    name: str
-
-
-@dataclass(frozen=True)
-class Run:
-    seconds: float
-    peak_bytes: int
-    lines: int
-
-
-@dataclass(frozen=True)
-class Bench:
-    binary: Path
-    tree: Path
-    scratch: Path
-
-    @property
-    def environment(self) -> dict[str, str]:
-        indexes = {"SYMTRAIL_INDEX": self.scratch / "symtrail", "CSEARCHINDEX": self.scratch / "csearch"}
-        settings = indexes | {"XDG_CACHE_HOME": self.scratch, "RAYON_NUM_THREADS": THREADS}
-        return os.environ | {name: str(value) for name, value in settings.items()}
-
-    def run(self, *command: str | Path) -> Run:
-        began = time.perf_counter()
-        quiet, pipe = subprocess.DEVNULL, subprocess.PIPE
-        with subprocess.Popen(command, env=self.environment, cwd=self.scratch, stdout=pipe, stderr=quiet) as process:
-            assert process.stdout is not None
-            lines = process.stdout.read().count(b"\n")
-            _, status, usage = os.wait4(process.pid, 0)
-        if os.waitstatus_to_exitcode(status) not in (0, 1):
-            sys.exit(f"failed: {' '.join(map(str, command))}")
-        return Run(time.perf_counter() - began, usage.ru_maxrss * PEAK_UNIT, lines)
-
-    def typical(self, *command: str | Path) -> Run:
-        return sorted((self.run(*command) for _ in range(3)), key=lambda run: run.seconds)[1]
-
-    def ripgrep(self, pattern: str) -> Run:
-        return self.typical("rg", "--no-config", "--hidden", "--glob=!.git", "-n", "-e", pattern, self.tree)
-
-    @contextlib.contextmanager
-    def server(self) -> Iterator[Callable[[str], tuple[float, bytes]]]:
-        command = [str(self.binary), "serve", "--listen", "127.0.0.1:0"]
-        with subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                assert process.stdout is not None
-                get = partial(timed_get, urllib.parse.urlsplit(process.stdout.readline().strip()).netloc)
-                while json.loads(get("/api/progress")[1]) is not None:
-                    time.sleep(0.1)
-                yield get
-            finally:
-                process.terminate()
-
-
-def timed_get(address: str, target: str) -> tuple[float, bytes]:
-    began = time.perf_counter()
-    with contextlib.closing(http.client.HTTPConnection(address)) as connection:
-        connection.request("GET", target)
-        reply = connection.getresponse()
-        body = reply.read()
-    if reply.status != http.client.OK:
-        sys.exit(f"{target} gave status {reply.status}: {body[:200]!r}")
-    return time.perf_counter() - began, body
-
-
-def files_under(folder: Path) -> list[Path]:
-    paths = (path for path in folder.rglob("*") if ".git" not in path.relative_to(folder).parts)
-    return sorted(path for path in paths if path.is_file() and not path.is_symlink())
-
-
-def draw_calls(tree: Path, files: Sequence[Path], seed: int) -> list[Call]:
-    """One call from each of some files, all of different names, so that no cache can help."""
-    chance = random.Random(seed)
-    sources = [path for path in files if path.suffix in SOURCE_ENDINGS]
-    calls: dict[str, Call] = {}
-    for path in chance.sample(sources, len(sources)):
-        lines = enumerate(path.read_bytes().decode("latin1").split("\n"), 1)
-        found = [(number, match[1]) for number, line in lines if (match := CALL.match(line[:500]))]
-        if found:
-            number, name = chance.choice(found)
-            calls[name] = Call(path.relative_to(tree).as_posix(), number, name)
-        if len(calls) == DRAWN_CALLS:
-            break
-    if len(calls) < 6:
-        sys.exit("the tree has too few source files to draw names from")
-    return list(calls.values())
-
-
-def report(measure: str, ours: str, peer: str, ratio: str) -> None:
-    print(f"| {measure} | {ours} | {peer} | {ratio} |", flush=True)
-
-
-def report_speed(measure: str, ours: float, peer: str, theirs: float) -> None:
-    report(measure, duration(ours), f"{peer} {duration(theirs)}", f"{float(f'{theirs / ours:.3g}'):g} times faster")
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 
 
 def measure_build(bench: Bench, files: Sequence[Path]) -> None:
@@ -146,9 +46,7 @@ def measure_build(bench: Bench, files: Sequence[Path]) -> None:
     ours = bench.run(bench.binary, "index", f"tree={bench.tree}")
     report_speed("Build", ours.seconds, "cindex, then ctags", theirs)
     report("Build memory", f"{ours.peak_bytes / 2**30:.2f} GiB", "", "")
-    index, source = (
-        sum(path.stat().st_size for path in paths) for paths in (files_under(bench.scratch / "symtrail"), files)
-    )
+    index, source = size_of(files_under(bench.scratch / "symtrail")), size_of(files)
     report(
         "Index, text included", f"{index / 2**20:.0f} MiB", f"source {source / 2**20:.0f} MiB", f"{index / source:.2f}"
     )
@@ -183,9 +81,9 @@ def measure_server(bench: Bench, calls: Sequence[Call]) -> None:
         "`/api/def` at a call": [f"/api/def?target=tree/{quote(c.path)}:{c.line}:{c.name}" for c in calls[2::3]],
         "File page": [f"/xref/tree/{quote(call.path)}" for call in calls[::10]],
     }
-    with bench.server() as get:
+    with bench.server() as server:
         for measure, pages in targets.items():
-            times = sorted(get(page)[0] for page in pages)
+            times = sorted(server.get(page)[0] for page in pages)
             report_speed(f"{measure}, median", statistics.median(times), "a ripgrep scan", scan)
             report_speed(f"{measure}, 95th percentile", times[len(times) * 95 // 100], "a ripgrep scan", scan)
 
@@ -254,10 +152,7 @@ def measure_units(bench: Bench, database: Path, globs: Sequence[str]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tree", type=Path)
-    parser.add_argument("--binary", type=Path, default=Path("target/release/symtrail"))
-    parser.add_argument("--seed", type=int, default=1, help="another seed draws other names")
+    parser = arguments(__doc__)
     parser.add_argument("--compile-commands", type=Path, metavar="FILE")
     parser.add_argument("--units", action="append", metavar="GLOB", help="matches a unit's whole path in the tree")
     args = parser.parse_args()
@@ -265,15 +160,13 @@ def main() -> None:
     if missing := [program for program in (*peers, str(args.binary)) if not shutil.which(program)]:
         parser.error(f"cannot find {', '.join(missing)}")
 
-    tree = args.tree.resolve()
     print("| Measure | symtrail | Peer | Ratio |\n|---|---|---|---|")
-    with tempfile.TemporaryDirectory(prefix="symtrail-bench-") as scratch:
-        bench = Bench(args.binary.resolve(), tree, Path(scratch))
+    with bench_on(args.binary, args.tree) as bench:
         if args.compile_commands:
             measure_units(bench, args.compile_commands.resolve(), args.units or ["*"])
             return
-        files = files_under(tree)
-        calls = draw_calls(tree, files, args.seed)
+        files = files_under(bench.tree)
+        calls = draw_calls(bench.tree, files, args.seed)
         measure_build(bench, files)
         measure_grep(bench, calls)
         measure_server(bench, calls)

@@ -14,7 +14,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import Bench, duration, report
+from harness import Bench, duration, report
 
 FILES = 2000
 LINES = 300
@@ -79,8 +79,8 @@ def measure_page(bench: Bench, measure: str, target: str, *git: str) -> None:
     rounds = []
     for _ in range(ROUNDS):
         bare = bench.run("git", "-C", bench.tree, *git).seconds
-        with bench.server() as get:
-            rounds.append((bare, get(target)[0], get(target)[0]))
+        with bench.server() as server:
+            rounds.append((bare, server.get(target)[0], server.get(target)[0]))
     theirs, first, repeated = map(statistics.median, zip(*rounds, strict=True))
     report_share(f"{measure}, first", first, f"git {git[0]}", theirs, "at most 1.3")
     report_share(f"{measure}, repeated", repeated, f"git {git[0]}", theirs, "under 0.1")

@@ -1,0 +1,153 @@
+"""What the benchmarks share: running programs, drawing names from a tree, and printing a table."""
+
+import argparse
+import contextlib
+import http.client
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.parse
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+THREADS = os.cpu_count() or 1
+SOURCE_ENDINGS = {".c", ".cc", ".cpp", ".cs", ".go", ".h", ".java", ".js", ".kt", ".py", ".rb", ".rs", ".ts"}
+CALL = re.compile(r"^\s+[^/*\"#\n]*?\b([A-Za-z_]\w{5,})\(", re.ASCII)
+DRAWN_CALLS = 300
+PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+@dataclass(frozen=True)
+class Call:
+    path: str
+    line: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_bytes: int
+    lines: int
+
+
+@dataclass(frozen=True)
+class Server:
+    address: str
+    pid: int
+
+    def get(self, target: str) -> tuple[float, bytes]:
+        """The seconds that a request takes on a new connection, and its reply."""
+        began = time.perf_counter()
+        with contextlib.closing(http.client.HTTPConnection(self.address)) as connection:
+            connection.request("GET", target)
+            reply = connection.getresponse()
+            body = reply.read()
+        if reply.status != http.client.OK:
+            sys.exit(f"{target} gave status {reply.status}: {body[:200]!r}")
+        return time.perf_counter() - began, body
+
+
+@dataclass(frozen=True)
+class Bench:
+    binary: Path
+    tree: Path
+    scratch: Path
+
+    @property
+    def environment(self) -> dict[str, str]:
+        indexes = {"SYMTRAIL_INDEX": self.scratch / "symtrail", "CSEARCHINDEX": self.scratch / "csearch"}
+        settings = indexes | {"XDG_CACHE_HOME": self.scratch, "RAYON_NUM_THREADS": THREADS}
+        return os.environ | {name: str(value) for name, value in settings.items()}
+
+    def run(self, *command: str | Path) -> Run:
+        began = time.perf_counter()
+        quiet, pipe = subprocess.DEVNULL, subprocess.PIPE
+        with subprocess.Popen(command, env=self.environment, cwd=self.scratch, stdout=pipe, stderr=quiet) as process:
+            assert process.stdout is not None
+            lines = process.stdout.read().count(b"\n")
+            _, status, usage = os.wait4(process.pid, 0)
+        if os.waitstatus_to_exitcode(status) not in (0, 1):
+            sys.exit(f"failed: {' '.join(map(str, command))}")
+        return Run(time.perf_counter() - began, usage.ru_maxrss * PEAK_UNIT, lines)
+
+    def typical(self, *command: str | Path) -> Run:
+        return sorted((self.run(*command) for _ in range(3)), key=lambda run: run.seconds)[1]
+
+    def ripgrep(self, pattern: str) -> Run:
+        return self.typical("rg", "--no-config", "--hidden", "--glob=!.git", "-n", "-e", pattern, self.tree)
+
+    @contextlib.contextmanager
+    def server(self) -> Iterator[Server]:
+        command = [str(self.binary), "serve", "--listen", "127.0.0.1:0"]
+        with subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                assert process.stdout is not None
+                server = Server(urllib.parse.urlsplit(process.stdout.readline().strip()).netloc, process.pid)
+                while json.loads(server.get("/api/progress")[1]) is not None:
+                    time.sleep(0.1)
+                yield server
+            finally:
+                process.terminate()
+
+
+@contextlib.contextmanager
+def bench_on(binary: Path, tree: Path) -> Iterator[Bench]:
+    with tempfile.TemporaryDirectory(prefix="symtrail-bench-") as scratch:
+        yield Bench(binary.resolve(), tree.resolve(), Path(scratch))
+
+
+def arguments(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("tree", type=Path)
+    parser.add_argument("--binary", type=Path, default=Path("target/release/symtrail"))
+    parser.add_argument("--seed", type=int, default=1, help="another seed draws other names")
+    return parser
+
+
+def size_of(files: Sequence[Path]) -> int:
+    return sum(path.stat().st_size for path in files)
+
+
+def files_under(folder: Path) -> list[Path]:
+    paths = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name != ".git")
+        paths += [Path(parent, name) for name in sorted(names)]
+    return [path for path in paths if path.is_file() and not path.is_symlink()]
+
+
+def draw_calls(tree: Path, files: Sequence[Path], seed: int) -> list[Call]:
+    """One call from each of some files, all of different names, so that no cache can help."""
+    chance = random.Random(seed)
+    sources = [path for path in files if path.suffix in SOURCE_ENDINGS]
+    calls: dict[str, Call] = {}
+    for path in chance.sample(sources, len(sources)):
+        lines = enumerate(path.read_bytes().decode("latin1").split("\n"), 1)
+        found = [(number, match[1]) for number, line in lines if (match := CALL.match(line[:500]))]
+        if found:
+            number, name = chance.choice(found)
+            calls[name] = Call(path.relative_to(tree).as_posix(), number, name)
+        if len(calls) == DRAWN_CALLS:
+            break
+    if len(calls) < 6:
+        sys.exit("the tree has too few source files to draw names from")
+    return list(calls.values())
+
+
+def report(measure: str, ours: str, peer: str, ratio: str) -> None:
+    print(f"| {measure} | {ours} | {peer} | {ratio} |", flush=True)
+
+
+def report_speed(measure: str, ours: float, peer: str, theirs: float) -> None:
+    report(measure, duration(ours), f"{peer} {duration(theirs)}", f"{float(f'{theirs / ours:.3g}'):g} times faster")
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
