@@ -1,23 +1,30 @@
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use memchr::memmem::Finder;
 use regex_automata::{Input, meta};
 use regex_syntax::hir::{Hir, HirKind};
 use symtrail_terms::Plan;
 
+use crate::stoppable::{StoppableRegex, Stopped, steps_per_byte};
 use crate::syntax::{names_line_end, parse_regex, within_one_line};
 use crate::{PatternOptions, QueryError, planner};
 
 const MAX_COMPILED_BYTES: usize = 64 << 20;
 
 /// Room for the states of a wide Unicode class. With less, the lazy DFA gives way to a far slower engine.
-const DFA_CACHE_BYTES: usize = 16 << 20;
+pub(crate) const DFA_CACHE_BYTES: usize = 16 << 20;
+
+/// The most steps that a search may take with no chance to stop it. The slowest engine needs about half a second.
+const MAX_BLIND_STEPS: usize = 32 << 20;
 
 /// A compiled pattern, for text whose lines end in LF.
 pub struct Pattern {
     hir: Hir,
     searcher: Searcher,
     spans_lines: bool,
+    steps_per_byte: usize,
+    stoppable: OnceLock<Option<Box<StoppableRegex>>>,
 }
 
 enum Searcher {
@@ -49,7 +56,7 @@ impl Pattern {
             HirKind::Literal(literal) => Searcher::Literal(Box::new(Finder::new(&literal.0).into_owned())),
             _ => Searcher::Regex(build_regex(&hir)?),
         };
-        Ok(Pattern { hir, searcher, spans_lines })
+        Ok(Pattern { steps_per_byte: steps_per_byte(&hir), hir, searcher, spans_lines, stoppable: OnceLock::new() })
     }
 
     /// Whether the pattern must see a whole file at once.
@@ -75,6 +82,27 @@ impl Pattern {
             Searcher::Regex(_) if from > text.len() => None,
             Searcher::Regex(regex) => regex.search(&Input::new(text).range(from..)).map(|found| found.range()),
         }
+    }
+
+    /// As [`Pattern::find`], but it asks `must_stop` now and then if the search could be a long one.
+    pub fn find_or_stop(
+        &self,
+        text: &[u8],
+        from: usize,
+        must_stop: &dyn Fn() -> bool,
+    ) -> Result<Option<Range<usize>>, Stopped> {
+        let steps = self.steps_per_byte.saturating_mul(text.len().saturating_sub(from));
+        if steps > MAX_BLIND_STEPS / 32 && matches!(self.searcher, Searcher::Regex(_)) {
+            if must_stop() {
+                return Err(Stopped);
+            }
+            if steps > MAX_BLIND_STEPS
+                && let Some(regex) = self.stoppable.get_or_init(|| StoppableRegex::new(&self.hir).map(Box::new))
+            {
+                return regex.find(text, from, must_stop);
+            }
+        }
+        Ok(self.find(text, from))
     }
 }
 

@@ -10,7 +10,7 @@ use symtrail_query::{Contexts, Pattern, TextMatcher};
 use super::as_str;
 use super::deadline::Deadline;
 use super::reader::Stretch;
-use crate::Result;
+use crate::{Error, Result};
 
 /// The clock is read once in this many matches, and once for each block.
 const MATCHES_PER_CHECK: usize = 64;
@@ -133,8 +133,10 @@ impl Finder<'_> {
         deadline: &Deadline,
         mut report: impl FnMut(&str, Range<usize>) -> ControlFlow<(), usize>,
     ) -> Result<ControlFlow<()>> {
+        let is_late = || deadline.check().is_err();
+        let find = |text: &[u8], from| self.pattern.find_or_stop(text, from, &is_late).map_err(|_| Error::TimedOut);
         // Most admitted blocks of a broad search hold no match, and are never turned into a string.
-        let Some(mut found) = self.pattern.find(text, 0) else { return Ok(ControlFlow::Continue(())) };
+        let Some(mut found) = find(text, 0)? else { return Ok(ControlFlow::Continue(())) };
         let text = &*as_str(text);
         let mut scanner = self.needs_lexer().then(|| Scanner::new(language, text));
         let mut last_end = None;
@@ -161,7 +163,7 @@ impl Finder<'_> {
             }
             let past_start =
                 if found.start < text.len() { text.ceil_char_boundary(found.start + 1) } else { found.start + 1 };
-            match self.pattern.find(text.as_bytes(), next.max(past_start)) {
+            match find(text.as_bytes(), next.max(past_start))? {
                 Some(following) => found = following,
                 None => break,
             }
