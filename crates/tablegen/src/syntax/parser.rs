@@ -73,6 +73,7 @@ impl<'a> Parser<'a> {
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
         if self.depth >= MAX_NESTING {
             self.is_partial = true;
+            self.skip_level();
             return None;
         }
         let depth = self.depth;
@@ -80,6 +81,21 @@ impl<'a> Parser<'a> {
         let result = read(self);
         self.depth = depth;
         Some(result)
+    }
+
+    /// Goes to the end of the bracket or statement that is open, so that what lies in it is not read as something else.
+    fn skip_level(&mut self) {
+        let mut open = 0;
+        loop {
+            match self.token.kind {
+                Kind::End => return,
+                Kind::Mark(b')' | b']' | b'}' | b'>' | b';') if open == 0 => return,
+                Kind::Mark(b')' | b']' | b'}' | b'>') => open -= 1,
+                Kind::Mark(b'(' | b'[' | b'{' | b'<') => open += 1,
+                _ => {}
+            }
+            self.advance();
+        }
     }
 
     /// Items parted by commas.
