@@ -66,7 +66,7 @@ pub fn index(engine: &Engine, args: SourceArgs, output: &mut Output) -> Result<O
         if let Some((_, obstacle)) = report.obstacles.iter().find(|(project, _)| project == name) {
             status.problem = Some(format!("{obstacle}; `symtrail remove {name}` drops the project"));
         }
-        is_complete &= status.unread.is_empty();
+        is_complete &= status.unread.is_empty() && status.problem.is_none();
         say_problems(&status);
         if output.is_json {
             output.json(&status)?;

@@ -46,6 +46,10 @@ pub struct FileInfo {
     pub has_git: bool,
     /// For a folder: it holds a `.gitignore`.
     pub has_gitignore: bool,
+    /// For a folder: another file system begins at it.
+    pub is_mount_point: bool,
+    /// For a folder: it is out of reach, and what is stored below it is as it was last seen. It is noted.
+    pub is_away: bool,
 }
 
 impl FileInfo {
@@ -66,6 +70,8 @@ impl FileInfo {
             self.has_set_language,
             self.has_git,
             self.has_gitignore,
+            self.is_mount_point,
+            self.is_away,
         ];
         let flags: u32 = flags.into_iter().enumerate().map(|(bit, is_set)| u32::from(is_set) << bit).sum();
         self.kind as u32 | u32::from(self.language.code()) << 8 | flags << 16
@@ -84,6 +90,8 @@ impl FileInfo {
             has_set_language: flag(3),
             has_git: flag(4),
             has_gitignore: flag(5),
+            is_mount_point: flag(6),
+            is_away: flag(7),
         }
     }
 }

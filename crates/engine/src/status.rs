@@ -154,6 +154,11 @@ impl View {
                 status.partly_parsed.push(entry.path.to_str_lossy().into_owned());
             }
             let list = match info.kind {
+                _ if info.is_away => {
+                    let (path, cause) = (entry.path.as_bstr(), entry.detail.as_bstr());
+                    status.problem.get_or_insert_with(|| format!("{name}/{path} may be out of date: {cause}"));
+                    continue;
+                }
                 _ if entry.record.is_noted => {
                     status.unread.push(format!("{}: {}", entry.path.as_bstr(), entry.detail.as_bstr()));
                     continue;

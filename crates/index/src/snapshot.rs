@@ -140,6 +140,12 @@ impl Snapshot {
         faults.collect()
     }
 
+    /// A table that has been written to while in use. Nothing more may be read from this snapshot then.
+    pub fn altered_table(&self) -> Option<Damage> {
+        let altered = self.tables().find(|table| table.is_altered())?;
+        Some(Damage::new(&altered.name.name, "it was changed while in use"))
+    }
+
     pub(crate) fn find(&self, ordinal_in: impl Fn(&Segment) -> Result<Option<u32>>) -> Result<Option<Id>> {
         for (id, segment) in &self.segments {
             if let Some(ordinal) = ordinal_in(segment)? {

@@ -8,8 +8,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
-use symtrail_platform::{Lock, Metadata, Stamp};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use symtrail_platform::{Lock, Metadata, Stamp, draft_of};
 
 use crate::error::At;
 use crate::manifest::Manifest;
@@ -109,6 +109,7 @@ impl Store {
     {
         let path = self.lock_path(SETTINGS_LOCK)?;
         let _lock = Lock::wait(&path).at(&path)?;
+        self.refuse_newer_format()?;
         let mut settings: T = self.settings()?;
         let outcome = edit(&mut settings)?;
         // From here on a missing manifest is damage.
@@ -118,6 +119,8 @@ impl Store {
         for path in SETTINGS.iter().rev().map(|name| self.folder.join(name)) {
             if !sealed::read::<T>(&path).is_ok_and(|stored| stored.as_ref() == Some(&settings)) {
                 sealed::write(&path, &settings)?;
+            } else {
+                let _ = fs::remove_file(draft_of(&path));
             }
         }
         Ok(outcome)
@@ -176,9 +179,16 @@ impl Store {
         if paths(&[SETTINGS_LOCK, WRITE_LOCK]).iter().any(|lock| lock.exists()) || sealed.iter().any(is_sealed) {
             return Ok(());
         }
-        let drafts = sealed.iter().map(|path| path.with_added_extension("new"));
+        let drafts = sealed.iter().map(|path| draft_of(path));
         let mut ours = sealed.iter().cloned().chain(drafts).chain(paths(&["tables", "cache"]));
         ours.find(|path| path.exists()).map_or(Ok(()), |path| Err(Error::Foreign(path)))
+    }
+
+    /// A newer version may have rewritten only some of the files so far.
+    fn refuse_newer_format(&self) -> Result<()> {
+        let read = |name| sealed::read::<IgnoredAny>(&self.folder.join(name)).err();
+        let mut errors = [MANIFEST].into_iter().chain(SETTINGS).filter_map(read);
+        errors.find(|error| matches!(error, Error::NewerFormat { .. })).map_or(Ok(()), Err)
     }
 
     /// Whether anything has ever been registered.
@@ -202,6 +212,7 @@ impl WriteLock {
     /// Removes the tables that the manifest does not name: those it replaced, and those of a writer that died.
     pub(crate) fn sweep(&self) {
         let (Ok(manifest), Ok(files)) = (self.store.manifest(), fs::read_dir(self.store.tables())) else { return };
+        let _ = fs::remove_file(draft_of(&self.store.folder.join(MANIFEST)));
         let named: HashSet<&str> = manifest.tables().map(|table| table.name.as_str()).collect();
         for file in files.flatten() {
             if file.file_name().to_str().is_some_and(|name| TableWriter::made(name) && !named.contains(name)) {

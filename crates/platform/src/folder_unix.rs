@@ -80,5 +80,6 @@ fn metadata(stat: &Stat) -> Metadata {
         modified: stat.st_mtime as i128 * 1_000_000_000 + stat.st_mtime_nsec as i128,
         changed: stat.st_ctime as i128 * 1_000_000_000 + stat.st_ctime_nsec as i128,
         inode: stat.st_ino as u64,
+        device: stat.st_dev as u64,
     }
 }

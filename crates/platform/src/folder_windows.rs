@@ -90,5 +90,5 @@ fn metadata(file: &File) -> io::Result<Metadata> {
         _ => FileKind::File,
     };
     let (modified, changed) = (nanos(times.LastWriteTime), nanos(times.ChangeTime));
-    Ok(Metadata { kind, size: standard.len(), modified, changed, inode: times.CreationTime as u64 })
+    Ok(Metadata { kind, size: standard.len(), modified, changed, inode: times.CreationTime as u64, device: 0 })
 }

@@ -7,6 +7,7 @@ mod folder;
 mod lock;
 mod metadata;
 mod paths;
+mod signals;
 mod storage;
 mod watch;
 
@@ -14,7 +15,8 @@ pub use folder::Folder;
 pub use lock::Lock;
 pub use metadata::{FileKind, Metadata, Stamp, folder_identity};
 pub use paths::{join_relative, os_bytes, path_from_bytes, relative_bytes};
-pub use storage::{Mapped, create_private_folder, map, remove_mapped, replace, sync_folder};
+pub use signals::report_storage_faults;
+pub use storage::{Mapped, create_private_folder, draft_of, map, remove_mapped, replace, sync_folder};
 pub use watch::{Hint, WatchError, Watcher};
 
 use std::io;

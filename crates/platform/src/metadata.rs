@@ -26,6 +26,8 @@ pub struct Metadata {
     /// When anything about the file last changed. Unlike `modified`, no program can set it back.
     pub(crate) changed: i128,
     pub(crate) inode: u64,
+    /// The same for all that lies on one file system. On Windows, where a mount point is a link, it is always 0.
+    pub device: u64,
 }
 
 /// A digest of a file's size, times and identity. While it stays the same, so does the content.
@@ -80,7 +82,7 @@ mod tests {
     #[test]
     fn a_time_too_close_to_the_look_is_not_trusted() {
         let trusted = |changed: i128, seen_millis: u64| {
-            let metadata = Metadata { kind: FileKind::File, size: 1, modified: changed, changed, inode: 1 };
+            let metadata = Metadata { kind: FileKind::File, size: 1, modified: changed, changed, inode: 1, device: 1 };
             metadata.stamp_seen_at(UNIX_EPOCH + Duration::from_millis(seen_millis)) == metadata.stamp()
         };
         assert!(!trusted(10_000_000_123, 10_005));

@@ -3,7 +3,7 @@
 
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use memmap2::Mmap as Mapped;
 
@@ -19,7 +19,7 @@ pub fn remove_mapped(path: &Path) {
 
 /// Gives `path` this content in one step that survives a crash. The caller holds a lock that covers `path`.
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    let draft = path.with_added_extension("new");
+    let draft = draft_of(path);
     let written = File::create(&draft).and_then(|mut file| {
         file.write_all(content)?;
         file.sync_all()
@@ -29,6 +29,11 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
         return Err(error);
     }
     path.parent().map_or(Ok(()), sync_folder)
+}
+
+/// Where [`replace`] writes first. A writer that dies leaves this behind.
+pub fn draft_of(path: &Path) -> PathBuf {
+    path.with_added_extension("new")
 }
 
 /// Makes the names in a folder survive a crash. Windows has no such call, and needs none.

@@ -34,6 +34,9 @@ const WHEN_POLLING: (Duration, u32) = (Duration::from_millis(600), 3);
 /// How often the refs behind revisions are checked. That runs git only if one has changed.
 const REFS_TICK: Duration = Duration::from_millis(600);
 
+/// The time between checks that nobody has written to a table, as a multiple of what the last one took.
+const TABLES_REST: u32 = 200;
+
 /// How long a project rests after its update failed.
 const RETRY: Duration = Duration::from_secs(30);
 
@@ -57,6 +60,7 @@ pub struct Follower {
     builds_running: usize,
     next_full_look: Instant,
     next_refs_look: Instant,
+    next_tables_look: Instant,
     next_repair: Instant,
     /// What went wrong last, so that it is said once.
     failure: Option<String>,
@@ -121,6 +125,7 @@ impl Follower {
             builds_running: 0,
             next_full_look: Instant::now(),
             next_refs_look: Instant::now(),
+            next_tables_look: Instant::now(),
             next_repair: Instant::now(),
             failure: None,
             events: Vec::new(),
@@ -201,6 +206,7 @@ impl Follower {
     }
 
     fn step(&mut self) -> Result<()> {
+        self.let_go_of_altered_tables()?;
         let is_reloaded = self.reload()?;
         let began = Instant::now();
         let is_full_look = began >= self.next_full_look;
@@ -240,6 +246,19 @@ impl Follower {
             self.publish();
         }
         Ok(())
+    }
+
+    /// Reading a mapped file that was cut short would end the process, so it is opened anew and found damaged.
+    fn let_go_of_altered_tables(&mut self) -> Result<()> {
+        let began = Instant::now();
+        if began < self.next_tables_look {
+            return Ok(());
+        }
+        let damage = self.stored.altered_table();
+        self.next_tables_look = began + (began.elapsed() * TABLES_REST).min(WHEN_WATCHING.0);
+        let Some(damage) = damage else { return Ok(()) };
+        (self.stored, self.current, self.store_stamps) = Default::default();
+        Err(damage.into())
     }
 
     /// Picks up what other processes have stored, and revisions that have moved. Returns whether there was anything.

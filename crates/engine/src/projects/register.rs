@@ -13,7 +13,7 @@ use super::revisions::{CHECKOUT, repository_of};
 use super::settings::SourceRoot;
 use super::{FileRules, ProjectSettings};
 use crate::search::HISTORY_CACHES;
-use crate::source::is_version_control_name;
+use crate::source::{holds_no_files, is_version_control_name};
 use crate::{Config, Engine, Error, Options, Phase, Progress, Result, Settings};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -275,7 +275,12 @@ impl Settings {
         let known = self.source_roots.iter().position(|root| root.path == path);
         let remembered = known.map(|at| self.source_roots.remove(at).options).unwrap_or_default();
         let root = SourceRoot { path, options: remembered.replaced_by(options), removed: Default::default() };
-        let names = self.add_subfolders(&root, true, index)?;
+        let mut names = self.add_subfolders(&root, true, index)?;
+        // It may not be mounted. Its projects then say that they are away, and do not just drop out of a site.
+        if holds_no_files(&root.path) {
+            let within = self.sources().filter(|(_, folder)| folder.parent() == Some(&root.path));
+            names.extend(within.map(|(name, _)| name.clone()));
+        }
         self.source_roots.insert(known.unwrap_or(self.source_roots.len()), root);
         Ok(names)
     }

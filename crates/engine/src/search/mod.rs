@@ -119,11 +119,8 @@ impl<'a> Coverage<'a> {
             unread.extend(files.filter(&might_match).map(|File { entry, .. }| (project.name, entry)));
         }
         for (project, entry) in unread.iter().take(UNREAD_NAMED) {
-            self.incomplete.push(format!(
-                "{project}/{} was not searched: {}",
-                entry.path.as_bstr(),
-                entry.detail.as_bstr()
-            ));
+            let fate = if FileInfo::of(&entry.record).is_away { "may be out of date" } else { "was not searched" };
+            self.incomplete.push(format!("{project}/{} {fate}: {}", entry.path.as_bstr(), entry.detail.as_bstr()));
         }
         if unread.len() > UNREAD_NAMED {
             let more = unread.len() - UNREAD_NAMED;

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use symtrail_index::{Catalogue, Change, Entry, Position, Record};
 use symtrail_platform::{FileKind, Folder, Metadata, Stamp};
 
+use super::absence::{UNMOUNTED, holds_no_files, is_gone, is_outage};
 use super::git_rules::GitRules;
 use super::{FileToRead, Lister, Verdict, split_path};
 use crate::Result;
@@ -94,11 +95,21 @@ impl Findings {
 /// An entry with the positions of everything at or below it.
 type Stored<'a> = (Entry<'a>, Range<Position>);
 
+/// What has changed since the catalogue was made, apart from the files.
+pub struct Premises<'a> {
+    pub must_list: bool,
+    /// Whether a file must be read again although it has not changed.
+    pub must_read: &'a (dyn Fn(&[u8]) -> bool + Sync),
+    /// The options and the analysers are the same, so what is stored of a folder that is away still holds.
+    pub has_same_rules: bool,
+    /// Another folder has taken the build folder's place, and holds no files.
+    pub is_build_unmounted: bool,
+}
+
 pub struct Look<'a> {
     lister: &'a Lister<'a>,
     catalogue: Option<Catalogue<'a>>,
-    /// Whether a file must be read again although it has not changed.
-    must_read: &'a (dyn Fn(&[u8]) -> bool + Sync),
+    premises: &'a Premises<'a>,
     now: SystemTime,
 }
 
@@ -110,6 +121,7 @@ struct Visit<'a, 'p> {
     must_list: bool,
     focus: &'p Focus,
     depth: usize,
+    parent_device: Option<u64>,
 }
 
 /// `Err` in the result is for the index; `Err` within it means that the tree cannot be opened.
@@ -117,18 +129,24 @@ pub fn look(
     lister: &Lister,
     catalogue: Option<Catalogue>,
     focus: &Focus,
-    must_list: bool,
-    must_read: &(dyn Fn(&[u8]) -> bool + Sync),
+    premises: &Premises,
 ) -> Result<io::Result<Findings>> {
-    let look = Look { lister, catalogue, must_read, now: SystemTime::now() };
+    let look = Look { lister, catalogue, premises, now: SystemTime::now() };
     let root = match Folder::open(lister.tree.root) {
         Ok(root) => root,
         Err(error) => return Ok(Err(error)),
     };
     let old = catalogue
         .map(|catalogue| Ok::<_, crate::Error>(catalogue.find(b"")?.map(|(_, entry)| (entry, catalogue.positions()))));
-    let visit =
-        Visit { path: Vec::new(), old: old.transpose()?.flatten(), parent_git: None, must_list, focus, depth: 0 };
+    let visit = Visit {
+        path: Vec::new(),
+        old: old.transpose()?.flatten(),
+        parent_git: None,
+        must_list: premises.must_list,
+        focus,
+        depth: 0,
+        parent_device: None,
+    };
     let mut findings = look.visit(Ok(root), visit)?;
     findings.to_read.par_sort_unstable_by(|a, b| a.path.cmp(&b.path));
     Ok(Ok(findings))
@@ -147,6 +165,14 @@ impl<'a> Look<'a> {
         };
         let old_record = old.as_ref().map(|(entry, _)| entry.record).unwrap_or_default();
         let old_info = FileInfo::of(&old_record);
+        let is_mount_point = visit.parent_device.is_some_and(|device| device != metadata.device);
+        let is_unmounted = match self.lister.tree.is_build_folder(path) {
+            true => self.premises.is_build_unmounted,
+            false => old_info.is_mount_point && !is_mount_point && holds_no_files(&self.lister.tree.disk_path(path)),
+        };
+        if is_unmounted && self.may_keep(&visit) {
+            return self.close_off(&visit, &stored, &io::Error::other(UNMOUNTED));
+        }
         let is_unchanged = !visit.must_list && old_record.stamp == metadata.stamp().0;
         let mut names = match (!is_unchanged).then(|| folder.names()).transpose() {
             Ok(names) => names,
@@ -203,7 +229,7 @@ impl<'a> Look<'a> {
             stamp: if doubt.is_some() { Stamp::UNTRUSTED } else { metadata.stamp_seen_at(self.now) }.0,
             size: rules_stamp.0,
             modified: metadata.modified_seconds(),
-            attributes: FileInfo { has_git, has_gitignore, ..FileInfo::new(EntryKind::Folder) }.bits(),
+            attributes: FileInfo { has_git, has_gitignore, is_mount_point, ..FileInfo::new(EntryKind::Folder) }.bits(),
             is_noted: doubt.is_some(),
             ..Record::default()
         };
@@ -227,7 +253,8 @@ impl<'a> Look<'a> {
                 0 => self.lister.tree.open(&path),
                 _ => folder.subfolder(name),
             };
-            self.visit(opened, Visit { path, old, parent_git: git.as_ref(), must_list, focus, depth: visit.depth + 1 })
+            let (depth, parent_device) = (visit.depth + 1, Some(metadata.device));
+            self.visit(opened, Visit { path, old, parent_git: git.as_ref(), must_list, focus, depth, parent_device })
         };
         let below =
             subfolders.into_par_iter().map(visit_subfolder).try_reduce(Findings::default, |a, b| Ok(a.merged(b)))?;
@@ -244,6 +271,12 @@ impl<'a> Look<'a> {
         findings: &mut Findings,
         subfolders: &mut Vec<(Vec<u8>, Option<Stored<'a>>)>,
     ) -> Result<()> {
+        // A mount point whose file server is down cannot even be told to be a folder.
+        let was_folder = old.as_ref().is_some_and(|(old, _)| old.path.ends_with(b"/"));
+        if was_folder && matches!(&verdict, Verdict::Unreadable(error) if is_outage(error)) {
+            subfolders.push(([path, b"/"].concat(), old));
+            return Ok(());
+        }
         let is_folder = matches!(&verdict, Verdict::Kept(metadata) if metadata.kind == FileKind::Folder);
         let is_gone = matches!(&verdict, Verdict::Unreadable(error) if error.kind() == ErrorKind::NotFound);
         if let Some(replaced) = old.take_if(|(old, _)| is_gone || old.path.ends_with(b"/") != is_folder) {
@@ -266,7 +299,9 @@ impl<'a> Look<'a> {
                     put(dated(EntryKind::Link, &metadata), &folder.link_target(split_path(path).1).unwrap_or_default())
                 }
                 FileKind::File => {
-                    if old.is_none_or(|(old, _)| old.record.stamp != metadata.stamp().0) || (self.must_read)(path) {
+                    if old.is_none_or(|(old, _)| old.record.stamp != metadata.stamp().0)
+                        || (self.premises.must_read)(path)
+                    {
                         findings.to_read.push(FileToRead { path: path.to_vec(), size: metadata.size });
                     }
                 }
@@ -275,20 +310,36 @@ impl<'a> Look<'a> {
         Ok(())
     }
 
-    /// Records a folder that cannot be opened or listed. What it held is no longer known.
+    /// Records a folder that cannot be opened or listed. If it is only away, what it held is kept.
     fn close_off(&self, visit: &Visit, stored: &[Stored], error: &io::Error) -> Result<Findings> {
         let mut findings = Findings::default();
-        let is_gone = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+        let is_build = self.lister.tree.is_build_folder(&visit.path);
         // A build folder keeps its entry, since nothing in the root changes when it comes back.
-        if is_gone && !self.lister.tree.is_build_folder(&visit.path) {
+        if is_gone(error) && !is_build {
             visit.old.iter().try_for_each(|gone| self.remove(gone, &mut findings))?;
             return Ok(findings);
         }
-        stored.iter().try_for_each(|child| self.remove(child, &mut findings))?;
-        let record =
-            Record { attributes: FileInfo::new(EntryKind::Folder).bits(), is_noted: !is_gone, ..Record::default() };
-        findings.put(Entry { path: &visit.path, detail: error.to_string().as_bytes(), record }, visit.old.as_ref());
+        let is_away = (is_gone(error) || is_outage(error)) && self.may_keep(visit);
+        if !is_away {
+            stored.iter().try_for_each(|child| self.remove(child, &mut findings))?;
+        }
+        let is_mount_point = visit.old.as_ref().is_some_and(|(old, _)| FileInfo::of(&old.record).is_mount_point);
+        let attributes = FileInfo { is_away, is_mount_point, ..FileInfo::new(EntryKind::Folder) }.bits();
+        let record = Record { attributes, is_noted: is_away || !is_gone(error), ..Record::default() };
+        let detail = match (is_away, self.lister.tree.disk_path(&visit.path).display()) {
+            (true, folder) if is_build => format!("cannot read {folder}: {error}; `index --generated ''` drops it"),
+            (true, folder) => format!("cannot read {folder}: {error}"),
+            (false, _) => error.to_string(),
+        };
+        findings.put(Entry { path: &visit.path, detail: detail.as_bytes(), record }, visit.old.as_ref());
         Ok(findings)
+    }
+
+    /// Whether any files are stored below the folder, and would be read the same way now.
+    fn may_keep(&self, visit: &Visit) -> bool {
+        let Some((catalogue, (_, subtree))) = self.catalogue.zip(visit.old.as_ref()) else { return false };
+        let mut entries = catalogue.entries(subtree.clone()).flatten();
+        self.premises.has_same_rules && entries.any(|entry| FileInfo::of(&entry.record).kind.is_file())
     }
 
     fn remove(&self, (_, subtree): &Stored, findings: &mut Findings) -> Result<()> {

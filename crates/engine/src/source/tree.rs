@@ -30,6 +30,10 @@ impl Tree<'_> {
         self.build.as_ref().map(|(name, _)| name.as_bytes())
     }
 
+    pub fn build_folder(&self) -> Option<&Path> {
+        self.build.as_ref().map(|(_, folder)| *folder)
+    }
+
     pub fn is_built(&self, path: &[u8]) -> bool {
         self.split(path).0 != self.root
     }

@@ -12,6 +12,8 @@ pub struct Notes {
     #[serde(with = "stored_path")]
     pub root: PathBuf,
     pub root_identity: String,
+    /// Of the build folder. It stays while that is away.
+    pub build_identity: Option<String>,
     pub options: Options,
     pub analyser_version: u32,
     /// For a revision: its commit, and when that was made.

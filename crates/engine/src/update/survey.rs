@@ -7,7 +7,7 @@ use super::Notes;
 use super::revision::read_revision;
 use crate::analysis::ANALYSER_VERSION;
 use crate::projects::{FileRules, ProjectSettings};
-use crate::source::{FileToRead, Findings, Focus, Lister, TreeReader, look};
+use crate::source::{FileToRead, Findings, Focus, Lister, Premises, TreeReader, UNMOUNTED, holds_no_files, look};
 use crate::{Engine, Error, Phase, Progress, Result};
 
 /// A job is what one thread reads in a row. Neighbouring files then share blocks.
@@ -45,7 +45,14 @@ impl Engine {
         let lister = Lister::new(project, self.folder())?;
         let (basis, old) = Notes::find(snapshot, name, project).unzip();
         let catalogue = basis.map(ProjectState::catalogue).transpose()?;
+        let build = lister.tree.build_folder();
+        let build_identity = build.and_then(|build| folder_identity(build).ok());
+        let old_build =
+            old.as_ref().filter(|old| old.options == project.options).and_then(|old| old.build_identity.clone());
+        let is_build_unmounted =
+            old_build.is_some() && build_identity != old_build && build.is_some_and(holds_no_files);
         let notes = Notes {
+            build_identity: build_identity.filter(|_| !is_build_unmounted).or(old_build),
             root: project.root.clone(),
             root_identity: folder_identity(&project.root).unwrap_or_default(),
             options: project.options.clone(),
@@ -70,14 +77,19 @@ impl Engine {
         };
 
         let is_another_folder = old.as_ref().is_some_and(|old| old.root_identity != notes.root_identity);
-        let is_empty = || project.root.read_dir().is_ok_and(|mut entries| entries.next().is_none());
         let outcome = if project.pin.is_some() {
             Ok(Findings::default())
-        } else if is_another_folder && catalogue.is_some_and(|stored| stored.positions().len() > 1) && is_empty() {
-            Err("an empty folder has taken its place; is it mounted?".to_owned())
+        } else if is_another_folder
+            && catalogue.is_some_and(|stored| stored.positions().len() > 1)
+            && holds_no_files(&project.root)
+        {
+            Err(UNMOUNTED.to_owned())
         } else {
             let focus = if has_new_notes { &Focus::Everywhere } else { focus };
-            look(&lister, catalogue, focus, has_new_notes, &must_read)?.map_err(|error| error.to_string())
+            let has_same_rules = old_rules.is_none() && !has_new_analyser;
+            let premises =
+                Premises { must_list: has_new_notes, must_read: &must_read, has_same_rules, is_build_unmounted };
+            look(&lister, catalogue, focus, &premises)?.map_err(|error| error.to_string())
         };
         let (findings, obstacle) = match outcome {
             Ok(findings) => (findings, project.pin.as_ref().and_then(|pin| pin.obstacle.clone())),

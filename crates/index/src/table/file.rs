@@ -2,6 +2,7 @@ use std::fs::File;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::time::SystemTime;
 
 use super::{Bytes, Table};
 use crate::error::At;
@@ -13,17 +14,19 @@ pub struct TableFile {
     pub name: TableName,
     path: PathBuf,
     opened: OnceLock<Table>,
+    /// When the file was last written, as of the first time that it was opened.
+    written: OnceLock<Option<SystemTime>>,
 }
 
 impl TableFile {
     pub fn on_disk(name: TableName, path: PathBuf) -> TableFile {
-        TableFile { name, path, opened: OnceLock::new() }
+        TableFile { name, path, opened: OnceLock::new(), written: OnceLock::new() }
     }
 
     pub fn in_memory(name: String, bytes: Vec<u8>) -> Result<TableFile> {
         let name = TableName { name, len: bytes.len() as u64 };
         let opened = Table::new(&name.name, Bytes::Owned(bytes))?.into();
-        Ok(TableFile { name, path: PathBuf::new(), opened })
+        Ok(TableFile { name, path: PathBuf::new(), opened, written: OnceLock::new() })
     }
 
     #[inline]
@@ -40,11 +43,21 @@ impl TableFile {
             Err(error) if error.kind() == ErrorKind::NotFound => Err(Damage::new(name, "it is missing"))?,
             file => file.at(&self.path)?,
         };
-        let found = file.metadata().at(&self.path)?.len();
+        let metadata = file.metadata().at(&self.path)?;
+        self.written.get_or_init(|| metadata.modified().ok());
+        let found = metadata.len();
         if found != *len {
             Err(Damage::new(name, format!("it has {found} bytes, not {len}")))?;
         }
         Ok(Table::new(name, Bytes::Mapped(symtrail_platform::map(&file).at(&self.path)?))?)
+    }
+
+    /// Whether someone has written to the file since it was mapped. Its pages may then be gone, or differ from what was
+    /// checked. Removing the file does a mapping no harm.
+    pub fn is_altered(&self) -> bool {
+        let differs =
+            |now: std::fs::Metadata| now.len() != self.name.len || Some(&now.modified().ok()) != self.written.get();
+        self.opened.get().is_some() && std::fs::metadata(&self.path).is_ok_and(differs)
     }
 
     /// Reads the file anew and checks all of it.
