@@ -1,4 +1,4 @@
-//! Every command and option. The help and the shell completions come from here.
+//! Every command and option. The help, the manual pages and the shell completions come from here.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -157,6 +157,13 @@ Examples:
         after_help = "Example:\n  symtrail completions bash > ~/.local/share/bash-completion/completions/symtrail"
     )]
     Completions { shell: clap_complete::Shell },
+
+    /// Write a manual page for each command into a folder
+    #[command(after_help = "Example:\n  symtrail manual ~/.local/share/man/man1")]
+    Manual {
+        #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+        folder: PathBuf,
+    },
 
     /// Parse units for the `index` or `serve` that started it
     #[command(name = symtrail_engine::WORKER_COMMAND, hide = true)]

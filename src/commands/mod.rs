@@ -1,4 +1,5 @@
 mod grep;
+mod help;
 mod index;
 mod navigate;
 mod reload;
@@ -11,7 +12,6 @@ mod token;
 use std::io::Write;
 
 use anyhow::{Context as _, Result};
-use clap::CommandFactory;
 use etcetera::BaseStrategy;
 use symtrail_engine::{Engine, Question};
 
@@ -27,6 +27,10 @@ pub fn run(cli: Cli) -> Result<Outcome> {
             .cache_dir()
             .join("symtrail"),
     };
+    // A worker maps nothing of the index, and its parent tells how it ended.
+    if !matches!(cli.command, Command::ClangWorker) {
+        symtrail_engine::report_storage_faults();
+    }
     let engine = Engine::new(&folder);
     let mut output = Output::new(cli.json, cli.color);
     let outcome = match cli.command {
@@ -48,11 +52,8 @@ pub fn run(cli: Cli) -> Result<Outcome> {
         Command::Remove { names } => index::remove(&engine, &names, &mut output),
         Command::Token { user } => token::token(&user, &mut output),
         Command::ClangWorker => symtrail_engine::run_clang_worker(),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "symtrail", &mut script);
-            output.write_all(&script).map(|()| Outcome::Done).map_err(Into::into)
-        }
+        Command::Completions { shell } => help::completions(shell, &mut output),
+        Command::Manual { folder } => help::manual(&folder),
     };
     let flushed = output.flush();
     outcome.and_then(|outcome| Ok(flushed.map(|()| outcome)?))
