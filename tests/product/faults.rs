@@ -1,55 +1,12 @@
-//! Damage, rivals, kills and a disk that is full: an answer is right, or says that it is not.
+//! Rivals, interruptions, a disk that is full and files that are closed: an answer is right, or says that it is not.
 
+#[cfg(unix)]
 use std::fs;
 use std::process::Stdio;
 
-use crate::harness::{BINARY, NOTHING, Ran, Scratch, eventually};
-
-#[test]
-fn damage_to_any_file_is_reported_and_repaired() {
-    let damages: [fn(&mut Vec<u8>) -> bool; 3] = [
-        |bytes| {
-            let middle = bytes.len() / 3;
-            bytes[middle] ^= 4;
-            true
-        },
-        |bytes| bytes.pop().is_some(),
-        |_| false,
-    ];
-    let p = Scratch::indexed(&[("a.c", "int needle;\n")]);
-    for kind in ["manifest", "settings", "settings.copy", ".text", ".terms", ".analyses", ".catalogue"] {
-        for damage in damages {
-            let victim = p.index_files().into_iter().find(|file| file.to_str().unwrap().ends_with(kind)).unwrap();
-            let mut bytes = fs::read(&victim).unwrap();
-            if damage(&mut bytes) { fs::write(&victim, bytes) } else { fs::remove_file(&victim) }.unwrap();
-
-            p.run(&["verify"]).fails_with(victim.file_name().unwrap().to_str().unwrap());
-            let ran = p.run(&["search", "--no-refresh", "refs:needle"]);
-            let is_admitted = ran.status == Some(2) && ran.out.is_empty() && ran.err.contains("damaged");
-            assert!(is_admitted || (ran.status, &*ran.out) == (Some(0), "a.c:1:int needle;\n"), "{kind}: {ran:?}");
-            assert!(p.run(&["index"]).ok().err.contains("repaired"));
-            p.run(&["verify"]).ok();
-            assert_eq!(p.places(&["search", "--no-refresh", "needle"]), ["a.c:1"]);
-        }
-    }
-}
-
-#[test]
-fn without_its_settings_an_index_serves_nothing() {
-    let p = Scratch::indexed(&[("a.c", "needle\n")]);
-    ["settings", "settings.copy"].iter().for_each(|name| fs::write(p.index.join(name), "junk").unwrap());
-    p.run(&["grep", "needle"]).fails_with("settings cannot be read");
-    p.run(&["serve", "--listen", "0"]).fails_with("settings cannot be read");
-}
-
-#[test]
-fn a_server_repairs_the_damage_that_it_meets() {
-    let p = Scratch::indexed(&[("a.c", "needle\n")]);
-    fs::remove_file(p.index_files().into_iter().find(|file| file.extension() == Some("text".as_ref())).unwrap())
-        .unwrap();
-    let server = p.serve(&[]);
-    eventually(|| server.found("needle"), ["a.c"]);
-}
+use crate::harness::{BINARY, NOTHING, Scratch};
+#[cfg(unix)]
+use crate::harness::{Ran, eventually};
 
 #[test]
 fn a_query_does_not_wait_for_a_writer_but_a_writer_does() {
@@ -65,6 +22,7 @@ fn a_query_does_not_wait_for_a_writer_but_a_writer_does() {
     assert_eq!(p.places(&["search", "--no-refresh", "bravo"]), ["a.c:1"]);
 }
 
+#[cfg(unix)]
 fn bulky(mark: &str) -> String {
     (0..40_000u64).map(|number| format!("{mark} v{:x}\n", number.wrapping_mul(0x9e37_79b9_7f4a_7c15))).collect()
 }
@@ -94,12 +52,36 @@ fn with_no_room_to_write_the_index_is_kept_and_queries_stay_current() {
     let p = Scratch::indexed(&[("a.txt", "before\n")]);
     let tables = p.index_files();
     p.write("b.txt", bulky("after"));
-    let cramped = |args: &[&str]| {
-        Ran::of(p.program("sh").args(["-c", "trap '' XFSZ; ulimit -f 64; exec \"$@\"", "sh", BINARY]).args(args))
-    };
+    let cramped =
+        |args: &[&str]| Ran::of(p.program("sh").args(["-c", "ulimit -f 64; exec \"$@\"", "sh", BINARY]).args(args));
     cramped(&["index"]).fails_with("File too large");
     assert_eq!(cramped(&["grep", "-l", "before|after"]).ok().out, "a.txt\nb.txt\n");
     assert_eq!(p.index_files(), tables);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_server_on_a_full_disk_stays_current_and_stores_again_when_there_is_room() {
+    let p = Scratch::new();
+    p.write("a.txt", "before\n");
+    let script =
+        r#"mkdir ../disk && mount -t tmpfs -o size=256k none ../disk && exec "$0" serve . --index ../disk --listen 0"#;
+    let Some(mut command) = p.as_own_root(script) else { return };
+    let server = crate::harness::Server::start(&mut command).settled();
+    let disk = format!("/proc/{}/root{}/disk", server.process.id(), p.root.display());
+    assert_eq!(
+        fs::write(format!("{disk}/filler"), [0; 256 << 10]).unwrap_err().kind(),
+        std::io::ErrorKind::StorageFull
+    );
+
+    p.write_all(&[("a.txt", "after\n"), ("new/b.txt", "after\n")]);
+    eventually(|| server.found("after"), ["a.txt", "new/b.txt"]);
+    p.run(&["index", "--index", &disk]).fails_with("No space left on device");
+    let stored = || p.places(&["search", "--no-refresh", "--index", &disk, "after"]);
+    assert_eq!(stored(), NOTHING);
+    fs::remove_file(format!("{disk}/filler")).unwrap();
+    p.write("c.txt", "after\n");
+    eventually(stored, ["a.txt:1", "c.txt:1", "new/b.txt:1"]);
 }
 
 #[cfg(unix)]

@@ -142,12 +142,8 @@ impl Scratch {
     }
 
     pub fn index_files(&self) -> Vec<PathBuf> {
-        let entries = [self.index.clone(), self.index.join("tables")]
-            .into_iter()
-            .flat_map(|folder| fs::read_dir(folder).unwrap());
-        let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
-        files.retain(|file| file.is_file() && file.extension() != Some("lock".as_ref()));
-        files.sort();
+        let mut files = files_below(&self.index);
+        files.retain(|file| file.extension() != Some("lock".as_ref()));
         files
     }
 
@@ -159,6 +155,23 @@ impl Scratch {
         file
     }
 
+    /// A shell script that is root in namespaces of its own, where it may mount and set limits. `$0` is the binary.
+    /// Many containers forbid that and nothing can be installed to allow it, so the test is then skipped even in CI.
+    #[cfg(target_os = "linux")]
+    pub fn as_own_root(&self, script: &str) -> Option<Command> {
+        let unshared = |script| {
+            let mut command = self.program("unshare");
+            command.args(["--map-root-user", "--mount", "sh", "-c", script, BINARY]);
+            command
+        };
+        let trial = unshared("echo 9 > /proc/sys/user/max_inotify_watches && mount -t tmpfs none .").output();
+        if !trial.is_ok_and(|output| output.status.success()) {
+            say_skipped("user namespaces");
+            return None;
+        }
+        Some(unshared(script))
+    }
+
     pub fn serve(&self, args: &[&str]) -> Server {
         Server::start(self.program(BINARY).args(["serve", "--listen", "127.0.0.1:0"]).args(args))
     }
@@ -167,6 +180,10 @@ impl Scratch {
 /// Says that the running test is skipped for want of a tool, or fails it where the tools are required.
 pub fn skip(lacking: &str) {
     assert!(std::env::var_os("SYMTRAIL_REQUIRE_TOOLS").is_none(), "this test needs {lacking}");
+    say_skipped(lacking);
+}
+
+fn say_skipped(lacking: &str) {
     // Unlike `eprintln!`, this is not captured by the test runner.
     let line = format!("skipped {}: it needs {lacking}\n", std::thread::current().name().unwrap_or_default());
     std::io::stderr().write_all(line.as_bytes()).unwrap();
@@ -181,6 +198,25 @@ pub fn tool(name: &str) -> Option<PathBuf> {
         skip(&format!("{name}, which .ci/run installs"));
     }
     found
+}
+
+/// Makes `to` a copy of the folder `from`.
+pub fn copy_folder(from: &Path, to: &Path) {
+    let _ = fs::remove_dir_all(to);
+    for file in files_below(from) {
+        let copy = to.join(file.strip_prefix(from).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(file, copy).unwrap();
+    }
+}
+
+/// In order of path. A folder that does not exist has none.
+pub fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> =
+        paths.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect();
+    files.sort();
+    files
 }
 
 pub fn place(row: &Value) -> String {

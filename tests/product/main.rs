@@ -1,18 +1,26 @@
 //! The real binary, run on scratch trees.
 
+mod absence;
 mod access;
 mod browser;
 mod clang;
 mod commit_search;
+#[cfg(target_os = "linux")]
+mod crashes;
+mod damage;
 mod faults;
 mod files;
+mod formats;
 mod git;
 mod grep;
 mod harness;
 mod history;
+#[cfg(target_os = "linux")]
+mod limits;
 mod llvm;
 mod navigation;
 mod operations;
+mod packages;
 mod projects;
 mod revisions;
 mod scip;

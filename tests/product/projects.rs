@@ -86,21 +86,6 @@ fn a_bad_config_file_changes_nothing() {
 }
 
 #[test]
-fn a_tree_that_is_away_keeps_its_index() {
-    let p = Scratch::indexed(&[("a.c", "needle\n")]);
-    fs::rename(&p.tree, p.root.join("away")).unwrap();
-    p.run(&["index"]).fails_with("cannot read");
-    fs::create_dir(&p.tree).unwrap();
-    p.run(&["index"]).fails_with("is it mounted?");
-    assert_eq!(p.run(&["grep", "needle"]).fails_with("may be out of date").out, "a.c:1:needle\n");
-
-    fs::remove_dir(&p.tree).unwrap();
-    fs::rename(p.root.join("away"), &p.tree).unwrap();
-    fs::remove_file(p.tree.join("a.c")).unwrap();
-    assert_eq!(p.search("needle"), NOTHING);
-}
-
-#[test]
 fn a_build_folder_appears_under_gen_wherever_it_lies() {
     for (build, own) in [("../out", "lib"), ("out", "lib"), ("..", "gen")] {
         let p = Scratch::new();
@@ -116,19 +101,6 @@ fn a_build_folder_appears_under_gen_wherever_it_lies() {
         p.write(format!("{build}/x/made.inc"), "#define OTHER 1\n");
         assert_eq!(p.search("OTHER"), [made]);
     }
-}
-
-#[test]
-fn a_build_folder_may_go_and_come_back() {
-    let p = Scratch::new();
-    p.write("../out/made.h", "needle\n");
-    p.run(&["index", ".", "--generated", "../out"]).ok();
-    fs::remove_dir_all(p.root.join("out")).unwrap();
-    assert_eq!(p.search("needle"), NOTHING);
-    p.write("../out/again.h", "needle\n");
-    assert_eq!(p.search("needle"), ["gen/again.h:1"]);
-    p.run(&["index", "--generated", ""]).ok();
-    assert_eq!(p.search("needle"), NOTHING);
 }
 
 #[test]

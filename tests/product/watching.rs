@@ -58,21 +58,9 @@ fn before_a_first_index_files_open_and_a_search_says_what_it_lacks() {
 #[test]
 fn at_the_watch_limit_the_server_says_so_and_polls() {
     let p = Scratch::indexed(&[("a/b/c/d.c", "alpha\n")]);
-    let limited = |script: &str| {
-        let mut command = p.program("unshare");
-        command.args([
-            "-Ur",
-            "sh",
-            "-c",
-            &format!("echo 2 > /proc/sys/user/max_inotify_watches && {script}"),
-            crate::harness::BINARY,
-        ]);
-        command
-    };
-    if !limited("true").output().is_ok_and(|output| output.status.success()) {
-        return eprintln!("skipped: user namespaces are not available");
-    }
-    let server = crate::harness::Server::start(&mut limited("exec \"$0\" serve --listen 0")).settled();
+    let script = r#"echo 2 > /proc/sys/user/max_inotify_watches && exec "$0" serve --listen 0"#;
+    let Some(mut command) = p.as_own_root(script) else { return };
+    let server = crate::harness::Server::start(&mut command).settled();
     p.write("a/b/c/d.c", "bravo\n");
     eventually(|| server.found("bravo"), ["a/b/c/d.c"]);
     assert!(server.said().contains("watch limit is reached"));
