@@ -9,6 +9,7 @@ mod commit_search;
 mod crashes;
 mod damage;
 mod faults;
+mod file_page;
 mod files;
 mod formats;
 mod git;

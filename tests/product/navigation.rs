@@ -122,7 +122,7 @@ fn names_on_a_page_lead_to_definitions_and_references() {
     let server = p.serve(&[]).settled();
     let page = server.get("/xref/p/src/cook.cpp");
     page.has(r#"<a href="?def=4:8">boil</a>"#)
-        .has(r#"<a class="def" href="?refs=3:6">cook</a>"#)
+        .has(r#"<a name="cook" href="?refs=3:6" class="xf intelliWindow-symbol" data-definition-place="def">cook</a>"#)
         .has(r#"<a href="?def=1:10">"#);
     assert!(server.get("/xref/p/src/cook.cpp?def=4:8").headers.contains("location: /xref/p/src/cook.cpp#2"));
     server.get("/xref/p/src/cook.cpp?refs=5:10").has("temper.<b>boil</b>();</a> <i>in cook()</i>").has("2 results");
@@ -144,7 +144,9 @@ fn a_page_marks_uses_with_several_definitions_and_definitions_with_no_use() {
     let server = p.serve(&[]).settled();
     let expected = json!({"several": ["6:12"], "unreferenced": ["7:5"], "complete": true});
     assert_eq!(server.get("/xref/p/a.c?links=json").json(), expected);
+    let expected = json!({"several": [], "unreferenced": ["7:5"], "complete": true});
+    assert_eq!(server.get("/xref/p/a.c?links=json&line=7&last=8").json(), expected);
     let page = server.get("/xref/p/a.c?links=true");
-    page.has(r#"<a class="several" href="?def=6:12">N"#).has(r#"<a class="def unused" href="?refs=7:5">idle"#);
-    page.has(r#"<a class="def" href="?refs=6:5">used"#).has(r#"<a href="?def=7:12">used"#);
+    page.has(r#"<a class="several" href="?def=6:12">N"#).has(r#"data-unused href="?refs=7:5""#);
+    page.has(r#"<a name="used" href="?refs=6:5""#).has(r#"<a href="?def=7:12">used"#);
 }

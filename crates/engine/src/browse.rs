@@ -105,7 +105,7 @@ impl View {
     }
 
     /// `None` for what the project leaves out. The entries of a revision have no `time` of their own.
-    fn folder_entry(&self, entry: &Entry, time: Option<i64>) -> Result<Option<FolderEntry>> {
+    pub(crate) fn folder_entry(&self, entry: &Entry, time: Option<i64>) -> Result<Option<FolderEntry>> {
         let kind = match FileInfo::of(&entry.record).kind {
             EntryKind::Excluded | EntryKind::Ignored => return Ok(None),
             EntryKind::Folder => ItemKind::Folder,

@@ -24,12 +24,12 @@ mod analysis;
 mod browse;
 mod compiler;
 mod decode;
+mod document;
 mod error;
 pub mod figures;
 mod file_info;
 mod history;
 mod live;
-mod marks;
 mod navigate;
 mod pinned;
 mod progress;
@@ -37,7 +37,6 @@ mod projects;
 mod search;
 mod source;
 mod status;
-mod test_lines;
 mod update;
 mod view;
 
@@ -46,10 +45,10 @@ use std::path::Path;
 pub use access::Caller;
 pub use browse::{FolderEntry, Item, ItemKind, RawFile, TextFile};
 pub use compiler::{CompileReport, CompilerStatus, WORKER_COMMAND, run_clang_worker};
+pub use document::{Description, Document, MAX_MARKED_COLUMN, Mark, NameRole, OutlineRow, Passage, TestLine};
 pub use error::{Error, Result};
 pub use history::{BlameRun, ChangedFile, CommitDetails, History, LineSource, Log, LogEntry, Version};
 pub use live::{Live, LiveEvent};
-pub use marks::{Mark, NameRole};
 pub use navigate::{
     Column, Links, Meaning, Navigation, Occurrence, OccurrenceRow, Position, Question, RecordCard, RecordField,
     RecordRow, Target, TargetFile,
@@ -73,7 +72,6 @@ pub use symtrail_platform::{os_bytes, path_from_bytes, report_storage_faults};
 pub use symtrail_query::{
     Case, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, parse as parse_query,
 };
-pub use test_lines::TestLine;
 pub use update::UpdateReport;
 pub use view::View;
 

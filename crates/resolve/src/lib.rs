@@ -41,6 +41,8 @@ mod trail;
 
 use std::time::Instant;
 
+use symtrail_outline::Span;
+
 pub use answer::{Answer, Occurrence, Precision};
 pub use links::Links;
 pub use memory::MemoryProject;
@@ -75,9 +77,9 @@ impl<'a> Resolver<'a> {
         definitions::outline(&self.session, file)
     }
 
-    /// What a page needs in order to show the names of a file differently.
-    pub fn links(&self, file: FileId) -> Links {
-        links::links(&self.session, file)
+    /// What a page needs in order to show the names in a part of a file differently.
+    pub fn links(&self, file: FileId, part: Span) -> Links {
+        links::links(&self.session, file, part)
     }
 
     /// The definitions, in every `#if` arm. For something that is only declared, its declarations.

@@ -18,14 +18,14 @@ pub struct Links {
     pub is_cut_short: bool,
 }
 
-pub(crate) fn links(session: &Session, file: FileId) -> Links {
+pub(crate) fn links(session: &Session, file: FileId, part: Span) -> Links {
     let document = session.document(file);
     let (with_several_definitions, unreferenced) =
-        rayon::join(|| with_several_definitions(session, document), || unreferenced(session, document));
+        rayon::join(|| with_several_definitions(session, document, part), || unreferenced(session, document, part));
     Links { with_several_definitions, unreferenced, is_cut_short: session.was_cut_short() }
 }
 
-fn with_several_definitions(session: &Session, document: &Document) -> Vec<u32> {
+fn with_several_definitions(session: &Session, document: &Document, part: Span) -> Vec<u32> {
     let (text, rules) = (session.text(document), rules_for(session, document));
     let roles: HashMap<u32, Role> = document.outline.symbols().map(|symbol| (symbol.offset, symbol.role)).collect();
     let (mut by_site, mut by_spelling) = (HashMap::<Site, Vec<Site>>::default(), HashMap::<&str, bool>::default());
@@ -44,7 +44,8 @@ fn with_several_definitions(session: &Session, document: &Document) -> Vec<u32> 
             by_site.entry(site).or_insert_with(definitions).iter().any(|found| *first.get_or_insert(*found) != *found)
         })
     };
-    let names = tokens(document.language, text).filter(|token| token.kind == TokenKind::Name);
+    let tokens = tokens(document.language, text).take_while(|token| token.range.start < part.end as usize);
+    let names = tokens.filter(|token| token.kind == TokenKind::Name && token.range.start >= part.start as usize);
     let mentions =
         names.map(|token| Span::from(token.range)).filter(|name| roles.get(&name.start) != Some(&Role::Definition));
     mentions
@@ -54,8 +55,11 @@ fn with_several_definitions(session: &Session, document: &Document) -> Vec<u32> 
         .collect()
 }
 
-fn unreferenced(session: &Session, document: &Document) -> Vec<u32> {
-    let definitions = document.outline.definitions().filter(|symbol| is_used_by_name(document, symbol));
+fn unreferenced(session: &Session, document: &Document, part: Span) -> Vec<u32> {
+    let definitions = document
+        .outline
+        .definitions()
+        .filter(|symbol| part.contains(symbol.offset) && is_used_by_name(document, symbol));
     let in_time = definitions.take_while(|_| !session.is_out_of_time()).map(|symbol| symbol.offset);
     let mut offsets: Vec<u32> =
         in_time.filter(|offset| references::has_none(session, document.file, *offset)).collect();

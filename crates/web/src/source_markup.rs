@@ -1,52 +1,67 @@
 //! A file's text as the body of its page.
+//!
+//! Lines come in chunks, which a browser lays out only when they are in view. In a long page, the chunks that are not
+//! needed first are wrapped in `<noscript>`. Without scripts, and to a scraper, that changes nothing. With them, the
+//! parser passes over such a chunk as plain text, many times faster, and `chunks.js` unwraps the one in view first.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Range, RangeInclusive};
 
-use symtrail_engine::{Links, Mark, NameRole, ObjectId, TestLine, TextFile, TokenKind};
+use symtrail_engine::figures::bytes;
+use symtrail_engine::{Document, Links, MAX_MARKED_COLUMN, Mark, NameRole, ObjectId, Passage, TestLine, TokenKind};
 
+use crate::failure::Failure;
 use crate::markup::push_text;
 
-/// What a page adds to the text.
+/// `chunks.js` and `source.css` count on it.
+pub const CHUNK_LINES: u32 = 100;
+
+/// The page of a file this short is parsed in no time.
+const MAX_UNWRAPPED_LINES: u32 = 1000;
+
+/// What a page adds to the text, and what it leaves out.
+#[derive(Default)]
 pub struct Trimmings<'a> {
-    /// Without them, names are plain text.
-    pub links: Option<&'a Links>,
+    pub links: Links,
     /// In a lit test, the first line of a RUN line.
     pub chosen_run: Option<u32>,
     /// The commit that links stay at.
     pub commit: Option<&'a ObjectId>,
-    /// The markup that follows each line's number.
+    /// The markup that follows the number of each line shown.
     pub strip: &'a [&'a str],
+    /// The line that the page opens at.
+    pub asked: Option<u32>,
+    /// How far into that line it starts.
+    pub skipped_bytes: usize,
+    /// A longer line is cut, and links to its rest.
+    pub line_bytes: usize,
 }
 
-/// Highlighted, with an anchor on each line.
-pub fn source(file: &TextFile, Trimmings { links, chosen_run, commit, strip }: Trimmings) -> String {
-    let mut writer = SourceWriter {
-        text: &file.text,
-        html: String::with_capacity(file.text.len() * 6),
-        test_lines: file.test_lines(chosen_run),
-        chosen_run,
-        pin: commit.map(|commit| format!("&amp;r={commit}")).unwrap_or_default(),
-        strip,
-        ..Default::default()
-    };
-    for Mark { range, style, link } in file.marks() {
-        let class = match style {
-            TokenKind::Comment => "c",
-            TokenKind::String => "s",
-            TokenKind::Number => "n",
-            TokenKind::Keyword => "k",
-            TokenKind::Directive => "d",
-            TokenKind::Name => "",
+/// Highlighted, with an anchor on each line. `lines` starts a chunk.
+pub fn source(document: &Document, lines: RangeInclusive<u32>, trimmings: &Trimmings) -> Result<String, Failure> {
+    let pin = &trimmings.commit.map(|commit| format!("&amp;r={commit}")).unwrap_or_default();
+    let lines = *lines.start()..=document.lines().min(*lines.end());
+    let mut html = String::new();
+    document.for_each_passage(lines.clone(), |passage| {
+        html.reserve(passage.shown.len().min(1 << 20) * 6);
+        let writer = SourceWriter {
+            passage,
+            trimmings,
+            pin,
+            lines: &lines,
+            is_long: document.lines() > MAX_UNWRAPPED_LINES,
+            test_lines: passage.test_lines(trimmings.chosen_run),
+            html: &mut html,
+            written: passage.shown.start,
+            line: passage.first_line - 1,
+            line_span: 0..0,
+            visible: 0..0,
+            is_in_line: false,
+            is_wrapped: false,
         };
-        writer.write_to(range.start, "");
-        match link.zip(links).filter(|_| !file.text[range.clone()].contains('\n')) {
-            Some((role, links)) => writer.write_link(range.end, class, role, links),
-            None => writer.write_to(range.end, class),
-        }
-    }
-    writer.write_to(file.text.len(), "");
-    writer.leave_line();
-    writer.html
+        writer.write();
+    })?;
+    Ok(html)
 }
 
 /// Each offset as `LINE:COLUMN`, which is how the page's links name it.
@@ -62,86 +77,151 @@ pub fn places(text: &str, offsets: &BTreeSet<usize>) -> Vec<String> {
     offsets.iter().map(place).collect()
 }
 
-#[derive(Default)]
 struct SourceWriter<'a> {
-    text: &'a str,
-    html: String,
-    /// How much of the text is in `html`.
+    passage: &'a Passage<'a>,
+    trimmings: &'a Trimmings<'a>,
+    /// What ends the query of each link.
+    pin: &'a str,
+    /// Those of all passages.
+    lines: &'a RangeInclusive<u32>,
+    is_long: bool,
+    test_lines: BTreeMap<u32, TestLine>,
+    html: &'a mut String,
+    /// How much of the passage is done.
     written: usize,
     line: u32,
-    line_start: usize,
+    /// The line without its end, and what is shown of it.
+    line_span: Range<usize>,
+    visible: Range<usize>,
     is_in_line: bool,
-    test_lines: BTreeMap<u32, TestLine>,
-    chosen_run: Option<u32>,
-    /// What ends the query of each link.
-    pin: String,
-    strip: &'a [&'a str],
     /// Whether an element round the line's text is open.
     is_wrapped: bool,
 }
 
 impl SourceWriter<'_> {
+    fn write(mut self) {
+        for Mark { range, style, link } in self.passage.marks().filter(|mark| !mark.range.is_empty()) {
+            let class = match style {
+                TokenKind::Comment => "c",
+                TokenKind::String => "s",
+                TokenKind::Number => "n",
+                TokenKind::Keyword => "k",
+                TokenKind::Directive => "d",
+                TokenKind::Name => "",
+            };
+            self.write_to(range.start, "");
+            self.enter_line();
+            let is_marked = (self.visible.start..self.line_span.start + MAX_MARKED_COLUMN).contains(&range.start);
+            match link {
+                _ if range.end > self.line_span.end => self.write_to(range.end, class),
+                _ if !is_marked => {}
+                Some(role) => self.write_link(range.end, class, role),
+                None => self.write_to(range.end, class),
+            }
+        }
+        self.write_to(self.passage.shown.end, "");
+        if self.is_in_line {
+            self.leave_line("");
+        }
+    }
+
     /// A mark that spans lines is closed and opened again at each line end.
     fn write_to(&mut self, end: usize, class: &str) {
-        for part in self.text[self.written..end].split_inclusive('\n') {
+        while self.written < end {
             self.enter_line();
-            let body = part.strip_suffix('\n').unwrap_or(part);
-            if class.is_empty() {
-                push_text(&mut self.html, body);
-            } else {
-                self.html.extend(["<span class=\"", class, "\">"]);
-                push_text(&mut self.html, body);
-                self.html.push_str("</span>");
+            let part = self.written.max(self.visible.start)..end.min(self.visible.end);
+            match self.passage.text.get(part).unwrap_or_default() {
+                "" => {}
+                text if class.is_empty() => push_text(self.html, text),
+                text => {
+                    self.html.extend(["<span class=\"", class, "\">"]);
+                    push_text(self.html, text);
+                    self.html.push_str("</span>");
+                }
             }
-            if body.len() < part.len() {
-                self.leave_line();
-                self.html.push('\n');
+            self.written = end.min(self.line_span.end + 1);
+            if self.written > self.line_span.end {
+                self.leave_line("\n");
             }
-            self.written += part.len();
         }
     }
 
     /// The link names only a position. It is resolved when it is followed, so a page costs no resolving.
-    fn write_link(&mut self, end: usize, class: &str, role: NameRole, links: &Links) {
-        self.enter_line();
-        let (opening, offset) = match role {
-            NameRole::Definition if links.unreferenced.contains(&self.written) => {
-                ("<a class=\"def unused\" href=\"?refs=", self.written)
+    fn write_link(&mut self, end: usize, class: &str, role: NameRole) {
+        let (links, before) = (&self.trimmings.links, self.passage.bytes_before);
+        match role {
+            NameRole::Mention(offset) => {
+                let has_several = links.with_several_definitions.contains(&(before + offset));
+                self.html.push_str(if has_several { "<a class=\"several\" href=\"?def=" } else { "<a href=\"?def=" });
+                self.write_place(offset);
+                self.html.push_str("\">");
             }
-            NameRole::Mention(offset) if links.with_several_definitions.contains(&offset) => {
-                ("<a class=\"several\" href=\"?def=", offset)
+            NameRole::Definition(kind) => {
+                self.html.push_str("<a");
+                let name = &self.passage.text[self.written..end];
+                // A number would take the place of a line's anchor.
+                if !name.starts_with(|c: char| c.is_ascii_digit()) && !name.contains('"') {
+                    self.html.push_str(" name=\"");
+                    push_text(self.html, name);
+                    self.html.push('"');
+                }
+                if links.unreferenced.contains(&(before + self.written)) {
+                    self.html.push_str(" data-unused");
+                }
+                self.html.push_str(" href=\"?refs=");
+                self.write_place(self.written);
+                let rest = " intelliWindow-symbol\" data-definition-place=\"def\">";
+                self.html.extend(["\" class=\"", definition_class(kind), rest]);
             }
-            NameRole::Definition => ("<a class=\"def\" href=\"?refs=", self.written),
-            NameRole::Mention(offset) => ("<a href=\"?def=", offset),
-        };
-        let (mut line, mut column) = (itoa::Buffer::new(), itoa::Buffer::new());
-        self.html.extend([opening, line.format(self.line), ":", column.format(offset - self.line_start + 1)]);
-        self.html.extend([&self.pin, "\">"]);
+        }
         self.write_to(end, class);
         self.html.push_str("</a>");
+    }
+
+    fn write_place(&mut self, offset: usize) {
+        let (mut line, mut column) = (itoa::Buffer::new(), itoa::Buffer::new());
+        self.html.extend([line.format(self.line), ":", column.format(offset - self.line_span.start + 1), self.pin]);
     }
 
     fn enter_line(&mut self) {
         if self.is_in_line {
             return;
         }
-        (self.line, self.line_start, self.is_in_line) = (self.line + 1, self.written, true);
+        (self.line, self.is_in_line) = (self.line + 1, true);
+        let (text, start) = (self.passage.text, self.written);
+        let end = text[start..].find('\n').map_or(text.len(), |length| start + length);
+        let is_asked = self.trimmings.asked == Some(self.line);
+        let from = end.min(start + if is_asked { self.trimmings.skipped_bytes } else { 0 });
+        let to = end.min(from + self.trimmings.line_bytes);
+        (self.line_span, self.visible) = (start..end, text.floor_char_boundary(from)..text.floor_char_boundary(to));
+
         let mut digits = itoa::Buffer::new();
         let number = digits.format(self.line);
+        if self.line % CHUNK_LINES == 1 {
+            let class = if self.lines.end() - self.line < CHUNK_LINES - 1 { "chunk short" } else { "chunk" };
+            let wrapper = if self.is_chunk_wrapped() { "<noscript>" } else { "" };
+            self.html.extend(["<span class=\"", class, "\" data-line=\"", number, "\">", wrapper]);
+        }
         let class = if self.line.is_multiple_of(10) { "hl" } else { "l" };
-        self.html.extend(["<a class=\"", class, "\" name=\"", number, "\" href=\"#", number, "\">", number, "</a>"]);
-        self.html.extend(self.strip.get(self.line as usize - 1).copied());
+        // Focus brings a line into view without a script.
+        let ending = if is_asked { "\" autofocus>" } else { "\">" };
+        self.html.extend(["<a class=\"", class, "\" name=\"", number, "\" href=\"#", number, ending, number, "</a>"]);
+        self.html.extend(self.trimmings.strip.get((self.line - self.lines.start()) as usize).copied());
+        self.write_cut(start..self.visible.start, "before");
+        self.open_test_line();
+    }
 
+    fn open_test_line(&mut self) {
         let Some(part) = self.test_lines.get(&self.line) else { return };
-        let pin = &self.pin;
+        let (pin, chosen_run) = (self.pin, self.trimmings.chosen_run);
         self.html.push_str(&match *part {
-            TestLine::Run { first } if first == self.line && Some(first) == self.chosen_run => {
+            TestLine::Run { first } if first == self.line && Some(first) == chosen_run => {
                 format!(r#"<a class="run" href="?{pin}#{first}" title="Show all checks"></a><span class="chosen">"#)
             }
             TestLine::Run { first } if first == self.line => {
                 format!(r#"<a class="run" href="?run={first}{pin}#{first}" title="Dim the checks that this line does not run"></a><span>"#)
             }
-            TestLine::Run { first } if Some(first) == self.chosen_run => r#"<span class="chosen">"#.to_owned(),
+            TestLine::Run { first } if Some(first) == chosen_run => r#"<span class="chosen">"#.to_owned(),
             TestLine::Run { .. } => "<span>".to_owned(),
             TestLine::Skipped => r#"<span class="skipped">"#.to_owned(),
             TestLine::NeverRun => r#"<span class="never-run">"#.to_owned(),
@@ -149,10 +229,52 @@ impl SourceWriter<'_> {
         self.is_wrapped = true;
     }
 
-    fn leave_line(&mut self) {
+    fn leave_line(&mut self, line_end: &str) {
         self.is_in_line = false;
         if std::mem::take(&mut self.is_wrapped) {
             self.html.push_str("</span>");
         }
+        self.write_cut(self.visible.end..self.line_span.end, "more");
+        self.html.push_str(line_end);
+        if self.line.is_multiple_of(CHUNK_LINES) || self.line == *self.lines.end() {
+            self.html.push_str(if self.is_chunk_wrapped() { "</noscript></span>" } else { "</span>" });
+        }
+    }
+
+    /// A link to what is left out of the line.
+    fn write_cut(&mut self, left_out: Range<usize>, side: &str) {
+        if !left_out.is_empty() {
+            let (line, pin, length) = (self.line, self.pin, left_out.len());
+            let (column, size) = (left_out.start - self.line_span.start + 1, bytes(length as u64));
+            self.html.push_str(&format!(
+                r#"<a class="cut {side}" href="?line={line}&amp;column={column}{pin}#{line}" data-bytes="{length}">{size} {side} in this line</a>"#
+            ));
+        }
+    }
+
+    /// The first screen is never wrapped, nor is a short last chunk, whose height the style sheet cannot know.
+    fn is_chunk_wrapped(&self) -> bool {
+        let chunk_of = |line: u32| (line - 1) / CHUNK_LINES;
+        let (chunk, opening) = (chunk_of(self.line), self.trimmings.asked.unwrap_or(*self.lines.start()));
+        self.is_long && chunk != chunk_of(opening) && chunk < self.lines.end() / CHUNK_LINES
+    }
+}
+
+/// OpenGrok's, which its clients read.
+fn definition_class(kind: &str) -> &'static str {
+    match kind {
+        "function" | "method" => "xf",
+        "macro" => "xm",
+        "class" | "multiclass" => "xc",
+        "struct" => "xs",
+        "enum" => "xe",
+        "enumerator" => "xer",
+        "type" | "alias" => "xt",
+        "namespace" | "module" => "xn",
+        "interface" => "xi",
+        "union" => "xu",
+        "field" => "xmb",
+        "label" => "xlbl",
+        _ => "xv",
     }
 }

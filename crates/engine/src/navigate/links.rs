@@ -1,12 +1,14 @@
 //! What a file page marks besides uses and definitions. It takes resolving every name, so a page asks for it apart.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use symtrail_resolve::Resolver;
+use symtrail_resolve::{Project, Resolver};
 
 use super::facts::{CurrentFacts, Symbol};
 use super::project::IndexedProject;
+use crate::document::span_of;
 use crate::{Location, Result, View};
 
 /// Byte offsets of names in the file's text.
@@ -18,12 +20,13 @@ pub struct Links {
 }
 
 impl View {
-    pub fn links(&self, location: &Location, time_limit: Duration) -> Result<Links> {
+    pub fn links(&self, location: &Location, lines: &RangeInclusive<u32>, time_limit: Duration) -> Result<Links> {
         let indexed = self.indexed(&location.project)?.filter(|indexed| indexed.has_current_analyses);
         let Some(indexed) = indexed else { return Ok(Links::default()) };
         let project = IndexedProject::new(self, &indexed, None);
         let file = self.text_file(&project, location)?;
-        let mut links = Resolver::new(&project, Instant::now().checked_add(time_limit)).links(file);
+        let span = span_of(&project.text(file).unwrap_or_default(), 0, lines).into();
+        let mut links = Resolver::new(&project, Instant::now().checked_add(time_limit)).links(file, span);
         if let Some(facts) = CurrentFacts::of(&project) {
             // The compiler knows of uses that the rules miss.
             let is_used = |symbol: &Symbol| !facts.references(symbol, false).is_empty();

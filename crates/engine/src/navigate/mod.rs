@@ -103,14 +103,19 @@ impl Occurrence {
         OccurrenceRow { line, meaning: &self.meaning, language: self.language.name() }
     }
 
-    /// What it is and how sure that is, in a few words.
-    pub fn remark(&self) -> String {
+    /// What it is, in a few words.
+    pub fn summary(&self) -> String {
         let Meaning { kind, scope, role, .. } = &self.meaning;
-        let what = match (*role, scope.is_empty()) {
+        match (*role, scope.is_empty()) {
             ("reference", _) => self.line.remark(),
             (role, true) => format!("{kind} {role}"),
             (role, false) => format!("{kind} {role} in {scope}"),
-        };
+        }
+    }
+
+    /// The same, and how sure that is.
+    pub fn remark(&self) -> String {
+        let what = self.summary();
         let basis = match self.meaning.precision {
             _ if self.is_doubtful() => "by name only",
             precision if precision == symtrail_resolve::Precision::Compiler.word() => "by the compiler",

@@ -204,6 +204,12 @@ impl<'a> Content<'a> {
         Ok(partition_point(self.blocks(), starts_no_later)?.saturating_sub(1))
     }
 
+    /// The block that holds a line, counted from 1, or the nearest.
+    pub fn block_of_line(&self, line: u32) -> Checked<usize> {
+        let starts_no_later = |block| Ok(self.table.row::<BlockRow>(BLOCKS, block)?.lines_before.get() < line.max(1));
+        Ok(partition_point(self.blocks(), starts_no_later)?.saturating_sub(1))
+    }
+
     /// The part of this content in `block`, which is one of [`Content::blocks`].
     pub fn piece<'c>(&self, block: usize, cache: &'c mut BlockCache<'a>) -> Checked<Piece<'c>> {
         let row: &BlockRow = self.table.row(BLOCKS, block)?;

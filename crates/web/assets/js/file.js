@@ -1,28 +1,81 @@
-// The file page.
+// The file page. `place.js` runs first and shows the asked line; these add what surrounds it.
 
-/** @typedef {{ several: string[], unreferenced: string[], complete: boolean }} Links */
+import "./blame.js";
+import "./copy.js";
+import "./links.js";
+import "./long-lines.js";
+import "./outline.js";
+import "./scopes.js";
+
+import { lineCount, needLine, topEdge, topLine } from "./chunks.js";
+import { make, one, say } from "./elements.js";
+import { onKey } from "./keys.js";
+import { highlightedName, quoted, searchAddress } from "./names.js";
+import { hasLayout, toggleLayout } from "./panes.js";
+import { PAGE } from "./parts.js";
+import { goTo, linesNamed } from "./place.js";
 
 /**
- * Marks the names that take resolving to tell apart, once the page is showing.
- * @param {HTMLElement} offer The link that does the same without a script.
+ * Asks for one line of text.
+ * @param {string} label
+ * @param {string} value
+ * @param {(answer: string) => void} act
  */
-async function judgeLinks(offer) {
-  const holder = offer.parentElement ?? offer;
-  holder.style.display = "none";
-  const reply = await fetch("?links=json");
-  if (!reply.ok) return;
-  const links = /** @type {Links} */ (await reply.json());
-  /** @type {Map<string, string>} */
-  const classes = new Map([
-    ...links.several.map((place) => /** @type {const} */ ([`?def=${place}`, "several"])),
-    ...links.unreferenced.map((place) => /** @type {const} */ ([`?refs=${place}`, "unused"])),
-  ]);
-  for (const link of classes.size > 0 ? document.querySelectorAll('#src a[href^="?"]') : []) {
-    const name = classes.get(link.getAttribute("href") ?? "");
-    if (name) link.classList.add(name);
-  }
-  if (!links.complete) document.querySelector(".legend")?.append("(some names were not judged in time)");
+function ask(label, value, act) {
+  const field = make("input", { value, autocomplete: "off", spellcheck: false, required: true });
+  const form = make("form", { method: "dialog" }, make("label", {}, label, field));
+  const dialog = document.body.appendChild(make("dialog", { className: "asking", ariaLabel: label }, form));
+  dialog.setAttribute("closedby", "any");
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    dialog.close();
+    act(field.value.trim());
+  });
+  dialog.addEventListener("close", () => dialog.remove());
+  dialog.showModal();
+  field.select();
 }
 
-const offer = document.getElementById("judge-links");
-if (offer) judgeLinks(offer).catch(() => {});
+/** @param {string} answer */
+async function goToNamed(answer) {
+  const lines = await linesNamed(answer);
+  if (!lines) return say(`This file has no line or symbol ${answer}.`);
+  await goTo(lines);
+  // Tab then goes on to that line's names.
+  (await needLine(lines.first))?.focus({ preventScroll: true });
+}
+
+/** The first line of the selection, or else the name that was clicked, as a query. */
+function selectedQuery() {
+  const text = String(getSelection()).trim().split("\n")[0].trim() || highlightedName();
+  return text && quoted(text);
+}
+
+function searchSelection() {
+  if (selectedQuery()) location.assign(searchAddress(selectedQuery()));
+  else say("Select some text, or click a name, to search for it.");
+}
+
+/** @param {string} query */
+function searchFile(query) {
+  const base = document.body.dataset.base ?? "";
+  location.assign(`${base}/more${PAGE.pathname.slice(`${base}/xref`.length)}?${new URLSearchParams({ query })}`);
+}
+
+const wrapButton = one("#wrap-lines");
+
+async function toggleWrap() {
+  const number = await needLine(topLine());
+  const y = number?.getBoundingClientRect().top ?? topEdge();
+  toggleLayout("wrapped");
+  wrapButton.ariaPressed = String(hasLayout("wrapped"));
+  if (number) scrollBy(0, number.getBoundingClientRect().top - y);
+}
+
+wrapButton.ariaPressed = String(hasLayout("wrapped"));
+wrapButton.addEventListener("click", toggleWrap);
+onKey("w", toggleWrap, "Wrap long lines, or stop");
+onKey("l", () => ask(`Go to a line (1 to ${lineCount}), a range or a symbol`, "", goToNamed), "Go to a line or a symbol");
+onKey("s", searchSelection, "Search for the selected text");
+const searched = PAGE.searchParams.has("r") ? "this file as it is now" : "this file";
+onKey("f", () => ask(`List the matching lines of ${searched}`, selectedQuery(), searchFile), "Search this file");

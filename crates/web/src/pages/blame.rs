@@ -1,8 +1,10 @@
 //! The strip beside the code, in the markup that OpenGrok's clients read.
 
+use std::ops::RangeInclusive;
+
 use askama::Template;
 use serde::Serialize;
-use symtrail_engine::{BlameRun, LineSource, Location, TextFile};
+use symtrail_engine::{BlameRun, LineSource, Location};
 
 use super::figures::{date_and_time, year};
 use super::past::{Past, commit_link};
@@ -21,6 +23,8 @@ pub struct StripRun {
 #[template(path = "blame_cell.html")]
 struct Cell<'a> {
     is_first: bool,
+    /// Neighbouring runs take turns.
+    is_dark: bool,
     source: Option<&'a Source>,
 }
 
@@ -36,7 +40,7 @@ pub fn strip(
     request: &Request,
     location: &Location,
     past: Option<&Past>,
-    file: &TextFile,
+    text: &str,
 ) -> Result<Vec<StripRun>, Failure> {
     let history = request.history(location)?;
     let describe = |LineSource { commit, author, time, summary, line, previous }: LineSource| Source {
@@ -52,16 +56,22 @@ pub fn strip(
             format!("{}&a=true#{line}", request.site.link_at("xref", &location.project, &path, &commit))
         }),
     };
-    let runs =
-        history.blame(past.map(|past| &past.version), &file.text)?.into_iter().map(|BlameRun { lines, source }| {
+    let runs = history.blame(past.map(|past| &past.version), text)?.into_iter().enumerate().map(
+        |(index, BlameRun { lines, source })| {
             let source = source.map(describe);
-            let cell = |is_first| Cell { is_first, source: source.as_ref() }.render();
+            let cell = |is_first| Cell { is_first, is_dark: index % 2 == 1, source: source.as_ref() }.render();
             Ok(StripRun { lines, first: cell(true)?, rest: if lines > 1 { cell(false)? } else { String::new() } })
-        });
+        },
+    );
     runs.collect()
 }
 
-/// One for each line.
-pub fn cells(strip: &[StripRun]) -> Vec<&str> {
-    strip.iter().flat_map(|run| (0..run.lines).map(|line| if line == 0 { &*run.first } else { &*run.rest })).collect()
+/// One for each of `lines`.
+pub fn cells<'a>(strip: &'a [StripRun], lines: &RangeInclusive<u32>) -> Vec<&'a str> {
+    let all = strip.iter().flat_map(|run| (0..run.lines).map(|line| if line == 0 { &*run.first } else { &*run.rest }));
+    all.take(*lines.end() as usize).skip(*lines.start() as usize - 1).collect()
+}
+
+pub fn refusal(failure: &Failure) -> String {
+    format!("There is no blame: {}.", failure.message)
 }

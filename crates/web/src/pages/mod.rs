@@ -1,16 +1,19 @@
 //! The pages, and the frame that they share.
 
 mod blame;
+mod card;
 mod commit;
 mod counterparts;
 mod diff;
 mod feed;
 mod figures;
+mod file_parts;
 mod folder;
 mod home;
 mod log;
 mod navigation;
 mod past;
+mod questions;
 mod raw;
 mod record;
 mod results;

@@ -10,9 +10,10 @@ use symtrail_engine::figures::{count, counted};
 use symtrail_engine::{Language, Location, Occurrence, Question, Target, TargetFile};
 
 use super::past::{Past, stay_at_revision};
+use super::questions::{basis, heading, pictures};
 use super::results::Notices;
 use super::{Frame, Link, html};
-use crate::failure::Reply;
+use crate::failure::{Failure, Reply};
 use crate::markup;
 use crate::request::Request;
 
@@ -37,6 +38,8 @@ struct NavigationPage {
     heading: &'static str,
     subject: String,
     summary: String,
+    /// A note can speak of a limit, so a list with one claims nothing.
+    is_complete: bool,
     tabs: Tabs,
     notes: Vec<String>,
     files: Vec<FileRows>,
@@ -46,19 +49,13 @@ pub struct FileRows {
     /// Given where a new language begins.
     pub language: Option<&'static str>,
     pub file: Link,
-    pub rows: String,
+    pub rows: Vec<Row>,
 }
 
-fn heading(question: Question) -> &'static str {
-    match question {
-        Question::Def => "Definitions",
-        Question::Decls => "Declarations",
-        Question::Refs => "References",
-        Question::Derived => "Derived types",
-        Question::Overrides => "Overrides",
-        Question::Callers => "Callers",
-        Question::Callees => "Callees",
-    }
+pub struct Row {
+    pub markup: String,
+    pub precision: &'static str,
+    pub basis: &'static str,
 }
 
 /// `/refs?target=…` and its siblings.
@@ -71,9 +68,6 @@ pub fn by_target(request: &Request) -> Reply {
 pub fn from_file(request: &Request, location: &Location, past: Option<&Past>) -> Option<Reply> {
     let mut pages = Question::ALL.map(Question::word).into_iter().chain([RECORD]);
     let (page, place) = pages.find_map(|page| Some((page, request.parameter(page)?)))?;
-    let file =
-        || past.map_or_else(|| Ok(TargetFile::Indexed(location.clone())), |past| past.target_file(request, location));
-    let target = Target::parse(&format!("file:{place}"), |_| file());
     let link = |page: &str| {
         let pin = past.map(|past| ("r", past.version.commit.as_str()));
         format!(
@@ -81,11 +75,18 @@ pub fn from_file(request: &Request, location: &Location, past: Option<&Past>) ->
             form_urlencoded::Serializer::new(String::new()).append_pair(page, place).extend_pairs(pin).finish()
         )
     };
-    Some(target.and_then(|target| answer(request, page, &target, link)))
+    Some(position(request, location, past, place).and_then(|target| answer(request, page, &target, link)))
+}
+
+/// `place` is `LINE:COLUMN` in the page's own file.
+pub fn position(request: &Request, location: &Location, past: Option<&Past>, place: &str) -> Result<Target, Failure> {
+    let file =
+        || past.map_or_else(|| Ok(TargetFile::Indexed(location.clone())), |past| past.target_file(request, location));
+    Target::parse(&format!("file:{place}"), |_| file())
 }
 
 fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) -> String) -> Reply {
-    let tabs = |has_record: bool| {
+    let tabs = |has_record: bool| -> Tabs {
         let pages = Question::ALL.into_iter().map(|question| (question.word(), heading(question)));
         let tabs = pages.chain(has_record.then_some((RECORD, "Record"))).map(|(other, text)| {
             let stay = if other == Question::Def.word() { "&list=true" } else { "" };
@@ -132,6 +133,7 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
         let firsts: HashMap<Language, usize> = ranked.map(|(rank, found)| (found.language, rank)).collect();
         navigation.results.sort_by_key(|found| firsts[&found.language]);
     }
+    let pictures = pictures(request, target, &navigation, question);
     html(&NavigationPage {
         frame: frame(request, target, format!("{} of {} - symtrail", heading(question), navigation.subject)),
         heading: heading(question),
@@ -139,7 +141,8 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
             0 => counted(total, "result"),
             _ => format!("{}, {} by name only", counted(total, "result"), count(doubtful)),
         },
-        tabs: tabs(is_record),
+        is_complete: navigation.incomplete.is_empty() && navigation.notes.is_empty(),
+        tabs: tabs(is_record).into_iter().chain(pictures.into_iter().map(|link| (link, false))).collect(),
         files: by_file(request, &navigation.results, is_by_language),
         notices: Notices { incomplete: navigation.incomplete, exclusion: None },
         notes: navigation.notes,
@@ -170,7 +173,12 @@ pub fn by_file(request: &Request, occurrences: &[Occurrence], names_languages: b
             href: at_revision.unwrap_or_else(|| request.site.link("xref", project, path)),
         };
         let is_new_language = names_languages && last_language.replace(*language) != Some(*language);
-        let rows = markup::rows(&file.href, group.iter().map(|found| (&found.line, found.remark())));
+        let row = |found: &Occurrence| Row {
+            markup: markup::rows(&file.href, std::iter::once((&found.line, found.summary()))),
+            precision: found.meaning.precision,
+            basis: basis(found),
+        };
+        let rows = group.iter().map(row).collect();
         FileRows { language: is_new_language.then(|| language.title()), file, rows }
     });
     files.collect()

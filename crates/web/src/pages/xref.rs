@@ -1,29 +1,22 @@
 //! Files. The same addresses lead to folders.
 
-use std::time::Duration;
+use std::ops::RangeInclusive;
 
 use askama::Template;
-use axum::Json;
 use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
-use serde_json::json;
-use symtrail_engine::figures::{bytes, counted};
-use symtrail_engine::{FolderEntry, Item, ItemKind, Language, Links, Location, TextFile};
+use symtrail_engine::figures::{bytes, count, counted};
+use symtrail_engine::{FolderEntry, Item, ItemKind, Language, Links, Location};
 
 use super::counterparts::{CounterpartRow, counterpart_rows};
+use super::file_parts::{self, File};
 use super::past::{HistoryLinks, Past, path_links};
 use super::{Frame, Link, blame, folder, html};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
-use crate::source_markup::{self, Trimmings};
+use crate::source_markup::{self, CHUNK_LINES, Trimmings};
 
-/// The page of a bigger file would be more than a browser can hold.
-const MAX_SHOWN_BYTES: usize = 64 << 20;
-
-const MAX_LINKED_BYTES: usize = 8 << 20;
-
-/// Every page view asks for this work, so it gets less time than a search.
-const LINKS_TIME_LIMIT: Duration = Duration::from_secs(3);
+const WINDOW_LINES: u32 = 5 * CHUNK_LINES;
 
 #[derive(Template)]
 #[template(path = "file.html")]
@@ -40,10 +33,27 @@ struct FilePage {
     /// Why blame was asked for in vain.
     blame_notice: Option<String>,
     notice: Option<String>,
-    source: Option<String>,
+    source: Option<Source>,
+    window: Option<Window>,
     has_legend: bool,
     /// Whether the names with several definitions, or no reference, are marked already.
     are_links_judged: bool,
+}
+
+struct Source {
+    markup: String,
+    /// Of the whole file.
+    lines: u32,
+    language: &'static str,
+}
+
+/// Which part of a big file the page holds, and the ways to the others.
+struct Window {
+    lines: String,
+    earlier: Option<String>,
+    later: Option<String>,
+    /// The parameters that the form for a line must carry.
+    kept: Vec<(&'static str, String)>,
 }
 
 pub fn xref(request: &Request) -> Reply {
@@ -53,35 +63,40 @@ pub fn xref(request: &Request) -> Reply {
     if let Some(answer) = super::navigation::from_file(request, &location, past) {
         return answer;
     }
-    let item = match past {
-        // A listing's links are relative, so it must be shown under the name that it had.
-        Some(past @ Past { version, .. }) if version.is_folder() && version.path != location.path => {
-            let folder = request.site.link("xref", &location.project, &version.path);
-            return Ok(Redirect::temporary(&(folder + &past.query())).into_response());
-        }
+    let stored = if past.is_none() { request.view.document(&location)? } else { None };
+    let document = match stored {
+        Some(document) => document,
+        None => match open(request, &location, past)? {
+            Item::Folder(entries) => return folder(request, &location, past, &entries),
+            Item::Text(file) => file.into(),
+            Item::Other(entry) => return other_page(request, &location, past, &entry),
+        },
+    };
+    let file = File { request, location: &location, past, document: &document };
+    file.part().unwrap_or_else(|| html(&text_page(&file)?))
+}
+
+fn open(request: &Request, location: &Location, past: Option<&Past>) -> Result<Item, Failure> {
+    Ok(match past {
         Some(Past { history, version }) => history.open(version)?,
         None => request.view.open(&location.project, &location.path)?,
-    };
-    match item {
-        Item::Folder(entries) => folder::page(request, &location, past, &entries),
-        Item::Text(file) if request.parameter("a") == Some("json") => {
-            Ok(match blame::strip(request, &location, past, &file) {
-                Ok(runs) => Json(json!({ "runs": runs })).into_response(),
-                Err(failure) => (failure.status, Json(json!({ "message": no_blame(&failure) }))).into_response(),
-            })
+    })
+}
+
+fn folder(request: &Request, location: &Location, past: Option<&Past>, entries: &[FolderEntry]) -> Reply {
+    match past {
+        _ if request.parameter("part") == Some("tree") => Ok(file_parts::tree(entries, past)),
+        // A listing's links are relative, so it must be shown under the name that it had.
+        Some(past @ Past { version, .. }) if version.path != location.path => {
+            let folder = request.site.link("xref", &location.project, &version.path);
+            Ok(Redirect::temporary(&(folder + &past.query())).into_response())
         }
-        Item::Text(file) if past.is_none() && request.parameter("links") == Some("json") => {
-            let links = request.view.links(&location, LINKS_TIME_LIMIT)?;
-            let [several, unreferenced] = [&links.with_several_definitions, &links.unreferenced]
-                .map(|offsets| source_markup::places(&file.text, offsets));
-            Ok(Json(json!({ "several": several, "unreferenced": unreferenced, "complete": links.is_complete }))
-                .into_response())
-        }
-        Item::Text(file) => html(&text_page(request, &location, past, &file)?),
-        Item::Other(entry) => {
-            html(&FilePage { notice: Some(explanation(&entry.kind)), ..file_page(request, &location, past, &entry) })
-        }
+        _ => folder::page(request, location, past, entries),
     }
+}
+
+fn other_page(request: &Request, location: &Location, past: Option<&Past>, entry: &FolderEntry) -> Reply {
+    html(&FilePage { notice: Some(explanation(&entry.kind)), ..file_page(request, location, past, entry) })
 }
 
 fn file_page(request: &Request, location: &Location, past: Option<&Past>, entry: &FolderEntry) -> FilePage {
@@ -100,52 +115,59 @@ fn file_page(request: &Request, location: &Location, past: Option<&Past>, entry:
         blame_notice: None,
         notice: None,
         source: None,
+        window: None,
         has_legend: false,
         are_links_judged: false,
     }
 }
 
-fn text_page(
-    request: &Request,
-    location: &Location,
-    past: Option<&Past>,
-    file: &TextFile,
-) -> Result<FilePage, Failure> {
-    let mut page = file_page(request, location, past, &file.entry);
-    page.facts.insert(0, file.language.title().to_owned());
-    if file.text.len() > MAX_SHOWN_BYTES {
-        let limit = bytes(MAX_SHOWN_BYTES as u64);
-        page.notice = Some(format!("This file is searched, but is too big to show. The limit is {limit}."));
-        return Ok(page);
-    }
-    let links = match request.parameter("links") {
-        _ if file.text.len() > MAX_LINKED_BYTES => None,
-        Some(_) if past.is_none() => Some(request.view.links(location, LINKS_TIME_LIMIT)?),
-        _ => Some(Links::default()),
-    };
+fn text_page(file: &File) -> Result<FilePage, Failure> {
+    let File { request, location, past, document } = *file;
+    let mut page = file_page(request, location, past, &document.entry);
+    page.facts.insert(0, document.language.title().to_owned());
     let invalid =
         "This file has invalid bytes, shown as \u{fffd}. If it is in another encoding, index it with --encoding.";
-    let unlinked = || format!("Names are not links in a file over {}.", bytes(MAX_LINKED_BYTES as u64));
-    page.notice = file.has_invalid_bytes.then(|| invalid.to_owned()).or_else(|| links.is_none().then(unlinked));
-    page.has_legend = links.is_some() && past.is_none() && file.language != Language::Plain;
-    page.are_links_judged = links.as_ref().is_some_and(|links| links.is_complete);
-    let chosen_run = Some(request.number("run", 0, u32::MAX as usize)? as u32).filter(|line| *line > 0);
+    page.notice = document.has_invalid_bytes.then(|| invalid.to_owned());
+
+    let asked = file.asked_line()?;
+    let lines = if file.is_whole() { 1..=document.lines() } else { window(asked.unwrap_or(1), document.lines()) };
+    page.window = (!file.is_whole()).then(|| Window::new(request, &lines, document.lines()));
+    page.has_legend = file.is_whole() && past.is_none() && document.language != Language::Plain;
+    let wants_links = page.has_legend && request.parameter("links").is_some();
+    let links = if wants_links { file.links(&lines)? } else { Links::default() };
+    page.are_links_judged = links.is_complete;
 
     let is_blamed = request.parameter("a") == Some("true");
     page.blame_toggle = page.history.is_some().then(|| Link {
         text: if is_blamed { "Hide blame" } else { "Blame" }.to_owned(),
         href: format!("?{}", request.with_parameter("a", (!is_blamed).then_some("true"))),
     });
-    let strip = if is_blamed { blame::strip(request, location, past, file) } else { Ok(Vec::new()) };
-    page.blame_notice = strip.as_ref().err().map(no_blame);
-    let strip = &blame::cells(strip.as_deref().unwrap_or_default());
-    let trimmings =
-        Trimmings { links: links.as_ref(), chosen_run, commit: past.map(|past| &past.version.commit), strip };
-    Ok(FilePage { source: Some(source_markup::source(file, trimmings)), ..page })
+    let strip = if is_blamed { file.blame() } else { Ok(Vec::new()) };
+    page.blame_notice = strip.as_ref().err().map(blame::refusal);
+    let strip = &blame::cells(strip.as_deref().unwrap_or_default(), &lines);
+    let trimmings = Trimmings { links, strip, asked, ..file.trimmings()? };
+    let markup = source_markup::source(document, lines, &trimmings)?;
+    let language = document.language.name();
+    Ok(FilePage { source: Some(Source { markup, lines: document.lines(), language }), ..page })
 }
 
-fn no_blame(failure: &Failure) -> String {
-    format!("There is no blame: {}.", failure.message)
+/// The lines of a big file that its page holds.
+fn window(asked: u32, total: u32) -> RangeInclusive<u32> {
+    let before = asked.saturating_sub(1) / WINDOW_LINES * WINDOW_LINES;
+    before + 1..=total.min(before + WINDOW_LINES)
+}
+
+impl Window {
+    fn new(request: &Request, lines: &RangeInclusive<u32>, total: u32) -> Window {
+        let (first, last) = (*lines.start(), *lines.end());
+        let link = |line: u32| format!("?{}#{line}", request.with_parameter("line", Some(&line.to_string())));
+        Window {
+            lines: format!("{} to {}", count(first as usize), count(last as usize)),
+            earlier: (first > 1).then(|| link(first - WINDOW_LINES)),
+            later: (last < total).then(|| link(last + 1)),
+            kept: ["r", "a"].into_iter().filter_map(|name| Some((name, request.parameter(name)?.to_owned()))).collect(),
+        }
+    }
 }
 
 fn explanation(kind: &ItemKind) -> String {

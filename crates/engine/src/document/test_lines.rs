@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use symtrail_lang::lit::Test;
 
-use crate::TextFile;
+use super::Passage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TestLine {
@@ -16,10 +16,13 @@ pub enum TestLine {
     NeverRun,
 }
 
-impl TextFile {
-    /// By line number. `chosen` is the first line of a run.
+impl Passage<'_> {
+    /// By line number. `chosen` is the first line of a run. Only a whole file can be read as a test.
     pub fn test_lines(&self, chosen: Option<u32>) -> BTreeMap<u32, TestLine> {
-        let test = Test::read(&self.text);
+        if self.text.len() < self.document.bytes() {
+            return BTreeMap::new();
+        }
+        let test = Test::read(self.text);
         let mut lines = BTreeMap::new();
         let (mut number, mut counted_to, mut chosen_run) = (1, 0, None);
         for run in test.runs.iter().filter(|run| !run.checkers.is_empty()) {

@@ -1,0 +1,142 @@
+//! What the file page's scripts fetch once the code is showing.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use axum::Json;
+use axum::response::{Html, IntoResponse, Response};
+use bstr::ByteSlice;
+use serde_json::json;
+use symtrail_engine::{Document, FolderEntry, ItemKind, Links, Location};
+
+use super::blame::{self, StripRun};
+use super::past::Past;
+use crate::failure::{Failure, Reply};
+use crate::request::Request;
+use crate::site::escaped;
+use crate::source_markup::{self, CHUNK_LINES, Trimmings};
+
+/// The page of a file within both limits holds all of it.
+const MAX_WHOLE_BYTES: usize = 4 << 20;
+const MAX_WHOLE_LINES: u32 = 100_000;
+
+/// How much of one line is shown at a time, in a whole file and in a part of one.
+const WHOLE_LINE_BYTES: usize = 100_000;
+const PART_LINE_BYTES: usize = 10_000;
+
+/// What `part=rest` gives. `long-lines.js` counts on it.
+const STRETCH_BYTES: usize = 32 << 10;
+
+const MAX_OUTLINE_ROWS: usize = 50_000;
+
+/// Every page view asks for this work, so it gets less time than a search.
+const LINKS_TIME_LIMIT: Duration = Duration::from_secs(3);
+
+/// The text file that a request is about.
+#[derive(Clone, Copy)]
+pub struct File<'a> {
+    pub request: &'a Request<'a>,
+    pub location: &'a Location,
+    pub past: Option<&'a Past<'a>>,
+    pub document: &'a Document<'a>,
+}
+
+impl File<'_> {
+    /// `None` if the request is for the page itself.
+    pub fn part(&self) -> Option<Reply> {
+        let parameter = |name| self.request.parameter(name);
+        Some(match parameter("part") {
+            Some("card") => self.card(),
+            Some("outline") => self.outline(),
+            Some("lines") => self.chunk(),
+            Some("rest") => self.stretch(),
+            Some(_) => Err(Failure::bad_request("`part` must be card, outline, lines or rest")),
+            None if parameter("a") == Some("json") => Ok(self.blame_runs()),
+            None if parameter("links") == Some("json") && self.past.is_none() => self.judged_links(),
+            None => return None,
+        })
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.document.bytes() <= MAX_WHOLE_BYTES && self.document.lines() <= MAX_WHOLE_LINES
+    }
+
+    /// A line past the end means the last, since a file can shrink under a bookmark.
+    pub fn asked_line(&self) -> Result<Option<u32>, Failure> {
+        Ok(Some(self.line_parameter("line", 0)?.min(self.document.lines())).filter(|line| *line > 0))
+    }
+
+    pub fn trimmings(&self) -> Result<Trimmings<'_>, Failure> {
+        Ok(Trimmings {
+            chosen_run: Some(self.line_parameter("run", 0)?).filter(|line| *line > 0),
+            commit: self.past.map(|past| &past.version.commit),
+            line_bytes: if self.is_whole() { WHOLE_LINE_BYTES } else { PART_LINE_BYTES },
+            skipped_bytes: self.request.number("column", 1, u32::MAX as usize)?.saturating_sub(1),
+            ..Default::default()
+        })
+    }
+
+    pub fn links(&self, lines: &RangeInclusive<u32>) -> Result<Links, Failure> {
+        Ok(self.request.view.links(self.location, lines, LINKS_TIME_LIMIT)?)
+    }
+
+    pub fn blame(&self) -> Result<Vec<StripRun>, Failure> {
+        blame::strip(self.request, self.location, self.past, &self.document.text()?)
+    }
+
+    fn line_parameter(&self, name: &str, default: u32) -> Result<u32, Failure> {
+        Ok(self.request.number(name, default as usize, u32::MAX as usize)? as u32)
+    }
+
+    fn blame_runs(&self) -> Response {
+        match self.blame() {
+            Ok(runs) => Json(json!({ "runs": runs })).into_response(),
+            Err(failure) => (failure.status, Json(json!({ "message": blame::refusal(&failure) }))).into_response(),
+        }
+    }
+
+    fn judged_links(&self) -> Reply {
+        let links = self.links(&(self.line_parameter("line", 1)?..=self.line_parameter("last", u32::MAX)?))?;
+        let text = self.document.text()?;
+        let [several, unreferenced] =
+            [&links.with_several_definitions, &links.unreferenced].map(|offsets| source_markup::places(&text, offsets));
+        Ok(Json(json!({ "several": several, "unreferenced": unreferenced, "complete": links.is_complete }))
+            .into_response())
+    }
+
+    fn outline(&self) -> Reply {
+        let mut rows = self.document.outline_rows(MAX_OUTLINE_ROWS + 1)?;
+        let is_complete = rows.len() <= MAX_OUTLINE_ROWS;
+        rows.truncate(MAX_OUTLINE_ROWS);
+        Ok(Json(json!({ "rows": rows, "is_complete": is_complete })).into_response())
+    }
+
+    /// The chunk that holds a line.
+    fn chunk(&self) -> Reply {
+        let before = self.asked_line()?.map_or(0, |line| (line - 1) / CHUNK_LINES * CHUNK_LINES);
+        let markup = source_markup::source(self.document, before + 1..=before + CHUNK_LINES, &self.trimmings()?)?;
+        Ok(Html(markup).into_response())
+    }
+
+    /// Some more of a line that was cut, as markup.
+    fn stretch(&self) -> Reply {
+        let (line, skipped) = (self.asked_line()?.unwrap_or(1), self.trimmings()?.skipped_bytes);
+        let mut markup = String::new();
+        self.document.for_each_passage(line..=line, |passage| {
+            let text = passage.text[passage.shown.clone()].trim_end_matches('\n');
+            let stretch = text.floor_char_boundary(skipped)..text.floor_char_boundary(skipped + STRETCH_BYTES);
+            crate::markup::push_text(&mut markup, &text[stretch]);
+        })?;
+        Ok(Html(markup).into_response())
+    }
+}
+
+/// A folder's entries, each as its name and its address from that folder. Both end in `/` for a folder.
+pub fn tree(entries: &[FolderEntry], past: Option<&Past>) -> Response {
+    let pin = past.map(Past::query).unwrap_or_default();
+    let row = |FolderEntry { name, kind, .. }: &FolderEntry| {
+        let slash = if *kind == ItemKind::Folder { "/" } else { "" };
+        [format!("{}{slash}", name.as_bstr()), format!("{}{slash}{pin}", escaped(name))]
+    };
+    Json(entries.iter().map(row).collect::<Vec<_>>()).into_response()
+}

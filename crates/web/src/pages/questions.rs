@@ -1,0 +1,76 @@
+//! The words for navigation's questions and answers, and which of them suit a symbol.
+
+use symtrail_engine::{Column, Language, Navigation, Occurrence, Position, Question, Target, TargetFile};
+
+use super::Link;
+use crate::request::Request;
+
+pub fn heading(question: Question) -> &'static str {
+    match question {
+        Question::Def => "Definitions",
+        Question::Decls => "Declarations",
+        Question::Refs => "References",
+        Question::Derived => "Derived types",
+        Question::Overrides => "Overrides",
+        Question::Callers => "Callers",
+        Question::Callees => "Callees",
+    }
+}
+
+/// What speaks for a result.
+pub fn basis(found: &Occurrence) -> &'static str {
+    match found.meaning.precision {
+        "compiler" => "by the compiler",
+        "scope" => "by scope",
+        _ => "by name only",
+    }
+}
+
+/// Whether a question can have an answer for a symbol of this kind.
+pub fn suits(question: Question, kind: &str) -> bool {
+    match question {
+        Question::Def | Question::Decls | Question::Refs => true,
+        // A method that is defined outside its class reads as a function.
+        Question::Callers | Question::Callees | Question::Overrides => matches!(kind, "function" | "method"),
+        Question::Derived => matches!(kind, "class" | "struct" | "interface" | "multiclass"),
+    }
+}
+
+/// The pictures of a target, judged by an answer about it.
+pub fn pictures(request: &Request, target: &Target, answer: &Navigation, asked: Question) -> Vec<Link> {
+    let has = |question| asked == question || answer.results.iter().any(|found| suits(question, found.meaning.kind));
+    let is_function = has(Question::Callers) || asked == Question::Callees;
+    let is_ir = answer.results.iter().any(|found| matches!(found.language, Language::LlvmIr | Language::Mir));
+    let mut query = form_urlencoded::Serializer::new(String::new());
+    query.append_pair("target", &written(target).unwrap_or_else(|| answer.subject.clone()));
+    match target.file().and_then(TargetFile::location) {
+        Some(location) => query.append_pair("project", &location.project),
+        None => query.extend_pairs(request.project_names().into_iter().map(|name| ("project", name))),
+    };
+    let query = query.finish();
+    let pages = [
+        (has(Question::Derived) || answer.results.iter().any(Occurrence::is_record), "hierarchy", "Hierarchy"),
+        (is_function, "calls", "Call tree"),
+        (is_function && is_ir, "flow", "Control flow"),
+    ];
+    let link = |(_, page, text): (bool, &str, &str)| Link {
+        text: text.to_owned(),
+        href: format!("{}/{page}?{query}", request.site.base),
+    };
+    pages.into_iter().filter(|(suits, ..)| *suits).map(link).collect()
+}
+
+/// `None` for a position that `target=` cannot name: in an old text, or under a path that is not UTF-8.
+fn written(target: &Target) -> Option<String> {
+    match target {
+        Target::Name(name) => Some(name.clone()),
+        Target::Position(Position { file: TargetFile::Indexed(location), line, column }) => {
+            let column = match column {
+                Column::Number(number) => number.to_string(),
+                Column::Name(name) => name.clone(),
+            };
+            Some(format!("{}/{}:{line}:{column}", location.project, str::from_utf8(&location.path).ok()?))
+        }
+        Target::Position(_) => None,
+    }
+}
