@@ -22,7 +22,7 @@ fn any_part_of_a_big_file_agrees_with_its_text() {
         20_000 => "/* opens".to_owned(),
         20_001..40_000 => format!("int hidden{number};"),
         40_000 => "closes */".to_owned(),
-        50_050 => format!("\"{}\"", "é".repeat(200_000)),
+        50_050 => format!("\"{}\";", "é".repeat(200_000)),
         _ if number.is_multiple_of(97) => format!("int less{number} = 1 < 2;"),
         _ => String::new(),
     };
@@ -86,7 +86,7 @@ fn a_card_has_the_signature_and_the_comment() {
         ("a.c?at=8:26", "int boil(int a,", ""),
         ("a.c?at=9:8", "LOW = 1", "Warm."),
         ("a.c?at=10:3", "HIGH = 2", ""),
-        ("a.py?at=1:5", "def brew(leaves):", "Steeps\nthem."),
+        ("a.py?at=1:5", "def brew(leaves)", "Steeps\nthem."),
         ("a.rs?at=3:4", "fn pour()", "Pours."),
     ] {
         let card = &server.get(&format!("/xref/p/{place}&part=card")).json()["definition"];

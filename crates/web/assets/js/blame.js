@@ -35,7 +35,7 @@ async function fetchCells(signal) {
  * @param {HTMLAnchorElement} cell
  */
 function describe(cell) {
-  const title = (cell.ariaLabel ??= cell.title);
+  const title = (cell.dataset.title ??= cell.title);
   cell.removeAttribute("title");
   const part = (/** @type {string} */ name) => new RegExp(`^${name}: (.*)`, "m").exec(title)?.[1] ?? "";
   const facts = [cell.textContent, part("user"), part("date")].map((fact) => make("span", {}, fact));
@@ -45,12 +45,11 @@ function describe(cell) {
 /** @param {HTMLAnchorElement} cell */
 function offerSteps(cell) {
   // Only the first cell of a run links to the file before it. The page there fetches its own strip, after its code.
-  let line = Number(/** @type {HTMLAnchorElement} */ (cell.parentElement?.previousElementSibling).name);
-  const holder = (/** @type {number} */ at) =>
-    cells.length > 0 ? make("div", { innerHTML: cells[at - 1] }) : source.querySelector(`a[name="${at}"] + .blame`);
-  const isRest = (/** @type {number} */ at) => (cells[at - 1] ?? holder(at)?.innerHTML)?.includes('tabindex="-1"');
-  while (isRest(line)) line -= 1;
-  const before = holder(line)?.querySelector(".before")?.getAttribute("href")?.replace("&a=true", "");
+  let line = Number(cell.parentElement?.previousElementSibling?.textContent);
+  const markupAt = (/** @type {number} */ at) => cells[at - 1] ?? source.querySelector(`[name="${at}"] + .blame`)?.outerHTML;
+  while (markupAt(line)?.includes('tabindex="-1"')) line -= 1;
+  const step = make("div", { innerHTML: markupAt(line) }).querySelector(".before");
+  const before = step?.getAttribute("href")?.replace("&a=true", "");
   const items = [
     ...(cell.href ? [menuItem("Show the commit", cell.href)] : []),
     ...(before ? [menuItem("The file before this change", before)] : []),

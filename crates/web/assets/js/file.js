@@ -22,7 +22,8 @@ import { goTo, linesNamed } from "./place.js";
  * @param {(answer: string) => void} act
  */
 function ask(label, value, act) {
-  const field = make("input", { value, autocomplete: "off", spellcheck: false, required: true });
+  const field = make("input", { value, spellcheck: false, required: true });
+  field.autocomplete = "off";
   const form = make("form", { method: "dialog" }, make("label", {}, label, field));
   const dialog = document.body.appendChild(make("dialog", { className: "asking", ariaLabel: label }, form));
   dialog.setAttribute("closedby", "any");

@@ -30,7 +30,7 @@ export async function fetchPart(parameters) {
 /** @type {Promise<Outline | null> | undefined} */
 let outline;
 
-/** `null` if it cannot be had. */
+/** @returns {Promise<Outline | null>} `null` if it cannot be had. */
 export function loadOutline() {
   return (outline ??= fetchPart({ part: "outline" }).then((reply) => reply.json()).catch(() => null));
 }
