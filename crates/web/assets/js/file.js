@@ -23,7 +23,7 @@ import { goTo, linesNamed } from "./place.js";
  */
 function ask(label, value, act) {
   const field = make("input", { value, spellcheck: false, required: true });
-  field.autocomplete = "off";
+  field.setAttribute("autocomplete", "off");
   const form = make("form", { method: "dialog" }, make("label", {}, label, field));
   const dialog = document.body.appendChild(make("dialog", { className: "asking", ariaLabel: label }, form));
   dialog.setAttribute("closedby", "any");
