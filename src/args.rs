@@ -133,6 +133,13 @@ Examples:
     )]
     Outline(OutlineArgs),
 
+    /// Serve coding agents over MCP, on standard input and output
+    #[command(after_help = "\
+Examples:
+  claude mcp add symtrail -- symtrail mcp
+  symtrail mcp --project llvm         Answer about this project only, from any folder")]
+    Mcp(McpArgs),
+
     /// Show what is indexed, and what was left out and why
     #[command(after_help = "Examples:\n  symtrail status\n  symtrail status --all --project llvm")]
     Status(StatusArgs),
@@ -383,6 +390,21 @@ pub struct OutlineArgs {
 
     #[command(flatten)]
     pub scope: ScopeArgs,
+}
+
+#[derive(Args)]
+pub struct McpArgs {
+    /// A project, group or glob that may be asked about [default: any, and first the one that holds the working directory]
+    #[arg(long, value_name = "NAME")]
+    pub project: Vec<String>,
+
+    /// Answer from the index as it is, without looking for edits
+    #[arg(long)]
+    pub no_refresh: bool,
+
+    /// How long a call may wait for the index, and how long it may then search
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
+    pub timeout: std::time::Duration,
 }
 
 #[derive(Args)]

@@ -58,6 +58,7 @@ pub fn grep(engine: &Engine, args: GrepArgs, output: &mut Output) -> Result<Outc
             Layout::Lines if !output.is_coloured => GrepOutput::Lines,
             _ => GrepOutput::Matches,
         },
+        is_ranked: false,
         time_limit: args.scope.timeout,
     };
 

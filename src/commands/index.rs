@@ -108,7 +108,7 @@ pub fn remove(engine: &Engine, names: &[String], output: &mut Output) -> Result<
 }
 
 /// Runs a writer with a progress bar. Ctrl-C makes it stop and take back what it wrote.
-fn interruptible<T>(work: impl FnOnce(&Progress) -> symtrail_engine::Result<T>) -> Result<T> {
+pub fn interruptible<T>(work: impl FnOnce(&Arc<Progress>) -> symtrail_engine::Result<T>) -> Result<T> {
     let progress = Arc::new(Progress::default());
     let interrupted = progress.clone();
     ctrlc::set_handler(move || {

@@ -1,6 +1,7 @@
 mod grep;
 mod help;
 mod index;
+mod mcp;
 mod navigate;
 mod reload;
 mod scope;
@@ -48,6 +49,7 @@ pub fn run(cli: Cli) -> Result<Outcome> {
         Command::Record(args) => navigate::record(&engine, &args, &mut output),
         Command::Outline(args) => navigate::outline(&engine, &args, &mut output),
         Command::Status(args) => status::status(&engine, &args, &mut output),
+        Command::Mcp(args) => mcp::mcp(&engine, args),
         Command::Verify => index::verify(&engine, &mut output),
         Command::Remove { names } => index::remove(&engine, &names, &mut output),
         Command::Token { user } => token::token(&user, &mut output),

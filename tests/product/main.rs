@@ -19,7 +19,10 @@ mod history;
 #[cfg(target_os = "linux")]
 mod limits;
 mod llvm;
+mod mcp;
+mod mcp_session;
 mod navigation;
+mod openapi;
 mod operations;
 mod packages;
 mod projects;

@@ -1,6 +1,7 @@
 //! Opens a project's folders and files. Text comes from the index, so that it agrees with search results. A
 //! project that has no catalogue yet is read from disk, under the same rules.
 
+use std::collections::HashMap;
 use std::fs::File;
 
 use bstr::ByteSlice;
@@ -54,6 +55,15 @@ pub struct TextFile {
     pub language: Language,
     pub has_invalid_bytes: bool,
     pub(crate) outline: Outline,
+}
+
+impl TextFile {
+    /// The number of each definition's last line, by the offset of its name.
+    pub fn last_lines(&self) -> HashMap<usize, usize> {
+        let ends: Vec<usize> = memchr::memchr_iter(b'\n', self.text.as_bytes()).collect();
+        let last_line = |end: u32| ends.partition_point(|line_end| line_end + 1 < end as usize) + 1;
+        self.outline.definitions().map(|symbol| (symbol.offset as usize, last_line(symbol.extent.end))).collect()
+    }
 }
 
 /// A file's own bytes.

@@ -68,6 +68,7 @@ pub use status::{Health, IndexStatus, NamedFiles, ProjectStatus, ProjectSummary}
 pub use symtrail_git::{Cancel, Commit, Line as DiffLine, ObjectId, Section as DiffSection, compare, patch};
 use symtrail_index::{Cache, Key, Store};
 pub use symtrail_lang::{Language, TokenKind};
+pub use symtrail_outline::scope_separator;
 pub use symtrail_platform::{os_bytes, path_from_bytes, report_storage_faults};
 pub use symtrail_query::{
     Case, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, parse as parse_query,

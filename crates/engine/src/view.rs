@@ -11,7 +11,7 @@ use crate::browse::missing;
 use crate::file_info::FileInfo;
 use crate::projects::ProjectSettings;
 use crate::update::Notes;
-use crate::{Engine, Error, Result, Settings};
+use crate::{Engine, Error, Location, Result, Settings};
 
 /// Some projects at one moment. Every question about them is a method here.
 #[derive(Clone)]
@@ -91,6 +91,24 @@ impl View {
         !self.updating.is_empty()
     }
 
+    pub fn is_reading(&self, name: &str) -> bool {
+        self.updating.contains(name)
+    }
+
+    /// Why what is opened in a project may be out of date, in words.
+    pub fn caveat_of(&self, name: &str) -> Option<String> {
+        self.caveat(name, true)
+    }
+
+    /// Whether the index has a file or folder there. A project always has its root.
+    pub fn contains(&self, location: &Location) -> Result<bool> {
+        match self.indexed(&location.project)?.map(|indexed| indexed.positions_of(&location.path)) {
+            Some(Ok(_)) => Ok(true),
+            Some(Err(Error::NotFound(_))) | None => Ok(location.path.is_empty()),
+            Some(Err(error)) => Err(error),
+        }
+    }
+
     pub fn is_indexed(&self, name: &str) -> bool {
         self.settings.projects.get(name).is_some_and(|project| Notes::find(&self.snapshot, name, project).is_some())
     }
@@ -145,7 +163,7 @@ impl View {
 }
 
 impl Settings {
-    pub(crate) fn restricted_to(&self, projects: &[String]) -> Settings {
+    pub fn restricted_to(&self, projects: &[String]) -> Settings {
         let kept = projects.iter().filter_map(|name| Some((name.clone(), self.projects.get(name)?.clone())));
         Settings { projects: kept.collect(), ..self.clone() }
     }

@@ -3,12 +3,13 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
+use axum::{Json, Router};
+use serde_json::json;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
 use crate::ServerOptions;
@@ -21,6 +22,8 @@ pub struct Guard {
     hosts: Vec<String>,
     answers_to_addresses: bool,
     origins: Option<AllowOrigin>,
+    /// The same, to compare with. It may be `*`.
+    listed_origins: Vec<String>,
     identity: Arc<Identity>,
 }
 
@@ -38,8 +41,10 @@ impl Guard {
                 Some(AllowOrigin::list(origins.iter().map(|written| origin(written)).collect::<Result<Vec<_>, _>>()?))
             }
         };
+        let listed_origins =
+            options.cors_origins.iter().map(|it| it.trim_end_matches('/').to_ascii_lowercase()).collect();
         let identity = Arc::new(Identity::new(options.access.clone())?);
-        Ok(Guard { hosts, answers_to_addresses: options.allows_other_machines(), origins, identity })
+        Ok(Guard { hosts, answers_to_addresses: options.allows_other_machines(), origins, listed_origins, identity })
     }
 
     pub fn protect(mut self, for_callers: Router, for_anyone: Router) -> Router {
@@ -62,17 +67,25 @@ impl Guard {
             || host.ends_with(".localhost")
             || self.hosts.iter().any(|known| known == host)
     }
+
+    /// A page elsewhere can post without reading the reply, and MCP demands that this be refused.
+    fn is_foreign_post(&self, request: &Request) -> bool {
+        let written = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+        let Some(origin) = written(header::ORIGIN).filter(|_| request.method() == Method::POST) else { return false };
+        origin.split_once("://").map(|(_, authority)| authority) != written(header::HOST)
+            && !self.listed_origins.iter().any(|listed| listed == "*" || listed == origin)
+    }
 }
 
 async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     let host = request.headers().get(header::HOST).and_then(|host| host_name(host.to_str().ok()?));
-    let mut response = match host {
-        Some(host) if guard.answers_to(&host) => next.run(request).await,
-        _ => (
-            StatusCode::FORBIDDEN,
-            "This server does not answer to that host name. Its owner can allow it with --host.\n",
-        )
-            .into_response(),
+    let refusal = |message: &str| (StatusCode::FORBIDDEN, Json(json!({ "message": message }))).into_response();
+    let mut response = if !host.is_some_and(|host| guard.answers_to(&host)) {
+        refusal("this server does not answer to that host name; its owner can allow it with --host")
+    } else if guard.is_foreign_post(&request) {
+        refusal("this server takes no posts from that origin; its owner can list it in cors_origins")
+    } else {
+        next.run(request).await
     };
     let headers = response.headers_mut();
     headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(POLICY));

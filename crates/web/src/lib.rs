@@ -16,6 +16,7 @@ mod guard;
 mod identity;
 mod lanes;
 mod markup;
+mod mcp;
 mod monitoring;
 mod opengrok;
 mod pages;

@@ -14,7 +14,7 @@ use crate::failure::Failure;
 use crate::guard::Guard;
 use crate::request_log::RequestLog;
 use crate::site::Site;
-use crate::{api, assets, monitoring, opengrok, pages};
+use crate::{api, assets, mcp, monitoring, opengrok, pages};
 
 pub fn router(site: Arc<Site>, guard: Guard, log: Option<Arc<RequestLog>>) -> Router {
     let router = guard.protect(for_callers(&site).with_state(site.clone()), for_anyone(&site).with_state(site.clone()));
@@ -46,11 +46,7 @@ fn for_callers(site: &Site) -> Router<Arc<Site>> {
         ("/rss/{*path}", page(pages::feed)),
         ("/assets/{version}/{*name}", at_once(assets::asset)),
         ("/metrics", at_once(monitoring::metrics)),
-        ("/api/search", json(api::search)),
-        ("/api/complete", json(api::complete)),
-        ("/api/files", json(api::files)),
-        ("/api/outline", json(api::outline)),
-        ("/api/progress", json(api::progress)),
+        ("/mcp", mcp::route()),
         ("/api/{*path}", json(|_| Err(Failure::not_found("there is no such endpoint")))),
     ];
     let mut router = Router::new().fallback(page(|_| Err(Failure::not_found("there is no such page"))));
@@ -59,7 +55,9 @@ fn for_callers(site: &Site) -> Router<Arc<Site>> {
     }
     for word in Question::ALL.map(Question::word).into_iter().chain([pages::RECORD]) {
         router = router.route(&format!("{}/{word}", site.base), page(pages::by_target));
-        router = router.route(&format!("{}/api/{word}", site.base), json(api::navigate));
+    }
+    for api::Endpoint { path, route, .. } in api::endpoints() {
+        router = router.route(&format!("{}{path}", site.base), route);
     }
     if !site.base.is_empty() {
         let home = get(Redirect::temporary(&format!("{}/", site.base)));

@@ -65,6 +65,8 @@ pub struct Follower {
     /// What went wrong last, so that it is said once.
     failure: Option<String>,
     events: Vec<LiveEvent>,
+    /// Those who wait for the next step.
+    waiters: Vec<Sender<()>>,
 }
 
 struct Project {
@@ -129,6 +131,7 @@ impl Follower {
             next_repair: Instant::now(),
             failure: None,
             events: Vec::new(),
+            waiters: Vec::new(),
         };
         match follower.reload() {
             Err(error) if !error.is_damage() => return Err(error),
@@ -145,6 +148,7 @@ impl Follower {
                 Err(error) => self.fail(&error),
             }
             self.shared.is_failing.store(self.failure.is_some(), Ordering::Relaxed);
+            self.waiters.clear();
             let first = messages.recv_timeout(TICK).ok();
             if matches!(first, Some(Message::Hint(_))) {
                 std::thread::sleep(SETTLE);
@@ -192,6 +196,13 @@ impl Follower {
                 self.store_stamps = None;
             }
             Message::Serve(only) => (self.only, self.store_stamps) = (only, None),
+            Message::Look(names, waiter) => {
+                for name in &names {
+                    self.projects.get_mut(name).into_iter().for_each(|project| project.look_at(Focus::Everywhere));
+                }
+                self.next_refs_look = Instant::now();
+                self.waiters.push(waiter);
+            }
             Message::DamageSeen => self.ask_for_repair(),
             Message::Stop => {}
         }

@@ -7,6 +7,7 @@
 
 mod compiler;
 mod follower;
+mod look;
 mod watches;
 
 use std::collections::{BTreeSet, HashMap};
@@ -37,6 +38,8 @@ enum Message {
     BuildEnded(Vec<String>, Result<UpdateReport>),
     /// These sources from now on, or all.
     Serve(Option<Vec<String>>),
+    /// The sender is dropped once these projects have been looked at everywhere, and a view of that is out.
+    Look(Vec<String>, Sender<()>),
     DamageSeen,
     Stop,
 }

@@ -16,6 +16,7 @@ use bstr::ByteSlice;
 use rayon::prelude::*;
 use serde::Serialize;
 use symtrail_resolve::{Answer, FileId, Project, Resolver};
+use utoipa::ToSchema;
 
 pub use links::Links;
 pub use record::{RecordCard, RecordField, RecordRow};
@@ -77,18 +78,20 @@ pub struct Occurrence {
     pub meaning: Meaning,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Meaning {
     /// Unqualified.
     pub name: String,
     /// `unknown` for a use of something that the project does not declare.
     pub kind: &'static str,
     pub scope: String,
+    /// `definition`, `declaration` or `reference`.
     pub role: &'static str,
+    /// `compiler` if a compiler said so, `scope` if the language's rules settled it, or `name` if only the spelling is the same.
     pub precision: &'static str,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct OccurrenceRow<'a> {
     #[serde(flatten)]
     line: LineRow<'a>,

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{Occurrence, OccurrenceRow, Target};
 use crate::{Result, View};
@@ -20,7 +21,7 @@ pub struct RecordCard {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct RecordField {
     pub name: String,
     #[serde(rename = "type")]
@@ -28,7 +29,7 @@ pub struct RecordField {
     pub value: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct RecordRow<'a> {
     name: &'a str,
     superclasses: &'a [String],

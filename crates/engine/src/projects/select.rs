@@ -22,7 +22,7 @@ pub struct Location {
 
 impl Location {
     /// Whether the file or folder at `path`, in the same project, lies in this one or this one in it.
-    pub(crate) fn overlaps(&self, path: &[u8]) -> bool {
+    pub fn overlaps(&self, path: &[u8]) -> bool {
         let path = path.strip_suffix(b"/").unwrap_or(path);
         let holds = |outer: &[u8], inner: &[u8]| {
             outer.is_empty() || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest[0] == b'/')

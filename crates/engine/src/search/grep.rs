@@ -14,6 +14,7 @@ use super::deadline::Deadline;
 use super::lines::{LineCollector, with_context};
 use super::ordered::for_each_ordered;
 use super::probe::{Finder, Probe};
+use super::ranked::{STANDINGS, standing_of};
 use super::reader::Reader;
 use super::{Coverage, File, FileMatch, SearchSink, note_time_out, unknown_language};
 use crate::file_info::EntryKind;
@@ -36,6 +37,8 @@ pub struct GrepRequest {
     pub lines_before: u32,
     pub lines_after: u32,
     pub output: GrepOutput,
+    /// Main code comes first, then tests, then generated code.
+    pub is_ranked: bool,
     pub time_limit: Duration,
 }
 
@@ -74,10 +77,16 @@ impl View {
             }
             wanted.push(&candidates.files(project)? & &within);
         }
-        let files = projects.iter().zip(&wanted).flat_map(|(project, positions)| {
-            positions
-                .ones()
-                .filter_map(|position| Some(File::at(project, position).transpose()?.map(|file| (file, ()))))
+        let files = || {
+            projects.iter().zip(&wanted).flat_map(|(project, positions)| {
+                positions
+                    .ones()
+                    .filter_map(|position| Some(File::at(project, position).transpose()?.map(|file| (file, ()))))
+            })
+        };
+        let is_in_pass = move |pass, file: &File| !request.is_ranked || standing_of(file.info) == pass;
+        let files = (0..if request.is_ranked { STANDINGS } else { 1 }).flat_map(|pass| {
+            files().filter(move |file| file.as_ref().map_or(true, |(file, ())| is_in_pass(pass, file)))
         });
         let grep = Grep { request, finder, candidates: &candidates };
         let outcome = for_each_ordered(

@@ -154,9 +154,9 @@ impl View {
 }
 
 /// Main code, tests, generated code.
-const STANDINGS: usize = 3;
+pub(super) const STANDINGS: usize = 3;
 
-fn standing_of(info: FileInfo) -> usize {
+pub(super) fn standing_of(info: FileInfo) -> usize {
     if info.is_generated { 2 } else { usize::from(info.is_test) }
 }
 

@@ -4,32 +4,38 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{FileMatch, LineMatch};
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct FileRow<'a> {
     pub project: &'a str,
     pub path: Cow<'a, str>,
     /// The path's own bytes, if they are not UTF-8.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<u16>>)]
     pub path_bytes: Option<&'a [u8]>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct LineRow<'a> {
     #[serde(flatten)]
     pub file: FileRow<'a>,
     pub line: u32,
+    /// Of the first match in the whole line, in bytes from 1.
     pub column: usize,
     pub text: &'a str,
+    /// The text is only a window on a long line.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub clipped: bool,
     /// The line does not match, and lies near one that does.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub context: bool,
+    /// The function that holds the match.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub enclosing: Option<&'a str>,
+    /// The kind of symbol, if the match is the name in a definition.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub defines: Option<&'a str>,
 }

@@ -77,6 +77,7 @@ fn grep(pattern: &str, options: PatternOptions) -> Places {
         lines_before: 0,
         lines_after: 0,
         output: GrepOutput::Matches,
+        is_ranked: false,
         time_limit: TIME_LIMIT,
     };
     places(&collect(|sink| CORPUS.view.grep(&request, sink).unwrap()))

@@ -4,7 +4,9 @@ use axum::Json;
 use axum::response::IntoResponse;
 use serde::Serialize;
 use symtrail_engine::{Language, Suggestion, Suggestions, Wanted, kind_words};
+use utoipa::ToSchema;
 
+use super::Endpoint;
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
 
@@ -29,13 +31,13 @@ const FIELDS: [(&str, &str); 11] = [
 /// One letter starts too many names for a list of them to help.
 const MIN_NAME_CHARS: usize = 2;
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct CompleteReply {
     completions: Vec<Completion>,
     is_partial: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct Completion {
     /// What takes the place of the term.
     text: String,
@@ -45,8 +47,14 @@ struct Completion {
     score: usize,
 }
 
-/// Completes `term`, which is one term of a query, such as `getOp`, `lang:c` or `path:lib/`.
-pub fn complete(request: &Request) -> Reply {
+pub fn endpoint() -> Endpoint {
+    Endpoint::json::<CompleteReply>("/api/complete", complete, "Ways to finish a term of a query")
+        .required("term", "getOp", "The start of one term, such as `getOp`, `lang:c` or `path:lib/`.")
+        .projects()
+        .number("limit", USUAL_COMPLETIONS, MAX_COMPLETIONS, "The most completions to give.")
+}
+
+fn complete(request: &Request) -> Reply {
     let term = request.parameter("term").ok_or_else(|| Failure::bad_request("give the start of a term, as term=…"))?;
     let most = request.number("limit", USUAL_COMPLETIONS, MAX_COMPLETIONS)?;
     let reply = CompleteReply { completions: Vec::new(), is_partial: false };

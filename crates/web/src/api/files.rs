@@ -4,21 +4,23 @@ use axum::Json;
 use axum::response::IntoResponse;
 use serde::Serialize;
 use symtrail_engine::{FileRow, FoundFile};
+use utoipa::ToSchema;
 
+use super::Endpoint;
 use crate::failure::Reply;
 use crate::request::Request;
 
 const USUAL_FILES: usize = 50;
 const MAX_FOUND_FILES: usize = 1000;
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct FilesReply<'a> {
     files: Vec<FoundRow<'a>>,
     total_files: usize,
     incomplete: &'a [String],
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 struct FoundRow<'a> {
     #[serde(flatten)]
     file: FileRow<'a>,
@@ -28,7 +30,14 @@ struct FoundRow<'a> {
     matched: Vec<usize>,
 }
 
-pub fn files(request: &Request) -> Reply {
+pub fn endpoint() -> Endpoint {
+    Endpoint::json::<FilesReply>("/api/files", files, "Files by the letters of their paths, best first")
+        .optional("name", "Words whose letters are in `PROJECT/path`, in order.")
+        .projects()
+        .number("limit", USUAL_FILES, MAX_FOUND_FILES, "The most files to give.")
+}
+
+fn files(request: &Request) -> Reply {
     let most = request.number("limit", USUAL_FILES, MAX_FOUND_FILES)?;
     let found = request.view.find_files(request.parameter("name").unwrap_or_default(), &request.projects()?, most)?;
     let rows = found.files.iter().map(|FoundFile { project, path, matched }| {

@@ -87,7 +87,7 @@ impl Frame {
 }
 
 /// The work that keeps some projects from being current.
-#[derive(Serialize)]
+#[derive(Serialize, utoipa::ToSchema)]
 pub struct Indexing {
     label: String,
     /// Known only while files are being read.

@@ -1,0 +1,53 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+use symtrail_engine::{BlameRun, Error, Item, Result};
+
+use super::Tool;
+use super::log::commit_line;
+use super::read::{line_range, numbered, open, range_in_words};
+use crate::page::Page;
+use crate::scope::Scope;
+
+/// Show lines of a file under the commit that last changed each. Pass a commit to `log` for its message and diff.
+#[derive(Deserialize, JsonSchema)]
+pub struct Blame {
+    /// The file.
+    path: String,
+    /// The first line, from 1.
+    start_line: Option<usize>,
+    /// The last line.
+    end_line: Option<usize>,
+    /// Blame the file as it was at this commit, branch or tag.
+    revision: Option<String>,
+}
+
+impl Tool for Blame {
+    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
+        let (location, Item::Text(file)) = open(&self.path, self.revision.as_deref(), scope, page)? else {
+            return Err(Error::Invalid(format!("`{}` is not a text file", self.path)));
+        };
+        let total = file.text.lines().count();
+        let lines = line_range(self.start_line, self.end_line, total)?;
+        let view = scope.view_of(&location)?;
+        let history = view.history(&location, &scope.cancel)?;
+        let version = self.revision.as_deref().map(|revision| history.at(revision)).transpose()?;
+        let runs = history.blame(version.as_ref(), &file.text)?;
+
+        page.summary = format!("{}: {}.", scope.show(&location.project, &location.path), range_in_words(&lines, total));
+        let run_of_each_line = runs.iter().flat_map(|run| std::iter::repeat_n(run, run.lines)).skip(lines.start);
+        for ((number, line), run) in numbered(&file.text, &lines).zip(run_of_each_line) {
+            if page.is_full() {
+                break;
+            }
+            page.heading(&heading(run));
+            page.row(&format!("{number}\t{line}"));
+        }
+        Ok(())
+    }
+}
+
+fn heading(run: &BlameRun) -> String {
+    let Some(source) = &run.source else { return "Not committed".to_owned() };
+    let summary = source.summary.as_deref().unwrap_or("(outside the project)");
+    commit_line(&source.commit, source.time, &source.author, summary)
+}

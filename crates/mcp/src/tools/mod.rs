@@ -1,0 +1,139 @@
+//! Each tool is the struct of its parameters. What the agent reads of it comes from the doc comments.
+
+mod blame;
+mod files;
+mod grep;
+mod log;
+mod matches;
+mod navigate;
+mod outline;
+mod read;
+mod search;
+
+use std::sync::LazyLock;
+
+use rmcp::model::{JsonObject, ToolAnnotations};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use symtrail_engine::{Cancel, Error, Result};
+
+use crate::page::{LEAST_BYTES, MOST_BYTES, Page, USUAL_BYTES};
+use crate::scope::Scope;
+use crate::source::Source;
+
+pub static TOOLS: LazyLock<[Entry; 10]> = LazyLock::new(|| {
+    [
+        Entry::of::<search::Search>("search"),
+        Entry::of::<grep::Grep>("grep"),
+        Entry::of::<files::Files>("files"),
+        Entry::of::<read::Read>("read"),
+        Entry::of::<outline::Outline>("outline"),
+        Entry::of::<navigate::Def>("def"),
+        Entry::of::<navigate::Refs>("refs"),
+        Entry::of::<navigate::Callers>("callers"),
+        Entry::of::<log::Log>("log"),
+        Entry::of::<blame::Blame>("blame"),
+    ]
+});
+
+trait Tool: DeserializeOwned + JsonSchema {
+    /// Writes the answer from its first row, at least until the page is full.
+    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()>;
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Common {
+    /// Projects to cover, joined by commas. Default: the current one, or else all.
+    project: Option<String>,
+    /// From the end of the previous page.
+    cursor: Option<String>,
+    /// The size of a page.
+    #[schemars(range(min = LEAST_BYTES, max = MOST_BYTES), extend("default" = USUAL_BYTES))]
+    max_bytes: Option<usize>,
+}
+
+pub struct Entry {
+    pub description: rmcp::model::Tool,
+    answer: fn(&Value, &Scope, &mut Page) -> Result<()>,
+}
+
+impl Entry {
+    fn of<T: Tool>(name: &'static str) -> Entry {
+        let (mut own, common) = (schema_of::<T>(), schema_of::<Common>());
+        let properties = [&own, &common].into_iter().flat_map(|schema| schema["properties"].as_object()).flatten();
+        let properties: JsonObject = properties.map(|(name, schema)| (name.clone(), plain(schema))).collect();
+        let mut schema = rmcp::model::object(json!({
+            "type": "object",
+            "properties": properties,
+            "additionalProperties": false,
+        }));
+        schema.extend(own.remove_entry("required"));
+        let hints = ToolAnnotations::new().read_only(true).destructive(false).idempotent(true).open_world(false);
+        Entry {
+            description: rmcp::model::Tool::new(name, one_line(&own["description"]), schema).annotate(hints),
+            answer: |arguments, scope, page| parse::<T>(arguments)?.answer(scope, page),
+        }
+    }
+
+    pub fn call(&self, source: &dyn Source, mut arguments: JsonObject, cancel: Cancel) -> Result<String> {
+        self.check_names(&arguments)?;
+        // Some models fill in every parameter.
+        arguments.retain(|_, value| !value.is_null() && value != "");
+        let common: Common = parse(&arguments.clone().into())?;
+        arguments.retain(|name, _| name != "cursor" && name != "max_bytes");
+        arguments.sort_keys();
+        let arguments = Value::from(arguments);
+
+        let scope = Scope::new(source, common.project.as_deref().unwrap_or_default(), cancel)?;
+        let write = |cursor| {
+            let call = (&self.description.name, arguments.to_string());
+            let mut page = Page::new(call, common.max_bytes, cursor)?;
+            (self.answer)(&arguments, &scope, &mut page).map(|()| page)
+        };
+        let mut page = write(common.cursor.as_deref())?;
+        if page.has_lost_its_place() {
+            page = write(None)?;
+            let note = "the earlier pages have changed, as they do after an edit, so this is the first page again";
+            page.notes.insert(0, note.to_owned());
+        }
+        Ok(page.finish())
+    }
+
+    fn check_names(&self, arguments: &JsonObject) -> Result<()> {
+        let properties = self.description.input_schema["properties"].as_object().into_iter().flatten();
+        let known: Vec<&str> = properties.map(|(name, _)| name.as_str()).collect();
+        let Some(unknown) = arguments.keys().find(|name| !known.contains(&name.as_str())) else { return Ok(()) };
+        let tool = &self.description.name;
+        Err(Error::Invalid(format!("`{tool}` has no parameter `{unknown}`; it takes {}", known.join(", "))))
+    }
+}
+
+fn parse<T: DeserializeOwned>(arguments: &Value) -> Result<T> {
+    serde_path_to_error::deserialize(arguments).map_err(|error| Error::Invalid(format!("bad arguments: {error}")))
+}
+
+fn schema_of<T: JsonSchema>() -> JsonObject {
+    let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
+    rmcp::model::object(settings.into_generator().into_root_schema_for::<T>().into())
+}
+
+/// A parameter's schema with one type and no `format`, since some models' APIs refuse anything more.
+fn plain(schema: &Value) -> Value {
+    let mut schema = rmcp::model::object(schema.clone());
+    schema.remove("format");
+    schema["description"] = one_line(&schema["description"]).into();
+    if let Some(first) = schema["type"].get(0).cloned() {
+        schema["type"] = first;
+    }
+    if let Some(Value::Array(choices)) = schema.get_mut("enum") {
+        choices.retain(|choice| !choice.is_null());
+    }
+    schema.into()
+}
+
+fn one_line(comment: &Value) -> String {
+    comment.as_str().unwrap_or_default().replace('\n', " ")
+}

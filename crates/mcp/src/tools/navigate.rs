@@ -1,0 +1,147 @@
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use symtrail_engine::figures::{count, counted};
+use symtrail_engine::{Item, LineMatch, Navigation, Occurrence, Question, Result, Target, TargetFile, View};
+
+use super::Tool;
+use super::matches::{clipped, remarked_row};
+use super::read::numbered;
+use crate::page::Page;
+use crate::scope::Scope;
+
+/// With no more definitions than this, each is shown with this many of its lines.
+const MAX_BODIES: usize = 3;
+const BODY_LINES: usize = 40;
+
+const PRECISIONS: [(&str, &str); 3] = [
+    ("compiler", "a compiler said so"),
+    ("scope", "settled by the language's rules"),
+    ("name", "only the spelling is the same"),
+];
+
+/// Go to the definition of a name, and show its first lines. It resolves overloads, members and imports without a
+/// build, and follows LLVM IR, MIR and FileCheck names to TableGen and C++.
+#[derive(Deserialize, JsonSchema)]
+pub struct Def {
+    /// Name, Class::name, or for one use of it PATH:LINE:NAME or PATH:LINE:COLUMN.
+    target: String,
+}
+
+/// List the uses, declarations and definitions of a symbol, leaving out comments and other things of the same name.
+/// Use it before you rename or change something.
+#[derive(Deserialize, JsonSchema)]
+pub struct Refs {
+    /// Name, Class::name, or for one symbol exactly PATH:LINE:NAME or PATH:LINE:COLUMN.
+    target: String,
+    /// List only what lies in this file or folder.
+    within: Option<String>,
+    /// List instead its declarations, the types that derive from it, or the methods that override it.
+    relation: Option<Relation>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Relation {
+    Decls,
+    Derived,
+    Overrides,
+}
+
+/// List the calls of a function, each with the function that makes it.
+#[derive(Deserialize, JsonSchema)]
+pub struct Callers {
+    /// Name, Class::name, or for one function exactly PATH:LINE:NAME or PATH:LINE:COLUMN.
+    target: String,
+    /// List only what lies in this file or folder.
+    within: Option<String>,
+    /// List instead the functions that it calls.
+    #[serde(default)]
+    callees: bool,
+}
+
+impl Tool for Def {
+    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
+        navigate(Question::Def, &self.target, None, scope, page)
+    }
+}
+
+impl Tool for Refs {
+    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
+        let question = match self.relation {
+            None => Question::Refs,
+            Some(Relation::Decls) => Question::Decls,
+            Some(Relation::Derived) => Question::Derived,
+            Some(Relation::Overrides) => Question::Overrides,
+        };
+        navigate(question, &self.target, self.within.as_deref(), scope, page)
+    }
+}
+
+impl Tool for Callers {
+    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
+        let question = if self.callees { Question::Callees } else { Question::Callers };
+        navigate(question, &self.target, self.within.as_deref(), scope, page)
+    }
+}
+
+fn navigate(question: Question, written: &str, within: Option<&str>, scope: &Scope, page: &mut Page) -> Result<()> {
+    let within = within.map(|path| scope.locate(path)).transpose()?;
+    let target = Target::parse(written, |path| scope.locate_target(path))?;
+    let own = target.file().and_then(TargetFile::location).or(within.as_ref());
+    let projects = own.map_or(&scope.projects[..], |own| std::slice::from_ref(&own.project));
+    let view = scope.view(projects)?;
+    let Navigation { subject, mut results, notes, incomplete } =
+        view.navigate(question, &target, projects, scope.time_limit())?;
+    if let Some(within) = within {
+        results.retain(|found| found.project == within.project && within.overlaps(&found.path));
+    }
+    (page.summary, page.notes, page.incomplete) = (summary(question, &subject, &results), notes, incomplete);
+    if results.is_empty() {
+        page.notes.push(format!("`search` for refs:{subject} goes by spelling alone"));
+    }
+
+    for found in &results {
+        if page.is_full() {
+            break;
+        }
+        page.heading(&scope.show(&found.project, &found.path));
+        let (_, text) = clipped(found.line.clone());
+        page.row(&remarked_row(&format!("{}:{}", found.line.number, found.line.column), &text, &found.remark()));
+        if question == Question::Def && results.len() <= MAX_BODIES {
+            write_body(found, &view, page)?;
+        }
+    }
+    Ok(())
+}
+
+fn summary(question: Question, subject: &str, results: &[Occurrence]) -> String {
+    let asked = format!("{} {subject}", question.word());
+    if results.is_empty() {
+        return format!("{asked}: nothing found.");
+    }
+    let files: BTreeSet<_> = results.iter().map(|found| (&found.project, &found.path)).collect();
+    let precisions = PRECISIONS.iter().filter_map(|(word, meaning)| {
+        let number = results.iter().filter(|found| found.meaning.precision == *word).count();
+        (number > 0).then(|| format!("{} `{word}` ({meaning})", count(number)))
+    });
+    let (rows, files) = (counted(results.len(), "result"), counted(files.len(), "file"));
+    format!("{asked}: {rows} in {files}, best first. Precision: {}.", precisions.collect::<Vec<_>>().join(", "))
+}
+
+/// The lines of a definition that follow its name's. They save the agent a call.
+fn write_body(found: &Occurrence, view: &View, page: &mut Page) -> Result<()> {
+    let item = (!found.project.is_empty()).then(|| view.open(&found.project, &found.path)).transpose()?;
+    let Some(Item::Text(file)) = item else { return Ok(()) };
+    let first = found.line.number as usize;
+    let last = file.last_lines().get(&found.line.offset).copied().unwrap_or(first);
+    for (number, line) in numbered(&file.text, &(first..last.min(first + BODY_LINES))) {
+        let (_, text) = clipped(LineMatch { text: line.to_owned(), ..Default::default() });
+        page.row(&format!("{number}\t{text}"));
+    }
+    if last > first + BODY_LINES {
+        page.row(&format!("(it goes on to line {last})"));
+    }
+    Ok(())
+}

@@ -1,0 +1,82 @@
+use std::ops::ControlFlow;
+
+use axum::Json;
+use axum::response::IntoResponse;
+use serde::Serialize;
+use symtrail_engine::{Navigation, Occurrence, OccurrenceRow, Question, RecordRow, TargetFile};
+use utoipa::ToSchema;
+
+use super::Endpoint;
+use crate::failure::{Failure, Reply};
+use crate::pages::TIME_LIMIT;
+use crate::request::Request;
+
+const MAX_RESULTS: usize = 100_000;
+
+#[derive(Serialize, ToSchema)]
+struct NavigationReply<'a> {
+    /// Best first.
+    results: Vec<OccurrenceRow<'a>>,
+    /// What was not searched, in words.
+    incomplete: &'a [String],
+    /// What to know before trusting the results.
+    notes: &'a [String],
+}
+
+pub fn endpoints() -> impl Iterator<Item = Endpoint> {
+    let about = "A name such as `Value::getName`, `PROJECT/path:LINE:COLUMN` or `PROJECT/path:LINE:NAME`.";
+    let questions = Question::ALL.map(|question| {
+        Endpoint::json::<NavigationReply>(&format!("/api/{}", question.word()), navigate, summary(question))
+    });
+    let record = Endpoint::json::<RecordRow>("/api/record", navigate, "An evaluated TableGen record");
+    let outline = Endpoint::json::<NavigationReply>("/api/outline", outline, "The definitions in a file or folder")
+        .required(
+            "target",
+            "llvm/llvm/lib/IR/Value.cpp",
+            "`PROJECT/path`, or a path in the one project that is covered.",
+        );
+    let by_target =
+        questions.into_iter().chain([record]).map(move |endpoint| endpoint.required("target", "main", about));
+    by_target.chain([outline]).map(Endpoint::projects)
+}
+
+fn summary(question: Question) -> &'static str {
+    match question {
+        Question::Def => "The definitions of a name",
+        Question::Decls => "The declarations of a name",
+        Question::Refs => "The uses, declarations and definitions of a name",
+        Question::Derived => "The types that extend or implement a type",
+        Question::Overrides => "The methods that override a method",
+        Question::Callers => "The calls of a function",
+        Question::Callees => "The functions that a function calls",
+    }
+}
+
+fn navigate(request: &Request) -> Reply {
+    let (target, projects) = (request.target()?, request.projects()?);
+    if let Some(question) = Question::named(request.page_name()) {
+        return navigation_reply(request.view.navigate(question, &target, &projects, TIME_LIMIT)?);
+    }
+    let (card, incomplete) = request.view.record(&target, &projects, TIME_LIMIT)?;
+    Ok(Json(card.ok_or_else(|| Failure::no_record(&incomplete))?.row()).into_response())
+}
+
+fn outline(request: &Request) -> Reply {
+    let path = request.parameter("target").or(request.parameter("path"));
+    let location =
+        request.locate(path.ok_or_else(|| Failure::bad_request("name a file or folder, as target=PROJECT/path"))?)?;
+    let mut results = Vec::new();
+    let incomplete = request.view.outline(&TargetFile::Indexed(location), &[], TIME_LIMIT, &mut |definitions| {
+        results.extend(definitions);
+        if results.len() > MAX_RESULTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    navigation_reply(Navigation { results, incomplete, ..Default::default() })
+}
+
+fn navigation_reply(Navigation { results, mut incomplete, notes, .. }: Navigation) -> Reply {
+    if results.len() > MAX_RESULTS {
+        incomplete.push(format!("only the first {MAX_RESULTS} results are given; the command line has no limit"));
+    }
+    let results = results.iter().take(MAX_RESULTS).map(Occurrence::row).collect();
+    Ok(Json(NavigationReply { results, incomplete: &incomplete, notes: &notes }).into_response())
+}

@@ -1,0 +1,76 @@
+use axum::Json;
+use axum::response::IntoResponse;
+use serde::Serialize;
+use symtrail_engine::{FileRow, LineRow, PageRequest};
+use utoipa::ToSchema;
+
+use super::Endpoint;
+use crate::failure::{Failure, Reply};
+use crate::request::Request;
+
+pub const MAX_START: usize = 100_000_000;
+pub const MAX_FILES: usize = 10_000;
+const MAX_LINES: usize = 1000;
+
+#[derive(Serialize, ToSchema)]
+struct SearchReply<'a> {
+    files: Vec<FileReply<'a>>,
+    total_files: usize,
+    /// If not, there are at least `total_files`.
+    total_is_exact: bool,
+    /// What was not searched, in words.
+    incomplete: &'a [String],
+    /// Anything else that the asker should know.
+    notes: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct FileReply<'a> {
+    #[serde(flatten)]
+    file: FileRow<'a>,
+    lines: Vec<LineRow<'a>>,
+    /// Exactly how many matching lines were left out.
+    more_lines: usize,
+}
+
+pub fn endpoint() -> Endpoint {
+    let usual = PageRequest::default();
+    Endpoint::json::<SearchReply>("/api/search", search, "A page of matching files, best first")
+        .required("query", "refs:main lang:c", "In the query language, of at most 16 KiB.")
+        .projects()
+        .number("start", 0, MAX_START, "How many files to pass over. Past the end, `files` is empty.")
+        .number("files", usual.files, MAX_FILES, "The most files to give.")
+        .number("lines", usual.lines_per_file, MAX_LINES, "The most lines for each file. Definitions are kept first.")
+        .choice("count", &["exact"], "Counts every matching file, however long that takes.")
+}
+
+fn search(request: &Request) -> Reply {
+    let parsed = request.query()?;
+    let usual = PageRequest::default();
+    let wanted = PageRequest {
+        cancel: request.cancel.clone(),
+        start: request.number("start", 0, MAX_START)?,
+        files: request.number("files", usual.files, MAX_FILES)?,
+        lines_per_file: request.number("lines", usual.lines_per_file, MAX_LINES)?,
+        blocks_to_count: match request.parameter("count") {
+            None => usual.blocks_to_count,
+            Some("exact") => usize::MAX,
+            Some(_) => return Err(Failure::bad_request("`count` can only be `exact`")),
+        },
+        ..usual
+    };
+    let page = request.view.search_page(&parsed.query, &request.projects()?, &wanted)?;
+    let files = page.files.iter().map(|file| FileReply {
+        file: file.row(),
+        lines: file.lines.iter().map(|line| file.line_row(line)).collect(),
+        more_lines: file.more_lines,
+    });
+    let reply = SearchReply {
+        files: files.collect(),
+        total_files: page.total_files,
+        total_is_exact: page.total_is_exact,
+        incomplete: &page.incomplete,
+        notes: parsed.exclusion_note().into_iter().collect(),
+    };
+    Ok(Json(reply).into_response())
+}
