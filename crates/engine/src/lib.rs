@@ -58,11 +58,12 @@ pub use progress::{Phase, Progress, ProgressReport};
 pub use projects::{
     AccessTable, Config, Location, Options, Registration, Settings, Source, check_user_name, token_hash,
 };
+pub use search::{Evidence, Facets, Fit, Group, Overview, Standing};
 pub use search::{
     FileMatch, FileRow, GrepOutput, GrepRequest, LineMatch, LineRow, MAX_LINE_CHARS, Order, PageRequest, SearchPage,
     SearchSink,
 };
-pub use search::{FoundFile, FoundFiles, Suggestion, Suggestions, Wanted, kind_words};
+pub use search::{FoundFile, FoundFiles, Sample, Suggestion, Suggestions, Wanted, kind_words};
 pub use source::MAX_FILE_BYTES;
 pub use status::{Health, IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
 pub use symtrail_git::{Cancel, Commit, Line as DiffLine, ObjectId, Section as DiffSection, compare, patch};
@@ -71,7 +72,7 @@ pub use symtrail_lang::{Language, TokenKind};
 pub use symtrail_outline::scope_separator;
 pub use symtrail_platform::{os_bytes, path_from_bytes, report_storage_faults};
 pub use symtrail_query::{
-    Case, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, parse as parse_query,
+    Case, FileTrait, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, parse as parse_query,
 };
 pub use update::UpdateReport;
 pub use view::View;

@@ -31,11 +31,16 @@ impl Segment {
         let text = self.text()?;
         let mut blocks = BitSet::with_capacity(text.block_count());
         blocks.insert_range(..);
-        if self.has_current_terms() {
-            let terms = TermsTable { table: self.terms.table()?, block_count: text.block_count() };
+        if let Some(terms) = self.terms()? {
             Narrower::new(terms, text, reach).narrow(plan, &mut blocks)?;
         }
         Ok(blocks)
+    }
+
+    /// The fewest groups of 32 terms that must be scanned for the plan to rule out any block.
+    pub fn lookup_cost(&self, plan: &Plan) -> Result<usize> {
+        let Some(terms) = self.terms()? else { return Ok(0) };
+        Ok(Narrower::new(terms, self.text()?, Reach::Line).cost(plan)?)
     }
 
     /// Reports terms that hold the fragment, each with a weight that grows with the number of its blocks. They may be
@@ -46,10 +51,7 @@ impl Segment {
         most_groups: usize,
         report: impl FnMut(&[u8], usize),
     ) -> Result<bool> {
-        if !self.has_current_terms() {
-            return Ok(false);
-        }
-        let terms = TermsTable { table: self.terms.table()?, block_count: self.text()?.block_count() };
+        let Some(terms) = self.terms()? else { return Ok(false) };
         Ok(terms.walk(fragment, most_groups, report)?)
     }
 
@@ -74,6 +76,12 @@ impl Segment {
 
     pub(crate) fn analyses(&self) -> Result<AnalysesTable<'_>> {
         self.analyses.table().map(AnalysesTable)
+    }
+
+    /// `None` if they are of another version.
+    fn terms(&self) -> Result<Option<TermsTable<'_>>> {
+        let terms = || Ok(TermsTable { table: self.terms.table()?, block_count: self.text()?.block_count() });
+        self.has_current_terms().then(terms).transpose()
     }
 
     pub(crate) fn has_current_terms(&self) -> bool {

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use symtrail_index::{BitSet, Reach};
 use symtrail_terms::Plan;
@@ -27,6 +27,12 @@ impl Candidates {
             }
         }
         Ok(Candidates(by_segment))
+    }
+
+    /// The fewest groups of the vocabulary that [`Candidates::find`] would scan.
+    pub fn cost(view: &View, projects: &[Indexed], plan: &Plan) -> Result<usize> {
+        let segments = BTreeSet::from_iter(projects.iter().flat_map(|project| &project.state.segments));
+        segments.into_iter().map(|id| Ok(view.snapshot.segment(*id)?.lookup_cost(plan)?)).sum()
     }
 
     /// The positions of the project's files that may match.

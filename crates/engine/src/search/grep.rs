@@ -14,7 +14,7 @@ use super::deadline::Deadline;
 use super::lines::{LineCollector, with_context};
 use super::ordered::for_each_ordered;
 use super::probe::{Finder, Probe};
-use super::ranked::{STANDINGS, standing_of};
+use super::rank_order::Standing;
 use super::reader::Reader;
 use super::{Coverage, File, FileMatch, SearchSink, note_time_out, unknown_language};
 use crate::file_info::EntryKind;
@@ -84,8 +84,8 @@ impl View {
                     .filter_map(|position| Some(File::at(project, position).transpose()?.map(|file| (file, ()))))
             })
         };
-        let is_in_pass = move |pass, file: &File| !request.is_ranked || standing_of(file.info) == pass;
-        let files = (0..if request.is_ranked { STANDINGS } else { 1 }).flat_map(|pass| {
+        let is_in_pass = move |pass, file: &File| !request.is_ranked || Standing::of(file.info) == Standing::ALL[pass];
+        let files = (0..if request.is_ranked { Standing::ALL.len() } else { 1 }).flat_map(|pass| {
             files().filter(move |file| file.as_ref().map_or(true, |(file, ())| is_in_pass(pass, file)))
         });
         let grep = Grep { request, finder, candidates: &candidates };

@@ -1,18 +1,21 @@
 //! Finds matches: the index admits blocks, and the stored text decides.
 //!
 //! `condition` compiles a query into a tree of `term`s, and a `tester` puts it to one file at a time: each term
-//! becomes a `probe`, which a `reader` runs over the blocks that it needs. `ranked` orders the files that pass,
+//! becomes a `probe`, which a `reader` runs over the blocks that it needs. `rank_order` orders the files that pass,
 //! and `grep` takes them in path order. `lines` turns matches into lines.
 
 mod candidates;
 mod condition;
 mod deadline;
+mod facets;
 mod grep;
 mod history;
 mod lines;
 mod name_lines;
 mod ordered;
+mod overview;
 mod probe;
+mod rank_order;
 mod ranked;
 mod reader;
 mod rows;
@@ -30,16 +33,19 @@ use symtrail_index::{Entry, Position};
 pub use candidates::Candidates;
 pub use condition::unknown_language;
 pub use deadline::Deadline;
+pub use facets::Facets;
 pub use grep::{GrepOutput, GrepRequest};
 pub use history::CACHES as HISTORY_CACHES;
 pub use lines::{LineMatch, MAX_LINE_CHARS, note_enclosing};
 pub use name_lines::{lines_in, lines_of_names};
 pub use ordered::for_each_ordered;
+pub use overview::{Evidence, Fit, Group, Overview};
+pub use rank_order::Standing;
 pub use ranked::{PageRequest, SearchPage};
 pub use reader::{Reader, Stretch};
 pub use rows::{FileRow, LineRow};
 pub use sorted::Order;
-pub use suggest::{FoundFile, FoundFiles, Suggestion, Suggestions, Wanted, kind_words};
+pub use suggest::{FoundFile, FoundFiles, Sample, Suggestion, Suggestions, Wanted, kind_words};
 
 use crate::file_info::FileInfo;
 use crate::view::Indexed;

@@ -1,28 +1,25 @@
-//! Ranked search. Files come in order of closeness; then main code, tests, generated code; then those that define
-//! the name as a type, a function or anything else; and last by project and path.
-//!
-//! The index can say which files may reach each rank, and the order within one needs no text. So candidates are
-//! read in their final order, and a page is done as soon as it is full.
+//! Ranked search, as a page or as a stream. `rank_order` says what comes first.
 
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 use symtrail_git::Cancel;
-use symtrail_index::{BitSet, Position};
 use symtrail_query::{Closeness, Query};
 
 use super::condition::Node;
 use super::deadline::Deadline;
-use super::ordered::for_each_ordered;
+use super::rank_order::{Rank, in_rank_order};
 use super::reader::Reader;
 use super::sorted::{Order, in_sorted_order};
 use super::term::Term;
 use super::tester::Tester;
 use super::{Coverage, File, FileMatch, SearchSink, note_time_out};
-use crate::analysis::Prominence;
 use crate::browse::missing;
-use crate::file_info::{EntryKind, FileInfo};
+use crate::file_info::EntryKind;
 use crate::{Result, View};
+
+/// Scanning this many groups of the vocabulary takes about as long as a first page does.
+const CHEAP_LOOKUP_GROUPS: usize = 4096;
 
 #[derive(Clone)]
 pub struct PageRequest {
@@ -70,23 +67,7 @@ impl View {
         let deadline = Deadline::new(self, request.time_limit);
         let (root, Coverage { projects, incomplete }) = self.prepare(query, projects, &deadline, &request.cancel)?;
         let tester = Tester { view: self, projects: &projects, root: &root };
-        let mut page = SearchPage { total_is_exact: true, incomplete, ..Default::default() };
-        let end = request.start.saturating_add(request.files);
-        let take = |file, (), reader: &mut _| {
-            if (request.start..end).contains(&page.total_files) {
-                page.files.push(tester.lines(&file, request.lines_per_file, reader)?);
-            }
-            page.total_is_exact = page.total_files != end.max(request.files_to_count)
-                || tester.blocks_at_most()? <= request.blocks_to_count;
-            page.total_files += 1;
-            Ok(if page.total_is_exact { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-        };
-        let outcome = match request.order {
-            Order::Rank => in_rank_order(&tester, &deadline, |_, _| Ok(()), take),
-            order => in_sorted_order(&tester, &deadline, order, take),
-        };
-        page.total_is_exact &= !note_time_out(outcome, &deadline, &mut page.incomplete)?;
-        Ok(page)
+        fill_page(&tester, &deadline, request, incomplete, |_, _, _, _| Ok(()))
     }
 
     /// Gives every matching file to `sink`, with all of its lines. Returns what was not searched.
@@ -101,7 +82,7 @@ impl View {
         let (root, Coverage { projects, mut incomplete }) =
             self.prepare(query, projects, &deadline, &Cancel::default())?;
         let tester = Tester { view: self, projects: &projects, root: &root };
-        let lines = |file: &_, reader: &mut _| tester.lines(file, usize::MAX, reader);
+        let lines = |file: &_, _, reader: &mut _| tester.lines(file, usize::MAX, reader);
         let outcome = in_rank_order(&tester, &deadline, lines, |_, found, _| Ok(deadline.paused(|| sink(found))));
         note_time_out(outcome, &deadline, &mut incomplete)?;
         Ok(incomplete)
@@ -135,7 +116,7 @@ impl View {
         Ok(page)
     }
 
-    fn prepare(
+    pub(super) fn prepare(
         &self,
         query: &Query,
         projects: &[String],
@@ -153,76 +134,43 @@ impl View {
     }
 }
 
-/// Main code, tests, generated code.
-pub(super) const STANDINGS: usize = 3;
-
-pub(super) fn standing_of(info: FileInfo) -> usize {
-    if info.is_generated { 2 } else { usize::from(info.is_test) }
-}
-
-/// Calls `work` on each matching file, on any thread, and `take` on each result in rank order.
-fn in_rank_order<'a, R: Send>(
+/// `notice` hears of each file that is counted: its rank, if that is the order, and its lines, if it is on the page.
+pub(super) fn fill_page<'a>(
     tester: &Tester<'a>,
     deadline: &'a Deadline,
-    work: impl Fn(&File<'a>, &mut Reader<'a>) -> Result<R> + Sync,
-    mut take: impl FnMut(File<'a>, R, &mut Reader<'a>) -> Result<ControlFlow<()>>,
-) -> Result<()> {
-    let (root, projects) = (tester.root, tester.projects);
-    let reader = &mut Reader::new(tester.view, deadline);
-    let mut taken = vec![BitSet::new(); projects.len()];
-    let is_reached =
-        |grade: &Closeness| *grade == Closeness::ExactWord || root.terms().any(|term| term.matcher.can_be(*grade));
-    for closeness in Closeness::ALL.into_iter().filter(is_reached) {
-        let mut candidates = Vec::new();
-        for project in projects {
-            deadline.check()?;
-            let files = tester.candidate_files(root, project, closeness)?;
-            candidates.push(files.unwrap_or_else(|| project.catalogue.positions().collect()));
-        }
-        let sorts = [Prominence::Type, Prominence::Function, Prominence::Other].map(Some);
-        let passes = || sorts.into_iter().filter(move |_| closeness <= Closeness::Word).chain([None]);
-        for (standing, defined_as) in (0..STANDINGS).flat_map(|standing| passes().map(move |pass| (standing, pass))) {
-            let mut waiting = Vec::new();
-            for ((project, candidates), taken) in projects.iter().zip(&candidates).zip(&taken) {
-                let defining = defined_as.map(|prominence| tester.files_defining(project, prominence)).transpose()?;
-                let mut files = defining.map_or_else(|| candidates.clone(), |defining| &defining & candidates);
-                files.difference_with(taken);
-                waiting.push(files);
-            }
-            let file_at = |number: usize, position: Position| {
-                let project = &projects[number];
-                if project
-                    .catalogue
-                    .record(position)?
-                    .is_none_or(|record| standing_of(FileInfo::of(&record)) != standing)
-                {
-                    return Ok(None);
-                }
-                Ok(File::at(project, position)?.map(|file| (file, (number, position))))
-            };
-            let places = waiting
-                .iter()
-                .enumerate()
-                .flat_map(|(number, files)| files.ones().map(move |position| (number, position)));
-            let flow = for_each_ordered(
-                reader,
-                places.filter_map(|(number, position)| file_at(number, position).transpose()),
-                |file, place, reader| {
-                    deadline.check()?;
-                    let passes = tester.passes(root, file, closeness, reader)?
-                        && defined_as
-                            .map_or(Ok(true), |prominence| tester.defines(file, prominence, closeness, reader))?;
-                    passes.then(|| Ok((*file, *place, work(file, reader)?))).transpose()
-                },
-                |(file, (number, position), result), reader| {
-                    taken[number].grow_and_insert(position);
-                    take(file, result, reader)
-                },
-            )?;
-            if flow.is_break() {
-                return Ok(());
-            }
-        }
-    }
-    Ok(())
+    request: &PageRequest,
+    incomplete: Vec<String>,
+    mut notice: impl FnMut(&File<'a>, Option<Rank>, Option<&FileMatch>, &mut Reader<'a>) -> Result<()>,
+) -> Result<SearchPage> {
+    let mut page = SearchPage { total_is_exact: true, incomplete, ..Default::default() };
+    let end = request.start.saturating_add(request.files);
+    let mut take = |file, rank, reader: &mut _| {
+        let is_shown = (request.start..end).contains(&page.total_files);
+        let shown = is_shown.then(|| tester.lines(&file, request.lines_per_file, reader)).transpose()?;
+        notice(&file, rank, shown.as_ref(), reader)?;
+        page.files.extend(shown);
+        page.total_is_exact =
+            page.total_files != end.max(request.files_to_count) || is_quick_to_count(tester, request.blocks_to_count)?;
+        page.total_files += 1;
+        Ok(if page.total_is_exact { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    };
+    let outcome = match request.order {
+        Order::Rank => in_rank_order(tester, deadline, |_, rank, _| Ok(Some(rank)), take),
+        order => in_sorted_order(tester, deadline, order, |file, (), reader| take(file, None, reader)),
+    };
+    page.total_is_exact &= !note_time_out(outcome, deadline, &mut page.incomplete)?;
+    Ok(page)
+}
+
+/// Whether every file can be tested within `blocks`. The cheap reasons why not come first, since finding the blocks
+/// that hold a letter or two takes a scan of most of the vocabulary.
+fn is_quick_to_count(tester: &Tester, blocks: usize) -> Result<bool> {
+    let Tester { view, projects, root } = *tester;
+    let blocks_for = |closeness| -> Result<usize> {
+        root.terms().map(|term| Ok(term.candidates(view, projects, closeness)?.block_count())).sum()
+    };
+    let groups = || -> Result<usize> { root.terms().map(|term| term.cost_of_any_match(view, projects)).sum() };
+    Ok(blocks_for(Closeness::ExactWord)? <= blocks
+        && groups()? <= blocks.saturating_add(CHEAP_LOOKUP_GROUPS)
+        && blocks_for(Closeness::Part)? <= blocks)
 }

@@ -92,6 +92,13 @@ impl Term {
         })
     }
 
+    /// Its declarations, except those of types, which say nothing but the name.
+    pub fn declarations<'o>(&'o self, outline: &'o Outline) -> impl Iterator<Item = Symbol<'o>> {
+        let is_telling = |symbol: &Symbol| symbol.role == Role::Declaration && !symbol.kind.is_type();
+        let named = self.name.iter().flat_map(|name| outline.named(name));
+        named.filter(is_telling).filter(|symbol| self.is_in_scope(outline, symbol))
+    }
+
     pub fn probe<'a>(
         &'a self,
         view: &View,
@@ -128,6 +135,15 @@ impl Term {
         }
         let found = Candidates::find(view, projects, &self.matcher.plan(grade), self.matcher.pattern.spans_lines())?;
         Ok(slot.get_or_init(|| found))
+    }
+
+    /// How many groups of the vocabulary must still be scanned to learn where any match may be.
+    pub fn cost_of_any_match(&self, view: &View, projects: &[Indexed]) -> Result<usize> {
+        let loosest = Closeness::ALL.into_iter().rfind(|grade| self.matcher.can_be(*grade));
+        match loosest.filter(|grade| self.candidates[*grade as usize].get().is_none()) {
+            Some(grade) => Candidates::cost(view, projects, &self.matcher.plan(grade)),
+            None => Ok(0),
+        }
     }
 
     fn is_in_scope(&self, outline: &Outline, symbol: &Symbol) -> bool {

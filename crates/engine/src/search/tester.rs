@@ -55,14 +55,6 @@ impl<'a> Tester<'a> {
         Ok(definitions.any(|symbol| Prominence::of(symbol.kind) == prominence))
     }
 
-    /// How many blocks it could take to test every file.
-    pub fn blocks_at_most(&self) -> Result<usize> {
-        self.root
-            .terms()
-            .map(|term| Ok(term.candidates(self.view, self.projects, Closeness::Part)?.block_count()))
-            .sum()
-    }
-
     /// Whether the file matches, with each term that it needs this close or closer.
     pub fn passes(&self, node: &Node, file: &File<'a>, closeness: Closeness, reader: &mut Reader<'a>) -> Result<bool> {
         match node {
@@ -103,7 +95,9 @@ impl<'a> Tester<'a> {
         }
         let outline = reader.outline(file)?;
         let definitions = self.root.wanted_terms().flat_map(|term| term.definitions(&outline, Closeness::Word));
-        let mut collector = LineCollector::keeping(keep, definitions.map(|symbol| symbol.offset as usize));
+        let declarations = self.root.wanted_terms().flat_map(|term| term.declarations(&outline));
+        let mut collector =
+            LineCollector::keeping(keep, definitions.chain(declarations).map(|symbol| symbol.offset as usize));
         let (mut spans, deadline) = (Vec::new(), reader.deadline);
         let _ = reader.for_each_stretch(file, &probes, |stretch| {
             spans.clear();

@@ -7,12 +7,14 @@ mod choices;
 mod complete;
 mod files;
 mod paths;
+mod sample;
 mod spelling;
 mod vocabulary;
 mod witness;
 
 pub use choices::kind_words;
 pub use files::{FoundFile, FoundFiles};
+pub use sample::Sample;
 
 use crate::{Error, Result};
 

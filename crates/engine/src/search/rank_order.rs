@@ -1,0 +1,162 @@
+//! The order of ranked search. Files come in order of closeness; then main code, tests, generated code; then those
+//! that define the name as a type, a function or anything else, and those that declare it; and last by project and path.
+//!
+//! The index can say which files may reach each rank, and the order within one needs no text. So candidates are
+//! read in their final order, and a page is done as soon as it is full.
+
+use std::ops::ControlFlow;
+
+use symtrail_index::{BitSet, Position};
+use symtrail_query::Closeness;
+
+use super::File;
+use super::deadline::Deadline;
+use super::ordered::for_each_ordered;
+use super::reader::Reader;
+use super::term::Term;
+use super::tester::Tester;
+use crate::Result;
+use crate::analysis::Prominence;
+use crate::file_info::FileInfo;
+use crate::view::Indexed;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Main,
+    Test,
+    Generated,
+}
+
+impl Standing {
+    pub(super) const ALL: [Standing; 3] = [Standing::Main, Standing::Test, Standing::Generated];
+
+    pub(super) fn of(info: FileInfo) -> Standing {
+        Standing::ALL[if info.is_generated { 2 } else { usize::from(info.is_test) }]
+    }
+}
+
+/// What a file does with a name in the query.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Claim {
+    Defines(Prominence),
+    Declares,
+    Mentions,
+}
+
+const SORTS: [Prominence; 3] = [Prominence::Type, Prominence::Function, Prominence::Other];
+
+/// Why a file comes where it does.
+#[derive(Clone, Copy)]
+pub struct Rank {
+    pub closeness: Closeness,
+    pub claim: Claim,
+}
+
+/// Calls `work` on each matching file, on any thread, and `take` on each result in rank order.
+pub fn in_rank_order<'a, R: Send>(
+    tester: &Tester<'a>,
+    deadline: &'a Deadline,
+    work: impl Fn(&File<'a>, Rank, &mut Reader<'a>) -> Result<R> + Sync,
+    mut take: impl FnMut(File<'a>, R, &mut Reader<'a>) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let root = tester.root;
+    let reader = &mut Reader::new(tester.view, deadline);
+    let mut queues: Vec<Queue> = tester.projects.iter().map(Queue::new).collect();
+    let is_reached =
+        |grade: &Closeness| *grade == Closeness::ExactWord || root.terms().any(|term| term.matcher.can_be(*grade));
+    // A file that only declares a name does not match `defs:`.
+    let declares = (!root.wanted_terms().all(Term::needs_outlines)).then_some(Claim::Declares);
+    for closeness in Closeness::ALL.into_iter().filter(is_reached) {
+        for queue in &mut queues {
+            deadline.check()?;
+            queue.candidates = candidates(tester, queue.project, closeness)?;
+        }
+        let of_names = SORTS.map(Claim::Defines).into_iter().chain(declares).filter(|_| closeness <= Closeness::Word);
+        let claims = of_names.chain([Claim::Mentions]);
+        for (standing, claim) in Standing::ALL.into_iter().flat_map(|it| claims.clone().map(move |claim| (it, claim))) {
+            let waiting = queues.iter_mut().map(|queue| queue.waiting(tester, claim)).collect::<Result<Vec<_>>>()?;
+            let file_at = |number: usize, position: Position| {
+                let project = &tester.projects[number];
+                let record = project.catalogue.record(position)?;
+                if record.is_none_or(|record| Standing::of(FileInfo::of(&record)) != standing) {
+                    return Ok(None);
+                }
+                Ok(File::at(project, position)?.map(|file| (file, (number, position))))
+            };
+            let places = waiting
+                .iter()
+                .enumerate()
+                .flat_map(|(number, files)| files.ones().map(move |position| (number, position)));
+            let rank = Rank { closeness, claim };
+            let flow = for_each_ordered(
+                reader,
+                places.filter_map(|(number, position)| file_at(number, position).transpose()),
+                |file, place, reader| {
+                    deadline.check()?;
+                    let passes =
+                        tester.passes(root, file, closeness, reader)? && has_claim(tester, file, rank, reader)?;
+                    passes.then(|| Ok((*file, *place, work(file, rank, reader)?))).transpose()
+                },
+                |(file, (number, position), result), reader| {
+                    queues[number].taken.grow_and_insert(position);
+                    take(file, result, reader)
+                },
+            )?;
+            if flow.is_break() {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn has_claim(tester: &Tester, file: &File, rank: Rank, reader: &mut Reader) -> Result<bool> {
+    Ok(match rank.claim {
+        Claim::Defines(prominence) => tester.defines(file, prominence, rank.closeness, reader)?,
+        Claim::Declares => {
+            let outline = reader.outline(file)?;
+            tester.root.wanted_terms().any(|term| term.declarations(&outline).next().is_some())
+        }
+        Claim::Mentions => true,
+    })
+}
+
+/// The files of one project that are still to be ranked.
+struct Queue<'a> {
+    project: &'a Indexed<'a>,
+    candidates: BitSet,
+    taken: BitSet,
+    /// For each of [`SORTS`], the files that may define a name so. Looked up on first need.
+    defining: [Option<BitSet>; SORTS.len()],
+}
+
+impl<'a> Queue<'a> {
+    fn new(project: &'a Indexed<'a>) -> Queue<'a> {
+        Queue { project, candidates: BitSet::new(), taken: BitSet::new(), defining: Default::default() }
+    }
+
+    fn waiting(&mut self, tester: &Tester, claim: Claim) -> Result<BitSet> {
+        // The tags of other definitions list declarations too.
+        let sort = match claim {
+            Claim::Defines(sort) => Some(sort),
+            Claim::Declares => Some(Prominence::Other),
+            Claim::Mentions => None,
+        };
+        let mut files = match sort.map(|sort| (sort, &mut self.defining[sort as usize])) {
+            Some((_, Some(defining))) => &*defining & &self.candidates,
+            Some((sort, unknown)) => &*unknown.insert(tester.files_defining(self.project, sort)?) & &self.candidates,
+            None => self.candidates.clone(),
+        };
+        files.difference_with(&self.taken);
+        Ok(files)
+    }
+}
+
+/// The positions that may hold a file that matches this closely.
+pub fn candidates(tester: &Tester, project: &Indexed, closeness: Closeness) -> Result<BitSet> {
+    Ok(tester.candidate_files(tester.root, project, closeness)?.unwrap_or_else(|| {
+        let mut all = BitSet::with_capacity(project.catalogue.positions().end);
+        all.insert_range(..);
+        all
+    }))
+}
