@@ -26,6 +26,7 @@ mod openapi;
 mod operations;
 mod packages;
 mod projects;
+mod results;
 mod revisions;
 mod scip;
 mod search;

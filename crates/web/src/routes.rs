@@ -34,6 +34,8 @@ fn for_callers(site: &Site) -> Router<Arc<Site>> {
     let routes = [
         ("/", page(pages::home)),
         ("/search", page(opengrok::search)),
+        ("/search/so-far", page(pages::results_so_far)),
+        ("/context/{*path}", page(pages::context)),
         ("/xref", page(pages::home)),
         ("/xref/", page(pages::home)),
         ("/xref/{*path}", page(pages::xref)),

@@ -1,41 +1,58 @@
-// Conveniences only: every page works without this script.
+// What every page has. These are conveniences: every page works without them.
 
+import "./completion.js";
+import "./typing.js";
+import "./context.js";
+import { one } from "./dom.js";
+import { openFinder } from "./finder.js";
+import { openHelp } from "./help.js";
 import { onKey } from "./keys.js";
-import "./lists.js";
+import { followIndexing } from "./progress.js";
+import { focusBox } from "./search-box.js";
 
-const POLL_MILLISECONDS = 500;
-
-/** @typedef {{ label: string, percent: number | null }} Indexing */
+onKey("/", focusBox, "Search", { isEverywhere: true });
+onKey("t", openFinder, "Find a file", { isEverywhere: true });
+onKey("?", openHelp, "Show these keys", { isEverywhere: true });
 
 /**
- * Keeps the progress bar moving until indexing ends.
- * @param {HTMLElement} banner
+ * @param {string} selector
+ * @param {() => void} action
  */
-async function followIndexing(banner) {
-  const bar = banner.querySelector("progress");
-  const label = banner.querySelector("span");
-  if (!bar || !label) return;
-  for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-    const reply = await fetch(`${document.body.dataset.base}/api/progress`);
-    const indexing = /** @type {Indexing | null} */ (await reply.json());
-    if (!indexing) break;
-    label.textContent = indexing.label;
-    if (indexing.percent === null) bar.removeAttribute("value");
-    else bar.value = indexing.percent;
-  }
-  const box = document.querySelector("input");
-  const isTyping = box?.value !== box?.defaultValue;
-  // These pages depend on the index. A file page does not, and its reader keeps their place.
-  if (document.querySelector("#results, #more, .home") && !isTyping) location.reload();
-  else banner.remove();
+function onClick(selector, action) {
+  one(selector).addEventListener("click", (event) => {
+    event.preventDefault();
+    one("#site-menu").togglePopover(false);
+    action();
+  });
 }
 
-onKey("/", () => {
-  const box = document.querySelector("input");
-  box?.focus();
-  box?.select();
-}, "Search");
+onClick("#find-file", openFinder);
+onClick("#help", openHelp);
+// The address keeps the line that it names.
+onClick(".skip", () => one("#quick-results:not([hidden]), main").focus({ preventScroll: true }));
+
+const root = document.documentElement;
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : systemIsDark.matches);
+const showTheme = () => (one("#theme").ariaPressed = String(isDark()));
+
+onClick("#theme", () => {
+  // To choose the system's theme is to follow the system again.
+  root.dataset.theme = isDark() !== systemIsDark.matches ? "" : isDark() ? "light" : "dark";
+  showTheme();
+  localStorage.setItem("theme", root.dataset.theme);
+});
+systemIsDark.addEventListener("change", showTheme);
+showTheme();
+
+// The home page may arrive after this script, when the search box is emptied.
+document.addEventListener("input", ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || target.id !== "project-filter") return;
+  const wanted = target.value.trim().toLowerCase();
+  for (const row of /** @type {NodeListOf<HTMLTableRowElement>} */ (document.querySelectorAll("#projects tbody tr"))) {
+    row.hidden = !row.cells[0].textContent?.toLowerCase().includes(wanted);
+  }
+});
 
 const banner = document.getElementById("indexing");
-if (banner) followIndexing(banner).catch(() => banner.remove());
+if (banner) followIndexing(banner).catch(() => {}).finally(() => banner.remove());

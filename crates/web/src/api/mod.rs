@@ -12,6 +12,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+pub use complete::as_value;
 pub use endpoint::Endpoint;
 pub use search::{MAX_FILES, MAX_START};
 

@@ -1,30 +1,25 @@
+//! The projects, and the query language by example.
+
+mod examples;
+
 use askama::Template;
 use symtrail_engine::figures::{bytes, count};
 
+use self::examples::{Example, examples};
 use super::figures::date_and_time;
 use super::{Frame, html};
 use crate::failure::Reply;
 use crate::request::Request;
 
-const SYNTAX: [(&str, &str); 11] = [
-    ("->next", "Exact text, punctuation included. Case matters only if you type a capital."),
-    ("\"not implemented\"", "Text with spaces."),
-    ("/TODO.*(leak|race)/", "A regular expression."),
-    ("defs:main", "A definition. Add kind:function or kind:class to narrow it."),
-    ("refs:main", "An identifier, outside comments and strings. It takes * and ?."),
-    ("full:lock", "A whole word, in any case."),
-    ("malloc -free", "Files with the one and without the other. Also OR and ( )."),
-    ("FIXME path:*.h", "Narrow by path: text, a glob or a /regex/."),
-    ("import lang:python", "Narrow by language. Also project:, is:test and is:generated."),
-    ("hack in:comment", "Only in comments. Also in:code and in:string."),
-    ("hist:overflow", "Files changed by a commit with this in its message or author, or with this id."),
-];
+/// A longer list gets a box that filters it.
+const PROJECTS_AT_A_GLANCE: usize = 10;
 
 #[derive(Template)]
 #[template(path = "home.html")]
 struct HomePage {
     frame: Frame,
     projects: Vec<ProjectRow>,
+    examples: Vec<Example>,
 }
 
 struct ProjectRow {
@@ -48,6 +43,8 @@ pub fn home(request: &Request) -> Reply {
         },
         name: project.name,
     });
-    let frame = Frame::choosing(request, "symtrail".to_owned(), &request.view.default_projects());
-    html(&HomePage { frame, projects: projects.collect() })
+    let chosen = request.view.default_projects();
+    let frame = Frame::choosing(request, "symtrail".to_owned(), &chosen);
+    let examples = examples(request, &request.view.settings().select(&chosen)?)?;
+    html(&HomePage { frame, projects: projects.collect(), examples })
 }

@@ -5,12 +5,14 @@ mod card;
 mod commit;
 mod counterparts;
 mod diff;
+mod error;
 mod feed;
 mod figures;
 mod file_parts;
 mod folder;
 mod home;
 mod log;
+mod more;
 mod navigation;
 mod past;
 mod questions;
@@ -20,22 +22,24 @@ mod results;
 mod xref;
 
 use askama::Template;
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{Html, IntoResponse};
 use bstr::ByteSlice;
 use serde::Serialize;
 use symtrail_engine::{Location, Phase};
 
 pub use commit::commit;
 pub use diff::diff;
+pub use error::error;
 pub use feed::feed;
 pub use home::home;
 pub use log::log;
+pub use more::{context, lines_matching};
 pub use navigation::{RECORD, TIME_LIMIT, by_target};
 pub use raw::{download, raw};
-pub use results::{lines_matching, results};
+pub use results::{results, results_so_far};
 pub use xref::xref;
 
-use crate::failure::{Failure, Reply};
+use crate::failure::Reply;
 use crate::request::Request;
 
 pub struct Frame {
@@ -90,18 +94,23 @@ impl Frame {
 #[derive(Serialize, utoipa::ToSchema)]
 pub struct Indexing {
     label: String,
-    /// Known only while files are being read.
+    /// Known only while files are being read or parsed.
     percent: Option<u64>,
+    /// Only compiler facts are still to come.
+    has_all_text: bool,
 }
 
 impl Indexing {
     pub fn of(request: &Request) -> Option<Indexing> {
-        let report = request.site.live.progress(&request.view);
-        let label = if report.phase == Phase::Idle { "Looking for changes".to_owned() } else { report.label() };
-        request
-            .view
-            .is_updating()
-            .then(|| Indexing { label, percent: (report.phase == Phase::Reading).then(|| report.percent()) })
+        let (live, has_all_text) = (&request.site.live, !request.view.is_updating());
+        let report = if has_all_text { live.compiler_progress(&request.view) } else { live.progress(&request.view) };
+        let label = match report.phase {
+            Phase::Idle if has_all_text => return None,
+            Phase::Idle => "Looking for changes".to_owned(),
+            _ => report.label(),
+        };
+        let percent = matches!(report.phase, Phase::Reading | Phase::Compiling).then(|| report.percent());
+        Some(Indexing { label, percent, has_all_text })
     }
 }
 
@@ -125,23 +134,4 @@ fn breadcrumbs(request: &Request, Location { project, path }: &Location, is_fold
 
 fn html(page: &impl Template) -> Reply {
     Ok(Html(page.render()?).into_response())
-}
-
-#[derive(Template)]
-#[template(path = "error.html")]
-struct ErrorPage<'a> {
-    frame: Frame,
-    heading: &'a str,
-    message: &'a str,
-}
-
-pub fn error(request: &Request, failure: &Failure) -> Response {
-    let heading = match failure.status.as_u16() {
-        400 => "That cannot be answered",
-        404 => "Not found",
-        _ => "That cannot be shown now",
-    };
-    let page =
-        ErrorPage { frame: Frame::new(request, format!("{heading} - symtrail")), heading, message: &failure.message };
-    html(&page).unwrap_or_else(|_| failure.message.clone().into_response())
 }

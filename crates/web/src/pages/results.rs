@@ -1,13 +1,20 @@
-//! The search results, and "Lines Matching", which shows all of one file's.
+//! The search results.
+
+mod filters;
+mod next_steps;
+mod reading;
+mod rewording;
 
 use std::time::Instant;
 
 use askama::Template;
 use bstr::ByteSlice;
-use symtrail_engine::figures::{count, counted};
-use symtrail_engine::{FileMatch, PageRequest, ParsedQuery};
+use symtrail_engine::figures::count;
+use symtrail_engine::{Evidence, FileMatch, Fit, Group, Overview, PageRequest, ParsedQuery, Standing};
 
-use super::{Frame, Link, breadcrumbs, html};
+use self::filters::Filters;
+use self::next_steps::NextStep;
+use super::{Frame, Link, html};
 use crate::api::{MAX_FILES, MAX_START};
 use crate::failure::Reply;
 use crate::markup;
@@ -15,19 +22,19 @@ use crate::request::Request;
 use crate::search::Search;
 
 /// How much of a line a result shows.
-const RESULT_CHARS: usize = 150;
+pub const RESULT_CHARS: usize = 150;
 
 /// People like an exact count, and will not notice the few milliseconds that this much counting takes.
 const FILES_TO_COUNT: usize = 499;
 const BLOCKS_TO_COUNT: usize = 3000;
-
-const MAX_MORE_LINES: usize = 32_767;
 
 #[derive(Template)]
 #[template(path = "search.html")]
 struct SearchPage {
     frame: Frame,
     reading: String,
+    /// The markup of the same in words, for a query from the search box.
+    reading_in_words: Option<String>,
     notes: Vec<String>,
     form: Option<String>,
     notices: Notices,
@@ -36,16 +43,47 @@ struct SearchPage {
     total_files: usize,
     milliseconds: u128,
     files: Vec<FileResult>,
+    filters: Filters,
+    next_steps: Vec<NextStep>,
     previous: Option<String>,
     next: Option<String>,
 }
 
 struct FileResult {
-    /// Given only where it differs from that of the file before.
+    /// This and the folder are given only where they differ from those of the file before.
+    heading: Option<Heading>,
     folder: Option<Link>,
     file: Link,
     rows: String,
     all_lines: Option<Link>,
+}
+
+struct Heading {
+    evidence: &'static str,
+    qualifiers: String,
+}
+
+impl Heading {
+    fn of(Group { fit, standing, evidence }: Group) -> Heading {
+        let evidence = match evidence {
+            Evidence::Definition => "Definitions",
+            Evidence::Declaration => "Declarations",
+            Evidence::Use => "Uses",
+            Evidence::Text => "Text",
+            Evidence::File => "Files",
+        };
+        let standing = match standing {
+            Standing::Main => None,
+            Standing::Test => Some("in tests"),
+            Standing::Generated => Some("in generated code"),
+        };
+        let fit = match fit {
+            Fit::AsTyped => None,
+            Fit::OtherCase => Some("in another case"),
+            Fit::PartOfWord => Some("as part of a longer word"),
+        };
+        Heading { evidence, qualifiers: Vec::from_iter(standing.into_iter().chain(fit)).join(", ") }
+    }
 }
 
 pub struct Notices {
@@ -55,20 +93,26 @@ pub struct Notices {
 }
 
 impl Notices {
-    fn new(request: &Request, parsed: &ParsedQuery, incomplete: Vec<String>) -> Notices {
+    /// `page` is the address of the page, without its parameters.
+    pub(super) fn of_search(request: &Request, page: &str, parsed: &ParsedQuery, incomplete: Vec<String>) -> Notices {
         let exclusion = (!parsed.excluded_words.is_empty()).then(|| {
-            let mut parameters = form_urlencoded::Serializer::new(String::new());
-            parameters.append_pair("query", &parsed.with_words_quoted);
-            parameters.extend_pairs(request.project_names().into_iter().map(|name| ("project", name)));
-            let href = format!("{}?{}", request.uri.path(), parameters.finish());
+            let href = format!("{page}?{}", request.with_parameter("query", Some(&parsed.with_words_quoted)));
             (parsed.excluded_words.join(" "), Link { text: parsed.with_words_quoted.clone(), href })
         });
         Notices { incomplete, exclusion }
     }
 }
 
+/// The results for what is being typed. A query that is bad so far is an ordinary answer, since a browser reports
+/// every failed request as an error.
+pub fn results_so_far(request: &Request) -> Reply {
+    Search::typed(request).and_then(|search| results(request, search)).or_else(|failure| {
+        if failure.status.is_client_error() { Ok(super::error(request, &failure)) } else { Err(failure) }
+    })
+}
+
 pub fn results(request: &Request, search: Search) -> Reply {
-    let (base, began) = (&request.site.base, Instant::now());
+    let (address, began) = (format!("{}/search", request.site.base), Instant::now());
     let Search { parsed, reading, title, projects, order, notes, form } = search;
     let (start, files) =
         (request.number("start", 0, MAX_START)?, request.number("n", PageRequest::default().files, MAX_FILES)?.max(1));
@@ -81,77 +125,57 @@ pub fn results(request: &Request, search: Search) -> Reply {
         blocks_to_count: BLOCKS_TO_COUNT,
         ..Default::default()
     };
-    let page = request.view.search_page(&parsed.query, &projects, &wanted)?;
+    let Overview { page, groups, facets } = request.view.search_overview(&parsed.query, &projects, &wanted)?;
+    let milliseconds = began.elapsed().as_millis().max(1);
 
+    let is_typed = request.query().is_ok_and(|typed| typed.query == parsed.query);
+    let whole_query = if is_typed { request.query_text().to_owned() } else { parsed.query.to_string() };
+    let has_nothing = page.total_files == 0 && page.total_is_exact;
     let end = start + page.files.len();
     let at_least = if page.total_is_exact { "" } else { "+" };
-    let page_link =
-        |start: usize| format!("{base}/search?{}", request.with_parameter("start", Some(&start.to_string())));
-    let mut last_folder = String::new();
+    let page_link = |start: usize| format!("{address}?{}", request.with_parameter("start", Some(&start.to_string())));
     html(&SearchPage {
         frame: Frame::new(request, format!("{title} - symtrail search results")),
         reading,
+        reading_in_words: is_typed.then(|| reading::in_words(&parsed.query)),
         notes,
         form,
-        notices: Notices::new(request, &parsed, page.incomplete),
         range: (end > start).then(|| format!("{} – {end} of {}{at_least}", start + 1, page.total_files)),
         total_files: page.total_files,
-        milliseconds: began.elapsed().as_millis().max(1),
-        files: page.files.into_iter().map(|file| file_result(request, file, &mut last_folder)).collect(),
+        milliseconds,
+        filters: Filters::new(request, &page, facets),
+        next_steps: if has_nothing { next_steps::find(request, &whole_query, &projects)? } else { Vec::new() },
         previous: (start > 0).then(|| page_link(start.min(page.total_files).saturating_sub(files))),
         next: (end < page.total_files).then(|| page_link(end)),
+        notices: Notices::of_search(request, &address, &parsed, page.incomplete),
+        files: file_results(request, page.files, &groups),
     })
 }
 
-fn file_result(request: &Request, found: FileMatch, last_folder: &mut String) -> FileResult {
-    let FileMatch { project, path, mut lines, more_lines } = found;
-    let (folder, name) = path.split_at(path.rfind_byte(b'/').map_or(0, |slash| slash + 1));
-    let folder =
-        Link { text: format!("/{project}/{}", folder.as_bstr()), href: request.site.link("xref", &project, folder) };
-    let is_new_folder = std::mem::replace(last_folder, folder.href.clone()) != folder.href;
-    let file = Link { text: name.to_str_lossy().into_owned(), href: request.site.link("xref", &project, &path) };
-    lines.iter_mut().for_each(|line| line.clip(RESULT_CHARS));
-    let all_lines = (more_lines > 0).then(|| Link {
-        text: format!("all {} lines", count(lines.len() + more_lines)),
-        href: format!("{}?{}", request.site.link("more", &project, &path), request.with_parameter("n", None)),
-    });
-    FileResult {
-        folder: is_new_folder.then_some(folder),
-        rows: markup::rows(&file.href, lines.iter().map(|line| (line, line.remark()))),
-        file,
-        all_lines,
-    }
-}
-
-#[derive(Template)]
-#[template(path = "more.html")]
-struct MorePage {
-    frame: Frame,
-    breadcrumbs: Vec<Link>,
-    notices: Notices,
-    query: String,
-    summary: String,
-    rows: String,
-}
-
-pub fn lines_matching(request: &Request, Search { parsed, reading, .. }: Search) -> Reply {
-    let location = request.location()?;
-    let wanted = PageRequest { lines_per_file: MAX_MORE_LINES, cancel: request.cancel.clone(), ..Default::default() };
-    let mut page = request.view.search_file(&parsed.query, &location.project, &location.path, &wanted)?;
-    let (lines, more_lines) = page.files.pop().map(|file| (file.lines, file.more_lines)).unwrap_or_default();
-    if more_lines > 0 {
-        page.incomplete
-            .push(format!("only the first {} lines are shown; `symtrail search` lists them all", count(lines.len())));
-    }
-    html(&MorePage {
-        frame: Frame::at(request, &location),
-        breadcrumbs: breadcrumbs(request, &location, false),
-        notices: Notices::new(request, &parsed, page.incomplete),
-        query: reading,
-        summary: counted(lines.len() + more_lines, "line"),
-        rows: markup::rows(
-            &request.site.link("xref", &location.project, &location.path),
-            lines.iter().map(|line| (line, line.remark())),
-        ),
-    })
+fn file_results(request: &Request, files: Vec<FileMatch>, groups: &[Group]) -> Vec<FileResult> {
+    let (mut last_group, mut last_folder) = (None, String::new());
+    let result = |(at, FileMatch { project, path, mut lines, more_lines })| {
+        let group: Option<&Group> = groups.get(at);
+        let heading = group.filter(|_| std::mem::replace(&mut last_group, group) != group).copied().map(Heading::of);
+        let (folder, name) = path.split_at(path.rfind_byte(b'/').map_or(0, |slash| slash + 1));
+        let folder = Link {
+            text: format!("/{project}/{}", folder.as_bstr()),
+            href: request.site.link("xref", &project, folder),
+        };
+        let is_new_folder = std::mem::replace(&mut last_folder, folder.href.clone()) != folder.href;
+        let file = Link { text: name.to_str_lossy().into_owned(), href: request.site.link("xref", &project, &path) };
+        lines.iter_mut().for_each(|line| line.clip(RESULT_CHARS));
+        let all_lines = (more_lines > 0).then(|| Link {
+            text: format!("all {} lines", count(lines.len() + more_lines)),
+            href: format!("{}?{}", request.site.link("more", &project, &path), request.with_parameter("n", None)),
+        });
+        FileResult {
+            folder: (is_new_folder || heading.is_some()).then_some(folder),
+            heading,
+            rows: markup::rows(&file.href, lines.iter().map(|line| (line, line.remark()))),
+            file,
+            all_lines,
+        }
+    };
+    files.into_iter().enumerate().map(result).collect()
 }

@@ -1,0 +1,78 @@
+//! The query language by example. The words come from the indexed source, so that each example has results.
+
+use symtrail_engine::{Error, PageRequest, Result, Sample, parse_query};
+
+use crate::api::as_value;
+use crate::request::Request;
+
+pub struct Example {
+    pub query: String,
+    pub meaning: &'static str,
+    /// Only for one that is known to have results.
+    pub href: Option<String>,
+}
+
+/// Each form, with stand-ins in capitals, and what it means.
+const FORMS: [(&str, &str); 11] = [
+    ("PART", "Exact text, punctuation included, anywhere in a word. Case matters only if you type a capital."),
+    ("\"FIRST SECOND\"", "Text with spaces."),
+    ("/FIRST\\s+\\w+/", "A regular expression."),
+    ("defs:NAME", "Where a name is defined."),
+    ("refs:START*", "An identifier, outside comments and strings. It takes * and ?."),
+    ("full:SECOND", "A whole word, in any case."),
+    ("NAME OR SECOND", "Files with either. A space means both, and -word leaves files out."),
+    ("NAME path:FOLDER", "Narrow by path: text, a glob or a /regex/."),
+    ("NAME lang:LANGUAGE", "Narrow by language. Also project:, is:test and is:generated."),
+    ("START kind:KIND", "Only where it names a symbol of this kind."),
+    ("FIRST in:comment", "Only in comments. Also in:code and in:string."),
+];
+
+pub fn examples(request: &Request, projects: &[String]) -> Result<Vec<Example>> {
+    let sample = request.view.sample(projects)?;
+    let stand_ins = stand_ins(sample.as_ref());
+    let mut examples = Vec::new();
+    for (form, meaning) in FORMS {
+        let query = filled(form, &stand_ins);
+        let has_results = sample.as_ref().map_or(Ok(false), |sample| matches(request, &query, sample))?;
+        let parameters = form_urlencoded::Serializer::new(String::new()).append_pair("query", &query).finish();
+        let href = has_results.then(|| format!("{}/search?{parameters}", request.site.base));
+        examples.push(Example { query, meaning, href });
+    }
+    // Trying this one would read the whole history.
+    let meaning = "Files changed by a commit with this in its message or author, or with this id.";
+    examples.push(Example { query: "hist:overflow".to_owned(), meaning, href: None });
+    Ok(examples)
+}
+
+fn stand_ins(sample: Option<&Sample>) -> [(&'static str, String); 8] {
+    let name = sample.map_or("read_file", |sample| &sample.name);
+    let words = sample.and_then(|sample| sample.words.clone());
+    let (first, second) = words.unwrap_or_else(|| ("never".to_owned(), "returns".to_owned()));
+    let path = sample.map_or("src/".into(), |sample| String::from_utf8_lossy(&sample.path));
+    [
+        ("NAME", name.to_owned()),
+        ("PART", name[1..].to_ascii_lowercase()),
+        ("START", name[..name.len() - 1].to_owned()),
+        ("FIRST", first),
+        ("SECOND", second),
+        ("FOLDER", as_value(path.split_inclusive('/').next().unwrap_or_default().to_owned())),
+        ("LANGUAGE", sample.map_or("cpp", |sample| sample.language.name()).to_owned()),
+        ("KIND", sample.and_then(|sample| sample.kind).unwrap_or("function").to_owned()),
+    ]
+}
+
+/// In one pass, since a name from the source may itself hold a stand-in.
+fn filled(form: &str, stand_ins: &[(&str, String)]) -> String {
+    let runs =
+        form.as_bytes().chunk_by(|a, b| a.is_ascii_uppercase() == b.is_ascii_uppercase()).flat_map(str::from_utf8);
+    runs.map(|run| stand_ins.iter().find(|(stand_in, _)| *stand_in == run).map_or(run, |(_, text)| text)).collect()
+}
+
+fn matches(request: &Request, query: &str, sample: &Sample) -> Result<bool> {
+    let Ok(parsed) = parse_query(query) else { return Ok(false) };
+    let wanted = PageRequest { lines_per_file: 1, ..Default::default() };
+    match request.view.search_file(&parsed.query, &sample.project, &sample.path, &wanted) {
+        Err(Error::Query(_)) => Ok(false),
+        outcome => Ok(outcome?.total_files > 0),
+    }
+}
