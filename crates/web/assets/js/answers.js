@@ -1,7 +1,8 @@
 // The panel below the code. It shows a navigation page, such as References, and stays as it was while its rows are
 // followed, also into other files and back.
 
-import { afterFirstScreen, make, one, onPlainClick } from "./elements.js";
+import { make, one } from "./dom.js";
+import { afterFirstScreen, onPlainClick } from "./elements.js";
 import { enterList } from "./lists.js";
 import { revealRow } from "./panes.js";
 import { address } from "./parts.js";

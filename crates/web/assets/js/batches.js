@@ -1,6 +1,6 @@
 // A list of any length that puts only a few hundred rows in the page.
 
-import { make } from "./elements.js";
+import { make } from "./dom.js";
 
 const BATCH_ROWS = 300;
 

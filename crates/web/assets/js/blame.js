@@ -1,7 +1,8 @@
 // Puts blame beside code that is already showing. Without this script, its link loads a page that has the strip.
 
 import { forEachChunk, isPartial, onChunk, source } from "./chunks.js";
-import { afterFirstScreen, make, onPlainClick } from "./elements.js";
+import { make } from "./dom.js";
+import { afterFirstScreen, onPlainClick } from "./elements.js";
 import { onKey } from "./keys.js";
 import { address } from "./parts.js";
 import { menuItem, offerCard, openMenu } from "./popups.js";

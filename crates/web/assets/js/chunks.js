@@ -1,7 +1,8 @@
 // The lines of the file. They come in chunks, each of which is in the page, asleep in a `<noscript>`, or, in a big
 // file, still on the server. Margins stand for the last kind, so the scroll bar covers the whole file.
 
-import { afterFirstScreen, make, one, onViewChange, say } from "./elements.js";
+import { make, one } from "./dom.js";
+import { afterFirstScreen, onViewChange, say } from "./elements.js";
 import { fetchPart } from "./parts.js";
 
 const CHUNK_LINES = 100;

@@ -1,7 +1,8 @@
 // Copies the address of the chosen lines, alone or with the lines as Markdown.
 
 import { copyOfLine, source } from "./chunks.js";
-import { one, say } from "./elements.js";
+import { one } from "./dom.js";
+import { say } from "./elements.js";
 import { onKey } from "./keys.js";
 import { address, fileName } from "./parts.js";
 import { chosenLines, written } from "./place.js";

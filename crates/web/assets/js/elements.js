@@ -1,24 +1,6 @@
 // Small helpers for the scripts of the file page.
 
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
- * @param {(Node | string)[]} children
- */
-export function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
-/**
- * An element that the page's template always has.
- * @param {string} selector
- */
-export function one(selector) {
-  return /** @type {HTMLElement} */ (document.querySelector(selector));
-}
+import { make } from "./dom.js";
 
 /**
  * The link that an event concerns.

@@ -8,7 +8,8 @@ import "./outline.js";
 import "./scopes.js";
 
 import { lineCount, needLine, topEdge, topLine } from "./chunks.js";
-import { make, one, say } from "./elements.js";
+import { make, one } from "./dom.js";
+import { say } from "./elements.js";
 import { onKey } from "./keys.js";
 import { highlightedName, quoted, searchAddress } from "./names.js";
 import { hasLayout, toggleLayout } from "./panes.js";

@@ -1,7 +1,8 @@
 // Unfolds the rest of a line that was cut, as wrapped stretches that load when they come into view.
 
 import { source } from "./chunks.js";
-import { make, onPlainClick } from "./elements.js";
+import { make } from "./dom.js";
+import { onPlainClick } from "./elements.js";
 import { fetchPart } from "./parts.js";
 
 /** What the server gives at a time. */

@@ -2,7 +2,8 @@
 
 import { showAnswer } from "./answers.js";
 import { forEachChunk, onChunk, source } from "./chunks.js";
-import { make, onPlainClick } from "./elements.js";
+import { make } from "./dom.js";
+import { onPlainClick } from "./elements.js";
 import { address, fetchPart, fileName } from "./parts.js";
 import { goToLine } from "./place.js";
 import { closeMenu, menuItem, offerCard, openMenu } from "./popups.js";

@@ -2,7 +2,8 @@
 
 import { showInBatches } from "./batches.js";
 import { needLine, topEdge, topLine } from "./chunks.js";
-import { make, one, onPlainClick, onViewChange } from "./elements.js";
+import { make, one } from "./dom.js";
+import { onPlainClick, onViewChange } from "./elements.js";
 import { offerPane, revealRow } from "./panes.js";
 import { loadOutline } from "./parts.js";
 import { chosenLines, goToLine } from "./place.js";

@@ -1,7 +1,8 @@
 // The panes beside the code. In a wide window they are columns, and whether each shows is remembered. In a narrow
 // one they are drawers, which start shut.
 
-import { afterFirstScreen, one, onPlainClick } from "./elements.js";
+import { one } from "./dom.js";
+import { afterFirstScreen, onPlainClick } from "./elements.js";
 import { onKey } from "./keys.js";
 
 const root = document.documentElement;

@@ -1,7 +1,8 @@
 // What floats beside a part of the code: a card while the pointer or the focus rests on it, or a menu.
 
 import { source } from "./chunks.js";
-import { linkOf, make, one } from "./elements.js";
+import { make, one } from "./dom.js";
+import { linkOf } from "./elements.js";
 
 const SHOW_MILLISECONDS = 350;
 

@@ -1,7 +1,8 @@
 // Pins the first lines of the definitions that hold the top of the view.
 
 import { copyOfLine, topLine } from "./chunks.js";
-import { make, one, onPlainClick, onViewChange } from "./elements.js";
+import { make, one } from "./dom.js";
+import { onPlainClick, onViewChange } from "./elements.js";
 import { loadOutline } from "./parts.js";
 import { goToLine } from "./place.js";
 

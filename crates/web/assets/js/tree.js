@@ -1,7 +1,7 @@
 // The tree of files, on any page that has `tree_pane.html`, its toggle and breadcrumbs.
 
 import { showInBatches } from "./batches.js";
-import { make, one } from "./elements.js";
+import { make, one } from "./dom.js";
 import { offerPane, revealRow } from "./panes.js";
 
 /** @typedef {{ name: string, url: URL }} Entry A folder's name ends in `/`. */
