@@ -13,7 +13,7 @@ use symtrail_platform::{FileKind, Folder};
 use crate::decode::original_bytes;
 use crate::file_info::{EntryKind, FileInfo};
 use crate::source::{Lister, LoadedText, Verdict, load_text, split_path};
-use crate::{Error, Result, View};
+use crate::{Error, Location, Result, View};
 
 pub enum Item {
     /// Folders first, then by name.
@@ -94,6 +94,20 @@ impl View {
         let FileInfo { language, has_invalid_bytes, .. } = FileInfo::of(&entry.record);
         let outline = self.outline_of(indexed.analysis(&entry.record))?;
         Ok(Item::Text(TextFile { entry: listed, text, language, has_invalid_bytes, outline }))
+    }
+
+    /// What a listing says of a file that has bytes to give.
+    pub fn file_entry(&self, Location { project, path }: &Location) -> Result<FolderEntry> {
+        let entry = match self.indexed(project)? {
+            Some(indexed) => match indexed.catalogue.find(path)? {
+                Some((_, entry)) => self.folder_entry(&entry, self.pinned_time(project))?,
+                None => None,
+            },
+            None => Some(self.find_on_disk(project, path)?.1),
+        };
+        let is_file =
+            |entry: &FolderEntry| matches!(entry.kind, ItemKind::Text | ItemKind::Binary | ItemKind::Unread { .. });
+        entry.filter(is_file).ok_or_else(|| missing(project, path))
     }
 
     pub fn raw(&self, project: &str, path: &[u8]) -> Result<RawFile> {

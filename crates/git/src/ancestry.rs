@@ -13,6 +13,9 @@ const MAX_OUTPUT_BYTES: u64 = 1 << 30;
 /// Stated here, so that the answer does not depend on the repository's settings.
 const RENAME_LIMIT: &str = "-l2000";
 
+/// Whoever keeps git's answers must know them by this too.
+pub const MESSAGE_FORMAT: &str = "--format=%H%n%ad%n%an <%ae>%n%B";
+
 /// What one commit did to one file.
 pub struct Touch<'a> {
     pub commit: &'a [u8],
@@ -41,7 +44,7 @@ impl Repository {
 
     /// For [`parse_messages`]. `ids` has one a line.
     pub fn messages(&self, ids: &[u8], time: Duration, cancel: &Cancel) -> Result<Vec<u8>> {
-        let options = ["--no-walk=unsorted", "--stdin", "-z", "--format=%H%n%an <%ae>%n%B"];
+        let options = ["--no-walk=unsorted", "--stdin", "-z", "--date=default", MESSAGE_FORMAT];
         self.git(Subcommand::Log, cancel).args(options).input(ids.to_vec()).limits(within(time)).output()
     }
 
@@ -56,9 +59,9 @@ fn within(time: Duration) -> Limits {
     Limits { time, output_bytes: MAX_OUTPUT_BYTES }
 }
 
-/// Each commit's id, and a text of its author's name and address on one line and then its message.
-pub fn parse_messages(output: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
-    output.split_str("\0").filter_map(|record| record.split_once_str("\n"))
+/// Each commit's id, its date, and a text of its author's name and address on one line and then its message.
+pub fn parse_messages(output: &[u8]) -> impl Iterator<Item = [&[u8]; 3]> {
+    output.split_str("\0").filter_map(|record| Vec::from_iter(record.splitn_str(3, "\n")).try_into().ok())
 }
 
 /// git gives a commit's id, and then for each file a status and one path, or two for a rename.

@@ -24,7 +24,7 @@ mod tips;
 mod trust;
 mod whole_tree;
 
-pub use ancestry::{Touch, parse_messages, parse_touches};
+pub use ancestry::{MESSAGE_FORMAT, Touch, parse_messages, parse_touches};
 pub use blame::{BlamedLine, LineOrigin};
 pub use command::{Command, Subcommand};
 pub use contents::{Node, NodeKind};

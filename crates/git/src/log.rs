@@ -67,6 +67,12 @@ impl Repository {
         Ok(self.log(&options, path, cancel)?.into_iter().map(|(commit, _)| commit).collect())
     }
 
+    /// How many rows [`Repository::folder_log`] has in all.
+    pub fn folder_log_length(&self, start: &ObjectId, path: &[u8], cancel: &Cancel) -> Result<usize> {
+        let ask = || self.git(Subcommand::RevList, cancel).args([start.as_str()]).path(path).output();
+        Ok(self.remembered(("ids of log", start.as_str(), path), &[], ask)?.lines().count())
+    }
+
     /// The newest `count` commits that changed a file, across renames. It cannot start further down, since git loses
     /// track of a rename in the rows that it skips. A merge counts if the file differs from that of every parent.
     pub fn file_log(

@@ -1,11 +1,11 @@
-use crate::{Case, Pattern, QueryError, TextField, TextMatcher, TextTerm, Value};
+use crate::{Case, QueryError, TextField, TextMatcher, TextTerm, Value};
 
 /// Fewer digits would turn words such as `added` and numbers such as `1234` into ids.
 const MIN_ID_DIGITS: usize = 7;
 
 /// The value of a `hist:` term.
 pub struct CommitPattern {
-    text: Pattern,
+    text: TextMatcher,
     id_start: Option<String>,
 }
 
@@ -15,13 +15,14 @@ impl CommitPattern {
         let written = value.text();
         let has_wildcards = matches!(value, Value::Bare(_)) && written.contains(['*', '?']);
         let field = if has_wildcards { TextField::Word } else { TextField::Text };
-        let text = TextMatcher::new(&TextTerm { case, ..TextTerm::new(field, value.clone()) })?.pattern;
+        let text = TextMatcher::new(&TextTerm { case, ..TextTerm::new(field, value.clone()) })?;
         Ok(CommitPattern { text, id_start: (written.len() >= MIN_ID_DIGITS).then(|| written.to_ascii_lowercase()) })
     }
 
-    /// `text` is the commit's author and message.
-    pub fn matches(&self, id: &[u8], text: &[u8]) -> bool {
+    /// `text` is the commit's author and message. Only tokens are looked for in its date, which any short text is in.
+    pub fn matches(&self, id: &[u8], date: &[u8], text: &[u8]) -> bool {
         self.id_start.as_ref().is_some_and(|start| id.starts_with(start.as_bytes()))
-            || self.text.find(text, 0).is_some()
+            || self.text.is_in(text)
+            || (self.text.tokens().is_some() && self.text.is_in(date))
     }
 }

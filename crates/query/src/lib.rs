@@ -2,6 +2,7 @@
 //!
 //! [`parse`] turns the query language into a [`Query`] tree. Each [`TextTerm`] in it, and each `grep` pattern,
 //! compiles to a [`Pattern`], which finds matches in text and says which terms that text must hold.
+//! The tree can say more than that language: see [`Tokens`].
 //!
 //! ```
 //! use symtrail_query::{Pattern, PatternOptions, parse};
@@ -25,15 +26,17 @@ mod planner;
 mod stoppable;
 mod syntax;
 mod text_term;
+mod tokens;
 mod tree;
 
 pub use commit_pattern::CommitPattern;
 pub use error::QueryError;
 pub use globs::Globs;
 pub use parser::{MAX_NESTING, MAX_QUERY_BYTES, MAX_TERMS, ParsedQuery, parse};
-pub use path_pattern::PathPattern;
+pub use path_pattern::{PathPattern, PathTokens};
 pub use pattern::Pattern;
 pub use stoppable::Stopped;
 pub use syntax::{Case, PatternOptions};
 pub use text_term::{Closeness, TextMatcher, word_plan};
+pub use tokens::{MAX_EDITS, Shape, TokenTest, Tokens, fold_case, joined_within_lines, path_tokens, text_tokens};
 pub use tree::{Choice, Contexts, FileTrait, Query, TextField, TextTerm, Value};

@@ -78,7 +78,7 @@ impl Modifiers {
         let set_case = |case: &mut Case| *case = self.case.filter(|_| *case == Case::Smart).unwrap_or(*case);
         match query {
             Query::And(parts) | Query::Or(parts) => parts.iter_mut().for_each(|part| self.apply(part)),
-            Query::Not(inner) => self.apply(inner),
+            Query::Not(inner) | Query::Preferred(inner, _) => self.apply(inner),
             Query::Text(term) => {
                 set_case(&mut term.case);
                 if term.contexts == Contexts::ANY {
@@ -226,7 +226,8 @@ fn term(
             let traits = choices().map(|choice| match choice.as_str() {
                 "test" => Ok(Query::Is(FileTrait::Test)),
                 "generated" => Ok(Query::Is(FileTrait::Generated)),
-                _ => Err("`is:` takes test or generated"),
+                "binary" => Ok(Query::Is(FileTrait::Binary)),
+                _ => Err("`is:` takes test, generated or binary"),
             });
             joined(traits.collect::<Result<_, _>>()?, Query::Or)
         }

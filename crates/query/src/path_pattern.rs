@@ -1,5 +1,22 @@
 use crate::syntax::parse_regex;
-use crate::{Case, Globs, Pattern, PatternOptions, QueryError, Value};
+use crate::{Case, Globs, Pattern, PatternOptions, QueryError, TextField, TextMatcher, TextTerm, Value, path_tokens};
+
+/// A condition on the tokens of a project's name and a path in it.
+pub struct PathTokens(TextMatcher);
+
+impl PathTokens {
+    pub fn new(value: &Value, case: Case) -> Result<PathTokens, QueryError> {
+        TextMatcher::new(&TextTerm { case, ..TextTerm::new(TextField::Word, value.clone()) }).map(PathTokens)
+    }
+
+    pub fn matches(&self, project: &str, path: &[u8]) -> bool {
+        [path, project.as_bytes()].iter().any(|part| self.0.pattern.find(part, 0).is_some())
+            && self.0.tokens().is_some_and(|test| {
+                let whole = [project, "/", &String::from_utf8_lossy(path)].concat();
+                test.is_met_by(&whole, (0..).zip(path_tokens(&whole)))
+            })
+    }
+}
 
 /// The value of a `path:` term: text, a glob or a regex.
 pub struct PathPattern {

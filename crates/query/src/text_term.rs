@@ -7,7 +7,8 @@ use regex_syntax::is_word_character;
 use symtrail_terms::Plan;
 
 use crate::syntax::{between, parse_regex, without_anchors};
-use crate::{Case, Pattern, PatternOptions, QueryError, TextField, TextTerm, Value, planner};
+use crate::tokens::{Bounds, Vocabulary};
+use crate::{Case, Pattern, PatternOptions, QueryError, TextField, TextTerm, TokenTest, Tokens, Value, planner};
 
 /// How nearly a match is what was typed, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +30,14 @@ pub struct TextMatcher {
     typed: Option<String>,
     /// For `refs:` and `defs:`, what a whole name must match.
     name: Option<Name>,
+    /// With these too, `pattern` finds only where a match may be.
+    tokens: Option<CompiledTokens>,
+}
+
+struct CompiledTokens {
+    test: TokenTest,
+    bounds: Bounds,
+    ignores_case: bool,
 }
 
 struct Name {
@@ -40,20 +49,23 @@ struct Name {
 
 impl TextMatcher {
     pub fn new(term: &TextTerm) -> Result<TextMatcher, QueryError> {
+        let case = match (term.field, term.case) {
+            (TextField::Word, Case::Smart) => Case::Insensitive,
+            (TextField::Reference | TextField::Definition | TextField::Local, Case::Smart) => Case::Sensitive,
+            (_, case) => case,
+        };
+        if let Value::Tokens(tokens, _) = &term.value {
+            return TextMatcher::of_tokens(tokens, term.field, case != Case::Sensitive);
+        }
         let text = term.value.text();
         let has_wildcards =
             term.field != TextField::Text && matches!(&term.value, Value::Bare(_) if text.contains(['*', '?']));
         let is_literal = !has_wildcards && !matches!(term.value, Value::Regex(_));
         let source = match term.field {
-            TextField::Reference if has_wildcards => wildcard_regex(text, r"[\w$]"),
+            TextField::Reference | TextField::Local if has_wildcards => wildcard_regex(text, r"[\w$]"),
             TextField::Definition if has_wildcards => wildcard_regex(text, "."),
             _ if has_wildcards => wildcard_regex(text, r"\w"),
             _ => text.to_owned(),
-        };
-        let case = match (term.field, term.case) {
-            (TextField::Word, Case::Smart) => Case::Insensitive,
-            (TextField::Reference | TextField::Definition, Case::Smart) => Case::Sensitive,
-            (_, case) => case,
         };
         let mut hir = parse_regex(&[source], PatternOptions { case, fixed: is_literal, ..Default::default() })?;
         let is_exact = hir.properties().is_literal();
@@ -61,7 +73,7 @@ impl TextMatcher {
         match term.field {
             TextField::Text => {}
             TextField::Word => hir = whole_word(hir, is_literal.then_some(text)),
-            TextField::Reference | TextField::Definition => {
+            TextField::Reference | TextField::Definition | TextField::Local => {
                 if term.field == TextField::Reference {
                     check_identifier(&term.value)?;
                 }
@@ -76,15 +88,68 @@ impl TextMatcher {
             pattern: Pattern::from_hir(hir)?,
             typed: (is_literal && !is_exact).then(|| text.to_owned()),
             name,
+            tokens: None,
         })
+    }
+
+    fn of_tokens(tokens: &Tokens, field: TextField, ignores_case: bool) -> Result<TextMatcher, QueryError> {
+        let is_text = matches!(field, TextField::Text | TextField::Word);
+        let test = TokenTest::new(tokens, ignores_case)?;
+        let bounds = Bounds::new(tokens, if is_text { Vocabulary::Text } else { Vocabulary::Names });
+        // A row of names is broken by any other name, so all must be seen.
+        let hint = if is_text || test.reach() == 0 { bounds.hint(ignores_case) } else { Bounds::any_token() };
+        let has_case = |token: &&str| ignores_case && token.to_lowercase() != token.to_uppercase();
+        Ok(TextMatcher {
+            pattern: Pattern::from_hir(hint)?,
+            typed: tokens.only().filter(has_case).map(str::to_owned),
+            name: None,
+            tokens: Some(CompiledTokens { test, bounds, ignores_case }),
+        })
+    }
+
+    pub fn tokens(&self) -> Option<&TokenTest> {
+        self.tokens.as_ref().map(|tokens| &tokens.test)
+    }
+
+    /// Whether a match is a row of several tokens or names.
+    pub fn is_phrase(&self) -> bool {
+        self.tokens().is_some_and(|test| test.reach() > 0)
+    }
+
+    pub fn spans_lines(&self) -> bool {
+        self.is_phrase() || self.pattern.spans_lines()
+    }
+
+    /// What a line must hold for `pattern` to find a part of a match in it.
+    pub fn line_plan(&self) -> Plan {
+        self.tokens.as_ref().map_or_else(|| self.pattern.plan(), |tokens| tokens.bounds.key_plan(tokens.ignores_case))
+    }
+
+    /// Whether any of `text` matches.
+    pub(crate) fn is_in(&self, text: &[u8]) -> bool {
+        self.pattern.find(text, 0).is_some()
+            && self.tokens().is_none_or(|test| {
+                let text = String::from_utf8_lossy(text);
+                test.is_met_by(&text, test.tokens_near(&text, &self.pattern))
+            })
+    }
+
+    /// Whether a name matches, or must be seen for a phrase's sake.
+    fn passes_as_token(&self, name: &str) -> bool {
+        self.is_phrase() || self.tokens().is_some_and(|test| test.accepts_name(name))
+    }
+
+    fn may_be_part_of_a_word(&self) -> bool {
+        self.name.is_none() && self.tokens.is_none()
     }
 
     /// Whether this is a name that a `refs:` or `defs:` term asks for.
     pub fn is_name(&self, candidate: &str) -> bool {
-        self.name.as_ref().is_some_and(|name| match &name.whole {
-            Some(whole) => whole.find(candidate.as_bytes(), 0).is_some(),
-            None => name.text == candidate,
-        })
+        self.passes_as_token(candidate)
+            || self.name.as_ref().is_some_and(|name| match &name.whole {
+                Some(whole) => whole.find(candidate.as_bytes(), 0).is_some(),
+                None => name.text == candidate,
+            })
     }
 
     pub fn is_exact_name(&self) -> bool {
@@ -99,7 +164,7 @@ impl TextMatcher {
         let matched = &text[found.clone()];
         let joins =
             |a: Option<char>, b: Option<char>| a.is_some_and(is_word_character) && b.is_some_and(is_word_character);
-        let is_part = self.name.is_none()
+        let is_part = self.may_be_part_of_a_word()
             && (joins(text[..found.start].chars().next_back(), matched.chars().next())
                 || joins(matched.chars().next_back(), text[found.end..].chars().next()));
         match (is_part, self.typed.as_ref().is_none_or(|typed| typed == matched)) {
@@ -115,8 +180,8 @@ impl TextMatcher {
         match closeness {
             Closeness::ExactWord => true,
             Closeness::Word => self.typed.is_some(),
-            Closeness::ExactPart => self.name.is_none(),
-            Closeness::Part => self.name.is_none() && self.typed.is_some(),
+            Closeness::ExactPart => self.may_be_part_of_a_word(),
+            Closeness::Part => self.may_be_part_of_a_word() && self.typed.is_some(),
         }
     }
 
@@ -124,6 +189,9 @@ impl TextMatcher {
     pub fn plan(&self, closeness: Closeness) -> Plan {
         if let Some(name) = &self.name {
             return reference_plan(&name.hir);
+        }
+        if let Some(CompiledTokens { bounds, ignores_case, .. }) = &self.tokens {
+            return bounds.plan(*ignores_case && (closeness > Closeness::ExactWord || self.typed.is_none()));
         }
         let any_case = || self.pattern.hir().clone();
         let exact_case = || self.typed.as_ref().map_or_else(any_case, |typed| Hir::literal(typed.as_bytes()));
@@ -148,7 +216,7 @@ fn as_word(hir: Hir) -> Plan {
 }
 
 /// A reference ends its term. It starts it too, except after digits: `0x1F` holds `x1F` in plain text.
-fn reference_plan(name: &Hir) -> Plan {
+pub(crate) fn reference_plan(name: &Hir) -> Plan {
     use regex_syntax::hir::{Class, ClassBytes, ClassBytesRange};
     let digit = Hir::class(Class::Bytes(ClassBytes::new([ClassBytesRange::new(b'0', b'9')])));
     let after = |before| planner::plan(&Hir::concat(vec![before, name.clone(), Hir::look(Look::WordEndHalfAscii)]));

@@ -1,13 +1,15 @@
 use std::fmt;
 
-use crate::Case;
+use crate::{Case, Tokens};
 
-/// A condition on one file. It prints in the query language, with its grouping made explicit.
+/// A condition on one file. It prints in the query language as far as that goes, with its grouping made explicit.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Query {
     And(Vec<Query>),
     Or(Vec<Query>),
     Not(Box<Query>),
+    /// The same condition. The files that meet it rank first, and those of a greater weight before them.
+    Preferred(Box<Query>, f32),
     Text(TextTerm),
     Path(Value, Case),
     /// The message, author or id of a commit that changed the file.
@@ -54,6 +56,8 @@ pub enum TextField {
     Reference,
     /// `defs:`, the name of a definition.
     Definition,
+    /// Where a parameter or a local variable is declared.
+    Local,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,12 +66,15 @@ pub enum Value {
     Bare(String),
     Quoted(String),
     Regex(String),
+    /// A condition on whole tokens or names, and how it was written. A path's tokens begin with its project's name.
+    Tokens(Tokens, String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileTrait {
     Test,
     Generated,
+    Binary,
 }
 
 /// Where a match may start.
@@ -90,7 +97,7 @@ impl TextTerm {
 
 impl Value {
     pub fn text(&self) -> &str {
-        let (Value::Bare(text) | Value::Quoted(text) | Value::Regex(text)) = self;
+        let (Value::Bare(text) | Value::Quoted(text) | Value::Regex(text) | Value::Tokens(_, text)) = self;
         text
     }
 }
@@ -98,7 +105,7 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Value::Bare(text) => f.write_str(text),
+            Value::Bare(text) | Value::Tokens(_, text) => f.write_str(text),
             Value::Quoted(text) => write!(f, "\"{}\"", text.replace('\\', r"\\").replace('"', r#"\""#)),
             Value::Regex(text) => write!(f, "/{text}/"),
         }
@@ -109,7 +116,7 @@ impl Query {
     pub fn names_a_project(&self) -> bool {
         match self {
             Query::And(parts) | Query::Or(parts) => parts.iter().any(Query::names_a_project),
-            Query::Not(inner) => inner.names_a_project(),
+            Query::Not(inner) | Query::Preferred(inner, _) => inner.names_a_project(),
             leaf => matches!(leaf, Query::Project(_)),
         }
     }
@@ -159,11 +166,13 @@ impl fmt::Display for Query {
                 operand if crate::lexer::minus_negates(&operand) => write!(f, "-{operand}")?,
                 operand => write!(f, "NOT {operand}")?,
             },
+            Query::Preferred(inner, weight) => write!(f, "{}^{weight}", inner.as_operand())?,
             Query::Text(TextTerm { field, value, .. }) => match field {
                 TextField::Text => write!(f, "{value}")?,
                 TextField::Word => write!(f, "full:{value}")?,
                 TextField::Reference => write!(f, "refs:{value}")?,
                 TextField::Definition => write!(f, "defs:{value}")?,
+                TextField::Local => write!(f, "local:{value}")?,
             },
             Query::Path(value, _) => write!(f, "path:{value}")?,
             Query::History(value, _) => write!(f, "hist:{value}")?,
@@ -171,6 +180,7 @@ impl fmt::Display for Query {
             Query::Project(value) => write!(f, "project:{value}")?,
             Query::Is(FileTrait::Test) => f.write_str("is:test")?,
             Query::Is(FileTrait::Generated) => f.write_str("is:generated")?,
+            Query::Is(FileTrait::Binary) => f.write_str("is:binary")?,
         }
         f.write_str(&self.modifiers())
     }

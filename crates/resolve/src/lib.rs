@@ -77,6 +77,13 @@ impl<'a> Resolver<'a> {
         definitions::outline(&self.session, file)
     }
 
+    /// Those of these names in a file at which a parameter or a local is declared.
+    pub fn local_declarations(&self, file: FileId, mut names: Vec<Span>) -> Vec<Span> {
+        let rules = rules::host_rules(&self.session, self.session.document(file));
+        names.retain(|name| rules.declares_local(*name));
+        names
+    }
+
     /// What a page needs in order to show the names in a part of a file differently.
     pub fn links(&self, file: FileId, part: Span) -> Links {
         links::links(&self.session, file, part)

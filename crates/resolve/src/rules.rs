@@ -15,7 +15,7 @@ pub(crate) fn rules_for<'a>(session: &'a Session<'a>, document: &'a Document) ->
     Box::new(Layer::over(host_rules(session, document), session, document))
 }
 
-fn host_rules<'a>(session: &'a Session<'a>, document: &'a Document) -> Box<dyn Rules + 'a> {
+pub(crate) fn host_rules<'a>(session: &'a Session<'a>, document: &'a Document) -> Box<dyn Rules + 'a> {
     match document.language {
         Language::C | Language::Cpp | Language::ObjectiveC | Language::Cuda => Box::new(CRules::new(session, document)),
         Language::Assembly | Language::CMake | Language::Make => Box::new(grammar::Includes { session, document }),
@@ -37,6 +37,11 @@ pub(crate) trait Rules {
     /// for an alias or an extension.
     fn resolve(&self, _name: Span) -> Resolution {
         Resolution::unknown()
+    }
+
+    /// Whether a parameter or a local is declared at `name`.
+    fn declares_local(&self, name: Span) -> bool {
+        self.resolve(name).sites.iter().any(|site| matches!(site.what, What::Local { .. }) && site.offset == name.start)
     }
 
     /// Every mention of what `name` refers to, when only this file can mention it and spelling would not find them.

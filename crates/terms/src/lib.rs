@@ -12,8 +12,10 @@
 
 mod byte_set;
 mod plan;
+mod similar;
 mod split;
 
 pub use byte_set::ByteSet;
 pub use plan::{Fragment, Plan};
+pub use similar::{Similar, is_within_edits, surviving_pieces};
 pub use split::{MAX_FRAGMENT_LEN, MAX_TERM_LEN, TermKind, split};

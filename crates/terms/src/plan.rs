@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::ByteSet;
+use crate::{ByteSet, Similar};
 
 /// Consecutive bytes inside one term. Literals, case folding and character classes all take this form.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -23,6 +23,7 @@ impl Fragment {
 pub enum Plan {
     Anything,
     Fragment(Fragment),
+    Similar(Similar),
     All(Vec<Plan>),
     /// With no parts, this admits nothing.
     Any(Vec<Plan>),
@@ -70,6 +71,7 @@ impl fmt::Debug for Plan {
         match self {
             Plan::Anything => f.write_str("anything"),
             Plan::Fragment(fragment) => fragment.fmt(f),
+            Plan::Similar(Similar { word, edits }) => write!(f, "{word}~{edits}"),
             Plan::All(parts) => f.write_str(&joined(parts, " ")),
             Plan::Any(parts) => write!(f, "({})", joined(parts, " | ")),
         }

@@ -1,5 +1,6 @@
 //! The commits that changed a file or folder, and what one commit changed.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use symtrail_git::{Commit, FileChange, FileState, ObjectId};
@@ -76,6 +77,27 @@ impl History<'_> {
         let has_more = found.len() > rows.len();
         let entries = found.into_iter().map(|(commit, path)| LogEntry { tags: tags.of(&commit.id), commit, path });
         Ok(Log { is_folder, entries: entries.take(rows.len()).collect(), has_more })
+    }
+
+    /// How many rows the whole of [`History::log`] has.
+    pub fn commit_count(&self, is_folder: bool) -> Result<usize> {
+        let (Some(start), path) = (self.start()?, &self.location.path) else { return Ok(0) };
+        if is_folder && !self.scope.rules().may_exclude() {
+            return Ok(self.repository.folder_log_length(&start, &self.scope.to_git(path), &self.cancel)?);
+        }
+        Ok(self.log_rows(&start, path, is_folder, 0..i32::MAX as usize)?.len())
+    }
+
+    /// The paths in the whole project that each commit changed. It takes one run of git.
+    pub fn changed_paths(&self, commits: &[Commit]) -> Result<HashMap<ObjectId, Vec<Vec<u8>>>> {
+        if commits.is_empty() {
+            return Ok(HashMap::new());
+        }
+        let path = |FileChange { before, after }: FileChange| {
+            after.or(before).and_then(|state| self.scope.to_project(&state.path, state.is_submodule))
+        };
+        let changes = self.repository.changes_of_all(commits, &self.scope.to_git(self.top()), &self.cancel)?;
+        Ok(changes.into_iter().map(|(id, changes)| (id, changes.into_iter().filter_map(path).collect())).collect())
     }
 
     pub fn commit(&self, revision: &str) -> Result<CommitDetails> {

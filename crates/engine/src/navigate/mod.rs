@@ -23,7 +23,8 @@ pub use record::{RecordCard, RecordField, RecordRow};
 pub use target::{Column, Position, Target, TargetFile};
 
 use self::outside::OutsideFile;
-use self::project::{IndexedProject, OUTSIDE};
+pub(crate) use self::project::IndexedProject;
+use self::project::OUTSIDE;
 use crate::browse::missing;
 use crate::file_info::FileInfo;
 use crate::search::{Coverage, Deadline, FileRow, LineRow};

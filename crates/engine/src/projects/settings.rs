@@ -55,6 +55,10 @@ impl Settings {
         self.projects.keys().cloned().collect()
     }
 
+    pub fn group_names(&self) -> Vec<String> {
+        self.groups.keys().cloned().collect()
+    }
+
     /// Each name under which a folder was given, with that folder. It may come twice.
     pub(super) fn sources(&self) -> impl Iterator<Item = (&String, &Path)> + Clone {
         let checkouts = self.projects.iter().filter(|(_, project)| project.pin.is_none());

@@ -3,19 +3,22 @@
 use std::collections::BTreeSet;
 
 use symtrail_lang::Language;
-use symtrail_query::{Case, CommitPattern, FileTrait, PathPattern, Query, QueryError, Value};
+use symtrail_query::{Case, CommitPattern, FileTrait, PathPattern, PathTokens, Query, QueryError, Value};
 
 use super::File;
 use super::history::HistoryTerm;
 use super::term::Term;
+use crate::file_info::EntryKind;
 use crate::{Result, Settings};
 
 pub enum Node {
     And(Vec<Node>),
     Or(Vec<Node>),
     Not(Box<Node>),
+    Preferred(Box<Node>, f32),
     Text(Box<Term>),
     Path(Box<PathPattern>),
+    PathTokens(Box<PathTokens>),
     History(Box<HistoryTerm>),
     Language(Language),
     Projects(BTreeSet<String>),
@@ -39,7 +42,9 @@ impl Node {
             }
             Query::Or(parts) => Node::Or(all(parts)?),
             Query::Not(inner) => Node::Not(Box::new(Node::compile(inner, settings)?)),
+            Query::Preferred(inner, weight) => Node::Preferred(Box::new(Node::compile(inner, settings)?), *weight),
             Query::Text(term) => Node::Text(Box::new(Term::compile(term)?)),
+            Query::Path(value @ Value::Tokens(..), case) => Node::PathTokens(Box::new(PathTokens::new(value, *case)?)),
             Query::Path(value, case) => Node::Path(Box::new(PathPattern::new(value, *case)?)),
             Query::History(value, case) => Node::History(Box::new(HistoryTerm::new(CommitPattern::new(value, *case)?))),
             Query::Language(name) => {
@@ -74,15 +79,27 @@ impl Node {
                 Box::new(parts.iter().flat_map(move |part| part.terms_including(negated)))
             }
             Node::Not(inner) if negated => inner.terms_including(negated),
+            Node::Preferred(inner, _) => inner.terms_including(negated),
             Node::Text(term) => Box::new(std::iter::once(&**term)),
             _ => Box::new(std::iter::empty()),
         }
     }
 
+    /// The parts whose files rank first, each with its weight, the heaviest first.
+    pub fn preferred(&self) -> Vec<(&Node, f32)> {
+        let mut found = match self {
+            Node::And(parts) | Node::Or(parts) => parts.iter().flat_map(Node::preferred).collect(),
+            Node::Preferred(inner, weight) => [vec![(&**inner, *weight)], inner.preferred()].concat(),
+            _ => Vec::new(),
+        };
+        found.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        found
+    }
+
     pub fn history_terms(&mut self) -> Vec<&mut HistoryTerm> {
         match self {
             Node::And(parts) | Node::Or(parts) => parts.iter_mut().flat_map(Node::history_terms).collect(),
-            Node::Not(inner) => inner.history_terms(),
+            Node::Not(inner) | Node::Preferred(inner, _) => inner.history_terms(),
             Node::History(term) => vec![term],
             _ => Vec::new(),
         }
@@ -105,6 +122,7 @@ impl Node {
             Node::And(parts) => combine(parts, false),
             Node::Or(parts) => combine(parts, true),
             Node::Not(inner) => inner.partly(known).map(|value| !value),
+            Node::Preferred(inner, _) => inner.partly(known),
             leaf => known(leaf),
         }
     }
@@ -118,11 +136,13 @@ impl Node {
     pub fn without_text(&self, file: &File) -> Option<bool> {
         self.partly(&|leaf| match leaf {
             Node::Path(pattern) => Some(pattern.matches(file.entry.path)),
+            Node::PathTokens(tokens) => Some(tokens.matches(file.project.name, file.entry.path)),
             Node::History(term) => Some(term.matches(file)),
             Node::Language(language) => Some(language.covers(file.info.language, file.entry.path)),
             Node::Projects(names) => Some(names.contains(file.project.name)),
             Node::Is(FileTrait::Test) => Some(file.info.is_test),
             Node::Is(FileTrait::Generated) => Some(file.info.is_generated),
+            Node::Is(FileTrait::Binary) => Some(file.info.kind == EntryKind::Binary),
             _ => None,
         })
     }

@@ -30,6 +30,8 @@ pub struct LineMatch {
     pub enclosing: Option<String>,
     /// The kind of symbol, if a match lies on the name of its definition.
     pub defines: Option<&'static str>,
+    /// The type that it is then a member of.
+    pub defined_in: Option<String>,
 }
 
 impl LineMatch {
@@ -160,7 +162,11 @@ pub fn note_definitions(lines: &mut [LineMatch], outline: &Outline) {
         if let Some(line) = lines.get_mut(on_its_line).filter(|line| line.number == symbol.line) {
             let name = symbol.column as usize - 1..symbol.column as usize - 1 + symbol.name.len();
             let next = line.spans.get(line.spans.partition_point(|span| span.end <= name.start));
-            line.defines = line.defines.or(next.filter(|span| span.start < name.end).map(|_| symbol.kind.word()));
+            if line.defines.is_none() && next.is_some_and(|span| span.start < name.end) {
+                let is_member = matches!(symbol.kind, Kind::Method | Kind::Field | Kind::Enumerator);
+                let holder = outline.scopes_outward(&symbol).next().filter(|_| is_member);
+                (line.defines, line.defined_in) = (Some(symbol.kind.word()), holder.map(|(name, _)| name.to_owned()));
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use symtrail_lang::Language;
 use symtrail_query::{Closeness, Query};
 
 use super::facets::{Facets, Tally};
-use super::probe::Probe;
+use super::probe::{Finder, Probe};
 use super::rank_order::{Claim, Rank, Standing};
 use super::ranked::fill_page;
 use super::tester::Tester;
@@ -120,8 +120,8 @@ fn matches_in_code<'a>(
     let (mut is_found, mut stretches, deadline) = (false, 0, reader.deadline);
     for term in tester.root.wanted_terms() {
         let mut probe = term.probe(tester.view, tester.projects, file, closeness, reader)?;
-        if let Probe::Text { finder, .. } = &mut probe {
-            (finder.contexts.comment, finder.contexts.string) = (false, false);
+        if let Probe::Text { finder: Finder { contexts, .. }, .. } | Probe::Tokens { contexts, .. } = &mut probe {
+            (contexts.comment, contexts.string) = (false, false);
         }
         let _ = reader.for_each_stretch(file, std::slice::from_ref(&probe), |stretch| {
             let found = probe.find_in(stretch, file.info.language, deadline, |text, span| {

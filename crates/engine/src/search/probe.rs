@@ -7,9 +7,9 @@ use symtrail_lang::{Context, Language, Scanner};
 use symtrail_outline::Symbol;
 use symtrail_query::{Contexts, Pattern, TextMatcher};
 
-use super::as_str;
 use super::deadline::Deadline;
 use super::reader::Stretch;
+use super::{as_str, phrase};
 use crate::{Error, Result};
 
 /// The clock is read once in this many matches, and once for each block.
@@ -31,14 +31,17 @@ pub enum Probe<'a> {
         /// If given, a match must touch one of these.
         on: Option<Vec<Name>>,
     },
+    /// For a condition on the tokens of text. Kinds of symbol do not count.
+    Tokens { matcher: &'a TextMatcher, admitted: Option<&'a BitSet>, contexts: Contexts, spans_lines: bool },
     /// The matches are known already, from the outline.
     Names(Vec<Name>),
 }
 
 /// The name of a symbol, and its offset in the file.
+#[derive(Clone)]
 pub struct Name {
-    offset: usize,
-    spelling: String,
+    pub offset: usize,
+    pub spelling: String,
 }
 
 impl Name {
@@ -68,22 +71,25 @@ impl Probe<'_> {
     pub fn is_hopeless(&self) -> bool {
         match self {
             Probe::Text { admitted, on, .. } => admitted.is_none() || on.as_ref().is_some_and(Vec::is_empty),
+            Probe::Tokens { admitted, .. } => admitted.is_none(),
             Probe::Names(names) => names.is_empty(),
         }
     }
 
     pub fn spans_lines(&self) -> bool {
         matches!(self, Probe::Text { finder, .. } if finder.pattern.spans_lines())
+            || matches!(self, Probe::Tokens { spans_lines: true, .. })
     }
 
     pub fn needs_lexer(&self) -> bool {
         matches!(self, Probe::Text { finder, .. } if finder.needs_lexer())
+            || matches!(self, Probe::Tokens { contexts, .. } if *contexts != Contexts::ANY)
     }
 
     /// Adds the blocks of the content that must be read.
     pub fn add_blocks(&self, content: &Content, blocks: &mut Vec<usize>) -> Result<()> {
         match self {
-            Probe::Text { admitted, .. } => blocks
+            Probe::Text { admitted, .. } | Probe::Tokens { admitted, .. } => blocks
                 .extend(content.blocks().filter(|block| admitted.is_some_and(|admitted| admitted.contains(*block)))),
             Probe::Names(names) => {
                 blocks.extend(names.iter().map(|name| content.block_at(name.offset)).collect::<Result<Vec<_>, _>>()?)
@@ -111,6 +117,9 @@ impl Probe<'_> {
                     if touches { report(text, span) } else { ControlFlow::Continue(0) }
                 })
             }
+            Probe::Tokens { matcher, contexts, .. } => {
+                phrase::find_in(matcher, *contexts, &stretch.text, language, deadline, report)
+            }
             Probe::Names(names) => {
                 let text = as_str(&stretch.text);
                 let from = names.partition_point(|name| name.offset < base);
@@ -119,6 +128,15 @@ impl Probe<'_> {
             }
         }
     }
+}
+
+pub fn is_in(contexts: Contexts, scanner: &mut Scanner, offset: usize) -> bool {
+    contexts == Contexts::ANY
+        || match scanner.context_at(offset) {
+            Context::Code => contexts.code,
+            Context::Comment => contexts.comment,
+            Context::String => contexts.string,
+        }
 }
 
 impl Finder<'_> {
@@ -174,14 +192,7 @@ impl Finder<'_> {
     /// What counts as the match, if anything does, and where to go on from. Trying again from each character of a
     /// refused match would take quadratic time, so that is the first place in it where another could be taken.
     fn judge(&self, scanner: &mut Scanner, text: &str, found: Range<usize>) -> (Option<Range<usize>>, usize) {
-        let allows = |scanner: &mut Scanner, offset| {
-            self.contexts == Contexts::ANY
-                || match scanner.context_at(offset) {
-                    Context::Code => self.contexts.code,
-                    Context::Comment => self.contexts.comment,
-                    Context::String => self.contexts.string,
-                }
-        };
+        let allows = |scanner: &mut Scanner, offset| is_in(self.contexts, scanner, offset);
         if !allows(scanner, found.start) {
             let mut later = found.clone().filter(|offset| text.is_char_boundary(*offset));
             return (None, later.find(|offset| allows(scanner, *offset)).unwrap_or(found.end));

@@ -1,5 +1,6 @@
-//! The order of ranked search. Files come in order of closeness; then main code, tests, generated code; then those
-//! that define the name as a type, a function or anything else, and those that declare it; and last by project and path.
+//! The order of ranked search. Files that the query prefers come first, and then in order of closeness; then
+//! main code, tests, generated code; then those that define the name as a type, a function or anything else, and
+//! those that declare it; and last by project and path.
 //!
 //! The index can say which files may reach each rank, and the order within one needs no text. So candidates are
 //! read in their final order, and a page is done as soon as it is full.
@@ -66,7 +67,9 @@ pub fn in_rank_order<'a, R: Send>(
         |grade: &Closeness| *grade == Closeness::ExactWord || root.terms().any(|term| term.matcher.can_be(*grade));
     // A file that only declares a name does not match `defs:`.
     let declares = (!root.wanted_terms().all(Term::needs_outlines)).then_some(Claim::Declares);
-    for closeness in Closeness::ALL.into_iter().filter(is_reached) {
+    let tiers = root.preferred().into_iter().map(|(node, _)| Some(node)).chain([None]);
+    let grades = |tier| Closeness::ALL.into_iter().filter(is_reached).map(move |closeness| (tier, closeness));
+    for (preferred, closeness) in tiers.flat_map(grades) {
         for queue in &mut queues {
             deadline.check()?;
             queue.candidates = candidates(tester, queue.project, closeness)?;
@@ -93,8 +96,10 @@ pub fn in_rank_order<'a, R: Send>(
                 places.filter_map(|(number, position)| file_at(number, position).transpose()),
                 |file, place, reader| {
                     deadline.check()?;
-                    let passes =
-                        tester.passes(root, file, closeness, reader)? && has_claim(tester, file, rank, reader)?;
+                    let passes = preferred
+                        .map_or(Ok(true), |node| tester.passes(node, file, Closeness::Part, reader))?
+                        && tester.passes(root, file, closeness, reader)?
+                        && has_claim(tester, file, rank, reader)?;
                     passes.then(|| Ok((*file, *place, work(file, rank, reader)?))).transpose()
                 },
                 |(file, (number, position), result), reader| {

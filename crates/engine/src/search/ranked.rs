@@ -28,6 +28,8 @@ pub struct PageRequest {
     pub files: usize,
     pub order: Order,
     pub lines_per_file: usize,
+    /// The page takes no more files once it has this many lines.
+    pub lines_in_all: usize,
     /// Files are counted up to this number, or to the end of the page.
     pub files_to_count: usize,
     /// The rest are counted only if the whole search takes no more than this many blocks of text.
@@ -44,6 +46,7 @@ impl Default for PageRequest {
             files: 25,
             order: Order::Rank,
             lines_per_file: 10,
+            lines_in_all: usize::MAX,
             files_to_count: 0,
             blocks_to_count: 128,
             time_limit: Duration::from_secs(10),
@@ -144,18 +147,22 @@ pub(super) fn fill_page<'a>(
 ) -> Result<SearchPage> {
     let mut page = SearchPage { total_is_exact: true, incomplete, ..Default::default() };
     let end = request.start.saturating_add(request.files);
+    let mut lines = 0;
     let mut take = |file, rank, reader: &mut _| {
-        let is_shown = (request.start..end).contains(&page.total_files);
+        let is_shown = (request.start..end).contains(&page.total_files) && lines < request.lines_in_all;
         let shown = is_shown.then(|| tester.lines(&file, request.lines_per_file, reader)).transpose()?;
         notice(&file, rank, shown.as_ref(), reader)?;
+        lines += shown.as_ref().map_or(0, |shown| shown.lines.len());
         page.files.extend(shown);
         page.total_is_exact =
             page.total_files != end.max(request.files_to_count) || is_quick_to_count(tester, request.blocks_to_count)?;
         page.total_files += 1;
         Ok(if page.total_is_exact { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     };
+    // A preference comes before all that a rank tells.
+    let is_by_rank = tester.root.preferred().is_empty();
     let outcome = match request.order {
-        Order::Rank => in_rank_order(tester, deadline, |_, rank, _| Ok(Some(rank)), take),
+        Order::Rank => in_rank_order(tester, deadline, |_, rank, _| Ok(is_by_rank.then_some(rank)), take),
         order => in_sorted_order(tester, deadline, order, |file, (), reader| take(file, None, reader)),
     };
     page.total_is_exact &= !note_time_out(outcome, deadline, &mut page.incomplete)?;

@@ -9,7 +9,7 @@ use symtrail_outline::Outline;
 
 use super::File;
 use super::deadline::Deadline;
-use super::probe::Probe;
+use super::probe::{Name, Probe};
 use crate::analysis::restart_before;
 use crate::{Result, View};
 
@@ -68,6 +68,23 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Each match that `keeps`, given the text round it, takes.
+    pub fn names_found(
+        &mut self,
+        file: &File<'a>,
+        probe: Probe,
+        keeps: impl Fn(&str, &Range<usize>) -> bool,
+    ) -> Result<Vec<Name>> {
+        let (mut names, deadline) = (Vec::new(), self.deadline);
+        let _ = self.for_each_stretch(file, std::slice::from_ref(&probe), |stretch| {
+            probe.find_in(stretch, file.info.language, deadline, |text, span| {
+                names.extend(keeps(text, &span).then(|| Name::new(stretch.bytes_before + span.start, &text[span])));
+                ControlFlow::Continue(0)
+            })
+        })?;
+        Ok(names)
     }
 
     fn stretches(&self, file: &File, content: &Content, probes: &[Probe]) -> Result<Vec<Range<usize>>> {

@@ -6,10 +6,10 @@ use symtrail_index::BitSet;
 use symtrail_outline::{Key, Kind, Outline, Role, Symbol, name_parts};
 use symtrail_query::{Closeness, Contexts, QueryError, TextField, TextMatcher, TextTerm, Value};
 
-use super::File;
 use super::candidates::Candidates;
 use super::probe::{Finder, Name, Probe};
 use super::reader::Reader;
+use super::{File, locals, phrase};
 use crate::analysis::{Prominence, UNSPELLED_NAMES_TAG};
 use crate::view::Indexed;
 use crate::{Result, View};
@@ -27,6 +27,8 @@ pub struct Term {
     written: String,
     /// For each [`Closeness`], where a match that close or closer may be. Looked up on first need.
     candidates: [OnceLock<Candidates>; Closeness::ALL.len()],
+    /// For a phrase, the blocks that hold the token by which it is found.
+    key_blocks: OnceLock<Candidates>,
 }
 
 impl Term {
@@ -53,11 +55,12 @@ impl Term {
             scopes,
             written: term.value.text().to_owned(),
             candidates: Default::default(),
+            key_blocks: OnceLock::new(),
         })
     }
 
     pub fn needs_outlines(&self) -> bool {
-        self.field == TextField::Definition || self.kinds.is_some()
+        matches!(self.field, TextField::Definition | TextField::Local) || self.kinds.is_some()
     }
 
     /// The positions of the files that may match this closely.
@@ -99,13 +102,13 @@ impl Term {
         named.filter(is_telling).filter(|symbol| self.is_in_scope(outline, symbol))
     }
 
-    pub fn probe<'a>(
+    pub fn probe<'a, 'f>(
         &'a self,
         view: &View,
         projects: &[Indexed],
-        file: &File,
+        file: &File<'f>,
         closeness: Closeness,
-        reader: &mut Reader,
+        reader: &mut Reader<'f>,
     ) -> Result<Probe<'a>> {
         let has_kind = |symbol: &Symbol| self.kinds.as_ref().is_none_or(|kinds| kinds.contains(&symbol.kind));
         if self.field == TextField::Definition {
@@ -115,26 +118,53 @@ impl Term {
             };
             let is_defined =
                 |symbol: &Symbol| self.contexts.code && symbol.role == Role::Definition && symbol.is_named();
-            return Ok(Probe::Names(Name::sorted(outline.symbols().filter(is_defined).filter(has_kind).filter(is_it))));
+            let names = Name::sorted(outline.symbols().filter(is_defined).filter(has_kind).filter(is_it));
+            return Ok(Probe::Names(phrase::among_names(&self.matcher, names)));
         }
-        let reference = (self.field == TextField::Reference).then_some(&self.matcher);
+        let reference = matches!(self.field, TextField::Reference | TextField::Local).then_some(&self.matcher);
         let finder = Finder { pattern: &self.matcher.pattern, contexts: self.contexts, reference };
         let admitted = self.candidates(view, projects, closeness)?.blocks(file);
+        if reference.is_none() && self.matcher.tokens().is_some() {
+            return Ok(Probe::Tokens {
+                matcher: &self.matcher,
+                contexts: self.contexts,
+                admitted,
+                spans_lines: self.matcher.spans_lines(),
+            });
+        }
         let outline = (admitted.is_some() && self.kinds.is_some()).then(|| reader.outline(file)).transpose()?;
         let on = outline.map(|outline| Name::sorted(outline.symbols().filter(Symbol::is_named).filter(has_kind)));
-        Ok(Probe::Text { finder, admitted, on })
+        let probe = Probe::Text { finder, admitted, on };
+        Ok(match self.field {
+            TextField::Local => Probe::Names(locals::declared(view, probe, file, reader)?),
+            _ if self.matcher.is_phrase() => {
+                Probe::Names(phrase::among_names(&self.matcher, reader.names_found(file, probe, |_, _| true)?))
+            }
+            _ => probe,
+        })
+    }
+
+    /// For a phrase in text, a probe that reads blocks one by one, and so misses a match that lies in two.
+    pub fn probe_by_blocks(&self, view: &View, projects: &[Indexed], file: &File) -> Result<Option<Probe<'_>>> {
+        if !self.matcher.is_phrase() {
+            return Ok(None);
+        }
+        let blocks =
+            looked_up(&self.key_blocks, || Candidates::find(view, projects, &self.matcher.line_plan(), false))?;
+        Ok(Some(Probe::Tokens {
+            matcher: &self.matcher,
+            contexts: self.contexts,
+            admitted: blocks.blocks(file),
+            spans_lines: false,
+        }))
     }
 
     pub fn candidates(&self, view: &View, projects: &[Indexed], closeness: Closeness) -> Result<&Candidates> {
         // Grades that no match of this term can have share the lookup of the one before.
         let grade = Closeness::ALL.into_iter().rfind(|grade| *grade <= closeness && self.matcher.can_be(*grade));
         let grade = grade.unwrap_or(closeness);
-        let slot = &self.candidates[grade as usize];
-        if let Some(known) = slot.get() {
-            return Ok(known);
-        }
-        let found = Candidates::find(view, projects, &self.matcher.plan(grade), self.matcher.pattern.spans_lines())?;
-        Ok(slot.get_or_init(|| found))
+        let find = || Candidates::find(view, projects, &self.matcher.plan(grade), self.matcher.spans_lines());
+        looked_up(&self.candidates[grade as usize], find)
     }
 
     /// How many groups of the vocabulary must still be scanned to learn where any match may be.
@@ -155,6 +185,13 @@ impl Term {
     }
 }
 
+fn looked_up(slot: &OnceLock<Candidates>, find: impl FnOnce() -> Result<Candidates>) -> Result<&Candidates> {
+    match slot.get() {
+        Some(known) => Ok(known),
+        None => find().map(|found| slot.get_or_init(|| found)),
+    }
+}
+
 /// Forward declarations are left out, since a type has them in thousands of files.
 fn definition_tags(name: &str) -> impl Iterator<Item = u32> + Clone + use<> {
     let forward = Key::forward(name);
@@ -170,6 +207,7 @@ fn split_name(term: &TextTerm) -> (Vec<String>, Option<String>) {
     let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$');
     let has_wildcards = is_definition && matches!(term.value, Value::Bare(_));
     let is_name = !matches!(term.value, Value::Regex(_))
+        && !matches!(&term.value, Value::Tokens(tokens, _) if tokens.only().is_none())
         && (!text.contains(['.', '\\']) || (is_definition && !text.contains(['*', '?'])))
         && parts.iter().all(|part| part.chars().all(is_word))
         && last.chars().all(|c| is_word(c) || (has_wildcards && matches!(c, '*' | '?')))

@@ -9,8 +9,9 @@ use symtrail_query::Closeness;
 use super::condition::Node;
 use super::lines::{LineCollector, MAX_LINE_CHARS, note_definitions, note_enclosing};
 use super::probe::Probe;
-use super::reader::Reader;
-use super::{File, FileMatch};
+use super::reader::{Reader, Stretch};
+use super::term::Term;
+use super::{File, FileMatch, phrase};
 use crate::analysis::Prominence;
 use crate::view::Indexed;
 use crate::{Result, View};
@@ -29,6 +30,7 @@ impl<'a> Tester<'a> {
         };
         Ok(match node {
             Node::Text(term) => Some(term.files(self.view, self.projects, project, closeness)?),
+            Node::Preferred(inner, _) => self.candidate_files(inner, project, closeness)?,
             Node::History(term) => Some(term.files(project)?),
             Node::And(parts) => of_parts(parts)?.into_iter().flatten().reduce(|a, b| &a & &b),
             Node::Or(parts) => of_parts(parts)?.into_iter().reduce(|a, b| Some(&a? | &b?)).flatten(),
@@ -68,22 +70,37 @@ impl<'a> Tester<'a> {
                 Ok(!decisive)
             }
             Node::Not(inner) => Ok(!self.passes(inner, file, Closeness::Part, reader)?),
-            Node::Text(term) => {
-                let probe = term.probe(self.view, self.projects, file, closeness, reader)?;
-                if let Probe::Names(names) = &probe {
-                    return Ok(!names.is_empty());
-                }
-                let deadline = reader.deadline;
-                let found = reader.for_each_stretch(file, std::slice::from_ref(&probe), |stretch| {
-                    probe.find_in(stretch, file.info.language, deadline, |text, span| {
-                        let is_close = term.matcher.closeness(text, &span) <= closeness;
-                        if is_close { ControlFlow::Break(()) } else { ControlFlow::Continue(0) }
-                    })
-                });
-                Ok(found?.is_break())
-            }
+            Node::Preferred(inner, _) => self.passes(inner, file, closeness, reader),
+            Node::Text(term) => self.has(term, file, closeness, reader),
             leaf => Ok(leaf.without_text(file) == Some(true)),
         }
+    }
+
+    fn has(&self, term: &Term, file: &File<'a>, closeness: Closeness, reader: &mut Reader<'a>) -> Result<bool> {
+        let probe = term.probe(self.view, self.projects, file, closeness, reader)?;
+        if probe.is_hopeless() || matches!(probe, Probe::Names(_)) {
+            return Ok(!probe.is_hopeless());
+        }
+        let deadline = reader.deadline;
+        let find = |probe: &Probe, stretch: &Stretch| {
+            probe.find_in(stretch, file.info.language, deadline, |text, span| {
+                let is_close = term.matcher.closeness(text, &span) <= closeness;
+                if is_close { ControlFlow::Break(()) } else { ControlFlow::Continue(0) }
+            })
+        };
+        // Single blocks nearly always settle a phrase, which spares reading the whole of a big file.
+        if let Some(by_blocks) = term.probe_by_blocks(self.view, self.projects, file)? {
+            let mut may_cross = false;
+            let found = reader.for_each_stretch(file, std::slice::from_ref(&by_blocks), |stretch| {
+                let found = find(&by_blocks, stretch)?;
+                may_cross = may_cross || (found.is_continue() && phrase::may_leave(&term.matcher, stretch));
+                Ok(found)
+            })?;
+            if found.is_break() || !may_cross {
+                return Ok(found.is_break());
+            }
+        }
+        Ok(reader.for_each_stretch(file, std::slice::from_ref(&probe), |stretch| find(&probe, stretch))?.is_break())
     }
 
     /// The lines of a file that passes. Only `keep` are kept, definitions before others, and the rest are counted.
@@ -130,6 +147,7 @@ impl<'a> Tester<'a> {
     ) -> Result<()> {
         match node {
             Node::Text(term) => probes.push(term.probe(self.view, self.projects, file, Closeness::Part, reader)?),
+            Node::Preferred(inner, _) => self.gather_probes(inner, file, reader, probes)?,
             Node::And(parts) => parts.iter().try_for_each(|part| self.gather_probes(part, file, reader, probes))?,
             Node::Or(parts) => {
                 for part in parts {

@@ -20,6 +20,7 @@ mod merge;
 mod narrow;
 mod postings;
 mod scan;
+mod similar;
 mod walk;
 
 use integer_encoding::VarInt;

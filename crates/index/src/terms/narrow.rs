@@ -57,6 +57,13 @@ impl<'a> Narrower<'a> {
                 }
                 *blocks = admitted;
             }
+            Plan::Similar(similar) => {
+                let mut holding = self.terms.blocks_with_similar(similar)?;
+                if self.reach == Reach::File {
+                    self.text.widen(&mut holding)?;
+                }
+                blocks.intersect_with(&holding);
+            }
             Plan::Fragment(fragment) => {
                 let (terms, text, reach) = (self.terms, self.text, self.reach);
                 let lookup = self.lookup(fragment)?;
@@ -79,6 +86,7 @@ impl<'a> Narrower<'a> {
     pub fn cost(&mut self, plan: &'a Plan) -> Checked<usize> {
         Ok(match plan {
             Plan::Anything => 0,
+            Plan::Similar(similar) => self.terms.groups_for_similar(similar)?.count_ones(..),
             Plan::Fragment(fragment) => match self.lookup(fragment)? {
                 Lookup::Groups(groups) => groups.count_ones(..),
                 Lookup::Blocks(_) => 0,

@@ -9,7 +9,7 @@ use crate::BitSet;
 use crate::table::Checked;
 
 /// With fewer groups, waking another thread costs more than it saves.
-const GROUPS_PER_TASK: usize = 1024;
+pub const GROUPS_PER_TASK: usize = 1024;
 
 impl TermsTable<'_> {
     /// The blocks of every term in `groups` that holds the fragment.

@@ -135,6 +135,12 @@ impl Rules for CRules<'_> {
         trail::with_record(self.analysis.session, self.analysis.origin, name, declared)
     }
 
+    fn declares_local(&self, name: Span) -> bool {
+        let code = self.analysis.code_at(self.analysis.origin, name.start);
+        let at = code.index_at(name.start);
+        code.span_of(at) == name && code.locals.declared_at(at).is_some()
+    }
+
     fn follow(&self, import: &Import) -> Resolution {
         if import.kind == ImportKind::Everything {
             return Resolution::unknown();

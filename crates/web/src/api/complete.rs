@@ -100,7 +100,7 @@ impl Completer<'_> {
             "project" | "repo" => self.projects.iter().map(|name| (name.clone(), "")).collect(),
             "kind" => plain(&kind_words()),
             "in" => plain(&["code", "comment", "string"]),
-            "is" => plain(&["test", "generated"]),
+            "is" => plain(&["test", "generated", "binary"]),
             "case" => plain(&["yes", "no"]),
             _ => Vec::new(),
         };

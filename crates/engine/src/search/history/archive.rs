@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
-use symtrail_git::{Cancel, Error, ObjectId, Repository, Result};
+use symtrail_git::{Cancel, Error, MESSAGE_FORMAT, ObjectId, Repository, Result};
 
 use crate::Engine;
 
@@ -47,7 +47,10 @@ impl Archive<'_> {
     }
 
     pub fn messages(&self, runs: &[Run]) -> impl Iterator<Item = Result<Vec<u8>>> {
-        in_waves(runs, |run| self.remembered(MESSAGES, run, |time| self.repository.messages(run, time, self.cancel)))
+        in_waves(runs, |run| {
+            let question = [MESSAGE_FORMAT.as_bytes(), run].concat();
+            self.remembered(MESSAGES, &question, |time| self.repository.messages(run, time, self.cancel))
+        })
     }
 
     pub fn touches(&self, runs: &[Run]) -> impl Iterator<Item = Result<Vec<u8>>> {

@@ -97,6 +97,12 @@ impl View {
         Ok(())
     }
 
+    /// The folders of a project at which a repository's files begin. Each is empty or ends in `/`.
+    pub fn repository_folders(&self, project: &str) -> Result<Vec<Vec<u8>>> {
+        let parts = self.indexed(project)?.map(|indexed| self.parts(&indexed)).transpose()?;
+        Ok(parts.into_iter().flatten().map(|part| part.in_project).collect())
+    }
+
     /// The repository round a project, and for a folder on disk those within it.
     fn parts(&self, project: &Indexed) -> Result<Vec<Part>> {
         let (root, pinned) = (&self.settings.project(project.name)?.root, self.pinned_commit(project.name));

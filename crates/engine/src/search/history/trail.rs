@@ -24,8 +24,8 @@ impl Trail {
         let (mut touches, mut unread_runs) = (archive.touches(runs), 0);
         for messages in archive.messages(runs) {
             let messages = messages?;
-            let matching = parse_messages(&messages).filter(|(id, text)| pattern.matches(id, text));
-            let matching: HashSet<&[u8]> = matching.map(|(id, _)| id).collect();
+            let matching = parse_messages(&messages).filter(|[id, date, text]| pattern.matches(id, date, text));
+            let matching: HashSet<&[u8]> = matching.map(|[id, ..]| id).collect();
             unread_runs += 1;
             if !matching.is_empty() {
                 for run in touches.by_ref().take(std::mem::take(&mut unread_runs)) {

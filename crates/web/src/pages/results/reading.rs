@@ -19,6 +19,7 @@ fn condition(query: &Query, holds: bool, is_nested: bool) -> String {
         Query::And(parts) => joined(parts, if holds { " and " } else { " or " }),
         Query::Or(parts) => joined(parts, if holds { " or " } else { " and " }),
         Query::Not(inner) => condition(inner, !holds, is_nested),
+        Query::Preferred(inner, _) => condition(inner, holds, is_nested),
         Query::Text(term) => format!("{does}{}", text_condition(term)),
         Query::Path(value, _) => match value.text().strip_prefix("./").filter(|_| !is_pattern(value)) {
             Some(start) => format!("{does}have a path that starts with {}", code(start)),
@@ -30,6 +31,7 @@ fn condition(query: &Query, holds: bool, is_nested: bool) -> String {
         Query::Project(value) => format!("{is} in the project {}", code(value.text())),
         Query::Is(FileTrait::Test) => format!("{is} tests"),
         Query::Is(FileTrait::Generated) => format!("{is} generated"),
+        Query::Is(FileTrait::Binary) => format!("{is} binary"),
     }
 }
 
@@ -42,6 +44,7 @@ fn text_condition(TextTerm { field, value, case, contexts, kinds }: &TextTerm) -
         (TextField::Word, true) => format!("have a whole word like {text}"),
         (TextField::Reference, false) => format!("have the identifier {text}"),
         (TextField::Reference, true) => format!("have an identifier like {text}"),
+        (TextField::Local, _) => format!("declare a parameter or a local {text}"),
         (TextField::Definition, false) => format!("define {text}"),
         (TextField::Definition, true) if value.text() == "*" => "define anything".to_owned(),
         (TextField::Definition, true) => format!("define a name like {text}"),

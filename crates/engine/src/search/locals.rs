@@ -1,0 +1,57 @@
+//! Where a name is declared as a parameter or a local variable. The index holds neither, so the function is parsed, but
+//! only where the name's neighbours allow a declaration.
+
+use std::ops::Range;
+
+use symtrail_lang::Language;
+use symtrail_outline::Span;
+use symtrail_resolve::{FileId, Resolver};
+
+use super::File;
+use super::probe::{Name, Probe};
+use super::reader::Reader;
+use crate::navigate::IndexedProject;
+use crate::{Result, View};
+
+/// Those of the references that `probe` finds. Outside the C family and Java, only parameters count.
+pub fn declared<'a>(view: &View, probe: Probe, file: &File<'a>, reader: &mut Reader<'a>) -> Result<Vec<Name>> {
+    use Language::*;
+    let has_locals = matches!(file.info.language, C | Cpp | ObjectiveC | Cuda | Java);
+    if !has_locals
+        && !matches!(file.info.language, Rust | Go | Kotlin | CSharp | Python | JavaScript | TypeScript | Ruby)
+    {
+        return Ok(Vec::new());
+    }
+    let mut names = reader.names_found(file, probe, |text, name| !has_locals || may_be_declarator(text, name))?;
+    if names.is_empty() {
+        return Ok(names);
+    }
+    let outline = reader.outline(file)?;
+    names.retain(|name| {
+        let function = outline.enclosing_function(name.offset as u32);
+        function.is_some_and(|function| {
+            name.offset > function.offset as usize && (has_locals || function.signature.contains(name.offset as u32))
+        })
+    });
+    let Some((position, _)) = file.project.catalogue.find(file.entry.path)?.filter(|_| !names.is_empty()) else {
+        return Ok(Vec::new());
+    };
+    let project = IndexedProject::new(view, file.project, None);
+    let spans = names.iter().map(|name| Span::from(name.offset..name.offset + name.spelling.len())).collect();
+    let declared = Resolver::new(&project, None).local_declarations(FileId(position as u32), spans);
+    names.retain(|name| declared.binary_search_by_key(&name.offset, |span| span.start as usize).is_ok());
+    project.check().map(|()| names)
+}
+
+/// False for most uses of a type, a function or a member, and for no declaration.
+fn may_be_declarator(text: &str, name: &Range<usize>) -> bool {
+    let before = text[..name.start].trim_end_matches([' ', '\t']);
+    let after = text[name.end..].trim_start_matches([' ', '\t']);
+    let is_used_before =
+        ["->", "::", "=", "!", ";", "{", "+", "-", "|", "?", " return"].iter().any(|end| before.ends_with(end))
+            || (before.ends_with('.') && !before.ends_with("..."));
+    let is_used_after =
+        ["::", "==", ".", "-", "+", "*", "&", "|", "<", "?", "!"].iter().any(|start| after.starts_with(start));
+    let is_called = after.starts_with('(') && before.ends_with(['(', ',']);
+    !(is_used_before || is_used_after || is_called)
+}

@@ -1,0 +1,171 @@
+//! What text must hold for a condition on tokens to be met in it. As with any plan, too much may be admitted.
+
+use std::ops::Bound;
+
+use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind, Look};
+use symtrail_terms::{Plan, Similar, surviving_pieces};
+
+use super::cut::{is_mark, starts_word};
+use super::shape::class;
+use super::{MAX_EDITS, Shape, Tokens, fold_case};
+use crate::planner;
+use crate::text_term::reference_plan;
+
+/// A longer hint would take long to compile, and narrow no further.
+const MAX_HINT_BYTES: usize = 256;
+
+/// What the tokens are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Vocabulary {
+    Text,
+    /// Identifiers, or the names of definitions, which may hold any character.
+    Names,
+}
+
+pub struct Bounds {
+    tokens: Tokens,
+    vocabulary: Vocabulary,
+}
+
+impl Bounds {
+    pub fn new(tokens: &Tokens, vocabulary: Vocabulary) -> Bounds {
+        // Only a name that is one token of text is compared by its edits.
+        let vocabulary = if matches!(tokens, Tokens::Similar { .. }) { Vocabulary::Text } else { vocabulary };
+        Bounds { tokens: tokens.clone(), vocabulary }
+    }
+
+    /// For a whole match, which may span lines.
+    pub fn plan(&self, ignores_case: bool) -> Plan {
+        match &self.tokens {
+            Tokens::Phrase { tokens, .. } if tokens.len() > 1 => {
+                let mut tokens: Vec<&String> = tokens.iter().flatten().collect();
+                // A mark is in nearly every file, and in many terms.
+                tokens.retain(|token| !token.starts_with(is_mark) || Some(token.as_str()) == self.key_token());
+                tokens.sort_unstable();
+                tokens.dedup();
+                Plan::all(tokens.iter().map(|token| self.plan_for(&Shape::text(token.chars()), ignores_case)))
+            }
+            Tokens::Similar { word, edits } => self.plan_for_similar(word, MAX_EDITS.min(*edits), ignores_case),
+            _ => self.key_plan(ignores_case),
+        }
+    }
+
+    /// For the token of a match that [`Bounds::hint`] finds.
+    pub fn key_plan(&self, ignores_case: bool) -> Plan {
+        self.plan_for(&self.key_shape(ignores_case), ignores_case)
+    }
+
+    /// A regex that matches within one token of every match. Its matches are short, so finding them all is linear.
+    pub fn hint(&self, ignores_case: bool) -> Hir {
+        let Some(whole) = self.key_shape(ignores_case).superset(&class(&[], true, false), ignores_case) else {
+            return Hir::fail();
+        };
+        let is_word = self.key_token().is_some_and(|token| token.starts_with(starts_word));
+        match core(&whole) {
+            Some(core) if is_word && core == whole => Hir::concat(vec![core, Hir::look(Look::WordEndHalfAscii)]),
+            core => core.unwrap_or_else(Bounds::any_token),
+        }
+    }
+
+    /// A hint that matches within every token.
+    pub fn any_token() -> Hir {
+        Hir::class(Class::Unicode(class(&[('\t', '\r'), (' ', ' ')], true, false)))
+    }
+
+    /// The longest token of a phrase, which is likely to be the rarest.
+    fn key_token(&self) -> Option<&str> {
+        let Tokens::Phrase { tokens, .. } = &self.tokens else { return None };
+        tokens.iter().flatten().map(String::as_str).max_by_key(|token| (token.starts_with(starts_word), token.len()))
+    }
+
+    /// A shape that some token of every match has.
+    fn key_shape(&self, ignores_case: bool) -> Shape {
+        match &self.tokens {
+            Tokens::Phrase { .. } => self.key_token().map_or_else(Shape::anything, |token| Shape::text(token.chars())),
+            Tokens::Shaped(shape) => shape.clone(),
+            Tokens::Similar { word, edits } => with_a_piece_of(word, MAX_EDITS.min(*edits)),
+            Tokens::Between(from, to) => {
+                let [from, to] = [from, to].map(|end| match end {
+                    Bound::Unbounded => None,
+                    Bound::Included(end) | Bound::Excluded(end) if ignores_case => Some(fold_case(end).collect()),
+                    Bound::Included(end) | Bound::Excluded(end) => Some(end.chars().collect()),
+                });
+                between(from.unwrap_or_default(), to.unwrap_or_default())
+            }
+        }
+    }
+
+    /// Each kind of token lies in the index's terms in a way of its own.
+    fn plan_for(&self, shape: &Shape, ignores_case: bool) -> Plan {
+        let made_of = |alphabet: ClassUnicode| shape.superset(&alphabet, ignores_case);
+        let ranges = |ranges: &[(char, char)]| class(ranges, false, false);
+        if self.vocabulary == Vocabulary::Names {
+            return Plan::any(made_of(class(&[], true, false)).map(|name| reference_plan(&name)));
+        }
+        let word = made_of(ranges(&[('0', '9'), ('A', 'Z'), ('_', '_'), ('a', 'z'), ('\u{80}', char::MAX)]));
+        // A number starts its term, and letters may follow it there.
+        let number = made_of(ranges(&[('0', '9'), ('.', '.')])).map(|number| {
+            let before =
+                |next| planner::plan(&Hir::concat(vec![Hir::look(Look::WordStartHalfAscii), number.clone(), next]));
+            let letter = Hir::class(Class::Unicode(ranges(&[('A', 'Z'), ('_', '_'), ('a', 'z')])));
+            Plan::any([before(Hir::look(Look::WordEndHalfAscii)), before(letter)])
+        });
+        let marks: Vec<_> = ('!'..='~').filter(|c| is_mark(*c)).map(|c| (c, c)).collect();
+        let mark = made_of(ranges(&marks)).filter(|mark| mark.properties().minimum_len() <= Some(1));
+        Plan::any(
+            word.map(|word| reference_plan(&word)).into_iter().chain(number).chain(mark.map(|it| planner::plan(&it))),
+        )
+    }
+
+    /// The index compares the word with its own terms, which settles every token that is an ASCII word.
+    fn plan_for_similar(&self, word: &str, edits: u8, ignores_case: bool) -> Plan {
+        let by_pieces = self.key_plan(ignores_case);
+        let may_be_no_word = word.chars().filter(|c| starts_word(*c)).count() <= usize::from(edits)
+            || word.len() <= usize::from(edits) + 1;
+        let Some(similar) = Similar::new(word, edits).filter(|_| !may_be_no_word) else { return by_pieces };
+        let beyond_ascii = planner::plan(&Hir::class(Class::Unicode(class(&[('\0', '\x7f')], true, false))));
+        Plan::any([Plan::Similar(similar), Plan::all([beyond_ascii, by_pieces])])
+    }
+}
+
+fn with_a_piece_of(word: &str, edits: u8) -> Shape {
+    let letters: Vec<char> = word.chars().collect();
+    let pieces = surviving_pieces(letters.len(), edits).into_iter().map(|piece| {
+        let around = |is_inner: bool| if is_inner { Shape::anything() } else { Shape::text([]) };
+        let (before, after) = (around(piece.start > 0), around(piece.end < letters.len()));
+        Shape::Sequence(vec![before, Shape::text(letters[piece].iter().copied()), after])
+    });
+    let pieces: Vec<Shape> = pieces.collect();
+    if pieces.is_empty() { Shape::anything() } else { Shape::Either(pieces) }
+}
+
+/// What the two ends have in common, and then the range of the next character. An empty end is open.
+fn between(from: Vec<char>, to: Vec<char>) -> Shape {
+    let same = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    let next = from.get(same).zip(to.get(same)).map(|(first, last)| Shape::within(*first, *last));
+    let start = from[..same].iter().map(|c| Shape::character(*c));
+    Shape::Sequence(start.chain(next).chain([Shape::anything()]).collect())
+}
+
+/// A short part that every match of `hir` holds, if there is one that is not empty.
+fn core(hir: &Hir) -> Option<Hir> {
+    let is_short = |hir: &Hir| hir.properties().maximum_len().is_some_and(|most| most <= MAX_HINT_BYTES);
+    let core = match hir.kind() {
+        _ if is_short(hir) => hir.clone(),
+        HirKind::Literal(literal) => {
+            let text = str::from_utf8(&literal.0).ok()?;
+            Hir::literal(text[..text.floor_char_boundary(MAX_HINT_BYTES)].as_bytes())
+        }
+        HirKind::Concat(parts) => {
+            let runs = parts
+                .split(|part| !is_short(part))
+                .map(|run| Hir::concat(run[..run.len().min(MAX_HINT_BYTES)].to_vec()));
+            runs.chain(parts.iter().filter(|part| !is_short(part)).filter_map(core))
+                .max_by_key(|core| core.properties().minimum_len())?
+        }
+        HirKind::Alternation(branches) => Hir::alternation(branches.iter().map(core).collect::<Option<_>>()?),
+        HirKind::Repetition(repetition) if repetition.min > 0 => core(&repetition.sub)?,
+        _ => return None,
+    };
+    (core.properties().minimum_len() > Some(0)).then_some(core)
+}
