@@ -43,7 +43,7 @@ fn files_are_found_by_message_author_and_id_across_renames() {
         found.sort();
         assert_eq!(found, expected, "{query}");
     }
-    assert_eq!(p.serve(&[]).settled().found("int&hist=kettle"), ["d/b.c"]);
+    assert_eq!(p.serve(&[]).settled().found("int+hist:kettle"), ["d/b.c"]);
 }
 
 #[test]

@@ -23,6 +23,7 @@ mod mcp;
 mod mcp_session;
 mod navigation;
 mod openapi;
+mod opengrok;
 mod operations;
 mod packages;
 mod projects;

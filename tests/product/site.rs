@@ -23,7 +23,7 @@ fn pages_link_to_each_other_under_the_base_path() {
     let more = server.get("/source/more/p/src/a.c?refs=tok");
     more.has("Lines Matching <code>refs:tok</code>").has(row).has("cross reference for /p/src/a.c");
     assert_eq!(more.body.matches("<b>tok</b>").count(), 12);
-    server.get("/source/search?full=TWO&path=a.c").has("<b>two</b>");
+    server.get("/source/search?full=TWO&path=a.c&xrd=1").has("<b>two</b>");
     assert!(server.get("/source/download/p/src/a.c").headers.contains("attachment; filename=\"a.c\""));
     assert_eq!(server.get("/source/raw/p/src/a.c?r=abc123").status, 404);
     server.get("/source/assets/0/site.css").has(":root");

@@ -32,6 +32,11 @@ impl<'a> Request<'a> {
         self.parameters.iter().find(|(key, _)| key == name).map(|(_, value)| &**value)
     }
 
+    /// Every value that is given under one of `names`.
+    pub fn values(&self, names: &'static [&str]) -> impl Iterator<Item = &str> {
+        self.parameters.iter().filter(|(key, _)| names.contains(&&**key)).map(|(_, value)| &**value)
+    }
+
     pub fn number(&self, name: &str, default: usize, most: usize) -> Result<usize, Failure> {
         let Some(written) = self.parameter(name) else { return Ok(default) };
         let number = written.trim().parse().ok().filter(|number| *number <= most);
@@ -68,8 +73,11 @@ impl<'a> Request<'a> {
 
     /// The projects as they were named. None means all.
     pub fn project_names(&self) -> Vec<&str> {
-        let lists = self.parameters.iter().filter(|(key, _)| key == "project" || key == "group");
-        lists.flat_map(|(_, list)| list.split(',')).map(str::trim).filter(|name| !name.is_empty()).collect()
+        self.values(&["project", "group"])
+            .flat_map(|list| list.split(','))
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
+            .collect()
     }
 
     pub fn projects(&self) -> Result<Vec<String>, Failure> {

@@ -18,7 +18,9 @@ use crate::{api, assets, mcp, monitoring, opengrok, pages};
 
 pub fn router(site: Arc<Site>, guard: Guard, log: Option<Arc<RequestLog>>) -> Router {
     let router = guard.protect(for_callers(&site).with_state(site.clone()), for_anyone(&site).with_state(site.clone()));
-    cached_and_compressed(router).layer(from_fn_with_state((site, log), monitoring::observe))
+    opengrok::with_single_slashes(
+        cached_and_compressed(router).layer(from_fn_with_state((site, log), monitoring::observe)),
+    )
 }
 
 /// What is answered without asking who wants to know, under the base path and at the root.
@@ -33,13 +35,8 @@ fn for_anyone(site: &Site) -> Router<Arc<Site>> {
 fn for_callers(site: &Site) -> Router<Arc<Site>> {
     let routes = [
         ("/", page(pages::home)),
-        ("/search", page(opengrok::search)),
         ("/search/so-far", page(pages::results_so_far)),
         ("/context/{*path}", page(pages::context)),
-        ("/xref", page(pages::home)),
-        ("/xref/", page(pages::home)),
-        ("/xref/{*path}", page(pages::xref)),
-        ("/more/{*path}", page(opengrok::more)),
         ("/raw/{*path}", page(pages::raw)),
         ("/download/{*path}", page(pages::download)),
         ("/history/{*path}", page(pages::log)),
@@ -52,7 +49,7 @@ fn for_callers(site: &Site) -> Router<Arc<Site>> {
         ("/api/{*path}", json(|_| Err(Failure::not_found("there is no such endpoint")))),
     ];
     let mut router = Router::new().fallback(page(|_| Err(Failure::not_found("there is no such page"))));
-    for (path, handler) in routes {
+    for (path, handler) in routes.into_iter().chain(opengrok::routes()) {
         router = router.route(&format!("{}{path}", site.base), handler);
     }
     for word in Question::ALL.map(Question::word).into_iter().chain([pages::RECORD]) {

@@ -10,6 +10,8 @@ pub struct Search {
     pub parsed: ParsedQuery,
     /// How the query was read, in the syntax that it was typed in.
     pub reading: String,
+    /// The nearest that the search box can say, from which other searches are made if nothing matches.
+    pub in_our_language: String,
     /// What the page's title starts with.
     pub title: String,
     pub projects: Vec<String>,
@@ -27,6 +29,7 @@ impl Search {
         Ok(Search {
             reading: parsed.query.to_string(),
             parsed,
+            in_our_language: request.query_text().to_owned(),
             title: request.query_text().to_owned(),
             projects: request.projects()?,
             order: Order::Rank,

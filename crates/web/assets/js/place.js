@@ -84,7 +84,8 @@ async function follow() {
   if (!isShowing()) return;
   const move = ++moves;
   isMoving = true;
-  const lines = await linesNamed(fragment() || (new URLSearchParams(location.search).get("line") ?? ""));
+  const asked = new URLSearchParams(location.search);
+  const lines = await linesNamed(fragment() || (asked.get("line") ?? asked.get("h") ?? asked.get("fi") ?? ""));
   const place = history.state?.place ?? (lines && { line: lines.first, y: innerHeight * SHARE_ABOVE });
   const number = place && (await needLine(place.line));
   if (move !== moves) return;

@@ -1,42 +1,34 @@
-//! OpenGrok's addresses, queries and REST API, turned into the site's own terms.
+//! OpenGrok's addresses, queries and REST API, turned into the site's own terms. No other module knows its parameters.
+//!
+//! `fields` reads the six search fields, and `choices` the projects and the order. `search` hands them to the site's
+//! own pages, under the `form`. `rest` is `/api/v1`, and `addresses` has what is left.
 
-use axum::response::{IntoResponse, Redirect};
-use symtrail_engine::parse_query;
+mod addresses;
+mod choices;
+mod fields;
+mod form;
+mod rest;
+mod search;
 
-use crate::failure::{Failure, Reply};
-use crate::pages;
-use crate::request::Request;
-use crate::search::Search;
+pub use addresses::with_single_slashes;
 
-/// Each stands for the field of the same name.
-const FIELDS: [&str; 6] = ["defs", "full", "hist", "path", "refs", "type"];
+use crate::dispatch::{Route, at_once, page};
+use crate::monitoring;
 
-pub fn search(request: &Request) -> Reply {
-    if FIELDS.iter().chain(&["query"]).all(|name| request.parameter(name).is_none()) {
-        return Ok(Redirect::to(&format!("{}/", request.site.base)).into_response());
-    }
-    pages::results(request, read(request)?)
-}
-
-pub fn more(request: &Request) -> Reply {
-    pages::lines_matching(request, read(request)?)
-}
-
-fn read(request: &Request) -> Result<Search, Failure> {
-    let fields = FIELDS.iter().filter_map(|field| {
-        let value = request.parameter(field)?.trim();
-        let is_one_term = !value.contains(char::is_whitespace) && !value.starts_with('-');
-        Some(if is_one_term { format!("{field}:{value}") } else { format!("{field}:({value})") })
-    });
-    let mut fields: Vec<String> = fields.collect();
-    if fields.is_empty() {
-        return Search::typed(request);
-    }
-    if request.parameter("query").is_some() {
-        fields.insert(0, format!("( {} )", request.query()?.query));
-    }
-    let parsed = parse_query(&fields.join(" "))?;
-    let reading = parsed.query.to_string();
-    let (projects, order) = (request.projects()?, Default::default());
-    Ok(Search { title: reading.clone(), reading, parsed, projects, order, notes: Vec::new(), form: None })
+/// Each path lies under the base path.
+pub fn routes() -> Vec<(&'static str, Route)> {
+    let pages = [
+        ("/search", page(search::search)),
+        ("/s", page(search::search)),
+        ("/more/{*path}", page(search::more)),
+        ("/xref", page(addresses::source_root)),
+        ("/xref/", page(addresses::source_root)),
+        ("/xref/{*path}", page(addresses::xref)),
+        ("/opensearch", page(addresses::opensearch)),
+        ("/help.jsp", page(form::advanced)),
+        ("/index.jsp", page(addresses::home)),
+        ("/settings.jsp", page(addresses::home)),
+        ("/metrics/prometheus", at_once(monitoring::metrics)),
+    ];
+    pages.into_iter().chain(rest::routes()).collect()
 }

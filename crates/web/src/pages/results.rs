@@ -8,6 +8,7 @@ mod rewording;
 use std::time::Instant;
 
 use askama::Template;
+use axum::response::Response;
 use bstr::ByteSlice;
 use symtrail_engine::figures::count;
 use symtrail_engine::{Evidence, FileMatch, Fit, Group, Overview, PageRequest, ParsedQuery, Standing};
@@ -16,7 +17,7 @@ use self::filters::Filters;
 use self::next_steps::NextStep;
 use super::{Frame, Link, html};
 use crate::api::{MAX_FILES, MAX_START};
-use crate::failure::Reply;
+use crate::failure::{Failure, Reply};
 use crate::markup;
 use crate::request::Request;
 use crate::search::Search;
@@ -112,8 +113,17 @@ pub fn results_so_far(request: &Request) -> Reply {
 }
 
 pub fn results(request: &Request, search: Search) -> Reply {
+    results_unless(request, search, |_| Ok(None))
+}
+
+/// `shortcut` may answer in the page's place, once it has seen what was found.
+pub fn results_unless(
+    request: &Request,
+    search: Search,
+    shortcut: impl FnOnce(&symtrail_engine::SearchPage) -> Result<Option<Response>, Failure>,
+) -> Reply {
     let (address, began) = (format!("{}/search", request.site.base), Instant::now());
-    let Search { parsed, reading, title, projects, order, notes, form } = search;
+    let Search { parsed, reading, in_our_language, title, projects, order, notes, form } = search;
     let (start, files) =
         (request.number("start", 0, MAX_START)?, request.number("n", PageRequest::default().files, MAX_FILES)?.max(1));
     let wanted = PageRequest {
@@ -127,9 +137,11 @@ pub fn results(request: &Request, search: Search) -> Reply {
     };
     let Overview { page, groups, facets } = request.view.search_overview(&parsed.query, &projects, &wanted)?;
     let milliseconds = began.elapsed().as_millis().max(1);
+    if let Some(response) = shortcut(&page)? {
+        return Ok(response);
+    }
 
     let is_typed = request.query().is_ok_and(|typed| typed.query == parsed.query);
-    let whole_query = if is_typed { request.query_text().to_owned() } else { parsed.query.to_string() };
     let has_nothing = page.total_files == 0 && page.total_is_exact;
     let end = start + page.files.len();
     let at_least = if page.total_is_exact { "" } else { "+" };
@@ -144,7 +156,7 @@ pub fn results(request: &Request, search: Search) -> Reply {
         total_files: page.total_files,
         milliseconds,
         filters: Filters::new(request, &page, facets),
-        next_steps: if has_nothing { next_steps::find(request, &whole_query, &projects)? } else { Vec::new() },
+        next_steps: if has_nothing { next_steps::find(request, &in_our_language, &projects)? } else { Vec::new() },
         previous: (start > 0).then(|| page_link(start.min(page.total_files).saturating_sub(files))),
         next: (end < page.total_files).then(|| page_link(end)),
         notices: Notices::of_search(request, &address, &parsed, page.incomplete),

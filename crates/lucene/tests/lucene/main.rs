@@ -1,0 +1,4 @@
+//! What queries are read as, and what they then find.
+
+mod model;
+mod syntax;

@@ -1,0 +1,91 @@
+use std::collections::HashMap;
+
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+use serde::Serialize;
+use serde_json::json;
+use symtrail_engine::{BlameRun, Commit, Error, Item, LineSource, LogEntry, ObjectId};
+
+use super::{full_path, location, not_acceptable, reply};
+use crate::api::MAX_START;
+use crate::failure::Reply;
+use crate::pages::date_and_time;
+use crate::request::Request;
+
+const MAX_ENTRIES: usize = 1000;
+
+#[derive(Serialize)]
+struct Entry {
+    revision: String,
+    author: String,
+    message: String,
+    date: i64,
+    tags: Option<String>,
+    files: Vec<String>,
+}
+
+pub fn log(request: &Request) -> Reply {
+    let location = location(request)?;
+    let (start, count) =
+        (request.number("start", 0, MAX_START)?, request.number("max", MAX_ENTRIES, usize::MAX)?.min(MAX_ENTRIES));
+    // What exists and has no history is no error.
+    let none = || request.view.open(&location.project, &location.path).map(|_| StatusCode::NO_CONTENT.into_response());
+    let history = match request.view.history(&location, &request.cancel) {
+        Err(Error::NotFound(_)) => return Ok(none()?),
+        history => history?,
+    };
+    let log = history.log(None, start..start + count)?;
+    let has_last = !log.has_more && (start == 0 || !log.entries.is_empty());
+    let total = if has_last { start + log.entries.len() } else { history.commit_count(log.is_folder)? };
+    if total == 0 {
+        return Ok(none()?);
+    }
+    let with_files = request.parameter("withFiles").is_some_and(|value| value.eq_ignore_ascii_case("true"));
+    let commits: Vec<Commit> = log.entries.iter().filter(|_| with_files).map(|entry| entry.commit.clone()).collect();
+    let changed = history.changed_paths(&commits)?;
+    let entries = log.entries.into_iter().map(|LogEntry { commit, tags, .. }| Entry {
+        revision: commit.id.to_string(),
+        files: changed.get(&commit.id).into_iter().flatten().map(|path| full_path(&location.project, path)).collect(),
+        author: commit.author,
+        message: commit.message.trim_end().to_owned(),
+        date: commit.time.saturating_mul(1000),
+        tags: (!tags.is_empty()).then(|| tags.join(", ")),
+    });
+    reply(json!({ "entries": Vec::from_iter(entries), "start": start, "count": count, "total": total }))
+}
+
+/// All are empty for a line that is not committed.
+#[derive(Default, Serialize)]
+struct Annotation {
+    revision: String,
+    author: String,
+    description: String,
+    version: String,
+}
+
+pub fn annotation(request: &Request) -> Reply {
+    let (location, revision) = (location(request)?, request.parameter("revision"));
+    let history = request.history(&location)?;
+    let version = revision.map(|revision| history.at(revision)).transpose()?;
+    let item = match &version {
+        Some(version) => history.open(version)?,
+        None => request.view.open(&location.project, &location.path)?,
+    };
+    let Item::Text(file) = item else { return Err(not_acceptable("only a text file has lines to annotate")) };
+    let log = history.log(revision, 0..MAX_START)?.entries;
+    let numbers: HashMap<&ObjectId, usize> = log.iter().rev().map(|entry| &entry.commit.id).zip(1..).collect();
+    let describe = |LineSource { commit, author, time, summary, .. }| Annotation {
+        description: format!(
+            "changeset: {commit}\nsummary: {}\nuser: {author}\ndate: {}",
+            summary.unwrap_or_default(),
+            date_and_time(time)
+        ),
+        version: format!("{}/{}", numbers.get(&commit).unwrap_or(&0), log.len()),
+        revision: commit.to_string(),
+        author,
+    };
+    let runs = history.blame(version.as_ref(), &file.text)?.into_iter();
+    let runs: Vec<_> =
+        runs.map(|BlameRun { lines, source }| (source.map(describe).unwrap_or_default(), lines)).collect();
+    reply(Vec::from_iter(runs.iter().flat_map(|(annotation, lines)| std::iter::repeat_n(annotation, *lines))))
+}

@@ -1,0 +1,66 @@
+use std::ops::ControlFlow;
+
+use jiff::Timestamp;
+use percent_encoding::percent_decode_str;
+use symtrail_engine::Query;
+
+use super::{full_path, reply};
+use crate::failure::{Failure, Reply};
+use crate::pages::TIME_LIMIT;
+use crate::request::Request;
+
+pub fn all(request: &Request) -> Reply {
+    reply(request.view.settings().project_names())
+}
+
+pub fn indexed(request: &Request) -> Reply {
+    let mut names = request.view.settings().project_names();
+    names.retain(|name| request.view.is_indexed(name));
+    reply(names)
+}
+
+pub fn files(request: &Request) -> Reply {
+    let (project, mut paths) = (name_in_path(request), Vec::new());
+    let incomplete = request.view.search_all(&Query::And(Vec::new()), &[project], TIME_LIMIT, &mut |file| {
+        paths.push(full_path(&file.project, &file.path));
+        ControlFlow::Continue(())
+    })?;
+    // A bare list has no room to say what it lacks.
+    if !incomplete.is_empty() {
+        return Err(Failure::unavailable(incomplete.join("; ")));
+    }
+    paths.sort_unstable();
+    reply(paths)
+}
+
+pub fn repositories(request: &Request) -> Reply {
+    let project = name_in_path(request);
+    reply(Vec::from_iter(request.view.repository_folders(&project)?.iter().map(|folder| full_path(&project, folder))))
+}
+
+pub fn repository_types(request: &Request) -> Reply {
+    reply(Vec::from_iter(request.view.repository_folders(&name_in_path(request))?.first().map(|_| "git")))
+}
+
+pub fn groups(request: &Request) -> Reply {
+    reply(request.view.settings().group_names())
+}
+
+pub fn members(request: &Request) -> Reply {
+    let (settings, group) = (request.view.settings(), name_in_path(request));
+    if !settings.group_names().contains(&group) {
+        return Err(Failure::not_found(format!("there is no group {group}")));
+    }
+    reply(settings.select(&[group])?)
+}
+
+pub fn index_time(request: &Request) -> Reply {
+    let latest = request.view.summaries()?.iter().filter_map(|project| project.updated).max();
+    let time = latest.and_then(|seconds| Timestamp::from_second(seconds as i64).ok());
+    reply(time.map(|time| time.strftime("%Y-%m-%dT%H:%M:%S.000+00:00").to_string()))
+}
+
+/// As in `/api/v1/projects/NAME/files`.
+fn name_in_path(request: &Request) -> String {
+    percent_decode_str(request.local_path().split('/').nth(4).unwrap_or_default()).decode_utf8_lossy().into_owned()
+}

@@ -1,0 +1,110 @@
+use std::time::Instant;
+
+use serde::{Serialize, Serializer};
+use symtrail_engine::figures::count;
+use symtrail_engine::{FileMatch, Language, LineMatch, PageRequest};
+
+use super::{full_path, reply, tag};
+use crate::api::{MAX_FILES, MAX_START};
+use crate::failure::Reply;
+use crate::opengrok::choices::Choices;
+use crate::opengrok::fields::{Asked, Fields};
+use crate::request::Request;
+
+const DEFAULT_FILES: usize = 125;
+
+/// Every line of each file is given by default, so it is the whole reply that has a limit.
+const MAX_LINES: usize = 250_000;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SearchReply {
+    time: u128,
+    result_count: usize,
+    start_document: usize,
+    end_document: usize,
+    #[serde(serialize_with = "in_order")]
+    results: Vec<(String, Vec<Hit>)>,
+    /// These two are ours.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    incomplete: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Hit {
+    line: String,
+    line_number: String,
+    tag: Option<String>,
+}
+
+pub fn search(request: &Request) -> Reply {
+    let began = Instant::now();
+    let (Asked { parsed, notes, .. }, choices) = (Fields::of(request).read(request)?, Choices::for_api(request));
+    let (start, files) =
+        (request.number("start", 0, MAX_START)?, request.number("maxresults", DEFAULT_FILES, usize::MAX)?);
+    let hits = Some(request.number("maxhitsperfile", 0, usize::MAX)?).filter(|hits| (1..=MAX_LINES).contains(hits));
+    let wanted = PageRequest {
+        start,
+        files: files.min(MAX_FILES),
+        order: choices.order,
+        lines_per_file: hits.unwrap_or(MAX_LINES),
+        lines_in_all: MAX_LINES,
+        files_to_count: usize::MAX,
+        cancel: request.cancel.clone(),
+        ..Default::default()
+    };
+    let mut page = request.view.search_page(&parsed.query, &choices.project_names(request), &wanted)?;
+
+    let end = start + page.files.len();
+    if end < page.total_files && page.files.len() < files {
+        let limits = format!("{} files or {} lines", count(MAX_FILES), count(MAX_LINES));
+        page.incomplete.push(format!("a reply ends after {limits}; ask for the rest with start={end}"));
+    }
+    for file in page.files.iter().filter(|file| hits.is_none() && file.more_lines > 0) {
+        let path = full_path(&file.project, &file.path);
+        page.incomplete.push(format!("only the first {} lines of {path} are given", count(MAX_LINES)));
+    }
+    reply(SearchReply {
+        result_count: page.total_files,
+        start_document: start,
+        end_document: start.max(end.saturating_sub(1)),
+        results: page.files.iter().map(|file| (full_path(&file.project, &file.path), hits_in(file))).collect(),
+        incomplete: page.incomplete,
+        notes: [notes, choices.notes].concat(),
+        time: began.elapsed().as_millis(),
+    })
+}
+
+fn in_order<S: Serializer>(results: &[(String, Vec<Hit>)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(results.iter().map(|(path, hits)| (path, hits)))
+}
+
+fn hits_in(file: &FileMatch) -> Vec<Hit> {
+    if file.lines.is_empty() {
+        return vec![Hit { line: "...".to_owned(), line_number: String::new(), tag: None }];
+    }
+    let language = Language::detect(&file.path, "");
+    let hit = |line: &LineMatch| Hit {
+        line: with_matches_bold(line),
+        line_number: line.number.to_string(),
+        tag: line.defines.map(|kind| match &line.defined_in {
+            Some(scope) => format!("{} in {scope}", tag(kind, language)),
+            None => tag(kind, language).to_owned(),
+        }),
+    };
+    file.lines.iter().map(hit).collect()
+}
+
+/// Unlike a page, this keeps control characters, since clients count columns in it.
+fn with_matches_bold(LineMatch { text, spans, .. }: &LineMatch) -> String {
+    let escaped = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let (mut html, mut shown) = (String::new(), 0);
+    for span in spans.iter().filter(|span| !span.is_empty()) {
+        html += &format!("{}<b>{}</b>", escaped(&text[shown..span.start]), escaped(&text[span.clone()]));
+        shown = span.end;
+    }
+    html + &escaped(&text[shown..])
+}

@@ -1,0 +1,104 @@
+//! `/search`, `/s` and `/more`.
+
+use askama::Template;
+use symtrail_engine::{FileMatch, Item, SearchPage, TextFile};
+use symtrail_lucene::Field;
+
+use super::addresses::{home, redirect};
+use super::choices::{Choices, order};
+use super::fields::{Asked, Fields, nearest_typed};
+use super::form::{Form, advanced, search_error};
+use crate::failure::{Failure, Reply};
+use crate::pages;
+use crate::request::Request;
+use crate::search::Search;
+use crate::site::escaped;
+
+/// Whoever asks for a longer page is a script, which wants a list even of one.
+const MAX_FILES_FOR_PEOPLE: usize = 1000;
+
+pub fn search(request: &Request) -> Reply {
+    let fields = Fields::of(request);
+    match (fields.0.is_empty(), request.parameter("query"), request.parameter("advanced")) {
+        (false, ..) => by_fields(request, &fields).or_else(|failure| search_error(request, failure)),
+        (true, Some(_), _) => pages::results(request, typed(request)?),
+        (true, None, Some(_)) => advanced(request),
+        (true, None, None) => home(request),
+    }
+}
+
+pub fn more(request: &Request) -> Reply {
+    let fields = Fields::of(request);
+    if fields.0.is_empty() {
+        return pages::lines_matching(request, typed(request)?);
+    }
+    let choices = Choices { projects: Some(vec![request.location()?.project]), ..Default::default() };
+    pages::lines_matching(request, as_search(request, &fields, fields.read(request)?, &choices))
+}
+
+/// The search box follows no cookie, since it does not show one.
+fn typed(request: &Request) -> Result<Search, Failure> {
+    let mut search = Search::typed(request)?;
+    search.order = request.parameter("sort").and_then(order).unwrap_or(search.order);
+    if request.parameter("searchall") == Some("true") {
+        search.projects = request.view.settings().project_names();
+    }
+    Ok(search)
+}
+
+fn by_fields(request: &Request, fields: &Fields) -> Reply {
+    let (mut asked, choices) = (fields.read(request)?, Choices::for_page(request)?);
+    let form = Form::new(request, fields, &choices).above_results(request, &choices, asked.loosened_text.take());
+    let search = Search { form: Some(form.render()?), ..as_search(request, fields, asked, &choices) };
+    let wants_list = !search.notes.is_empty() || wants_list(request, fields)?;
+    let shortcut =
+        |page: &SearchPage| Ok(if wants_list { None } else { only_match(request, fields, page)?.map(redirect) });
+    let mut response = pages::results_unless(request, search, shortcut)?;
+    choices.remember(request, &mut response);
+    Ok(response)
+}
+
+fn as_search(
+    request: &Request,
+    fields: &Fields,
+    Asked { parsed, echo, notes, .. }: Asked,
+    choices: &Choices,
+) -> Search {
+    let part = |(field, value): &(Field, &str)| {
+        let meaning = match field {
+            Field::Definitions => "definition",
+            Field::References => "reference",
+            Field::History => "history",
+            _ => field.name(),
+        };
+        format!("{value} ({meaning})")
+    };
+    let projects = choices.project_names(request);
+    let title = format!("{} in projects: {}", Vec::from_iter(fields.0.iter().map(part)).join(", "), projects.join(","));
+    let notes = [notes, choices.notes.clone()].concat();
+    let in_our_language = nearest_typed(&parsed.query).to_string();
+    Search { parsed, reading: echo, in_our_language, title, projects, order: choices.order, notes, form: None }
+}
+
+fn wants_list(request: &Request, fields: &Fields) -> Result<bool, Failure> {
+    let is_for_script = request.number("n", 0, usize::MAX)? > MAX_FILES_FOR_PEOPLE;
+    Ok(is_for_script || fields.has(Field::History) || request.values(&["xrd", "query", "q"]).next().is_some())
+}
+
+/// Where to go at once if just one thing matches, and the results page would have nothing more to say.
+fn only_match(request: &Request, fields: &Fields, page: &SearchPage) -> Result<Option<String>, Failure> {
+    let is_alone = page.total_files == 1 && page.incomplete.is_empty();
+    let Some(FileMatch { project, path, lines, .. }) = page.files.first().filter(|_| is_alone) else { return Ok(None) };
+    let file = request.site.link("xref", project, path);
+    let line = match (&lines[..], &fields.0[..]) {
+        ([], [(Field::Path, _)]) => return Ok(Some(file)),
+        ([line], _) if line.spans.len() == 1 && !line.is_clipped => line,
+        _ => return Ok(None),
+    };
+    let name = &line.text[line.spans[0].clone()];
+    if request.page_name() == "s" && line.defines.is_some() && fields.0 == [(Field::Definitions, name)] {
+        return Ok(Some(format!("{file}?fi={0}#{0}", escaped(name.as_bytes()))));
+    }
+    let Item::Text(TextFile { text, .. }) = request.view.open(project, path)? else { return Ok(None) };
+    Ok(Some(format!("{file}?mo={}", text[..line.offset].chars().count())))
+}
