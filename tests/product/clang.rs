@@ -117,6 +117,15 @@ fn stuck_in_clang(p: &Scratch) -> (std::process::Child, fs::File) {
 }
 
 #[test]
+fn a_hierarchy_has_the_bases_that_only_the_compiler_sees() {
+    let Some(p) = kitchen() else { return };
+    p.write("cook.cpp", "#include \"pot.h\"\n#define KIND(rest) U##rest\nstruct Samovar : KIND(rn) {};\n");
+    p.run(&["index"]).ok();
+    let page = p.serve(&[]).settled().get("/hierarchy?target=Pot");
+    page.has("Urn derives from Pot<").has("Samovar derives from Urn<");
+}
+
+#[test]
 fn the_compiler_answers_and_the_resolver_covers_the_rest() {
     let Some(p) = kitchen() else { return };
     for (question, target, expected) in [

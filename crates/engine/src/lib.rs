@@ -37,6 +37,7 @@ mod projects;
 mod search;
 mod source;
 mod status;
+mod totals;
 mod update;
 mod view;
 
@@ -49,6 +50,7 @@ pub use document::{Description, Document, MAX_MARKED_COLUMN, Mark, NameRole, Out
 pub use error::{Error, Result};
 pub use history::{BlameRun, ChangedFile, CommitDetails, History, LineSource, Log, LogEntry, Version};
 pub use live::{Live, LiveEvent};
+pub use navigate::{Call, Calls, Descent, Family, Flow, FlowBlock, FlowEdge, Relative};
 pub use navigate::{
     Column, Links, Meaning, Navigation, Occurrence, OccurrenceRow, Position, Question, RecordCard, RecordField,
     RecordRow, Target, TargetFile,
@@ -65,15 +67,16 @@ pub use search::{
 };
 pub use search::{FoundFile, FoundFiles, Sample, Suggestion, Suggestions, Wanted, kind_words};
 pub use source::MAX_FILE_BYTES;
-pub use status::{Health, IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
+pub use status::{FileList, Freshness, Health, IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
 pub use symtrail_git::{Cancel, Commit, Line as DiffLine, ObjectId, Section as DiffSection, compare, patch};
 use symtrail_index::{Cache, Key, Store};
-pub use symtrail_lang::{Language, TokenKind};
+pub use symtrail_lang::{Language, Token, TokenKind, tokens};
 pub use symtrail_outline::scope_separator;
 pub use symtrail_platform::{os_bytes, path_from_bytes, report_storage_faults};
 pub use symtrail_query::{
     Case, FileTrait, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, parse as parse_query,
 };
+pub use totals::Totals;
 pub use update::UpdateReport;
 pub use view::View;
 

@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 use serde::Serialize;
 
 use crate::analysis::{ANALYSER_VERSION, is_partly_parsed};
+use crate::figures::{bytes, count, counted};
 use crate::file_info::{EntryKind, FileInfo};
 use crate::update::Notes;
 use crate::{CompilerStatus, Options, Result, View};
@@ -75,6 +76,92 @@ pub struct ProjectStatus {
 /// Paths, each followed by a reason where there is one.
 pub type NamedFiles = Vec<String>;
 
+/// Files that are left out, or treated differently, for one reason.
+pub struct FileList<'a> {
+    /// Its field in the JSON.
+    pub name: &'static str,
+    /// What follows their number.
+    pub meaning: &'static str,
+    pub files: &'a [String],
+}
+
+/// Whether a project is current. It takes no walk over the files.
+#[derive(Debug)]
+pub struct Freshness {
+    /// When a change was last stored, in seconds since 1970. `None` until the project is indexed.
+    pub updated: Option<u64>,
+    pub is_updating: bool,
+    /// Why it could not be brought up to date.
+    pub obstacle: Option<String>,
+    /// How many files are not searched, though they should be.
+    pub unread: usize,
+}
+
+impl ProjectStatus {
+    /// Its files, bytes and lines, in words.
+    pub fn totals(&self) -> String {
+        [counted(self.files, "file"), bytes(self.bytes), counted(self.lines as usize, "line")].join(", ")
+    }
+
+    /// Those that the owner may want to put right come first.
+    pub fn lists(&self) -> [FileList<'_>; 9] {
+        [
+            ("unread", &self.unread, "not searched"),
+            (
+                "invalid_bytes",
+                &self.invalid_bytes,
+                "searched with invalid bytes replaced; name their encoding with --encoding",
+            ),
+            ("partly_parsed", &self.partly_parsed, "parsed only in part, so some of their definitions may be missing"),
+            ("binary", &self.binary, "binary, so found by path only"),
+            ("links", &self.links, "symbolic links, which are not followed"),
+            ("special", &self.special, "pipes, sockets or devices, which are not opened"),
+            ("submodules", &self.submodules, "submodules, whose files are not in this repository"),
+            ("excluded", &self.excluded, "excluded by the options"),
+            ("ignored", &self.ignored, "ignored by git, or version-control data"),
+        ]
+        .map(|(name, files, meaning)| FileList { name, meaning, files })
+    }
+
+    /// Each option that is set, by its name on the command line.
+    pub fn named_options(&self) -> Vec<(&'static str, String)> {
+        let (options, joined) = (&self.options, |values: &Option<Vec<String>>| Some(values.as_ref()?.join(" ")));
+        let all = [
+            ("exclude", joined(&options.exclude)),
+            ("include", joined(&options.include)),
+            ("encoding", joined(&options.encoding)),
+            ("types", joined(&options.types)),
+            ("rev", joined(&options.rev)),
+            ("generated", options.generated.clone()),
+            ("compile-commands", options.compile_commands.clone()),
+            ("units", joined(&options.units)),
+            ("scip", options.scip.clone()),
+        ];
+        all.into_iter().filter_map(|(name, value)| Some((name, value.filter(|value| !value.is_empty())?))).collect()
+    }
+}
+
+impl CompilerStatus {
+    /// What has facts, in words.
+    pub fn coverage(&self) -> String {
+        let units = match self.units {
+            0 => String::new(),
+            units => format!("; {} of {} done", count(self.units_done), counted(units, "unit")),
+        };
+        counted(self.files, "file") + &units
+    }
+
+    pub fn lists(&self) -> [FileList<'_>; 4] {
+        [
+            ("failed_units", &self.failed_units, "failed in clang"),
+            ("outdated_units", &self.outdated_units, "out of date, until `symtrail index` parses them again"),
+            ("outdated_files", &self.outdated_files, "not as the compiler saw them, so answered without its facts"),
+            ("absent_files", &self.absent_files, "described by the compiler, but not in the project"),
+        ]
+        .map(|(name, files, meaning)| FileList { name, meaning, files })
+    }
+}
+
 fn lossy<S: serde::Serializer>(path: &std::path::Path, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(&path.display())
 }
@@ -116,6 +203,17 @@ impl View {
             })
         };
         self.settings.projects.iter().map(|(name, project)| (name.as_str(), project)).map(summary).collect()
+    }
+
+    pub fn freshness(&self, name: &str) -> Result<Freshness> {
+        let stored = Notes::find(&self.snapshot, name, self.settings.project(name)?);
+        let unread = stored.as_ref().map(|(state, _)| state.catalogue()?.noted()).transpose()?;
+        Ok(Freshness {
+            updated: stored.as_ref().map(|(_, notes)| notes.updated),
+            is_updating: self.updating.contains(name),
+            obstacle: self.obstacles.get(name).cloned(),
+            unread: unread.map_or(0, |files| files.len()),
+        })
     }
 
     pub fn project_status(&self, name: &str) -> Result<ProjectStatus> {

@@ -36,6 +36,15 @@ pub(crate) fn outline(session: &Session, file: FileId) -> Vec<Occurrence> {
     definitions
 }
 
+pub(crate) fn function_around(session: &Session, file: FileId, offset: u32) -> Option<Occurrence> {
+    let document = session.document(file);
+    let in_macro = || document.outline.enclosing(offset).filter(|symbol| symbol.kind == Kind::Macro);
+    let innermost = document.outline.enclosing_function(offset).or_else(in_macro)?;
+    let mut holders = [innermost].into_iter().chain(document.outline.ancestors(&innermost));
+    let function = holders.find(|it| it.is_named() && (it.kind.is_callable() || it.kind == Kind::Macro))?;
+    Some(describe(session, document.site(&function), Precision::Scope))
+}
+
 fn scope_of(document: &Document, rules: &dyn Rules, symbol: &Symbol) -> String {
     rules.scope(symbol).unwrap_or_else(|| document.outline.scope(symbol, document.language))
 }

@@ -49,7 +49,7 @@ pub(crate) fn overrides(session: &Session, target: Target) -> Answer {
     finish(session, found, meaning.notes)
 }
 
-fn all_sites(session: &Session, meaning: &Resolution) -> Vec<Site> {
+pub(crate) fn all_sites(session: &Session, meaning: &Resolution) -> Vec<Site> {
     let mut seen = HashSet::default();
     let mut sites = Vec::new();
     for &site in &meaning.sites {
@@ -78,7 +78,7 @@ fn overriders(session: &Session, class: Site, method: &Symbol, inherited: Site) 
 }
 
 /// Everything that derives from one of `roots`, or from an unknown base called `name`, nearest generation first.
-fn descendants<'a>(
+pub(crate) fn descendants<'a>(
     session: &'a Session,
     roots: &[Site],
     name: Option<&'a str>,

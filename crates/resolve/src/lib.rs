@@ -27,6 +27,7 @@ mod answer;
 mod by_name;
 mod c;
 mod definitions;
+mod family;
 mod grammar;
 mod hierarchy;
 mod links;
@@ -44,7 +45,9 @@ use std::time::Instant;
 use symtrail_outline::Span;
 
 pub use answer::{Answer, Occurrence, Precision};
+pub use family::{Descent, Family, Member};
 pub use links::Links;
+pub use llvm::{Block, Edge, Flow};
 pub use memory::MemoryProject;
 pub use project::{FileId, Project};
 pub use tablegen::{Field, Record};
@@ -123,6 +126,21 @@ impl<'a> Resolver<'a> {
     /// The methods that override the target, each at its definition.
     pub fn overrides(&self, target: Target) -> Answer {
         hierarchy::overrides(&self.session, target)
+    }
+
+    /// The bases and descendants of the type at a position. A name is taken for a base from outside the project.
+    pub fn family(&self, target: Target) -> Family {
+        family::family(&self.session, target)
+    }
+
+    /// The function or macro whose definition holds `offset`.
+    pub fn function_around(&self, file: FileId, offset: u32) -> Option<Occurrence> {
+        definitions::function_around(&self.session, file, offset)
+    }
+
+    /// The control flow of the IR or MIR function that is named at `offset`, or else of the one that holds it.
+    pub fn flow(&self, file: FileId, offset: u32) -> Option<Flow> {
+        llvm::flow(&self.session, file, offset as usize)
     }
 
     /// The evaluated TableGen record that the target names, in any language. This runs the record's root again.

@@ -1,7 +1,7 @@
 //! Everything about one record.
 
 use crate::eval::evaluate;
-use crate::{Limit, Limits, Sources};
+use crate::{Catalog, Category, Limit, Limits, Sources};
 
 /// The classes and evaluated fields of a record.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,4 +39,20 @@ impl Card {
             Some(Card { superclasses, fields, limit_met: evaluator.budget.met })
         })?
     }
+}
+
+/// The names of the instructions in the `catalog` of `root` that have the bit `field` set.
+pub fn instructions_with_bit(
+    sources: &dyn Sources,
+    root: &[u8],
+    catalog: &Catalog,
+    field: &'static str,
+) -> Vec<String> {
+    let instructions = catalog.records().filter(|entry| entry.category == Category::Instruction);
+    let mut names: Vec<String> = instructions.map(|entry| entry.name.to_owned()).collect();
+    let kept = evaluate(sources, root, Limits::default(), |evaluator| {
+        names.retain(|name| evaluator.record_named(name).is_some_and(|it| evaluator.field(it, field).shown() == "1"));
+        names
+    });
+    kept.unwrap_or_default()
 }

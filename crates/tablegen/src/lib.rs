@@ -34,7 +34,7 @@ mod names;
 mod sources;
 pub mod syntax;
 
-pub use card::{Card, Field};
+pub use card::{Card, Field, instructions_with_bit};
 pub use catalog::{Alias, Catalog, Category, Entry, Place};
 pub use limits::{Limit, Limits};
 pub use names::{Local, Meaning, Names, Parents, Use};

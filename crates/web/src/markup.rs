@@ -1,6 +1,18 @@
 //! Source text as HTML. These loops run over megabytes, so they write straight into a string.
 
-use symtrail_engine::LineMatch;
+use symtrail_engine::{LineMatch, TokenKind};
+
+/// The class that colours a token.
+pub fn class_of(kind: TokenKind) -> &'static str {
+    match kind {
+        TokenKind::Comment => "c",
+        TokenKind::String => "s",
+        TokenKind::Number => "n",
+        TokenKind::Keyword => "k",
+        TokenKind::Directive => "d",
+        TokenKind::Name => "",
+    }
+}
 
 /// Escapes markup, and shows each control character as its picture, since a browser would hide it or break the line.
 pub fn push_text(html: &mut String, text: &str) {

@@ -8,10 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
 use symtrail_engine::figures::bytes;
-use symtrail_engine::{Document, Links, MAX_MARKED_COLUMN, Mark, NameRole, ObjectId, Passage, TestLine, TokenKind};
+use symtrail_engine::{Document, Links, MAX_MARKED_COLUMN, Mark, NameRole, ObjectId, Passage, TestLine};
 
 use crate::failure::Failure;
-use crate::markup::push_text;
+use crate::markup::{class_of, push_text};
 
 /// `chunks.js` and `source.css` count on it.
 pub const CHUNK_LINES: u32 = 100;
@@ -101,14 +101,7 @@ struct SourceWriter<'a> {
 impl SourceWriter<'_> {
     fn write(mut self) {
         for Mark { range, style, link } in self.passage.marks().filter(|mark| !mark.range.is_empty()) {
-            let class = match style {
-                TokenKind::Comment => "c",
-                TokenKind::String => "s",
-                TokenKind::Number => "n",
-                TokenKind::Keyword => "k",
-                TokenKind::Directive => "d",
-                TokenKind::Name => "",
-            };
+            let class = class_of(style);
             self.write_to(range.start, "");
             self.enter_line();
             let is_marked = (self.visible.start..self.line_span.start + MAX_MARKED_COLUMN).contains(&range.start);

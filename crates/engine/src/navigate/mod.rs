@@ -1,7 +1,10 @@
 //! Navigation: where a name is defined, and who uses it. `symtrail-resolve` knows the languages' rules. This
 //! module shows it the index as a project, `merge`s its answers with what a compiler said, and turns them into lines.
 
+mod calls;
 mod facts;
+mod family;
+mod flow;
 mod links;
 mod listing;
 mod merge;
@@ -18,6 +21,9 @@ use serde::Serialize;
 use symtrail_resolve::{Answer, FileId, Project, Resolver};
 use utoipa::ToSchema;
 
+pub use calls::{Call, Calls};
+pub use family::{Descent, Family, Relative};
+pub use flow::{Flow, FlowBlock, FlowEdge};
 pub use links::Links;
 pub use record::{RecordCard, RecordField, RecordRow};
 pub use target::{Column, Position, Target, TargetFile};
@@ -128,6 +134,12 @@ impl Occurrence {
         if what.is_empty() { basis.to_owned() } else { format!("{what}, {basis}") }
     }
 
+    /// Its own position, to ask about.
+    pub fn target(&self) -> Target {
+        let file = TargetFile::Indexed(Location { project: self.project.clone(), path: self.path.clone() });
+        Target::Position(Position { file, line: self.line.number as usize, column: Column::Number(self.line.column) })
+    }
+
     pub fn shares_file(&self, other: &Occurrence) -> bool {
         (&self.project, &self.path) == (&other.project, &other.path)
     }
@@ -153,6 +165,21 @@ pub struct Navigation {
     pub notes: Vec<String>,
     /// What was not searched.
     pub incomplete: Vec<String>,
+}
+
+impl Navigation {
+    fn take_notes(&mut self, answer: Answer) {
+        add_new(if answer.is_cut_short { &mut self.incomplete } else { &mut self.notes }, answer.notes);
+    }
+
+    fn take_incomplete(&mut self, reasons: Vec<String>) {
+        add_new(&mut self.incomplete, reasons);
+    }
+}
+
+fn add_new(list: &mut Vec<String>, mut more: Vec<String>) {
+    more.retain(|words| !list.contains(words));
+    list.extend(more);
 }
 
 /// A target, ready to be put to one project.

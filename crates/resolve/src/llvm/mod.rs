@@ -3,13 +3,14 @@
 //! `layer` wraps the rules of every language, and `names` decides which part answers at a position. `code` does for IR
 //! and MIR, with `module` for the top level and `values` and `machine` for the inside of a function. `checks`,
 //! `variables` and `commands` do for RUN and check lines. Names that belong to a back end go through `targets` to the
-//! TableGen trail, and flags and passes through `options` to their `registrations`.
+//! TableGen trail, and flags and passes through `options` to their `registrations`. `flow` finds a function's control flow.
 
 mod architectures;
 mod assembly;
 mod checks;
 mod code;
 mod commands;
+mod flow;
 mod layer;
 mod machine;
 mod module;
@@ -32,6 +33,8 @@ use symtrail_outline::{Kind, Span};
 use crate::rules::{Certainty, Resolution, Site};
 use crate::session::{Document, MadeName, Session};
 
+pub(crate) use flow::flow;
+pub use flow::{Block, Edge, Flow};
 pub(crate) use layer::Layer;
 
 /// What a session learns about LLVM once, for all its files.

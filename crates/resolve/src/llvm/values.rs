@@ -11,7 +11,7 @@ use symtrail_lang::lines;
 use symtrail_outline::Kind;
 use symtrail_outline::ir::Item;
 
-const TERMINATORS: [&str; 11] = [
+pub(super) const TERMINATORS: [&str; 11] = [
     "ret",
     "br",
     "switch",
@@ -42,7 +42,22 @@ pub(super) struct Value {
 pub(super) type Values<'a> = HashMap<Cow<'a, str>, Value>;
 
 pub(super) fn read<'a>(text: &'a str, function: &Item) -> Values<'a> {
-    let mut reader = Reader { values: Values::default(), next_number: 0, has_header: false, needs_block: true };
+    read_all(text, function).values
+}
+
+/// The offset and the [`identity`] of each block, in order.
+pub(super) fn blocks<'a>(text: &'a str, function: &Item) -> Vec<(usize, Cow<'a, str>)> {
+    read_all(text, function).blocks
+}
+
+/// A number in quotes is a name, and not the value of that number, so it keeps them.
+pub(super) fn identity<'a>(text: &str, name: &Lexeme<'a>) -> Cow<'a, str> {
+    let is_quoted_number = super::is_number(name.text) && text[..name.start].ends_with('"');
+    if is_quoted_number { format!("\"{}\"", name.text).into() } else { name.text.into() }
+}
+
+fn read_all<'a>(text: &'a str, function: &Item) -> Reader<'a> {
+    let mut reader = Reader { text, needs_block: true, ..Reader::default() };
     let is_wanted = |lexeme: &Lexeme| {
         lexeme.start > function.offset && (lexeme.class != Class::Comment || is_label_comment(lexeme))
     };
@@ -66,11 +81,14 @@ pub(super) fn read<'a>(text: &'a str, function: &Item) -> Values<'a> {
         }
     }
     reader.read(&statement);
-    reader.values
+    reader
 }
 
+#[derive(Default)]
 struct Reader<'a> {
+    text: &'a str,
     values: Values<'a>,
+    blocks: Vec<(usize, Cow<'a, str>)>,
     next_number: u64,
     has_header: bool,
     /// Whether the next instruction starts a block.
@@ -113,6 +131,7 @@ impl<'a> Reader<'a> {
         if let [label, _, rest @ ..] = statement
             && label.has_colon
         {
+            self.blocks.push((label.start, identity(self.text, label)));
             self.spelled(label, Kind::Label);
             (statement, self.needs_block) = (rest, false);
         }
@@ -141,12 +160,13 @@ impl<'a> Reader<'a> {
 
     fn start_block(&mut self, offset: usize) {
         if std::mem::take(&mut self.needs_block) {
+            self.blocks.push((offset, self.next_number.to_string().into()));
             self.unnamed(offset, Kind::Label);
         }
     }
 
     fn spelled(&mut self, name: &Lexeme<'a>, kind: Kind) {
-        if let Ok(number) = name.text.parse::<u64>() {
+        if let Ok(number) = identity(self.text, name).parse::<u64>() {
             self.next_number = number.saturating_add(1);
         }
         let value = Value { offset: name.start, kind, is_spelled: true };

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
-use symtrail_tablegen::{Alias, Card, Catalog, Limits, Sources};
+use symtrail_tablegen::{Alias, Card, Catalog, Limits, Sources, instructions_with_bit};
 
 use super::includes::locate;
 use super::records::Made;
@@ -66,6 +66,18 @@ impl Root {
 
     pub(super) fn card(&self, session: &Session, name: &str) -> Option<Card> {
         Card::evaluate(&self.files(session), &self.path, name, Limits::default())
+    }
+
+    /// The instructions past which control never runs on.
+    pub fn barriers(&self, session: &Session) -> Vec<String> {
+        // A catalog holds the hashes of all its inputs.
+        let key = [b"barriers:", &blake3::hash(self.catalog.as_bytes()).as_bytes()[..]].concat();
+        let names = session.project.cached(&key).unwrap_or_else(|| {
+            let names = instructions_with_bit(&self.files(session), &self.path, &self.catalog, "isBarrier").join("\n");
+            session.project.cache(&key, names.clone().into_bytes());
+            names.into_bytes()
+        });
+        String::from_utf8_lossy(&names).lines().map(str::to_owned).collect()
     }
 
     pub(super) fn file_at(&self, session: &Session, path: &[u8]) -> Option<FileId> {

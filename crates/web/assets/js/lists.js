@@ -7,7 +7,8 @@
 
 import { isClaimed, isField } from "./keys.js";
 
-const PAGE_ITEMS = "a.s, a.all, .steps a, #results tr:not(:has(a.s)) .f > a, .listing tbody td:nth-child(-n + 2) > a, .syntax a";
+const PAGE_ITEMS = `a.s, a.all, .steps a, #results tr:not(:has(a.s)) .f > a, .listing tbody td:nth-child(-n + 2) > a,
+  .syntax a, a.subject, .branches a.name, .names > a, .status-page li > a`;
 
 /**
  * @param {Element} list

@@ -32,5 +32,5 @@ export async function followIndexing(banner) {
 /** These pages depend on the index. A file page does not, and its reader keeps their place. */
 function showNewText() {
   if (box.value !== box.defaultValue) box.dispatchEvent(new Event("input"));
-  else if (document.querySelector("main :is(#results, #more, .home)") && !document.querySelector("dialog")) location.reload();
+  else if (document.querySelector("main :is(#results, #more, .home, .status-page)") && !document.querySelector("dialog")) location.reload();
 }

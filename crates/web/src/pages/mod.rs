@@ -12,14 +12,20 @@ mod file_parts;
 mod folder;
 mod framed;
 mod home;
+mod image;
 mod log;
 mod more;
 mod navigation;
+mod paging;
 mod past;
+mod pictures;
+mod preview;
 mod questions;
 mod raw;
+mod readme;
 mod record;
 mod results;
+mod status;
 mod xref;
 
 use askama::Template;
@@ -35,11 +41,15 @@ pub use feed::feed;
 pub use figures::{date, date_and_time};
 pub use framed::framed;
 pub use home::home;
+pub use image::{image, image_type};
 pub use log::log;
 pub use more::{context, lines_matching};
 pub use navigation::{RECORD, TIME_LIMIT, by_target};
+pub use pictures::{calls, flow, hierarchy};
 pub use raw::{download, file_bytes, raw};
+pub use readme::{is_markdown, rendered};
 pub use results::{results, results_so_far, results_unless};
+pub use status::{project_status, status};
 pub use xref::xref;
 
 use crate::failure::Reply;
@@ -118,8 +128,8 @@ impl Indexing {
 }
 
 pub struct Link {
-    text: String,
-    href: String,
+    pub text: String,
+    pub href: String,
 }
 
 /// A link to the project and to each folder on the way, and last one to the file or folder itself.

@@ -11,6 +11,7 @@ use symtrail_engine::{FolderEntry, Item, ItemKind, Language, Links, Location};
 use super::counterparts::{CounterpartRow, counterpart_rows};
 use super::file_parts::{self, File};
 use super::past::{HistoryLinks, Past, path_links};
+use super::preview::Preview;
 use super::{Frame, Link, blame, folder, html};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
@@ -27,6 +28,7 @@ struct FilePage {
     /// The raw and download addresses, for what has bytes to give.
     bytes_links: Option<(String, String)>,
     history: Option<HistoryLinks>,
+    preview: Option<Preview>,
     counterparts: Vec<CounterpartRow>,
     /// Shows or hides the blame of a text file.
     blame_toggle: Option<Link>,
@@ -110,6 +112,7 @@ fn file_page(request: &Request, location: &Location, past: Option<&Past>, entry:
         facts: lines.into_iter().chain(has_bytes.then(|| bytes(entry.size))).collect(),
         bytes_links: has_bytes.then(|| (link("raw"), link("download"))),
         history: HistoryLinks::of(request, location, past),
+        preview: Preview::of(request, location, past, &entry.kind),
         counterparts: if past.is_none() { counterpart_rows(request, location) } else { Vec::new() },
         blame_toggle: None,
         blame_notice: None,

@@ -1,0 +1,102 @@
+//! A folder's README, and the rendered form of a Markdown file.
+
+use askama::Template;
+use axum::response::{IntoResponse, Redirect};
+use bstr::ByteSlice;
+use symtrail_engine::{FolderEntry, Item, ItemKind, Location, TextFile};
+
+use super::past::{HistoryLinks, Past, path_links};
+use super::{Frame, Link, html};
+use crate::failure::Reply;
+use crate::markdown::{self, Home};
+use crate::markup::push_text;
+use crate::request::Request;
+
+pub struct Document {
+    pub file: Link,
+    /// Its markup, or why it is not shown.
+    pub body: Result<String, String>,
+}
+
+#[derive(Template)]
+#[template(path = "rendered.html")]
+struct RenderedPage {
+    frame: Frame,
+    breadcrumbs: Vec<Link>,
+    history: Option<HistoryLinks>,
+    document: Document,
+}
+
+pub fn is_markdown(path: &[u8]) -> bool {
+    let extension = path.rsplit_once_str(".").map(|(_, extension)| extension.to_ascii_lowercase());
+    matches!(extension.as_deref(), Some(b"md" | b"markdown"))
+}
+
+/// `/rendered/P`. Anything but Markdown has only its usual page.
+pub fn rendered(request: &Request) -> Reply {
+    let location = &request.location()?;
+    let past = Past::of(request, location)?;
+    let past = past.as_ref();
+    let item =
+        past.map_or_else(|| request.view.open(&location.project, &location.path), |it| it.history.open(&it.version));
+    let (Item::Text(file), true) = (item?, is_markdown(&location.path)) else {
+        return Ok(Redirect::temporary(&file_link(request, location, past).href).into_response());
+    };
+    // Its links start from where it was at that time.
+    let path = past.map_or(&location.path, |past| &past.version.path).clone();
+    html(&RenderedPage {
+        frame: Frame::at(request, location),
+        breadcrumbs: path_links(request, location, past, false),
+        history: HistoryLinks::of(request, location, past),
+        document: document(request, &Location { project: location.project.clone(), path }, past, &file.text),
+    })
+}
+
+/// The folder's README, in Markdown if there is a choice. One that cannot be read does not fail the listing.
+pub fn readme(request: &Request, folder: &Location, past: Option<&Past>, entries: &[FolderEntry]) -> Option<Document> {
+    let is_readme = |entry: &&FolderEntry| {
+        let stem = entry.name.split_str(".").next().unwrap_or_default();
+        entry.kind == ItemKind::Text && stem.eq_ignore_ascii_case(b"readme")
+    };
+    let entry = entries.iter().filter(is_readme).min_by_key(|entry| (!is_markdown(&entry.name), entry.name.len()))?;
+    let path =
+        if folder.path.is_empty() { entry.name.clone() } else { [&folder.path, &b"/"[..], &entry.name].concat() };
+    let file = Location { project: folder.project.clone(), path };
+    if let Err(reason) = markdown::check_size(entry.size) {
+        return Some(Document { file: file_link(request, &file, past), body: Err(reason) });
+    }
+    let item = match past {
+        Some(past) => {
+            let history = request.history(&file).ok()?;
+            history.open(&history.at(past.version.commit.as_str()).ok()?)
+        }
+        None => request.view.open(&file.project, &file.path),
+    };
+    let Ok(Item::Text(TextFile { text, .. })) = item else { return None };
+    Some(document(request, &file, past, &text))
+}
+
+fn document(request: &Request, file: &Location, past: Option<&Past>, text: &str) -> Document {
+    let body = markdown::check_size(text.len() as u64).and_then(|()| {
+        if is_markdown(&file.path) {
+            return markdown::render(
+                text,
+                &Home { request, file, commit: past.map(|past| past.version.commit.as_str()) },
+            );
+        }
+        let mut html = "<pre class=\"plain\">".to_owned();
+        for line in text.lines() {
+            push_text(&mut html, line);
+            html.push('\n');
+        }
+        Ok(html + "</pre>")
+    });
+    Document { file: file_link(request, file, past), body }
+}
+
+fn file_link(request: &Request, Location { project, path }: &Location, past: Option<&Past>) -> Link {
+    Link {
+        text: path.rsplit_str("/").next().unwrap_or_default().to_str_lossy().into_owned(),
+        href: request.site.link("xref", project, path) + &past.map(Past::query).unwrap_or_default(),
+    }
+}
