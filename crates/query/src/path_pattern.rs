@@ -25,6 +25,8 @@ pub struct PathPattern {
     /// For `/lib`: the same text at the project's root, where no slash comes first.
     at_root: Option<Pattern>,
     glob: Option<Globs>,
+    /// Some text that the glob spells out. Looking for it is many times quicker than trying the glob on each folder.
+    needed: Option<Pattern>,
 }
 
 impl PathPattern {
@@ -34,12 +36,16 @@ impl PathPattern {
         };
         let text = value.text();
         if let Value::Regex(_) = value {
-            return Ok(PathPattern { anywhere: compile(text, false)?, at_root: None, glob: None });
+            return Ok(PathPattern { anywhere: compile(text, false)?, at_root: None, glob: None, needed: None });
         }
         let rooted = text.strip_prefix("./").or(text.strip_prefix('/'));
         let ignore_case = case == Case::Insensitive || (case == Case::Smart && !text.contains(char::is_uppercase));
         let glob = text.contains(['*', '?', '[', '{']).then(|| Globs::with_case(&[text], ignore_case));
+        let is_simple = glob.is_some() && !text.contains(['[', '{', '\\', '!']);
+        let runs = rooted.unwrap_or(text).split(|c: char| matches!(c, '*' | '?' | '/') || c.is_whitespace());
+        let longest = runs.max_by_key(|run| run.len()).filter(|run| is_simple && !run.is_empty());
         Ok(PathPattern {
+            needed: longest.map(|run| compile(run, true)).transpose()?,
             anywhere: compile(text, true)?,
             at_root: rooted.map(|rest| compile(&format!("^{}", regex_syntax::escape(rest)), false)).transpose()?,
             glob: if text.contains(['*', '?']) { glob.transpose()? } else { glob.and_then(Result::ok) },
@@ -47,7 +53,36 @@ impl PathPattern {
     }
 
     pub fn matches(&self, path: &[u8]) -> bool {
+        if self.needed.as_ref().is_some_and(|needed| needed.find(path, 0).is_none()) {
+            return false;
+        }
         [&self.anywhere].into_iter().chain(&self.at_root).any(|pattern| pattern.find(path, 0).is_some())
             || self.glob.as_ref().is_some_and(|glob| glob.covers(path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn the_needed_text_loses_no_path(
+            glob in r"(\./|/|!|#)?(a|B|\.|/|\*|\*\*|\?| |\[ab\]|\{a,b\}){1,4}",
+            paths in prop::collection::vec(r"[abAB.#]{1,2}(/[abAB. ]{1,2}){0,2}", 40),
+        ) {
+            let compile = || PathPattern::new(&Value::Bare(glob.clone()), Case::Smart);
+            if let (Ok(quick), Ok(plain)) = (compile(), compile()) {
+                let plain = PathPattern { needed: None, ..plain };
+                for path in paths.iter().filter(|path| !path.starts_with('.')) {
+                    prop_assert_eq!(quick.matches(path.as_bytes()), plain.matches(path.as_bytes()), "{}", path);
+                }
+            }
+        }
     }
 }

@@ -53,7 +53,7 @@ impl<'a> Tally<'a> {
         let mut sample = Vec::new();
         for project in tester.projects {
             deadline.check()?;
-            let (positions, mut files) = (candidates(tester, project, closeness)?, Vec::new());
+            let (positions, mut files) = (candidates(tester, project, closeness, deadline)?, Vec::new());
             for position in positions.ones().step_by(positions.count_ones(..) / share(PATHS_SAMPLED) + 1) {
                 let file =
                     File::at(project, position)?.filter(|file| !known.contains(&(project.name, file.entry.path)));

@@ -7,6 +7,7 @@
 
 use std::ops::ControlFlow;
 
+use rayon::prelude::*;
 use symtrail_index::{BitSet, Position};
 use symtrail_query::Closeness;
 
@@ -20,6 +21,8 @@ use crate::Result;
 use crate::analysis::Prominence;
 use crate::file_info::FileInfo;
 use crate::view::Indexed;
+
+const POSITIONS_PER_TASK: usize = 2048;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
@@ -72,7 +75,7 @@ pub fn in_rank_order<'a, R: Send>(
     for (preferred, closeness) in tiers.flat_map(grades) {
         for queue in &mut queues {
             deadline.check()?;
-            queue.candidates = candidates(tester, queue.project, closeness)?;
+            queue.candidates = candidates(tester, queue.project, closeness, deadline)?;
         }
         let of_names = SORTS.map(Claim::Defines).into_iter().chain(declares).filter(|_| closeness <= Closeness::Word);
         let claims = of_names.chain([Claim::Mentions]);
@@ -158,10 +161,27 @@ impl<'a> Queue<'a> {
 }
 
 /// The positions that may hold a file that matches this closely.
-pub fn candidates(tester: &Tester, project: &Indexed, closeness: Closeness) -> Result<BitSet> {
-    Ok(tester.candidate_files(tester.root, project, closeness)?.unwrap_or_else(|| {
-        let mut all = BitSet::with_capacity(project.catalogue.positions().end);
-        all.insert_range(..);
-        all
-    }))
+pub fn candidates(tester: &Tester, project: &Indexed, closeness: Closeness, deadline: &Deadline) -> Result<BitSet> {
+    if let Some(files) = tester.candidate_files(tester.root, project, closeness)? {
+        return Ok(files);
+    }
+    let end = project.catalogue.positions().end;
+    let mut files = BitSet::with_capacity(end);
+    if tester.root.terms().next().is_some() {
+        files.insert_range(..);
+        return Ok(files);
+    }
+    // With no text to read, handing each file out in its turn would cost several times as much as testing it.
+    let sift = |start: Position| -> Result<Vec<Position>> {
+        deadline.check()?;
+        let mut kept = Vec::new();
+        for position in start..end.min(start + POSITIONS_PER_TASK) {
+            let file = File::at(project, position)?;
+            kept.extend(file.filter(|file| tester.root.without_text(file) != Some(false)).map(|_| position));
+        }
+        Ok(kept)
+    };
+    let parts = (0..end).into_par_iter().step_by(POSITIONS_PER_TASK).map(sift).collect::<Result<Vec<_>>>()?;
+    files.extend(parts.into_iter().flatten());
+    Ok(files)
 }
