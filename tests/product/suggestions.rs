@@ -69,4 +69,7 @@ fn the_file_finder_prefers_names_and_main_code() {
     let url = "/xref/p/lib/%C3%A9/InstrInfo.cpp";
     assert_eq!(reply["files"], json!([{"project": "p", "path": names[3], "url": url, "matched": [11, 12, 13, 14]}]));
     assert_eq!(server.get("/api/files?limit=1").json()["total_files"], 5);
+
+    p.write_all(&[("si-instr-info-test.ll", ""), ("lib/SIInstrInfo.h", "")]);
+    eventually(|| found("siinstrinfo"), ["lib/SIInstrInfo.h", "si-instr-info-test.ll"]);
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use bstr::ByteSlice;
-use frizbee::{Config, Matcher, Pattern};
+use frizbee::{Config, Matcher, Matching};
 use rayon::prelude::*;
 use symtrail_index::Position;
 
@@ -75,12 +75,28 @@ impl View {
     }
 }
 
-/// A matcher for each word.
-struct Finder(Vec<Matcher>);
+struct Finder(Vec<Word>);
+
+struct Word {
+    scattered: Matcher,
+    unbroken: Matcher,
+}
+
+impl Word {
+    /// A matcher rewards each letter that follows a `-`, which would put `si-instr.ll` before `SIInstr.h`.
+    fn score(&mut self, whole: &str, name: &str) -> Option<u32> {
+        let anywhere = u32::from(self.scattered.match_one(whole, 0)?.score);
+        let Some(in_name) = self.scattered.match_one(name, 0) else { return Some(anywhere) };
+        Some(u32::from(in_name.score) * if self.unbroken.match_one(name, 0).is_some() { 3 } else { 2 })
+    }
+}
 
 impl Finder {
     fn new(typed: &str) -> Finder {
-        Finder(typed.split_whitespace().map(|word| Matcher::new(Pattern::from(word), &Config::default())).collect())
+        let matcher = |word, matching| Matcher::new(word, &Config::default().matching(matching));
+        let word =
+            |word| Word { scattered: matcher(word, Matching::Fuzzy), unbroken: matcher(word, Matching::Substring) };
+        Finder(typed.split_whitespace().map(word).collect())
     }
 
     fn ranks(&mut self, project: &Indexed, number: usize, positions: Range<Position>) -> Result<Vec<Rank>> {
@@ -90,10 +106,7 @@ impl Finder {
             whole.truncate(project.name.len() + 1);
             whole.push_str(&entry.path.to_str_lossy());
             let name = whole.rsplit('/').next().unwrap_or_default();
-            let scores = self.0.iter_mut().map(|word| {
-                let anywhere = u32::from(word.match_one(&whole, 0)?.score);
-                Some(word.match_one(name, 0).map_or(anywhere, |found| 2 * u32::from(found.score)))
-            });
+            let scores = self.0.iter_mut().map(|word| word.score(&whole, name));
             if let Some(score) = scores.sum::<Option<u32>>() {
                 ranks.push((Reverse(score), info.is_test || info.is_generated, entry.path.len(), number, position));
             }
@@ -106,7 +119,7 @@ impl Finder {
         let name_start = path.len() - split_path(path.as_bytes()).1.len();
         let mut matched = Vec::new();
         for word in &mut self.0 {
-            let from = |start: usize| Some((start, word.match_one_indices(&path[start..], 0)?.indices));
+            let from = |start: usize| Some((start, word.scattered.match_one_indices(&path[start..], 0)?.indices));
             let (start, offsets) = [name_start, 0].into_iter().find_map(from).unwrap_or_default();
             matched.extend(offsets.into_iter().map(|offset| start + offset as usize));
         }

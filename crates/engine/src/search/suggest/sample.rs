@@ -19,6 +19,9 @@ const MAX_FILE_BYTES: u64 = 64 << 10;
 /// A name in this many files makes as good an example as a commoner one.
 const ENOUGH_FILES: usize = 20;
 
+/// A shorter name hardly looks like one.
+const TELLING_NAME_BYTES: usize = 8;
+
 /// All of it comes from one file.
 #[derive(Clone, Debug)]
 pub struct Sample {
@@ -48,8 +51,9 @@ impl View {
             for file in files.iter().take(FILES_OPENED) {
                 samples.extend(self.sample_of(&project, file)?);
             }
-            let best =
-                samples.into_iter().rev().max_by_key(|(it, files)| (it.kind.is_some(), it.words.is_some(), *files));
+            let best = samples.into_iter().rev().max_by_key(|(it, files)| {
+                (it.kind.is_some(), it.words.is_some(), it.name.len() >= TELLING_NAME_BYTES, *files)
+            });
             if let Some((sample, _)) = best {
                 return Ok(Some(sample));
             }
@@ -65,7 +69,8 @@ impl View {
         let is_fit =
             |word: &str| is_plain_word(word) && (5..=20).contains(&word.len()) && word.starts_with(char::is_alphabetic);
         let symbols = outline.definitions().filter(|symbol| is_fit(symbol.name) && text.contains(symbol.name));
-        let symbol = symbols.min_by_key(|symbol| (!symbol.kind.is_callable(), symbol.kind == Kind::Heading));
+        let symbol =
+            symbols.min_by_key(|symbol| (symbol.kind != Kind::Function, symbol.name.len() < TELLING_NAME_BYTES));
         let name = symbol.map(|symbol| symbol.name).or_else(|| text.split_whitespace().find(|word| is_fit(word)));
         let Some(name) = name else { return Ok(None) };
 
