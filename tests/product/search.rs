@@ -63,6 +63,16 @@ fn a_row_has_the_first_column_and_a_long_line_is_cut() {
     assert_eq!(p.rows(&["grep", "tail"])[0]["text"], long);
 }
 
+/// The vocabulary is so big that the blocks with an `e` are not looked up.
+#[test]
+fn a_whole_word_of_one_letter_still_brings_every_line_with_that_letter() {
+    let words: String = (0..140_000).map(|number| format!("e{number}\n")).collect();
+    let p = Scratch::indexed(&[("a.txt", &format!("e\n{}tea\n", "-\n".repeat(20_000))), ("b.txt", &words)]);
+    let page = p.serve(&[]).settled().get("/api/search?query=e&files=1").json();
+    let lines: Vec<_> = page["files"][0]["lines"].as_array().unwrap().iter().map(|line| &line["line"]).collect();
+    assert_eq!(lines, [1, 20_002]);
+}
+
 #[test]
 fn a_word_that_excludes_is_pointed_out() {
     let p = Scratch::indexed(&[("a.ll", "; RUN: llc -verify\n")]);

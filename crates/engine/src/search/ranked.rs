@@ -11,15 +11,12 @@ use super::deadline::Deadline;
 use super::rank_order::{Rank, in_rank_order};
 use super::reader::Reader;
 use super::sorted::{Order, in_sorted_order};
-use super::term::Term;
+use super::term::{CHEAP_LOOKUP_GROUPS, Term};
 use super::tester::Tester;
 use super::{Coverage, File, FileMatch, SearchSink, note_time_out};
 use crate::browse::missing;
 use crate::file_info::EntryKind;
 use crate::{Result, View};
-
-/// Scanning this many groups of the vocabulary takes about as long as a first page does.
-const CHEAP_LOOKUP_GROUPS: usize = 4096;
 
 #[derive(Clone)]
 pub struct PageRequest {

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use symtrail_index::BitSet;
 use symtrail_outline::{Key, Kind, Outline, Role, Symbol, name_parts};
 use symtrail_query::{Closeness, Contexts, QueryError, TextField, TextMatcher, TextTerm, Value};
+use symtrail_terms::Plan;
 
 use super::candidates::Candidates;
 use super::probe::{Finder, Name, Probe};
@@ -14,10 +15,18 @@ use crate::analysis::{Prominence, UNSPELLED_NAMES_TAG};
 use crate::view::Indexed;
 use crate::{Result, View};
 
+/// Scanning this many groups of the vocabulary takes about as long as a first page does.
+pub const CHEAP_LOOKUP_GROUPS: usize = 4096;
+
+/// A longer term is seldom in that many groups, and finding out takes time too.
+const SHORT_TERM_BYTES: usize = 4;
+
 pub struct Term {
     pub matcher: TextMatcher,
     field: TextField,
     contexts: Contexts,
+    /// Decided on first need: what to read in place of the loosest candidates, if those are slow to look up.
+    every_block: OnceLock<Option<Candidates>>,
     /// A match must lie on the name of a symbol of one of these kinds.
     kinds: Option<Vec<Kind>>,
     /// If the term is a name, as in `Value::dump` or `dump(`: its last part, and the scopes before that.
@@ -50,6 +59,7 @@ impl Term {
             matcher,
             field: term.field,
             contexts: term.contexts,
+            every_block: OnceLock::new(),
             kinds,
             name,
             scopes,
@@ -123,7 +133,7 @@ impl Term {
         }
         let reference = matches!(self.field, TextField::Reference | TextField::Local).then_some(&self.matcher);
         let finder = Finder { pattern: &self.matcher.pattern, contexts: self.contexts, reference };
-        let admitted = self.candidates(view, projects, closeness)?.blocks(file);
+        let admitted = self.blocks_to_read(view, projects, closeness)?.blocks(file);
         if reference.is_none() && self.matcher.tokens().is_some() {
             return Ok(Probe::Tokens {
                 matcher: &self.matcher,
@@ -167,10 +177,33 @@ impl Term {
         looked_up(&self.candidates[grade as usize], find)
     }
 
+    /// Whole words of a letter or two fill a page at once. Finding every block that has those letters would then take
+    /// far longer than reading all of the page's files.
+    fn blocks_to_read(&self, view: &View, projects: &[Indexed], closeness: Closeness) -> Result<&Candidates> {
+        let has_whole_words = self.candidates[Closeness::ExactWord as usize].get().is_some();
+        if closeness != Closeness::Part || !has_whole_words || self.written.len() > SHORT_TERM_BYTES {
+            return self.candidates(view, projects, closeness);
+        }
+        if self.every_block.get().is_none() {
+            let is_costly = self.cost_of_any_match(view, projects)? > CHEAP_LOOKUP_GROUPS;
+            let every_block = is_costly.then(|| Candidates::find(view, projects, &Plan::Anything, false));
+            let _ = self.every_block.set(every_block.transpose()?);
+        }
+        match self.every_block.get() {
+            Some(Some(every_block)) if self.loosest_unknown().is_some() => Ok(every_block),
+            _ => self.candidates(view, projects, closeness),
+        }
+    }
+
+    /// The loosest grade that a match can have, unless its candidates have been looked up.
+    fn loosest_unknown(&self) -> Option<Closeness> {
+        let loosest = Closeness::ALL.into_iter().rfind(|grade| self.matcher.can_be(*grade));
+        loosest.filter(|grade| self.candidates[*grade as usize].get().is_none())
+    }
+
     /// How many groups of the vocabulary must still be scanned to learn where any match may be.
     pub fn cost_of_any_match(&self, view: &View, projects: &[Indexed]) -> Result<usize> {
-        let loosest = Closeness::ALL.into_iter().rfind(|grade| self.matcher.can_be(*grade));
-        match loosest.filter(|grade| self.candidates[*grade as usize].get().is_none()) {
+        match self.loosest_unknown() {
             Some(grade) => Candidates::cost(view, projects, &self.matcher.plan(grade)),
             None => Ok(0),
         }
