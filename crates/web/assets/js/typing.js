@@ -7,6 +7,9 @@ import { inPlace, overThePage } from "./stages.js";
 /** A pause this long ends a burst of typing. Each burst is one entry of the history. */
 const PAUSE_MILLISECONDS = 1000;
 
+// Before the stage hears of it, since that may ask for results anew.
+addEventListener("popstate", depart);
+
 const stage = one("main").hasAttribute("data-live") ? inPlace() : overThePage(() => search());
 const announcement = document.body.appendChild(make("p", { className: "unseen", role: "status" }));
 const fault = one("#query-box").appendChild(make("div", { id: "query-fault", className: "popup", role: "status" }));
@@ -90,8 +93,6 @@ box.addEventListener("keydown", (event) => {
   box.blur();
   stage.leave();
 });
-// Before the stage hears of it, since that may ask for results anew.
-addEventListener("popstate", depart, { capture: true });
 addEventListener("pagehide", depart);
 
 // Keys may have come before this script did.
