@@ -87,8 +87,8 @@ browse("typing on a file page covers it, and Escape or Back returns to the same 
   const before = await place();
   for (const leave of [() => page.keyboard.press("Escape"), () => page.goBack()]) {
     await page.keyboard.press("/");
-    await page.keyboard.type("brew ");
-    await titled(page, "of 1");
+    await page.keyboard.type("brew #");
+    await page.locator(".how-read", { hasText: "#" }).waitFor();
     await leave();
     await page.locator("#quick-results").waitFor({ state: "hidden" });
     assert.deepEqual([await place(), await page.inputValue("#query")], [before, ""]);
@@ -96,7 +96,7 @@ browse("typing on a file page covers it, and Escape or Back returns to the same 
   await page.goForward();
   await titled(page, "of 1");
   await page.press("#query", "Enter");
-  await page.waitForURL("**/search?query=brew+");
+  await page.waitForURL("**/search?query=brew+%23&project=p");
   await page.goBack();
   await page.waitForURL(before[0]);
 });
