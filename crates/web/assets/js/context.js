@@ -1,7 +1,6 @@
 // Unfolds the lines above and below a row of results.
 
 import { BASE, make } from "./dom.js";
-import { onKey } from "./keys.js";
 
 const LINES_AT_A_TIME = 4;
 
@@ -81,6 +80,10 @@ document.addEventListener("click", (event) => {
   unfoldAt(number, 1);
 });
 
-const chosenRow = () => document.activeElement?.closest(ROWS) ?? buttons;
-onKey("[", () => unfoldAt(chosenRow(), -1), "Show the lines above a search result", { isEverywhere: true });
-onKey("]", () => unfoldAt(chosenRow(), 1), "Show the lines below it", { isEverywhere: true });
+/**
+ * Unfolds at the row that has the focus, or else at the one that the pointer was last on.
+ * @param {-1 | 1} step
+ */
+export function unfoldChosen(step) {
+  unfoldAt(document.activeElement?.closest(ROWS) ?? buttons, step);
+}

@@ -2,7 +2,7 @@
 
 import "./completion.js";
 import "./typing.js";
-import "./context.js";
+import { unfoldChosen } from "./context.js";
 import { one } from "./dom.js";
 import { openFinder } from "./finder.js";
 import { openHelp } from "./help.js";
@@ -13,6 +13,8 @@ import { focusBox } from "./search-box.js";
 onKey("/", focusBox, "Search", { isEverywhere: true });
 onKey("t", openFinder, "Find a file", { isEverywhere: true });
 onKey("?", openHelp, "Show these keys", { isEverywhere: true });
+onKey("[", () => unfoldChosen(-1), "Show the lines above a search result", { isEverywhere: true });
+onKey("]", () => unfoldChosen(1), "Show the lines below it", { isEverywhere: true });
 
 /**
  * @param {string} selector
