@@ -153,7 +153,13 @@ fn usage(snapshot: &Snapshot) -> Result<Vec<Usage>> {
         for position in catalogue.positions() {
             let Some(record) = catalogue.record(position)? else { continue };
             for (kind, id) in [record.content, record.analysis].into_iter().enumerate() {
-                id.inspect(|id| used.entry(id.segment).or_default()[kind].grow_and_insert(id.ordinal as usize));
+                let Some(id) = id else { continue };
+                let ordinals = &mut used.entry(id.segment).or_default()[kind];
+                if id.ordinal as usize >= ordinals.len() {
+                    let segment = snapshot.segment(id.segment)?;
+                    ordinals.grow([segment.text()?.content_count(), segment.analyses()?.count()][kind]);
+                }
+                ordinals.insert(project.base.table()?.below(id.ordinal as usize, ordinals.len())?);
             }
         }
     }

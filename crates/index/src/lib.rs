@@ -23,6 +23,8 @@ mod analyses;
 mod cache;
 mod catalogue;
 mod compaction;
+#[cfg(test)]
+mod damage_tests;
 mod error;
 mod facts;
 mod keyed;

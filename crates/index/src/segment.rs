@@ -62,7 +62,10 @@ impl Segment {
 
     /// Adds the ordinals of the analyses that have this tag.
     pub fn add_analyses_tagged(&self, tag: u32, ordinals: &mut BitSet) -> Result<()> {
-        ordinals.extend(self.analyses()?.tagged(tag)?.iter().rev().map(|row| row.ordinal.get() as usize));
+        let analyses = self.analyses()?;
+        for row in analyses.tagged(tag)?.iter().rev() {
+            ordinals.grow_and_insert(analyses.0.below(row.ordinal.get() as usize, analyses.count())?);
+        }
         Ok(())
     }
 

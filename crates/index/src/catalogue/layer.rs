@@ -115,7 +115,13 @@ impl<'a> Layer<'a> {
     }
 
     /// Reports each entry that `links` ties to one of a segment's `ordinals`.
-    pub fn linked(self, links: usize, segment: u32, ordinals: &BitSet, mut report: impl FnMut(usize)) -> Checked<()> {
+    pub fn linked(
+        self,
+        links: usize,
+        segment: u32,
+        ordinals: &BitSet,
+        mut report: impl FnMut(usize) -> Checked<()>,
+    ) -> Checked<()> {
         let id = |ordinal: usize| pack(Some(Id { segment, ordinal: 0 })) + ordinal as u64;
         if ordinals.is_empty() {
             return Ok(());
@@ -126,18 +132,19 @@ impl<'a> Layer<'a> {
         if start >= end {
             return Ok(());
         }
-        let (lowest, highest) = (link(start)?.id.get() - id(0), link(end - 1)?.id.get() - id(0));
-        if ordinals.count_ones(lowest as usize..highest as usize + 1) * LINKS_PER_SEARCH > end - start {
+        let ordinal_at = |number| self.0.below(link(number)?.id.get().wrapping_sub(id(0)) as usize, ordinals.len());
+        let highest = ordinal_at(end - 1)?;
+        let lowest = self.0.below(ordinal_at(start)?, highest + 1)?;
+        if ordinals.count_ones(lowest..highest + 1) * LINKS_PER_SEARCH > end - start {
             let rows = self.0.rows::<LinkRow>(links, start..end)?.iter();
-            let wanted = rows.filter(|link| ordinals.contains(link.id.get() as u32 as usize));
-            wanted.for_each(|link| report(link.entry.get() as usize));
-            return Ok(());
+            let mut wanted = rows.filter(|link| ordinals.contains(link.id.get() as u32 as usize));
+            return wanted.try_for_each(|link| report(link.entry.get() as usize));
         }
         let mut next = start;
-        for ordinal in ordinals.ones().filter(|ordinal| (lowest..=highest).contains(&(*ordinal as u64))) {
+        for ordinal in ordinals.ones().filter(|ordinal| (lowest..=highest).contains(ordinal)) {
             next = partition_point(next..end, |number| Ok(link(number)?.id.get() < id(ordinal)))?;
             while next < end && link(next)?.id == id(ordinal) {
-                report(link(next)?.entry.get() as usize);
+                report(link(next)?.entry.get() as usize)?;
                 next += 1;
             }
         }

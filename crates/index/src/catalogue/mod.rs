@@ -144,7 +144,12 @@ impl<'a> Catalogue<'a> {
 
     fn add_linked(&self, links: usize, segment: u32, ordinals: &BitSet, files: &mut BitSet) -> Result<()> {
         for (layer, is_delta) in self.layers() {
-            layer.linked(links, segment, ordinals, |number| files.extend(self.position_of(is_delta, number)))?;
+            layer.linked(links, segment, ordinals, |number| {
+                if let Some(position) = self.position_of(is_delta, number) {
+                    files.grow_and_insert(layer.0.below(position, self.positions().end)?);
+                }
+                Ok(())
+            })?;
         }
         Ok(())
     }
@@ -166,7 +171,11 @@ impl<'a> Catalogue<'a> {
         let Some(delta) = self.delta else { return (self.base, position, true) };
         match self.positions.binary_search_by_key(&position, |position| position.get() as usize) {
             Ok(number) => (delta, number, true),
-            Err(before) => (self.base, position - before, !self.is_hidden(position - before)),
+            Err(before) => {
+                // Positions that repeat lead past the end, which reads as damage.
+                let number = position.checked_sub(before).unwrap_or(self.base.len());
+                (self.base, number, !self.is_hidden(number))
+            }
         }
     }
 
@@ -175,7 +184,7 @@ impl<'a> Catalogue<'a> {
         if is_delta {
             return self.positions.get(number).map(|position| position.get() as usize);
         }
-        let base_entries_before = |delta: usize| self.positions[delta].get() as usize - delta;
+        let base_entries_before = |delta: usize| (self.positions[delta].get() as usize).saturating_sub(delta);
         let before = partition_point(0..self.positions.len(), |delta| Ok(base_entries_before(delta) <= number)).ok()?;
         (!self.is_hidden(number)).then_some(number + before)
     }

@@ -70,6 +70,12 @@ impl Table {
         Damage::new(&self.name, fault)
     }
 
+    /// Checks a stored number before it picks a bit of a set, which would grow or panic.
+    #[inline]
+    pub fn below(&self, number: usize, bound: usize) -> Checked<usize> {
+        if number < bound { Ok(number) } else { Err(self.damage("a number is out of range")) }
+    }
+
     pub fn section_len(&self, section: usize) -> usize {
         self.sections.get(section).map_or(0, Range::len)
     }

@@ -26,6 +26,9 @@ use crate::{BitSet, Key};
 
 const BLOCK_BYTES: usize = 16 * 1024;
 
+/// No byte of lz4 stands for more bytes than this.
+const MAX_LZ4_RATIO: usize = 255;
+
 const DATA: usize = 0;
 const BLOCKS: usize = 1;
 const MEMBERS: usize = 2;
@@ -55,10 +58,13 @@ impl Packed {
     /// Fills the start of `buffer`, which only ever grows, so that it need not be cleared each time.
     pub fn unpack_into(&self, table: &Table, buffer: &mut Vec<u8>) -> Checked<usize> {
         let len = self.unpacked_len.get() as usize;
+        let packed = table.bytes(DATA, self.offset.get(), self.len.get() as usize)?;
+        if len / MAX_LZ4_RATIO > packed.len() {
+            return Err(table.damage("a block is too short for its text"));
+        }
         if buffer.len() < len {
             buffer.resize(len, 0);
         }
-        let packed = table.bytes(DATA, self.offset.get(), self.len.get() as usize)?;
         let is_whole = len == 0 || lz4_flex::block::decompress_into(packed, buffer).is_ok_and(|found| found == len);
         if is_whole { Ok(len) } else { Err(table.damage("a block does not decompress")) }
     }
@@ -135,7 +141,9 @@ impl<'a> TextTable<'a> {
     pub fn contents_in(self, blocks: &BitSet) -> Checked<BitSet> {
         let mut contents = BitSet::with_capacity(self.content_count());
         for block in blocks.ones() {
-            contents.extend(self.members(block)?.iter().map(|ordinal| ordinal.get() as usize));
+            for ordinal in self.members(block)? {
+                contents.insert(self.0.below(ordinal.get() as usize, contents.len())?);
+            }
         }
         Ok(contents)
     }
@@ -229,11 +237,11 @@ impl<'a> Content<'a> {
     }
 
     pub fn text(&self, cache: &mut BlockCache<'a>) -> Checked<Vec<u8>> {
-        let mut text = Vec::with_capacity(self.bytes());
+        let mut text = Vec::with_capacity(self.bytes().min(self.blocks().len() * BLOCK_BYTES));
         for block in self.blocks() {
             text.extend_from_slice(self.piece(block, cache)?.text);
         }
-        Ok(text)
+        if text.len() == self.bytes() { Ok(text) } else { Err(self.table.damage("a content has the wrong length")) }
     }
 
     pub fn original(&self) -> Checked<Option<Vec<u8>>> {
