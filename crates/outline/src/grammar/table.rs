@@ -16,6 +16,8 @@ pub(super) struct Grammar {
     pub separator: &'static str,
     /// Marks round a name that are not part of it, as they are not for the lexer.
     pub sigils: &'static [char],
+    /// The marks whose chains the parser keeps several readings of.
+    pub links: &'static [u8],
     /// Rewrites text that the grammar gets wrong, keeping every offset.
     pub prepare: Option<fn(&str) -> Vec<u8>>,
     pub table: OnceLock<Table>,
@@ -24,7 +26,7 @@ pub(super) struct Grammar {
 impl Grammar {
     pub const fn new(language: fn() -> Language, rules: &'static [&'static [Rule]]) -> Self {
         let table = OnceLock::new();
-        Grammar { language, rules, names: "identifier", separator: ".", sigils: &[], prepare: None, table }
+        Grammar { language, rules, names: "identifier", separator: ".", sigils: &[], links: b"=", prepare: None, table }
     }
 
     pub const fn names(mut self, names: &'static str) -> Self {
@@ -39,6 +41,11 @@ impl Grammar {
 
     pub const fn sigils(mut self, sigils: &'static [char]) -> Self {
         self.sigils = sigils;
+        self
+    }
+
+    pub const fn links(mut self, links: &'static [u8]) -> Self {
+        self.links = links;
         self
     }
 

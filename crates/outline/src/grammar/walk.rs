@@ -64,7 +64,8 @@ impl<'w, 'a> Walk<'w, 'a> {
     pub fn run(grammar: &'static Grammar, text: &'a str, builder: &mut Builder<'a>, wants_bodies: bool) -> Bodies {
         let table = grammar.table();
         let prepared = grammar.prepare.map(|prepare| prepare(text));
-        let Some((tree, is_whole)) = parse(&table.language, prepared.as_deref().unwrap_or(text.as_bytes())) else {
+        let bytes = prepared.as_deref().unwrap_or(text.as_bytes());
+        let Some((tree, is_whole)) = parse(&table.language, grammar.links, bytes) else {
             builder.mark_partial();
             return Bodies::default();
         };

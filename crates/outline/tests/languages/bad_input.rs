@@ -1,6 +1,5 @@
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use symtrail_outline::grammar::bodies;
 
 use crate::read;
@@ -34,13 +33,31 @@ fn giving_up_on_one_file_does_not_affect_the_next() {
     assert!(!read("a.java", "class Second {}").1.is_partial());
 }
 
+#[test]
+fn garbage_is_given_up_on_and_scattered_errors_are_not() {
+    let garbage = ") = : ] if , . class ( * ".repeat(4_000);
+    let (_, outline) = read("a.py", &format!("def first(): pass\n{garbage}\n)\ndef last(): pass\n"));
+    assert!(outline.is_partial() && outline.named("first").count() == 1 && outline.named("last").count() == 0);
+
+    let (_, outline) = read("a.py", &"def f(a):\n return [1,2,a.b(3)]\nx = 1 $ ? $\n".repeat(1_000));
+    assert_eq!(outline.named("f").count(), 1_000);
+}
+
+/// Each of these would take tens of gigabytes.
+#[test]
+fn an_endless_chain_is_cut() {
+    for (path, start, link) in
+        [("a.java", "class first {} class B { void f() {", "a=>"), ("a.sh", "first() { a; }\n", "a|")]
+    {
+        let (_, outline) = read(path, &format!("{start}{}", link.repeat(30_000)));
+        assert!(outline.is_partial() && outline.named("first").next().is_some(), "{path}");
+    }
+    let (_, outline) = read("a.py", &("a = b == c  # ====\n".repeat(2_000) + "def last(): pass\n"));
+    assert!(!outline.is_partial());
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 48,
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(48))]
 
     #[test]
     fn any_text_gives_spans_that_fit_it(

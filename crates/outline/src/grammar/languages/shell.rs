@@ -1,7 +1,7 @@
 use super::*;
 
 pub(super) static GRAMMAR: Grammar =
-    Grammar::new(|| tree_sitter_bash::LANGUAGE.into(), &[RULES]).names("variable_name");
+    Grammar::new(|| tree_sitter_bash::LANGUAGE.into(), &[RULES]).names("variable_name").links(b"=|");
 
 const RULES: &[Rule] = &[
     on("function_definition", Define(Kind::Function)).name("name").body("body"),
