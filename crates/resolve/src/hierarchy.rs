@@ -32,7 +32,7 @@ pub(crate) fn overrides(session: &Session, target: Target) -> Answer {
     let precision = precision_of(&meaning, target);
     let mut seen = HashSet::default();
     let mut found = Vec::new();
-    for inherited in all_sites(session, &meaning) {
+    for inherited in all_sites(session, &meaning).into_iter().take_while(|_| !session.is_out_of_time()) {
         let Some((document, method)) = session.symbol(inherited).filter(|(_, symbol)| symbol.kind.is_callable()) else {
             continue;
         };
@@ -52,7 +52,7 @@ pub(crate) fn overrides(session: &Session, target: Target) -> Answer {
 pub(crate) fn all_sites(session: &Session, meaning: &Resolution) -> Vec<Site> {
     let mut seen = HashSet::default();
     let mut sites = Vec::new();
-    for &site in &meaning.sites {
+    for &site in meaning.sites.iter().take_while(|_| !session.is_out_of_time()) {
         if !seen.contains(&site) {
             sites.extend(counterparts(session, site, Wanted::All).into_iter().filter(|&site| seen.insert(site)));
         }
@@ -98,7 +98,8 @@ pub(crate) fn descendants<'a>(
                 break;
             }
             let document = session.document(file);
-            for class in document.outline.symbols().filter(|class| !class.base_list.is_empty()) {
+            let classes = document.outline.symbols().filter(|class| !class.base_list.is_empty());
+            for class in classes.take_while(|_| !session.is_out_of_time()) {
                 let site = document.site(&class);
                 if !family.contains(&site)
                     && let Some(link) = link(session, document, &class, name, &family, notes)

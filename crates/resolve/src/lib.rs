@@ -69,9 +69,14 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    /// Work that visits many files stops at the `deadline`, and the answer then says that it is incomplete.
+    /// Long work stops at the `deadline`, and the answer then says that it is incomplete.
     pub fn new(project: &'a dyn Project, deadline: Option<Instant>) -> Self {
         Resolver { session: Session::new(project, deadline) }
+    }
+
+    /// Whether the deadline has passed. If so, a record that was not found may still exist.
+    pub fn is_out_of_time(&self) -> bool {
+        self.session.is_out_of_time()
     }
 
     /// What a file defines, in the order of its text. Unlike a bare outline, it has whole scopes: `llvm::Value` for

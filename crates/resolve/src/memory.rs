@@ -82,6 +82,10 @@ impl Project for MemoryProject {
         self.file(file).map(|file| file.text.clone())
     }
 
+    fn content_hash(&self, file: FileId) -> [u8; 32] {
+        blake3::hash(self.text(file).unwrap_or_default().as_bytes()).into()
+    }
+
     fn cached(&self, name: &[u8]) -> Option<Vec<u8>> {
         self.cache.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
     }

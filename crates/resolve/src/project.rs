@@ -41,15 +41,11 @@ pub trait Project: Sync {
     fn text(&self, file: FileId) -> Option<Arc<str>>;
 
     /// Anything that changes when the text does. An index knows one without reading the text.
-    fn content_hash(&self, file: FileId) -> [u8; 32] {
-        blake3::hash(self.text(file).unwrap_or_default().as_bytes()).into()
-    }
+    fn content_hash(&self, file: FileId) -> [u8; 32];
 
     /// Exactly what [`Project::cache`] last kept under `name`, or nothing: an entry may be lost at any time.
-    fn cached(&self, _name: &[u8]) -> Option<Vec<u8>> {
-        None
-    }
+    fn cached(&self, name: &[u8]) -> Option<Vec<u8>>;
 
     /// Keeps something that is slow to work out. It may outlive this view, so it must tell when it is stale.
-    fn cache(&self, _name: &[u8], _bytes: Vec<u8>) {}
+    fn cache(&self, name: &[u8], bytes: Vec<u8>);
 }

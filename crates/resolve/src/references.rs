@@ -121,7 +121,8 @@ impl Sought {
                 sites.extend(group.into_iter().map(|site| (position(site), site)));
             }
         }
-        let kin = sites.values().filter(|_| is_known).flat_map(|&site| kin(session, site)).map(position).collect();
+        let in_time = sites.values().take_while(|_| is_known && !session.is_out_of_time());
+        let kin = in_time.flat_map(|&site| kin(session, site)).map(position).collect();
         // A qualified name stands for all its overloads, so a use of any of them is certain.
         let precision =
             if is_known && matches!(target, Target::Name(_)) { Precision::Scope } else { meaning.precision() };
@@ -259,7 +260,8 @@ fn is_call(rules: &dyn Rules, text: &str, name: Span) -> bool {
 
 pub(crate) fn callees(session: &Session, target: Target) -> Answer {
     let meaning = meaning(session, target);
-    let callers = meaning.sites.iter().flat_map(|&site| counterparts(session, site, Wanted::Definitions));
+    let sites = meaning.sites.iter().take_while(|_| !session.is_out_of_time());
+    let callers = sites.flat_map(|&site| counterparts(session, site, Wanted::Definitions));
     let mut seen_callers = HashSet::default();
     let mut callees = Callees::default();
     for caller in callers.filter(|&caller| seen_callers.insert(caller)) {

@@ -41,7 +41,7 @@ pub(crate) trait Rules {
 
     /// Whether a parameter or a local is declared at `name`.
     fn declares_local(&self, name: Span) -> bool {
-        self.resolve(name).sites.iter().any(|site| matches!(site.what, What::Local { .. }) && site.offset == name.start)
+        self.resolve(name).has_local_at(name.start)
     }
 
     /// Every mention of what `name` refers to, when only this file can mention it and spelling would not find them.
@@ -163,6 +163,10 @@ pub(crate) enum Certainty {
 }
 
 impl Resolution {
+    pub fn has_local_at(&self, offset: u32) -> bool {
+        self.sites.iter().any(|site| matches!(site.what, What::Local { .. }) && site.offset == offset)
+    }
+
     pub fn new(sites: Vec<Site>, certainty: Certainty) -> Self {
         Resolution { sites, certainty, notes: Vec::new() }
     }

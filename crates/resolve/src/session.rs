@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
 use elsa::sync::FrozenMap;
+use indexmap::IndexSet;
 use symtrail_lang::Language;
 use symtrail_outline::{Kind, Outline, Symbol};
 
@@ -17,14 +18,14 @@ pub(crate) struct Session<'a> {
     pub llvm: crate::llvm::Shared,
     pub tablegen: crate::tablegen::Shared,
     pub trail: crate::trail::Shared,
-    deadline: Option<Instant>,
+    pub deadline: Option<Instant>,
     was_cut_short: AtomicBool,
     documents: FrozenMap<FileId, Box<Document>>,
-    made_names: Mutex<Vec<MadeName>>,
+    made_names: Mutex<IndexSet<MadeName>>,
 }
 
 /// What there is to say about a name that is in no outline, and that the text at its site may not spell.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct MadeName {
     pub name: String,
     pub kind: Kind,
@@ -84,11 +85,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn made(&self, file: FileId, offset: u32, name: MadeName) -> Site {
-        let mut names = self.made_names.lock().unwrap_or_else(PoisonError::into_inner);
-        let number = names.iter().position(|known| *known == name).unwrap_or_else(|| {
-            names.push(name);
-            names.len() - 1
-        });
+        let (number, _) = self.made_names.lock().unwrap_or_else(PoisonError::into_inner).insert_full(name);
         Site { file, offset, what: What::Made(number as u32) }
     }
 

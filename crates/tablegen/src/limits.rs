@@ -1,5 +1,10 @@
 //! The bounds on one evaluation.
 
+use std::time::Instant;
+
+/// Reading the clock takes about as long as a step.
+const STEPS_BETWEEN_CLOCKS: usize = 4096;
+
 /// How much one evaluation may do. Past a limit it keeps what it has, and says which limit it met.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -10,12 +15,14 @@ pub struct Limits {
     pub records: usize,
     /// The memory for syntax trees and values.
     pub bytes: usize,
+    /// Unlike the others, this does not give the same result each time.
+    pub deadline: Option<Instant>,
 }
 
 /// Each is several times what the largest of LLVM's targets needs.
 impl Default for Limits {
     fn default() -> Self {
-        Limits { depth: 16_000, steps: 100_000_000, records: 1_000_000, bytes: 1 << 30 }
+        Limits { depth: 16_000, steps: 100_000_000, records: 1_000_000, bytes: 1 << 30, deadline: None }
     }
 }
 
@@ -26,10 +33,11 @@ pub enum Limit {
     Steps,
     Records,
     Memory,
+    Time,
 }
 
 impl Limit {
-    pub(crate) const ALL: [Limit; 4] = [Limit::Depth, Limit::Steps, Limit::Records, Limit::Memory];
+    pub(crate) const ALL: [Limit; 5] = [Limit::Depth, Limit::Steps, Limit::Records, Limit::Memory, Limit::Time];
 
     pub fn word(self) -> &'static str {
         match self {
@@ -37,6 +45,7 @@ impl Limit {
             Limit::Steps => "steps",
             Limit::Records => "records",
             Limit::Memory => "memory",
+            Limit::Time => "time",
         }
     }
 }
@@ -44,13 +53,14 @@ impl Limit {
 /// What is left of the limits.
 pub(crate) struct Budget {
     left: Limits,
-    /// The first limit that was met.
+    steps_until_clock: usize,
+    /// The first limit that was met, or else time, if that ran out too.
     pub met: Option<Limit>,
 }
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        Budget { left: limits, met: None }
+        Budget { left: limits, steps_until_clock: 0, met: None }
     }
 
     pub fn spend(&mut self, steps: usize, bytes_in_use: usize) -> Option<()> {
@@ -60,6 +70,16 @@ impl Budget {
             return self.refuse(Limit::Memory);
         }
         self.left.steps = self.left.steps.checked_sub(steps).or_else(|| self.refuse(Limit::Steps))?;
+        self.steps_until_clock = self.steps_until_clock.saturating_sub(steps);
+        if self.steps_until_clock == 0 { self.read_clock() } else { Some(()) }
+    }
+
+    fn read_clock(&mut self) -> Option<()> {
+        if self.left.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            self.met = Some(Limit::Time);
+            return None;
+        }
+        self.steps_until_clock = STEPS_BETWEEN_CLOCKS;
         Some(())
     }
 

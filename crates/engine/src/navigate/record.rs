@@ -54,9 +54,10 @@ impl View {
         projects: &[String],
         time_limit: Duration,
     ) -> Result<(Option<RecordCard>, Vec<String>)> {
-        let mut card = None;
-        let incomplete = self.ask_each(target, projects, time_limit, |asking| {
+        let (mut card, mut is_late) = (None, false);
+        let mut incomplete = self.ask_each(target, projects, time_limit, |asking| {
             let Some(record) = card.is_none().then(|| asking.resolver.record(asking.target)).flatten() else {
+                is_late |= asking.resolver.is_out_of_time();
                 return Ok(());
             };
             let fields = record.fields.into_iter().map(|field| RecordField {
@@ -74,6 +75,9 @@ impl View {
             });
             Ok(())
         })?;
+        if is_late && card.is_none() {
+            incomplete.push("time ran out before the records were evaluated".to_owned());
+        }
         Ok((card, incomplete))
     }
 }

@@ -20,6 +20,8 @@ use crate::session::{Document, Session};
 const MAX_DEPTH: u32 = 128;
 /// How many steps one name may take. Depth alone would let branching cycles take exponential time.
 const MAX_STEPS: u32 = 20_000;
+/// A step can take as long as a pass over the file. Ordinary names take fewer, and are resolved even when time is up.
+const STEPS_BETWEEN_CLOCKS: u32 = 64;
 
 pub(super) struct Analysis<'a> {
     pub session: &'a Session<'a>,
@@ -74,6 +76,9 @@ impl<'a> Analysis<'a> {
 
     /// Every recursion goes through here. Past a limit the result is the default, which means "unknown".
     pub fn bounded<T: Default>(&self, work: impl FnOnce() -> T) -> T {
+        if (self.steps.get() + 1).is_multiple_of(STEPS_BETWEEN_CLOCKS) && self.session.is_out_of_time() {
+            self.steps.set(MAX_STEPS);
+        }
         if self.depth.get() >= MAX_DEPTH || self.steps.get() >= MAX_STEPS {
             self.refusals.set(self.refusals.get().wrapping_add(1));
             return T::default();

@@ -1,5 +1,6 @@
 //! Matching declarations with their definitions.
 
+use foldhash::HashSet;
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::c::TokenKind::{self, Mark, Name};
 use symtrail_outline::c::has_cpp_keywords;
@@ -160,9 +161,9 @@ impl<'a> Analysis<'a> {
             .iter()
             .map(|&other| if can_overload(&other) { self.parameter_spellings(other) } else { ours.clone() })
             .collect();
-        let has_partner = |spelling: &Spellings, role: Role| {
-            items.iter().zip(&spellings).any(|(other, theirs)| other.symbol.role != role && theirs == spelling)
-        };
+        let is_definition = |role| role == Role::Definition;
+        let written: HashSet<_> = spellings.iter().zip(items.iter().map(|it| is_definition(it.symbol.role))).collect();
+        let has_partner = |spelling: &Spellings, role: Role| written.contains(&(spelling, !is_definition(role)));
         // A typedef may spell a parameter differently. Then what has no exact partner is matched by its shape.
         let is_alone = !has_partner(&ours, item.symbol.role);
         let keep: Vec<bool> = (items.iter().zip(&spellings))

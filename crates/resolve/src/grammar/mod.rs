@@ -207,7 +207,7 @@ impl<'a> Engine<'a> {
     fn step<T: Default>(&self, work: impl FnOnce() -> T) -> T {
         let depth = self.depth.get();
         self.steps.set(if depth == 0 { 0 } else { self.steps.get() + 1 });
-        if depth == MAX_DEPTH || self.steps.get() > MAX_STEPS {
+        if depth == MAX_DEPTH || self.steps.get() > MAX_STEPS || self.session.is_out_of_time() {
             return T::default();
         }
         self.depth.set(depth + 1);

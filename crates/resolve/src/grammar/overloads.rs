@@ -1,5 +1,6 @@
 //! Choosing among symbols of one name.
 
+use foldhash::HashSet;
 use symtrail_outline::{Kind, Role, Span, Symbol};
 
 use super::found::Usage;
@@ -24,6 +25,7 @@ impl<'a> Engine<'a> {
     }
 
     fn are_all_in(&self, sites: &[Site], group: &[Site]) -> bool {
+        let group: HashSet<&Site> = group.iter().collect();
         sites.iter().all(|site| group.contains(site))
     }
 

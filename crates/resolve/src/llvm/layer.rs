@@ -31,6 +31,11 @@ impl Rules for Layer<'_> {
         self.names.resolve(name.start as usize).unwrap_or_else(|| self.host.resolve(name))
     }
 
+    fn declares_local(&self, name: Span) -> bool {
+        let own = self.names.resolve(name.start as usize);
+        own.map_or_else(|| self.host.declares_local(name), |own| own.has_local_at(name.start))
+    }
+
     fn uses(&self, name: Span) -> Option<Vec<Span>> {
         let uses = self.names.uses(name.start as usize);
         uses.map(|uses| uses.into_iter().map(Span::from).collect()).or_else(|| self.host.uses(name))

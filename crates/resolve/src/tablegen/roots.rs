@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
-use symtrail_tablegen::{Alias, Card, Catalog, Limits, Sources, instructions_with_bit};
+use symtrail_tablegen::{Alias, Card, Catalog, Limit, Limits, Sources, instructions_with_bit};
 
 use super::includes::locate;
 use super::records::Made;
@@ -30,17 +30,28 @@ pub(crate) fn root<'s>(session: &'s Session, file: FileId) -> &'s Root {
 
 fn catalog(files: &Files) -> Catalog {
     let project = files.session.project;
-    let evaluate = || Catalog::evaluate(files, files.root_path, Limits::default());
+    let evaluate = || {
+        let catalog = Catalog::evaluate(files, files.root_path, limits(files.session));
+        let is_late = catalog.limit_met() == Some(Limit::Time) && files.session.is_out_of_time();
+        (catalog, is_late)
+    };
     // A file from outside the project is asked about once.
     if project.file_at(files.root_path) != Some(files.root) {
-        return evaluate();
+        return evaluate().0;
     }
     let name = [format!("tablegen-{}:", Catalog::VERSION).as_bytes(), files.root_path].concat();
     project.cached(&name).and_then(Catalog::from_bytes).filter(|cached| cached.is_current(files)).unwrap_or_else(|| {
-        let catalog = evaluate();
-        project.cache(&name, catalog.as_bytes().to_vec());
+        let (catalog, is_late) = evaluate();
+        // The next caller may have more time.
+        if !is_late {
+            project.cache(&name, catalog.as_bytes().to_vec());
+        }
         catalog
     })
+}
+
+fn limits(session: &Session) -> Limits {
+    Limits { deadline: session.deadline, ..Limits::default() }
 }
 
 impl Root {
@@ -65,7 +76,7 @@ impl Root {
     }
 
     pub(super) fn card(&self, session: &Session, name: &str) -> Option<Card> {
-        Card::evaluate(&self.files(session), &self.path, name, Limits::default())
+        Card::evaluate(&self.files(session), &self.path, name, limits(session))
     }
 
     /// The instructions past which control never runs on.

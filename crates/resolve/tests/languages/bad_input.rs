@@ -1,6 +1,7 @@
+use std::time::Instant;
+
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
 
 use crate::{DEF, check};
@@ -52,13 +53,30 @@ fn each_of_many_namesakes_has_its_own_uses() {
     check(|resolver, target| resolver.refs(target), &fixture);
 }
 
+/// Each namesake is compared with the others, which would take minutes.
+#[test]
+fn work_on_many_namesakes_stops_at_the_deadline() {
+    for (path, piece, count, last) in [
+        ("a.cpp", "int a;\n", 20_000, "int b = a"),
+        ("a.cpp", "using namespace a;\n", 3_000, "int b = a"),
+        ("a.td", "class a;\n", 20_000, "def B : a"),
+        ("a.mk", "a ", 20_000, ": a"),
+        ("a.py", "from b import *\n", 3_000, "a"),
+        ("a.rs", "impl S { fn a() {} }\n", 2_000, "fn g(s: S) { s.a }"),
+    ] {
+        let text = piece.repeat(count) + last;
+        let target = Target::Position { file: FileId(0), offset: text.rfind('a').unwrap() as u32 };
+        let project = MemoryProject::from_iter([(path, text)]);
+        for ask in [Resolver::refs, Resolver::callees, Resolver::derived, Resolver::overrides] {
+            let resolver = Resolver::new(&project, Some(Instant::now()));
+            let answer = ask(&resolver, target);
+            assert!(answer.is_cut_short || answer.occurrences.is_empty(), "{piece}");
+        }
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 24,
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(24))]
 
     #[test]
     fn any_position_in_any_text_has_an_answer(

@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use symtrail_lang::{Language, TokenKind, tokens};
 use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
 
@@ -133,12 +132,7 @@ const PIECES: &str = "RUN: DEFINE: FileCheck --check-prefix= -D -D# CHECK: CHECK
     // | = , \" ' ( ) { } < % @ ! $ . - --- ---| ... define declare name: id: type asm label bb.0 %ir. %0 0 a a _ZN9é é";
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 96,
-        rng_seed: RngSeed::Fixed(4),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(96))]
 
     #[test]
     fn any_position_in_any_test_has_an_answer(

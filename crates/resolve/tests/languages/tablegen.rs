@@ -1,6 +1,7 @@
+use std::time::Instant;
+
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use symtrail_resolve::{FileId, MemoryProject, Project, Resolver, Target};
 
 use crate::{DEF, check};
@@ -178,6 +179,17 @@ fn an_answer_says_why_it_may_be_incomplete() {
 }
 
 #[test]
+fn a_root_that_ran_out_of_time_says_so_and_is_not_kept() {
+    let text = "foreach i = [0] in def R#i;\ndef U { dag d = (R0); }";
+    let project = MemoryProject::from_iter([("a.td", text)]);
+    let target = Target::Position { file: FileId(0), offset: text.find("R0").unwrap() as u32 };
+    let late = Resolver::new(&project, Some(Instant::now())).def(target);
+    assert!(late.is_cut_short && late.notes[0].contains("limit on time"), "{late:?}");
+    let answer = Resolver::new(&project, None).def(target);
+    assert_eq!((&*answer.occurrences[0].name, answer.notes), ("R0", vec![]));
+}
+
+#[test]
 fn cycles_end() {
     check(
         DEF,
@@ -198,12 +210,7 @@ const PIECES: &str = "class multiclass def defm let in foreach defvar include if
                       \" [{ !cast !foreach 1 a a a B B NAME é B<a> a::B \"a.td\"";
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 64,
-        rng_seed: RngSeed::Fixed(5),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(64))]
 
     #[test]
     fn any_position_in_any_text_has_an_answer(

@@ -1,10 +1,10 @@
 //! Source that is broken, endless or absurd.
 
 use std::collections::HashMap;
+use std::time::Instant;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use symtrail_tablegen::{Alias, Card, Catalog, Limit, Limits, Names};
 
 use crate::{LIMITS, ROOT, check};
@@ -34,6 +34,13 @@ fn endless_programs_meet_a_limit() {
     check("def Before; foreach i = 0...999 in foreach j = 0...999 in {}\n//> limit: steps\n//> defs: Before");
     check("foreach i = 0...9999999999 in {} //> limit: memory");
     check(r#"def !foldl("a", !range(99), text, i, text # text); //> limit: steps"#);
+}
+
+#[test]
+fn an_evaluation_stops_at_its_deadline() {
+    let sources = HashMap::from([(ROOT, "foreach i = 0...99 in def R#i;")]);
+    let catalog = Catalog::evaluate(&sources, ROOT.as_bytes(), Limits { deadline: Some(Instant::now()), ..LIMITS });
+    assert_eq!((catalog.limit_met(), catalog.records().count()), (Some(Limit::Time), 0));
 }
 
 #[test]
@@ -77,12 +84,7 @@ const PIECES: &str = "class multiclass def defm defvar defset let in foreach if 
                       !cast<A> !foreach( !substr( !range( !shl( !con( \n#ifdef \n#else \n#endif";
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 400,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(400))]
 
     #[test]
     fn any_text_can_be_evaluated(pieces in prop::collection::vec(select(PIECES.split(' ').collect::<Vec<_>>()), 0..60)) {

@@ -12,7 +12,7 @@ use symtrail_tablegen::{Alias, Card, Catalog, Limits};
 const ROOT: &str = "root.td";
 
 /// Small enough to be met at once.
-const LIMITS: Limits = Limits { depth: 2_000, steps: 300_000, records: 2_000, bytes: 64 << 20 };
+const LIMITS: Limits = Limits { depth: 2_000, steps: 300_000, records: 2_000, bytes: 64 << 20, deadline: None };
 
 /// Evaluates `fixture`, in which a line `--- path` starts a file after the root, and checks each of its claims:
 ///

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
 
 use crate::{DEF, check};
@@ -78,12 +77,7 @@ fn depth_and_length_take_bounded_stack() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 300,
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(300))]
 
     #[test]
     fn any_name_in_any_text_is_among_its_own_references(
