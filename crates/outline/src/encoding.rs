@@ -13,6 +13,8 @@
 
 use std::sync::OnceLock;
 
+use integer_encoding::VarInt;
+
 use crate::outline::{ImportRecord, Outline, Record};
 use crate::symbol::{Flags, ImportKind, Kind, Role, Span, SymbolId};
 
@@ -214,27 +216,19 @@ fn apply(difference: u32, base: u32) -> u32 {
     base.wrapping_add((difference >> 1) ^ (difference & 1).wrapping_neg())
 }
 
-fn put(out: &mut Vec<u8>, mut number: u32) {
-    while number >= 0x80 {
-        out.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    out.push(number as u8);
+fn put(out: &mut Vec<u8>, number: u32) {
+    let mut bytes = [0; 5];
+    let length = number.encode_var(&mut bytes);
+    out.extend_from_slice(&bytes[..length]);
 }
 
 struct Input<'a>(&'a [u8]);
 
 impl<'a> Input<'a> {
     fn number(&mut self) -> Option<u32> {
-        let mut number = 0;
-        for shift in [0, 7, 14, 21, 28] {
-            let byte = *self.0.split_off_first()?;
-            number |= u32::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return Some(number);
-            }
-        }
-        None
+        let (number, length) = u32::decode_var(self.0)?;
+        self.0 = &self.0[length..];
+        Some(number)
     }
 
     fn section(&mut self) -> Option<&'a [u8]> {
