@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use symtrail_index::{BitSet, Change, Error, Id, NewContent, Reach, Record, Snapshot, Store, Transaction};
 use symtrail_query::{Pattern, PatternOptions};
 
@@ -83,7 +82,7 @@ fn an_index_of_a_newer_format_is_refused_and_not_repaired() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig::with_cases(24))]
 
     /// The base is big enough for most commits to go to the delta, and for some to fold it in.
     #[test]

@@ -128,7 +128,6 @@ impl StoppableRegex {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
     use crate::{Pattern, PatternOptions};
@@ -150,7 +149,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig::with_cases(500))]
 
         #[test]
         fn both_ways_find_what_the_library_finds(regex in regexes(), text in "[abé \n]{0,12}") {

@@ -97,7 +97,6 @@ fn kind_masks(chunk: &[u8; 64]) -> [u64; 3] {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -120,9 +119,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-        #[test]
+                #[test]
         fn vectors_agree_with_the_byte_rule(text in prop::collection::vec(any::<u8>(), 0..200)) {
             let runs = text.chunk_by(|a, b| TermKind::of(*a) == TermKind::of(*b));
             let expected: Vec<_> = runs.filter(|run| TermKind::of(run[0]).is_some()).collect();

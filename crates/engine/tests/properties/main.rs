@@ -7,14 +7,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
-use proptest::test_runner::{Config, RngSeed};
 use symtrail_engine::{Engine, FileMatch, Progress, Registration, Source, View, parse_query};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
-
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
 
 fn projects() -> Vec<String> {
     vec!["p".to_owned()]

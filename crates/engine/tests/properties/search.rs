@@ -8,7 +8,7 @@ use symtrail_engine::{
 };
 use symtrail_lang::{Language, TokenKind};
 
-use crate::{TIME_LIMIT, collect, current, indexed, projects, search, seeded};
+use crate::{TIME_LIMIT, collect, current, indexed, projects, search};
 
 /// Pieces of every kind of term, with the characters whose case or class reaches outside ASCII.
 const PIECES: [&str; 32] = [
@@ -146,7 +146,7 @@ fn pattern() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(ProptestConfig::with_cases(150))]
 
     #[test]
     fn grep_equals_a_scan(pattern in pattern(), ignores_case: bool, whole_word in prop::bool::weighted(0.2)) {

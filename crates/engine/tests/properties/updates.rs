@@ -4,7 +4,7 @@ use std::path::Path;
 use proptest::prelude::*;
 use symtrail_engine::{Progress, View};
 
-use crate::{current, indexed, projects, search, seeded};
+use crate::{current, indexed, projects, search};
 
 #[derive(Clone, Debug)]
 enum Edit {
@@ -72,7 +72,7 @@ fn everything(view: &View) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(ProptestConfig::with_cases(12))]
 
     #[test]
     fn any_sequence_of_updates_equals_a_fresh_index(

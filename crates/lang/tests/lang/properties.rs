@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use symtrail_lang::{Context, Language, Scanner, TokenKind, is_generated, is_test, restart_points, tokens};
 
 /// Pieces that open or close something in some language.
@@ -41,12 +40,7 @@ fn line_starts(text: &str) -> Vec<usize> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 3000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(3000))]
 
     #[test]
     fn a_scan_may_start_at_a_restart_point(language in language(), text in text()) {

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use symtrail_outline::Outline;
 
 use crate::read;
@@ -71,12 +70,7 @@ fn repetition_takes_linear_time_and_no_stack() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 2_000,
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(2_000))]
 
     #[test]
     fn any_text_gives_an_outline_that_fits_it_and_survives_encoding(

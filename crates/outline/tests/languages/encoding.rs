@@ -1,7 +1,6 @@
 //! What an index stores: the bytes and the keys.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use symtrail_outline::{Key, Outline};
 
 use crate::read;
@@ -38,12 +37,7 @@ fn keys_say_what_is_where() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 2_000,
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(ProptestConfig::with_cases(2_000))]
 
     #[test]
     fn damaged_bytes_never_panic(changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 0..4), cut in 0..20usize) {
