@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::io::Write;
+use std::ops::Range;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
@@ -52,7 +53,10 @@ impl Repository {
             }
             command.arg(commit.as_str()).path(path).output()
         })?;
-        Ok(parse(&output))
+        let lines = parse_blame(&output)
+            .into_iter()
+            .flat_map(|(numbers, origin)| numbers.map(move |number| BlamedLine { origin: origin.clone(), number }));
+        Ok(lines.collect())
     }
 
     /// The commits that `.git-blame-ignore-revs` lists: in the work tree if that is asked for and there is one, or
@@ -71,8 +75,8 @@ impl Repository {
 }
 
 /// Each entry is `ID OLD_LINE LINE COUNT`, then `KEY VALUE` lines that end with `filename`. Entries come in no order,
-/// and only a commit's first one describes it.
-fn parse(output: &[u8]) -> Vec<BlamedLine> {
+/// and only a commit's first one describes it. The result is the file's runs of lines in order, by their old numbers.
+pub fn parse_blame(output: &[u8]) -> Vec<(Range<u32>, Arc<LineOrigin>)> {
     let mut described: HashMap<&[u8], Arc<LineOrigin>> = HashMap::new();
     let mut lines = output.split_str("\n");
     let mut next_entry = || {
@@ -104,14 +108,11 @@ fn parse(output: &[u8]) -> Vec<BlamedLine> {
         };
         let origin = Arc::new(origin);
         described.insert(id, origin.clone());
-        Some((line?, old_line?..old_line? + count?, origin))
+        Some((line?, old_line?..old_line?.checked_add(count?)?, origin))
     };
     let mut entries: Vec<_> = std::iter::from_fn(&mut next_entry).collect();
     entries.sort_unstable_by_key(|(line, ..)| *line);
-    let each_line = entries
-        .into_iter()
-        .flat_map(|(_, numbers, origin)| numbers.map(move |number| BlamedLine { origin: origin.clone(), number }));
-    each_line.collect()
+    entries.into_iter().map(|(_, numbers, origin)| (numbers, origin)).collect()
 }
 
 /// git writes a name with odd bytes as a C string.
@@ -135,6 +136,13 @@ fn unquoted(written: &[u8]) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_entry_past_the_last_line_number_ends_the_blame() {
+        let entry = |numbers: &str| format!("{} {numbers}\nfilename a\n", "a".repeat(40));
+        let runs = parse_blame((entry("7 1 2") + &entry("4294967295 3 1")).as_bytes());
+        assert!(matches!(&runs[..], [(Range { start: 7, end: 9 }, _)]));
+    }
 
     #[test]
     fn quoted_names_come_back_as_bytes() {

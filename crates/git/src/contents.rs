@@ -51,7 +51,7 @@ impl Repository {
 }
 
 /// `MODE TYPE ID SIZE`, a tab and the path.
-fn parse_node(line: &[u8]) -> Option<Node> {
+pub fn parse_node(line: &[u8]) -> Option<Node> {
     let (facts, path) = line.split_once_str("\t")?;
     let [mode, _, id, size] = facts.to_str().ok()?.split_whitespace().collect::<Vec<_>>()[..] else { return None };
     let kind = match mode {

@@ -36,3 +36,9 @@ pub use process::{Cancel, Limits, Process};
 pub use repository::{GIT_FOLDER_NAMES, Repository};
 pub use revision::ObjectId;
 pub use whole_tree::{Blobs, Member, MemberKind};
+
+/// For the fuzzer, which has no git to run.
+#[doc(hidden)]
+pub mod parsers {
+    pub use crate::{blame::parse_blame, contents::parse_node, log::parse_log, whole_tree::parse_member};
+}

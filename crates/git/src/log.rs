@@ -180,13 +180,13 @@ impl Repository {
 
     fn log(&self, options: &[String], path: &[u8], cancel: &Cancel) -> Result<Vec<(Commit, Vec<FileChange>)>> {
         let ask = || self.git(Subcommand::Log, cancel).args(FORMAT).args(options).path(path).output();
-        let output = self.remembered(("log", options, path), &[], ask)?;
-        let (mut fields, mut rows) = (output.split_str("\0").peekable(), Vec::new());
-        while let Some(commit) = parse_commit(&mut fields) {
-            rows.push((commit, parse_changes(&mut fields)));
-        }
-        Ok(rows)
+        Ok(parse_log(&self.remembered(("log", options, path), &[], ask)?))
     }
+}
+
+pub fn parse_log(output: &[u8]) -> Vec<(Commit, Vec<FileChange>)> {
+    let mut fields = output.split_str("\0").peekable();
+    std::iter::from_fn(|| Some((parse_commit(&mut fields)?, parse_changes(&mut fields)))).collect()
 }
 
 fn first_changes(rows: Vec<(Commit, Vec<FileChange>)>) -> impl Iterator<Item = (Commit, FileChange)> {

@@ -89,7 +89,7 @@ fn parse_size(line: &[u8]) -> Result<u64> {
 }
 
 /// Reads `MODE TYPE ID<tab>PATH`. A path that git would refuse to check out is dropped.
-fn parse_member(record: &[u8], prefix: &[u8]) -> Option<Member> {
+pub fn parse_member(record: &[u8], prefix: &[u8]) -> Option<Member> {
     let (fields, path) = record.split_once_str("\t")?;
     let path = path.strip_prefix(prefix)?;
     let kind = match fields.split_once_str(" ")?.0 {

@@ -57,7 +57,7 @@ pub fn read_units(build: &Build, mounts: &Mounts) -> Result<Vec<Unit>, Error> {
 }
 
 /// Splits as a shell would, and expands nothing.
-fn split_words(command: &str) -> Vec<String> {
+pub fn split_words(command: &str) -> Vec<String> {
     // On Windows a backslash parts folders, and escapes only a quote.
     let command = if cfg!(windows) { &command.replace('\\', r"\\").replace(r#"\\""#, r#"\""#) } else { command };
     shlex::Shlex::new(&command.replace("\r\n", "\n")).collect()

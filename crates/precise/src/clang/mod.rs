@@ -40,6 +40,12 @@ use self::survey::{Check, Chunks, Survey};
 pub use self::worker::run_worker;
 use crate::FileFacts;
 
+/// For the fuzzer, which has no build to read.
+#[doc(hidden)]
+pub mod parsers {
+    pub use super::{database::split_words, flags::Flags, mounts::Mounts};
+}
+
 /// How long one unit may take, unless the caller has a reason to differ.
 pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(300);
 

@@ -45,13 +45,18 @@ pub struct Source<'a> {
 }
 
 impl IndexFile {
+    /// The path is only for messages.
+    pub fn new(path: PathBuf, bytes: Vec<u8>) -> IndexFile {
+        IndexFile { path, bytes }
+    }
+
     pub fn read(path: &Path) -> Result<IndexFile, Error> {
         let fault = |reason: String| Error { path: path.to_owned(), reason };
         // Opening a pipe would wait for ever.
         if path.exists() && !path.is_file() {
             return Err(fault("it is not a file".to_owned()));
         }
-        Ok(IndexFile { path: path.to_owned(), bytes: std::fs::read(path).map_err(|error| fault(error.to_string()))? })
+        Ok(IndexFile::new(path.to_owned(), std::fs::read(path).map_err(|error| fault(error.to_string()))?))
     }
 
     pub fn hash(&self) -> ContentHash {

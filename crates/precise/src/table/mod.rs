@@ -164,7 +164,7 @@ impl<'a> Table<'a> {
     /// The names that hold the byte at `place`.
     pub fn mentions_at(&self, place: Place) -> Vec<Mention> {
         let mut page: Vec<Mention> = self.get(Key::Page(place.file, place.offset / PAGE_BYTES)).unwrap_or_default();
-        page.retain(|mention| (mention.offset..mention.offset + mention.length).contains(&place.offset));
+        page.retain(|mention| place.offset.checked_sub(mention.offset).is_some_and(|into| into < mention.length));
         page
     }
 
