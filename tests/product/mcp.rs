@@ -68,6 +68,35 @@ fn each_tool_answers_in_a_tree_that_had_no_index() {
 }
 
 #[test]
+fn what_an_agent_writes_loosely_still_leads_to_the_answer() {
+    let p = Scratch::indexed(&[
+        ("a.c", "// the pot\n// is empty\n"),
+        ("b.c", "// empty\n// pot is empty\n"),
+        ("pot.c", POT),
+    ]);
+    p.write("other.c", "static int boil(void) { return 0; }\n");
+    let agent = &mut Piped::start(&p, ".", &[]);
+    let rows = agent.rows("search", json!({ "query": "pot is empty" }));
+    assert_eq!(
+        rows,
+        [
+            "b.c (the words as a phrase)",
+            "2: // pot is empty",
+            "a.c",
+            "1: // the pot",
+            "2: // is empty",
+            "b.c",
+            "1: // empty"
+        ]
+    );
+    assert!(agent.call("search", json!({ "query": "emtpy" })).ends_with("spelled much like it: empty"));
+    assert!(agent.call("def", json!({ "target": "boil" })).contains("several things have this name"));
+    assert_eq!(agent.rows("callers", json!({ "target": "pot.c:boil" }))[0], "pot.c");
+    assert_eq!(agent.rows("callers", json!({ "target": "other.c:boil" })), NOTHING);
+    agent.refuses("def", json!({ "target": "a.c:boil" }), "a.c defines `boil` 0 times");
+}
+
+#[test]
 fn bad_calls_name_their_cause() {
     let p = Scratch::indexed(&[("src/pot.c", POT), ("../outside.c", "int x;\n")]);
     let agent = &mut Piped::start(&p, ".", &[]);

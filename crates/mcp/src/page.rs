@@ -82,7 +82,7 @@ impl Page {
         })
     }
 
-    /// For an answer whose rows soon stop being of use. Call it before the first.
+    /// For an answer whose rows soon stop being of use.
     pub fn prefer_short(&mut self) {
         if !self.has_chosen_size {
             self.room = LEAST_BYTES - FRAME_BYTES;

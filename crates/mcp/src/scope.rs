@@ -65,6 +65,11 @@ impl<'a> Scope<'a> {
         self.view(std::slice::from_ref(&location.project))
     }
 
+    /// A file outside every project is read beside those that are covered.
+    pub fn view_of_target(&self, file: &TargetFile) -> Result<Rc<View>> {
+        file.location().map_or_else(|| self.view(&self.projects), |location| self.view_of(location))
+    }
+
     /// The file or folder that was written, or with none the root of each covered project.
     pub fn places(&self, written: Option<&str>) -> Result<Vec<Location>> {
         match written {

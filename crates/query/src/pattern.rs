@@ -38,7 +38,7 @@ impl Pattern {
     pub fn new(patterns: &[impl AsRef<str>], options: PatternOptions) -> Result<Pattern, QueryError> {
         let hir = parse_regex(patterns, options)?;
         if !options.multiline && spells_line_feed(&hir) {
-            return Err(QueryError::new("the pattern holds a line end; add -U to match across lines"));
+            return Err(QueryError::new("the pattern holds a line end; add -U (multiline) to match across lines"));
         }
         let spans_lines = options.multiline && looks_past_its_line(&hir);
         Pattern::compile(hir, spans_lines)

@@ -49,7 +49,7 @@ fn by_glob(glob: &str, places: &[Location], scope: &Scope, page: &mut Page) -> R
         globs.extend((!globs.contains(&term)).then_some(term));
     }
     // Several places are all roots.
-    let (query, mut tally) = (narrowed(Query::Or(globs), &places[0]), Tally::default());
+    let (query, mut tally) = (narrowed(Query::Or(globs), places.first()), Tally::default());
     let mut take = |file: FileMatch| {
         if !places[0].overlaps(&file.path) {
             return ControlFlow::Continue(());

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use symtrail_engine::figures::counted;
-use symtrail_engine::{Case, LineMatch, Location, Query, Value};
+use symtrail_engine::{Case, LineMatch, Location, Query, Result, Value, View, Wanted};
 
 use crate::page::Page;
 
@@ -14,6 +14,8 @@ const MAX_LINE_CHARS: usize = 300;
 
 /// How long a search goes on for the sake of its totals, once the page is full.
 const COUNTING_TIME: Duration = Duration::from_millis(100);
+
+const SPELLINGS_OFFERED: usize = 3;
 
 #[derive(Default)]
 pub struct Tally {
@@ -55,8 +57,16 @@ pub fn remarked_row(place: &str, text: &str, remark: &str) -> String {
     if remark.is_empty() { format!("{place}: {text}") } else { format!("{place}: {text}  [{remark}]") }
 }
 
+/// A note for a word that found nothing, if others are near it.
+pub fn respelled(view: &View, wanted: Wanted, word: &str, projects: &[String]) -> Result<Option<String>> {
+    let near = view.respell(wanted, word, projects, SPELLINGS_OFFERED)?.best.into_iter().map(|other| other.text);
+    let near = near.collect::<Vec<_>>().join(", ");
+    Ok((!near.is_empty()).then(|| format!("these are spelled much like it: {near}")))
+}
+
 /// Narrows a query to paths that start as `place` does. That may still admit a neighbour with a longer name.
-pub fn narrowed(query: Query, place: &Location) -> Query {
+pub fn narrowed(query: Query, place: Option<&Location>) -> Query {
+    let Some(place) = place.filter(|place| !place.path.is_empty()) else { return query };
     let valid = ByteSlice::utf8_chunks(&place.path[..]).next().map_or("", |chunk| chunk.valid());
     let start: String = valid.chars().map(|c| format!(r"\x{{{:x}}}", u32::from(c))).collect();
     Query::And(vec![query, Query::Path(Value::Regex(format!("^{start}")), Case::Sensitive)])

@@ -1,12 +1,16 @@
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use symtrail_engine::figures::{count, counted};
-use symtrail_engine::{Item, LineMatch, Navigation, Occurrence, Question, Result, Target, TargetFile, View};
+use symtrail_engine::{
+    Column, Error, Item, LineMatch, Navigation, Occurrence, Position, Question, Result, Target, TargetFile, View,
+    Wanted,
+};
 
 use super::Tool;
-use super::matches::{clipped, remarked_row};
+use super::matches::{clipped, remarked_row, respelled};
 use super::read::numbered;
 use crate::page::Page;
 use crate::scope::Scope;
@@ -88,7 +92,7 @@ impl Tool for Callers {
 
 fn navigate(question: Question, written: &str, within: Option<&str>, scope: &Scope, page: &mut Page) -> Result<()> {
     let within = within.map(|path| scope.locate(path)).transpose()?;
-    let target = Target::parse(written, |path| scope.locate_target(path))?;
+    let target = parse_target(written, scope)?;
     let own = target.file().and_then(TargetFile::location).or(within.as_ref());
     let projects = own.map_or(&scope.projects[..], |own| std::slice::from_ref(&own.project));
     let view = scope.view(projects)?;
@@ -100,6 +104,15 @@ fn navigate(question: Question, written: &str, within: Option<&str>, scope: &Sco
     (page.summary, page.notes, page.incomplete) = (summary(question, &subject, &results), notes, incomplete);
     if results.is_empty() {
         page.notes.push(format!("`search` for refs:{subject} goes by spelling alone"));
+        page.notes.extend(respelled(&view, Wanted::Definition, &subject, projects)?);
+    }
+    let definitions = results.iter().filter(|found| found.meaning.role == "definition" && found.is_doubtful());
+    if matches!(target, Target::Name(_)) && definitions.count() > 1 {
+        page.notes
+            .push("several things have this name; for one of them, ask for Scope::name or PATH:LINE:NAME".to_owned());
+        if question == Question::Def {
+            page.prefer_short();
+        }
     }
 
     for found in &results {
@@ -114,6 +127,25 @@ fn navigate(question: Question, written: &str, within: Option<&str>, scope: &Sco
         }
     }
     Ok(())
+}
+
+/// Besides the engine's forms, `PATH:NAME` is what that file defines under the name.
+fn parse_target(written: &str, scope: &Scope) -> Result<Target> {
+    let target = Target::parse(written, |path| scope.locate_target(path))?;
+    let in_file =
+        written.trim().split_once(':').filter(|(path, name)| path.contains(['/', '.']) && !name.starts_with(':'));
+    let (Target::Name(_), Some((path, name))) = (&target, in_file) else { return Ok(target) };
+    let (file, mut lines) = (scope.locate_target(path)?, Vec::new());
+    let _ = scope.view_of_target(&file)?.outline(&file, &scope.projects, scope.time_limit(), &mut |definitions| {
+        lines.extend(definitions.into_iter().filter(|found| found.meaning.name == name).map(|found| found.line));
+        ControlFlow::Break(())
+    })?;
+    let [line] = &lines[..] else {
+        let numbers: String = lines.iter().map(|line| format!(", on line {}", line.number)).collect();
+        let times = counted(lines.len(), "time");
+        return Err(Error::Invalid(format!("{path} defines `{name}` {times}{numbers}; write PATH:LINE:NAME")));
+    };
+    Ok(Target::Position(Position { file, line: line.number as usize, column: Column::Number(line.column) }))
 }
 
 fn summary(question: Question, subject: &str, results: &[Occurrence]) -> String {

@@ -20,7 +20,7 @@ pub struct Outline {
 impl Tool for Outline {
     fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
         let place = scope.locate_target(&self.path)?;
-        let view = place.location().map_or_else(|| scope.view(&scope.projects), |location| scope.view_of(location))?;
+        let view = scope.view_of_target(&place)?;
         let (mut tally, mut outcome) = (Tally::default(), Ok(()));
         page.incomplete = view.outline(&place, &scope.projects, scope.time_limit(), &mut |definitions| {
             if definitions.is_empty() {

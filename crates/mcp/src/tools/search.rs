@@ -1,12 +1,15 @@
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use symtrail_engine::figures::count;
-use symtrail_engine::{FileMatch, LineMatch, Result, parse_query};
+use symtrail_engine::{
+    FileMatch, LineMatch, Location, PageRequest, Query, Result, TextField, TextTerm, Value, View, Wanted, parse_query,
+};
 
 use super::Tool;
-use super::matches::{Tally, clipped, narrowed, remarked_row};
+use super::matches::{Tally, clipped, narrowed, remarked_row, respelled};
 use crate::page::Page;
 use crate::scope::Scope;
 
@@ -14,11 +17,13 @@ use crate::scope::Scope;
 const MAX_LINES_IN_ORDER: usize = 100;
 const FIRST_LINES: usize = 4;
 
+const PHRASE_FILES: usize = 8;
+
 /// Ranked search for words, names or messages: whole words before parts, main code before tests, definitions before
 /// uses. Start here when you do not know where something is.
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
-    /// Exact text; case matters only if it has a capital. `a b` needs both somewhere in a file, so quote a "phrase".
+    /// Exact text; case matters only if it has a capital. `a b` needs both somewhere in a file, and "a b" side by side.
     /// Also /regex/, OR, -not, (), defs:Name, refs:Name (both take *), path:text-or-glob, lang:cpp, -is:test,
     /// in:code|comment|string, kind:function|class, hist:commit-words.
     query: String,
@@ -30,24 +35,36 @@ impl Tool for Search {
     fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
         let parsed = parse_query(&self.query)?;
         let place = self.path.as_deref().map(|path| scope.locate(path)).transpose()?;
-        let (query, projects) = match &place {
-            Some(place) => (narrowed(parsed.query.clone(), place), vec![place.project.clone()]),
-            None => (parsed.query.clone(), scope.projects_for(&parsed.query)?),
-        };
+        let projects = place
+            .as_ref()
+            .map_or_else(|| scope.projects_for(&parsed.query), |place| Ok(vec![place.project.clone()]))?;
+        let (view, query) = (scope.view(&projects)?, narrowed(parsed.query.clone(), place.as_ref()));
+        let is_in_place = |file: &FileMatch| place.as_ref().is_none_or(|place| place.overlaps(&file.path));
+
+        // Agents paste messages without quotes, and their words are in many files.
+        let mut written = HashSet::new();
+        for file in self.with_phrase(&parsed.query, place.as_ref(), &view, &projects)?.into_iter().filter(is_in_place) {
+            page.prefer_short();
+            let path = scope.show(&file.project, &file.path);
+            written.extend(file.lines.iter().map(|line| (path.clone(), line.number)));
+            write(&format!("{path} (the words as a phrase)"), file.lines, page);
+        }
 
         let (mut tally, mut waiting, mut later) = (Tally::default(), Vec::new(), Vec::new());
-        let mut take = |file: FileMatch| {
-            if place.as_ref().is_some_and(|place| !place.overlaps(&file.path)) {
+        let mut take = |mut file: FileMatch| {
+            if !is_in_place(&file) {
                 return ControlFlow::Continue(());
             }
             let flow = tally.add(file.lines.len(), page);
-            waiting.extend((!page.is_full()).then_some(file));
+            let (path, had_lines) = (scope.show(&file.project, &file.path), !file.lines.is_empty());
+            file.lines.retain(|line| written.is_empty() || !written.contains(&(path.clone(), line.number)));
+            waiting.extend((!page.is_full() && had_lines != file.lines.is_empty()).then_some(file));
             if tally.files > 1 && tally.rows > MAX_LINES_IN_ORDER {
                 later.extend(waiting.drain(..).filter_map(|file| write_first_lines(file, scope, page)));
             }
             flow
         };
-        page.incomplete = scope.view(&projects)?.search_all(&query, &projects, scope.time_limit(), &mut take)?;
+        page.incomplete = view.search_all(&query, &projects, scope.time_limit(), &mut take)?;
 
         if !later.is_empty() {
             let note = "the other lines of these files follow the last file; to see one file's now, give its `path`";
@@ -63,7 +80,31 @@ impl Tool for Search {
             _ => format!("{}, best first.", tally.words("line", page)),
         };
         page.notes.extend(parsed.exclusion_note());
+        if let (0, Query::Text(term)) = (tally.files, &parsed.query) {
+            page.notes.extend(respelled(&view, Wanted::Word, term.value.text(), &projects)?);
+        }
         Ok(())
+    }
+}
+
+impl Search {
+    /// If the query is nothing but words, the best few files that have them side by side.
+    fn with_phrase(
+        &self,
+        query: &Query,
+        place: Option<&Location>,
+        view: &View,
+        projects: &[String],
+    ) -> Result<Vec<FileMatch>> {
+        let Query::And(parts) = query else { return Ok(Vec::new()) };
+        let words: Vec<&str> = self.query.split_whitespace().collect();
+        let is_word = |(part, word): (&Query, &&str)| matches!(part, Query::Text(TextTerm { field: TextField::Text, value: Value::Bare(text), .. }) if text == word);
+        if parts.len() != words.len() || !parts.iter().zip(&words).all(is_word) {
+            return Ok(Vec::new());
+        }
+        let phrase = parse_query(&Value::Quoted(words.join(" ")).to_string())?.query;
+        let wanted = PageRequest { files: PHRASE_FILES, lines_per_file: FIRST_LINES, ..Default::default() };
+        Ok(view.search_page(&narrowed(phrase, place), projects, &wanted)?.files)
     }
 }
 
