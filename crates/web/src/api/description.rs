@@ -6,10 +6,11 @@ use serde::Serialize;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{
     ComponentsBuilder, Content, HeaderBuilder, HttpMethod, InfoBuilder, ObjectBuilder, OpenApiBuilder, PathItem,
-    PathsBuilder, Ref, ResponseBuilder, SecurityRequirement, Server, Type,
+    PathsBuilder, Ref, Response, ResponseBuilder, SecurityRequirement, Server, Type,
 };
 use utoipa::{PartialSchema, ToSchema};
 
+use super::endpoint::JSON;
 use super::{Endpoint, ErrorReply, endpoints};
 use crate::failure::Reply;
 use crate::request::Request;
@@ -45,10 +46,10 @@ fn describe(request: &Request) -> Reply {
     for Endpoint { path, mut operation, schemas, .. } in endpoints() {
         let failures = FAILURES.map(|(status, name, _)| (status.to_owned(), Ref::from_response_name(name).into()));
         operation.responses.responses.extend(failures);
-        paths = paths.path(path.replace("{*", "{"), PathItem::new(HttpMethod::Get, operation));
+        paths = paths.path(path, PathItem::new(HttpMethod::Get, operation));
         components = components.schemas_from_iter(schemas);
     }
-    let about = "Source code search and cross-reference. Lines and columns count from 1, and a column is in bytes.";
+    let about = "Source code search and cross-reference. What lies under `/api/v1` is as OpenGrok has it.";
     let info = InfoBuilder::new().title("symtrail").version(env!("CARGO_PKG_VERSION")).description(Some(about));
     let base = if request.site.base.is_empty() { "/" } else { &request.site.base };
     let document = OpenApiBuilder::new()
@@ -61,9 +62,9 @@ fn describe(request: &Request) -> Reply {
     Ok(Json(Description(document.build())).into_response())
 }
 
-fn failure(status: &str, meaning: &str) -> ResponseBuilder {
+pub fn failure(status: &str, meaning: &str) -> Response {
     let content = Content::new(Some(Ref::from_schema_name(ErrorReply::name())));
-    let reply = ResponseBuilder::new().description(meaning).content("application/json", content);
+    let reply = ResponseBuilder::new().description(meaning).content(JSON, content);
     let header = |kind: Type, about: &str| {
         HeaderBuilder::new().schema(Some(ObjectBuilder::new().schema_type(kind))).description(Some(about)).build()
     };
@@ -71,5 +72,19 @@ fn failure(status: &str, meaning: &str) -> ResponseBuilder {
         "401" => reply.header("WWW-Authenticate", header(Type::String, "How to say who you are.")),
         "503" => reply.header("Retry-After", header(Type::Integer, "How many seconds to wait.")),
         _ => reply,
+    }
+    .build()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    #[test]
+    fn no_two_types_are_described_under_one_name() {
+        let mut known = HashMap::new();
+        for (name, schema) in super::endpoints().flat_map(|endpoint| endpoint.schemas) {
+            assert!(known.insert(name.clone(), schema.clone()).is_none_or(|other| other == schema), "{name}");
+        }
     }
 }

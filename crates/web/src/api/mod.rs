@@ -13,7 +13,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 pub use complete::as_value;
-pub use endpoint::Endpoint;
+pub use endpoint::{Endpoint, JSON};
 pub use search::{MAX_FILES, MAX_START};
 
 use crate::failure::{Failure, Reply};
@@ -25,6 +25,7 @@ pub fn endpoints() -> impl Iterator<Item = Endpoint> {
     [search::endpoint(), complete::endpoint(), files::endpoint(), progress, description::endpoint()]
         .into_iter()
         .chain(navigate::endpoints())
+        .chain(crate::opengrok::endpoints())
 }
 
 /// Null when every project is current.

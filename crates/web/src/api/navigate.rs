@@ -30,11 +30,7 @@ pub fn endpoints() -> impl Iterator<Item = Endpoint> {
     });
     let record = Endpoint::json::<RecordRow>("/api/record", navigate, "An evaluated TableGen record");
     let outline = Endpoint::json::<NavigationReply>("/api/outline", outline, "The definitions in a file or folder")
-        .required(
-            "target",
-            "llvm/llvm/lib/IR/Value.cpp",
-            "`PROJECT/path`, or a path in the one project that is covered.",
-        );
+        .required("target", "app/main.c", "`PROJECT/path`, or a path in the one project that is covered.");
     let by_target =
         questions.into_iter().chain([record]).map(move |endpoint| endpoint.required("target", "main", about));
     by_target.chain([outline]).map(Endpoint::projects)

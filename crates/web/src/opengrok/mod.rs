@@ -11,6 +11,7 @@ mod rest;
 mod search;
 
 pub use addresses::with_single_slashes;
+pub use rest::endpoints;
 
 use crate::dispatch::{Route, at_once, page};
 use crate::monitoring;

@@ -1,16 +1,32 @@
 use std::ops::ControlFlow;
 
-use axum::http::header;
+use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use serde::Serialize;
 use symtrail_engine::{FolderEntry, Item, ItemKind, Location, MAX_LINE_CHARS, Occurrence, TargetFile};
+use utoipa::{PartialSchema, ToSchema};
 
-use super::{full_path, location, not_acceptable, reply, tag};
+use super::{full_path, location, not_acceptable, reply, tag, with_path};
+use crate::api::Endpoint;
+use crate::dispatch::json;
 use crate::failure::{Failure, Reply};
 use crate::pages::{TIME_LIMIT, file_bytes};
 use crate::request::Request;
 
-#[derive(Serialize)]
+pub fn endpoints() -> [Endpoint; 4] {
+    [
+        Endpoint::bare::<Vec<Listed>>("/api/v1/list", list, "The entries of a folder, or the projects"),
+        Endpoint::bare::<Vec<Definition>>("/api/v1/file/defs", definitions, "The definitions in a file"),
+        Endpoint::new("/api/v1/file/genre", json(genre), "`PLAIN`, for a text file").gives_text(),
+        Endpoint::new("/api/v1/file/content", json(content), "A file's own bytes")
+            .gives_text()
+            .gives("application/octet-stream", String::schema())
+            .may_answer(StatusCode::NOT_MODIFIED, "It has not changed since `If-Modified-Since`."),
+    ]
+    .map(with_path)
+}
+
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct Listed {
     path: String,
@@ -18,8 +34,10 @@ struct Listed {
     size: Option<u64>,
     num_lines: Option<u32>,
     /// Lines of code are not counted, and nothing has a description.
+    #[schema(value_type = Option<u32>)]
     loc: (),
     date: Option<i64>,
+    #[schema(value_type = Option<String>)]
     description: (),
     path_description: &'static str,
 }
@@ -40,7 +58,7 @@ impl Listed {
     }
 }
 
-pub fn list(request: &Request) -> Reply {
+fn list(request: &Request) -> Reply {
     let Location { project, path } = location(request)?;
     if project.is_empty() {
         let projects = request.view.settings().project_names();
@@ -56,7 +74,7 @@ pub fn list(request: &Request) -> Reply {
     })
 }
 
-pub fn content(request: &Request) -> Reply {
+fn content(request: &Request) -> Reply {
     let location = location(request)?;
     let accepts =
         |kind| request.headers.get(header::ACCEPT).and_then(|it| it.to_str().ok()).is_some_and(|it| it.contains(kind));
@@ -70,14 +88,14 @@ pub fn content(request: &Request) -> Reply {
     file_bytes(request, &location, [(header::CONTENT_TYPE, content_type)])
 }
 
-pub fn genre(request: &Request) -> Reply {
+fn genre(request: &Request) -> Reply {
     match request.view.file_entry(&location(request)?)?.kind {
         ItemKind::Text => Ok("PLAIN".into_response()),
         _ => Err(Failure::not_found("this file is not text")),
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct Definition {
     symbol: String,
@@ -91,7 +109,7 @@ struct Definition {
     line_end: usize,
 }
 
-pub fn definitions(request: &Request) -> Reply {
+fn definitions(request: &Request) -> Reply {
     let (location, mut found) = (location(request)?, Vec::new());
     let Item::Text(file) = request.view.open(&location.project, &location.path)? else { return reply(found) };
     // Where the last column was counted to, since one line can hold very many names.

@@ -3,18 +3,43 @@ use std::collections::HashMap;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use serde::Serialize;
-use serde_json::json;
 use symtrail_engine::{BlameRun, Commit, Error, Item, LineSource, LogEntry, ObjectId};
+use utoipa::ToSchema;
 
-use super::{full_path, location, not_acceptable, reply};
-use crate::api::MAX_START;
+use super::{full_path, location, not_acceptable, reply, with_path};
+use crate::api::{Endpoint, MAX_START};
 use crate::failure::Reply;
 use crate::pages::date_and_time;
 use crate::request::Request;
 
 const MAX_ENTRIES: usize = 1000;
 
-#[derive(Serialize)]
+pub fn endpoints() -> [Endpoint; 2] {
+    [
+        Endpoint::json::<HistoryReply>(
+            "/api/v1/history",
+            log,
+            "The commits that changed a file or folder, newest first",
+        )
+        .number("start", 0, MAX_START, "How many commits to pass over.")
+        .count("max", &format!("The most commits to give, and at most {MAX_ENTRIES}."))
+        .choice("withFiles", &["true", "false"], "Lists the files that each changed.")
+        .may_answer(StatusCode::NO_CONTENT, "It has no history."),
+        Endpoint::bare::<Vec<Annotation>>("/api/v1/annotation", annotation, "The commit that last changed each line")
+            .optional("revision", "A commit, branch or tag. The default is the file as it is now."),
+    ]
+    .map(with_path)
+}
+
+#[derive(Serialize, ToSchema)]
+struct HistoryReply {
+    entries: Vec<Entry>,
+    start: usize,
+    count: usize,
+    total: usize,
+}
+
+#[derive(Serialize, ToSchema)]
 struct Entry {
     revision: String,
     author: String,
@@ -24,7 +49,7 @@ struct Entry {
     files: Vec<String>,
 }
 
-pub fn log(request: &Request) -> Reply {
+fn log(request: &Request) -> Reply {
     let location = location(request)?;
     let (start, count) =
         (request.number("start", 0, MAX_START)?, request.number("max", MAX_ENTRIES, usize::MAX)?.min(MAX_ENTRIES));
@@ -51,11 +76,11 @@ pub fn log(request: &Request) -> Reply {
         date: commit.time.saturating_mul(1000),
         tags: (!tags.is_empty()).then(|| tags.join(", ")),
     });
-    reply(json!({ "entries": Vec::from_iter(entries), "start": start, "count": count, "total": total }))
+    reply(HistoryReply { entries: entries.collect(), start, count, total })
 }
 
 /// All are empty for a line that is not committed.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, ToSchema)]
 struct Annotation {
     revision: String,
     author: String,
@@ -63,7 +88,7 @@ struct Annotation {
     version: String,
 }
 
-pub fn annotation(request: &Request) -> Reply {
+fn annotation(request: &Request) -> Reply {
     let (location, revision) = (location(request)?, request.parameter("revision"));
     let history = request.history(&location)?;
     let version = revision.map(|revision| history.at(revision)).transpose()?;

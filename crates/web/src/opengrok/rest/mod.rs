@@ -15,7 +15,8 @@ use serde::Serialize;
 use serde_json::json;
 use symtrail_engine::{Language, Location};
 
-use crate::dispatch::{Route, at_once, json};
+use crate::api::Endpoint;
+use crate::dispatch::{Route, at_once};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
 
@@ -39,29 +40,38 @@ const ADMINISTRATION: [&str; 17] = [
     "/api/v1/system/pathdesc",
 ];
 
-pub fn routes() -> impl Iterator<Item = (&'static str, Route)> {
-    let reading = [
-        ("/api/v1/search", json(search::search)),
-        ("/api/v1/suggest", json(suggest::suggest)),
-        ("/api/v1/suggest/config", at_once(suggest::config)),
-        ("/api/v1/list", json(files::list)),
-        ("/api/v1/file/content", json(files::content)),
-        ("/api/v1/file/defs", json(files::definitions)),
-        ("/api/v1/file/genre", json(files::genre)),
-        ("/api/v1/history", json(history::log)),
-        ("/api/v1/annotation", json(history::annotation)),
-        ("/api/v1/projects", json(projects::all).fallback(not_administered)),
-        ("/api/v1/projects/indexed", json(projects::indexed)),
-        ("/api/v1/projects/{project}/files", json(projects::files)),
-        ("/api/v1/projects/{project}/repositories", json(projects::repositories)),
-        ("/api/v1/projects/{project}/repositories/type", json(projects::repository_types)),
-        ("/api/v1/groups", json(projects::groups)),
-        ("/api/v1/groups/{group}/allprojects", json(projects::members)),
-        ("/api/v1/system/indextime", json(projects::index_time)),
-        ("/api/v1/system/ping", at_once(|_| Ok(().into_response()))),
-        ("/api/v1/system/version", at_once(|_| Ok(VERSION.into_response()))),
+pub fn endpoints() -> impl Iterator<Item = Endpoint> {
+    let ping = at_once(|_| Ok(().into_response()));
+    let version = at_once(|_| Ok(VERSION.into_response()));
+    let own = [
+        search::endpoint(),
+        Endpoint::new("/api/v1/system/ping", ping, "An empty reply"),
+        Endpoint::new("/api/v1/system/version", version, "The version of the interface and of the server").gives_text(),
     ];
-    reading.into_iter().chain(ADMINISTRATION.map(|path| (path, any(not_administered))))
+    let others = files::endpoints().into_iter().chain(history::endpoints()).chain(projects::endpoints());
+    own.into_iter().chain(others).chain(suggest::endpoints())
+}
+
+/// What is only ever refused, and so is not described.
+pub fn routes() -> impl Iterator<Item = (&'static str, Route)> {
+    ADMINISTRATION.map(|path| (path, any(not_administered))).into_iter()
+}
+
+/// Describes what [`location`] reads.
+fn with_path(endpoint: Endpoint) -> Endpoint {
+    endpoint
+        .required("path", "/app/main.c", "`/PROJECT/path`.")
+        .may_answer(StatusCode::NOT_ACCEPTABLE, "`path` is missing, or the file is not text.")
+}
+
+/// Describes what a search's `Fields` and `Choices` read.
+fn with_fields(endpoint: Endpoint) -> Endpoint {
+    let field = |endpoint: Endpoint, name| endpoint.optional(name, "In Lucene's syntax.");
+    ["full", "def", "symbol", "path", "hist"]
+        .into_iter()
+        .fold(endpoint, field)
+        .optional("type", "A language, such as `cxx`.")
+        .list("projects", "The default is all that you may read.")
 }
 
 /// The release of OpenGrok whose interface this is, which clients compare, and then who answers.

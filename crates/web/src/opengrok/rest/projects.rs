@@ -4,22 +4,38 @@ use jiff::Timestamp;
 use percent_encoding::percent_decode_str;
 use symtrail_engine::Query;
 
-use super::{full_path, reply};
+use super::{full_path, not_administered, reply};
+use crate::api::Endpoint;
 use crate::failure::{Failure, Reply};
 use crate::pages::TIME_LIMIT;
 use crate::request::Request;
 
-pub fn all(request: &Request) -> Reply {
+pub fn endpoints() -> [Endpoint; 8] {
+    let names = Endpoint::bare::<Vec<String>>;
+    let projects = names("/api/v1/projects", all, "The projects");
+    [
+        Endpoint { route: projects.route.fallback(not_administered), ..projects },
+        names("/api/v1/projects/indexed", indexed, "The projects that have been indexed"),
+        names("/api/v1/projects/{project}/files", files, "The files of a project"),
+        names("/api/v1/projects/{project}/repositories", repositories, "The repositories in a project"),
+        names("/api/v1/projects/{project}/repositories/type", repository_types, "The kinds of those repositories"),
+        names("/api/v1/groups", groups, "The groups"),
+        names("/api/v1/groups/{group}/allprojects", members, "The projects of a group"),
+        Endpoint::bare::<Option<String>>("/api/v1/system/indextime", index_time, "When a change was last indexed"),
+    ]
+}
+
+fn all(request: &Request) -> Reply {
     reply(request.view.settings().project_names())
 }
 
-pub fn indexed(request: &Request) -> Reply {
+fn indexed(request: &Request) -> Reply {
     let mut names = request.view.settings().project_names();
     names.retain(|name| request.view.is_indexed(name));
     reply(names)
 }
 
-pub fn files(request: &Request) -> Reply {
+fn files(request: &Request) -> Reply {
     let (project, mut paths) = (name_in_path(request), Vec::new());
     let incomplete = request.view.search_all(&Query::And(Vec::new()), &[project], TIME_LIMIT, &mut |file| {
         paths.push(full_path(&file.project, &file.path));
@@ -33,20 +49,20 @@ pub fn files(request: &Request) -> Reply {
     reply(paths)
 }
 
-pub fn repositories(request: &Request) -> Reply {
+fn repositories(request: &Request) -> Reply {
     let project = name_in_path(request);
     reply(Vec::from_iter(request.view.repository_folders(&project)?.iter().map(|folder| full_path(&project, folder))))
 }
 
-pub fn repository_types(request: &Request) -> Reply {
+fn repository_types(request: &Request) -> Reply {
     reply(Vec::from_iter(request.view.repository_folders(&name_in_path(request))?.first().map(|_| "git")))
 }
 
-pub fn groups(request: &Request) -> Reply {
+fn groups(request: &Request) -> Reply {
     reply(request.view.settings().group_names())
 }
 
-pub fn members(request: &Request) -> Reply {
+fn members(request: &Request) -> Reply {
     let (settings, group) = (request.view.settings(), name_in_path(request));
     if !settings.group_names().contains(&group) {
         return Err(Failure::not_found(format!("there is no group {group}")));
@@ -54,7 +70,7 @@ pub fn members(request: &Request) -> Reply {
     reply(settings.select(&[group])?)
 }
 
-pub fn index_time(request: &Request) -> Reply {
+fn index_time(request: &Request) -> Reply {
     let latest = request.view.summaries()?.iter().filter_map(|project| project.updated).max();
     let time = latest.and_then(|seconds| Timestamp::from_second(seconds as i64).ok());
     reply(time.map(|time| time.strftime("%Y-%m-%dT%H:%M:%S.000+00:00").to_string()))

@@ -3,11 +3,12 @@ use std::time::Instant;
 use serde::{Serialize, Serializer};
 use symtrail_engine::figures::count;
 use symtrail_engine::{FileMatch, Language, LineMatch, PageRequest};
+use utoipa::ToSchema;
 
-use super::{full_path, reply, tag};
-use crate::api::{MAX_FILES, MAX_START};
+use super::{full_path, reply, tag, with_fields};
+use crate::api::{Endpoint, MAX_FILES, MAX_START};
 use crate::failure::Reply;
-use crate::opengrok::choices::Choices;
+use crate::opengrok::choices::{Choices, ORDERS};
 use crate::opengrok::fields::{Asked, Fields};
 use crate::request::Request;
 
@@ -16,23 +17,25 @@ const DEFAULT_FILES: usize = 125;
 /// Every line of each file is given by default, so it is the whole reply that has a limit.
 const MAX_LINES: usize = 250_000;
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[schema(as = V1SearchReply)]
 struct SearchReply {
     time: u128,
     result_count: usize,
     start_document: usize,
     end_document: usize,
     #[serde(serialize_with = "in_order")]
+    #[schema(value_type = HashMap<String, Vec<Hit>>)]
     results: Vec<(String, Vec<Hit>)>,
-    /// These two are ours.
+    /// What was not searched. OpenGrok has neither this nor `notes`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     incomplete: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 struct Hit {
     line: String,
@@ -40,7 +43,15 @@ struct Hit {
     tag: Option<String>,
 }
 
-pub fn search(request: &Request) -> Reply {
+pub fn endpoint() -> Endpoint {
+    with_fields(Endpoint::json::<SearchReply>("/api/v1/search", search, "A page of the files that match every field"))
+        .number("start", 0, MAX_START, "How many files to pass over.")
+        .count("maxresults", &format!("The most files to give: {DEFAULT_FILES} by default, and at most {MAX_FILES}."))
+        .count("maxhitsperfile", "The most lines for each file. The default is all.")
+        .choice("sort", &ORDERS.map(|(_, name, _)| name), "The order of the files.")
+}
+
+fn search(request: &Request) -> Reply {
     let began = Instant::now();
     let (Asked { parsed, notes, .. }, choices) = (Fields::of(request).read(request)?, Choices::for_api(request));
     let (start, files) =

@@ -1,10 +1,13 @@
 use std::time::Instant;
 
-use serde_json::json;
+use serde::Serialize;
 use symtrail_engine::{Suggestion, Suggestions, Wanted};
 use symtrail_lucene::{Field, TYPES};
+use utoipa::{PartialSchema, ToSchema};
 
-use super::reply;
+use super::{reply, with_fields};
+use crate::api::{Endpoint, JSON};
+use crate::dispatch::at_once;
 use crate::failure::{Failure, Reply};
 use crate::opengrok::choices::Choices;
 use crate::opengrok::fields::parameter_names;
@@ -12,23 +15,62 @@ use crate::request::Request;
 
 const MAX_RESULTS: usize = 10;
 
-pub fn config(_: &Request) -> Reply {
-    let fields = Field::ALL.into_iter().filter(|field| *field != Field::History).map(Field::name);
-    reply(json!({
-        "enabled": true,
-        "maxResults": MAX_RESULTS,
-        "minChars": 0,
-        "allowedFields": Vec::from_iter(fields),
-        "allowedProjects": null,
-        "allowComplexQueries": true,
-        "allowMostPopular": false,
-        "showScores": false,
-        "showProjects": true,
-        "showTime": false,
-    }))
+pub fn endpoints() -> [Endpoint; 2] {
+    [
+        with_fields(Endpoint::json::<SuggestReply>("/api/v1/suggest", suggest, "Ways to finish a word in a field"))
+            .required("field", "full", "Which field is being typed in.")
+            .count("caret", "Where in it, in characters from 0. The default is its end."),
+        Endpoint::new("/api/v1/suggest/config", at_once(config), "What can be completed")
+            .gives(JSON, SuggesterConfig::schema()),
+    ]
 }
 
-pub fn suggest(request: &Request) -> Reply {
+#[derive(Default, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct SuggesterConfig {
+    enabled: bool,
+    max_results: usize,
+    min_chars: usize,
+    allowed_fields: Vec<&'static str>,
+    allowed_projects: Option<Vec<String>>,
+    allow_complex_queries: bool,
+    allow_most_popular: bool,
+    show_scores: bool,
+    show_projects: bool,
+    show_time: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct SuggestReply {
+    suggestions: Vec<Phrase>,
+    /// The field's text, with `identifier` in the place of the word.
+    query_text: String,
+    identifier: String,
+    partial_result: bool,
+    time: u128,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Phrase {
+    phrase: String,
+    projects: Vec<String>,
+    score: usize,
+}
+
+fn config(_: &Request) -> Reply {
+    let fields = Field::ALL.into_iter().filter(|field| *field != Field::History).map(Field::name);
+    reply(SuggesterConfig {
+        enabled: true,
+        max_results: MAX_RESULTS,
+        allowed_fields: fields.collect(),
+        allow_complex_queries: true,
+        show_projects: true,
+        ..Default::default()
+    })
+}
+
+fn suggest(request: &Request) -> Reply {
     let began = Instant::now();
     let field = request.parameter("field").and_then(Field::named);
     let field =
@@ -57,14 +99,14 @@ pub fn suggest(request: &Request) -> Reply {
     // A client puts the chosen phrase in the place of this mark.
     let identifier =
         (0..).map(|number| format!("word{number}here")).find(|mark| !text.contains(mark)).unwrap_or_default();
-    let suggestions = best.iter().map(|it| json!({ "phrase": it.text, "projects": it.projects, "score": it.score }));
-    reply(json!({
-        "suggestions": Vec::from_iter(suggestions),
-        "queryText": format!("{before}{identifier}{after}"),
-        "identifier": identifier,
-        "partialResult": is_partial,
-        "time": began.elapsed().as_millis(),
-    }))
+    let phrases = best.into_iter().map(|Suggestion { text, projects, score }| Phrase { phrase: text, projects, score });
+    reply(SuggestReply {
+        suggestions: phrases.collect(),
+        query_text: format!("{before}{identifier}{after}"),
+        identifier,
+        partial_result: is_partial,
+        time: began.elapsed().as_millis(),
+    })
 }
 
 /// Spellings that differ in case are one token.
