@@ -25,9 +25,11 @@ async def check(client: Client, sees_secret: bool) -> None:
 
 
 async def over_http(url: str, headers: dict[str, str], mode: str, sees_secret: bool) -> None:
-    async with httpx2.AsyncClient(headers=headers, timeout=60, trust_env=False) as http:
-        async with Client(streamable_http_client(url, http_client=http), mode=mode) as client:
-            await check(client, sees_secret)
+    async with (
+        httpx2.AsyncClient(headers=headers, timeout=60, trust_env=False) as http,
+        Client(streamable_http_client(url, http_client=http), mode=mode) as client,
+    ):
+        await check(client, sees_secret)
 
 
 async def main(binary: str, url: str) -> None:

@@ -98,7 +98,7 @@ fn navigate(question: Question, written: &str, within: Option<&str>, scope: &Sco
     let view = scope.view(projects)?;
     let Navigation { subject, mut results, notes, incomplete } =
         view.navigate(question, &target, projects, scope.time_limit())?;
-    if let Some(within) = within {
+    if let Some(within) = &within {
         results.retain(|found| found.project == within.project && within.overlaps(&found.path));
     }
     (page.summary, page.notes, page.incomplete) = (summary(question, &subject, &results), notes, incomplete);
