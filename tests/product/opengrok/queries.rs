@@ -127,6 +127,32 @@ fn opengroks_faults_are_not_copied() {
 }
 
 #[test]
+fn parameters_and_locals_are_definitions_and_their_uses_are_not() {
+    let lines = [
+        "int f(Box *n,",
+        "      int (*n2)(int)) {",
+        "  int a, n UNUSED;",
+        "  use(a, n); // int n;",
+        "  for (auto &n : all) puts(\"int n;\");",
+        "  { Box n(1); n other; int n_ = 0; }",
+        "  return n;",
+        "}",
+        "void g(int n);",
+    ];
+    let java = "class A {\n  void f(int n) {\n    g(n);\n    { String n = s; }\n  }\n}\n";
+    let python = "def f(a, n=1):\n    return g(a, n)\n";
+    let scratch = Scratch::indexed(&[("a.cpp", &lines.join("\n")), ("A.java", java), ("a.py", python)]);
+    let server = scratch.serve(&[]);
+    for value in ["n", "/n/"] {
+        let lines = |file| {
+            let page = ask(&server, &format!("more/p/{file}"), &format!("defs={value}"));
+            between(&page.body, r#"<span class="l">"#, "<").join(" ")
+        };
+        assert_eq!(["a.cpp", "A.java", "a.py"].map(lines), ["1 3 5 6", "2 4", "1"], "{value}");
+    }
+}
+
+#[test]
 fn binary_files_have_types_too() {
     let scratch =
         Scratch::indexed(&[("a.zip", "\0"), ("b.png", "\0"), ("c.so.1", "\0"), ("d.ll", "x"), ("e.inc", "int x;")]);

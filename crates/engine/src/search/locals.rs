@@ -13,7 +13,7 @@ use super::reader::Reader;
 use crate::navigate::IndexedProject;
 use crate::{Result, View};
 
-/// Those of the references that `probe` finds. Outside the C family and Java, only parameters count.
+/// Those of the matches that `probe` finds. Outside the C family and Java, only parameters count.
 pub fn declared<'a>(view: &View, probe: Probe, file: &File<'a>, reader: &mut Reader<'a>) -> Result<Vec<Name>> {
     use Language::*;
     let has_locals = matches!(file.info.language, C | Cpp | ObjectiveC | Cuda | Java);
@@ -22,7 +22,12 @@ pub fn declared<'a>(view: &View, probe: Probe, file: &File<'a>, reader: &mut Rea
     {
         return Ok(Vec::new());
     }
-    let mut names = reader.names_found(file, probe, |text, name| !has_locals || may_be_declarator(text, name))?;
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
+    let may_be_declared = |text: &str, name: &Range<usize>| {
+        let is_whole = !text[..name.start].ends_with(is_in_word) && !text[name.end..].starts_with(is_in_word);
+        is_whole && (!has_locals || may_be_declarator(text, name))
+    };
+    let mut names = reader.names_found(file, probe, may_be_declared)?;
     if names.is_empty() {
         return Ok(names);
     }
@@ -53,5 +58,8 @@ fn may_be_declarator(text: &str, name: &Range<usize>) -> bool {
     let is_used_after =
         ["::", "==", ".", "-", "+", "*", "&", "|", "<", "?", "!"].iter().any(|start| after.starts_with(start));
     let is_called = after.starts_with('(') && before.ends_with(['(', ',']);
-    !(is_used_before || is_used_after || is_called)
+    // Only an attribute follows a declared name, and that is written as a macro or as a reserved word.
+    let next_word = after.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+    let is_type = next_word.len() == 1 || (next_word.contains(char::is_lowercase) && next_word != "asm");
+    !(is_used_before || is_used_after || is_called || is_type)
 }

@@ -131,7 +131,10 @@ impl Term {
             let names = Name::sorted(outline.symbols().filter(is_defined).filter(has_kind).filter(is_it));
             return Ok(Probe::Names(phrase::among_names(&self.matcher, names)));
         }
-        let reference = matches!(self.field, TextField::Reference | TextField::Local).then_some(&self.matcher);
+        // Parsing settles a local anyway, so the lexer is needed only to say where the names of a pattern end.
+        let needs_names =
+            self.field == TextField::Reference || (self.field == TextField::Local && !self.matcher.is_exact_name());
+        let reference = needs_names.then_some(&self.matcher);
         let finder = Finder { pattern: &self.matcher.pattern, contexts: self.contexts, reference };
         let admitted = self.blocks_to_read(view, projects, closeness)?.blocks(file);
         if reference.is_none() && self.matcher.tokens().is_some() {

@@ -33,6 +33,7 @@ impl<'a> Tester<'a> {
             Node::Preferred(inner, _) => self.candidate_files(inner, project, closeness)?,
             Node::History(term) => Some(term.files(project)?),
             Node::And(parts) => of_parts(parts)?.into_iter().flatten().reduce(|a, b| &a & &b),
+            Node::Or(parts) if parts.is_empty() => Some(BitSet::new()),
             Node::Or(parts) => of_parts(parts)?.into_iter().reduce(|a, b| Some(&a? | &b?)).flatten(),
             // The index gives upper bounds only, so it cannot say which files lack a term.
             _ => None,

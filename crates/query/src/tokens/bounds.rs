@@ -154,7 +154,7 @@ fn core(hir: &Hir) -> Option<Hir> {
         _ if is_short(hir) => hir.clone(),
         HirKind::Literal(literal) => {
             let text = str::from_utf8(&literal.0).ok()?;
-            Hir::literal(text[..text.floor_char_boundary(MAX_HINT_BYTES)].as_bytes())
+            Hir::literal(&literal.0[..text.floor_char_boundary(MAX_HINT_BYTES)])
         }
         HirKind::Concat(parts) => {
             let runs = parts
