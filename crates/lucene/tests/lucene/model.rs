@@ -95,6 +95,7 @@ static CORPUS: LazyLock<Corpus> = LazyLock::new(|| {
 });
 
 type Lines = BTreeMap<String, BTreeSet<u32>>;
+type Accepts = Box<dyn Fn(&str) -> bool>;
 
 fn search(value: &str) -> Lines {
     let (query, mut found) = (parse(&[(Field::Full, value)]).unwrap().query, Lines::new());
@@ -171,7 +172,7 @@ fn single_tokens_equal_a_scan() {
     for round in 0..300 {
         let word = excerpt(&mut random, 1)[0];
         let mut letters: Vec<char> = word.chars().collect();
-        let (value, accepts): (String, Box<dyn Fn(&str) -> bool>) = match round % 5 {
+        let (value, accepts): (String, Accepts) = match round % 5 {
             0 => (escaped(letters), Box::new(move |token| token == word)),
             form @ (1 | 2) => {
                 let (mut wildcard, mut regex) = (String::new(), String::new());
