@@ -31,7 +31,8 @@ namespace other { struct Base {}; struct Stranger : Base {}; }
 fn a_hierarchy_has_every_base_and_descendant_once() {
     let records = "class Op;\nclass Commutes;\nclass Binary : Op;\nclass Sum : Binary, Commutes;\ndef ADD : Sum;\ndef NOP : Op;\n";
     let python = "class Pot: pass\nclass Kettle(Pot): pass\nclass Hen(Egg): pass\nclass Egg(Hen): pass\n";
-    let p = Scratch::indexed(&[("a.cpp", SHAPES), ("a.td", records), ("a.py", python)]);
+    let p =
+        Scratch::indexed(&[("a.cpp", SHAPES), ("a.td", records), ("a.py", python), ("b.td", "class Alien : Base;\n")]);
     let server = p.serve(&[]).settled();
     let family = [
         "Base derives from std::exception",
@@ -46,6 +47,7 @@ fn a_hierarchy_has_every_base_and_descendant_once() {
     }
     let page = server.get("/hierarchy/p/a.cpp?at=2:8");
     page.has("also derives from Right").has("href=\"/xref/p/a.cpp#6\"").has("not defined in the project");
+    assert!(!page.body.contains("Alien"), "no TableGen class extends a C++ one");
     assert_eq!(page.body.matches("</span>Both</a>").count(), 1);
     server.get("/hierarchy?target=Base").has("href=\"/hierarchy/p/a.cpp?at=9:26\"><code>other::Base</code>");
     server.get("/hierarchy?target=std::exception").has("</span>Last</a>");

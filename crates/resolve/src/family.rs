@@ -39,7 +39,7 @@ pub struct Descent {
 }
 
 pub(crate) fn family(session: &Session, target: Target) -> Family {
-    let mut meaning = meaning(session, target);
+    let meaning = meaning(session, target);
     let mut builder = Builder { session, family: Family::default(), places: HashMap::default() };
     let subject = meaning.sites.first().filter(|_| matches!(target, Target::Position { .. }));
     let subject = subject.map(|&site| definition_of(session, site));
@@ -56,7 +56,8 @@ pub(crate) fn family(session: &Session, target: Target) -> Family {
     };
     builder.family.first_descendant = builder.family.members.len();
     builder.places.extend(roots.iter().map(|&root| (root, 0)));
-    builder.add_descendants(descendants(session, &roots, name, Precision::Scope, &mut meaning.notes));
+    // Each descent says for itself whether it rests on a name, so the notes about that are dropped.
+    builder.add_descendants(descendants(session, &roots, name, Precision::Scope, &mut Vec::new()));
     Family { remarks: finish(session, Vec::new(), meaning.notes), ..builder.family }
 }
 

@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 
 use foldhash::HashSet;
-use symtrail_lang::is_test;
+use symtrail_lang::{Language, is_test};
 use symtrail_outline::tablegen::GeneratedClass;
 use symtrail_outline::{Key, Kind, Role, Symbol, base_name};
 
 use crate::definitions::{counterparts, describe, finish, meaning, preferring};
 use crate::rules::{Certainty, Resolution, Site, Wanted, rules_for};
 use crate::session::{Document, Session};
-use crate::{Answer, Precision, Target, by_name, grammar, tablegen};
+use crate::{Answer, FileId, Precision, Target, by_name, grammar, tablegen};
 
 pub(crate) fn derived(session: &Session, target: Target) -> Answer {
     let mut meaning = meaning(session, target);
@@ -91,9 +91,16 @@ pub(crate) fn descendants<'a>(
     names.sort_unstable();
     names.dedup();
     let mut queue: VecDeque<(&str, Precision, usize)> = names.into_iter().map(|name| (name, precision, 0)).collect();
+    let languages: HashSet<Language> = roots.iter().map(|root| session.project.language(root.file)).collect();
+    // TableGen can mention a C++ class, but not extend it.
+    let may_extend = |file: &FileId| {
+        let heir = session.project.language(*file);
+        let is_akin = |&base: &Language| by_name::can_refer(heir, base) && by_name::can_refer(base, heir);
+        languages.is_empty() || languages.iter().any(is_akin)
+    };
     let mut found = Vec::new();
     while let Some((name, precision, generation)) = queue.pop_front() {
-        for file in session.project.files_with_key(Key::base(name)) {
+        for file in session.project.files_with_key(Key::base(name)).into_iter().filter(may_extend) {
             if session.is_out_of_time() {
                 break;
             }
