@@ -5,7 +5,7 @@ use dagre::layout::types::LabelPos;
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankAlign, RankDir, Ranker};
 use symtrail_engine::figures::count;
 
-use super::{Graph, LINE_HEIGHT, Walk};
+use super::{Graph, LINE_HEIGHT, Node, Walk};
 
 /// dagre cannot be interrupted. Its work grows with these, and its stack with the first.
 pub const MAX_NODES: usize = 500;
@@ -16,6 +16,9 @@ const MARGIN: f64 = 16.0;
 
 /// How far an arrow from a box to itself swings out.
 pub const LOOP_WIDTH: f64 = 24.0;
+
+/// Between two arrows on one side of a box.
+pub const PORT_GAP: f64 = 14.0;
 
 #[derive(Clone, Copy)]
 pub struct Rectangle {
@@ -76,6 +79,20 @@ fn rows_crossed(walk: &Walk, courses: &[Course]) -> usize {
     courses.iter().map(|it| rows[it.lower] - rows[it.upper]).sum()
 }
 
+/// Each box is wide enough for its text, and for the heads of its arrows to stay apart.
+fn sizes(graph: &Graph, courses: &[Course]) -> Vec<(f64, f64)> {
+    let mut ports = vec![[0; 2]; graph.nodes.len()];
+    for course in courses {
+        ports[course.upper][0] += 1;
+        ports[course.lower][1] += 1;
+    }
+    let size = |(node, [below, above]): (&Node, [u32; 2])| {
+        let (width, height) = node.size();
+        (width.max(PORT_GAP * f64::from(below.max(above) + 1)), height)
+    };
+    graph.nodes.iter().zip(ports).map(size).collect()
+}
+
 /// Fills in the courses, and gives the boxes and the whole width.
 ///
 /// dagre's default way to choose rows has no bound on its steps. Its longest-path way has, but pushes boxes towards the
@@ -88,8 +105,8 @@ fn ask_dagre(graph: &Graph, courses: &mut [Course]) -> Option<(Vec<Rectangle>, f
     for arrow in graph.arrows.iter().filter(|arrow| arrow.from == arrow.to) {
         room_for_loop[arrow.from] = LOOP_WIDTH + arrow.label_width();
     }
-    for (number, node) in graph.nodes.iter().enumerate() {
-        let (width, height) = node.size();
+    let sizes = sizes(graph, courses);
+    for (number, &(width, height)) in sizes.iter().enumerate() {
         let width = width + room_for_loop[number];
         dagre.set_node(key(number), Some(NodeLabel { width, height, ..NodeLabel::default() }));
     }
@@ -106,8 +123,8 @@ fn ask_dagre(graph: &Graph, courses: &mut [Course]) -> Option<(Vec<Rectangle>, f
 
     let mut boxes = Vec::new();
     let mut spans = Vec::new();
-    for (number, node) in graph.nodes.iter().enumerate() {
-        let (placed, (width, height)) = (dagre.node(&key(number))?, node.size());
+    for (number, &(width, height)) in sizes.iter().enumerate() {
+        let placed = dagre.node(&key(number))?;
         let (x, y) = ((placed.x? - placed.width / 2.0).round(), (placed.y? - height / 2.0).round());
         boxes.push(Rectangle { x, y, width, height });
         spans.push((x, x + placed.width));

@@ -5,12 +5,9 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::Graph;
-use super::layout::{Course, LOOP_WIDTH, Rectangle};
+use super::layout::{Course, LOOP_WIDTH, PORT_GAP, Rectangle};
 
 const HEAD_LENGTH: f64 = 8.0;
-
-/// Between two arrows on one side of a box, if it has the room.
-const PORT_GAP: f64 = 14.0;
 
 /// As the `d` of a path each.
 pub struct Route {
@@ -83,10 +80,9 @@ fn ports(boxes: &[Rectangle], courses: &[Course], aim: impl Fn(&Course) -> Optio
     let mut ports = vec![0.0; courses.len()];
     for side in aims.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
         let Rectangle { x, width, .. } = boxes[side[0].0.0];
-        let gap = PORT_GAP.min(width / (side.len() + 1) as f64);
         let mut taken = x;
         for (rank, &((_, wanted), arrow)) in side.iter().enumerate() {
-            taken = wanted.max(taken + gap).min(x + width - gap * (side.len() - rank) as f64);
+            taken = wanted.max(taken + PORT_GAP).min(x + width - PORT_GAP * (side.len() - rank) as f64);
             ports[arrow] = taken.round();
         }
     }
