@@ -42,7 +42,7 @@ browse("calls unfold in place, by keys too, and Back keeps them", async ({ page,
   await page.keyboard.press("Enter");
   await page.waitForURL(/\/xref\/.*#6$/);
   await page.goBack();
-  await page.reload();
+  await page.waitForURL(/\/calls\?.*open=/);
   assert.deepEqual(await shownNames(page), ["odd", "even", "odd"]);
   await page.locator("#calls a.name").first().press("ArrowLeft");
   assert.deepEqual(await shownNames(page), ["odd"]);
