@@ -14,7 +14,7 @@ pub fn endpoints() -> [Endpoint; 8] {
     let names = Endpoint::bare::<Vec<String>>;
     let projects = names("/api/v1/projects", all, "The projects");
     [
-        Endpoint { route: projects.route.fallback(not_administered), ..projects },
+        Endpoint { route: projects.route.post(not_administered), ..projects },
         names("/api/v1/projects/indexed", indexed, "The projects that have been indexed"),
         names("/api/v1/projects/{project}/files", files, "The files of a project"),
         names("/api/v1/projects/{project}/repositories", repositories, "The repositories in a project"),
