@@ -40,6 +40,8 @@ fn queries_and_patterns() {
     run(&p, &["grep", "-e", "needle", "-e", &part, "-e", &part]).ok();
     run(&p, &["grep", "-e", &part, "-e", &part, "-e", &part]).fails_with("over the limit of 262144 bytes");
     run(&p, &["grep", r"\w{1000}{1000}"]).fails_with("the regex is too big");
+    run(&p, &["search", r"/\w{3}/ OR /\w{40}/"]).ok();
+    run(&p, &["search", &[r"/\w{500}/"; 200].join(" OR ")]).fails_with("the regexes are too big");
 }
 
 #[test]
@@ -83,6 +85,17 @@ fn source_that_nests_past_every_limit_is_searched_and_answered() {
 }
 
 #[test]
+fn a_record_that_lies_past_a_limit_is_not_said_to_be_missing() {
+    let chain = |defms: usize| {
+        let links: String = (1..defms).map(|n| format!("multiclass M{n} {{ defm a : M{}; }} ", n - 1)).collect();
+        format!("multiclass M0 {{ def z; }} {links}\ndefm X : M{};\n", defms - 1)
+    };
+    let p = Scratch::indexed(&[("under/a.td", &chain(64)), ("past/a.td", &chain(65))]);
+    run(&p, &["record", "under/a.td:2:X"]).ok();
+    run(&p, &["record", "past/a.td:2:X"]).fails_with("met the limit on depth");
+}
+
+#[test]
 fn what_one_request_may_ask_for() {
     let p = Scratch::repository();
     p.commit_files("Add", &[("a.txt", &"needle\n".repeat(2000))]);
@@ -91,7 +104,17 @@ fn what_one_request_may_ask_for() {
         ("/api/search?query=needle&files=", 10_000),
         ("/api/search?query=needle&lines=", 1000),
         ("/history/p/a.txt?n=", 1000),
+        ("/api/complete?term=nee&limit=", 100),
+        ("/api/files?name=a&limit=", 1000),
     ] {
         assert_eq!([limit, limit + 1].map(|asked| server.get(&format!("{page}{asked}")).status), [200, 400], "{page}");
+    }
+    let pages: [(usize, &dyn Fn(usize) -> String); 3] = [
+        (1024, &|bytes| format!("/api/complete?term={}", "n".repeat(bytes))),
+        (1024, &|bytes| format!("/api/files?name={}", "a".repeat(bytes))),
+        (256, &|tokens| format!("/api/v1/search?full=%22{}%22", vec!["needle"; tokens].join("+"))),
+    ];
+    for (limit, page) in pages {
+        assert_eq!([limit, limit + 1].map(|size| server.get(&page(size)).status), [200, 400], "{}", page(1));
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::lexer::{Field, Spanned, Token, tokenize};
+use crate::pattern::check_joint_size;
 use crate::{Case, Choice, Contexts, FileTrait, Query, QueryError, TextField, TextTerm, Value};
 
 pub const MAX_QUERY_BYTES: usize = 16 * 1024;
@@ -37,6 +38,11 @@ pub fn parse(text: &str) -> Result<ParsedQuery, QueryError> {
     if tokens.iter().filter(|(token, _)| matches!(token, Token::Value(_))).count() > MAX_TERMS {
         return Err(QueryError::new(format!("the query has more than {MAX_TERMS} terms, which is the limit")));
     }
+    let regexes = tokens.iter().filter_map(|(token, _)| match token {
+        Token::Value(Value::Regex(regex)) => Some(&regex[..]),
+        _ => None,
+    });
+    check_joint_size(&regexes.collect::<Vec<_>>())?;
     let as_text = |span: &Range<usize>| Value::Quoted(text[span.clone()].to_owned());
     let mut minus_words: Vec<Range<usize>> = tokens.windows(2).filter_map(minus_word).collect();
     if minus_words.len() * 2 == tokens.len() {

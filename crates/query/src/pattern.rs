@@ -2,6 +2,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use memchr::memmem::Finder;
+use regex_automata::nfa::thompson::{self, WhichCaptures};
 use regex_automata::{Input, meta};
 use regex_syntax::hir::{Hir, HirKind};
 use symtrail_terms::Plan;
@@ -121,16 +122,35 @@ fn spells_line_feed(hir: &Hir) -> bool {
     }
 }
 
+/// The regexes of one query share the limit on size, or a short query could take many times that much memory. What else
+/// is wrong with one is left for its own compilation to say.
+pub(crate) fn check_joint_size(regexes: &[&str]) -> Result<(), QueryError> {
+    let mut room = MAX_COMPILED_BYTES;
+    let parsed =
+        regexes.iter().filter(|_| regexes.len() > 1).flat_map(|regex| parse_regex(&[regex], Default::default()));
+    for hir in parsed {
+        let config = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None).nfa_size_limit(Some(room));
+        let Ok(nfa) = thompson::Compiler::new().configure(config).build_from_hir(&hir) else {
+            let limit = MAX_COMPILED_BYTES >> 20;
+            return Err(QueryError::new(format!(
+                "the regexes are too big: compiled, they are over the limit of {limit} MiB"
+            )));
+        };
+        room = room.saturating_sub(nfa.memory_usage());
+    }
+    Ok(())
+}
+
 pub(crate) fn build_regex(hir: &Hir) -> Result<meta::Regex, QueryError> {
     let config = meta::Config::new()
         .utf8_empty(false)
-        .which_captures(regex_automata::nfa::thompson::WhichCaptures::Implicit)
+        .which_captures(WhichCaptures::Implicit)
         .nfa_size_limit(Some(MAX_COMPILED_BYTES))
         .hybrid_cache_capacity(DFA_CACHE_BYTES)
         .dfa(false);
     meta::Builder::new().configure(config).build_from_hir(hir).map_err(|error| {
         QueryError::new(match error.size_limit() {
-            Some(limit) => format!("the regex is too big: compiled, it is over the limit of {} MB", limit >> 20),
+            Some(limit) => format!("the regex is too big: compiled, it is over the limit of {} MiB", limit >> 20),
             None => format!("bad regex: {error}"),
         })
     })

@@ -152,4 +152,9 @@ impl<'a> Resolver<'a> {
     pub fn record(&self, target: Target) -> Option<Record> {
         tablegen::record(&self.session, target)
     }
+
+    /// In words, each evaluation so far that met a limit, and so may lack a record that was not found.
+    pub fn evaluations_cut_short(&self) -> Vec<String> {
+        tablegen::cut_short(&self.session)
+    }
 }

@@ -54,10 +54,11 @@ impl View {
         projects: &[String],
         time_limit: Duration,
     ) -> Result<(Option<RecordCard>, Vec<String>)> {
-        let (mut card, mut is_late) = (None, false);
+        let (mut card, mut is_late, mut cut_short) = (None, false, Vec::new());
         let mut incomplete = self.ask_each(target, projects, time_limit, |asking| {
             let Some(record) = card.is_none().then(|| asking.resolver.record(asking.target)).flatten() else {
                 is_late |= asking.resolver.is_out_of_time();
+                cut_short.extend(asking.resolver.evaluations_cut_short());
                 return Ok(());
             };
             let fields = record.fields.into_iter().map(|field| RecordField {
@@ -78,6 +79,7 @@ impl View {
         if is_late && card.is_none() {
             incomplete.push("time ran out before the records were evaluated".to_owned());
         }
+        incomplete.extend(cut_short);
         Ok((card, incomplete))
     }
 }

@@ -25,7 +25,7 @@ pub use card::{Field, Record};
 pub(crate) use derived::derived_records;
 pub(crate) use includes::{files_with_key, home_roots, visible_among};
 pub(crate) use records::{Made, made_at, resolution_of};
-pub(crate) use roots::{Root, root};
+pub(crate) use roots::{Root, cut_short, root};
 
 use crate::rules::{Resolution, Rules, Site, Wanted};
 use crate::session::{Document, Session};

@@ -28,6 +28,13 @@ pub(crate) fn root<'s>(session: &'s Session, file: FileId) -> &'s Root {
     })
 }
 
+pub(crate) fn cut_short(session: &Session) -> Vec<String> {
+    let mut files = session.tablegen.roots.keys_cloned();
+    files.sort_unstable();
+    let roots = files.into_iter().map(|file| root(session, file));
+    roots.filter(|root| root.catalog.limit_met().is_some()).flat_map(Root::notes).collect()
+}
+
 fn catalog(files: &Files) -> Catalog {
     let project = files.session.project;
     let evaluate = || {
