@@ -69,7 +69,8 @@ def add_debian_files(tree: Path, version: str) -> None:
     usr, docs = tree / "usr", tree / "usr/share/doc/symtrail"
     run("strip", "--remove-section=.comment", usr / "bin/symtrail")
     for unit in [*ROOT.glob("contrib/*.service"), *ROOT.glob("contrib/*.timer")]:
-        write(usr / "lib/systemd/system" / unit.name, unit.read_bytes())
+        write(usr / "lib/systemd/system" / unit.name, unit.read_text().replace("/usr/local/bin/", "/usr/libexec/"))
+    write(usr / "libexec/symtrail-mirror", (ROOT / "contrib/symtrail-mirror").read_bytes(), 0o755)
     for page in list((usr / "share/man/man1").iterdir()):
         write(page.with_name(f"{page.name}.gz"), gzip.compress(page.read_bytes(), mtime=0))
         page.unlink()
@@ -77,8 +78,9 @@ def add_debian_files(tree: Path, version: str) -> None:
         write(tree / "DEBIAN" / name, (ROOT / "packaging/debian" / name).read_bytes(), 0o755)
     write(docs / "copyright", (ROOT / "packaging/debian/copyright").read_bytes())
 
-    name, address = os.environ.get("DEBFULLNAME", "The symtrail authors"), os.environ.get("DEBEMAIL")
-    maintainer = f"{name} <{address}>" if address else name
+    # The format demands an address, and this one is reserved to be nobody's.
+    address = os.environ.get("DEBEMAIL") or "nobody@symtrail.invalid"
+    maintainer = f"{os.environ.get('DEBFULLNAME', 'The symtrail authors')} <{address}>"
     date = email.utils.formatdate((ROOT / "CHANGELOG.md").stat().st_mtime)
     changes = f"symtrail ({version}) unstable; urgency=medium\n\n  * See CHANGELOG.md.\n\n -- {maintainer}  {date}\n"
     write(docs / "changelog.gz", gzip.compress(changes.encode(), mtime=0))

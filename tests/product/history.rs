@@ -1,6 +1,8 @@
 use std::fs;
 
-use crate::harness::{BINARY, Ran, Scratch, Server, eventually};
+#[cfg(unix)]
+use crate::harness::eventually;
+use crate::harness::{BINARY, Ran, Scratch, Server};
 
 /// Enough for git to know the file again after a rename.
 fn body() -> String {

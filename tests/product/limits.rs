@@ -5,6 +5,9 @@ use std::process::Command;
 
 use crate::harness::{BINARY, Ran, Scratch, Server};
 
+/// Makes an input of a given size.
+type OfSize = fn(usize) -> String;
+
 fn confined(p: &Scratch, args: &[&str]) -> Command {
     let mut shell = p.program("sh");
     shell.args(["-c", r#"ulimit -v 2000000 && ulimit -t 60 && exec "$@""#, "sh", BINARY]).args(args);
@@ -24,12 +27,12 @@ fn nested(open: &str, inner: &str, close: &str, levels: usize) -> String {
 #[test]
 fn queries_and_patterns() {
     let p = Scratch::indexed(&[("a.c", "int needle;\n")]);
-    let rows: [(&str, usize, &dyn Fn(usize) -> String); 5] = [
-        ("search", 16 << 10, &|bytes| format!("needle OR {}", "x".repeat(bytes - 10))),
-        ("search", 256, &|terms| (1..terms).fold("needle".to_owned(), |query, n| format!("{query} OR x{n}"))),
-        ("search", 32, &|levels| nested("(int ", "needle", ")", levels)),
-        ("grep", 100, &|levels| nested("(", "n", ")", levels)),
-        ("def", 16 << 10, &|bytes| "x".repeat(bytes)),
+    let rows: [(&str, usize, OfSize); 5] = [
+        ("search", 16 << 10, |bytes| format!("needle OR {}", "x".repeat(bytes - 10))),
+        ("search", 256, |terms| (1..terms).fold("needle".to_owned(), |query, n| format!("{query} OR x{n}"))),
+        ("search", 32, |levels| nested("(int ", "needle", ")", levels)),
+        ("grep", 100, |levels| nested("(", "n", ")", levels)),
+        ("def", 16 << 10, |bytes| "x".repeat(bytes)),
     ];
     for (command, limit, argument) in rows {
         assert_eq!(run(&p, &[command, &argument(limit)]).status, Some((command == "def").into()), "{command} {limit}");
@@ -109,10 +112,10 @@ fn what_one_request_may_ask_for() {
     ] {
         assert_eq!([limit, limit + 1].map(|asked| server.get(&format!("{page}{asked}")).status), [200, 400], "{page}");
     }
-    let pages: [(usize, &dyn Fn(usize) -> String); 3] = [
-        (1024, &|bytes| format!("/api/complete?term={}", "n".repeat(bytes))),
-        (1024, &|bytes| format!("/api/files?name={}", "a".repeat(bytes))),
-        (256, &|tokens| format!("/api/v1/search?full=%22{}%22", vec!["needle"; tokens].join("+"))),
+    let pages: [(usize, OfSize); 3] = [
+        (1024, |bytes| format!("/api/complete?term={}", "n".repeat(bytes))),
+        (1024, |bytes| format!("/api/files?name={}", "a".repeat(bytes))),
+        (256, |tokens| format!("/api/v1/search?full=%22{}%22", vec!["needle"; tokens].join("+"))),
     ];
     for (limit, page) in pages {
         assert_eq!([limit, limit + 1].map(|size| server.get(&page(size)).status), [200, 400], "{}", page(1));

@@ -6,7 +6,9 @@ use std::process::Command;
 use std::{fs, thread};
 
 use crate::access::{ACCESS, PROJECTS, SECRET, serve_configured, status_for, two_projects};
-use crate::harness::{Ran, Scratch, Server, eventually, skip};
+#[cfg(unix)]
+use crate::harness::Ran;
+use crate::harness::{Scratch, Server, eventually, skip};
 
 /// Waits until the server says something that has `words` in it, and returns all that it said until then.
 fn hear(errors: &mut impl BufRead, words: &str) -> String {

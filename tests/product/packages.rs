@@ -48,6 +48,8 @@ fn the_debian_package_holds_a_binary_that_works_and_all_that_goes_with_it() {
         "share/doc/symtrail/docs/queries.md",
         "share/doc/symtrail/copyright",
         "lib/systemd/system/symtrail.service",
+        "lib/systemd/system/symtrail-mirror.timer",
+        "libexec/symtrail-mirror",
     ] {
         assert!(files.contains(&p.tree.join("usr").join(expected)), "no {expected} in {files:?}");
     }

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::harness::{NOTHING, Ran, Scratch, eventually};
+#[cfg(unix)]
+use crate::harness::Ran;
+use crate::harness::{NOTHING, Scratch, eventually};
 
 #[test]
 fn edits_moves_and_removals_reach_the_site() {
