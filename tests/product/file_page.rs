@@ -66,6 +66,9 @@ fn a_long_file_is_whole_and_has_the_anchors_that_scrapers_read() {
         page.has(&format!(r#"<a name="{name}""#));
     }
     assert_eq!(server.get("/xref/p/a.ll").body.matches("name=\"2\"").count(), 1);
+    let version = page.body.split("data-version=\"").nth(1).unwrap().split('"').next().unwrap();
+    let status = |version| server.get(&format!("/xref/p/a.c?part=lines&version={version}")).status;
+    assert_eq!([status(version), status("0-0-0")], [200, 409]);
     let outline = server.get("/xref/p/a.c?part=outline").json();
     let lid = json!({"name": "lid", "kind": "field", "is_definition": true, "depth": 1, "line": 2, "last_line": 2});
     assert_eq!([&outline["rows"][2], &outline["rows"][3]["last_line"]], [&lid, &json!(1253)]);

@@ -85,7 +85,6 @@ export async function needLine(line) {
 async function fetchChunk(first) {
   const markup = await (await fetchPart({ part: "lines", line: first })).text();
   const chunk = /** @type {HTMLElement} */ (make("div", { innerHTML: markup }).firstElementChild);
-  if (firstLineOf(chunk) !== first) throw new Error("the file has changed");
   const inView = chunksInView();
   const topBefore = inView[0]?.getBoundingClientRect().top;
   body.insertBefore(chunk, inOrder().find((other) => firstLineOf(other) > first) ?? null);

@@ -1,4 +1,4 @@
-// The file page. `place.js` runs first and shows the asked line; these add what surrounds it.
+// The file page. `place.js` shows the asked line; these add what surrounds it.
 
 import "./blame.js";
 import "./copy.js";

@@ -1,9 +1,13 @@
 // Asks the server for more about this page's file.
 
+import { make, one } from "./elements.js";
+
 /**
  * @typedef {{ name: string, kind: string, is_definition: boolean, depth: number, line: number, last_line: number }} OutlineRow
  * @typedef {{ rows: OutlineRow[], is_complete: boolean }} Outline
  */
+
+const CONFLICT = 409;
 
 /** Search results can cover the page and take its address, so this is read once. */
 export const PAGE = new URL(location.href);
@@ -22,7 +26,11 @@ export function address(parameters = {}) {
 
 /** @param {Record<string, string | number>} parameters */
 export async function fetchPart(parameters) {
-  const reply = await fetch(address(parameters));
+  const reply = await fetch(address({ ...parameters, version: one("#src").dataset.version ?? "" }));
+  if (reply.status === CONFLICT && !document.getElementById("changed-note")) {
+    const reload = make("button", { className: "plain", onclick: () => location.reload() }, "Reload");
+    document.body.append(make("p", { id: "changed-note", className: "popup", role: "alert" }, "This file has changed. ", reload));
+  }
   if (!reply.ok) throw new Error(`the server answered ${reply.status}`);
   return reply;
 }

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use axum::Json;
+use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 use bstr::ByteSlice;
 use serde_json::json;
@@ -46,6 +47,9 @@ impl File<'_> {
     pub fn part(&self) -> Option<Reply> {
         let parameter = |name| self.request.parameter(name);
         Some(match parameter("part") {
+            _ if parameter("version").is_some_and(|version| version != self.version()) => {
+                Ok((StatusCode::CONFLICT, "the file has changed since its page was loaded").into_response())
+            }
             Some("card") => self.card(),
             Some("outline") => self.outline(),
             Some("lines") => self.chunk(),
@@ -55,6 +59,12 @@ impl File<'_> {
             None if parameter("links") == Some("json") && self.past.is_none() => self.judged_links(),
             None => return None,
         })
+    }
+
+    /// A page names it when it asks for more, so that the lines of two versions are never mixed.
+    pub fn version(&self) -> String {
+        let FolderEntry { size, modified, .. } = self.document.entry;
+        format!("{modified}-{size}-{}", self.document.lines())
     }
 
     pub fn is_whole(&self) -> bool {

@@ -47,6 +47,7 @@ struct Source {
     /// Of the whole file.
     lines: u32,
     language: &'static str,
+    version: String,
 }
 
 /// Which part of a big file the page holds, and the ways to the others.
@@ -151,7 +152,7 @@ fn text_page(file: &File) -> Result<FilePage, Failure> {
     let trimmings = Trimmings { links, strip, asked, ..file.trimmings()? };
     let markup = source_markup::source(document, lines, &trimmings)?;
     let language = document.language.name();
-    Ok(FilePage { source: Some(Source { markup, lines: document.lines(), language }), ..page })
+    Ok(FilePage { source: Some(Source { markup, lines: document.lines(), language, version: file.version() }), ..page })
 }
 
 /// The lines of a big file that its page holds.
@@ -163,12 +164,17 @@ fn window(asked: u32, total: u32) -> RangeInclusive<u32> {
 impl Window {
     fn new(request: &Request, lines: &RangeInclusive<u32>, total: u32) -> Window {
         let (first, last) = (*lines.start(), *lines.end());
-        let link = |line: u32| format!("?{}#{line}", request.with_parameter("line", Some(&line.to_string())));
+        let kept: Vec<_> =
+            ["r", "a"].into_iter().filter_map(|name| Some((name, request.parameter(name)?.to_owned()))).collect();
+        let link = |line: u32| {
+            let mut query = form_urlencoded::Serializer::new(String::new());
+            format!("?{}#{line}", query.extend_pairs(&kept).append_pair("line", &line.to_string()).finish())
+        };
         Window {
             lines: format!("{} to {}", count(first as usize), count(last as usize)),
             earlier: (first > 1).then(|| link(first - WINDOW_LINES)),
             later: (last < total).then(|| link(last + 1)),
-            kept: ["r", "a"].into_iter().filter_map(|name| Some((name, request.parameter(name)?.to_owned()))).collect(),
+            kept,
         }
     }
 }
