@@ -1,6 +1,6 @@
 // Asks the server for more about this page's file.
 
-import { make, one } from "./elements.js";
+import { make, one } from "./dom.js";
 
 /**
  * @typedef {{ name: string, kind: string, is_definition: boolean, depth: number, line: number, last_line: number }} OutlineRow
