@@ -29,7 +29,9 @@ let timer = 0;
  */
 function showBeside(popup, owner) {
   popup.showPopover();
-  const { top, bottom, left } = owner.getBoundingClientRect();
+  const { top, bottom, left: start, right } = owner.getBoundingClientRect();
+  // The pointer must be able to go on down the strip.
+  const left = owner.closest(".blame") ? right + MARGIN_PIXELS : start;
   const isAbove = innerHeight - bottom < Math.min(WANTED_PIXELS, top);
   const room = document.documentElement.clientWidth - MARGIN_PIXELS;
   popup.style.top = isAbove ? "auto" : `${bottom + 2}px`;
