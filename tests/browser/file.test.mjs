@@ -167,6 +167,8 @@ browse("the tree reveals the file in a long folder, and opens others on demand",
   await tree.getByText("src", { exact: true }).press("ArrowRight");
   await tree.getByText("kettle.h").click();
   await page.waitForURL(/src\/kettle\.h$/);
+  await page.locator(".breadcrumbs").getByText("src").click();
+  await tree.locator("summary[aria-current]").getByText("src").waitFor();
 });
 
 browse("blame is a strip whose popup steps back", async ({ page, open }) => {
