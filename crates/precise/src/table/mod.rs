@@ -189,3 +189,15 @@ impl<'a> Table<'a> {
         postcard::from_bytes(&(self.record)(key.hash())?).ok()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mention_past_the_last_offset_does_not_wrap() {
+        let page = encode(&vec![Mention { offset: u32::MAX - 1, length: 9, symbol: SymbolId(0) }]);
+        let table = Table::new(|_| Some(page.clone()));
+        assert_eq!([0, u32::MAX].map(|offset| table.mentions_at(Place { file: 0, offset }).len()), [0, 1]);
+    }
+}
