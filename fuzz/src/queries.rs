@@ -25,11 +25,42 @@ pub fn check(bytes: &[u8]) {
 fn check_query(line: &str, text: &str) {
     let Ok(parsed) = parse(line).map_err(|error| error.to_string()) else { return };
     check_leaves(&parsed.query, text);
+    if !is_printable(&parsed.query) {
+        return;
+    }
     let printed = parsed.query.to_string();
+    let apart_from_quotes = |query: &Query| format!("{query:?}").replace("Bare(", "Quoted(");
     match parse(&printed) {
-        Ok(again) => assert_eq!(again.query, parsed.query, "printed as {printed}"),
+        Ok(again) => {
+            assert_eq!(apart_from_quotes(&again.query), apart_from_quotes(&parsed.query), "printed as {printed}")
+        }
         // Printing adds brackets and repeats modifiers.
         Err(error) => assert!(error.to_string().contains("more than"), "printed as {printed}: {error}"),
+    }
+}
+
+/// Printing shows how a query was read. A word that was text only because of where it stood may be syntax elsewhere.
+fn is_printable(query: &Query) -> bool {
+    let is_name = |name: &String| !name.is_empty() && name.chars().all(char::is_alphanumeric);
+    let is_plain = |value: &Value| match value {
+        Value::Bare(word) => {
+            !word.starts_with(['"', '/', '(', '-', ':'])
+                && !["AND", "OR", "NOT"].contains(&word.as_str())
+                && !(word.contains(['*', '?']) && word.contains(['(', ')']))
+        }
+        _ => true,
+    };
+    match query {
+        Query::And(parts) | Query::Or(parts) => parts.iter().all(is_printable),
+        Query::Not(inner) | Query::Preferred(inner, _) => is_printable(inner),
+        Query::Text(TextTerm { value, contexts, kinds, .. }) => {
+            is_plain(value)
+                && (contexts.code || contexts.comment || contexts.string)
+                && kinds.wanted.iter().chain(&kinds.unwanted).all(is_name)
+        }
+        Query::Path(value, _) | Query::History(value, _) | Query::Project(value) => is_plain(value),
+        Query::Language(name) => is_name(name),
+        Query::Is(_) => true,
     }
 }
 
@@ -37,7 +68,7 @@ pub(crate) fn check_leaves(query: &Query, text: &str) {
     let bytes = text.as_bytes();
     match query {
         Query::And(parts) | Query::Or(parts) => parts.iter().take(4).for_each(|part| check_leaves(part, text)),
-        Query::Not(inner) => check_leaves(inner, text),
+        Query::Not(inner) | Query::Preferred(inner, _) => check_leaves(inner, text),
         Query::Text(term) => check_term(term, text),
         Query::Path(value @ Value::Tokens(..), case) => {
             _ = PathTokens::new(value, *case).map(|it| it.matches("p", path_in(text)));

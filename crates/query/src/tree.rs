@@ -152,7 +152,32 @@ impl Query {
 
     fn as_operand(&self) -> String {
         let is_compound = matches!(self, Query::And(_) | Query::Or(_)) || !self.modifiers().is_empty();
-        if is_compound { format!("({self})") } else { self.to_string() }
+        if !is_compound {
+            return self.to_string();
+        }
+        let mut group = self.clone();
+        group.quote_stray_brackets();
+        format!("({group})")
+    }
+
+    /// In a group, the bracket of `f(` or `x)` would be read with the group's own.
+    fn quote_stray_brackets(&mut self) {
+        let (value, takes_wildcards) = match self {
+            Query::And(parts) | Query::Or(parts) => return parts.iter_mut().for_each(Query::quote_stray_brackets),
+            Query::Not(inner) | Query::Preferred(inner, _) => return inner.quote_stray_brackets(),
+            Query::Text(term) => (&mut term.value, term.field != TextField::Text),
+            Query::Path(value, _) | Query::History(value, _) | Query::Project(value) => (value, true),
+            Query::Language(_) | Query::Is(_) => return,
+        };
+        let Value::Bare(word) = value else { return };
+        let open = word.bytes().try_fold(0usize, |open, byte| match byte {
+            b'(' => Some(open + 1),
+            b')' => open.checked_sub(1),
+            _ => Some(open),
+        });
+        if open != Some(0) && !(takes_wildcards && word.contains(['*', '?'])) {
+            *value = Value::Quoted(std::mem::take(word));
+        }
     }
 }
 

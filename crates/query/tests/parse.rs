@@ -1,6 +1,11 @@
 use symtrail_query::{Case, PathPattern, Value, parse};
 
 #[test]
+fn a_stray_bracket_is_quoted_in_a_printed_group() {
+    assert_eq!(parse("a f( OR b) c OR d(").unwrap().query.to_string(), r#"(a "f(") OR ("b)" c) OR d("#);
+}
+
+#[test]
 fn queries_are_read_as_printed() {
     for (typed, read) in [
         ("p->n std::map foo() CHECK:", "p->n std::map foo() CHECK:"),
