@@ -12,6 +12,7 @@ fn rows(server: &Server, address: &str) -> Vec<String> {
         text => text,
     };
     let table = each_between(&page, "<table id=\"dirlist\"", "</table>")[0].replace("<th>", "<td>");
+    let table = table.replace("<td hidden>-</td>", "").replace("<th hidden>LOC</th>", "");
     let row = |row: &str| row.split("<td").skip(1).map(text).collect::<Vec<_>>().join("|");
     each_between(&table, "<tr>", "</tr>").into_iter().map(row).collect()
 }

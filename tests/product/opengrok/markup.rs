@@ -64,6 +64,25 @@ fn a_line_is_a_link_with_its_number_and_then_its_remarks() {
 }
 
 #[test]
+fn a_listing_has_named_columns_and_relative_links() {
+    let scratch = Scratch::new();
+    scratch.write_all(&[("b.txt", &"x".repeat(574)), ("z/a.txt", &"x\n".repeat(620))]);
+    let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_767_139_200);
+    std::fs::File::options().write(true).open(scratch.tree.join("b.txt")).unwrap().set_modified(time).unwrap();
+    let server = scratch.serve(&["."]).settled();
+    assert_eq!(table(&server, "/xref/p/", "dirlist", "th"), [["", "Name", "", "Date", "Size", "#Lines", "LOC"]]);
+    let rows = table(&server, "/xref/p/", "dirlist", "td");
+    assert_eq!([&rows[0][1], &rows[0][4]], ["z/", "1.2 KiB"]);
+    assert_eq!(rows[1][..6], ["", "b.txt", "", "31-Dec-2025", "574", "1"]);
+    server.get("/xref/p/").has("<a href=\"z/\"").has("<a href=\"b.txt\"");
+
+    assert_eq!(table(&server, "/xref/", "dirlist", "th"), [["", "Name", "", "Date", "Size"]]);
+    assert_eq!(table(&server, "/xref/", "dirlist", "td")[0][1], "p/");
+    server.get("/xref/").has("<a href=\"p/\"");
+    assert!(server.get("/xref").headers.contains("location: /xref/\r"));
+}
+
+#[test]
 fn a_log_has_five_cells_for_each_revision() {
     let (_scratch, server) = two_commits();
     let rows = table(&server, "/history/p/a.txt", "revisions", "td");
