@@ -44,9 +44,10 @@ fn is_printable(query: &Query) -> bool {
     let is_name = |name: &String| !name.is_empty() && name.chars().all(char::is_alphanumeric);
     let is_plain = |value: &Value| match value {
         Value::Bare(word) => {
-            !word.starts_with(['"', '/', '(', '-', ':'])
-                && !["AND", "OR", "NOT"].contains(&word.as_str())
-                && !(word.contains(['*', '?']) && word.contains(['(', ')']))
+            let is_syntax =
+                word.starts_with(['"', '/', '(', '-', ':']) || ["AND", "OR", "NOT"].contains(&word.as_str());
+            let cannot_be_quoted = word.contains(['*', '?']) && word.contains(['(', ')']);
+            !is_syntax && !cannot_be_quoted
         }
         _ => true,
     };
