@@ -14,7 +14,7 @@ use symtrail_lang::Language;
 use symtrail_outline::{Kind, MacroRow, MacroTable, Outline, Symbol};
 
 /// Raised when what this file stores changes. A project that was read under another version is read again.
-pub const ANALYSER_VERSION: u32 = 1 << 24 | symtrail_outline::VERSION << 12 | symtrail_lang::VERSION;
+pub const ANALYSER_VERSION: u32 = 2 << 24 | symtrail_outline::VERSION << 12 | symtrail_lang::VERSION;
 
 /// The file has a name that its text does not spell, such as one made by a macro, so terms cannot find it.
 pub const UNSPELLED_NAMES_TAG: u32 = 0;

@@ -60,8 +60,9 @@ impl Transaction {
         for Usage { segment, contents, analyses, .. } in group {
             let id = |ordinal: usize| Id { segment: *segment, ordinal: ordinal as u32 };
             items.extend(contents.ones().map(id).map(Item::Content).chain(analyses.ones().map(id).map(Item::Analysis)));
-            for row in self.snapshot.segment(*segment)?.analyses()?.all_tags()? {
-                tags.entry(id(row.ordinal.get() as usize)).or_default().push(row.tag.get());
+            if !analyses.is_clear() {
+                let stored = self.snapshot.segment(*segment)?.analyses()?.tags();
+                stored.for_each(|tag, ordinal| tags.entry(id(ordinal as usize)).or_default().push(tag))?;
             }
         }
         let jobs: Vec<&[Item]> = items.chunks(ITEMS_PER_JOB).collect();

@@ -63,8 +63,8 @@ impl Segment {
     /// Adds the ordinals of the analyses that have this tag.
     pub fn add_analyses_tagged(&self, tag: u32, ordinals: &mut BitSet) -> Result<()> {
         let analyses = self.analyses()?;
-        for row in analyses.tagged(tag)?.iter().rev() {
-            ordinals.grow_and_insert(analyses.0.below(row.ordinal.get() as usize, analyses.count())?);
+        for ordinal in analyses.tags().ordinals_with(tag)?.rev() {
+            ordinals.grow_and_insert(analyses.0.below(ordinal as usize, analyses.count())?);
         }
         Ok(())
     }

@@ -2,12 +2,14 @@
 //! The same content has one analysis for each language that it is read as.
 //!
 //! ```text
-//! 0  data   each analysis's head as it is, and its body in lz4
-//! 1  rows   an AnalysisRow each
-//! 2  order  u32 ordinals, sorted by key
-//! 3  tags   a TagRow for each tag of each analysis, sorted
+//! 0  data     each analysis's head as it is, and its body in lz4
+//! 1  rows     an AnalysisRow each
+//! 2  order    u32 ordinals, sorted by key
+//! 3  tags     a u32 for each tag of each analysis, in buckets; see `tags`
+//! 4  buckets  u32 start of each bucket, and the end of the last
 //! ```
 
+mod tags;
 mod writer;
 
 use zerocopy::little_endian::{U32, U64};
@@ -21,7 +23,6 @@ use crate::table::{Checked, Table};
 use crate::text::Packed;
 
 const DATA: usize = 0;
-const TAGS: usize = 3;
 
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
@@ -38,13 +39,6 @@ impl KeyedRow for AnalysisRow {
     fn key(&self) -> &Key {
         &self.key
     }
-}
-
-#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout)]
-#[repr(C)]
-pub struct TagRow {
-    pub tag: U32,
-    pub ordinal: U32,
 }
 
 #[derive(Clone, Copy)]
@@ -77,14 +71,8 @@ impl<'a> AnalysesTable<'a> {
         Ok(u64::from(row.head_len.get()) + u64::from(row.body.unpacked_len.get()))
     }
 
-    pub fn tagged(self, tag: u32) -> Checked<&'a [TagRow]> {
-        let start = self.0.seek(TAGS, |row: &TagRow| Ok(row.tag.get() < tag))?;
-        let end = self.0.seek(TAGS, |row: &TagRow| Ok(row.tag.get() <= tag))?;
-        self.0.rows(TAGS, start..end)
-    }
-
-    pub fn all_tags(self) -> Checked<&'a [TagRow]> {
-        self.0.all_rows(TAGS)
+    pub fn tags(self) -> tags::Tags<'a> {
+        tags::Tags::new(self.0, self.count())
     }
 
     fn row(self, ordinal: u32) -> Checked<&'a AnalysisRow> {

@@ -3,7 +3,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rayon::prelude::*;
 use zerocopy::little_endian::U32;
 
-use super::{AnalysisRow, TagRow};
+use super::{AnalysisRow, tags};
 use crate::keyed::KeyedRows;
 use crate::table::{Destination, TableFile, TableWriter};
 use crate::text::Packed;
@@ -23,7 +23,8 @@ pub struct AnalysesWriter(Mutex<Shared>);
 struct Shared {
     table: TableWriter,
     analyses: KeyedRows<AnalysisRow>,
-    tags: Vec<TagRow>,
+    /// As [`tags::pair`] makes them.
+    tags: Vec<u64>,
 }
 
 impl AnalysesWriter {
@@ -49,18 +50,18 @@ impl AnalysesWriter {
             head_len: U32::new(analysis.head.len() as u32),
             body: Packed::append(&mut shared.table, &packed, analysis.body.len())?,
         };
-        shared.tags.extend(analysis.tags.iter().map(|tag| TagRow { tag: U32::new(*tag), ordinal: ordinal.into() }));
+        shared.tags.extend(analysis.tags.iter().map(|tag| tags::pair(*tag, ordinal)));
         Ok(())
     }
 
     pub fn finish(self) -> Result<TableFile> {
         let Shared { mut table, analyses, mut tags } = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let order = |row: &TagRow| u64::from(row.tag.get()) << 32 | u64::from(row.ordinal.get());
-        tags.par_sort_unstable_by_key(order);
-        tags.dedup_by_key(|row| order(row));
+        tags.par_sort_unstable();
+        tags.dedup();
         table.end_section();
+        let count = analyses.rows.len();
         analyses.write(&mut table)?;
-        table.section(&tags[..])?;
+        tags::write(&tags, count, &mut table)?;
         table.finish()
     }
 
