@@ -114,6 +114,17 @@ fn to_anyone_else_the_site_is_just_as_if_the_project_had_never_been_added() {
 }
 
 #[test]
+fn whether_a_count_is_exact_tells_nothing_of_closed_text() {
+    let p = two_projects(&[ACCESS, "anonymous = true\n", PROJECTS].concat());
+    (0..30).for_each(|number| p.write(format!("{number}.c"), format!("int common; // {number}\n")));
+    p.write("../skunkworks/big.txt", format!("hushed {}\n", " ".repeat(9000)).repeat(200));
+    let server = serve_configured(&p, &[]).settled();
+    for word in ["hushed", "absent"] {
+        server.get(&format!("/api/search?query=common+OR+{word}")).has("\"total_files\":31,\"total_is_exact\":true");
+    }
+}
+
+#[test]
 fn readers_outlast_the_config_file_a_repair_and_cover_revisions() {
     let p = Scratch::repository();
     p.commit_files("First", &[("a.c", "int common;\n")]);

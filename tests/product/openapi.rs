@@ -17,6 +17,12 @@ fn every_reply_fits_the_description() {
     command.args(["--header", "Authorization: Bearer test", "--seed", "1", "--max-examples", "5"]);
     // No schema can say which strings are queries. A blank parameter, as a form sends it, counts as absent.
     command.args(["--checks", "all", "--exclude-checks", "positive_data_acceptance,negative_data_rejection"]);
-    let ran = Ran::of(command.args(["--phases", "examples,fuzzing", "--suppress-health-check", "all", "--no-color"]));
+    let ran = Ran::of(command.args([
+        "--phases",
+        "examples,coverage,fuzzing",
+        "--suppress-health-check",
+        "all",
+        "--no-color",
+    ]));
     assert_eq!(ran.status, Some(0), "{}{}", ran.out, ran.err);
 }

@@ -20,7 +20,7 @@ pub struct Scope<'a> {
     allowed: Vec<String>,
     /// Those that it covers otherwise.
     pub projects: Vec<String>,
-    pub cancel: Cancel,
+    cancel: Cancel,
     /// The last look, and the projects that it was for.
     looked: RefCell<Option<(Vec<String>, Rc<View>)>>,
 }

@@ -16,8 +16,6 @@ pub struct Request<'a> {
     pub view: View,
     pub uri: &'a Uri,
     pub headers: &'a HeaderMap,
-    /// Says when the client has left.
-    pub cancel: Cancel,
     parameters: Vec<(Cow<'a, str>, Cow<'a, str>)>,
 }
 
@@ -25,7 +23,7 @@ impl<'a> Request<'a> {
     pub fn new(site: &'a Site, caller: &Caller, uri: &'a Uri, headers: &'a HeaderMap, cancel: Cancel) -> Request<'a> {
         let parameters = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
         let parameters = parameters.filter(|(_, value)| !value.trim().is_empty()).collect();
-        Request { site, view: site.live.view_for(caller).until(cancel.clone()), uri, headers, cancel, parameters }
+        Request { site, view: site.live.view_for(caller).until(cancel), uri, headers, parameters }
     }
 
     pub fn parameter(&self, name: &str) -> Option<&str> {
@@ -61,7 +59,7 @@ impl<'a> Request<'a> {
     }
 
     pub fn history(&self, location: &Location) -> Result<History<'_>, Failure> {
-        Ok(self.view.history(location, &self.cancel)?)
+        Ok(self.view.history(location)?)
     }
 
     /// The scheme and host by which the client came, for links that must be absolute.

@@ -36,7 +36,7 @@ impl History<'_> {
         let path = version.map_or(&self.location.path, |version| &version.path);
         let start = self.start()?;
         let Some(commit) = version.map(|version| &version.commit).or(start.as_ref()) else { return uncommitted() };
-        let (repository, cancel, git_path) = (&self.repository, &self.cancel, self.scope.to_git(path));
+        let (repository, cancel, git_path) = (&self.repository, &self.view.cancel, self.scope.to_git(path));
         // The newest list also serves old revisions.
         let ignored = repository.ignored_in_blame(start.as_ref().unwrap_or(commit), self.pinned.is_none(), cancel)?;
         let (blamed, committed) = std::thread::scope(|threads| {

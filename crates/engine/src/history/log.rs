@@ -66,7 +66,7 @@ impl History<'_> {
                 (start, self.location.path.clone(), is_folder)
             }
         };
-        let (repository, cancel) = (&self.repository, &self.cancel);
+        let (repository, cancel) = (&self.repository, &self.view.cancel);
         // The extra row tells whether there are more.
         let (tags, found) = std::thread::scope(|threads| {
             let tags = threads.spawn(|| repository.tags(cancel));
@@ -83,7 +83,7 @@ impl History<'_> {
     pub fn commit_count(&self, is_folder: bool) -> Result<usize> {
         let (Some(start), path) = (self.start()?, &self.location.path) else { return Ok(0) };
         if is_folder && !self.scope.rules().may_exclude() {
-            return Ok(self.repository.folder_log_length(&start, &self.scope.to_git(path), &self.cancel)?);
+            return Ok(self.repository.folder_log_length(&start, &self.scope.to_git(path), &self.view.cancel)?);
         }
         Ok(self.log_rows(&start, path, is_folder, 0..i32::MAX as usize)?.len())
     }
@@ -96,18 +96,19 @@ impl History<'_> {
         let path = |FileChange { before, after }: FileChange| {
             after.or(before).and_then(|state| self.scope.to_project(&state.path, state.is_submodule))
         };
-        let changes = self.repository.changes_of_all(commits, &self.scope.to_git(self.top()), &self.cancel)?;
+        let changes = self.repository.changes_of_all(commits, &self.scope.to_git(self.top()), &self.view.cancel)?;
         Ok(changes.into_iter().map(|(id, changes)| (id, changes.into_iter().filter_map(path).collect())).collect())
     }
 
     pub fn commit(&self, revision: &str) -> Result<CommitDetails> {
-        let commit = self.repository.commit(&self.resolve(revision)?, &self.cancel)?;
+        let commit = self.repository.commit(&self.resolve(revision)?, &self.view.cancel)?;
         let files = self.changed_files(&commit)?;
-        let changes_any = || self.repository.changes(&commit, b"", &self.cancel).map(|changes| !changes.is_empty());
+        let changes_any =
+            || self.repository.changes(&commit, b"", &self.view.cancel).map(|changes| !changes.is_empty());
         if files.is_empty() && (self.scope.is_partial() || (self.scope.rules().may_exclude() && changes_any()?)) {
             return Err(Error::NotFound(format!("{revision} changes nothing in project {}", self.location.project)));
         }
-        Ok(CommitDetails { tags: self.repository.tags(&self.cancel)?.of(&commit.id), commit, files })
+        Ok(CommitDetails { tags: self.repository.tags(&self.view.cancel)?.of(&commit.id), commit, files })
     }
 
     /// In the whole project, compared with the first parent.
@@ -116,7 +117,7 @@ impl History<'_> {
             let state = state?;
             Some(Version::of_file(commit?, self.scope.to_project(&state.path, state.is_submodule)?, state))
         };
-        let changes = self.repository.changes(commit, &self.scope.to_git(self.top()), &self.cancel)?;
+        let changes = self.repository.changes(commit, &self.scope.to_git(self.top()), &self.view.cancel)?;
         let files = changes.into_iter().map(|FileChange { before, after }| ChangedFile {
             before: version(commit.parents.first(), before),
             after: version(Some(&commit.id), after),
@@ -136,7 +137,7 @@ impl History<'_> {
             let commits = self.folder_rows(start, &git_path, rows)?;
             return Ok(commits.into_iter().map(|commit| (commit, Some(path.to_vec()))).collect());
         }
-        let commits = self.repository.file_log(start, &git_path, rows.end, &self.cancel)?;
+        let commits = self.repository.file_log(start, &git_path, rows.end, &self.view.cancel)?;
         let inside = commits.into_iter().map_while(|(commit, FileChange { before, after })| {
             let path = self.scope.to_project(&after.as_ref().or(before.as_ref())?.path, false)?;
             Some((commit, after.map(|_| path)))
@@ -147,16 +148,16 @@ impl History<'_> {
     /// Where files are excluded, a commit that changed only hidden ones takes no row, so git cannot skip to the first.
     fn folder_rows(&self, start: &ObjectId, git_path: &[u8], rows: Range<usize>) -> Result<Vec<Commit>> {
         if !self.scope.rules().may_exclude() {
-            return Ok(self.repository.folder_log(start, git_path, rows, &self.cancel)?);
+            return Ok(self.repository.folder_log(start, git_path, rows, &self.view.cancel)?);
         }
         let is_shown = |FileChange { before, after }: &FileChange| {
             before.iter().chain(after).any(|state| self.scope.to_project(&state.path, state.is_submodule).is_some())
         };
         let (mut shown, mut batch) = (Vec::new(), 0..rows.end.min(MAX_BATCH));
         while shown.len() < rows.end {
-            let mut commits = self.repository.folder_log(start, git_path, batch.clone(), &self.cancel)?;
+            let mut commits = self.repository.folder_log(start, git_path, batch.clone(), &self.view.cancel)?;
             let is_last = commits.len() < batch.len();
-            let changes = self.repository.changes_of_all(&commits, git_path, &self.cancel)?;
+            let changes = self.repository.changes_of_all(&commits, git_path, &self.view.cancel)?;
             commits.retain(|commit| changes.get(&commit.id).is_none_or(|changes| changes.iter().any(is_shown)));
             shown.extend(commits);
             if is_last {

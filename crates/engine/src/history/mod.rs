@@ -11,7 +11,7 @@ mod scope;
 mod versions;
 
 use bstr::ByteSlice;
-use symtrail_git::{Cancel, NodeKind, ObjectId, Repository};
+use symtrail_git::{NodeKind, ObjectId, Repository};
 
 pub use blame::{BlameRun, LineSource};
 pub use log::{ChangedFile, CommitDetails, Log, LogEntry};
@@ -29,12 +29,11 @@ pub struct History<'a> {
     repository: Repository,
     pinned: Option<ObjectId>,
     scope: Scope<'a>,
-    cancel: Cancel,
 }
 
 impl View {
     /// The file or folder need not exist now. No program is run yet.
-    pub fn history(&self, location: &Location, cancel: &Cancel) -> Result<History<'_>> {
+    pub fn history(&self, location: &Location) -> Result<History<'_>> {
         let Location { project, path } = location;
         let Origin { repository, pinned } = self.origin(location)?.ok_or_else(|| {
             Error::NotFound(format!("{project}/{} has no history: it is in no git repository", path.as_bstr()))
@@ -43,7 +42,7 @@ impl View {
         if !scope.shows(path, true) && !scope.shows(path, false) {
             return Err(missing(project, path));
         }
-        Ok(History { view: self, location: location.clone(), repository, pinned, scope, cancel: cancel.clone() })
+        Ok(History { view: self, location: location.clone(), repository, pinned, scope })
     }
 }
 
@@ -53,7 +52,7 @@ impl History<'_> {
         Ok(self
             .pinned
             .clone()
-            .map_or_else(|| self.repository.current_commit(&self.cancel), |commit| Ok(Some(commit)))?)
+            .map_or_else(|| self.repository.current_commit(&self.view.cancel), |commit| Ok(Some(commit)))?)
     }
 
     /// The folder of the project where the repository begins. Its commits mean nothing above that.
@@ -63,7 +62,7 @@ impl History<'_> {
 
     /// In a submodule, a revision of the repository round it stands for the commit that it records.
     fn resolve(&self, revision: &str) -> Result<ObjectId> {
-        match self.repository.resolve(revision, &self.cancel) {
+        match self.repository.resolve(revision, &self.view.cancel) {
             Err(unknown @ symtrail_git::Error::UnknownRevision(_)) if !self.top().is_empty() => {
                 self.recorded_outside(revision).ok_or_else(|| unknown.into())
             }
@@ -79,12 +78,12 @@ impl History<'_> {
         let settings = &self.view.settings;
         let projects = settings.projects_of(&[settings.source_name(&self.location.project)]);
         let pins: Option<Vec<ObjectId>> = projects.iter().map(|name| self.view.pinned_commit(name)).collect();
-        Ok(pins.map_or(Ok(true), |pins| self.repository.is_reachable(commit, &pins, &self.cancel))?)
+        Ok(pins.map_or(Ok(true), |pins| self.repository.is_reachable(commit, &pins, &self.view.cancel))?)
     }
 
     fn recorded_outside(&self, revision: &str) -> Option<ObjectId> {
         let path = split_path(self.top()).0.trim_end_with(|c| c == '/').to_vec();
-        let outer = self.view.history(&Location { path, ..self.location.clone() }, &self.cancel).ok()?;
+        let outer = self.view.history(&Location { path, ..self.location.clone() }).ok()?;
         let node = outer.node(&outer.resolve(revision).ok()?, self.top()).ok()??;
         (node.kind == NodeKind::Submodule).then_some(node.id)
     }

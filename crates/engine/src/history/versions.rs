@@ -57,7 +57,7 @@ impl History<'_> {
         let Version { path, node, .. } = version;
         match node.kind {
             NodeKind::Folder => {
-                let children = self.repository.children(node, &self.cancel)?.into_iter();
+                let children = self.repository.children(node, &self.view.cancel)?.into_iter();
                 let shown = children.filter(|child| self.scope.shows(&joined(path, &child.name), is_folder(child)));
                 Ok(sorted_folder(shown.map(|child| entry(&child)).collect()))
             }
@@ -65,7 +65,7 @@ impl History<'_> {
                 Err(Error::NotFound(format!("{} is a submodule that is not checked out", path.as_bstr())))
             }
             NodeKind::Link => {
-                let target = self.repository.blob(&node.id, &self.cancel)?.to_vec();
+                let target = self.repository.blob(&node.id, &self.view.cancel)?.to_vec();
                 Ok(Item::Other(FolderEntry { kind: ItemKind::Link { target }, ..entry(node) }))
             }
             NodeKind::File => Ok(match LoadedText::of(&self.bytes(version)?, path, self.scope.rules()) {
@@ -82,7 +82,7 @@ impl History<'_> {
         if version.is_folder() {
             return Err(Error::NotFound(format!("{} is a folder, and not a file", version.path.as_bstr())));
         }
-        Ok(self.repository.blob(&version.node.id, &self.cancel)?)
+        Ok(self.repository.blob(&version.node.id, &self.view.cancel)?)
     }
 
     /// `None` for a binary file.
@@ -106,7 +106,7 @@ impl History<'_> {
     }
 
     pub(super) fn node(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<Node>> {
-        let node = self.repository.node(commit, &self.scope.to_git(path), &self.cancel)?;
+        let node = self.repository.node(commit, &self.scope.to_git(path), &self.view.cancel)?;
         Ok(node.filter(|node| self.scope.shows(path, is_folder(node))))
     }
 
@@ -116,12 +116,12 @@ impl History<'_> {
         let Some(mut node) = self.node(&start, &self.location.path)? else { return Ok(Vec::new()) };
         let mut inside = Vec::new();
         while node.kind == NodeKind::Folder {
-            let Some(first) = self.repository.children(&node, &self.cancel)?.into_iter().next() else { break };
+            let Some(first) = self.repository.children(&node, &self.view.cancel)?.into_iter().next() else { break };
             inside = [&inside[..], b"/", &first.name].concat();
             node = first;
         }
         let file = [self.scope.to_git(&self.location.path), inside.clone()].concat();
-        let names = self.repository.former_names(&start, &file, earlier, &self.cancel)?;
+        let names = self.repository.former_names(&start, &file, earlier, &self.view.cancel)?;
         let in_project = |name: &Vec<u8>| self.scope.to_project(name.strip_suffix(&inside[..])?, !inside.is_empty());
         Ok(names.iter().filter_map(in_project).collect())
     }

@@ -54,7 +54,7 @@ pub enum Evidence {
 impl View {
     pub fn search_overview(&self, query: &Query, projects: &[String], request: &PageRequest) -> Result<Overview> {
         let deadline = Deadline::new(self, request.time_limit);
-        let (root, Coverage { projects, incomplete }) = self.prepare(query, projects, &deadline, &request.cancel)?;
+        let (root, Coverage { projects, incomplete }) = self.prepare(query, projects, &deadline)?;
         let tester = Tester { view: self, projects: &projects, root: &root };
         let (mut tally, mut groups, mut reached) = (Tally::default(), Vec::new(), Closeness::Part);
         let mut page = fill_page(&tester, &deadline, request, incomplete, |file, rank, shown, reader| {

@@ -3,12 +3,11 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use symtrail_git::Cancel;
 use symtrail_query::{Closeness, Query};
 
 use super::condition::Node;
 use super::deadline::Deadline;
-use super::rank_order::{Rank, in_rank_order};
+use super::rank_order::{Rank, candidates, in_rank_order};
 use super::reader::Reader;
 use super::sorted::{Order, in_sorted_order};
 use super::term::{CHEAP_LOOKUP_GROUPS, Term};
@@ -32,8 +31,6 @@ pub struct PageRequest {
     /// The rest are counted only if the whole search takes no more than this many blocks of text.
     pub blocks_to_count: usize,
     pub time_limit: Duration,
-    /// Ends the reading of history.
-    pub cancel: Cancel,
 }
 
 impl Default for PageRequest {
@@ -47,7 +44,6 @@ impl Default for PageRequest {
             files_to_count: 0,
             blocks_to_count: 128,
             time_limit: Duration::from_secs(10),
-            cancel: Cancel::default(),
         }
     }
 }
@@ -65,7 +61,7 @@ pub struct SearchPage {
 impl View {
     pub fn search_page(&self, query: &Query, projects: &[String], request: &PageRequest) -> Result<SearchPage> {
         let deadline = Deadline::new(self, request.time_limit);
-        let (root, Coverage { projects, incomplete }) = self.prepare(query, projects, &deadline, &request.cancel)?;
+        let (root, Coverage { projects, incomplete }) = self.prepare(query, projects, &deadline)?;
         let tester = Tester { view: self, projects: &projects, root: &root };
         fill_page(&tester, &deadline, request, incomplete, |_, _, _, _| Ok(()))
     }
@@ -79,8 +75,7 @@ impl View {
         sink: &mut SearchSink,
     ) -> Result<Vec<String>> {
         let deadline = Deadline::new(self, time_limit);
-        let (root, Coverage { projects, mut incomplete }) =
-            self.prepare(query, projects, &deadline, &Cancel::default())?;
+        let (root, Coverage { projects, mut incomplete }) = self.prepare(query, projects, &deadline)?;
         let tester = Tester { view: self, projects: &projects, root: &root };
         let lines = |file: &_, _, reader: &mut _| tester.lines(file, usize::MAX, reader);
         let outcome = in_rank_order(&tester, &deadline, lines, |_, found, _| Ok(deadline.paused(|| sink(found))));
@@ -93,7 +88,7 @@ impl View {
         let deadline = Deadline::new(self, request.time_limit);
         let mut root = Node::compile(query, &self.settings)?;
         let mut coverage = Coverage::new(self, [&project.to_owned()])?;
-        self.read_history(root.history_terms(), &mut coverage, &deadline, &request.cancel)?;
+        self.read_history(root.history_terms(), &mut coverage, &deadline)?;
         coverage.note_unread(|file| file.entry.path == path)?;
         let Coverage { projects, incomplete } = coverage;
         let mut page = SearchPage { total_is_exact: true, incomplete, ..Default::default() };
@@ -121,11 +116,10 @@ impl View {
         query: &Query,
         projects: &[String],
         deadline: &Deadline,
-        cancel: &Cancel,
     ) -> Result<(Node, Coverage<'_>)> {
         let mut root = Node::compile(query, &self.settings)?;
         let mut coverage = Coverage::new(self, projects.iter().filter(|name| root.may_match_in(name)))?;
-        self.read_history(root.history_terms(), &mut coverage, deadline, cancel)?;
+        self.read_history(root.history_terms(), &mut coverage, deadline)?;
         coverage.note_unread(|file| file.info.kind == EntryKind::Folder || root.without_text(file).is_none())?;
         if root.terms().any(Term::needs_outlines) {
             coverage.note_old_analyses();
@@ -152,7 +146,7 @@ pub(super) fn fill_page<'a>(
         lines += shown.as_ref().map_or(0, |shown| shown.lines.len());
         page.files.extend(shown);
         page.total_is_exact =
-            page.total_files != end.max(request.files_to_count) || is_quick_to_count(tester, request.blocks_to_count)?;
+            page.total_files != end.max(request.files_to_count) || is_quick_to_count(tester, deadline, request.blocks_to_count)?;
         page.total_files += 1;
         Ok(if page.total_is_exact { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     };
@@ -168,8 +162,13 @@ pub(super) fn fill_page<'a>(
 
 /// Whether every file can be tested within `blocks`. The cheap reasons why not come first, since finding the blocks
 /// that hold a letter or two takes a scan of most of the vocabulary.
-fn is_quick_to_count(tester: &Tester, blocks: usize) -> Result<bool> {
+fn is_quick_to_count(tester: &Tester, deadline: &Deadline, blocks: usize) -> Result<bool> {
     let Tester { view, projects, root } = *tester;
+    if !view.is_unrestricted() {
+        // Blocks are shared, so their number would tell whether a closed project has the text.
+        let files = |project| Ok(candidates(tester, project, Closeness::Part, deadline)?.count_ones(..));
+        return Ok(projects.iter().map(files).sum::<Result<usize>>()? <= blocks);
+    }
     let blocks_for = |closeness| -> Result<usize> {
         root.terms().map(|term| Ok(term.candidates(view, projects, closeness)?.block_count())).sum()
     };

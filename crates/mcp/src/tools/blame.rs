@@ -29,7 +29,7 @@ impl Tool for Blame {
         let total = file.text.lines().count();
         let lines = line_range(self.start_line, self.end_line, total)?;
         let view = scope.view_of(&location)?;
-        let history = view.history(&location, &scope.cancel)?;
+        let history = view.history(&location)?;
         let version = self.revision.as_deref().map(|revision| history.at(revision)).transpose()?;
         let runs = history.blame(version.as_ref(), &file.text)?;
 

@@ -36,7 +36,7 @@ impl Tool for Log {
             return Err(Error::Invalid("each project has its own history; give a `path` or one `project`".to_owned()));
         };
         let view = scope.view_of(place)?;
-        let history = view.history(place, &scope.cancel)?;
+        let history = view.history(place)?;
         match (&self.commit, &self.revision) {
             (Some(_), Some(_)) => Err(Error::Invalid("give `commit` or `revision`, and not both".to_owned())),
             (Some(commit), None) => write_commit(&history, commit, place, scope, page),

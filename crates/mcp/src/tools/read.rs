@@ -64,7 +64,7 @@ pub fn open(path: &str, revision: Option<&str>, scope: &Scope, page: &mut Page) 
         let item = view.open(&location.project, &location.path)?;
         return Ok((location, item));
     };
-    let history = view.history(&location, &scope.cancel)?;
+    let history = view.history(&location)?;
     let version = history.at(revision)?;
     page.notes.push(format!("this is {} as of commit {}", version.path.as_bstr(), version.commit.short()));
     Ok((location, history.open(&version)?))

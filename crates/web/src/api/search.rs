@@ -48,7 +48,6 @@ fn search(request: &Request) -> Reply {
     let parsed = request.query()?;
     let usual = PageRequest::default();
     let wanted = PageRequest {
-        cancel: request.cancel.clone(),
         start: request.number("start", 0, MAX_START)?,
         files: request.number("files", usual.files, MAX_FILES)?,
         lines_per_file: request.number("lines", usual.lines_per_file, MAX_LINES)?,

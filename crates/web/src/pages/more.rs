@@ -31,7 +31,7 @@ struct MorePage {
 
 pub fn lines_matching(request: &Request, Search { parsed, reading, notes, .. }: Search) -> Reply {
     let location = request.location()?;
-    let wanted = PageRequest { lines_per_file: MAX_MORE_LINES, cancel: request.cancel.clone(), ..Default::default() };
+    let wanted = PageRequest { lines_per_file: MAX_MORE_LINES, ..Default::default() };
     let mut page = request.view.search_file(&parsed.query, &location.project, &location.path, &wanted)?;
     let (lines, more_lines) = page.files.pop().map(|file| (file.lines, file.more_lines)).unwrap_or_default();
     if more_lines > 0 {

@@ -127,7 +127,6 @@ pub fn results_unless(
     let (start, files) =
         (request.number("start", 0, MAX_START)?, request.number("n", PageRequest::default().files, MAX_FILES)?.max(1));
     let wanted = PageRequest {
-        cancel: request.cancel.clone(),
         start,
         files,
         order,

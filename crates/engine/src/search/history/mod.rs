@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
 use bstr::ByteSlice;
-use symtrail_git::{Cancel, ObjectId, Repository};
+use symtrail_git::{ObjectId, Repository};
 use symtrail_index::BitSet;
 use symtrail_query::CommitPattern;
 
@@ -65,7 +65,6 @@ impl View {
         mut terms: Vec<&mut HistoryTerm>,
         coverage: &mut Coverage,
         deadline: &Deadline,
-        cancel: &Cancel,
     ) -> Result<()> {
         if terms.is_empty() {
             return Ok(());
@@ -76,8 +75,14 @@ impl View {
             let source = self.settings.source_name(project.name);
             for part in self.parts(project)? {
                 has_history = true;
-                let archive =
-                    Archive { engine: &self.engine, source, repository: &part.repository, began, time, cancel };
+                let archive = Archive {
+                    engine: &self.engine,
+                    source,
+                    repository: &part.repository,
+                    began,
+                    time,
+                    cancel: &self.cancel,
+                };
                 let place = format!("{}/{}", project.name, part.in_project.as_bstr());
                 let mut note = |lack: &str| {
                     coverage.incomplete.push(format!("the history of {} {lack}", place.trim_end_matches('/')));

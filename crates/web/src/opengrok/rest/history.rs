@@ -55,7 +55,7 @@ fn log(request: &Request) -> Reply {
         (request.number("start", 0, MAX_START)?, request.number("max", MAX_ENTRIES, usize::MAX)?.min(MAX_ENTRIES));
     // What exists and has no history is no error.
     let none = || request.view.open(&location.project, &location.path).map(|_| StatusCode::NO_CONTENT.into_response());
-    let history = match request.view.history(&location, &request.cancel) {
+    let history = match request.view.history(&location) {
         Err(Error::NotFound(_)) => return Ok(none()?),
         history => history?,
     };

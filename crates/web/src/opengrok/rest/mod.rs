@@ -16,7 +16,7 @@ use serde_json::json;
 use symtrail_engine::{Language, Location};
 
 use crate::api::Endpoint;
-use crate::dispatch::{Route, at_once};
+use crate::dispatch::{self, Route, at_once};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
 
@@ -52,9 +52,10 @@ pub fn endpoints() -> impl Iterator<Item = Endpoint> {
     own.into_iter().chain(others).chain(suggest::endpoints())
 }
 
-/// What is only ever refused, and so is not described.
+/// What is not described, since it answers 501 to some method, which tools take for a fault of the server.
 pub fn routes() -> impl Iterator<Item = (&'static str, Route)> {
-    ADMINISTRATION.map(|path| (path, any(not_administered))).into_iter()
+    let projects = ("/api/v1/projects", dispatch::json(projects::all).post(not_administered));
+    ADMINISTRATION.map(|path| (path, any(not_administered))).into_iter().chain([projects])
 }
 
 /// Describes what [`location`] reads.

@@ -4,17 +4,15 @@ use jiff::Timestamp;
 use percent_encoding::percent_decode_str;
 use symtrail_engine::Query;
 
-use super::{full_path, not_administered, reply};
+use super::{full_path, reply};
 use crate::api::Endpoint;
 use crate::failure::{Failure, Reply};
 use crate::pages::TIME_LIMIT;
 use crate::request::Request;
 
-pub fn endpoints() -> [Endpoint; 8] {
+pub fn endpoints() -> [Endpoint; 7] {
     let names = Endpoint::bare::<Vec<String>>;
-    let projects = names("/api/v1/projects", all, "The projects");
     [
-        Endpoint { route: projects.route.post(not_administered), ..projects },
         names("/api/v1/projects/indexed", indexed, "The projects that have been indexed"),
         names("/api/v1/projects/{project}/files", files, "The files of a project"),
         names("/api/v1/projects/{project}/repositories", repositories, "The repositories in a project"),
@@ -25,7 +23,7 @@ pub fn endpoints() -> [Endpoint; 8] {
     ]
 }
 
-fn all(request: &Request) -> Reply {
+pub fn all(request: &Request) -> Reply {
     reply(request.view.settings().project_names())
 }
 

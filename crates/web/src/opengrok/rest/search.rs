@@ -64,7 +64,6 @@ fn search(request: &Request) -> Reply {
         lines_per_file: hits.unwrap_or(MAX_LINES),
         lines_in_all: MAX_LINES,
         files_to_count: usize::MAX,
-        cancel: request.cancel.clone(),
         ..Default::default()
     };
     let mut page = request.view.search_page(&parsed.query, &choices.project_names(request), &wanted)?;

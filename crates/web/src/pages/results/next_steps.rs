@@ -148,7 +148,6 @@ impl Finder<'_> {
             files: 0,
             files_to_count: FILES_TO_COUNT,
             time_limit: TIME_LIMIT.saturating_sub(self.began.elapsed()),
-            cancel: self.request.cancel.clone(),
             ..Default::default()
         };
         let page = match self.request.view.search_page(&parsed.query, projects, &wanted) {
