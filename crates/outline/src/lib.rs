@@ -44,7 +44,7 @@ pub use outline::{Outline, name_parts, scope_separator};
 pub use symbol::{Flags, Import, ImportKind, Kind, Role, Span, Symbol, SymbolId};
 
 /// Raise this whenever a reader, the encoding or the keys change, so that stored outlines are made again.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// Reads one file. `text` has LF line ends. A language with no reader gives an empty outline.
 pub fn outline(language: Language, path: &[u8], text: &str, macros: &MacroTable) -> Outline {

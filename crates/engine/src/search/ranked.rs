@@ -145,8 +145,8 @@ pub(super) fn fill_page<'a>(
         notice(&file, rank, shown.as_ref(), reader)?;
         lines += shown.as_ref().map_or(0, |shown| shown.lines.len());
         page.files.extend(shown);
-        page.total_is_exact =
-            page.total_files != end.max(request.files_to_count) || is_quick_to_count(tester, deadline, request.blocks_to_count)?;
+        page.total_is_exact = page.total_files != end.max(request.files_to_count)
+            || is_quick_to_count(tester, deadline, request.blocks_to_count)?;
         page.total_files += 1;
         Ok(if page.total_is_exact { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     };

@@ -70,7 +70,8 @@ impl HistoryLinks {
         let link = |page| request.site.link(page, project, path);
         let Some(past @ Past { history, version }) = past else {
             let began = Instant::now();
-            let history = request.view.history(location, &Cancel::when(move || began.elapsed() > PERMALINK_PATIENCE));
+            let view = request.view.until(Cancel::when(move || began.elapsed() > PERMALINK_PATIENCE));
+            let history = view.history(location);
             let permalink = history.ok()?.start().ok().flatten().map(|commit| format!("?r={commit}"));
             return Some(HistoryLinks { log: link("history"), permalink, revision: None });
         };
