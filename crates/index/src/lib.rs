@@ -38,6 +38,7 @@ mod table;
 mod terms;
 mod text;
 mod transaction;
+mod warming;
 
 pub use analyses::NewAnalysis;
 pub use cache::{Cache, UnitResults};

@@ -225,8 +225,13 @@ fn put(out: &mut Vec<u8>, number: u32) {
 struct Input<'a>(&'a [u8]);
 
 impl<'a> Input<'a> {
+    #[inline]
     fn number(&mut self) -> Option<u32> {
-        let (number, length) = u32::decode_var(self.0)?;
+        // The library's decoder is not inlined, and most numbers take one byte.
+        let (number, length) = match self.0 {
+            [only @ ..0x80, ..] => (u32::from(*only), 1),
+            longer => u32::decode_var(longer)?,
+        };
         self.0 = &self.0[length..];
         Some(number)
     }

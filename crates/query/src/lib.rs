@@ -23,6 +23,7 @@ mod parser;
 mod path_pattern;
 mod pattern;
 mod planner;
+mod sieve;
 mod stoppable;
 mod syntax;
 mod text_term;

@@ -1,5 +1,6 @@
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use memchr::memmem::Finder;
 use regex_automata::nfa::thompson::{self, WhichCaptures};
@@ -7,6 +8,7 @@ use regex_automata::{Input, meta};
 use regex_syntax::hir::{Hir, HirKind};
 use symtrail_terms::Plan;
 
+use crate::sieve::Sieve;
 use crate::stoppable::{StoppableRegex, Stopped, steps_per_byte};
 use crate::syntax::{names_line_end, parse_regex, within_one_line};
 use crate::{PatternOptions, QueryError, planner};
@@ -19,6 +21,10 @@ pub(crate) const DFA_CACHE_BYTES: usize = 16 << 20;
 /// The most steps that a search may take with no chance to stop it. The slowest engine needs about half a second.
 const MAX_BLIND_STEPS: usize = 32 << 20;
 
+/// A sieve is made once this much text has been searched, and is used where this much is left.
+const BYTES_BEFORE_SIEVE: usize = 1 << 20;
+const MIN_SIEVED_BYTES: usize = 512;
+
 /// A compiled pattern, for text whose lines end in LF.
 pub struct Pattern {
     hir: Hir,
@@ -26,6 +32,8 @@ pub struct Pattern {
     spans_lines: bool,
     steps_per_byte: usize,
     stoppable: OnceLock<Option<Box<StoppableRegex>>>,
+    sieve: OnceLock<Option<Box<Sieve>>>,
+    bytes_searched: AtomicUsize,
 }
 
 enum Searcher {
@@ -57,7 +65,15 @@ impl Pattern {
             HirKind::Literal(literal) => Searcher::Literal(Box::new(Finder::new(&literal.0).into_owned())),
             _ => Searcher::Regex(build_regex(&hir)?),
         };
-        Ok(Pattern { steps_per_byte: steps_per_byte(&hir), hir, searcher, spans_lines, stoppable: OnceLock::new() })
+        Ok(Pattern {
+            steps_per_byte: steps_per_byte(&hir),
+            hir,
+            searcher,
+            spans_lines,
+            stoppable: OnceLock::new(),
+            sieve: OnceLock::new(),
+            bytes_searched: AtomicUsize::new(0),
+        })
     }
 
     /// Whether the pattern must see a whole file at once.
@@ -103,7 +119,16 @@ impl Pattern {
                 return regex.find(text, from, must_stop);
             }
         }
-        Ok(self.find(text, from))
+        Ok(self.find(text, self.sieve_for(text, from).map_or(from, |sieve| sieve.skip(text, from))))
+    }
+
+    fn sieve_for(&self, text: &[u8], from: usize) -> Option<&Sieve> {
+        let left = text.len().saturating_sub(from);
+        let is_slow = matches!(&self.searcher, Searcher::Regex(regex) if !regex.is_accelerated());
+        let suits = is_slow && !self.spans_lines && left >= MIN_SIEVED_BYTES && (from == 0 || text[from - 1] == b'\n');
+        let is_due =
+            || self.sieve.get().is_some() || self.bytes_searched.fetch_add(left, Relaxed) >= BYTES_BEFORE_SIEVE;
+        (suits && is_due()).then(|| self.sieve.get_or_init(|| Sieve::new(&self.hir).map(Box::new)))?.as_deref()
     }
 }
 

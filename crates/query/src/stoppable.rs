@@ -126,18 +126,14 @@ impl StoppableRegex {
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use proptest::prelude::*;
 
     use super::*;
     use crate::{Pattern, PatternOptions};
 
-    fn regexes() -> impl Strategy<Value = String> {
-        let leaves = [
-            "a", "b", "ab", "é", "[ab]", ".", " ", r"
-", r"", r"\B", "^", "$", "",
-        ]
-        .map(str::to_owned);
+    pub fn regexes() -> impl Strategy<Value = String> {
+        let leaves = ["a", "b", "ab", "é", "[ab]", ".", " ", r"\n", r"\b", r"\B", "^", "$", ""].map(str::to_owned);
         prop::sample::select(leaves.to_vec()).prop_recursive(4, 16, 2, |part| {
             let repeats = prop::sample::select(vec!["*", "+", "?", "*?", "+?", "{2}", "{1,3}"]);
             prop_oneof![

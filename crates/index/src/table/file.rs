@@ -2,6 +2,7 @@ use std::fs::File;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use super::{Bytes, Table};
@@ -16,17 +17,24 @@ pub struct TableFile {
     opened: OnceLock<Table>,
     /// When the file was last written, as of the first time that it was opened.
     written: OnceLock<Option<SystemTime>>,
+    is_warming: AtomicBool,
 }
 
 impl TableFile {
     pub fn on_disk(name: TableName, path: PathBuf) -> TableFile {
-        TableFile { name, path, opened: OnceLock::new(), written: OnceLock::new() }
+        TableFile { name, path, opened: OnceLock::new(), written: OnceLock::new(), is_warming: AtomicBool::new(false) }
     }
 
     pub fn in_memory(name: String, bytes: Vec<u8>) -> Result<TableFile> {
         let name = TableName { name, len: bytes.len() as u64 };
         let opened = Table::new(&name.name, Bytes::Owned(bytes))?.into();
-        Ok(TableFile { name, path: PathBuf::new(), opened, written: OnceLock::new() })
+        Ok(TableFile {
+            name,
+            path: PathBuf::new(),
+            opened,
+            written: OnceLock::new(),
+            is_warming: AtomicBool::new(false),
+        })
     }
 
     #[inline]
@@ -58,6 +66,11 @@ impl TableFile {
         let differs =
             |now: std::fs::Metadata| now.len() != self.name.len || Some(&now.modified().ok()) != self.written.get();
         self.opened.get().is_some() && std::fs::metadata(&self.path).is_ok_and(differs)
+    }
+
+    /// True for the first caller only.
+    pub fn claim_warming(&self) -> bool {
+        !self.is_warming.swap(true, Relaxed)
     }
 
     /// Reads the file anew and checks all of it.

@@ -119,6 +119,11 @@ impl Table {
         partition_point(0..self.count::<T>(section), |row| is_before(self.row(section, row)?))
     }
 
+    /// Checks the sections from this one on.
+    pub fn check_sections(&self, from: usize) -> Checked<()> {
+        (from..self.sections.len()).try_for_each(|section| self.bytes(section, 0, self.section_len(section)).map(drop))
+    }
+
     /// Checks every page, whether or not it was checked before.
     pub fn verify(&self) -> Checked<()> {
         (0..self.body_len.div_ceil(PAGE)).into_par_iter().with_min_len(256).try_for_each(|page| self.check_page(page))

@@ -12,6 +12,12 @@ const MAX_SEARCHES: usize = 1500;
 /// Reading this many bytes of a trigram's list takes as long as scanning one group would.
 const LIST_BYTES_PER_GROUP: usize = 200;
 
+/// The same for stepping through a list to a few groups.
+const STEPPED_BYTES_PER_GROUP: usize = 2000;
+
+/// Stepping pays once the list has this many bytes for each group that is sought in it.
+const BYTES_PER_STEP: usize = 4;
+
 impl<'a> TermsTable<'a> {
     pub(super) fn groups_for(self, fragment: &Fragment) -> Checked<BitSet> {
         let mut groups = BitSet::with_capacity(self.group_count());
@@ -34,18 +40,29 @@ impl<'a> TermsTable<'a> {
         choices.sort_by_key(|(bytes, _)| *bytes);
 
         groups.insert_range(..);
+        let mut count = groups.len();
         for (bytes, rows) in choices {
-            if bytes > groups.count_ones(..) * LIST_BYTES_PER_GROUP {
-                break;
+            match rows[..] {
+                [row] if (count * BYTES_PER_STEP..=count * STEPPED_BYTES_PER_GROUP).contains(&bytes) => {
+                    postings::retain(self.list(row)?, 0, &mut groups);
+                }
+                _ if bytes > count * LIST_BYTES_PER_GROUP => continue,
+                _ => {
+                    let mut holding = BitSet::with_capacity(groups.len());
+                    for row in rows {
+                        let added = postings::add_to(self.list(row)?, 0, &mut holding);
+                        added.ok_or_else(|| self.table.damage("a group is out of range"))?;
+                    }
+                    groups.intersect_with(&holding);
+                }
             }
-            let mut holding = BitSet::with_capacity(groups.len());
-            for row in rows {
-                let list = self.table.bytes(LISTS, row.list_offset.get(), row.list_len.get() as usize)?;
-                postings::add_to(list, &mut holding).ok_or_else(|| self.table.damage("a group is out of range"))?;
-            }
-            groups.intersect_with(&holding);
+            count = groups.count_ones(..);
         }
         Ok(groups)
+    }
+
+    fn list(self, row: &TrigramRow) -> Checked<&'a [u8]> {
+        self.table.bytes(LISTS, row.list_offset.get(), row.list_len.get() as usize)
     }
 
     fn trigrams_matching(self, [firsts, seconds, thirds]: &[ByteSet; 3]) -> Checked<Vec<&'a TrigramRow>> {

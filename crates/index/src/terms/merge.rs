@@ -44,11 +44,9 @@ pub fn write_terms(runs: &[Run], block_count: usize, destination: &Destination) 
     let mut trigrams: Vec<_> = trigrams.into_iter().collect();
     trigrams.sort_unstable_by_key(|(trigram, _)| *trigram);
     let mut rows = Vec::new();
-    for (trigram, (_, mut list)) in trigrams {
-        if list.len() >= groups.len().div_ceil(8) {
-            let numbers: Vec<u32> = read_gaps(&std::mem::take(&mut list)).collect();
-            postings::write(&numbers, groups.len(), &mut list);
-        }
+    for (trigram, (_, gaps)) in trigrams {
+        let mut list = Vec::new();
+        postings::write(&Vec::from_iter(read_gaps(&gaps, 0)), 0, groups.len(), &mut list);
         let (list_len, list_offset) = (U32::new(list.len() as u32), table.append(&list)?.into());
         rows.push(TrigramRow { trigram: trigram.into(), list_len, list_offset });
     }
@@ -102,7 +100,7 @@ impl<'a> Part<'a> {
             blocks.clear();
             while let Some(mut head) = heads.peek_mut().filter(|head| head.0.0 == term) {
                 let Reverse((_, number, gaps)) = *head;
-                blocks.extend(read_gaps(gaps));
+                blocks.extend(read_gaps(gaps, 0));
                 match sources[number].next() {
                     Some((term, gaps)) => *head = Reverse((term, number, gaps)),
                     None => drop(PeekMut::pop(head)),
@@ -120,13 +118,18 @@ impl<'a> Part<'a> {
         if self.term_count.is_multiple_of(GROUP_TERMS) {
             let (terms_offset, postings_offset) =
                 (U64::new(self.terms.len() as u64), U64::new(self.postings.len() as u64));
-            self.groups.push(GroupRow { terms_offset, terms_len: U32::ZERO, postings_offset });
+            self.groups.push(GroupRow {
+                terms_offset,
+                terms_len: U32::ZERO,
+                postings_offset,
+                first_block: blocks[0].into(),
+            });
             self.previous = b"";
         }
         let group = self.groups.len() - 1;
         let shared = term.iter().zip(self.previous).take_while(|(a, b)| a == b).count();
         let (terms_start, postings_start) = (self.terms.len(), self.postings.len());
-        postings::write(blocks, block_count, &mut self.postings);
+        postings::write(blocks, self.groups[group].first_block.get(), block_count, &mut self.postings);
         self.terms.extend([shared as u8, (term.len() - shared) as u8]);
         self.terms.extend_from_slice(&term[shared..]);
         push_varint(&mut self.terms, (self.postings.len() - postings_start) as u32);

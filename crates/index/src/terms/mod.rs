@@ -10,7 +10,8 @@
 //!
 //! A term is written as: `u8` bytes shared with the one before it in the group, `u8` bytes that follow, those
 //! bytes, and a varint length of its postings. `get` and `getOp`, with 3 and 1 bytes of postings, are
-//! `00 03 67 65 74 03  03 02 4f 70 01`. A group's postings lie one after another.
+//! `00 03 67 65 74 03  03 02 4f 70 01`. A group's postings lie one after another, and each starts
+//! near the group's first block: terms that are neighbours by spelling tend to be neighbours in a file.
 //!
 //! Trigrams are taken from each term in ASCII lower case, with one zero byte before it and two after.
 
@@ -23,7 +24,6 @@ mod scan;
 mod similar;
 mod walk;
 
-use integer_encoding::VarInt;
 use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
@@ -34,7 +34,7 @@ pub use narrow::Narrower;
 use crate::table::{Checked, Table};
 
 /// Raised whenever the splitter or this table changes.
-pub const TERMS_VERSION: u32 = 1;
+pub const TERMS_VERSION: u32 = 2;
 
 const GROUP_TERMS: usize = 32;
 
@@ -49,6 +49,7 @@ struct GroupRow {
     terms_offset: U64,
     terms_len: U32,
     postings_offset: U64,
+    first_block: U32,
 }
 
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -70,6 +71,7 @@ struct StoredTerm<'a> {
     rest: &'a [u8],
     postings_offset: u64,
     postings_len: usize,
+    near: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -85,20 +87,20 @@ impl<'a> TermsTable<'a> {
 
     fn terms(self, group: &GroupRow) -> Checked<impl Iterator<Item = StoredTerm<'a>> + use<'a>> {
         let mut bytes = self.table.bytes(DATA, group.terms_offset.get(), group.terms_len.get() as usize)?;
-        let mut next_offset = group.postings_offset.get();
+        let (mut next_offset, near) = (group.postings_offset.get(), group.first_block.get());
         Ok(std::iter::from_fn(move || {
             let ([shared, len], after) = bytes.split_first_chunk()?;
-            let (rest, after) = after.split_at_checked(usize::from(*len))?;
-            let (postings_len, varint_len) = usize::decode_var(after)?;
-            bytes = &after[varint_len..];
+            let rest;
+            (rest, bytes) = after.split_at_checked(usize::from(*len))?;
+            let postings_len = postings::take_varint(&mut bytes)? as usize;
             let postings_offset = next_offset;
             next_offset = next_offset.wrapping_add(postings_len as u64);
-            Some(StoredTerm { shared: usize::from(*shared), rest, postings_offset, postings_len })
+            Some(StoredTerm { shared: usize::from(*shared), rest, postings_offset, postings_len, near })
         }))
     }
 
     fn add_blocks(self, term: &StoredTerm, blocks: &mut crate::BitSet) -> Checked<()> {
         let list = self.table.bytes(DATA, term.postings_offset, term.postings_len)?;
-        postings::add_to(list, blocks).ok_or_else(|| self.table.damage("a posting is out of range"))
+        postings::add_to(list, term.near, blocks).ok_or_else(|| self.table.damage("a posting is out of range"))
     }
 }

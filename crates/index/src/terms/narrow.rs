@@ -91,7 +91,9 @@ impl<'a> Narrower<'a> {
                 Lookup::Groups(groups) => groups.count_ones(..),
                 Lookup::Blocks(_) => 0,
             },
-            Plan::All(parts) => parts.iter().try_fold(usize::MAX, |least, part| Ok(self.cost(part)?.min(least)))?,
+            Plan::All(parts) => parts
+                .iter()
+                .try_fold(usize::MAX, |least, part| Ok(if least == 0 { 0 } else { self.cost(part)?.min(least) }))?,
             Plan::Any(parts) => parts.iter().try_fold(0, |sum, part| Ok(self.cost(part)?.saturating_add(sum)))?,
         })
     }

@@ -1,9 +1,13 @@
-//! A rising list of numbers below a known bound. It is stored as varints, the first number and then each gap,
-//! unless a bitmap would be no longer. So a list with exactly the bitmap's length is the bitmap, lowest bit first.
+//! A rising list of numbers below a known bound. It is stored as varints, unless a bitmap would be no longer. So a list
+//! with exactly the bitmap's length is the bitmap, lowest bit first.
+//!
+//! The first varint is signed, and is the step from a number `near` that reader and writer both know. The others are gaps.
 
 use integer_encoding::VarInt;
 
 use crate::BitSet;
+
+const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
 
 #[inline]
 pub fn push_varint(out: &mut Vec<u8>, value: u32) {
@@ -15,6 +19,18 @@ pub fn push_varint(out: &mut Vec<u8>, value: u32) {
     out.extend_from_slice(&bytes[..len]);
 }
 
+/// The library's decoder is not inlined, and nearly every number here is short.
+#[inline]
+pub fn take_varint(bytes: &mut &[u8]) -> Option<u32> {
+    let (value, len) = match **bytes {
+        [only @ ..0x80, ..] => (u32::from(only), 1),
+        [low, high @ ..0x80, ..] => (u32::from(low & 0x7f) | u32::from(high) << 7, 2),
+        _ => u32::decode_var(bytes)?,
+    };
+    *bytes = &bytes[len..];
+    Some(value)
+}
+
 pub fn write_gaps(numbers: &[u32], mut previous: u32, out: &mut Vec<u8>) {
     for number in numbers {
         push_varint(out, number - previous);
@@ -23,20 +39,19 @@ pub fn write_gaps(numbers: &[u32], mut previous: u32, out: &mut Vec<u8>) {
 }
 
 #[inline]
-pub fn read_gaps(mut bytes: &[u8]) -> impl Iterator<Item = u32> {
-    let mut number = 0u32;
+pub fn read_gaps(mut bytes: &[u8], mut number: u32) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
-        let first = *bytes.first()?;
-        let (gap, len) = if first < 0x80 { (u32::from(first), 1) } else { u32::decode_var(bytes)? };
-        bytes = &bytes[len..];
-        number = number.wrapping_add(gap);
+        number = number.wrapping_add(take_varint(&mut bytes)?);
         Some(number)
     })
 }
 
-pub fn write(numbers: &[u32], bound: usize, out: &mut Vec<u8>) {
-    let start = out.len();
-    write_gaps(numbers, 0, out);
+pub fn write(numbers: &[u32], near: u32, bound: usize, out: &mut Vec<u8>) {
+    let Some((first, others)) = numbers.split_first() else { return };
+    let (start, mut step) = (out.len(), [0; 5]);
+    let len = (first.wrapping_sub(near) as i32).encode_var(&mut step);
+    out.extend_from_slice(&step[..len]);
+    write_gaps(others, *first, out);
     if out.len() - start >= bound.div_ceil(8) {
         out.truncate(start);
         out.resize(start + bound.div_ceil(8), 0);
@@ -44,11 +59,20 @@ pub fn write(numbers: &[u32], bound: usize, out: &mut Vec<u8>) {
     }
 }
 
+/// The first number of a list of varints, and the gaps after it.
+fn split_first(list: &[u8], near: u32) -> Option<(u32, &[u8])> {
+    let (step, len) = i32::decode_var(list)?;
+    Some((near.wrapping_add_signed(step), &list[len..]))
+}
+
 /// The set's length is the bound. `None` if a number is past it.
-pub fn add_to(list: &[u8], set: &mut BitSet) -> Option<()> {
+pub fn add_to(list: &[u8], near: u32, set: &mut BitSet) -> Option<()> {
     let bound = set.len();
     if list.len() != bound.div_ceil(8) {
-        return read_gaps(list).try_for_each(|number| ((number as usize) < bound).then(|| set.insert(number as usize)));
+        let (first, gaps) = split_first(list, near)?;
+        let mut add = |number: u32| ((number as usize) < bound).then(|| set.insert(number as usize));
+        add(first)?;
+        return read_gaps(gaps, first).try_for_each(add);
     }
     for (word, chunk) in set.as_mut_slice().iter_mut().zip(list.chunks(size_of::<usize>())) {
         let mut bytes = [0; size_of::<usize>()];
@@ -56,4 +80,58 @@ pub fn add_to(list: &[u8], set: &mut BitSet) -> Option<()> {
         *word |= usize::from_le_bytes(bytes);
     }
     Some(())
+}
+
+/// Takes from the set what the list lacks. For a few numbers and a long list this is far quicker than [`add_to`], as it
+/// steps over eight short gaps at once.
+pub fn retain(list: &[u8], near: u32, set: &mut BitSet) {
+    let is_bitmap = list.len() == set.len().div_ceil(8);
+    let (mut reached, mut gaps) = split_first(list, near).unwrap_or((u32::MAX, &[]));
+    let mut has = |number: u32| {
+        if is_bitmap {
+            return list[number as usize / 8] >> (number % 8) & 1 == 1;
+        }
+        while reached < number {
+            let eight = gaps.first_chunk().map(|bytes| u64::from_ne_bytes(*bytes)).filter(|it| it & HIGH_BITS == 0);
+            match eight.map(|eight| reached.wrapping_add(sum_of_bytes(eight))).filter(|after| *after <= number) {
+                Some(after) => (reached, gaps) = (after, &gaps[8..]),
+                None => reached = take_varint(&mut gaps).map_or(u32::MAX, |gap| reached.wrapping_add(gap)),
+            }
+        }
+        reached == number
+    };
+    let lacking: Vec<usize> = set.ones().filter(|number| !has(*number as u32)).collect();
+    lacking.into_iter().for_each(|number| set.remove(number));
+}
+
+fn sum_of_bytes(word: u64) -> u32 {
+    const EVEN_BYTES: u64 = 0x00ff_00ff_00ff_00ff;
+    let pairs = (word & EVEN_BYTES) + (word >> 8 & EVEN_BYTES);
+    (pairs.wrapping_mul(0x0001_0001_0001_0001) >> 48) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_of_any_density_reads_back_both_ways() {
+        const BOUND: u32 = 70_000;
+        let mut chance = fastrand::Rng::with_seed(1);
+        for one_in in [2, 7, 9, 40, 130, 3000, 30_000] {
+            let mut drawn = |one_in| Vec::from_iter((0..BOUND).filter(|_| chance.u32(..one_in) == 0));
+            let (numbers, wanted) = ([drawn(one_in), vec![BOUND]].concat(), drawn(50));
+            let (near, bound, mut list) = (chance.u32(..BOUND), BOUND as usize + 1, Vec::new());
+            write(&numbers, near, bound, &mut list);
+
+            let mut set = BitSet::with_capacity(bound);
+            add_to(&list, near, &mut set).unwrap();
+            assert!(set.ones().eq(numbers.iter().map(|number| *number as usize)), "one in {one_in}");
+
+            let mut kept = BitSet::from_iter(wanted.into_iter().chain([numbers[0], BOUND]).map(|it| it as usize));
+            let both = &kept & &set;
+            retain(&list, near, &mut kept);
+            assert_eq!(kept, both, "one in {one_in}");
+        }
+    }
 }

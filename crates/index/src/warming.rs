@@ -1,0 +1,28 @@
+//! Maps and checks the pages that lookups read, ahead of need. A server's first thousand searches would otherwise each
+//! pay for a few hundred pages.
+
+use std::sync::Arc;
+
+use crate::Snapshot;
+use crate::table::TableFile;
+
+/// A smaller table is warm after a search or two.
+const MIN_BYTES: u64 = 1 << 20;
+
+impl Snapshot {
+    /// Does nothing for a table that it has been asked about before.
+    pub fn warm_in_background(&self) {
+        // Section 0 of these is the bulk of the index, of which a search reads little.
+        let stores = self.segments.values().flat_map(|segment| [(&segment.text, 1), (&segment.analyses, 1)]);
+        let lookups = self.segments.values().map(|segment| &segment.terms);
+        let lookups = lookups.chain(self.projects.values().map(|project| &project.base)).map(|file| (file, 0));
+        let cold = stores.chain(lookups).filter(|(file, _)| file.name.len >= MIN_BYTES && file.claim_warming());
+        let cold: Vec<(Arc<TableFile>, usize)> = cold.map(|(file, from)| (file.clone(), from)).collect();
+        if !cold.is_empty() {
+            // Damage is left for the search that meets it to report.
+            std::thread::spawn(move || {
+                cold.iter().for_each(|(file, from)| drop(file.table().map(|table| table.check_sections(*from))))
+            });
+        }
+    }
+}

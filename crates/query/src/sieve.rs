@@ -1,0 +1,149 @@
+//! Passes over the lines that a regex cannot match, for a regex with no literal to look for.
+//!
+//! Each step of a DFA waits for the table lookup of the step before. A match lies within one line, so the text can be cut
+//! at line ends into lanes, whose steps then overlap in the processor.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use memchr::{memchr, memrchr};
+use regex_automata::Input;
+use regex_automata::hybrid::LazyStateID;
+use regex_automata::hybrid::dfa::{Cache, DFA};
+use regex_automata::nfa::thompson::{self, WhichCaptures};
+use regex_automata::util::pool::Pool;
+use regex_syntax::hir::Hir;
+
+const LANES: usize = 4;
+
+/// One call looks no further, so that cutting lanes never costs more than a block's worth.
+const WINDOW_BYTES: usize = 32 << 10;
+
+pub struct Sieve {
+    dfa: DFA,
+    caches: Pool<Option<Cache>>,
+    /// The regex has more states than the cache holds.
+    gave_up: AtomicBool,
+}
+
+/// Whole lines that are still to be read, and the state before them.
+#[derive(Clone, Copy)]
+struct Lane {
+    at: usize,
+    end: usize,
+    state: LazyStateID,
+}
+
+impl Sieve {
+    /// The regex must stay within one line.
+    pub fn new(hir: &Hir) -> Option<Sieve> {
+        let config = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None);
+        let nfa = thompson::Compiler::new().configure(config).build_from_hir(hir).ok()?;
+        // Clearing the cache would void the states of the other lanes.
+        let config = DFA::config().minimum_cache_clear_count(Some(0)).unicode_word_boundary(true);
+        let dfa = DFA::builder().configure(config).build_from_nfa(nfa).ok()?;
+        Some(Sieve { dfa, caches: Pool::new(|| None), gave_up: AtomicBool::new(false) })
+    }
+
+    /// The start of a line, such that no match starts from `from` up to there. A line starts at `from`.
+    pub fn skip(&self, text: &[u8], from: usize) -> usize {
+        if self.gave_up.load(Relaxed) {
+            return from;
+        }
+        let mut cache = self.caches.get();
+        let Some(reached) = self.read(cache.get_or_insert_with(|| self.dfa.create_cache()), text, from) else {
+            self.gave_up.store(true, Relaxed);
+            return from;
+        };
+        line_start(text, from, reached)
+    }
+
+    /// How far the text is known to hold the end of no match.
+    fn read(&self, cache: &mut Cache, text: &[u8], from: usize) -> Option<usize> {
+        let end = line_start(text, from, text.len().min(from + WINDOW_BYTES));
+        let mut lanes = [Lane { at: from, end, state: LazyStateID::default() }; LANES];
+        let mut at = from;
+        for (number, lane) in lanes.iter_mut().enumerate() {
+            let cut = at + (end - at) / (LANES - number);
+            let lane_end = memchr(b'\n', &text[cut..end]).map_or(end, |found| cut + found + 1);
+            let state = self.dfa.start_state_forward(cache, &Input::new(text).range(at..)).ok()?;
+            if state.is_tagged() {
+                return Some(from);
+            }
+            *lane = Lane { at, end: lane_end, state };
+            at = lane_end;
+        }
+        self.advance(cache, text, &mut lanes)?;
+        for lane in &mut lanes {
+            self.advance(cache, text, std::array::from_mut(lane))?;
+            if lane.at < lane.end {
+                return Some(lane.at);
+            }
+        }
+        Some(end)
+    }
+
+    /// Moves the lanes on together, until one is at its end or before a byte that may complete a match.
+    fn advance<const N: usize>(&self, cache: &mut Cache, text: &[u8], lanes: &mut [Lane; N]) -> Option<()> {
+        let len = lanes.iter().map(|lane| lane.end - lane.at).min()?;
+        let bytes = lanes.map(|lane| &text[lane.at..][..len]);
+        let (mut states, mut done) = (lanes.map(|lane| lane.state), 0);
+        while done < len {
+            let mut next: [_; N] =
+                std::array::from_fn(|lane| self.dfa.next_state_untagged(cache, states[lane], bytes[lane][done]));
+            if next.iter().fold(false, |any, state| any | state.is_tagged()) {
+                for lane in 0..N {
+                    next[lane] = self.dfa.next_state(cache, states[lane], bytes[lane][done]).ok()?;
+                }
+                if next.iter().any(LazyStateID::is_tagged) {
+                    break;
+                }
+            }
+            (states, done) = (next, done + 1);
+        }
+        for (lane, state) in lanes.iter_mut().zip(states) {
+            (lane.at, lane.state) = (lane.at + done, state);
+        }
+        Some(())
+    }
+}
+
+fn line_start(text: &[u8], from: usize, at: usize) -> usize {
+    memrchr(b'\n', &text[from..at]).map_or(from, |found| from + found + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::stoppable::tests::regexes;
+    use crate::{Pattern, PatternOptions};
+
+    fn compiled(regex: &str) -> Option<(Pattern, Sieve)> {
+        let pattern = Pattern::new(&[regex], PatternOptions::default()).ok()?;
+        let sieve = Sieve::new(pattern.hir())?;
+        Some((pattern, sieve))
+    }
+
+    #[test]
+    fn it_stops_at_the_line_of_the_first_match_in_any_lane() {
+        let (_, sieve) = compiled(r"\S\s{3,}$").unwrap();
+        for line in 0..=40 {
+            let text = "x = 1;\n".repeat(line) + &"y =   \n".repeat(usize::from(line < 40)) + &"z;\n".repeat(40 - line);
+            assert_eq!(sieve.skip(text.as_bytes(), 0), line * 7);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig::with_cases(500))]
+
+        #[test]
+        fn it_passes_over_no_match(regex in regexes(), text in "(x{0,3}\n|[abé x\n]){0,30}") {
+            let Some((pattern, sieve)) = compiled(&regex) else { return Ok(()) };
+            let text = text.as_bytes();
+            for from in (0..=text.len()).filter(|at| *at == 0 || text[at - 1] == b'\n') {
+                prop_assert_eq!(pattern.find(text, sieve.skip(text, from)), pattern.find(text, from));
+            }
+        }
+    }
+}
