@@ -51,6 +51,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Bring the index up to date, keep it so, and serve it
     #[command(after_help = "\

@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use anyhow::{Result, anyhow, bail};
-use symtrail_engine::{Config, Engine, Live, Registration};
+use symtrail_engine::{Cancel, Config, Engine, Live, Registration};
 use symtrail_web::{Controls, ServerOptions};
 
 use super::serve::server_options;
@@ -62,30 +62,26 @@ impl Reloader {
             let mut roots = self.source_roots(&serving);
             loop {
                 thread::sleep(TICK);
-                let served = serving.sources.clone();
                 if self.config.has_changed_to(config_bytes(&self.args))
                     && let Some(path) = &self.args.sources.config
                 {
-                    match self.take_config(path, &mut serving, &controls) {
+                    match self.take_config(path, &mut serving, &live, &controls) {
                         Ok(()) => say(&format!("reloaded {}", path.display())),
                         Err(error) => say(&format!("keeping the old config: {error:#}")),
                     }
                     roots = self.source_roots(&serving);
                 }
                 if self.folders.has_changed_to(entries_of(&roots))
-                    && let Err(error) = self.take_new_folders(&roots, &mut serving)
+                    && let Err(error) = self.take_new_folders(&roots, &mut serving, &live)
                 {
                     say(&format!("cannot add the new folders of a source root: {error:#}"));
-                }
-                if serving.sources != served {
-                    live.serve(serving.sources.clone());
                 }
             }
         });
     }
 
     /// Changes nothing unless all of the file can be used.
-    fn take_config(&self, path: &Path, serving: &mut Serving, controls: &Controls) -> Result<()> {
+    fn take_config(&self, path: &Path, serving: &mut Serving, live: &Live, controls: &Controls) -> Result<()> {
         let old = &serving.registration;
         let (sources, source_roots, options) = (old.sources.clone(), old.source_roots.clone(), old.options.clone());
         let registration = Registration { sources, source_roots, options, config: Config::load(path)? };
@@ -99,20 +95,24 @@ impl Reloader {
         }
         let rules = controls.check(&options).map_err(|message| anyhow!(message))?;
         let projects = self.engine.register(&registration)?;
+        let settings = self.engine.settings()?;
+        let sources = registration.names_sources().then(|| settings.sources_of(&projects));
+        // What the file closes must be closed before those whom it lets in are let in.
+        live.serve(sources.clone());
+        live.look_at(&[], Duration::MAX, &Cancel::default());
         controls.adopt(rules);
         if (&options.listen, &options.base_path) != (&serving.options.listen, &serving.options.base_path) {
             say("a new `listen` or `base_path` takes effect at the next start");
         }
-        let settings = self.engine.settings()?;
-        let sources = registration.names_sources().then(|| settings.sources_of(&projects));
         *serving = Serving { registration, options, sources };
         Ok(())
     }
 
-    fn take_new_folders(&self, roots: &[PathBuf], serving: &mut Serving) -> Result<()> {
+    fn take_new_folders(&self, roots: &[PathBuf], serving: &mut Serving, live: &Live) -> Result<()> {
         let in_roots = self.engine.register_new_folders(roots)?;
         if let Some(sources) = &mut serving.sources {
             *sources = sources.drain(..).chain(in_roots).collect::<BTreeSet<_>>().into_iter().collect();
+            live.serve(serving.sources.clone());
         }
         Ok(())
     }

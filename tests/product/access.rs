@@ -95,6 +95,18 @@ fn to_anyone_else_the_site_is_just_as_if_the_project_had_never_been_added() {
         "/api/search?query=common+project:/s/",
         "/api/search?query=path:hush",
         "/api/refs?target=common",
+        "/api/files?name=hush",
+        "/api/complete?term=path:hu",
+        "/api/complete?term=project:s",
+        "/api/v1/projects/indexed",
+        "/api/v1/projects/skunkworks/files",
+        "/api/v1/list?path=/skunkworks",
+        "/api/v1/file/content?path=/skunkworks/hush.c",
+        "/api/v1/file/defs?path=/skunkworks/hush.c",
+        "/status/skunkworks",
+        "/context/skunkworks/hush.c?line=1",
+        "/calls?target=hidden_fn",
+        "/hierarchy?target=hidden_fn",
         "/api/def?target=hidden_fn",
         "/api/def?target=skunkworks/hush.c:1:5",
         "/api/outline?target=skunkworks",
@@ -107,8 +119,16 @@ fn to_anyone_else_the_site_is_just_as_if_the_project_had_never_been_added() {
         let [with, without] = [&with, &without].map(|server| server.get(target)).map(|it| (it.status, it.body));
         assert_eq!(with, without, "{target}");
     }
-    for target in ["/", "/xref/p/a.c", "/search?query=common", "/metrics"] {
+    for target in ["/", "/xref/p/a.c", "/search?query=common", "/search?full=common", "/status", "/xref/", "/metrics"] {
         assert!(!with.get(target).body.contains("skunk"), "{target}");
+    }
+    for target in [
+        "/api/complete?term=hid",
+        "/search?query=hiden_fn",
+        "/api/v1/suggest?field=full&full=hid",
+        "/api/v1/search?full=common",
+    ] {
+        assert!(!["skunk", "hidden_fn"].iter().any(|word| with.get(target).body.contains(word)), "{target}");
     }
     with.get("/metrics").has("symtrail_projects 1\n");
 }
@@ -160,6 +180,37 @@ fn a_closed_folder_does_not_come_back_open_under_another_name() {
     p.run(&["remove", "skunkworks", "sdk", "all"]).ok();
     let server = p.serve(&["--source-root", ".."]).settled();
     assert_eq!([SECRET, "/raw/p/a.c"].map(|target| server.get(target).status), [404, 200]);
+}
+
+#[test]
+fn nor_does_its_build_folder() {
+    let p = two_projects(&[PROJECTS, "generated = 'out'\n"].concat());
+    p.write("../out/made.h", "int hidden_too;\n");
+    p.run(&["index", "--config", "../config.toml"]).ok();
+    p.run(&["index", "../out"]).fails_with("would show everyone files of skunkworks");
+    p.run(&["index", ".", "--generated", "../skunkworks"]).fails_with("would show everyone files of skunkworks");
+}
+
+#[test]
+fn an_edit_that_closes_a_project_and_lets_strangers_in_never_shows_it_to_them() {
+    let p = two_projects(&[ACCESS, &PROJECTS.replace("readers", "# readers")].concat());
+    let server = serve_configured(&p, &[]).settled();
+    p.write("../config.toml", [ACCESS, "anonymous = true\n", PROJECTS].concat());
+    let mut statuses = std::iter::repeat_with(|| server.get(SECRET).status).take(1_000_000);
+    assert_eq!(statuses.find(|status| *status != 401), Some(404));
+}
+
+#[test]
+fn a_missing_folder_stops_no_server_and_its_path_is_told_only_to_those_who_may_read_everything() {
+    let p =
+        two_projects(&[ACCESS, "anonymous = true\n", PROJECTS, "[projects.disk]\npath = 'mounted/disk'\n"].concat());
+    p.write("../mounted/disk/d.c", "int common;\n");
+    p.run(&["index", "--config", "../config.toml"]).ok();
+    fs::remove_dir_all(p.tree.join("../mounted")).unwrap();
+    let server = p.serve(&["--config", "../config.toml"]).settled();
+    let told = |header: &str| server.get_with("/api/search?query=common", &format!("Host: localhost{header}"));
+    told("\r\nX-Forwarded-User: ana").has("mounted/disk").has("d.c");
+    assert!(!told("").has("project disk may be out of date").body.contains("mounted/"));
 }
 
 #[test]

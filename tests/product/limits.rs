@@ -27,10 +27,11 @@ fn nested(open: &str, inner: &str, close: &str, levels: usize) -> String {
 #[test]
 fn queries_and_patterns() {
     let p = Scratch::indexed(&[("a.c", "int needle;\n")]);
-    let rows: [(&str, usize, OfSize); 5] = [
+    let rows: [(&str, usize, OfSize); 6] = [
         ("search", 16 << 10, |bytes| format!("needle OR {}", "x".repeat(bytes - 10))),
         ("search", 256, |terms| (1..terms).fold("needle".to_owned(), |query, n| format!("{query} OR x{n}"))),
         ("search", 32, |levels| nested("(int ", "needle", ")", levels)),
+        ("search", 256, |wildcards| format!("full:needl? OR refs:x{}", "?".repeat(wildcards - 1))),
         ("grep", 100, |levels| nested("(", "n", ")", levels)),
         ("def", 16 << 10, |bytes| "x".repeat(bytes)),
     ];
@@ -112,12 +113,22 @@ fn what_one_request_may_ask_for() {
     ] {
         assert_eq!([limit, limit + 1].map(|asked| server.get(&format!("{page}{asked}")).status), [200, 400], "{page}");
     }
-    let pages: [(usize, OfSize); 3] = [
+    let pages: [(usize, OfSize); 4] = [
         (1024, |bytes| format!("/api/complete?term={}", "n".repeat(bytes))),
         (1024, |bytes| format!("/api/files?name={}", "a".repeat(bytes))),
+        (16, |words| format!("/api/files?name={}", vec!["a"; words].join("+"))),
         (256, |tokens| format!("/api/v1/search?full=%22{}%22", vec!["needle"; tokens].join("+"))),
     ];
     for (limit, page) in pages {
         assert_eq!([limit, limit + 1].map(|size| server.get(&page(size)).status), [200, 400], "{}", page(1));
     }
+}
+
+#[test]
+fn a_reply_that_ends_at_its_limit_of_lines_says_where_to_go_on() {
+    let p = Scratch::new();
+    (0..252).for_each(|number| p.write(format!("{number}"), "x\n".repeat(1000)));
+    let reply = p.serve(&["."]).settled().get("/api/search?query=x&files=300&lines=1000");
+    reply.has("ask for the rest with start=250");
+    assert_eq!(reply.body.matches("more_lines").count(), 250);
 }

@@ -261,3 +261,13 @@ fn the_official_client_works_over_both_transports() {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/clients/mcp_sdk.py");
     Ran::of(p.program(python.to_str().unwrap()).args([script, BINARY, &format!("{}mcp", server.url)])).ok();
 }
+
+#[test]
+fn a_glob_that_starts_with_a_project_says_nothing_of_the_others() {
+    let p = two_projects(&[ACCESS, PROJECTS].concat());
+    let server = serve_configured(&p, &[]);
+    let agent = &mut Posted { server: &server, headers: "Host: localhost\r\nX-Forwarded-User: ana" };
+    assert_eq!(agent.rows("files", json!({ "query": "p/*.c" })), ["p/a.c"]);
+    let counts = agent.rows("grep", json!({ "pattern": "int common", "glob": "!p/a.c", "files_only": true }));
+    assert_eq!(counts, ["skunkworks/a.c: 1"]);
+}

@@ -57,6 +57,8 @@ impl View {
         let settings = self.settings.without(hidden);
         let (mut obstacles, mut updating) = ((*self.obstacles).clone(), (*self.updating).clone());
         obstacles.retain(|name, _| settings.projects.contains_key(name));
+        // The cause may quote a path on the server, even one of a closed project.
+        obstacles.values_mut().for_each(|cause| *cause = "it cannot be read now".to_owned());
         updating.retain(|name| settings.projects.contains_key(name));
         View {
             settings: Arc::new(settings),

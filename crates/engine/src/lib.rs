@@ -66,7 +66,6 @@ pub use search::{
     SearchSink,
 };
 pub use search::{FoundFile, FoundFiles, Sample, Suggestion, Suggestions, Wanted, kind_words};
-pub use source::MAX_FILE_BYTES;
 pub use status::{FileList, Freshness, Health, IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
 pub use symtrail_git::{Cancel, Commit, Line as DiffLine, ObjectId, Section as DiffSection, compare, patch};
 use symtrail_index::{Cache, Key, Store};
@@ -74,7 +73,8 @@ pub use symtrail_lang::{Language, Token, TokenKind, tokens};
 pub use symtrail_outline::scope_separator;
 pub use symtrail_platform::{os_bytes, path_from_bytes, report_storage_faults};
 pub use symtrail_query::{
-    Case, FileTrait, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, parse as parse_query,
+    Case, Field, FileTrait, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value,
+    parse as parse_query,
 };
 pub use totals::Totals;
 pub use update::UpdateReport;

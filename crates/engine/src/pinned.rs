@@ -7,8 +7,9 @@ use symtrail_git::{Cancel, ObjectId};
 use crate::figures::bytes;
 use crate::file_info::FileInfo;
 use crate::projects::repository_of;
+use crate::source::MAX_FILE_BYTES;
 use crate::update::Notes;
-use crate::{Error, Location, MAX_FILE_BYTES, Result, View};
+use crate::{Error, Location, Result, View};
 
 /// The same file in another project of the same source.
 #[derive(Clone, Debug)]

@@ -47,7 +47,8 @@ impl ProgressReport {
             several => format!("{} projects", several.len()),
         };
         match self.phase {
-            Phase::Idle => "Idle".to_owned(),
+            // Asked while a project is not current, this means that a look is due.
+            Phase::Idle => "Looking for changes".to_owned(),
             Phase::Waiting => "Waiting for another writer".to_owned(),
             Phase::Checking => "Checking the index".to_owned(),
             Phase::Listing => format!("Listing {subject}"),

@@ -15,8 +15,8 @@ pub enum Error {
     Failed(String),
     #[error("git passed its time limit")]
     TimedOut,
-    #[error("git's answer is too large")]
-    TooLarge,
+    #[error("git's answer is over the limit of {} MiB", .0 >> 20)]
+    TooLarge(u64),
     #[error("git was stopped")]
     Cancelled,
     #[error("cannot run git: {0}")]

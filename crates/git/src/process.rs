@@ -46,6 +46,7 @@ impl Default for Limits {
 pub struct Process {
     output: BufReader<ChildStdout>,
     bytes_left: u64,
+    limit_bytes: u64,
     input: Option<ChildStdin>,
     complaint: Option<JoinHandle<String>>,
     watched: Arc<Mutex<Watched>>,
@@ -86,6 +87,7 @@ impl Process {
         let mut process = Process {
             output: BufReader::with_capacity(64 << 10, child.stdout.take().expect("the output is piped")),
             bytes_left: limits.output_bytes,
+            limit_bytes: limits.output_bytes,
             input: child.stdin.take(),
             complaint: child.stderr.take().map(|errors| thread::spawn(|| read_complaint(errors))),
             watched: Arc::new(Mutex::new(Watched { child, killed_for: None })),
@@ -143,7 +145,7 @@ impl BufRead for Process {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         match self.output.fill_buf()?.len() as u64 {
             0 => self.check_exit().map_err(io::Error::other)?,
-            length if length > self.bytes_left => return Err(io::Error::other(Error::TooLarge)),
+            length if length > self.bytes_left => return Err(io::Error::other(Error::TooLarge(self.limit_bytes))),
             _ => {}
         }
         Ok(self.output.buffer())
@@ -197,7 +199,10 @@ mod tests {
     fn a_short_answer_is_never_taken_for_a_whole_one() {
         let hurried = Limits { time: Duration::from_millis(50), ..Limits::default() };
         assert!(matches!(run("echo part; exec sleep 100", hurried), Err(Error::TimedOut)));
-        assert!(matches!(run("exec yes", Limits { output_bytes: 1000, ..Limits::default() }), Err(Error::TooLarge)));
+        assert!(matches!(
+            run("exec yes", Limits { output_bytes: 1000, ..Limits::default() }),
+            Err(Error::TooLarge(1000))
+        ));
         let failed = run("echo part; echo 'fatal: torn' >&2; exit 1", Limits::default());
         assert!(matches!(failed, Err(Error::Failed(complaint)) if complaint == "torn"));
     }

@@ -138,7 +138,7 @@ impl Language {
         Self::ALL.get(usize::from(code)).copied().unwrap_or(Language::Plain)
     }
 
-    /// Whether the filter `type:self` takes a file in the language `file`. OpenGrok's types are broader than our
+    /// Whether the filter `type:self` takes a file in the language `file`. Types are broader than our
     /// languages, and a saved query has to keep finding its files.
     pub fn covers(self, file: Language, path: &[u8]) -> bool {
         use Language::*;

@@ -3,8 +3,8 @@
 use std::ops::{Bound, Range};
 
 use symtrail_query::{
-    Case, MAX_EDITS, MAX_TERMS, Query, QueryError, Shape, TextField, TextTerm, Tokens, Value, fold_case, path_tokens,
-    text_tokens,
+    Case, MAX_EDITS, MAX_TERMS, MIN_ID_DIGITS, Query, QueryError, Shape, TextField, TextTerm, Tokens, Value, fold_case,
+    path_tokens, text_tokens,
 };
 
 use crate::clause::Clause;
@@ -14,9 +14,6 @@ use crate::{Field, regex, types};
 /// What `hist` leaves out of a commit's text and of a query.
 const STOP_WORDS: &str = "a an and are as at be but by for if in into is it no not of on or s such t that the their then \
                           there these they this to was will with / : . 0.0 1.0";
-
-/// As for `hist:` in our own language, fewer digits are no commit's id.
-const MIN_ID_DIGITS: usize = 7;
 
 #[derive(Default)]
 pub struct Remarks {

@@ -29,7 +29,6 @@ pub trait Source: Send + Sync {
 
 pub fn not_ready(report: &ProgressReport) -> Error {
     let stage = match report.phase {
-        Phase::Idle => "Looking for changes".to_owned(),
         Phase::Reading => format!("{}, {}% done", report.label(), report.percent()),
         _ => report.label(),
     };

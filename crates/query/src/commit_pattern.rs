@@ -1,7 +1,7 @@
 use crate::{Case, QueryError, TextField, TextMatcher, TextTerm, Value};
 
 /// Fewer digits would turn words such as `added` and numbers such as `1234` into ids.
-const MIN_ID_DIGITS: usize = 7;
+pub const MIN_ID_DIGITS: usize = 7;
 
 /// The value of a `hist:` term.
 pub struct CommitPattern {

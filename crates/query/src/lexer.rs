@@ -33,7 +33,7 @@ pub enum Field {
 }
 
 impl Field {
-    fn named(name: &str) -> Option<Field> {
+    pub fn named(name: &str) -> Option<Field> {
         Some(match name {
             "defs" | "def" | "sym" | "symbol" => Field::Definitions,
             "refs" => Field::References,

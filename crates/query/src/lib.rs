@@ -30,9 +30,10 @@ mod text_term;
 mod tokens;
 mod tree;
 
-pub use commit_pattern::CommitPattern;
+pub use commit_pattern::{CommitPattern, MIN_ID_DIGITS};
 pub use error::QueryError;
 pub use globs::Globs;
+pub use lexer::Field;
 pub use parser::{MAX_NESTING, MAX_QUERY_BYTES, MAX_TERMS, ParsedQuery, parse};
 pub use path_pattern::{PathPattern, PathTokens};
 pub use pattern::Pattern;

@@ -11,10 +11,14 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
 use tokio::net::TcpListener;
 use tokio::sync::{Notify, watch};
+use tokio_io_timeout::TimeoutWriter;
 use tower::ServiceExt;
 
 /// A connection that sends no whole request head for this long is closed, so that idle ones cannot pile up.
 const HEAD_TIME: Duration = Duration::from_secs(75);
+
+/// One that takes no byte of a reply for this long is closed too, since the reply waits in memory.
+const STALL_TIME: Duration = Duration::from_secs(75);
 
 /// Longer than a search may take, so that a stop loses no answer.
 const GRACE: Duration = Duration::from_secs(15);
@@ -35,6 +39,8 @@ pub async fn serve(listener: TcpListener, router: watch::Receiver<Router>, stop:
             continue;
         };
         drop(stream.set_nodelay(true));
+        let mut stream = TimeoutWriter::new(stream);
+        stream.set_timeout(Some(STALL_TIME));
         let router = router.clone();
         let service = service_fn(move |mut request: hyper::Request<_>| {
             request.extensions_mut().insert(ConnectInfo(peer));
@@ -42,7 +48,7 @@ pub async fn serve(listener: TcpListener, router: watch::Receiver<Router>, stop:
         });
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME);
-        tokio::spawn(open.watch(http.serve_connection(TokioIo::new(stream), service)));
+        tokio::spawn(open.watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service)));
     }
     drop(listener);
     tokio::select! {

@@ -3,17 +3,16 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::{Next, from_fn_with_state};
-use axum::response::{IntoResponse, Response};
-use axum::{Json, Router};
-use serde_json::json;
+use axum::response::Response;
 use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 
-use crate::ServerOptions;
 use crate::identity::{Identity, identify};
+use crate::{ServerOptions, api};
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; \
                       form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -79,7 +78,7 @@ impl Guard {
 
 async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     let host = request.headers().get(header::HOST).and_then(|host| host_name(host.to_str().ok()?));
-    let refusal = |message: &str| (StatusCode::FORBIDDEN, Json(json!({ "message": message }))).into_response();
+    let refusal = |message: &str| api::refusal(StatusCode::FORBIDDEN, message);
     let mut response = if !host.is_some_and(|host| guard.answers_to(&host)) {
         refusal("this server does not answer to that host name; its owner can allow it with --host")
     } else if guard.is_foreign_post(&request) {

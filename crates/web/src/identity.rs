@@ -3,13 +3,12 @@
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use axum::{Extension, Json};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::json;
 use symtrail_engine::{AccessTable, Caller};
 
 use crate::gate::Client;
@@ -56,7 +55,7 @@ impl Identity {
     }
 
     fn refusal(&self, message: &str) -> Response {
-        let mut reply = (StatusCode::UNAUTHORIZED, Json(json!({ "message": message }))).into_response();
+        let mut reply = crate::api::refusal(StatusCode::UNAUTHORIZED, message);
         let mut offer =
             |challenge| reply.headers_mut().append(header::WWW_AUTHENTICATE, HeaderValue::from_static(challenge));
         offer("Bearer realm=\"symtrail\"");

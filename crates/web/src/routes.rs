@@ -1,4 +1,5 @@
-//! Every address, and the order in which a request passes the checks.
+//! The addresses, and the order in which a request passes the checks. Those that OpenGrok has too, such as `/search` and
+//! `/xref`, go through `opengrok::routes`, which reads its parameters and hands on to the same pages.
 
 use std::sync::Arc;
 

@@ -125,10 +125,14 @@ fn a_file_that_has_not_changed_is_not_sent_again() {
         let get = |query, headers| {
             server.get_with(&format!("/{page}/p/a.html{query}"), &format!("Host: localhost\r\n{headers}"))
         };
-        let [same, earlier] = [40, 39].map(|second| format!("If-Modified-Since: Sun, 09 Sep 2001 01:46:{second} GMT"));
+        let [same, earlier, later] =
+            [40, 39, 41].map(|second| format!("If-Modified-Since: Sun, 09 Sep 2001 01:46:{second} GMT"));
         let other_content = format!("{same}\r\nIf-None-Match: \"other\"");
         assert_eq!(header(&get("", &earlier), "last-modified"), ["sun, 09 sep 2001 01:46:40 gmt"]);
-        assert_eq!([&same, &earlier, &other_content].map(|headers| get("", headers).status), [304, 200, 200]);
+        assert_eq!(
+            [&same, &earlier, &later, &other_content].map(|headers| get("", headers).status),
+            [304, 200, 200, 200]
+        );
         let past = get("?r=HEAD", &same);
         assert_eq!((past.status, header(&past, "last-modified").len()), (200, 0));
     }

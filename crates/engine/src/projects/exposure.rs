@@ -1,7 +1,7 @@
 //! Keeps a project that has `readers` from being open under another name.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use symtrail_platform::relative_bytes;
 
@@ -22,25 +22,35 @@ impl Settings {
         };
         let cure = match is_inside {
             true => format!("give it a [projects.{open}] table"),
-            false => format!("exclude that folder from {open}, give it `readers` too"),
+            false => format!("exclude that folder from {open}, give it the same `readers`"),
         };
         Err(Error::Invalid(format!(
             "project {open} would show everyone files of {closed}, which has `readers`; {cure}, or remove it"
         )))
     }
 
-    fn exposures(&self) -> Result<BTreeSet<Exposure<'_>>> {
+    fn exposures<'a>(&'a self) -> Result<BTreeSet<Exposure<'a>>> {
         let (closed, open): (Vec<_>, Vec<_>) = self.sources().partition(|(name, _)| self.readers.contains_key(*name));
         let mut exposures = BTreeSet::new();
-        for (closed, closed_root) in closed {
-            for (open, open_root) in &open {
-                let is_inside = open_root.starts_with(closed_root);
-                if is_inside || self.takes_in(open, closed_root)? {
-                    exposures.insert(Exposure { open, closed, is_inside });
+        let folders = |(name, root): (&'a String, &Path)| (name, root.to_owned(), self.build_folder_of(name));
+        let open: Vec<_> = open.into_iter().filter(|_| !closed.is_empty()).map(folders).collect();
+        for (closed, root, build) in closed.into_iter().map(folders) {
+            for closed_folder in [root].into_iter().chain(build) {
+                for (open, open_root, open_build) in &open {
+                    let is_inside = [open_root].into_iter().chain(open_build).any(|it| it.starts_with(&closed_folder));
+                    let is_built_round = open_build.as_ref().is_some_and(|build| closed_folder.starts_with(build));
+                    if is_inside || is_built_round || self.takes_in(open, &closed_folder)? {
+                        exposures.insert(Exposure { open, closed, is_inside });
+                    }
                 }
             }
         }
         Ok(exposures)
+    }
+
+    fn build_folder_of(&self, source: &str) -> Option<PathBuf> {
+        let written = self.projects.get(source)?.tree().build_folder()?.to_owned();
+        Some(dunce::canonicalize(&written).unwrap_or(written))
     }
 
     fn takes_in(&self, source: &str, folder: &Path) -> Result<bool> {

@@ -197,7 +197,7 @@ impl Engine {
 
 impl Settings {
     pub(crate) fn add(&mut self, source: &Source, options: &Options) -> Result<String> {
-        let root = existing_folder(&source.folder)?;
+        let root = existing_folder(&source.folder).or_else(|error| self.root_while_away(source).ok_or(error))?;
         let name = match &source.name {
             Some(name) => self.given_name(name, &root)?,
             None => self.default_name(&source.folder, &root),
@@ -207,6 +207,16 @@ impl Settings {
             return Err(cannot_use(&root, &"it is a bare repository; name its branches or tags with --rev"));
         }
         Ok(name)
+    }
+
+    /// A known project whose folder is missing, as when a disk is not mounted yet, must not keep the others from starting.
+    fn root_while_away(&self, source: &Source) -> Option<PathBuf> {
+        let (root, _) = self.source(source.name.as_ref()?)?;
+        let written = std::path::absolute(&source.folder).ok()?;
+        let resolved = written
+            .ancestors()
+            .find_map(|there| Some(dunce::canonicalize(there).ok()?.join(written.strip_prefix(there).ok()?)))?;
+        (resolved == root && !written.exists()).then_some(resolved)
     }
 
     /// A folder that `is_named` becomes a project, unless revisions are asked for in its place. A bare repository

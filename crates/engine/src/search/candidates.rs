@@ -12,6 +12,7 @@ pub struct Candidates(BTreeMap<u32, Admitted>);
 
 struct Admitted {
     blocks: BitSet,
+    block_count: usize,
     contents: BitSet,
 }
 
@@ -23,7 +24,8 @@ impl Candidates {
             if !by_segment.contains_key(id) {
                 let segment = view.snapshot.segment(*id)?;
                 let blocks = segment.blocks_admitted(plan, reach)?;
-                by_segment.insert(*id, Admitted { contents: segment.contents_in(&blocks)?, blocks });
+                let (contents, block_count) = (segment.contents_in(&blocks)?, blocks.count_ones(..));
+                by_segment.insert(*id, Admitted { blocks, block_count, contents });
             }
         }
         Ok(Candidates(by_segment))
@@ -52,6 +54,6 @@ impl Candidates {
     }
 
     pub fn block_count(&self) -> usize {
-        self.0.values().map(|admitted| admitted.blocks.count_ones(..)).sum()
+        self.0.values().map(|admitted| admitted.block_count).sum()
     }
 }

@@ -2,14 +2,20 @@
 
 use std::collections::BTreeSet;
 
+use symtrail_git::Cancel;
 use symtrail_lang::Language;
-use symtrail_query::{Case, CommitPattern, FileTrait, PathPattern, PathTokens, Query, QueryError, Value};
+use symtrail_query::{
+    Case, CommitPattern, FileTrait, PathPattern, PathTokens, Query, QueryError, TextField, TextTerm, Value,
+};
 
 use super::File;
 use super::history::HistoryTerm;
 use super::term::Term;
 use crate::file_info::EntryKind;
-use crate::{Result, Settings};
+use crate::{Error, Result, Settings};
+
+/// In all the terms of a query. Each compiles to a Unicode class of some 50 KB.
+const MAX_WILDCARDS: usize = 256;
 
 pub enum Node {
     And(Vec<Node>),
@@ -30,9 +36,29 @@ pub fn unknown_language(name: &str) -> String {
     format!("`{name}` is not a language; the languages are {}", known.join(", "))
 }
 
+fn wildcards(query: &Query) -> usize {
+    match query {
+        Query::And(parts) | Query::Or(parts) => parts.iter().map(wildcards).sum(),
+        Query::Not(inner) | Query::Preferred(inner, _) => wildcards(inner),
+        Query::Text(TextTerm { field: TextField::Text, .. }) => 0,
+        Query::Text(TextTerm { value: Value::Bare(text), .. }) | Query::History(Value::Bare(text), _) => {
+            text.matches(['*', '?']).count()
+        }
+        _ => 0,
+    }
+}
+
 impl Node {
-    pub fn compile(query: &Query, settings: &Settings) -> Result<Node> {
-        let all = |parts: &[Query]| parts.iter().map(|part| Node::compile(part, settings)).collect::<Result<Vec<_>>>();
+    pub fn compile(query: &Query, settings: &Settings, cancel: &Cancel) -> Result<Node> {
+        if wildcards(query) > MAX_WILDCARDS {
+            Err(QueryError::new(format!("the query has more than {MAX_WILDCARDS} wildcards, which is the limit")))?;
+        }
+        if cancel.is_cancelled() {
+            return Err(Error::TimedOut);
+        }
+        let all = |parts: &[Query]| {
+            parts.iter().map(|part| Node::compile(part, settings, cancel)).collect::<Result<Vec<_>>>()
+        };
         Ok(match query {
             Query::And(parts) => {
                 let mut parts = all(parts)?;
@@ -41,8 +67,10 @@ impl Node {
                 Node::And(parts)
             }
             Query::Or(parts) => Node::Or(all(parts)?),
-            Query::Not(inner) => Node::Not(Box::new(Node::compile(inner, settings)?)),
-            Query::Preferred(inner, weight) => Node::Preferred(Box::new(Node::compile(inner, settings)?), *weight),
+            Query::Not(inner) => Node::Not(Box::new(Node::compile(inner, settings, cancel)?)),
+            Query::Preferred(inner, weight) => {
+                Node::Preferred(Box::new(Node::compile(inner, settings, cancel)?), *weight)
+            }
             Query::Text(term) => Node::Text(Box::new(Term::compile(term)?)),
             Query::Path(value @ Value::Tokens(..), case) => Node::PathTokens(Box::new(PathTokens::new(value, *case)?)),
             Query::Path(value, case) => Node::Path(Box::new(PathPattern::new(value, *case)?)),
@@ -151,7 +179,7 @@ impl Node {
 impl Settings {
     /// Those of `projects` that the query's `project:` terms do not rule out.
     pub fn projects_admitted(&self, query: &Query, mut projects: Vec<String>) -> Result<Vec<String>> {
-        let root = Node::compile(query, self)?;
+        let root = Node::compile(query, self, &Cancel::default())?;
         projects.retain(|name| root.may_match_in(name));
         Ok(projects)
     }

@@ -86,7 +86,7 @@ impl View {
     /// A page of just this file, if it matches.
     pub fn search_file(&self, query: &Query, project: &str, path: &[u8], request: &PageRequest) -> Result<SearchPage> {
         let deadline = Deadline::new(self, request.time_limit);
-        let mut root = Node::compile(query, &self.settings)?;
+        let mut root = Node::compile(query, &self.settings, &self.cancel)?;
         let mut coverage = Coverage::new(self, [&project.to_owned()])?;
         self.read_history(root.history_terms(), &mut coverage, &deadline)?;
         coverage.note_unread(|file| file.entry.path == path)?;
@@ -117,7 +117,7 @@ impl View {
         projects: &[String],
         deadline: &Deadline,
     ) -> Result<(Node, Coverage<'_>)> {
-        let mut root = Node::compile(query, &self.settings)?;
+        let mut root = Node::compile(query, &self.settings, &self.cancel)?;
         let mut coverage = Coverage::new(self, projects.iter().filter(|name| root.may_match_in(name)))?;
         self.read_history(root.history_terms(), &mut coverage, deadline)?;
         coverage.note_unread(|file| file.info.kind == EntryKind::Folder || root.without_text(file).is_none())?;

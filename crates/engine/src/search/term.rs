@@ -21,6 +21,9 @@ pub const CHEAP_LOOKUP_GROUPS: usize = 4096;
 /// A longer term is seldom in that many groups, and finding out takes time too.
 const SHORT_TERM_BYTES: usize = 4;
 
+/// Reading this many blocks in vain is quicker than a lookup that would rule them out.
+const SPARE_BLOCKS: usize = 8;
+
 pub struct Term {
     pub matcher: TextMatcher,
     field: TextField,
@@ -176,6 +179,13 @@ impl Term {
         // Grades that no match of this term can have share the lookup of the one before.
         let grade = Closeness::ALL.into_iter().rfind(|grade| *grade <= closeness && self.matcher.can_be(*grade));
         let grade = grade.unwrap_or(closeness);
+        if let [exact, .., loosest] = &self.candidates
+            && let (Some(exact), Some(loosest)) = (exact.get(), loosest.get())
+            && grade != Closeness::ExactWord
+            && loosest.block_count() <= exact.block_count() + SPARE_BLOCKS
+        {
+            return Ok(loosest);
+        }
         let find = || Candidates::find(view, projects, &self.matcher.plan(grade), self.matcher.spans_lines());
         looked_up(&self.candidates[grade as usize], find)
     }
@@ -252,12 +262,15 @@ fn split_name(term: &TextTerm) -> (Vec<String>, Option<String>) {
     if is_name { (parts, Some(last)) } else { (Vec::new(), None) }
 }
 
+pub fn searchable_kinds() -> impl Iterator<Item = Kind> {
+    Kind::ALL.iter().copied().filter(|kind| !matches!(kind, Kind::Parameter | Kind::File))
+}
+
 fn kinds(wanted: &[String], unwanted: &[String]) -> Result<Vec<Kind>> {
-    let known = || Kind::ALL.iter().copied().filter(|kind| !matches!(kind, Kind::Parameter | Kind::File));
-    if let Some(word) = wanted.iter().chain(unwanted).find(|word| known().all(|kind| kind.word() != *word)) {
-        let words: Vec<&str> = known().map(Kind::word).collect();
+    if let Some(word) = wanted.iter().chain(unwanted).find(|word| searchable_kinds().all(|kind| kind.word() != *word)) {
+        let words: Vec<&str> = searchable_kinds().map(Kind::word).collect();
         return Err(QueryError::new(format!("`{word}` is not a kind; the kinds are {}", words.join(", "))).into());
     }
     let is_in = |words: &[String], kind: &Kind| words.iter().any(|word| word == kind.word());
-    Ok(known().filter(|kind| (wanted.is_empty() || is_in(wanted, kind)) && !is_in(unwanted, kind)).collect())
+    Ok(searchable_kinds().filter(|kind| (wanted.is_empty() || is_in(wanted, kind)) && !is_in(unwanted, kind)).collect())
 }

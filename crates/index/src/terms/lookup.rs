@@ -13,7 +13,7 @@ const MAX_SEARCHES: usize = 1500;
 const LIST_BYTES_PER_GROUP: usize = 200;
 
 /// The same for stepping through a list to a few groups.
-const STEPPED_BYTES_PER_GROUP: usize = 2000;
+const STEPPED_BYTES_PER_GROUP: usize = 1000;
 
 /// Stepping pays once the list has this many bytes for each group that is sought in it.
 const BYTES_PER_STEP: usize = 4;
@@ -44,9 +44,9 @@ impl<'a> TermsTable<'a> {
         for (bytes, rows) in choices {
             match rows[..] {
                 [row] if (count * BYTES_PER_STEP..=count * STEPPED_BYTES_PER_GROUP).contains(&bytes) => {
-                    postings::retain(self.list(row)?, 0, &mut groups);
+                    count -= postings::retain(self.list(row)?, 0, &mut groups);
                 }
-                _ if bytes > count * LIST_BYTES_PER_GROUP => continue,
+                _ if bytes > count * LIST_BYTES_PER_GROUP => {}
                 _ => {
                     let mut holding = BitSet::with_capacity(groups.len());
                     for row in rows {
@@ -54,9 +54,9 @@ impl<'a> TermsTable<'a> {
                         added.ok_or_else(|| self.table.damage("a group is out of range"))?;
                     }
                     groups.intersect_with(&holding);
+                    count = groups.count_ones(..);
                 }
             }
-            count = groups.count_ones(..);
         }
         Ok(groups)
     }

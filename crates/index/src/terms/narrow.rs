@@ -14,6 +14,9 @@ use crate::{BitSet, Reach};
 /// Reading a block takes as long as scanning about twice this many groups of terms.
 const GROUPS_PER_BLOCK: usize = 6;
 
+/// A part that costs no more is used at once, since even learning the cost of another would take longer.
+const CHEAP_GROUPS: usize = 32;
+
 pub struct Narrower<'a> {
     terms: TermsTable<'a>,
     text: TextTable<'a>,
@@ -22,7 +25,8 @@ pub struct Narrower<'a> {
 }
 
 enum Lookup {
-    Groups(BitSet),
+    /// With their number.
+    Groups(BitSet, usize),
     Blocks(BitSet),
 }
 
@@ -40,12 +44,20 @@ impl<'a> Narrower<'a> {
                 let (exact, others): (Vec<_>, Vec<_>) = parts.iter().partition(is_exact);
                 // Whole terms need no trigrams, and often leave nothing for the others to rule out.
                 exact.into_iter().try_for_each(|part| self.narrow(part, blocks))?;
-                if blocks.count_ones(..) > others.len() {
-                    let costed = others.into_iter().map(|part| Ok((self.cost(part)?, part)));
-                    let mut costed = costed.collect::<Checked<Vec<_>>>()?;
-                    costed.sort_by_key(|(cost, _)| *cost);
-                    costed.into_iter().try_for_each(|(_, part)| self.narrow(part, blocks))?;
+                let mut lookups: usize = others.iter().map(|part| lookup_count(part)).sum();
+                let mut costly = Vec::new();
+                for part in others {
+                    if blocks.count_ones(..) <= lookups.min(blocks.len() / 2) {
+                        return Ok(());
+                    }
+                    lookups -= lookup_count(part);
+                    match self.cost(part)? {
+                        ..=CHEAP_GROUPS => self.narrow(part, blocks)?,
+                        cost => costly.push((cost, part)),
+                    }
                 }
+                costly.sort_by_key(|(cost, _)| *cost);
+                costly.into_iter().try_for_each(|(_, part)| self.narrow(part, blocks))?;
             }
             _ if blocks.is_clear() || self.cost(plan)? > blocks.count_ones(..) * GROUPS_PER_BLOCK => {}
             Plan::Any(parts) => {
@@ -67,7 +79,7 @@ impl<'a> Narrower<'a> {
             Plan::Fragment(fragment) => {
                 let (terms, text, reach) = (self.terms, self.text, self.reach);
                 let lookup = self.lookup(fragment)?;
-                if let Lookup::Groups(groups) = lookup {
+                if let Lookup::Groups(groups, _) = lookup {
                     let mut holding = terms.blocks_with(fragment, groups)?;
                     if reach == Reach::File {
                         text.widen(&mut holding)?;
@@ -82,18 +94,18 @@ impl<'a> Narrower<'a> {
         Ok(())
     }
 
-    /// The fewest groups that must be scanned for the plan to rule anything out.
+    /// About the fewest groups that must be scanned for the plan to rule anything out.
     pub fn cost(&mut self, plan: &'a Plan) -> Checked<usize> {
         Ok(match plan {
             Plan::Anything => 0,
             Plan::Similar(similar) => self.terms.groups_for_similar(similar)?.count_ones(..),
             Plan::Fragment(fragment) => match self.lookup(fragment)? {
-                Lookup::Groups(groups) => groups.count_ones(..),
+                Lookup::Groups(_, count) => *count,
                 Lookup::Blocks(_) => 0,
             },
-            Plan::All(parts) => parts
-                .iter()
-                .try_fold(usize::MAX, |least, part| Ok(if least == 0 { 0 } else { self.cost(part)?.min(least) }))?,
+            Plan::All(parts) => parts.iter().try_fold(usize::MAX, |least, part| {
+                Ok(if least <= CHEAP_GROUPS { least } else { self.cost(part)?.min(least) })
+            })?,
             Plan::Any(parts) => parts.iter().try_fold(0, |sum, part| Ok(self.cost(part)?.saturating_add(sum)))?,
         })
     }
@@ -101,7 +113,18 @@ impl<'a> Narrower<'a> {
     fn lookup(&mut self, fragment: &'a Fragment) -> Checked<&mut Lookup> {
         Ok(match self.lookups.entry(fragment) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Lookup::Groups(self.terms.groups_for(fragment)?)),
+            Entry::Vacant(new) => {
+                let groups = self.terms.groups_for(fragment)?;
+                let count = groups.count_ones(..);
+                new.insert(Lookup::Groups(groups, count))
+            }
         })
+    }
+}
+
+fn lookup_count(plan: &Plan) -> usize {
+    match plan {
+        Plan::All(parts) | Plan::Any(parts) => parts.iter().map(lookup_count).sum(),
+        _ => 1,
     }
 }

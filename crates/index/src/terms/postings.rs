@@ -83,8 +83,8 @@ pub fn add_to(list: &[u8], near: u32, set: &mut BitSet) -> Option<()> {
 }
 
 /// Takes from the set what the list lacks. For a few numbers and a long list this is far quicker than [`add_to`], as it
-/// steps over eight short gaps at once.
-pub fn retain(list: &[u8], near: u32, set: &mut BitSet) {
+/// steps over eight short gaps at once. Returns how many it took.
+pub fn retain(list: &[u8], near: u32, set: &mut BitSet) -> usize {
     let is_bitmap = list.len() == set.len().div_ceil(8);
     let (mut reached, mut gaps) = split_first(list, near).unwrap_or((u32::MAX, &[]));
     let mut has = |number: u32| {
@@ -100,8 +100,19 @@ pub fn retain(list: &[u8], near: u32, set: &mut BitSet) {
         }
         reached == number
     };
-    let lacking: Vec<usize> = set.ones().filter(|number| !has(*number as u32)).collect();
-    lacking.into_iter().for_each(|number| set.remove(number));
+    let mut taken = 0;
+    for (word, first) in set.as_mut_slice().iter_mut().zip((0u32..).step_by(usize::BITS as usize)) {
+        let mut unasked = *word;
+        while unasked != 0 {
+            let bit = unasked.trailing_zeros();
+            unasked &= unasked - 1;
+            if !has(first + bit) {
+                *word &= !(1 << bit);
+                taken += 1;
+            }
+        }
+    }
+    taken
 }
 
 fn sum_of_bytes(word: u64) -> u32 {
@@ -130,7 +141,8 @@ mod tests {
 
             let mut kept = BitSet::from_iter(wanted.into_iter().chain([numbers[0], BOUND]).map(|it| it as usize));
             let both = &kept & &set;
-            retain(&list, near, &mut kept);
+            let lacking = kept.count_ones(..) - both.count_ones(..);
+            assert_eq!(retain(&list, near, &mut kept), lacking);
             assert_eq!(kept, both, "one in {one_in}");
         }
     }

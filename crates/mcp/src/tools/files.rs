@@ -6,7 +6,7 @@ use symtrail_engine::figures::counted;
 use symtrail_engine::{Case, FileMatch, FoundFiles, Location, Query, Result, Value};
 
 use super::Tool;
-use super::matches::{Tally, narrowed, readings_of_glob};
+use super::matches::{Tally, by_readings, narrowed};
 use super::read::write_item;
 use crate::page::Page;
 use crate::scope::{Scope, project_names};
@@ -43,24 +43,24 @@ impl Tool for Files {
 }
 
 fn by_glob(glob: &str, places: &[Location], scope: &Scope, page: &mut Page) -> Result<()> {
-    let (mut globs, projects) = (Vec::new(), project_names(places));
-    for reading in places.iter().flat_map(|place| readings_of_glob(glob, place)) {
-        let term = Query::Path(Value::Bare(reading), Case::Smart);
-        globs.extend((!globs.contains(&term)).then_some(term));
+    let (view, mut tally) = (scope.view(&project_names(places))?, Tally::default());
+    for (readings, places) in by_readings(Some(glob), places.to_vec()) {
+        let globs = readings.into_iter().map(|reading| Query::Path(Value::Bare(reading), Case::Smart));
+        // Several places are all roots.
+        let query = narrowed(Query::Or(globs.collect()), places.first());
+        let mut take = |file: FileMatch| {
+            if !places[0].overlaps(&file.path) {
+                return ControlFlow::Continue(());
+            }
+            let flow = tally.add(0, page);
+            if !page.is_full() {
+                page.row(&scope.show(&file.project, &file.path));
+            }
+            flow
+        };
+        let incomplete = view.search_all(&query, &project_names(&places), scope.time_limit(), &mut take)?;
+        page.incomplete.extend(incomplete);
     }
-    // Several places are all roots.
-    let (query, mut tally) = (narrowed(Query::Or(globs), places.first()), Tally::default());
-    let mut take = |file: FileMatch| {
-        if !places[0].overlaps(&file.path) {
-            return ControlFlow::Continue(());
-        }
-        let flow = tally.add(0, page);
-        if !page.is_full() {
-            page.row(&scope.show(&file.project, &file.path));
-        }
-        flow
-    };
-    page.incomplete = scope.view(&projects)?.search_all(&query, &projects, scope.time_limit(), &mut take)?;
     page.summary = format!("{}.", tally.words("file", page));
     Ok(())
 }

@@ -3,7 +3,7 @@ use serde::Deserialize;
 use symtrail_engine::{Case, FileMatch, GrepOutput, GrepRequest, PatternOptions, Result};
 
 use super::Tool;
-use super::matches::{Tally, clipped, readings_of_glob};
+use super::matches::{Tally, by_readings, clipped};
 use crate::page::Page;
 use crate::scope::{Scope, project_names};
 
@@ -43,7 +43,7 @@ impl Tool for Grep {
         let within = scope.places(self.path.as_deref())?;
         let view = scope.view(&project_names(&within))?;
         let context = if self.files_only { 0 } else { self.context.into() };
-        let request = GrepRequest {
+        let mut request = GrepRequest {
             patterns: vec![self.pattern.clone()],
             options: PatternOptions {
                 case: if self.ignore_case { Case::Insensitive } else { Case::Sensitive },
@@ -51,13 +51,9 @@ impl Tool for Grep {
                 whole_word: self.word,
                 multiline: self.multiline,
             },
-            globs: self
-                .glob
-                .iter()
-                .flat_map(|glob| within.iter().flat_map(|place| readings_of_glob(glob, place)))
-                .collect(),
+            globs: Vec::new(),
             globs_base: None,
-            within,
+            within: Vec::new(),
             types: self.r#type.iter().cloned().collect(),
             excluded_types: Vec::new(),
             max_lines: usize::MAX,
@@ -68,14 +64,18 @@ impl Tool for Grep {
             time_limit: scope.time_limit(),
         };
         let mut tally = Tally::default();
-        page.incomplete = view.grep(&request, &mut |file| {
-            let flow =
-                tally.add(file.more_lines + file.lines.iter().filter(|line| !line.spans.is_empty()).count(), page);
-            if !page.is_full() {
-                self.write(file, scope, page);
-            }
-            flow
-        })?;
+        for group in by_readings(self.glob.as_deref(), within) {
+            (request.globs, request.within) = group;
+            let incomplete = view.grep(&request, &mut |file| {
+                let flow =
+                    tally.add(file.more_lines + file.lines.iter().filter(|line| !line.spans.is_empty()).count(), page);
+                if !page.is_full() {
+                    self.write(file, scope, page);
+                }
+                flow
+            })?;
+            page.incomplete.extend(incomplete);
+        }
         page.summary = format!("{}.", tally.words("line", page));
         Ok(())
     }

@@ -72,8 +72,21 @@ pub fn narrowed(query: Query, place: Option<&Location>) -> Query {
     Query::And(vec![query, Query::Path(Value::Regex(format!("^{start}")), Case::Sensitive)])
 }
 
+/// The places, grouped by what the glob means in them.
+pub fn by_readings(glob: Option<&str>, places: Vec<Location>) -> Vec<(Vec<String>, Vec<Location>)> {
+    let mut groups: Vec<(Vec<String>, Vec<Location>)> = Vec::new();
+    for place in places {
+        let readings = glob.map(|glob| readings_of_glob(glob, &place)).unwrap_or_default();
+        match groups.iter_mut().find(|(known, _)| *known == readings) {
+            Some((_, places)) => places.push(place),
+            None => groups.push((readings, vec![place])),
+        }
+    }
+    groups
+}
+
 /// A glob with a `/` may start at the project's root, at the project's name, or at the folder that is searched.
-pub fn readings_of_glob(written: &str, place: &Location) -> Vec<String> {
+fn readings_of_glob(written: &str, place: &Location) -> Vec<String> {
     let (sign, glob) = written.strip_prefix('!').map_or(("", written), |glob| ("!", glob));
     let glob = glob.strip_prefix("./").unwrap_or(glob);
     let from_name = glob.strip_prefix(&place.project).filter(|rest| rest.starts_with('/')).map(str::to_owned);

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::response::IntoResponse;
 use serde::Serialize;
-use symtrail_engine::{Language, Suggestion, Suggestions, Wanted, kind_words};
+use symtrail_engine::{Field, Language, Suggestion, Suggestions, Wanted, kind_words};
 use utoipa::ToSchema;
 
 use super::Endpoint;
@@ -86,23 +86,24 @@ impl Completer<'_> {
     }
 
     fn add_values(&mut self, field: &str, value: &str) -> Result<(), Failure> {
+        let Some(named) = Field::named(field) else { return Ok(()) };
         let lead = format!("{field}:");
         let plain = |words: &[&str]| words.iter().map(|word| (word.to_string(), "")).collect();
-        let choices: Vec<(String, &'static str)> = match field {
-            "defs" | "def" | "sym" | "symbol" => return self.add_indexed(&lead, Wanted::Definition, value),
-            "refs" => return self.add_indexed(&lead, Wanted::Identifier, value),
-            "full" => return self.add_indexed(&lead, Wanted::Word, value),
-            "path" | "file" => return self.add_indexed(&lead, Wanted::Path, value),
-            "lang" | "type" => {
+        let choices: Vec<(String, &'static str)> = match named {
+            Field::Definitions => return self.add_indexed(&lead, Wanted::Definition, value),
+            Field::References => return self.add_indexed(&lead, Wanted::Identifier, value),
+            Field::Full => return self.add_indexed(&lead, Wanted::Word, value),
+            Field::Path => return self.add_indexed(&lead, Wanted::Path, value),
+            Field::Language => {
                 let named = |language: Language| (language.name().to_owned(), language.title());
                 self.request.view.languages(&self.projects)?.into_iter().map(named).collect()
             }
-            "project" | "repo" => self.projects.iter().map(|name| (name.clone(), "")).collect(),
-            "kind" => plain(&kind_words()),
-            "in" => plain(&["code", "comment", "string"]),
-            "is" => plain(&["test", "generated", "binary"]),
-            "case" => plain(&["yes", "no"]),
-            _ => Vec::new(),
+            Field::Project => self.projects.iter().map(|name| (name.clone(), "")).collect(),
+            Field::Kind => plain(&kind_words()),
+            Field::In => plain(&["code", "comment", "string"]),
+            Field::Is => plain(&["test", "generated", "binary"]),
+            Field::Case => plain(&["yes", "no"]),
+            Field::History => Vec::new(),
         };
         // Most of these fields take a list.
         let (listed, last) = value.split_at(value.rfind(['|', ',']).map_or(0, |at| at + 1));

@@ -8,13 +8,14 @@ mod navigate;
 mod search;
 
 use axum::Json;
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 pub use complete::as_value;
 pub use endpoint::{Endpoint, JSON};
-pub use search::{MAX_FILES, MAX_START};
+pub use search::{MAX_FILES, MAX_LINES_IN_ALL, MAX_START, note_early_end};
 
 use crate::failure::{Failure, Reply};
 use crate::pages::Indexing;
@@ -43,7 +44,11 @@ struct ErrorReply<'a> {
 }
 
 pub fn explanation(failure: &Failure) -> Response {
-    Json(ErrorReply { message: &failure.message }).into_response()
+    refusal(failure.status, &failure.message)
+}
+
+pub fn refusal(status: StatusCode, message: &str) -> Response {
+    (status, Json(ErrorReply { message })).into_response()
 }
 
 pub fn error(_: &Request, failure: &Failure) -> Response {

@@ -1,7 +1,8 @@
 use axum::Json;
 use axum::response::IntoResponse;
 use serde::Serialize;
-use symtrail_engine::{FileRow, LineRow, PageRequest};
+use symtrail_engine::figures::count;
+use symtrail_engine::{FileRow, LineRow, PageRequest, SearchPage};
 use utoipa::ToSchema;
 
 use super::Endpoint;
@@ -11,6 +12,7 @@ use crate::request::Request;
 pub const MAX_START: usize = 100_000_000;
 pub const MAX_FILES: usize = 10_000;
 const MAX_LINES: usize = 1000;
+pub const MAX_LINES_IN_ALL: usize = 250_000;
 
 #[derive(Serialize, ToSchema)]
 struct SearchReply<'a> {
@@ -41,7 +43,7 @@ pub fn endpoint() -> Endpoint {
         .number("start", 0, MAX_START, "How many files to pass over. Past the end, `files` is empty.")
         .number("files", usual.files, MAX_FILES, "The most files to give.")
         .number("lines", usual.lines_per_file, MAX_LINES, "The most lines for each file. Definitions are kept first.")
-        .choice("count", &["exact"], "Counts every matching file, however long that takes.")
+        .choice("count", &["exact"], "Counts every matching file, within the time limit.")
 }
 
 fn search(request: &Request) -> Reply {
@@ -51,6 +53,7 @@ fn search(request: &Request) -> Reply {
         start: request.number("start", 0, MAX_START)?,
         files: request.number("files", usual.files, MAX_FILES)?,
         lines_per_file: request.number("lines", usual.lines_per_file, MAX_LINES)?,
+        lines_in_all: MAX_LINES_IN_ALL,
         blocks_to_count: match request.parameter("count") {
             None => usual.blocks_to_count,
             Some("exact") => usize::MAX,
@@ -58,7 +61,8 @@ fn search(request: &Request) -> Reply {
         },
         ..usual
     };
-    let page = request.view.search_page(&parsed.query, &request.projects()?, &wanted)?;
+    let mut page = request.view.search_page(&parsed.query, &request.projects()?, &wanted)?;
+    note_early_end(&mut page, wanted.start, wanted.files);
     let files = page.files.iter().map(|file| FileReply {
         file: file.row(),
         lines: file.lines.iter().map(|line| file.line_row(line)).collect(),
@@ -72,4 +76,13 @@ fn search(request: &Request) -> Reply {
         notes: parsed.exclusion_note().into_iter().collect(),
     };
     Ok(Json(reply).into_response())
+}
+
+/// Says so if the page has fewer than the `files` that were asked for, though more match.
+pub fn note_early_end(page: &mut SearchPage, start: usize, files: usize) {
+    let end = start + page.files.len();
+    if end < page.total_files && page.files.len() < files {
+        let limits = format!("{} files or {} lines", count(MAX_FILES), count(MAX_LINES_IN_ALL));
+        page.incomplete.push(format!("a reply ends after {limits}; ask for the rest with start={end}"));
+    }
 }

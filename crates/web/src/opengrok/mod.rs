@@ -1,4 +1,5 @@
-//! OpenGrok's addresses, queries and REST API, turned into the site's own terms. No other module knows its parameters.
+//! OpenGrok's addresses, queries and REST API, turned into the site's own terms. Elsewhere, pages only keep the
+//! markup that its clients scrape, and the parameters of its links to a line or a diff.
 //!
 //! `fields` reads the six search fields, and `choices` the projects and the order. `search` hands them to the site's
 //! own pages, under the `form`. `rest` is `/api/v1`, and `addresses` has what is left.

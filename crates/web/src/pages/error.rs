@@ -38,7 +38,7 @@ pub fn error(request: &Request, failure: &Failure) -> Response {
         heading,
         message: parts.map_or(&failure.message, |(message, _)| message),
         place: parts.map(|(_, place)| place),
-        as_text: as_text(request).filter(|_| is_bad_request),
+        as_text: is_bad_request.then(|| as_text(request)).flatten(),
         namesakes: if failure.status == StatusCode::NOT_FOUND {
             namesakes(request).unwrap_or_default()
         } else {

@@ -101,7 +101,7 @@ impl File<'_> {
     fn blame_runs(&self) -> Response {
         match self.blame() {
             Ok(runs) => Json(json!({ "runs": runs })).into_response(),
-            Err(failure) => (failure.status, Json(json!({ "message": blame::refusal(&failure) }))).into_response(),
+            Err(failure) => crate::api::refusal(failure.status, &blame::refusal(&failure)),
         }
     }
 

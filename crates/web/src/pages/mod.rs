@@ -117,13 +117,11 @@ impl Indexing {
     pub fn of(request: &Request) -> Option<Indexing> {
         let (live, has_all_text) = (&request.site.live, !request.view.is_updating());
         let report = if has_all_text { live.compiler_progress(&request.view) } else { live.progress(&request.view) };
-        let label = match report.phase {
-            Phase::Idle if has_all_text => return None,
-            Phase::Idle => "Looking for changes".to_owned(),
-            _ => report.label(),
-        };
+        if has_all_text && report.phase == Phase::Idle {
+            return None;
+        }
         let percent = matches!(report.phase, Phase::Reading | Phase::Compiling).then(|| report.percent());
-        Some(Indexing { label, percent, has_all_text })
+        Some(Indexing { label: report.label(), percent, has_all_text })
     }
 }
 

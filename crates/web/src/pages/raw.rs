@@ -29,6 +29,7 @@ pub fn download(request: &Request) -> Reply {
 }
 
 /// The file, or word that the client's copy is current. An ETag is surer than a date, so it decides if there is one.
+/// The date must be the very same, since a file can be replaced by an older one.
 pub fn file_bytes(request: &Request, location: &Location, headers: impl IntoResponseParts) -> Reply {
     let now = request.parameter("r").is_none().then(|| request.view.file_entry(location)).transpose()?;
     let seconds = now.and_then(|entry| u64::try_from(entry.modified).ok()).filter(|seconds| *seconds <= LAST_DATE);
@@ -40,7 +41,7 @@ pub fn file_bytes(request: &Request, location: &Location, headers: impl IntoResp
         request.headers.get(header::IF_MODIFIED_SINCE).filter(|_| !request.headers.contains_key(header::IF_NONE_MATCH));
     if since
         .and_then(|since| httpdate::parse_http_date(since.to_str().ok()?).ok())
-        .is_some_and(|since| modified <= since)
+        .is_some_and(|since| modified == since)
     {
         return Ok((StatusCode::NOT_MODIFIED, date).into_response());
     }

@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 
 use symtrail_lang::Language;
-use symtrail_outline::Kind;
 
 use super::files::MAX_ENTRIES;
 use crate::file_info::FileInfo;
 use crate::search::Coverage;
+use crate::search::term::searchable_kinds;
 use crate::{Result, View};
 
 pub fn kind_words() -> Vec<&'static str> {
-    Kind::ALL.iter().filter(|kind| !matches!(kind, Kind::Parameter | Kind::File)).map(|kind| kind.word()).collect()
+    searchable_kinds().map(|kind| kind.word()).collect()
 }
 
 impl View {

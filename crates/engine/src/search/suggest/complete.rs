@@ -39,8 +39,9 @@ impl View {
                 _ => self.words_by_search(prefix, projects)?,
             };
             let mut found = confirm(self, &indexed, wanted, words, most)?;
-            // What was cut is rarer than what was kept, so it is missed only if there is room for it.
-            found.is_partial |= is_cut && found.best.len() < most;
+            // What was cut is rarer than what was kept, so it is missed only if there is room for it. Whether
+            // anything was cut depends on closed projects too, so it is not told.
+            found.is_partial |= (is_cut || !self.is_unrestricted()) && found.best.len() < most;
             found.best.sort_by_key(|suggestion| Reverse(suggestion.score));
             found
         };

@@ -13,10 +13,12 @@ use super::check_length;
 use crate::search::{Coverage, File};
 use crate::source::split_path;
 use crate::view::Indexed;
-use crate::{Result, View};
+use crate::{Error, Result, View};
 
 /// No more projects are read once those before them had this many entries.
 pub const MAX_ENTRIES: usize = 4_000_000;
+
+const MAX_WORDS: usize = 16;
 
 const ENTRIES_PER_TASK: usize = 4096;
 
@@ -45,6 +47,9 @@ impl View {
     /// the file's own name counts for more. Case matters only in a word with a capital.
     pub fn find_files(&self, typed: &str, projects: &[String], most: usize) -> Result<FoundFiles> {
         check_length(typed)?;
+        if typed.split_whitespace().count() > MAX_WORDS {
+            return Err(Error::Invalid(format!("a file is found by at most {MAX_WORDS} words")));
+        }
         let Coverage { projects, mut incomplete } = Coverage::new(self, projects)?;
         let (mut tasks, mut entries) = (Vec::new(), 0);
         for (number, project) in projects.iter().enumerate() {
@@ -57,6 +62,9 @@ impl View {
             tasks.extend((0..end).step_by(ENTRIES_PER_TASK).map(|at| (number, at..end.min(at + ENTRIES_PER_TASK))));
         }
         let parts = tasks.into_par_iter().map(|(number, positions)| {
+            if self.cancel.is_cancelled() {
+                return Err(Error::TimedOut);
+            }
             let mut ranks = Finder::new(typed).ranks(&projects[number], number, positions)?;
             let total = ranks.len();
             ranks.sort_unstable();

@@ -90,7 +90,7 @@ impl Witness<'_> {
 
     fn compile(&self, field: TextField, text: &str) -> Result<Node> {
         let term = TextTerm { case: Case::Sensitive, ..TextTerm::new(field, Value::Quoted(text.to_owned())) };
-        Node::compile(&Query::Text(term), &self.view.settings)
+        Node::compile(&Query::Text(term), &self.view.settings, &self.view.cancel)
     }
 
     /// If one of the project's files passes, how many may.

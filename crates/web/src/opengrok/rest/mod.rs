@@ -12,7 +12,6 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use bstr::ByteSlice;
 use serde::Serialize;
-use serde_json::json;
 use symtrail_engine::{Language, Location};
 
 use crate::api::Endpoint;
@@ -81,7 +80,7 @@ const VERSION: &str = concat!("1.14.15 (symtrail ", env!("CARGO_PKG_VERSION"), "
 async fn not_administered() -> Response {
     let message = "symtrail is not administered over HTTP: it follows its sources and its config file by itself. \
                    See \"Moving from OpenGrok\" in its manual, docs/opengrok.md.";
-    (StatusCode::NOT_IMPLEMENTED, Json(json!({ "message": message }))).into_response()
+    crate::api::refusal(StatusCode::NOT_IMPLEMENTED, message)
 }
 
 fn reply(body: impl Serialize) -> Reply {

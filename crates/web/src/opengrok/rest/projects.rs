@@ -69,7 +69,8 @@ fn members(request: &Request) -> Reply {
 }
 
 fn index_time(request: &Request) -> Reply {
-    let latest = request.view.summaries()?.iter().filter_map(|project| project.updated).max();
+    let each = request.view.settings().project_names().into_iter().map(|name| request.view.freshness(&name));
+    let latest = each.collect::<Result<Vec<_>, _>>()?.iter().filter_map(|project| project.updated).max();
     let time = latest.and_then(|seconds| Timestamp::from_second(seconds as i64).ok());
     reply(time.map(|time| time.strftime("%Y-%m-%dT%H:%M:%S.000+00:00").to_string()))
 }

@@ -6,16 +6,13 @@ use symtrail_engine::{FileMatch, Language, LineMatch, PageRequest};
 use utoipa::ToSchema;
 
 use super::{full_path, reply, tag, with_fields};
-use crate::api::{Endpoint, MAX_FILES, MAX_START};
+use crate::api::{Endpoint, MAX_FILES, MAX_LINES_IN_ALL, MAX_START, note_early_end};
 use crate::failure::Reply;
 use crate::opengrok::choices::{Choices, ORDERS};
 use crate::opengrok::fields::{Asked, Fields};
 use crate::request::Request;
 
 const DEFAULT_FILES: usize = 125;
-
-/// Every line of each file is given by default, so it is the whole reply that has a limit.
-const MAX_LINES: usize = 250_000;
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -56,26 +53,24 @@ fn search(request: &Request) -> Reply {
     let (Asked { parsed, notes, .. }, choices) = (Fields::of(request).read(request)?, Choices::for_api(request));
     let (start, files) =
         (request.number("start", 0, MAX_START)?, request.number("maxresults", DEFAULT_FILES, usize::MAX)?);
-    let hits = Some(request.number("maxhitsperfile", 0, usize::MAX)?).filter(|hits| (1..=MAX_LINES).contains(hits));
+    let hits =
+        Some(request.number("maxhitsperfile", 0, usize::MAX)?).filter(|hits| (1..=MAX_LINES_IN_ALL).contains(hits));
     let wanted = PageRequest {
         start,
         files: files.min(MAX_FILES),
         order: choices.order,
-        lines_per_file: hits.unwrap_or(MAX_LINES),
-        lines_in_all: MAX_LINES,
+        lines_per_file: hits.unwrap_or(MAX_LINES_IN_ALL),
+        lines_in_all: MAX_LINES_IN_ALL,
         files_to_count: usize::MAX,
         ..Default::default()
     };
     let mut page = request.view.search_page(&parsed.query, &choices.project_names(request), &wanted)?;
 
     let end = start + page.files.len();
-    if end < page.total_files && page.files.len() < files {
-        let limits = format!("{} files or {} lines", count(MAX_FILES), count(MAX_LINES));
-        page.incomplete.push(format!("a reply ends after {limits}; ask for the rest with start={end}"));
-    }
+    note_early_end(&mut page, start, files);
     for file in page.files.iter().filter(|file| hits.is_none() && file.more_lines > 0) {
         let path = full_path(&file.project, &file.path);
-        page.incomplete.push(format!("only the first {} lines of {path} are given", count(MAX_LINES)));
+        page.incomplete.push(format!("only the first {} lines of {path} are given", count(MAX_LINES_IN_ALL)));
     }
     reply(SearchReply {
         result_count: page.total_files,

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use symtrail_engine::figures::count;
-use symtrail_engine::{Error, PageRequest, Result, Value, Wanted, parse_query};
+use symtrail_engine::{Error, Field, PageRequest, Result, Value, Wanted, parse_query};
 
 use super::rewording::{Word, words};
 use crate::pages::Link;
@@ -26,7 +26,7 @@ pub fn find(request: &Request, query: &str, projects: &[String]) -> Result<Vec<N
     let mut finder = Finder { request, projects, began: Instant::now(), steps: Vec::new() };
     let (query, words) = (query.trim(), words(query));
     let sought = || words.iter().filter(|word| !word.is_filter() && !word.text().starts_with('-'));
-    if !words.iter().any(|word| word.parts().0 == "case") {
+    if !words.iter().any(|word| word.field() == Some(Field::Case)) {
         finder.offer("In any case", format!("{query} case:no"))?;
     }
     finder.offer_other_projects(query)?;
@@ -71,13 +71,12 @@ impl Finder<'_> {
 
     fn offer_other_readings(&mut self, word: &Word) -> Result<()> {
         let (field, value) = word.parts();
-        let readings = match field {
-            "defs" | "def" | "sym" | "symbol" => {
+        let readings = match Field::named(field) {
+            Some(Field::Definitions) => {
                 vec![("As any identifier", format!("refs:{value}")), ("As text", value.into())]
             }
-            "refs" | "full" => vec![("As text", value.to_owned())],
-            "" if value.starts_with(['"', '/']) => Vec::new(),
-            "" => {
+            Some(Field::References | Field::Full) => vec![("As text", value.to_owned())],
+            None if field.is_empty() && !value.starts_with(['"', '/']) => {
                 let regex = value.contains(['*', '|', '\\', '[', '^', '$', '+']).then(|| format!("/{value}/"));
                 let wildcard = value.contains(['*', '?']).then(|| format!("full:{value}"));
                 let readings = [("With wildcards", wildcard), ("As a regular expression", regex)];
@@ -96,9 +95,9 @@ impl Finder<'_> {
 
     fn offer_spellings(&mut self, word: &Word) -> Result<()> {
         let (field, value) = word.parts();
-        let wanted = match field.trim_start_matches('(') {
-            "defs" | "def" | "sym" | "symbol" => Wanted::Definition,
-            "refs" => Wanted::Identifier,
+        let wanted = match Field::named(field.trim_start_matches('(')) {
+            Some(Field::Definitions) => Wanted::Definition,
+            Some(Field::References) => Wanted::Identifier,
             _ => Wanted::Word,
         };
         if self.files_matching(word.text(), self.projects)?.is_some() {

@@ -3,14 +3,10 @@
 
 use std::ops::Range;
 
-use symtrail_engine::{Query, parse_query};
+use symtrail_engine::{Field, Query, parse_query};
 
 /// A query with more words than this is not taken apart.
 const MAX_WORDS: usize = 12;
-
-/// These change the terms beside them, and are no conditions of their own.
-const MODIFIERS: [&str; 3] = ["in", "kind", "case"];
-const CONDITIONS: [&str; 8] = ["path", "file", "lang", "type", "project", "repo", "is", "hist"];
 
 /// The query, and also `term`.
 pub fn narrowed(query: &str, term: &str) -> Option<String> {
@@ -64,13 +60,13 @@ impl<'a> Word<'a> {
         self.text().split_once(':').filter(has_field).unwrap_or(("", self.text()))
     }
 
-    fn has_field_among(&self, fields: &[&str]) -> bool {
-        fields.contains(&self.parts().0.trim_start_matches('-'))
+    pub fn field(&self) -> Option<Field> {
+        Field::named(self.parts().0.trim_start_matches('-'))
     }
 
     /// Whether it narrows a search, and is not what is searched for.
     pub fn is_filter(&self) -> bool {
-        self.has_field_among(&MODIFIERS) || self.has_field_among(&CONDITIONS)
+        !matches!(self.field(), None | Some(Field::Definitions | Field::References | Field::Full))
     }
 
     /// The whole query, with `text` in this word's place.
@@ -87,7 +83,9 @@ impl<'a> Word<'a> {
         }
         let (before, after) = (parse_query(self.query).ok()?.query, parse_query(&rest).ok()?.query);
         let keeps_the_rest = conditions(&after).iter().all(|condition| conditions(&before).contains(condition));
-        (keeps_the_rest || self.has_field_among(&MODIFIERS)).then_some(rest)
+        // These change the terms beside them, and are no conditions of their own.
+        let is_modifier = matches!(self.field(), Some(Field::In | Field::Kind | Field::Case));
+        (keeps_the_rest || is_modifier).then_some(rest)
     }
 }
 
