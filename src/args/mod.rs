@@ -13,7 +13,7 @@ pub use self::sources::{ServeArgs, SourceArgs};
 const NAVIGATION_HELP: &str = "\
 Examples:
   symtrail def MachineInstr::getOpcode
-  symtrail refs lib/IR/Value.cpp:54:8
+  symtrail refs lib/IR/Value.cpp:49:8
   symtrail callers lib/IR/Value.cpp:372:setName
 
 An answer is labelled `compiler` if a compiler said so, `scope` if the language's rules settled it, and `name` if \
@@ -28,7 +28,7 @@ only the spelling is the same.";
 Examples:
   symtrail serve ~/src/llvm           Index a tree, keep it current and serve it
   symtrail search 'refs:getOpcode'    Find an identifier
-  symtrail def lib/IR/Value.cpp:54:8  Go to the definition of the name there
+  symtrail def lib/IR/Value.cpp:49:8  Go to the definition of the name there
   symtrail grep -w -t cpp 'EXP'       Search with ripgrep's flags
 
 Exit status: 0 found or done, 1 nothing found, 2 an error or an incomplete answer."

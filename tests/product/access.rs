@@ -183,7 +183,16 @@ fn a_closed_folder_does_not_come_back_open_under_another_name() {
 }
 
 #[test]
-fn nor_does_its_build_folder() {
+fn a_folder_of_a_source_root_is_closed_by_its_name_alone() {
+    let p = two_projects("source_root = '.'\n[projects.skunkworks]\nreaders = 'ana'\n");
+    let server = serve_configured(&p, &[]).settled();
+    assert_eq!([SECRET, "/raw/p/a.c"].map(|target| server.get(target).status), [404, 200]);
+    p.write("../config.toml", "[projects.skunkworks]\nreaders = 'ana'\n");
+    p.run(&["index", "--config", "../config.toml"]).fails_with("[projects.skunkworks] needs a `path`");
+}
+
+#[test]
+fn a_closed_build_folder_does_not_come_back_open() {
     let p = two_projects(&[PROJECTS, "generated = 'out'\n"].concat());
     p.write("../out/made.h", "int hidden_too;\n");
     p.run(&["index", "--config", "../config.toml"]).ok();
@@ -194,7 +203,7 @@ fn nor_does_its_build_folder() {
 #[test]
 fn an_edit_that_closes_a_project_and_lets_strangers_in_never_shows_it_to_them() {
     let p = two_projects(&[ACCESS, &PROJECTS.replace("readers", "# readers")].concat());
-    let server = serve_configured(&p, &[]).settled();
+    let server = serve_configured(&p, &[]);
     p.write("../config.toml", [ACCESS, "anonymous = true\n", PROJECTS].concat());
     let mut statuses = std::iter::repeat_with(|| server.get(SECRET).status).take(1_000_000);
     assert_eq!(statuses.find(|status| *status != 401), Some(404));

@@ -62,7 +62,9 @@ fn folders_within_folders() {
 fn a_slow_regex_on_one_long_line_keeps_to_the_time_limit() {
     let p = Scratch::new();
     let letter = |at: u64| if at.wrapping_mul(at).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 63 == 0 { 'a' } else { 'b' };
-    p.write("long.txt", (0..2_000_000).map(letter).collect::<String>() + " é needle7 0\n");
+    // Without it the index would know that nothing matches.
+    let decoy = "ab".repeat(100) + "0\n";
+    p.write("long.txt", (0..2_000_000).map(letter).collect::<String>() + " é needle7 " + &decoy);
     run(&p, &["index", "."]).ok();
     for (command, pattern) in [("grep", "[ab]*a[ab]{4000}[0-9]"), ("search", "/[ab]*a[ab]{4000}[0-9]/")] {
         run(&p, &[command, "--timeout", "0.3", pattern]).fails_with("stopped at its time limit");

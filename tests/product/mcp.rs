@@ -271,3 +271,12 @@ fn a_glob_that_starts_with_a_project_says_nothing_of_the_others() {
     let counts = agent.rows("grep", json!({ "pattern": "int common", "glob": "!p/a.c", "files_only": true }));
     assert_eq!(counts, ["skunkworks/a.c: 1"]);
 }
+
+#[test]
+fn a_qualified_name_is_found_in_a_file_and_an_empty_answer_says_what_to_try() {
+    let p = Scratch::indexed(&[("a.cpp", "struct A { void go() {} };\nstruct B { void go() {} };\n"), ("b.cpp", "")]);
+    let agent = &mut Piped::start(&p, ".", &[]);
+    assert!(agent.rows("def", json!({ "target": "a.cpp:B::go" }))[1].starts_with("2:17:"));
+    assert!(agent.call("callers", json!({ "target": "A::gone" })).contains("refs:gone goes"));
+    assert!(agent.call("refs", json!({ "target": "A::go", "within": "b.cpp" })).contains("1 more outside `within`"));
+}

@@ -150,3 +150,23 @@ fn a_page_marks_uses_with_several_definitions_and_definitions_with_no_use() {
     page.has(r#"<a class="several" href="?def=6:12">N"#).has(r#"data-unused href="?refs=7:5""#);
     page.has(r#"<a name="used" href="?refs=6:5""#).has(r#"<a href="?def=7:12">used"#);
 }
+
+#[test]
+fn a_member_that_is_reached_through_a_guessed_base_is_only_a_guess() {
+    let p = Scratch::indexed(&[
+        ("lib/value.h", "namespace ir { struct Value { void rename() {} }; struct User : Value {}; }\n"),
+        ("other/foo.cpp", "struct Foo : Value {};\n"),
+    ]);
+    let precisions = ["User::rename", "Foo::rename"].map(|name| p.rows(&["def", name])[0]["precision"].clone());
+    assert_eq!(precisions, ["scope", "name"]);
+}
+
+#[test]
+fn a_guess_about_a_class_in_a_test_stays_in_that_file() {
+    let p = Scratch::indexed(&[
+        ("lib/root.h", "namespace ir { struct Root {}; }\n"),
+        ("test/one.cpp", "struct A : Root {};\nstruct B : A {};\nstruct C : B, Root {};\n"),
+        ("test/two.cpp", "struct Stranger : A {};\n"),
+    ]);
+    assert_eq!(p.places(&["derived", "ir::Root"]), ["test/one.cpp:1", "test/one.cpp:3", "test/one.cpp:2"]);
+}

@@ -97,7 +97,7 @@ impl View {
     }
 
     /// What a listing says of a file that has bytes to give.
-    pub fn file_entry(&self, Location { project, path }: &Location) -> Result<FolderEntry> {
+    pub fn file_entry(&self, location @ Location { project, path }: &Location) -> Result<FolderEntry> {
         let entry = match self.indexed(project)? {
             Some(indexed) => match indexed.catalogue.find(path)? {
                 Some((_, entry)) => self.folder_entry(&entry, self.pinned_time(project))?,
@@ -107,7 +107,10 @@ impl View {
         };
         let is_file =
             |entry: &FolderEntry| matches!(entry.kind, ItemKind::Text | ItemKind::Binary | ItemKind::Unread { .. });
-        entry.filter(is_file).ok_or_else(|| missing(project, path))
+        entry.filter(is_file).ok_or_else(|| match self.contains(location) {
+            Ok(true) => Error::NotFound(format!("{project}/{} is not a file", path.as_bstr())),
+            _ => missing(project, path),
+        })
     }
 
     pub fn raw(&self, project: &str, path: &[u8]) -> Result<RawFile> {

@@ -8,11 +8,13 @@ use crate::{BitSet, Change, Error, Id, NewAnalysis, NewContent, Record, Result, 
 const FIRST: Id = Id { segment: 0, ordinal: 0 };
 const HUGE: &[u8] = &[0xff; 4];
 
-/// One text and one analysis under 40 paths, two of them in a delta.
+/// One text and one of three analyses under 40 paths, two of them in a delta.
 fn sample() -> Snapshot {
     let mut transaction = Transaction::in_memory(Snapshot::default());
     let added = transaction.add_segment(&[()], |(), worker| {
         worker.add_content(&[0; 32], &NewContent { text: b"text\n", form: 0, original: None })?;
+        worker.add_analysis(&[1; 32], NewAnalysis::default)?;
+        worker.add_analysis(&[2; 32], NewAnalysis::default)?;
         worker.add_analysis(&[0; 32], || NewAnalysis { tags: vec![1], ..NewAnalysis::default() })
     });
     let record = Some(Record { content: Some(FIRST), analysis: added.unwrap().pop(), ..Record::default() });
@@ -56,7 +58,7 @@ fn a_number_out_of_range_is_damage() {
         ("a block's length", text, 1, 12, HUGE, "too short"),
         ("a block's member", text, 2, 0, HUGE, "a number is out of range"),
         ("a content's count of blocks", text, 3, 36, &[0; 4], "wrong length"),
-        ("a tag's analysis", analyses, 3, 4, HUGE, "a number is out of range"),
+        ("a tag's analysis", analyses, 3, 0, &[1 << 2 | 3, 0, 0, 0], "a number is out of range"),
         ("an entry's content", base, 1, 40, HUGE, "a number is out of range"),
         ("a link's content", base, 2, 0, HUGE, "a number is out of range"),
         ("a link's entry", base, 2, 8, HUGE, "a number is out of range"),

@@ -10,7 +10,7 @@ pub struct Answer {
     pub occurrences: Vec<Occurrence>,
     /// What the reader should know before trusting the list, in words.
     pub notes: Vec<String>,
-    /// Whether the deadline cut the work short. A note says so too.
+    /// Whether the deadline cut the work short.
     pub is_cut_short: bool,
 }
 
@@ -54,10 +54,5 @@ impl Answer {
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
-    }
-
-    pub(crate) fn cut_short(&mut self) {
-        self.is_cut_short = true;
-        self.note("Time ran out before every file was read, so some results may be missing.".to_owned());
     }
 }

@@ -24,10 +24,11 @@ pub(crate) fn look_up(session: &Session, written: &str) -> Resolution {
         && name != written
     {
         sites = with_scope(session, &scope, name);
+        let mut is_guess = false;
         if sites.is_empty() {
-            sites = inherited(session, &scope, name);
+            (sites, is_guess) = inherited(session, &scope, name);
         }
-        certainty = if sites.is_empty() { Certainty::Guess } else { Certainty::OneOf };
+        certainty = if sites.is_empty() || is_guess { Certainty::Guess } else { Certainty::OneOf };
     }
     sites.sort_by_cached_key(|&site| {
         let document = session.document(site.file);
@@ -149,32 +150,38 @@ fn is_module(document: &Document, written: &[&str]) -> bool {
     parts.ends_with(written)
 }
 
-/// The member `name` of the nearest bases of the class `scope` that have one.
-fn inherited(session: &Session, scope: &[&str], name: &str) -> Vec<Site> {
-    let Some((class, outer)) = scope.split_last() else { return Vec::new() };
-    let mut classes = with_scope(session, outer, class);
-    let mut seen = HashSet::default();
-    while !classes.is_empty() {
-        classes = classes.iter().flat_map(|&class| bases(session, class)).filter(|&base| seen.insert(base)).collect();
-        let members = classes.iter().filter_map(|&class| session.symbol(class)).flat_map(|(document, class)| {
-            let members = document.outline.named(name).filter(move |member| member.parent == Some(class.id));
-            members.map(|member| document.site(&member))
-        });
-        let members: Vec<Site> = members.flat_map(|member| counterparts(session, member, Wanted::All)).collect();
-        if !members.is_empty() {
-            return members;
+/// The member `name` of the nearest bases of the class `scope` that have one, and whether the way there had a guess in it.
+fn inherited(session: &Session, scope: &[&str], name: &str) -> (Vec<Site>, bool) {
+    let Some((class, outer)) = scope.split_last().filter(|_| !files_naming(session, name).is_empty()) else {
+        return (Vec::new(), false);
+    };
+    let own = with_scope(session, outer, class);
+    for may_guess in [false, true] {
+        let (mut classes, mut seen) = (own.clone(), HashSet::default());
+        while !classes.is_empty() && !session.is_out_of_time() {
+            let bases = classes.iter().flat_map(|&class| bases(session, class, may_guess));
+            classes = bases.filter(|&base| seen.insert(base)).collect();
+            let members = classes.iter().filter_map(|&class| session.symbol(class)).flat_map(|(document, class)| {
+                let members = document.outline.named(name).filter(move |member| member.parent == Some(class.id));
+                members.map(|member| document.site(&member))
+            });
+            let members: Vec<Site> = members.flat_map(|member| counterparts(session, member, Wanted::All)).collect();
+            if !members.is_empty() {
+                return (members, may_guess);
+            }
         }
     }
-    Vec::new()
+    (Vec::new(), false)
 }
 
-/// The direct bases of a class. One that the rules cannot find is every class of its name.
-fn bases(session: &Session, class: Site) -> Vec<Site> {
+/// The direct bases of a class. As a guess, one that the rules cannot find is every class of its name.
+fn bases(session: &Session, class: Site, may_guess: bool) -> Vec<Site> {
     let Some((document, class)) = session.symbol(class) else { return Vec::new() };
     let rules = rules_for(session, document);
-    let bases = class.bases().enumerate().flat_map(|(index, written)| {
-        let sites = rules.base(&class, index).sites;
-        if sites.is_empty() { with_scope(session, &[], base_name(written)) } else { sites }
+    let bases = class.bases().enumerate().flat_map(|(index, written)| match rules.base(&class, index) {
+        base if base.certainty == Certainty::Guess && !may_guess => Vec::new(),
+        base if base.sites.is_empty() && may_guess => with_scope(session, &[], base_name(written)),
+        base => base.sites,
     });
     bases.collect()
 }

@@ -173,10 +173,7 @@ pub(crate) fn describe(session: &Session, site: Site, precision: Precision) -> O
 }
 
 pub(crate) fn finish(session: &Session, occurrences: Vec<Occurrence>, notes: Vec<String>) -> Answer {
-    let mut answer = Answer { occurrences, ..Answer::default() };
+    let mut answer = Answer { occurrences, notes: Vec::new(), is_cut_short: session.was_cut_short() };
     notes.into_iter().for_each(|note| answer.note(note));
-    if session.was_cut_short() {
-        answer.cut_short();
-    }
     answer
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use foldhash::HashSet;
+use indexmap::IndexSet;
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::tablegen::GeneratedClass;
 use symtrail_outline::{Key, Kind, Role, Symbol, base_name};
@@ -11,6 +12,8 @@ use crate::definitions::{counterparts, describe, finish, meaning, preferring};
 use crate::rules::{Certainty, Resolution, Site, Wanted, rules_for};
 use crate::session::{Document, Session};
 use crate::{Answer, FileId, Precision, Target, by_name, grammar, tablegen};
+
+const BASES_NAMED: usize = 3;
 
 pub(crate) fn derived(session: &Session, target: Target) -> Answer {
     let mut meaning = meaning(session, target);
@@ -90,7 +93,8 @@ pub(crate) fn descendants<'a>(
         roots.iter().filter_map(|&site| Some(session.symbol(site)?.1.name)).chain(name).collect();
     names.sort_unstable();
     names.dedup();
-    let mut queue: VecDeque<(&str, Precision, usize)> = names.into_iter().map(|name| (name, precision, 0)).collect();
+    let mut queue: VecDeque<_> = names.into_iter().map(|name| (name, precision, 0, None)).collect();
+    let mut unresolved = IndexSet::new();
     let languages: HashSet<Language> = roots.iter().map(|root| session.project.language(root.file)).collect();
     // TableGen can mention a C++ class, but not extend it.
     let may_extend = |file: &FileId| {
@@ -99,8 +103,9 @@ pub(crate) fn descendants<'a>(
         languages.is_empty() || languages.iter().any(is_akin)
     };
     let mut found = Vec::new();
-    while let Some((name, precision, generation)) = queue.pop_front() {
-        for file in session.project.files_with_key(Key::base(name)).into_iter().filter(may_extend) {
+    while let Some((name, precision, generation, only_in)) = queue.pop_front() {
+        let files = only_in.map_or_else(|| session.project.files_with_key(Key::base(name)), |file| vec![file]);
+        for file in files.into_iter().filter(may_extend) {
             if session.is_out_of_time() {
                 break;
             }
@@ -109,18 +114,25 @@ pub(crate) fn descendants<'a>(
             for class in classes.take_while(|_| !session.is_out_of_time()) {
                 let site = document.site(&class);
                 if !family.contains(&site)
-                    && let Some(link) = link(session, document, &class, name, &family, notes)
+                    && let Some(link) = link(session, document, &class, name, &family, &mut unresolved)
                 {
                     family.insert(site);
                     // A typedef is only another name under which to look for descendants.
                     let is_typedef = class.kind == Kind::Type;
-                    queue.push_back((class.name, precision.max(link), generation + usize::from(!is_typedef)));
+                    // A guess about a test's `A` would otherwise spread to every unresolved `A` in the project.
+                    let only_in = (precision.max(link) == Precision::Name && is_test(&document.path)).then_some(file);
+                    queue.push_back((class.name, precision.max(link), generation + usize::from(!is_typedef), only_in));
                     if !is_typedef && class.is_named() {
                         found.push((precision.max(link), is_test(&document.path), generation, &document.path, site));
                     }
                 }
             }
         }
+    }
+    if !unresolved.is_empty() {
+        let names = Vec::from_iter(unresolved.iter().take(BASES_NAMED).map(|name| format!("`{name}`"))).join(", ");
+        let others = if unresolved.len() > BASES_NAMED { " and other names" } else { "" };
+        notes.push(format!("Some bases called {names}{others} could not be resolved, and are matched by name alone."));
     }
     for site in roots.iter().flat_map(|&root| grammar::implementers(session, root)).filter(|&it| family.insert(it)) {
         let path = &session.document(site.file).path;
@@ -133,13 +145,13 @@ pub(crate) fn descendants<'a>(
 }
 
 /// How surely `class` has a base called `name` that is one of `family`, if it may have at all.
-fn link(
+fn link<'a>(
     session: &Session,
     document: &Document,
     class: &Symbol,
-    name: &str,
+    name: &'a str,
     family: &HashSet<Site>,
-    notes: &mut Vec<String>,
+    unresolved: &mut IndexSet<&'a str>,
 ) -> Option<Precision> {
     let is_namesake = |base| base == name || GeneratedClass::named(base).is_some_and(|class| class.base == name);
     let namesakes = class.bases().enumerate().filter(|(_, base)| is_namesake(base_name(base)));
@@ -149,7 +161,7 @@ fn link(
             return Some(base.precision());
         }
         (base.certainty == Certainty::Guess).then(|| {
-            notes.push(format!("Some bases called `{name}` could not be resolved, and are matched by name alone."));
+            unresolved.insert(name);
             Precision::Name
         })
     });

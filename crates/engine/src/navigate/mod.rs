@@ -161,6 +161,8 @@ pub struct Navigation {
     pub subject: String,
     /// Best first.
     pub results: Vec<Occurrence>,
+    /// How many worse results follow those that were asked for.
+    pub left_out: usize,
     /// What to know before trusting the results.
     pub notes: Vec<String>,
     /// What was not searched.
@@ -169,7 +171,9 @@ pub struct Navigation {
 
 impl Navigation {
     fn take_notes(&mut self, answer: Answer) {
-        add_new(if answer.is_cut_short { &mut self.incomplete } else { &mut self.notes }, answer.notes);
+        let late = "Time ran out before every file was read, so some results may be missing.";
+        self.take_incomplete(Vec::from_iter(answer.is_cut_short.then(|| late.to_owned())));
+        add_new(&mut self.notes, answer.notes);
     }
 
     fn take_incomplete(&mut self, reasons: Vec<String>) {
@@ -203,20 +207,34 @@ impl View {
         projects: &[String],
         time_limit: Duration,
     ) -> Result<Navigation> {
+        self.navigate_to_best(question, target, projects, time_limit, usize::MAX)
+    }
+
+    /// Reads the lines of only the `most` best results, which take most of the memory.
+    pub fn navigate_to_best(
+        &self,
+        question: Question,
+        target: &Target,
+        projects: &[String],
+        time_limit: Duration,
+        most: usize,
+    ) -> Result<Navigation> {
         let mut navigation = Navigation::default();
         let mut asked = 0;
         let incomplete = self.ask_each(target, projects, time_limit, |asking| {
             let mut answer = merge::answer(question, &asking);
             answer.occurrences.retain(|found| asked == 0 || found.file != OUTSIDE);
-            navigation.results.extend(self.occurrences(asking.project, answer.occurrences)?);
-            if answer.is_cut_short { &mut navigation.incomplete } else { &mut navigation.notes }.extend(answer.notes);
+            let mut best = std::mem::take(&mut answer.occurrences);
+            navigation.left_out += best.drain(most.min(best.len())..).len();
+            navigation.results.extend(self.occurrences(asking.project, best)?);
+            navigation.take_notes(answer);
             (navigation.subject, asked) = (asking.subject, asked + 1);
             Ok(())
         })?;
         navigation.incomplete.extend(incomplete);
         if asked > 1 {
             navigation.results.sort_by_key(Occurrence::is_doubtful);
-            navigation.notes.dedup();
+            navigation.left_out += navigation.results.drain(most.min(navigation.results.len())..).len();
         }
         Ok(navigation)
     }

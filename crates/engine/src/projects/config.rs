@@ -49,7 +49,8 @@ pub struct Config {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ProjectConfig {
-    path: String,
+    /// By default, its name in a source root.
+    path: Option<String>,
     readers: Option<Strings>,
     rev: Option<Strings>,
     generated: Option<String>,
@@ -78,12 +79,17 @@ impl Config {
             .source_root
             .0
             .iter()
-            .chain(config.projects.values().map(|project| &project.path))
+            .chain(config.projects.values().flat_map(|project| &project.path))
             .any(|path| path.trim().is_empty())
         {
             return Err(fault(&"a `path` or `source_root` is empty; write \".\" for the folder of this file"));
         }
         config.folder = path.parent().unwrap_or(path).to_owned();
+        if let Some((name, _)) =
+            config.projects.iter().find(|(_, it)| it.path.is_none() && config.source_root.0.is_empty())
+        {
+            return Err(fault(&format!("[projects.{name}] needs a `path`, since the file has no `source_root`")));
+        }
         FileRules::new(&config.options()).map_err(|error| fault(&error))?;
         for (name, _, options) in config.projects() {
             FileRules::new(&options)
@@ -136,7 +142,10 @@ impl Config {
                 scip: project.scip.clone(),
                 ..own
             };
-            (name.as_str(), self.path(&project.path), own)
+            let in_roots = || self.source_roots().map(|root| root.join(name));
+            let in_a_root = || in_roots().find(|folder| folder.is_dir()).or_else(|| in_roots().next());
+            let folder = project.path.as_ref().map(|path| self.path(path)).or_else(in_a_root);
+            (name.as_str(), folder.unwrap_or_default(), own)
         })
     }
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use symtrail_engine::figures::{count, counted};
 use symtrail_engine::{
     Column, Error, Item, LineMatch, Navigation, Occurrence, Position, Question, Result, Target, TargetFile, View,
-    Wanted,
+    Wanted, scope_separator,
 };
 
 use super::Tool;
@@ -96,18 +96,24 @@ fn navigate(question: Question, written: &str, within: Option<&str>, scope: &Sco
     let own = target.file().and_then(TargetFile::location).or(within.as_ref());
     let projects = own.map_or(&scope.projects[..], |own| std::slice::from_ref(&own.project));
     let view = scope.view(projects)?;
-    let Navigation { subject, mut results, notes, incomplete } =
+    let Navigation { subject, mut results, notes, incomplete, .. } =
         view.navigate(question, &target, projects, scope.time_limit())?;
+    let everywhere = results.len();
     if let Some(within) = &within {
         results.retain(|found| found.project == within.project && within.overlaps(&found.path));
     }
-    (page.summary, page.notes, page.incomplete) = (summary(question, &subject, &results), notes, incomplete);
-    if results.is_empty() {
-        page.notes.push(format!("`search` for refs:{subject} goes by spelling alone"));
-        page.notes.extend(respelled(&view, Wanted::Definition, &subject, projects)?);
+    let summary = summary(question, &subject, &results, incomplete.is_empty());
+    (page.summary, page.notes, page.incomplete) = (summary, notes, incomplete);
+    if results.len() < everywhere {
+        page.notes.push(format!("{} more outside `within`", count(everywhere - results.len())));
+    } else if results.is_empty() {
+        let name = subject.rsplit([':', '.']).next().unwrap_or_default();
+        page.notes.push(format!("`search` for refs:{name} goes by spelling alone"));
+        page.notes.extend(respelled(&view, Wanted::Definition, name, projects)?);
     }
     let definitions = results.iter().filter(|found| found.meaning.role == "definition" && found.is_doubtful());
-    if matches!(target, Target::Name(_)) && definitions.count() > 1 {
+    let lists_namesakes = matches!(question, Question::Def | Question::Refs);
+    if lists_namesakes && matches!(target, Target::Name(_)) && definitions.count() > 1 {
         page.notes
             .push("several things have this name; for one of them, ask for Scope::name or PATH:LINE:NAME".to_owned());
         if question == Question::Def {
@@ -137,7 +143,11 @@ fn parse_target(written: &str, scope: &Scope) -> Result<Target> {
     let (Target::Name(_), Some((path, name))) = (&target, in_file) else { return Ok(target) };
     let (file, mut lines) = (scope.locate_target(path)?, Vec::new());
     let _ = scope.view_of_target(&file)?.outline(&file, &scope.projects, scope.time_limit(), &mut |definitions| {
-        lines.extend(definitions.into_iter().filter(|found| found.meaning.name == name).map(|found| found.line));
+        let is_meant = |Occurrence { meaning, language, .. }: &Occurrence| {
+            let separator = scope_separator(*language);
+            format!("{separator}{}{separator}{}", meaning.scope, meaning.name).ends_with(&format!("{separator}{name}"))
+        };
+        lines.extend(definitions.into_iter().filter(is_meant).map(|found| found.line));
         ControlFlow::Break(())
     })?;
     let [line] = &lines[..] else {
@@ -148,7 +158,7 @@ fn parse_target(written: &str, scope: &Scope) -> Result<Target> {
     Ok(Target::Position(Position { file, line: line.number as usize, column: Column::Number(line.column) }))
 }
 
-fn summary(question: Question, subject: &str, results: &[Occurrence]) -> String {
+fn summary(question: Question, subject: &str, results: &[Occurrence], is_whole: bool) -> String {
     let asked = format!("{} {subject}", question.word());
     if results.is_empty() {
         return format!("{asked}: nothing found.");
@@ -159,7 +169,8 @@ fn summary(question: Question, subject: &str, results: &[Occurrence]) -> String 
         (number > 0).then(|| format!("{} `{word}` ({meaning})", count(number)))
     });
     let (rows, files) = (counted(results.len(), "result"), counted(files.len(), "file"));
-    format!("{asked}: {rows} in {files}, best first. Precision: {}.", precisions.collect::<Vec<_>>().join(", "))
+    let bound = if is_whole { "" } else { "at least " };
+    format!("{asked}: {bound}{rows} in {files}, best first. Precision: {}.", precisions.collect::<Vec<_>>().join(", "))
 }
 
 /// The lines of a definition that follow its name's. They save the agent a call.

@@ -51,7 +51,13 @@ fn summary(question: Question) -> &'static str {
 fn navigate(request: &Request) -> Reply {
     let (target, projects) = (request.target()?, request.projects()?);
     if let Some(question) = Question::named(request.page_name()) {
-        return navigation_reply(request.view.navigate(question, &target, &projects, TIME_LIMIT)?);
+        return navigation_reply(request.view.navigate_to_best(
+            question,
+            &target,
+            &projects,
+            TIME_LIMIT,
+            MAX_RESULTS,
+        )?);
     }
     let (card, incomplete) = request.view.record(&target, &projects, TIME_LIMIT)?;
     Ok(Json(card.ok_or_else(|| Failure::no_record(&incomplete))?.row()).into_response())
@@ -69,8 +75,8 @@ fn outline(request: &Request) -> Reply {
     navigation_reply(Navigation { results, incomplete, ..Default::default() })
 }
 
-fn navigation_reply(Navigation { results, mut incomplete, notes, .. }: Navigation) -> Reply {
-    if results.len() > MAX_RESULTS {
+fn navigation_reply(Navigation { results, mut incomplete, notes, left_out, .. }: Navigation) -> Reply {
+    if results.len() + left_out > MAX_RESULTS {
         incomplete.push(format!("only the first {MAX_RESULTS} results are given; the command line has no limit"));
     }
     let results = results.iter().take(MAX_RESULTS).map(Occurrence::row).collect();

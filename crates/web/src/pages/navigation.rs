@@ -21,6 +21,9 @@ pub const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 const MAX_ROWS: usize = 5000;
 
+/// Results past this number are counted as being as precise as the last one before them.
+const MAX_COUNTED: usize = 100_000;
+
 /// Finding a file's lines at a revision takes two runs of git.
 const MAX_FILES_AT_REVISION: usize = 20;
 
@@ -95,7 +98,8 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
         tabs.collect()
     };
     let Some(question) = Question::named(page) else { return super::record::record(request, target, tabs(true)) };
-    let mut navigation = request.view.navigate(question, target, &request.projects()?, TIME_LIMIT)?;
+    let mut navigation =
+        request.view.navigate_to_best(question, target, &request.projects()?, TIME_LIMIT, MAX_COUNTED)?;
     let is_past = matches!(target.file(), Some(TargetFile::Past(..)));
     if let Some(old) = navigation.results.iter().find(|found| is_past && found.project.is_empty()) {
         // Today's copy of the file would repeat what the old one says.
@@ -118,8 +122,11 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
         navigation.notes.push(note.to_owned());
     }
 
-    let (total, doubtful) =
-        (navigation.results.len(), navigation.results.iter().filter(|found| found.is_doubtful()).count());
+    let (total, doubtful) = (
+        navigation.results.len() + navigation.left_out,
+        navigation.results.iter().filter(|found| found.is_doubtful()).count()
+            + if navigation.results.last().is_some_and(Occurrence::is_doubtful) { navigation.left_out } else { 0 },
+    );
     if total > MAX_ROWS {
         navigation.results.truncate(MAX_ROWS);
         navigation

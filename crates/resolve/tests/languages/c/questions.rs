@@ -159,5 +159,5 @@ struct Pot : GeneratedPotInfo { int f() { return size(); } };";
 fn a_passed_deadline_is_admitted() {
     let project = MemoryProject::from_iter([("a.c", "int cups;")]);
     let answer = Resolver::new(&project, Some(Instant::now())).refs(Target::Name("cups"));
-    assert!(answer.is_cut_short && answer.notes.len() == 1);
+    assert!(answer.is_cut_short);
 }
