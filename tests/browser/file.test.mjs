@@ -21,12 +21,21 @@ ${numbered(200, (step) => `  int step${step} = ${step};`)}  kettle.boil(90);
 }
 ${numbered(60, () => "//")}`;
 
+// pour is used on line 64.
+const POUR = `${numbered(60, (line) => `/// Remark ${line}.`)}int pour(int cups,
+         int spoons) { return cups + spoons; }
+int serve() {
+  return pour(1, 2);
+}
+`;
+
 const HOSTILE = `<img src=x onerror=alert(1)>#?%"'`;
 
 const browse = site(({ commit, write }) => {
   commit("Fill the <b>kettle</b>", { "src/kettle.h": HEADER.replace("Heats", "Warms"), "src/cook.cpp": COOK });
   commit("Say it better", { "src/kettle.h": HEADER, "tea.cpp": '#include "src/kettle.h"\nint tea(Kettle k) { return k.boil(80); }\n' });
   write({ [`${HOSTILE}/${HOSTILE}.c`]: "int odd;\nint use(void) { return odd; }\n", "empty.c": "" });
+  write({ "instructions/for/serving/afternoon/visitors/pouring.cpp": POUR });
   write(Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`many/${1000 + index}.txt`, "x\n"])));
 });
 
@@ -85,6 +94,15 @@ browse("the card shows the signature, the header's comment and the place", async
   await page.keyboard.press("Tab");
   await card.getByText("struct Kettle").waitFor();
 });
+
+browse("a long comment and aligned parameters leave the card's place in sight", async ({ page, open }) => {
+  await open("/xref/p/instructions/for/serving/afternoon/visitors/pouring.cpp#64");
+  await lineInView(page, 64);
+  await nameAt(page, 64, "pour").hover();
+  const card = page.getByRole("tooltip");
+  assert.equal(await card.locator("pre").textContent(), "int pour(int cups,\n    int spoons)");
+  assert.equal(await card.evaluate((card) => card.scrollHeight - card.clientHeight), 0);
+}, { viewport: { width: 1400, height: 450 } });
 
 browse("the references panel keeps its place from file to file", async ({ page, open }) => {
   await open("/xref/p/tea.cpp");

@@ -44,6 +44,12 @@ function cardAt(place) {
   return /** @type {Promise<Card | null>} */ (card);
 }
 
+/**
+ * Parameters that are lined up under the first would leave a popup no room for them.
+ * @param {string} signature
+ */
+const unaligned = (signature) => signature.replace(/\n[ \t]{5,}/g, "\n    ");
+
 /** @param {Card | null} card */
 function describe(card) {
   if (!card) return [];
@@ -52,7 +58,7 @@ function describe(card) {
   const { summary, signature, comment, path, line, precision, basis } = card.definition;
   const others = card.count > 1 ? ` and ${card.count - 1} more` : "";
   return [
-    signature && make("pre", {}, signature),
+    signature && make("pre", {}, unaligned(signature)),
     comment && make("p", { className: "comment" }, comment),
     remark(make("span", {}, summary), make("span", { className: `precision ${precision}` }, basis)),
     remark(`${path}:${line}${others}${card.is_complete ? "" : "; time ran out, so there may be others"}`),
