@@ -56,6 +56,7 @@ export async function showAnswer(url, state) {
   const page = await fetchAnswer(url).catch(failure);
   if (own.signal.aborted) return;
   top.prepend(...page.querySelectorAll(".heading, .tabs"));
+  for (const file of page.querySelectorAll(".dir.file")) file.setAttribute("title", file.textContent);
   rows.replaceChildren(...page.childNodes);
   rows.scrollTop = state?.scroll ?? 0;
   const current = rows.querySelectorAll("a.s")[state?.row ?? -1];
