@@ -245,6 +245,14 @@ browse("on a phone the panes are drawers", async ({ page, open }) => {
   assert.equal(await page.locator(".pane:visible").count(), 0);
 }, PHONE);
 
+browse("on a phone a long path shows the file's whole name", async ({ page, open }) => {
+  await open("/xref/p/instructions/for/serving/afternoon/visitors/pouring.cpp");
+  const path = page.getByRole("navigation", { name: "Path" });
+  const [whole, folder, file] = await Promise.all([path, path.getByText("visitors"), path.getByText("pouring.cpp")].map((part) => part.boundingBox()));
+  assert.ok(whole.x <= folder.x && folder.x < file.x && file.x + file.width <= whole.x + whole.width);
+  assert.equal(await path.locator("a").evaluateAll((links) => links.some((link) => link.scrollWidth > link.offsetWidth)), false);
+}, PHONE);
+
 browse("without scripts, names and blame are links", async ({ page, open }) => {
   await open("/xref/p/tea.cpp");
   assert.equal(await page.locator(".pane:visible, .bar button:visible").count(), 0);
