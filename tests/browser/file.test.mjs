@@ -102,6 +102,7 @@ browse("a long comment and aligned parameters leave the card's place in sight", 
   const card = page.getByRole("tooltip");
   assert.equal(await card.locator("pre").textContent(), "int pour(int cups,\n    int spoons)");
   assert.equal(await card.evaluate((card) => card.scrollHeight - card.clientHeight), 0);
+  await assertAccessible(page);
 }, { viewport: { width: 1400, height: 450 } });
 
 browse("the references panel keeps its place from file to file", async ({ page, open }) => {
