@@ -218,7 +218,7 @@ browse("the selected text is searched for, everywhere or in the file", async ({ 
 browse("only the lines in view are judged", async ({ page, open }) => {
   const asked = page.waitForRequest(/links=json/);
   await open("/xref/p/src/cook.cpp");
-  assert.match((await asked).url(), /line=1&last=100$/);
+  assert.match((await asked).url(), /line=1&last=100&/);
   await page.locator("[data-unused]").getByText("cook").waitFor();
 });
 
