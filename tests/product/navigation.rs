@@ -170,3 +170,19 @@ fn a_guess_about_a_class_in_a_test_stays_in_that_file() {
     ]);
     assert_eq!(p.places(&["derived", "ir::Root"]), ["test/one.cpp:1", "test/one.cpp:3", "test/one.cpp:2"]);
 }
+
+#[test]
+fn small_neighbours_do_not_count_as_spelling_an_unused_name() {
+    let p = Scratch::new();
+    p.write("a.c", "void lonely(void) {}\n");
+    (0..300).for_each(|number| p.write(format!("b{number}.c"), format!("// {number}\n")));
+    assert_eq!(p.serve(&["."]).settled().get("/xref/p/a.c?links=json").json()["unreferenced"], json!(["1:6"]));
+}
+
+#[test]
+fn a_page_of_references_has_each_line_once_and_only_the_tabs_that_suit() {
+    let p = Scratch::indexed(&[("a.c", "int f(int x);\nint g(void) { return f(f(1)); }\n")]);
+    let page = p.serve(&[]).settled().get("/refs?target=f");
+    page.has("return <b>f</b>(<b>f</b>(1));").has("Callers");
+    assert!(!page.body.contains("Derived types"));
+}

@@ -10,7 +10,7 @@ use symtrail_engine::figures::{count, counted};
 use symtrail_engine::{Language, Location, Occurrence, Question, Target, TargetFile};
 
 use super::past::{Past, stay_at_revision};
-use super::questions::{basis, heading, pictures};
+use super::questions::{basis, heading, pictures, suits};
 use super::results::Notices;
 use super::{Frame, Link, html};
 use crate::failure::{Failure, Reply};
@@ -89,15 +89,20 @@ pub fn position(request: &Request, location: &Location, past: Option<&Past>, pla
 }
 
 fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) -> String) -> Reply {
-    let tabs = |has_record: bool| -> Tabs {
-        let pages = Question::ALL.into_iter().map(|question| (question.word(), heading(question)));
+    let tabs = |has_record: bool, results: &[Occurrence]| -> Tabs {
+        let may_suit = |question: &Question| {
+            let is_of_kind =
+                |found: &Occurrence| found.meaning.kind == "unknown" || suits(*question, found.meaning.kind);
+            question.word() == page || results.is_empty() || results.iter().any(is_of_kind)
+        };
+        let pages = Question::ALL.into_iter().filter(may_suit).map(|question| (question.word(), heading(question)));
         let tabs = pages.chain(has_record.then_some((RECORD, "Record"))).map(|(other, text)| {
             let stay = if other == Question::Def.word() { "&list=true" } else { "" };
             (Link { text: text.to_owned(), href: link(other) + stay }, other == page)
         });
         tabs.collect()
     };
-    let Some(question) = Question::named(page) else { return super::record::record(request, target, tabs(true)) };
+    let Some(question) = Question::named(page) else { return super::record::record(request, target, tabs(true, &[])) };
     let mut navigation =
         request.view.navigate_to_best(question, target, &request.projects()?, TIME_LIMIT, MAX_COUNTED)?;
     let is_past = matches!(target.file(), Some(TargetFile::Past(..)));
@@ -149,7 +154,10 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
             _ => format!("{}, {} by name only", counted(total, "result"), count(doubtful)),
         },
         is_complete: navigation.incomplete.is_empty() && navigation.notes.is_empty(),
-        tabs: tabs(is_record).into_iter().chain(pictures.into_iter().map(|link| (link, false))).collect(),
+        tabs: tabs(is_record, &navigation.results)
+            .into_iter()
+            .chain(pictures.into_iter().map(|link| (link, false)))
+            .collect(),
         files: by_file(request, &navigation.results, is_by_language),
         notices: Notices { incomplete: navigation.incomplete, exclusion: None },
         notes: navigation.notes,
@@ -170,6 +178,18 @@ pub fn by_file(request: &Request, occurrences: &[Occurrence], names_languages: b
         let mut group = group.to_vec();
         let is_in_reach = index < MAX_FILES_AT_REVISION || group[0].project.is_empty();
         let at_revision = is_in_reach.then(|| stay_at_revision(request, &mut group)).flatten();
+        group.dedup_by(|next, kept| {
+            let is_same_row = (next.line.number, &next.line.text, &next.meaning)
+                == (kept.line.number, &kept.line.text, &kept.meaning)
+                && kept
+                    .line
+                    .spans
+                    .last()
+                    .zip(next.line.spans.first())
+                    .is_some_and(|(last, first)| last.end <= first.start);
+            kept.line.spans.extend(next.line.spans.iter().filter(|_| is_same_row).cloned());
+            is_same_row
+        });
         let Occurrence { project, path, language, .. } = &group[0];
         let file = Link {
             text: if project.is_empty() {

@@ -40,7 +40,7 @@ pub fn suits(question: Question, kind: &str) -> bool {
 pub fn pictures(request: &Request, target: &Target, answer: &Navigation, asked: Question) -> Vec<Link> {
     let has = |question| asked == question || answer.results.iter().any(|found| suits(question, found.meaning.kind));
     let is_function = has(Question::Callers) || asked == Question::Callees;
-    let is_ir = answer.results.iter().any(|found| matches!(found.language, Language::LlvmIr | Language::Mir));
+    let is_ir = answer.results.first().is_some_and(|found| matches!(found.language, Language::LlvmIr | Language::Mir));
     let mut query = form_urlencoded::Serializer::new(String::new());
     query.append_pair("target", &written(target).unwrap_or_else(|| answer.subject.clone()));
     match target.file().and_then(TargetFile::location) {

@@ -99,7 +99,9 @@ fn folder(request: &Request, location: &Location, past: Option<&Past>, entries: 
 }
 
 fn other_page(request: &Request, location: &Location, past: Option<&Past>, entry: &FolderEntry) -> Reply {
-    html(&FilePage { notice: Some(explanation(&entry.kind)), ..file_page(request, location, past, entry) })
+    let page = file_page(request, location, past, entry);
+    let is_shown = matches!(page.preview, Some(Preview::Image(_)));
+    html(&FilePage { notice: (!is_shown).then(|| explanation(&entry.kind)), ..page })
 }
 
 fn file_page(request: &Request, location: &Location, past: Option<&Past>, entry: &FolderEntry) -> FilePage {

@@ -51,7 +51,7 @@ fn stand_ins(sample: Option<&Sample>) -> [(&'static str, String); 8] {
     let path = sample.map_or("src/".into(), |sample| String::from_utf8_lossy(&sample.path));
     [
         ("NAME", name.to_owned()),
-        ("PART", name[1..].to_ascii_lowercase()),
+        ("PART", later_words(name).to_ascii_lowercase()),
         ("START", name[..name.len() - 1].to_owned()),
         ("FIRST", first),
         ("SECOND", second),
@@ -59,6 +59,13 @@ fn stand_ins(sample: Option<&Sample>) -> [(&'static str, String); 8] {
         ("LANGUAGE", sample.map_or("cpp", |sample| sample.language.name()).to_owned()),
         ("KIND", sample.and_then(|sample| sample.kind).unwrap_or("function").to_owned()),
     ]
+}
+
+/// The name without its first word, or all of it if little would be left. Half a word would look like a typo.
+fn later_words(name: &str) -> &str {
+    let starts_word = |pair: &[u8]| pair[0] == b'_' || (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+    let later = name.as_bytes().windows(2).position(starts_word).map(|before| &name[before + 1..]);
+    later.filter(|later| later.len() >= 6).unwrap_or(name)
 }
 
 /// In one pass, since a name from the source may itself hold a stand-in.
