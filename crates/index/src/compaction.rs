@@ -67,9 +67,10 @@ impl Transaction {
         }
         let jobs: Vec<&[Item]> = items.chunks(ITEMS_PER_JOB).collect();
         let id = self.snapshot.next_segment;
-        let (segment, copies) = write_segment(id, &Snapshot::default(), &self.destination, &jobs, |items, worker| {
-            if is_interrupted() { Err(Error::Interrupted) } else { copy(&self.snapshot, items, &tags, worker) }
-        })?;
+        let (segment, copies) =
+            write_segment(id, &Snapshot::default(), &self.destination, 0, &jobs, |items, worker| {
+                if is_interrupted() { Err(Error::Interrupted) } else { copy(&self.snapshot, items, &tags, worker) }
+            })?;
         self.snapshot.segments.extend(segment.map(|segment| (id, segment)));
         self.snapshot.next_segment += 1;
 

@@ -42,7 +42,7 @@ mod warming;
 
 pub use analyses::NewAnalysis;
 pub use cache::{Cache, UnitResults};
-pub use catalogue::{Catalogue, Change, Entry, Position, Record};
+pub use catalogue::{Catalogue, Change, Edit, Entry, Position, Record};
 pub use error::{Damage, Error, Result};
 pub use facts::{Facts, NewFacts};
 pub use fixedbitset::FixedBitSet as BitSet;

@@ -10,8 +10,9 @@ use crate::terms::{Inverter, Run, TERMS_VERSION, write_terms};
 use crate::text::{TextPacker, TextWriter};
 use crate::{Id, Key, NewAnalysis, NewContent, Result, Segment, Snapshot};
 
-/// What all threads together may hold in unsorted terms.
+/// What all threads together may hold in unsorted terms: the first less what the caller holds, and at least the second.
 const INVERTER_BYTES: usize = 384 << 20;
+const MIN_INVERTER_BYTES: usize = 96 << 20;
 
 /// More threads than this would have too small a share of that memory.
 const MAX_THREADS: usize = 24;
@@ -65,14 +66,16 @@ pub fn write_segment<J: Sync, R: Send>(
     segment: u32,
     existing: &Snapshot,
     destination: &Destination,
+    bytes_held: usize,
     jobs: &[J],
     add: impl Fn(&J, &mut SegmentWorker) -> Result<R> + Sync,
 ) -> Result<(Option<Segment>, Vec<R>)> {
     let (text, analyses) = (TextWriter::create(destination)?, AnalysesWriter::create(destination)?);
     let threads = rayon::current_num_threads().min(MAX_THREADS).min(jobs.len()).max(1);
+    let budget = INVERTER_BYTES.saturating_sub(bytes_held).max(MIN_INVERTER_BYTES);
     let next_job = AtomicUsize::new(0);
     let work = || {
-        let inverter = Inverter::new(destination.clone(), INVERTER_BYTES / threads);
+        let inverter = Inverter::new(destination.clone(), budget / threads);
         let packer = TextPacker::new(&text);
         let mut worker = SegmentWorker { segment, existing, text: &text, analyses: &analyses, packer, inverter };
         let mut results = Vec::new();

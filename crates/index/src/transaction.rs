@@ -7,7 +7,7 @@ use crate::segment_writer::write_segment;
 use crate::snapshot::distinct;
 use crate::table::{Destination, TableFile};
 use crate::{
-    Catalogue, Change, Damage, Entry, Error, NewFacts, ProjectState, Result, SegmentWorker, Snapshot, WriteLock,
+    Catalogue, Change, Damage, Edit, Entry, Error, NewFacts, ProjectState, Result, SegmentWorker, Snapshot, WriteLock,
 };
 
 /// The making of the next snapshot. Nobody else sees any of it before [`Transaction::commit`].
@@ -15,6 +15,8 @@ pub struct Transaction {
     pub(crate) snapshot: Snapshot,
     pub(crate) destination: Destination,
     lock: Option<WriteLock>,
+    /// What the caller holds meanwhile, which comes out of a build's budget of memory.
+    pub bytes_held: usize,
 }
 
 impl Transaction {
@@ -49,14 +51,14 @@ impl Transaction {
 
     /// For a reader that must not wait for the lock, or may not write.
     pub fn in_memory(snapshot: Snapshot) -> Transaction {
-        Transaction { snapshot, destination: Destination::Memory, lock: None }
+        Transaction { snapshot, destination: Destination::Memory, lock: None, bytes_held: 0 }
     }
 
     fn locked(lock: WriteLock, snapshot: Snapshot) -> Result<Transaction> {
         let tables = lock.store.tables();
         std::fs::create_dir_all(&tables).at(&tables)?;
         lock.sweep();
-        Ok(Transaction { snapshot, destination: Destination::Folder(tables), lock: Some(lock) })
+        Ok(Transaction { snapshot, destination: Destination::Folder(tables), lock: Some(lock), bytes_held: 0 })
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -70,7 +72,7 @@ impl Transaction {
         add: impl Fn(&J, &mut SegmentWorker) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
         let id = self.snapshot.next_segment;
-        let (segment, results) = write_segment(id, &self.snapshot, &self.destination, jobs, add)?;
+        let (segment, results) = write_segment(id, &self.snapshot, &self.destination, self.bytes_held, jobs, add)?;
         if let Some(segment) = segment {
             self.snapshot.segments.insert(id, segment);
             self.snapshot.next_segment += 1;
@@ -80,12 +82,17 @@ impl Transaction {
 
     /// Applies `changes` to a project's catalogue, which is made if there is none.
     pub fn change_project(&mut self, name: &str, changes: &[Change]) -> Result<()> {
+        self.edit_project(name, changes.iter().map(Change::edit).collect())
+    }
+
+    /// The same, for a caller that has the paths already.
+    pub fn edit_project(&mut self, name: &str, edits: Vec<Edit>) -> Result<()> {
         let old = self.snapshot.project(name);
-        if old.is_some() && changes.is_empty() {
+        if old.is_some() && edits.is_empty() {
             return Ok(());
         }
         let (layer, is_delta) =
-            Catalogue::write(old.map(ProjectState::catalogue).transpose()?, changes, &self.destination)?;
+            Catalogue::write(old.map(ProjectState::catalogue).transpose()?, edits, &self.destination)?;
         let (base, delta) = match old.filter(|_| is_delta) {
             Some(old) => (old.base.clone(), Some(Arc::new(layer))),
             None => (Arc::new(layer), None),

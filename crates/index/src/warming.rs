@@ -1,4 +1,4 @@
-//! Maps and checks the pages that lookups read, ahead of need. A server's first thousand searches would otherwise each
+//! Maps and checks all but the text ahead of need. A server's first thousand searches would otherwise each
 //! pay for a few hundred pages.
 
 use std::sync::Arc;
@@ -12,11 +12,12 @@ const MIN_BYTES: u64 = 1 << 20;
 impl Snapshot {
     /// Does nothing for a table that it has been asked about before.
     pub fn warm_in_background(&self) {
-        // Section 0 of these is the bulk of the index, of which a search reads little.
-        let stores = self.segments.values().flat_map(|segment| [(&segment.text, 1), (&segment.analyses, 1)]);
-        let lookups = self.segments.values().map(|segment| &segment.terms);
-        let lookups = lookups.chain(self.projects.values().map(|project| &project.base)).map(|file| (file, 0));
-        let cold = stores.chain(lookups).filter(|(file, _)| file.name.len >= MIN_BYTES && file.claim_warming());
+        let segments = || self.segments.values();
+        let lookups = segments().map(|it| &it.terms).chain(self.projects.values().map(|project| &project.base));
+        let whole = lookups.chain(segments().map(|it| &it.analyses)).map(|file| (file, 0));
+        // Section 0 of the text is the bulk of the index, of which a search reads little.
+        let wanted = segments().map(|it| (&it.text, 1)).chain(whole);
+        let cold = wanted.filter(|(file, _)| file.name.len >= MIN_BYTES && file.claim_warming());
         let cold: Vec<(Arc<TableFile>, usize)> = cold.map(|(file, from)| (file.clone(), from)).collect();
         if !cold.is_empty() {
             // Damage is left for the search that meets it to report.

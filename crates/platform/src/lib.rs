@@ -16,7 +16,7 @@ pub use lock::Lock;
 pub use metadata::{FileKind, Metadata, Stamp, folder_identity};
 pub use paths::{join_relative, os_bytes, path_from_bytes, relative_bytes};
 pub use signals::report_storage_faults;
-pub use storage::{Mapped, create_private_folder, draft_of, map, remove_mapped, replace, sync_folder};
+pub use storage::{Mapped, create_private_folder, draft_of, map, release, remove_mapped, replace, sync_folder};
 pub use watch::{Hint, WatchError, Watcher};
 
 use std::io;

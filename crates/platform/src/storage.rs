@@ -12,6 +12,15 @@ pub fn map(file: &File) -> io::Result<Mapped> {
     unsafe { Mapped::map(file) }
 }
 
+/// Takes a mapping's pages out of the process's memory. They come back when they are read.
+pub fn release(mapped: &Mapped) {
+    #[cfg(unix)]
+    // SAFETY: the mapping is shared and never written, so each page reads the same afterwards.
+    let _ = unsafe { mapped.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+    #[cfg(not(unix))]
+    let _ = mapped;
+}
+
 /// Removes a file that readers may still have mapped. Windows refuses while they do, so a later call must try again.
 pub fn remove_mapped(path: &Path) {
     let _ = fs::remove_file(path);

@@ -1,7 +1,7 @@
 //! A file's text as the body of its page.
 //!
 //! Lines come in chunks, which a browser lays out only when they are in view. In a long page, the chunks that are not
-//! needed first are wrapped in `<noscript>`. Without scripts, and to a scraper, that changes nothing. With them, the
+//! needed first are wrapped in `<noscript>`. Without scripts, that changes nothing. With them, the
 //! parser passes over such a chunk as plain text, many times faster, and `chunks.js` unwraps the one in view first.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,6 +31,8 @@ pub struct Trimmings<'a> {
     pub strip: &'a [&'a str],
     /// The line that the page opens at.
     pub asked: Option<u32>,
+    /// Some HTML parsers of scrapers take a `<noscript>` for text, as a browser with scripts does.
+    pub is_for_scraper: bool,
     /// How far into that line it starts.
     pub skipped_bytes: usize,
     /// A longer line is cut, and links to its rest.
@@ -49,7 +51,7 @@ pub fn source(document: &Document, lines: RangeInclusive<u32>, trimmings: &Trimm
             trimmings,
             pin,
             lines: &lines,
-            is_long: document.lines() > MAX_UNWRAPPED_LINES,
+            is_long: document.lines() > MAX_UNWRAPPED_LINES && !trimmings.is_for_scraper,
             test_lines: passage.test_lines(trimmings.chosen_run),
             html: &mut html,
             written: passage.shown.start,

@@ -7,9 +7,13 @@ use super::File;
 use crate::view::Indexed;
 use crate::{Result, View};
 
+const BLOCKS_READ_UNASKED: usize = 32;
+
 /// The blocks and contents that a plan admits, in each segment that the searched projects use.
+#[derive(Clone)]
 pub struct Candidates(BTreeMap<u32, Admitted>);
 
+#[derive(Clone)]
 struct Admitted {
     blocks: BitSet,
     block_count: usize,
@@ -29,6 +33,16 @@ impl Candidates {
             }
         }
         Ok(Candidates(by_segment))
+    }
+
+    /// Every block of one file, unless it has so many that a lookup would be quicker than reading them.
+    pub fn within(view: &View, file: &File) -> Result<Option<Candidates>> {
+        let Some(id) = file.entry.record.content else { return Ok(Some(Candidates(BTreeMap::new()))) };
+        let range = view.snapshot.content(id)?.blocks();
+        Ok((range.len() <= BLOCKS_READ_UNASKED).then(|| {
+            let (blocks, contents) = (range.clone().collect(), BitSet::from_iter([id.ordinal as usize]));
+            Candidates([(id.segment, Admitted { blocks, block_count: range.len(), contents })].into())
+        }))
     }
 
     /// The fewest groups of the vocabulary that [`Candidates::find`] would scan.

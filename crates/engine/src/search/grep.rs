@@ -1,5 +1,6 @@
 //! Regex search with ripgrep's rules: one pattern, every matching line, files in path order.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -60,8 +61,7 @@ impl View {
         let deadline = Deadline::new(self, request.time_limit);
         let pattern = Pattern::new(&request.patterns, request.options)?;
         let filter = Filter::new(request)?;
-        let names: std::collections::BTreeSet<_> = request.within.iter().map(|location| &location.project).collect();
-        let mut coverage = Coverage::new(self, names)?;
+        let mut coverage = Coverage::new(self, filter.places.keys().copied())?;
         coverage.note_unread(|file| {
             filter.overlaps(file) && (file.info.kind == EntryKind::Folder || filter.admits(file))
         })?;
@@ -72,7 +72,7 @@ impl View {
         let mut wanted = Vec::new();
         for project in &projects {
             let mut within = BitSet::with_capacity(project.catalogue.positions().end);
-            for location in request.within.iter().filter(|location| location.project == project.name) {
+            for location in filter.places_in(project.name) {
                 within.insert_range(project.positions_of(&location.path)?);
             }
             wanted.push(&candidates.files(project)? & &within);
@@ -150,6 +150,8 @@ impl<'a> Grep<'a> {
 
 struct Filter<'a> {
     request: &'a GrepRequest,
+    /// What is searched, by project.
+    places: BTreeMap<&'a str, Vec<&'a Location>>,
     globs: Globs,
     types: Vec<FileType>,
     excluded_types: Vec<FileType>,
@@ -159,13 +161,19 @@ impl<'a> Filter<'a> {
     fn new(request: &'a GrepRequest) -> Result<Filter<'a>> {
         let types = |names: &[String]| names.iter().map(|name| FileType::named(name)).collect::<Result<Vec<_>>>();
         let (globs, excluded_types) = (Globs::new(&request.globs)?, types(&request.excluded_types)?);
-        Ok(Filter { request, globs, types: types(&request.types)?, excluded_types })
+        let mut places = BTreeMap::<_, Vec<_>>::new();
+        request.within.iter().for_each(|place| places.entry(place.project.as_str()).or_default().push(place));
+        Ok(Filter { request, places, globs, types: types(&request.types)?, excluded_types })
+    }
+
+    fn places_in(&self, project: &str) -> impl Iterator<Item = &Location> {
+        self.places.get(project).into_iter().flatten().copied()
     }
 
     fn admits(&self, file: &File) -> bool {
-        let (path, places) = (file.entry.path, self.request.within.iter());
+        let (path, places) = (file.entry.path, self.places_in(file.project.name));
         // As in ripgrep, what is named outright is not itself filtered, and a glob that names a file outranks types.
-        let named = places.filter(|place| place.project == file.project.name && place.overlaps(path));
+        let named = places.filter(|place| place.overlaps(path));
         let named = named.map(|place| place.path.len()).max().unwrap_or(0);
         let base = self.request.globs_base.as_ref().filter(|base| base.project == file.project.name);
         let from_base = base.and_then(|base| path.strip_prefix(&base.path[..])?.strip_prefix(b"/")).unwrap_or(path);
@@ -179,7 +187,7 @@ impl<'a> Filter<'a> {
     }
 
     fn overlaps(&self, file: &File) -> bool {
-        self.request.within.iter().any(|place| place.project == file.project.name && place.overlaps(file.entry.path))
+        self.places_in(file.project.name).any(|place| place.overlaps(file.entry.path))
     }
 }
 

@@ -101,9 +101,10 @@ pub struct Coverage<'a> {
 }
 
 impl<'a> Coverage<'a> {
-    pub fn new<'n>(view: &'a View, names: impl IntoIterator<Item = &'n String>) -> Result<Coverage<'a>> {
+    pub fn new(view: &'a View, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Coverage<'a>> {
         let mut coverage = Coverage { projects: Vec::new(), incomplete: Vec::new() };
         for name in names {
+            let name = name.as_ref();
             let indexed = view.indexed(name)?;
             coverage.incomplete.extend(view.caveat(name, indexed.is_some()));
             coverage.projects.extend(indexed);

@@ -12,7 +12,7 @@ use super::reader::Reader;
 use super::sorted::{Order, in_sorted_order};
 use super::term::{CHEAP_LOOKUP_GROUPS, Term};
 use super::tester::Tester;
-use super::{Coverage, File, FileMatch, SearchSink, note_time_out};
+use super::{Candidates, Coverage, File, FileMatch, SearchSink, note_time_out};
 use crate::browse::missing;
 use crate::file_info::EntryKind;
 use crate::{Result, View};
@@ -87,7 +87,7 @@ impl View {
     pub fn search_file(&self, query: &Query, project: &str, path: &[u8], request: &PageRequest) -> Result<SearchPage> {
         let deadline = Deadline::new(self, request.time_limit);
         let mut root = Node::compile(query, &self.settings, &self.cancel)?;
-        let mut coverage = Coverage::new(self, [&project.to_owned()])?;
+        let mut coverage = Coverage::new(self, [project])?;
         self.read_history(root.history_terms(), &mut coverage, &deadline)?;
         coverage.note_unread(|file| file.entry.path == path)?;
         let Coverage { projects, incomplete } = coverage;
@@ -99,6 +99,9 @@ impl View {
             .transpose()?
             .flatten()
             .ok_or_else(|| missing(project, path))?;
+        if let Some(own) = Candidates::within(self, &file)? {
+            root.terms().for_each(|term| term.confine_to(&own));
+        }
 
         let tester = Tester { view: self, projects: &projects, root: &root };
         let reader = &mut Reader::new(self, &deadline);

@@ -72,6 +72,11 @@ impl Term {
         })
     }
 
+    /// Spares every lookup, for a search that reads nothing but these.
+    pub fn confine_to(&self, candidates: &Candidates) {
+        self.candidates.iter().chain([&self.key_blocks]).for_each(|slot| drop(slot.set(candidates.clone())));
+    }
+
     pub fn needs_outlines(&self) -> bool {
         matches!(self.field, TextField::Definition | TextField::Local) || self.kinds.is_some()
     }

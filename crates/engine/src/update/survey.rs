@@ -1,6 +1,6 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use symtrail_index::{Catalogue, Change, ProjectState, Snapshot, Transaction};
+use symtrail_index::{Change, Edit, Entry, ProjectState, Record, Snapshot, Transaction};
 use symtrail_platform::folder_identity;
 
 use super::Notes;
@@ -16,6 +16,9 @@ pub const JOB_FILES: usize = 256;
 
 /// One segment takes no more input than this, which bounds the memory that its tables need.
 pub const SEGMENT_BYTES: u64 = 4 << 30;
+
+/// What is kept of a file that has been read, until the catalogue is written: its detail, and its record.
+type Read = (Box<[u8]>, Option<Record>);
 
 /// What one look at a project found. For a revision that is only whether its commit or options have changed.
 pub struct Survey<'a> {
@@ -159,33 +162,39 @@ fn read_folders(transaction: &mut Transaction, surveys: &[Survey], progress: &Pr
     let names = surveys.iter().filter(|survey| survey.has_news()).map(|survey| survey.name.to_owned()).collect();
     progress.begin(Phase::Reading, names, jobs.iter().map(|job| job.bytes).sum());
 
-    let mut read: Vec<Vec<Change>> = vec![Vec::new(); surveys.len()];
+    let held = |file: &FileToRead| file.path.len() + size_of::<(FileToRead, Read)>();
+    transaction.bytes_held = jobs.iter().flat_map(|job| job.files).map(held).sum();
+
+    let mut read: Vec<Vec<Read>> = surveys.iter().map(|it| Vec::with_capacity(it.findings.to_read.len())).collect();
     for jobs in runs(&jobs, usize::MAX, SEGMENT_BYTES, |job| job.bytes) {
         let results = transaction.add_segment(jobs, |job, worker| {
             let mut reader = TreeReader::new(&surveys[job.survey].lister);
             let changes =
                 job.files.iter().map(|file| progress.advance(file.size).and_then(|()| reader.read(file, worker)));
-            changes.collect::<Result<Vec<_>, _>>()
+            changes.map(|change| change.map(|it| (it.detail.into(), it.record))).collect::<Result<Vec<Read>, _>>()
         })?;
-        jobs.iter().zip(results).for_each(|(job, changes)| read[job.survey].extend(changes));
+        jobs.iter().zip(results).for_each(|(job, results)| read[job.survey].extend(results));
     }
 
     for (survey, read) in
         surveys.iter().zip(read).filter(|(survey, _)| survey.has_news() && survey.project.pin.is_none())
     {
         let stored = survey.basis.as_ref().map(ProjectState::catalogue).transpose()?;
-        let mut changes = survey.findings.changes.clone();
-        for change in read {
-            if !is_stored(stored, &change)? {
-                changes.push(change);
+        let mut edits: Vec<Edit> = survey.findings.changes.iter().map(Change::edit).collect();
+        edits.reserve_exact(read.len());
+        for (FileToRead { path, .. }, (detail, record)) in survey.findings.to_read.iter().zip(&read) {
+            let entry = record.map(|record| Entry { path, detail, record });
+            let old = stored.map(|catalogue| catalogue.find(path)).transpose()?.flatten();
+            if old.is_none_or(|(_, old)| Some(old) != entry) {
+                edits.push((path, entry));
             }
         }
         if survey.basis.is_none() {
             transaction.retain_projects(|name| name != survey.name);
         }
-        transaction.change_project(survey.name, &changes)?;
         let notes =
-            Notes { updated: if changes.is_empty() { survey.notes.updated } else { now() }, ..survey.notes.clone() };
+            Notes { updated: if edits.is_empty() { survey.notes.updated } else { now() }, ..survey.notes.clone() };
+        transaction.edit_project(survey.name, edits)?;
         transaction.annotate(survey.name, serde_json::json!(notes));
     }
     Ok(())
@@ -194,11 +203,6 @@ fn read_folders(transaction: &mut Transaction, surveys: &[Survey], progress: &Pr
 /// In seconds since 1970.
 pub fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs())
-}
-
-fn is_stored(catalogue: Option<Catalogue>, change: &Change) -> Result<bool> {
-    let stored = catalogue.map(|catalogue| catalogue.find(&change.path)).transpose()?.flatten();
-    Ok(stored.is_some_and(|(_, entry)| Some(entry.record) == change.record && entry.detail == change.detail))
 }
 
 fn jobs<'a>(number: usize, survey: &'a Survey) -> impl Iterator<Item = Job<'a>> {

@@ -12,7 +12,7 @@ use std::ops::Range;
 use zerocopy::little_endian::U32;
 
 pub(crate) use sharing::{layer_entries, write_on_nearest, write_with_records};
-pub use update::Change;
+pub use update::{Change, Edit};
 
 use self::layer::{BY_ANALYSIS, BY_CONTENT, HIDDEN, Layer, NOTED, POSITIONS};
 use crate::table::{Checked, Table, partition_point};

@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use zerocopy::little_endian::U32;
 
@@ -17,17 +17,24 @@ pub struct Change {
     pub record: Option<Record>,
 }
 
+/// A change that borrows its text: a path, and its entry unless that is removed.
+pub type Edit<'a> = (&'a [u8], Option<Entry<'a>>);
+
 impl Change {
-    pub fn entry(&self) -> Option<Entry<'_>> {
-        Some(Entry { path: &self.path, detail: &self.detail, record: self.record? })
+    pub fn edit(&self) -> Edit<'_> {
+        (&self.path, self.record.map(|record| Entry { path: &self.path, detail: &self.detail, record }))
     }
 }
 
-impl Catalogue<'_> {
-    /// Writes the layer that applies `changes`, and says whether it is a delta on the old base.
-    pub(crate) fn write(old: Option<Catalogue>, changes: &[Change], to: &Destination) -> Result<(TableFile, bool)> {
+impl<'a> Catalogue<'a> {
+    /// Writes the layer that applies `edits`, of which a later one wins, and says whether it is a delta on the old base.
+    pub(crate) fn write(
+        old: Option<Catalogue<'a>>,
+        mut edits: Vec<Edit<'a>>,
+        to: &Destination,
+    ) -> Result<(TableFile, bool)> {
         let on_delta =
-            old.filter(|old| old.positions.len() + old.hidden.len() + changes.len() <= old.base.len() / DELTA_SHARE);
+            old.filter(|old| old.positions.len() + old.hidden.len() + edits.len() <= old.base.len() / DELTA_SHARE);
         let kept: Vec<Entry> = match (on_delta, old) {
             (Some(Catalogue { delta: Some(delta), .. }), _) => {
                 (0..delta.len()).map(|number| delta.entry(number)).collect::<Result<_, _>>()?
@@ -35,21 +42,22 @@ impl Catalogue<'_> {
             (None, Some(old)) => old.entries(old.positions()).collect::<Result<_>>()?,
             _ => Vec::new(),
         };
-        let kept = kept.into_iter().map(|entry| (entry.path, Some(entry)));
-        let mut by_path: BTreeMap<&[u8], Option<Entry>> = kept.collect();
-        by_path.extend(changes.iter().map(|change| (&change.path[..], change.entry())));
-        let entries: Vec<Entry> = by_path.values().flatten().copied().collect();
-        let Some(old) = on_delta else { return Ok((layer::write(to, &entries, &[], &[])?, false)) };
+        edits.reverse();
+        edits.extend(kept.into_iter().map(|entry| (entry.path, Some(entry))));
+        edits.sort_by_key(|(path, _)| *path);
+        edits.dedup_by_key(|(path, _)| *path);
+        let entries = |edits: Vec<Edit<'a>>| Vec::from_iter(edits.into_iter().filter_map(|(_, entry)| entry));
+        let Some(old) = on_delta else { return Ok((layer::write(to, &entries(edits), &[], &[])?, false)) };
 
         let mut hidden: BTreeSet<U32> = old.hidden.iter().copied().collect();
         let mut positions = Vec::new();
-        for (path, entry) in by_path {
+        for &(path, entry) in &edits {
             let number = old.base.seek(path)?;
             if number < old.base.len() && old.base.entry(number)?.path == path {
                 hidden.insert(U32::new(number as u32));
             }
             positions.extend(entry.map(|_| U32::new((number + positions.len()) as u32)));
         }
-        Ok((layer::write(to, &entries, &positions, &Vec::from_iter(hidden))?, true))
+        Ok((layer::write(to, &entries(edits), &positions, &Vec::from_iter(hidden))?, true))
     }
 }

@@ -32,6 +32,13 @@ impl Run {
         self.bytes.len()
     }
 
+    /// Gives back the pages that have been read, if it lies in a file. It can still be read.
+    pub fn release(&self) {
+        if let Bytes::Mapped(mapped) = &self.bytes {
+            symtrail_platform::release(mapped);
+        }
+    }
+
     /// Evenly spaced terms, with their offsets.
     pub fn samples(&self) -> impl Iterator<Item = (&[u8], usize)> {
         self.marks.iter().filter_map(|mark| Some((self.entries_at(*mark).next()?.0, *mark)))

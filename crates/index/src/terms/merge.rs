@@ -21,6 +21,7 @@ pub fn write_terms(runs: &[Run], block_count: usize, destination: &Destination) 
     // For each trigram, its last group and all its groups as gaps.
     let mut trigrams: HashMap<u32, (u32, Vec<u8>)> = HashMap::default();
     for wave in part_bounds(runs).chunks(2 * rayon::current_num_threads()) {
+        runs.iter().for_each(Run::release);
         let parts: Vec<Part> =
             wave.par_iter().map(|(first, end)| Part::merge(runs, first, *end, block_count)).collect();
         for part in parts {
@@ -61,6 +62,7 @@ fn part_bounds(runs: &[Run]) -> Vec<(&[u8], Option<&[u8]>)> {
     for run in runs {
         let ends = run.samples().skip(1).map(|(_, offset)| offset).chain([run.len()]);
         weighed.extend(run.samples().zip(ends).map(|((term, start), end)| (term, end - start)));
+        run.release();
     }
     weighed.sort_unstable();
     let mut firsts: Vec<&[u8]> = vec![b""];

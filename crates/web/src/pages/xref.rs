@@ -151,7 +151,9 @@ fn text_page(file: &File) -> Result<FilePage, Failure> {
     let strip = if is_blamed { file.blame() } else { Ok(Vec::new()) };
     page.blame_notice = strip.as_ref().err().map(blame::refusal);
     let strip = &blame::cells(strip.as_deref().unwrap_or_default(), &lines);
-    let trimmings = Trimmings { links, strip, asked, ..file.trimmings()? };
+    // Every browser sends this header when it opens a page.
+    let is_for_scraper = !request.headers.contains_key(axum::http::header::UPGRADE_INSECURE_REQUESTS);
+    let trimmings = Trimmings { links, strip, asked, is_for_scraper, ..file.trimmings()? };
     let markup = source_markup::source(document, lines, &trimmings)?;
     let language = document.language.name();
     Ok(FilePage { source: Some(Source { markup, lines: document.lines(), language, version: file.version() }), ..page })
