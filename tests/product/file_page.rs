@@ -101,6 +101,6 @@ fn a_card_has_the_signature_and_the_comment() {
 fn only_a_browser_gets_lines_inside_noscript() {
     let p = Scratch::indexed(&[("long.c", &"int x;\n".repeat(2000))]);
     let server = p.serve(&[]).settled();
-    let is_wrapped = |headers| server.get_with("/xref/p/long.c", headers).body.contains("<noscript><span");
+    let is_wrapped = |headers| server.get_with("/xref/p/long.c", headers).body.contains("<noscript><a class=\"l\"");
     assert_eq!(["Host: localhost", "Host: localhost\r\nUpgrade-Insecure-Requests: 1"].map(is_wrapped), [false, true]);
 }
