@@ -199,7 +199,8 @@ fn opens_group(word: &str) -> bool {
         open == 0
     });
     // Quotes and regexes may hold parentheses that do not pair up.
-    let opens_delimited = word.trim_start_matches('(').starts_with(['"', '/']);
+    let first = word.trim_start_matches(['(', '-']);
+    let opens_delimited = first[field_prefix(first).map_or(0, |(_, len)| len)..].starts_with(['"', '/']);
     opens_delimited || close.is_none_or(|close| close + 1 == word.len())
 }
 

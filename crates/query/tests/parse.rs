@@ -1,4 +1,4 @@
-use symtrail_query::{Case, PathPattern, Value, parse};
+use symtrail_query::{Case, PathPattern, Query, Value, parse};
 
 #[test]
 fn a_stray_bracket_is_quoted_in_a_printed_group() {
@@ -92,5 +92,16 @@ fn paths_match_as_text_glob_or_regex() {
         (Value::Regex(r"^lib/.\.c$".into()), "lib/a.c", true),
     ] {
         assert_eq!(PathPattern::new(&value, Case::Smart).unwrap().matches(path.as_bytes()), expected, "{value} {path}");
+    }
+}
+
+#[test]
+fn a_bracket_inside_a_negated_or_named_value_does_not_close_its_group() {
+    for query in [r#"a OR (-"f)x" b)"#, r#"a OR (path:"f)x" b)"#, r#"a OR (-full:/f\)x/ b)"#] {
+        let Query::Or(parts) = parse(query).unwrap().query else { panic!("{query}") };
+        assert!(
+            matches!(&parts[1], Query::And(both) if both.len() == 2 && !both[1].to_string().contains(')')),
+            "{query}"
+        );
     }
 }
