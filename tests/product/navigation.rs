@@ -175,7 +175,7 @@ fn a_guess_about_a_class_in_a_test_stays_in_that_file() {
 fn small_neighbours_do_not_count_as_spelling_an_unused_name() {
     let p = Scratch::new();
     p.write("a.c", "void lonely(void) {}\n");
-    (0..300).for_each(|number| p.write(format!("b{number}.c"), format!("// {number}\n")));
+    (0..1500).for_each(|number| p.write(format!("b{number}.c"), format!("// {}\n", number % 100)));
     assert_eq!(p.serve(&["."]).settled().get("/xref/p/a.c?links=json").json()["unreferenced"], json!(["1:6"]));
 }
 

@@ -67,8 +67,6 @@ fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
 /// Whether nothing can refer to the definition at `offset`. A name that very many files spell is taken to have uses.
 pub(crate) fn has_none(session: &Session, file: FileId, offset: u32) -> bool {
     const MAX_FILES: usize = 40;
-    // The index also names the files that share a block with one that spells it.
-    const MAX_CANDIDATES: usize = 1000;
     let target = Target::Position { file, offset };
     let Some(sought) = Sought::new(session, target, &meaning(session, target)) else { return false };
     let refers = |document: &Document| {
@@ -80,12 +78,10 @@ pub(crate) fn has_none(session: &Session, file: FileId, offset: u32) -> bool {
     if refers(session.document(file)) {
         return false;
     }
-    let candidates = sought.files(session, target);
-    if candidates.len() > MAX_CANDIDATES {
-        return false;
-    }
+    // The index also names the files that share a block with one that spells it.
+    let candidates = sought.files(session, target).into_iter().take_while(|_| !session.is_out_of_time());
     let spells = |other: &FileId| session.project.text(*other).is_some_and(|it| it.contains(&sought.description.name));
-    let files = Vec::from_iter(candidates.into_iter().filter(spells).take(MAX_FILES + 1));
+    let files = Vec::from_iter(candidates.filter(spells).take(MAX_FILES + 1));
     files.len() <= MAX_FILES
         && !files.into_iter().any(|other| other != file && refers(session.document(other)))
         && !session.is_out_of_time()
