@@ -13,13 +13,16 @@ use symtrail_query::{Contexts, Globs, Pattern, PatternOptions};
 use super::candidates::Candidates;
 use super::deadline::Deadline;
 use super::lines::{LineCollector, with_context};
-use super::ordered::for_each_ordered;
+use super::ordered::{for_each_in_bulk, for_each_ordered};
 use super::probe::{Finder, Probe};
 use super::rank_order::Standing;
 use super::reader::Reader;
 use super::{Coverage, File, FileMatch, SearchSink, note_time_out, unknown_language};
 use crate::file_info::EntryKind;
 use crate::{Error, Location, Result, View};
+
+/// Reading more blocks than this takes longer than starting other threads does.
+const BULK_BLOCKS: usize = 100;
 
 #[derive(Clone, Debug)]
 pub struct GrepRequest {
@@ -89,11 +92,12 @@ impl View {
             files().filter(move |file| file.as_ref().map_or(true, |(file, ())| is_in_pass(pass, file)))
         });
         let grep = Grep { request, finder, candidates: &candidates };
-        let outcome = for_each_ordered(
+        let for_each = if candidates.block_count() > BULK_BLOCKS { for_each_in_bulk } else { for_each_ordered };
+        let outcome = for_each(
             &mut Reader::new(self, &deadline),
             files,
-            |file, (), reader| if filter.admits(file) { grep.file(file, reader) } else { Ok(None) },
-            |found, _| Ok(deadline.paused(|| sink(found))),
+            |file: &_, (): &(), reader: &mut _| if filter.admits(file) { grep.file(file, reader) } else { Ok(None) },
+            |found, _: &mut _| Ok(deadline.paused(|| sink(found))),
         );
         note_time_out(outcome.map(drop), &deadline, &mut incomplete)?;
         Ok(incomplete)
