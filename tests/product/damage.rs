@@ -136,7 +136,7 @@ fn a_table_that_is_cut_in_the_middle_of_a_search_ends_it_with_a_message() {
     use std::process::Stdio;
     let p = Scratch::new();
     // More files than one wave of a search takes, and more output than a pipe holds.
-    (0..64).for_each(|number| p.write(format!("{number}.txt"), format!("needle {number:0>500}\n").repeat(100)));
+    (0..1200).for_each(|number| p.write(format!("{number}.txt"), format!("needle {number:0>500}\n").repeat(10)));
     p.run(&["index", "."]).ok();
     let mut grep = p.program(crate::harness::BINARY);
     let mut grep =

@@ -94,9 +94,12 @@ impl Store {
             sealed::read::<Manifest>(&self.folder.join(MANIFEST))
                 .is_ok_and(|manifest| manifest.is_some_and(|manifest| !manifest.projects.is_empty()))
         };
-        match damage.or_else(|| has_projects().then(|| Damage::new(SETTINGS[0], "it is missing"))) {
+        match damage {
             Some(damage) => Err(Error::SettingsLost(damage)),
-            None => Ok(T::default()),
+            None if !has_projects() => Ok(T::default()),
+            // Another process may have made the whole index meanwhile.
+            None => sealed::read(&self.folder.join(SETTINGS[0]))?
+                .ok_or_else(|| Error::SettingsLost(Damage::new(SETTINGS[0], "it is missing"))),
         }
     }
 
@@ -176,12 +179,14 @@ impl Store {
         let is_sealed =
             |path: &PathBuf| !matches!(sealed::read::<serde_json::Value>(path), Ok(None) | Err(Error::Damaged(_)));
         let sealed = paths(&[MANIFEST, SETTINGS[0], SETTINGS[1]]);
-        if paths(&[SETTINGS_LOCK, WRITE_LOCK]).iter().any(|lock| lock.exists()) || sealed.iter().any(is_sealed) {
+        let has_lock = || paths(&[SETTINGS_LOCK, WRITE_LOCK]).iter().any(|lock| lock.exists());
+        if has_lock() || sealed.iter().any(is_sealed) {
             return Ok(());
         }
         let drafts = sealed.iter().map(|path| draft_of(path));
         let mut ours = sealed.iter().cloned().chain(drafts).chain(paths(&["tables", "cache"]));
-        ours.find(|path| path.exists()).map_or(Ok(()), |path| Err(Error::Foreign(path)))
+        // Another process may have begun the index since the first look for its locks.
+        ours.find(|path| path.exists()).filter(|_| !has_lock()).map_or(Ok(()), |path| Err(Error::Foreign(path)))
     }
 
     /// A newer version may have rewritten only some of the files so far.

@@ -113,3 +113,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_index_that_another_is_making_is_not_taken_for_foreign_files() {
+    for _ in 0..100 {
+        let folder = tempfile::tempdir().unwrap();
+        let store = symtrail_index::Store::new(folder.path().join("index"));
+        std::thread::scope(|scope| {
+            let set = |number: &mut u8| {
+                *number = 7;
+                Ok::<_, symtrail_index::Error>(())
+            };
+            let store = &store;
+            let writer = scope.spawn(move || store.edit_settings(set).unwrap());
+            while !writer.is_finished() {
+                assert!([0, 7].contains(&store.settings::<u8>().unwrap()));
+            }
+        });
+    }
+}
