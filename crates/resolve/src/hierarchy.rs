@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::tablegen::GeneratedClass;
@@ -93,7 +93,8 @@ pub(crate) fn descendants<'a>(
         roots.iter().filter_map(|&site| Some(session.symbol(site)?.1.name)).chain(name).collect();
     names.sort_unstable();
     names.dedup();
-    let mut queue: VecDeque<_> = names.into_iter().map(|name| (name, precision, 0, None)).collect();
+    let mut queue = BaseQueue::default();
+    names.into_iter().for_each(|name| queue.push(Base { name, precision, generation: 0 }, None));
     let mut unresolved = IndexSet::new();
     let languages: HashSet<Language> = roots.iter().map(|root| session.project.language(root.file)).collect();
     // TableGen can mention a C++ class, but not extend it.
@@ -103,27 +104,29 @@ pub(crate) fn descendants<'a>(
         languages.is_empty() || languages.iter().any(is_akin)
     };
     let mut found = Vec::new();
-    while let Some((name, precision, generation, only_in)) = queue.pop_front() {
-        let files = only_in.map_or_else(|| session.project.files_with_key(Key::base(name)), |file| vec![file]);
-        for file in files.into_iter().filter(may_extend) {
+    while let Some((Base { name, precision, generation }, guess_only_in)) = queue.pop() {
+        for file in session.project.files_with_key(Key::base(name)).into_iter().filter(may_extend) {
             if session.is_out_of_time() {
                 break;
             }
             let document = session.document(file);
+            let may_guess = guess_only_in.as_ref().is_none_or(|files| files.contains(&file));
             let classes = document.outline.symbols().filter(|class| !class.base_list.is_empty());
             for class in classes.take_while(|_| !session.is_out_of_time()) {
                 let site = document.site(&class);
                 if !family.contains(&site)
-                    && let Some(link) = link(session, document, &class, name, &family, &mut unresolved)
+                    && let Some(link) = link(session, document, &class, name, may_guess, &family, &mut unresolved)
                 {
                     family.insert(site);
                     // A typedef is only another name under which to look for descendants.
                     let is_typedef = class.kind == Kind::Type;
                     // A guess about a test's `A` would otherwise spread to every unresolved `A` in the project.
-                    let only_in = (precision.max(link) == Precision::Name && is_test(&document.path)).then_some(file);
-                    queue.push_back((class.name, precision.max(link), generation + usize::from(!is_typedef), only_in));
+                    let precision = precision.max(link);
+                    let guess_only_in = (precision == Precision::Name && is_test(&document.path)).then_some(file);
+                    let next = generation + usize::from(!is_typedef);
+                    queue.push(Base { name: class.name, precision, generation: next }, guess_only_in);
                     if !is_typedef && class.is_named() {
-                        found.push((precision.max(link), is_test(&document.path), generation, &document.path, site));
+                        found.push((precision, is_test(&document.path), generation, &document.path, site));
                     }
                 }
             }
@@ -144,12 +147,46 @@ pub(crate) fn descendants<'a>(
     found.into_iter().map(|(precision, .., site)| (site, precision)).collect()
 }
 
+/// A name whose subtypes are still to be found.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Base<'a> {
+    name: &'a str,
+    precision: Precision,
+    generation: usize,
+}
+
+/// Equal bases share one place in the queue, because a big project's tests have thousands of classes called `A`.
+#[derive(Default)]
+struct BaseQueue<'a> {
+    order: VecDeque<Base<'a>>,
+    /// The files in which an unresolved name may be taken for the base. `None` stands for all files.
+    guess_only_in: HashMap<Base<'a>, Option<HashSet<FileId>>>,
+}
+
+impl<'a> BaseQueue<'a> {
+    fn push(&mut self, base: Base<'a>, guess_only_in: Option<FileId>) {
+        let files = self.guess_only_in.entry(base).or_insert_with(|| {
+            self.order.push_back(base);
+            Some(HashSet::default())
+        });
+        match (files, guess_only_in) {
+            (Some(files), Some(file)) => _ = files.insert(file),
+            (files, _) => *files = None,
+        }
+    }
+
+    fn pop(&mut self) -> Option<(Base<'a>, Option<HashSet<FileId>>)> {
+        self.guess_only_in.remove_entry(&self.order.pop_front()?)
+    }
+}
+
 /// How surely `class` has a base called `name` that is one of `family`, if it may have at all.
 fn link<'a>(
     session: &Session,
     document: &Document,
     class: &Symbol,
     name: &'a str,
+    may_guess: bool,
     family: &HashSet<Site>,
     unresolved: &mut IndexSet<&'a str>,
 ) -> Option<Precision> {
@@ -157,6 +194,9 @@ fn link<'a>(
     let namesakes = class.bases().enumerate().filter(|(_, base)| is_namesake(base_name(base)));
     let links = namesakes.filter_map(|(index, _)| {
         let base = rules_for(session, document).base(class, index);
+        if base.certainty == Certainty::Guess && !may_guess {
+            return None;
+        }
         if base.sites.iter().any(|site| family.contains(site)) {
             return Some(base.precision());
         }

@@ -23,6 +23,7 @@ fn read(path: &str, text: &str) -> (Language, Outline) {
 #[track_caller]
 fn check(path: &str, marked: &str) {
     let lines: Vec<(&str, &str)> = marked.lines().map(|line| line.split_once(" //> ").unwrap_or((line, ""))).collect();
+    assert!(lines.iter().any(|(_, expected)| !expected.is_empty()), "the fixture expects nothing");
     let text: String = lines.iter().flat_map(|(code, _)| [code, "\n"]).collect();
     let (_, outline) = read(path, &text);
     assert!(!outline.is_partial());

@@ -3,6 +3,7 @@
 mod bad_input;
 mod c;
 mod dynamic;
+mod hierarchy;
 mod ir;
 mod lit;
 mod questions;
@@ -29,6 +30,7 @@ type Question = fn(&Resolver, Target) -> Answer;
 #[track_caller]
 fn check(question: Question, fixture: &str) {
     let (files, marks) = read_fixture(fixture);
+    assert!(marks.iter().any(|mark| mark.label.ends_with('?')), "the fixture asks nothing");
     let project = MemoryProject::from_iter(files.clone());
     let show = |file: FileId, offset: u32, precision: Precision| {
         let (path, text) = &files[file.0 as usize];
@@ -53,6 +55,12 @@ fn check(question: Question, fixture: &str) {
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+#[should_panic(expected = "the fixture asks nothing")]
+fn a_fixture_without_a_question_fails() {
+    check(DEF, "\n--- a.c\nint «x»count;");
 }
 
 const DEF: Question = |resolver, target| resolver.def(target);
