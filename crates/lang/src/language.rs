@@ -1,5 +1,7 @@
 //! The languages, with their names and extensions.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use crate::detect;
 
 macro_rules! languages {
@@ -158,5 +160,28 @@ impl Language {
 
     fn row(self) -> &'static Row {
         &ROWS[self as usize]
+    }
+}
+
+/// A language is serialised as its [name](Language::name).
+impl Serialize for Language {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// A language that only a newer release knows is read as plain text, as an unknown code is.
+impl<'de> Deserialize<'de> for Language {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Language::from_name(&String::deserialize(deserializer)?).unwrap_or(Language::Plain))
+    }
+}
+
+/// What a language writes between a scope and a name.
+pub fn scope_separator(language: Language) -> &'static str {
+    use Language::*;
+    match language {
+        C | Cpp | ObjectiveC | Cuda | Rust | Ruby | Php => "::",
+        _ => ".",
     }
 }

@@ -23,6 +23,7 @@ mod conventions;
 mod detect;
 pub mod ir;
 mod keywords;
+mod kind;
 mod language;
 mod lexer;
 pub mod lit;
@@ -35,7 +36,8 @@ mod words;
 
 pub use bytes::{line_around, line_end, lines};
 pub use conventions::{is_generated, is_test};
-pub use language::Language;
+pub use kind::{Kind, Role};
+pub use language::{Language, scope_separator};
 pub use scanner::{Context, Scanner, restart_points};
 pub use tokens::{Token, TokenKind, tokens};
 

@@ -3,24 +3,36 @@
 use std::iter::Peekable;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::lexer::Lexer;
 use crate::syntax::{Syntax, Words};
 use crate::{Language, bytes, ir, lit, words};
 
 /// A styled stretch of text. It may span lines.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Token {
+    /// Its bytes.
     pub range: Range<usize>,
+    /// How it is shown.
     pub kind: TokenKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The classes of text that are highlighted differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum TokenKind {
+    /// A comment, with its delimiters.
     Comment,
+    /// A string or character literal, with its delimiters.
     String,
+    /// A numeric literal.
     Number,
+    /// A reserved word.
     Keyword,
+    /// A preprocessor directive, such as `#include`.
     Directive,
+    /// An identifier.
     Name,
 }
 

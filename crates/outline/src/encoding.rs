@@ -13,10 +13,10 @@
 
 use std::sync::OnceLock;
 
-use integer_encoding::VarInt;
+use unsigned_varint::{decode, encode};
 
 use crate::outline::{ImportRecord, Outline, Record};
-use crate::symbol::{Flags, ImportKind, Kind, Role, Span, SymbolId};
+use crate::{Flags, ImportKind, Kind, Role, Span, SymbolId};
 
 const COLUMNS: usize = 14;
 
@@ -217,9 +217,7 @@ fn apply(difference: u32, base: u32) -> u32 {
 }
 
 fn put(out: &mut Vec<u8>, number: u32) {
-    let mut bytes = [0; 5];
-    let length = number.encode_var(&mut bytes);
-    out.extend_from_slice(&bytes[..length]);
+    out.extend_from_slice(encode::u32(number, &mut encode::u32_buffer()));
 }
 
 struct Input<'a>(&'a [u8]);
@@ -227,12 +225,8 @@ struct Input<'a>(&'a [u8]);
 impl<'a> Input<'a> {
     #[inline]
     fn number(&mut self) -> Option<u32> {
-        // The library's decoder is not inlined, and most numbers take one byte.
-        let (number, length) = match self.0 {
-            [only @ ..0x80, ..] => (u32::from(*only), 1),
-            longer => u32::decode_var(longer)?,
-        };
-        self.0 = &self.0[length..];
+        let (number, rest) = decode::u32(self.0).ok()?;
+        self.0 = rest;
         Some(number)
     }
 

@@ -3,8 +3,8 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::outline::{Outline, name_parts};
-use crate::symbol::{Flags, Kind, Role, Symbol};
 use crate::tablegen::GeneratedClass;
+use crate::{Flags, Kind, Role, Symbol};
 
 /// A hash of one fact about a file. Two facts may share a key, so whoever looks one up checks the outline.
 ///

@@ -40,8 +40,9 @@ use symtrail_lang::Language;
 pub use builder::Builder;
 pub use key::{Key, base_name};
 pub use macro_table::{MacroRow, MacroTable};
-pub use outline::{Outline, name_parts, scope_separator};
-pub use symbol::{Flags, Import, ImportKind, Kind, Role, Span, Symbol, SymbolId};
+pub use outline::{Outline, name_parts};
+pub use symbol::{Flags, Import, ImportKind, Span, Symbol, SymbolId};
+pub use symtrail_lang::{Kind, Role, scope_separator};
 
 /// Raise this whenever a reader, the encoding or the keys change, so that stored outlines are made again.
 pub const VERSION: u32 = 4;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::symbol::Kind;
+use crate::Kind;
 
 /// One macro and the name that a call of it defines.
 ///

@@ -2,9 +2,9 @@
 
 use std::sync::OnceLock;
 
-use symtrail_lang::Language;
+use symtrail_lang::{Language, scope_separator};
 
-use crate::symbol::{Flags, Import, ImportKind, Kind, Role, Span, Symbol, SymbolId};
+use crate::{Flags, Import, ImportKind, Kind, Role, Span, Symbol, SymbolId};
 
 /// Scopes are followed this far out, so that absurd nesting costs no more than linear time.
 const MAX_NESTING: usize = 64;
@@ -182,13 +182,4 @@ impl PartialEq for Outline {
 /// The parts of a qualified name in any language: `a::b`, `a.b` and `a\b` all give `a` and `b`.
 pub fn name_parts(qualified: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
     qualified.split([':', '.', '\\']).filter(|part| !part.is_empty())
-}
-
-/// What a language writes between a scope and a name.
-pub fn scope_separator(language: Language) -> &'static str {
-    use Language::*;
-    match language {
-        C | Cpp | ObjectiveC | Cuda | Rust | Ruby | Php => "::",
-        _ => ".",
-    }
 }

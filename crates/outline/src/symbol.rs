@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use symtrail_lang::{Kind, Role};
 
 /// One name that a file defines or declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,98 +100,6 @@ impl Span {
 impl From<Range<usize>> for Span {
     fn from(range: Range<usize>) -> Self {
         Span::new(range.start as u32, range.end as u32)
-    }
-}
-
-macro_rules! kinds {
-    ($($(#[$doc:meta])* $kind:ident $word:literal,)*) => {
-        /// What a symbol is, in a word that means the same in every language. Add new kinds at the end.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-        pub enum Kind {
-            $($(#[$doc])* #[serde(rename = $word)] $kind,)*
-        }
-
-        impl Kind {
-            pub const ALL: &[Kind] = &[$(Kind::$kind,)*];
-
-            pub fn word(self) -> &'static str {
-                match self {
-                    $(Kind::$kind => $word,)*
-                }
-            }
-        }
-    };
-}
-
-kinds! {
-    Function "function",
-    Method "method",
-    Class "class",
-    Struct "struct",
-    Union "union",
-    Enum "enum",
-    Enumerator "enumerator",
-    /// Also a trait, a protocol or a concept.
-    Interface "interface",
-    /// A typedef or type alias.
-    Type "type",
-    Field "field",
-    Variable "variable",
-    Constant "constant",
-    Macro "macro",
-    Namespace "namespace",
-    Module "module",
-    /// A name brought in from elsewhere, as by `using std::swap;`.
-    Alias "alias",
-    /// A block that adds to a type defined elsewhere: a Rust `impl` or an Objective-C category.
-    Extension "extension",
-    Label "label",
-    /// Something a build file can make.
-    Target "target",
-    Heading "heading",
-    /// Never in an outline: only resolution finds parameters.
-    Parameter "parameter",
-    /// Never in an outline: what an import leads to.
-    File "file",
-    /// A TableGen def, or the defm that makes several.
-    Record "record",
-    Multiclass "multiclass",
-}
-
-impl Kind {
-    pub fn from_word(word: &str) -> Option<Kind> {
-        Kind::ALL.iter().copied().find(|kind| kind.word() == word)
-    }
-
-    pub fn is_callable(self) -> bool {
-        matches!(self, Kind::Function | Kind::Method)
-    }
-
-    /// Whether it can have fields, methods and bases.
-    pub fn is_class_like(self) -> bool {
-        matches!(self, Kind::Class | Kind::Struct | Kind::Union | Kind::Interface | Kind::Multiclass)
-    }
-
-    pub fn is_type(self) -> bool {
-        self.is_class_like() || matches!(self, Kind::Enum | Kind::Type)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Role {
-    Definition,
-    Declaration,
-    /// Never in an outline.
-    Reference,
-}
-
-impl Role {
-    pub fn word(self) -> &'static str {
-        match self {
-            Role::Definition => "definition",
-            Role::Declaration => "declaration",
-            Role::Reference => "reference",
-        }
     }
 }
 

@@ -50,6 +50,10 @@ impl MemoryProject {
 }
 
 impl Project for MemoryProject {
+    fn is_abandoned(&self) -> bool {
+        false
+    }
+
     fn files_with_key(&self, key: Key) -> Vec<FileId> {
         self.by_key.get(&key).cloned().unwrap_or_default()
     }

@@ -14,9 +14,7 @@ pub struct FileId(pub u32);
 /// One unchanging view of a source tree. Paths are relative to its root and use `/`.
 pub trait Project: Sync {
     /// Whether the asker has left. Long work then ends, as at its deadline.
-    fn is_abandoned(&self) -> bool {
-        false
-    }
+    fn is_abandoned(&self) -> bool;
 
     /// The files whose [`Outline::keys`] hold `key`, each once. Extra files only cost time.
     fn files_with_key(&self, key: Key) -> Vec<FileId>;
