@@ -1,56 +1,63 @@
-//! The result of a call.
+//! The type of a call's result.
 
 use symtrail_outline::c::TokenKind;
 use symtrail_outline::{Flags, Kind};
+use symtrail_sema::Inference;
 
-use super::analysis::Analysis;
-use super::code::Tokens;
-use super::designators::gives_container;
-use super::expressions::Operand;
+use super::code::TokenRange;
+use super::designators::is_container_of_macro;
+use super::evaluator::CEvaluator;
+use super::expressions::ChainOperand;
 use super::library;
-use super::model::{Context, Entity, Found, Instance, Shape, Type, Want};
+use super::model::{CodeContext, Instance, LookupKind, LookupResult, Qualified, Referent, SpecialType, Type, TypeKind};
 
-impl<'a> Analysis<'a> {
+impl<'a> CEvaluator<'a> {
     /// Calls `callee` with the arguments in the group at `open`.
-    pub fn call(&self, context: &Context<'a>, callee: Operand<'a>, open: usize) -> Type<'a> {
-        let Operand::Named(found, name) = callee else { return self.called_value(&self.value_of(context, callee)) };
+    pub fn call(&self, context: &CodeContext<'a>, callee: ChainOperand<'a>, open: usize) -> Type<'a> {
+        let ChainOperand::Named(found, name) = callee else {
+            return self.called_value(&self.value_of(context, callee));
+        };
         let arguments = context.code.items(open);
         let argument = |position: usize| {
             arguments.get(position).map_or_else(Type::default, |tokens| self.expression(context, tokens.clone()))
         };
         let explicit = || self.template_arguments(context, name).unwrap_or_default();
         let word = context.code.word(name);
-        if is_cast_like(word) && context.code.opens_arguments(name + 1) && found.on_const.is_none() {
+        if is_cast_like(word) && context.code.opens_arguments(name + 1) && found.receiver.is_none() {
             return cast_result(explicit(), &argument(0));
         }
-        match found.entities.first() {
-            None if gives_container(word) && arguments.len() == 3 => {
+        match found.referents.first() {
+            None if is_container_of_macro(word) && arguments.len() == 3 => {
                 self.written_type(context, arguments[1].clone()).pointed_to(1)
             }
             None => explicit().into_iter().next().unwrap_or_default().guess_if(true),
-            Some(Entity::Library { owner: None, name: name @ ("begin" | "end" | "rbegin" | "rend") }) => {
+            Some(Referent::External { owner: None, name: name @ ("begin" | "end" | "rbegin" | "rend") }) => {
                 self.method_result(&argument(0), name).unwrap_or_default()
             }
-            Some(Entity::Library { owner: None, name }) => library::call(name, explicit(), argument),
-            Some(Entity::Symbol(first)) if first.item.symbol.kind.is_callable() => {
+            Some(Referent::External { owner: None, name }) => library::call(name, explicit(), argument),
+            Some(Referent::Declared(first)) if first.decl.symbol.kind.is_callable() => {
                 let chosen = self.choose_overload(found, context, name, &arguments);
                 self.function_result(&chosen, context, explicit(), &arguments)
             }
-            Some(Entity::Symbol(first)) if first.item.symbol.kind.is_type() => self.named_type(context, &found, name),
-            Some(Entity::Library { .. } | Entity::Made(..)) => self.value_of(context, Operand::Named(found, name)),
-            Some(Entity::Local(owner, index))
+            Some(Referent::Declared(first)) if first.decl.symbol.kind.is_type() => {
+                self.named_type(context, &found, name)
+            }
+            Some(Referent::External { .. } | Referent::Generated(..)) => {
+                self.value_of(context, ChainOperand::Named(found, name))
+            }
+            Some(Referent::Local((owner, index)))
                 if !matches!(owner.code.locals.all[*index].kind, Kind::Variable | Kind::Parameter | Kind::Field) =>
             {
                 self.local_type(owner, *index)
             }
-            Some(_) => self.called_value(&self.value_of(context, Operand::Named(found, name))),
+            Some(_) => self.called_value(&self.value_of(context, ChainOperand::Named(found, name))),
         }
     }
 
     fn called_value(&self, callee: &Type<'a>) -> Type<'a> {
-        let Shape::Lambda(context, open) = &callee.shape else {
-            // A function pointer already has the type of its result.
-            let result = (callee.pointers == 0).then(|| self.method_result(callee, "operator()")).flatten();
+        let TypeKind::Special(SpecialType::Lambda(context, open)) = &callee.kind else {
+            // A function pointer is modelled as having the type of its result.
+            let result = (callee.pointers() == 0).then(|| self.method_result(callee, "operator()")).flatten();
             return result.unwrap_or_else(|| callee.clone());
         };
         let code = &context.code;
@@ -63,17 +70,17 @@ impl<'a> Analysis<'a> {
 
     /// The result of the method `name` of `object`, whatever its arguments. `None` if there is no such method.
     pub fn method_result(&self, object: &Type<'a>, name: &'a str) -> Option<Type<'a>> {
-        let found = self.member(object, name, Want::Any);
-        let result = match found.entities.first()? {
-            Entity::Library { owner: Some(owner), name } => {
-                Some(library::member(&owner.clone().const_if(object.is_const), name)).filter(Type::is_known)?
+        let found = self.member(object, name, LookupKind::Any);
+        let result = match found.referents.first()? {
+            Referent::External { owner: Some(owner), name } => {
+                Some(library::member(&owner.clone().const_if(object.is_const()), name)).filter(Type::is_known)?
             }
             _ => {
                 let mismatch = |method: &&Instance<'a>| {
-                    let code = self.signature(method.item);
+                    let code = self.signature(method.decl);
                     let is_binary = name == "operator*"
                         && code.own_parameter_list().is_some_and(|open| !code.inside(open).is_empty());
-                    (is_binary, code.is_const_method() != object.is_const)
+                    (is_binary, code.is_const_method() != object.is_const())
                 };
                 self.declared_type(found.instances().min_by_key(mismatch)?)
             }
@@ -83,22 +90,23 @@ impl<'a> Analysis<'a> {
 
     fn function_result(
         &self,
-        chosen: &Found<'a>,
-        context: &Context<'a>,
+        chosen: &LookupResult<'a>,
+        context: &CodeContext<'a>,
         explicit: Vec<Type<'a>>,
-        arguments: &[Tokens],
+        arguments: &[TokenRange],
     ) -> Type<'a> {
         let result_of = |function: &Instance<'a>| {
-            if !function.item.symbol.flags.contains(Flags::TEMPLATE) {
+            if !function.decl.symbol.flags.contains(Flags::TEMPLATE) {
                 return self.declared_type(function);
             }
             self.declared_type(&self.deduce(function, context, explicit.clone(), arguments))
         };
         let mut functions = chosen.instances();
         let result = functions.next().map_or_else(Type::default, result_of);
-        let differs = |other| result_of(other).has_shape_of(&result) != Some(true);
+        let differs = |other| result_of(other).has_constructor_of(&result) != Some(true);
         let is_guess = chosen.is_guess || (chosen.is_ambiguous && functions.take(3).any(differs));
-        // A template whose result cannot be worked out most often gives what it was asked for: `get<Pot>()`.
+        // If a template's result cannot be worked out, guess that it is the first explicit argument, as in
+        // `get<Pot>()`.
         result.guess_if(is_guess).or_else(|| explicit.first().cloned().unwrap_or_default().guess_if(true))
     }
 
@@ -106,15 +114,15 @@ impl<'a> Analysis<'a> {
     fn deduce(
         &self,
         function: &Instance<'a>,
-        caller: &Context<'a>,
-        mut deduced: Vec<Type<'a>>,
-        arguments: &[Tokens],
+        caller: &CodeContext<'a>,
+        mut given: Vec<Type<'a>>,
+        arguments: &[TokenRange],
     ) -> Instance<'a> {
         let signature = self.signature_context(function);
         let code = &signature.code;
         let count = code.locals.template_parameters.len();
-        if deduced.len() < count {
-            deduced.resize(count, Type::default());
+        if given.len() < count {
+            let mut deduced = Inference::new(given, count);
             let parameters = code.own_parameters();
             for (parameter, argument) in parameters.into_iter().zip(arguments) {
                 self.match_pattern(
@@ -124,23 +132,23 @@ impl<'a> Analysis<'a> {
                     &mut deduced,
                 );
             }
-            // What is left unknown may have a default.
-            while deduced.pop_if(|last| !last.is_known()).is_some() {}
+            given = deduced.into_known_arguments();
         }
-        self.bind(function, deduced)
+        self.bind(function, given)
     }
 }
 
-/// `cast<T>`, `dyn_cast_or_null<T>` and `qobject_cast<T *>` work their result out by means too deep to follow.
+/// Whether `name` looks like `cast<T>`, `dyn_cast_or_null<T>` or `qobject_cast<T *>`. Such functions compute their
+/// result type with templates that are too deep to evaluate, so they are recognised by name.
 fn is_cast_like(name: &str) -> bool {
     name.split('_').any(|part| part == "cast") && !name.contains("pointer")
 }
 
 fn cast_result<'a>(explicit: Vec<Type<'a>>, source: &Type<'a>) -> Type<'a> {
     let target = explicit.into_iter().next().unwrap_or_default();
-    if target.pointers > 0 || !matches!(target.shape, Shape::Class(_)) {
+    if target.pointers() > 0 || !matches!(target.kind, TypeKind::Declared(_)) {
         return target;
     }
-    // Member access forgives a pointer too many or too few, and smart pointers and iterators cast to plain ones.
-    target.const_if(source.is_const).pointed_to(1)
+    // The result is taken to be a plain pointer. If it is really a reference, member lookup ignores the difference.
+    target.const_if(source.is_const()).pointed_to(1)
 }

@@ -1,4 +1,4 @@
-//! A stretch of source as tokens, with every bracket matched to its partner.
+//! A range of source as tokens, with each bracket matched to its partner.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -8,48 +8,48 @@ use symtrail_outline::c::TokenKind::{self, Mark, Name, Pair};
 use symtrail_outline::c::{Keyword, Lexer, Token, has_cpp_keywords, looks_like_macro};
 use symtrail_outline::{Kind, Span, Symbol};
 
-use super::locals::Locals;
+use super::locals::LocalDecls;
 use crate::session::Document;
 
-/// Indexes of tokens.
-pub(super) type Tokens = Range<usize>;
+/// A range of token indexes.
+pub(super) type TokenRange = Range<usize>;
 
 /// One function, one signature, or the text between two symbols. Indexes past the end read as [`TokenKind::End`].
-pub(super) struct Code<'a> {
+pub(super) struct ParsedCode<'a> {
     pub document: &'a Document,
     pub text: &'a str,
     pub span: Span,
-    pub owner: Owner<'a>,
+    pub owner: CodeOwner<'a>,
     pub is_cpp: bool,
-    pub locals: Locals<'a>,
+    pub locals: LocalDecls<'a>,
     tokens: Vec<Token>,
-    /// A token that is no bracket, or has no partner, is its own.
+    /// For each bracket, the index of the one that matches it. Any other token has its own index here.
     partners: Vec<u32>,
     /// For each token, the innermost bracket that is open there.
     openers: Vec<Option<u32>>,
-    /// What `chain_start` has found, by name.
+    /// The memoized results of `chain_start`, by the token of the name.
     pub chain_starts: RefCell<HashMap<usize, usize>>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Owner<'a> {
+pub(super) enum CodeOwner<'a> {
     /// The code is this symbol's own declaration.
     Declares(Symbol<'a>),
     /// The code lies among the members of this class or namespace, or at the top of the file.
     Within(Option<Symbol<'a>>),
 }
 
-impl<'a> Code<'a> {
-    pub fn new(document: &'a Document, text: &'a str, span: Span, owner: Owner<'a>) -> Self {
+impl<'a> ParsedCode<'a> {
+    pub fn new(document: &'a Document, text: &'a str, span: Span, owner: CodeOwner<'a>) -> Self {
         let is_cpp = has_cpp_keywords(document.language);
         let (tokens, partners, openers, chain_starts) = Default::default();
-        let mut code = Code {
+        let mut code = ParsedCode {
             document,
             text,
             span,
             owner,
             is_cpp,
-            locals: Locals::default(),
+            locals: LocalDecls::default(),
             tokens,
             partners,
             openers,
@@ -57,14 +57,14 @@ impl<'a> Code<'a> {
         };
         code.read_tokens();
         code.match_angles();
-        code.locals = Locals::find(&code);
+        code.locals = LocalDecls::find(&code);
         code
     }
 
     pub fn symbol(&self) -> Option<Symbol<'a>> {
         match self.owner {
-            Owner::Declares(symbol) => Some(symbol),
-            Owner::Within(_) => None,
+            CodeOwner::Declares(symbol) => Some(symbol),
+            CodeOwner::Within(_) => None,
         }
     }
 
@@ -92,7 +92,7 @@ impl<'a> Code<'a> {
                     } else if directive.starts_with("endif") {
                         depths_at_if.pop();
                     } else if directive.starts_with("el") {
-                        // The next arm opens its own copy of whatever this one left open.
+                        // The next `#if` branch opens its own copy of any bracket that this branch left open.
                         let depth = depths_at_if.last().map_or(open.len(), |&depth| open.len().min(depth));
                         open.drain(depth..).for_each(|opener| self.partners[opener] = index as u32 - 1);
                     }
@@ -112,7 +112,7 @@ impl<'a> Code<'a> {
         open.into_iter().for_each(|opener| self.partners[opener] = self.tokens.len() as u32);
     }
 
-    /// Braces outrank other brackets, so a parenthesis left open harms only its own block.
+    /// Matches a closing bracket. Only `}` can close `{`, so an unclosed parenthesis affects only its own block.
     fn close(&mut self, open: &mut Vec<usize>, closer: u8, index: usize) {
         while let Some(&opener) = open.last() {
             let is_brace = self.kind(opener) == Mark(b'{');
@@ -126,25 +126,25 @@ impl<'a> Code<'a> {
         }
     }
 
-    /// Pairs the `<` and `>` round template arguments. With no types to go by, a `<` after a name counts unless it
-    /// is spaced like a comparison, or something that arguments rarely hold comes before the `>`.
+    /// Pairs the `<` and `>` round template arguments. Types are not known yet, so a `<` after a name is taken to open
+    /// arguments unless it has spaces on both sides, or a token such as `;` or `||` comes before the `>`.
     fn match_angles(&mut self) {
-        struct Open {
+        struct OpenAngle {
             at: usize,
             depth: usize,
-            holds_logic: bool,
+            allows_logical_operators: bool,
         }
-        let mut open: Vec<Open> = Vec::new();
+        let mut open: Vec<OpenAngle> = Vec::new();
         let mut depth = 0usize;
         for at in 1..if self.is_cpp { self.len() } else { 0 } {
             let innermost = open.last().filter(|open| open.depth == depth);
-            let holds_logic = innermost.is_some_and(|open| open.holds_logic);
+            let allows_logical_operators = innermost.is_some_and(|open| open.allows_logical_operators);
             let ends_candidates = match self.kind(at) {
                 Mark(b'<') if self.may_open_arguments(at) => {
                     let before = self.word(at - 1);
-                    let holds_logic = holds_logic
+                    let allows_logical_operators = allows_logical_operators
                         || ["template", "enable_if", "conditional"].iter().any(|word| before.starts_with(word));
-                    open.push(Open { at, depth, holds_logic });
+                    open.push(OpenAngle { at, depth, allows_logical_operators });
                     false
                 }
                 Mark(b'>') if innermost.is_some() => {
@@ -156,9 +156,9 @@ impl<'a> Code<'a> {
                     false
                 }
                 Pair(b'&', b'&') => {
-                    !holds_logic && !matches!(self.kind(at + 1), Mark(b'>' | b',') | TokenKind::Ellipsis)
+                    !allows_logical_operators && !matches!(self.kind(at + 1), Mark(b'>' | b',') | TokenKind::Ellipsis)
                 }
-                Pair(b'|', b'|') | Mark(b'?') => !holds_logic,
+                Pair(b'|', b'|') | Mark(b'?') => !allows_logical_operators,
                 other => matches!(other, Mark(b';' | b')' | b']' | b'}')),
             };
             if ends_candidates {
@@ -171,7 +171,7 @@ impl<'a> Code<'a> {
     fn may_open_arguments(&self, at: usize) -> bool {
         match self.kind(at - 1) {
             TokenKind::Keyword(Keyword::Template | Keyword::Cast) => true,
-            Name => self.touches_next(at - 1) || self.touches_next(at),
+            Name => self.is_adjacent_to_next(at - 1) || self.is_adjacent_to_next(at),
             _ => false,
         }
     }
@@ -209,7 +209,7 @@ impl<'a> Code<'a> {
         self.kind(at) == Name && looks_like_macro(self.word(at))
     }
 
-    pub fn touches_next(&self, at: usize) -> bool {
+    pub fn is_adjacent_to_next(&self, at: usize) -> bool {
         self.span_of(at).end == self.span_of(at + 1).start
     }
 
@@ -218,7 +218,7 @@ impl<'a> Code<'a> {
         self.tokens.partition_point(|token| token.span.start < offset)
     }
 
-    pub fn tokens_in(&self, span: Span) -> Tokens {
+    pub fn tokens_in(&self, span: Span) -> TokenRange {
         self.index_at(span.start)..self.index_at(span.end)
     }
 
@@ -249,18 +249,18 @@ impl<'a> Code<'a> {
         self.is(at, b'<') && self.partner(at) > at
     }
 
-    pub fn inside(&self, opener: usize) -> Tokens {
+    pub fn inside(&self, opener: usize) -> TokenRange {
         opener + 1..self.partner(opener).max(opener + 1)
     }
 
-    /// The tokens of `range` that are in no brackets, and the brackets that open there.
-    pub fn top_level(&self, range: Tokens) -> impl Iterator<Item = usize> {
+    /// The tokens of `range`, skipping the contents and the closing bracket of each nested group.
+    pub fn top_level(&self, range: TokenRange) -> impl Iterator<Item = usize> {
         let end = range.end.min(self.len());
         std::iter::successors(Some(range.start), |&at| Some(self.after(at))).take_while(move |&at| at < end)
     }
 
-    /// What the commas part in the group that `opener` opens.
-    pub fn items(&self, opener: usize) -> Vec<Tokens> {
+    /// The comma-separated items in the group that `opener` opens.
+    pub fn items(&self, opener: usize) -> Vec<TokenRange> {
         let inside = self.inside(opener);
         if inside.is_empty() {
             return Vec::new();

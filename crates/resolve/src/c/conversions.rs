@@ -1,40 +1,43 @@
-//! How well an argument suits a parameter.
+//! Ranking the implicit conversion from an argument to a parameter.
 
 use symtrail_outline::{Flags, Kind};
+use symtrail_sema::{Ancestry, Budgeted, Hierarchy};
 
-use super::analysis::Analysis;
-use super::members::own_members;
-use super::model::{Context, Instance, Item, Shape, Type};
+use super::evaluator::CEvaluator;
+use super::members::declared_members;
+use super::model::{CodeContext, Decl, Instance, Qualified, SpecialType, Type, TypeKind};
 use super::syntax::Parameter;
 
-/// Best first.
+/// How well an argument suits a parameter, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fit {
+pub(super) enum ConversionRank {
     Exact,
-    /// `T *` takes it, with `T` const.
+    /// The parameter is `T *`, and `T` is deduced as `const`.
     MostlyGeneric,
-    /// A template parameter takes it as it is, but loses to a function that is no template.
+    /// The parameter is a plain template parameter. The match is exact, but a non-template function is preferred.
     Generic,
     AddsConst,
     Promoted,
-    /// A standard conversion. The number is how many generations up a base is.
+    /// A standard conversion. For a conversion to a base class, the number is how many levels up that base is.
     Converted(u8),
     Unknown,
     UserConverted,
-    No,
+    NotViable,
 }
 
-impl<'a> Analysis<'a> {
-    /// `may_convert` allows one constructor or conversion operator.
-    pub fn parameter_fit(
+impl<'a> CEvaluator<'a> {
+    /// Ranks passing `argument` to `parameter`. `may_convert` allows one constructor or conversion operator on the way.
+    pub fn parameter_rank(
         &self,
-        context: &Context<'a>,
+        context: &CodeContext<'a>,
         parameter: &Parameter,
         argument: &Type<'a>,
         may_convert: bool,
-    ) -> Fit {
+    ) -> ConversionRank {
         let code = &context.code;
-        let Some(specifier) = parameter.specifier.filter(|_| argument.is_known()) else { return Fit::Unknown };
+        let Some(specifier) = parameter.specifier.filter(|_| argument.is_known()) else {
+            return ConversionRank::Unknown;
+        };
         let declarator = parameter.declarator;
         let expected = self.specified_type(context, specifier).pointed_to(declarator.pointers);
         let own = &code.locals.template_parameters;
@@ -44,83 +47,101 @@ impl<'a> Analysis<'a> {
         if is_own_parameter {
             // `T *` is more specialized than `T`.
             return match declarator.pointers {
-                0 if declarator.is_reference && specifier.is_const != (argument.is_const && argument.pointers == 0) => {
-                    Fit::AddsConst
+                0 if declarator.is_reference
+                    && specifier.is_const != (argument.is_const() && argument.pointers() == 0) =>
+                {
+                    ConversionRank::AddsConst
                 }
-                0 => Fit::Generic,
-                needed if needed > argument.pointers => Fit::No,
-                _ if specifier.is_const == argument.is_const => Fit::Exact,
-                _ if specifier.is_const => Fit::AddsConst,
-                _ => Fit::MostlyGeneric,
+                0 => ConversionRank::Generic,
+                needed if needed > argument.pointers() => ConversionRank::NotViable,
+                _ if specifier.is_const == argument.is_const() => ConversionRank::Exact,
+                _ if specifier.is_const => ConversionRank::AddsConst,
+                _ => ConversionRank::MostlyGeneric,
             };
         }
-        let is_shared = expected.pointers > 0 || declarator.is_reference;
-        match self.standard_fit(&expected, argument) {
-            Fit::No if may_convert && self.converts(&expected, argument) => Fit::UserConverted,
-            Fit::Exact | Fit::Converted(_)
-                if is_shared && argument.is_const && !expected.is_const && expected.pointers == argument.pointers =>
-            {
-                Fit::No
+        let is_shared = expected.pointers() > 0 || declarator.is_reference;
+        match self.standard_conversion(&expected, argument) {
+            ConversionRank::NotViable if may_convert && self.converts(&expected, argument) => {
+                ConversionRank::UserConverted
             }
-            Fit::Exact if is_shared && expected.is_const && !argument.is_const => Fit::AddsConst,
-            fit => fit,
+            ConversionRank::Exact | ConversionRank::Converted(_)
+                if is_shared
+                    && argument.is_const()
+                    && !expected.is_const()
+                    && expected.pointers() == argument.pointers() =>
+            {
+                ConversionRank::NotViable
+            }
+            ConversionRank::Exact if is_shared && expected.is_const() && !argument.is_const() => {
+                ConversionRank::AddsConst
+            }
+            rank => rank,
         }
     }
 
-    fn standard_fit(&self, expected: &Type<'a>, argument: &Type<'a>) -> Fit {
-        let is_plain_enum = match &argument.shape {
-            Shape::Class(Instance { item, .. }) => {
-                item.symbol.kind == Kind::Enum && item.symbol.flags.contains(Flags::TRANSPARENT)
+    fn standard_conversion(&self, expected: &Type<'a>, argument: &Type<'a>) -> ConversionRank {
+        let is_plain_enum = match &argument.kind {
+            TypeKind::Declared(Instance { decl, .. }) => {
+                decl.symbol.kind == Kind::Enum && decl.symbol.flags.contains(Flags::TRANSPARENT)
             }
             _ => false,
         };
-        match (&expected.shape, &argument.shape) {
-            (Shape::Unknown, _)
-                if expected.pointers > 0 && argument.pointers == 0 && matches!(argument.shape, Shape::Builtin(_)) =>
+        match (&expected.kind, &argument.kind) {
+            (TypeKind::Unknown, _)
+                if expected.pointers() > 0
+                    && argument.pointers() == 0
+                    && matches!(argument.kind, TypeKind::Primitive(_)) =>
             {
-                Fit::No
+                ConversionRank::NotViable
             }
-            (Shape::Unknown, _) => Fit::Unknown,
-            (_, Shape::Null) if expected.pointers > 0 => Fit::Converted(0),
-            (Shape::Builtin("void"), _) if expected.pointers == 1 && argument.pointers > 0 => {
-                Fit::Converted(u8::MAX - 1)
+            (TypeKind::Unknown, _) => ConversionRank::Unknown,
+            (_, TypeKind::Special(SpecialType::Null)) if expected.pointers() > 0 => ConversionRank::Converted(0),
+            (TypeKind::Primitive("void"), _) if expected.pointers() == 1 && argument.pointers() > 0 => {
+                ConversionRank::Converted(u8::MAX - 1)
             }
-            (Shape::Builtin("bool"), _) if expected.pointers == 0 && argument.pointers > 0 => Fit::Converted(u8::MAX),
-            _ if expected.pointers != argument.pointers => Fit::No,
-            (Shape::Builtin(left), Shape::Builtin(right)) if left == right => Fit::Exact,
-            (Shape::Builtin(_), _) if expected.pointers > 0 => Fit::No,
-            (Shape::Builtin("int"), Shape::Builtin("bool" | "char" | "short" | "unsigned char" | "unsigned short")) => {
-                Fit::Promoted
+            (TypeKind::Primitive("bool"), _) if expected.pointers() == 0 && argument.pointers() > 0 => {
+                ConversionRank::Converted(u8::MAX)
             }
-            (Shape::Builtin("int" | "unsigned"), _) if is_plain_enum => Fit::Promoted,
-            (Shape::Builtin(_), other) if is_plain_enum || matches!(other, Shape::Builtin(_)) => Fit::Converted(0),
-            _ => match self.ancestor(argument, expected) {
-                Ok((_, ancestor)) if has_other_arguments(expected, &ancestor) => Fit::No,
-                Ok((0, _)) => Fit::Exact,
-                Ok((distance, _)) => Fit::Converted(distance),
-                Err(true) => Fit::Unknown,
-                Err(false) => Fit::No,
+            _ if expected.pointers() != argument.pointers() => ConversionRank::NotViable,
+            (TypeKind::Primitive(left), TypeKind::Primitive(right)) if left == right => ConversionRank::Exact,
+            (TypeKind::Primitive(_), _) if expected.pointers() > 0 => ConversionRank::NotViable,
+            (
+                TypeKind::Primitive("int"),
+                TypeKind::Primitive("bool" | "char" | "short" | "unsigned char" | "unsigned short"),
+            ) => ConversionRank::Promoted,
+            (TypeKind::Primitive("int" | "unsigned"), _) if is_plain_enum => ConversionRank::Promoted,
+            (TypeKind::Primitive(_), other) if is_plain_enum || matches!(other, TypeKind::Primitive(_)) => {
+                ConversionRank::Converted(0)
+            }
+            _ => match self.find_ancestor(argument, expected) {
+                Ancestry::Inherits { ancestor, .. } if has_other_arguments(expected, &ancestor) => {
+                    ConversionRank::NotViable
+                }
+                Ancestry::Inherits { distance: 0, .. } => ConversionRank::Exact,
+                Ancestry::Inherits { distance, .. } => ConversionRank::Converted(distance),
+                Ancestry::Unknown => ConversionRank::Unknown,
+                Ancestry::Unrelated => ConversionRank::NotViable,
             },
         }
     }
 
     /// Whether a constructor or a conversion operator might turn `argument` into `expected`.
     fn converts(&self, expected: &Type<'a>, argument: &Type<'a>) -> bool {
-        let by_constructor = match &expected.shape {
-            _ if expected.pointers > 0 => false,
-            Shape::Class(class) => own_members(class.item, class.item.symbol.name)
-                .any(|item| self.constructs_from(&Instance { item, ..class.clone() }, argument)),
-            Shape::Library("string" | "string_view", _) => {
-                argument.pointers == 1 && matches!(argument.shape, Shape::Builtin("char"))
+        let by_constructor = match &expected.kind {
+            _ if expected.pointers() > 0 => false,
+            TypeKind::Declared(class) => declared_members(class.decl, class.decl.symbol.name)
+                .any(|decl| self.constructs_from(&Instance { decl, ..class.clone() }, argument)),
+            TypeKind::External("string" | "string_view", _) => {
+                argument.pointers() == 1 && matches!(argument.kind, TypeKind::Primitive("char"))
             }
-            Shape::Library("function", _) => !matches!(argument.shape, Shape::Builtin(_)),
-            Shape::Library(..) => {
-                matches!(argument.shape, Shape::Library(..) | Shape::Null)
-                    || matches!(expected.shape, Shape::Library("optional", _))
+            TypeKind::External("function", _) => !matches!(argument.kind, TypeKind::Primitive(_)),
+            TypeKind::External(..) => {
+                matches!(argument.kind, TypeKind::External(..) | TypeKind::Special(SpecialType::Null))
+                    || matches!(expected.kind, TypeKind::External("optional", _))
             }
             _ => false,
         };
-        by_constructor || (argument.pointers == 0 && self.has_conversion(argument, expected))
+        by_constructor || (argument.pointers() == 0 && self.has_conversion(argument, expected))
     }
 
     fn constructs_from(&self, constructor: &Instance<'a>, argument: &Type<'a>) -> bool {
@@ -131,30 +152,33 @@ impl<'a> Analysis<'a> {
         let is_explicit = (0..open).any(|at| code.word(at) == "explicit");
         !is_explicit
             && parameters.iter().skip(1).all(|parameter| parameter.default.is_some())
-            && parameters
-                .first()
-                .is_some_and(|first| self.bounded(|| self.parameter_fit(&context, first, argument, false) != Fit::No))
+            && parameters.first().is_some_and(|first| {
+                self.bounded(|| self.parameter_rank(&context, first, argument, false) != ConversionRank::NotViable)
+            })
     }
 
     fn has_conversion(&self, source: &Type<'a>, expected: &Type<'a>) -> bool {
-        let Shape::Class(class) = &source.shape else { return false };
-        let document = class.item.document;
+        let TypeKind::Declared(class) = &source.kind else { return false };
+        let document = class.decl.document;
         let operators =
-            document.outline.children(class.item.symbol.id).filter(|member| member.name.starts_with("operator "));
+            document.outline.children(class.decl.symbol.id).filter(|member| member.name.starts_with("operator "));
         let mut results = operators.filter_map(|symbol| {
-            let context = self.signature_context(&Instance { item: Item { document, symbol }, ..class.clone() });
+            let context = self.signature_context(&Instance { decl: Decl { document, symbol }, ..class.clone() });
             let (keyword, open) = (context.code.index_at(symbol.offset), context.code.own_parameter_list()?);
             (0..keyword)
                 .all(|at| context.code.word(at) != "explicit")
                 .then(|| self.written_type(&context, keyword + 1..open))
         });
-        results.any(|result| self.standard_fit(expected, &result) != Fit::No)
-            || self.bases_of(class).iter().any(|(base, _)| self.bounded(|| self.has_conversion(base, expected)))
+        results.any(|result| self.standard_conversion(expected, &result) != ConversionRank::NotViable)
+            || self
+                .direct_bases(class)
+                .iter()
+                .any(|base| self.bounded(|| self.has_conversion(&base.resolved, expected)))
     }
 }
 
 /// Whether two instances of one template plainly differ in their first argument.
-fn has_other_arguments(left: &Type, right: &Type) -> bool {
+fn has_other_arguments<'a>(left: &Type<'a>, right: &Type<'a>) -> bool {
     let (left, right) = (left.argument(0), right.argument(0));
-    left.has_shape_of(&right).is_some_and(|is_same| !is_same || left.pointers != right.pointers)
+    left.has_constructor_of(&right).is_some_and(|is_same| !is_same || left.pointers() != right.pointers())
 }

@@ -1,4 +1,4 @@
-//! Names that no file spells out as a declaration, because a macro makes them.
+//! Names that a macro declares, so that no file spells out their declaration.
 //!
 //! Two idioms are common and regular enough to follow without a preprocessor: an enum that includes a table of macro
 //! calls, and a macro called in a class to declare members.
@@ -9,88 +9,93 @@ use symtrail_outline::c::TokenKind::{self, Mark, Name};
 use symtrail_outline::c::{Keyword, Lexer, looks_like_macro};
 use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Span, name_parts};
 
-use super::analysis::Analysis;
-use super::code::Code;
-use super::model::{Context, Entity, Found, Instance, Item, ItemId, Shape, Type};
+use super::code::ParsedCode;
+use super::evaluator::CEvaluator;
+use super::model::{CodeContext, Decl, DeclId, Instance, LookupResult, Qualified, Referent, Type};
 use super::namespaces::is_member_of;
-use super::syntax::Core;
+use super::syntax::SpecifierKind;
 use crate::session::{Document, MadeName};
 
-/// How far before an argument the name of its macro is looked for.
+/// How many bytes before an argument the name of its macro is looked for.
 const MAX_ROW_LENGTH: usize = 400;
 
 /// For each class, the macros that are called among its members. It is shared by all files in a session.
-pub(crate) type MemberMacros = FrozenMap<ItemId, Vec<Span>>;
+pub(crate) type MemberMacros = FrozenMap<DeclId, Vec<Span>>;
 
-/// What a macro such as `#define ROW(id, name) TAG_##name = id,` makes of its arguments.
-struct Pattern<'a> {
+/// How a macro such as `#define ROW(id, name) TAG_##name = id,` builds an enumerator from one of its arguments.
+struct RowPattern<'a> {
     callee: &'a str,
     position: usize,
     prefix: String,
     suffix: String,
 }
 
-impl<'a> Analysis<'a> {
+impl<'a> CEvaluator<'a> {
     /// The enumerator `name`, if a table makes it in one of `namespaces`.
-    pub fn made_in_namespaces(&self, namespaces: &[&str], name: &str) -> Option<Found<'a>> {
+    pub fn generated_in_namespaces(&self, namespaces: &[&str], name: &str) -> Option<LookupResult<'a>> {
         namespaces.iter().find_map(|namespace| {
             let files =
                 self.session.project.files_with_key(Key::table(name_parts(namespace).next_back().unwrap_or("")));
 
             files.into_iter().find_map(|file| {
                 let is_there =
-                    |table: Item| table.symbol.flags.contains(Flags::TRANSPARENT) && is_member_of(table, namespace);
-                self.in_tables(self.document(file), name, is_there).filter(|_| self.sees(self.origin, file))
+                    |table: Decl| table.symbol.flags.contains(Flags::TRANSPARENT) && is_member_of(table, namespace);
+                self.in_tables(self.document(file), name, is_there).filter(|_| self.includes_file(self.origin, file))
             })
         })
     }
 
     /// The member `name` of `class`, if a table or a macro call makes it.
-    pub fn made_in_class(&self, class: &Instance<'a>, name: &'a str) -> Option<Found<'a>> {
-        let Item { document, symbol } = class.item;
-        let is_there = |table: Item| {
+    pub fn generated_in_class(&self, class: &Instance<'a>, name: &'a str) -> Option<LookupResult<'a>> {
+        let Decl { document, symbol } = class.decl;
+        let is_there = |table: Decl| {
             table.symbol.id == symbol.id
                 || (table.symbol.parent == Some(symbol.id) && table.symbol.flags.contains(Flags::TRANSPARENT))
         };
         self.in_tables(document, name, is_there)
-            .or_else(|| self.member_macros(class.item).iter().find_map(|&call| self.declared_by(class, call, name)))
+            .or_else(|| self.member_macros(class.decl).iter().find_map(|&call| self.declared_by(class, call, name)))
     }
 
-    fn in_tables(&self, document: &'a Document, name: &str, is_there: impl Fn(Item) -> bool) -> Option<Found<'a>> {
+    fn in_tables(
+        &self,
+        document: &'a Document,
+        name: &str,
+        is_there: impl Fn(Decl) -> bool,
+    ) -> Option<LookupResult<'a>> {
         let mut previous_end = 0;
         document.outline.imports().find_map(|include| {
             let since = std::mem::replace(&mut previous_end, include.span.end);
-            let table = Item { document, symbol: document.outline.symbol(include.parent?)? };
+            let table = Decl { document, symbol: document.outline.symbol(include.parent?)? };
             let is_table = table.symbol.kind == Kind::Enum && include.kind != ImportKind::Everything && is_there(table);
             is_table.then(|| self.in_table(table, &include, Span::new(since, include.span.start), name))?
         })
     }
 
-    /// Looks for the row that makes `name` through one of the macros defined in `before` the include.
-    fn in_table(&self, table: Item<'a>, include: &Import, before: Span, name: &str) -> Option<Found<'a>> {
+    /// Looks in the included table for the row that generates `name`, through a macro that is defined in `before`.
+    fn in_table(&self, table: Decl<'a>, include: &Import, before: Span, name: &str) -> Option<LookupResult<'a>> {
         let document = table.document;
         let rows = *self.session.c.includes.targets(self.session, &document.path, include).first()?;
         let macros =
             document.outline.symbols().filter(|symbol| symbol.kind == Kind::Macro && before.contains(symbol.offset));
-        let patterns =
-            macros.filter_map(|symbol| pattern(&self.whole_context(&Instance::plain(Item { document, symbol })).code));
+        let patterns = macros
+            .filter_map(|symbol| pattern(&self.definition_context(&Instance::plain(Decl { document, symbol })).code));
         let hits = patterns.filter_map(|pattern| {
             let stem = name.strip_prefix(&pattern.prefix)?.strip_suffix(&pattern.suffix)?;
             find_row(self.session.text(self.document(rows)), stem, &pattern)
         });
         let (is_indirect, offset) = hits.min()?;
         let made = MadeName { name: name.to_owned(), kind: Kind::Enumerator, scope: self.inner_scope(table) };
-        let entity = Entity::Made(self.session.made(rows, offset, made), Shape::Class(Instance::plain(table)).into());
-        Some(Found::one(entity).guess_if(is_indirect))
+        let referent = Referent::Generated(self.session.made(rows, offset, made), Type::from(Instance::plain(table)));
+        Some(LookupResult::one(referent).guess_if(is_indirect))
     }
 
-    fn member_macros(&self, class: Item<'a>) -> &'a [Span] {
+    fn member_macros(&self, class: Decl<'a>) -> &'a [Span] {
         let memo = &self.session.c.member_macros;
         memo.get(&class.id()).unwrap_or_else(|| memo.insert(class.id(), self.read_member_macros(class)))
     }
 
     /// Each `MACRO(…)` that stands between the members of a class.
-    fn read_member_macros(&self, Item { document, symbol }: Item<'a>) -> Vec<Span> {
+    fn read_member_macros(&self, Decl { document, symbol }: Decl<'a>) -> Vec<Span> {
         if !symbol.kind.is_class_like() || document.language == Language::C {
             return Vec::new();
         }
@@ -120,14 +125,14 @@ impl<'a> Analysis<'a> {
     }
 
     /// The method `name`, if the body of the macro called at `call` declares it.
-    fn declared_by(&self, class: &Instance<'a>, call: Span, name: &'a str) -> Option<Found<'a>> {
-        let document = class.item.document;
+    fn declared_by(&self, class: &Instance<'a>, call: Span, name: &'a str) -> Option<LookupResult<'a>> {
+        let document = class.decl.document;
         let callee = call.of(self.session.text(document)).split(['(', ' ']).next()?;
         let mut files = std::iter::once(document.file).chain(self.headers_with(Key::macro_named(callee)));
         let definition = files.find_map(|file| {
-            Item::all_named(self.document(file), callee).find(|item| item.symbol.kind == Kind::Macro)
+            Decl::all_named(self.document(file), callee).find(|decl| decl.symbol.kind == Kind::Macro)
         })?;
-        let body = self.whole_context(&Instance::plain(definition)).code;
+        let body = self.definition_context(&Instance::plain(definition)).code;
         let first = body.index_at(definition.symbol.signature.end);
         let is_declared = |&at: &usize| {
             let follows_type =
@@ -139,12 +144,12 @@ impl<'a> Analysis<'a> {
         let start = (first..declared)
             .rfind(|&at| matches!(body.kind(at), Mark(b';' | b'}' | b':')))
             .map_or(first, |end| end + 1);
-        let caller = Context { code: self.code_at(document, call.start), bindings: class.bindings.clone() };
+        let caller = CodeContext { code: self.code_at(document, call.start), substitution: class.substitution.clone() };
         let result = body.specifier(start).map_or_else(Type::default, |specifier| {
             let core = match specifier.core {
-                Core::Builtin(name) => Type::builtin(name),
-                // The result is often a parameter of the macro, so the call says what it is.
-                Core::Named(path) => (body.locals.named(body.word(path.last)).next())
+                SpecifierKind::Builtin(name) => Type::primitive(name),
+                // The result type is often a parameter of the macro, and is then read from the call's arguments.
+                SpecifierKind::Named(path) => (body.locals.named(body.word(path.last)).next())
                     .and_then(|(position, _)| {
                         caller.code.items(caller.code.index_at(call.start) + 1).into_iter().nth(position)
                     })
@@ -153,19 +158,19 @@ impl<'a> Analysis<'a> {
             };
             core.pointed_to(body.declarator(specifier.end).pointers)
         });
-        let made = MadeName { name: name.to_owned(), kind: Kind::Method, scope: self.inner_scope(class.item) };
-        Some(Found::one(Entity::Made(self.session.made(document.file, call.start, made), result)))
+        let made = MadeName { name: name.to_owned(), kind: Kind::Method, scope: self.inner_scope(class.decl) };
+        Some(LookupResult::one(Referent::Generated(self.session.made(document.file, call.start, made), result)))
     }
 
-    /// The scope of the members of `item`.
-    fn inner_scope(&self, item: Item<'a>) -> String {
-        let outer = self.whole_scope(item);
-        name_parts(&outer).chain(name_parts(item.symbol.name)).collect::<Vec<_>>().join("::")
+    /// The scope of the members of `decl`.
+    fn inner_scope(&self, decl: Decl<'a>) -> String {
+        let outer = self.qualified_scope(decl);
+        name_parts(&outer).chain(name_parts(decl.symbol.name)).collect::<Vec<_>>().join("::")
     }
 }
 
 /// The pattern of a macro whose body starts with an enumerator made from one of its parameters.
-fn pattern<'a>(definition: &Code<'a>) -> Option<Pattern<'a>> {
+fn pattern<'a>(definition: &ParsedCode<'a>) -> Option<RowPattern<'a>> {
     let symbol = definition.symbol()?;
     let mut at = definition.index_at(symbol.signature.end);
     let (mut position, mut prefix, mut suffix) = (None, String::new(), String::new());
@@ -181,12 +186,12 @@ fn pattern<'a>(definition: &Code<'a>) -> Option<Pattern<'a>> {
         }
         at += 3;
     }
-    Some(Pattern { callee: symbol.name, position: position?, prefix, suffix })
+    Some(RowPattern { callee: symbol.name, position: position?, prefix, suffix })
 }
 
-/// The offset of the argument `stem` in a table, and whether the row calls some other macro, which then presumably
-/// calls the one of `pattern`.
-fn find_row(table: &str, stem: &str, pattern: &Pattern) -> Option<(bool, u32)> {
+/// Finds the row of a table that has `stem` as an argument. Returns whether the row calls a macro other than that of
+/// `pattern` (which is assumed to call it in turn), and the argument's offset.
+fn find_row(table: &str, stem: &str, pattern: &RowPattern) -> Option<(bool, u32)> {
     let rows = table.match_indices(stem).filter(|_| !stem.is_empty()).filter_map(|(offset, _)| {
         let before = &table[table.ceil_char_boundary(offset.saturating_sub(MAX_ROW_LENGTH))..offset];
         let is_argument = before.trim_end().ends_with(['(', ','])
@@ -194,7 +199,7 @@ fn find_row(table: &str, stem: &str, pattern: &Pattern) -> Option<(bool, u32)> {
         let (head, arguments) = before.rsplit_once('(').filter(|_| is_argument)?;
         let callee = head.rsplit('\n').next()?.trim();
         let is_direct = callee == pattern.callee && arguments.matches(',').count() == pattern.position;
-        // With nothing added to it, any word of any row would pass for an enumerator.
+        // Without a prefix or a suffix, any word in any row would match, so only a direct call is accepted then.
         let is_marked = !(pattern.prefix.is_empty() && pattern.suffix.is_empty());
         (is_direct || (is_marked && looks_like_macro(callee) && !callee.contains(' ')))
             .then_some((!is_direct, offset as u32))

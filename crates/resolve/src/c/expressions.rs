@@ -3,38 +3,37 @@
 use symtrail_outline::Kind;
 use symtrail_outline::c::Keyword::*;
 use symtrail_outline::c::TokenKind::{self, Keyword, Mark, Name, Pair};
+use symtrail_sema::Budgeted;
 
-use super::analysis::Analysis;
-use super::code::{Code, Tokens};
+use super::code::{ParsedCode, TokenRange};
+use super::evaluator::CEvaluator;
 use super::library;
-use super::model::{Context, Entity, Found, Item, Shape, Type, Want};
+use super::model::{CodeContext, Decl, LookupKind, LookupResult, Qualified, Referent, SpecialType, Type, TypeKind};
 use super::operators::{Precedence, is_cast, loosest_operator, number_type};
-use super::syntax::Path;
+use super::syntax::QualifiedName;
 
-/// How many `operator->` may hand on to another.
-const MAX_ARROWS: usize = 4;
-/// With fewer tokens, a chain is not worth remembering.
+/// The progress of a chain is kept between questions only if it has at least this many tokens.
 const LONG_CHAIN: usize = 32;
 
-/// How far a chain has got.
+/// The value of the part of a chain that has been evaluated so far.
 #[derive(Clone)]
-pub(super) enum Operand<'a> {
+pub(super) enum ChainOperand<'a> {
     Value(Type<'a>),
     /// A name, and its token. What it evaluates to depends on whether it is called.
-    Named(Found<'a>, usize),
+    Named(LookupResult<'a>, usize),
 }
 
-impl<'a> Analysis<'a> {
-    pub fn expression(&self, context: &Context<'a>, tokens: Tokens) -> Type<'a> {
+impl<'a> CEvaluator<'a> {
+    pub fn expression(&self, context: &CodeContext<'a>, tokens: TokenRange) -> Type<'a> {
         let code = &context.code;
         self.bounded(|| match loosest_operator(code, tokens.clone()) {
             None => self.unary(context, tokens),
-            Some((Precedence::Comparison, _)) => Type::builtin("bool"),
+            Some((Precedence::Comparison, _)) => Type::primitive("bool"),
             Some((Precedence::Comma, at)) => self.expression(context, at + 1..tokens.end),
             Some((Precedence::Conditional, at)) => {
                 let colon = code.top_level(at..tokens.end).find(|&at| code.is(at, b':')).unwrap_or(tokens.end);
                 let chosen = self.expression(context, at + 1..colon);
-                if chosen.is_known() && !matches!(chosen.shape, Shape::Null) {
+                if chosen.is_known() && !matches!(chosen.kind, TypeKind::Special(SpecialType::Null)) {
                     chosen
                 } else {
                     self.expression(context, colon + 1..tokens.end)
@@ -44,19 +43,21 @@ impl<'a> Analysis<'a> {
             Some((Precedence::Arithmetic, at)) => {
                 let left = self.expression(context, tokens.start..at);
                 let right = || self.expression(context, at + 1..tokens.end);
-                match left.shape {
-                    _ if left.pointers > 0 && code.is(at, b'-') && right().pointers > 0 => Type::builtin("long"),
-                    Shape::Builtin("int") if left.pointers == 0 => right(),
-                    // Text is joined by an operator of whatever is added to it.
-                    Shape::Builtin("char") if code.kind(tokens.start) == TokenKind::String => right().guess_if(true),
+                match left.kind {
+                    _ if left.pointers() > 0 && code.is(at, b'-') && right().pointers() > 0 => Type::primitive("long"),
+                    TypeKind::Primitive("int") if left.pointers() == 0 => right(),
+                    // In `"text" + value`, the result most likely has the type of the value.
+                    TypeKind::Primitive("char") if code.kind(tokens.start) == TokenKind::String => {
+                        right().guess_if(true)
+                    }
                     // An overloaded operator usually gives the type of its left side.
-                    _ => left.clone().guess_if(left.pointers == 0 && !matches!(left.shape, Shape::Builtin(_))),
+                    _ => left.clone().guess_if(left.pointers() == 0 && !matches!(left.kind, TypeKind::Primitive(_))),
                 }
             }
         })
     }
 
-    fn unary(&self, context: &Context<'a>, tokens: Tokens) -> Type<'a> {
+    fn unary(&self, context: &CodeContext<'a>, tokens: TokenRange) -> Type<'a> {
         let code = &context.code;
         let first = tokens.start;
         let rest = || self.expression(context, first + 1..tokens.end);
@@ -64,9 +65,9 @@ impl<'a> Analysis<'a> {
             _ if tokens.is_empty() => Type::default(),
             Mark(b'*') => self.dereferenced(&rest()),
             Mark(b'&') => rest().pointed_to(1),
-            Mark(b'!') => Type::builtin("bool"),
+            Mark(b'!') => Type::primitive("bool"),
             Mark(b'-' | b'+' | b'~') | Pair(b'+', b'+') | Pair(b'-', b'-') => rest(),
-            Keyword(Sizeof) => Type::builtin("unsigned long"),
+            Keyword(Sizeof) => Type::primitive("unsigned long"),
             Keyword(New) => {
                 let created = code.specifier(if code.is(first + 1, b'(') { code.after(first + 1) } else { first + 1 });
                 created.map_or_else(Type::default, |specifier| self.specified_type(context, specifier)).pointed_to(1)
@@ -74,21 +75,21 @@ impl<'a> Analysis<'a> {
             Mark(b'(') if code.after(first) < tokens.end && is_cast(code, first) => {
                 self.written_type(context, code.inside(first))
             }
-            _ => self.value_of(context, self.chain(context, tokens, Want::Any)),
+            _ => self.value_of(context, self.chain(context, tokens, LookupKind::Any)),
         }
     }
 
     /// Evaluates a primary expression and the accesses, calls and subscripts after it. `want` is for the last name.
-    pub fn chain(&self, context: &Context<'a>, tokens: Tokens, want: Want) -> Operand<'a> {
+    pub fn chain(&self, context: &CodeContext<'a>, tokens: TokenRange, want: LookupKind) -> ChainOperand<'a> {
         let (operand, at) = self.primary(context, tokens.clone(), want);
         self.rest_of_chain(context, operand, at..tokens.end, |_, _| {})
     }
 
-    /// Like `chain`, but goes on from the last access of the previous question about this chain. Its names are asked
-    /// about in order, so together they cost one pass.
-    pub fn resumed_chain(&self, context: &Context<'a>, tokens: Tokens, want: Want) -> Operand<'a> {
+    /// Like `chain`, but resumes where the previous question about this chain stopped. A chain's names are asked about
+    /// in order, so all of them together cost one pass.
+    pub fn resumed_chain(&self, context: &CodeContext<'a>, tokens: TokenRange, want: LookupKind) -> ChainOperand<'a> {
         let code = &context.code;
-        if tokens.len() < LONG_CHAIN || !context.bindings.is_empty() {
+        if tokens.len() < LONG_CHAIN || !context.substitution.is_empty() {
             return self.chain(context, tokens, want);
         }
         let key = (code.document.file, code.span_of(tokens.start).start);
@@ -102,16 +103,16 @@ impl<'a> Analysis<'a> {
 
     fn rest_of_chain(
         &self,
-        context: &Context<'a>,
-        mut operand: Operand<'a>,
-        tokens: Tokens,
-        before_access: impl Fn(&Operand<'a>, usize),
-    ) -> Operand<'a> {
+        context: &CodeContext<'a>,
+        mut operand: ChainOperand<'a>,
+        tokens: TokenRange,
+        before_access: impl Fn(&ChainOperand<'a>, usize),
+    ) -> ChainOperand<'a> {
         let (code, mut at) = (&context.code, tokens.start);
         while at < tokens.end {
             let (next, end) = match code.kind(at) {
-                Mark(b'(' | b'{') => (Operand::Value(self.call(context, operand, at)), code.after(at)),
-                Mark(b'[') => (Operand::Value(self.subscripted(&self.value_of(context, operand))), code.after(at)),
+                Mark(b'(' | b'{') => (ChainOperand::Value(self.call(context, operand, at)), code.after(at)),
+                Mark(b'[') => (ChainOperand::Value(self.subscripted(&self.value_of(context, operand))), code.after(at)),
                 Pair(b'+', b'+') | Pair(b'-', b'-') => (operand, at + 1),
                 link @ (Mark(b'.') | TokenKind::ARROW | TokenKind::SCOPE) => {
                     before_access(&operand, at);
@@ -122,41 +123,41 @@ impl<'a> Analysis<'a> {
                     let name = at + 1 + usize::from(matches!(code.kind(at + 1), Keyword(Template) | Mark(b'~')));
                     match clipped_path(code, name, tokens.end) {
                         Some(path) => (self.accessed(context, &object, path), path.end),
-                        None => return Operand::Value(Type::default()),
+                        None => return ChainOperand::Value(Type::default()),
                     }
                 }
-                _ => return Operand::Value(Type::default()),
+                _ => return ChainOperand::Value(Type::default()),
             };
             (operand, at) = (next, end);
         }
         operand
     }
 
-    fn accessed(&self, context: &Context<'a>, object: &Type<'a>, path: Path) -> Operand<'a> {
+    fn accessed(&self, context: &CodeContext<'a>, object: &Type<'a>, path: QualifiedName) -> ChainOperand<'a> {
         let code = &context.code;
         let is_qualified = path.first < path.last || code.kind(path.end) == TokenKind::SCOPE;
         let found = if is_qualified {
-            self.path(context, path, Want::Any)
+            self.path(context, path, LookupKind::Any)
         } else {
-            self.member(object, code.word(path.last), Want::Any)
+            self.member(object, code.word(path.last), LookupKind::Any)
         };
-        Operand::Named(Found { on_const: Some(object.is_const), ..found }, path.last)
+        ChainOperand::Named(LookupResult { receiver: Some(object.qualifiers), ..found }, path.last)
     }
 
-    fn primary(&self, context: &Context<'a>, tokens: Tokens, want: Want) -> (Operand<'a>, usize) {
+    fn primary(&self, context: &CodeContext<'a>, tokens: TokenRange, want: LookupKind) -> (ChainOperand<'a>, usize) {
         let code = &context.code;
         let first = tokens.start;
-        let value = |value: Type<'a>, end| (Operand::Value(value), end);
+        let value = |value: Type<'a>, end| (ChainOperand::Value(value), end);
         match code.kind(first) {
             Name | TokenKind::SCOPE => match clipped_path(code, first, tokens.end) {
                 Some(path) => {
-                    let want = if path.end >= tokens.end { want } else { Want::Any };
-                    (Operand::Named(self.path(context, path, want), path.last), path.end)
+                    let want = if path.end >= tokens.end { want } else { LookupKind::Any };
+                    (ChainOperand::Named(self.path(context, path, want), path.last), path.end)
                 }
                 None => value(Type::default(), tokens.end),
             },
             Keyword(This) => {
-                let class = self.own_class(code, &context.bindings).map_or(Shape::Unknown, Shape::Class);
+                let class = self.own_class(code, &context.substitution).map_or(TypeKind::Unknown, TypeKind::Declared);
                 value(Type::from(class).const_if(code.is_const_method()).pointed_to(1), first + 1)
             }
             Keyword(Cast) => {
@@ -170,81 +171,78 @@ impl<'a> Analysis<'a> {
                 .unwrap_or(value(Type::default(), tokens.end)),
             Mark(b'(') => value(self.expression(context, code.inside(first)), code.after(first)),
             Mark(b'[') => match code.lambda_body(first) {
-                Some(body) => value(Shape::Lambda(context.clone(), first).into(), code.after(body)),
+                Some(body) => value(Type::special(SpecialType::Lambda(context.clone(), first)), code.after(body)),
                 None => value(Type::default(), tokens.end),
             },
-            TokenKind::String => value(Type::builtin("char").const_if(true).pointed_to(1), tokens.end),
-            TokenKind::Character => value(Type::builtin("char"), first + 1),
-            TokenKind::Number => value(Type::builtin(number_type(code.word(first))), first + 1),
-            Keyword(Boolean) => value(Type::builtin("bool"), first + 1),
-            Keyword(Null) => value(Shape::Null.into(), first + 1),
+            TokenKind::String => value(Type::primitive("char").const_if(true).pointed_to(1), tokens.end),
+            TokenKind::Character => value(Type::primitive("char"), first + 1),
+            TokenKind::Number => value(Type::primitive(number_type(code.word(first))), first + 1),
+            Keyword(Boolean) => value(Type::primitive("bool"), first + 1),
+            Keyword(Null) => value(Type::special(SpecialType::Null), first + 1),
             _ => value(Type::default(), tokens.end),
         }
     }
 
-    pub fn value_of(&self, context: &Context<'a>, operand: Operand<'a>) -> Type<'a> {
+    pub fn value_of(&self, context: &CodeContext<'a>, operand: ChainOperand<'a>) -> Type<'a> {
         let (found, name) = match operand {
-            Operand::Value(value) => return value,
-            Operand::Named(found, name) => (found, name),
+            ChainOperand::Value(value) => return value,
+            ChainOperand::Named(found, name) => (found, name),
         };
-        let value = match found.entities.first() {
-            Some(Entity::Symbol(instance)) => match instance.item.symbol.kind {
+        let is_on_const = found.receiver.is_some_and(|object| object.is_const);
+        let value = match found.referents.first() {
+            Some(Referent::Declared(instance)) => match instance.decl.symbol.kind {
                 Kind::Function | Kind::Method => Type::default(),
-                Kind::Field => self
-                    .declared_type(instance)
-                    .const_if(found.on_const == Some(true) && !self.is_mutable(instance.item)),
+                Kind::Field => self.declared_type(instance).const_if(is_on_const && !self.is_mutable(instance.decl)),
                 Kind::Variable | Kind::Enumerator => self.declared_type(instance),
                 _ => self.named_type(context, &found, name),
             },
-            Some(Entity::Local(context, index)) => self.local_type(context, *index),
-            Some(Entity::Library { owner: Some(owner), name }) => {
-                library::member(&owner.clone().const_if(found.on_const == Some(true)), name)
+            Some(Referent::Local((context, index))) => self.local_type(context, *index),
+            Some(Referent::External { owner: Some(owner), name }) => {
+                library::member(&owner.clone().const_if(is_on_const), name)
             }
-            Some(Entity::Made(_, value)) => value.clone(),
-            Some(Entity::Library { owner: None, .. }) => Type::default(),
-            None if context.code.word(name) == "NULL" => Shape::Null.into(),
+            Some(Referent::Generated(_, value)) => value.clone(),
+            Some(Referent::External { owner: None, .. }) => Type::default(),
+            None if context.code.word(name) == "NULL" => Type::special(SpecialType::Null),
             None => Type::default(),
         };
         value.guess_if(found.is_guess)
     }
 
-    fn is_mutable(&self, field: Item<'a>) -> bool {
+    fn is_mutable(&self, field: Decl<'a>) -> bool {
         matches!(self.signature(field).word(0), "mutable" | "static")
     }
 
     /// The object that `->` reaches.
-    fn through_arrow(&self, mut object: Type<'a>) -> Type<'a> {
-        for _ in 0..MAX_ARROWS {
-            if object.pointers > 0 {
-                break;
-            }
-            match self.method_result(&object, "operator->") {
-                Some(result) => object = result.or_else(|| wrapped(&object).pointed_to(1)),
-                None => break,
-            }
+    fn through_arrow(&self, object: Type<'a>) -> Type<'a> {
+        let Some(result) = (object.pointers() == 0).then(|| self.method_result(&object, "operator->")).flatten() else {
+            return object.with_pointers(0);
+        };
+        // If `operator->` returns an object, that object's own `operator->` is applied in turn.
+        match result.or_else(|| likely_pointee(&object).pointed_to(1)) {
+            pointer if pointer.pointers() > 0 => pointer.with_pointers(0),
+            proxy => self.bounded(|| self.through_arrow(proxy)),
         }
-        Type { pointers: 0, ..object }
     }
 
     pub fn dereferenced(&self, pointer: &Type<'a>) -> Type<'a> {
-        match pointer.pointers.checked_sub(1) {
-            Some(pointers) => Type { pointers, ..pointer.clone() },
+        match pointer.pointers().checked_sub(1) {
+            Some(pointers) => pointer.clone().with_pointers(pointers),
             None => self
                 .method_result(pointer, "operator*")
-                .map_or_else(Type::default, |result| result.or_else(|| wrapped(pointer))),
+                .map_or_else(Type::default, |result| result.or_else(|| likely_pointee(pointer))),
         }
     }
 
     fn subscripted(&self, array: &Type<'a>) -> Type<'a> {
-        if array.pointers > 0 {
+        if array.pointers() > 0 {
             self.dereferenced(array)
         } else {
             self.method_result(array, "operator[]").unwrap_or_default()
         }
     }
 
-    /// What a range-based `for` over the expression gives.
-    pub fn element_of(&self, context: &Context<'a>, tokens: Tokens) -> Type<'a> {
+    /// The type of the elements that a range-based `for` takes from the expression.
+    pub fn element_of(&self, context: &CodeContext<'a>, tokens: TokenRange) -> Type<'a> {
         let code = &context.code;
         if code.is(tokens.start, b'{') {
             return code
@@ -255,7 +253,7 @@ impl<'a> Analysis<'a> {
         }
         let range = self.expression(context, tokens.clone());
         let iterator =
-            if range.pointers > 0 { range.clone() } else { self.method_result(&range, "begin").unwrap_or_default() };
+            if range.pointers() > 0 { range.clone() } else { self.method_result(&range, "begin").unwrap_or_default() };
         self.dereferenced(&iterator).or_else(|| {
             // An adaptor such as `reverse(list)` usually has the elements of its first argument.
             let call =
@@ -265,8 +263,8 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    /// The type of the first `return` with a known one in the body that opens at or after `from`.
-    pub fn returned_type(&self, context: &Context<'a>, from: usize) -> Type<'a> {
+    /// The result type of the body that opens at or after `from`, deduced from its first two `return` statements.
+    pub fn returned_type(&self, context: &CodeContext<'a>, from: usize) -> Type<'a> {
         let code = &context.code;
         let Some(body) = code.top_level(from..code.len()).find(|&at| code.is(at, b'{')) else { return Type::default() };
         let returns = code.inside(body).filter(|&at| code.kind(at) == Keyword(Return)).take(2);
@@ -274,20 +272,25 @@ impl<'a> Analysis<'a> {
             let end = code.top_level(at..code.len()).find(|&end| code.is(end, b';')).unwrap_or(at);
             self.expression(context, at + 1..end)
         });
-        values.find(|value| value.is_known() && !matches!(value.shape, Shape::Null)).unwrap_or_default()
+        values
+            .find(|value| value.is_known() && !matches!(value.kind, TypeKind::Special(SpecialType::Null)))
+            .unwrap_or_default()
     }
 }
 
 /// The class that a smart pointer or iterator most likely leads to: its first template argument.
-fn wrapped<'a>(wrapper: &Type<'a>) -> Type<'a> {
-    Some(wrapper.argument(0)).filter(|inner| matches!(inner.shape, Shape::Class(_))).unwrap_or_default().guess_if(true)
+fn likely_pointee<'a>(wrapper: &Type<'a>) -> Type<'a> {
+    Some(wrapper.argument(0))
+        .filter(|inner| matches!(inner.kind, TypeKind::Declared(_)))
+        .unwrap_or_default()
+        .guess_if(true)
 }
 
 /// The path at `first`, cut so that its last name comes before `end`.
-fn clipped_path(code: &Code, first: usize, end: usize) -> Option<Path> {
+fn clipped_path(code: &ParsedCode, first: usize, end: usize) -> Option<QualifiedName> {
     let path = code.path(first)?;
     if path.last < end {
         return Some(path);
     }
-    Some(Path { first, last: end - 1, end })
+    Some(QualifiedName { first, last: end - 1, end })
 }

@@ -1,4 +1,4 @@
-//! Which file an `#include` means, and which files a file can see, with no search path to go by.
+//! Which file an `#include` refers to, and which files a file can see, without knowing the compiler's search path.
 
 use std::cmp::Reverse;
 
@@ -17,13 +17,13 @@ const STANDARD_HEADERS: &str = "assert.h ctype.h errno.h fcntl.h fenv.h float.h 
 
 /// The include graph, as far as it has been read. It is shared by all files in a session.
 #[derive(Default)]
-pub(crate) struct Graph {
+pub(crate) struct IncludeGraph {
     /// For each file and each of its includes, the files that it may mean.
     edges: FrozenMap<FileId, Vec<Vec<FileId>>>,
     by_suffix: FrozenMap<String, Vec<FileId>>,
 }
 
-impl Graph {
+impl IncludeGraph {
     /// The files that an include in `includer` may mean: all that are equally likely.
     pub fn targets(&self, session: &Session, includer: &[u8], import: &Import) -> Vec<FileId> {
         let project = session.project;
@@ -72,10 +72,10 @@ impl Graph {
     }
 }
 
-/// The files that one file includes, directly or not. It grows a step at a time, only as far as a question needs.
-pub(super) struct Reach<'a> {
+/// The files that one file includes, directly or not. They are found breadth first, only as far as a question needs.
+pub(super) struct IncludeClosure<'a> {
     origin: &'a Document,
-    seen: HashMap<FileId, Sighting>,
+    seen: HashMap<FileId, IncludedFile>,
     /// Nearest first.
     files: Vec<FileId>,
     /// How many of `files` have had their includes read.
@@ -83,46 +83,46 @@ pub(super) struct Reach<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Sighting {
+struct IncludedFile {
     /// Its place in `files`.
     order: usize,
-    /// The way to it took one of several equally likely includes.
-    is_doubtful: bool,
+    /// Whether every known path to the file goes through an include that has several equally likely targets.
+    is_ambiguous: bool,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> IncludeClosure<'a> {
     pub fn new(origin: &'a Document) -> Self {
-        Reach {
+        IncludeClosure {
             origin,
-            seen: HashMap::from_iter([(origin.file, Sighting::default())]),
+            seen: HashMap::from_iter([(origin.file, IncludedFile::default())]),
             files: vec![origin.file],
             expanded: 0,
         }
     }
 
     /// Whether the search has come across `file` so far.
-    pub fn has_met(&self, file: FileId) -> bool {
+    pub fn contains(&self, file: FileId) -> bool {
         self.seen.contains_key(&file)
     }
 
-    /// Smaller for a file that is likelier to be the one meant: on everyone's search path rather than one
-    /// platform's, and then fewer includes away.
+    /// A sort key that puts the likelier file first: one in a shared `include/` folder before one in a platform's own,
+    /// and then the one that is fewer includes away.
     pub fn rank(&self, document: &Document) -> (usize, usize) {
         let root = memchr::memmem::find(&document.path, b"include/").map_or(&[][..], |end| &document.path[..end]);
         (folder_count(root), self.seen.get(&document.file).map_or(usize::MAX, |seen| seen.order))
     }
 
-    /// Searches until it meets one of `wanted`, and says whether it did.
-    pub fn meets_any(&mut self, session: &Session, wanted: &[FileId]) -> bool {
-        while !wanted.iter().any(|&file| self.has_met(file)) {
+    /// Follows includes until it reaches one of `wanted`, and returns whether it did.
+    pub fn expand_until_any(&mut self, session: &Session, wanted: &[FileId]) -> bool {
+        while !wanted.iter().any(|&file| self.contains(file)) {
             if wanted.is_empty() || !self.step(session) {
                 return false;
             }
         }
-        // What one architecture's header offers, another's may offer further on.
+        // If the file was reached through an ambiguous include, keep going: another architecture may have its own.
         let is_sure =
-            |reach: &Self| wanted.iter().any(|file| reach.seen.get(file).is_some_and(|seen| !seen.is_doubtful));
-        while !is_sure(self) && !wanted.iter().all(|&file| self.has_met(file)) && self.step(session) {}
+            |closure: &Self| wanted.iter().any(|file| closure.seen.get(file).is_some_and(|seen| !seen.is_ambiguous));
+        while !is_sure(self) && !wanted.iter().all(|&file| self.contains(file)) && self.step(session) {}
         true
     }
 
@@ -139,7 +139,7 @@ impl<'a> Reach<'a> {
         &self.files
     }
 
-    /// Goes one include deeper, unless there is nothing more.
+    /// Follows includes one level deeper. Returns false if there was nothing left to follow.
     fn step(&mut self, session: &Session) -> bool {
         let graph = &session.c.includes;
         let frontier = self.expanded..self.files.len();
@@ -152,16 +152,16 @@ impl<'a> Reach<'a> {
             } else {
                 graph.edges(session, self.files[index])
             };
-            let is_doubtful = self.seen[&self.files[index]].is_doubtful;
+            let is_ambiguous = self.seen[&self.files[index]].is_ambiguous;
             for targets in edges {
                 match targets[..] {
-                    [only] => self.add(only, is_doubtful),
+                    [only] => self.add(only, is_ambiguous),
                     // A shared header's `<asm/io.h>` is the one for the architecture that the origin belongs to.
                     _ => {
                         let origin = self.origin;
                         let nearness = |file| Reverse(shared_folders(&origin.path, &session.project.path(file)));
                         let nearest = best_by(targets, nearness);
-                        nearest.iter().for_each(|&file| self.add(file, is_doubtful || nearest.len() > 1));
+                        nearest.iter().for_each(|&file| self.add(file, is_ambiguous || nearest.len() > 1));
                     }
                 }
             }
@@ -169,12 +169,12 @@ impl<'a> Reach<'a> {
         !frontier.is_empty()
     }
 
-    fn add(&mut self, file: FileId, is_doubtful: bool) {
-        let sighting = self.seen.entry(file).or_insert_with(|| {
+    fn add(&mut self, file: FileId, is_ambiguous: bool) {
+        let included = self.seen.entry(file).or_insert_with(|| {
             self.files.push(file);
-            Sighting { order: self.files.len() - 1, is_doubtful }
+            IncludedFile { order: self.files.len() - 1, is_ambiguous }
         });
-        sighting.is_doubtful &= is_doubtful;
+        included.is_ambiguous &= is_ambiguous;
     }
 }
 

@@ -1,8 +1,8 @@
-//! What the standard library's types and functions give, since its source is seldom in the project.
+//! A model of the standard library's types and functions, whose source is seldom in the project.
 //!
 //! Only enough is modelled to follow a chain through it and out again. An iterator is a pointer to its element.
 
-use super::model::{Shape, Type};
+use super::model::{Qualified, SpecialType, Type, TypeKind};
 
 const POINTERS: &[&str] =
     &["unique_ptr", "shared_ptr", "weak_ptr", "auto_ptr", "optional", "expected", "reference_wrapper", "atomic"];
@@ -24,7 +24,7 @@ const SEQUENCES: &[&str] = &[
 ];
 const MAPS: &[&str] = &["map", "multimap", "unordered_map", "unordered_multimap"];
 
-/// Whether `name`, met after `using namespace std`, is the library's.
+/// Whether `name`, written after `using namespace std`, is taken to be the library's.
 pub(super) fn is_well_known(name: &str) -> bool {
     [
         POINTERS,
@@ -54,26 +54,26 @@ pub(super) fn arithmetic_typedef(name: &str) -> Option<&'static str> {
 /// `std::name<arguments>`.
 pub(super) fn named_type<'a>(name: &'a str, arguments: Vec<Type<'a>>) -> Type<'a> {
     match name.strip_suffix("_t") {
-        Some(transform) if !arguments.is_empty() => member(&Shape::Library(transform, arguments.into()).into(), "type"),
+        Some(transform) if !arguments.is_empty() => member(&Type::external(transform, arguments), "type"),
         _ if matches!(name, "reverse_iterator" | "move_iterator") => arguments.into_iter().next().unwrap_or_default(),
-        _ => Shape::Library(name, arguments.into()).into(),
+        _ => Type::external(name, arguments),
     }
 }
 
 /// The type of a field, the result of a method, or a member type.
 pub(super) fn member<'a>(owner: &Type<'a>, name: &str) -> Type<'a> {
-    let Shape::Library(template, _) = owner.shape else { return Type::default() };
+    let TypeKind::External(template, _) = owner.kind else { return Type::default() };
     let first = || owner.argument(0);
     let is_container = SEQUENCES.contains(&template) || MAPS.contains(&template);
     let iterator = || element(owner).pointed_to(1);
     match (template, name) {
-        (_, "type") => transformed(template, owner),
-        ("pair", "first" | "first_type") => first().const_if(owner.is_const),
-        ("pair", "second" | "second_type") => owner.argument(1).const_if(owner.is_const),
+        (_, "type") => trait_result(template, owner),
+        ("pair", "first" | "first_type") => first().const_if(owner.is_const()),
+        ("pair", "second" | "second_type") => owner.argument(1).const_if(owner.is_const()),
         ("function", "operator()") | ("reference_wrapper", "get") | ("atomic", "load") => first(),
         ("iterator_traits", "pointer") => first(),
-        ("iterator_traits", "value_type" | "reference") if first().pointers > 0 => {
-            Type { pointers: first().pointers - 1, ..first() }
+        ("iterator_traits", "value_type" | "reference") if first().pointers() > 0 => {
+            first().with_pointers(first().pointers() - 1)
         }
         ("weak_ptr", "lock") => first().pointed_to(1),
         (_, "get" | "release" | "operator->") if POINTERS.contains(&template) => first().pointed_to(1),
@@ -81,12 +81,12 @@ pub(super) fn member<'a>(owner: &Type<'a>, name: &str) -> Type<'a> {
             first()
         }
         (_, "operator[]" | "at" | "mapped_type") if MAPS.contains(&template) => {
-            owner.argument(1).const_if(owner.is_const)
+            owner.argument(1).const_if(owner.is_const())
         }
-        ("string" | "string_view", "c_str" | "data") => Type::builtin("char").const_if(true).pointed_to(1),
+        ("string" | "string_view", "c_str" | "data") => Type::primitive("char").const_if(true).pointed_to(1),
         ("string" | "string_view", "substr") => owner.clone(),
-        (_, "size" | "length" | "count" | "size_type") => Type::builtin("unsigned long"),
-        (_, "empty") => Type::builtin("bool"),
+        (_, "size" | "length" | "count" | "size_type") => Type::primitive("unsigned long"),
+        (_, "empty") => Type::primitive("bool"),
         _ if !is_container => Type::default(),
         (_, "operator[]" | "at" | "front" | "back" | "top" | "emplace_back" | "value_type" | "reference") => {
             element(owner)
@@ -100,7 +100,7 @@ pub(super) fn member<'a>(owner: &Type<'a>, name: &str) -> Type<'a> {
             element(owner).const_if(true).pointed_to(1)
         }
         (_, "insert" | "emplace" | "try_emplace") if template.ends_with("map") || template.ends_with("set") => {
-            pair(iterator(), Type::builtin("bool"))
+            pair(iterator(), Type::primitive("bool"))
         }
         (_, "insert" | "emplace") => iterator(),
         _ => Type::default(),
@@ -108,31 +108,33 @@ pub(super) fn member<'a>(owner: &Type<'a>, name: &str) -> Type<'a> {
 }
 
 fn element<'a>(container: &Type<'a>) -> Type<'a> {
-    let is_map = matches!(container.shape, Shape::Library(template, _) if MAPS.contains(&template));
+    let is_map = matches!(container.kind, TypeKind::External(template, _) if MAPS.contains(&template));
     let element = if is_map { pair(container.argument(0), container.argument(1)) } else { container.argument(0) };
-    element.const_if(container.is_const)
+    element.const_if(container.is_const())
 }
 
 fn pair<'a>(first: Type<'a>, second: Type<'a>) -> Type<'a> {
-    Shape::Library("pair", vec![first, second].into()).into()
+    Type::external("pair", vec![first, second])
 }
 
 /// The `type` of a type trait.
-fn transformed<'a>(template: &str, owner: &Type<'a>) -> Type<'a> {
+fn trait_result<'a>(template: &str, owner: &Type<'a>) -> Type<'a> {
     let first = owner.argument(0);
-    match (template, &first.shape) {
-        ("conditional", Shape::Truth(truth)) => owner.argument(if *truth { 1 } else { 2 }),
+    match (template, &first.kind) {
+        ("conditional", TypeKind::Special(SpecialType::Bool(condition))) => {
+            owner.argument(if *condition { 1 } else { 2 })
+        }
         ("conditional", _) => {
             let (yes, no) = (owner.argument(1), owner.argument(2));
-            let is_guess = yes.has_shape_of(&no) != Some(true);
+            let is_guess = yes.has_constructor_of(&no) != Some(true);
             no.or_else(|| yes).guess_if(is_guess)
         }
         ("enable_if", _) => owner.argument(1),
         ("add_pointer", _) => first.pointed_to(1),
         ("add_const", _) => first.const_if(true),
-        ("remove_pointer", _) => Type { pointers: first.pointers.saturating_sub(1), ..first },
+        ("remove_pointer", _) => first.clone().with_pointers(first.pointers().saturating_sub(1)),
         ("remove_const" | "remove_cv" | "remove_cvref" | "decay", _) => {
-            Type { is_const: first.is_const && first.pointers > 0, ..first }
+            first.clone().qualified(first.pointers(), first.is_const() && first.pointers() > 0)
         }
         ("remove_reference" | "add_lvalue_reference" | "add_rvalue_reference", _) => first,
         _ => Type::default(),

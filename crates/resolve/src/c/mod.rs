@@ -1,142 +1,153 @@
-//! The rules of C, C++, Objective-C and CUDA.
+//! Name resolution for C, C++, Objective-C and CUDA.
 //!
-//! To resolve a name, only the function round it is read: `code` matches its brackets and `locals` finds what it
-//! declares. `usage` then evaluates the chain that ends in the name. Evaluation is lazy and works on tokens, with no
-//! syntax tree: `expressions` and `calls` give values their `types`, `scopes`, `namespaces` and `members` look names
-//! up, and `overloads` and `templates` choose among what they find. A symbol from another file is understood by
-//! reading its signature in the same way. `library` stands in for the standard library, and `includes` breaks ties.
+//! To resolve a name, only the function round it is parsed: `code` matches its brackets, and `locals` finds what it
+//! declares. `name_use` then evaluates the chain of accesses and calls that ends in the name. Evaluation is lazy and
+//! works on tokens, with no syntax tree:
 //!
-//! Whatever cannot be worked out is unknown, and whatever rests on a rule of thumb is marked as a guess; both carry
-//! through to the answer. `analysis` bounds the depth and the work, which is what ends cycles.
+//! - `expressions`, `calls` and `types` work out the types of values.
+//! - `scopes`, `namespaces` and `members` look names up, and `overloads` and `templates` choose among the results.
+//! - A declaration in another file is understood by parsing its signature in the same way.
+//! - `library` models the standard library, and `includes` decides between declarations in different headers.
+//!
+//! Generic types, substitution, the search through base classes and the budget come from `symtrail_sema`, and `model`
+//! fits C++ to them. What cannot be worked out is unknown, and what rests on a heuristic is marked as a guess. Both
+//! carry through to the answer.
 
-mod analysis;
 mod calls;
 mod code;
 mod conversions;
-mod counterparts;
 mod designators;
+mod evaluator;
 mod expansions;
 mod expressions;
-mod extents;
 mod guesses;
 mod includes;
 mod library;
 mod locals;
+mod locals_finder;
 mod members;
 mod model;
+mod name_use;
 mod namespaces;
 mod operators;
 mod overloads;
 mod preprocessor;
+mod redeclarations;
 mod scopes;
+mod statements;
 mod syntax;
 mod templates;
 mod types;
-mod usage;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use symtrail_lang::is_test;
 use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol};
+use symtrail_sema::{Budgeted, Hierarchy, LookupGap, Outcome};
 
 use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What};
 use crate::session::{Document, Session};
 use crate::trail;
-use analysis::Analysis;
-use members::own_members;
-use model::{Entity, Instance, Item, Shape, Type};
-use usage::Usage;
+use evaluator::CEvaluator;
+use members::declared_members;
+use model::{Decl, Instance, Referent, Type, TypeKind};
+use name_use::NameUse;
 
-/// What is worth keeping from one file to the next.
+/// The caches that all files in a session share.
 #[derive(Default)]
 pub(crate) struct Shared {
-    includes: includes::Graph,
+    includes: includes::IncludeGraph,
     header_members: namespaces::HeaderMembers,
     member_macros: expansions::MemberMacros,
 }
 
 pub(crate) struct CRules<'a> {
-    analysis: Analysis<'a>,
-    /// Questions about one name come in a row.
-    latest: RefCell<Option<Rc<Usage<'a>>>>,
+    evaluator: CEvaluator<'a>,
+    /// The name that was resolved last. Several questions about one name usually come in a row.
+    latest: RefCell<Option<Rc<NameUse<'a>>>>,
 }
 
 impl<'a> CRules<'a> {
     pub fn new(session: &'a Session<'a>, document: &'a Document) -> Self {
-        CRules { analysis: Analysis::new(session, document), latest: RefCell::new(None) }
+        CRules { evaluator: CEvaluator::new(session, document), latest: RefCell::new(None) }
     }
 
-    fn usage(&self, name: Span) -> Rc<Usage<'a>> {
+    fn name_use(&self, name: Span) -> Rc<NameUse<'a>> {
         let mut latest = self.latest.borrow_mut();
-        latest.take_if(|usage| usage.name != name);
-        let read = || Rc::new(self.analysis.usage(self.analysis.code_at(self.analysis.origin, name.start), name));
+        latest.take_if(|name_use| name_use.name != name);
+        let read = || Rc::new(self.evaluator.name_use(self.evaluator.code_at(self.evaluator.origin, name.start), name));
         latest.get_or_insert_with(read).clone()
     }
 
-    /// A project may hold a copy of the standard library, though seldom the one that it is built with.
+    /// Resolves a name from the standard library. If the project holds a copy of that library, its declarations are
+    /// only guesses, since a project is seldom built against its own copy.
     fn in_library(&self, owner: Option<&Type<'a>>, name: &'a str) -> Resolution {
-        let in_std = |name| self.analysis.header_members("std", name).filter(|item| !is_test(&item.document.path));
-        let items: Vec<Item> = match owner.map(|owner| &owner.shape) {
-            Some(Shape::Library(class, _)) => in_std(*class).flat_map(|class| own_members(class, name)).collect(),
+        let in_std = |name| self.evaluator.header_members("std", name).filter(|decl| !is_test(&decl.document.path));
+        let decls: Vec<Decl> = match owner.map(|owner| &owner.kind) {
+            Some(TypeKind::External(class, _)) => {
+                in_std(*class).flat_map(|class| declared_members(class, name)).collect()
+            }
             _ => in_std(name).collect(),
         };
-        let has_copy = !self.analysis.session.project.files_with_key(Key::namespace("", "std")).is_empty();
+        let has_copy = !self.evaluator.session.project.files_with_key(Key::namespace("", "std")).is_empty();
         Resolution {
-            sites: items.iter().map(Item::site).collect(),
+            sites: decls.iter().map(Decl::site).collect(),
             certainty: if has_copy { Certainty::Guess } else { Certainty::OneOf },
             notes: vec![format!("`{name}` belongs to the standard library.")],
         }
     }
 
-    fn own(&self, symbol: &Symbol) -> Option<Item<'a>> {
-        self.analysis.begin();
-        self.analysis.item((self.analysis.origin.file, symbol.id))
+    fn own(&self, symbol: &Symbol) -> Option<Decl<'a>> {
+        self.evaluator.budget().reset();
+        self.evaluator.decl((self.evaluator.origin.file, symbol.id))
     }
 
-    fn item_at(&self, site: Site) -> Option<Item<'a>> {
+    fn decl_at(&self, site: Site) -> Option<Decl<'a>> {
         let What::Symbol(id) = site.what else { return None };
-        self.analysis.item((site.file, id))
+        self.evaluator.decl((site.file, id))
     }
 }
 
 impl Rules for CRules<'_> {
     fn resolve(&self, name: Span) -> Resolution {
-        let found = &self.usage(name).found;
-        if let (Some(Entity::Library { owner, name }), false) = (found.entities.first(), found.is_guess) {
-            return self.in_library(owner.as_ref(), name);
-        }
-        let items = self.analysis.shown_items(found);
-        let unlisted = found.entities.iter().filter_map(|entity| match entity {
-            Entity::Local(context, index) => {
+        let found = &self.name_use(name).found;
+        let is_unresolved = match found.outcome() {
+            Outcome::External { owner, name } => return self.in_library(owner, name),
+            Outcome::Found => false,
+            Outcome::Unresolved => true,
+        };
+        let decls = self.evaluator.decls_to_show(found);
+        let unlisted = found.referents.iter().filter_map(|referent| match referent {
+            Referent::Local((context, index)) => {
                 let (code, local) = (&context.code, &context.code.locals.all[*index]);
                 Some(Site::local(code.document.file, code.span_of(local.name), local.kind))
             }
-            Entity::Made(site, _) => Some(*site),
+            Referent::Generated(site, _) => Some(*site),
             _ => None,
         });
-        let sites: Vec<Site> = unlisted.chain(items.iter().map(Item::site)).collect();
-        // Definitions in several files are rivals, as in the headers of different architectures.
-        let is_rival = |item: &&Item| {
-            item.symbol.role == Role::Definition && !matches!(item.symbol.kind, Kind::Namespace | Kind::Macro)
+        let sites: Vec<Site> = unlisted.chain(decls.iter().map(Decl::site)).collect();
+        // If several files define the name, as the headers of different architectures may, only one is meant.
+        let is_definition = |decl: &&Decl| {
+            decl.symbol.role == Role::Definition && !matches!(decl.symbol.kind, Kind::Namespace | Kind::Macro)
         };
-        let mut files = items.iter().filter(is_rival).map(|item| item.document.file);
-        let has_rivals = files.next().is_some_and(|first| files.any(|file| file != first));
-        let certainty = match (found.is_guess || sites.is_empty(), found.is_ambiguous || has_rivals) {
+        let mut files = decls.iter().filter(is_definition).map(|decl| decl.document.file);
+        let is_defined_in_several_files = files.next().is_some_and(|first| files.any(|file| file != first));
+        let certainty = match (is_unresolved, found.is_ambiguous || is_defined_in_several_files) {
             (true, _) => Certainty::Guess,
             (false, true) => Certainty::OneOf,
             (false, false) => Certainty::Settled,
         };
-        let missing = found
-            .missing_bases
-            .iter()
-            .map(|base| format!("The class `{base}` was not found, and may declare this name."));
-        let declared = Resolution { sites, certainty, notes: missing.collect() };
-        trail::with_record(self.analysis.session, self.analysis.origin, name, declared)
+        let notes = found.gaps.iter().map(|gap| match gap {
+            LookupGap::MissingBase(base) => format!("The class `{base}` was not found, and may declare this name."),
+            LookupGap::OverBudget => "Not every base class could be searched within the limit on work.".to_owned(),
+        });
+        let declared = Resolution { sites, certainty, notes: notes.collect() };
+        trail::with_record(self.evaluator.session, self.evaluator.origin, name, declared)
     }
 
     fn declares_local(&self, name: Span) -> bool {
-        let code = self.analysis.code_at(self.analysis.origin, name.start);
+        let code = self.evaluator.code_at(self.evaluator.origin, name.start);
         let at = code.index_at(name.start);
         code.span_of(at) == name && code.locals.declared_at(at).is_some()
     }
@@ -145,83 +156,85 @@ impl Rules for CRules<'_> {
         if import.kind == ImportKind::Everything {
             return Resolution::unknown();
         }
-        let Analysis { session, origin, .. } = self.analysis;
+        let CEvaluator { session, origin, .. } = self.evaluator;
         Resolution::one_of(
             session.c.includes.targets(session, &origin.path, import).into_iter().map(Site::file).collect(),
         )
     }
 
     fn rank_guesses(&self, name: Span, candidates: &mut Vec<Site>) {
-        let mut items = candidates.iter().filter_map(|&site| self.item_at(site)).collect();
-        self.analysis.rank(&self.usage(name), &mut items);
-        *candidates = items.iter().map(Item::site).collect();
+        let mut decls = candidates.iter().filter_map(|&site| self.decl_at(site)).collect();
+        self.evaluator.rank(&self.name_use(name), &mut decls);
+        *candidates = decls.iter().map(Decl::site).collect();
     }
 
     fn could_mean(&self, name: Span, site: Site) -> bool {
-        match self.item_at(site) {
-            Some(item) => self.analysis.could_mean(&self.usage(name), item),
+        match self.decl_at(site) {
+            Some(decl) => self.evaluator.could_mean(&self.name_use(name), decl),
             None => matches!(site.what, What::Made(_)),
         }
     }
 
     fn may_be_replaced_by(&self, name: Span, site: Site) -> bool {
-        self.item_at(site).is_some_and(|item| self.analysis.may_replace(item, &self.usage(name)))
+        self.decl_at(site).is_some_and(|decl| self.evaluator.may_replace(decl, &self.name_use(name)))
     }
 
     fn counterparts(&self, symbol: &Symbol, wanted: Wanted) -> Option<Vec<Site>> {
-        Some(self.analysis.counterparts(self.own(symbol)?, wanted).iter().map(Item::site).collect())
+        Some(self.evaluator.redeclarations(self.own(symbol)?, wanted).iter().map(Decl::site).collect())
     }
 
     fn scope(&self, symbol: &Symbol) -> Option<String> {
-        Some(self.analysis.whole_scope(self.own(symbol)?))
+        Some(self.evaluator.qualified_scope(self.own(symbol)?))
     }
 
     fn base(&self, class: &Symbol, index: usize) -> Resolution {
         let Some(class) = self.own(class).map(Instance::plain) else { return Resolution::unknown() };
-        let base = match class.item.symbol.kind {
-            Kind::Type => self.analysis.declared_type(&class),
-            _ => self.analysis.bases_of(&class).get(index).map(|(base, _)| base.clone()).unwrap_or_default(),
+        let base = match class.decl.symbol.kind {
+            Kind::Type => self.evaluator.declared_type(&class),
+            _ => self.evaluator.direct_bases(&class).get(index).map(|base| base.resolved.clone()).unwrap_or_default(),
         };
-        let Shape::Class(Instance { item, .. }) = base.shape else { return Resolution::unknown() };
-        // What derives from a specialization derives from the template.
+        let TypeKind::Declared(Instance { decl, .. }) = base.kind else { return Resolution::unknown() };
+        // A class that derives from a specialization is also listed as deriving from the template.
         let siblings =
-            Item::all_named(item.document, item.symbol.name).filter(|other| other.symbol.parent == item.symbol.parent);
-        let sites = siblings.chain([item]).map(|sibling| sibling.site()).collect();
+            Decl::all_named(decl.document, decl.symbol.name).filter(|other| other.symbol.parent == decl.symbol.parent);
+        let sites = siblings.chain([decl]).map(|sibling| sibling.site()).collect();
         Resolution::new(sites, if base.is_guess { Certainty::Guess } else { Certainty::Settled })
     }
 
     fn overrides(&self, method: &Symbol, inherited: Site) -> bool {
-        let (Some(method), Some(inherited)) = (self.own(method), self.item_at(inherited)) else { return false };
-        let (ours, theirs) = (self.analysis.parameter_spellings(method), self.analysis.parameter_spellings(inherited));
-        let is_marked = |item: Item| item.symbol.flags.contains(Flags::VIRTUAL);
+        let (Some(method), Some(inherited)) = (self.own(method), self.decl_at(inherited)) else { return false };
+        let (ours, theirs) =
+            (self.evaluator.parameter_spellings(method), self.evaluator.parameter_spellings(inherited));
+        let is_marked = |decl: Decl| decl.symbol.flags.contains(Flags::VIRTUAL);
         let has_bases = inherited.parent().is_some_and(|class| !class.symbol.base_list.is_empty());
         let is_virtual = is_marked(inherited) || (has_bases && is_marked(method));
-        // A parameter may be spelled through a typedef; `override` then vouches for a method with no overloads.
-        let is_alone = |item: Item| {
-            Item::all_named(item.document, item.symbol.name)
-                .filter(|other| other.symbol.parent == item.symbol.parent)
+        // A typedef can make the same parameter look different. So a method that is marked `override` is accepted with
+        // other spellings too, provided that neither class overloads it.
+        let has_no_overloads = |decl: Decl| {
+            Decl::all_named(decl.document, decl.symbol.name)
+                .filter(|other| other.symbol.parent == decl.symbol.parent)
                 .count()
                 == 1
         };
-        let is_alike = ours.0.len() == theirs.0.len()
+        let is_similar = ours.0.len() == theirs.0.len()
             && ours.1 == theirs.1
             && is_marked(method)
-            && is_alone(method)
-            && is_alone(inherited);
-        is_virtual && (ours == theirs || is_alike)
+            && has_no_overloads(method)
+            && has_no_overloads(inherited);
+        is_virtual && (ours == theirs || is_similar)
     }
 
     fn is_call(&self, name: Span) -> Option<bool> {
-        let code = self.analysis.code_at(self.analysis.origin, name.start);
+        let code = self.evaluator.code_at(self.evaluator.origin, name.start);
         let at = code.index_at(name.start);
         let after = code.after_name(at);
         let is_launch = code.word(after) == "<<" && code.is(after + 1, b'<');
-        Some(code.span_of(at) == name && (code.is(after, b'(') || is_launch || usage::is_selector(&code, at)))
+        Some(code.span_of(at) == name && (code.is(after, b'(') || is_launch || name_use::is_selector(&code, at)))
     }
 
     fn is_constructed(&self, name: Span) -> bool {
-        let code = self.analysis.code_at(self.analysis.origin, name.start);
+        let code = self.evaluator.code_at(self.evaluator.origin, name.start);
         let at = code.index_at(name.start);
-        code.is_cpp && code.span_of(at) == name && usage::is_constructed(&code, at)
+        code.is_cpp && code.span_of(at) == name && name_use::is_constructed(&code, at)
     }
 }

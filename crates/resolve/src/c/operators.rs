@@ -1,16 +1,16 @@
-//! What the form of an expression shows, before any name in it is looked up.
+//! What the syntax of an expression shows, before any name in it is looked up.
 
 use symtrail_outline::c::Keyword::New;
 use symtrail_outline::c::TokenKind::{self, Keyword, Mark, Name, Number, Pair};
 
-use super::code::{Code, Tokens};
-use super::syntax::Core;
+use super::code::{ParsedCode, TokenRange};
+use super::syntax::SpecifierKind;
 
-/// Whether the parentheses at `open` hold a type, and are followed by what it is a cast of.
-pub(super) fn is_cast(code: &Code, open: usize) -> bool {
+/// Whether the parentheses at `open` are a C-style cast.
+pub(super) fn is_cast(code: &ParsedCode, open: usize) -> bool {
     let Some(specifier) = code.specifier(open + 1) else { return false };
     let declarator = code.declarator(specifier.end);
-    let is_surely_a_type = declarator.end > specifier.end || !matches!(specifier.core, Core::Named(_));
+    let is_surely_a_type = declarator.end > specifier.end || !matches!(specifier.core, SpecifierKind::Named(_));
     let is_operand = matches!(code.kind(code.after(open)), Name | Keyword(_) | Number | TokenKind::String);
     declarator.name.is_none() && declarator.end == code.partner(open) && (is_surely_a_type || is_operand)
 }
@@ -25,8 +25,8 @@ pub(super) enum Precedence {
     Arithmetic,
 }
 
-/// The first of the binary operators that are applied last.
-pub(super) fn loosest_operator(code: &Code, tokens: Tokens) -> Option<(Precedence, usize)> {
+/// The leftmost of the binary operators that have the lowest precedence.
+pub(super) fn loosest_operator(code: &ParsedCode, tokens: TokenRange) -> Option<(Precedence, usize)> {
     let mut follows_operand = false;
     let mut follows_new = false;
     let operators = code.top_level(tokens).filter_map(|at| {
@@ -69,8 +69,8 @@ pub(super) fn number_type(literal: &str) -> &'static str {
     }
 }
 
-/// Whether an argument is a temporary or a named object, where its form shows that.
-pub(super) fn is_temporary(code: &Code, argument: Tokens) -> Option<bool> {
+/// Whether an argument is a temporary rather than a named object, or `None` if its syntax does not show that.
+pub(super) fn is_temporary(code: &ParsedCode, argument: TokenRange) -> Option<bool> {
     let last = argument.end.checked_sub(1)?;
     match (code.kind(argument.start), code.kind(last)) {
         (Mark(b'{' | b'&') | Keyword(_) | Number | TokenKind::String, _) | (_, Number) => Some(true),

@@ -1,24 +1,32 @@
-//! Which macros a name may stand for.
+//! Which macros a name may refer to.
 
 use symtrail_outline::{Key, Kind};
 
-use super::analysis::Analysis;
-use super::code::Code;
-use super::model::{Bindings, Entity, Found, Instance, Item};
-use super::usage::Usage;
+use super::code::ParsedCode;
+use super::evaluator::CEvaluator;
+use super::model::{Decl, Instance, LookupResult, Referent, Substitution};
+use super::name_use::NameUse;
 
-impl<'a> Analysis<'a> {
-    /// Lets macros take the place of `found`, or stand beside it when they may be its other `#if` arm.
-    pub fn with_macros(&self, found: Found<'a>, code: &Code<'a>, at: usize, is_called: bool) -> Found<'a> {
-        let (word, offset) = (code.word(at), self.viewpoint(code, at).offset);
-        if matches!(found.entities.first(), Some(Entity::Local(..))) {
+impl<'a> CEvaluator<'a> {
+    /// Replaces `found` by macros if it is unresolved. Otherwise adds those macros that may define the same name in
+    /// another `#if` branch.
+    pub fn with_macros(
+        &self,
+        found: LookupResult<'a>,
+        code: &ParsedCode<'a>,
+        at: usize,
+        is_called: bool,
+    ) -> LookupResult<'a> {
+        let (word, offset) = (code.word(at), self.lookup_point(code, at).offset);
+        if matches!(found.referents.first(), Some(Referent::Local(..))) {
             return found;
         }
         if found.is_empty() || found.is_guess {
-            let is_linked = code.chain_start(at) < at;
-            let macros = if is_linked && code.is_cpp { Found::default() } else { self.macros(word, offset, is_called) };
+            let is_in_chain = code.chain_start(at) < at;
+            let macros =
+                if is_in_chain && code.is_cpp { LookupResult::default() } else { self.macros(word, offset, is_called) };
             return if macros.is_empty()
-                || (macros.is_guess && (is_linked || !found.is_empty() || !found.missing_bases.is_empty()))
+                || (macros.is_guess && (is_in_chain || !found.is_empty() || !found.gaps.is_empty()))
             {
                 found
             } else {
@@ -26,60 +34,60 @@ impl<'a> Analysis<'a> {
             };
         }
         let is_free = |instance: &&Instance| {
-            matches!(instance.item.symbol.kind, Kind::Function | Kind::Variable | Kind::Enumerator)
+            matches!(instance.decl.symbol.kind, Kind::Function | Kind::Variable | Kind::Enumerator)
         };
-        let mut documents: Vec<_> = found.instances().filter(is_free).map(|instance| instance.item.document).collect();
+        let mut documents: Vec<_> = found.instances().filter(is_free).map(|instance| instance.decl.document).collect();
         documents.push(self.origin);
         documents.sort_by_key(|document| document.file);
         documents.dedup_by_key(|document| document.file);
-        let macros = documents.into_iter().flat_map(|document| Item::all_named(document, word));
-        let macros = macros.filter(|item| {
-            applies(item, is_called) && (item.document.file != self.origin.file || item.symbol.offset < offset)
+        let macros = documents.into_iter().flat_map(|document| Decl::all_named(document, word));
+        let macros = macros.filter(|decl| {
+            applies(decl, is_called) && (decl.document.file != self.origin.file || decl.symbol.offset < offset)
         });
-        let mut entities = found.entities;
-        entities.extend(macros.map(|item| Entity::Symbol(Instance::plain(item))));
-        Found { entities, ..found }
+        let mut referents = found.referents;
+        referents.extend(macros.map(|decl| Referent::Declared(Instance::plain(decl))));
+        LookupResult { referents, ..found }
     }
 
-    /// Whether `item` is a macro that is in sight of a name with an ordinary meaning. [`Self::with_macros`] does not
-    /// look that far, since nearly always there is none and finding that out takes every include.
-    pub fn may_replace(&self, item: Item<'a>, usage: &Usage<'a>) -> bool {
-        let is_ordinary = usage.found.instances().all(|instance| instance.item.symbol.kind != Kind::Macro);
-        let is_in_force = || match item.document.file == self.origin.file {
-            true => item.symbol.extent.end <= usage.name.start,
-            false => self.sees(self.origin, item.document.file),
+    /// Whether `decl` is a macro that is visible at a name which resolved to something else. [`Self::with_macros`] does
+    /// not check for that, since it is rare and ruling it out means following every include.
+    pub fn may_replace(&self, decl: Decl<'a>, name_use: &NameUse<'a>) -> bool {
+        let is_ordinary = name_use.found.instances().all(|instance| instance.decl.symbol.kind != Kind::Macro);
+        let is_in_force = || match decl.document.file == self.origin.file {
+            true => decl.symbol.extent.end <= name_use.name.start,
+            false => self.includes_file(self.origin, decl.document.file),
         };
-        is_ordinary && applies(&item, usage.arguments.is_some()) && is_in_force()
+        is_ordinary && applies(&decl, name_use.arguments.is_some()) && is_in_force()
     }
 
     /// The macros called `name` that are in force at `offset` in the origin.
-    pub fn macros(&self, name: &'a str, offset: u32, is_called: bool) -> Found<'a> {
-        let named_in = |document| Item::all_named(document, name).filter(move |item| applies(item, is_called));
-        let (mut earlier, later): (Vec<Item>, Vec<Item>) =
-            named_in(self.origin).partition(|item| item.symbol.offset < offset);
+    pub fn macros(&self, name: &'a str, offset: u32, is_called: bool) -> LookupResult<'a> {
+        let named_in = |document| Decl::all_named(document, name).filter(move |decl| applies(decl, is_called));
+        let (mut earlier, later): (Vec<Decl>, Vec<Decl>) =
+            named_in(self.origin).partition(|decl| decl.symbol.offset < offset);
         if !earlier.is_empty() {
             earlier.reverse();
-            return Found::items(earlier, &Bindings::default());
+            return LookupResult::decls(earlier, &Substitution::default());
         }
         let mut files: Vec<_> =
             self.headers_with(Key::macro_named(name)).filter(|&file| file != self.origin.file).collect();
-        self.reach(self.origin, |reach| {
-            reach.meets_any(self.session, &files);
-            files.retain(|&file| reach.has_met(file));
+        self.with_include_closure(self.origin, |closure| {
+            closure.expand_until_any(self.session, &files);
+            files.retain(|&file| closure.contains(file));
         });
-        let mut visible: Vec<Item> = files.into_iter().flat_map(|file| named_in(self.document(file))).collect();
-        visible.sort_by_key(|item| self.reach(self.origin, |reach| reach.rank(item.document)));
+        let mut visible: Vec<Decl> = files.into_iter().flat_map(|file| named_in(self.document(file))).collect();
+        visible.sort_by_key(|decl| self.with_include_closure(self.origin, |closure| closure.rank(decl.document)));
         if visible.is_empty() {
             // An include guard is tested just before it is defined.
-            return Found::items(later, &Bindings::default()).guess_if(true);
+            return LookupResult::decls(later, &Substitution::default()).guess_if(true);
         }
-        let is_ambiguous = visible.iter().any(|item| item.document.file != visible[0].document.file);
-        Found { is_ambiguous, ..Found::items(visible, &Bindings::default()) }
+        let is_ambiguous = visible.iter().any(|decl| decl.document.file != visible[0].document.file);
+        LookupResult { is_ambiguous, ..LookupResult::decls(visible, &Substitution::default()) }
     }
 }
 
-/// Whether `item` is a macro that would replace a name. One with parameters replaces only a name that is called.
-fn applies(item: &Item, is_called: bool) -> bool {
-    let symbol = item.symbol;
+/// Whether `decl` is a macro that would replace a name. One with parameters replaces only a name that is called.
+fn applies(decl: &Decl, is_called: bool) -> bool {
+    let symbol = decl.symbol;
     symbol.kind == Kind::Macro && (is_called || symbol.signature.end <= symbol.offset + symbol.name.len() as u32)
 }

@@ -4,17 +4,17 @@ use symtrail_outline::Flags;
 use symtrail_outline::c::Keyword::*;
 use symtrail_outline::c::TokenKind::{self, Ellipsis, Keyword, Mark, Name, Pair};
 
-use super::code::{Code, Tokens};
+use super::code::{ParsedCode, TokenRange};
 
-/// Bounds on how far a shape is followed, so that trying one at every statement stays linear.
+/// Limits on the parser's lookahead. A declaration is tried at every statement, and these keep that linear.
 const MAX_PATH_PARTS: usize = 32;
 const MAX_SPECIFIER_WORDS: usize = 16;
 
 /// A possibly qualified name: `a::b<int>::c`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Path {
+pub(super) struct QualifiedName {
     pub first: usize,
-    /// The last name.
+    /// The token of the last name.
     pub last: usize,
     pub end: usize,
 }
@@ -22,29 +22,29 @@ pub(super) struct Path {
 /// The part of a declaration that all its declarators share: `const std::string`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Specifier {
-    pub core: Core,
+    pub core: SpecifierKind,
     pub is_const: bool,
     pub is_typedef: bool,
     pub end: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Core {
+pub(super) enum SpecifierKind {
     Builtin(&'static str),
     Auto,
     /// The parenthesis after `decltype` or `typeof`.
     TypeOf(usize),
-    Named(Path),
-    /// A name after `struct` or its kin.
-    Tagged(Path),
-    /// The brace that opens a type defined on the spot.
+    Named(QualifiedName),
+    /// A name after `struct`, `class`, `union` or `enum`.
+    Tagged(QualifiedName),
+    /// The opening brace of a type that the declaration itself defines.
     Body(usize),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Declarator {
     pub name: Option<usize>,
-    /// Pointers and array bounds.
+    /// The number of pointers and array dimensions.
     pub pointers: u8,
     pub is_reference: bool,
     pub is_pack: bool,
@@ -55,12 +55,12 @@ pub(super) struct Declarator {
 pub(super) struct Parameter {
     pub specifier: Option<Specifier>,
     pub declarator: Declarator,
-    pub default: Option<Tokens>,
-    pub tokens: Tokens,
+    pub default: Option<TokenRange>,
+    pub tokens: TokenRange,
 }
 
-impl Code<'_> {
-    pub fn path(&self, first: usize) -> Option<Path> {
+impl ParsedCode<'_> {
+    pub fn path(&self, first: usize) -> Option<QualifiedName> {
         let mut last = first + usize::from(self.kind(first) == TokenKind::SCOPE);
         if self.kind(last) != Name {
             return None;
@@ -68,7 +68,7 @@ impl Code<'_> {
         for _ in 0..MAX_PATH_PARTS {
             match self.next_part(last) {
                 Some(next) => last = next,
-                None => return Some(Path { first, last, end: self.after_name(last) }),
+                None => return Some(QualifiedName { first, last, end: self.after_name(last) }),
             }
         }
         None
@@ -98,9 +98,13 @@ impl Code<'_> {
                 Keyword(Attribute) => at = self.after_call(at) - 1,
                 Mark(b'[') if self.is(at + 1, b'[') => at = self.after(at) - 1,
                 Keyword(Builtin) => builtin_words.push(self.word(at)),
-                Keyword(Auto) => core = Some(Core::Auto),
+                Keyword(Auto) => core = Some(SpecifierKind::Auto),
                 Keyword(Decltype) if !has_type => {
-                    core = Some(if self.kind(at + 2) == Keyword(Auto) { Core::Auto } else { Core::TypeOf(at + 1) });
+                    core = Some(if self.kind(at + 2) == Keyword(Auto) {
+                        SpecifierKind::Auto
+                    } else {
+                        SpecifierKind::TypeOf(at + 1)
+                    });
                     at = self.after_call(at) - 1;
                 }
                 Keyword(Class | Struct | Union | Enum) if !has_type => {
@@ -110,18 +114,18 @@ impl Code<'_> {
                 Name if !has_type && self.is_leading_macro(at) => {}
                 Name | TokenKind::SCOPE if !has_type => {
                     let path = self.path(at)?;
-                    (core, at) = (Some(Core::Named(path)), path.end - 1);
+                    (core, at) = (Some(SpecifierKind::Named(path)), path.end - 1);
                 }
                 _ => break,
             }
             at += 1;
         }
-        let builtin = (!builtin_words.is_empty()).then(|| Core::Builtin(builtin_name(&builtin_words)));
+        let builtin = (!builtin_words.is_empty()).then(|| SpecifierKind::Builtin(builtin_name(&builtin_words)));
         Some(Specifier { core: builtin.or(core)?, is_const, is_typedef, end: at })
     }
 
-    /// What follows `struct` or its kin at `keyword`, and the index after it.
-    fn tagged(&self, keyword: usize) -> Option<(Core, usize)> {
+    /// The type that follows the `struct`, `class`, `union` or `enum` at `keyword`, and the index after it.
+    fn tagged(&self, keyword: usize) -> Option<(SpecifierKind, usize)> {
         let at = keyword + 1 + usize::from(matches!(self.kind(keyword + 1), Keyword(Class | Struct)));
         let path = self.path(at);
         let mut end = path.map_or(at, |path| path.end);
@@ -133,7 +137,11 @@ impl Code<'_> {
                 .filter(|&at| self.is(at, b'{'))
                 .unwrap_or(end);
         }
-        if self.is(end, b'{') { Some((Core::Body(end), self.after(end))) } else { Some((Core::Tagged(path?), end)) }
+        if self.is(end, b'{') {
+            Some((SpecifierKind::Body(end), self.after(end)))
+        } else {
+            Some((SpecifierKind::Tagged(path?), end))
+        }
     }
 
     /// Whether the name at `at` is an attribute macro before a type, and not the type.
@@ -199,7 +207,7 @@ impl Code<'_> {
         self.items(opener).into_iter().map(|item| self.parameter(item)).collect()
     }
 
-    fn parameter(&self, item: Tokens) -> Parameter {
+    fn parameter(&self, item: TokenRange) -> Parameter {
         let equals = self.top_level(item.clone()).find(|&at| self.is(at, b'='));
         let tokens = item.start..equals.unwrap_or(item.end);
         let specifier = self.specifier(item.start);
@@ -230,10 +238,10 @@ impl Code<'_> {
     }
 
     /// The bases of the class whose name or keyword is at `from`.
-    pub fn bases(&self, from: usize) -> Vec<Tokens> {
+    pub fn bases(&self, from: usize) -> Vec<TokenRange> {
         let mut head =
             self.top_level(from..self.len()).take_while(|&at| !self.is(at, b'{')).skip_while(|&at| !self.is(at, b':'));
-        let mut bases: Vec<Tokens> = Vec::new();
+        let mut bases: Vec<TokenRange> = Vec::new();
         let mut is_new = head.next().is_some();
         for at in head.filter(|&at| !matches!(self.kind(at), Keyword(Access | Virtual))) {
             match bases.last_mut() {
@@ -275,7 +283,7 @@ impl Code<'_> {
         self.before(at) == Mark(b'~') && matches!(self.before(at - 1), Mark(b'.') | TokenKind::ARROW | TokenKind::SCOPE)
     }
 
-    /// The start of the name or parenthesis that, with the groups after it, ends before `end`.
+    /// The first token of the operand that ends before `end`: a name or a parenthesis, with its calls and subscripts.
     fn operand_start(&self, end: usize) -> Option<usize> {
         let mut at = end;
         loop {
@@ -296,7 +304,7 @@ impl Code<'_> {
     }
 }
 
-/// One spelling for each arithmetic type.
+/// The normalised name of an arithmetic type.
 fn builtin_name(words: &[&str]) -> &'static str {
     let has = |word| words.contains(&word);
     let plain = ["void", "bool", "float", "double", "char", "short", "long"].into_iter().find(|&word| has(word));

@@ -1,17 +1,20 @@
 //! From a type as it is written, or from a declared name, to a [`Type`].
 
 use symtrail_outline::{Flags, Kind, Role};
+use symtrail_sema::{Budgeted, Hierarchy};
 
-use super::analysis::Analysis;
-use super::code::Tokens;
+use super::code::TokenRange;
+use super::evaluator::CEvaluator;
 use super::library;
-use super::locals::{Source, Value};
-use super::model::{Context, Entity, Found, Instance, Item, Shape, Type, Want};
-use super::syntax::{Core, Specifier};
+use super::locals::{Initializer, TypeSource};
+use super::model::{
+    CodeContext, Decl, Instance, LookupKind, LookupResult, Qualified, Referent, SpecialType, Type, TypeKind,
+};
+use super::syntax::{Specifier, SpecifierKind};
 
-impl<'a> Analysis<'a> {
+impl<'a> CEvaluator<'a> {
     /// The type spelled by `tokens`, such as `const Pot *`.
-    pub fn written_type(&self, context: &Context<'a>, tokens: Tokens) -> Type<'a> {
+    pub fn written_type(&self, context: &CodeContext<'a>, tokens: TokenRange) -> Type<'a> {
         match context.code.specifier(tokens.start).filter(|_| !tokens.is_empty()) {
             Some(specifier) => {
                 let pointers =
@@ -22,62 +25,64 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    pub fn specified_type(&self, context: &Context<'a>, specifier: Specifier) -> Type<'a> {
+    pub fn specified_type(&self, context: &CodeContext<'a>, specifier: Specifier) -> Type<'a> {
         let code = &context.code;
         let core = self.bounded(|| match specifier.core {
-            Core::Builtin(name) => Type::builtin(name),
-            Core::Auto => Type::default(),
-            Core::TypeOf(open) => self.expression(context, code.inside(open)),
-            Core::Body(brace) => Shape::LocalClass(context.clone(), brace).into(),
-            Core::Named(path) => match library::arithmetic_typedef(code.word(path.last)) {
-                Some(name) => Type::builtin(name),
-                None => self.named_type(context, &self.path(context, path, Want::Type), path.last),
+            SpecifierKind::Builtin(name) => Type::primitive(name),
+            SpecifierKind::Auto => Type::default(),
+            SpecifierKind::TypeOf(open) => self.expression(context, code.inside(open)),
+            SpecifierKind::Body(brace) => Type::special(SpecialType::LocalClass(context.clone(), brace)),
+            SpecifierKind::Named(path) => match library::arithmetic_typedef(code.word(path.last)) {
+                Some(name) => Type::primitive(name),
+                None => self.named_type(context, &self.path(context, path, LookupKind::Type), path.last),
             },
-            Core::Tagged(path) => self.named_type(context, &self.path(context, path, Want::Tag), path.last),
+            SpecifierKind::Tagged(path) => {
+                self.named_type(context, &self.path(context, path, LookupKind::Tag), path.last)
+            }
         });
         core.const_if(specifier.is_const)
     }
 
     /// The type that `found` names, with the template arguments that follow its name at `name`.
-    pub fn named_type(&self, context: &Context<'a>, found: &Found<'a>, name: usize) -> Type<'a> {
+    pub fn named_type(&self, context: &CodeContext<'a>, found: &LookupResult<'a>, name: usize) -> Type<'a> {
         if found.is_empty() {
             return Type::default();
         }
         self.type_of_found(found, self.template_arguments(context, name))
     }
 
-    pub fn type_of_found(&self, found: &Found<'a>, arguments: Option<Vec<Type<'a>>>) -> Type<'a> {
-        // Where `#if` arms share a class's body, the last arm's symbol holds the members.
+    pub fn type_of_found(&self, found: &LookupResult<'a>, arguments: Option<Vec<Type<'a>>>) -> Type<'a> {
+        // If several `#if` branches give heads for one class body, the symbol of the last one holds the members.
         let weight =
-            |instance: &&Instance| (instance.item.symbol.role == Role::Definition, instance.item.symbol.offset);
+            |instance: &&Instance| (instance.decl.symbol.role == Role::Definition, instance.decl.symbol.offset);
         let first_file = found
             .instances()
-            .find(|instance| instance.item.symbol.role == Role::Definition)
-            .map(|first| first.item.document.file);
+            .find(|instance| instance.decl.symbol.role == Role::Definition)
+            .map(|first| first.decl.document.file);
         let in_first_file =
-            found.instances().filter(|instance| first_file.is_none_or(|file| file == instance.item.document.file));
-        let named = self.bounded(|| match (in_first_file.max_by_key(weight), found.entities.first()) {
+            found.instances().filter(|instance| first_file.is_none_or(|file| file == instance.decl.document.file));
+        let named = self.bounded(|| match (in_first_file.max_by_key(weight), found.referents.first()) {
             (Some(instance), _) => self.symbol_as_type(instance, arguments),
-            (_, Some(Entity::Local(context, index))) => self.local_type(context, *index),
-            (_, Some(Entity::Library { owner: None, name })) => {
+            (_, Some(Referent::Local((context, index)))) => self.local_type(context, *index),
+            (_, Some(Referent::External { owner: None, name })) => {
                 library::named_type(name, arguments.unwrap_or_default())
             }
-            (_, Some(Entity::Library { owner: Some(owner), name })) => library::member(owner, name),
+            (_, Some(Referent::External { owner: Some(owner), name })) => library::member(owner, name),
             _ => Type::default(),
         });
         named.guess_if(found.is_guess)
     }
 
     fn symbol_as_type(&self, instance: &Instance<'a>, arguments: Option<Vec<Type<'a>>>) -> Type<'a> {
-        match (instance.item.symbol.kind, arguments) {
+        match (instance.decl.symbol.kind, arguments) {
             (Kind::Type, None) => self.declared_type(instance),
             (Kind::Type, Some(arguments)) => self.declared_type(&self.bind(instance, arguments)),
             (kind, arguments) if kind.is_type() => {
-                let (item, is_guess) = self.completed(instance.item);
-                let class = Instance { item, bindings: instance.bindings.clone() };
+                let (decl, is_guess) = self.class_definition(instance.decl);
+                let class = Instance { decl, substitution: instance.substitution.clone() };
                 let class = match arguments {
                     Some(arguments) => self.instantiate(&class, arguments),
-                    None => Shape::Class(class).into(),
+                    None => Type::from(class),
                 };
                 class.guess_if(is_guess)
             }
@@ -87,16 +92,13 @@ impl<'a> Analysis<'a> {
 
     /// The type of a variable, the result of a function, or what a typedef stands for.
     pub fn declared_type(&self, instance: &Instance<'a>) -> Type<'a> {
-        self.remembered(&self.declared_types, instance.id(), || self.read_declared_type(instance))
+        self.memoized(&self.declared_types, instance.id(), || self.read_declared_type(instance))
     }
 
     fn read_declared_type(&self, instance: &Instance<'a>) -> Type<'a> {
-        let Item { document, symbol } = instance.item;
+        let Decl { document, symbol } = instance.decl;
         if symbol.kind == Kind::Enumerator {
-            return instance
-                .item
-                .parent()
-                .map_or_else(Type::default, |item| Shape::Class(Instance::plain(item)).into());
+            return instance.decl.parent().map_or_else(Type::default, |decl| Type::from(Instance::plain(decl)));
         }
         if symbol.declared_type.is_empty() {
             return Type::default();
@@ -104,22 +106,23 @@ impl<'a> Analysis<'a> {
         if symbol.declared_type.start < symbol.signature.start {
             // `struct { … } name;` has its type defined just before it.
             let defined = document.outline.enclosing(symbol.declared_type.start);
-            let class = defined.map(|symbol| Instance { item: Item { document, symbol }, ..instance.clone() });
-            return class
-                .map_or_else(Type::default, |class| Type::from(Shape::Class(class)).pointed_to(symbol.indirection));
+            let class = defined.map(|symbol| Instance { decl: Decl { document, symbol }, ..instance.clone() });
+            return class.map_or_else(Type::default, |class| Type::from(class).pointed_to(symbol.indirection));
         }
         let context = self.signature_context(instance);
         let tokens = context.code.tokens_in(symbol.declared_type);
         match context.code.specifier(tokens.start) {
-            Some(Specifier { core: Core::Auto, is_const, .. }) => self.deduced_type(instance).const_if(is_const),
+            Some(Specifier { core: SpecifierKind::Auto, is_const, .. }) => {
+                self.deduced_type(instance).const_if(is_const)
+            }
             _ => self.written_type(&context, tokens).pointed_to(symbol.indirection),
         }
     }
 
     fn deduced_type(&self, instance: &Instance<'a>) -> Type<'a> {
-        let context = self.whole_context(instance);
-        let rest = context.code.index_at(instance.item.symbol.signature.end);
-        if instance.item.symbol.kind.is_callable() {
+        let context = self.definition_context(instance);
+        let rest = context.code.index_at(instance.decl.symbol.signature.end);
+        if instance.decl.symbol.kind.is_callable() {
             self.returned_type(&context, rest)
         } else {
             self.expression(&context, rest + usize::from(context.code.is(rest, b'='))..context.code.len())
@@ -127,56 +130,63 @@ impl<'a> Analysis<'a> {
     }
 
     /// The type of a local, or what a local type or template parameter stands for.
-    pub fn local_type(&self, context: &Context<'a>, index: usize) -> Type<'a> {
+    pub fn local_type(&self, context: &CodeContext<'a>, index: usize) -> Type<'a> {
         let code = &context.code;
         let local = &code.locals.all[index];
         let work = || match &local.source {
-            Source::Declared { specifier: Specifier { core: Core::Auto, is_const, .. }, pointers, value } => {
-                let deduced = self.value_type(context, value);
+            TypeSource::Declared {
+                specifier: Specifier { core: SpecifierKind::Auto, is_const, .. },
+                pointers,
+                value,
+            } => {
+                let deduced = self.initializer_type(context, value);
                 // `const auto *` makes the object const, and `const auto` only the pointer.
-                let is_const = deduced.is_const || (*is_const && (*pointers > 0 || deduced.pointers == 0));
-                Type { is_const, pointers: deduced.pointers.max(*pointers), ..deduced }
+                let is_const = deduced.is_const() || (*is_const && (*pointers > 0 || deduced.pointers() == 0));
+                let pointers = deduced.pointers().max(*pointers);
+                deduced.qualified(pointers, is_const)
             }
-            Source::Declared { specifier, pointers, .. } => {
+            TypeSource::Declared { specifier, pointers, .. } => {
                 self.specified_type(context, *specifier).pointed_to(*pointers)
             }
-            Source::Part(position, value) => self.part(&self.value_type(context, value), *position),
-            Source::TemplateParameter(position) => {
-                let template = code.symbol().filter(|symbol| symbol.flags.contains(Flags::TEMPLATE));
-                let arguments =
-                    template.and_then(|template| context.bindings.arguments((code.document.file, template.id)));
-                arguments.and_then(|arguments| arguments.get(*position)).cloned().unwrap_or_default()
+            TypeSource::StructuredBinding(position, value) => {
+                self.structured_binding_type(&self.initializer_type(context, value), *position)
             }
-            Source::Alias(_) | Source::Unknown => Type::default(),
+            TypeSource::TemplateParameter(position) => {
+                let template = code.symbol().filter(|symbol| symbol.flags.contains(Flags::TEMPLATE));
+                template.map_or_else(Type::default, |template| {
+                    context.substitution.argument((code.document.file, template.id), *position)
+                })
+            }
+            TypeSource::Alias(_) | TypeSource::Unknown => Type::default(),
         };
-        if context.bindings.is_empty() {
-            self.remembered(&self.local_types, (code.document.file, code.span_of(local.name).start), work)
+        if context.substitution.is_empty() {
+            self.memoized(&self.local_types, (code.document.file, code.span_of(local.name).start), work)
         } else {
             self.bounded(work)
         }
     }
 
-    fn value_type(&self, context: &Context<'a>, value: &Value) -> Type<'a> {
+    fn initializer_type(&self, context: &CodeContext<'a>, value: &Initializer) -> Type<'a> {
         match value {
-            Value::None => Type::default(),
-            Value::Expression(tokens) => self.expression(context, tokens.clone()),
-            Value::ElementOf(tokens) => self.element_of(context, tokens.clone()),
+            Initializer::None => Type::default(),
+            Initializer::Expression(tokens) => self.expression(context, tokens.clone()),
+            Initializer::ElementOf(tokens) => self.element_of(context, tokens.clone()),
         }
     }
 
-    /// What a structured binding gives the name at `position`.
-    fn part(&self, whole: &Type<'a>, position: usize) -> Type<'a> {
-        let Shape::Class(class) = &whole.shape else { return whole.argument(position).const_if(whole.is_const) };
-        let Item { document, symbol } = class.item;
+    /// The type of the name at `position` in a structured binding of `whole`.
+    fn structured_binding_type(&self, whole: &Type<'a>, position: usize) -> Type<'a> {
+        let TypeKind::Declared(class) = &whole.kind else { return whole.argument(position).const_if(whole.is_const()) };
+        let Decl { document, symbol } = class.decl;
         let mut fields = document
             .outline
             .children(symbol.id)
             .filter(|field| field.kind == Kind::Field && !field.flags.contains(Flags::STATIC));
-        let part = match (fields.nth(position), self.bases_of(class).first()) {
-            (Some(symbol), _) => self.declared_type(&Instance { item: Item { document, symbol }, ..class.clone() }),
-            (None, Some((base, _))) => self.bounded(|| self.part(base, position)),
+        let part = match (fields.nth(position), self.direct_bases(class).first()) {
+            (Some(symbol), _) => self.declared_type(&Instance { decl: Decl { document, symbol }, ..class.clone() }),
+            (None, Some(base)) => self.bounded(|| self.structured_binding_type(&base.resolved, position)),
             (None, None) => Type::default(),
         };
-        part.const_if(whole.is_const).guess_if(whole.is_guess)
+        part.const_if(whole.is_const()).guess_if(whole.is_guess)
     }
 }

@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
+use symtrail_resolve::{FileId, MemoryProject, Precision, Resolver, Target};
 
 use crate::{DEF, check};
 
@@ -31,6 +31,34 @@ void f(A a, C c, Grow<int> grow) {
     use(a.«x?»missing, c.«x?»missing, grow->«x?»missing, self.«x?»missing, again().«x?»missing, p::«x?»missing);
 }",
     );
+}
+
+#[test]
+fn arrows_are_followed_as_far_as_the_budget_allows() {
+    let proxies: String = (0..9).map(|n| format!("struct P{} {{ P{n} operator->(); int size; }};\n", n + 1)).collect();
+    check(
+        DEF,
+        &format!(
+            "
+--- a.cpp
+struct Pot {{ int «x»size; }};
+struct P0 {{ Pot *operator->(); }};
+{proxies}
+int f(P9 proxy) {{ return proxy->«x?»size; }}"
+        ),
+    );
+}
+
+#[test]
+fn a_base_beyond_the_budget_may_hide_a_function() {
+    let classes: String = (0..200).map(|n| format!("struct C{} : C{n} {{}};\n", n + 1)).collect();
+    let user = "#include \"a.h\"\nstruct Far : C200 { void f() { boil(); } };";
+    let header = format!("void boil();\nstruct C0 {{ void boil(); }};\n{classes}");
+    let project = MemoryProject::from_iter([("a.cpp", user), ("a.h", &header)]);
+    let offset = user.rfind("boil").unwrap() as u32;
+    let answer = Resolver::new(&project, None).def(Target::Position { file: FileId(0), offset });
+    assert_eq!(Vec::from_iter(answer.occurrences.iter().map(|found| found.precision)), [Precision::Name]);
+    assert!(!answer.notes.is_empty());
 }
 
 #[test]

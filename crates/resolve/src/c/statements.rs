@@ -3,37 +3,38 @@
 use symtrail_outline::c::Keyword::*;
 use symtrail_outline::c::TokenKind::{self, Keyword, Mark, Name, Pair};
 
-use super::code::Code;
+use super::code::ParsedCode;
 
-/// How many words may stand between a parameter list and its body.
+/// How many tokens may come between a parameter list and its body.
 const MAX_TRAILER: usize = 24;
 
-/// Tables filled from the last token to the first, so that a chain of any length costs linear time and no stack.
-pub(super) struct Extents {
+/// Where the statement at each token ends. The tables are filled backwards, so that a chain of `else if` of any length
+/// takes linear time and no recursion.
+pub(super) struct StatementEnds {
     next_semicolon: Vec<u32>,
     statement_end: Vec<u32>,
 }
 
-impl Extents {
-    pub fn of(code: &Code) -> Self {
+impl StatementEnds {
+    pub fn of(code: &ParsedCode) -> Self {
         let ends = vec![code.len() as u32; code.len()];
-        let mut extents = Extents { next_semicolon: ends.clone(), statement_end: ends };
+        let mut tables = StatementEnds { next_semicolon: ends.clone(), statement_end: ends };
         for at in (0..code.len()).rev() {
             let is_stop = matches!(code.kind(at), Mark(b';' | b')' | b']' | b'}'));
-            let semicolon = if is_stop { at } else { extents.next_semicolon(code.after(at)) };
-            extents.next_semicolon[at] = semicolon as u32;
-            extents.statement_end[at] = match code.kind(at) {
+            let semicolon = if is_stop { at } else { tables.next_semicolon(code.after(at)) };
+            tables.next_semicolon[at] = semicolon as u32;
+            tables.statement_end[at] = match code.kind(at) {
                 Mark(b'{') => code.after(at),
                 Keyword(Condition | For) => {
                     let header = at + 1 + usize::from(code.kind(at + 1) == Keyword(Modifier));
-                    let end = extents.statement_end(code.after(header));
+                    let end = tables.statement_end(code.after(header));
                     let has_else = code.word(at) == "if" && code.kind(end) == Keyword(Else);
-                    if has_else { extents.statement_end(end + 1) } else { end }
+                    if has_else { tables.statement_end(end + 1) } else { end }
                 }
                 _ => semicolon + usize::from(code.is(semicolon, b';')),
             } as u32;
         }
-        extents
+        tables
     }
 
     /// The next `;` in the same brackets as `at`, or else the bracket that closes them.
@@ -47,14 +48,14 @@ impl Extents {
     }
 }
 
-impl Code<'_> {
+impl ParsedCode<'_> {
     /// The `if`, `for`, `while` or `switch` whose parenthesis is at `open`.
     pub fn header_keyword(&self, open: usize) -> Option<usize> {
         let keyword = open.checked_sub(1 + usize::from(self.before(open) == Keyword(Modifier)))?;
         matches!(self.kind(keyword), Keyword(Condition | For)).then_some(keyword)
     }
 
-    /// The brace that opens the body, if the group at `open` is followed by one as a parameter list is.
+    /// If the group at `open` is a parameter list that is followed by a body, the brace that opens that body.
     pub fn body_after(&self, open: usize) -> Option<usize> {
         let mut is_past_plain_words = false;
         for at in self.top_level(self.after(open)..self.len()).take(MAX_TRAILER) {
