@@ -21,6 +21,7 @@ pub fn grep(engine: &Engine, args: GrepArgs, output: &mut Output) -> Result<Outc
         paths => paths.iter().map(|path| scope.locate(path)).collect::<Result<_>>()?,
     };
     let projects: Vec<String> = within.iter().map(|location| location.project.clone()).collect();
+    let view = scope.view(&projects)?;
 
     let layout = match () {
         () if args.files_with_matches => Layout::Paths,
@@ -44,7 +45,7 @@ pub fn grep(engine: &Engine, args: GrepArgs, output: &mut Output) -> Result<Outc
             multiline: args.multiline,
         },
         patterns,
-        within,
+        within: within.into_iter().map(|location| view.as_indexed(location)).collect::<Result<_, _>>()?,
         globs_base: (!args.glob.is_empty()).then(|| scope.settings.locate_on_disk(Path::new("."), &projects)).flatten(),
         globs: args.glob,
         types: args.types,
@@ -62,11 +63,16 @@ pub fn grep(engine: &Engine, args: GrepArgs, output: &mut Output) -> Result<Outc
         time_limit: args.scope.timeout,
     };
 
-    let view = scope.view(&projects)?;
     let mut printer = MatchPrinter::new(output, &scope.settings, layout);
     printer.marks_gaps = (request.lines_before, request.lines_after) != (0, 0);
     let incomplete = view.grep(&request, &mut |found| printer.take(&found))?;
     let is_found = printer.finish()?;
+    if !is_found {
+        view.empty_grep_notes(&request)?.iter().for_each(|note| say(note));
+        if paths.is_empty() {
+            scope.say_if_left_out(&view, &projects)?;
+        }
+    }
     if !is_found && !args.fixed_strings && request.patterns.iter().any(|pattern| pattern.contains(r"\r")) {
         say(r"every line end is searched as \n, so \r matches only a CR that ends no line");
     }

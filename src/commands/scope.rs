@@ -69,8 +69,12 @@ impl<'a> Scope<'a> {
     /// project, or be one that its project leaves out.
     pub fn open(&mut self, path: &Path) -> Result<(TargetFile, Vec<String>, View)> {
         let location = if path.is_file() {
-            // Only the working directory's tree is added by itself. A file elsewhere is a visitor.
+            // Only the working directory's tree is added by itself, and one that lies within a project, which would
+            // otherwise answer for it. A file elsewhere is a visitor.
             self.locate_on_disk(Path::new("."))?;
+            if self.settings.nested_work_tree(path).is_some() {
+                self.locate_on_disk(path)?;
+            }
             self.settings.locate_on_disk(path, &self.settings.select(&self.args.project)?)
         } else {
             Some(self.locate(path)?)
@@ -79,7 +83,9 @@ impl<'a> Scope<'a> {
             location.as_ref().map_or_else(|| self.projects(), |location| Ok(vec![location.project.clone()]))?;
         let view = self.view(&projects)?;
         let file = match location {
-            Some(location) if !path.is_file() || view.has_file(&location)? => TargetFile::Indexed(location),
+            Some(location) if !path.is_file() || view.has_file(&location)? => {
+                TargetFile::Indexed(view.as_indexed(location)?)
+            }
             _ => TargetFile::Outside(path.to_owned()),
         };
         Ok((file, projects, view))
@@ -93,6 +99,14 @@ impl<'a> Scope<'a> {
             with_progress_bar(|progress| self.engine.current_view(&self.settings, &[name], progress))?;
         }
         Ok(self.settings.locate_on_disk(path, &self.settings.select(&self.args.project)?))
+    }
+
+    /// Explains an empty answer about `projects`, if they leave out the working directory.
+    pub fn say_if_left_out(&self, view: &View, projects: &[String]) -> Result<()> {
+        if let Some(here) = self.settings.locate_on_disk(Path::new("."), projects) {
+            view.why_not_searched(&here)?.inspect(|reason| say(reason));
+        }
+        Ok(())
     }
 
     pub fn view(&self, projects: &[String]) -> Result<View> {

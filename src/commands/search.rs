@@ -19,5 +19,9 @@ pub fn search(engine: &Engine, args: &SearchArgs, output: &mut Output) -> Result
         view.search_all(&parsed.query, &projects, args.scope.timeout, &mut |found| printer.take(&found))?;
     let is_found = printer.finish()?;
     parsed.exclusion_note().inspect(|note| say(note));
+    if !is_found {
+        view.empty_search_notes(&parsed.query, &projects)?.iter().for_each(|note| say(note));
+        scope.say_if_left_out(&view, &projects)?;
+    }
     Ok(conclude(is_found, &incomplete))
 }

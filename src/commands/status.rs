@@ -87,7 +87,8 @@ pub fn say_lapsed_revisions(settings: &Settings) {
 /// Tells of a project that has just been indexed, and of what its owner may want to put right.
 pub fn say_problems(status: &ProjectStatus) {
     let mut lines = vec![format!("{}: {}", status.project, status.problem.clone().unwrap_or_else(|| status.totals()))];
-    let mendable = status.lists().into_iter().filter(|list| matches!(list.name, "unread" | "invalid_bytes"));
+    let mendable =
+        status.lists().into_iter().filter(|list| matches!(list.name, "unread" | "invalid_bytes" | "unknown_encoding"));
     lines.extend(mendable.flat_map(|list| name_files(&list, NAMED)));
     lines.extend(status.compiler.iter().flat_map(|compiler| describe_facts(compiler, NAMED)));
     say(&lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"));

@@ -8,6 +8,7 @@ mod commit_search;
 #[cfg(target_os = "linux")]
 mod crashes;
 mod damage;
+mod encodings;
 mod faults;
 mod file_page;
 mod files;
@@ -17,11 +18,13 @@ mod git;
 mod grep;
 mod harness;
 mod history;
+mod ignore_rules;
 #[cfg(target_os = "linux")]
 mod limits;
 mod llvm;
 mod mcp;
 mod mcp_session;
+mod named_paths;
 mod navigation;
 mod openapi;
 mod opengrok;

@@ -161,8 +161,9 @@ impl View {
             ItemKind::Text => {}
             _ => return Ok(Item::Other(entry)),
         }
-        let rules = crate::projects::FileRules::new(&self.settings.project(project)?.options)?;
-        match load_text(&folder, path, &rules) {
+        let settings = self.settings.project(project)?;
+        let rules = crate::projects::FileRules::new(&settings.options)?;
+        match load_text(&folder, path, &rules, &settings.tree().disk_path(path)) {
             Ok(Some(LoadedText { text, language, has_invalid_bytes, outline })) => {
                 entry.lines = Some(text.lines().count() as u32);
                 Ok(Item::Text(TextFile { entry, text, language, has_invalid_bytes, outline }))

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use symtrail_index::{BlockCache, Content};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -19,12 +19,32 @@ pub struct Decoded<'a> {
     pub form: Option<u32>,
 }
 
-/// `None` for a binary file.
+/// Why a file's bytes are not searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NotText {
+    Binary,
+    /// A source file that is largely NULs, as UTF-16 with no byte-order mark is. Its encoding is never guessed.
+    MaybeWide,
+}
+
+/// `None` if the text holds a NUL.
 pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Option<Decoded<'a>> {
+    decode_file(bytes, encoding, |_| false).ok()
+}
+
+/// A NUL makes a file binary unless it `is_source`, which is asked only then, with the file's text.
+pub fn decode_file<'a>(
+    bytes: &'a [u8],
+    encoding: &'static Encoding,
+    is_source: impl FnOnce(&str) -> bool,
+) -> Result<Decoded<'a>, NotText> {
     let (text, _, has_invalid_bytes) = encoding.decode(bytes);
     let has = |byte| memchr::memchr(byte, text.as_bytes()).is_some();
     if has(0) {
-        return None;
+        if !is_source(&text) {
+            return Err(NotText::Binary);
+        }
+        check_stray_nuls(bytes, &text, has_invalid_bytes)?;
     }
     let (text, line_ends) = match has(b'\r') {
         false => (text, 0),
@@ -33,7 +53,29 @@ pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Option<Decode
     };
     let form = line_ends | if bytes.starts_with(BYTE_ORDER_MARK) { HAD_MARK } else { 0 };
     let is_restorable = std::ptr::eq(text.as_bytes(), bytes) || *restore(text.as_bytes(), form) == *bytes;
-    Some(Decoded { text, has_invalid_bytes, form: is_restorable.then_some(form) })
+    Ok(Decoded { text, has_invalid_bytes, form: is_restorable.then_some(form) })
+}
+
+/// Passes a source file whose NULs are few, as in a string literal.
+///
+/// Some binary formats share an ending with source, as MPEG's `.ts` does. A tenth of their bytes are other control
+/// characters, which text hardly has.
+fn check_stray_nuls(bytes: &[u8], text: &str, has_invalid_bytes: bool) -> Result<(), NotText> {
+    let nuls = memchr::memchr_iter(0, text.as_bytes()).count();
+    // Line ends, tabs and a terminal's escapes are usual in text.
+    let controls = text.bytes().filter(|byte| matches!(byte, 0x01..=0x08 | 0x0e..=0x1a | 0x1c..=0x1f)).count();
+    let has_few_controls = controls <= text.len() / 50 + 2;
+    // Half of ASCII in UTF-16 is NUL. Other scripts in UTF-16 have fewer NULs, and invalid bytes instead.
+    let most_nuls = if has_invalid_bytes { text.len() / 200 + 1 } else { text.len() / 3 };
+    let is_valid_in = |encoding: &'static Encoding| {
+        encoding.decode_without_bom_handling_and_without_replacement(bytes).is_some_and(|text| !text.contains('\0'))
+    };
+    match has_few_controls {
+        true if nuls <= most_nuls => Ok(()),
+        true => Err(NotText::MaybeWide),
+        false if is_valid_in(UTF_16LE) || is_valid_in(UTF_16BE) => Err(NotText::MaybeWide),
+        false => Err(NotText::Binary),
+    }
 }
 
 /// The bytes from which a stored content was decoded.
@@ -75,5 +117,23 @@ mod tests {
             assert!(decoded.form.is_none_or(|form| *restore(text.as_bytes(), form) == *bytes));
         }
         assert!(decode(b"a\0b", encoding_rs::UTF_8).is_none());
+    }
+
+    #[test]
+    fn a_source_file_is_text_unless_it_is_largely_nuls_or_noise() {
+        let wide = |text: &str| text.repeat(20).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+        let mut random = fastrand::Rng::with_seed(1);
+        for (bytes, expected) in [
+            (b"x=\"\0\"\n".to_vec(), None),
+            (b"char key[] = \"\0\0\0\0\0\0\0\0\x01\";\n".to_vec(), None),
+            (b"// caf\xe9\nchar c = '\0';\n".to_vec(), None),
+            (wide("SELECT 1;\r\n"), Some(NotText::MaybeWide)),
+            (wide("Проверка прав доступа\n"), Some(NotText::MaybeWide)),
+            (wide("ユーザーの権限を確認してください\n"), Some(NotText::MaybeWide)),
+            (std::iter::repeat_with(|| random.u8(..)).take(20_000).collect(), Some(NotText::Binary)),
+        ] {
+            let outcome = decode_file(&bytes, encoding_rs::UTF_8, |_| true);
+            assert_eq!(outcome.err(), expected, "{}", bytes[..bytes.len().min(60)].escape_ascii());
+        }
     }
 }

@@ -7,6 +7,7 @@ use symtrail_lang::Language;
 /// The numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EntryKind {
+    /// In a checkout, the detail of this and of a binary file names the encoding that git declares for it, if any.
     Text = 0,
     Binary = 1,
     /// Its size is the stamp of the ignore rules that begin in it. If it is noted, its detail says why.
@@ -44,12 +45,16 @@ pub struct FileInfo {
     pub has_set_language: bool,
     /// For a folder: it holds a `.git`.
     pub has_git: bool,
-    /// For a folder: it holds a `.gitignore`.
-    pub has_gitignore: bool,
+    /// For a folder: it holds a `.gitignore` or a `.gitattributes`.
+    pub has_rule_files: bool,
     /// For a folder: another file system begins at it.
     pub is_mount_point: bool,
     /// For a folder: it is out of reach, and what is stored below it is as it was last seen. It is noted.
     pub is_away: bool,
+    /// For a folder: git's rules could not be read, so its untracked entries count as ignored. It is noted.
+    pub has_unread_rules: bool,
+    /// For a binary file: it has a source file's name, and may be UTF-16 with no byte-order mark. It is noted.
+    pub may_be_wide_text: bool,
 }
 
 impl FileInfo {
@@ -69,9 +74,11 @@ impl FileInfo {
             self.has_invalid_bytes,
             self.has_set_language,
             self.has_git,
-            self.has_gitignore,
+            self.has_rule_files,
             self.is_mount_point,
             self.is_away,
+            self.has_unread_rules,
+            self.may_be_wide_text,
         ];
         let flags: u32 = flags.into_iter().enumerate().map(|(bit, is_set)| u32::from(is_set) << bit).sum();
         self.kind as u32 | u32::from(self.language.code()) << 8 | flags << 16
@@ -89,9 +96,11 @@ impl FileInfo {
             has_invalid_bytes: flag(2),
             has_set_language: flag(3),
             has_git: flag(4),
-            has_gitignore: flag(5),
+            has_rule_files: flag(5),
             is_mount_point: flag(6),
             is_away: flag(7),
+            has_unread_rules: flag(8),
+            may_be_wide_text: flag(9),
         }
     }
 }

@@ -31,11 +31,13 @@ mod file_info;
 mod history;
 mod live;
 mod navigate;
+mod omissions;
 mod pinned;
 mod progress;
 mod projects;
 mod search;
 mod source;
+mod spelling;
 mod status;
 mod totals;
 mod update;
@@ -73,7 +75,7 @@ pub use symtrail_lang::{Language, Token, TokenKind, tokens};
 pub use symtrail_outline::scope_separator;
 pub use symtrail_platform::{os_bytes, path_from_bytes, report_storage_faults};
 pub use symtrail_query::{
-    Case, Field, FileTrait, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value,
+    Case, Field, FileTrait, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, composed,
     parse as parse_query,
 };
 pub use totals::Totals;

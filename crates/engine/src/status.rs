@@ -60,6 +60,8 @@ pub struct ProjectStatus {
     pub unread: NamedFiles,
     /// Searched, with U+FFFD in place of the invalid bytes.
     pub invalid_bytes: NamedFiles,
+    /// Source files that are not searched for being largely NULs, as UTF-16 with no byte-order mark is.
+    pub unknown_encoding: NamedFiles,
     /// Searched, though some of their definitions may be missing.
     pub partly_parsed: NamedFiles,
     pub binary: NamedFiles,
@@ -104,13 +106,18 @@ impl ProjectStatus {
     }
 
     /// Those that the owner may want to put right come first.
-    pub fn lists(&self) -> [FileList<'_>; 9] {
+    pub fn lists(&self) -> [FileList<'_>; 10] {
         [
             ("unread", &self.unread, "not searched"),
             (
                 "invalid_bytes",
                 &self.invalid_bytes,
                 "searched with invalid bytes replaced; name their encoding with --encoding",
+            ),
+            (
+                "unknown_encoding",
+                &self.unknown_encoding,
+                "not searched for being largely NUL bytes; if they are UTF-16, name their encoding with --encoding",
             ),
             ("partly_parsed", &self.partly_parsed, "parsed only in part, so some of their definitions may be missing"),
             ("binary", &self.binary, "binary, so found by path only"),
@@ -212,7 +219,8 @@ impl View {
             updated: stored.as_ref().map(|(_, notes)| notes.updated),
             is_updating: self.updating.contains(name),
             obstacle: self.obstacles.get(name).cloned(),
-            unread: unread.map_or(0, |files| files.len()),
+            unread: unread
+                .map_or(0, |noted| noted.iter().filter(|it| !FileInfo::of(&it.record).may_be_wide_text).count()),
         })
     }
 
@@ -257,8 +265,10 @@ impl View {
                     status.problem.get_or_insert_with(|| format!("{name}/{path} may be out of date: {cause}"));
                     continue;
                 }
+                _ if info.may_be_wide_text => &mut status.unknown_encoding,
                 _ if entry.record.is_noted => {
-                    status.unread.push(format!("{}: {}", entry.path.as_bstr(), entry.detail.as_bstr()));
+                    let path = if entry.path.is_empty() { b"./" } else { entry.path };
+                    status.unread.push(format!("{}: {}", path.as_bstr(), entry.detail.as_bstr()));
                     continue;
                 }
                 EntryKind::Text if info.has_invalid_bytes => &mut status.invalid_bytes,

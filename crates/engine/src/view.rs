@@ -52,7 +52,7 @@ impl Indexed<'_> {
         };
         match self.catalogue.entries(positions.clone()).next() {
             Some(_) => Ok(positions),
-            None => Err(Error::NotFound(format!("{}; it may be ignored or excluded", missing(self.name, path)))),
+            None => Err(missing(self.name, path)),
         }
     }
 }

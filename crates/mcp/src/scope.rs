@@ -26,9 +26,9 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    /// `named` is a list with commas, or empty.
-    pub fn new(source: &'a dyn Source, named: &str, cancel: Cancel) -> Result<Scope<'a>> {
-        let settings = source.settings()?;
+    /// `named` is a list with commas, or empty. `paths` are the paths and targets in the call.
+    pub fn new(source: &'a dyn Source, named: &str, paths: &[&str], cancel: Cancel) -> Result<Scope<'a>> {
+        let settings = source.settings_for(paths)?;
         let named: Vec<&str> = named.split(',').map(str::trim).filter(|name| !name.is_empty()).collect();
         let allowed = settings.select(&named)?;
         if allowed.is_empty() {
@@ -106,13 +106,13 @@ impl<'a> Scope<'a> {
         let unescaped = written.contains('\\').then(|| Vec::unescape_bytes(written));
         for path in [Path::new(written).into()].into_iter().chain(unescaped.as_deref().map(path_from_bytes)) {
             for location in self.as_full_path(&path) {
-                if self.view_of(&location)?.contains(&location)? {
+                if let Some(location) = existing(&*self.view_of(&location)?, location)? {
                     return Ok(Some(location));
                 }
             }
             let mut found = Vec::new();
             for location in self.in_each_project(&path) {
-                found.extend(self.view(&self.projects)?.contains(&location)?.then_some(location));
+                found.extend(existing(&*self.view(&self.projects)?, location)?);
             }
             if found.len() > 1 {
                 return Err(Error::Invalid(format!("several projects have `{written}`: {}", self.offer(&found))));
@@ -146,12 +146,27 @@ impl<'a> Scope<'a> {
         self.settings.locate_by_name(path).filter(|location| !goes_up && self.allowed.contains(&location.project))
     }
 
+    /// Why the first of `places` that is left out was not searched.
+    fn why_not_searched(&self, mut places: impl Iterator<Item = Location>) -> Option<String> {
+        places.find_map(|place| {
+            let view = self.view_of(&place).ok()?;
+            view.why_not_searched(&view.as_indexed(place).ok()?).ok()?
+        })
+    }
+
+    /// A note for an empty answer, if its project leaves out the working folder.
+    pub fn working_folder_note(&self) -> Option<String> {
+        self.why_not_searched(self.settings.locate_on_disk(self.source.working_folder()?, &self.projects).into_iter())
+    }
+
     fn not_found(&self, written: &str) -> Error {
+        let readings = self.as_full_path(written.as_ref()).into_iter().chain(self.in_each_project(written.as_ref()));
+        if let Some(reason) = self.why_not_searched(readings) {
+            return Error::NotFound(format!("`{written}` is not indexed; {reason}"));
+        }
         let is_on_disk = self.source.working_folder().is_some_and(|folder| folder.join(written).exists());
         if is_on_disk {
-            return Error::NotFound(format!(
-                "`{written}` is not indexed: it is ignored, or in no project that is searched"
-            ));
+            return Error::NotFound(format!("`{written}` is not indexed: it is in no project that is searched"));
         }
         let advice = match self.similar_files(written).unwrap_or_default() {
             similar if similar.is_empty() => "`files` finds a path from part of its name".to_owned(),
@@ -191,6 +206,12 @@ impl<'a> Scope<'a> {
             self.allowed.iter().filter(|name| !self.projects.contains(name)).map(|name| &**name).collect();
         (!others.is_empty()).then(|| format!("`project` can also be {}", others.join(", ")))
     }
+}
+
+/// The place as the index spells it, if the index has it.
+fn existing(view: &View, typed: Location) -> Result<Option<Location>> {
+    let location = view.as_indexed(typed)?;
+    Ok(view.contains(&location)?.then_some(location))
 }
 
 /// One line of UTF-8, from which [`Scope::locate`] gets the bytes back.

@@ -9,6 +9,11 @@ pub trait Source: Send + Sync {
     /// Holds only the projects that may be asked about.
     fn settings(&self) -> Result<Settings>;
 
+    /// As [`Source::settings`], for a call that names these paths or targets.
+    fn settings_for(&self, _paths: &[&str]) -> Result<Settings> {
+        self.settings()
+    }
+
     /// What a call covers if it names no project.
     fn usual_projects(&self, settings: &Settings) -> Vec<String> {
         settings.project_names()

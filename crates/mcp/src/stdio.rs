@@ -89,6 +89,12 @@ struct Local {
 }
 
 impl Local {
+    fn adopt(&self, tree: &Path, settings: &mut Settings) -> Result<()> {
+        let name = self.engine.adopt(tree, settings)?;
+        (self.options.say)(&format!("adding {} to the index as project {name}", tree.display()));
+        Ok(())
+    }
+
     fn ask_for_look(&self, settings: &Settings, projects: &[String]) -> Receiver<Result<Arc<View>>> {
         let (reply, replies) = mpsc::channel();
         let _ = self.looks.send(Some(Look { settings: settings.clone(), projects: projects.to_vec(), reply }));
@@ -98,14 +104,24 @@ impl Local {
 
 impl Source for Local {
     fn settings(&self) -> Result<Settings> {
-        let StdioOptions { projects, looks_for_edits, say, .. } = &self.options;
+        let StdioOptions { projects, looks_for_edits, .. } = &self.options;
         let mut settings = if *looks_for_edits { self.engine.current_settings() } else { self.engine.settings() }?;
         if !projects.is_empty() {
             return Ok(settings.restricted_to(&settings.select(projects)?));
         }
         if let Some(tree) = settings.unindexed_work_tree(&self.working_folder) {
-            let name = self.engine.adopt(&tree, &mut settings)?;
-            say(&format!("adding {} to the index as project {name}", tree.display()));
+            self.adopt(&tree, &mut settings)?;
+        }
+        Ok(settings)
+    }
+
+    /// A work tree within a project is added when a call first names a path in it, or the project would answer for it.
+    fn settings_for(&self, paths: &[&str]) -> Result<Settings> {
+        let mut settings = self.settings()?;
+        for path in paths.iter().filter(|_| self.options.projects.is_empty()) {
+            if let Some(tree) = settings.nested_work_tree(&self.working_folder.join(path)) {
+                self.adopt(&tree, &mut settings)?;
+            }
         }
         Ok(settings)
     }

@@ -15,6 +15,7 @@
 //! # Ok::<(), symtrail_query::QueryError>(())
 //! ```
 
+mod accents;
 mod commit_pattern;
 mod error;
 mod globs;
@@ -30,6 +31,7 @@ mod text_term;
 mod tokens;
 mod tree;
 
+pub use accents::{composed, composed_text};
 pub use commit_pattern::{CommitPattern, MIN_ID_DIGITS};
 pub use error::QueryError;
 pub use globs::Globs;

@@ -1,3 +1,4 @@
+use crate::accents::{composed, composed_text, decomposed_text};
 use crate::syntax::parse_regex;
 use crate::{Case, Globs, Pattern, PatternOptions, QueryError, TextField, TextMatcher, TextTerm, Value, path_tokens};
 
@@ -9,7 +10,17 @@ impl PathTokens {
         TextMatcher::new(&TextTerm { case, ..TextTerm::new(TextField::Word, value.clone()) }).map(PathTokens)
     }
 
+    /// The tokens were cut from the query as it was typed, so the path is tried in both forms of its accents.
     pub fn matches(&self, project: &str, path: &[u8]) -> bool {
+        if self.matches_as_spelled(project, path) {
+            return true;
+        }
+        !path.is_ascii()
+            && (self.matches_as_spelled(project, &composed(path))
+                || self.matches_as_spelled(project, decomposed_text(&String::from_utf8_lossy(path)).as_bytes()))
+    }
+
+    fn matches_as_spelled(&self, project: &str, path: &[u8]) -> bool {
         [path, project.as_bytes()].iter().any(|part| self.0.pattern.find(part, 0).is_some())
             && self.0.tokens().is_some_and(|test| {
                 let whole = [project, "/", &String::from_utf8_lossy(path)].concat();
@@ -18,7 +29,7 @@ impl PathTokens {
     }
 }
 
-/// The value of a `path:` term: text, a glob or a regex.
+/// The value of a `path:` term: text, a glob or a regex. Composed and decomposed accents are alike.
 pub struct PathPattern {
     /// Any bare value is tried as text too, since names such as `[id].tsx` exist.
     anywhere: Pattern,
@@ -34,7 +45,7 @@ impl PathPattern {
         let compile = |source: &str, fixed| {
             Pattern::from_hir(parse_regex(&[source], PatternOptions { case, fixed, ..Default::default() })?)
         };
-        let text = value.text();
+        let text = &*composed_text(value.text());
         if let Value::Regex(_) = value {
             return Ok(PathPattern { anywhere: compile(text, false)?, at_root: None, glob: None, needed: None });
         }
@@ -53,6 +64,7 @@ impl PathPattern {
     }
 
     pub fn matches(&self, path: &[u8]) -> bool {
+        let path = &*composed(path);
         if self.needed.as_ref().is_some_and(|needed| needed.find(path, 0).is_none()) {
             return false;
         }

@@ -55,7 +55,9 @@ impl<'a> Request<'a> {
         let path: Vec<u8> = percent_decode_str(self.local_path()).collect();
         let mut parts = path.split_str("/").filter(|part| !part.is_empty()).skip(1);
         let project = parts.next().ok_or_else(|| Failure::not_found("the address names no project"))?;
-        Ok(Location { project: project.to_str_lossy().into_owned(), path: bstr::join("/", parts) })
+        Ok(self
+            .view
+            .as_indexed(Location { project: project.to_str_lossy().into_owned(), path: bstr::join("/", parts) })?)
     }
 
     pub fn history(&self, location: &Location) -> Result<History<'_>, Failure> {
@@ -109,7 +111,9 @@ impl<'a> Request<'a> {
             _ => None,
         };
         let location = settings.locate_by_name(path.as_ref()).or_else(in_only_project);
-        location.ok_or_else(|| Failure::not_found(format!("`{path}` is in no project; write PROJECT/path")))
+        let location =
+            location.ok_or_else(|| Failure::not_found(format!("`{path}` is in no project; write PROJECT/path")));
+        Ok(self.view.as_indexed(location?)?)
     }
 
     pub fn query(&self) -> Result<ParsedQuery, Failure> {

@@ -49,6 +49,10 @@ impl<'a> Scope<'a> {
         &self.lister.rules
     }
 
+    pub fn root(&self) -> &std::path::Path {
+        self.lister.tree.root
+    }
+
     pub fn top(&self) -> &[u8] {
         &self.repository_top
     }

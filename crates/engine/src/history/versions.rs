@@ -8,8 +8,7 @@ use symtrail_git::{FileState, Node, NodeKind, ObjectId, line_map};
 use super::History;
 use super::scope::joined;
 use crate::browse::sorted_folder;
-use crate::decode::decode;
-use crate::source::{LoadedText, split_path};
+use crate::source::{LoadedText, decode_blob, split_path};
 use crate::{Error, FolderEntry, Item, ItemKind, Result, TextFile};
 
 /// A file or folder at one commit.
@@ -68,13 +67,15 @@ impl History<'_> {
                 let target = self.repository.blob(&node.id, &self.view.cancel)?.to_vec();
                 Ok(Item::Other(FolderEntry { kind: ItemKind::Link { target }, ..entry(node) }))
             }
-            NodeKind::File => Ok(match LoadedText::of(&self.bytes(version)?, path, self.scope.rules()) {
-                Some(LoadedText { text, language, has_invalid_bytes, outline }) => {
-                    let entry = FolderEntry { lines: Some(text.lines().count() as u32), ..entry(node) };
-                    Item::Text(TextFile { entry, text, language, has_invalid_bytes, outline })
-                }
-                None => Item::Other(FolderEntry { kind: ItemKind::Binary, ..entry(node) }),
-            }),
+            NodeKind::File => {
+                Ok(match LoadedText::of_blob(&self.bytes(version)?, path, self.scope.rules(), self.scope.root()) {
+                    Some(LoadedText { text, language, has_invalid_bytes, outline }) => {
+                        let entry = FolderEntry { lines: Some(text.lines().count() as u32), ..entry(node) };
+                        Item::Text(TextFile { entry, text, language, has_invalid_bytes, outline })
+                    }
+                    None => Item::Other(FolderEntry { kind: ItemKind::Binary, ..entry(node) }),
+                })
+            }
         }
     }
 
@@ -87,8 +88,7 @@ impl History<'_> {
 
     /// `None` for a binary file.
     pub fn text(&self, version: &Version) -> Result<Option<String>> {
-        let (bytes, encoding) = (self.bytes(version)?, self.scope.rules().encoding(&version.path));
-        Ok(decode(&bytes, encoding).map(|decoded| decoded.text.into_owned()))
+        Ok(decode_blob(&self.bytes(version)?, &version.path, self.scope.rules(), self.scope.root()))
     }
 
     /// For each line of the file as it is now, its number at a revision, unless it has changed since.

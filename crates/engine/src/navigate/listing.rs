@@ -35,6 +35,11 @@ impl View {
             return Ok(incomplete);
         };
 
+        if let Some(reason) = self.why_not_searched(location)? {
+            incomplete.push(reason);
+            return Ok(incomplete);
+        }
+
         let deadline = Deadline::new(self, time_limit);
         let files = indexed.positions_of(&location.path)?.filter_map(|position| {
             Some(File::at(indexed, position).transpose()?.map(|file| (file, FileId(position as u32))))

@@ -33,7 +33,8 @@ pub(crate) use self::project::IndexedProject;
 use self::project::OUTSIDE;
 use crate::browse::missing;
 use crate::file_info::FileInfo;
-use crate::search::{Coverage, Deadline, FileRow, LineRow};
+use crate::omissions::encoding_notes;
+use crate::search::{Coverage, Deadline, File, FileRow, LineRow};
 use crate::{Error, Language, LineMatch, Location, Result, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -232,6 +233,11 @@ impl View {
             Ok(())
         })?;
         navigation.incomplete.extend(incomplete);
+        if navigation.results.is_empty() {
+            let asked = Coverage::new(self, target.projects_asked(projects))?.projects;
+            let is_code = |file: &File| file.info.language != Language::Plain;
+            navigation.notes.extend(encoding_notes(&asked, !navigation.subject.is_ascii(), is_code)?);
+        }
         if asked > 1 {
             navigation.results.sort_by_key(Occurrence::is_doubtful);
             navigation.left_out += navigation.results.drain(most.min(navigation.results.len())..).len();
@@ -249,7 +255,7 @@ impl View {
         mut ask: impl FnMut(Asking) -> Result<()>,
     ) -> Result<Vec<String>> {
         let own = target.file().and_then(TargetFile::location);
-        let mut coverage = Coverage::new(self, own.map_or(projects, |own| std::slice::from_ref(&own.project)))?;
+        let mut coverage = Coverage::new(self, target.projects_asked(projects))?;
         coverage.note_unread(|file| file.info.language != Language::Plain || !file.info.kind.is_file())?;
         coverage.note_old_analyses();
         let deadline = Instant::now().checked_add(time_limit);
@@ -317,7 +323,8 @@ impl View {
         match project.file_at(&location.path) {
             Some(file) => Ok(file),
             None if self.has_file(location)? => {
-                Err(Error::Invalid(format!("{} is not a text file", location.path.as_bstr())))
+                let reason = self.why_not_searched(location)?.map(|reason| format!("; {reason}")).unwrap_or_default();
+                Err(Error::Invalid(format!("{} is not a text file{reason}", location.path.as_bstr())))
             }
             None => Err(missing(&location.project, &location.path)),
         }

@@ -26,7 +26,9 @@ impl OutsideFile {
         let (path, loaded) = match file {
             TargetFile::Indexed(_) => return Ok(None),
             TargetFile::Outside(written) => read_from_disk(written, &rules()?)?,
-            TargetFile::Past(Location { path, .. }, bytes) => (path.clone(), LoadedText::of(bytes, path, &rules()?)),
+            TargetFile::Past(Location { path, .. }, bytes) => {
+                (path.clone(), LoadedText::of_blob(bytes, path, &rules()?, &project.root))
+            }
         };
         let LoadedText { text, language, outline, .. } =
             loaded.ok_or_else(|| Error::Invalid(format!("cannot read {}: it is not text", path.as_bstr())))?;
@@ -38,7 +40,7 @@ fn read_from_disk(written: &Path, rules: &FileRules) -> Result<(Vec<u8>, Option<
     let read = || {
         let path = dunce::canonicalize(written)?;
         let name = os_bytes(path.file_name().unwrap_or_default());
-        let loaded = load_text(&Folder::open(path.parent().unwrap_or(&path))?, &name, rules)?;
+        let loaded = load_text(&Folder::open(path.parent().unwrap_or(&path))?, &name, rules, &path)?;
         Ok((os_bytes(path.as_os_str()).into_owned(), loaded))
     };
     read().map_err(|error: io::Error| Error::Invalid(format!("cannot read {}: {error}", written.display())))

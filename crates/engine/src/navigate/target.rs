@@ -51,6 +51,11 @@ impl Target {
         if let Target::Position(position) = self { Some(&position.file) } else { None }
     }
 
+    /// A position in a project is put to that project, and any other target to all that are `covered`.
+    pub(super) fn projects_asked<'a>(&'a self, covered: &'a [String]) -> &'a [String] {
+        self.file().and_then(TargetFile::location).map_or(covered, |own| std::slice::from_ref(&own.project))
+    }
+
     /// A name, `PATH:LINE:COLUMN` or `PATH:LINE:NAME`. `locate` says which file `PATH` is.
     pub fn parse<E: From<Error>>(
         written: &str,

@@ -10,6 +10,7 @@ use symtrail_query::Globs;
 
 use super::register::expand_home;
 use crate::analysis::Analyser;
+use crate::source::DeclaredEncoding;
 use crate::{Error, Result};
 
 /// Which files a project has and how they are read. `None` leaves an option as it was remembered.
@@ -189,12 +190,17 @@ impl FileRules {
         self.exclude.names(path, is_folder) || !(is_folder || self.include.is_empty() || self.include.covers(path))
     }
 
-    pub fn encoding(&self, path: &[u8]) -> &'static Encoding {
-        assigned(&self.encodings, path).unwrap_or(encoding_rs::UTF_8)
+    /// What git's attributes declare for a file yields to a glob, and outranks an encoding for all other files.
+    pub fn encoding(&self, path: &[u8], declared: DeclaredEncoding) -> &'static Encoding {
+        assigned(&self.encodings, path, declared).unwrap_or(encoding_rs::UTF_8)
+    }
+
+    pub fn sets_encodings(&self) -> bool {
+        !self.encodings.is_empty()
     }
 
     pub fn language(&self, path: &[u8]) -> Option<Language> {
-        assigned(&self.types, path)
+        assigned(&self.types, path, None)
     }
 }
 
@@ -207,8 +213,9 @@ fn assignments<T>(list: &List, parse: impl Fn(&str) -> Result<T, String>) -> Res
     parsed.collect()
 }
 
-/// The last glob that covers the path wins. A value with no glob is for all other files.
-fn assigned<T: Copy>(assignments: &[(Option<Globs>, T)], path: &[u8]) -> Option<T> {
+/// The last glob that covers the path wins, and then the file's `own` value. A value with no glob is for all other files.
+fn assigned<T: Copy>(assignments: &[(Option<Globs>, T)], path: &[u8], own: Option<T>) -> Option<T> {
     let by_glob = assignments.iter().rfind(|(glob, _)| glob.as_ref().is_some_and(|glob| glob.covers(path)));
-    by_glob.or_else(|| assignments.iter().rfind(|(glob, _)| glob.is_none())).map(|(_, value)| *value)
+    let for_others = || assignments.iter().rfind(|(glob, _)| glob.is_none()).map(|(_, value)| *value);
+    by_glob.map(|(_, value)| *value).or(own).or_else(for_others)
 }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use symtrail_platform::os_bytes;
-use symtrail_query::Globs;
+use symtrail_platform::{os_bytes, relative_bytes};
+use symtrail_query::{Globs, composed_text};
 
 use super::ProjectSettings;
-use crate::source::enclosing_work_tree;
+use crate::source::{Lister, enclosing_work_tree, is_linked_work_tree, is_work_tree};
+use crate::spelling::real_path;
 use crate::{Error, Result, Settings};
 
 /// How many names a message lists.
@@ -69,12 +70,15 @@ impl Settings {
         Ok(selected)
     }
 
-    /// Where a path on disk lies, in the innermost of the `among` projects that holds it.
+    /// Where a path on disk lies, in the innermost of the `among` projects that holds it. A project does not hold
+    /// what lies in a [separate work tree](ProjectSettings::has_separate_work_tree_at).
     pub fn locate_on_disk(&self, path: &Path, among: &[String]) -> Option<Location> {
-        let path = dunce::canonicalize(path).ok()?;
+        let on_disk = real_path(path)?;
         let holders = among.iter().filter_map(|name| {
-            let path = self.checkout(name)?.tree().project_path(&path)?;
-            Some(Location { project: name.clone(), path })
+            let (project, tree) = self.checkout(name).map(|project| (project, project.tree()))?;
+            let path = tree.project_path(&on_disk)?;
+            let is_held = tree.is_built(&path) || !project.has_separate_work_tree_at(&on_disk);
+            is_held.then(|| Location { project: name.clone(), path })
         });
         holders.min_by_key(|location| location.path.len())
     }
@@ -82,7 +86,10 @@ impl Settings {
     /// Reads a path as `PROJECT/path`.
     pub fn locate_by_name(&self, path: &Path) -> Option<Location> {
         let mut parts = path.components().filter(|part| matches!(part, std::path::Component::Normal(_)));
-        let project = parts.next()?.as_os_str().to_str().filter(|name| self.projects.contains_key(*name))?;
+        let typed = parts.next()?.as_os_str().to_str()?;
+        let alike =
+            || self.projects.keys().find(|name| !typed.is_ascii() && composed_text(name) == composed_text(typed));
+        let project = self.projects.get_key_value(typed).map(|(name, _)| name).or_else(alike)?;
         let path = bstr::join("/", parts.map(|part| os_bytes(part.as_os_str())));
         Some(Location { project: project.to_owned(), path: path.as_bytes().to_vec() })
     }
@@ -93,7 +100,13 @@ impl Settings {
             return None;
         }
         let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
-        enclosing_work_tree(&dunce::canonicalize(path).ok()?).filter(|tree| Some(tree) != home.as_ref())
+        enclosing_work_tree(&real_path(path)?).filter(|tree| Some(tree) != home.as_ref())
+    }
+
+    /// As [`Settings::unindexed_work_tree`], if that tree lies within a project's folder. `path` need not exist.
+    pub fn nested_work_tree(&self, path: &Path) -> Option<PathBuf> {
+        let tree = self.unindexed_work_tree(&path.ancestors().find_map(real_path)?)?;
+        self.projects.values().any(|project| project.pin.is_none() && tree.starts_with(&project.root)).then_some(tree)
     }
 
     /// A project's root, and where one of its files lies on disk. A revision's files lie nowhere.
@@ -103,5 +116,18 @@ impl Settings {
 
     fn checkout(&self, name: &str) -> Option<&ProjectSettings> {
         self.projects.get(name).filter(|project| project.pin.is_none())
+    }
+}
+
+impl ProjectSettings {
+    /// Whether `on_disk` lies in a work tree below the root that answers for itself: one that the project leaves out,
+    /// or a linked work tree within a checkout, which is a second copy of the same files.
+    fn has_separate_work_tree_at(&self, on_disk: &Path) -> bool {
+        let below_root = on_disk.ancestors().take_while(|folder| *folder != self.root);
+        below_root.filter(|folder| is_work_tree(folder)).any(|top| {
+            let path = [&relative_bytes(&self.root, top).unwrap_or_default()[..], b"/"].concat();
+            (is_linked_work_tree(top) && is_work_tree(&self.root))
+                || Lister::new(self, Path::new("")).is_ok_and(|lister| lister.leaves_out_folder(&path))
+        })
     }
 }

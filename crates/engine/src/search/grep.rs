@@ -19,6 +19,7 @@ use super::rank_order::Standing;
 use super::reader::Reader;
 use super::{Coverage, File, FileMatch, SearchSink, note_time_out, unknown_language};
 use crate::file_info::EntryKind;
+use crate::omissions::encoding_notes;
 use crate::{Error, Location, Result, View};
 
 /// Reading more blocks than this takes longer than starting other threads does.
@@ -76,7 +77,10 @@ impl View {
         for project in &projects {
             let mut within = BitSet::with_capacity(project.catalogue.positions().end);
             for location in filter.places_in(project.name) {
-                within.insert_range(project.positions_of(&location.path)?);
+                match self.why_not_searched(location)? {
+                    Some(reason) => incomplete.push(reason),
+                    None => within.insert_range(project.positions_of(&location.path)?),
+                }
             }
             wanted.push(&candidates.files(project)? & &within);
         }
@@ -101,6 +105,14 @@ impl View {
         );
         note_time_out(outcome.map(drop), &deadline, &mut incomplete)?;
         Ok(incomplete)
+    }
+
+    /// What to tell someone whose `grep` found nothing: the files whose encoding may hide a match.
+    pub fn empty_grep_notes(&self, request: &GrepRequest) -> Result<Vec<String>> {
+        let filter = Filter::new(request)?;
+        let projects = Coverage::new(self, filter.places.keys().copied())?.projects;
+        let seeks_non_ascii = request.patterns.iter().any(|pattern| !pattern.is_ascii());
+        encoding_notes(&projects, seeks_non_ascii, |file| filter.overlaps(file) && filter.admits(file))
     }
 }
 

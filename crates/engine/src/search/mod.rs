@@ -125,10 +125,16 @@ impl<'a> Coverage<'a> {
         let mut unread = Vec::new();
         for project in &self.projects {
             let files = project.catalogue.noted()?.into_iter().map(|entry| File::new(project, entry));
+            // Only an empty answer mentions these, since trees keep such files as test data.
+            let files = files.filter(|file| !file.info.may_be_wide_text);
             unread.extend(files.filter(&might_match).map(|File { entry, .. }| (project.name, entry)));
         }
         for (project, entry) in unread.iter().take(UNREAD_NAMED) {
-            let fate = if FileInfo::of(&entry.record).is_away { "may be out of date" } else { "was not searched" };
+            let fate = match FileInfo::of(&entry.record) {
+                FileInfo { is_away: true, .. } => "may be out of date",
+                FileInfo { has_unread_rules: true, .. } => "was not searched in full",
+                _ => "was not searched",
+            };
             self.incomplete.push(format!("{project}/{} {fate}: {}", entry.path.as_bstr(), entry.detail.as_bstr()));
         }
         if unread.len() > UNREAD_NAMED {

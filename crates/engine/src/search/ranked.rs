@@ -1,5 +1,6 @@
 //! Ranked search, as a page or as a stream. `rank_order` says what comes first.
 
+use std::cell::LazyCell;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ use super::tester::Tester;
 use super::{Candidates, Coverage, File, FileMatch, SearchSink, note_time_out};
 use crate::browse::missing;
 use crate::file_info::EntryKind;
+use crate::omissions::encoding_notes;
 use crate::{Result, View};
 
 #[derive(Clone)]
@@ -81,6 +83,15 @@ impl View {
         let outcome = in_rank_order(&tester, &deadline, lines, |_, found, _| Ok(deadline.paused(|| sink(found))));
         note_time_out(outcome, &deadline, &mut incomplete)?;
         Ok(incomplete)
+    }
+
+    /// What to tell someone whose query found nothing: the files whose encoding may hide a match.
+    pub fn empty_search_notes(&self, query: &Query, projects: &[String]) -> Result<Vec<String>> {
+        let projects = Coverage::new(self, projects)?.projects;
+        // Most trees have no such file, and compiling the query again would cost more than the rest.
+        let root = LazyCell::new(|| Node::compile(query, &self.settings, &self.cancel));
+        let might_match = |file: &File| root.as_ref().ok().is_none_or(|root| root.without_text(file).is_none());
+        encoding_notes(&projects, !query.to_string().is_ascii(), might_match)
     }
 
     /// A page of just this file, if it matches.

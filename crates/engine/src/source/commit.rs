@@ -6,10 +6,12 @@
 use std::collections::HashMap;
 use std::io::{ErrorKind, Read};
 
-use symtrail_git::{Blobs, Cancel, Member, MemberKind, ObjectId, Repository};
+use encoding_rs::Encoding;
+use symtrail_git::{Blobs, Cancel, Member, MemberKind, NodeKind, ObjectId, Repository};
 use symtrail_index::{Change, Entry, Id, Record, SegmentWorker, Snapshot};
 
-use super::read::{Loaded, hold_if_huge, read_text};
+use super::attributes::{ATTRIBUTES_FILE, CommitAttributes};
+use super::read::{FileDecoder, Loaded, READER_VERSION, hold_if_huge, read_text};
 use super::split_path;
 use crate::decode::original_bytes;
 use crate::file_info::{EntryKind, FileInfo};
@@ -21,6 +23,7 @@ const MAX_TARGET_BYTES: u64 = 32 << 10;
 
 pub struct BlobToRead {
     member: Member,
+    encoding: &'static Encoding,
     stamp: u64,
     pub size: u64,
     /// The same bytes, stored for another path or under other options.
@@ -49,14 +52,32 @@ impl CommitReader<'_> {
     /// Lists `folder` in a commit, and takes what it can from the other `revisions`.
     pub fn look(&self, commit: &ObjectId, folder: &[u8], revisions: &[String]) -> Result<CommitFiles> {
         let cancel = &Cancel::default();
-        let mut files = self.judge(self.repository.members(commit, folder, cancel)?);
+        let members = self.repository.members(commit, folder, cancel)?;
+        // Blobs are read as UTF-8 in any case, unless the options say otherwise.
+        let attributes = self.rules.sets_encodings().then(|| self.attributes(commit, folder, &members)).transpose()?;
+        let mut files = self.judge(members, &attributes.unwrap_or_default());
         self.take_known(&mut files, revisions)?;
         let sizes = self.repository.blob_sizes(files.to_read.iter().map(|blob| &blob.member.id), cancel)?;
         files.to_read.iter_mut().zip(sizes).for_each(|(blob, size)| blob.size = size);
         Ok(files)
     }
 
-    fn judge(&self, members: Vec<Member>) -> CommitFiles {
+    /// Reads each `.gitattributes` that reaches `folder` or lies in it.
+    fn attributes(&self, commit: &ObjectId, folder: &[u8], members: &[Member]) -> Result<CommitAttributes> {
+        let (cancel, name) = (&Cancel::default(), ATTRIBUTES_FILE.as_bytes());
+        let prefix = if folder.is_empty() { Vec::new() } else { [folder, b"/"].concat() };
+        let mut files = Vec::new();
+        for above in memchr::memchr_iter(b'/', &prefix).map(|slash| split_path(&prefix[..slash]).0) {
+            let node = self.repository.node(commit, &[above, name].concat(), cancel)?;
+            files.extend(node.filter(|node| node.kind == NodeKind::File).map(|node| (above.to_vec(), node.id)));
+        }
+        let within = members.iter().filter(|it| it.kind == MemberKind::File && split_path(&it.path).1 == name);
+        files.extend(within.map(|it| ([&prefix, split_path(&it.path).0].concat(), it.id.clone())));
+        let read = |(folder, id)| Ok((folder, self.repository.blob(&id, cancel)?));
+        Ok(CommitAttributes::new(prefix, files.into_iter().map(read).collect::<Result<_>>()?))
+    }
+
+    fn judge(&self, members: Vec<Member>, attributes: &CommitAttributes) -> CommitFiles {
         let entry = |path: Vec<u8>, info: FileInfo| Change {
             path,
             detail: Vec::new(),
@@ -78,19 +99,22 @@ impl CommitReader<'_> {
                     .known
                     .push(entry(as_folder(), FileInfo { has_git: member.kind == MemberKind::Submodule, ..folder }));
             } else {
-                files.to_read.push(BlobToRead { stamp: self.stamp(&member), member, size: 0, stored: None });
+                let is_declared = || attributes.declared_encoding(&member.path).is_some();
+                let encoding = FileDecoder::in_commit(&member.path, self.rules, is_declared).encoding;
+                let stamp = self.stamp(&member, encoding);
+                files.to_read.push(BlobToRead { stamp, encoding, member, size: 0, stored: None });
             }
         }
         files
     }
 
-    fn stamp(&self, member: &Member) -> u64 {
+    fn stamp(&self, member: &Member, encoding: &'static Encoding) -> u64 {
         let language = self.rules.language(&member.path).map(|language| language.code());
         let digest = blake3::Hasher::new()
             .update(member.id.as_str().as_bytes())
             .update(self.rules.analyser().identity.as_bytes())
-            .update(&[member.kind as u8, language.is_some().into(), language.unwrap_or(0)])
-            .update(self.rules.encoding(&member.path).name().as_bytes())
+            .update(&[READER_VERSION, member.kind as u8, language.is_some().into(), language.unwrap_or(0)])
+            .update(encoding.name().as_bytes())
             .finalize();
         u64::from_le_bytes(digest.as_bytes().as_chunks().0[0])
     }
@@ -132,6 +156,7 @@ impl CommitReader<'_> {
     fn read_one(&self, blob: &BlobToRead, from_git: &mut Blobs, worker: &mut SegmentWorker) -> Result<Change> {
         let _alone = hold_if_huge(blob.size);
         let Member { path, kind, .. } = &blob.member;
+        let decoder = FileDecoder { path, rules: self.rules, encoding: blob.encoding };
         let mut bytes = Vec::new();
         let outcome = match blob.stored {
             Some(content) => {
@@ -141,7 +166,7 @@ impl CommitReader<'_> {
             None if *kind == MemberKind::Link => {
                 from_git.next_blob()?.take(MAX_TARGET_BYTES).read_to_end(&mut bytes).map(drop)
             }
-            None => read_text(from_git.next_blob()?, blob.size, self.rules.encoding(path), &mut bytes),
+            None => read_text(from_git.next_blob()?, blob.size, decoder, &mut bytes),
         };
         // Only the size limit is a fact about the blob. Any other failure must not be stored for good.
         let outcome = match outcome {
@@ -155,11 +180,7 @@ impl CommitReader<'_> {
             let record = Record { attributes: FileInfo::new(EntryKind::Link).bits(), ..record };
             return Ok(Change { path: path.clone(), detail: bytes, record: Some(record) });
         }
-        let loaded = Loaded { path, bytes: outcome.map(|()| &bytes[..]), is_built: false };
-        let mut change = loaded.store(Record { size: blob.size, ..record }, self.rules, worker)?;
-        if change.detail.is_empty() {
-            change.detail = blob.id().to_vec();
-        }
-        Ok(change)
+        let loaded = Loaded { decoder, bytes: outcome.map(|()| &bytes[..]), is_built: false };
+        Ok(loaded.store(Record { size: blob.size, ..record }, blob.id(), worker)?)
     }
 }

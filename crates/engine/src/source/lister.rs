@@ -9,7 +9,9 @@ use symtrail_git::GIT_FOLDER_NAMES;
 use symtrail_lang::Language;
 use symtrail_platform::{FileKind, Folder, Metadata};
 
-use super::git_rules::{GitRules, is_version_control_name};
+use super::absence::is_gone;
+use super::git_rules::{GitRules, RULE_FILE_NAMES, is_version_control_name};
+use super::repository::has_lost_repository;
 use super::{Tree, split_path};
 use crate::Result;
 use crate::projects::{FileRules, ProjectSettings};
@@ -30,7 +32,7 @@ pub enum Verdict {
 
 pub struct Listing {
     pub entries: Vec<(Vec<u8>, Verdict)>,
-    /// Why some entries may be missing.
+    /// Why git's rules could not be read, if that left an entry out.
     pub doubt: Option<String>,
 }
 
@@ -46,7 +48,7 @@ impl<'a> Lister<'a> {
         &self,
         parent: Option<&Arc<GitRules>>,
         path: &[u8],
-        (has_git, has_gitignore): (bool, bool),
+        (has_git, has_rule_files): (bool, bool),
     ) -> Option<Arc<GitRules>> {
         if path.is_empty() {
             return GitRules::in_folder(self.tree.root);
@@ -54,13 +56,16 @@ impl<'a> Lister<'a> {
         if self.tree.is_built(path) {
             return None;
         }
-        let own = has_git.then(|| GitRules::at_top(&self.tree.disk_path(path))).flatten();
-        own.or_else(|| Some(parent?.below(split_path(path).1, has_gitignore)))
+        // To git, a copied submodule whose `.git` leads nowhere is an ordinary folder, under the outer rules.
+        let top =
+            has_git.then(|| self.tree.disk_path(path)).filter(|top| parent.is_none() || !has_lost_repository(top));
+        let own = top.and_then(|top| GitRules::at_top(&top));
+        own.or_else(|| Some(parent?.below(split_path(path).1, has_rule_files)))
     }
 
-    /// Whether the names hold a `.git` and a `.gitignore`.
-    pub fn git_marks(names: &[Vec<u8>]) -> (bool, bool) {
-        (names.iter().any(|name| name == b".git"), names.iter().any(|name| name == b".gitignore"))
+    /// Whether a folder has a `.git`, and whether it has a file of git's rules.
+    pub fn git_marks(has: impl Fn(&[u8]) -> bool) -> (bool, bool) {
+        (has(b".git"), RULE_FILE_NAMES.iter().any(|name| has(name.as_bytes())))
     }
 
     pub fn judge(&self, folder: &Folder, path: &[u8], names: Vec<Vec<u8>>, git: Option<&Arc<GitRules>>) -> Listing {
@@ -105,17 +110,28 @@ impl<'a> Lister<'a> {
 
     /// Opens one folder of a project that has no catalogue yet, and lists it. `None` if it is not in the project.
     pub fn list_alone(&self, path: &[u8]) -> io::Result<Option<(Folder, Listing)>> {
+        let Some((folder, git)) = self.enter(path)? else { return Ok(None) };
+        let listing = self.judge(&folder, path, folder.names()?, git.as_ref());
+        Ok(Some((folder, listing)))
+    }
+
+    /// Whether the rules leave out the folder at `path`, which ends in `/`.
+    pub fn leaves_out_folder(&self, path: &[u8]) -> bool {
+        matches!(self.enter(path), Ok(None))
+    }
+
+    /// Walks down to the folder at `path`, judging each step. `None` if it is not in the project.
+    fn enter(&self, path: &[u8]) -> io::Result<Option<(Folder, Option<Arc<GitRules>>)>> {
         let mut folder = Folder::open(self.tree.root)?;
         let mut git = None;
         let mut reached = 0;
         loop {
-            let mut names = folder.names()?;
-            git = self.git_rules(git.as_ref(), &path[..reached], Lister::git_marks(&names));
-            let next = path[reached..].split_once_str("/").map(|(next, _)| next);
-            names.retain(|name| next.is_none_or(|next| name == next));
-            let listing = self.judge(&folder, &path[..reached], names, git.as_ref());
-            let Some(next) = next else { return Ok(Some((folder, listing))) };
-            match listing.entries.first() {
+            let marks = Lister::git_marks(|name| !folder.metadata_of(name).is_err_and(|error| is_gone(&error)));
+            git = self.git_rules(git.as_ref(), &path[..reached], marks);
+            let Some((next, _)) = path[reached..].split_once_str("/") else { return Ok(Some((folder, git))) };
+            // Only a listed name counts: `..` opens too, and so does another case of a name on some systems.
+            let names = folder.names()?.into_iter().filter(|name| name == next).collect();
+            match self.judge(&folder, &path[..reached], names, git.as_ref()).entries.first() {
                 Some((_, Verdict::Kept(metadata))) if metadata.kind == FileKind::Folder => {
                     folder = folder.subfolder(next)?
                 }

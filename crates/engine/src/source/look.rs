@@ -15,6 +15,7 @@ use symtrail_platform::{FileKind, Folder, Metadata, Stamp};
 
 use super::absence::{UNMOUNTED, holds_no_files, is_gone, is_outage};
 use super::git_rules::GitRules;
+use super::read::encoding_detail;
 use super::{FileToRead, Lister, Verdict, split_path};
 use crate::Result;
 use crate::file_info::{EntryKind, FileInfo};
@@ -98,8 +99,8 @@ type Stored<'a> = (Entry<'a>, Range<Position>);
 /// What has changed since the catalogue was made, apart from the files.
 pub struct Premises<'a> {
     pub must_list: bool,
-    /// Whether a file must be read again although it has not changed.
-    pub must_read: &'a (dyn Fn(&[u8]) -> bool + Sync),
+    /// Whether a stored file must be read again although it has not changed.
+    pub must_read: &'a (dyn Fn(&Entry) -> bool + Sync),
     /// The options and the analysers are the same, so what is stored of a folder that is away still holds.
     pub has_same_rules: bool,
     /// Another folder has taken the build folder's place, and holds no files.
@@ -122,6 +123,14 @@ struct Visit<'a, 'p> {
     focus: &'p Focus,
     depth: usize,
     parent_device: Option<u64>,
+}
+
+/// The folder whose entries are being compared.
+struct Parent<'p> {
+    folder: &'p Folder,
+    git: Option<&'p GitRules>,
+    /// If not, neither its names nor git's rules have changed.
+    is_listed: bool,
 }
 
 /// `Err` in the result is for the index; `Err` within it means that the tree cannot be opened.
@@ -179,11 +188,11 @@ impl<'a> Look<'a> {
             Err(error) => return self.close_off(&visit, &stored, &error),
         };
 
-        let (has_git, has_gitignore) =
-            names.as_deref().map_or((old_info.has_git, old_info.has_gitignore), Lister::git_marks);
-        let git = self.lister.git_rules(visit.parent_git, path, (has_git, has_gitignore));
+        let marks = names.as_ref().map(|names| Lister::git_marks(|wanted| names.iter().any(|name| name == wanted)));
+        let (has_git, has_rule_files) = marks.unwrap_or((old_info.has_git, old_info.has_rule_files));
+        let git = self.lister.git_rules(visit.parent_git, path, (has_git, has_rule_files));
         let rules_stamp = match &git {
-            Some(git) if has_git || has_gitignore || path.is_empty() => git.stamp(path.is_empty(), self.now),
+            Some(git) if has_git || has_rule_files || path.is_empty() => git.stamp(path.is_empty(), self.now),
             _ => NO_RULES,
         };
         let must_list = visit.must_list || rules_stamp == Stamp::UNTRUSTED || rules_stamp.0 != old_record.size;
@@ -198,14 +207,15 @@ impl<'a> Look<'a> {
         let mut findings = Findings::default();
         let mut subfolders = Vec::new();
         let mut doubt = None;
+        let parent = Parent { folder: &folder, git: git.as_deref(), is_listed: names.is_some() };
         if let Some(names) = names {
             let listing = self.lister.judge(&folder, path, names, git.as_ref());
-            doubt = listing.doubt;
+            doubt = listing.doubt.map(|cause| format!("files that git may ignore are left out: {cause}"));
             let mut stored: HashMap<&[u8], Stored> =
                 stored.into_iter().map(|child| (split_path(child.0.path).1, child)).collect();
             for (name, verdict) in listing.entries {
                 let old = stored.remove(&name[..]);
-                self.compare(&folder, &[path, &name[..]].concat(), verdict, old, &mut findings, &mut subfolders)?;
+                self.compare(&parent, &[path, &name[..]].concat(), verdict, old, &mut findings, &mut subfolders)?;
             }
             if let Some(name) = self.lister.tree.build_name().filter(|_| path.is_empty()) {
                 let old = stored.extract_if(|_, (old, _)| old.path == [name, b"/"].concat()).next();
@@ -220,17 +230,20 @@ impl<'a> Look<'a> {
                 } else if is_in_focus && !kind.is_hidden() {
                     let verdict =
                         folder.metadata_of(split_path(child.0.path).1).map_or_else(Verdict::Unreadable, Verdict::Kept);
-                    self.compare(&folder, child.0.path, verdict, Some(child), &mut findings, &mut subfolders)?;
+                    self.compare(&parent, child.0.path, verdict, Some(child), &mut findings, &mut subfolders)?;
                 }
             }
         }
 
+        let has_unread_rules = doubt.is_some();
+        let info =
+            FileInfo { has_git, has_rule_files, has_unread_rules, is_mount_point, ..FileInfo::new(EntryKind::Folder) };
         let record = Record {
-            stamp: if doubt.is_some() { Stamp::UNTRUSTED } else { metadata.stamp_seen_at(self.now) }.0,
+            stamp: if has_unread_rules { Stamp::UNTRUSTED } else { metadata.stamp_seen_at(self.now) }.0,
             size: rules_stamp.0,
             modified: metadata.modified_seconds(),
-            attributes: FileInfo { has_git, has_gitignore, is_mount_point, ..FileInfo::new(EntryKind::Folder) }.bits(),
-            is_noted: doubt.is_some(),
+            attributes: info.bits(),
+            is_noted: has_unread_rules,
             ..Record::default()
         };
         findings.put(Entry { path, detail: doubt.as_deref().unwrap_or_default().as_bytes(), record }, old.as_ref());
@@ -264,7 +277,7 @@ impl<'a> Look<'a> {
     /// Compares one entry with what is stored for its name. `path` has no `/` at its end.
     fn compare(
         &self,
-        folder: &Folder,
+        parent: &Parent,
         path: &[u8],
         verdict: Verdict,
         mut old: Option<Stored<'a>>,
@@ -295,14 +308,24 @@ impl<'a> Look<'a> {
             Verdict::Kept(metadata) => match metadata.kind {
                 FileKind::Folder => subfolders.push(([path, b"/"].concat(), old)),
                 FileKind::Special => put(record(EntryKind::Special), b""),
-                FileKind::Link => {
-                    put(dated(EntryKind::Link, &metadata), &folder.link_target(split_path(path).1).unwrap_or_default())
-                }
+                FileKind::Link => put(
+                    dated(EntryKind::Link, &metadata),
+                    &parent.folder.link_target(split_path(path).1).unwrap_or_default(),
+                ),
                 FileKind::File => {
-                    if old.is_none_or(|(old, _)| old.record.stamp != metadata.stamp().0)
-                        || (self.premises.must_read)(path)
-                    {
-                        findings.to_read.push(FileToRead { path: path.to_vec(), size: metadata.size });
+                    let declared = || parent.git?.declared_encoding(split_path(path).1);
+                    let is_current = |(old, _): Stored| {
+                        let was_read = || FileInfo::of(&old.record).kind != EntryKind::Unread;
+                        old.record.stamp == metadata.stamp().0
+                            && !(self.premises.must_read)(&old)
+                            && !(parent.is_listed && was_read() && old.detail != encoding_detail(declared()))
+                    };
+                    if !old.is_some_and(is_current) {
+                        findings.to_read.push(FileToRead {
+                            path: path.to_vec(),
+                            size: metadata.size,
+                            declared: declared(),
+                        });
                     }
                 }
             },

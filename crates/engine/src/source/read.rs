@@ -2,19 +2,23 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use symtrail_index::{Change, NewContent, Record, SegmentWorker};
 use symtrail_lang::Language;
 use symtrail_outline::Outline;
-use symtrail_platform::{Folder, Metadata};
+use symtrail_platform::{Folder, Metadata, join_relative};
 
-use super::{Lister, split_path};
-use crate::decode::decode;
+use super::{DeclaredEncoding, Lister, declared_encoding, split_path};
+use crate::decode::{Decoded, NotText, decode_file};
 use crate::file_info::{EntryKind, FileInfo};
 use crate::projects::FileRules;
+
+/// Raised when files that were called binary may now be text. Those files are then read again.
+pub const READER_VERSION: u8 = 1;
 
 /// A text file over this size is left out, and named.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
@@ -29,6 +33,53 @@ static HUGE_FILE: Mutex<()> = Mutex::new(());
 pub struct FileToRead {
     pub path: Vec<u8>,
     pub size: u64,
+    pub declared: DeclaredEncoding,
+}
+
+/// The detail of a file's entry, by which a later change to its attributes is noticed.
+pub fn encoding_detail(declared: DeclaredEncoding) -> &'static [u8] {
+    declared.map_or(b"", |encoding| encoding.name().as_bytes())
+}
+
+/// How one file's bytes become text.
+#[derive(Clone, Copy)]
+pub struct FileDecoder<'a> {
+    pub path: &'a [u8],
+    pub rules: &'a FileRules,
+    pub encoding: &'static Encoding,
+}
+
+impl<'a> FileDecoder<'a> {
+    pub fn on_disk(path: &'a [u8], rules: &'a FileRules, declared: DeclaredEncoding) -> FileDecoder<'a> {
+        FileDecoder { path, rules, encoding: rules.encoding(path, declared) }
+    }
+
+    /// git stores a file as UTF-8 if it `is_declared` to have an encoding, whatever the options say of the checkout.
+    pub fn in_commit(path: &'a [u8], rules: &'a FileRules, is_declared: impl FnOnce() -> bool) -> FileDecoder<'a> {
+        let encoding = Some(rules.encoding(path, None)).filter(|encoding| *encoding != UTF_8 && !is_declared());
+        FileDecoder { path, rules, encoding: encoding.unwrap_or(UTF_8) }
+    }
+
+    /// For an old version of a file of the project at `root`. Today's attributes decide.
+    fn in_history(path: &'a [u8], rules: &'a FileRules, root: &Path) -> FileDecoder<'a> {
+        FileDecoder::in_commit(path, rules, || declared_encoding(&join_relative(root, path)).is_some())
+    }
+
+    fn decode(self, bytes: &[u8]) -> Result<Decoded<'_>, NotText> {
+        decode_file(bytes, self.encoding, |text| {
+            self.rules.language(self.path).is_some()
+                || Language::detect(self.path, text) != Language::Plain
+                || self.path.ends_with(b".txt")
+        })
+    }
+
+    /// `None` if the bytes are binary.
+    fn load(self, bytes: &[u8]) -> Option<LoadedText> {
+        let Decoded { text, has_invalid_bytes, .. } = self.decode(bytes).ok()?;
+        let language = self.rules.language(self.path).unwrap_or_else(|| Language::detect(self.path, &text));
+        let outline = self.rules.analyser().outline(language, self.path, &text).unwrap_or_default();
+        Some(LoadedText { text: text.into_owned(), language, has_invalid_bytes, outline })
+    }
 }
 
 /// Reads files that come in path order.
@@ -48,19 +99,20 @@ impl<'a> TreeReader<'a> {
     pub fn read(&mut self, file: &'a FileToRead, worker: &mut SegmentWorker) -> symtrail_index::Result<Change> {
         let _alone = hold_if_huge(file.size);
         let path = &file.path[..];
-        let encoding = self.lister.rules.encoding(path);
+        let decoder = FileDecoder::on_disk(path, &self.lister.rules, file.declared);
         let before = SystemTime::now();
         let mut record = Record::default();
         let outcome = self.open(path).and_then(|(file, metadata)| {
             (record.size, record.modified) = (metadata.size, metadata.modified_seconds());
-            let outcome = read_text(file, metadata.size, encoding, &mut self.bytes);
+            let outcome = read_text(file, metadata.size, decoder, &mut self.bytes);
             if !outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::FileTooLarge) {
                 record.stamp = metadata.stamp_seen_at(before).0;
             }
             outcome
         });
         let bytes = outcome.map(|()| &self.bytes[..]);
-        Loaded { path, bytes, is_built: self.lister.tree.is_built(path) }.store(record, &self.lister.rules, worker)
+        let loaded = Loaded { decoder, bytes, is_built: self.lister.tree.is_built(path) };
+        loaded.store(record, encoding_detail(file.declared), worker)
     }
 
     fn open(&mut self, path: &'a [u8]) -> io::Result<(File, Metadata)> {
@@ -79,22 +131,21 @@ pub fn hold_if_huge(size: u64) -> Option<MutexGuard<'static, ()>> {
 
 /// A file, as [`read_text`] gave it.
 pub struct Loaded<'a> {
-    pub path: &'a [u8],
+    pub decoder: FileDecoder<'a>,
     pub bytes: io::Result<&'a [u8]>,
     pub is_built: bool,
 }
 
 impl Loaded<'_> {
-    /// Stores the text and its analysis, and completes `record`.
+    /// Stores the text and its analysis, and completes `record`. A file that was not read has the cause as its detail.
     pub fn store(
         self,
         mut record: Record,
-        rules: &FileRules,
+        detail: &[u8],
         worker: &mut SegmentWorker,
     ) -> symtrail_index::Result<Change> {
-        let Loaded { path, bytes, is_built } = self;
-        let encoding = rules.encoding(path);
-        let decoded = bytes.as_ref().ok().and_then(|bytes| decode(bytes, encoding));
+        let Loaded { decoder: decoder @ FileDecoder { path, rules, encoding }, bytes, is_built } = self;
+        let decoded = bytes.as_ref().map_or(Err(NotText::Binary), |bytes| decoder.decode(bytes));
         let text = decoded.as_ref().map_or("", |decoded| &decoded.text);
         let set_language = rules.language(path);
         let mut info = FileInfo {
@@ -104,17 +155,18 @@ impl Loaded<'_> {
             is_generated: is_built || symtrail_lang::is_generated(path, text),
             ..FileInfo::new(EntryKind::Binary)
         };
-        let mut detail = Vec::new();
+        let mut detail = detail.to_vec();
         match (bytes, &decoded) {
             (Err(error), _) if error.kind() == ErrorKind::NotFound => {
-                return Ok(Change { path: path.to_vec(), detail, record: None });
+                return Ok(Change { path: path.to_vec(), detail: Vec::new(), record: None });
             }
             (Err(error), _) => {
                 (info.kind, record.is_noted, detail) = (EntryKind::Unread, true, error.to_string().into())
             }
-            (Ok(_), None) => {}
-            (Ok(bytes), Some(decoded)) => {
-                let key = content_key(bytes, if decoded.form.is_some() { encoding_rs::UTF_8 } else { encoding });
+            (Ok(_), Err(NotText::Binary)) => {}
+            (Ok(_), Err(NotText::MaybeWide)) => (info.may_be_wide_text, record.is_noted) = (true, true),
+            (Ok(bytes), Ok(decoded)) => {
+                let key = content_key(bytes, if decoded.form.is_some() { UTF_8 } else { encoding });
                 let original = decoded.form.is_none().then_some(bytes);
                 let content = NewContent { text: text.as_bytes(), form: decoded.form.unwrap_or(0), original };
                 record.content = Some(worker.add_content(&key, &content)?);
@@ -137,36 +189,33 @@ pub struct LoadedText {
 }
 
 impl LoadedText {
-    /// `None` if the bytes are binary.
-    pub fn of(bytes: &[u8], path: &[u8], rules: &FileRules) -> Option<LoadedText> {
-        let decoded = decode(bytes, rules.encoding(path))?;
-        let language = rules.language(path).unwrap_or_else(|| Language::detect(path, &decoded.text));
-        let outline = rules.analyser().outline(language, path, &decoded.text).unwrap_or_default();
-        Some(LoadedText {
-            text: decoded.text.into_owned(),
-            language,
-            has_invalid_bytes: decoded.has_invalid_bytes,
-            outline,
-        })
+    /// An old version of the file at `path` in the project at `root`. `None` if it is binary.
+    pub fn of_blob(bytes: &[u8], path: &[u8], rules: &FileRules, root: &Path) -> Option<LoadedText> {
+        FileDecoder::in_history(path, rules, root).load(bytes)
     }
 }
 
-/// Reads the last part of `path` in `folder`. `None` if it is binary.
-pub fn load_text(folder: &Folder, path: &[u8], rules: &FileRules) -> io::Result<Option<LoadedText>> {
+/// As [`LoadedText::of_blob`], for the text alone.
+pub fn decode_blob(bytes: &[u8], path: &[u8], rules: &FileRules, root: &Path) -> Option<String> {
+    Some(FileDecoder::in_history(path, rules, root).decode(bytes).ok()?.text.into_owned())
+}
+
+/// Reads the last part of `path` in `folder`, which is the file `on_disk`. `None` if it is binary.
+pub fn load_text(folder: &Folder, path: &[u8], rules: &FileRules, on_disk: &Path) -> io::Result<Option<LoadedText>> {
     let (file, metadata) = folder.open_file(split_path(path).1)?;
-    let mut bytes = Vec::new();
-    read_text(file, metadata.size, rules.encoding(path), &mut bytes)?;
-    Ok(LoadedText::of(&bytes, path, rules))
+    let (decoder, mut bytes) = (FileDecoder::on_disk(path, rules, declared_encoding(on_disk)), Vec::new());
+    read_text(file, metadata.size, decoder, &mut bytes)?;
+    Ok(decoder.load(&bytes))
 }
 
 /// Fills `bytes` with the whole file, or with enough of it to show that it is binary.
-pub fn read_text(mut file: impl Read, size: u64, encoding: &'static Encoding, bytes: &mut Vec<u8>) -> io::Result<()> {
+pub fn read_text(mut file: impl Read, size: u64, decoder: FileDecoder, bytes: &mut Vec<u8>) -> io::Result<()> {
     let too_big =
         || io::Error::new(ErrorKind::FileTooLarge, format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20));
     bytes.clear();
     if size > 4 * SNIFFED_BYTES {
         file.by_ref().take(SNIFFED_BYTES).read_to_end(bytes)?;
-        if decode(bytes, encoding).is_none() {
+        if decoder.decode(bytes).is_err() {
             return Ok(());
         }
     }

@@ -1,138 +1,163 @@
-//! What a git repository says about its work tree, read straight from its files. No program is run.
+//! What a git repository says about its whole work tree, read straight from its files.
 
-use std::io::Read;
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use bstr::ByteSlice;
-use gix_config::file::{Metadata, includes, init};
-use gix_config::source::Kind;
-use gix_ignore::glob::{Pattern, pattern::Case, wildmatch::Mode};
-use symtrail_platform::{Folder, os_bytes, path_from_bytes};
+use gix_ignore::glob::pattern::Case;
+use symtrail_platform::{join_relative, path_from_bytes};
+use symtrail_query::composed;
+
+use super::absence::is_gone;
+use super::attributes::{ATTRIBUTES_FILE, AttributeMacros, AttributesFile};
+use super::git_config::GitConfig;
+use super::rule_file::{self, IgnoreFile, Links, RuleError, unreadable};
+use super::tracked::TrackedFiles;
 
 pub struct Repository {
-    git_folder: PathBuf,
-    /// `info/exclude`, then the user's own ignore file.
+    pub work_tree: PathBuf,
+    /// An error if `.git` itself cannot be read.
+    index_file: Result<PathBuf, RuleError>,
+    config: GitConfig,
+    /// Why the settings are not known. Any file that git does not track may then be ignored.
+    pub config_error: Option<RuleError>,
+    pub config_files: Vec<PathBuf>,
+    /// Each of these lists has the file in `info/` first, and then the user's own.
     exclude_files: Vec<PathBuf>,
-    pub ignores_case: bool,
-    hash: gix_hash::Kind,
-    excludes: OnceLock<Vec<IgnoreFile>>,
-    tracked: OnceLock<Result<gix_index::File, String>>,
+    attribute_files: Vec<PathBuf>,
+    excludes: OnceLock<Vec<Result<IgnoreFile, RuleError>>>,
+    attributes: OnceLock<SharedAttributes>,
+    tracked: OnceLock<Result<TrackedFiles, RuleError>>,
 }
 
-pub struct IgnoreFile {
-    patterns: Vec<Pattern>,
-    case: Case,
+/// The attributes that do not belong to a folder.
+pub struct SharedAttributes {
+    pub macros: AttributeMacros,
+    /// `info/attributes`, which outranks every `.gitattributes`.
+    pub first: AttributesFile,
+    /// The user's own file, which every `.gitattributes` outranks.
+    pub last: AttributesFile,
 }
 
-impl IgnoreFile {
-    /// What the last pattern that matches says, if any does. `path` starts from the file's folder.
-    pub fn ignores(&self, path: &[u8], is_folder: bool) -> Option<bool> {
-        let name_at = path.rfind_byte(b'/').map(|slash| slash + 1);
-        let mode = Mode::NO_MATCH_SLASH_LITERAL;
-        let matches = |pattern: &&Pattern| {
-            pattern.matches_repo_relative_path(path.into(), name_at, Some(is_folder), self.case, mode)
-        };
-        self.patterns.iter().rfind(matches).map(|pattern| !pattern.is_negative())
-    }
-}
-
+/// The top of the innermost work tree that holds `path`.
 pub fn enclosing_work_tree(path: &Path) -> Option<PathBuf> {
-    path.ancestors().find(|folder| git_folder(folder).is_some()).map(Path::to_owned)
+    path.ancestors().find(|folder| is_work_tree(folder)).map(Path::to_owned)
 }
 
-/// `.git`, or where it points in a submodule or linked work tree. A pointer counts even if it leads nowhere, so that
-/// a work tree whose repository has moved still keeps its ignored files out.
-fn git_folder(work_tree: &Path) -> Option<PathBuf> {
+/// Whether `folder` is the top of a work tree. A `.git` that cannot be read counts.
+pub fn is_work_tree(folder: &Path) -> bool {
+    git_folder(folder).is_some()
+}
+
+/// Whether `git worktree add` made this work tree.
+pub fn is_linked_work_tree(folder: &Path) -> bool {
+    matches!(git_folder(folder), Some(Ok(git_folder)) if git_folder.join("commondir").exists())
+}
+
+/// Whether the `.git` of this work tree points to a repository that is not there.
+pub fn has_lost_repository(folder: &Path) -> bool {
+    matches!(git_folder(folder), Some(Ok(git_folder)) if git_folder.metadata().is_err_and(|error| is_gone(&error)))
+}
+
+/// `.git`, or where it points in a submodule or linked work tree. A pointer or a link counts even if it leads nowhere,
+/// so that a work tree whose repository has moved still keeps its ignored files out.
+fn git_folder(work_tree: &Path) -> Option<Result<PathBuf, RuleError>> {
     let dot_git = work_tree.join(".git");
-    match read_small(&dot_git) {
-        Some(pointer) => Some(work_tree.join(path_from_bytes(pointer.strip_prefix(b"gitdir:")?.trim_ascii()))),
-        None => dot_git.join("HEAD").exists().then_some(dot_git),
+    let is_link = dot_git.symlink_metadata().ok()?.is_symlink();
+    match rule_file::read(&dot_git, Links::Followed) {
+        Ok(Some(pointer)) => Some(Ok(work_tree.join(path_from_bytes(pointer.strip_prefix(b"gitdir:")?.trim_ascii())))),
+        Ok(None) => match dot_git.join("HEAD").symlink_metadata() {
+            Ok(_) => Some(Ok(dot_git)),
+            Err(error) if is_gone(&error) => is_link.then_some(Ok(dot_git)),
+            Err(error) => Some(Err(unreadable(&dot_git, error))),
+        },
+        Err(error) => Some(Err(error)),
     }
 }
 
 impl Repository {
     /// `None` unless `work_tree` is the top of a work tree.
     pub fn at(work_tree: &Path) -> Option<Repository> {
-        let git_folder = git_folder(work_tree)?;
-        let common = read_small(&git_folder.join("commondir")).unwrap_or_default();
-        let common = git_folder.join(path_from_bytes(common.trim_ascii()));
-        let config = read_config(&common);
-        let home = std::env::home_dir();
-        let context = gix_config::path::interpolate::Context { home_dir: home.as_deref(), ..Default::default() };
-        let own_excludes = match config.path("core.excludesFile") {
-            Some(path) => path.interpolate(context).ok().map(|path| work_tree.join(path)),
-            None => {
-                let config_home =
-                    std::env::var_os("XDG_CONFIG_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
-                config_home.or(home.map(|home| home.join(".config"))).map(|folder| folder.join("git/ignore"))
-            }
+        let folders = git_folder(work_tree)?.and_then(|git_folder| {
+            let pointer = rule_file::read(&git_folder.join("commondir"), Links::Followed)?.unwrap_or_default();
+            Ok((git_folder.join(path_from_bytes(pointer.trim_ascii())), git_folder))
+        });
+        let (config, config_files) = match &folders {
+            Ok((common, git_folder)) => GitConfig::read(git_folder, common),
+            Err(error) => (Err(error.clone()), vec![work_tree.join(".git")]),
         };
-        let is_sha256 = config.string("extensions.objectFormat").is_some_and(|format| format == "sha256");
+        let (config_error, config) = (config.as_ref().err().cloned(), config.unwrap_or_default());
+        let shared_files = |name: &str, own: &Option<PathBuf>| {
+            let in_info = folders.iter().map(|(common, _)| common.join("info").join(name));
+            in_info.chain(own.iter().map(|path| work_tree.join(path))).collect()
+        };
         Some(Repository {
-            exclude_files: [common.join("info/exclude")].into_iter().chain(own_excludes).collect(),
-            ignores_case: matches!(config.boolean("core.ignoreCase"), Ok(Some(true))),
-            hash: if is_sha256 { gix_hash::Kind::Sha256 } else { gix_hash::Kind::Sha1 },
-            git_folder,
+            work_tree: work_tree.to_owned(),
+            exclude_files: shared_files("exclude", &config.excludes_file),
+            attribute_files: shared_files("attributes", &config.attributes_file),
+            index_file: folders.map(|(_, git_folder)| git_folder.join("index")),
+            config,
+            config_error,
+            config_files,
             excludes: OnceLock::new(),
+            attributes: OnceLock::new(),
             tracked: OnceLock::new(),
         })
     }
 
-    /// The files outside the work tree that decide what it holds.
+    /// The files outside the work tree that hold its rules.
     pub fn rule_files(&self) -> impl Iterator<Item = PathBuf> {
-        [self.git_folder.join("index")].into_iter().chain(self.exclude_files.iter().cloned())
+        self.index_file.iter().chain(&self.exclude_files).chain(&self.attribute_files).cloned()
+    }
+
+    /// The settings that change what the rules mean, to put in a digest.
+    pub fn flags(&self) -> [u8; 4] {
+        let GitConfig { ignores_case, precomposes_unicode, is_sparse, .. } = self.config;
+        [ignores_case, precomposes_unicode, is_sparse, self.config_error.is_some()].map(u8::from)
+    }
+
+    pub fn case(&self) -> Case {
+        if self.config.ignores_case { Case::Fold } else { Case::Sensitive }
+    }
+
+    /// A name on disk as git sees it. On macOS it composes accents.
+    pub fn spelling<'a>(&self, name: &'a [u8]) -> Cow<'a, [u8]> {
+        if cfg!(target_os = "macos") && self.config.precomposes_unicode { composed(name) } else { name.into() }
     }
 
     /// In order of precedence.
-    pub fn excludes(&self) -> &[IgnoreFile] {
-        let read = |path: &PathBuf| Some(self.read_ignore_file(&dunce::canonicalize(path).ok()?));
-        self.excludes.get_or_init(|| self.exclude_files.iter().filter_map(read).collect())
+    pub fn excludes(&self) -> &[Result<IgnoreFile, RuleError>] {
+        let read = |path: &PathBuf| IgnoreFile::parse(path, rule_file::read(path, Links::Followed)?);
+        self.excludes.get_or_init(|| self.exclude_files.iter().map(read).collect())
     }
 
-    pub fn read_ignore_file(&self, path: &Path) -> IgnoreFile {
-        let bytes = read_small(path).unwrap_or_default();
-        let patterns = gix_ignore::parse(&bytes, false).map(|(pattern, ..)| pattern).collect();
-        IgnoreFile { patterns, case: if self.ignores_case { Case::Fold } else { Case::Sensitive } }
+    /// Attributes that cannot be read hide nothing, so such a file counts as empty.
+    pub fn attributes(&self) -> &SharedAttributes {
+        self.attributes.get_or_init(|| {
+            let [first, last] = [0, 1].map(|number| {
+                let path = self.attribute_files.get(number);
+                path.and_then(|path| rule_file::read(path, Links::Followed).ok()?).unwrap_or_default()
+            });
+            let top = self.read_in_tree(ATTRIBUTES_FILE.as_bytes(), true).ok().flatten().unwrap_or_default();
+            let mut macros = AttributeMacros::default();
+            [&last, &top, &first].into_iter().for_each(|bytes| macros.learn(bytes));
+            SharedAttributes { first: macros.parse(&first), last: macros.parse(&last), macros }
+        })
     }
 
-    /// Whether git tracks this path, or anything below it. The index is read only when this is first asked.
-    pub fn tracks(&self, path: &[u8]) -> Result<bool, String> {
-        let index = self.tracked.get_or_init(|| {
-            let file = self.git_folder.join("index");
-            gix_index::File::at_or_default(&file, self.hash, true, Default::default())
-                .map_err(|error| format!("cannot tell which ignored files git tracks: {}: {error}", file.display()))
-        });
-        let index = index.as_ref().map_err(Clone::clone)?;
-        let first_from = |path: &[u8]| {
-            let at = index.entries().partition_point(|entry| entry.path(index).as_bytes() < path);
-            index.entries().get(at).map_or(&[][..], |entry| entry.path(index).as_bytes())
-        };
-        let below = [path, b"/"].concat();
-        Ok(first_from(path) == path || first_from(&below).starts_with(&below))
+    /// Reads a `.gitignore` or `.gitattributes`. Like git, it takes one that a sparse checkout skips from the index.
+    pub fn read_in_tree(&self, path: &[u8], may_be_on_disk: bool) -> Result<Option<Vec<u8>>, RuleError> {
+        let on_disk = may_be_on_disk.then(|| rule_file::read(&join_relative(&self.work_tree, path), Links::Skipped));
+        match on_disk.transpose()?.flatten() {
+            None if self.config.is_sparse => self.tracked()?.skipped_file(path),
+            found => Ok(found),
+        }
     }
-}
 
-fn read_config(git_folder: &Path) -> gix_config::File {
-    let shared = [Kind::System, Kind::Global].into_iter().flat_map(Kind::sources);
-    let shared =
-        shared.filter_map(|source| Some((*source, source.storage_location(&mut |name| std::env::var_os(name))?)));
-    let files =
-        shared.chain([(gix_config::Source::Local, git_folder.join("config"))]).filter(|(_, path)| path.is_file());
-    let home = std::env::home_dir();
-    let paths = gix_config::path::interpolate::Context { home_dir: home.as_deref(), ..Default::default() };
-    let conditions = includes::conditional::Context { git_dir: Some(git_folder), branch_name: None };
-    let options =
-        init::Options { includes: includes::Options::follow(paths, conditions), lossy: true, ..Default::default() };
-    let files = files.map(|(source, path)| Metadata::from(source).at(path));
-    gix_config::File::from_paths_metadata(files, options).ok().flatten().unwrap_or_default()
-}
-
-/// The start of a regular file. Like git, this follows no link; nor does it open a pipe.
-fn read_small(path: &Path) -> Option<Vec<u8>> {
-    const MAX_BYTES: u64 = 16 << 20;
-    let (file, _) = Folder::open(path.parent()?).ok()?.open_file(&os_bytes(path.file_name()?)).ok()?;
-    let mut bytes = Vec::new();
-    file.take(MAX_BYTES).read_to_end(&mut bytes).ok()?;
-    Some(bytes)
+    /// git's index is read only when this is first called.
+    pub fn tracked(&self) -> Result<&TrackedFiles, RuleError> {
+        let hash = if self.config.is_sha256 { gix_hash::Kind::Sha256 } else { gix_hash::Kind::Sha1 };
+        let read = || TrackedFiles::read(&self.work_tree, &self.index_file.clone()?, hash);
+        self.tracked.get_or_init(read).as_ref().map_err(Clone::clone)
+    }
 }

@@ -16,6 +16,9 @@ pub struct Notes {
     pub build_identity: Option<String>,
     pub options: Options,
     pub analyser_version: u32,
+    /// The version of the rule that tells text from binary files.
+    #[serde(default)]
+    pub reader_version: u8,
     /// For a revision: its commit, and when that was made.
     pub commit: Option<String>,
     #[serde(default)]

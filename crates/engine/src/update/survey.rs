@@ -1,13 +1,17 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use encoding_rs::Encoding;
 use symtrail_index::{Change, Edit, Entry, ProjectState, Record, Snapshot, Transaction};
 use symtrail_platform::folder_identity;
 
 use super::Notes;
 use super::revision::read_revision;
 use crate::analysis::ANALYSER_VERSION;
+use crate::file_info::{EntryKind, FileInfo};
 use crate::projects::{FileRules, ProjectSettings};
-use crate::source::{FileToRead, Findings, Focus, Lister, Premises, TreeReader, UNMOUNTED, holds_no_files, look};
+use crate::source::{
+    FileToRead, Findings, Focus, Lister, Premises, READER_VERSION, TreeReader, UNMOUNTED, holds_no_files, look,
+};
 use crate::{Engine, Error, Phase, Progress, Result};
 
 /// A job is what one thread reads in a row. Neighbouring files then share blocks.
@@ -60,6 +64,7 @@ impl Engine {
             root_identity: folder_identity(&project.root).unwrap_or_default(),
             options: project.options.clone(),
             analyser_version: ANALYSER_VERSION,
+            reader_version: READER_VERSION,
             commit: project.pin.as_ref().map(|pin| pin.commit.clone()),
             committed: old.as_ref().map_or(0, |old| old.committed),
             updated: old.as_ref().map_or(0, |old| old.updated),
@@ -74,9 +79,14 @@ impl Engine {
             .transpose()?;
         let has_new_analyser = old.as_ref().is_some_and(|old| old.analyser_version != ANALYSER_VERSION)
             || old_rules.as_ref().is_some_and(|old| old.macros != lister.rules.macros);
-        let reading = |rules: &FileRules, path: &[u8]| (rules.encoding(path), rules.language(path));
-        let must_read = |path: &[u8]| {
-            has_new_analyser || old_rules.as_ref().is_some_and(|old| reading(old, path) != reading(&lister.rules, path))
+        let has_new_reader = old.as_ref().is_some_and(|old| old.reader_version != READER_VERSION);
+        let reading = |rules: &FileRules, entry: &Entry| {
+            (rules.encoding(entry.path, Encoding::for_label(entry.detail)), rules.language(entry.path))
+        };
+        let must_read = |entry: &Entry| {
+            has_new_analyser
+                || (has_new_reader && FileInfo::of(&entry.record).kind == EntryKind::Binary)
+                || old_rules.as_ref().is_some_and(|old| reading(old, entry) != reading(&lister.rules, entry))
         };
 
         let is_another_folder = old.as_ref().is_some_and(|old| old.root_identity != notes.root_identity);

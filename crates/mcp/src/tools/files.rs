@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use symtrail_engine::figures::counted;
-use symtrail_engine::{Case, FileMatch, FoundFiles, Location, Query, Result, Value};
+use symtrail_engine::{Case, FileMatch, FoundFiles, Item, Location, Query, Result, Value};
 
 use super::Tool;
 use super::matches::{Tally, by_readings, narrowed};
@@ -30,7 +30,11 @@ impl Tool for Files {
                 let view = scope.view_of(folder)?;
                 page.incomplete.extend(view.caveat_of(&folder.project));
                 page.notes.extend(scope.other_projects().filter(|_| self.path.is_none()));
-                write_item(&view.open(&folder.project, &folder.path)?, folder, scope, page);
+                let item = view.open(&folder.project, &folder.path)?;
+                if matches!(&item, Item::Folder(entries) if entries.is_empty()) {
+                    page.notes.extend(view.why_not_searched(folder)?);
+                }
+                write_item(&item, folder, scope, page);
                 Ok(())
             }
             (None, roots) => {

@@ -63,7 +63,7 @@ impl Tool for Grep {
             is_ranked: true,
             time_limit: scope.time_limit(),
         };
-        let mut tally = Tally::default();
+        let (mut tally, mut notes_if_empty) = (Tally::default(), Vec::new());
         for group in by_readings(self.glob.as_deref(), within) {
             (request.globs, request.within) = group;
             let incomplete = view.grep(&request, &mut |file| {
@@ -75,6 +75,13 @@ impl Tool for Grep {
                 flow
             })?;
             page.incomplete.extend(incomplete);
+            if tally.files == 0 {
+                notes_if_empty.extend(view.empty_grep_notes(&request)?);
+            }
+        }
+        if tally.files == 0 {
+            page.notes.extend(notes_if_empty);
+            page.notes.extend(scope.working_folder_note().filter(|_| self.path.is_none()));
         }
         page.summary = format!("{}.", tally.words("line", page));
         Ok(())

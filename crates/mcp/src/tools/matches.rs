@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use symtrail_engine::figures::counted;
-use symtrail_engine::{Case, LineMatch, Location, Query, Result, Value, View, Wanted};
+use symtrail_engine::{Case, LineMatch, Location, Query, Result, Value, View, Wanted, composed};
 
 use crate::page::Page;
 
@@ -67,7 +67,8 @@ pub fn respelled(view: &View, wanted: Wanted, word: &str, projects: &[String]) -
 /// Narrows a query to paths that start as `place` does. That may still admit a neighbour with a longer name.
 pub fn narrowed(query: Query, place: Option<&Location>) -> Query {
     let Some(place) = place.filter(|place| !place.path.is_empty()) else { return query };
-    let valid = ByteSlice::utf8_chunks(&place.path[..]).next().map_or("", |chunk| chunk.valid());
+    let path = composed(&place.path);
+    let valid = ByteSlice::utf8_chunks(&path[..]).next().map_or("", |chunk| chunk.valid());
     let start: String = valid.chars().map(|c| format!(r"\x{{{:x}}}", u32::from(c))).collect();
     Query::And(vec![query, Query::Path(Value::Regex(format!("^{start}")), Case::Sensitive)])
 }
@@ -91,8 +92,10 @@ fn readings_of_glob(written: &str, place: &Location) -> Vec<String> {
     let glob = glob.strip_prefix("./").unwrap_or(glob);
     let from_name = glob.strip_prefix(&place.project).filter(|rest| rest.starts_with('/')).map(str::to_owned);
     let from_folder = (glob.contains('/') && !place.path.is_empty()).then(|| {
-        let escaped =
-            place.path.chars().map(|c| if c.is_alphanumeric() || c == '/' { c.into() } else { format!(r"\{c}") });
+        let escaped = place
+            .path
+            .chars()
+            .map(|c| if c.is_alphanumeric() || c == '/' || !c.is_ascii() { c.into() } else { format!(r"\{c}") });
         format!("{}/{glob}", escaped.collect::<String>())
     });
     [glob.to_owned()].into_iter().chain(from_name).chain(from_folder).map(|glob| format!("{sign}{glob}")).collect()

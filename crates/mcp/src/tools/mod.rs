@@ -87,7 +87,8 @@ impl Entry {
         arguments.sort_keys();
         let arguments = Value::from(arguments);
 
-        let scope = Scope::new(source, common.project.as_deref().unwrap_or_default(), cancel)?;
+        let paths: Vec<&str> = ["path", "target"].iter().filter_map(|name| arguments[name].as_str()).collect();
+        let scope = Scope::new(source, common.project.as_deref().unwrap_or_default(), &paths, cancel)?;
         let write = |cursor| {
             let call = (&self.description.name, arguments.to_string());
             let mut page = Page::new(call, common.max_bytes, cursor)?;

@@ -30,6 +30,9 @@ impl Tool for Read {
     fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
         let (location, item) = open(&self.path, self.revision.as_deref(), scope, page)?;
         let Item::Text(file) = &item else {
+            if matches!(item, Item::Other(FolderEntry { kind: ItemKind::Binary, .. })) && self.revision.is_none() {
+                page.notes.extend(scope.view_of(&location)?.why_not_searched(&location)?);
+            }
             write_item(&item, &location, scope, page);
             return Ok(());
         };

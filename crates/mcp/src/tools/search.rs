@@ -80,6 +80,13 @@ impl Tool for Search {
             _ => format!("{}, best first.", tally.words("line", page)),
         };
         page.notes.extend(parsed.exclusion_note());
+        if tally.files == 0 {
+            page.notes.extend(view.empty_search_notes(&query, &projects)?);
+            match &place {
+                Some(place) => page.incomplete.extend(view.why_not_searched(place)?),
+                None => page.notes.extend(scope.working_folder_note()),
+            }
+        }
         if let (0, Query::Text(term)) = (tally.files, &parsed.query) {
             page.notes.extend(respelled(&view, Wanted::Word, term.value.text(), &projects)?);
         }

@@ -61,7 +61,12 @@ fn search(request: &Request) -> Reply {
         },
         ..usual
     };
-    let mut page = request.view.search_page(&parsed.query, &request.projects()?, &wanted)?;
+    let projects = request.projects()?;
+    let mut page = request.view.search_page(&parsed.query, &projects, &wanted)?;
+    let mut notes = Vec::from_iter(parsed.exclusion_note());
+    if page.total_files == 0 {
+        notes.extend(request.view.empty_search_notes(&parsed.query, &projects)?);
+    }
     note_early_end(&mut page, wanted.start, wanted.files);
     let files = page.files.iter().map(|file| FileReply {
         file: file.row(),
@@ -73,7 +78,7 @@ fn search(request: &Request) -> Reply {
         total_files: page.total_files,
         total_is_exact: page.total_is_exact,
         incomplete: &page.incomplete,
-        notes: parsed.exclusion_note().into_iter().collect(),
+        notes,
     };
     Ok(Json(reply).into_response())
 }

@@ -123,7 +123,7 @@ pub fn results_unless(
     shortcut: impl FnOnce(&symtrail_engine::SearchPage) -> Result<Option<Response>, Failure>,
 ) -> Reply {
     let (address, began) = (format!("{}/search", request.site.base), Instant::now());
-    let Search { parsed, reading, in_our_language, title, projects, order, notes, form } = search;
+    let Search { parsed, reading, in_our_language, title, projects, order, mut notes, form } = search;
     let (start, files) =
         (request.number("start", 0, MAX_START)?, request.number("n", PageRequest::default().files, MAX_FILES)?.max(1));
     let wanted = PageRequest {
@@ -142,6 +142,9 @@ pub fn results_unless(
 
     let is_typed = request.query().is_ok_and(|typed| typed.query == parsed.query);
     let has_nothing = page.total_files == 0 && page.total_is_exact;
+    if has_nothing {
+        notes.extend(request.view.empty_search_notes(&parsed.query, &projects)?);
+    }
     let end = start + page.files.len();
     let at_least = if page.total_is_exact { "" } else { "+" };
     let page_link = |start: usize| format!("{address}?{}", request.with_parameter("start", Some(&start.to_string())));

@@ -1,6 +1,5 @@
 //! Finds files by some letters of their paths, in order.
 
-use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -8,6 +7,7 @@ use bstr::ByteSlice;
 use frizbee::{Config, Matcher, Matching};
 use rayon::prelude::*;
 use symtrail_index::Position;
+use symtrail_query::composed_text;
 
 use super::check_length;
 use crate::search::{Coverage, File};
@@ -47,6 +47,7 @@ impl View {
     /// the file's own name counts for more. Case matters only in a word with a capital.
     pub fn find_files(&self, typed: &str, projects: &[String], most: usize) -> Result<FoundFiles> {
         check_length(typed)?;
+        let typed = &*composed_text(typed);
         if typed.split_whitespace().count() > MAX_WORDS {
             return Err(Error::Invalid(format!("a file is found by at most {MAX_WORDS} words")));
         }
@@ -108,11 +109,12 @@ impl Finder {
     }
 
     fn ranks(&mut self, project: &Indexed, number: usize, positions: Range<Position>) -> Result<Vec<Rank>> {
-        let (mut ranks, mut whole) = (Vec::new(), format!("{}/", project.name));
+        let (mut ranks, mut whole) = (Vec::new(), format!("{}/", composed_text(project.name)));
+        let path_start = whole.len();
         for position in positions {
             let Some(File { entry, info, .. }) = File::at(project, position)? else { continue };
-            whole.truncate(project.name.len() + 1);
-            whole.push_str(&entry.path.to_str_lossy());
+            whole.truncate(path_start);
+            whole.push_str(&composed_text(&entry.path.to_str_lossy()));
             let name = whole.rsplit('/').next().unwrap_or_default();
             let scores = self.0.iter_mut().map(|word| word.score(&whole, name));
             if let Some(score) = scores.sum::<Option<u32>>() {
@@ -123,13 +125,21 @@ impl Finder {
     }
 
     fn describe(&mut self, file: &File) -> FoundFile {
-        let path: Cow<str> = file.entry.path.to_str_lossy();
+        let stored = file.entry.path.to_str_lossy();
+        let path = composed_text(&stored);
         let name_start = path.len() - split_path(path.as_bytes()).1.len();
         let mut matched = Vec::new();
         for word in &mut self.0 {
             let from = |start: usize| Some((start, word.scattered.match_one_indices(&path[start..], 0)?.indices));
             let (start, offsets) = [name_start, 0].into_iter().find_map(from).unwrap_or_default();
             matched.extend(offsets.into_iter().map(|offset| start + offset as usize));
+        }
+        if path != stored {
+            // An offset in the composed path belongs to the first stored character that reaches it.
+            let ends = stored.char_indices().map(|(at, c)| (at, composed_text(&stored[..at + c.len_utf8()]).len()));
+            let letters: Vec<(usize, usize)> = ends.collect();
+            let start_of = |offset| letters.iter().find(|(_, end)| *end > path.floor_char_boundary(offset));
+            matched = matched.into_iter().filter_map(start_of).map(|(at, _)| *at).collect();
         }
         matched.sort_unstable();
         matched.dedup();

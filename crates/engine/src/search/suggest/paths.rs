@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use symtrail_query::{composed, composed_text};
+
 use super::files::MAX_ENTRIES;
 use super::{Prefix, Suggestion, Suggestions};
 use crate::Result;
@@ -12,6 +14,7 @@ use crate::view::Indexed;
 pub fn complete(projects: &[Indexed], typed: &str, most: usize) -> Result<Suggestions> {
     // As in `path:`, these tie the text to the project's root.
     let (root, rest) = typed.split_at(if typed.starts_with("./") { 2 } else { usize::from(typed.starts_with('/')) });
+    let rest = &*composed_text(rest);
     let (prefix, slashes) = (Prefix::new(rest), rest.matches('/').count());
     let mut found = HashMap::<&[u8], (usize, Vec<&str>)>::new();
     let mut entries_read = 0;
@@ -25,7 +28,7 @@ pub fn complete(projects: &[Indexed], typed: &str, most: usize) -> Result<Sugges
             let entry = entry?;
             let parts = entry.path.strip_suffix(b"/").unwrap_or(entry.path);
             let start = memchr::memrchr_iter(b'/', parts).nth(slashes).map_or(0, |slash| slash + 1);
-            if !prefix.starts(&parts[start..]) || (start > 0 && !root.is_empty()) || parts.is_empty() {
+            if !prefix.starts(&composed(&parts[start..])) || (start > 0 && !root.is_empty()) || parts.is_empty() {
                 continue;
             }
             let files = match FileInfo::of(&entry.record).kind {

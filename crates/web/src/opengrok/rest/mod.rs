@@ -96,7 +96,8 @@ fn location(request: &Request) -> Result<Location, Failure> {
     let path =
         request.parameter("path").ok_or_else(|| not_acceptable("`path` is missing; write path=/PROJECT/path"))?;
     let mut parts = path.split('/').filter(|part| !part.is_empty());
-    Ok(Location { project: parts.next().unwrap_or_default().to_owned(), path: bstr::join("/", parts) })
+    let typed = Location { project: parts.next().unwrap_or_default().to_owned(), path: bstr::join("/", parts) };
+    Ok(request.view.as_indexed(typed)?)
 }
 
 fn full_path(project: &str, path: &[u8]) -> String {

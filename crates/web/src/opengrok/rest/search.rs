@@ -50,7 +50,7 @@ pub fn endpoint() -> Endpoint {
 
 fn search(request: &Request) -> Reply {
     let began = Instant::now();
-    let (Asked { parsed, notes, .. }, choices) = (Fields::of(request).read(request)?, Choices::for_api(request));
+    let (Asked { parsed, mut notes, .. }, choices) = (Fields::of(request).read(request)?, Choices::for_api(request));
     let (start, files) =
         (request.number("start", 0, MAX_START)?, request.number("maxresults", DEFAULT_FILES, usize::MAX)?);
     let hits =
@@ -64,7 +64,11 @@ fn search(request: &Request) -> Reply {
         files_to_count: usize::MAX,
         ..Default::default()
     };
-    let mut page = request.view.search_page(&parsed.query, &choices.project_names(request), &wanted)?;
+    let projects = choices.project_names(request);
+    let mut page = request.view.search_page(&parsed.query, &projects, &wanted)?;
+    if page.total_files == 0 {
+        notes.extend(request.view.empty_search_notes(&parsed.query, &projects)?);
+    }
 
     let end = start + page.files.len();
     note_early_end(&mut page, start, files);
