@@ -65,7 +65,7 @@ pub struct ServeArgs {
     #[arg(long)]
     pub open: bool,
 
-    /// Allow an address other than loopback with no [access] table. Anyone who reaches it can read the open projects
+    /// With no [access] table, let in everyone who reaches the address, and not only your own account
     #[arg(long)]
     pub public: bool,
 

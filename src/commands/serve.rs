@@ -4,12 +4,15 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use serde_json::json;
-use symtrail_engine::{Config, Engine, Live, LiveEvent, Progress, View};
+use symtrail_engine::{
+    AccountLookup, Config, Engine, Hangups, Live, LiveEvent, Progress, Registration, Selection, Settings, View,
+};
 use symtrail_web::{Server, ServerOptions};
 
 use super::index::registration;
 use super::reload::{Reloader, Serving};
 use super::status::say_problems;
+use super::token::new_token;
 use crate::Outcome;
 use crate::args::ServeArgs;
 use crate::output::{Output, ProgressBar, say};
@@ -20,20 +23,21 @@ const DEFAULT_ADDRESS: &str = "127.0.0.1:7878";
 const FIRST_LOOK: Duration = Duration::from_millis(1000);
 
 pub fn serve(engine: &Engine, args: ServeArgs, output: &mut Output) -> Result<Outcome> {
-    let reloader = Reloader::new(engine, &args);
+    let reloader = Reloader::new(engine, &args, Hangups::catch());
     let registration = registration(engine, args.sources.clone())?;
-    let options = server_options(&args, &registration.config);
+    let accounts = AccountLookup::detect();
+    let options = server_options(&args, &registration.config, accounts.is_none().then(new_token).transpose()?);
     let server = Server::bind(&options).map_err(|message| anyhow!(message))?;
     ctrlc::set_handler(server.stopper())?;
+    // That handler took SIGHUP too.
+    Hangups::catch();
 
     let projects = engine.register(&registration)?;
     let progress = Arc::new(Progress::default());
     let settings = engine.settings()?;
-    let sources = registration.names_sources().then(|| settings.sources_of(&projects));
-    let live = Arc::new(Live::start(engine, sources.clone(), progress.clone(), report)?);
-    for name in projects.iter().filter(|name| options.access.is_none() && settings.readers_of(name).is_some()) {
-        say(&format!("{name} has readers and there is no [access] table, so nobody can read it here"));
-    }
+    let selection = selection(&registration, &settings, &projects, &options);
+    let live = Arc::new(Live::start(engine, selection.clone(), progress.clone(), report)?);
+    say_what_is_withheld(&settings, &projects, &options);
     live.wait_until_current(FIRST_LOOK);
 
     let url = server.url();
@@ -45,13 +49,13 @@ pub fn serve(engine: &Engine, args: ServeArgs, output: &mut Output) -> Result<Ou
         say(&format!("cannot open a browser: {error}"));
     }
     let _bar = ProgressBar::follow(progress);
-    let serving = Serving { registration, options, sources };
-    server.run(live.clone(), |controls| reloader.follow(serving, live, controls))?;
+    let serving = Serving { registration, options, selection };
+    server.run(live.clone(), accounts, |controls| reloader.follow(serving, live, controls))?;
     Ok(Outcome::Done)
 }
 
 /// The command line wins over the config file.
-pub fn server_options(args: &ServeArgs, config: &Config) -> ServerOptions {
+pub fn server_options(args: &ServeArgs, config: &Config, owner_token: Option<String>) -> ServerOptions {
     let is_public = args.public || config.public;
     ServerOptions {
         listen: args.listen.clone().or(config.listen.clone()).unwrap_or_else(|| DEFAULT_ADDRESS.to_owned()),
@@ -60,7 +64,32 @@ pub fn server_options(args: &ServeArgs, config: &Config) -> ServerOptions {
         hosts: [&args.host[..], &config.hosts.0].concat(),
         cors_origins: config.cors_origins.0.clone(),
         access: config.access.clone(),
+        owner_token,
         logs_requests: args.log_requests || config.log_requests.unwrap_or(is_public || config.access.is_some()),
+    }
+}
+
+/// What to serve, given the `projects` that the registration stands for.
+pub fn selection(
+    registration: &Registration,
+    settings: &Settings,
+    projects: &[String],
+    options: &ServerOptions,
+) -> Selection {
+    let sources = registration.names_sources().then(|| settings.sources_of(projects));
+    Selection { sources, is_shared: options.is_shared() }
+}
+
+/// Tells the owner what they might expect to see on the site and will not, and what to do about it.
+pub fn say_what_is_withheld(settings: &Settings, projects: &[String], options: &ServerOptions) {
+    for name in projects {
+        if options.access.is_none() && settings.readers_of(name).is_some() {
+            say(&format!("{name} has readers and there is no [access] table, so nobody can read it here"));
+        }
+    }
+    if let Some(token) = options.owner_token.as_ref().filter(|_| !options.is_shared()) {
+        let cause = "this system does not tell which account is connecting";
+        say(&format!("{cause}, so log in with any name and this password, or send it as a bearer token: {token}"));
     }
 }
 

@@ -13,9 +13,7 @@ const PREFIX: &str = "symtrail_";
 /// Makes a token. Nothing is stored: the config file holds its hash, and the user the token.
 pub fn token(user: &str, output: &mut Output) -> Result<Outcome> {
     check_user_name(user).map_err(|message| anyhow!(message))?;
-    let mut secret = [0; 32];
-    getrandom::fill(&mut secret)?;
-    let token = format!("{PREFIX}{}", hex::encode(secret));
+    let token = new_token()?;
     let hash = token_hash(&token);
     let is_bare_key = user.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
     let line = format!("{} = \"{hash}\"", if is_bare_key { user.to_owned() } else { json!(user).to_string() });
@@ -26,4 +24,11 @@ pub fn token(user: &str, output: &mut Output) -> Result<Outcome> {
         writeln!(output, "{token}\n{line}")?;
     }
     Ok(Outcome::Done)
+}
+
+/// A secret that nobody can guess.
+pub fn new_token() -> Result<String> {
+    let mut secret = [0; 32];
+    getrandom::fill(&mut secret)?;
+    Ok(format!("{PREFIX}{}", hex::encode(secret)))
 }

@@ -183,7 +183,7 @@ pub fn skip(lacking: &str) {
     say_skipped(lacking);
 }
 
-fn say_skipped(lacking: &str) {
+pub fn say_skipped(lacking: &str) {
     // Unlike `eprintln!`, this is not captured by the test runner.
     let line = format!("skipped {}: it needs {lacking}\n", std::thread::current().name().unwrap_or_default());
     std::io::stderr().write_all(line.as_bytes()).unwrap();

@@ -5,6 +5,7 @@ mod access;
 mod browser;
 mod clang;
 mod commit_search;
+mod config_text;
 #[cfg(target_os = "linux")]
 mod crashes;
 mod damage;
@@ -22,6 +23,8 @@ mod ignore_rules;
 #[cfg(target_os = "linux")]
 mod limits;
 mod llvm;
+#[cfg(target_os = "linux")]
+mod local_accounts;
 mod mcp;
 mod mcp_session;
 mod named_paths;
@@ -32,6 +35,7 @@ mod operations;
 mod packages;
 mod pictures;
 mod projects;
+mod reload;
 mod results;
 mod revisions;
 mod scip;

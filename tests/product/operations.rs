@@ -11,43 +11,12 @@ use crate::harness::Ran;
 use crate::harness::{Scratch, Server, eventually, skip};
 
 /// Waits until the server says something that has `words` in it, and returns all that it said until then.
-fn hear(errors: &mut impl BufRead, words: &str) -> String {
+pub fn hear(errors: &mut impl BufRead, words: &str) -> String {
     let mut said = String::new();
     while !said.contains(words) {
         assert_ne!(errors.read_line(&mut said).unwrap(), 0, "no `{words}` in {said}");
     }
     said
-}
-
-#[test]
-fn a_changed_config_is_taken_whole_or_not_at_all() {
-    let p = two_projects(&[ACCESS, PROJECTS].concat());
-    let mut server = serve_configured(&p, &[]);
-    let errors = &mut BufReader::new(server.process.stderr.take().unwrap());
-    let statuses = || ["ana", "bo"].map(|user| status_for(&server, &format!("X-Forwarded-User: {user}"), SECRET));
-    assert_eq!(statuses(), [200, 404]);
-
-    let to_bo = ACCESS.replace("ana", "bo");
-    for (config, cause) in [
-        ([&to_bo, &*PROJECTS.replace("readers", "raeders")].concat(), "unknown field `raeders`"),
-        ([&to_bo, PROJECTS, "[projects.gone]\npath = 'gone'\n"].concat(), "cannot index"),
-        (String::new(), "no longer has an [access] table"),
-        (to_bo.clone(), "no longer names any project"),
-    ] {
-        p.write("../config.toml", config);
-        assert!(hear(errors, cause).contains("keeping the old config"));
-        assert_eq!(statuses(), [200, 404]);
-    }
-
-    p.write_all(&[
-        ("../new/n.c", "int fresh;\n"),
-        (
-            "../config.toml",
-            &[&to_bo, &*PROJECTS.replace("projects.p]\npath = \"p", "projects.new]\npath = \"new")].concat(),
-        ),
-    ]);
-    eventually(statuses, [404, 200]);
-    eventually(|| ["/raw/p/a.c", "/raw/new/n.c"].map(|it| status_for(&server, "X-Forwarded-User: bo", it)), [404, 200]);
 }
 
 #[test]

@@ -4,10 +4,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::{Settings, View};
+use crate::{ProjectGrants, Settings, View};
 
 /// Marks a team among `readers`.
 pub const TEAM_MARK: char = '@';
+
+pub(crate) type Hidden = BTreeSet<String>;
 
 /// Whom a server answers. The default is nobody in particular.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,10 +33,13 @@ impl Settings {
         self.readers.get(self.source_name(project)).map(Vec::as_slice)
     }
 
-    /// The sources that the caller may not read.
-    pub(crate) fn hidden_from(&self, caller: &Caller) -> BTreeSet<String> {
-        let closed = self.readers.iter().filter(|(_, readers)| !caller.is_among(readers));
-        closed.map(|(source, _)| source.clone()).collect()
+    /// The sources that the caller may not read, by these settings or by the `pending` grants of a changed config file.
+    pub(crate) fn hidden_from(&self, caller: &Caller, pending: Option<&ProjectGrants>) -> Hidden {
+        let tables = pending.iter().flat_map(|pending| &pending.tables);
+        let lists = self.readers.iter().chain(tables.filter_map(|(name, table)| Some((name, table.readers.as_ref()?))));
+        let denied = lists.filter(|(_, readers)| !caller.is_among(readers)).map(|(source, _)| source);
+        let dropped = pending.iter().flat_map(|it| self.sources().filter(|(source, root)| it.drops(source, root)));
+        denied.chain(dropped.map(|(source, _)| source)).cloned().collect()
     }
 
     fn without(&self, hidden: &BTreeSet<String>) -> Settings {

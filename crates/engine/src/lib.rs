@@ -51,7 +51,7 @@ pub use compiler::{CompileReport, CompilerStatus, WORKER_COMMAND, run_clang_work
 pub use document::{Description, Document, MAX_MARKED_COLUMN, Mark, NameRole, OutlineRow, Passage, TestLine};
 pub use error::{Error, Result};
 pub use history::{BlameRun, ChangedFile, CommitDetails, History, LineSource, Log, LogEntry, Version};
-pub use live::{Live, LiveEvent};
+pub use live::{Live, LiveEvent, Selection};
 pub use navigate::{Call, Calls, Descent, Family, Flow, FlowBlock, FlowEdge, Relative};
 pub use navigate::{
     Column, Links, Meaning, Navigation, Occurrence, OccurrenceRow, Position, Question, RecordCard, RecordField,
@@ -60,7 +60,8 @@ pub use navigate::{
 pub use pinned::Counterpart;
 pub use progress::{Phase, Progress, ProgressReport};
 pub use projects::{
-    AccessTable, Config, Location, Options, Registration, Settings, Source, check_user_name, token_hash,
+    AccessTable, Config, Grants, Location, Options, ProjectGrants, Registration, Settings, Source, check_user_name,
+    token_hash,
 };
 pub use search::{Evidence, Facets, Fit, Group, Overview, Standing};
 pub use search::{
@@ -73,7 +74,7 @@ pub use symtrail_git::{Cancel, Commit, Line as DiffLine, ObjectId, Section as Di
 use symtrail_index::{Cache, Key, Store};
 pub use symtrail_lang::{Language, Token, TokenKind, tokens};
 pub use symtrail_outline::scope_separator;
-pub use symtrail_platform::{os_bytes, path_from_bytes, report_storage_faults};
+pub use symtrail_platform::{Account, AccountLookup, Hangups, os_bytes, path_from_bytes, report_storage_faults};
 pub use symtrail_query::{
     Case, Field, FileTrait, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, composed,
     parse as parse_query,

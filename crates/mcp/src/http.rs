@@ -7,7 +7,7 @@ use axum::body::Body;
 use axum::http::{Request, Response};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use symtrail_engine::{Caller, Cancel, Live, Result, Settings, View};
+use symtrail_engine::{Caller, Cancel, Error, Live, Result, Settings, View};
 
 use crate::handler::{Handler, Job, Outcome};
 use crate::source::{Source, not_ready};
@@ -47,6 +47,10 @@ impl Source for Served {
     fn view(&self, _: &Settings, projects: &[String], cancel: &Cancel) -> Result<Arc<View>> {
         let has_looked = self.live.look_at(projects, self.time_limit, cancel);
         let view = self.live.view_for(&self.caller);
+        if !has_looked && self.live.is_failing() {
+            let message = "The server cannot check for changes, so nothing was searched. Its log says why.";
+            return Err(Error::Unavailable(message.to_owned()));
+        }
         // If some projects are ready, the answer names the others as incomplete.
         if !has_looked || (!projects.is_empty() && projects.iter().all(|name| view.is_reading(name))) {
             return Err(not_ready(&self.live.progress(&view)));

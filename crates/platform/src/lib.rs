@@ -1,6 +1,9 @@
 //! Everything that differs between Linux, macOS and Windows: file identity, reading a tree without
-//! following links, locking, watching, and the life of mapped files.
+//! following links, locking, watching, the life of mapped files, and the account behind a connection.
 
+#[cfg_attr(target_os = "linux", path = "accounts_linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "accounts_other.rs")]
+mod accounts;
 #[cfg_attr(unix, path = "folder_unix.rs")]
 #[cfg_attr(windows, path = "folder_windows.rs")]
 mod folder;
@@ -11,15 +14,28 @@ mod signals;
 mod storage;
 mod watch;
 
+pub use accounts::AccountLookup;
 pub use folder::Folder;
 pub use lock::Lock;
 pub use metadata::{FileKind, Metadata, Stamp, folder_identity};
 pub use paths::{join_relative, os_bytes, path_from_bytes, relative_bytes};
-pub use signals::report_storage_faults;
+pub use signals::{Hangups, report_storage_faults};
 pub use storage::{Mapped, create_private_folder, draft_of, map, release, remove_mapped, replace, sync_folder};
 pub use watch::{Hint, WatchError, Watcher};
 
 use std::io;
+
+/// A local account, by its user id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Account(pub u32);
+
+impl Account {
+    /// Whether the id is one that Linux distributions keep for services, and give to no person: a system account, one of
+    /// systemd's dynamic users, or `nobody`.
+    pub fn is_service(self) -> bool {
+        matches!(self.0, 0..1000 | 61184..=65519 | 65534)
+    }
+}
 
 impl Folder {
     /// The folder at `path` below this one, reached through no link. Parts of `path` are split by `/`.

@@ -1,4 +1,32 @@
-//! Unix tells of two faults of storage by a signal that ends the process without a word.
+//! Unix signals that would otherwise end the process without a word.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+static HAS_HUNG_UP: AtomicBool = AtomicBool::new(false);
+
+/// SIGHUP, which asks a server to reload. It never comes on Windows.
+#[derive(Clone, Copy)]
+pub struct Hangups(());
+
+impl Hangups {
+    /// From now on the signal is only noted. This replaces any earlier handler for it.
+    pub fn catch() -> Hangups {
+        #[cfg(unix)]
+        {
+            extern "C" fn on_hangup(_: libc::c_int) {
+                HAS_HUNG_UP.store(true, Relaxed);
+            }
+            // SAFETY: the handler has the type that `signal` asks for, and only stores to an atomic.
+            unsafe { libc::signal(libc::SIGHUP, on_hangup as *const () as libc::sighandler_t) };
+        }
+        Hangups(())
+    }
+
+    /// Whether the signal has come since the last call.
+    pub fn take(&self) -> bool {
+        HAS_HUNG_UP.swap(false, Relaxed)
+    }
+}
 
 /// Makes a write past `ulimit -f` an ordinary error, and a mapped file that can no longer be read a message and exit
 /// status 2. Going on with made-up bytes in its place could put them into an answer, or into a new table.

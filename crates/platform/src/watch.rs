@@ -1,4 +1,5 @@
 use std::collections::HashSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use notify::{Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
@@ -55,9 +56,28 @@ impl Watcher {
         } else {
             Ok(())
         };
-        match outcome {
-            Err(error) if !matches!(error.kind, ErrorKind::PathNotFound | ErrorKind::Io(_)) => Err(WatchError(error)),
-            _ => Ok(()),
-        }
+        outcome.or_else(|error| if has_nothing_to_watch(&error) { Ok(()) } else { Err(WatchError(error)) })
+    }
+}
+
+/// After any other error the folder's files may still be read, and their changes would go unreported.
+fn has_nothing_to_watch(error: &notify::Error) -> bool {
+    use io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
+    match &error.kind {
+        ErrorKind::Io(error) => matches!(error.kind(), NotFound | NotADirectory | PermissionDenied),
+        kind => matches!(kind, ErrorKind::PathNotFound),
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_folder_that_is_gone_counts_as_watched_after_an_error() {
+        let (mut watcher, tree) = (Watcher::new(drop).unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")));
+        assert!(watcher.watch(tree, &tree.join("gone")).is_ok());
+        assert!(watcher.watch(tree, &tree.join("Cargo.toml/below")).is_ok());
+        assert!(watcher.watch(tree, &tree.join("too-long".repeat(1000))).is_err());
     }
 }

@@ -27,7 +27,7 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub fn new(options: &ServerOptions) -> Result<Guard, String> {
+    pub fn new(options: &ServerOptions, identity: Identity) -> Result<Guard, String> {
         let hosts = options.hosts.iter().map(|host| {
             host_name(host).ok_or_else(|| format!("`{host}` is not a host name, such as code.example.com"))
         });
@@ -42,8 +42,8 @@ impl Guard {
         };
         let listed_origins =
             options.cors_origins.iter().map(|it| it.trim_end_matches('/').to_ascii_lowercase()).collect();
-        let identity = Arc::new(Identity::new(options.access.clone())?);
-        Ok(Guard { hosts, answers_to_addresses: options.allows_other_machines(), origins, listed_origins, identity })
+        let identity = Arc::new(identity);
+        Ok(Guard { hosts, answers_to_addresses: options.is_shared(), origins, listed_origins, identity })
     }
 
     pub fn protect(mut self, for_callers: Router, for_anyone: Router) -> Router {

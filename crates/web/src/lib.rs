@@ -22,6 +22,7 @@ mod mcp;
 mod monitoring;
 mod opengrok;
 mod pages;
+mod peer;
 mod request;
 mod request_log;
 mod routes;
@@ -34,10 +35,11 @@ use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::sync::Arc;
 
 use axum::Router;
-use symtrail_engine::{AccessTable, Live};
+use symtrail_engine::{AccessTable, AccountLookup, Live};
 use tokio::sync::{Notify, watch};
 
 use crate::guard::Guard;
+use crate::identity::Identity;
 use crate::request_log::RequestLog;
 use crate::site::Site;
 
@@ -46,22 +48,25 @@ pub struct ServerOptions {
     /// `HOST:PORT`, or just a port on loopback.
     pub listen: String,
     pub base_path: String,
-    /// Allows an address that other machines can reach, with no `access`.
+    /// With no `access`, lets in everyone, and not only the account that runs the server.
     pub is_public: bool,
     /// The `Host` names to answer to, besides those that mean loopback.
     pub hosts: Vec<String>,
     pub cors_origins: Vec<String>,
     pub access: Option<AccessTable>,
+    /// Lets the owner into a server that is not shared, where the system cannot tell which account is connecting.
+    pub owner_token: Option<String>,
     pub logs_requests: bool,
 }
 
 impl ServerOptions {
-    fn allows_other_machines(&self) -> bool {
+    /// Whether anyone but the account that runs the server may be let in.
+    pub fn is_shared(&self) -> bool {
         self.is_public || self.access.is_some()
     }
 
     fn check_address(&self, address: &SocketAddr) -> Result<(), String> {
-        if address.ip().is_loopback() || self.allows_other_machines() {
+        if address.ip().is_loopback() || self.is_shared() {
             return Ok(());
         }
         let cure = "give --config a file with an [access] table, or add --public if that is meant";
@@ -86,7 +91,7 @@ pub struct Rules {
 
 impl Rules {
     fn new(options: &ServerOptions) -> Result<Rules, String> {
-        Ok(Rules { guard: Guard::new(options)?, logs_requests: options.logs_requests })
+        Ok(Rules { guard: Guard::new(options, Identity::new(options)?)?, logs_requests: options.logs_requests })
     }
 }
 
@@ -103,6 +108,23 @@ impl Controls {
     pub fn check(&self, options: &ServerOptions) -> Result<Rules, String> {
         options.check_address(&self.address)?;
         Rules::new(options)
+    }
+
+    /// Until the next [`Controls::adopt`], lets in only those whom both the options in force and `pending` let in.
+    pub fn narrow(&self, in_force: &ServerOptions, pending: &ServerOptions) {
+        let mut options = in_force.clone();
+        options.cors_origins.retain(|origin| pending.cors_origins.iter().any(|kept| kept == origin || kept == "*"));
+        let guard = Identity::new(&options).and_then(|identity| Guard::new(&options, identity.narrowed_by(pending)));
+        match guard {
+            Ok(guard) => self.adopt(Rules { guard, logs_requests: options.logs_requests }),
+            // These options passed before, so an account that they name has been deleted. Nothing is served.
+            Err(_) => drop(self.router.send_replace(Router::new())),
+        }
+    }
+
+    /// Says, for the status page and the metrics, why the changed config file has not been taken up.
+    pub fn set_config_problem(&self, problem: Option<String>) {
+        self.site.set_config_problem(problem);
     }
 
     pub fn adopt(&self, Rules { guard, logs_requests }: Rules) {
@@ -150,7 +172,12 @@ impl Server {
     }
 
     /// Serves until it is stopped. `control` is called first.
-    pub fn run(self, live: Arc<Live>, control: impl FnOnce(Controls)) -> io::Result<()> {
+    pub fn run(
+        self,
+        live: Arc<Live>,
+        accounts: Option<AccountLookup>,
+        control: impl FnOnce(Controls),
+    ) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
         let (router, routers) = watch::channel(Router::new());
         let site = Arc::new(Site::new(live, self.base));
@@ -159,7 +186,7 @@ impl Server {
         let outcome = runtime.block_on(async {
             controls.adopt(self.rules);
             control(controls);
-            connections::serve(tokio::net::TcpListener::from_std(self.listener)?, routers, self.stop).await;
+            connections::serve(tokio::net::TcpListener::from_std(self.listener)?, accounts, routers, self.stop).await;
             Ok(())
         });
         runtime.shutdown_background();

@@ -1,10 +1,10 @@
 //! What the people who run a server watch: its health, its metrics and its requests.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use axum::extract::{ConnectInfo, MatchedPath, State};
+use axum::Extension;
+use axum::extract::{MatchedPath, State};
 use axum::http::header;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -17,6 +17,7 @@ use prometheus_client::registry::Registry;
 
 use crate::failure::{Failure, Reply};
 use crate::gate::Client;
+use crate::peer::Peer;
 use crate::request::Request;
 use crate::request_log::{Line, RequestLog};
 use crate::site::Site;
@@ -49,7 +50,7 @@ impl Metrics {
 
 pub async fn observe(
     State((site, log)): State<(Arc<Site>, Option<Arc<RequestLog>>)>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    Extension(peer): Extension<Arc<Peer>>,
     request: axum::extract::Request,
     next: Next,
 ) -> Response {
@@ -80,6 +81,8 @@ pub fn metrics(request: &Request) -> Reply {
     gauge("projects", "Projects that the caller may read", health.projects);
     gauge("projects_updating", "Those that are being read", health.updating);
     gauge("projects_in_trouble", "Those that cannot be brought up to date", health.in_trouble);
+    let has_config_problem = request.site.config_problem().is_some();
+    gauge("config_not_applied", "1 while a changed config file has not been taken up", has_config_problem.into());
     if view.is_unrestricted() {
         gauge("index_bytes", "The size of the index", view.index_status().bytes as usize);
     }
@@ -91,7 +94,7 @@ pub fn metrics(request: &Request) -> Reply {
 /// A server is healthy while it can read its index, even if a tree is away or still being read.
 pub fn health(request: &Request) -> Reply {
     match request.site.live.is_failing() {
-        true => Err(Failure::unavailable("the index cannot be read; the server's log says why")),
+        true => Err(Failure::unavailable("the index cannot be read or kept current; the server's log says why")),
         false => Ok("ok\n".into_response()),
     }
 }

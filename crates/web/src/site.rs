@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use symtrail_engine::{Live, ObjectId};
@@ -16,11 +16,21 @@ pub struct Site {
     pub metrics: Metrics,
     /// Empty, or such as `/source`.
     pub base: String,
+    config_problem: Mutex<Option<String>>,
 }
 
 impl Site {
     pub fn new(live: Arc<Live>, base: String) -> Site {
-        Site { live, gate: Gate::new(), metrics: Metrics::new(), base }
+        Site { live, gate: Gate::new(), metrics: Metrics::new(), base, config_problem: Mutex::default() }
+    }
+
+    /// Why the changed config file has not been taken up.
+    pub fn config_problem(&self) -> Option<String> {
+        self.config_problem.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn set_config_problem(&self, problem: Option<String>) {
+        *self.config_problem.lock().unwrap_or_else(PoisonError::into_inner) = problem;
     }
 
     /// The address of a page, such as `xref`, for a file or folder. The bytes of a name survive even if they are not UTF-8.

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use symtrail_platform::{Metadata, Stamp};
 
+use super::panics::caught;
 use super::{LiveEvent, Shared};
-use crate::{Options, View};
+use crate::{Options, Phase, View};
 
 const TICK: Duration = Duration::from_millis(200);
 
@@ -51,10 +52,11 @@ pub fn run(shared: &Shared, report: impl Fn(LiveEvent, &View)) {
         drop(view);
         for name in due {
             let (known, names) = (engine.compiler_problems(&name), std::slice::from_ref(&name));
-            let outcome = engine.compile(names, progress).and_then(|compiled| {
+            let outcome = caught(|| engine.compile(names, progress)).and_then(|compiled| {
                 let view = engine.stored_view(&engine.settings()?, names)?;
                 Ok((compiled, view))
             });
+            progress.enter(Phase::Idle);
             match outcome {
                 Ok((compiled, view)) if compiled.has_new_facts || compiled.problems != known => {
                     report(LiveEvent::Compiled(name), &view)

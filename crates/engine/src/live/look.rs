@@ -13,15 +13,17 @@ const TICK: Duration = Duration::from_millis(50);
 
 impl Live {
     /// Has the whole of each project looked at, and waits until what changed has been read. Callers who arrive together
-    /// share one look. Returns whether the look was made in time; a project with much to read may still be being read.
+    /// share one look. Returns whether the look was made, and in time; a project with much to read may still be being read.
     pub fn look_at(&self, projects: &[String], patience: Duration, cancel: &Cancel) -> bool {
         let began = Instant::now();
         let gives_up = || began.elapsed() > patience || cancel.is_cancelled();
         let (waiter, looked) = mpsc::channel();
         let _ = self.follower.send(Message::Look(projects.to_vec(), waiter));
-        while looked.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-            if gives_up() {
-                return false;
+        loop {
+            match looked.recv_timeout(TICK) {
+                Ok(true) => break,
+                Err(RecvTimeoutError::Timeout) if !gives_up() => {}
+                Ok(false) | Err(_) => return false,
             }
         }
         // The follower looks again after the builder, before it calls a project current.

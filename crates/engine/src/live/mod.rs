@@ -3,14 +3,16 @@
 //! Two threads share the work. The follower answers hints from the watcher with small updates, and is the only
 //! one to publish views. The builder takes whatever is too slow for that: first indexes, big changes, repairs
 //! and compaction. So an edit shows within moments even while another project is being indexed. A third thread,
-//! in `compiler`, runs clang and imports SCIP once a project's text is in.
+//! in `compiler`, runs clang and imports SCIP once a project's text is in. `panics` keeps a bug in any of them from
+//! passing for a quiet tree.
 
 mod compiler;
 mod follower;
 mod look;
+mod panics;
 mod watches;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
@@ -20,7 +22,9 @@ use std::time::Duration;
 use symtrail_platform::Hint;
 
 use self::follower::Follower;
-use crate::{Caller, Engine, Phase, Progress, ProgressReport, Result, UpdateReport, View};
+use self::panics::{StopGuard, caught};
+use crate::access::Hidden;
+use crate::{Caller, Engine, Phase, Progress, ProgressReport, ProjectGrants, Result, UpdateReport, View};
 
 /// Something that the person who runs the server should hear of.
 #[derive(Debug)]
@@ -32,14 +36,22 @@ pub enum LiveEvent {
     Warning(String),
 }
 
+/// Which projects a server has.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// Sources and not projects, since a source can gain revisions. `None` is whatever the index has at any time.
+    pub sources: Option<Vec<String>>,
+    /// Whether anyone but the server's owner may get in. If so, projects that a query added by itself are left out.
+    pub is_shared: bool,
+}
+
 enum Message {
     Hint(Hint),
     Built(Vec<String>),
     BuildEnded(Vec<String>, Result<UpdateReport>),
-    /// These sources from now on, or all.
-    Serve(Option<Vec<String>>),
-    /// The sender is dropped once these projects have been looked at everywhere, and a view of that is out.
-    Look(Vec<String>, Sender<()>),
+    Serve(Selection),
+    /// Asks for a full look at these projects. Once a view of that is out, the sender is told whether the look succeeded.
+    Look(Vec<String>, Sender<bool>),
     DamageSeen,
     Stop,
 }
@@ -49,22 +61,30 @@ pub struct Live {
     follower: Sender<Message>,
 }
 
-type RestrictedViews = HashMap<BTreeSet<String>, Arc<View>>;
+type RestrictedViews = HashMap<Hidden, Arc<View>>;
 
 struct Shared {
     view: Mutex<Arc<View>>,
     published: Condvar,
-    /// The view, and what is left of it without each set of hidden sources that has been asked for.
+    /// The view, and what is left of it for each kind of caller that has asked.
     restricted: Mutex<(Weak<View>, RestrictedViews)>,
+    /// What a changed config file grants, while it is not in force yet.
+    pending: Mutex<Option<Arc<ProjectGrants>>>,
     /// The builder's.
     progress: Arc<Progress>,
     compiler_progress: Progress,
     is_failing: AtomicBool,
+    /// A thread has died of a panic.
+    has_lost_thread: AtomicBool,
 }
 
 impl Shared {
     fn view(&self) -> Arc<View> {
         self.view.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn pending(&self) -> Option<Arc<ProjectGrants>> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     fn publish(&self, view: Arc<View>) {
@@ -75,10 +95,10 @@ impl Shared {
 }
 
 impl Live {
-    /// Serves just the projects of these `sources`, or with `None` whatever projects the index has at any time. `progress` follows the builder.
+    /// Starts the threads. `progress` follows the builder.
     pub fn start(
         engine: &Engine,
-        sources: Option<Vec<String>>,
+        selection: Selection,
         progress: Arc<Progress>,
         report: impl Fn(LiveEvent, &View) + Clone + Send + 'static,
     ) -> Result<Live> {
@@ -87,9 +107,11 @@ impl Live {
             view: Mutex::new(Arc::new(view)),
             published: Condvar::new(),
             restricted: Mutex::default(),
+            pending: Mutex::default(),
             progress,
             compiler_progress: Progress::default(),
             is_failing: AtomicBool::new(false),
+            has_lost_thread: AtomicBool::new(false),
         });
 
         let (to_follower, messages) = mpsc::channel();
@@ -98,33 +120,47 @@ impl Live {
         thread::spawn(move || {
             for names in batches {
                 let on_commit = |done: &[String]| drop(from_builder.send(Message::Built(done.to_vec())));
-                let outcome = builder_engine.update(&names, &builder_shared.progress, on_commit);
+                let outcome = caught(|| builder_engine.update(&names, &builder_shared.progress, on_commit));
+                builder_shared.progress.enter(Phase::Idle);
                 let _ = from_builder.send(Message::BuildEnded(names, outcome));
             }
         });
         let follower = Follower::new(
             engine.clone(),
-            sources,
+            selection,
             shared.clone(),
             to_builder,
             to_follower.clone(),
             Box::new(report.clone()),
         )?;
-        thread::spawn(move || follower.run(&messages));
-        let compiler_shared = shared.clone();
-        thread::spawn(move || compiler::run(&compiler_shared, report));
+        let (follower_guard, compiler_guard) = (StopGuard(shared.clone()), StopGuard(shared.clone()));
+        thread::spawn(move || {
+            let _guard = follower_guard;
+            follower.run(&messages)
+        });
+        thread::spawn(move || {
+            let guard = compiler_guard;
+            compiler::run(&guard.0, report)
+        });
         Ok(Live { shared, follower: to_follower })
     }
 
-    /// Changes the `sources` that were given to [`Live::start`].
-    pub fn serve(&self, sources: Option<Vec<String>>) {
-        let _ = self.follower.send(Message::Serve(sources));
+    /// Changes the selection that was given to [`Live::start`].
+    pub fn serve(&self, selection: Selection) {
+        let _ = self.follower.send(Message::Serve(selection));
+    }
+
+    /// From now on, callers may read only what both the settings and these grants allow. `None` lifts that.
+    pub fn limit_to(&self, grants: Option<ProjectGrants>) {
+        *self.shared.pending.lock().unwrap_or_else(PoisonError::into_inner) = grants.map(Arc::new);
     }
 
     /// The projects that the caller may read. There is no other way to a server's view.
     pub fn view_for(&self, caller: &Caller) -> Arc<View> {
+        // In this order, since the grants are lifted only after a view with the new settings is out.
+        let pending = self.shared.pending();
         let view = self.shared.view();
-        let hidden = view.settings.hidden_from(caller);
+        let hidden = view.settings.hidden_from(caller, pending.as_deref());
         if hidden.is_empty() {
             return view;
         }
@@ -151,9 +187,9 @@ impl Live {
         as_seen_from(view, self.shared.compiler_progress.report())
     }
 
-    /// Whether the index could not be read at the last try.
+    /// Whether the index could not be read at the last try, or is no longer kept current.
     pub fn is_failing(&self) -> bool {
-        self.shared.is_failing.load(Relaxed)
+        self.shared.is_failing.load(Relaxed) || self.shared.has_lost_thread.load(Relaxed)
     }
 
     /// Has the index checked and repaired, after a query found damage.

@@ -20,10 +20,12 @@ pub struct AccessTable {
     #[serde(alias = "user-header")]
     pub user_header: Option<String>,
     #[serde(alias = "trusted-proxies")]
-    trusted_proxies: Strings,
+    pub(super) trusted_proxies: Strings,
+    #[serde(alias = "proxy-accounts")]
+    pub(super) proxy_accounts: Option<Strings>,
     /// For each user, the hashes of their tokens.
-    tokens: BTreeMap<String, Strings>,
-    teams: BTreeMap<String, Strings>,
+    pub(super) tokens: BTreeMap<String, Strings>,
+    pub(super) teams: BTreeMap<String, Strings>,
     /// Whether a request with no known user is let in.
     pub anonymous: bool,
 }
@@ -69,6 +71,11 @@ impl AccessTable {
 
     pub fn has_tokens(&self) -> bool {
         !self.tokens.is_empty()
+    }
+
+    /// The local accounts that may act as a trusted proxy, by name or number, if the table lists any.
+    pub fn proxy_accounts(&self) -> Option<&[String]> {
+        self.proxy_accounts.as_ref().map(|names| &names.0[..])
     }
 
     pub fn trusts(&self, proxy: IpAddr) -> bool {

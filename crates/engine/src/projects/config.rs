@@ -8,7 +8,9 @@ use indexmap::IndexMap;
 use serde::de::{SeqAccess, Visitor, value::SeqAccessDeserializer};
 use serde::{Deserialize, Deserializer};
 use symtrail_outline::MacroRow;
+use toml::de::DeTable;
 
+use super::config_text::{config_text, explain, refuse_invisible};
 use super::{AccessTable, FileRules, check_user_name};
 use crate::access::TEAM_MARK;
 use crate::{Error, Options, Result};
@@ -48,7 +50,7 @@ pub struct Config {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct ProjectConfig {
+pub(super) struct ProjectConfig {
     /// By default, its name in a source root.
     path: Option<String>,
     readers: Option<Strings>,
@@ -67,14 +69,16 @@ struct ProjectConfig {
 
 impl Config {
     pub fn load(path: &Path) -> Result<Config> {
-        let fault =
-            |cause: &dyn fmt::Display| Error::Invalid(format!("{}: {}", path.display(), cause.to_string().trim_end()));
-        let bytes = std::fs::read(path).map_err(|error| fault(&error))?;
-        let decoded = crate::decode::decode(&bytes, encoding_rs::UTF_8).ok_or_else(|| fault(&"it is not text"))?;
-        if let Some(at) = decoded.text.find('\u{fffd}').filter(|_| decoded.has_invalid_bytes) {
-            return Err(fault(&format!("line {} is not UTF-8", decoded.text[..at].matches('\n').count() + 1)));
-        }
-        let mut config: Config = toml::from_str(&decoded.text).map_err(|error| fault(&error))?;
+        Config::parse(path, &std::fs::read(path).map_err(|error| fault_in(path, &error))?)
+    }
+
+    /// `bytes` are the content of the file at `path`.
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Config> {
+        let (fault, folder) = (|cause: &dyn fmt::Display| fault_in(path, cause), path.parent().unwrap_or(path));
+        let text = config_text(bytes).map_err(|cause| fault(&cause))?;
+        let table = DeTable::parse(&text).map_err(|error| fault(&explain(&text, &error)))?;
+        refuse_invisible(&text, table.get_ref(), folder).map_err(|cause| fault(&cause))?;
+        let mut config: Config = toml::from_str(&text).map_err(|error| fault(&explain(&text, &error)))?;
         if config
             .source_root
             .0
@@ -84,7 +88,7 @@ impl Config {
         {
             return Err(fault(&"a `path` or `source_root` is empty; write \".\" for the folder of this file"));
         }
-        config.folder = path.parent().unwrap_or(path).to_owned();
+        config.folder = folder.to_owned();
         if let Some((name, _)) =
             config.projects.iter().find(|(_, it)| it.path.is_none() && config.source_root.0.is_empty())
         {
@@ -142,15 +146,14 @@ impl Config {
                 scip: project.scip.clone(),
                 ..own
             };
-            let in_roots = || self.source_roots().map(|root| root.join(name));
-            let in_a_root = || in_roots().find(|folder| folder.is_dir()).or_else(|| in_roots().next());
-            let folder = project.path.as_ref().map(|path| self.path(path)).or_else(in_a_root);
+            let roots: Vec<PathBuf> = self.source_roots().collect();
+            let folder = folder_of_table(&self.folder, name, project.path.as_deref(), &roots);
             (name.as_str(), folder.unwrap_or_default(), own)
         })
     }
 
     pub(crate) fn source_roots(&self) -> impl Iterator<Item = PathBuf> {
-        self.source_root.0.iter().map(|root| self.path(root))
+        self.source_root.0.iter().map(|root| resolve(&self.folder, root))
     }
 
     pub(crate) fn groups(&self) -> Option<BTreeMap<String, Vec<String>>> {
@@ -160,10 +163,22 @@ impl Config {
     pub(crate) fn default_projects(&self) -> Option<Vec<String>> {
         Some(self.default_projects.as_ref()?.0.clone())
     }
+}
 
-    fn path(&self, written: &str) -> PathBuf {
-        self.folder.join(super::register::expand_home(Path::new(written)))
-    }
+fn fault_in(path: &Path, cause: &dyn fmt::Display) -> Error {
+    Error::Invalid(format!("{}: {}", path.display(), cause.to_string().trim_end()))
+}
+
+/// A path as it is written in a config file that lies in `folder`.
+pub(super) fn resolve(folder: &Path, written: &str) -> PathBuf {
+    folder.join(super::register::expand_home(Path::new(written)))
+}
+
+/// The folder of `[projects.NAME]`: its `path`, or else `NAME` in a source root.
+pub(super) fn folder_of_table(folder: &Path, name: &str, path: Option<&str>, roots: &[PathBuf]) -> Option<PathBuf> {
+    let in_roots = || roots.iter().map(|root| root.join(name));
+    let in_a_root = || in_roots().find(|folder| folder.is_dir()).or_else(|| in_roots().next());
+    path.map(|path| resolve(folder, path)).or_else(in_a_root)
 }
 
 fn options(

@@ -2,7 +2,9 @@
 
 mod access_table;
 mod config;
+mod config_text;
 mod exposure;
+mod grants;
 mod options;
 mod register;
 mod revisions;
@@ -11,6 +13,7 @@ mod settings;
 
 pub use access_table::{AccessTable, check_user_name, token_hash};
 pub use config::Config;
+pub use grants::{Grants, ProjectGrants};
 pub use options::{FileRules, Options};
 pub use register::{Registration, Source};
 pub use revisions::repository_of;

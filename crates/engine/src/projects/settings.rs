@@ -60,7 +60,7 @@ impl Settings {
     }
 
     /// Each name under which a folder was given, with that folder. It may come twice.
-    pub(super) fn sources(&self) -> impl Iterator<Item = (&String, &Path)> + Clone {
+    pub(crate) fn sources(&self) -> impl Iterator<Item = (&String, &Path)> + Clone {
         let checkouts = self.projects.iter().filter(|(_, project)| project.pin.is_none());
         let of_revisions = self.revision_sources.iter().map(|(name, source)| (name, &*source.root));
         checkouts.map(|(name, project)| (name, &*project.root)).chain(of_revisions)

@@ -29,6 +29,8 @@ const WITH_ERRORS: [&str; 2] = ["unread", "failed_units"];
 struct StatusPage {
     frame: Frame,
     facts: Vec<String>,
+    /// Why the changed config file has not been taken up.
+    config_problem: Option<String>,
     /// What the names must hold, if there are enough projects to offer that.
     filter: Option<String>,
     projects: Vec<ProjectRow>,
@@ -128,10 +130,18 @@ pub fn status(request: &Request) -> Reply {
     html(&StatusPage {
         frame: Frame::new(request, "Status - symtrail".to_owned()),
         facts,
+        config_problem: config_problem(request),
         filter: (names.len() > PROJECTS_ON_PAGE || !filter.is_empty()).then(|| filter.to_owned()),
         paging: Paging::of(request, start, PROJECTS_ON_PAGE, projects.len()),
         projects: projects.iter().skip(start).take(PROJECTS_ON_PAGE).map(row).collect::<Result<_, Failure>>()?,
     })
+}
+
+/// The lines after the first quote the file, which may hold a token that was pasted in place of its hash.
+fn config_problem(request: &Request) -> Option<String> {
+    let problem = request.site.config_problem()?;
+    let cause = problem.lines().next().filter(|_| request.view.is_unrestricted());
+    Some(cause.unwrap_or("the server's log says why").to_owned())
 }
 
 /// `/status/PROJECT`, and with `list=` all of one of its lists.

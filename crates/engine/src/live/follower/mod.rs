@@ -14,8 +14,9 @@ use symtrail_index::Snapshot;
 use symtrail_platform::{Hint, Stamp};
 
 use self::project::{Phase, Project};
+use super::panics::caught;
 use super::watches::Watches;
-use super::{LiveEvent, Message, Shared};
+use super::{LiveEvent, Message, Selection, Shared};
 use crate::source::Focus;
 use crate::update::Notes;
 use crate::{Engine, Result, Settings, View};
@@ -37,8 +38,7 @@ type Report = Box<dyn Fn(LiveEvent, &View) + Send>;
 
 pub struct Follower {
     engine: Engine,
-    /// Sources and not projects, since a source can gain revisions.
-    only: Option<Vec<String>>,
+    selection: Selection,
     shared: Arc<Shared>,
     builder: Sender<Vec<String>>,
     report: Report,
@@ -59,13 +59,13 @@ pub struct Follower {
     failure: Option<String>,
     events: Vec<LiveEvent>,
     /// Those who wait for the next step.
-    waiters: Vec<Sender<()>>,
+    waiters: Vec<Sender<bool>>,
 }
 
 impl Follower {
     pub fn new(
         engine: Engine,
-        only: Option<Vec<String>>,
+        selection: Selection,
         shared: Arc<Shared>,
         builder: Sender<Vec<String>>,
         hints: Sender<Message>,
@@ -73,7 +73,7 @@ impl Follower {
     ) -> Result<Follower> {
         let mut follower = Follower {
             engine,
-            only,
+            selection,
             shared,
             builder,
             report,
@@ -102,12 +102,12 @@ impl Follower {
 
     pub fn run(mut self, messages: &Receiver<Message>) {
         loop {
-            match self.step() {
+            match caught(|| self.step()) {
                 Ok(()) => self.failure = None,
                 Err(error) => self.fail(&error),
             }
             self.shared.is_failing.store(self.failure.is_some(), Ordering::Relaxed);
-            self.waiters.clear();
+            self.waiters.drain(..).for_each(|waiter| _ = waiter.send(self.failure.is_none()));
             let first = messages.recv_timeout(TICK).ok();
             if matches!(first, Some(Message::Hint(_))) {
                 std::thread::sleep(SETTLE);
@@ -154,7 +154,7 @@ impl Follower {
                 self.events.extend(repaired.chain(failure).map(LiveEvent::Warning));
                 self.store_stamps = None;
             }
-            Message::Serve(only) => (self.only, self.store_stamps) = (only, None),
+            Message::Serve(selection) => (self.selection, self.store_stamps) = (selection, None),
             Message::Look(names, waiter) => {
                 for name in &names {
                     self.projects.get_mut(name).into_iter().for_each(|project| project.look_at(Focus::Everywhere));

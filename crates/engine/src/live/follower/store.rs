@@ -48,7 +48,8 @@ impl Follower {
         }
         // If the settings cannot be read, nothing is served.
         let settings = self.engine.current_settings().inspect_err(|_| self.settings = Settings::default())?;
-        let served = self.only.as_ref().map_or_else(|| settings.project_names(), |only| settings.projects_of(only));
+        let served = self.selection.sources.as_ref();
+        let served = served.map_or_else(|| settings.project_names(), |only| settings.projects_of(only));
         self.settings = settings.restricted_to(&served);
         let known = self.projects.len();
         self.projects.retain(|name, project| self.settings.projects.get(name) == Some(&project.settings));

@@ -1,0 +1,200 @@
+//! What a changed config file still grants, read so that no mistake elsewhere in it can keep access open.
+//!
+//! Until a server has taken up the whole file, a caller gets only what both the old config and these grants allow. So
+//! this reader cannot fail: whatever it cannot read grants nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+
+use super::config::{ProjectConfig, Strings, folder_of_table, resolve};
+use super::config_text::{config_text, line_around};
+use super::{AccessTable, Config};
+
+/// The parts of a config file that say who gets in and what they may read.
+#[derive(Debug, Default)]
+pub struct Grants {
+    pub access: Option<AccessTable>,
+    pub public: bool,
+    pub cors_origins: Vec<String>,
+    pub projects: ProjectGrants,
+}
+
+/// What a changed config file leaves open of the projects.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ProjectGrants {
+    pub(crate) tables: BTreeMap<String, TableGrant>,
+    /// The tables and source roots that the old file had and this one lacks.
+    dropped_tables: BTreeSet<String>,
+    dropped_roots: Vec<PathBuf>,
+    /// The file has a `readers` that belongs to no project, so any project may have been meant.
+    has_stray_readers: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct TableGrant {
+    pub folder: Option<PathBuf>,
+    pub readers: Option<Vec<String>>,
+    pub opens: Vec<String>,
+}
+
+impl ProjectGrants {
+    /// Whether the source must not be served to anyone.
+    pub(crate) fn drops(&self, source: &str, root: &Path) -> bool {
+        let was_in_root = || self.dropped_roots.iter().any(|dropped| is_in_source_root(dropped, source, root));
+        self.has_stray_readers
+            || self.dropped_tables.contains(source)
+            || (!self.tables.contains_key(source) && was_in_root())
+    }
+}
+
+/// A folder in a source root may be a link to somewhere else.
+fn is_in_source_root(source_root: &Path, source: &str, root: &Path) -> bool {
+    root.parent() == Some(source_root) || dunce::canonicalize(source_root.join(source)).is_ok_and(|it| it == root)
+}
+
+impl Grants {
+    /// `bytes` are the new content of the file that `old` was loaded from.
+    pub fn read(bytes: &[u8], old: &Config) -> Grants {
+        let text = config_text(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned());
+        let (mended, bad_lines) = without_bad_lines(&text);
+        let top = DeTable::parse_recoverable(&mended).0;
+        let (file, top) = (Salvage { text: &text, bad_lines }, top.get_ref());
+        Grants {
+            access: table(entry(top, "access")).map(|access| file.access(access)),
+            public: file.is_true(entry(top, "public")),
+            cors_origins: file.strings(entry(top, "cors_origins")),
+            projects: file.projects(top, old),
+        }
+    }
+}
+
+/// The parser skips much after some errors, so it is given the text again with those lines blank. Table headers and
+/// `readers` stay, since even a broken one says which project to close. Also returns every line that had an error.
+fn without_bad_lines(text: &str) -> (String, Vec<Range<usize>>) {
+    let (mut mended, mut bad_lines) = (text.to_owned(), Vec::new());
+    loop {
+        let errors = DeTable::parse_recoverable(&mended).1;
+        let lines = errors.iter().filter_map(|error| Some(line_around(text, error.span()?.start)));
+        let Some(line) = lines.filter(|line| !bad_lines.contains(line)).min_by_key(|line| line.start) else {
+            return (mended, bad_lines);
+        };
+        if !["[", "readers"].iter().any(|start| text[line.clone()].trim_start().starts_with(start)) {
+            mended.replace_range(line.clone(), &" ".repeat(line.len()));
+        }
+        bad_lines.push(line);
+    }
+}
+
+type Value<'a> = &'a Spanned<DeValue<'a>>;
+
+/// Reads values, except those on a line with a syntax error: `// bo = "…"` was meant to be a comment.
+struct Salvage<'a> {
+    text: &'a str,
+    bad_lines: Vec<Range<usize>>,
+}
+
+impl Salvage<'_> {
+    fn access(&self, access: &DeTable) -> AccessTable {
+        let lists = |name| {
+            let entries = table(entry(access, name)).into_iter().flatten();
+            entries.map(|(key, value)| (key.get_ref().to_string(), Strings(self.strings(Some(value))))).collect()
+        };
+        AccessTable {
+            user_header: self.strings(entry(access, "user_header")).pop(),
+            trusted_proxies: Strings(self.strings(entry(access, "trusted_proxies"))),
+            proxy_accounts: entry(access, "proxy_accounts").map(|listed| Strings(self.strings(Some(listed)))),
+            tokens: lists("tokens"),
+            teams: lists("teams"),
+            anonymous: self.is_true(entry(access, "anonymous")),
+        }
+    }
+
+    fn projects(&self, top: &DeTable, old: &Config) -> ProjectGrants {
+        let roots = self.strings(entry(top, "source_root").or(entry(top, "source_roots")));
+        let roots: Vec<PathBuf> = roots.iter().map(|root| resolve(&old.folder, root)).collect();
+        let (mut tables, mut placed) = (BTreeMap::new(), Vec::new());
+        for (name, value) in table(entry(top, "projects")).into_iter().flatten() {
+            let field = |key| entry(table(Some(value))?, key);
+            placed.extend(field("readers").map(Spanned::span).filter(|it| !self.has_bad_header(name.span(), it)));
+            // An unknown key may be a misspelt `readers`.
+            let is_unclear = ProjectConfig::deserialize(ValueDeserializer::from(value.clone())).is_err();
+            let readers = (is_unclear || field("readers").is_some()).then(|| self.strings(field("readers")));
+            let path = self.strings(field("path")).pop();
+            let folder = folder_of_table(&old.folder, name.get_ref(), path.as_deref(), &roots);
+            let folder = folder.and_then(|folder| dunce::canonicalize(folder).ok());
+            tables.insert(
+                name.get_ref().to_string(),
+                TableGrant { folder, readers, opens: self.strings(field("opens")) },
+            );
+        }
+        let resolved = |root: &PathBuf| dunce::canonicalize(root).ok();
+        let roots: Vec<PathBuf> = roots.iter().filter_map(resolved).collect();
+        let is_kept = |name: &str, folder: &PathBuf| {
+            let folder = resolved(folder).unwrap_or_default();
+            tables.contains_key(name) || roots.iter().any(|root| is_in_source_root(root, name, &folder))
+        };
+        let dropped = old.projects().filter(|(name, folder, _)| !is_kept(name, folder));
+        let old_roots = old.source_roots().filter_map(|root| resolved(&root));
+        ProjectGrants {
+            dropped_tables: dropped.map(|(name, ..)| name.to_owned()).collect(),
+            dropped_roots: old_roots.filter(|root| !roots.contains(root)).collect(),
+            has_stray_readers: self.readers_written(top) > placed.len(),
+            tables,
+        }
+    }
+
+    /// After a broken `[projects.NAME]` line, the parser puts that table's keys into the table before it.
+    fn has_bad_header(&self, table: Range<usize>, value: &Range<usize>) -> bool {
+        let mut between = self.bad_lines.iter().filter(|line| table.start < line.start && line.end < value.start);
+        between.any(|line| self.text[line.clone()].contains("project"))
+    }
+
+    /// How many `readers` keys the file has, wherever they stand. The parser may skip some in a file with syntax errors,
+    /// so the lines of such a file are counted too.
+    fn readers_written(&self, top: &DeTable) -> usize {
+        let is_key = |rest: &str| !rest.starts_with(|c: char| c.is_alphanumeric() || "_-]./".contains(c));
+        let lines = self.text.lines().filter(|_| !self.bad_lines.is_empty());
+        let as_text = lines.filter(|line| line.trim_start().strip_prefix("readers").is_some_and(is_key)).count();
+        as_text.max(count_readers(top))
+    }
+
+    fn strings(&self, value: Option<Value>) -> Vec<String> {
+        match value.map(|value| (value.get_ref(), value.span())) {
+            Some((DeValue::Array(items), _)) => items.iter().flat_map(|item| self.strings(Some(item))).collect(),
+            Some((DeValue::String(string), span)) if self.is_sound(&span) => vec![string.to_string()],
+            _ => Vec::new(),
+        }
+    }
+
+    fn is_true(&self, value: Option<Value>) -> bool {
+        value.is_some_and(|value| value.get_ref().as_bool() == Some(true) && self.is_sound(&value.span()))
+    }
+
+    fn is_sound(&self, span: &Range<usize>) -> bool {
+        !self.bad_lines.iter().any(|line| line.contains(&span.start))
+    }
+}
+
+/// In `teams`, `tokens`, `groups` and `projects`, a key is a name that the user chose, and may well be `readers`.
+fn count_readers(within: &DeTable) -> usize {
+    let count = |(key, value): (&Spanned<toml::de::DeString>, Value)| match (&**key.get_ref(), table(Some(value))) {
+        ("teams" | "tokens" | "groups", Some(_)) => 0,
+        (_, Some(inner)) => count_readers(inner),
+        (key, None) => usize::from(key == "readers"),
+    };
+    within.iter().map(count).sum()
+}
+
+/// Keys may be written with `-` in place of `_`.
+fn entry<'a>(table: &'a DeTable<'a>, key: &str) -> Option<Value<'a>> {
+    table.iter().find(|(written, _)| written.get_ref().replace('-', "_") == key).map(|(_, value)| value)
+}
+
+fn table<'a>(value: Option<Value<'a>>) -> Option<&'a DeTable<'a>> {
+    value?.get_ref().as_table()
+}
