@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use symtrail_outline::Outline;
 use symtrail_precise::clang::parsers::{Flags, Mounts, split_words};
-use symtrail_precise::table::{Builder, Place, Table, Text};
+use symtrail_precise::table::{Builder, Dependencies, Freshness, Place, Table, Text};
 use symtrail_precise::{SymbolId, scip};
 
 /// What each SCIP document is laid over.
@@ -23,7 +23,8 @@ pub fn check(bytes: &[u8]) {
 /// No word may reach clang as a response file, or as an option that loads code or writes a file.
 fn check_command(command: &str) {
     let words = split_words(command);
-    let Some(flags) = Flags::from_command(&words, PathBuf::from("build"), Path::new("a.c"), &Mounts::new(&[])) else {
+    let Some((flags, _)) = Flags::from_command(&words, PathBuf::from("build"), Path::new("a.c"), &Mounts::new(&[]))
+    else {
         return;
     };
     for word in flags.arguments() {
@@ -37,13 +38,20 @@ fn check_scip(bytes: &[u8]) {
     let mut records = BTreeMap::new();
     let mut builder = Builder::new(|key, record| drop(records.insert(key, record.to_vec())));
     for document in index.documents() {
-        let (path, outline) = (&document.path(), &Outline::default());
-        let source = scip::Source { path, content: [0; 32], text: TEXT, outline, scope_separator: "." };
+        let (path, outline) = (document.path(), &Outline::default());
+        let source = scip::Source {
+            path,
+            content: [0; 32],
+            text: TEXT,
+            has_byte_order_mark: true,
+            outline,
+            scope_separator: ".",
+        };
         if let Some(facts) = document.facts(&source) {
-            builder.add(facts, &Text { text: TEXT, version: [0; 32], is_verbatim: true });
+            builder.add(facts, &Text { text: TEXT, version: [0; 32], is_verbatim: true, outline });
         }
     }
-    builder.finish();
+    builder.finish(Dependencies::default());
     let table = Table::new(|key| records.get(&key).cloned());
     for offset in 0..TEXT.len() as u32 {
         for mention in table.mentions_at(Place { file: 0, offset }) {
@@ -57,5 +65,5 @@ fn check_table(table: &Table) {
     let symbol = SymbolId(0);
     _ = (table.file_number("a"), table.file(0), table.mentions_at(Place { file: 0, offset: 1 }));
     _ = (table.entity(symbol), table.references(symbol), table.symbols_named("a"));
-    table.headers().has_changed(b"a", || None);
+    Freshness::new(None).is_unit_current(table, 0);
 }

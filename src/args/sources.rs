@@ -27,7 +27,7 @@ pub struct SourceArgs {
     #[arg(long, value_name = "REV")]
     pub rev: Option<Vec<String>>,
 
-    /// A build folder, whose source files appear under gen/. Remembered; '' clears it
+    /// A build folder, whose source files appear under gen/. Remembered; '' means none, even with --compile-commands
     #[arg(long, value_name = "DIR")]
     pub generated: Option<String>,
 

@@ -57,15 +57,15 @@ fn describe(status: &ProjectStatus, named: usize) -> Vec<String> {
     }));
     lines.extend(status.lists().iter().flat_map(|list| name_files(list, named)));
     if let Some(compiler) = &status.compiler {
-        lines.extend(describe_facts(compiler, named));
+        lines.extend(describe_facts(compiler, &compiler.lists(), named));
     }
     lines
 }
 
-fn describe_facts(status: &CompilerStatus, named: usize) -> Vec<String> {
+fn describe_facts(status: &CompilerStatus, lists: &[FileList], named: usize) -> Vec<String> {
     let mut lines = vec![format!("  compiler facts for {}", status.coverage())];
     lines.extend(status.problems.iter().map(|problem| format!("  {problem}")));
-    lines.extend(status.lists().iter().flat_map(|list| name_files(list, named)));
+    lines.extend(lists.iter().flat_map(|list| name_files(list, named)));
     lines
 }
 
@@ -90,6 +90,10 @@ pub fn say_problems(status: &ProjectStatus) {
     let mendable =
         status.lists().into_iter().filter(|list| matches!(list.name, "unread" | "invalid_bytes" | "unknown_encoding"));
     lines.extend(mendable.flat_map(|list| name_files(&list, NAMED)));
-    lines.extend(status.compiler.iter().flat_map(|compiler| describe_facts(compiler, NAMED)));
+    if let Some(compiler) = &status.compiler {
+        // Nearly every build has flags that libclang does not need, so only `status` lists them.
+        let lists = Vec::from_iter(compiler.lists().into_iter().filter(|list| list.name != "dropped_flags"));
+        lines.extend(describe_facts(compiler, &lists, NAMED));
+    }
     say(&lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"));
 }

@@ -1,5 +1,9 @@
 //! A small CMake project, parsed by real libclang.
 
+mod cmake;
+mod flags;
+mod outdated;
+
 use std::fs;
 
 use serde_json::json;
@@ -82,28 +86,47 @@ void scrub(Pot &pot) { pot.boil(1); }
     ),
 ];
 
-/// Configured, but not indexed.
-fn configured() -> Option<Scratch> {
-    let p = Scratch::new();
-    p.write_all(&FILES);
-    let cmake = p.program("cmake").args(["-S.", "-B../build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]).output();
-    if !cmake.is_ok_and(|cmake| cmake.status.success()) {
-        skip("cmake and a C++ compiler");
+/// Runs CMake, and writes the build folder beside the tree. `None` if the test must be skipped.
+fn configure(p: &Scratch, options: &[&str]) -> Option<()> {
+    let mut cmake = p.program("cmake");
+    cmake.args(["-S.", "-B../build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]).args(options);
+    if !cmake.output().is_ok_and(|cmake| cmake.status.success()) {
+        skip("cmake, g++ and clang++-19");
         return None;
     }
-    Some(p)
+    Some(())
+}
+
+/// Checks that an `index` succeeded, unless the test must be skipped.
+fn has_libclang(index: Ran) -> bool {
+    if index.err.contains("libclang-19-dev") {
+        skip("libclang");
+        return false;
+    }
+    index.ok();
+    true
 }
 
 /// With every unit parsed but `spare.cpp`.
 fn kitchen() -> Option<Scratch> {
-    let p = configured()?;
-    let ran = p.run(&["index", ".", "--compile-commands", DATABASE, "--units", "cook.cpp", "--units", "pot.cpp"]);
-    if ran.err.contains("libclang-19-dev") {
-        skip("libclang");
-        return None;
-    }
-    assert!(ran.ok().err.contains("2 of 2 units done"));
-    Some(p)
+    let p = Scratch::new();
+    p.write_all(&FILES);
+    configure(&p, &[])?;
+    let index = p.run(&["index", ".", "--compile-commands", DATABASE, "--units", "cook.cpp", "--units", "pot.cpp"]);
+    has_libclang(index).then_some(p).inspect(|p| assert_eq!(p.compiler_status()["units_done"], 2))
+}
+
+fn write_database(p: &Scratch, command: &str, units: &[&str]) {
+    let entries = units.iter().map(|file| json!({"directory": p.tree, "file": file, "command": command}));
+    p.write("compile_commands.json", json!(Vec::from_iter(entries)).to_string());
+}
+
+/// The files, indexed with a database that gives each of the units the same command.
+fn parsed(files: &[(&str, &str)], command: &str, units: &[&str]) -> Option<Scratch> {
+    let p = Scratch::new();
+    p.write_all(files);
+    write_database(&p, command, units);
+    has_libclang(p.run(&["index", ".", "--compile-commands", "compile_commands.json"])).then_some(p)
 }
 
 /// An `index` of every unit, whose clang waits at a pipe for as long as the file is held.
@@ -174,44 +197,6 @@ fn an_edited_file_falls_back_until_its_units_are_parsed_again() {
     p.run(&["index", "--compile-commands", ""]).ok();
     assert_eq!(p.labelled(&["def", "cook.cpp:4:pot"]), ["cook.cpp:3 scope"]);
     assert!(p.index_files().iter().all(|file| file.extension() != Some("facts".as_ref())));
-}
-
-#[test]
-fn an_edited_header_puts_only_its_own_names_in_doubt() {
-    let header = "#include \"more.h\"\nint f(long);\n";
-    let p = Scratch::new();
-    p.write_all(&[
-        ("inc/h.h", header),
-        ("inc/more.h", "\n"),
-        ("a.cpp", "#include \"h.h\"\nint a() { return f(1); }\nint n();\nint c(int x) { return n() + x; }\n"),
-        ("b.cpp", "int f(long) { return 1; }\nint f(int) { return 2; }\nint n() { return 3; }\n"),
-    ]);
-    let entry = |file| json!({"directory": p.tree, "file": file, "command": "c++ -Iinc"});
-    p.write("compile_commands.json", json!([entry("a.cpp"), entry("b.cpp")]).to_string());
-    let ran = p.run(&["index", ".", "--compile-commands", "compile_commands.json"]);
-    if ran.err.contains("libclang-19-dev") {
-        return skip("libclang");
-    }
-    assert_eq!(p.labelled(&["def", "a.cpp:2:f"]), ["b.cpp:1 compiler"]);
-
-    p.write("inc/h.h", format!("{header}int f(int);\nextern int x;\n"));
-    assert_eq!(p.labelled(&["def", "a.cpp:2:f"]), ["b.cpp:2 scope"],);
-    assert_eq!(p.labelled(&["callers", "b.cpp:2:f"]), ["a.cpp:2 scope"]);
-    assert_eq!(p.labelled(&["def", "a.cpp:4:n"]), ["b.cpp:3 compiler"]);
-    assert_eq!(p.labelled(&["def", "a.cpp:4:x"]), ["a.cpp:4 compiler"]);
-    p.write("inc/h.h", header);
-    assert_eq!(p.labelled(&["def", "a.cpp:2:f"]), ["b.cpp:1 compiler"]);
-
-    // This header has never declared the name.
-    p.write("inc/more.h", "int f(char *);\n");
-    assert_eq!(p.labelled(&["def", "a.cpp:2:f"]), ["b.cpp:1 scope"]);
-    assert_eq!(p.labelled(&["def", "a.cpp:4:n"]), ["b.cpp:3 compiler"]);
-
-    p.write("inc/h.h", "int f(long);\nint f(int);\n");
-    p.run(&["index"]).ok();
-    assert_eq!(p.labelled(&["def", "a.cpp:2:f"]), ["b.cpp:2 compiler"]);
-    p.write("inc/h.h", "\n");
-    assert!(p.labelled(&["def", "a.cpp:2:f"]).iter().all(|row| !row.ends_with("compiler")));
 }
 
 #[test]
@@ -309,7 +294,7 @@ fn a_server_compiles_in_the_background_and_after_edits() {
 fn without_libclang_the_text_is_indexed_and_the_message_says_what_to_install() {
     let p = Scratch::new();
     p.write("a.c", "int boil(void) { return 1; }\n");
-    p.write("compile_commands.json", json!([{"directory": p.tree, "file": "a.c", "command": "cc -c a.c"}]).to_string());
+    write_database(&p, "cc", &["a.c"]);
     let mut index = p.program(BINARY);
     index.args(["index", ".", "--compile-commands", "compile_commands.json"]).env("LIBCLANG_PATH", p.root.join("none"));
     Ran::of(&mut index).fails_with("libclang-19-dev");

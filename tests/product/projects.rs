@@ -104,6 +104,27 @@ fn a_build_folder_appears_under_gen_wherever_it_lies() {
 }
 
 #[test]
+fn the_database_s_folder_is_the_build_folder_unless_that_is_refused() {
+    let p = Scratch::new();
+    p.write_all(&[("a.c", "int needle;"), ("../b/made.h", "int needle;"), ("../b/compile_commands.json", "[]")]);
+    let (with, without) = (&["a.c:1", "gen/made.h:1"][..], &["a.c:1"][..]);
+    let table = "[projects.p]\npath = 'p'\ncompile_commands = 'b/compile_commands.json'\n";
+    p.write_all(&[("../default.toml", table), ("../none.toml", &format!("{table}generated = ''\n"))]);
+    for (options, expected) in [
+        (&[".", "--compile-commands", "../b/compile_commands.json"][..], with),
+        (&["--generated", ""], without),
+        (&[], without),
+        (&["--config", "../default.toml"], with),
+        (&["--config", "../none.toml"], without),
+        (&["--generated", "../b"], with),
+    ] {
+        // The text is indexed although the database is empty, so this test needs no libclang.
+        p.run(&[&["index"], options].concat()).fails_with("no unit");
+        assert_eq!(p.search("needle"), expected, "{options:?}");
+    }
+}
+
+#[test]
 fn a_folder_of_other_files_is_not_taken_for_a_damaged_index() {
     let p = Scratch::new();
     p.write("../index/manifest", "mine");

@@ -1,4 +1,7 @@
-//! SCIP indexes, made by scip-typescript.
+//! SCIP indexes from real indexers. The tests in this file use scip-typescript.
+
+mod python;
+mod rust;
 
 use std::fs;
 
@@ -27,17 +30,22 @@ export function cook(pots: Pot[], tempers: Temper[]) {
 
 /// A package in `web/` with its SCIP index beside the tree, and not yet indexed by us.
 fn package() -> Option<Scratch> {
-    let indexer = tool("scip-typescript")?;
     let p = Scratch::new();
     p.write_all(&[
         ("web/pots.ts", POTS),
         ("web/cook.ts", COOK),
+        ("web/alone.ts", "export function rinse() {}\nrinse();\n"),
         ("web/tsconfig.json", r#"{"compilerOptions":{"lib":["es5"]}}"#),
     ]);
     p.write("web/package.json", r#"{"name":"kitchen","version":"1.0.0"}"#);
-    let mut indexer = p.program(indexer.to_str().unwrap());
-    Ran::of(indexer.current_dir(p.tree.join("web")).args(["index", "--output", "../../web.scip"])).ok();
+    run_indexer(&p)?;
     Some(p)
+}
+
+fn run_indexer(p: &Scratch) -> Option<()> {
+    let mut indexer = p.program(tool("scip-typescript")?.to_str().unwrap());
+    Ran::of(indexer.current_dir(p.tree.join("web")).args(["index", "--output", "../../web.scip"])).ok();
+    Some(())
 }
 
 #[test]
@@ -72,6 +80,8 @@ fn an_outdated_or_malformed_index_shifts_nothing() {
 
     // The second edit leaves every range in place, and changes what a name means.
     p.write("web/pots.ts", POTS);
+    run_indexer(&p);
+    p.run(&["index"]).ok();
     p.write("web/cook.ts", COOK.replace("pots: Pot[]", "pots: any[]"));
     p.run(&["index"]).ok();
     assert_eq!(p.compiler_status()["outdated_files"], json!(["web/cook.ts"]));
@@ -88,4 +98,30 @@ fn an_outdated_or_malformed_index_shifts_nothing() {
     p.run(&["index"]).fails_with("as a SCIP index");
     assert_eq!(p.labelled(&["def", "web/cook.ts:3:boil"]), ["web/pots.ts:5 compiler"]);
     p.run(&["verify"]).ok();
+}
+
+#[test]
+fn an_edit_that_moves_no_name_is_noticed_before_the_first_import() {
+    let Some(p) = package() else { return };
+    p.write("web/cook.ts", COOK.replace("pots: Pot[]", "pots: any[]"));
+    p.run(&["index", ".", "--scip", "../web.scip"]).ok();
+    assert_eq!(p.compiler_status()["outdated_files"], json!(["web/cook.ts"]));
+    assert!(!p.labelled(&["def", "web/cook.ts:3:boil"]).concat().contains("compiler"));
+}
+
+#[test]
+fn an_edit_takes_the_label_from_the_files_that_depend_on_it() {
+    let Some(p) = package() else { return };
+    p.run(&["index", ".", "--scip", "../web.scip"]).ok();
+    p.write("web/pots.ts", POTS.replace("): T {", "): Temper {"));
+    // A query notices the edit, and so does a table that is made afterwards.
+    for _ in 0..2 {
+        assert_eq!(p.labelled(&["def", "web/cook.ts:4:tempers"]), ["web/cook.ts:2 scope"]);
+        assert_eq!(p.labelled(&["def", "web/alone.ts:2:rinse"]), ["web/alone.ts:1 compiler"]);
+        assert_eq!(p.compiler_status()["dependent_files"], json!(["web/cook.ts"]));
+        p.run(&["index"]).ok();
+    }
+    p.write("web/pots.ts", POTS);
+    p.run(&["index"]).ok();
+    assert_eq!(p.labelled(&["def", "web/cook.ts:3:boil"]), ["web/pots.ts:5 compiler"]);
 }

@@ -139,7 +139,7 @@ impl ProjectStatus {
             ("encoding", joined(&options.encoding)),
             ("types", joined(&options.types)),
             ("rev", joined(&options.rev)),
-            ("generated", options.generated.clone()),
+            ("generated", if options.refuses_build_folder { Some("''".to_owned()) } else { options.generated.clone() }),
             ("compile-commands", options.compile_commands.clone()),
             ("units", joined(&options.units)),
             ("scip", options.scip.clone()),
@@ -158,12 +158,14 @@ impl CompilerStatus {
         counted(self.files, "file") + &units
     }
 
-    pub fn lists(&self) -> [FileList<'_>; 4] {
+    pub fn lists(&self) -> [FileList<'_>; 6] {
         [
             ("failed_units", &self.failed_units, "failed in clang"),
             ("outdated_units", &self.outdated_units, "out of date, until `symtrail index` parses them again"),
             ("outdated_files", &self.outdated_files, "not as the compiler saw them, so answered without its facts"),
+            ("dependent_files", &self.dependent_files, "answered without the compiler, since their inputs changed"),
             ("absent_files", &self.absent_files, "described by the compiler, but not in the project"),
+            ("dropped_flags", &self.dropped_flags, "of the build's flags not used by libclang"),
         ]
         .map(|(name, files, meaning)| FileList { name, meaning, files })
     }

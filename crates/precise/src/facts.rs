@@ -21,10 +21,15 @@ pub struct FileFacts {
     pub includes: Vec<Include>,
     /// Ranges of lines that the preprocessor skipped in every unit, in order.
     pub unseen_lines: Vec<Range<u32>>,
+    /// Ranges of lines under an `#if` that libclang may decide differently from the build's compiler, in order. They
+    /// have no occurrences.
+    pub uncertain_lines: Vec<Range<u32>>,
     /// The symbols that the occurrences name, in order of id.
     pub symbols: Vec<Symbol>,
     /// Those that declarations in this file state.
     pub relations: Vec<Relation>,
+    /// Whether the facts come from an indexer that reports no relations at all, as rust-analyzer does.
+    pub lacks_relations: bool,
 }
 
 /// The same in every file and unit that means the same thing, and on every machine.

@@ -16,7 +16,14 @@ fn boil(range: &[i32]) -> Occurrence {
 fn read(document: Document, text: &str) -> Result<Option<Vec<(u32, u32)>>, Error> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, Index { documents: vec![document], ..Default::default() }.write_to_bytes().unwrap()).unwrap();
-    let source = Source { path: "a", content: [0; 32], text, outline: &Default::default(), scope_separator: "." };
+    let source = Source {
+        path: "a",
+        content: [0; 32],
+        text,
+        has_byte_order_mark: false,
+        outline: &Default::default(),
+        scope_separator: ".",
+    };
     let facts = IndexFile::read(file.path())?.decode()?.documents().next().unwrap().facts(&source);
     Ok(facts.map(|facts| facts.occurrences.iter().map(|it| (it.line, it.column)).collect()))
 }

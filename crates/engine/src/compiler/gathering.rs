@@ -1,7 +1,7 @@
 //! Makes the table of a project's facts, against the text that the index holds.
 
 use symtrail_index::{BlockCache, Id, Key, NewFacts};
-use symtrail_precise::table::{Builder, Headers, Text};
+use symtrail_precise::table::{Builder, Dependencies, Text};
 use symtrail_precise::{ContentHash, FileFacts};
 
 use super::report::Report;
@@ -14,6 +14,7 @@ use crate::{Language, Progress, Result, View};
 pub struct Gathering<'a> {
     pub view: &'a View,
     pub report: Report,
+    pub dependencies: Dependencies,
     indexed: &'a Indexed<'a>,
     progress: &'a Progress,
     builder: Builder<'a>,
@@ -23,6 +24,7 @@ pub struct StoredFile {
     pub text: String,
     /// Of the bytes that the text was decoded from.
     pub content: ContentHash,
+    pub has_byte_order_mark: bool,
     /// The index's key for the text.
     pub version: Key,
     pub language: Language,
@@ -39,7 +41,8 @@ impl<'a> Gathering<'a> {
         progress: &'a Progress,
         facts: &'a mut NewFacts,
     ) -> Gathering<'a> {
-        Gathering { view, report, indexed, progress, builder: Builder::new(|key, record| facts.add(key, record)) }
+        let builder = Builder::new(|key, record| facts.add(key, record));
+        Gathering { view, report, dependencies: Dependencies::default(), indexed, progress, builder }
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -54,9 +57,10 @@ impl<'a> Gathering<'a> {
             return Ok(None);
         };
         let (text, original) = (stored.text(&mut BlockCache::default())?, stored.original()?);
-        let content = original.as_deref().map_or_else(|| blake3::hash(&restore(&text, stored.form())), blake3::hash);
+        let bytes = original.as_deref().map_or_else(|| restore(&text, stored.form()), Into::into);
         Ok(Some(StoredFile {
-            content: content.into(),
+            content: blake3::hash(&bytes).into(),
+            has_byte_order_mark: encoding_rs::Encoding::for_bom(&bytes).is_some(),
             version: *stored.key(),
             language: FileInfo::of(&record).language,
             analysis: self.indexed.analysis(&record),
@@ -65,12 +69,12 @@ impl<'a> Gathering<'a> {
         }))
     }
 
-    pub fn add(&mut self, facts: FileFacts, file: &StoredFile) {
-        self.builder.add(facts, &Text { text: &file.text, version: file.version, is_verbatim: file.is_verbatim });
-    }
-
-    pub fn set_headers(&mut self, headers: &Headers) {
-        self.builder.set_headers(headers);
+    /// Adds a file's facts, which must describe exactly this text.
+    pub fn add(&mut self, facts: FileFacts, file: &StoredFile) -> Result<()> {
+        let outline = &self.view.outline_of(file.analysis.filter(|_| !facts.uncertain_lines.is_empty()))?;
+        self.builder
+            .add(facts, &Text { text: &file.text, version: file.version, is_verbatim: file.is_verbatim, outline });
+        Ok(())
     }
 
     /// Notes a file that the project lacks, or has in another version than its facts describe.
@@ -81,7 +85,7 @@ impl<'a> Gathering<'a> {
     }
 
     pub fn finish(self) -> Report {
-        self.builder.finish();
+        self.builder.finish(self.dependencies);
         self.report
     }
 }

@@ -78,22 +78,22 @@ impl Engine {
             }
             parsed => parsed.and_then(|parsed| outcome.noting(parsed)),
         };
-        outcome.parsed_units = units.as_ref().map_or(0, |units| units.parsed.parsed);
+        outcome.parsed_units = units.as_ref().map_or(0, |units| units.parsed);
 
         progress.begin(Phase::Merging, vec![name.to_owned()], 0);
         let scip = project.options.scip_index().and_then(|path| outcome.noting(IndexFile::read(path)));
         let view = self.stored_view(&self.settings()?, &[name.to_owned()])?;
         let Some(indexed) = view.indexed(name)? else { return Ok(outcome) };
         let old = Report::of(&indexed)?.unwrap_or_default();
-        let mut report = Report::new(units.as_ref(), scip.as_ref().map(IndexFile::hash));
-        if !old.still_holds(&report, &view, &indexed)? {
+        let mut report = Report::new(units.as_ref(), scip.as_ref());
+        if !old.still_holds(&report, units.as_ref(), &view, &indexed)? {
             let scip = scip.and_then(|file| outcome.noting(file.decode()));
             report.scip = report.scip.filter(|_| scip.is_some());
             // With nothing to put in their place, the old facts stay. They still hold for the text they came from.
             if units.is_some() || scip.is_some() {
                 let mut facts = NewFacts::default();
                 let mut gathering = Gathering::new(&view, &indexed, report, progress, &mut facts);
-                units.iter().try_for_each(|units| units.add_to(&mut gathering, &results))?;
+                units.iter().try_for_each(|units| units::add_to(&mut gathering, units, &results))?;
                 scip.iter().try_for_each(|scip| import::add_to(&mut gathering, scip, project, &old))?;
                 facts.head = gathering.finish().encode();
                 self.store_facts(name, Some(facts), progress)?;

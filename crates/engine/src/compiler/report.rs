@@ -1,13 +1,18 @@
 //! The head of a project's table of facts: the postcard encoding of a [`Report`]. One that cannot be read counts as
 //! none, so the table is made again.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use symtrail_index::Key;
-use symtrail_precise::{ContentHash, table};
+use symtrail_precise::ContentHash;
+use symtrail_precise::clang::{DropReason, Parsed};
+use symtrail_precise::scip::IndexFile;
+use symtrail_precise::table::{self, Table};
 
-use super::units::Units;
+use crate::figures::counted;
 use crate::view::Indexed;
 use crate::{Result, View};
 
@@ -17,7 +22,11 @@ pub struct Report {
     table_version: u32,
     clang: Option<[u8; 32]>,
     pub scip: Option<ContentHash>,
+    /// When the SCIP index was written.
+    pub scip_modified: Option<SystemTime>,
     pub units: BTreeSet<String>,
+    /// Each flag that units were parsed without, with the reason and the number of units.
+    pub dropped_flags: Vec<String>,
     /// Each unit that failed, with its first error.
     pub failures: BTreeMap<String, String>,
     /// The version of each file that a document of the SCIP index has fitted.
@@ -27,13 +36,23 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(units: Option<&Units>, scip: Option<ContentHash>) -> Report {
-        let failures = units.iter().flat_map(|units| &units.parsed.failures);
+    /// Starts the summary of a table that will be made from clang's results and a SCIP index.
+    pub fn new(parsed: Option<&Parsed>, scip: Option<&IndexFile>) -> Report {
+        let failures = parsed.iter().flat_map(|parsed| &parsed.failures);
+        let dropped_flags = parsed.iter().flat_map(|parsed| &parsed.dropped_flags).map(|((flag, reason), units)| {
+            let reason = match reason {
+                DropReason::NotPassed => "not passed on",
+                DropReason::Refused => "libclang does not support it",
+            };
+            format!("{flag}: {reason} ({})", counted(*units, "unit"))
+        });
         Report {
             table_version: table::VERSION,
-            clang: units.map(|units| units.parsed.fingerprint),
-            scip,
-            units: units.map(|units| units.paths.clone()).unwrap_or_default(),
+            clang: parsed.map(|parsed| parsed.fingerprint),
+            scip: scip.map(IndexFile::hash),
+            scip_modified: scip.and_then(IndexFile::modified),
+            units: parsed.iter().flat_map(|parsed| parsed.sources().cloned()).collect(),
+            dropped_flags: dropped_flags.collect(),
             failures: failures.map(|failure| (failure.unit.clone(), failure.first_error.clone())).collect(),
             ..Report::default()
         }
@@ -50,12 +69,22 @@ impl Report {
     }
 
     /// Whether a table made from the inputs of `new` could hold nothing that this one lacks.
-    pub fn still_holds(&self, new: &Report, view: &View, indexed: &Indexed) -> Result<bool> {
+    pub fn still_holds(&self, new: &Report, parsed: Option<&Parsed>, view: &View, indexed: &Indexed) -> Result<bool> {
         for (path, version) in &self.left_out {
             if view.version_of(indexed, path)? != *version {
                 return Ok(false);
             }
         }
-        Ok((self.clang, self.scip, &self.units) == (new.clang, new.scip, &new.units))
+        let has_same_sources = (self.clang, self.scip, self.scip_modified) == (new.clang, new.scip, new.scip_modified);
+        let has_same_inputs =
+            |table: &Table| table.database_stamp() == parsed.map(Parsed::database_stamp) && table.has_current_inputs();
+        Ok(has_same_sources && with_table(indexed, has_same_inputs)?)
     }
+}
+
+/// Reads the project's table, and reports any damage that the reading met.
+pub fn with_table<T>(indexed: &Indexed, read: impl FnOnce(&Table) -> T) -> Result<T> {
+    let (facts, failure) = (indexed.state.facts()?, Cell::new(None));
+    let outcome = read(&Table::new(|key| facts?.record(key).map_err(|error| failure.set(Some(error))).ok()?));
+    failure.take().map_or(Ok(outcome), |error| Err(error.into()))
 }

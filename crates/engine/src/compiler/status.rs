@@ -1,12 +1,10 @@
 //! What a project's facts cover now.
 
-use std::cell::Cell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use serde::Serialize;
-use symtrail_precise::table::{File, Table};
 
-use super::report::Report;
+use super::report::{Report, with_table};
 use crate::view::Indexed;
 use crate::{NamedFiles, Result, View};
 
@@ -23,8 +21,12 @@ pub struct CompilerStatus {
     pub files: usize,
     /// Their facts are for another text, so the resolver answers for them.
     pub outdated_files: NamedFiles,
+    /// These are unchanged, but a file that they depend on has changed, so the resolver answers for them too.
+    pub dependent_files: NamedFiles,
     /// A compiler described them, and the project does not have them.
     pub absent_files: NamedFiles,
+    /// The flags that clang parsed without, each with the reason and the number of units.
+    pub dropped_flags: Vec<String>,
     /// Why there may be no facts, or only old ones.
     pub problems: Vec<String>,
 }
@@ -38,46 +40,39 @@ impl View {
             }
             return Ok(CompilerStatus { problems, ..CompilerStatus::default() });
         };
-        let described = described_files(indexed)?;
-        let mut changed: BTreeSet<&str> = report.left_out.iter().filter_map(|(path, it)| it.map(|_| &**path)).collect();
-        let mut files = 0;
-        for file in &described {
-            match self.version_of(indexed, &file.path)? == Some(file.version) {
-                true => files += 1,
-                false => drop(changed.insert(&file.path)),
+        let (mut outdated_units, mut described) = (BTreeSet::new(), Vec::new());
+        with_table(indexed, |table| {
+            let mut freshness = self.unit_freshness(indexed.name, table);
+            let outdated = (0..).zip(table.units()).filter(|(number, _)| !freshness.is_unit_current(table, *number));
+            outdated_units.extend(outdated.flat_map(|(_, unit)| unit.sources));
+            described.extend(table.files().map(|file| (freshness.is_file_current(table, &file), file)));
+        })?;
+        outdated_units.retain(|unit| !report.failures.contains_key(unit));
+
+        let (left_out, absent): (Vec<_>, Vec<_>) = report.left_out.into_iter().partition(|(_, it)| it.is_some());
+        let mut outdated_files: BTreeSet<String> = left_out.into_iter().map(|(path, _)| path).collect();
+        let (mut files, mut dependent_files) = (0, Vec::new());
+        for (is_current, file) in described {
+            if self.version_of(indexed, &file.path)? != Some(file.version) {
+                outdated_files.insert(file.path);
+            } else if is_current {
+                files += 1;
+            } else if !outdated_units.contains(&file.path) {
+                dependent_files.push(file.path);
             }
         }
-        let affected = with_includers(changed.clone(), &described);
-        let sound = report.units.iter().filter(|unit| !report.failures.contains_key(*unit));
-        let (outdated_units, done): (Vec<_>, Vec<_>) = sound.cloned().partition(|unit| affected.contains(&**unit));
+        dependent_files.sort();
         Ok(CompilerStatus {
             units: report.units.len(),
-            units_done: done.len(),
+            units_done: report.units.len().saturating_sub(report.failures.len() + outdated_units.len()),
             failed_units: report.failures.iter().map(|(unit, error)| format!("{unit}: {error}")).collect(),
-            outdated_units,
+            outdated_units: outdated_units.into_iter().collect(),
             files,
-            outdated_files: changed.into_iter().map(str::to_owned).collect(),
-            absent_files: report.left_out.iter().filter(|(_, it)| it.is_none()).map(|(path, _)| path.clone()).collect(),
+            outdated_files: outdated_files.into_iter().collect(),
+            dependent_files,
+            absent_files: absent.into_iter().map(|(path, _)| path).collect(),
+            dropped_flags: report.dropped_flags,
             problems,
         })
     }
-}
-
-fn described_files(indexed: &Indexed) -> Result<Vec<File>> {
-    let (facts, failure) = (indexed.state.facts()?, Cell::new(None));
-    let files = Table::new(|key| facts?.record(key).map_err(|error| failure.set(Some(error))).ok()?).files().collect();
-    failure.take().map_or(Ok(files), |error| Err(error.into()))
-}
-
-/// `paths`, and every file that includes one of them, directly or not.
-fn with_includers<'a>(mut paths: BTreeSet<&'a str>, files: &'a [File]) -> BTreeSet<&'a str> {
-    let mut includers: HashMap<&str, Vec<&str>> = HashMap::new();
-    for file in files {
-        file.includes.iter().for_each(|(_, included)| includers.entry(included).or_default().push(&file.path));
-    }
-    let mut open: Vec<&str> = paths.iter().copied().collect();
-    while let Some(path) = open.pop() {
-        open.extend(includers.remove(path).into_iter().flatten().filter(|includer| paths.insert(includer)));
-    }
-    paths
 }

@@ -1,23 +1,23 @@
 //! Runs clang over the units of a project's compilation database.
 
-use std::cell::RefCell;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use bstr::ByteSlice;
 use symtrail_index::UnitResults;
+use symtrail_platform::Stamp;
 use symtrail_precise::clang::{self, Build, Key, Mount, Parsed};
-use symtrail_precise::table::Headers;
+use symtrail_precise::table::{Freshness, Table, trusted_stamp};
 
 pub use clang::run_worker as run_clang_worker;
 
 use super::gathering::Gathering;
 use crate::projects::ProjectSettings;
-use crate::{Engine, Error, Phase, Progress, Result};
+use crate::{Engine, Error, Phase, Progress, Result, View};
 
 /// A program that uses the engine must call [`run_clang_worker`] when this is its one argument.
 pub const WORKER_COMMAND: &str = "clang-worker";
@@ -25,10 +25,8 @@ pub const WORKER_COMMAND: &str = "clang-worker";
 /// How often to see whether another process is done with a project's units.
 const RETRY: Duration = Duration::from_millis(100);
 
-pub struct Units {
-    pub parsed: Parsed,
-    pub paths: BTreeSet<String>,
-}
+/// The cache entry that holds the stamp of a changed database, and then the keys of its units.
+const COMMANDS: Key = *b"commands of the changed database";
 
 pub struct Results(UnitResults);
 
@@ -68,19 +66,15 @@ pub fn parse(
     database: &Path,
     results: &Results,
     progress: &Progress,
-) -> Result<Units> {
+) -> Result<Parsed> {
     let program = std::env::current_exe().map_err(clang::Error::Worker)?;
     let worker = || {
         let mut command = Command::new(&program);
         command.arg(WORKER_COMMAND);
         command
     };
-    let (globs, paths) = (project.options.unit_globs()?, RefCell::new(BTreeSet::new()));
-    let wants_unit = |path: &str| {
-        let is_wanted = globs.is_empty() || globs.covers(path.as_bytes());
-        paths.borrow_mut().extend(is_wanted.then(|| path.to_owned()));
-        is_wanted
-    };
+    let globs = project.options.unit_globs()?;
+    let wants_unit = |path: &str| globs.is_empty() || globs.covers(path.as_bytes());
     let build = Build {
         database,
         mounts: &mounts(project),
@@ -100,11 +94,11 @@ pub fn parse(
         progress.reach(done as u64, total as u64);
         if progress.is_interrupted() || is_overtaken() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
-    if parsed.units == 0 {
+    if parsed.sources().next().is_none() {
         let wanted = if globs.is_empty() { "lies in the project" } else { "matches --units" };
         return Err(Error::Invalid(format!("no unit of {} {wanted}", database.display())));
     }
-    Ok(Units { parsed, paths: paths.take() })
+    Ok(parsed)
 }
 
 fn mounts(project: &ProjectSettings) -> Vec<Mount> {
@@ -114,23 +108,47 @@ fn mounts(project: &ProjectSettings) -> Vec<Mount> {
     [Mount { folder: project.root.clone(), prefix: String::new() }].into_iter().chain(built).collect()
 }
 
-impl Units {
-    pub fn add_to(&self, gathering: &mut Gathering, results: &Results) -> Result<()> {
-        let (mut versions, mut included) = (Vec::new(), HashSet::new());
-        for facts in self.parsed.files(results) {
-            let facts = facts?;
-            let file = gathering.read(&facts.path)?.filter(|file| file.content == facts.content);
-            // A file that has changed already gets a version that no text has.
-            versions.push((facts.path.clone(), file.as_ref().map(|file| file.version).unwrap_or_default()));
-            included.extend(facts.includes.iter().map(|include| include.path.clone()));
-            match file {
-                Some(file) => gathering.add(facts, &file),
-                None => gathering.leave_out(facts.path)?,
-            }
+/// Adds the units' facts to a new table.
+pub fn add_to(gathering: &mut Gathering, parsed: &Parsed, results: &Results) -> Result<()> {
+    parsed.add_dependencies(results, &mut gathering.dependencies)?;
+    for facts in parsed.files(results) {
+        let facts = facts?;
+        match gathering.read(&facts.path)?.filter(|file| file.content == facts.content) {
+            Some(file) => gathering.add(facts, &file)?,
+            None => gathering.leave_out(facts.path)?,
         }
-        versions.retain(|(path, _)| !self.paths.contains(path) || included.contains(path));
-        gathering.set_headers(&Headers::new(versions.iter().map(|(path, version)| (&**path, version))));
-        Ok(())
+    }
+    Ok(())
+}
+
+impl View {
+    /// Prepares to check the units of a project's table against the disk and the compilation database.
+    pub(crate) fn unit_freshness(&self, name: &str, table: &Table) -> Freshness {
+        let project = self.settings.projects.get(name);
+        Freshness::new(project.and_then(|project| self.engine.changed_commands(name, project, table)))
+    }
+}
+
+impl Engine {
+    /// The keys of the database's units, if it has changed since the table was made. A database that cannot be read is
+    /// no evidence of a change.
+    fn changed_commands(&self, name: &str, project: &ProjectSettings, table: &Table) -> Option<Vec<Key>> {
+        let (database, recorded) = project.options.database().zip(table.database_stamp())?;
+        let stamp = trusted_stamp(database, SystemTime::now());
+        let is_trusted = stamp != Stamp::UNTRUSTED;
+        if is_trusted && stamp == recorded {
+            return None;
+        }
+        // Reading a large database takes much longer than a query, so it is done once for each version.
+        let (cache, prefix) = (self.cache(name), stamp.0.to_le_bytes());
+        if let Some(keys) = cache.get(&COMMANDS).as_deref().and_then(|cached| cached.strip_prefix(&prefix)) {
+            return Some(keys.as_chunks().0.to_vec());
+        }
+        let keys = clang::unit_keys(database, &mounts(project)).ok()?;
+        if is_trusted {
+            cache.put(&COMMANDS, &[&prefix, keys.as_flattened()].concat());
+        }
+        Some(keys)
     }
 }
 

@@ -1,31 +1,26 @@
-//! A project's compiler facts, less those about files that have changed since.
+//! A project's compiler facts, without those that are out of date.
 //!
-//! A changed header can also alter what a name means in a file that has not changed, as a new overload does. So a
-//! symbol is withheld, in every file, while a changed header spells its name or used to declare it.
+//! A file's facts count only while its text is the one that the compiler saw, and the units that read it are up to
+//! date. Any change to a header or a command can alter what a name means, even in a file that has not changed.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use bstr::ByteSlice;
-use symtrail_outline::{Key, Kind, Role, name_parts};
-use symtrail_precise::table::{Entity, File, FileNumber, Headers, Place, Table};
+use symtrail_outline::{Kind, Role, name_parts};
+use symtrail_precise::table::{Entity, FileNumber, FileRecord, Freshness, Place, Table};
 use symtrail_precise::{RelationKind, SymbolId};
 use symtrail_resolve::{FileId, Occurrence, Precision, Project};
 
 use super::project::{IndexedProject, OUTSIDE};
 
-/// For a name that more files may spell, only those that declare it are looked at, so that a question stays quick.
-const MAX_MENTIONING_FILES: usize = 500;
-
 pub struct CurrentFacts<'a> {
     project: &'a IndexedProject<'a>,
     table: Table<'a>,
-    headers: Headers,
-    files: Memo<FileNumber, Rc<(FileId, File)>>,
+    freshness: RefCell<Freshness>,
+    files: Memo<FileNumber, Rc<(FileId, FileRecord)>>,
     numbers: Memo<FileId, FileNumber>,
     symbols: Memo<SymbolId, Symbol>,
-    unsettled_names: RefCell<HashMap<String, bool>>,
 }
 
 type Memo<K, V> = RefCell<HashMap<K, Option<V>>>;
@@ -57,9 +52,10 @@ impl Symbol {
 
 impl<'a> CurrentFacts<'a> {
     pub fn of(project: &'a IndexedProject<'a>) -> Option<CurrentFacts<'a>> {
-        let (files, numbers, symbols, unsettled_names) = Default::default();
+        let (files, numbers, symbols) = Default::default();
         let table = project.facts()?;
-        Some(CurrentFacts { project, headers: table.headers(), table, files, numbers, symbols, unsettled_names })
+        let freshness = project.unit_freshness(&table).into();
+        Some(CurrentFacts { project, table, freshness, files, numbers, symbols })
     }
 
     /// What the compiler says that the name there means.
@@ -97,6 +93,11 @@ impl<'a> CurrentFacts<'a> {
         file.is_some_and(|file| file.1.skipped.iter().any(|part| part.contains(&offset)))
     }
 
+    /// Whether the file has facts that would say so if something in it had a base or overrode a method.
+    pub fn has_relations(&self, file: FileId) -> bool {
+        self.place(file, 0).and_then(|place| self.file(place.file)).is_some_and(|file| !file.1.lacks_relations)
+    }
+
     /// Its definitions or its declarations.
     pub fn sites(&self, symbol: &Symbol, role: Role) -> Vec<Occurrence> {
         let places = if role == Role::Definition { &symbol.definitions } else { &symbol.declarations };
@@ -130,45 +131,18 @@ impl<'a> CurrentFacts<'a> {
     }
 
     fn symbol(&self, id: SymbolId) -> Option<Symbol> {
-        let read = || Some(Symbol { id, entity: self.table.entity(id).filter(|it| !self.is_in_doubt(it))?.into() });
+        let read = || Some(Symbol { id, entity: self.table.entity(id)?.into() });
         self.symbols.borrow_mut().entry(id).or_insert_with(read).clone()
     }
 
-    /// No header can come between a local and its uses.
-    fn is_in_doubt(&self, entity: &Entity) -> bool {
-        if entity.is_local || self.headers.is_empty() {
-            return false;
-        }
-        let mut homes = entity.definitions.iter().chain(&entity.declarations).map(|place| place.file);
-        let is_changed_header = |number| {
-            let outdated = self.file(number).is_none().then(|| self.table.file(number)).flatten();
-            outdated.is_some_and(|file| self.headers.has_changed(file.path.as_bytes(), || None))
-        };
-        homes.any(is_changed_header) || self.is_in_changed_header(&entity.name)
-    }
-
-    fn is_in_changed_header(&self, name: &str) -> bool {
-        let project = self.project;
-        // A name that is no word, such as `operator+`, can be spelled in many ways.
-        let is_word = name.bytes().all(is_word_byte);
-        let look = || {
-            let mentioning = is_word.then(|| project.files_mentioning(name));
-            let declaring = || Key::named(name).into_iter().flat_map(|key| project.files_with_key(key)).collect();
-            let files = mentioning.filter(|files| files.len() <= MAX_MENTIONING_FILES).unwrap_or_else(declaring);
-            files.into_iter().any(|file| {
-                self.headers.has_changed(&project.path(file), || Some(project.content_hash(file)))
-                    && (!is_word || project.text(file).is_some_and(|text| spells(text.as_bytes(), name)))
-            })
-        };
-        !name.is_empty() && *self.unsettled_names.borrow_mut().entry(name.to_owned()).or_insert_with(look)
-    }
-
-    /// `None` if the project's text is no longer the one that the facts came from.
-    fn file(&self, number: FileNumber) -> Option<Rc<(FileId, File)>> {
+    /// `None` if the file's facts are out of date.
+    fn file(&self, number: FileNumber) -> Option<Rc<(FileId, FileRecord)>> {
         let read = || {
             let file = self.table.file(number)?;
             let id = self.project.file_at(file.path.as_bytes())?;
-            (self.project.content_hash(id) == file.version).then(|| Rc::new((id, file)))
+            let is_current = self.project.content_hash(id) == file.version
+                && self.freshness.borrow_mut().is_file_current(&self.table, &file);
+            is_current.then(|| Rc::new((id, file)))
         };
         self.files.borrow_mut().entry(number).or_insert_with(read).clone()
     }
@@ -180,13 +154,4 @@ impl<'a> CurrentFacts<'a> {
         };
         self.numbers.borrow_mut().entry(file).or_insert_with(read).map(|file| Place { file, offset })
     }
-}
-
-fn spells(text: &[u8], word: &str) -> bool {
-    let is_edge = |byte: Option<&u8>| !byte.is_some_and(|&byte| is_word_byte(byte));
-    text.find_iter(word).any(|at| is_edge(text[..at].last()) && is_edge(text.get(at + word.len())))
-}
-
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }

@@ -192,7 +192,8 @@ impl Merge<'_> {
         // The compiler cannot rule out a descent that passes through something it has not seen.
         let resolved = self.ask_about_symbols(question);
         let has_gap = resolved.iter().any(|row| self.facts.symbols_at(row.file, row.offset).is_empty());
-        let may_descend = |row: &Occurrence| has_gap && row.precision != Precision::Name;
+        let may_descend =
+            |row: &Occurrence| (has_gap && row.precision != Precision::Name) || !self.facts.has_relations(row.file);
         rows.extend(resolved.into_iter().filter(|row| may_descend(row) || !self.is_contradicted(row, &family)));
         rows
     }

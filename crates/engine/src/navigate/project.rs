@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use symtrail_index::{BitSet, BlockCache};
 use symtrail_lang::Language;
 use symtrail_outline::{Key, Outline};
-use symtrail_precise::table::Table;
+use symtrail_precise::table::{Freshness, Table};
 use symtrail_query::word_plan;
 use symtrail_resolve::{FileId, Project};
 
@@ -46,6 +46,11 @@ impl<'a> IndexedProject<'a> {
         self.view.settings.projects.get(self.indexed.name).filter(|it| it.options.names_compiler_input())?;
         let facts = self.noting(self.indexed.state.facts().map_err(Error::from))?;
         Some(Table::new(move |key| self.noting(facts.record(key).map_err(Error::from))))
+    }
+
+    /// Prepares to check which units of the table are up to date.
+    pub fn unit_freshness(&self, table: &Table) -> Freshness {
+        self.view.unit_freshness(self.indexed.name, table)
     }
 
     /// Whether the file lies in the build folder.

@@ -28,6 +28,9 @@ pub struct Options {
     pub macros: Option<Vec<MacroRow>>,
     /// A build folder. Once they are remembered, this and the other paths are absolute.
     pub generated: Option<String>,
+    /// Whether the user gave an empty `generated`, which also turns off its default, the database's folder.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub refuses_build_folder: bool,
     /// A compilation database.
     pub compile_commands: Option<String>,
     /// Globs for the units of the database to parse. None means all.
@@ -37,8 +40,10 @@ pub struct Options {
 }
 
 impl Options {
-    pub(crate) fn build_folder(&self) -> Option<&Path> {
-        path(&self.generated)
+    /// The default is the compilation database's folder, unless the project's `root` lies in that.
+    pub(crate) fn build_folder(&self, root: &Path) -> Option<&Path> {
+        let default = self.database().and_then(Path::parent).filter(|folder| !root.starts_with(folder));
+        path(&self.generated).or(default).filter(|_| !self.refuses_build_folder)
     }
 
     pub(crate) fn database(&self) -> Option<&Path> {
@@ -78,7 +83,9 @@ impl Options {
         };
         let [generated, compile_commands, scip] =
             [&self.generated, &self.compile_commands, &self.scip].map(|path| path.as_ref().map(anchor).transpose());
-        Ok(Options { generated: generated?, compile_commands: compile_commands?, scip: scip?, ..self.clone() })
+        let (generated, compile_commands, scip) = (generated?, compile_commands?, scip?);
+        let refuses_build_folder = generated.as_deref() == Some("");
+        Ok(Options { generated, refuses_build_folder, compile_commands, scip, ..self.clone() })
     }
 
     pub(crate) fn revisions(&self) -> Vec<&str> {
@@ -102,6 +109,7 @@ impl Options {
             types: none.clone(),
             macros: Some(Vec::new()),
             generated: Some(String::new()),
+            refuses_build_folder: false,
             compile_commands: Some(String::new()),
             units: none,
             scip: Some(String::new()),
@@ -130,6 +138,7 @@ impl Options {
             types: combine(&self.types, &newer.types, keeps_old),
             macros: combine(&self.macros, &newer.macros, keeps_old),
             generated: newer.generated.clone().or(self.generated.clone()),
+            refuses_build_folder: if newer.generated.is_some() { newer } else { self }.refuses_build_folder,
             compile_commands: newer.compile_commands.clone().or(self.compile_commands.clone()),
             units: combine(&self.units, &newer.units, keeps_old),
             scip: newer.scip.clone().or(self.scip.clone()),

@@ -15,9 +15,8 @@ pub struct Tree<'a> {
 
 impl ProjectSettings {
     pub fn tree(&self) -> Tree<'_> {
-        let beside_database = self.options.database().and_then(Path::parent).filter(|it| !self.root.starts_with(it));
         // A build in the root itself has its files in the project already.
-        let folder = self.options.build_folder().or(beside_database).filter(|folder| *folder != self.root);
+        let folder = self.options.build_folder(&self.root).filter(|folder| *folder != self.root);
         let mut names = ["gen".to_owned()].into_iter().chain((2..).map(|number| format!("gen-{number}")));
         let name = folder.and_then(|_| names.find(|name| self.root.join(name).symlink_metadata().is_err()));
         Tree { root: &self.root, build: name.zip(folder) }

@@ -20,6 +20,7 @@ struct Chunk {
     includes: Vec<Include>,
     relations: Vec<Relation>,
     unseen_lines: Vec<Range<u32>>,
+    uncertain_lines: Vec<Range<u32>>,
 }
 
 /// An occurrence, in numbers that are small and so take few bytes.
@@ -46,7 +47,7 @@ pub fn key(bytes: &[u8]) -> Key {
 /// The facts' symbols must include the enclosing functions.
 pub fn encode(mut facts: FileFacts) -> Vec<u8> {
     normalize(&mut facts);
-    let FileFacts { occurrences, includes, unseen_lines, symbols, relations, .. } = facts;
+    let FileFacts { occurrences, includes, unseen_lines, uncertain_lines, symbols, relations, .. } = facts;
     let index_of = |id| symbols.partition_point(|symbol| symbol.id < id);
     let mut previous_line = 0;
     let rows = occurrences.iter().map(|occurrence| Row {
@@ -58,7 +59,7 @@ pub fn encode(mut facts: FileFacts) -> Vec<u8> {
         role: ROLES.partition_point(|&role| role < occurrence.role),
         is_call: occurrence.is_call,
     });
-    record::pack(&Chunk { rows: rows.collect(), symbols, includes, relations, unseen_lines })
+    record::pack(&Chunk { rows: rows.collect(), symbols, includes, relations, unseen_lines, uncertain_lines })
 }
 
 /// `None` if it is lost or damaged.
@@ -69,6 +70,7 @@ pub fn fetch(store: &dyn Store, chunk: &Key) -> Option<Vec<u8>> {
 /// All that the chunks say about one file. `None` if any is lost or damaged.
 pub fn merge(store: &dyn Store, path: &str, content: ContentHash, chunks: &BTreeSet<Key>) -> Option<FileFacts> {
     let mut facts = FileFacts { path: path.to_owned(), content, unseen_lines: vec![ALL_LINES], ..FileFacts::default() };
+    facts.uncertain_lines = vec![ALL_LINES];
     let mut distinct = 0;
     for chunk in chunks {
         add(&mut facts, record::unpack(&fetch(store, chunk)?)?)?;
@@ -101,6 +103,7 @@ fn add(facts: &mut FileFacts, chunk: Chunk) -> Option<()> {
     facts.includes.extend(chunk.includes);
     facts.relations.extend(chunk.relations);
     facts.unseen_lines = intersection(&facts.unseen_lines, &chunk.unseen_lines);
+    facts.uncertain_lines = intersection(&facts.uncertain_lines, &chunk.uncertain_lines);
     Some(())
 }
 

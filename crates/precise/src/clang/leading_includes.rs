@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 
+use super::directives::{directive, first_name, included_name, names};
 use super::flags::Flags;
 use super::mounts::resolved;
 
@@ -136,25 +137,4 @@ impl<'a> Iterator for CodeLines<'a> {
             }
         }
     }
-}
-
-/// The keyword of a preprocessor line, and what follows it.
-fn directive(line: &str) -> Option<(&str, &str)> {
-    let text = line.trim_start().strip_prefix('#')?.trim_start();
-    let (keyword, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
-    Some((keyword, rest.trim()))
-}
-
-/// The name in an `#include`, and whether it is in angle brackets.
-fn included_name<'a>((keyword, rest): (&str, &'a str)) -> Option<(&'a str, bool)> {
-    let (name, _) = rest.strip_prefix(['<', '"']).filter(|_| keyword == "include")?.split_once(['>', '"'])?;
-    Some((name, rest.starts_with('<')))
-}
-
-fn names(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty())
-}
-
-fn first_name(text: &str) -> &str {
-    names(text).next().unwrap_or_default()
 }

@@ -14,6 +14,8 @@
 mod batches;
 mod chunk;
 mod database;
+mod directives;
+mod flag_tables;
 mod flags;
 mod leading_includes;
 mod mounts;
@@ -22,23 +24,28 @@ mod process;
 mod protocol;
 mod record;
 mod survey;
+mod toolchain;
 mod worker;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use symtrail_platform::Stamp;
+
 use self::batches::Batch;
-use self::database::Unit;
+use self::database::{Database, Unit};
 pub use self::mounts::Mount;
 use self::mounts::Mounts;
 use self::protocol::Sharing;
+use self::record::{Bodies, Reading, Record};
 use self::survey::{Check, Chunks, Survey};
 pub use self::worker::run_worker;
 use crate::FileFacts;
+use crate::table::{Dependencies, Expected, UnitNumber};
 
 /// For the fuzzer, which has no build to read.
 #[doc(hidden)]
@@ -94,6 +101,18 @@ pub struct Failure {
     pub first_error: String,
 }
 
+/// Why libclang parsed a unit without one of the flags in its command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+pub enum DropReason {
+    /// The flag is not known to be both safe and relevant, so libclang never saw it.
+    NotPassed,
+    /// Libclang does not support it.
+    Refused,
+}
+
+/// How many units were parsed without each flag.
+pub type DroppedFlags = BTreeMap<(String, DropReason), usize>;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("cannot read {}: {reason}", path.display())]
@@ -115,15 +134,46 @@ pub enum Error {
 pub struct Parsed {
     /// If it is equal between two runs, so are [`Parsed::files`] and `failures`.
     pub fingerprint: [u8; 32],
-    /// How many units were wanted.
-    pub units: usize,
-    /// How many of them this run had to parse.
+    /// How many units this run had to parse.
     pub parsed: usize,
     pub failures: Vec<Failure>,
+    /// The flags that units were parsed without.
+    pub dropped_flags: DroppedFlags,
+    database: Database,
     chunks: Chunks,
 }
 
 impl Parsed {
+    /// The path in the project of each wanted unit. A path repeats if its file is compiled in several ways.
+    pub fn sources(&self) -> impl Iterator<Item = &String> {
+        self.database.units.iter().flat_map(|unit| &unit.sources)
+    }
+
+    /// The stamp that the compilation database had when it was read.
+    pub fn database_stamp(&self) -> Stamp {
+        self.database.stamp
+    }
+
+    /// Adds every unit with its inputs, and notes for each file the units that its facts came from.
+    pub fn add_dependencies(&self, store: &dyn Store, dependencies: &mut Dependencies) -> Result<(), Error> {
+        dependencies.set_database_stamp(self.database.stamp);
+        let mut readers: foldhash::HashMap<(String, Reading), Vec<UnitNumber>> = Default::default();
+        for unit in &self.database.units {
+            let record = Record::load(store, &unit.key).ok_or_else(|| Error::Lost(unit.sources[0].clone()))?;
+            let files = record.inputs.iter().chain(&unit.response_files);
+            let files = files.map(|input| (&*input.file, Expected::Content(input.content)));
+            let probes = record.probes.iter().map(|probe| (&*probe.path, Expected::Exists(probe.exists)));
+            let number = dependencies.add_unit(unit.sources.clone(), Some(unit.key), files.chain(probes), Vec::new());
+            for part in record.parts {
+                if let Bodies::Parsed(reading) | Bodies::Skipped(reading) = part.bodies {
+                    readers.entry((part.path, reading)).or_default().push(number);
+                }
+            }
+        }
+        readers.into_iter().for_each(|((path, _), units)| dependencies.add_readers(path, &units));
+        Ok(())
+    }
+
     /// The facts of all units, merged, one file at a time in path order. A file that was edited between two units of
     /// this run is left out until the next.
     pub fn files<'a>(&'a self, store: &'a dyn Store) -> impl Iterator<Item = Result<FileFacts, Error>> + 'a {
@@ -147,13 +197,14 @@ pub fn update(
     progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<Parsed, Error> {
     let mounts = Mounts::new(build.mounts);
-    let units = database::read_units(build, &mounts)?;
+    let database = database::read(build.database, &mounts, build.wants_unit)?;
+    let units = &database.units;
     let mut count = Progress { done: 0, total: 0 };
     let mut parsed = HashSet::new();
     let mut check = Check::Inputs { time_limit: build.time_limit };
     let mut last_parsed = String::new();
     for _ in 0..MAX_ROUNDS {
-        let survey = Survey::take(&units, store, check);
+        let survey = Survey::take(units, store, check);
         // The stale units go first, since they may supply the bodies that others lack.
         let (batches, sharing) = if !survey.stale.is_empty() {
             (batches::plan(&survey.stale), Sharing::Bodies)
@@ -161,16 +212,17 @@ pub fn update(
             let alone = |&unit| Batch { units: vec![unit], preamble: None };
             (survey.suppliers.iter().map(alone).collect(), Sharing::Nothing)
         } else {
-            let Survey { chunks, failures, .. } = survey;
-            let fingerprint = record::key_of(&(&chunks, &failures));
+            let Survey { chunks, failures, dropped_flags, .. } = survey;
+            let commands: Vec<_> = units.iter().map(|unit| (&unit.sources, unit.key)).collect();
+            let fingerprint = record::key_of(&(&chunks, &failures, &dropped_flags, commands));
             if matches!(check, Check::Chunks) {
-                keep_only_used(store, &units, &chunks).map_err(Error::Store)?;
+                keep_only_used(store, units, &chunks).map_err(Error::Store)?;
                 store.put(&VERIFIED, &fingerprint).map_err(Error::Store)?;
             } else if store.get(&VERIFIED).is_none_or(|stored| stored != fingerprint) {
                 check = Check::Chunks;
                 continue;
             }
-            return Ok(Parsed { fingerprint, units: units.len(), parsed: parsed.len(), failures, chunks });
+            return Ok(Parsed { fingerprint, parsed: parsed.len(), failures, dropped_flags, database, chunks });
         };
 
         count.total += batches.iter().map(|batch| batch.units.len()).sum::<usize>();
@@ -178,13 +230,18 @@ pub fn update(
             if let Some(unit) = finished {
                 count.done += 1;
                 parsed.insert(unit.key);
-                last_parsed.clone_from(&unit.path);
+                last_parsed.clone_from(&unit.sources[0]);
             }
             progress(count)
         })?;
         check = Check::Chunks;
     }
     Err(Error::Lost(last_parsed))
+}
+
+/// The key of every unit that the database has now. A unit whose command has changed has a new key.
+pub fn unit_keys(database: &Path, mounts: &[Mount]) -> Result<Vec<Key>, Error> {
+    Ok(database::read(database, &Mounts::new(mounts), &|_| true)?.units.iter().map(|unit| unit.key).collect())
 }
 
 fn keep_only_used(store: &dyn Store, units: &[Unit], chunks: &Chunks) -> io::Result<()> {

@@ -25,12 +25,14 @@ impl Mounts {
         Mounts(mounts)
     }
 
+    /// `None` for a file outside the project. CMake's own wrappers, which it keeps under `CMakeFiles`, are outside too.
     pub fn project_path(&self, on_disk: &Path) -> Option<String> {
         let on_disk = resolved(on_disk);
-        self.0.iter().find_map(|mount| {
+        let path = self.0.iter().find_map(|mount| {
             let parts = on_disk.strip_prefix(&mount.folder).ok()?.iter().map(|part| part.to_str());
             Some(format!("{}{}", mount.prefix, parts.collect::<Option<Vec<_>>>()?.join("/")))
-        })
+        });
+        path.filter(|path| !path.split('/').any(|part| part == "CMakeFiles"))
     }
 }
 

@@ -4,7 +4,6 @@
 //! key hashes the format's version with the unit's file and flags, so an old record is simply not found.
 
 use std::ffi::OsString;
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,9 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Key, Store};
 use crate::ContentHash;
+use crate::table::content_on_disk;
 
 /// Raise it when records or chunks change in form, or the same source yields other facts.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Record {
@@ -24,6 +24,8 @@ pub struct Record {
     pub probes: Vec<Probe>,
     pub parts: Vec<Part>,
     pub first_error: Option<String>,
+    /// The flags that libclang does not support, which the unit was parsed without.
+    pub refused_flags: Vec<String>,
     /// The time limit, if the unit ran past it.
     pub stopped_after: Option<Duration>,
     /// Whether its worker was ended from outside, which says nothing about the unit.
@@ -68,8 +70,7 @@ pub enum Bodies {
 
 impl Input {
     pub fn as_on_disk(file: &Path) -> Input {
-        let bytes = file.is_file().then(|| fs::read(file).ok()).flatten();
-        Input { file: file.to_owned(), content: bytes.map(|bytes| blake3::hash(&bytes).into()) }
+        Input { file: file.to_owned(), content: content_on_disk(file) }
     }
 }
 

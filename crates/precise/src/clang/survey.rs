@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::database::Unit;
 use super::record::{Bodies, Input, Presence, Reading, Record};
-use super::{Failure, Key, Store, chunk};
+use super::{DropReason, DroppedFlags, Failure, Key, Store, chunk};
 use crate::ContentHash;
 
 /// The chunks of each version of each file. A file has two versions only if it was edited during the run.
@@ -30,6 +30,7 @@ pub struct Survey<'a> {
     pub suppliers: Vec<&'a Unit>,
     pub chunks: Chunks,
     pub failures: Vec<Failure>,
+    pub dropped_flags: DroppedFlags,
 }
 
 impl<'a> Survey<'a> {
@@ -54,8 +55,15 @@ impl<'a> Survey<'a> {
                 survey.chunks.entry(part.path).or_default().entry(part.content).or_default().insert(part.chunk);
             }
             borrowers.push((unit, borrowed));
-            let failure = |first_error| Failure { unit: unit.path.clone(), first_error };
-            survey.failures.extend(record.first_error.map(failure));
+            for source in &unit.sources {
+                let failure = |first_error| Failure { unit: source.clone(), first_error };
+                survey.failures.extend(record.first_error.clone().map(failure));
+            }
+            let not_passed = unit.dropped_flags.iter().map(|flag| (flag.clone(), DropReason::NotPassed));
+            let refused = record.refused_flags.into_iter().map(|flag| (flag, DropReason::Refused));
+            for dropped in not_passed.chain(refused).collect::<BTreeSet<_>>() {
+                *survey.dropped_flags.entry(dropped).or_default() += unit.sources.len();
+            }
         }
         for (unit, borrowed) in borrowers {
             if borrowed.iter().any(|reading| !supplied.contains(reading)) {

@@ -1,6 +1,6 @@
 //! Lays one document over a file's text.
 //!
-//! It fits if the text that it embeds, if any, is the file's; no range lies outside the text, starts on a space or
+//! It fits if the text that it embeds, if any, is the file's; no name lies outside the text, starts on a space or
 //! cuts a word; and each definition spells its name. Of a document that fits, a use that spells another word is
 //! still left to the resolver, unless the file shows that word to be an alias.
 
@@ -9,11 +9,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
+use scip::symbol::is_local_symbol;
 use scip::types::{Document, SymbolRole};
 use symtrail_outline::{Kind, Role};
 
 use super::Source;
-use super::ranges::{self, Unit};
+use super::ranges::{self, Point, Unit};
 use super::symbols::{self, Described, is_word, is_word_letter};
 use crate::lines::Lines;
 use crate::{FileFacts, Occurrence, Relation, RelationKind, Symbol, SymbolId};
@@ -30,7 +31,7 @@ struct Name<'a> {
 
 type Symbols<'a> = HashMap<&'a str, Described>;
 
-pub fn facts(document: &Document, source: &Source) -> Option<FileFacts> {
+pub fn facts(document: &Document, source: &Source, is_ambiguous: &dyn Fn(&str) -> bool) -> Option<FileFacts> {
     if !document.text.is_empty() && !document.text.trim_start_matches('\u{feff}').lines().eq(source.text.lines()) {
         return None;
     }
@@ -39,14 +40,22 @@ pub fn facts(document: &Document, source: &Source) -> Option<FileFacts> {
         described.entry(written).or_insert_with(|| symbols::describe(written, source));
     }
     let lines = Lines::new(source.text);
-    let readings = Unit::candidates(document, source.text).iter().filter_map(|&unit| {
-        find_names(document, source.text, &lines, unit).filter(|names| definitions_are_spelled(names, &described))
+    // An indexer counts a byte-order mark as three bytes, as one character or not at all.
+    let mark_widths: &[u32] = if source.has_byte_order_mark { &[3, 1, 0] } else { &[0] };
+    let units = Unit::candidates(document, source.text).iter();
+    let readings = units.flat_map(|&unit| mark_widths.iter().map(move |&width| (unit, width)));
+    let readings = readings.filter_map(|(unit, mark_width)| {
+        let names = find_names(document, source.text, &|point| unit.offset(&lines, point.without_mark(mark_width)))?;
+        without_operator_spaces(names).filter(|names| definitions_are_spelled(names, &described))
     });
     let spelled_right =
         |names: &Vec<Name>| names.iter().filter(|it| described[it.symbol].symbol.name == it.spelling).count();
     let mut names = readings.max_by_key(spelled_right)?;
     complete_symbols(&mut described, &names, document, source);
     drop_misspelled(&mut names, &described);
+    // A local that nothing defines is an indexer's placeholder for a name that it could not resolve.
+    let defined: HashSet<&str> = names.iter().filter(|it| it.role != Role::Reference).map(|it| it.symbol).collect();
+    names.retain(|it| !is_ambiguous(it.symbol) && (defined.contains(it.symbol) || !is_local_symbol(it.symbol)));
 
     let bodies = function_bodies(&names, &described, source);
     let occurrences = names.iter().zip(innermost(&bodies, &names)).map(|(name, enclosing)| Occurrence {
@@ -65,31 +74,53 @@ pub fn facts(document: &Document, source: &Source) -> Option<FileFacts> {
     Some(FileFacts { path, content, occurrences, symbols, relations, ..FileFacts::default() })
 }
 
-/// In order of position. `None` if a range cannot be a name in this text.
-fn find_names<'a>(document: &'a Document, text: &'a str, lines: &Lines, unit: Unit) -> Option<Vec<Name<'a>>> {
+/// Whether the occurrence defines, declares or uses its symbol.
+pub fn role_of(occurrence: &scip::types::Occurrence) -> Role {
+    let has = |role: SymbolRole| occurrence.symbol_roles & role as i32 != 0;
+    match (has(SymbolRole::ForwardDefinition), has(SymbolRole::Definition)) {
+        (true, _) => Role::Declaration,
+        (false, true) => Role::Definition,
+        (false, false) => Role::Reference,
+    }
+}
+
+/// The occurrences in order of position. `None` if a range lies outside the text or cuts a word.
+fn find_names<'a>(
+    document: &'a Document,
+    text: &'a str,
+    offset_of: &dyn Fn(Point) -> Option<usize>,
+) -> Option<Vec<Name<'a>>> {
     let cuts_a_word = |at: usize| text[..at].ends_with(is_word_letter) && text[at..].starts_with(is_word_letter);
     let mut names = Vec::new();
     for occurrence in document.occurrences.iter().filter(|it| !it.symbol.is_empty()) {
-        let range = ranges::of_name(occurrence)?;
-        let offset = unit.offset(lines, range.start)?;
-        // A range of several lines is a whole module, and has a place but no name.
-        let end = if range.end.line == range.start.line { unit.offset(lines, range.end)? } else { offset };
-        let spelling = &text[offset..end];
-        if cuts_a_word(offset) || cuts_a_word(end) || spelling.starts_with(char::is_whitespace) {
+        let (range, role) = (ranges::of_name(occurrence)?, role_of(occurrence));
+        let is_one_line = range.end.line == range.start.line;
+        if !is_one_line && role == Role::Reference {
+            continue;
+        }
+        let offset = offset_of(range.start)?;
+        // A module's definition may cover its whole file. It then has a place but no name.
+        let is_whole_file = offset == 0 && role == Role::Definition && symbols::is_module(&occurrence.symbol);
+        let end = if is_one_line && !is_whole_file { offset_of(range.end)? } else { offset };
+        if cuts_a_word(offset) || cuts_a_word(end) {
             return None;
         }
-        let has = |role: SymbolRole| occurrence.symbol_roles & role as i32 != 0;
-        let role = match (has(SymbolRole::ForwardDefinition), has(SymbolRole::Definition)) {
-            (true, _) => Role::Declaration,
-            (false, true) => Role::Definition,
-            (false, false) => Role::Reference,
-        };
-        let body = ranges::of_body(occurrence)
-            .and_then(|body| Some(unit.offset(lines, body.start)?..unit.offset(lines, body.end)?));
-        names.push(Name { symbol: &occurrence.symbol, role, line: range.start.line + 1, offset, spelling, body });
+        let body = ranges::of_body(occurrence).filter(|_| role == Role::Definition);
+        let body = body.and_then(|body| Some(offset_of(body.start)?..offset_of(body.end)?));
+        let (line, spelling) = (range.start.line + 1, &text[offset..end]);
+        names.push(Name { symbol: &occurrence.symbol, role, line, offset, spelling, body });
     }
     names.sort_by_key(|name| name.offset);
     Some(names)
+}
+
+/// rust-analyzer marks the spaces round an operator as uses of it, and this removes them. `None` if any other name
+/// starts on a space, which shows that the text has moved.
+fn without_operator_spaces(mut names: Vec<Name>) -> Option<Vec<Name>> {
+    let is_operator = |name: &&Name| name.spelling.starts_with(|it: char| it.is_ascii_punctuation() && it != '_');
+    let operators: HashSet<&str> = names.iter().filter(is_operator).map(|name| name.symbol).collect();
+    names.retain(|name| !(name.spelling.trim().is_empty() && operators.contains(name.symbol)));
+    names.iter().all(|name| !name.spelling.starts_with(char::is_whitespace)).then_some(names)
 }
 
 /// One place may define several symbols, such as a property and its getter, and spells only one of them.

@@ -12,6 +12,13 @@ pub struct Point {
     pub column: u32,
 }
 
+impl Point {
+    /// The same point in a text without its byte-order mark, which the indexer counted as `width` columns.
+    pub fn without_mark(self, width: u32) -> Point {
+        Point { column: self.column.saturating_sub(if self.line == 0 { width } else { 0 }), ..self }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Range {
     pub start: Point,

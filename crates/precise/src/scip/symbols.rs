@@ -24,6 +24,11 @@ pub fn id_of(written: &str, source: &Source) -> SymbolId {
     }
 }
 
+/// Whether the symbol is a module, a package or a file. scip-python writes a module as `name/__init__:`.
+pub fn is_module(written: &str) -> bool {
+    written.ends_with('/') || written.ends_with("/__init__:")
+}
+
 pub fn describe(written: &str, source: &Source) -> Described {
     let mut symbol =
         Symbol { id: id_of(written, source), name: String::new(), kind: Kind::Variable, scope: String::new() };
@@ -31,11 +36,15 @@ pub fn describe(written: &str, source: &Source) -> Described {
     let Some((own, outer)) = descriptors.split_last() else { return Described { symbol, is_spelled: false } };
     // Namespaces are mostly folders and files, which are no part of a scope as people write it.
     let holders = outer.iter().filter(|it| !matches!(it.suffix.enum_value(), Ok(Suffix::Namespace | Suffix::Package)));
-    let holders: Vec<&str> = holders.map(|it| it.name.as_str()).collect();
+    let mut holders: Vec<&str> = holders.map(|it| it.name.as_str()).collect();
+    // rust-analyzer writes a method of `impl Vessel for Pot` as `impl#[Pot][Vessel]boil().`.
+    if let ["impl", implementing_type, ..] = holders[..] {
+        holders = vec![implementing_type.split('<').next().unwrap_or_default()];
+    }
     let suffix = own.suffix.enum_value_or_default();
     symbol.scope = holders.join(source.scope_separator);
     symbol.kind = match suffix {
-        Suffix::Namespace | Suffix::Package => Kind::Module,
+        _ if is_module(written) => Kind::Module,
         Suffix::Type => Kind::Class,
         Suffix::TypeParameter | Suffix::Parameter => Kind::Parameter,
         Suffix::Macro => Kind::Macro,
@@ -45,6 +54,9 @@ pub fn describe(written: &str, source: &Source) -> Described {
         _ => Kind::Variable,
     };
     symbol.name = match suffix {
+        Suffix::Meta if is_module(written) => {
+            outer.last().and_then(|module| module.name.rsplit('.').next()).unwrap_or_default().to_owned()
+        }
         Suffix::Local | Suffix::Meta => String::new(),
         _ if CONSTRUCTORS.contains(&own.name.as_str()) => holders.last().copied().unwrap_or_default().to_owned(),
         _ => own.name.clone(),

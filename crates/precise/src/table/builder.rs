@@ -2,9 +2,12 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
-use symtrail_outline::{Kind, Role};
+use symtrail_outline::{Kind, Outline, Role};
 
-use super::{Entity, File, FileNumber, Headers, Heir, Key, Mention, PAGE_BYTES, Place, Reference, encode};
+use super::{
+    Dependencies, Entity, FileNumber, FileRecord, Heir, INPUTS_PER_PAGE, Mention, PAGE_BYTES, Place, RecordKey,
+    Reference, UNITS_PER_PAGE, encode,
+};
 use crate::lines::Lines;
 use crate::{FileFacts, Occurrence, Symbol, SymbolId};
 
@@ -15,6 +18,8 @@ pub struct Text<'a> {
     pub version: [u8; 32],
     /// False if decoding may have moved a line or a column. A name is then kept only where the text spells it.
     pub is_verbatim: bool,
+    /// Tells which functions the uncertain lines declare.
+    pub outline: &'a Outline,
 }
 
 type Emit<'a> = Box<dyn FnMut(u64, &[u8]) + 'a>;
@@ -23,6 +28,9 @@ type Emit<'a> = Box<dyn FnMut(u64, &[u8]) + 'a>;
 pub struct Builder<'a> {
     emit: Emit<'a>,
     paths: HashSet<String>,
+    files: Vec<FileRecord>,
+    /// The functions that each file declares in its uncertain lines.
+    uncertain_functions: HashMap<FileNumber, HashSet<String>>,
     symbols: HashMap<SymbolId, Gathered>,
     heirs: HashMap<SymbolId, Vec<Heir>>,
 }
@@ -38,6 +46,8 @@ impl<'a> Builder<'a> {
         Builder {
             emit: Box::new(emit),
             paths: HashSet::default(),
+            files: Vec::new(),
+            uncertain_functions: HashMap::default(),
             symbols: HashMap::default(),
             heirs: HashMap::default(),
         }
@@ -58,25 +68,52 @@ impl<'a> Builder<'a> {
         }
         let start = |line| lines.offset(line, 1).unwrap_or(text.text.len()) as u32;
         let includes = facts.includes.into_iter().map(|it| (start(it.line)..start(it.line + 1), it.path));
-        let skipped = facts.unseen_lines.iter().map(|lines| start(lines.start)..start(lines.end));
+        let is_uncertain = |line| facts.uncertain_lines.iter().any(|lines| lines.contains(&line));
+        if !facts.uncertain_lines.is_empty() {
+            let functions = text.outline.symbols().filter(|it| it.kind.is_callable() && is_uncertain(it.line));
+            self.uncertain_functions.insert(file, functions.map(|it| it.name.to_owned()).collect());
+        }
+        let skipped = facts.unseen_lines.iter().filter(|lines| !is_uncertain(lines.start) && !is_uncertain(lines.end));
+        let skipped = skipped.map(|lines| start(lines.start)..start(lines.end));
         let (includes, skipped) =
             if text.is_verbatim { (includes.collect(), skipped.collect()) } else { Default::default() };
-        self.put(Key::Path(&facts.path), &file);
-        self.put(Key::File(file), &File { path: facts.path, version: text.version, includes, skipped });
+        self.put(RecordKey::Path(&facts.path), &file);
+        let (path, lacks_relations) = (facts.path, facts.lacks_relations);
+        self.files.push(FileRecord {
+            path,
+            version: text.version,
+            includes,
+            skipped,
+            lacks_relations,
+            readers: Vec::new(),
+        });
     }
 
-    /// To be called at most once.
-    pub fn set_headers(&mut self, headers: &Headers) {
-        self.put(Key::Headers, headers);
-    }
+    /// Emits the records that span files.
+    pub fn finish(mut self, mut dependencies: Dependencies) {
+        for (number, mut file) in (0..).zip(std::mem::take(&mut self.files)) {
+            file.readers = dependencies.readers.remove(&file.path).unwrap_or_default();
+            self.put(RecordKey::File(number), &file);
+        }
+        for (page, units) in (0..).zip(dependencies.units.chunks(UNITS_PER_PAGE as usize)) {
+            self.put(RecordKey::Units(page), &units);
+        }
+        for (page, inputs) in (0..).zip(dependencies.inputs.chunks(INPUTS_PER_PAGE as usize)) {
+            self.put(RecordKey::Inputs(page), &inputs);
+        }
+        if let Some(stamp) = dependencies.database_stamp {
+            self.put(RecordKey::DatabaseStamp, &stamp);
+        }
 
-    pub fn finish(mut self) {
         let mut names: HashMap<String, Vec<SymbolId>> = HashMap::default();
         for (id, Gathered { mut entity, references }) in std::mem::take(&mut self.symbols) {
+            if self.may_have_unseen_overload(&entity) {
+                continue;
+            }
             entity.heirs = self.heirs.remove(&id).unwrap_or_default();
-            self.put(Key::Symbol(id), &entity);
+            self.put(RecordKey::Symbol(id), &entity);
             if !references.is_empty() {
-                self.put(Key::References(id), &references);
+                self.put(RecordKey::References(id), &references);
             }
             if !entity.is_local {
                 names.entry(entity.name).or_default().push(id);
@@ -84,8 +121,15 @@ impl<'a> Builder<'a> {
         }
         for (name, mut ids) in names {
             ids.sort_unstable();
-            self.put(Key::Name(&name), &ids);
+            self.put(RecordKey::Name(&name), &ids);
         }
+    }
+
+    /// Whether uncertain lines beside its declaration declare another function of its name, which the build's compiler
+    /// may prefer. In C they can only declare the same function again, which is harmless but cannot be told here.
+    fn may_have_unseen_overload(&self, entity: &Entity) -> bool {
+        let mut sites = entity.definitions.iter().chain(&entity.declarations);
+        sites.any(|site| self.uncertain_functions.get(&site.file).is_some_and(|names| names.contains(&entity.name)))
     }
 
     /// The file that defines a symbol describes it best.
@@ -138,11 +182,11 @@ impl<'a> Builder<'a> {
         }
         for (page, mut mentions) in pages {
             mentions.dedup();
-            self.put(Key::Page(file, page), &mentions);
+            self.put(RecordKey::Page(file, page), &mentions);
         }
     }
 
-    fn put(&mut self, key: Key, value: &impl Serialize) {
+    fn put(&mut self, key: RecordKey, value: &impl Serialize) {
         (self.emit)(key.hash(), &encode(value));
     }
 }

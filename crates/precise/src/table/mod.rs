@@ -5,58 +5,71 @@
 //!
 //! ```text
 //! Path(path)         the file's number; files are numbered from 0
-//! File(number)       a `File`
+//! File(number)       a `FileRecord`
 //! Page(number, n)    the `Mention`s that touch the file's nth 8 KiB, in order
 //! Symbol(id)         an `Entity`
 //! References(id)     its `Reference`s, in order
 //! Name(name)         the ids of the symbols so called, less locals and parameters
-//! Headers            the `Headers`
+//! Units(n)           the nth 32 `UnitRecord`s
+//! Inputs(n)          the nth 128 `InputRecord`s
+//! DatabaseStamp      the stamp of the compilation database
 //! ```
 //!
 //! Positions are byte offsets in the text that the caller showed the [`Builder`], and hold for no other.
 
 mod builder;
+mod dependencies;
+mod freshness;
 
 use std::ops::Range;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use symtrail_outline::Kind;
+use symtrail_platform::Stamp;
 
 pub use builder::{Builder, Text};
+pub use dependencies::{Dependencies, Expected, UnitNumber, UnitRecord, content_on_disk, trusted_stamp};
+pub use freshness::Freshness;
 
 use crate::{RelationKind, SymbolId};
 
 /// Raise it whenever the records change, in form or in meaning.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 const PAGE_BYTES: u32 = 8 << 10;
+const UNITS_PER_PAGE: u32 = 32;
+const INPUTS_PER_PAGE: u32 = 128;
 
 #[derive(Serialize)]
-enum Key<'a> {
+enum RecordKey<'a> {
     Path(&'a str),
     File(FileNumber),
     Page(FileNumber, u32),
     Symbol(SymbolId),
     References(SymbolId),
     Name(&'a str),
-    Headers,
+    Units(u32),
+    Inputs(u32),
+    DatabaseStamp,
 }
 
-impl Key<'_> {
+impl RecordKey<'_> {
     fn hash(&self) -> u64 {
-        u64::from_le_bytes(digest(blake3::hash(&encode(&(VERSION, self))).as_bytes()))
+        let hash = blake3::hash(&encode(&(VERSION, self)));
+        u64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at]))
     }
 }
 
 fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data can always be encoded")
+    // Only a path that is not UTF-8 fails to encode. The units that depend on it then count as out of date.
+    postcard::to_stdvec(value).unwrap_or_default()
 }
 
 pub type FileNumber = u32;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct File {
+pub struct FileRecord {
     pub path: String,
     /// The [`Text::version`] that its positions belong to.
     pub version: [u8; 32],
@@ -64,6 +77,10 @@ pub struct File {
     pub includes: Vec<(Range<u32>, String)>,
     /// The parts that the preprocessor skipped in every unit.
     pub skipped: Vec<Range<u32>>,
+    /// Whether its facts come from an indexer that reports no bases or overrides.
+    pub lacks_relations: bool,
+    /// For each way in which the file was read, some of the units that read it so.
+    pub readers: Vec<Vec<UnitNumber>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -109,36 +126,6 @@ pub struct Heir {
     pub stated_in: FileNumber,
 }
 
-/// The version of each file that units include, short enough to read at once: pairs of 8 bytes of a path's BLAKE3 and
-/// 8 of its version, in order.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Headers(Vec<(Digest, Digest)>);
-
-type Digest = [u8; 8];
-
-impl Headers {
-    pub fn new<'a>(versions: impl IntoIterator<Item = (&'a str, &'a [u8; 32])>) -> Headers {
-        let pair = |(path, version): (&str, _)| (digest(blake3::hash(path.as_bytes()).as_bytes()), digest(version));
-        let mut pairs: Vec<_> = versions.into_iter().map(pair).collect();
-        pairs.sort_unstable();
-        Headers(pairs)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Whether it is a header that has gone or has another version now. `version` is called only for a header.
-    pub fn has_changed(&self, path: &[u8], version: impl FnOnce() -> Option<[u8; 32]>) -> bool {
-        let found = self.0.binary_search_by_key(&digest(blake3::hash(path).as_bytes()), |pair| pair.0);
-        found.is_ok_and(|at| version().is_none_or(|version| digest(&version) != self.0[at].1))
-    }
-}
-
-fn digest(hash: &[u8; 32]) -> Digest {
-    std::array::from_fn(|at| hash[at])
-}
-
 /// Reads the records that a [`Builder`] made.
 pub struct Table<'a> {
     record: Box<dyn Fn(u64) -> Option<Vec<u8>> + 'a>,
@@ -150,42 +137,49 @@ impl<'a> Table<'a> {
     }
 
     pub fn file_number(&self, path: &str) -> Option<FileNumber> {
-        self.get(Key::Path(path))
+        self.get(RecordKey::Path(path))
     }
 
-    pub fn file(&self, number: FileNumber) -> Option<File> {
-        self.get(Key::File(number))
+    pub fn file(&self, number: FileNumber) -> Option<FileRecord> {
+        self.get(RecordKey::File(number))
     }
 
-    pub fn files(&self) -> impl Iterator<Item = File> {
+    pub fn files(&self) -> impl Iterator<Item = FileRecord> {
         (0..).map_while(|number| self.file(number))
     }
 
     /// The names that hold the byte at `place`.
     pub fn mentions_at(&self, place: Place) -> Vec<Mention> {
-        let mut page: Vec<Mention> = self.get(Key::Page(place.file, place.offset / PAGE_BYTES)).unwrap_or_default();
+        let mut page: Vec<Mention> =
+            self.get(RecordKey::Page(place.file, place.offset / PAGE_BYTES)).unwrap_or_default();
         page.retain(|mention| place.offset.checked_sub(mention.offset).is_some_and(|into| into < mention.length));
         page
     }
 
     pub fn entity(&self, symbol: SymbolId) -> Option<Entity> {
-        self.get(Key::Symbol(symbol))
+        self.get(RecordKey::Symbol(symbol))
     }
 
     pub fn references(&self, symbol: SymbolId) -> Vec<Reference> {
-        self.get(Key::References(symbol)).unwrap_or_default()
+        self.get(RecordKey::References(symbol)).unwrap_or_default()
     }
 
     /// The name is unqualified.
     pub fn symbols_named(&self, name: &str) -> Vec<SymbolId> {
-        self.get(Key::Name(name)).unwrap_or_default()
+        self.get(RecordKey::Name(name)).unwrap_or_default()
     }
 
-    pub fn headers(&self) -> Headers {
-        self.get(Key::Headers).unwrap_or_default()
+    /// Every unit, in order of number.
+    pub fn units(&self) -> impl Iterator<Item = UnitRecord> {
+        (0..).map_while(|page| self.get::<Vec<UnitRecord>>(RecordKey::Units(page))).flatten()
     }
 
-    fn get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+    /// The stamp that the compilation database had when its units were read. `None` for a table without one.
+    pub fn database_stamp(&self) -> Option<Stamp> {
+        self.get(RecordKey::DatabaseStamp).map(Stamp)
+    }
+
+    fn get<T: DeserializeOwned>(&self, key: RecordKey) -> Option<T> {
         postcard::from_bytes(&(self.record)(key.hash())?).ok()
     }
 }

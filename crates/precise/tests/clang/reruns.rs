@@ -22,7 +22,7 @@ fn with_nothing_changed_libclang_is_not_needed() {
     let first = project.run();
     project.hides_libclang = true;
     let second = project.run();
-    assert_eq!((first.summary.parsed, second.summary.parsed, second.summary.units), (3, 0, 3));
+    assert_eq!((first.summary.parsed, second.summary.parsed, second.summary.sources().count()), (3, 0, 3));
     assert_eq!(first.summary.fingerprint, second.summary.fingerprint);
     assert_eq!(first.files, second.files);
 }

@@ -21,7 +21,7 @@ const FILES_IN_SUMMARY: usize = 10;
 const FILES_ON_PAGE: usize = 1000;
 
 /// The lists whose entries are not paths of the project, or carry an error.
-const UNLINKED: [&str; 3] = ["excluded", "ignored", "absent_files"];
+const UNLINKED: [&str; 4] = ["excluded", "ignored", "absent_files", "dropped_flags"];
 const WITH_ERRORS: [&str; 2] = ["unread", "failed_units"];
 
 #[derive(Template)]

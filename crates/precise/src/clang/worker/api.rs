@@ -162,6 +162,13 @@ impl Cursor {
     }
 }
 
+/// A warning or an error from clang.
+pub struct Diagnostic {
+    pub is_error: bool,
+    pub place: Option<Place>,
+    pub message: String,
+}
+
 /// Owns a parsed unit.
 pub struct TranslationUnit(pub CXTranslationUnit);
 
@@ -239,17 +246,19 @@ impl TranslationUnit {
         Cursor(unsafe { clang_getCursor(self.0, location.0) })
     }
 
-    pub fn first_error(&self) -> Option<(Option<Place>, String)> {
+    /// The warnings and errors, in order. Each is read only when it is asked for.
+    pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
         // SAFETY: the unit is live, each index is in range, and each diagnostic is read before its one disposal.
         unsafe {
-            (0..clang_getNumDiagnostics(self.0)).find_map(|index| {
-                let diagnostic = clang_getDiagnostic(self.0, index);
-                let error = (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error).then(|| {
-                    let place = Location(clang_getDiagnosticLocation(diagnostic)).used();
-                    (place, owned(clang_getDiagnosticSpelling(diagnostic)))
-                });
-                clang_disposeDiagnostic(diagnostic);
-                error
+            (0..clang_getNumDiagnostics(self.0)).map(|index| {
+                let raw = clang_getDiagnostic(self.0, index);
+                let diagnostic = Diagnostic {
+                    is_error: clang_getDiagnosticSeverity(raw) >= CXDiagnostic_Error,
+                    place: Location(clang_getDiagnosticLocation(raw)).used(),
+                    message: owned(clang_getDiagnosticSpelling(raw)),
+                };
+                clang_disposeDiagnostic(raw);
+                diagnostic
             })
         }
     }

@@ -1,19 +1,22 @@
 //! Gathers what clang reports during one parse, and turns it into a record and a chunk for each file.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::api::{Cursor, File, Location, Place, TranslationUnit};
+use super::api::{Cursor, Diagnostic, File, Location, Place, TranslationUnit};
+use super::conditions::Conditions;
 use super::lookups::Lookups;
 use super::macros::MacroBodies;
 use super::source::{Paths, Text};
 use super::symbols::{SymbolIndex, Symbols};
+use super::uncertain::{ScannedFile, UncertainNames, covers};
 use crate::clang::chunk::{self, ALL_LINES};
 use crate::clang::flags::Flags;
 use crate::clang::protocol::{Reply, Setup};
 use crate::clang::record::{self, Bodies, Input, Part, Presence, Reading};
-use crate::{ContentHash, FileFacts, Include, Occurrence, Relation, RelationKind, Role};
+use crate::{ContentHash, FileFacts, Include, Kind, Occurrence, Relation, RelationKind, Role, SymbolId};
 
 /// A declaration or a reference, as clang reports it.
 #[derive(Clone, Copy)]
@@ -23,6 +26,8 @@ pub struct Mention {
     pub role: Role,
     pub is_call: bool,
     pub container: Option<Cursor>,
+    /// For a reference, the declaration that it is part of.
+    pub parent: Option<Cursor>,
 }
 
 /// A mention in a file of the project, before it is checked against the text.
@@ -33,6 +38,8 @@ struct Sighting {
     role: Role,
     is_call: bool,
     enclosing: Option<SymbolIndex>,
+    /// The declaration whose type, signature or initialiser holds it. `None` in the statements of a function.
+    declaration: Option<SymbolIndex>,
     /// The offset is that of the macro which made the name.
     is_made_by_macro: bool,
 }
@@ -41,10 +48,17 @@ struct Sighting {
 struct Findings {
     sightings: Vec<Sighting>,
     includes: Vec<(u32, String)>,
-    relations: Vec<Relation>,
+    relations: Vec<(u32, Relation)>,
     has_skipped_body: bool,
     times_entered: i32,
     skipped_ranges: Vec<Range<u32>>,
+}
+
+/// What a worker remembers about files from one unit to the next.
+#[derive(Default)]
+pub struct FileCaches {
+    presence: Presence,
+    conditions: HashMap<ContentHash, Rc<Conditions>>,
 }
 
 pub struct Collector<'a> {
@@ -52,16 +66,23 @@ pub struct Collector<'a> {
     paths: Paths<'a>,
     symbols: Symbols,
     files: HashMap<File, Findings>,
+    conditions: &'a mut HashMap<ContentHash, Rc<Conditions>>,
+    /// The place of each `#include` that leads to a file.
+    include_sites: HashMap<File, Vec<Place>>,
+    has_missing_header: bool,
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(setup: &'a Setup, flags: &'a Flags, presence: &'a mut Presence) -> Self {
+    pub fn new(setup: &'a Setup, flags: &'a Flags, caches: &'a mut FileCaches) -> Self {
         let paths = Paths::new(&setup.mounts, &flags.directory, &setup.scratch);
         Collector {
-            lookups: Lookups::new(flags, presence),
+            lookups: Lookups::new(flags, &mut caches.presence),
             paths,
             symbols: Symbols::default(),
             files: HashMap::default(),
+            conditions: &mut caches.conditions,
+            include_sites: HashMap::default(),
+            has_missing_header: false,
         }
     }
 
@@ -70,7 +91,7 @@ impl<'a> Collector<'a> {
     }
 
     pub fn mention(&mut self, mention: Mention) {
-        let Mention { target, location, role, is_call, container } = mention;
+        let Mention { target, location, role, is_call, container, parent } = mention;
         let (used, spelled) = (location.used(), location.spelled());
         let mut in_project = |place: &Place| self.paths.in_project(place.0).is_some();
         // A pasted name is spelled nowhere, so the macro's use stands for its declaration.
@@ -82,8 +103,10 @@ impl<'a> Collector<'a> {
         // A name in a macro's body belongs to none of the functions that use the macro.
         let container = container.filter(|_| Some(place) == used);
         let enclosing = container.and_then(|container| self.symbols.function_round(container, &mut self.paths));
+        let declaration = parent.and_then(|it| self.symbols.of(it, &mut self.paths));
+        let declaration = declaration.filter(|&it| Some(place) == used && Some(it) != enclosing);
         let is_made_by_macro = Some(place) != spelled;
-        let sighting = Sighting { offset: place.1, symbol, role, is_call, enclosing, is_made_by_macro };
+        let sighting = Sighting { offset: place.1, symbol, role, is_call, enclosing, declaration, is_made_by_macro };
         self.findings(place.0).sightings.push(sighting);
 
         // Clang reports the uses of a structured binding or of a capture with an initializer, but no definition.
@@ -93,9 +116,10 @@ impl<'a> Collector<'a> {
     }
 
     pub fn relation(&mut self, file: File, subject: Cursor, kind: RelationKind, target: Cursor) {
+        let offset = subject.location().used().filter(|place| place.0 == file).map_or(0, |place| place.1);
         let mut id = |cursor| self.symbols.of(cursor, &mut self.paths).map(|index| self.symbols.get(index).symbol.id);
         if let (Some(subject), Some(target)) = (id(subject), id(target)) {
-            self.findings(file).relations.push(Relation { subject, kind, target });
+            self.findings(file).relations.push((offset, Relation { subject, kind, target }));
         }
     }
 
@@ -108,14 +132,17 @@ impl<'a> Collector<'a> {
         if let Some(path) = included.and_then(|file| self.paths.in_project(file)).map(String::from) {
             self.findings(includer).includes.push((offset, path));
         }
-        if let Some(includer) = self.paths.on_disk(includer) {
-            let found = included.and_then(|file| self.paths.on_disk(file));
-            self.lookups.search(&includer, name, is_angled, found.as_deref());
+        match included {
+            Some(file) => self.include_sites.entry(file).or_default().push((includer, offset)),
+            None => self.has_missing_header = true,
         }
+        let includer = self.paths.on_disk(includer).unwrap_or_else(|| includer.name().into());
+        let found = included.and_then(|file| self.paths.on_disk(file));
+        self.lookups.search(&includer, name, is_angled, found.as_deref());
     }
 
     /// `is_first` says that the session had seen no body before, so that no parse could skip fewer.
-    pub fn finish(mut self, unit: &TranslationUnit, is_first: bool) -> Reply {
+    pub fn finish(mut self, unit: &TranslationUnit, is_first: bool, uncertain: &mut UncertainNames) -> Reply {
         self.mention_macros(unit);
         for file in unit.files_entered() {
             self.findings(file).times_entered += 1;
@@ -125,17 +152,27 @@ impl<'a> Collector<'a> {
         }
 
         let mut reply = Reply::default();
-        reply.record.first_error = unit.first_error().map(|(place, message)| self.describe(unit, place, message));
+        let first_error = unit.diagnostics().find(|diagnostic| diagnostic.is_error);
+        // A file that `-include` names is missing without a report from the preprocessor.
+        if self.has_missing_header || first_error.as_ref().is_some_and(|it| it.message.ends_with("file not found")) {
+            uncertain.include_all_macros();
+        }
+        reply.record.first_error = first_error.map(|error| self.describe(unit, error));
+        let hash_of = |&file| Some((file, blake3::hash(unit.contents(file)?).into()));
+        let hashes: HashMap<File, ContentHash> = self.files.keys().filter_map(hash_of).collect();
+        let mut uncertain_ranges = self.uncertain_ranges(unit, &hashes, uncertain);
+        self.drop_uses_of_uncertain_types(&uncertain_ranges, &mut uncertain.symbols);
         for (file, findings) in std::mem::take(&mut self.files) {
             let (Some(on_disk), Some(bytes)) = (self.paths.on_disk(file), unit.contents(file)) else { continue };
-            let content: ContentHash = blake3::hash(bytes).into();
+            let content = hashes[&file];
             self.lookups.search_tested_headers(&on_disk, bytes);
             reply.record.inputs.push(Input { file: on_disk, content: Some(content) });
             let Some(path) = self.paths.in_project(file).map(String::from) else { continue };
 
             let (is_read, lacks_bodies) = (findings.times_entered > 0, findings.has_skipped_body && !is_first);
-            let facts = self.facts(findings, &Text::new(bytes));
-            let hash = record::key_of(&(&path, content, &facts.unseen_lines));
+            let ranges = uncertain_ranges.remove(&file).unwrap_or_default();
+            let facts = self.facts(findings, &Text::new(bytes), &ranges, uncertain);
+            let hash = record::key_of(&(&path, content, &facts.unseen_lines, &facts.uncertain_lines));
             let reading = Reading::from_le_bytes(std::array::from_fn(|at| hash[at]));
             let bodies = match (is_read, lacks_bodies) {
                 (false, _) => Bodies::Unread,
@@ -148,6 +185,59 @@ impl<'a> Collector<'a> {
         }
         reply.record.probes = self.lookups.take_probes();
         reply
+    }
+
+    /// The offsets in each file whose `#if` libclang may have decided differently from the build's compiler.
+    fn uncertain_ranges(
+        &mut self,
+        unit: &TranslationUnit,
+        hashes: &HashMap<File, ContentHash>,
+        uncertain: &mut UncertainNames,
+    ) -> HashMap<File, Vec<Range<u32>>> {
+        let mut files = HashMap::default();
+        for (&file, hash) in hashes {
+            if uncertain.needs_system_headers() || self.paths.in_project(file).is_some() {
+                let scan = || Rc::new(Conditions::scan(unit.contents(file).unwrap_or_default()));
+                let conditions = self.conditions.entry(*hash).or_insert_with(scan).clone();
+                let included_at = self.include_sites.remove(&file).unwrap_or_default();
+                files.insert(file, ScannedFile { conditions, included_at });
+            }
+        }
+        uncertain.spread(&files)
+    }
+
+    /// What uncertain code declares may have another type for the build's compiler, and so may every declaration that
+    /// mentions it. Types choose overloads and members, so code that uses such a symbol loses its references to
+    /// functions and fields. `symbols` starts as those of the preamble.
+    fn drop_uses_of_uncertain_types(
+        &mut self,
+        ranges: &HashMap<File, Vec<Range<u32>>>,
+        symbols: &mut HashSet<SymbolId>,
+    ) {
+        let symbol_at = |index| &self.symbols.get(index).symbol;
+        for (findings, ranges) in ranges.iter().filter_map(|(file, ranges)| self.files.get(file).zip(Some(ranges))) {
+            let declared =
+                findings.sightings.iter().filter(|it| it.role != Role::Reference && covers(ranges, it.offset));
+            // A class is represented by its members, since it may only be declared here.
+            let has_type = |kind: Kind| !kind.is_class_like() && !matches!(kind, Kind::Macro | Kind::Namespace);
+            symbols.extend(declared.map(|it| symbol_at(it.symbol)).filter(|it| has_type(it.kind)).map(|it| it.id));
+        }
+        let (mut functions, mut known) = (HashSet::default(), 0);
+        while std::mem::replace(&mut known, symbols.len()) < symbols.len() {
+            for sighting in self.files.values().flat_map(|findings| &findings.sightings) {
+                if symbols.contains(&symbol_at(sighting.symbol).id) {
+                    symbols.extend(sighting.declaration.map(|it| symbol_at(it).id));
+                    functions.extend(sighting.enclosing);
+                }
+            }
+        }
+        let is_affected = |index| functions.contains(&index) || symbols.contains(&symbol_at(index).id);
+        let may_differ = |it: &Sighting| {
+            it.role == Role::Reference
+                && matches!(symbol_at(it.symbol).kind, Kind::Function | Kind::Method | Kind::Field)
+                && it.enclosing.or(it.declaration).is_some_and(is_affected)
+        };
+        self.files.values_mut().for_each(|findings| findings.sightings.retain(|it| !may_differ(it)));
     }
 
     fn findings(&mut self, file: File) -> &mut Findings {
@@ -163,7 +253,8 @@ impl<'a> Collector<'a> {
             if self.project_file_at(location).is_none() {
                 continue;
             }
-            let mention = |target, role| Mention { target, location, role, is_call: false, container: None };
+            let mention =
+                |target, role| Mention { target, location, role, is_call: false, container: None, parent: None };
             if cursor.kind() == clang_sys::CXCursor_MacroDefinition {
                 self.mention(mention(cursor, Role::Definition));
                 pending.extend(bodies.macros_used_in(cursor));
@@ -188,11 +279,11 @@ impl<'a> Collector<'a> {
             }
         }
         for ((file, offset), sighting) in traced {
-            self.findings(file).sightings.push(Sighting { offset, enclosing: None, ..sighting });
+            self.findings(file).sightings.push(Sighting { offset, enclosing: None, declaration: None, ..sighting });
         }
     }
 
-    fn describe(&mut self, unit: &TranslationUnit, place: Option<Place>, message: String) -> String {
+    fn describe(&mut self, unit: &TranslationUnit, Diagnostic { place, message, .. }: Diagnostic) -> String {
         let Some((file, offset)) = place else { return message };
         let (line, column) = Text::new(unit.contents(file).unwrap_or_default()).line_and_column(offset);
         let path = self.paths.in_project(file).map_or_else(|| file.name(), String::from);
@@ -200,26 +291,40 @@ impl<'a> Collector<'a> {
     }
 
     /// All but the path and the content, which a chunk does not hold.
-    fn facts(&self, findings: Findings, text: &Text) -> FileFacts {
+    fn facts(
+        &self,
+        findings: Findings,
+        text: &Text,
+        uncertain_ranges: &[Range<u32>],
+        uncertain: &UncertainNames,
+    ) -> FileFacts {
+        let uncertain_lines =
+            Vec::from_iter(uncertain_ranges.iter().map(|it| text.line(it.start)..text.line(it.end) + 1));
+        let is_uncertain = |line| uncertain_lines.iter().any(|lines| lines.contains(&line));
         let mut facts = FileFacts { unseen_lines: unseen_lines(&findings, text), ..FileFacts::default() };
         let symbol_at = |index| &self.symbols.get(index).symbol;
         let mut named = HashSet::default();
-        for Sighting { offset, symbol, role, is_call, enclosing, is_made_by_macro } in findings.sightings {
+        for Sighting { offset, symbol, role, is_call, enclosing, is_made_by_macro, .. } in findings.sightings {
             let length = match is_made_by_macro {
                 true => text.word_length(offset),
                 false => text.spelled_length(offset, &symbol_at(symbol).name),
             };
             let Some(length) = length else { continue };
-            named.extend(enclosing.into_iter().chain([symbol]));
             let (line, column) = text.line_and_column(offset);
+            if is_uncertain(line) || uncertain.may_be_redefined(&symbol_at(symbol).name) {
+                continue;
+            }
+            named.extend(enclosing.into_iter().chain([symbol]));
             let (symbol, enclosing) = (symbol_at(symbol).id, enclosing.map(|function| symbol_at(function).id));
             facts.occurrences.push(Occurrence { line, column, length, symbol, role, is_call, enclosing });
         }
         facts.symbols = named.into_iter().map(|index| symbol_at(index).clone()).collect();
         facts.includes =
             findings.includes.into_iter().map(|(at, path)| Include { line: text.line(at), path }).collect();
-        facts.relations = findings.relations;
-        facts
+        facts.includes.retain(|include| !is_uncertain(include.line));
+        let certain_relations = findings.relations.into_iter().filter(|(at, _)| !is_uncertain(text.line(*at)));
+        facts.relations = certain_relations.map(|(_, relation)| relation).collect();
+        FileFacts { uncertain_lines, ..facts }
     }
 }
 

@@ -6,7 +6,7 @@ use std::ptr::null_mut;
 
 use clang_sys::*;
 
-use super::api::{Cursor, File, Location, TranslationUnit, items};
+use super::api::{Cursor, Diagnostic, File, Location, TranslationUnit, items};
 use super::collector::{Collector, Mention};
 use crate::{RelationKind, Role};
 
@@ -51,8 +51,7 @@ impl Session {
             Purpose::Unit { preamble: None } => {}
         }
         arguments.extend(["-x".to_owned(), language, file.display().to_string()]);
-        let arguments: Result<Vec<_>, _> = arguments.into_iter().map(CString::new).collect();
-        let arguments = arguments.map_err(|_| "its command holds a NUL character")?;
+        let arguments = c_strings(arguments).ok_or("its command holds a NUL character")?;
         let pointers: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
 
         let mut callbacks = IndexerCallbacks {
@@ -85,6 +84,34 @@ impl Session {
             _ => Ok(unit),
         }
     }
+
+    /// What clang says about a command that includes its file. `None` if it cannot even start to parse.
+    ///
+    /// The indexer drops the messages of clang's driver, so this is the only way to learn that a flag was ignored.
+    pub fn diagnose(&self, arguments: Vec<String>) -> Option<Vec<Diagnostic>> {
+        let arguments = c_strings(arguments)?;
+        let pointers: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
+        let mut unit = TranslationUnit(null_mut());
+        // SAFETY: every pointer outlives the call, and the unit is dropped before the session.
+        let status = unsafe {
+            let (file, count) = (std::ptr::null(), pointers.len() as _);
+            clang_parseTranslationUnit2FullArgv(
+                self.index,
+                file,
+                pointers.as_ptr(),
+                count,
+                null_mut(),
+                0,
+                0,
+                &mut unit.0,
+            )
+        };
+        (status == CXError_Success && !unit.0.is_null()).then(|| unit.diagnostics().collect())
+    }
+}
+
+fn c_strings(words: Vec<String>) -> Option<Vec<CString>> {
+    words.into_iter().map(|word| CString::new(word).ok()).collect()
 }
 
 impl Drop for Session {
@@ -126,7 +153,7 @@ extern "C" fn on_declaration(collector: CXClientData, info: *const CXIdxDeclInfo
         let target = Cursor(entity.cursor);
         let role = if info.isDefinition != 0 { Role::Definition } else { Role::Declaration };
         let container = info.lexicalContainer.as_ref().map(|container| Cursor(container.cursor));
-        collector.mention(Mention { target, location, role, is_call: false, container });
+        collector.mention(Mention { target, location, role, is_call: false, container, parent: None });
 
         if info.flags as CXIdxDeclInfoFlags & CXIdxDeclFlag_Skipped != 0 {
             collector.skipped_body(file);
@@ -153,6 +180,7 @@ extern "C" fn on_reference(collector: CXClientData, info: *const CXIdxEntityRefI
             role: Role::Reference,
             is_call: info.role & CXSymbolRole_Call != 0,
             container: info.container.as_ref().map(|container| Cursor(container.cursor)),
+            parent: info.parentEntity.as_ref().map(|parent| Cursor(parent.cursor)),
         });
     }
 }

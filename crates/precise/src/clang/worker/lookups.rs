@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use crate::clang::flags::Flags;
 use crate::clang::record::{Presence, Probe};
 
-/// Where a missing header appears when its package is installed.
-const SYSTEM_FOLDERS: [&str; 2] = ["/usr/include", "/usr/local/include"];
+/// Where a header appears when its package is installed, in the order in which clang searches them.
+const SYSTEM_FOLDERS: [&str; 2] = ["/usr/local/include", "/usr/include"];
 
 pub struct Lookups<'a> {
     flags: &'a Flags,
@@ -30,7 +30,7 @@ impl<'a> Lookups<'a> {
 
     /// Notes the places that come before `found`, or all of them.
     pub fn search(&mut self, includer: &Path, name: &str, is_angled: bool, found: Option<&Path>) {
-        let defaults = SYSTEM_FOLDERS.iter().map(Path::new).filter(|_| found.is_none());
+        let defaults = SYSTEM_FOLDERS[..if found.is_some() { 1 } else { 2 }].iter().map(Path::new);
         let in_system = self.system_folders.iter().map(PathBuf::as_path).chain(defaults).map(|it| it.join(name));
         let candidates = self.flags.candidates(includer, name, is_angled).into_iter().chain(in_system);
         self.probes.extend(candidates.take_while(|it| Some(&**it) != found).map(|it| self.presence.probe(&it)));
