@@ -151,6 +151,27 @@ browse("lines are chosen by address, click and key, and copied", async ({ page, 
   await page.locator('#tree-pane [aria-current][href*="?r="]').waitFor();
 }, { permissions: ["clipboard-read"] });
 
+browse("the permalink of an edited file leads to the same lines in the commit", async ({ page, open, base, write }) => {
+  const serve = async (text) => {
+    write({ "src/cook.cpp": text });
+    while ((await (await fetch(`${base}/raw/p/src/cook.cpp`)).text()) !== text) await page.waitForTimeout(50);
+  };
+  await serve(`// Two new\n// lines.\n${COOK}`);
+  try {
+    await open("/xref/p/src/cook.cpp#1");
+    await page.locator(".picked").waitFor();
+    await page.keyboard.press("y");
+    await page.getByText("The chosen lines are not committed").waitFor();
+    await page.keyboard.press("l");
+    await page.keyboard.type("7-8\n");
+    await page.locator('a[name="8"].picked').waitFor();
+    await page.keyboard.press("y");
+    await page.waitForURL(/\?r=[0-9a-f]{40}#5-6$/);
+  } finally {
+    await serve(COOK);
+  }
+});
+
 browse("the outline and the pinned scopes follow the scroll", async ({ page, open }) => {
   await open("/xref/p/src/cook.cpp#150");
   await page.locator("#outline-rows [aria-current]").getByText("cook").waitFor();

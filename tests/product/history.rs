@@ -5,11 +5,11 @@ use crate::harness::eventually;
 use crate::harness::{BINARY, Ran, Scratch, Server};
 
 /// Enough for git to know the file again after a rename.
-fn body() -> String {
+pub fn body() -> String {
     (0..20).map(|number| format!("int keep{number};\n")).collect()
 }
 
-fn commit(p: &Scratch, message: &str, files: &[(&str, &str)]) -> String {
+pub fn commit(p: &Scratch, message: &str, files: &[(&str, &str)]) -> String {
     p.commit_files(message, files);
     Ran::of(p.program("git").args(["rev-parse", "HEAD"])).ok().out.trim().to_owned()
 }
@@ -30,7 +30,7 @@ fn attributes(server: &Server, page: &str, opening: &str) -> Vec<String> {
     body.split(opening).skip(1).map(|rest| rest.split('"').next().unwrap().to_owned()).collect()
 }
 
-fn logged(server: &Server, page: &str) -> Vec<String> {
+pub fn logged(server: &Server, page: &str) -> Vec<String> {
     attributes(server, page, "<tr id=\"")
 }
 
@@ -85,6 +85,8 @@ fn a_revision_opens_under_its_old_name_and_its_links_stay_there() {
     assert!(server.get(&format!("/xref/p/e/?r={then}")).headers.contains(&format!("location: /xref/p/d?r={then}")));
     server.get(&format!("/xref/p/?r={first}")).has(&format!("href=\"old/?r={first}\""));
     server.get("/xref/p/use.c").has(&format!("id=\"permalink\" href=\"?r={last}\""));
+    let committed = |line| server.get(&format!("/xref/p/g.c?part=committed&commit={then}&line={line}&last=3")).body;
+    assert_eq!([committed(3), committed(1)], [r#"{"first":1,"last":1}"#, "null"]);
     let own = server.get(&format!("/xref/p/use.c?def=2:22&r={then}"));
     assert!(own.headers.contains(&format!("location: /xref/p/use.c?r={then}#1\r")), "{}", own.headers);
     server.get(&format!("/xref/p/use.c?def=2:28&r={then}&list=true")).has(&format!("/xref/p/g.c?r={then}#1\""));
@@ -206,7 +208,7 @@ fn pages_say_what_is_missing() {
 }
 
 #[cfg(unix)]
-fn write_script(p: &Scratch, path: &str, body: &str) -> String {
+pub fn write_script(p: &Scratch, path: &str, body: &str) -> String {
     p.write(path, format!("#!/bin/sh\n{body}\n"));
     fs::set_permissions(p.tree.join(path), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     p.tree.join(path).display().to_string()

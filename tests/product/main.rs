@@ -4,6 +4,7 @@ mod absence;
 mod access;
 mod browser;
 mod clang;
+mod clones;
 mod commit_search;
 mod config_text;
 #[cfg(target_os = "linux")]
@@ -34,12 +35,18 @@ mod opengrok;
 mod operations;
 mod packages;
 mod pictures;
+mod private_commits;
 mod projects;
 mod reload;
+#[cfg(unix)]
+mod repo_tool;
 mod results;
 mod revisions;
 mod scip;
 mod search;
 mod site;
 mod suggestions;
+mod targets;
+#[cfg(unix)]
+mod validators;
 mod watching;

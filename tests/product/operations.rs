@@ -117,6 +117,20 @@ fn a_crowd_of_heavy_queries_is_refused_in_part_and_light_ones_are_answered() {
     eventually(|| server.get("/metrics").body.contains("symtrail_slow_requests_under_way 0\n"), true);
 }
 
+#[test]
+fn opengrok_clients_get_an_error_for_a_search_past_its_time_limit() {
+    let p = hard_tree();
+    let server = p.serve(&[]).settled();
+    // `a.c` matches at once, so the answer is partial and not merely empty.
+    let query = format!("type=c%20OR%20plain&query=common%20OR%20{}", HEAVY.split_once('=').unwrap().1);
+    thread::scope(|threads| {
+        for route in ["/api/v1/search", "/search"] {
+            let (server, query) = (&server, &query);
+            threads.spawn(move || assert_eq!(server.get(&format!("{route}?{query}")).has("time limit").status, 503));
+        }
+    });
+}
+
 #[cfg(unix)]
 #[test]
 fn a_stop_lets_requests_under_way_finish() {

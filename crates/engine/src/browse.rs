@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
+use std::time::SystemTime;
 
 use bstr::ByteSlice;
 use symtrail_index::{BlockCache, Entry};
@@ -13,6 +14,7 @@ use symtrail_platform::{FileKind, Folder};
 use crate::decode::original_bytes;
 use crate::file_info::{EntryKind, FileInfo};
 use crate::source::{Lister, LoadedText, Verdict, load_text, split_path};
+use crate::validators::version_of_file;
 use crate::{Error, Location, Result, View};
 
 pub enum Item {
@@ -70,7 +72,11 @@ impl TextFile {
 pub enum RawFile {
     Stored(Vec<u8>),
     /// The index does not hold binary files.
-    OnDisk(File),
+    OnDisk {
+        file: File,
+        /// It differs whenever the bytes do.
+        version: String,
+    },
 }
 
 impl View {
@@ -126,9 +132,12 @@ impl View {
         } else if self.find_on_disk(project, path)?.1.kind != ItemKind::Text {
             return Err(missing(project, path));
         }
-        let (folder, name) = split_path(path);
+        let ((folder, name), now) = (split_path(path), SystemTime::now());
         let opened = self.settings.project(project)?.tree().open(folder).and_then(|folder| folder.open_file(name));
-        opened.map(|(file, _)| RawFile::OnDisk(file)).map_err(|error| unavailable(project, path, error))
+        let raw = opened.and_then(|(file, metadata)| {
+            Ok(RawFile::OnDisk { version: version_of_file(&file, &metadata, now)?, file })
+        });
+        raw.map_err(|error| unavailable(project, path, error))
     }
 
     /// `None` for what the project leaves out. The entries of a revision have no `time` of their own.

@@ -27,6 +27,11 @@ impl Error {
         matches!(self, Error::Index(symtrail_index::Error::Interrupted))
     }
 
+    /// Whether a partial clone lacks the file or folder that was needed.
+    pub fn is_not_fetched(&self) -> bool {
+        matches!(self, Error::Git(symtrail_git::Error::NotFetched(_)))
+    }
+
     pub fn is_damage(&self) -> bool {
         matches!(self, Error::Index(symtrail_index::Error::Damaged(_)))
     }
@@ -37,7 +42,7 @@ impl From<symtrail_git::Error> for Error {
         use symtrail_git::Error::*;
         match error {
             MalformedRevision(_) => Error::Invalid(error.to_string()),
-            UnknownRevision(_) | NoProgram => Error::NotFound(error.to_string()),
+            UnknownRevision { .. } | NoProgram | OldProgram(_) => Error::NotFound(error.to_string()),
             _ => Error::Git(error),
         }
     }

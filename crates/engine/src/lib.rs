@@ -41,6 +41,7 @@ mod spelling;
 mod status;
 mod totals;
 mod update;
+mod validators;
 mod view;
 
 use std::path::Path;
@@ -50,7 +51,7 @@ pub use browse::{FolderEntry, Item, ItemKind, RawFile, TextFile};
 pub use compiler::{CompileReport, CompilerStatus, WORKER_COMMAND, run_clang_worker};
 pub use document::{Description, Document, MAX_MARKED_COLUMN, Mark, NameRole, OutlineRow, Passage, TestLine};
 pub use error::{Error, Result};
-pub use history::{BlameRun, ChangedFile, CommitDetails, History, LineSource, Log, LogEntry, Version};
+pub use history::{BlameRun, ChangedFile, CommitDetails, History, HistoryGap, LineSource, Log, LogEntry, Version};
 pub use live::{Live, LiveEvent, Selection};
 pub use navigate::{Call, Calls, Descent, Family, Flow, FlowBlock, FlowEdge, Relative};
 pub use navigate::{

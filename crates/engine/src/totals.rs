@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use symtrail_index::Position;
+use symtrail_index::{BlockCache, Position};
+use symtrail_lang::{Language, TokenKind, tokens};
 
 use crate::file_info::FileInfo;
+use crate::search::into_string;
 use crate::source::split_path;
 use crate::view::Indexed;
-use crate::{Location, Result, View};
+use crate::{Error, Location, Result, View};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Totals {
@@ -34,6 +36,24 @@ impl View {
         self.indexed(project)?.map(|indexed| self.totals(&indexed, indexed.catalogue.positions())).transpose()
     }
 
+    /// How many lines of a file, or of all files below a folder, are neither blank nor only comment. This lexes all of
+    /// their text. `None` until the project is indexed.
+    pub fn lines_of_code(&self, Location { project, path }: &Location) -> Result<Option<u64>> {
+        let Some(indexed) = self.indexed(project)? else { return Ok(None) };
+        let (mut lines, mut cache) = (0, BlockCache::default());
+        for entry in indexed.catalogue.entries(indexed.positions_of(path)?) {
+            if self.cancel.is_cancelled() {
+                return Err(Error::TimedOut);
+            }
+            let record = entry?.record;
+            if let Some(content) = record.content {
+                let text = into_string(self.snapshot.content(content)?.text(&mut cache)?);
+                lines += lines_of_code(FileInfo::of(&record).language, &text);
+            }
+        }
+        Ok(Some(lines))
+    }
+
     fn totals(&self, indexed: &Indexed, positions: Range<Position>) -> Result<Totals> {
         let (mut totals, is_pinned) = (Totals::default(), self.pinned_commit(indexed.name).is_some());
         for position in positions {
@@ -49,4 +69,12 @@ impl View {
         }
         Ok(totals)
     }
+}
+
+fn lines_of_code(language: Language, text: &str) -> u64 {
+    let mut code = text.as_bytes().to_vec();
+    for comment in tokens(language, text).filter(|token| token.kind == TokenKind::Comment) {
+        code[comment.range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    code.split(|byte| *byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count() as u64
 }

@@ -113,6 +113,11 @@ impl View {
         self.settings.projects.get(name).is_some_and(|project| Notes::find(&self.snapshot, name, project).is_some())
     }
 
+    /// Whether the project is not indexed yet, and no error keeps it from being indexed.
+    pub fn awaits_indexing(&self, name: &str) -> bool {
+        !self.is_indexed(name) && !self.obstacles.contains_key(name)
+    }
+
     pub(crate) fn indexed(&self, name: &str) -> Result<Option<Indexed<'_>>> {
         let project: &ProjectSettings = self.settings.project(name)?;
         let Some((name, _)) = self.settings.projects.get_key_value(name) else { return Ok(None) };

@@ -1,5 +1,5 @@
-//! Which commit last changed each line. git is only ever asked about a commit: on a checked-out file it would run the
-//! repository's clean filter.
+//! Finds the commit that last changed each line. Only committed files are blamed, since on a checked-out file git would
+//! run the repository's clean filter.
 
 use std::collections::HashMap;
 use std::io::Write;
@@ -14,28 +14,36 @@ use crate::{Cancel, NodeKind, ObjectId, Repository, Result, Subcommand};
 const IGNORE_FILE: &str = ".git-blame-ignore-revs";
 const MAX_IGNORE_FILE_BYTES: u64 = 4 << 20;
 
-/// A commit, and the name that the file had in it.
+/// The commit that last changed some lines, and the path that the file had in it.
 #[derive(Clone, Debug)]
 pub struct LineOrigin {
+    /// The commit's id.
     pub commit: ObjectId,
+    /// The author's name.
     pub author: String,
-    /// In seconds since 1970.
+    /// The author's address, without angle brackets.
+    pub author_email: String,
+    /// The author date, in seconds since 1970.
     pub time: i64,
+    /// The first line of the commit message.
     pub summary: String,
+    /// The file's path in this commit, from the repository's top.
     pub path: Vec<u8>,
-    /// The commit and the name of the file just before, unless the file began here.
+    /// The parent commit and the file's path there. `None` if this commit added the file.
     pub previous: Option<(ObjectId, Vec<u8>)>,
 }
 
+/// The blame of one line.
 #[derive(Clone, Debug)]
 pub struct BlamedLine {
+    /// The commit that last changed the line.
     pub origin: Arc<LineOrigin>,
-    /// Its number in that commit, from 1.
+    /// The line's number in that commit, from 1.
     pub number: u32,
 }
 
 impl Repository {
-    /// One entry for each line of the file. What the `ignored` commits changed is put down to earlier ones.
+    /// Returns one entry for each line of the file. Changes by the `ignored` commits are attributed to earlier ones.
     pub fn blame(
         &self,
         commit: &ObjectId,
@@ -43,9 +51,9 @@ impl Repository {
         ignored: &[ObjectId],
         cancel: &Cancel,
     ) -> Result<Vec<BlamedLine>> {
-        let output = self.remembered(("blame", commit, path, ignored), &[], || {
+        let output = self.cached(("blame", commit, path, ignored), &[], || {
             let mut command = self.git(Subcommand::Blame, cancel).arg("--incremental");
-            // From a file, git passes over an id that a shallow clone lacks. As an argument, that is an error.
+            // An id that a shallow clone lacks is skipped in `--ignore-revs-file`, but is an error in `--ignore-rev`.
             let mut list = (!ignored.is_empty()).then(tempfile::NamedTempFile::new).transpose()?;
             if let Some(list) = &mut list {
                 list.write_all(&bstr::join("\n", ignored.iter().map(ObjectId::as_str)))?;
@@ -59,8 +67,8 @@ impl Repository {
         Ok(lines.collect())
     }
 
-    /// The commits that `.git-blame-ignore-revs` lists: in the work tree if that is asked for and there is one, or
-    /// else in `commit`.
+    /// Returns the commits that `.git-blame-ignore-revs` lists. The file is read from the work tree if `in_work_tree`
+    /// is set and there is one, and otherwise from `commit`.
     pub fn ignored_in_blame(&self, commit: &ObjectId, in_work_tree: bool, cancel: &Cancel) -> Result<Vec<ObjectId>> {
         let list = match self.work_tree().filter(|_| in_work_tree) {
             Some(top) => read_at_most(&top.join(IGNORE_FILE), MAX_IGNORE_FILE_BYTES).unwrap_or_default().into(),
@@ -74,8 +82,11 @@ impl Repository {
     }
 }
 
-/// Each entry is `ID OLD_LINE LINE COUNT`, then `KEY VALUE` lines that end with `filename`. Entries come in no order,
-/// and only a commit's first one describes it. The result is the file's runs of lines in order, by their old numbers.
+/// Parses `git blame --incremental` into the file's runs of lines, in order. Each run has the line numbers that it had
+/// in its own commit.
+///
+/// An entry is `ID OLD_LINE LINE COUNT`, followed by `KEY VALUE` lines, of which `filename` is the last. Entries come
+/// in any order, and only the first entry of a commit has its author and summary.
 pub fn parse_blame(output: &[u8]) -> Vec<(Range<u32>, Arc<LineOrigin>)> {
     let mut described: HashMap<&[u8], Arc<LineOrigin>> = HashMap::new();
     let mut lines = output.split_str("\n");
@@ -87,6 +98,7 @@ pub fn parse_blame(output: &[u8]) -> Vec<(Range<u32>, Arc<LineOrigin>)> {
             None => LineOrigin {
                 commit: ObjectId::parse(id)?,
                 author: String::new(),
+                author_email: String::new(),
                 time: 0,
                 summary: String::new(),
                 path: Vec::new(),
@@ -96,6 +108,7 @@ pub fn parse_blame(output: &[u8]) -> Vec<(Range<u32>, Arc<LineOrigin>)> {
         origin.path = loop {
             match lines.next()?.split_once_str(" ").unwrap_or_default() {
                 (b"author", name) => origin.author = name.to_str_lossy().into_owned(),
+                (b"author-mail", [b'<', email @ .., b'>']) => origin.author_email = email.to_str_lossy().into_owned(),
                 (b"author-time", seconds) => origin.time = seconds.to_str_lossy().parse().unwrap_or(0),
                 (b"summary", summary) => origin.summary = summary.to_str_lossy().into_owned(),
                 (b"previous", place) => {
@@ -115,7 +128,7 @@ pub fn parse_blame(output: &[u8]) -> Vec<(Range<u32>, Arc<LineOrigin>)> {
     entries.into_iter().map(|(_, numbers, origin)| (numbers, origin)).collect()
 }
 
-/// git writes a name with odd bytes as a C string.
+/// Undoes the C-style quoting that git applies to a path with unusual bytes.
 fn unquoted(written: &[u8]) -> Vec<u8> {
     let [b'"', quoted @ .., b'"'] = written else { return written.to_vec() };
     let (mut rest, mut path) = (quoted, Vec::new());

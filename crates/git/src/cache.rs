@@ -1,4 +1,5 @@
-//! Keeps git's answers. A question names commits by id, so its answer changes only if the repository is deepened.
+//! An in-memory cache of git's output. Requests name commits by id, so an entry stays valid unless a shallow clone is
+//! deepened. The `shallow` file's stamp is therefore part of every key.
 
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
@@ -13,49 +14,50 @@ use crate::{Repository, Result};
 
 const MAX_BYTES: u64 = 64 << 20;
 
-/// About what an entry costs besides its answer.
+/// The approximate overhead of one entry.
 const ENTRY_BYTES: u64 = 128;
 
-type Answers = Cache<blake3::Hash, Arc<[u8]>, BySize>;
+type OutputCache = Cache<blake3::Hash, Arc<[u8]>, BySize>;
 
-static ANSWERS: LazyLock<Mutex<Answers>> = LazyLock::new(|| Mutex::new(Cache::with_weighter(MAX_BYTES, BySize)));
+static CACHE: LazyLock<Mutex<OutputCache>> = LazyLock::new(|| Mutex::new(Cache::with_weighter(MAX_BYTES, BySize)));
 
 struct BySize;
 
 impl Weighter<blake3::Hash, Arc<[u8]>> for BySize {
-    fn weight(&self, _: &blake3::Hash, answer: &Arc<[u8]>) -> u64 {
-        ENTRY_BYTES + answer.len() as u64
+    fn weight(&self, _: &blake3::Hash, output: &Arc<[u8]>) -> u64 {
+        ENTRY_BYTES + output.len() as u64
     }
 }
 
 impl Repository {
-    /// `question` must hold all that the answer depends on, apart from the files and folders in `inputs`.
-    pub(crate) fn remembered(
+    /// Returns the cached output for `request`, or calls `run`. `request` must contain everything that the output
+    /// depends on, apart from the files and folders in `inputs`, whose stamps are added to the key.
+    pub(crate) fn cached(
         &self,
-        question: impl Hash,
+        request: impl Hash,
         inputs: &[PathBuf],
-        ask: impl FnOnce() -> Result<Vec<u8>>,
+        run: impl FnOnce() -> Result<Vec<u8>>,
     ) -> Result<Arc<[u8]>> {
         let now = SystemTime::now();
         let stamp = |path: &PathBuf| Metadata::of(path).ok().map(|metadata| metadata.stamp_seen_at(now).0);
         let stamps: Vec<_> = inputs.iter().chain([&self.common_folder().join("shallow")]).map(stamp).collect();
         if stamps.contains(&Some(Stamp::UNTRUSTED.0)) {
-            return Ok(ask()?.into());
+            return Ok(run()?.into());
         }
         let mut digest = Digest::default();
-        (self, question, stamps).hash(&mut digest);
+        (self, request, stamps).hash(&mut digest);
         let key = digest.0.finalize();
-        let answers = || ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(answer) = answers().get(&key) {
-            return Ok(answer.clone());
+        let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(output) = cache().get(&key) {
+            return Ok(output.clone());
         }
-        let answer: Arc<[u8]> = ask()?.into();
-        answers().insert(key, answer.clone());
-        Ok(answer)
+        let output: Arc<[u8]> = run()?.into();
+        cache().insert(key, output.clone());
+        Ok(output)
     }
 }
 
-/// Wide enough that two questions never share a key.
+/// Feeds a [`Hash`] value to BLAKE3. With a 64-bit key, two requests could collide.
 #[derive(Default)]
 struct Digest(blake3::Hasher);
 

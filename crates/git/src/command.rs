@@ -1,4 +1,4 @@
-//! Builds a git command line on which nothing but the repository's objects and refs has a say.
+//! Builds git command lines whose results depend only on the repository's objects and refs, and on no settings.
 
 use std::ffi::OsStr;
 use std::io::Read;
@@ -14,18 +14,18 @@ const ENVIRONMENT: [(&str, &str); 11] = [
     ("GIT_CONFIG_GLOBAL", NO_FILE),
     ("GIT_ATTR_NOSYSTEM", "1"),
     ("GIT_NO_LAZY_FETCH", "1"),
-    // An older git does not know the line above. With no protocol allowed, its fetch fails at once.
+    // An older git ignores `GIT_NO_LAZY_FETCH`. With no protocol allowed, its fetch fails at once.
     ("GIT_ALLOW_PROTOCOL", ""),
     ("GIT_TERMINAL_PROMPT", "0"),
     ("GIT_OPTIONAL_LOCKS", "0"),
     ("GIT_LITERAL_PATHSPECS", "1"),
-    // An id then stands for the same history for ever, and answers can be kept under it.
+    // Without replacements and grafts, an id always has the same history, so results can be cached by id.
     ("GIT_NO_REPLACE_OBJECTS", "1"),
     ("GIT_GRAFT_FILE", ""),
     ("LC_ALL", "C"),
 ];
 
-/// These outrank the repository's own settings, which could start a program, read a file or reshape the output.
+/// These override the repository's own settings, which could start a program, read a file or change the output format.
 const SETTINGS: [&str; 17] = [
     "core.fsmonitor=",
     "core.attributesFile=",
@@ -46,16 +46,23 @@ const SETTINGS: [&str; 17] = [
     "blame.markUnblamableLines=false",
 ];
 
-/// The commands that may be run. Given commit ids, none of them reads a work tree, so none runs a filter; and none
-/// writes, so none runs a hook.
+/// The git commands that may be run. When given commit ids, none of them reads the work tree, so no filter runs. None
+/// of them writes, so no hook runs.
 #[derive(Clone, Copy, Debug)]
 pub enum Subcommand {
+    /// `git blame`
     Blame,
+    /// `git cat-file`
     CatFile,
+    /// `git diff-tree`
     DiffTree,
+    /// `git for-each-ref`
     ForEachRef,
+    /// `git log`
     Log,
+    /// `git ls-tree`
     LsTree,
+    /// `git rev-list`
     RevList,
 }
 
@@ -73,37 +80,48 @@ impl Subcommand {
     }
 }
 
+/// A git command that has not been started yet.
 pub struct Command {
     program: std::process::Command,
+    repository: Repository,
     input: Option<Vec<u8>>,
     limits: Limits,
     cancel: Cancel,
 }
 
 impl Repository {
-    /// A log must be given its `--format`, since the repository's own could ask for a signature to be checked.
+    /// Begins a command on this repository. Always give [`Subcommand::Log`] a `--format`: the repository's own
+    /// `format.pretty` could start a signature check.
     pub fn git(&self, subcommand: Subcommand, cancel: &Cancel) -> Command {
-        let mut program = std::process::Command::new("git");
-        let is_for_git = |name: &OsStr| name.as_encoded_bytes().to_ascii_uppercase().starts_with(b"GIT_");
-        for (name, _) in std::env::vars_os().filter(|(name, _)| is_for_git(name)) {
-            program.env_remove(name);
-        }
-        // Naming the git folder skips the search for it, and the refusal of other owners. With that folder as the
-        // work tree too, paths start from the top and no checked-out file is read.
+        let mut program = isolated_git();
+        // `--git-dir` skips git's own discovery, which refuses a repository that another user owns. Using the same
+        // folder as the work tree makes paths relative to the top, and keeps git away from the checked-out files.
         let folder = self.git_folder();
-        program.envs(ENVIRONMENT).arg("-C").arg(folder).args(["--git-dir=.", "--work-tree=.", "--no-pager"]);
+        program.arg("-C").arg(folder).args(["--git-dir=.", "--work-tree=.", "--no-pager"]);
         program.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).args(subcommand.words());
-        Command { program, input: None, limits: Limits::default(), cancel: cancel.clone() }
+        Command { program, repository: self.clone(), input: None, limits: Limits::default(), cancel: cancel.clone() }
     }
 }
 
+/// git, with none of the caller's `GIT_*` variables and with no system or user settings.
+pub(crate) fn isolated_git() -> std::process::Command {
+    let mut program = std::process::Command::new("git");
+    let is_for_git = |name: &OsStr| name.as_encoded_bytes().to_ascii_uppercase().starts_with(b"GIT_");
+    for (name, _) in std::env::vars_os().filter(|(name, _)| is_for_git(name)) {
+        program.env_remove(name);
+    }
+    program.envs(ENVIRONMENT);
+    program
+}
+
 impl Command {
-    /// Never what a user typed: that is a path, or goes through [`Repository::resolve`].
+    /// Adds an argument. Never pass text from a user: use [`Command::path`] or [`Repository::resolve`] for that.
     pub fn arg(mut self, argument: impl AsRef<OsStr>) -> Command {
         self.program.arg(argument);
         self
     }
 
+    /// Adds several arguments, under the same rule as [`Command::arg`].
     pub fn args(mut self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
         self.program.args(arguments);
         self
@@ -114,24 +132,28 @@ impl Command {
         self.arg("--").args((!path.is_empty()).then(|| path_from_bytes(path).into_owned()))
     }
 
-    /// All of standard input. To write it bit by bit, use [`Process::take_input`].
+    /// Sets the whole of git's standard input. To write it in parts, use [`Process::take_input`].
     pub fn input(self, bytes: Vec<u8>) -> Command {
         Command { input: Some(bytes), ..self }
     }
 
+    /// Replaces the default limits on time and output.
     pub fn limits(self, limits: Limits) -> Command {
         Command { limits, ..self }
     }
 
-    /// Waits for its turn, within the time limit.
+    /// Starts git. If too many git processes are running, this first waits, and the wait counts towards the time limit.
     pub fn spawn(self) -> Result<Process> {
+        crate::version::check(self.limits, &self.cancel)?;
         Process::start(self.program, self.input, self.limits, self.cancel)
     }
 
+    /// Runs git to its end, and returns its standard output.
     pub fn output(self) -> Result<Vec<u8>> {
+        let repository = self.repository.clone();
         let (mut process, mut output) = (self.spawn()?, Vec::new());
         drop(process.take_input());
-        process.read_to_end(&mut output)?;
+        process.read_to_end(&mut output).map_err(|error| repository.classify_error(error.into()))?;
         Ok(output)
     }
 }

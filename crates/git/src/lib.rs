@@ -1,43 +1,47 @@
-//! History, read through the `git` program when it is asked for. This crate knows no index and no project.
+//! Reads history by running the `git` program on demand. This crate knows nothing of indexes or projects.
 //!
-//! A [`Repository`] is found from a path. [`Repository::git`] is the only way to run git: its [`Command`] shuts out
-//! every setting that would start another program or reach the network, and the [`Process`] is bounded in time and
-//! output, and ends when it is cancelled or dropped. What a user typed becomes an [`ObjectId`] through
-//! [`Repository::resolve`] before any other command sees it.
+//! [`Repository::holding`] finds the repository for a path. [`Repository::git`] is the only way to run git on it. The
+//! [`Command`] that it returns overrides every setting that could start another program or reach the network. The
+//! running [`Process`] has limits on its time and output, and is killed when it is cancelled or dropped.
 //!
-//! Logs, blame and contents are methods of the repository. They take ids, so `cache` can keep their answers.
+//! [`Repository::resolve`] turns a revision that a user typed into an [`ObjectId`], and refuses commits that are not
+//! public. No other command sees the user's text. Logs, blame and file contents are methods that take such ids, so
+//! their results can be cached.
 
-mod ancestry;
 mod blame;
+mod bulk_log;
 mod cache;
+mod clones;
 mod command;
 mod contents;
 mod diff;
 mod error;
+mod head_and_tags;
 mod log;
-mod names;
 mod process;
+mod refs;
 mod repository;
 mod revision;
 mod slots;
-mod tips;
 mod trust;
+mod version;
 mod whole_tree;
 
-pub use ancestry::{MESSAGE_FORMAT, Touch, parse_messages, parse_touches};
 pub use blame::{BlamedLine, LineOrigin};
+pub use bulk_log::{MESSAGE_FORMAT, Touch, parse_messages, parse_touches};
+pub use clones::Renames;
 pub use command::{Command, Subcommand};
 pub use contents::{Node, NodeKind};
 pub use diff::{Line, Section, compare, line_map, patch};
 pub use error::{Error, Result};
-pub use log::{Commit, FileChange, FileState};
-pub use names::Tags;
+pub use head_and_tags::Tags;
+pub use log::{Commit, FileChange, FileLog, FileState};
 pub use process::{Cancel, Limits, Process};
 pub use repository::{GIT_FOLDER_NAMES, Repository};
-pub use revision::ObjectId;
+pub use revision::{ObjectId, PublicHistory};
 pub use whole_tree::{Blobs, Member, MemberKind};
 
-/// For the fuzzer, which has no git to run.
+/// The parsers of git's output, exposed for the fuzzer.
 #[doc(hidden)]
 pub mod parsers {
     pub use crate::{blame::parse_blame, contents::parse_node, log::parse_log, whole_tree::parse_member};

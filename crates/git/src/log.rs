@@ -1,4 +1,4 @@
-//! Commits: those that changed a path, and what one of them changed.
+//! Lists the commits that changed a path, and the files that a commit changed.
 
 use std::collections::HashMap;
 use std::iter::Peekable;
@@ -6,23 +6,30 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use crate::{Cancel, Error, ObjectId, Repository, Result, Subcommand};
+use crate::{Cancel, ObjectId, Renames, Repository, Result, Subcommand};
 
-/// NUL is the one byte that no name or message can hold.
-const FORMAT: [&str; 2] = ["-z", "--format=%H%x00%P%x00%an%x00%at%x00%ct%x00%B"];
+/// Fields are separated by NUL, the one byte that no name or message can contain.
+const FORMAT: [&str; 2] = ["-z", "--format=%H%x00%P%x00%an%x00%ae%x00%at%x00%ct%x00%B"];
 
 const SUBMODULE_MODE: &[u8] = b"160000";
 const ABSENT_MODE: &[u8] = b"000000";
 
+/// A commit's metadata.
 #[derive(Clone, Debug)]
 pub struct Commit {
+    /// The commit's id.
     pub id: ObjectId,
+    /// Its parents, in order. A merge has more than one.
     pub parents: Vec<ObjectId>,
+    /// The author's name.
     pub author: String,
-    /// When it was written, in seconds since 1970.
+    /// The author's address, without angle brackets.
+    pub author_email: String,
+    /// The author date, in seconds since 1970.
     pub time: i64,
-    /// When it was committed, by which a log is ordered.
+    /// The committer date, by which git orders a log.
     committed: i64,
+    /// The whole message, trimmed.
     pub message: String,
 }
 
@@ -34,28 +41,43 @@ impl Commit {
     }
 }
 
-/// What one commit did to one file. A side is `None` where the file does not exist.
+/// What one commit did to one file.
 #[derive(Clone, Debug)]
 pub struct FileChange {
+    /// `None` if the commit added the file.
     pub before: Option<FileState>,
+    /// `None` if the commit deleted the file.
     pub after: Option<FileState>,
 }
 
+/// A file on one side of a [`FileChange`].
 #[derive(Clone, Debug)]
 pub struct FileState {
+    /// Its path from the repository's top.
     pub path: Vec<u8>,
     /// A blob, or a submodule's commit.
     pub id: ObjectId,
+    /// Whether `id` is a commit of a submodule.
     pub is_submodule: bool,
 }
 
+/// The commits that changed one file.
+pub struct FileLog {
+    /// The commits, newest first, each with its change to the file.
+    pub rows: Vec<(Commit, FileChange)>,
+    /// The oldest commit adds this file and deletes another, and the partial clone lacks the blobs that would tell
+    /// whether that is a rename.
+    pub may_end_at_rename: bool,
+}
+
 impl Repository {
+    /// Reads one commit's metadata.
     pub fn commit(&self, id: &ObjectId, cancel: &Cancel) -> Result<Commit> {
         let found = self.folder_log(id, b"", 0..1, cancel)?.pop();
-        found.ok_or_else(|| Error::UnknownRevision(id.to_string()))
+        found.ok_or_else(|| self.unknown_revision(id.as_str()))
     }
 
-    /// Some `rows` of the commits that changed anything in a folder, newest first.
+    /// Returns the range `rows` of the commits that changed anything in a folder, newest first.
     pub fn folder_log(
         &self,
         start: &ObjectId,
@@ -69,27 +91,23 @@ impl Repository {
 
     /// How many rows [`Repository::folder_log`] has in all.
     pub fn folder_log_length(&self, start: &ObjectId, path: &[u8], cancel: &Cancel) -> Result<usize> {
-        let ask = || self.git(Subcommand::RevList, cancel).args([start.as_str()]).path(path).output();
-        Ok(self.remembered(("ids of log", start.as_str(), path), &[], ask)?.lines().count())
+        let run = || self.git(Subcommand::RevList, cancel).args([start.as_str()]).path(path).output();
+        Ok(self.cached(("ids of log", start.as_str(), path), &[], run)?.lines().count())
     }
 
-    /// The newest `count` commits that changed a file, across renames. It cannot start further down, since git loses
-    /// track of a rename in the rows that it skips. A merge counts if the file differs from that of every parent.
-    pub fn file_log(
-        &self,
-        start: &ObjectId,
-        path: &[u8],
-        count: usize,
-        cancel: &Cancel,
-    ) -> Result<Vec<(Commit, FileChange)>> {
-        // While it follows renames, git shows either no merge or all of them. So a second walk runs beside it.
-        let (followed, direct) = std::thread::scope(|threads| {
-            let direct = threads.spawn(|| self.direct_line(start, path, count, cancel));
+    /// Returns the newest `count` commits that changed a file, following renames. A merge is included if the file
+    /// differs from its version in every parent.
+    ///
+    /// There is no offset parameter, since git loses track of a rename among the commits that `--skip` leaves out.
+    pub fn file_log(&self, start: &ObjectId, path: &[u8], count: usize, cancel: &Cancel) -> Result<FileLog> {
+        // `git log --follow` shows either no merges or all of them, so the relevant ones come from a second log.
+        let (followed, with_merges) = std::thread::scope(|threads| {
+            let with_merges = threads.spawn(|| self.simplified_file_log(start, path, count, cancel));
             let followed = self.follow(&[format!("--max-count={count}"), start.to_string()], path, cancel);
-            (followed, direct.join().expect("reading a log does not panic"))
+            (followed, with_merges.join().expect("reading a log does not panic"))
         });
-        let (mut rows, mut at) = (followed?, 0);
-        for (commit, change) in direct? {
+        let ((mut rows, renames), mut at) = (followed?, 0);
+        for (commit, change) in with_merges? {
             if commit.parents.len() > 1 {
                 at += rows[at..].iter().take_while(|(other, _)| other.committed > commit.committed).count();
                 rows.insert(at, (commit, change));
@@ -99,7 +117,13 @@ impl Repository {
             }
         }
         rows.truncate(count);
-        Ok(rows)
+        let may_end_at_rename = match rows.last() {
+            Some((oldest, FileChange { before: None, .. })) if renames == Renames::Exact => {
+                self.changes(oldest, b"", cancel)?.iter().any(|change| change.after.is_none())
+            }
+            _ => false,
+        };
+        Ok(FileLog { rows, may_end_at_rename })
     }
 
     /// The names that the file at `path` in `start` has had since `earlier`, oldest first.
@@ -110,7 +134,7 @@ impl Repository {
         earlier: &ObjectId,
         cancel: &Cancel,
     ) -> Result<Vec<Vec<u8>>> {
-        let changes = self.follow(&[format!("{earlier}..{start}")], path, cancel)?.into_iter().rev();
+        let changes = self.follow(&[format!("{earlier}..{start}")], path, cancel)?.0.into_iter().rev();
         let mut names: Vec<_> = changes.filter_map(|(_, change)| Some(change.before?.path)).collect();
         names.dedup();
         Ok(names)
@@ -118,16 +142,19 @@ impl Repository {
 
     /// What a commit changed below `path`, compared with its first parent.
     pub fn changes(&self, commit: &Commit, path: &[u8], cancel: &Cancel) -> Result<Vec<FileChange>> {
-        let output = self.remembered(("changes", &commit.id, path), &[], || {
-            let commits = commit.parents.first().into_iter().chain([&commit.id]).map(ObjectId::as_str);
-            let options = ["-r", "-z", "--raw", "--no-abbrev", "--root", "--no-commit-id", "--find-renames"];
-            self.git(Subcommand::DiffTree, cancel).args(options).args(commits).path(path).output()
+        let (output, _) = Renames::best_possible(|renames| {
+            self.cached(("changes", &commit.id, path, renames.option()), &[], || {
+                let commits = commit.parents.first().into_iter().chain([&commit.id]).map(ObjectId::as_str);
+                let options = ["-r", "-z", "--raw", "--no-abbrev", "--root", "--no-commit-id", renames.option()];
+                self.git(Subcommand::DiffTree, cancel).args(options).args(commits).path(path).output()
+            })
         })?;
         let mut fields = output.split_str("\0");
         Ok(std::iter::from_fn(|| parse_change(&mut fields)).collect())
     }
 
-    /// As [`Repository::changes`], with one process for all and no renames. Those that changed nothing are left out.
+    /// Like [`Repository::changes`] for many commits, with one process and no rename detection. Commits that changed
+    /// nothing below `path` are left out.
     pub fn changes_of_all(
         &self,
         commits: &[Commit],
@@ -139,7 +166,7 @@ impl Repository {
             None => format!("{id}\n"),
         };
         let input: String = commits.iter().map(line).collect();
-        let output = self.remembered(("changes of all", &input, path), &[], || {
+        let output = self.cached(("changes of all", &input, path), &[], || {
             let options = ["--stdin", "-r", "-z", "--raw", "--no-abbrev", "--root", "--no-renames"];
             self.git(Subcommand::DiffTree, cancel).args(options).path(path).input(input.clone().into_bytes()).output()
         })?;
@@ -147,9 +174,10 @@ impl Repository {
         Ok(std::iter::from_fn(|| Some((ObjectId::parse(fields.next()?)?, parse_changes(&mut fields)))).collect())
     }
 
-    /// The newest `count` commits that made a file what it is, merges among them. Each of its names takes one walk,
-    /// which ends where that name began.
-    fn direct_line(
+    /// Returns the newest `count` commits of git's simplified history of a file, which includes the merges that changed
+    /// it. It runs one `git log` for each name that the file has had, each ending at the commit that introduced the
+    /// name.
+    fn simplified_file_log(
         &self,
         start: &ObjectId,
         path: &[u8],
@@ -165,7 +193,7 @@ impl Repository {
                 && let [parent] = &oldest.parents[..]
                 && rows.len() + found.len() < count
             {
-                let renamed = self.follow(&["--max-count=1".to_owned(), oldest.id.to_string()], &path, cancel)?.pop();
+                let renamed = self.follow(&["--max-count=1".to_owned(), oldest.id.to_string()], &path, cancel)?.0.pop();
                 next = renamed.and_then(|(_, change)| Some((parent.clone(), change.before?.path)));
             }
             rows.extend(found);
@@ -173,17 +201,20 @@ impl Repository {
         Ok(rows)
     }
 
-    fn follow(&self, options: &[String], path: &[u8], cancel: &Cancel) -> Result<Vec<(Commit, FileChange)>> {
-        let options = [&["--follow", "--raw", "--no-abbrev"].map(String::from), options].concat();
-        Ok(first_changes(self.log(&options, path, cancel)?).collect())
+    fn follow(&self, options: &[String], path: &[u8], cancel: &Cancel) -> Result<(Vec<(Commit, FileChange)>, Renames)> {
+        Renames::best_possible(|renames| {
+            let options = [&["--follow", "--raw", "--no-abbrev", renames.option()].map(String::from), options].concat();
+            Ok(first_changes(self.log(&options, path, cancel)?).collect())
+        })
     }
 
     fn log(&self, options: &[String], path: &[u8], cancel: &Cancel) -> Result<Vec<(Commit, Vec<FileChange>)>> {
-        let ask = || self.git(Subcommand::Log, cancel).args(FORMAT).args(options).path(path).output();
-        Ok(parse_log(&self.remembered(("log", options, path), &[], ask)?))
+        let run = || self.git(Subcommand::Log, cancel).args(FORMAT).args(options).path(path).output();
+        Ok(parse_log(&self.cached(("log", options, path), &[], run)?))
     }
 }
 
+/// Parses `git log` in this module's format, with any `--raw` changes that follow each commit.
 pub fn parse_log(output: &[u8]) -> Vec<(Commit, Vec<FileChange>)> {
     let mut fields = output.split_str("\0").peekable();
     std::iter::from_fn(|| Some((parse_commit(&mut fields)?, parse_changes(&mut fields)))).collect()
@@ -198,21 +229,22 @@ fn parse_commit<'a>(fields: &mut impl Iterator<Item = &'a [u8]>) -> Option<Commi
         id: ObjectId::parse(fields.next()?)?,
         parents: fields.next()?.split_str(" ").filter_map(ObjectId::parse).collect(),
         author: fields.next()?.to_str_lossy().into_owned(),
+        author_email: fields.next()?.to_str_lossy().into_owned(),
         time: fields.next()?.to_str_lossy().parse().unwrap_or(0),
         committed: fields.next()?.to_str_lossy().parse().unwrap_or(0),
         message: fields.next()?.to_str_lossy().trim().to_owned(),
     })
 }
 
-/// The changes that follow a commit. Those of a merge are set off by an empty field.
+/// Parses the changes that follow a commit. For a merge, an empty field comes first.
 fn parse_changes<'a>(fields: &mut Peekable<impl Iterator<Item = &'a [u8]>>) -> Vec<FileChange> {
     fields.next_if(|field| field.is_empty());
     let next = || fields.peek()?.trim_ascii_start().starts_with(b":").then(|| parse_change(fields))?;
     std::iter::from_fn(next).collect()
 }
 
-/// `:MODE MODE ID ID STATUS`, a path, and after a rename or a copy a second path. A merge has a colon, a mode and an id
-/// more for each further parent, and only one path.
+/// Parses `:MODE MODE ID ID STATUS` and a path, followed by a second path for a rename or a copy. A merge has one more
+/// colon, mode and id for each further parent, and only one path.
 fn parse_change<'a>(fields: &mut impl Iterator<Item = &'a [u8]>) -> Option<FileChange> {
     let words = fields.next()?.trim_ascii_start().strip_prefix(b":")?.trim_start_with(|c| c == ':');
     let words: Vec<&[u8]> = words.split_str(" ").collect();

@@ -1,4 +1,5 @@
-//! A running git. Its reader may be blocked on the pipe, so a second thread watches the clock and the caller.
+//! A running git process. The reader may be blocked on the pipe, so a second thread enforces the time limit and
+//! cancellation.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
@@ -11,7 +12,7 @@ use crate::slots::Slot;
 use crate::{Error, Result};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(25);
-const MAX_COMPLAINT_BYTES: u64 = 4096;
+const MAX_STDERR_BYTES: u64 = 4096;
 
 /// Says whether the caller has stopped wanting the answer. The default never does.
 #[derive(Clone, Default)]
@@ -27,37 +28,39 @@ impl Cancel {
     }
 }
 
+/// The most that one run of git may take.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// It includes the wait for a turn.
+    /// The time limit, which includes any wait for a free process slot.
     pub time: Duration,
+    /// The limit on standard output.
     pub output_bytes: u64,
 }
 
-/// Enough for one page.
+/// The limits for a command that serves one web page.
 impl Default for Limits {
     fn default() -> Limits {
         Limits { time: Duration::from_secs(120), output_bytes: 256 << 20 }
     }
 }
 
-/// Reads as git's standard output. The end is reached only if git succeeded: a failure, a passed limit or a
-/// cancellation is an error of the read. Dropping it ends git.
+/// A running git, which reads as its standard output. End of file is reported only if git succeeded: a failure, an
+/// exceeded limit or a cancellation is a read error. Dropping it kills git.
 pub struct Process {
     output: BufReader<ChildStdout>,
     bytes_left: u64,
     limit_bytes: u64,
     input: Option<ChildStdin>,
-    complaint: Option<JoinHandle<String>>,
-    watched: Arc<Mutex<Watched>>,
+    stderr: Option<JoinHandle<String>>,
+    watched: Arc<Mutex<WatchedChild>>,
     /// The watcher ends when this is dropped.
     _alive: Sender<()>,
     _slot: Slot,
 }
 
-struct Watched {
+struct WatchedChild {
     child: Child,
-    killed_for: Option<Error>,
+    kill_reason: Option<Error>,
 }
 
 impl Process {
@@ -89,8 +92,8 @@ impl Process {
             bytes_left: limits.output_bytes,
             limit_bytes: limits.output_bytes,
             input: child.stdin.take(),
-            complaint: child.stderr.take().map(|errors| thread::spawn(|| read_complaint(errors))),
-            watched: Arc::new(Mutex::new(Watched { child, killed_for: None })),
+            stderr: child.stderr.take().map(|errors| thread::spawn(|| read_error_message(errors))),
+            watched: Arc::new(Mutex::new(WatchedChild { child, kill_reason: None })),
             _alive: alive,
             _slot: slot,
         };
@@ -104,7 +107,7 @@ impl Process {
             while dropped.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 if let Some(reason) = reason_to_stop() {
                     let mut watched = lock(&watched);
-                    watched.killed_for = Some(reason);
+                    watched.kill_reason = Some(reason);
                     watched.child.kill().ok();
                     return;
                 }
@@ -113,13 +116,13 @@ impl Process {
         Ok(process)
     }
 
-    /// git's standard input, which closes when it is dropped. Write much only from another thread, since git stops
-    /// reading while its output is full.
+    /// Takes git's standard input, which closes when it is dropped. Write large input from another thread, since git
+    /// stops reading while its output pipe is full.
     pub fn take_input(&mut self) -> Option<ChildStdin> {
         self.input.take()
     }
 
-    /// The output up to the next `end`, without it. `None` once git has finished.
+    /// Reads up to the next `end` byte, which is not included. Returns `None` once git has finished.
     pub fn next_record(&mut self, end: u8) -> Result<Option<Vec<u8>>> {
         let mut record = Vec::new();
         let length = self.read_until(end, &mut record)?;
@@ -129,14 +132,12 @@ impl Process {
 
     fn check_exit(&mut self) -> Result<()> {
         // Standard error closes as git exits, so the lock is not held for long.
-        let complaint = self.complaint.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
+        let stderr = self.stderr.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
         let mut watched = lock(&self.watched);
         match watched.child.wait()? {
             status if status.success() => Ok(()),
-            status if complaint.is_empty() => {
-                Err(watched.killed_for.take().unwrap_or(Error::Failed(status.to_string())))
-            }
-            _ => Err(watched.killed_for.take().unwrap_or(Error::Failed(complaint))),
+            status if stderr.is_empty() => Err(watched.kill_reason.take().unwrap_or(Error::Failed(status.to_string()))),
+            _ => Err(watched.kill_reason.take().unwrap_or(Error::Failed(stderr))),
         }
     }
 }
@@ -173,14 +174,14 @@ impl Drop for Process {
     }
 }
 
-fn lock(watched: &Mutex<Watched>) -> MutexGuard<'_, Watched> {
+fn lock(watched: &Mutex<WatchedChild>) -> MutexGuard<'_, WatchedChild> {
     watched.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// git's last word is the one that explains a failure.
-fn read_complaint(mut errors: ChildStderr) -> String {
+/// Returns the last line of git's standard error, which is the one that explains a failure.
+fn read_error_message(mut errors: ChildStderr) -> String {
     let mut start = Vec::new();
-    errors.by_ref().take(MAX_COMPLAINT_BYTES).read_to_end(&mut start).ok();
+    errors.by_ref().take(MAX_STDERR_BYTES).read_to_end(&mut start).ok();
     io::copy(&mut errors, &mut io::sink()).ok();
     String::from_utf8_lossy(&start).lines().next_back().unwrap_or_default().trim_start_matches("fatal: ").to_owned()
 }
@@ -204,6 +205,6 @@ mod tests {
             Err(Error::TooLarge(1000))
         ));
         let failed = run("echo part; echo 'fatal: torn' >&2; exit 1", Limits::default());
-        assert!(matches!(failed, Err(Error::Failed(complaint)) if complaint == "torn"));
+        assert!(matches!(failed, Err(Error::Failed(stderr)) if stderr == "torn"));
     }
 }

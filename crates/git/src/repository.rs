@@ -1,4 +1,4 @@
-//! Finds repositories from their files alone. git's own search refuses one that another user owns.
+//! Finds repositories by reading their files. git's own discovery would refuse a repository that another user owns.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use symtrail_platform::{Folder, os_bytes, path_from_bytes, relative_bytes};
 
-use crate::trust::Claim;
+use crate::trust::Candidate;
 
 /// A folder that has all of these is a git folder.
 pub const GIT_FOLDER_NAMES: [&str; 3] = ["HEAD", "objects", "refs"];
 
-const SMALL_BYTES: usize = 8 << 10;
+const MAX_SMALL_FILE_BYTES: usize = 8 << 10;
 
+/// The location of a git repository. It holds no open files.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Repository {
     git_folder: PathBuf,
@@ -25,13 +26,16 @@ impl Repository {
         GIT_FOLDER_NAMES.iter().all(|name| folder.join(name).exists()) && !folder.join(".git").exists()
     }
 
-    /// The innermost repository that holds `path` below the folder `root`, and the same path from that repository's
-    /// top. The path need not exist, and no link on it is followed. Neither path has a `/` at either end.
-    /// `root` has its links resolved. A `.git` that leads to a repository which is not its own is passed over.
+    /// Finds the innermost repository that contains `path`, which is relative to the folder `root`. Also returns the
+    /// same path relative to that repository's top.
+    ///
+    /// `root` must be canonical. `path` need not exist, and no symbolic link in it is followed. Neither relative path
+    /// has a `/` at either end. A `.git` that points to another tree's repository is skipped.
     pub fn holding(root: &Path, path: &[u8]) -> Option<(Repository, Vec<u8>)> {
         let names: Vec<&[u8]> = path.split_str("/").filter(|name| !name.is_empty()).collect();
-        let is_one_step = |name: &&[u8]| path_from_bytes(name).file_name().is_some_and(|last| os_bytes(last) == *name);
-        if !names.iter().all(is_one_step) {
+        let is_one_component =
+            |name: &&[u8]| path_from_bytes(name).file_name().is_some_and(|last| os_bytes(last) == *name);
+        if !names.iter().all(is_one_component) {
             return None;
         }
         let mut tops: Vec<PathBuf> = root.ancestors().map(Path::to_owned).collect();
@@ -46,10 +50,13 @@ impl Repository {
         }
         let mut found = Vec::new();
         for top in tops {
-            let claim = Claim { top: &top, root: if top.starts_with(root) { root } else { &top }, enclosing: &found };
+            let candidate =
+                Candidate { top: &top, root: if top.starts_with(root) { root } else { &top }, enclosing: &found };
             let repository = match top == root && Repository::is_bare(root) {
-                true => claim.bare_folder().map(|git_folder| Repository { git_folder, work_tree: None }),
-                false => claim.git_folder().map(|git_folder| Repository { git_folder, work_tree: Some(top.clone()) }),
+                true => candidate.bare_folder().map(|git_folder| Repository { git_folder, work_tree: None }),
+                false => {
+                    candidate.git_folder().map(|git_folder| Repository { git_folder, work_tree: Some(top.clone()) })
+                }
             };
             found.extend(repository);
         }
@@ -61,34 +68,34 @@ impl Repository {
         Some((repository, bstr::join("/", names)))
     }
 
-    /// Where `HEAD` is.
+    /// The folder that contains `HEAD`.
     pub fn git_folder(&self) -> &Path {
         &self.git_folder
     }
 
-    /// Where the objects and refs are, which linked work trees share.
+    /// The folder that contains the objects and refs. Linked work trees share it.
     pub fn common_folder(&self) -> PathBuf {
         read_pointer(&self.git_folder, "commondir").unwrap_or_else(|| self.git_folder.clone())
     }
 
-    /// `None` if the repository is bare.
+    /// The top of the work tree, or `None` if the repository is bare.
     pub fn work_tree(&self) -> Option<&Path> {
         self.work_tree.as_deref()
     }
 }
 
-/// The path in the file `name` of `folder`, read exactly as git reads it.
+/// Reads the path stored in the file `name` of `folder`, such as `commondir`, exactly as git does.
 pub(crate) fn read_pointer(folder: &Path, name: &str) -> Option<PathBuf> {
-    let pointer = read_small(&folder.join(name)).filter(|pointer| pointer.len() < SMALL_BYTES)?;
+    let pointer = read_small(&folder.join(name)).filter(|pointer| pointer.len() < MAX_SMALL_FILE_BYTES)?;
     Some(folder.join(path_from_bytes(pointer.trim_end_with(|c| matches!(c, '\r' | '\n')))))
 }
 
-/// A file that holds one path or id.
+/// Reads a file that holds one path or id.
 pub(crate) fn read_small(path: &Path) -> Option<Vec<u8>> {
-    read_at_most(path, SMALL_BYTES as u64)
+    read_at_most(path, MAX_SMALL_FILE_BYTES as u64)
 }
 
-/// The start of a regular file. This follows no link and opens no pipe.
+/// Reads the start of a regular file. Returns `None` for a symbolic link or a pipe.
 pub(crate) fn read_at_most(path: &Path, max_bytes: u64) -> Option<Vec<u8>> {
     let (file, _) = Folder::open(path.parent()?).ok()?.open_file(&os_bytes(path.file_name()?)).ok()?;
     let mut bytes = Vec::new();

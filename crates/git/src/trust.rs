@@ -1,5 +1,5 @@
-//! Whether a `.git` leads to a repository of its own. Whoever can put files in a tree, as by unpacking an archive,
-//! could otherwise point at any repository that we can read.
+//! Decides whether a `.git` really belongs to the folder that it is in. Without this check, anyone who can put files in
+//! a tree, for example by unpacking an archive, could point to any repository that the server can read.
 
 use std::path::{Path, PathBuf};
 
@@ -11,63 +11,112 @@ use crate::repository::{read_at_most, read_pointer, read_small};
 
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
-/// A folder that may be the top of a repository. Its paths have their links resolved.
-pub(crate) struct Claim<'a> {
+/// The entries of a git folder that store its objects and refs.
+const DATA_ENTRIES: [&str; 4] = ["objects", "refs", "packed-refs", "reftable"];
+
+/// A checkout made by Android's `repo` tool, which keeps the git folder of `PATH` in `.repo/projects/PATH.git`.
+///
+/// Since 2021, `PATH/.git` is a link to that folder. Before, it was a folder of links to that folder's entries. In both,
+/// `objects` leads on to `.repo/project-objects`.
+struct RepoClient {
+    /// The `.repo` folder.
+    store: PathBuf,
+    /// The git folder that `repo` keeps for the work tree being checked. No other one is accepted.
+    git_folder: PathBuf,
+    /// Whether `.repo` lies outside the project, where the project's own files cannot have changed it.
+    is_above_root: bool,
+}
+
+impl RepoClient {
+    /// Whether `target` is the entry `name` of the work tree's git folder. An empty name means that folder itself.
+    fn provides(&self, target: &Path, name: &str) -> bool {
+        canonical(&self.git_folder.join(name)).is_some_and(|own| own == target)
+            && (self.is_above_root || target.starts_with(&self.store))
+    }
+}
+
+/// A folder that may be the top of a repository. All its paths are canonical.
+pub(crate) struct Candidate<'a> {
+    /// The folder being checked.
     pub top: &'a Path,
-    /// `top` or a folder above it, all of which may be shown.
+    /// The project's root: `top` or a folder above it. Everything below it may be shown.
     pub root: &'a Path,
-    /// The repositories round `top`.
+    /// The repositories that contain `top`.
     pub enclosing: &'a [Repository],
 }
 
-impl Claim<'_> {
-    /// In a submodule or a linked work tree, `.git` is a file that points to the git folder.
+impl Candidate<'_> {
+    /// Returns the git folder that `top/.git` leads to, if it belongs to `top`. In a submodule or a linked work tree,
+    /// `.git` is a file that holds the folder's path.
     pub fn git_folder(&self) -> Option<PathBuf> {
         let (dot_git, is_nested) = (self.top.join(".git"), self.top != self.root);
-        if dot_git.symlink_metadata().ok()?.is_symlink() && is_nested {
-            return None;
-        }
-        let folder = real(&match read_small(&dot_git) {
+        let is_link = dot_git.symlink_metadata().ok()?.is_symlink();
+        let folder = canonical(&match read_small(&dot_git) {
             Some(pointer) => self.top.join(path_from_bytes(pointer.strip_prefix(b"gitdir:")?.trim_ascii())),
             None => dot_git,
         })?;
         let common = self.common_folder(&folder)?;
-        let leads_away = |name: &&str| {
-            real(&common.join(name)).is_some_and(|target| !target.starts_with(&common) && !self.holds(&target))
+        let repo_client = self.repo_client();
+        let is_from_repo = |path: &Path, name: &str| repo_client.as_ref().is_some_and(|it| it.provides(path, name));
+        let links_outside = |name: &&str| {
+            canonical(&common.join(name)).is_some_and(|target| {
+                !target.starts_with(&common) && !self.is_in_project(&target) && !is_from_repo(&target, name)
+            })
         };
-        let is_sound = folder.join("HEAD").exists()
-            && (self.holds(&folder) || self.is_acknowledged_by(&folder))
-            && !(is_nested && ["objects", "refs", "packed-refs"].iter().any(leads_away));
-        is_sound.then_some(folder)
+        let is_own = match is_link && is_nested {
+            true => is_from_repo(&folder, ""),
+            false => self.is_in_project(&folder) || is_from_repo(&folder, "") || self.is_work_tree_of(&folder),
+        };
+        // Nothing in the project can have made a link in a `.repo` that lies above it.
+        let has_trusted_links =
+            !is_nested || repo_client.as_ref().is_some_and(|it| it.is_above_root && common.starts_with(&it.store));
+        let is_valid =
+            folder.join("HEAD").exists() && is_own && (has_trusted_links || !DATA_ENTRIES.iter().any(links_outside));
+        is_valid.then_some(folder)
     }
 
+    /// Returns `top`, a bare repository, unless its `commondir` leads to another repository.
     pub fn bare_folder(&self) -> Option<PathBuf> {
         self.common_folder(self.top).map(|_| self.top.to_owned())
     }
 
-    /// `None` if `commondir` leads anywhere but to what is held, or to the repository that has this linked work tree.
+    /// Finds the nearest `.repo` above `top`. One inside the project must not be a link, which could lead to another
+    /// checkout.
+    fn repo_client(&self) -> Option<RepoClient> {
+        let client = self.top.ancestors().skip(1).find(|folder| folder.join(".repo").is_dir())?;
+        let (store, is_above_root) = (canonical(&client.join(".repo"))?, !client.starts_with(self.root));
+        let mut git_folder = store.join("projects").join(self.top.strip_prefix(client).ok()?).into_os_string();
+        git_folder.push(".git");
+        let is_own = is_above_root || store == client.join(".repo");
+        is_own.then(|| RepoClient { store, git_folder: git_folder.into(), is_above_root })
+    }
+
+    /// Follows `commondir`. Returns `None` unless it leads into the project, or to the repository that owns this linked
+    /// work tree.
     fn common_folder(&self, folder: &Path) -> Option<PathBuf> {
         if folder.join("commondir").symlink_metadata().is_err() {
             return Some(folder.to_owned());
         }
-        let common = real(&read_pointer(folder, "commondir")?)?;
-        (self.holds(&common) || folder.parent() == Some(&common.join("worktrees"))).then_some(common)
+        let common = canonical(&read_pointer(folder, "commondir")?)?;
+        (self.is_in_project(&common) || folder.parent() == Some(&common.join("worktrees"))).then_some(common)
     }
 
-    /// Whether `target` lies under the root, or among the submodules of an enclosing repository. That repository
-    /// itself does not count: under a second path, its files would escape the rules that hide them.
-    fn holds(&self, target: &Path) -> bool {
+    /// Whether `target` lies below the root, or among the submodules of an enclosing repository. The enclosing
+    /// repository itself does not count: shown under a second path, its files would escape the rules that hide them.
+    fn is_in_project(&self, target: &Path) -> bool {
         let mut outer = self.enclosing.iter().map(Repository::git_folder);
         match outer.clone().any(|outer| target.starts_with(outer)) {
-            true => outer.any(|outer| target.starts_with(outer.join("modules"))),
+            true => {
+                outer.any(|outer| ["modules", "subprojects"].iter().any(|name| target.starts_with(outer.join(name))))
+            }
             false => target.starts_with(self.root),
         }
     }
 
-    /// Whether a git folder names `top` as its work tree. One made by `--separate-git-dir` names none, so the root may
-    /// have a folder that is neither bare nor another work tree's.
-    fn is_acknowledged_by(&self, folder: &Path) -> bool {
-        let is_top = |path: &Path| real(path).is_some_and(|path| path == self.top);
+    /// Whether the git folder `folder` names `top` as its work tree. A folder made by `--separate-git-dir` names none,
+    /// so at the root it is enough that the folder is not bare and is not the `.git` of another tree.
+    fn is_work_tree_of(&self, folder: &Path) -> bool {
+        let is_top = |path: &Path| canonical(path).is_some_and(|path| path == self.top);
         if let Some(dot_git) = read_pointer(folder, "gitdir") {
             return dot_git.parent().is_some_and(is_top);
         }
@@ -83,6 +132,6 @@ impl Claim<'_> {
     }
 }
 
-fn real(path: &Path) -> Option<PathBuf> {
+fn canonical(path: &Path) -> Option<PathBuf> {
     dunce::canonicalize(path).ok()
 }

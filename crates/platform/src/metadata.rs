@@ -44,6 +44,16 @@ impl Metadata {
         self.modified.div_euclid(NANOS_PER_SECOND) as i64
     }
 
+    /// When the content or anything else about the file last changed, in seconds since 1970. It cannot be set back.
+    pub fn changed_seconds(&self) -> i64 {
+        self.modified.max(self.changed).div_euclid(NANOS_PER_SECOND) as i64
+    }
+
+    /// For a folder, whether its last change may have been a rename. Adding or removing an entry sets both its times.
+    pub fn may_have_moved(&self) -> bool {
+        self.changed != self.modified
+    }
+
     pub fn stamp(&self) -> Stamp {
         let parts = [self.size, self.modified as u64, self.changed as u64, self.inode];
         // Each step is a bijection, so a change in any one part always changes the result.

@@ -71,6 +71,11 @@ impl<'a> Request<'a> {
         format!("{}://{host}", if is_secure { "https" } else { "http" })
     }
 
+    /// Whether a browser is opening a page. All of them then send this header, and scrapers do not.
+    pub fn is_from_browser(&self) -> bool {
+        self.headers.contains_key(header::UPGRADE_INSECURE_REQUESTS)
+    }
+
     /// The projects as they were named. None means all.
     pub fn project_names(&self) -> Vec<&str> {
         self.values(&["project", "group"])

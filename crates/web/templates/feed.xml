@@ -3,7 +3,7 @@
 <channel>
   <title>Changes in {{ subject }}</title>
   <link>{{ link }}</link>
-  <description>The latest commits that changed {{ subject }}</description>
+  <description>The latest commits that changed {{ subject }}{% if let Some(gap) = gap %}. Incomplete: {{ gap }}.{% endif %}</description>
   <generator>symtrail</generator>
   {%- for item in items %}
   <item>

@@ -113,27 +113,3 @@ fn doubled_slashes_and_missing_pages() {
     let missing = ["annotate/p/src/heat.c", "xref/p/none", "raw/p/src", "history/p/notes.txt", "more/p/none"];
     assert_eq!(missing.map(|page| ask(&server, page, "full=x").status), [404; 5]);
 }
-
-#[test]
-fn a_file_that_has_not_changed_is_not_sent_again() {
-    let scratch = Scratch::repository();
-    scratch.commit_files("First", &[("a.html", "<p>\n")]);
-    let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000);
-    std::fs::File::options().write(true).open(scratch.tree.join("a.html")).unwrap().set_modified(time).unwrap();
-    let server = scratch.serve(&["."]).settled();
-    for page in ["raw", "download"] {
-        let get = |query, headers| {
-            server.get_with(&format!("/{page}/p/a.html{query}"), &format!("Host: localhost\r\n{headers}"))
-        };
-        let [same, earlier, later] =
-            [40, 39, 41].map(|second| format!("If-Modified-Since: Sun, 09 Sep 2001 01:46:{second} GMT"));
-        let other_content = format!("{same}\r\nIf-None-Match: \"other\"");
-        assert_eq!(header(&get("", &earlier), "last-modified"), ["sun, 09 sep 2001 01:46:40 gmt"]);
-        assert_eq!(
-            [&same, &earlier, &later, &other_content].map(|headers| get("", headers).status),
-            [304, 200, 200, 200]
-        );
-        let past = get("?r=HEAD", &same);
-        assert_eq!((past.status, header(&past, "last-modified").len()), (200, 0));
-    }
-}

@@ -100,9 +100,12 @@ fn projects_and_files_are_listed_and_read() {
     assert_eq!(column(&listing, "size"), json!([null, null, 7, 29]));
     assert_eq!(column(&listing, "isDirectory"), json!([true, true, false, false]));
     assert!(listing[3]["date"].take().as_i64() > Some(1_000_000_000_000));
-    let notes = json!({"path": "/p/notes.txt", "isDirectory": false, "size": 29, "numLines": 4, "loc": null, "date": null,
+    let notes = json!({"path": "/p/notes.txt", "isDirectory": false, "size": 29, "numLines": 4, "loc": 3, "date": null,
         "description": null, "pathDescription": ""});
     assert_eq!(listing[3], notes);
+
+    assert_eq!([column(&listing, "numLines"), column(&listing, "loc")], [json!([6, 7, 1, 4]), json!([6, 6, 1, 3])]);
+    assert_eq!(column(&json(&server, "list", "path=/"), "loc"), json!([16, 1, 1]));
 
     let heat = json!({"symbol": "heat", "type": "function", "text": "int heat(int level) {", "signature": "(int level)",
         "namespace": null, "line": 1, "lineStart": 4, "lineEnd": 8});
@@ -157,7 +160,9 @@ fn history_and_annotations_follow_git() {
     assert_eq!(column(entries, "message"), json!(["Second\n\nWhy.", "First"]));
     assert_eq!(column(entries, "files"), json!([["/p/d/a.c"], ["/p/b.c", "/p/d/a.c"]]));
     assert_eq!(column(entries, "tags"), json!([null, "v1"]));
-    assert!(entries[0]["author"] == "Test" && entries[0]["date"].as_i64() > Some(1_000_000_000_000));
+    assert!(
+        entries[0]["author"] == "Test <test@example.invalid>" && entries[0]["date"].as_i64() > Some(1_000_000_000_000)
+    );
     let page = json(&server, "history", "path=/p & start=1 & max=1");
     assert_eq!(json!([page["total"], page["count"], column(&page["entries"], "files")]), json!([3, 1, [[]]]));
     assert_eq!(json(&server, "history", "path=/p/b.c & max=1")["total"], 2);
@@ -166,7 +171,7 @@ fn history_and_annotations_follow_git() {
     let lines = json(&server, "annotation", "path=/p/d/a.c");
     assert_eq!(column(&lines, "revision"), json!([entries[1]["revision"], entries[0]["revision"], ""]));
     assert_eq!(column(&lines, "version"), json!(["1/2", "2/2", ""]));
-    assert!(lines[1]["description"].as_str().unwrap().contains("summary: Second"));
+    assert!(lines[1]["description"].as_str().unwrap().contains("summary: Second\nuser: Test <test@example.invalid>"));
     assert_eq!(column(&json(&server, "annotation", "path=/p/d/a.c & revision=v1"), "version"), json!(["1/1", "1/1"]));
     assert_eq!(json(&server, "projects/p/repositories", ""), json!(["/p"]));
     assert_eq!(json(&server, "projects/p/repositories/type", ""), json!(["git"]));
@@ -189,7 +194,11 @@ fn the_word_at_the_caret_is_completed() {
         "é shared b"
     );
     assert_eq!(["field=nope", "field=hist & hist=a"].map(|it| ask(&server, "api/v1/suggest", it).status), [400, 404]);
-    assert_eq!(json(&server, "suggest/config", "")["allowedFields"], json!(["full", "defs", "refs", "path", "type"]));
+    let config = json!({"enabled": true, "maxResults": 10, "minChars": 0, "allowedProjects": null, "maxProjects": i32::MAX,
+        "allowedFields": ["full", "defs", "refs", "path", "type"], "allowComplexQueries": true, "allowMostPopular": false,
+        "showScores": false, "showProjects": true, "showTime": false, "rebuildCronConfig": "0 0 * * *",
+        "buildTerminationTime": 1800, "timeThreshold": 2000, "rebuildThreadPoolSizeInNcpuPercent": 80});
+    assert_eq!(json(&server, "suggest/config", ""), config);
 }
 
 #[test]

@@ -90,6 +90,15 @@ impl Document<'_> {
         }
     }
 
+    /// A short text that differs whenever the document's text does.
+    pub fn version(&self) -> String {
+        let hash = match &self.body {
+            Body::Loaded(text) => blake3::hash(text.as_bytes()),
+            Body::Stored { content, .. } => (*content.key()).into(),
+        };
+        hash.to_hex()[..16].to_owned()
+    }
+
     pub fn text(&self) -> Result<Cow<'_, str>> {
         Ok(match &self.body {
             Body::Loaded(text) => text.into(),

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use symtrail_git::{BlamedLine, ObjectId, line_map};
 
-use super::{History, Version};
+use super::{History, HistoryGap, Version};
 use crate::{Error, Result};
+
+/// How the text starts that git stores in place of a file that is in Git LFS.
+const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/";
 
 /// Lines that follow each other and were changed together.
 #[derive(Clone, Debug)]
@@ -19,6 +22,7 @@ pub struct BlameRun {
 pub struct LineSource {
     pub commit: ObjectId,
     pub author: String,
+    pub author_email: String,
     /// In seconds since 1970.
     pub time: i64,
     /// `None` if the file was not in the project then.
@@ -27,6 +31,15 @@ pub struct LineSource {
     pub line: u32,
     /// The commit and the path of the file just before the change.
     pub previous: Option<(ObjectId, Vec<u8>)>,
+    /// Why the lines may be older than this commit.
+    pub gap: Option<HistoryGap>,
+}
+
+impl BlameRun {
+    /// Why some of `runs` may be older than their commits.
+    pub fn gap_in(runs: &[BlameRun]) -> Option<HistoryGap> {
+        runs.iter().find_map(|run| run.source.as_ref()?.gap)
+    }
 }
 
 impl History<'_> {
@@ -45,7 +58,10 @@ impl History<'_> {
             (blamed.join().expect("blaming does not panic"), committed)
         });
         let Some(committed) = committed? else { return uncommitted() };
-        let blamed = blamed?;
+        if committed.starts_with(LFS_POINTER) && !text.starts_with(LFS_POINTER) {
+            return Err(Error::Invalid("this file is in Git LFS, so git does not have its lines".to_owned()));
+        }
+        let (blamed, shallow) = (blamed?, repository.shallow_commits()?);
         if blamed.len() < committed.lines().count() {
             return Err(Error::Invalid("git does not see this file's line ends".to_owned()));
         }
@@ -55,20 +71,26 @@ impl History<'_> {
             (Some(line), Some(next)) => Arc::ptr_eq(&line.origin, &next.origin),
             _ => line.is_none() && next.is_none(),
         });
-        Ok(runs.map(|run| BlameRun { lines: run.len(), source: run[0].map(|line| self.source(line)) }).collect())
+        Ok(runs
+            .map(|run| BlameRun { lines: run.len(), source: run[0].map(|line| self.source(line, &shallow)) })
+            .collect())
     }
 
     fn committed_text(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<String>> {
         let file = self.version(commit, path)?.filter(|version| !version.is_folder());
-        Ok(file.map(|file| self.text(&file)).transpose()?.flatten())
+        let binary =
+            || Error::Invalid("this file was committed as binary data, so git does not have its lines".to_owned());
+        file.map(|file| self.text(&file)?.ok_or_else(binary)).transpose()
     }
 
-    fn source(&self, BlamedLine { origin, number }: &BlamedLine) -> LineSource {
+    fn source(&self, BlamedLine { origin, number }: &BlamedLine, shallow: &[ObjectId]) -> LineSource {
         let is_inside = self.scope.to_project(&origin.path, false).is_some();
         let previous = origin.previous.as_ref().filter(|_| is_inside);
         LineSource {
             commit: origin.commit.clone(),
             author: origin.author.clone(),
+            author_email: origin.author_email.clone(),
+            gap: shallow.contains(&origin.commit).then_some(HistoryGap::ShallowClone),
             time: origin.time,
             summary: is_inside.then(|| origin.summary.clone()),
             line: *number,

@@ -3,13 +3,16 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use symtrail_git::{Commit, FileChange, FileState, ObjectId};
+use symtrail_git::{Commit, FileChange, FileLog, FileState, ObjectId};
 
-use super::{History, Version};
+use super::{History, HistoryGap, Version};
 use crate::{Error, Result};
 
 /// How many commits are judged at once, at most, for a folder's log.
 const MAX_BATCH: usize = 1024;
+
+/// A commit, and the path that the file or folder has after it.
+type LogRow = (Commit, Option<Vec<u8>>);
 
 #[derive(Clone, Debug, Default)]
 pub struct Log {
@@ -17,6 +20,8 @@ pub struct Log {
     /// Newest first.
     pub entries: Vec<LogEntry>,
     pub has_more: bool,
+    /// Why the whole log may lack older commits.
+    pub gap: Option<HistoryGap>,
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +37,8 @@ pub struct CommitDetails {
     pub commit: Commit,
     pub tags: Vec<String>,
     pub files: Vec<ChangedFile>,
+    /// Why `files` may not be what the commit changed.
+    pub gap: Option<HistoryGap>,
 }
 
 /// A side is `None` where the project has no such file.
@@ -73,10 +80,10 @@ impl History<'_> {
             let found = self.log_rows(&start, &path, is_folder, rows.start..rows.end + 1);
             (tags.join().expect("reading tags does not panic"), found)
         });
-        let (found, tags) = (found?, tags?);
+        let ((found, gap), tags) = (found?, tags?);
         let has_more = found.len() > rows.len();
         let entries = found.into_iter().map(|(commit, path)| LogEntry { tags: tags.of(&commit.id), commit, path });
-        Ok(Log { is_folder, entries: entries.take(rows.len()).collect(), has_more })
+        Ok(Log { is_folder, entries: entries.take(rows.len()).collect(), has_more, gap })
     }
 
     /// How many rows the whole of [`History::log`] has.
@@ -85,7 +92,7 @@ impl History<'_> {
         if is_folder && !self.scope.rules().may_exclude() {
             return Ok(self.repository.folder_log_length(&start, &self.scope.to_git(path), &self.view.cancel)?);
         }
-        Ok(self.log_rows(&start, path, is_folder, 0..i32::MAX as usize)?.len())
+        Ok(self.log_rows(&start, path, is_folder, 0..i32::MAX as usize)?.0.len())
     }
 
     /// The paths in the whole project that each commit changed. It takes one run of git.
@@ -108,7 +115,8 @@ impl History<'_> {
         if files.is_empty() && (self.scope.is_partial() || (self.scope.rules().may_exclude() && changes_any()?)) {
             return Err(Error::NotFound(format!("{revision} changes nothing in project {}", self.location.project)));
         }
-        Ok(CommitDetails { tags: self.repository.tags(&self.view.cancel)?.of(&commit.id), commit, files })
+        let gap = self.repository.shallow_commits()?.contains(&commit.id).then_some(HistoryGap::ShallowClone);
+        Ok(CommitDetails { tags: self.repository.tags(&self.view.cancel)?.of(&commit.id), commit, files, gap })
     }
 
     /// In the whole project, compared with the first parent.
@@ -131,18 +139,24 @@ impl History<'_> {
         path: &[u8],
         is_folder: bool,
         rows: Range<usize>,
-    ) -> Result<Vec<(Commit, Option<Vec<u8>>)>> {
-        let git_path = self.scope.to_git(path);
+    ) -> Result<(Vec<LogRow>, Option<HistoryGap>)> {
+        let (git_path, shallow) = (self.scope.to_git(path), self.repository.shallow_commits()?);
+        let shallow_gap = (!shallow.is_empty()).then_some(HistoryGap::ShallowClone);
         if is_folder {
             let commits = self.folder_rows(start, &git_path, rows)?;
-            return Ok(commits.into_iter().map(|commit| (commit, Some(path.to_vec()))).collect());
+            return Ok((commits.into_iter().map(|commit| (commit, Some(path.to_vec()))).collect(), shallow_gap));
         }
-        let commits = self.repository.file_log(start, &git_path, rows.end, &self.view.cancel)?;
+        let FileLog { rows: commits, may_end_at_rename } =
+            self.repository.file_log(start, &git_path, rows.end, &self.view.cancel)?;
+        // A file that was added after the oldest commit of a shallow clone has its whole log.
+        let is_whole = commits.last().is_some_and(|(_, change)| change.before.is_none())
+            && commits.iter().all(|(commit, _)| !shallow.contains(&commit.id));
+        let gap = shallow_gap.filter(|_| !is_whole).or(may_end_at_rename.then_some(HistoryGap::UnfollowedRename));
         let inside = commits.into_iter().map_while(|(commit, FileChange { before, after })| {
             let path = self.scope.to_project(&after.as_ref().or(before.as_ref())?.path, false)?;
             Some((commit, after.map(|_| path)))
         });
-        Ok(inside.skip(rows.start).collect())
+        Ok((inside.skip(rows.start).collect(), gap))
     }
 
     /// Where files are excluded, a commit that changed only hidden ones takes no row, so git cannot skip to the first.

@@ -10,8 +10,10 @@ mod origin;
 mod scope;
 mod versions;
 
+use std::fmt;
+
 use bstr::ByteSlice;
-use symtrail_git::{NodeKind, ObjectId, Repository};
+use symtrail_git::{NodeKind, ObjectId, PublicHistory, Repository};
 
 pub use blame::{BlameRun, LineSource};
 pub use log::{ChangedFile, CommitDetails, Log, LogEntry};
@@ -22,6 +24,28 @@ use self::origin::Origin;
 use crate::browse::missing;
 use crate::source::split_path;
 use crate::{Error, Location, Result, View};
+
+/// Why an answer lacks some history. It displays as a sentence without its full stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HistoryGap {
+    /// The commits before some point were not cloned.
+    ShallowClone,
+    /// A file may have been renamed, and a partial clone lacks the contents that would tell.
+    UnfollowedRename,
+}
+
+impl fmt::Display for HistoryGap {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            HistoryGap::ShallowClone => {
+                "this is a shallow clone, so older history is missing, and its oldest commit seems to add every file"
+            }
+            HistoryGap::UnfollowedRename => {
+                "the file may have had another name before; this partial clone lacks the old contents that would tell"
+            }
+        })
+    }
+}
 
 pub struct History<'a> {
     view: &'a View,
@@ -62,23 +86,24 @@ impl History<'_> {
 
     /// In a submodule, a revision of the repository round it stands for the commit that it records.
     fn resolve(&self, revision: &str) -> Result<ObjectId> {
-        match self.repository.resolve(revision, &self.view.cancel) {
-            Err(unknown @ symtrail_git::Error::UnknownRevision(_)) if !self.top().is_empty() => {
+        match self.repository.resolve(revision, &self.public_history()?, &self.view.cancel) {
+            Err(unknown @ symtrail_git::Error::UnknownRevision { .. }) if !self.top().is_empty() => {
                 self.recorded_outside(revision).ok_or_else(|| unknown.into())
-            }
-            Ok(commit) if !self.offers(&commit)? => {
-                Err(symtrail_git::Error::UnknownRevision(revision.to_owned()).into())
             }
             commit => Ok(commit?),
         }
     }
 
-    /// A source of which only revisions are indexed offers nothing but their past.
-    fn offers(&self, commit: &ObjectId) -> Result<bool> {
+    /// The source's indexed revisions and, if its checkout is a project too, `HEAD` and every branch and tag.
+    fn public_history(&self) -> Result<PublicHistory> {
         let settings = &self.view.settings;
         let projects = settings.projects_of(&[settings.source_name(&self.location.project)]);
-        let pins: Option<Vec<ObjectId>> = projects.iter().map(|name| self.view.pinned_commit(name)).collect();
-        Ok(pins.map_or(Ok(true), |pins| self.repository.is_reachable(commit, &pins, &self.view.cancel))?)
+        let mut commits: Vec<ObjectId> = projects.iter().filter_map(|name| self.view.pinned_commit(name)).collect();
+        let has_checkout = commits.len() < projects.len();
+        if has_checkout {
+            commits.extend(self.repository.current_commit(&self.view.cancel)?);
+        }
+        Ok(PublicHistory { has_branches_and_tags: has_checkout, commits })
     }
 
     fn recorded_outside(&self, revision: &str) -> Option<ObjectId> {

@@ -68,12 +68,15 @@ impl History<'_> {
                 Ok(Item::Other(FolderEntry { kind: ItemKind::Link { target }, ..entry(node) }))
             }
             NodeKind::File => {
-                Ok(match LoadedText::of_blob(&self.bytes(version)?, path, self.scope.rules(), self.scope.root()) {
+                let bytes = self.bytes(version)?;
+                // A partial clone may have fetched the blob since its size was asked for.
+                let entry = FolderEntry { size: bytes.len() as u64, ..entry(node) };
+                Ok(match LoadedText::of_blob(&bytes, path, self.scope.rules(), self.scope.root()) {
                     Some(LoadedText { text, language, has_invalid_bytes, outline }) => {
-                        let entry = FolderEntry { lines: Some(text.lines().count() as u32), ..entry(node) };
+                        let entry = FolderEntry { lines: Some(text.lines().count() as u32), ..entry };
                         Item::Text(TextFile { entry, text, language, has_invalid_bytes, outline })
                     }
-                    None => Item::Other(FolderEntry { kind: ItemKind::Binary, ..entry(node) }),
+                    None => Item::Other(FolderEntry { kind: ItemKind::Binary, ..entry }),
                 })
             }
         }

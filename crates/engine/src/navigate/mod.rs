@@ -4,6 +4,7 @@
 mod calls;
 mod facts;
 mod family;
+mod file_target;
 mod flow;
 mod links;
 mod listing;
@@ -220,6 +221,10 @@ impl View {
         time_limit: Duration,
         most: usize,
     ) -> Result<Navigation> {
+        if let Some(mut navigation) = self.navigate_to_files(question, target, projects, time_limit)? {
+            navigation.left_out = navigation.results.drain(most.min(navigation.results.len())..).len();
+            return Ok(navigation);
+        }
         let mut navigation = Navigation::default();
         let mut asked = 0;
         let incomplete = self.ask_each(target, projects, time_limit, |asking| {
@@ -237,6 +242,8 @@ impl View {
             let asked = Coverage::new(self, target.projects_asked(projects))?.projects;
             let is_code = |file: &File| file.info.language != Language::Plain;
             navigation.notes.extend(encoding_notes(&asked, !navigation.subject.is_ascii(), is_code)?);
+        } else if matches!(question, Question::Refs | Question::Callers) {
+            navigation.notes.extend(self.note_on_dotted_name(target, projects, time_limit)?);
         }
         if asked > 1 {
             navigation.results.sort_by_key(Occurrence::is_doubtful);
@@ -248,6 +255,18 @@ impl View {
     /// A position in a project is put to that project, and any other target to each of `projects`. Returns what was
     /// not searched.
     fn ask_each(
+        &self,
+        target: &Target,
+        projects: &[String],
+        time_limit: Duration,
+        ask: impl FnMut(Asking) -> Result<()>,
+    ) -> Result<Vec<String>> {
+        self.refuse_path(target, projects, time_limit)?;
+        self.ask_each_unchecked(target, projects, time_limit, ask)
+    }
+
+    /// As [`View::ask_each`], but a file's path is not refused.
+    fn ask_each_unchecked(
         &self,
         target: &Target,
         projects: &[String],

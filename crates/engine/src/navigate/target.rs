@@ -1,6 +1,6 @@
 //! What a navigation question is about.
 
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::{Error, Location, Result};
@@ -9,7 +9,7 @@ const MAX_TARGET_BYTES: usize = 16 * 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
-    /// `getOpcode` or `MachineInstr::getOpcode`.
+    /// `getOpcode` or `MachineInstr::getOpcode`. If it is the path of an indexed file, it stands for that file.
     Name(String),
     Position(Position),
 }
@@ -56,7 +56,7 @@ impl Target {
         self.file().and_then(TargetFile::location).map_or(covered, |own| std::slice::from_ref(&own.project))
     }
 
-    /// A name, `PATH:LINE:COLUMN` or `PATH:LINE:NAME`. `locate` says which file `PATH` is.
+    /// A name, `PATH`, `PATH:LINE:COLUMN` or `PATH:LINE:NAME`. `locate` says which file `PATH` is.
     pub fn parse<E: From<Error>>(
         written: &str,
         locate: impl FnOnce(&str) -> Result<TargetFile, E>,
@@ -80,6 +80,15 @@ impl Target {
                     "`{written}` lacks a column; write PATH:LINE:COLUMN or PATH:LINE:NAME"
                 ))
                 .into());
+            }
+            if is_path_from_caller(written)
+                && let Ok(file) = locate(written)
+            {
+                let Some(Location { project, path }) = file.location() else {
+                    let message = format!("`{written}` is a file that no project has; write PATH:LINE:NAME");
+                    return Err(Error::Invalid(message).into());
+                };
+                return Ok(Target::Name(format!("{project}/{}", String::from_utf8_lossy(path))));
             }
             let name = written.strip_suffix("()").filter(|name| !name.is_empty() && !name.ends_with("operator"));
             return Ok(Target::Name(name.unwrap_or(written).to_owned()));
@@ -124,7 +133,13 @@ impl Position {
     }
 }
 
-fn is_name_char(c: char) -> bool {
+/// Whether it is absolute or starts with `./` or `../`, so that only the front end knows which file it is.
+fn is_path_from_caller(written: &str) -> bool {
+    let first = Path::new(written).components().next();
+    !matches!(first, Some(Component::Normal(_))) && written.contains(is_name_char) && !written.starts_with('\\')
+}
+
+pub(super) fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 

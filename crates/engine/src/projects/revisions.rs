@@ -58,7 +58,7 @@ pub fn repository_of(root: &Path) -> Result<(Repository, Vec<u8>)> {
 /// The revisions that names and globs stand for, in name order.
 fn find(root: &Path, written: &[&str]) -> Result<Tips> {
     let ((repository, _), cancel) = (repository_of(root)?, &Cancel::default());
-    let stamp = repository.tips_stamp();
+    let stamp = repository.tips_stamp(written);
     let (globs, mut names): (Vec<&str>, Vec<&str>) = written.iter().partition(|name| name.contains(['*', '?', '[']));
     let all = if globs.is_empty() { Vec::new() } else { repository.tip_names(cancel)? };
     names.extend(all.iter().map(String::as_str).filter(|name| globs.iter().any(|glob| fits(name, glob))));
@@ -72,7 +72,8 @@ fn fits(name: &str, glob: &str) -> bool {
 
 impl RevisionSource {
     fn may_have_moved(&self) -> bool {
-        self.tips_stamp.is_none() || repository_of(&self.root).ok().and_then(|it| it.0.tips_stamp()) != self.tips_stamp
+        let stamp_now = || repository_of(&self.root).ok()?.0.tips_stamp(&self.options.revisions());
+        self.tips_stamp.is_none() || stamp_now() != self.tips_stamp
     }
 }
 

@@ -149,6 +149,7 @@ impl<'a> Coverage<'a> {
 pub fn note_time_out(outcome: Result<()>, deadline: &Deadline, incomplete: &mut Vec<String>) -> Result<bool> {
     let is_timed_out = matches!(outcome, Err(Error::TimedOut));
     if is_timed_out {
+        deadline.record_time_out();
         let seconds = deadline.limit.as_secs_f64();
         incomplete
             .push(format!("the search stopped at its time limit of {seconds} s, so some files were not searched"));

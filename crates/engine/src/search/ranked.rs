@@ -56,6 +56,8 @@ pub struct SearchPage {
     /// If it is not exact, there are at least this many.
     pub total_files: usize,
     pub total_is_exact: bool,
+    /// Whether the time limit ended the search of the files, or of their history.
+    pub is_timed_out: bool,
     /// What was not searched, in words.
     pub incomplete: Vec<String>,
 }
@@ -122,6 +124,7 @@ impl View {
         });
         note_time_out(outcome, &deadline, &mut page.incomplete)?;
         page.total_files = page.files.len();
+        page.is_timed_out = deadline.is_timed_out();
         Ok(page)
     }
 
@@ -171,6 +174,7 @@ pub(super) fn fill_page<'a>(
         order => in_sorted_order(tester, deadline, order, |file, (), reader| take(file, None, reader)),
     };
     page.total_is_exact &= !note_time_out(outcome, deadline, &mut page.incomplete)?;
+    page.is_timed_out = deadline.is_timed_out();
     Ok(page)
 }
 

@@ -1,7 +1,7 @@
 //! Reads a revision into a transaction. Revisions go one by one, so that each builds on those before it.
 
 use symtrail_git::{Cancel, ObjectId};
-use symtrail_index::{Entry, Transaction};
+use symtrail_index::{Change, Entry, Transaction};
 
 use super::Notes;
 use super::survey::{JOB_BYTES, JOB_FILES, SEGMENT_BYTES, now, runs};
@@ -42,7 +42,7 @@ pub fn read_revision(
         results.into_iter().try_for_each(|changes| changes.map(|changes| known.extend(changes)))?;
     }
 
-    let mut entries: Vec<Entry> = known.iter().filter_map(|change| change.edit().1).collect();
+    let mut entries: Vec<Entry> = known.iter().filter_map(Change::entry).collect();
     entries.sort_by_key(|entry| entry.path);
     entries.dedup_by_key(|entry| entry.path);
     transaction.replace_project(name, &entries, &revisions)?;

@@ -21,8 +21,14 @@ pub struct Change {
 pub type Edit<'a> = (&'a [u8], Option<Entry<'a>>);
 
 impl Change {
+    /// The path's new entry, or `None` if it is removed.
+    pub fn entry(&self) -> Option<Entry<'_>> {
+        self.record.map(|record| Entry { path: &self.path, detail: &self.detail, record })
+    }
+
+    /// The same change, with its text borrowed.
     pub fn edit(&self) -> Edit<'_> {
-        (&self.path, self.record.map(|record| Entry { path: &self.path, detail: &self.detail, record }))
+        (&self.path, self.entry())
     }
 }
 

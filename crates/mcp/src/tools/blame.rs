@@ -34,6 +34,7 @@ impl Tool for Blame {
         let runs = history.blame(version.as_ref(), &file.text)?;
 
         page.summary = format!("{}: {}.", scope.show(&location.project, &location.path), range_in_words(&lines, total));
+        page.incomplete.extend(BlameRun::gap_in(&runs).map(|gap| gap.to_string()));
         let run_of_each_line = runs.iter().flat_map(|run| std::iter::repeat_n(run, run.lines)).skip(lines.start);
         for ((number, line), run) in numbered(&file.text, &lines).zip(run_of_each_line) {
             if page.is_full() {

@@ -56,6 +56,7 @@ fn write_log(
     while has_more && !page.is_full() {
         let log = history.log(revision, rows..(2 * rows).max(FIRST_BATCH))?;
         (rows, has_more) = (rows + log.entries.len(), log.has_more);
+        page.incomplete = Vec::from_iter(log.gap.map(|gap| gap.to_string()));
         for entry in log.entries {
             let commit = &entry.commit;
             let tags = entry.tags.iter().map(|tag| format!("  [tag {tag}]"));
@@ -74,7 +75,8 @@ fn write_log(
 }
 
 fn write_commit(history: &History, revision: &str, place: &Location, scope: &Scope, page: &mut Page) -> Result<()> {
-    let CommitDetails { commit, files, .. } = history.commit(revision)?;
+    let CommitDetails { commit, files, gap, .. } = history.commit(revision)?;
+    page.incomplete.extend(gap.map(|gap| gap.to_string()));
     let is_in_place =
         |file: &&ChangedFile| file.before.iter().chain(&file.after).any(|side| place.overlaps(&side.path));
     let shown: Vec<&ChangedFile> = files.iter().filter(is_in_place).collect();
@@ -95,7 +97,11 @@ fn write_commit(history: &History, revision: &str, place: &Location, scope: &Sco
             _ => String::new(),
         };
         page.heading(&(scope.show(&place.project, &file.latest().path) + &change));
-        diff(history, file)?.lines().for_each(|line| page.row(line));
+        let diff = match diff(history, file) {
+            Err(error) if error.is_not_fetched() => "(this partial clone has not fetched the contents)".to_owned(),
+            diff => diff?,
+        };
+        diff.lines().for_each(|line| page.row(line));
     }
     Ok(())
 }

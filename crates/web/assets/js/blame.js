@@ -23,10 +23,18 @@ function addCells(chunk, numbers) {
   made.forEach((cell, index) => numbers[index].after(cell));
 }
 
+/** @param {boolean} isShown */
+function showNotice(isShown) {
+  document.querySelector(".blame-notice")?.toggleAttribute("hidden", !isShown);
+}
+
 /** @param {AbortSignal} signal */
 async function fetchCells(signal) {
-  const answer = /** @type {{ runs?: StripRun[], message?: string }} */ (await (await fetch(address({ a: "json" }), { signal })).json());
-  if (!answer.runs) return source.before(make("p", { className: "notice warning blame-notice" }, answer.message ?? ""));
+  const answer = /** @type {{ runs?: StripRun[], notice?: string, message?: string }} */ (await (await fetch(address({ a: "json" }), { signal })).json());
+  const notice = answer.message ?? answer.notice;
+  document.querySelector(".blame-notice")?.remove();
+  if (notice) source.before(make("p", { className: "notice warning blame-notice" }, notice));
+  if (!answer.runs) return;
   cells = answer.runs.flatMap((run) => Array(run.lines).fill(run.rest).fill(run.first, 0, 1));
   forEachChunk(addCells);
 }
@@ -67,6 +75,7 @@ function offerBlame(toggle) {
     isOn = true;
     localStorage.setItem(BLAME_IS_ON, "true");
     source.classList.remove("unblamed");
+    showNotice(true);
     if (cells.length === 0 && (!isInPage || isPartial)) {
       const { signal } = (fetching = new AbortController());
       toggle.textContent = "Blaming…";
@@ -80,7 +89,7 @@ function offerBlame(toggle) {
     localStorage.removeItem(BLAME_IS_ON);
     fetching.abort();
     source.classList.add("unblamed");
-    document.querySelectorAll(".blame-notice").forEach((notice) => notice.remove());
+    showNotice(false);
     const url = new URL(location.href);
     url.searchParams.delete("a");
     history.replaceState(history.state, "", url);

@@ -5,6 +5,7 @@ import "./copy.js";
 import "./links.js";
 import "./long-lines.js";
 import "./outline.js";
+import "./permalink.js";
 import "./scopes.js";
 
 import { lineCount, needLine, topEdge, topLine } from "./chunks.js";

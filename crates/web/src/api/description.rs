@@ -17,7 +17,7 @@ use crate::request::Request;
 
 /// What any endpoint may answer in place of its reply: the status, a name for it, and what it means.
 const FAILURES: [(&str, &str, &str); 5] = [
-    ("400", "BadRequest", "A parameter or query is wrong, or past a limit."),
+    ("400", "BadRequest", "A parameter or query is unknown, wrong, or past a limit."),
     ("401", "Unauthorized", "The server has an `[access]` table, and does not know the caller."),
     ("403", "Forbidden", "The server cannot read that file, or does not answer to that `Host`."),
     ("404", "NotFound", "There is no such project, path or record, or it is hidden from the caller."),

@@ -6,6 +6,7 @@ use utoipa::openapi::{ArrayBuilder, Content, ObjectBuilder, Ref, RefOr, Required
 use utoipa::{PartialSchema, ToSchema};
 
 use super::description::failure;
+use super::parameters::QueryParameter;
 use crate::dispatch::{Handler, Route, json};
 
 pub const JSON: &str = "application/json";
@@ -16,6 +17,8 @@ pub struct Endpoint {
     pub path: String,
     pub route: Route,
     pub operation: Operation,
+    /// What the query string may hold.
+    pub parameters: Vec<QueryParameter>,
     /// The types that the operation refers to by name.
     pub schemas: Vec<(String, RefOr<Schema>)>,
 }
@@ -30,7 +33,7 @@ impl Endpoint {
             operation = operation.parameter(parameter.schema(Some(string())));
         }
         let operation = operation.response("200", Response::new("The answer")).build();
-        Endpoint { path: path.to_owned(), route, operation, schemas: Vec::new() }
+        Endpoint { path: path.to_owned(), route, operation, parameters: Vec::new(), schemas: Vec::new() }
     }
 
     /// `T` is what the handler replies with.
@@ -95,10 +98,13 @@ impl Endpoint {
     pub fn projects(self) -> Endpoint {
         let about =
             "Names, globs or groups. Repeat it, or join them with commas. The default is all that you may read.";
-        self.list("project", about)
+        self.list("project", about).list("group", "The same as `project`.")
     }
 
     fn in_query(mut self, name: &str, required: Required, schema: impl Into<RefOr<Schema>>, about: &str) -> Endpoint {
+        let schema = schema.into();
+        let may_repeat = matches!(schema, RefOr::T(Schema::Array(_)));
+        self.parameters.push(QueryParameter { name: name.to_owned(), may_repeat });
         let parameter = ParameterBuilder::new().name(name).parameter_in(ParameterIn::Query).required(required);
         let parameter = parameter.description(Some(about)).schema(Some(schema)).build();
         self.operation.parameters.get_or_insert_default().push(parameter.into());

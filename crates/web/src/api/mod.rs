@@ -5,6 +5,7 @@ mod description;
 mod endpoint;
 mod files;
 mod navigate;
+mod parameters;
 mod search;
 
 use axum::Json;
@@ -26,6 +27,8 @@ pub fn endpoints() -> impl Iterator<Item = Endpoint> {
     [search::endpoint(), complete::endpoint(), files::endpoint(), progress, description::endpoint()]
         .into_iter()
         .chain(navigate::endpoints())
+        // OpenGrok ignores unknown parameters, and its clients send some.
+        .map(parameters::strict)
         .chain(crate::opengrok::endpoints())
 }
 

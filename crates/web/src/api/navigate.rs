@@ -30,7 +30,8 @@ pub fn endpoints() -> impl Iterator<Item = Endpoint> {
     });
     let record = Endpoint::json::<RecordRow>("/api/record", navigate, "An evaluated TableGen record");
     let outline = Endpoint::json::<NavigationReply>("/api/outline", outline, "The definitions in a file or folder")
-        .required("target", "app/main.c", "`PROJECT/path`, or a path in the one project that is covered.");
+        .required("target", "app/main.c", "`PROJECT/path`, or a path in the one project that is covered.")
+        .optional("path", "Another name for `target`.");
     let by_target =
         questions.into_iter().chain([record]).map(move |endpoint| endpoint.required("target", "main", about));
     by_target.chain([outline]).map(Endpoint::projects)
@@ -64,7 +65,10 @@ fn navigate(request: &Request) -> Reply {
 }
 
 fn outline(request: &Request) -> Reply {
-    let path = request.parameter("target").or(request.parameter("path"));
+    let mut paths = request.values(&["target", "path"]);
+    let (path, None) = (paths.next(), paths.next()) else {
+        return Err(Failure::bad_request("`path` is another name for `target`; give one of them"));
+    };
     let location =
         request.locate(path.ok_or_else(|| Failure::bad_request("name a file or folder, as target=PROJECT/path"))?)?;
     let mut results = Vec::new();

@@ -51,8 +51,13 @@ fn by_fields(request: &Request, fields: &Fields) -> Reply {
     let form = Form::new(request, fields, &choices).above_results(request, &choices, asked.loosened_text.take());
     let search = Search { form: Some(form.render()?), ..as_search(request, fields, asked, &choices) };
     let wants_list = !search.notes.is_empty() || wants_list(request, fields)?;
-    let shortcut =
-        |page: &SearchPage| Ok(if wants_list { None } else { only_match(request, fields, page)?.map(redirect) });
+    let shortcut = |page: &SearchPage| {
+        // A scraper reads the rows and no notice, so it would take a partial list for the whole.
+        if page.is_timed_out && !request.is_from_browser() {
+            return Err(Failure::unavailable(page.incomplete.join("; ")));
+        }
+        Ok(if wants_list { None } else { only_match(request, fields, page)?.map(redirect) })
+    };
     let mut response = pages::results_unless(request, search, shortcut)?;
     choices.remember(request, &mut response);
     Ok(response)

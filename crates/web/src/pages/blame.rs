@@ -19,6 +19,14 @@ pub struct StripRun {
     rest: String,
 }
 
+/// The blame of a whole file.
+#[derive(Default, Serialize)]
+pub struct Strip {
+    pub runs: Vec<StripRun>,
+    /// A sentence that says why some lines may be older than their commits.
+    pub notice: Option<String>,
+}
+
 #[derive(Template)]
 #[template(path = "blame_cell.html")]
 struct Cell<'a> {
@@ -36,14 +44,9 @@ struct Source {
     before: Option<String>,
 }
 
-pub fn strip(
-    request: &Request,
-    location: &Location,
-    past: Option<&Past>,
-    text: &str,
-) -> Result<Vec<StripRun>, Failure> {
+pub fn strip(request: &Request, location: &Location, past: Option<&Past>, text: &str) -> Result<Strip, Failure> {
     let history = request.history(location)?;
-    let describe = |LineSource { commit, author, time, summary, line, previous }: LineSource| Source {
+    let describe = |LineSource { commit, author, time, summary, line, previous, .. }: LineSource| Source {
         short_id: commit.short().to_owned(),
         href: summary.as_ref().map(|_| commit_link(request, &location.project, &history, &commit).href),
         title: format!(
@@ -56,14 +59,14 @@ pub fn strip(
             format!("{}&a=true#{line}", request.site.link_at("xref", &location.project, &path, &commit))
         }),
     };
-    let runs = history.blame(past.map(|past| &past.version), text)?.into_iter().enumerate().map(
-        |(index, BlameRun { lines, source })| {
-            let source = source.map(describe);
-            let cell = |is_first| Cell { is_first, is_dark: index % 2 == 1, source: source.as_ref() }.render();
-            Ok(StripRun { lines, first: cell(true)?, rest: if lines > 1 { cell(false)? } else { String::new() } })
-        },
-    );
-    runs.collect()
+    let runs = history.blame(past.map(|past| &past.version), text)?;
+    let notice = BlameRun::gap_in(&runs).map(|gap| format!("The blame is incomplete: {gap}."));
+    let runs = runs.into_iter().enumerate().map(|(index, BlameRun { lines, source })| {
+        let source = source.map(describe);
+        let cell = |is_first| Cell { is_first, is_dark: index % 2 == 1, source: source.as_ref() }.render();
+        Ok(StripRun { lines, first: cell(true)?, rest: if lines > 1 { cell(false)? } else { String::new() } })
+    });
+    Ok(Strip { runs: runs.collect::<Result<_, Failure>>()?, notice })
 }
 
 /// One for each of `lines`.

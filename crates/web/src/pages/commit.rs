@@ -3,7 +3,7 @@
 use askama::Template;
 use bstr::ByteSlice;
 use symtrail_engine::figures::counted;
-use symtrail_engine::{ChangedFile, Commit, CommitDetails, History, Location, Version, compare};
+use symtrail_engine::{ChangedFile, Commit, CommitDetails, History, HistoryGap, Location, Version, compare};
 
 use super::diff::CONTEXT_LINES;
 use super::figures::date_and_time;
@@ -29,6 +29,7 @@ struct CommitPage {
     parents: Vec<Link>,
     tree: String,
     count: String,
+    gap: Option<HistoryGap>,
     is_cut_short: bool,
     files: Vec<FileRow>,
 }
@@ -38,6 +39,7 @@ struct FileRow {
     remark: String,
     comparison: Option<String>,
     diff: Option<String>,
+    is_not_fetched: bool,
 }
 
 pub fn commit(request: &Request) -> Reply {
@@ -46,10 +48,15 @@ pub fn commit(request: &Request) -> Reply {
     let history = request.history(&location)?;
     let start = history.start()?.map(|commit| commit.to_string());
     let revision = request.parameter("r").or(start.as_deref()).unwrap_or("HEAD");
-    let CommitDetails { commit, tags, files } = history.commit(revision)?;
-    let rows = files.iter().take(MAX_LISTED_FILES).enumerate().map(|(index, file)| FileRow {
-        diff: (index < MAX_SHOWN_DIFFS).then(|| small_diff(&history, file)).flatten(),
-        ..file_row(request, project, file)
+    let CommitDetails { commit, tags, files, gap } = history.commit(revision)?;
+    let rows = files.iter().take(MAX_LISTED_FILES).enumerate().map(|(index, file)| {
+        let mut row = file_row(request, project, file);
+        match (index < MAX_SHOWN_DIFFS).then(|| small_diff(&history, file)) {
+            Some(Ok(diff)) => row.diff = diff,
+            Some(Err(error)) => row.is_not_fetched = error.is_not_fetched(),
+            None => {}
+        }
+        row
     });
     let title = format!("{} {} - symtrail commit in /{project}", commit.id.short(), commit.summary_and_body().0);
     html(&CommitPage {
@@ -59,6 +66,7 @@ pub fn commit(request: &Request) -> Reply {
         parents: commit.parents.iter().map(|parent| commit_link(request, project, &history, parent)).collect(),
         tree: request.site.link_at("xref", project, history.top(), &commit.id),
         count: counted(files.len(), "file"),
+        gap,
         is_cut_short: files.len() > MAX_LISTED_FILES,
         files: rows.collect(),
         commit,
@@ -88,14 +96,15 @@ fn file_row(request: &Request, project: &str, file: &ChangedFile) -> FileRow {
             format!("{}?{query}", request.site.link("diff", project, path))
         }),
         diff: None,
+        is_not_fetched: false,
     }
 }
 
-/// `None` for what is big, binary, unchanged or unreadable, whose own page explains.
-fn small_diff(history: &History, file: &ChangedFile) -> Option<String> {
-    let text = |side: &Option<Version>| side.as_ref().map_or(Some(String::new()), |side| history.text(side).ok()?);
-    let (old, new) = (text(&file.before)?, text(&file.after)?);
+/// `None` for what is big, binary or unchanged, whose own page explains.
+fn small_diff(history: &History, file: &ChangedFile) -> symtrail_engine::Result<Option<String>> {
+    let text = |side: &Option<Version>| side.as_ref().map_or(Ok(Some(String::new())), |side| history.text(side));
+    let (Some(old), Some(new)) = (text(&file.before)?, text(&file.after)?) else { return Ok(None) };
     let is_worth_comparing = old != new && old.len().max(new.len()) <= super::diff::MAX_COMPARED_BYTES;
     let rows = is_worth_comparing.then(|| diff_markup::unified(&compare(&old, &new, CONTEXT_LINES), None));
-    rows.filter(|rows| rows.len() <= MAX_SHOWN_DIFF_BYTES)
+    Ok(rows.filter(|rows| rows.len() <= MAX_SHOWN_DIFF_BYTES))
 }

@@ -4,7 +4,8 @@ use askama::Template;
 use axum::http::header;
 use axum::response::IntoResponse;
 use bstr::ByteSlice;
-use symtrail_engine::{Location, LogEntry};
+use symtrail_engine::figures::counted;
+use symtrail_engine::{HistoryGap, Location, Log, LogEntry};
 
 use super::figures::date_in_feed;
 use super::past::commit_link;
@@ -19,6 +20,7 @@ const MAX_LISTED_FILES: usize = 1000;
 struct Feed {
     subject: String,
     link: String,
+    gap: Option<HistoryGap>,
     items: Vec<Item>,
 }
 
@@ -38,6 +40,8 @@ pub fn feed(request: &Request) -> Reply {
         let files = history.changed_files(&commit)?;
         let paths =
             files.iter().take(MAX_LISTED_FILES).map(|file| format!("/{project}/{}\n", file.latest().path.as_bstr()));
+        let unlisted = files.len().saturating_sub(MAX_LISTED_FILES);
+        let paths = paths.chain((unlisted > 0).then(|| format!("and {}\n", counted(unlisted, "more file"))));
         let link = commit_link(request, project, &history, &commit.id);
         Ok(Item {
             title: format!("{} - {}", link.text, commit.summary_and_body().0),
@@ -47,10 +51,11 @@ pub fn feed(request: &Request) -> Reply {
             author: commit.author,
         })
     };
-    let entries = super::log::read(request, &location, &history, 0, COMMITS)?.entries;
+    let Log { entries, gap, .. } = super::log::read(request, &location, &history, 0, COMMITS)?;
     let feed = Feed {
         subject: format!("/{project}/{}", path.as_bstr()),
         link: format!("{origin}{}", request.site.link("history", project, path)),
+        gap,
         items: entries.into_iter().map(item).collect::<Result<_, Failure>>()?,
     };
     let is_forbidden_in_xml =

@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 use serde_json::json;
 use symtrail_engine::{Document, FolderEntry, ItemKind, Links, Location};
 
-use super::blame::{self, StripRun};
+use super::blame::{self, Strip};
 use super::past::Past;
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
@@ -54,7 +54,8 @@ impl File<'_> {
             Some("outline") => self.outline(),
             Some("lines") => self.chunk(),
             Some("rest") => self.stretch(),
-            Some(_) => Err(Failure::bad_request("`part` must be card, outline, lines or rest")),
+            Some("committed") => self.committed_lines(),
+            Some(_) => Err(Failure::bad_request("`part` must be card, outline, lines, rest or committed")),
             None if parameter("a") == Some("json") => Ok(self.blame_runs()),
             None if parameter("links") == Some("json") && self.past.is_none() => self.judged_links(),
             None => return None,
@@ -63,8 +64,7 @@ impl File<'_> {
 
     /// A page names it when it asks for more, so that the lines of two versions are never mixed.
     pub fn version(&self) -> String {
-        let FolderEntry { size, modified, .. } = self.document.entry;
-        format!("{modified}-{size}-{}", self.document.lines())
+        self.document.version()
     }
 
     pub fn is_whole(&self) -> bool {
@@ -90,7 +90,7 @@ impl File<'_> {
         Ok(self.request.view.links(self.location, lines, LINKS_TIME_LIMIT)?)
     }
 
-    pub fn blame(&self) -> Result<Vec<StripRun>, Failure> {
+    pub fn blame(&self) -> Result<Strip, Failure> {
         blame::strip(self.request, self.location, self.past, &self.document.text()?)
     }
 
@@ -100,7 +100,7 @@ impl File<'_> {
 
     fn blame_runs(&self) -> Response {
         match self.blame() {
-            Ok(runs) => Json(json!({ "runs": runs })).into_response(),
+            Ok(strip) => Json(strip).into_response(),
             Err(failure) => crate::api::refusal(failure.status, &blame::refusal(&failure)),
         }
     }
@@ -119,6 +119,15 @@ impl File<'_> {
         let is_complete = rows.len() <= MAX_OUTLINE_ROWS;
         rows.truncate(MAX_OUTLINE_ROWS);
         Ok(Json(json!({ "rows": rows, "is_complete": is_complete })).into_response())
+    }
+
+    /// The numbers that the lines `line` and `last` have in `commit`, for a permalink. `null` if either is not there.
+    fn committed_lines(&self) -> Reply {
+        let commit = self.request.parameter("commit").unwrap_or("HEAD");
+        let numbers = self.request.history(self.location)?.line_numbers_at(commit)?;
+        let committed = |line: u32| *numbers.get((line as usize).checked_sub(1)?)?;
+        let ends = committed(self.line_parameter("line", 1)?).zip(committed(self.line_parameter("last", 1)?));
+        Ok(Json(ends.map(|(first, last)| json!({ "first": first, "last": last }))).into_response())
     }
 
     /// The chunk that holds a line.

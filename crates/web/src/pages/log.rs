@@ -2,7 +2,7 @@
 
 use askama::Template;
 use bstr::ByteSlice;
-use symtrail_engine::{History, Location, Log, LogEntry};
+use symtrail_engine::{History, HistoryGap, Location, Log, LogEntry};
 
 use super::figures::{date, date_and_time};
 use super::past::commit_link;
@@ -22,6 +22,7 @@ struct LogPage {
     /// Where two revisions of a file are compared.
     diff: Option<String>,
     feed: String,
+    gap: Option<HistoryGap>,
     rows: Vec<Row>,
     previous: Option<String>,
     next: Option<String>,
@@ -46,7 +47,7 @@ pub fn log(request: &Request) -> Reply {
     let to = request.number("r2", start, MAX_START)?;
     let from = request.number("r1", to + 1, MAX_START)?;
     let history = request.history(&location)?;
-    let Log { is_folder, entries, has_more } = read(request, &location, &history, start, count)?;
+    let Log { is_folder, entries, has_more, gap } = read(request, &location, &history, start, count)?;
     let rows = entries.into_iter().zip(start..).map(|(entry, number)| {
         let id = &entry.commit.id;
         let version = entry.path.as_ref().map(|then| {
@@ -72,6 +73,7 @@ pub fn log(request: &Request) -> Reply {
         breadcrumbs: breadcrumbs(request, &location, is_folder),
         diff: (!is_folder).then(|| request.site.link("diff", project, path)),
         feed: request.site.link("rss", project, path),
+        gap,
         rows: rows.collect(),
         previous: (start > 0).then(|| page_from(start.saturating_sub(count))),
         next: has_more.then(|| page_from(start + count)),
@@ -89,7 +91,8 @@ pub fn read(
     let log = history.log(request.parameter("r"), start..start + count)?;
     if log.entries.is_empty() && start == 0 {
         let Location { project, path } = location;
-        return Err(Failure::not_found(format!("{project}/{} has no history: it was never committed", path.as_bstr())));
+        let cause = log.gap.map_or("it was never committed".to_owned(), |gap| gap.to_string());
+        return Err(Failure::not_found(format!("{project}/{} has no history: {cause}", path.as_bstr())));
     }
     Ok(log)
 }

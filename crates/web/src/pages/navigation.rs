@@ -85,7 +85,10 @@ pub fn from_file(request: &Request, location: &Location, past: Option<&Past>) ->
 pub fn position(request: &Request, location: &Location, past: Option<&Past>, place: &str) -> Result<Target, Failure> {
     let file =
         || past.map_or_else(|| Ok(TargetFile::Indexed(location.clone())), |past| past.target_file(request, location));
-    Target::parse(&format!("file:{place}"), |_| file())
+    match Target::parse(&format!("file:{place}"), |_| file())? {
+        Target::Name(_) => Err(Failure::bad_request(format!("`{place}` is no position; write LINE:COLUMN"))),
+        position => Ok(position),
+    }
 }
 
 fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) -> String) -> Reply {

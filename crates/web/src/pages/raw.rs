@@ -1,21 +1,20 @@
 //! A file's own bytes. A browser never gets to run them.
 
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use axum::body::{Body, Bytes};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, IntoResponseParts};
 use bstr::ByteSlice;
+use jiff::Timestamp;
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use symtrail_engine::{Location, RawFile};
 use tokio_util::io::ReaderStream;
 
 use super::past::Past;
+use crate::caching::{entity_tag, version_of};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
-
-/// The last second of the year 9999, past which HTTP has no dates.
-const LAST_DATE: u64 = 253_402_300_799;
 
 pub fn raw(request: &Request) -> Reply {
     file_bytes(request, &request.location()?, [(header::CONTENT_TYPE, "text/plain; charset=utf-8")])
@@ -29,23 +28,35 @@ pub fn download(request: &Request) -> Reply {
 }
 
 /// The file, or word that the client's copy is current. An ETag is surer than a date, so it decides if there is one.
-/// The date must be the very same, since a file can be replaced by an older one.
 pub fn file_bytes(request: &Request, location: &Location, headers: impl IntoResponseParts) -> Reply {
-    let now = request.parameter("r").is_none().then(|| request.view.file_entry(location)).transpose()?;
-    let seconds = now.and_then(|entry| u64::try_from(entry.modified).ok()).filter(|seconds| *seconds <= LAST_DATE);
-    let Some(modified) = seconds.map(|seconds| UNIX_EPOCH + Duration::from_secs(seconds)) else {
-        return Ok((headers, body(request, location)?).into_response());
-    };
-    let date = [(header::LAST_MODIFIED, httpdate::fmt_http_date(modified))];
+    let date = request.parameter("r").is_none().then(|| LastModified::of(request, location)).transpose()?.flatten();
+    let date_header = date.as_ref().map(|date| [(header::LAST_MODIFIED, httpdate::fmt_http_date(date.time))]);
     let since =
         request.headers.get(header::IF_MODIFIED_SINCE).filter(|_| !request.headers.contains_key(header::IF_NONE_MATCH));
-    if since
-        .and_then(|since| httpdate::parse_http_date(since.to_str().ok()?).ok())
-        .is_some_and(|since| modified == since)
-    {
-        return Ok((StatusCode::NOT_MODIFIED, date).into_response());
+    let since = since.and_then(|since| httpdate::parse_http_date(since.to_str().ok()?).ok());
+    if date.is_some_and(|date| date.is_validator && since == Some(date.time)) {
+        return Ok((StatusCode::NOT_MODIFIED, date_header, ()).into_response());
     }
-    Ok((headers, date, body(request, location)?).into_response())
+    let (body, version) = body(request, location)?;
+    Ok((headers, date_header, [(header::ETAG, entity_tag(&version))], body).into_response())
+}
+
+struct LastModified {
+    time: SystemTime,
+    /// Whether a client that got this date with the file must still have the right bytes.
+    is_validator: bool,
+}
+
+impl LastModified {
+    /// `None` if HTTP cannot write the file's date.
+    fn of(request: &Request, location: &Location) -> Result<Option<LastModified>, Failure> {
+        let (entry, unchanged_since) = (request.view.file_entry(location)?, request.view.unchanged_since(location)?);
+        // A date that proves nothing is set a second early, so that it is never mistaken for a later one that does.
+        let seconds =
+            unchanged_since.unwrap_or_else(|| entry.modified.min(Timestamp::now().as_second()).saturating_sub(1));
+        let time = u64::try_from(seconds).ok().map(|seconds| UNIX_EPOCH + Duration::from_secs(seconds));
+        Ok(time.map(|time| LastModified { time, is_validator: unchanged_since.is_some() }))
+    }
 }
 
 /// The `Content-Disposition` that saves a reply under the last part of `path`.
@@ -56,14 +67,16 @@ pub fn attachment(path: &[u8]) -> String {
     format!("attachment; filename=\"{plain}\"; filename*=UTF-8''{exact}")
 }
 
-fn body(request: &Request, location: &Location) -> Result<Body, Failure> {
+/// The bytes, and a version that differs whenever they do.
+fn body(request: &Request, location: &Location) -> Result<(Body, String), Failure> {
+    let in_memory = |bytes: Bytes| (Body::from(bytes.clone()), version_of(&bytes));
     if let Some(Past { history, version }) = Past::of(request, location)? {
-        return Ok(Bytes::from_owner(history.bytes(&version)?).into());
+        return Ok(in_memory(Bytes::from_owner(history.bytes(&version)?)));
     }
     Ok(match request.view.raw(&location.project, &location.path)? {
-        RawFile::Stored(bytes) => Body::from(bytes),
-        RawFile::OnDisk(file) => {
-            Body::from_stream(ReaderStream::with_capacity(tokio::fs::File::from_std(file), 1 << 16))
+        RawFile::Stored(bytes) => in_memory(bytes.into()),
+        RawFile::OnDisk { file, version } => {
+            (Body::from_stream(ReaderStream::with_capacity(tokio::fs::File::from_std(file), 1 << 16)), version)
         }
     })
 }

@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 use symtrail_engine::figures::{bytes, count, counted};
 use symtrail_engine::{FolderEntry, Item, ItemKind, Language, Links, Location};
 
+use super::blame::Strip;
 use super::counterparts::{CounterpartRow, counterpart_rows};
 use super::file_parts::{self, File};
 use super::past::{HistoryLinks, Past, path_links};
@@ -32,7 +33,7 @@ struct FilePage {
     counterparts: Vec<CounterpartRow>,
     /// Shows or hides the blame of a text file.
     blame_toggle: Option<Link>,
-    /// Why blame was asked for in vain.
+    /// Why there is no blame, or why it is incomplete.
     blame_notice: Option<String>,
     notice: Option<String>,
     source: Option<Source>,
@@ -148,11 +149,11 @@ fn text_page(file: &File) -> Result<FilePage, Failure> {
         text: if is_blamed { "Hide blame" } else { "Blame" }.to_owned(),
         href: format!("?{}", request.with_parameter("a", (!is_blamed).then_some("true"))),
     });
-    let strip = if is_blamed { file.blame() } else { Ok(Vec::new()) };
-    page.blame_notice = strip.as_ref().err().map(blame::refusal);
-    let strip = &blame::cells(strip.as_deref().unwrap_or_default(), &lines);
-    // Every browser sends this header when it opens a page.
-    let is_for_scraper = !request.headers.contains_key(axum::http::header::UPGRADE_INSECURE_REQUESTS);
+    let strip = if is_blamed { file.blame() } else { Ok(Strip::default()) };
+    let strip = strip.unwrap_or_else(|failure| Strip { runs: Vec::new(), notice: Some(blame::refusal(&failure)) });
+    page.blame_notice = strip.notice;
+    let strip = &blame::cells(&strip.runs, &lines);
+    let is_for_scraper = !request.is_from_browser();
     let trimmings = Trimmings { links, strip, asked, is_for_scraper, ..file.trimmings()? };
     let markup = source_markup::source(document, lines, &trimmings)?;
     let language = document.language.name();

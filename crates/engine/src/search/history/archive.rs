@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
-use symtrail_git::{Cancel, Error, MESSAGE_FORMAT, ObjectId, Repository, Result};
+use symtrail_git::{Cancel, Error, MESSAGE_FORMAT, ObjectId, Renames, Repository, Result};
 
 use crate::Engine;
 
@@ -37,13 +37,13 @@ pub struct Archive<'a> {
 impl Archive<'_> {
     /// All commits up to `tip`, newest first, and whether a shallow clone cuts them off.
     pub fn runs(&self, tip: &ObjectId) -> Result<(Vec<Run>, bool)> {
-        let ends = self.repository.shallow_ends()?;
-        let question = [tip.as_str().as_bytes(), &ends].concat();
+        let shallow = self.repository.shallow_commits()?;
+        let question = String::from_iter([tip].into_iter().chain(&shallow).map(ObjectId::as_str)).into_bytes();
         let ids = self.remembered(ANCESTRIES, &question, |time| self.repository.ancestry(tip, time, self.cancel))?;
         // A commit that has lost its parents seems to add every file.
-        let ends: HashSet<&[u8]> = ends.lines_with_terminator().collect();
-        let ids: Vec<&[u8]> = ids.lines_with_terminator().filter(|id| !ends.contains(id)).collect();
-        Ok((ids.split_inclusive(|id| *id < RUN_END).map(<[_]>::concat).collect(), !ends.is_empty()))
+        let shallow: HashSet<&[u8]> = shallow.iter().map(|id| id.as_str().as_bytes()).collect();
+        let (cut, ids): (Vec<_>, Vec<_>) = ids.lines_with_terminator().partition(|id| shallow.contains(id.trim_end()));
+        Ok((ids.split_inclusive(|id| *id < RUN_END).map(<[_]>::concat).collect(), !cut.is_empty()))
     }
 
     pub fn messages(&self, runs: &[Run]) -> impl Iterator<Item = Result<Vec<u8>>> {
@@ -53,8 +53,13 @@ impl Archive<'_> {
         })
     }
 
-    pub fn touches(&self, runs: &[Run]) -> impl Iterator<Item = Result<Vec<u8>>> {
-        in_waves(runs, |run| self.remembered(TOUCHES, run, |time| self.repository.touches(run, time, self.cancel)))
+    pub fn touches(&self, runs: &[Run]) -> impl Iterator<Item = Result<(Vec<u8>, Renames)>> {
+        in_waves(runs, |run| {
+            Renames::best_possible(|renames| {
+                let question = [if renames == Renames::Exact { &b"exact renames\n"[..] } else { b"" }, run].concat();
+                self.remembered(TOUCHES, &question, |time| self.repository.touches(run, renames, time, self.cancel))
+            })
+        })
     }
 
     fn remembered(

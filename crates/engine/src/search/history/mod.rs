@@ -15,7 +15,7 @@ use self::archive::Archive;
 use self::trail::Trail;
 use super::{Coverage, Deadline, File};
 use crate::file_info::{EntryKind, FileInfo};
-use crate::history::Scope;
+use crate::history::{HistoryGap, Scope};
 use crate::view::Indexed;
 use crate::{Result, View};
 
@@ -89,9 +89,17 @@ impl View {
                 };
                 let scope = Scope::new(self, project.name, &part.repository)?;
                 match search_part(&archive, &part, &scope, project.name, &mut terms) {
-                    Ok(false) => {}
-                    Ok(true) => note("is from a shallow clone, so older commits were not searched"),
-                    Err(symtrail_git::Error::TimedOut) => note("was not read to its start within the time limit"),
+                    Ok(None) => {}
+                    Ok(Some(HistoryGap::ShallowClone)) => {
+                        note("is from a shallow clone, so older commits were not searched")
+                    }
+                    Ok(Some(HistoryGap::UnfollowedRename)) => {
+                        note("is from a partial clone, so files that were renamed and edited at once may be missing");
+                    }
+                    Err(symtrail_git::Error::TimedOut) => {
+                        deadline.record_time_out();
+                        note("was not read to its start within the time limit");
+                    }
                     Err(error) => note(&format!("was not searched in full: {error}")),
                 }
             }
@@ -128,23 +136,25 @@ impl View {
     }
 }
 
-/// Returns whether the history is cut off. What was found before a failure stands.
+/// Returns what the history lacks. What was found before a failure stands.
 fn search_part(
     archive: &Archive,
     part: &Part,
     scope: &Scope,
     project: &str,
     terms: &mut [&mut HistoryTerm],
-) -> symtrail_git::Result<bool> {
+) -> symtrail_git::Result<Option<HistoryGap>> {
     let head = || part.repository.current_commit(archive.cancel);
-    let Some(tip) = part.pinned.clone().map_or_else(head, |pinned| Ok(Some(pinned)))? else { return Ok(false) };
+    let Some(tip) = part.pinned.clone().map_or_else(head, |pinned| Ok(Some(pinned)))? else { return Ok(None) };
     let (runs, is_shallow) = archive.runs(&tip)?;
+    let mut gap = is_shallow.then_some(HistoryGap::ShallowClone);
     for term in terms {
         let mut trail = Trail::default();
         let outcome = trail.follow(archive, scope, &runs, &term.pattern);
         let paths = trail.found.iter().filter_map(|path| path.strip_prefix(&part.in_repository[..]));
         term.found.entry(project.to_owned()).or_default().extend(paths.map(|path| [&part.in_project, path].concat()));
         outcome?;
+        gap = gap.or(trail.may_miss_renames.then_some(HistoryGap::UnfollowedRename));
     }
-    Ok(is_shallow)
+    Ok(gap)
 }

@@ -3,75 +3,26 @@ use std::ops::ControlFlow;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use serde::Serialize;
-use symtrail_engine::{FolderEntry, Item, ItemKind, Location, MAX_LINE_CHARS, Occurrence, TargetFile};
+use symtrail_engine::{Item, ItemKind, MAX_LINE_CHARS, Occurrence, TargetFile};
 use utoipa::{PartialSchema, ToSchema};
 
-use super::{full_path, location, not_acceptable, reply, tag, with_path};
+use super::{location, not_acceptable, reply, tag, with_path};
 use crate::api::Endpoint;
 use crate::dispatch::json;
 use crate::failure::{Failure, Reply};
 use crate::pages::{TIME_LIMIT, file_bytes};
 use crate::request::Request;
 
-pub fn endpoints() -> [Endpoint; 4] {
+pub fn endpoints() -> [Endpoint; 3] {
     [
-        Endpoint::bare::<Vec<Listed>>("/api/v1/list", list, "The entries of a folder, or the projects"),
         Endpoint::bare::<Vec<Definition>>("/api/v1/file/defs", definitions, "The definitions in a file"),
         Endpoint::new("/api/v1/file/genre", json(genre), "`PLAIN`, for a text file").gives_text(),
         Endpoint::new("/api/v1/file/content", json(content), "A file's own bytes")
             .gives_text()
             .gives("application/octet-stream", String::schema())
-            .may_answer(StatusCode::NOT_MODIFIED, "It has not changed since `If-Modified-Since`."),
+            .may_answer(StatusCode::NOT_MODIFIED, "It matches `If-None-Match` or `If-Modified-Since`."),
     ]
     .map(with_path)
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-struct Listed {
-    path: String,
-    is_directory: bool,
-    size: Option<u64>,
-    num_lines: Option<u32>,
-    /// Lines of code are not counted, and nothing has a description.
-    #[schema(value_type = Option<u32>)]
-    loc: (),
-    date: Option<i64>,
-    #[schema(value_type = Option<String>)]
-    description: (),
-    path_description: &'static str,
-}
-
-impl Listed {
-    fn new(path: String, entry: Option<&FolderEntry>) -> Listed {
-        let is_directory = entry.is_none_or(|entry| entry.kind == ItemKind::Folder);
-        Listed {
-            path,
-            is_directory,
-            size: entry.filter(|_| !is_directory).map(|entry| entry.size),
-            num_lines: entry.and_then(|entry| entry.lines),
-            loc: (),
-            date: entry.map(|entry| entry.modified.saturating_mul(1000)),
-            description: (),
-            path_description: "",
-        }
-    }
-}
-
-fn list(request: &Request) -> Reply {
-    let Location { project, path } = location(request)?;
-    if project.is_empty() {
-        let projects = request.view.settings().project_names();
-        return reply(Vec::from_iter(projects.iter().map(|name| Listed::new(full_path(name, b""), None))));
-    }
-    let here = full_path(&project, &path);
-    let inside =
-        |entry: &FolderEntry| Listed::new(format!("{here}/{}", String::from_utf8_lossy(&entry.name)), Some(entry));
-    reply(match request.view.open(&project, &path)? {
-        Item::Folder(entries) => entries.iter().map(inside).collect(),
-        Item::Text(file) => vec![Listed::new(here, Some(&file.entry))],
-        Item::Other(entry) => vec![Listed::new(here, Some(&entry))],
-    })
 }
 
 fn content(request: &Request) -> Reply {

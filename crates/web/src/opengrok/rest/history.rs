@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
@@ -37,16 +37,20 @@ struct HistoryReply {
     start: usize,
     count: usize,
     total: usize,
+    /// Why older commits may be missing. OpenGrok has no such field, so the last entry's `tags` say it too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    incomplete: Vec<String>,
 }
 
 #[derive(Serialize, ToSchema)]
 struct Entry {
     revision: String,
+    /// `Name <address>`.
     author: String,
     message: String,
     date: i64,
     tags: Option<String>,
-    files: Vec<String>,
+    files: BTreeSet<String>,
 }
 
 fn log(request: &Request) -> Reply {
@@ -59,7 +63,7 @@ fn log(request: &Request) -> Reply {
         Err(Error::NotFound(_)) => return Ok(none()?),
         history => history?,
     };
-    let log = history.log(None, start..start + count)?;
+    let mut log = history.log(None, start..start + count)?;
     let has_last = !log.has_more && (start == 0 || !log.entries.is_empty());
     let total = if has_last { start + log.entries.len() } else { history.commit_count(log.is_folder)? };
     if total == 0 {
@@ -68,15 +72,19 @@ fn log(request: &Request) -> Reply {
     let with_files = request.parameter("withFiles").is_some_and(|value| value.eq_ignore_ascii_case("true"));
     let commits: Vec<Commit> = log.entries.iter().filter(|_| with_files).map(|entry| entry.commit.clone()).collect();
     let changed = history.changed_paths(&commits)?;
+    let incomplete = Vec::from_iter(log.gap.map(|gap| gap.to_string()));
+    if let Some(last) = log.entries.last_mut().filter(|_| !log.has_more) {
+        last.tags.extend(incomplete.iter().map(|reason| format!("INCOMPLETE: {reason}")));
+    }
     let entries = log.entries.into_iter().map(|LogEntry { commit, tags, .. }| Entry {
         revision: commit.id.to_string(),
         files: changed.get(&commit.id).into_iter().flatten().map(|path| full_path(&location.project, path)).collect(),
-        author: commit.author,
+        author: format!("{} <{}>", commit.author, commit.author_email),
         message: commit.message.trim_end().to_owned(),
         date: commit.time.saturating_mul(1000),
         tags: (!tags.is_empty()).then(|| tags.join(", ")),
     });
-    reply(HistoryReply { entries: entries.collect(), start, count, total })
+    reply(HistoryReply { entries: entries.collect(), start, count, total, incomplete })
 }
 
 /// All are empty for a line that is not committed.
@@ -99,11 +107,12 @@ fn annotation(request: &Request) -> Reply {
     let Item::Text(file) = item else { return Err(not_acceptable("only a text file has lines to annotate")) };
     let log = history.log(revision, 0..MAX_START)?.entries;
     let numbers: HashMap<&ObjectId, usize> = log.iter().rev().map(|entry| &entry.commit.id).zip(1..).collect();
-    let describe = |LineSource { commit, author, time, summary, .. }| Annotation {
+    let describe = |LineSource { commit, author, author_email, time, summary, gap, .. }| Annotation {
         description: format!(
-            "changeset: {commit}\nsummary: {}\nuser: {author}\ndate: {}",
+            "changeset: {commit}\nsummary: {}\nuser: {author} <{author_email}>\ndate: {}{}",
             summary.unwrap_or_default(),
-            date_and_time(time)
+            date_and_time(time),
+            gap.map(|gap| format!("\nincomplete: {gap}")).unwrap_or_default()
         ),
         version: format!("{}/{}", numbers.get(&commit).unwrap_or(&0), log.len()),
         revision: commit.to_string(),

@@ -2,6 +2,7 @@
 
 mod files;
 mod history;
+mod listing;
 mod projects;
 mod search;
 mod suggest;
@@ -19,9 +20,11 @@ use crate::dispatch::{self, Route, at_once};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
 
-const ADMINISTRATION: [&str; 17] = [
+const ADMINISTRATION: [&str; 19] = [
     "/api/v1/configuration",
     "/api/v1/configuration/{*rest}",
+    "/api/v1/groups/{group}/match",
+    "/api/v1/groups/{group}/pattern",
     "/api/v1/messages",
     "/api/v1/projects/{project}",
     "/api/v1/projects/{project}/annotationcache",
@@ -47,7 +50,11 @@ pub fn endpoints() -> impl Iterator<Item = Endpoint> {
         Endpoint::new("/api/v1/system/ping", ping, "An empty reply"),
         Endpoint::new("/api/v1/system/version", version, "The version of the interface and of the server").gives_text(),
     ];
-    let others = files::endpoints().into_iter().chain(history::endpoints()).chain(projects::endpoints());
+    let others = files::endpoints()
+        .into_iter()
+        .chain([listing::endpoint()])
+        .chain(history::endpoints())
+        .chain(projects::endpoints());
     own.into_iter().chain(others).chain(suggest::endpoints())
 }
 

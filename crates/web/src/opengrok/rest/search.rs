@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::{full_path, reply, tag, with_fields};
 use crate::api::{Endpoint, MAX_FILES, MAX_LINES_IN_ALL, MAX_START, note_early_end};
-use crate::failure::Reply;
+use crate::failure::{Failure, Reply};
 use crate::opengrok::choices::{Choices, ORDERS};
 use crate::opengrok::fields::{Asked, Fields};
 use crate::request::Request;
@@ -66,6 +66,12 @@ fn search(request: &Request) -> Reply {
     };
     let projects = choices.project_names(request);
     let mut page = request.view.search_page(&parsed.query, &projects, &wanted)?;
+    // OpenGrok's clients do not read `incomplete`. So they get an error if the answer was cut short, or if it would
+    // look as though nothing matches. A lasting gap, such as one unreadable file, must not fail every other search.
+    let is_unfinished = page.is_timed_out || projects.iter().any(|name| request.view.awaits_indexing(name));
+    if !page.incomplete.is_empty() && (is_unfinished || page.total_files == 0) {
+        return Err(Failure::unavailable(page.incomplete.join("; ")));
+    }
     if page.total_files == 0 {
         notes.extend(request.view.empty_search_notes(&parsed.query, &projects)?);
     }

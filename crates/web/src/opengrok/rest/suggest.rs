@@ -38,6 +38,12 @@ struct SuggesterConfig {
     show_scores: bool,
     show_projects: bool,
     show_time: bool,
+    max_projects: i32,
+    /// Completions come from the index itself and are never rebuilt. This and the rest are OpenGrok's defaults.
+    rebuild_cron_config: &'static str,
+    build_termination_time: u32,
+    rebuild_thread_pool_size_in_ncpu_percent: u32,
+    time_threshold: u32,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -66,6 +72,11 @@ fn config(_: &Request) -> Reply {
         allowed_fields: fields.collect(),
         allow_complex_queries: true,
         show_projects: true,
+        max_projects: i32::MAX,
+        rebuild_cron_config: "0 0 * * *",
+        build_termination_time: 1800,
+        rebuild_thread_pool_size_in_ncpu_percent: 80,
+        time_threshold: 2000,
         ..Default::default()
     })
 }

@@ -7,7 +7,7 @@ mod folding;
 mod hierarchy;
 
 use bstr::ByteSlice;
-use symtrail_engine::{Location, Navigation, Occurrence, Target, TargetFile};
+use symtrail_engine::{Location, Navigation, Occurrence, Target};
 
 pub use calls::calls;
 pub use flow::flow;
@@ -64,11 +64,7 @@ impl Preface {
 
 fn target(request: &Request) -> Result<Target, Failure> {
     let Some(place) = request.parameter("at") else { return request.target() };
-    let location = request.location()?;
-    match Target::parse(&format!("file:{place}"), |_| Ok::<_, Failure>(TargetFile::Indexed(location)))? {
-        Target::Name(_) => Err(Failure::bad_request("`at` must be LINE:COLUMN")),
-        position => Ok(position),
-    }
+    super::navigation::position(request, &request.location()?, None, place)
 }
 
 /// The list that answers `question` about the request's own target.

@@ -1,4 +1,5 @@
-//! The current commit and the tags. They move, so each answer is kept only while the files behind it stay the same.
+//! Reads `HEAD` and the tags. These can move, so each result is cached only while the files that store them are
+//! unchanged.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -6,13 +7,15 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use symtrail_platform::join_relative;
 
+use crate::refs::folders_below;
 use crate::repository::read_small;
-use crate::{Cancel, Error, ObjectId, Repository, Result, Subcommand};
+use crate::{Cancel, ObjectId, Repository, Result, Subcommand};
 
 /// Every tag of a repository, as lines of `ID PEELED_ID NAME`.
 pub struct Tags(Arc<[u8]>);
 
 impl Tags {
+    /// Returns the names of the tags that point to `commit`.
     pub fn of(&self, commit: &ObjectId) -> Vec<String> {
         let lines = self.0.find_iter(commit.as_str()).filter_map(|at| {
             let start = self.0[..at].rfind_byte(b'\n').map_or(0, |end| end + 1);
@@ -24,7 +27,7 @@ impl Tags {
 }
 
 impl Repository {
-    /// `None` if there are no commits yet. Most of the time this runs no program.
+    /// Returns the commit of `HEAD`, or `None` if there are no commits yet. It usually reads files and runs no program.
     pub fn current_commit(&self, cancel: &Cancel) -> Result<Option<ObjectId>> {
         let head = read_small(&self.git_folder().join("HEAD")).unwrap_or_default();
         let branch = head.strip_prefix(b"ref:").map(<[u8]>::trim_ascii);
@@ -33,33 +36,28 @@ impl Repository {
         if let Some(commit) = ObjectId::parse(written.as_ref().unwrap_or(&head).trim_ascii()) {
             return Ok(Some(commit));
         }
-        let ask = || match self.resolve("HEAD", cancel) {
-            Err(Error::UnknownRevision(_)) => Ok(Vec::new()),
-            commit => Ok(commit?.as_str().into()),
+        let run = || {
+            let head = self.resolve_all(vec!["HEAD".to_owned()], cancel)?.pop();
+            Ok(head.map(|(_, commit)| Vec::from(commit.as_str())).unwrap_or_default())
         };
-        // A branch that is itself a pointer could lead anywhere.
+        // If the branch is itself a symbolic ref, the files that it depends on are unknown, so nothing is cached.
         if written.is_some() || branch.is_none() {
-            return Ok(ObjectId::parse(&ask()?));
+            return Ok(ObjectId::parse(&run()?));
         }
-        Ok(ObjectId::parse(&self.remembered(("head", &head), &self.packed_ref_files(), ask)?))
+        Ok(ObjectId::parse(&self.cached(("head", &head), &self.packed_ref_files(), run)?))
     }
 
+    /// Lists every tag.
     pub fn tags(&self, cancel: &Cancel) -> Result<Tags> {
-        // git writes a ref by renaming a file, which changes its folder.
-        let mut folders = vec![self.common_folder().join("refs/tags")];
         let mut inputs = self.packed_ref_files();
-        while let Some(folder) = folders.pop() {
-            let entries = folder.read_dir().into_iter().flatten().flatten();
-            let subfolders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-            folders.extend(subfolders.map(|entry| entry.path()));
-            inputs.push(folder);
-        }
+        inputs.extend(folders_below(self.common_folder().join("refs/tags")));
         let format = "--format=%(objectname) %(*objectname) %(refname:strip=2)";
-        let ask = || self.git(Subcommand::ForEachRef, cancel).args([format, "refs/tags"]).output();
-        self.remembered("tags", &inputs, ask).map(Tags)
+        let run = || self.git(Subcommand::ForEachRef, cancel).args([format, "refs/tags"]).output();
+        self.cached("tags", &inputs, run).map(Tags)
     }
 
-    fn packed_ref_files(&self) -> Vec<PathBuf> {
+    /// The files that hold many refs at once: `packed-refs`, and the lists of reftables.
+    pub(crate) fn packed_ref_files(&self) -> Vec<PathBuf> {
         let (common, tables) = (self.common_folder(), "reftable/tables.list");
         vec![common.join("packed-refs"), common.join(tables), self.git_folder().join(tables)]
     }
