@@ -1,7 +1,6 @@
 //! The commands that change or check the index.
 
 use std::io::Write;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -108,8 +107,8 @@ pub fn remove(engine: &Engine, names: &[String], output: &mut Output) -> Result<
 }
 
 /// Runs a writer with a progress bar. Ctrl-C makes it stop and take back what it wrote.
-pub fn interruptible<T>(work: impl FnOnce(&Arc<Progress>) -> symtrail_engine::Result<T>) -> Result<T> {
-    let progress = Arc::new(Progress::default());
+pub fn interruptible<T>(work: impl FnOnce(&Progress) -> symtrail_engine::Result<T>) -> Result<T> {
+    let progress = Progress::default();
     let interrupted = progress.clone();
     ctrlc::set_handler(move || {
         interrupted.interrupt();

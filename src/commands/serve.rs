@@ -33,7 +33,7 @@ pub fn serve(engine: &Engine, args: ServeArgs, output: &mut Output) -> Result<Ou
     Hangups::catch();
 
     let projects = engine.register(&registration)?;
-    let progress = Arc::new(Progress::default());
+    let progress = Progress::default();
     let settings = engine.settings()?;
     let selection = selection(&registration, &settings, &projects, &options);
     let live = Arc::new(Live::start(engine, selection.clone(), progress.clone(), report)?);

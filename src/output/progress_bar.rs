@@ -1,6 +1,6 @@
 use std::io::IsTerminal;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -12,8 +12,11 @@ use super::printable;
 /// Work that is done before the first redraw shows no bar at all.
 const REDRAW: Duration = Duration::from_millis(200);
 
+const WAITING: &str = "waiting for another writer to finish";
+
 static SCREEN: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
+/// Prints without garbling the bar.
 pub fn above_bar(print: impl FnOnce()) {
     SCREEN.suspend(print);
 }
@@ -22,18 +25,23 @@ pub fn above_bar(print: impl FnOnce()) {
 pub struct ProgressBar(Option<(Sender<()>, JoinHandle<()>)>);
 
 impl ProgressBar {
-    pub fn follow(progress: Arc<Progress>) -> ProgressBar {
+    pub fn follow(progress: Progress) -> ProgressBar {
         let (stop, stopped) = mpsc::channel();
         let is_terminal = std::io::stderr().is_terminal();
         let drawer = thread::spawn(move || {
-            let mut shown: Option<(Phase, indicatif::ProgressBar)> = None;
+            let mut shown: Option<((Phase, bool), indicatif::ProgressBar)> = None;
             while stopped.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
                 let report = progress.report();
-                if shown.as_ref().is_none_or(|(phase, _)| *phase != report.phase) {
-                    if report.phase == Phase::Waiting && !is_terminal {
-                        super::say("waiting for another writer to finish");
+                // Off a terminal there is no bar, so each phase of a wait gets a line.
+                let stage = (report.phase, report.is_of_other_writer);
+                if shown.as_ref().is_none_or(|(shown, _)| *shown != stage) {
+                    match stage {
+                        _ if is_terminal => {}
+                        (Phase::Waiting, _) => super::say(WAITING),
+                        (_, true) => super::say(&format!("{WAITING}: {}", report.summary())),
+                        _ => {}
                     }
-                    shown = Some((report.phase, bar_for(report.phase)));
+                    shown = Some((stage, bar_for(report.phase)));
                 }
                 if let Some((_, bar)) = &shown {
                     bar.set_length(report.total);
@@ -67,8 +75,9 @@ fn bar_for(phase: Phase) -> indicatif::ProgressBar {
     SCREEN.add(indicatif::ProgressBar::new(0).with_style(style))
 }
 
+/// Runs `work`, and shows its progress on standard error.
 pub fn with_progress_bar<T>(work: impl FnOnce(&Progress) -> T) -> T {
-    let progress = Arc::new(Progress::default());
+    let progress = Progress::default();
     let _bar = ProgressBar::follow(progress.clone());
     work(&progress)
 }

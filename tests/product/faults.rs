@@ -36,7 +36,7 @@ fn a_killed_or_interrupted_index_leaves_the_last_good_one() {
         (0..8).for_each(|number| p.write(format!("{number}.txt"), bulky(&format!("after{number}"))));
         let mut writer = p.program(BINARY).arg("index").stderr(Stdio::null()).spawn().unwrap();
         eventually(|| p.index_files().len() > tables, true);
-        Ran::of(p.program("kill").args([signal, &writer.id().to_string()])).ok();
+        send(&p, signal, &writer);
         assert_eq!(writer.wait().unwrap().code(), status);
 
         assert_eq!(p.places(&["grep", "--no-refresh", "-l", "before|after"]), ["a.txt"]);
@@ -44,6 +44,73 @@ fn a_killed_or_interrupted_index_leaves_the_last_good_one() {
         p.run(&["index"]).ok();
         assert_eq!(p.index_files().len(), tables);
     }
+}
+
+/// Sends a signal such as `-STOP` to a process that the test started.
+#[cfg(unix)]
+fn send(p: &Scratch, signal: &str, process: &std::process::Child) {
+    Ran::of(p.program("kill").args([signal, &process.id().to_string()])).ok();
+}
+
+/// Starts a query that has much to read, and suspends it midway with the write lock held.
+#[cfg(unix)]
+fn suspended_builder(p: &Scratch, mark: &str) -> std::process::Child {
+    (0..8).for_each(|number| p.write(format!("{number}.txt"), bulky(&format!("{mark}{number}"))));
+    let builder = p.program(BINARY).args(["grep", "x_y"]).stderr(Stdio::null()).spawn().unwrap();
+    let is_reading = || fs::read_to_string(p.index.join("write.progress")).is_ok_and(|it| it.contains(r#"["p"]"#));
+    let is_caught = || {
+        send(p, "-STOP", &builder);
+        let is_caught = is_reading();
+        if !is_caught {
+            send(p, "-CONT", &builder);
+        }
+        is_caught
+    };
+    eventually(is_caught, true);
+    builder
+}
+
+#[cfg(unix)]
+#[test]
+fn queries_wait_for_the_one_that_builds_and_take_over_if_it_is_killed() {
+    use std::io::{BufRead, BufReader};
+
+    use crate::mcp_session::{Piped, Session};
+    let p = Scratch::repository();
+    // The first round is a first index, and the second a large update.
+    for (mark, signal) in [("first", "-KILL"), ("second", "-CONT")] {
+        let mut builder = suspended_builder(&p, mark);
+        let question = ["grep", "-l", &format!("{mark}3")].map(str::to_owned);
+        let start =
+            |_| p.program(BINARY).args(&question).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut waiters = [0, 1, 2].map(start);
+        for waiter in &mut waiters {
+            let mut said = BufReader::new(waiter.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+            assert!(said.any(|line| line.contains("waiting for another writer") && line.contains(" p (in another")));
+        }
+        let arguments = || serde_json::json!({ "pattern": question[2], "files_only": true });
+        let hasty = std::cell::RefCell::new(Piped::start(&p, ".", &["--timeout", "0.1"]));
+        let refusal = || hasty.borrow_mut().try_call("grep", arguments()).err().unwrap_or_default();
+        eventually(|| refusal().contains(" p (in another process)"), true);
+        let mut patient = Piped::start(&p, ".", &["--timeout", "100"]);
+
+        send(&p, signal, &builder);
+        builder.wait().unwrap();
+        waiters.into_iter().for_each(|waiter| assert_eq!(waiter.wait_with_output().unwrap().stdout, b"3.txt\n"));
+        assert_eq!(patient.rows("grep", arguments()), ["3.txt: 40000"]);
+        assert_eq!(p.places(&["grep", "--no-refresh", "-l", &question[2]]), ["3.txt"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_query_does_not_wait_for_ever_for_a_writer_that_is_suspended() {
+    let p = Scratch::repository();
+    let mut builder = suspended_builder(&p, "mark");
+    let ran = p.run(&["grep", "-l", "mark3"]);
+    builder.kill().unwrap();
+    builder.wait().unwrap();
+    assert_eq!(ran.ok().out, "3.txt\n");
 }
 
 #[cfg(unix)]

@@ -156,7 +156,6 @@ impl Scratch {
     }
 
     /// A shell script that is root in namespaces of its own, where it may mount and set limits. `$0` is the binary.
-    /// Many containers forbid that and nothing can be installed to allow it, so the test is then skipped even in CI.
     #[cfg(target_os = "linux")]
     pub fn as_own_root(&self, script: &str) -> Option<Command> {
         let unshared = |script| {
@@ -166,7 +165,7 @@ impl Scratch {
         };
         let trial = unshared("echo 9 > /proc/sys/user/max_inotify_watches && mount -t tmpfs none .").output();
         if !trial.is_ok_and(|output| output.status.success()) {
-            say_skipped("user namespaces");
+            skip("user namespaces; a container must be privileged");
             return None;
         }
         Some(unshared(script))
@@ -180,10 +179,6 @@ impl Scratch {
 /// Says that the running test is skipped for want of a tool, or fails it where the tools are required.
 pub fn skip(lacking: &str) {
     assert!(std::env::var_os("SYMTRAIL_REQUIRE_TOOLS").is_none(), "this test needs {lacking}");
-    say_skipped(lacking);
-}
-
-pub fn say_skipped(lacking: &str) {
     // Unlike `eprintln!`, this is not captured by the test runner.
     let line = format!("skipped {}: it needs {lacking}\n", std::thread::current().name().unwrap_or_default());
     std::io::stderr().write_all(line.as_bytes()).unwrap();

@@ -10,11 +10,11 @@ use crate::harness::{BINARY, Ran, Scratch, Server};
 const PERSON: u32 = 1234;
 const SERVICE: u32 = 33;
 
-/// Only root can act as another account. Nothing can be installed to allow that, so the test is skipped even in CI.
+/// Only root can act as another account.
 fn can_switch_accounts(p: &Scratch) -> bool {
     let can = p.root.metadata().unwrap().uid() == 0 && Command::new("curl").arg("-V").uid(PERSON).output().is_ok();
     if !can {
-        crate::harness::say_skipped("root and curl");
+        crate::harness::skip("root and curl");
     }
     can
 }

@@ -1,9 +1,9 @@
-//! What is slow to work out and spans files: an evaluated TableGen root, or a compiler's results for one unit. The
-//! index does not read it.
+//! Stored results that are slow to compute and span files: an evaluated TableGen root, or a compiler's output for one
+//! translation unit. The index does not interpret them.
 //!
-//! An entry is `cache/PROJECT/NAME` or `units/PROJECT/NAME`, each part a hash in hex, and holds the CRC-32 of the
-//! bytes that follow. It is not in the manifest: it says for itself what it was made from, and one that is lost or
-//! damaged is made again. So nothing here needs the write lock or waits for the disk.
+//! An entry is `cache/PROJECT/NAME` or `units/PROJECT/NAME`, each part a hash in hex, and starts with the CRC-32 of the
+//! bytes that follow. It is not in the manifest: each entry records its own inputs, and one that is lost or damaged is
+//! computed again. So nothing here takes the write lock or syncs the disk.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -13,36 +13,38 @@ use std::path::{Path, PathBuf};
 
 use symtrail_platform::Lock;
 
-use crate::error::At;
+use crate::error::WithPath;
 use crate::{Key, Result, Store};
 
-/// Past this, a project's oldest entries go.
+/// Once a project's cache is larger than this, its oldest entries are evicted.
 const MAX_BYTES: u64 = 256 << 20;
 
-/// Entries that may go at any time. Nothing here fails.
+/// A project's cache. Entries may be evicted at any time, and an I/O error counts as a miss.
 pub struct Cache {
     folder: PathBuf,
 }
 
-/// Entries that stay until their one user, who holds this, lets them go.
+/// A project's compiler output, by translation unit. Nothing is evicted, and only one process holds it at a time.
 pub struct UnitResults {
     folder: PathBuf,
     _lock: Lock,
 }
 
 impl Store {
+    /// The cache of the project with this key.
     pub fn cache(&self, project: &Key) -> Cache {
         Cache { folder: self.folder().join("cache").join(file_name(project)) }
     }
 
-    /// `None` while another process has them.
+    /// Locks the project's unit results, or returns `None` while another process has them.
     pub fn try_unit_results(&self, project: &Key) -> Result<Option<UnitResults>> {
         let folder = self.units_folder(project);
-        fs::create_dir_all(&folder).at(&folder)?;
+        fs::create_dir_all(&folder).with_path(&folder)?;
         let lock = folder.with_extension("lock");
-        Ok(Lock::attempt(&lock).at(&lock)?.map(|lock| UnitResults { folder, _lock: lock }))
+        Ok(Lock::attempt(&lock).with_path(&lock)?.map(|lock| UnitResults { folder, _lock: lock }))
     }
 
+    /// Deletes the project's unit results.
     pub fn clear_unit_results(&self, project: &Key) {
         let _ = fs::remove_dir_all(self.units_folder(project));
     }
@@ -53,15 +55,18 @@ impl Store {
 }
 
 impl Cache {
+    /// The entry's bytes, unless it is missing or damaged.
     pub fn get(&self, name: &Key) -> Option<Vec<u8>> {
         read_entry(&self.folder, name)
     }
 
+    /// Stores an entry, and evicts the oldest if the cache is over its limit.
     pub fn put(&self, name: &Key, bytes: &[u8]) {
         let _ = fs::create_dir_all(&self.folder).and_then(|()| write_entry(&self.folder, name, bytes));
         self.trim();
     }
 
+    /// Deletes every entry.
     pub fn clear(&self) {
         let _ = fs::remove_dir_all(&self.folder);
     }
@@ -81,15 +86,17 @@ impl Cache {
 }
 
 impl UnitResults {
+    /// The entry's bytes, unless it is missing or damaged.
     pub fn get(&self, name: &Key) -> Option<Vec<u8>> {
         read_entry(&self.folder, name)
     }
 
+    /// Stores an entry, replacing any of that name.
     pub fn put(&self, name: &Key, bytes: &[u8]) -> io::Result<()> {
         write_entry(&self.folder, name, bytes)
     }
 
-    /// Also clears the drafts of a writer that died.
+    /// Deletes every other entry, and the temporary files of a writer that died.
     pub fn keep_only(&self, names: &HashSet<Key>) -> io::Result<()> {
         let kept: HashSet<OsString> = names.iter().map(|name| file_name(name).into()).collect();
         let mut entries = fs::read_dir(&self.folder)?.flatten().filter(|entry| !kept.contains(&entry.file_name()));

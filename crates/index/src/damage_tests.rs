@@ -11,7 +11,7 @@ const HUGE: &[u8] = &[0xff; 4];
 /// One text and one of three analyses under 40 paths, two of them in a delta.
 fn sample() -> Snapshot {
     let mut transaction = Transaction::in_memory(Snapshot::default());
-    let added = transaction.add_segment(&[()], |(), worker| {
+    let added = transaction.add_segment(&[()], 0, |(), worker| {
         worker.add_content(&[0; 32], &NewContent { text: b"text\n", form: 0, original: None })?;
         worker.add_analysis(&[1; 32], NewAnalysis::default)?;
         worker.add_analysis(&[2; 32], NewAnalysis::default)?;

@@ -7,19 +7,21 @@ use foldhash::HashMap;
 use zerocopy::little_endian::U32;
 
 use crate::Result;
-use crate::table::{Checked, Row, Table, TableWriter};
+use crate::table::{Checked, Table, TableRow, TableWriter};
 
 /// A hash of everything that the stored item depends on.
 pub type Key = [u8; 32];
 
-/// A content or an analysis. Compaction gives it a new one.
+/// Where a content or an analysis is stored. Compaction moves it, and so gives it a new id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id {
+    /// The segment's id.
     pub segment: u32,
+    /// Its number among the segment's contents, or among its analyses.
     pub ordinal: u32,
 }
 
-pub trait KeyedRow: Row {
+pub trait KeyedRow: TableRow {
     /// The section of rows. The next one is their order by key.
     const SECTION: usize;
     fn key(&self) -> &Key;

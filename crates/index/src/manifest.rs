@@ -1,9 +1,11 @@
-//! The one file that says which tables make up the index. Replacing it is what commits a change.
-//! It is a sealed JSON file with the fields below.
+//! The one file that says which tables make up the index. Replacing it is what commits a change. It is a checksummed
+//! JSON file with the fields below.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+
+use crate::compaction::SegmentUsage;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -19,6 +21,9 @@ pub struct SegmentFiles {
     pub terms: TableName,
     /// Terms of another version are not read, and the next compaction makes them anew from the text.
     pub terms_version: u32,
+    /// `None` until a compaction has counted it. Earlier releases did not write this field.
+    #[serde(default)]
+    pub usage: Option<SegmentUsage>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,16 +3,19 @@ use std::sync::Arc;
 use symtrail_terms::{Fragment, Plan};
 
 use crate::analyses::AnalysesTable;
+use crate::compaction::SegmentUsage;
 use crate::manifest::SegmentFiles;
 use crate::table::TableFile;
-use crate::terms::{Narrower, TERMS_VERSION, TermsTable};
+use crate::terms::{PlanEvaluator, TERMS_VERSION, TermsTable};
 use crate::text::TextTable;
 use crate::{BitSet, Content, Result};
 
 /// How far apart the parts of one match can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
+    /// A match lies within one line, and so within one block.
     Line,
+    /// The parts of a match may lie anywhere in a file.
     File,
 }
 
@@ -23,16 +26,18 @@ pub struct Segment {
     pub(crate) analyses: Arc<TableFile>,
     pub(crate) terms: Arc<TableFile>,
     pub(crate) terms_version: u32,
+    pub(crate) usage: Option<SegmentUsage>,
 }
 
 impl Segment {
-    /// The blocks in which a pattern with this plan may match. They can hold contents that no project has.
+    /// The blocks in which a pattern with this plan may match. Some may hold only contents that no project uses any
+    /// more.
     pub fn blocks_admitted(&self, plan: &Plan, reach: Reach) -> Result<BitSet> {
         let text = self.text()?;
         let mut blocks = BitSet::with_capacity(text.block_count());
         blocks.insert_range(..);
         if let Some(terms) = self.terms()? {
-            Narrower::new(terms, text, reach).narrow(plan, &mut blocks)?;
+            PlanEvaluator::new(terms, text, reach).narrow(plan, &mut blocks)?;
         }
         Ok(blocks)
     }
@@ -40,11 +45,11 @@ impl Segment {
     /// The fewest groups of 32 terms that must be scanned for the plan to rule out any block.
     pub fn lookup_cost(&self, plan: &Plan) -> Result<usize> {
         let Some(terms) = self.terms()? else { return Ok(0) };
-        Ok(Narrower::new(terms, self.text()?, Reach::Line).cost(plan)?)
+        Ok(PlanEvaluator::new(terms, self.text()?, Reach::Line).cost(plan)?)
     }
 
-    /// Reports terms that hold the fragment, each with a weight that grows with the number of its blocks. They may be
-    /// in no project. It reads `most_groups` groups of 32 terms at most, and says whether it has reported all.
+    /// Reports the terms that contain the fragment, each with a weight that grows with its number of blocks. A term may
+    /// occur only in dead content. It reads at most `most_groups` groups of 32 terms, and returns whether that was all.
     pub fn for_each_term(
         &self,
         fragment: &Fragment,
@@ -64,7 +69,7 @@ impl Segment {
     pub fn add_analyses_tagged(&self, tag: u32, ordinals: &mut BitSet) -> Result<()> {
         let analyses = self.analyses()?;
         for ordinal in analyses.tags().ordinals_with(tag)?.rev() {
-            ordinals.grow_and_insert(analyses.0.below(ordinal as usize, analyses.count())?);
+            ordinals.grow_and_insert(analyses.0.check_below(ordinal as usize, analyses.count())?);
         }
         Ok(())
     }
@@ -81,7 +86,7 @@ impl Segment {
         self.analyses.table().map(AnalysesTable)
     }
 
-    /// `None` if they are of another version.
+    /// Returns `None` if the terms were written by another version, and so cannot be used.
     fn terms(&self) -> Result<Option<TermsTable<'_>>> {
         let terms = || Ok(TermsTable { table: self.terms.table()?, block_count: self.text()?.block_count() });
         self.has_current_terms().then(terms).transpose()
@@ -97,6 +102,6 @@ impl Segment {
 
     pub(crate) fn files(&self) -> SegmentFiles {
         let [text, analyses, terms] = self.tables().map(|table| table.name.clone());
-        SegmentFiles { text, analyses, terms, terms_version: self.terms_version }
+        SegmentFiles { text, analyses, terms, terms_version: self.terms_version, usage: self.usage }
     }
 }

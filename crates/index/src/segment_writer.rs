@@ -6,21 +6,22 @@ use std::thread;
 
 use crate::analyses::AnalysesWriter;
 use crate::table::Destination;
-use crate::terms::{Inverter, Run, TERMS_VERSION, write_terms};
+use crate::terms::{Inverter, SortedRun, TERMS_VERSION, write_terms};
 use crate::text::{TextPacker, TextWriter};
 use crate::{Id, Key, NewAnalysis, NewContent, Result, Segment, Snapshot};
 
-/// What all threads together may hold in unsorted terms: the first less what the caller holds, and at least the second.
+/// The memory that all threads together may use for unsorted terms. What the caller holds is taken off, down to the
+/// minimum.
 const INVERTER_BYTES: usize = 384 << 20;
 const MIN_INVERTER_BYTES: usize = 96 << 20;
 
 /// More threads than this would have too small a share of that memory.
 const MAX_THREADS: usize = 24;
 
-/// One thread's way to add to the new segment.
+/// One thread's handle for adding contents and analyses to a new segment.
 pub struct SegmentWorker<'a> {
     segment: u32,
-    /// What need not be stored again.
+    /// Whatever this snapshot holds already is not stored again.
     existing: &'a Snapshot,
     text: &'a TextWriter,
     analyses: &'a AnalysesWriter,
@@ -53,7 +54,7 @@ impl SegmentWorker<'_> {
         Ok(Id { segment: self.segment, ordinal })
     }
 
-    fn finish(mut self) -> Result<Vec<Run>> {
+    fn finish(mut self) -> Result<Vec<SortedRun>> {
         self.packer.flush(&mut |block, text| self.inverter.add_block(block, text))?;
         self.inverter.finish()
     }
@@ -98,7 +99,7 @@ pub fn write_segment<J: Sync, R: Send>(
         return Ok((None, results));
     }
 
-    let runs: Vec<Run> = runs.into_iter().flatten().collect();
+    let runs: Vec<SortedRun> = runs.into_iter().flatten().collect();
     let block_count = text.block_count();
     // The terms are merged while the disk takes the text.
     let (text, analyses, terms) = thread::scope(|scope| {
@@ -107,7 +108,7 @@ pub fn write_segment<J: Sync, R: Send>(
         (joined(text), joined(analyses), terms)
     });
     let (text, analyses, terms) = (Arc::new(text?), Arc::new(analyses?), Arc::new(terms?));
-    Ok((Some(Segment { text, analyses, terms, terms_version: TERMS_VERSION }), results))
+    Ok((Some(Segment { text, analyses, terms, terms_version: TERMS_VERSION, usage: None }), results))
 }
 
 fn joined<T>(thread: thread::ScopedJoinHandle<T>) -> T {

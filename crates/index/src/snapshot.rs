@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ pub struct Snapshot {
     pub(crate) projects: BTreeMap<String, Arc<ProjectState>>,
 }
 
+/// One project's tables and metadata, within a snapshot.
 #[derive(Clone)]
 pub struct ProjectState {
     pub(crate) base: Arc<TableFile>,
@@ -22,24 +23,28 @@ pub struct ProjectState {
     pub(crate) facts: Option<Arc<TableFile>>,
     /// The segments that its files refer to.
     pub segments: Vec<u32>,
+    /// The metadata that the caller stored with [`Transaction::annotate`](crate::Transaction::annotate).
     pub notes: serde_json::Value,
 }
 
 impl ProjectState {
+    /// The project's files and folders.
     pub fn catalogue(&self) -> Result<Catalogue<'_>> {
         let delta = self.delta.as_deref().map(TableFile::table).transpose()?;
         Ok(Catalogue::new(self.base.table()?, delta)?)
     }
 
+    /// Whether it has compiler facts. This opens no table.
     pub fn has_facts(&self) -> bool {
         self.facts.is_some()
     }
 
+    /// Its compiler facts, if it has any.
     pub fn facts(&self) -> Result<Option<Facts<'_>>> {
         Ok(self.facts.as_deref().map(TableFile::table).transpose()?.map(Facts))
     }
 
-    /// Differs after any change to the catalogue, and not for a change to the facts.
+    /// A string that changes with the catalogue, and not with the compiler facts.
     pub fn catalogue_version(&self) -> &str {
         &self.delta.as_ref().unwrap_or(&self.base).name.name
     }
@@ -71,7 +76,7 @@ impl Snapshot {
         let table = |name: &TableName| open[name].clone();
         let segments = manifest.segments.iter().map(|(id, files)| {
             let (text, analyses, terms) = (table(&files.text), table(&files.analyses), table(&files.terms));
-            (*id, Segment { text, analyses, terms, terms_version: files.terms_version })
+            (*id, Segment { text, analyses, terms, terms_version: files.terms_version, usage: files.usage })
         });
         let projects = manifest.projects.iter().map(|(name, files)| {
             let (base, delta, facts) =
@@ -83,10 +88,21 @@ impl Snapshot {
         Snapshot { next_segment: manifest.next_segment, segments: segments.collect(), projects: projects.collect() }
     }
 
+    /// Opens the tables of every segment and of the `wanted` projects, so that a later commit cannot take them away.
+    /// Returns whether all of them opened; one that did not is reported when it is read.
+    pub fn open_tables(&self, wanted: impl Fn(&str) -> bool) -> bool {
+        let projects = self.projects.iter().filter(|(name, _)| wanted(name));
+        let of_segments = self.segments.values().flat_map(Segment::tables);
+        let tables = of_segments.chain(projects.flat_map(|(_, project)| project.tables()));
+        tables.filter(|table| table.table().is_err()).count() == 0
+    }
+
+    /// The project of that name, if it has been indexed.
     pub fn project(&self, name: &str) -> Option<&ProjectState> {
         self.projects.get(name).map(Arc::as_ref)
     }
 
+    /// The names of the indexed projects, in order.
     pub fn project_names(&self) -> impl Iterator<Item = &str> {
         self.projects.keys().map(String::as_str)
     }
@@ -106,26 +122,32 @@ impl Snapshot {
         Ok(())
     }
 
+    /// The segment with this id. A missing one means that the index is damaged.
     pub fn segment(&self, id: u32) -> Result<&Segment> {
         self.segments.get(&id).ok_or_else(|| Damage::new("manifest", format!("it lacks segment {id}")).into())
     }
 
+    /// How many segments a search must consult.
     pub fn segment_count(&self) -> usize {
         self.segments.len()
     }
 
+    /// The stored text with this id.
     pub fn content(&self, id: Id) -> Result<Content<'_>> {
         self.segment(id.segment)?.content(id.ordinal)
     }
 
+    /// The uncompressed part of an analysis; see [`NewAnalysis::head`](crate::NewAnalysis::head).
     pub fn analysis_head(&self, id: Id) -> Result<&[u8]> {
         Ok(self.segment(id.segment)?.analyses()?.head(id.ordinal)?)
     }
 
+    /// The rest of an analysis, decompressed.
     pub fn analysis_body(&self, id: Id) -> Result<Vec<u8>> {
         Ok(self.segment(id.segment)?.analyses()?.body(id.ordinal)?)
     }
 
+    /// The size of all tables on disk.
     pub fn stored_bytes(&self) -> u64 {
         self.tables().map(|table| table.name.len).sum()
     }
@@ -140,10 +162,17 @@ impl Snapshot {
         faults.collect()
     }
 
-    /// A table that has been written to while in use. Nothing more may be read from this snapshot then.
+    /// Finds a table that something has overwritten while it was mapped. If there is one, this snapshot must not be
+    /// read again.
     pub fn altered_table(&self) -> Option<Damage> {
         let altered = self.tables().find(|table| table.is_altered())?;
         Some(Damage::new(&altered.name.name, "it was changed while in use"))
+    }
+
+    pub(crate) fn segments_in_use(&self) -> BTreeSet<u32> {
+        let mut used = BTreeSet::new();
+        used.extend(self.projects.values().flat_map(|project| &project.segments));
+        used
     }
 
     pub(crate) fn find(&self, ordinal_in: impl Fn(&Segment) -> Result<Option<u32>>) -> Result<Option<Id>> {
@@ -169,7 +198,7 @@ impl Snapshot {
     }
 }
 
-/// Projects can share a table.
+/// Drops repeats, since projects can share a table.
 pub(crate) fn distinct<'a>(
     tables: impl Iterator<Item = &'a Arc<TableFile>>,
 ) -> impl Iterator<Item = &'a Arc<TableFile>> {

@@ -1,9 +1,8 @@
 //! An index folder: its manifest, its settings and its locks.
 //!
-//! Settings say which projects exist and who may read them, so no repair may lose or roll them back. They are
-//! a sealed file of the caller's own JSON, kept twice. The copy is written first and so is never the older one.
+//! Settings say which projects exist and who may read them, so no repair may lose or roll them back. They are a
+//! checksummed file of the caller's own JSON, kept twice. The copy is written first and so is never the older one.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,33 +10,28 @@ use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use symtrail_platform::{Lock, Metadata, Stamp, draft_of};
 
-use crate::error::At;
+use crate::error::WithPath;
 use crate::manifest::Manifest;
-use crate::table::TableWriter;
-use crate::{Damage, Error, Result, Snapshot, sealed};
+use crate::{Damage, Error, Result, Snapshot, checksummed};
 
-const MANIFEST: &str = "manifest";
-const WRITE_LOCK: &str = "write.lock";
+pub const MANIFEST: &str = "manifest";
+pub const WRITE_LOCK: &str = "write.lock";
 const SETTINGS_LOCK: &str = "settings.lock";
 const SETTINGS: [&str; 2] = ["settings", "settings.copy"];
 
+/// An index folder.
 #[derive(Clone, Debug)]
 pub struct Store {
     folder: PathBuf,
 }
 
-/// The right to add tables and replace the manifest.
-pub struct WriteLock {
-    pub(crate) store: Store,
-    _lock: Lock,
-}
-
 impl Store {
-    /// Touches nothing. A folder that does not exist is an empty index.
+    /// Does no I/O. A folder that does not exist is an empty index.
     pub fn new(folder: PathBuf) -> Store {
         Store { folder }
     }
 
+    /// The folder's path.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -48,13 +42,11 @@ impl Store {
         let mut manifest = self.manifest()?;
         loop {
             let snapshot = Snapshot::new(&manifest, &self.tables(), previous);
-            let projects = snapshot.projects.iter().filter(|(name, _)| wanted(name));
-            let of_segments = snapshot.segments.values().flat_map(|segment| segment.tables());
-            let tables = of_segments.chain(projects.flat_map(|(_, project)| project.tables()));
-            if tables.filter(|table| table.table().is_err()).count() == 0 {
+            if snapshot.open_tables(&wanted) {
                 return Ok(snapshot);
             }
-            // Either a writer has moved on, or this is damage, which whoever reads that table will hear of.
+            // Either a commit has removed the table, or the index is damaged. Damage is reported when the table is
+            // read.
             let newer = self.manifest()?;
             if newer == manifest {
                 return Ok(snapshot);
@@ -63,27 +55,17 @@ impl Store {
         }
     }
 
-    /// Differs after any commit or change of settings.
+    /// The stamps of the manifest and the settings, which change with every commit or change of settings.
     pub fn stamps(&self) -> [Option<Stamp>; 2] {
         [MANIFEST, SETTINGS[0]].map(|name| Metadata::of(&self.folder.join(name)).ok().map(|file| file.stamp()))
     }
 
-    pub fn lock(&self) -> Result<WriteLock> {
-        let path = self.lock_path(WRITE_LOCK)?;
-        Ok(WriteLock { store: self.clone(), _lock: Lock::wait(&path).at(&path)? })
-    }
-
-    /// `None` if another writer is at work.
-    pub fn try_lock(&self) -> Result<Option<WriteLock>> {
-        let path = self.lock_path(WRITE_LOCK)?;
-        Ok(Lock::attempt(&path).at(&path)?.map(|lock| WriteLock { store: self.clone(), _lock: lock }))
-    }
-
+    /// Reads the settings, from their copy if the first file is damaged.
     pub fn settings<T: DeserializeOwned + Default>(&self) -> Result<T> {
         self.refuse_foreign_files()?;
         let mut damage = None;
         for name in SETTINGS {
-            match sealed::read(&self.folder.join(name)) {
+            match checksummed::read(&self.folder.join(name)) {
                 Ok(Some(settings)) => return Ok(settings),
                 Ok(None) => {}
                 Err(Error::Damaged(found)) => damage = Some(found),
@@ -91,37 +73,37 @@ impl Store {
             }
         }
         let has_projects = || {
-            sealed::read::<Manifest>(&self.folder.join(MANIFEST))
+            checksummed::read::<Manifest>(&self.folder.join(MANIFEST))
                 .is_ok_and(|manifest| manifest.is_some_and(|manifest| !manifest.projects.is_empty()))
         };
         match damage {
             Some(damage) => Err(Error::SettingsLost(damage)),
             None if !has_projects() => Ok(T::default()),
             // Another process may have made the whole index meanwhile.
-            None => sealed::read(&self.folder.join(SETTINGS[0]))?
+            None => checksummed::read(&self.folder.join(SETTINGS[0]))?
                 .ok_or_else(|| Error::SettingsLost(Damage::new(SETTINGS[0], "it is missing"))),
         }
     }
 
-    /// Changes the settings under a lock of their own, so that it never waits for a build. It also mends a
-    /// damaged copy.
+    /// Changes the settings under a lock of their own, so that it never waits for a build. It also repairs a damaged
+    /// copy.
     pub fn edit_settings<T, R, E>(&self, edit: impl FnOnce(&mut T) -> Result<R, E>) -> Result<R, E>
     where
         T: Serialize + DeserializeOwned + Default + PartialEq,
         E: From<Error>,
     {
         let path = self.lock_path(SETTINGS_LOCK)?;
-        let _lock = Lock::wait(&path).at(&path)?;
+        let _lock = Lock::wait(&path).with_path(&path)?;
         self.refuse_newer_format()?;
         let mut settings: T = self.settings()?;
         let outcome = edit(&mut settings)?;
-        // From here on a missing manifest is damage.
+        // An index with settings must have a manifest, so that a missing one can be reported as damage.
         if !self.has_settings() && !self.folder.join(MANIFEST).exists() {
-            sealed::write(&self.folder.join(MANIFEST), &Manifest::default())?;
+            checksummed::write(&self.folder.join(MANIFEST), &Manifest::default())?;
         }
         for path in SETTINGS.iter().rev().map(|name| self.folder.join(name)) {
-            if !sealed::read::<T>(&path).is_ok_and(|stored| stored.as_ref() == Some(&settings)) {
-                sealed::write(&path, &settings)?;
+            if !checksummed::read::<T>(&path).is_ok_and(|stored| stored.as_ref() == Some(&settings)) {
+                checksummed::write(&path, &settings)?;
             } else {
                 let _ = fs::remove_file(draft_of(&path));
             }
@@ -133,7 +115,7 @@ impl Store {
     pub fn verify_settings(&self) -> Result<Vec<Damage>> {
         let mut faults = Vec::new();
         for name in SETTINGS.into_iter().filter(|_| self.has_settings()) {
-            match sealed::read::<serde_json::Value>(&self.folder.join(name)) {
+            match checksummed::read::<serde_json::Value>(&self.folder.join(name)) {
                 Ok(Some(_)) => {}
                 Ok(None) => faults.push(Damage::new(name, "it is missing")),
                 Err(Error::Damaged(damage)) => faults.push(damage),
@@ -162,7 +144,7 @@ impl Store {
     pub(crate) fn manifest(&self) -> Result<Manifest> {
         // Asked first, because the manifest of a new index is written before its settings.
         let is_expected = self.has_settings();
-        match sealed::read(&self.folder.join(MANIFEST))? {
+        match checksummed::read(&self.folder.join(MANIFEST))? {
             None if is_expected => Err(Damage::new(MANIFEST, "it is missing").into()),
             manifest => Ok(manifest.unwrap_or_default()),
         }
@@ -172,26 +154,27 @@ impl Store {
         self.folder.join("tables")
     }
 
-    /// Someone's own `manifest` must not be taken for a damaged one, and repaired. An index has its locks before
-    /// anything else, and a copy that lacks them has a sealed file.
+    /// Fails if the folder holds a user's own file called `manifest` or the like, which a repair would overwrite. A
+    /// real index has its lock files before anything else, and a copy without them still has a file with a valid
+    /// checksum.
     fn refuse_foreign_files(&self) -> Result<()> {
         let paths = |names: &[&str]| names.iter().map(|name| self.folder.join(name)).collect::<Vec<_>>();
-        let is_sealed =
-            |path: &PathBuf| !matches!(sealed::read::<serde_json::Value>(path), Ok(None) | Err(Error::Damaged(_)));
-        let sealed = paths(&[MANIFEST, SETTINGS[0], SETTINGS[1]]);
+        let has_checksum =
+            |path: &PathBuf| !matches!(checksummed::read::<serde_json::Value>(path), Ok(None) | Err(Error::Damaged(_)));
+        let checksummed = paths(&[MANIFEST, SETTINGS[0], SETTINGS[1]]);
         let has_lock = || paths(&[SETTINGS_LOCK, WRITE_LOCK]).iter().any(|lock| lock.exists());
-        if has_lock() || sealed.iter().any(is_sealed) {
+        if has_lock() || checksummed.iter().any(has_checksum) {
             return Ok(());
         }
-        let drafts = sealed.iter().map(|path| draft_of(path));
-        let mut ours = sealed.iter().cloned().chain(drafts).chain(paths(&["tables", "cache"]));
-        // Another process may have begun the index since the first look for its locks.
+        let drafts = checksummed.iter().map(|path| draft_of(path));
+        let mut ours = checksummed.iter().cloned().chain(drafts).chain(paths(&["tables", "cache"]));
+        // Another process may have created the index since the first check for its locks.
         ours.find(|path| path.exists()).filter(|_| !has_lock()).map_or(Ok(()), |path| Err(Error::Foreign(path)))
     }
 
-    /// A newer version may have rewritten only some of the files so far.
+    /// Checks all three files, since a newer version may have rewritten only some of them so far.
     fn refuse_newer_format(&self) -> Result<()> {
-        let read = |name| sealed::read::<IgnoredAny>(&self.folder.join(name)).err();
+        let read = |name| checksummed::read::<IgnoredAny>(&self.folder.join(name)).err();
         let mut errors = [MANIFEST].into_iter().chain(SETTINGS).filter_map(read);
         errors.find(|error| matches!(error, Error::NewerFormat { .. })).map_or(Ok(()), Err)
     }
@@ -201,28 +184,8 @@ impl Store {
         SETTINGS.iter().any(|name| self.folder.join(name).exists())
     }
 
-    fn lock_path(&self, name: &str) -> Result<PathBuf> {
-        symtrail_platform::create_private_folder(&self.folder).at(&self.folder)?;
+    pub(crate) fn lock_path(&self, name: &str) -> Result<PathBuf> {
+        symtrail_platform::create_private_folder(&self.folder).with_path(&self.folder)?;
         Ok(self.folder.join(name))
-    }
-}
-
-impl WriteLock {
-    pub(crate) fn publish(&self, manifest: &Manifest) -> Result<()> {
-        let tables = self.store.tables();
-        symtrail_platform::sync_folder(&tables).at(&tables)?;
-        sealed::write(&self.store.folder.join(MANIFEST), manifest)
-    }
-
-    /// Removes the tables that the manifest does not name: those it replaced, and those of a writer that died.
-    pub(crate) fn sweep(&self) {
-        let (Ok(manifest), Ok(files)) = (self.store.manifest(), fs::read_dir(self.store.tables())) else { return };
-        let _ = fs::remove_file(draft_of(&self.store.folder.join(MANIFEST)));
-        let named: HashSet<&str> = manifest.tables().map(|table| table.name.as_str()).collect();
-        for file in files.flatten() {
-            if file.file_name().to_str().is_some_and(|name| TableWriter::made(name) && !named.contains(name)) {
-                symtrail_platform::remove_mapped(&file.path());
-            }
-        }
     }
 }

@@ -1,5 +1,5 @@
-//! Maps and checks all but the text ahead of need. A server's first thousand searches would otherwise each
-//! pay for a few hundred pages.
+//! Reads everything but the text into memory ahead of need. A server's first thousand searches would otherwise each pay
+//! for a few hundred page faults and checksums.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::table::TableFile;
 const MIN_BYTES: u64 = 1 << 20;
 
 impl Snapshot {
-    /// Does nothing for a table that it has been asked about before.
+    /// Starts a thread that warms the tables which have not been warmed before.
     pub fn warm_in_background(&self) {
         let segments = || self.segments.values();
         let lookups = segments().map(|it| &it.terms).chain(self.projects.values().map(|project| &project.base));

@@ -10,7 +10,7 @@ fn change(path: &str, record: Option<Record>) -> Change {
 
 /// Each text is padded, so that it has a block to itself.
 fn store_texts(transaction: &mut Transaction, texts: &[&str]) -> Vec<Id> {
-    let add = transaction.add_segment(texts, |text, worker| {
+    let add = transaction.add_segment(texts, 0, |text, worker| {
         let mut key = [0; 32];
         key.iter_mut().zip(text.bytes()).for_each(|(slot, byte)| *slot = byte);
         let padded = format!("{text}\n{}", " ".repeat(9000));

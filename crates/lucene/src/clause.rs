@@ -5,7 +5,7 @@ use std::fmt;
 use symtrail_query::Query;
 
 pub enum Clause {
-    /// What it means, and its echo.
+    /// One term's meaning, and how Lucene prints it.
     Term(Query, String),
     All(Vec<Clause>),
     Any(Vec<Clause>),

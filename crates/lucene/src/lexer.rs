@@ -1,4 +1,5 @@
-//! Reads the smallest parts of a value. What ends a word depends on the field, so the parser asks for one at a time.
+//! Reads the words, phrases and operators of a field's value. What ends a word depends on the field, so the parser asks
+//! for one at a time.
 
 use std::ops::{Bound, Range};
 
@@ -6,9 +7,9 @@ use symtrail_query::QueryError;
 
 const ESCAPE_HINT: &str = "put `\\` before it, or the text in quotes, to search for it";
 
-/// A term as it was written, less its quoting.
-pub enum Written {
-    Word(Vec<Letter>),
+/// A term as it was written, with its quotes and escapes removed.
+pub enum TermSyntax {
+    Word(Vec<WordChar>),
     Phrase(String),
     /// Where it lies in the value, without its slashes.
     Regex(Range<usize>),
@@ -16,7 +17,7 @@ pub enum Written {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Letter {
+pub enum WordChar {
     Plain(char),
     /// `?`
     AnyOne,
@@ -26,19 +27,19 @@ pub enum Letter {
 
 /// Which characters have a meaning of their own here.
 #[derive(Clone, Copy)]
-pub struct Dialect {
+pub struct SyntaxRules {
     pub has_fields: bool,
     /// Slashes are text, as in a path.
     pub has_plain_slashes: bool,
     pub has_regexes: bool,
 }
 
-pub struct Lexer<'a> {
+pub struct LuceneLexer<'a> {
     pub text: &'a str,
     pub at: usize,
 }
 
-impl<'a> Lexer<'a> {
+impl<'a> LuceneLexer<'a> {
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
@@ -64,7 +65,7 @@ impl<'a> Lexer<'a> {
         found.is_some()
     }
 
-    /// Takes one of `signs` if it clings to what follows. Before a space it is a term.
+    /// Takes one of `signs` if no space follows it. A sign before a space is a term of its own.
     pub fn eat_sign(&mut self, signs: &[char]) -> bool {
         self.peek();
         let is_there = self.rest().strip_prefix(signs).is_some_and(|after| !after.starts_with(char::is_whitespace));
@@ -81,26 +82,26 @@ impl<'a> Lexer<'a> {
         is_field.then_some(name)
     }
 
-    pub fn term(&mut self, dialect: Dialect) -> Result<Written, QueryError> {
+    pub fn term(&mut self, rules: SyntaxRules) -> Result<TermSyntax, QueryError> {
         let Some(first) = self.peek() else { return Err(self.fault_here("something to search for is missing here")) };
         match first {
-            '"' => self.quoted().map(Written::Phrase),
+            '"' => self.quoted().map(TermSyntax::Phrase),
             '[' | '{' => self.range(),
             '+' | '-' | '!' if self.rest()[1..].starts_with(char::is_whitespace) => {
                 self.at += 1;
-                Ok(Written::Word(vec![Letter::Plain(first)]))
+                Ok(TermSyntax::Word(vec![WordChar::Plain(first)]))
             }
-            '+' | '-' => Err(self.stray()),
-            '/' if dialect.has_regexes => match self.regex(dialect) {
+            '+' | '-' => Err(self.unexpected()),
+            '/' if rules.has_regexes => match self.regex(rules) {
                 Some(regex) => Ok(regex),
-                None if dialect.has_plain_slashes => self.word(dialect),
+                None if rules.has_plain_slashes => self.word(rules),
                 None => Err(self.fault_here(&format!("this `/` opens a regex that is never closed; {ESCAPE_HINT}"))),
             },
-            _ => self.word(dialect),
+            _ => self.word(rules),
         }
     }
 
-    /// The number that clings to a `~` or `^`, if there is one.
+    /// The number directly after a `~` or `^`, if there is one.
     pub fn number(&mut self) -> Result<Option<f32>, QueryError> {
         let written = &self.rest()[..self.rest().find(ends_word).unwrap_or(self.rest().len())];
         let is_decimal = written.chars().all(|c| c.is_ascii_digit() || c == '.');
@@ -116,7 +117,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    pub fn stray(&self) -> QueryError {
+    pub fn unexpected(&self) -> QueryError {
         let mark = self.rest().chars().next().unwrap_or_default();
         self.fault_here(&format!("`{mark}` cannot stand here; {ESCAPE_HINT}"))
     }
@@ -129,14 +130,14 @@ impl<'a> Lexer<'a> {
         self.fault(message, self.at..self.text.ceil_char_boundary(self.at + 1))
     }
 
-    fn word(&mut self, dialect: Dialect) -> Result<Written, QueryError> {
+    fn word(&mut self, rules: SyntaxRules) -> Result<TermSyntax, QueryError> {
         let mut letters = Vec::new();
         while let Some(c) = self.rest().chars().next() {
             let is_text = match c {
                 ':' => {
-                    !dialect.has_fields || self.rest().starts_with("::") || letters.last() == Some(&Letter::Plain(':'))
+                    !rules.has_fields || self.rest().starts_with("::") || letters.last() == Some(&WordChar::Plain(':'))
                 }
-                '/' => dialect.has_plain_slashes,
+                '/' => rules.has_plain_slashes,
                 _ => !ends_word(c),
             };
             if !is_text {
@@ -144,12 +145,12 @@ impl<'a> Lexer<'a> {
             }
             let plain = self.character()?;
             letters.push(match c {
-                '*' => Letter::AnyRun,
-                '?' => Letter::AnyOne,
-                _ => Letter::Plain(plain),
+                '*' => WordChar::AnyRun,
+                '?' => WordChar::AnyOne,
+                _ => WordChar::Plain(plain),
             });
         }
-        if letters.is_empty() { Err(self.stray()) } else { Ok(Written::Word(letters)) }
+        if letters.is_empty() { Err(self.unexpected()) } else { Ok(TermSyntax::Word(letters)) }
     }
 
     fn quoted(&mut self) -> Result<String, QueryError> {
@@ -166,7 +167,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Where slashes can be text, a regex must be the whole word.
-    fn regex(&mut self, dialect: Dialect) -> Option<Written> {
+    fn regex(&mut self, rules: SyntaxRules) -> Option<TermSyntax> {
         let (start, mut is_escaped) = (self.at + 1, false);
         let is_close = |c| {
             let was_escaped = is_escaped;
@@ -175,13 +176,13 @@ impl<'a> Lexer<'a> {
         };
         let end = start + self.text[start..].find(is_close)?;
         let is_whole = self.text[end + 1..].chars().next().is_none_or(|c| c.is_whitespace() || ")^".contains(c));
-        (is_whole || !dialect.has_plain_slashes).then(|| {
+        (is_whole || !rules.has_plain_slashes).then(|| {
             self.at = end + 1;
-            Written::Regex(start..end)
+            TermSyntax::Regex(start..end)
         })
     }
 
-    fn range(&mut self) -> Result<Written, QueryError> {
+    fn range(&mut self) -> Result<TermSyntax, QueryError> {
         let open = self.at;
         let message = format!("a range is written as `[a TO c]`; {ESCAPE_HINT}");
         let malformed = self.fault(&message, open..open + 1);
@@ -198,10 +199,10 @@ impl<'a> Lexer<'a> {
         let bound = |end: Option<String>, is_included| {
             end.map_or(Bound::Unbounded, if is_included { Bound::Included } else { Bound::Excluded })
         };
-        Ok(Written::Between(bound(from, self.text[open..].starts_with('[')), bound(to, includes_to)))
+        Ok(TermSyntax::Between(bound(from, self.text[open..].starts_with('[')), bound(to, includes_to)))
     }
 
-    /// `Some(None)` for `*`.
+    /// Reads one end of a range. Returns `None` if it is missing, and `Some(None)` for the open end `*`.
     fn range_end(&mut self) -> Result<Option<Option<String>>, QueryError> {
         if self.peek() == Some('"') {
             return Ok(Some(Some(self.quoted()?)));

@@ -1,7 +1,8 @@
 //! OpenGrok's six search fields, each in Lucene's classic syntax, read into one [`Query`].
 //!
-//! `lexer` and `parser` read one field's value. `terms` cuts each term as its field does, with `regex` for Lucene's
-//! dialect and `types` for OpenGrok's names of languages. The result is a `clause`, which also prints as Lucene would.
+//! `lexer` and `parser` read one field's value. `terms` tokenizes each term as its field does, with `regex` for
+//! Lucene's regex dialect and `types` for OpenGrok's names of languages. The result is a `clause`, which also prints as
+//! Lucene would.
 //!
 //! ```
 //! use symtrail_lucene::{Field, parse};
@@ -10,6 +11,8 @@
 //! assert_eq!(reading.echo, "+(full:\"p - > next\" full:lock*) -path:test");
 //! # Ok::<(), symtrail_query::QueryError>(())
 //! ```
+
+#![warn(missing_docs)]
 
 mod clause;
 mod lexer;
@@ -21,26 +24,33 @@ mod types;
 use symtrail_query::{MAX_QUERY_BYTES, Query, QueryError};
 
 use crate::clause::Clause;
-use crate::terms::Remarks;
+use crate::terms::Diagnostics;
 
 pub use types::TYPES;
 
-/// In the order in which a query is echoed.
+/// One of OpenGrok's search fields. They sort in the order in which Lucene prints a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Field {
+    /// `defs`, the names of definitions.
     Definitions,
+    /// `full`, all text.
     Full,
+    /// `hist`, the commits that changed a file.
     History,
+    /// `path`, a file's project and path.
     Path,
+    /// `refs`, identifiers.
     References,
+    /// `type`, a file's language or format.
     Type,
 }
 
 impl Field {
-    /// In the order of a search form.
+    /// Every field, in the order of OpenGrok's search form.
     pub const ALL: [Field; 6] =
         [Field::Full, Field::Definitions, Field::References, Field::Path, Field::History, Field::Type];
 
+    /// The field's name in a query or a URL.
     pub fn name(self) -> &'static str {
         match self {
             Field::Definitions => "defs",
@@ -52,6 +62,7 @@ impl Field {
         }
     }
 
+    /// The field with this name.
     pub fn named(name: &str) -> Option<Field> {
         Field::ALL.into_iter().find(|field| field.name() == name)
     }
@@ -61,20 +72,23 @@ impl Field {
     }
 }
 
+/// A parsed OpenGrok query.
 #[derive(Clone, Debug)]
 pub struct Reading {
+    /// What it means.
     pub query: Query,
     /// The query as Lucene prints it.
     pub echo: String,
-    /// What was dropped, or cannot match, in words.
+    /// Warnings for the user about terms that were dropped or cannot match.
     pub notes: Vec<String>,
-    /// No term asks for anything. OpenGrok then finds nothing, whatever [`Reading::query`] would.
+    /// Whether every term is an exclusion. OpenGrok then finds nothing, whatever [`Reading::query`] would find.
     pub asks_for_nothing: bool,
-    /// The first term in `full` whose tokens are looked for apart, or that has characters which are in no token.
+    /// The first `full` term that is not searched for literally, because it was split into tokens or lost characters.
     pub loosened_text: Option<String>,
 }
 
-/// A file must meet every value. A field may come more than once.
+/// Parses the values of a search form into one query, in which a file must meet them all. A field may come more than
+/// once.
 pub fn parse(values: &[(Field, &str)]) -> Result<Reading, QueryError> {
     let bytes: usize = values.iter().map(|(_, value)| value.len()).sum();
     if bytes > MAX_QUERY_BYTES {
@@ -86,15 +100,15 @@ pub fn parse(values: &[(Field, &str)]) -> Result<Reading, QueryError> {
     if values.is_empty() {
         return Err(QueryError::new("the query is empty"));
     }
-    let (mut remarks, mut parts) = (Remarks::default(), Vec::new());
+    let (mut diagnostics, mut parts) = (Diagnostics::default(), Vec::new());
     for (field, value) in values {
-        match parser::parse(field, value.trim(), &mut remarks)? {
+        match parser::parse(field, value.trim(), &mut diagnostics)? {
             Some(Clause::All(inner)) => parts.extend(inner),
             clause => parts.extend(clause),
         }
     }
     let asks_for_nothing = parts.iter().all(Clause::is_exclusion);
     let clause = Clause::all(parts).unwrap_or(Clause::All(Vec::new()));
-    let Remarks { notes, loosened_text, .. } = remarks;
+    let Diagnostics { notes, loosened_text, .. } = diagnostics;
     Ok(Reading { echo: clause.to_string(), query: clause.into_query(), notes, asks_for_nothing, loosened_text })
 }

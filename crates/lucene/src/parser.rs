@@ -1,24 +1,24 @@
 //! Operators and groups.
 //!
-//! Lucene has no precedence: an OR makes its two neighbours optional, so that `a b OR c` ignores `b` and `c`. Here AND
-//! binds tighter. Where Lucene ignores nothing, as in `a OR b -c`, the meaning is still its own.
+//! Lucene has no operator precedence: an OR makes its two neighbours optional, so `a b OR c` matches whatever `a` does.
+//! Here AND binds tighter than OR. Queries in which Lucene ignores no term, such as `a OR b -c`, keep Lucene's meaning.
 
 use symtrail_query::{MAX_NESTING, MAX_TERMS, Query, QueryError};
 
 use crate::Field;
 use crate::clause::Clause;
-use crate::lexer::{Dialect, Lexer};
-use crate::terms::{Remarks, Term};
+use crate::lexer::{LuceneLexer, SyntaxRules};
+use crate::terms::{Diagnostics, ParsedTerm};
 
 const AND: &[&str] = &["AND", "&&"];
 const OR: &[&str] = &["OR", "||"];
 const NOT: &[&str] = &["NOT"];
 
-/// `None` if every term was dropped.
-pub fn parse(field: Field, text: &str, remarks: &mut Remarks) -> Result<Option<Clause>, QueryError> {
-    let mut parser = Parser { lexer: Lexer { text, at: 0 }, parameter: field, remarks, depth: 0 };
+/// Parses one field's value. Returns `None` if every term was dropped.
+pub fn parse(field: Field, text: &str, diagnostics: &mut Diagnostics) -> Result<Option<Clause>, QueryError> {
+    let mut parser = LuceneParser { lexer: LuceneLexer { text, at: 0 }, parameter: field, diagnostics, depth: 0 };
     let clause = parser.group(Ok(field)).and_then(|clause| match parser.lexer.peek() {
-        Some(_) => Err(parser.lexer.stray()),
+        Some(_) => Err(parser.lexer.unexpected()),
         None => Ok(clause),
     });
     clause.map_err(|mut error| {
@@ -27,36 +27,37 @@ pub fn parse(field: Field, text: &str, remarks: &mut Remarks) -> Result<Option<C
     })
 }
 
-/// The field that terms are in, or a name that is none.
-type Scope<'a> = Result<Field, &'a str>;
+/// The field that terms are in, or the name that was written if there is no such field.
+type FieldOrUnknown<'a> = Result<Field, &'a str>;
 
-struct Parser<'a> {
-    lexer: Lexer<'a>,
+struct LuceneParser<'a> {
+    lexer: LuceneLexer<'a>,
     parameter: Field,
-    remarks: &'a mut Remarks,
+    diagnostics: &'a mut Diagnostics,
     depth: usize,
 }
 
 /// An operand, and what came before it.
-struct Operand {
+struct GroupOperand {
     clause: Option<Clause>,
     follows_or: bool,
     follows_and: bool,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> LuceneParser<'a> {
     /// Everything up to the next `)` or the end.
-    fn group(&mut self, scope: Scope<'a>) -> Result<Option<Clause>, QueryError> {
-        let mut operands = vec![Operand { clause: self.operand(scope)?, follows_or: false, follows_and: false }];
+    fn group(&mut self, in_field: FieldOrUnknown<'a>) -> Result<Option<Clause>, QueryError> {
+        let mut operands =
+            vec![GroupOperand { clause: self.operand(in_field)?, follows_or: false, follows_and: false }];
         while self.lexer.peek().is_some_and(|next| next != ')') {
             let follows_or = self.lexer.eat_operator(OR);
             let follows_and = !follows_or && self.lexer.eat_operator(AND);
-            operands.push(Operand { clause: self.operand(scope)?, follows_or, follows_and });
+            operands.push(GroupOperand { clause: self.operand(in_field)?, follows_or, follows_and });
         }
         Ok(joined(operands))
     }
 
-    fn operand(&mut self, scope: Scope<'a>) -> Result<Option<Clause>, QueryError> {
+    fn operand(&mut self, in_field: FieldOrUnknown<'a>) -> Result<Option<Clause>, QueryError> {
         let is_excluded = self.lexer.eat_operator(NOT) || self.lexer.eat_sign(&['-', '!']);
         if !is_excluded {
             self.lexer.eat_sign(&['+']);
@@ -67,36 +68,36 @@ impl<'a> Parser<'a> {
             let message = "something to search for is missing here; in lower case, the word is searched for";
             return Err(self.lexer.fault(message, start..self.lexer.at));
         }
-        let clause = self.boosted(scope)?;
-        if self.remarks.terms > MAX_TERMS {
+        let clause = self.boosted(in_field)?;
+        if self.diagnostics.terms > MAX_TERMS {
             let message = format!("the query has more than {MAX_TERMS} terms, which is the limit");
             return Err(self.lexer.fault(&message, start..self.lexer.at));
         }
         Ok(clause.map(|clause| if is_excluded { Clause::Not(Box::new(clause)) } else { clause }))
     }
 
-    fn boosted(&mut self, mut scope: Scope<'a>) -> Result<Option<Clause>, QueryError> {
+    fn boosted(&mut self, mut in_field: FieldOrUnknown<'a>) -> Result<Option<Clause>, QueryError> {
         if self.lexer.eat_operator(&["*:*"]) {
-            self.remarks.terms += 1;
+            self.diagnostics.terms += 1;
             return Ok(with_boost(Some(Clause::Term(Query::And(Vec::new()), "*:*".to_owned())), self.boost()?));
         }
         let has_fields = self.parameter == Field::Full;
         if let Some(name) = has_fields.then(|| self.lexer.eat_field_name()).flatten() {
-            scope = Field::named(name).ok_or(name);
+            in_field = Field::named(name).ok_or(name);
         }
         if self.lexer.peek() == Some('(') {
-            return Ok(with_boost(self.parenthesised(scope)?, self.boost()?));
+            return Ok(with_boost(self.parenthesised(in_field)?, self.boost()?));
         }
         let (text, start) = (self.lexer.text, self.lexer.at);
         let has_regexes = self.parameter != Field::Path || (text.starts_with('/') && text.ends_with('/'));
         let written =
-            self.lexer.term(Dialect { has_fields, has_regexes, has_plain_slashes: scope == Ok(Field::Path) })?;
+            self.lexer.term(SyntaxRules { has_fields, has_regexes, has_plain_slashes: in_field == Ok(Field::Path) })?;
         let boost = self.boost()?;
         let tilde = self.lexer.eat("~").then(|| self.lexer.number()).transpose()?;
-        let term = Term { written, tilde, text, span: start..self.lexer.at };
-        let clause = match scope {
-            Ok(field) => term.read(field, self.remarks)?,
-            Err(name) => Some(term.in_unknown_field(name, self.remarks)),
+        let term = ParsedTerm { written, tilde, text, span: start..self.lexer.at };
+        let clause = match in_field {
+            Ok(field) => term.read(field, self.diagnostics)?,
+            Err(name) => Some(term.in_unknown_field(name, self.diagnostics)),
         };
         Ok(with_boost(clause, if boost.is_some() { boost } else { self.boost()? }))
     }
@@ -110,7 +111,7 @@ impl<'a> Parser<'a> {
         self.lexer.number()?.map(Some).ok_or_else(|| self.lexer.fault(missing, mark))
     }
 
-    fn parenthesised(&mut self, scope: Scope<'a>) -> Result<Option<Clause>, QueryError> {
+    fn parenthesised(&mut self, in_field: FieldOrUnknown<'a>) -> Result<Option<Clause>, QueryError> {
         let open = self.lexer.at..self.lexer.at + 1;
         if self.depth == MAX_NESTING {
             return Err(self
@@ -120,7 +121,7 @@ impl<'a> Parser<'a> {
         self.lexer.eat("(");
         self.depth += 1;
         let is_empty = self.lexer.peek().is_none_or(|next| next == ')');
-        let clause = if is_empty { None } else { self.group(scope)? };
+        let clause = if is_empty { None } else { self.group(in_field)? };
         self.depth -= 1;
         let fault = match (self.lexer.eat(")"), is_empty) {
             (true, false) => return Ok(clause),
@@ -138,22 +139,22 @@ fn with_boost(clause: Option<Clause>, boost: Option<f32>) -> Option<Clause> {
     }
 }
 
-fn joined(operands: Vec<Operand>) -> Option<Clause> {
-    let is_wanted = |operand: &Operand| operand.clause.as_ref().is_some_and(|clause| !clause.is_exclusion());
+fn joined(operands: Vec<GroupOperand>) -> Option<Clause> {
+    let is_wanted = |operand: &GroupOperand| operand.clause.as_ref().is_some_and(|clause| !clause.is_exclusion());
     let is_optional = |at: usize| match operands.get(at + 1) {
         Some(next) if next.follows_or || next.follows_and => next.follows_or,
         _ => operands[at].follows_or,
     };
     let is_plain_choice = (0..operands.len()).all(|at| !is_wanted(&operands[at]) || is_optional(at));
     let mut alternatives: Vec<Vec<Clause>> = vec![Vec::new()];
-    for Operand { clause, follows_or, .. } in operands {
+    for GroupOperand { clause, follows_or, .. } in operands {
         alternatives.extend(follows_or.then(Vec::new));
         alternatives.last_mut()?.extend(clause);
     }
     if alternatives.len() == 1 {
         return Clause::all(alternatives.remove(0));
     }
-    // An exclusion is no choice of its own, since it would admit nearly every file. It narrows the whole group.
+    // As an alternative of its own, an exclusion would admit nearly every file. So it narrows the whole group instead.
     let mut exclusions = Vec::new();
     for parts in &mut alternatives {
         if is_plain_choice || parts.iter().all(Clause::is_exclusion) {

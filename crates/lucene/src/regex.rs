@@ -12,19 +12,19 @@ const MAX_REPEATS: u32 = 1000;
 
 /// `source` lies in `text`, which errors point into.
 pub fn parse(text: &str, source: Range<usize>) -> Result<Shape, QueryError> {
-    let mut reader = Reader { text, at: source.start, end: source.end, depth: 0 };
-    let shape = reader.either()?;
-    if reader.rest().is_empty() { Ok(shape) } else { Err(reader.fault("this `)` closes no group", reader.at)) }
+    let mut parser = RegexParser { text, at: source.start, end: source.end, depth: 0 };
+    let shape = parser.either()?;
+    if parser.rest().is_empty() { Ok(shape) } else { Err(parser.error("this `)` closes no group", parser.at)) }
 }
 
-struct Reader<'a> {
+struct RegexParser<'a> {
     text: &'a str,
     at: usize,
     end: usize,
     depth: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> RegexParser<'a> {
     fn either(&mut self) -> Result<Shape, QueryError> {
         let mut parts = vec![self.both()?];
         while self.eat('|') {
@@ -39,13 +39,13 @@ impl<'a> Reader<'a> {
             parts.push(self.repeated()?);
         }
         let first = Shape::Sequence(parts);
-        Ok(if self.eat('&') { Shape::Both(Box::new(first), Box::new(self.deeper(Self::both)?)) } else { first })
+        Ok(if self.eat('&') { Shape::Both(Box::new(first), Box::new(self.nested(Self::both)?)) } else { first })
     }
 
     fn repeated(&mut self) -> Result<Shape, QueryError> {
         let (mut shape, depth) = (self.operand()?, self.depth);
         while let Some((least, most)) = self.repeat()? {
-            shape = self.deeper(|_| Ok(shape.repeated(least, most)))?;
+            shape = self.nested(|_| Ok(shape.repeated(least, most)))?;
             self.depth += 1;
         }
         self.depth = depth;
@@ -65,7 +65,7 @@ impl<'a> Reader<'a> {
             (least, most) => Some((count(least)?, Some(count(most).filter(|most| Some(*most) >= count(least))?))),
         };
         let message = format!("a repeat is written as `{{2}}`, `{{2,}}` or `{{2,5}}`, with at most {MAX_REPEATS}");
-        read().map(Some).ok_or_else(|| self.fault(&message, start))
+        read().map(Some).ok_or_else(|| self.error(&message, start))
     }
 
     fn operand(&mut self) -> Result<Shape, QueryError> {
@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
             return Ok(class);
         }
         Ok(match self.next()? {
-            '~' => Shape::Not(Box::new(self.deeper(Self::operand)?)),
+            '~' => Shape::Not(Box::new(self.nested(Self::operand)?)),
             '.' => Shape::any_character(),
             '@' => Shape::anything(),
             '#' => Shape::Either(Vec::new()),
@@ -82,12 +82,12 @@ impl<'a> Reader<'a> {
             '[' => self.class(start)?,
             '<' => {
                 let numbers = self.until('>', start)?.split_once('-').and_then(|(from, to)| numbers(from, to));
-                numbers.ok_or_else(|| self.fault("a range of numbers is written as `<1-20>`", start))?
+                numbers.ok_or_else(|| self.error("a range of numbers is written as `<1-20>`", start))?
             }
             '(' => {
-                let inner = self.deeper(Self::either)?;
+                let inner = self.nested(Self::either)?;
                 if !self.eat(')') {
-                    return Err(self.fault("this `(` is never closed", start));
+                    return Err(self.error("this `(` is never closed", start));
                 }
                 inner
             }
@@ -100,7 +100,7 @@ impl<'a> Reader<'a> {
         let (is_negated, mut ranges, mut named) = (self.eat('^'), Vec::new(), Vec::new());
         while (ranges.is_empty() && named.is_empty()) || !self.eat(']') {
             if self.rest().is_empty() {
-                return Err(self.fault("this `[` is never closed", start));
+                return Err(self.error("this `[` is never closed", start));
             }
             if let Some(class) = self.named_class() {
                 named.push(class);
@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
             let (at, first) = (self.at, self.escaped()?);
             let last = if !self.rest().starts_with("-]") && self.eat('-') { self.escaped()? } else { first };
             if last < first {
-                return Err(self.fault("this range runs backwards", at));
+                return Err(self.error("this range runs backwards", at));
             }
             ranges.push((first, last));
         }
@@ -137,9 +137,9 @@ impl<'a> Reader<'a> {
         Some(Shape::Character { ranges, is_negated: letter.is_ascii_uppercase() })
     }
 
-    fn deeper(&mut self, read: impl FnOnce(&mut Self) -> Result<Shape, QueryError>) -> Result<Shape, QueryError> {
+    fn nested(&mut self, read: impl FnOnce(&mut Self) -> Result<Shape, QueryError>) -> Result<Shape, QueryError> {
         if self.depth == MAX_DEPTH {
-            return Err(self.fault(&format!("it nests more than {MAX_DEPTH} deep, which is the limit"), self.at));
+            return Err(self.error(&format!("it nests more than {MAX_DEPTH} deep, which is the limit"), self.at));
         }
         self.depth += 1;
         read(self).inspect(|_| self.depth -= 1)
@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
     }
 
     fn next(&mut self) -> Result<char, QueryError> {
-        let next = self.rest().chars().next().ok_or_else(|| self.fault("it ends too soon", self.at))?;
+        let next = self.rest().chars().next().ok_or_else(|| self.error("it ends too soon", self.at))?;
         self.at += next.len_utf8();
         Ok(next)
     }
@@ -167,12 +167,12 @@ impl<'a> Reader<'a> {
     }
 
     fn until(&mut self, close: char, open: usize) -> Result<&'a str, QueryError> {
-        let (inside, _) = self.rest().split_once(close).ok_or_else(|| self.fault("this is never closed", open))?;
+        let (inside, _) = self.rest().split_once(close).ok_or_else(|| self.error("this is never closed", open))?;
         self.at += inside.len() + 1;
         Ok(inside)
     }
 
-    fn fault(&self, message: &str, at: usize) -> QueryError {
+    fn error(&self, message: &str, at: usize) -> QueryError {
         QueryError::at(format!("bad regex: {message}"), self.text, at..self.text.ceil_char_boundary(at + 1))
     }
 }

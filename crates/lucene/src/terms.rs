@@ -8,7 +8,7 @@ use symtrail_query::{
 };
 
 use crate::clause::Clause;
-use crate::lexer::{Letter, Written};
+use crate::lexer::{TermSyntax, WordChar};
 use crate::{Field, regex, types};
 
 /// What `hist` leaves out of a commit's text and of a query.
@@ -16,14 +16,14 @@ const STOP_WORDS: &str = "a an and are as at be but by for if in into is it no n
                           there these they this to was will with / : . 0.0 1.0";
 
 #[derive(Default)]
-pub struct Remarks {
+pub struct Diagnostics {
     pub notes: Vec<String>,
     pub loosened_text: Option<String>,
     /// How many terms there are so far.
     pub terms: usize,
 }
 
-impl Remarks {
+impl Diagnostics {
     pub fn note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
@@ -31,34 +31,34 @@ impl Remarks {
     }
 }
 
-pub struct Term<'a> {
-    pub written: Written,
-    /// Set if `~` follows, and then its number.
+pub struct ParsedTerm<'a> {
+    pub written: TermSyntax,
+    /// `Some` if a `~` follows the term, with the number after it if there is one.
     pub tilde: Option<Option<f32>>,
     /// The whole value, and the term's place in it.
     pub text: &'a str,
     pub span: Range<usize>,
 }
 
-impl Term<'_> {
-    /// `None` if it is dropped.
-    pub fn read(&self, field: Field, remarks: &mut Remarks) -> Result<Option<Clause>, QueryError> {
+impl ParsedTerm<'_> {
+    /// What the term means in `field`. Returns `None` if it has nothing to search for, and is dropped.
+    pub fn read(&self, field: Field, diagnostics: &mut Diagnostics) -> Result<Option<Clause>, QueryError> {
         let folded = |text: &str| folded(field, text);
         let (tokens, echo) = match &self.written {
-            Written::Phrase(text) => return self.phrase(field, text, remarks),
-            Written::Word(letters) => match (plain_text(letters), self.tilde) {
-                (Some(text), None) => return Ok(self.word(field, &text, remarks)),
+            TermSyntax::Phrase(text) => return self.phrase(field, text, diagnostics),
+            TermSyntax::Word(letters) => match (plain_text(letters), self.tilde) {
+                (Some(text), None) => return Ok(self.word(field, &text, diagnostics)),
                 (Some(word), Some(number)) => {
-                    let edits = self.edits(&word, number, remarks)?;
-                    self.note_if_cut(field, &word, remarks);
+                    let edits = self.edits(&word, number, diagnostics)?;
+                    self.note_if_several_tokens(field, &word, diagnostics);
                     (Tokens::Similar { word: word.clone(), edits }, format!("{}~{edits}", folded(&word)))
                 }
-                (None, _) => return self.wildcard(field, letters, remarks).map(Some),
+                (None, _) => return self.wildcard(field, letters, diagnostics).map(Some),
             },
-            Written::Regex(source) => {
+            TermSyntax::Regex(source) => {
                 (Tokens::Shaped(regex::parse(self.text, source.clone())?), format!("/{}/", &self.text[source.clone()]))
             }
-            Written::Between(from, to) => {
+            TermSyntax::Between(from, to) => {
                 let [(open, first), (close, last)] = [(from, "[{"), (to, "]}")].map(|(end, marks)| match end {
                     Bound::Included(end) => (&marks[..1], folded(end)),
                     Bound::Excluded(end) => (&marks[1..], folded(end)),
@@ -67,13 +67,13 @@ impl Term<'_> {
                 (Tokens::Between(from.clone(), to.clone()), format!("{open}{first} TO {last}{close}"))
             }
         };
-        self.leaf(field, tokens, &echo, remarks).map(Some)
+        self.leaf(field, tokens, &echo, diagnostics).map(Some)
     }
 
-    pub fn in_unknown_field(&self, name: &str, remarks: &mut Remarks) -> Clause {
-        remarks
+    pub fn in_unknown_field(&self, name: &str, diagnostics: &mut Diagnostics) -> Clause {
+        diagnostics
             .note(format!("`{name}:` is no field, so it matches nothing; write `{name}\\:` to search for that text."));
-        remarks.terms += 1;
+        diagnostics.terms += 1;
         Clause::Term(Query::Or(Vec::new()), format!("{name}:{}", self.typed()))
     }
 
@@ -81,25 +81,25 @@ impl Term<'_> {
         self.text[self.span.clone()].trim_end()
     }
 
-    /// Each token of the text, anywhere in the file.
-    fn word(&self, field: Field, text: &str, remarks: &mut Remarks) -> Option<Clause> {
+    /// An unquoted word asks for each of its tokens, anywhere in the file.
+    fn word(&self, field: Field, text: &str, diagnostics: &mut Diagnostics) -> Option<Clause> {
         let is_id = text.len() >= MIN_ID_DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit());
         if field == Field::History && is_id {
-            let tokens = Tokens::Phrase { tokens: cut(field, text), slack: 0 };
-            remarks.terms += 1;
+            let tokens = Tokens::Phrase { tokens: tokenize(field, text), slop: 0 };
+            diagnostics.terms += 1;
             return Some(Clause::Term(query(field, tokens, text), format!("hist:{}", folded(field, text))));
         }
-        let tokens: Vec<String> = self.tokens(field, text, remarks).into_iter().flatten().collect();
+        let tokens: Vec<String> = self.tokens(field, text, diagnostics).into_iter().flatten().collect();
         if field == Field::Full && tokens != [text] {
-            remarks.loosened_text.get_or_insert_with(|| text.to_owned());
+            diagnostics.loosened_text.get_or_insert_with(|| text.to_owned());
         }
-        Clause::all(tokens.iter().map(|token| exact(field, token, remarks)).collect())
+        Clause::all(tokens.iter().map(|token| exact(field, token, diagnostics)).collect())
     }
 
-    fn phrase(&self, field: Field, text: &str, remarks: &mut Remarks) -> Result<Option<Clause>, QueryError> {
-        let mut tokens = self.tokens(field, text, remarks);
+    fn phrase(&self, field: Field, text: &str, diagnostics: &mut Diagnostics) -> Result<Option<Clause>, QueryError> {
+        let mut tokens = self.tokens(field, text, diagnostics);
         if field == Field::Full && text.contains(['"', '\'', '`', '\\']) {
-            remarks.loosened_text.get_or_insert_with(|| text.to_owned());
+            diagnostics.loosened_text.get_or_insert_with(|| text.to_owned());
         }
         tokens.truncate(tokens.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
         tokens.drain(..tokens.iter().position(Option::is_some).unwrap_or_default());
@@ -107,37 +107,42 @@ impl Term<'_> {
             return Err(self.fault(format!("the phrase has more than {MAX_TERMS} tokens, which is the limit")));
         }
         if tokens.len() <= 1 {
-            return Ok(tokens.pop().flatten().map(|token| exact(field, &token, remarks)));
+            return Ok(tokens.pop().flatten().map(|token| exact(field, &token, diagnostics)));
         }
-        let slack = self.tilde.flatten().unwrap_or_default() as u32;
+        let slop = self.tilde.flatten().unwrap_or_default() as u32;
         let shown: Vec<&str> = tokens.iter().map(|token| token.as_deref().unwrap_or("?")).collect();
-        let moves = if slack > 0 { format!("~{slack}") } else { String::new() };
+        let moves = if slop > 0 { format!("~{slop}") } else { String::new() };
         let echo = format!("\"{}\"{moves}", folded(field, &shown.join(" ")));
-        self.leaf(field, Tokens::Phrase { tokens, slack }, &echo, remarks).map(Some)
+        self.leaf(field, Tokens::Phrase { tokens, slop }, &echo, diagnostics).map(Some)
     }
 
-    fn wildcard(&self, field: Field, letters: &[Letter], remarks: &mut Remarks) -> Result<Clause, QueryError> {
+    fn wildcard(
+        &self,
+        field: Field,
+        letters: &[WordChar],
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Clause, QueryError> {
         let echo = folded(field, &spelled(letters, String::from, "?", "*"));
         // No token of a path holds a slash or a second dot, so this was meant as a glob.
-        if field == Field::Path && letters.iter().any(|letter| matches!(letter, Letter::Plain('.' | '/'))) {
-            remarks.terms += 1;
+        if field == Field::Path && letters.iter().any(|letter| matches!(letter, WordChar::Plain('.' | '/'))) {
+            diagnostics.terms += 1;
             return Ok(Clause::Term(glob(letters), format!("path:{echo}")));
         }
-        letters.split(|letter| !matches!(letter, Letter::Plain(_))).filter_map(plain_text).for_each(|part| {
-            // A word may begin before it.
+        letters.split(|letter| !matches!(letter, WordChar::Plain(_))).filter_map(plain_text).for_each(|part| {
+            // A wildcard may supply the word's start, so a run such as `1a` is not two tokens here.
             let is_word = part.chars().all(|c| c.is_alphanumeric() || c == '_');
-            self.note_if_cut(field, if is_word { "" } else { &part }, remarks);
+            self.note_if_several_tokens(field, if is_word { "" } else { &part }, diagnostics);
         });
         let shapes = letters.iter().map(|letter| match letter {
-            Letter::Plain(c) => Shape::character(*c),
-            Letter::AnyOne => Shape::any_character(),
-            Letter::AnyRun => Shape::anything(),
+            WordChar::Plain(c) => Shape::character(*c),
+            WordChar::AnyOne => Shape::any_character(),
+            WordChar::AnyRun => Shape::anything(),
         });
-        self.leaf(field, Tokens::Shaped(Shape::Sequence(shapes.collect())), &echo, remarks)
+        self.leaf(field, Tokens::Shaped(Shape::Sequence(shapes.collect())), &echo, diagnostics)
     }
 
-    /// A number below 1 is the share of letters that must stay.
-    fn edits(&self, word: &str, number: Option<f32>, remarks: &mut Remarks) -> Result<u8, QueryError> {
+    /// The edit distance of a fuzzy term. As in Lucene, a number below 1 is the share of letters that must stay.
+    fn edits(&self, word: &str, number: Option<f32>, diagnostics: &mut Diagnostics) -> Result<u8, QueryError> {
         Ok(match number {
             None => MAX_EDITS,
             Some(share) if 0.0 < share && share < 1.0 => {
@@ -145,15 +150,21 @@ impl Term<'_> {
             }
             Some(edits) if edits.fract() != 0.0 => return Err(self.fault("a number of edits must be whole".to_owned())),
             Some(edits) if edits > f32::from(MAX_EDITS) => {
-                remarks.note(format!("`{}` was read with {MAX_EDITS} edits, which is the most.", self.typed()));
+                diagnostics.note(format!("`{}` was read with {MAX_EDITS} edits, which is the most.", self.typed()));
                 MAX_EDITS
             }
             Some(edits) => edits as u8,
         })
     }
 
-    fn leaf(&self, field: Field, tokens: Tokens, echo: &str, remarks: &mut Remarks) -> Result<Clause, QueryError> {
-        remarks.terms += 1;
+    fn leaf(
+        &self,
+        field: Field,
+        tokens: Tokens,
+        echo: &str,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Clause, QueryError> {
+        diagnostics.terms += 1;
         let query = match field {
             Field::Type => types::matching(&tokens).map_err(|error| self.fault(error.message))?,
             _ => query(field, tokens, echo),
@@ -161,22 +172,22 @@ impl Term<'_> {
         Ok(Clause::Term(query, format!("{}:{echo}", field.name())))
     }
 
-    fn tokens(&self, field: Field, text: &str, remarks: &mut Remarks) -> Vec<Option<String>> {
-        let tokens = cut(field, text);
+    fn tokens(&self, field: Field, text: &str, diagnostics: &mut Diagnostics) -> Vec<Option<String>> {
+        let tokens = tokenize(field, text);
         if tokens.iter().all(Option::is_none) {
             let cause = match field {
                 Field::Definitions | Field::References => "it holds no identifier",
                 _ if tokens.is_empty() => "it holds no token",
                 _ => "such common words are not searched for",
             };
-            remarks.note(format!("`{}` was dropped from `{}`: {cause}.", self.typed(), field.name()));
+            diagnostics.note(format!("`{}` was dropped from `{}`: {cause}.", self.typed(), field.name()));
         }
         tokens
     }
 
-    fn note_if_cut(&self, field: Field, part: &str, remarks: &mut Remarks) {
-        if matches!(field, Field::Full | Field::History) && cut(field, part).len() > 1 {
-            remarks.note(format!("`{}` must fit one token, and `{part}` is several.", self.typed()));
+    fn note_if_several_tokens(&self, field: Field, part: &str, diagnostics: &mut Diagnostics) {
+        if matches!(field, Field::Full | Field::History) && tokenize(field, part).len() > 1 {
+            diagnostics.note(format!("`{}` must fit one token, and `{part}` is several.", self.typed()));
         }
     }
 
@@ -186,7 +197,7 @@ impl Term<'_> {
 }
 
 /// The tokens of a field's text, with `None` for a stop word.
-fn cut(field: Field, text: &str) -> Vec<Option<String>> {
+fn tokenize(field: Field, text: &str) -> Vec<Option<String>> {
     let spans: Vec<Range<usize>> = match field {
         Field::Type => return Vec::from_iter((!text.trim().is_empty()).then(|| Some(text.trim().to_owned()))),
         Field::Path => path_tokens(text).collect(),
@@ -203,11 +214,11 @@ fn cut(field: Field, text: &str) -> Vec<Option<String>> {
         .collect()
 }
 
-fn exact(field: Field, token: &str, remarks: &mut Remarks) -> Clause {
-    remarks.terms += 1;
+fn exact(field: Field, token: &str, diagnostics: &mut Diagnostics) -> Clause {
+    diagnostics.terms += 1;
     let query = match field {
         Field::Type => types::named(token).unwrap_or_else(|| {
-            remarks.note(format!("`{token}` is no type of file, so it matches nothing."));
+            diagnostics.note(format!("`{token}` is no type of file, so it matches nothing."));
             Query::Or(Vec::new())
         }),
         _ => query(field, Tokens::exactly(token), token),
@@ -233,13 +244,13 @@ fn query(field: Field, tokens: Tokens, written: &str) -> Query {
     }
 }
 
-/// Whole parts of a path, of which the first may be the project. Only `**` crosses a slash.
-fn glob(letters: &[Letter]) -> Query {
+/// Matches a glob against whole parts of a path, of which the first may be the project. Only `**` crosses a slash.
+fn glob(letters: &[WordChar]) -> Query {
     let source = spelled(letters, |c| regex_syntax::escape(&String::from(c)), "[^/]", "[^/]*");
     let source = source.trim_matches('/').replace("[^/]*[^/]*/", "(.*/)?").replace("[^/]*[^/]*", ".*");
     let path = |regex: String| Query::Path(Value::Regex(regex), Case::Insensitive);
     let mut ways = vec![path(format!("(^|/){source}($|/)"))];
-    let mut parts = letters.split(|letter| *letter == Letter::Plain('/')).filter(|part| !part.is_empty());
+    let mut parts = letters.split(|letter| *letter == WordChar::Plain('/')).filter(|part| !part.is_empty());
     if let (Some(project), Some(_)) = (parts.next().and_then(plain_text), parts.next()) {
         let project = regex_syntax::escape(&project);
         let is_in_project = Query::Project(Value::Regex(format!("(?i)^{project}$")));
@@ -248,17 +259,17 @@ fn glob(letters: &[Letter]) -> Query {
     Query::Or(ways)
 }
 
-fn spelled(letters: &[Letter], plain: impl Fn(char) -> String, any_one: &str, any_run: &str) -> String {
+fn spelled(letters: &[WordChar], plain: impl Fn(char) -> String, any_one: &str, any_run: &str) -> String {
     let each = letters.iter().map(|letter| match letter {
-        Letter::Plain(c) => plain(*c),
-        Letter::AnyOne => any_one.to_owned(),
-        Letter::AnyRun => any_run.to_owned(),
+        WordChar::Plain(c) => plain(*c),
+        WordChar::AnyOne => any_one.to_owned(),
+        WordChar::AnyRun => any_run.to_owned(),
     });
     each.collect()
 }
 
-fn plain_text(letters: &[Letter]) -> Option<String> {
-    letters.iter().map(|letter| if let Letter::Plain(c) = letter { Some(c) } else { None }).collect()
+fn plain_text(letters: &[WordChar]) -> Option<String> {
+    letters.iter().map(|letter| if let WordChar::Plain(c) = letter { Some(c) } else { None }).collect()
 }
 
 fn folded(field: Field, text: &str) -> String {

@@ -3,7 +3,7 @@
 use symtrail_lang::Language;
 use symtrail_query::{Case, FileTrait, Query, QueryError, TokenTest, Tokens, Value};
 
-/// Every type that OpenGrok has.
+/// Every file type that OpenGrok has, separated by spaces.
 pub const TYPES: &str = "ada asm bzip2 c clojure cobol csharp cxx eiffel elf erlang file fortran golang gzip haskell hcl \
                          jar java javaclass javascript json kotlin lisp lua mandoc ocaml pascal perl php plain plsql \
                          powershell python r ruby rust scala sh sql swift tar tcl terraform troff typescript uuencode vb \
@@ -20,10 +20,10 @@ const BINARY_TYPES: [(&str, &str); 7] = [
     ("zip", r"\.zip$"),
 ];
 
-/// OpenGrok has no type for these, whatever we take them for.
+/// OpenGrok treats files with these extensions as plain text, whatever language we detect.
 const ALWAYS_PLAIN: &str = r"\.(inc|def|inl|ipp|tpp|cl|hip|jsx|mjs|cjs|tsx|pyi|zsh|svg|xsd|xsl|plist|ipynb)$";
 
-/// One of [`TYPES`], or else any name or extension of one of our languages.
+/// The condition for one of [`TYPES`], or else for any name or extension of one of our languages.
 pub fn named(name: &str) -> Option<Query> {
     let name = name.to_ascii_lowercase();
     let not = |query| Query::Not(Box::new(query));

@@ -2,7 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use symtrail_engine::{Cancel, Error, Phase, ProgressReport, Result, Settings, View};
+use symtrail_engine::{Cancel, Error, ProgressReport, Result, Settings, View};
 
 /// Where answers come from.
 pub trait Source: Send + Sync {
@@ -33,9 +33,6 @@ pub trait Source: Send + Sync {
 }
 
 pub fn not_ready(report: &ProgressReport) -> Error {
-    let stage = match report.phase {
-        Phase::Reading => format!("{}, {}% done", report.label(), report.percent()),
-        _ => report.label(),
-    };
+    let stage = report.summary();
     Error::Unavailable(format!("The index is not ready, so nothing was searched. {stage}. Make the same call again."))
 }

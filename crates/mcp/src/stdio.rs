@@ -27,7 +27,7 @@ pub struct StdioOptions {
 }
 
 /// Returns once the input has closed, and any update under way has been taken back.
-pub fn serve_stdio(engine: &Engine, options: StdioOptions, progress: &Arc<Progress>) -> Result<()> {
+pub fn serve_stdio(engine: &Engine, options: StdioOptions, progress: &Progress) -> Result<()> {
     let (looks, requests) = mpsc::channel();
     let working_folder = std::env::current_dir().map_err(failed)?;
     let local =
@@ -85,7 +85,7 @@ struct Local {
     options: StdioOptions,
     working_folder: PathBuf,
     looks: Sender<Option<Look>>,
-    progress: Arc<Progress>,
+    progress: Progress,
 }
 
 impl Local {

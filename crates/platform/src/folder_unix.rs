@@ -1,3 +1,5 @@
+//! Reads folders through their descriptors, with `openat` and its relatives.
+
 use std::fs::File;
 use std::io;
 use std::os::fd::OwnedFd;
@@ -9,29 +11,32 @@ use crate::{FileKind, Metadata};
 
 const READ: OFlags = OFlags::RDONLY.union(OFlags::CLOEXEC);
 
-/// An open folder. Names are looked up in it directly, which is quick and leaves no room for a link on the way.
+/// An open folder. Names are looked up in it directly, which is quick and cannot be diverted by a link in its path.
 #[derive(Debug)]
 pub struct Folder(OwnedFd);
 
 impl Folder {
-    /// `path` itself may be a link.
+    /// Opens a folder. Unlike the names below it, `path` itself may be a link.
     pub fn open(path: &Path) -> io::Result<Folder> {
         Ok(Folder(fs::open(path, READ | OFlags::DIRECTORY, Mode::empty())?))
     }
 
+    /// Opens a folder in this one, and fails if `name` is a link.
     pub fn subfolder(&self, name: &[u8]) -> io::Result<Folder> {
         Ok(Folder(fs::openat(&self.0, name, READ | OFlags::DIRECTORY | OFlags::NOFOLLOW, Mode::empty())?))
     }
 
+    /// This folder's own metadata.
     pub fn metadata(&self) -> io::Result<Metadata> {
         Ok(metadata(&fs::fstat(&self.0)?))
     }
 
-    /// Of a link itself, not of its target.
+    /// The metadata of one entry. For a link, it describes the link and not its target.
     pub fn metadata_of(&self, name: &[u8]) -> io::Result<Metadata> {
         Ok(metadata(&fs::statat(&self.0, name, AtFlags::SYMLINK_NOFOLLOW)?))
     }
 
+    /// The names of the entries, in no particular order.
     pub fn names(&self) -> io::Result<Vec<Vec<u8>>> {
         let mut names = Vec::new();
         for entry in fs::Dir::read_from(&self.0)? {
@@ -43,11 +48,12 @@ impl Folder {
         Ok(names)
     }
 
+    /// The path that a link holds.
     pub fn link_target(&self, name: &[u8]) -> io::Result<Vec<u8>> {
         Ok(fs::readlinkat(&self.0, name, Vec::new())?.into_bytes())
     }
 
-    /// Refuses anything but a regular file, and does not block if a pipe has taken its place.
+    /// Opens a regular file and refuses anything else. It does not block if a pipe has taken the file's place.
     pub fn open_file(&self, name: &[u8]) -> io::Result<(File, Metadata)> {
         let flags = READ | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY;
         let file = fs::openat(&self.0, name, flags, Mode::empty())?;
@@ -60,7 +66,7 @@ impl Folder {
 }
 
 impl Metadata {
-    /// Follows links.
+    /// Reads the metadata at `path`, and follows links.
     pub fn of(path: &Path) -> io::Result<Metadata> {
         Ok(metadata(&fs::stat(path)?))
     }

@@ -1,3 +1,5 @@
+//! Reads folders by path, and checks at each step that it follows no link.
+
 use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::os::windows::fs::OpenOptionsExt;
@@ -19,11 +21,12 @@ const STEPS_BEFORE_1970: i128 = 116_444_736_000_000_000;
 pub struct Folder(PathBuf);
 
 impl Folder {
-    /// `path` itself may be a link.
+    /// Opens a folder. Unlike the names below it, `path` itself may be a link.
     pub fn open(path: &Path) -> io::Result<Folder> {
         Folder::checked(path.to_owned(), Metadata::of(path)?)
     }
 
+    /// Opens a folder in this one, and fails if `name` is a link.
     pub fn subfolder(&self, name: &[u8]) -> io::Result<Folder> {
         if name == b"." {
             return Ok(Folder(self.0.clone()));
@@ -35,24 +38,27 @@ impl Folder {
         if metadata.kind == FileKind::Folder { Ok(Folder(path)) } else { Err(io::ErrorKind::NotADirectory.into()) }
     }
 
+    /// This folder's own metadata.
     pub fn metadata(&self) -> io::Result<Metadata> {
         Metadata::of(&self.0)
     }
 
-    /// Of a link itself, not of its target.
+    /// The metadata of one entry. For a link, it describes the link and not its target.
     pub fn metadata_of(&self, name: &[u8]) -> io::Result<Metadata> {
         metadata(&open_attributes(&join_relative(&self.0, name), FILE_FLAG_OPEN_REPARSE_POINT)?)
     }
 
+    /// The names of the entries, in no particular order.
     pub fn names(&self) -> io::Result<Vec<Vec<u8>>> {
         fs::read_dir(&self.0)?.map(|entry| Ok(os_bytes(&entry?.file_name()).into_owned())).collect()
     }
 
+    /// The path that a link holds.
     pub fn link_target(&self, name: &[u8]) -> io::Result<Vec<u8>> {
         Ok(os_bytes(fs::read_link(join_relative(&self.0, name))?.as_os_str()).into_owned())
     }
 
-    /// Refuses anything but a regular file.
+    /// Opens a regular file and refuses anything else.
     pub fn open_file(&self, name: &[u8]) -> io::Result<(File, Metadata)> {
         let metadata = self.metadata_of(name)?;
         if metadata.kind != FileKind::File {
@@ -63,7 +69,7 @@ impl Folder {
 }
 
 impl Metadata {
-    /// Follows links.
+    /// Reads the metadata at `path`, and follows links.
     pub fn of(path: &Path) -> io::Result<Metadata> {
         metadata(&open_attributes(path, 0)?)
     }

@@ -1,6 +1,8 @@
 //! Everything that differs between Linux, macOS and Windows: file identity, reading a tree without
 //! following links, locking, watching, the life of mapped files, and the account behind a connection.
 
+#![warn(missing_docs)]
+
 #[cfg_attr(target_os = "linux", path = "accounts_linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "accounts_other.rs")]
 mod accounts;
@@ -38,7 +40,7 @@ impl Account {
 }
 
 impl Folder {
-    /// The folder at `path` below this one, reached through no link. Parts of `path` are split by `/`.
+    /// Opens the folder at `path` below this one, and follows no link. `path` is `/`-separated.
     pub fn descend(&self, path: &[u8]) -> io::Result<Folder> {
         let mut parts = path.split(|byte| *byte == b'/').filter(|part| !part.is_empty());
         parts.try_fold(self.subfolder(b".")?, |folder, part| folder.subfolder(part))

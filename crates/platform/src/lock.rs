@@ -1,3 +1,5 @@
+//! Advisory file locks.
+
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
@@ -9,13 +11,14 @@ pub struct Lock {
 }
 
 impl Lock {
+    /// Locks the file at `path`, creating it if need be, and blocks until the lock is free.
     pub fn wait(path: &Path) -> io::Result<Lock> {
         let file = open(path)?;
         file.lock()?;
         Ok(Lock { _file: file })
     }
 
-    /// `None` if someone else holds it.
+    /// Like [`Lock::wait`], but returns `None` at once if someone else holds the lock.
     pub fn attempt(path: &Path) -> io::Result<Option<Lock>> {
         let file = open(path)?;
         match file.try_lock() {

@@ -1,3 +1,5 @@
+//! File metadata, and the stamps by which a change is detected without reading the file.
+
 use std::io;
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -8,25 +10,32 @@ const NANOS_PER_SECOND: i128 = 1_000_000_000;
 const FINE_TICK_NANOS: i128 = 40_000_000;
 const COARSE_TICK_NANOS: i128 = 3 * NANOS_PER_SECOND;
 
+/// What a folder entry is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
+    /// A regular file.
     File,
+    /// A directory.
     Folder,
+    /// A symbolic link, or on Windows a junction.
     Link,
     /// A pipe, socket or device.
     Special,
 }
 
+/// The result of `stat`, in the same form on every system.
 #[derive(Clone, Copy, Debug)]
 pub struct Metadata {
+    /// What the entry is.
     pub kind: FileKind,
+    /// Its size in bytes.
     pub size: u64,
     /// Nanoseconds since 1970.
     pub(crate) modified: i128,
     /// When anything about the file last changed. Unlike `modified`, no program can set it back.
     pub(crate) changed: i128,
     pub(crate) inode: u64,
-    /// The same for all that lies on one file system. On Windows, where a mount point is a link, it is always 0.
+    /// Identifies the file system. On Windows, where a mount point is a link, it is always 0.
     pub device: u64,
 }
 
@@ -40,6 +49,7 @@ impl Stamp {
 }
 
 impl Metadata {
+    /// When the content was last modified, in seconds since 1970.
     pub fn modified_seconds(&self) -> i64 {
         self.modified.div_euclid(NANOS_PER_SECOND) as i64
     }
@@ -54,6 +64,7 @@ impl Metadata {
         self.changed != self.modified
     }
 
+    /// The file's stamp as it is now.
     pub fn stamp(&self) -> Stamp {
         let parts = [self.size, self.modified as u64, self.changed as u64, self.inode];
         // Each step is a bijection, so a change in any one part always changes the result.
@@ -61,7 +72,8 @@ impl Metadata {
         Stamp(parts.into_iter().fold(1, mix).max(1))
     }
 
-    /// The stamp to remember, given a time from before this metadata was read.
+    /// The stamp to store, where `seen` is a time from before this metadata was read. It is [`Stamp::UNTRUSTED`] if the
+    /// file changed so close to `seen` that a second change could have the same timestamp.
     pub fn stamp_seen_at(&self, seen: SystemTime) -> Stamp {
         let seen = seen.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as i128);
         let is_fine = self.changed % (NANOS_PER_SECOND / 100) != 0;
@@ -90,7 +102,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_time_too_close_to_the_look_is_not_trusted() {
+    fn a_time_too_close_to_the_scan_is_not_trusted() {
         let trusted = |changed: i128, seen_millis: u64| {
             let metadata = Metadata { kind: FileKind::File, size: 1, modified: changed, changed, inode: 1, device: 1 };
             metadata.stamp_seen_at(UNIX_EPOCH + Duration::from_millis(seen_millis)) == metadata.stamp()

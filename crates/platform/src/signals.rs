@@ -1,4 +1,4 @@
-//! Unix signals that would otherwise end the process without a word.
+//! Unix signals that would otherwise end the process without a message.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -48,6 +48,6 @@ pub fn report_storage_faults() {
     }
 }
 
-/// Windows lets nobody cut a mapped file.
+/// Does nothing, since Windows lets nobody truncate a mapped file.
 #[cfg(not(unix))]
 pub fn report_storage_faults() {}

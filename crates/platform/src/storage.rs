@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 pub use memmap2::Mmap as Mapped;
 
+/// Maps a file read-only. Nothing may write to the file afterwards.
 pub fn map(file: &File) -> io::Result<Mapped> {
     // SAFETY: index files are complete before anything names them, and are never written again.
     unsafe { Mapped::map(file) }
@@ -26,7 +27,7 @@ pub fn remove_mapped(path: &Path) {
     let _ = fs::remove_file(path);
 }
 
-/// Gives `path` this content in one step that survives a crash. The caller holds a lock that covers `path`.
+/// Replaces the file's content atomically and durably. The caller holds a lock that covers `path`.
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     let draft = draft_of(path);
     let written = File::create(&draft).and_then(|mut file| {
@@ -40,17 +41,17 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     path.parent().map_or(Ok(()), sync_folder)
 }
 
-/// Where [`replace`] writes first. A writer that dies leaves this behind.
+/// The temporary file that [`replace`] writes and then renames. A writer that dies leaves it behind.
 pub fn draft_of(path: &Path) -> PathBuf {
     path.with_added_extension("new")
 }
 
-/// Makes the names in a folder survive a crash. Windows has no such call, and needs none.
+/// Flushes a folder's entries to disk, so that they survive a crash. Windows has no such call, and needs none.
 pub fn sync_folder(path: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(path)?.sync_all() } else { Ok(()) }
 }
 
-/// An index holds source text, so only its owner may enter it. A folder that exists keeps its permissions.
+/// Creates a folder that only its owner may enter, as an index holds source text. An existing one keeps its permissions.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let mut builder = DirBuilder::new();

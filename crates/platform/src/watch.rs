@@ -1,3 +1,5 @@
+//! Change notifications from the operating system.
+
 use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,14 +10,17 @@ use notify::{Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatc
 /// only the indexed ones are watched, and an ignored build folder costs nothing.
 const WATCHES_TREES: bool = cfg!(any(target_os = "macos", windows));
 
-/// A reason to look. Hints can be late, or missing on a network file system, so they never replace a full look.
+/// A sign that something may have changed. Hints can be late, or missing on a network file system, so they never
+/// replace a full scan.
 #[derive(Debug)]
 pub enum Hint {
+    /// This path was created, changed or removed.
     Changed(PathBuf),
     /// Events were lost.
     Overflow,
 }
 
+/// Why a folder cannot be watched.
 #[derive(Debug)]
 pub struct WatchError(notify::Error);
 
@@ -30,12 +35,14 @@ impl std::fmt::Display for WatchError {
     }
 }
 
+/// Watches folders until it is dropped.
 pub struct Watcher {
     inner: RecommendedWatcher,
     trees: HashSet<PathBuf>,
 }
 
 impl Watcher {
+    /// Starts a watcher with no folders. `report` is called on the watcher's own thread.
     pub fn new(report: impl Fn(Hint) + Send + 'static) -> Result<Watcher, WatchError> {
         let handler = move |event: notify::Result<Event>| match event {
             Ok(event) if matches!(event.kind, EventKind::Access(_)) => {}
@@ -46,8 +53,8 @@ impl Watcher {
         Ok(Watcher { inner: RecommendedWatcher::new(handler, config).map_err(WatchError)?, trees: HashSet::new() })
     }
 
-    /// Reports changes to what lies directly in `folder`, which is `tree` or below it. A folder that is gone
-    /// or closed to us is no error: the next look finds that out.
+    /// Reports changes to the entries of `folder`, which is `tree` or below it. A folder that is missing or that we may
+    /// not read is not an error, since the next scan finds that out.
     pub fn watch(&mut self, tree: &Path, folder: &Path) -> Result<(), WatchError> {
         let outcome = if !WATCHES_TREES || !folder.starts_with(tree) {
             self.inner.watch(folder, RecursiveMode::NonRecursive)

@@ -1,16 +1,16 @@
 use crate::{Case, QueryError, TextField, TextMatcher, TextTerm, Value};
 
-/// Fewer digits would turn words such as `added` and numbers such as `1234` into ids.
+/// The shortest prefix that counts as a commit id. Fewer digits would turn words such as `added` into ids.
 pub const MIN_ID_DIGITS: usize = 7;
 
-/// The value of a `hist:` term.
+/// The compiled value of a `hist:` term.
 pub struct CommitPattern {
     text: TextMatcher,
     id_start: Option<String>,
 }
 
 impl CommitPattern {
-    /// A value is text as in a term with no field, or with `*` or `?` a whole word as in `full:`.
+    /// Compiles the value as a substring, or as a whole word if it has the wildcards `*` or `?`.
     pub fn new(value: &Value, case: Case) -> Result<CommitPattern, QueryError> {
         let written = value.text();
         let has_wildcards = matches!(value, Value::Bare(_)) && written.contains(['*', '?']);
@@ -19,7 +19,8 @@ impl CommitPattern {
         Ok(CommitPattern { text, id_start: (written.len() >= MIN_ID_DIGITS).then(|| written.to_ascii_lowercase()) })
     }
 
-    /// `text` is the commit's author and message. Only tokens are looked for in its date, which any short text is in.
+    /// Whether a commit matches. `text` is its author and message. Its date is matched only by whole tokens, since a
+    /// short substring such as `1` would be in nearly every date.
     pub fn matches(&self, id: &[u8], date: &[u8], text: &[u8]) -> bool {
         self.id_start.as_ref().is_some_and(|start| id.starts_with(start.as_bytes()))
             || self.text.is_in(text)

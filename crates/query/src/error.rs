@@ -7,16 +7,19 @@ const EXCERPT_CHARS: usize = 60;
 /// A query, pattern or glob that cannot be used.
 #[derive(Clone, Debug, thiserror::Error)]
 pub struct QueryError {
+    /// What is wrong, without the excerpt that is printed below it.
     pub message: String,
     /// The text at fault, and the bytes of it that cause the fault.
     place: Option<(String, Range<usize>)>,
 }
 
 impl QueryError {
+    /// An error that points at no particular place.
     pub fn new(message: impl Into<String>) -> QueryError {
         QueryError { message: message.into(), place: None }
     }
 
+    /// An error that prints `text` with `span` underlined.
     pub fn at(message: impl Into<String>, text: &str, span: Range<usize>) -> QueryError {
         QueryError { message: message.into(), place: Some((text.to_owned(), span)) }
     }

@@ -10,6 +10,7 @@ use crate::{QueryError, composed, composed_text};
 pub struct Globs(Gitignore);
 
 impl Globs {
+    /// Compiles the globs, and fails on one that is malformed.
     pub fn new(globs: &[impl AsRef<str>]) -> Result<Globs, QueryError> {
         Globs::with_case(globs, false)
     }
@@ -27,6 +28,7 @@ impl Globs {
         builder.build().map(Globs).map_err(fault)
     }
 
+    /// Whether there are no globs.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::{QueryError, Value};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Token {
+pub enum QueryToken {
     Open,
     Close,
     And,
@@ -17,22 +17,35 @@ pub enum Token {
     Value(Value),
 }
 
+/// A field of the query language: the word before a colon.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Field {
+    /// `defs:`, the name of a definition.
     Definitions,
+    /// `refs:`, an identifier.
     References,
+    /// `full:`, a whole word.
     Full,
+    /// `path:`, part of a file's path.
     Path,
+    /// `type:`, a file's language.
     Language,
+    /// `project:`, a project's name.
     Project,
+    /// `hist:`, a commit that changed the file.
     History,
+    /// `kind:`, which limits definitions to functions, classes and so on.
     Kind,
+    /// `in:`, which limits matches to code, comments or strings.
     In,
+    /// `is:`, a test, generated or binary file.
     Is,
+    /// `case:`, whether case matters.
     Case,
 }
 
 impl Field {
+    /// The field with this name or alias.
     pub fn named(name: &str) -> Option<Field> {
         Some(match name {
             "defs" | "def" | "sym" | "symbol" => Field::Definitions,
@@ -51,7 +64,7 @@ impl Field {
     }
 }
 
-pub type Spanned = (Token, Range<usize>);
+pub type Spanned = (QueryToken, Range<usize>);
 
 pub fn tokenize(query: &str) -> Result<Vec<Spanned>, QueryError> {
     let mut tokens: Vec<Spanned> = Vec::new();
@@ -63,14 +76,14 @@ pub fn tokenize(query: &str) -> Result<Vec<Spanned>, QueryError> {
         if rest.is_empty() {
             return Ok(tokens);
         }
-        let cursor = Cursor { rest, depth };
+        let cursor = QueryCursor { rest, depth };
         let previous = tokens.last().map(|(token, _)| token);
         let (token, len) = cursor.next_token(previous).ok_or_else(|| {
             QueryError::at(r#"this quote is never closed; write "\"" to search for a quote"#, query, at..at + 1)
         })?;
         match token {
-            Token::Open => depth += 1,
-            Token::Close => depth -= 1,
+            QueryToken::Open => depth += 1,
+            QueryToken::Close => depth -= 1,
             _ => {}
         }
         tokens.push((token, at..at + len));
@@ -83,35 +96,35 @@ pub fn minus_negates(rest: &str) -> bool {
     rest.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '_' | '"' | '(' | '/'))
 }
 
-struct Cursor<'a> {
+struct QueryCursor<'a> {
     rest: &'a str,
     /// How many groups are open.
     depth: usize,
 }
 
-impl Cursor<'_> {
+impl QueryCursor<'_> {
     /// The next token and its length, or `None` at an unclosed quote.
-    fn next_token(&self, previous: Option<&Token>) -> Option<(Token, usize)> {
+    fn next_token(&self, previous: Option<&QueryToken>) -> Option<(QueryToken, usize)> {
         let word = self.word();
         if word.is_empty() {
-            return Some((Token::Close, 1));
+            return Some((QueryToken::Close, 1));
         }
         if opens_group(word) {
-            return Some((Token::Open, 1));
+            return Some((QueryToken::Open, 1));
         }
-        if !matches!(previous, Some(Token::Field(_))) {
+        if !matches!(previous, Some(QueryToken::Field(_))) {
             if word.strip_prefix('-').is_some_and(minus_negates) {
-                return Some((Token::Minus, 1));
+                return Some((QueryToken::Minus, 1));
             }
             if let Some(field) = field_prefix(word) {
                 return Some(field);
             }
         }
-        if !matches!(previous, Some(Token::Field(_) | Token::Minus)) {
+        if !matches!(previous, Some(QueryToken::Field(_) | QueryToken::Minus)) {
             match word {
-                "AND" => return Some((Token::And, word.len())),
-                "OR" => return Some((Token::Or, word.len())),
-                "NOT" => return Some((Token::Not, word.len())),
+                "AND" => return Some((QueryToken::And, word.len())),
+                "OR" => return Some((QueryToken::Or, word.len())),
+                "NOT" => return Some((QueryToken::Not, word.len())),
                 _ => {}
             }
         }
@@ -121,10 +134,10 @@ impl Cursor<'_> {
             _ => None,
         };
         let (value, len) = delimited.unwrap_or_else(|| (Value::Bare(word.to_owned()), word.len()));
-        Some((Token::Value(value), len))
+        Some((QueryToken::Value(value), len))
     }
 
-    /// The text up to the next space, less the `)` at its end that close open groups.
+    /// The text up to the next space, without any trailing `)` that close open groups.
     fn word(&self) -> &str {
         let word = self.rest.split(char::is_whitespace).next().unwrap_or_default();
         let body = word.trim_end_matches(')');
@@ -157,7 +170,7 @@ impl Cursor<'_> {
         }
     }
 
-    /// `//` and `/*` open comments and `/usr/bin` is a path: none is a regex.
+    /// Reads a `/regex/`. Comment openers such as `//` and `/*`, and paths such as `/usr/bin`, are not regexes.
     fn regex(&self, word: &str) -> Option<(Value, usize)> {
         if word.starts_with("//") || word.starts_with("/*") {
             return None;
@@ -180,7 +193,7 @@ impl Cursor<'_> {
                 Some((len, false)) if len > word.len() => return None,
                 Some((len, true)) if self.ends_token(len) => closed_inside_class = Some(len),
                 Some(_) => {}
-                // `/[a/` is a regex with a fault, which its parser will name.
+                // `/[a/` is taken as a regex, so that the regex parser can report its unclosed class.
                 None => break closed_inside_class?,
             }
         };
@@ -188,7 +201,7 @@ impl Cursor<'_> {
     }
 }
 
-/// `(a` and `(a)` open a group. `()` and `(int)x` are text.
+/// Whether the word's `(` is syntax. `(a` and `(a)` open a group, while `()` and `(int)x` are text.
 fn opens_group(word: &str) -> bool {
     if !word.starts_with('(') || word.starts_with("()") {
         return false;
@@ -204,10 +217,10 @@ fn opens_group(word: &str) -> bool {
     opens_delimited || close.is_none_or(|close| close + 1 == word.len())
 }
 
-/// `path:` with no value, `path::Path` and `file://` are text.
-fn field_prefix(word: &str) -> Option<(Token, usize)> {
+/// The field that the word starts with, and its length. A bare `path:`, `path::Path` and `file://` are plain text.
+fn field_prefix(word: &str) -> Option<(QueryToken, usize)> {
     let (name, value) = word.split_once(':')?;
     let field = Field::named(name)?;
     let has_value = !value.is_empty() && !value.starts_with(':') && !value.starts_with("//");
-    has_value.then_some((Token::Field(field), name.len() + 1))
+    has_value.then_some((QueryToken::Field(field), name.len() + 1))
 }

@@ -1,8 +1,8 @@
 //! What a user asks for, before any index is involved.
 //!
-//! [`parse`] turns the query language into a [`Query`] tree. Each [`TextTerm`] in it, and each `grep` pattern,
-//! compiles to a [`Pattern`], which finds matches in text and says which terms that text must hold.
-//! The tree can say more than that language: see [`Tokens`].
+//! [`parse`] turns the query language into a [`Query`] tree. Each [`TextTerm`] in it, and each `grep` pattern, compiles
+//! to a [`Pattern`], which finds matches in text and says which index terms that text must contain. The tree can also
+//! express Lucene's phrases, fuzzy terms and ranges, which that language cannot: see [`Tokens`].
 //!
 //! ```
 //! use symtrail_query::{Pattern, PatternOptions, parse};
@@ -15,16 +15,18 @@
 //! # Ok::<(), symtrail_query::QueryError>(())
 //! ```
 
+#![warn(missing_docs)]
+
 mod accents;
 mod commit_pattern;
 mod error;
 mod globs;
 mod lexer;
+mod line_prefilter;
 mod parser;
 mod path_pattern;
 mod pattern;
 mod planner;
-mod sieve;
 mod stoppable;
 mod syntax;
 mod text_term;

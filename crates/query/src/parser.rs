@@ -2,16 +2,21 @@
 
 use std::ops::Range;
 
-use crate::lexer::{Field, Spanned, Token, tokenize};
+use crate::lexer::{Field, QueryToken, Spanned, tokenize};
 use crate::pattern::check_joint_size;
 use crate::{Case, Choice, Contexts, FileTrait, Query, QueryError, TextField, TextTerm, Value};
 
+/// The longest query that is accepted.
 pub const MAX_QUERY_BYTES: usize = 16 * 1024;
+/// How deeply groups may nest.
 pub const MAX_NESTING: usize = 32;
+/// The most terms that one query may have.
 pub const MAX_TERMS: usize = 256;
 
+/// A query, with what is needed to warn of a likely misreading.
 #[derive(Clone, Debug)]
 pub struct ParsedQuery {
+    /// What the text means.
     pub query: Query,
     /// Each `-word` that excludes files. It may have been meant as text, like a pasted flag.
     pub excluded_words: Vec<String>,
@@ -27,6 +32,7 @@ impl ParsedQuery {
     }
 }
 
+/// Parses the query language, which `docs/queries.md` describes.
 pub fn parse(text: &str) -> Result<ParsedQuery, QueryError> {
     if text.len() > MAX_QUERY_BYTES {
         return Err(QueryError::new(format!("the query has {} bytes; the limit is {MAX_QUERY_BYTES}", text.len())));
@@ -35,23 +41,23 @@ pub fn parse(text: &str) -> Result<ParsedQuery, QueryError> {
     if tokens.is_empty() {
         return Err(QueryError::new("the query is empty"));
     }
-    if tokens.iter().filter(|(token, _)| matches!(token, Token::Value(_))).count() > MAX_TERMS {
+    if tokens.iter().filter(|(token, _)| matches!(token, QueryToken::Value(_))).count() > MAX_TERMS {
         return Err(QueryError::new(format!("the query has more than {MAX_TERMS} terms, which is the limit")));
     }
     let regexes = tokens.iter().filter_map(|(token, _)| match token {
-        Token::Value(Value::Regex(regex)) => Some(&regex[..]),
+        QueryToken::Value(Value::Regex(regex)) => Some(&regex[..]),
         _ => None,
     });
     check_joint_size(&regexes.collect::<Vec<_>>())?;
     let as_text = |span: &Range<usize>| Value::Quoted(text[span.clone()].to_owned());
     let mut minus_words: Vec<Range<usize>> = tokens.windows(2).filter_map(minus_word).collect();
     if minus_words.len() * 2 == tokens.len() {
-        tokens = minus_words.drain(..).map(|span| (Token::Value(as_text(&span)), span)).collect();
-    } else if let [(token @ (Token::And | Token::Or | Token::Not), span)] = &mut tokens[..] {
-        *token = Token::Value(as_text(span));
+        tokens = minus_words.drain(..).map(|span| (QueryToken::Value(as_text(&span)), span)).collect();
+    } else if let [(token @ (QueryToken::And | QueryToken::Or | QueryToken::Not), span)] = &mut tokens[..] {
+        *token = QueryToken::Value(as_text(span));
     }
 
-    let query = Parser { text, tokens: &tokens, next: 0, depth: 0 }.group(None)?;
+    let query = QueryParser { text, tokens: &tokens, next: 0, depth: 0 }.group(None)?;
     let mut with_words_quoted = text.to_owned();
     for span in minus_words.iter().rev() {
         with_words_quoted.replace_range(span.clone(), &as_text(span).to_string());
@@ -61,7 +67,7 @@ pub fn parse(text: &str) -> Result<ParsedQuery, QueryError> {
 }
 
 fn minus_word(pair: &[Spanned]) -> Option<Range<usize>> {
-    let [(Token::Minus, minus), (Token::Value(Value::Bare(_)), word)] = pair else { return None };
+    let [(QueryToken::Minus, minus), (QueryToken::Value(Value::Bare(_)), word)] = pair else { return None };
     Some(minus.start..word.end)
 }
 
@@ -79,7 +85,7 @@ impl Modifiers {
         Contexts { code: allows("code"), comment: allows("comment"), string: allows("string") }
     }
 
-    /// An inner group's own modifiers win.
+    /// Applies the modifiers to each term that an inner group has not modified already.
     fn apply(&self, query: &mut Query) {
         let set_case = |case: &mut Case| *case = self.case.filter(|_| *case == Case::Smart).unwrap_or(*case);
         match query {
@@ -100,23 +106,23 @@ impl Modifiers {
     }
 }
 
-struct Parser<'a> {
+struct QueryParser<'a> {
     text: &'a str,
     tokens: &'a [Spanned],
     next: usize,
     depth: usize,
 }
 
-impl Parser<'_> {
+impl QueryParser<'_> {
     /// Everything up to the next `)` or the end. Values with no field of their own take `field`.
     fn group(&mut self, field: Option<Field>) -> Result<Query, QueryError> {
         let mut modifiers = Modifiers::default();
         let mut alternatives = Vec::new();
         loop {
             let mut parts = Vec::new();
-            while !matches!(self.peek(), None | Some(Token::Or | Token::Close)) {
+            while !matches!(self.peek(), None | Some(QueryToken::Or | QueryToken::Close)) {
                 if !parts.is_empty() {
-                    self.eat(&Token::And);
+                    self.eat(&QueryToken::And);
                 }
                 parts.extend(self.operand(field, false, &mut modifiers)?);
             }
@@ -129,7 +135,7 @@ impl Parser<'_> {
                 return Err(self.missing_operand());
             }
             alternatives.push(joined(parts, Query::And));
-            if !self.eat(&Token::Or) {
+            if !self.eat(&QueryToken::Or) {
                 let mut query = joined(alternatives, Query::Or);
                 modifiers.apply(&mut query);
                 return Ok(query);
@@ -144,16 +150,16 @@ impl Parser<'_> {
         mut negated: bool,
         modifiers: &mut Modifiers,
     ) -> Result<Option<Query>, QueryError> {
-        while self.eat(&Token::Minus) || self.eat(&Token::Not) {
+        while self.eat(&QueryToken::Minus) || self.eat(&QueryToken::Not) {
             negated = !negated;
         }
-        if let Some(Token::Field(own)) = self.peek() {
+        if let Some(QueryToken::Field(own)) = self.peek() {
             field = Some(*own);
             self.next += 1;
         }
         let query = match self.tokens.get(self.next) {
-            Some((Token::Open, span)) => self.parenthesised(field, span)?,
-            Some((Token::Value(value), span)) => {
+            Some((QueryToken::Open, span)) => self.parenthesised(field, span)?,
+            Some((QueryToken::Value(value), span)) => {
                 self.next += 1;
                 let term = term(field, value, negated, modifiers);
                 match term.map_err(|message| QueryError::at(message, self.text, span.clone()))? {
@@ -178,14 +184,14 @@ impl Parser<'_> {
         self.depth += 1;
         let query = self.group(field)?;
         self.depth -= 1;
-        if self.eat(&Token::Close) { Ok(query) } else { Err(unclosed()) }
+        if self.eat(&QueryToken::Close) { Ok(query) } else { Err(unclosed()) }
     }
 
-    fn peek(&self) -> Option<&Token> {
+    fn peek(&self) -> Option<&QueryToken> {
         self.tokens.get(self.next).map(|(token, _)| token)
     }
 
-    fn eat(&mut self, token: &Token) -> bool {
+    fn eat(&mut self, token: &QueryToken) -> bool {
         let found = self.peek() == Some(token);
         self.next += usize::from(found);
         found

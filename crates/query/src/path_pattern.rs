@@ -6,6 +6,7 @@ use crate::{Case, Globs, Pattern, PatternOptions, QueryError, TextField, TextMat
 pub struct PathTokens(TextMatcher);
 
 impl PathTokens {
+    /// Compiles the value of a term.
     pub fn new(value: &Value, case: Case) -> Result<PathTokens, QueryError> {
         TextMatcher::new(&TextTerm { case, ..TextTerm::new(TextField::Word, value.clone()) }).map(PathTokens)
     }
@@ -41,6 +42,7 @@ pub struct PathPattern {
 }
 
 impl PathPattern {
+    /// Compiles the value of a term.
     pub fn new(value: &Value, case: Case) -> Result<PathPattern, QueryError> {
         let compile = |source: &str, fixed| {
             Pattern::from_hir(parse_regex(&[source], PatternOptions { case, fixed, ..Default::default() })?)
@@ -63,6 +65,7 @@ impl PathPattern {
         })
     }
 
+    /// Whether the pattern matches a path within a project.
     pub fn matches(&self, path: &[u8]) -> bool {
         let path = &*composed(path);
         if self.needed.as_ref().is_some_and(|needed| needed.find(path, 0).is_none()) {
@@ -76,13 +79,10 @@ impl PathPattern {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
         #[test]
         fn the_needed_text_loses_no_path(
             glob in r"(\./|/|!|#)?(a|B|\.|/|\*|\*\*|\?| |\[ab\]|\{a,b\}){1,4}",

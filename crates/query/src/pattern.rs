@@ -8,7 +8,7 @@ use regex_automata::{Input, meta};
 use regex_syntax::hir::{Hir, HirKind};
 use symtrail_terms::Plan;
 
-use crate::sieve::Sieve;
+use crate::line_prefilter::LinePrefilter;
 use crate::stoppable::{StoppableRegex, Stopped, steps_per_byte};
 use crate::syntax::{names_line_end, parse_regex, within_one_line};
 use crate::{PatternOptions, QueryError, planner};
@@ -19,11 +19,12 @@ const MAX_COMPILED_BYTES: usize = 64 << 20;
 pub(crate) const DFA_CACHE_BYTES: usize = 16 << 20;
 
 /// The most steps that a search may take with no chance to stop it. The slowest engine needs about half a second.
-const MAX_BLIND_STEPS: usize = 32 << 20;
+const MAX_UNSTOPPABLE_STEPS: usize = 32 << 20;
 
-/// A sieve is made once this much text has been searched, and is used where this much is left.
-const BYTES_BEFORE_SIEVE: usize = 1 << 20;
-const MIN_SIEVED_BYTES: usize = 512;
+/// A line prefilter takes time to build, so that waits until this much text has been searched.
+const BYTES_BEFORE_PREFILTER: usize = 1 << 20;
+/// With less text left than this, the prefilter costs more than it saves.
+const MIN_PREFILTERED_BYTES: usize = 512;
 
 /// A compiled pattern, for text whose lines end in LF.
 pub struct Pattern {
@@ -32,7 +33,7 @@ pub struct Pattern {
     spans_lines: bool,
     steps_per_byte: usize,
     stoppable: OnceLock<Option<Box<StoppableRegex>>>,
-    sieve: OnceLock<Option<Box<Sieve>>>,
+    prefilter: OnceLock<Option<Box<LinePrefilter>>>,
     bytes_searched: AtomicUsize,
 }
 
@@ -43,17 +44,17 @@ enum Searcher {
 }
 
 impl Pattern {
-    /// Matches what any of `patterns` does.
+    /// Compiles a pattern that matches wherever any of `patterns` does.
     pub fn new(patterns: &[impl AsRef<str>], options: PatternOptions) -> Result<Pattern, QueryError> {
         let hir = parse_regex(patterns, options)?;
-        if !options.multiline && spells_line_feed(&hir) {
+        if !options.multiline && has_literal_line_feed(&hir) {
             return Err(QueryError::new("the pattern holds a line end; add -U (multiline) to match across lines"));
         }
-        let spans_lines = options.multiline && looks_past_its_line(&hir);
+        let spans_lines = options.multiline && can_span_lines(&hir);
         Pattern::compile(hir, spans_lines)
     }
 
-    /// A pattern that spans lines only if it names a line end.
+    /// Compiles a parsed regex, which spans lines only if it spells out a line end.
     pub(crate) fn from_hir(hir: Hir) -> Result<Pattern, QueryError> {
         let spans_lines = names_line_end(&hir);
         Pattern::compile(hir, spans_lines)
@@ -71,7 +72,7 @@ impl Pattern {
             searcher,
             spans_lines,
             stoppable: OnceLock::new(),
-            sieve: OnceLock::new(),
+            prefilter: OnceLock::new(),
             bytes_searched: AtomicUsize::new(0),
         })
     }
@@ -81,6 +82,7 @@ impl Pattern {
         self.spans_lines
     }
 
+    /// The index terms that text must contain for the pattern to match in it.
     pub fn plan(&self) -> Plan {
         planner::plan(&self.hir)
     }
@@ -101,7 +103,7 @@ impl Pattern {
         }
     }
 
-    /// As [`Pattern::find`], but it asks `must_stop` now and then if the search could be a long one.
+    /// Like [`Pattern::find`], but polls `must_stop` if the search could take long.
     pub fn find_or_stop(
         &self,
         text: &[u8],
@@ -109,46 +111,49 @@ impl Pattern {
         must_stop: &dyn Fn() -> bool,
     ) -> Result<Option<Range<usize>>, Stopped> {
         let steps = self.steps_per_byte.saturating_mul(text.len().saturating_sub(from));
-        if steps > MAX_BLIND_STEPS / 32 && matches!(self.searcher, Searcher::Regex(_)) {
+        if steps > MAX_UNSTOPPABLE_STEPS / 32 && matches!(self.searcher, Searcher::Regex(_)) {
             if must_stop() {
                 return Err(Stopped);
             }
-            if steps > MAX_BLIND_STEPS
+            if steps > MAX_UNSTOPPABLE_STEPS
                 && let Some(regex) = self.stoppable.get_or_init(|| StoppableRegex::new(&self.hir).map(Box::new))
             {
                 return regex.find(text, from, must_stop);
             }
         }
-        Ok(self.find(text, self.sieve_for(text, from).map_or(from, |sieve| sieve.skip(text, from))))
+        Ok(self.find(text, self.prefilter_for(text, from).map_or(from, |prefilter| prefilter.skip(text, from))))
     }
 
-    fn sieve_for(&self, text: &[u8], from: usize) -> Option<&Sieve> {
+    fn prefilter_for(&self, text: &[u8], from: usize) -> Option<&LinePrefilter> {
         let left = text.len().saturating_sub(from);
         let is_slow = matches!(&self.searcher, Searcher::Regex(regex) if !regex.is_accelerated());
-        let suits = is_slow && !self.spans_lines && left >= MIN_SIEVED_BYTES && (from == 0 || text[from - 1] == b'\n');
+        let suits =
+            is_slow && !self.spans_lines && left >= MIN_PREFILTERED_BYTES && (from == 0 || text[from - 1] == b'\n');
         let is_due =
-            || self.sieve.get().is_some() || self.bytes_searched.fetch_add(left, Relaxed) >= BYTES_BEFORE_SIEVE;
-        (suits && is_due()).then(|| self.sieve.get_or_init(|| Sieve::new(&self.hir).map(Box::new)))?.as_deref()
+            || self.prefilter.get().is_some() || self.bytes_searched.fetch_add(left, Relaxed) >= BYTES_BEFORE_PREFILTER;
+        (suits && is_due())
+            .then(|| self.prefilter.get_or_init(|| LinePrefilter::new(&self.hir).map(Box::new)))?
+            .as_deref()
     }
 }
 
 /// Whether keeping the regex within one line would change it.
-fn looks_past_its_line(hir: &Hir) -> bool {
+fn can_span_lines(hir: &Hir) -> bool {
     match hir.kind() {
         HirKind::Class(_) | HirKind::Look(_) => within_one_line(hir.clone()) != *hir,
-        kind => (kind.subs().is_empty() && spells_line_feed(hir)) || kind.subs().iter().any(looks_past_its_line),
+        kind => (kind.subs().is_empty() && has_literal_line_feed(hir)) || kind.subs().iter().any(can_span_lines),
     }
 }
 
-fn spells_line_feed(hir: &Hir) -> bool {
+fn has_literal_line_feed(hir: &Hir) -> bool {
     match hir.kind() {
         HirKind::Literal(literal) => literal.0.contains(&b'\n'),
-        kind => kind.subs().iter().any(spells_line_feed),
+        kind => kind.subs().iter().any(has_literal_line_feed),
     }
 }
 
-/// The regexes of one query share the limit on size, or a short query could take many times that much memory. What else
-/// is wrong with one is left for its own compilation to say.
+/// Checks that the regexes of one query fit the size limit together, since a short query could otherwise take many
+/// times that much memory. Any other error in a regex is reported when it is compiled.
 pub(crate) fn check_joint_size(regexes: &[&str]) -> Result<(), QueryError> {
     let mut room = MAX_COMPILED_BYTES;
     let parsed =

@@ -1,7 +1,7 @@
 //! A regex search that can be stopped midway, which those of `regex_automata` cannot.
 //!
 //! A lazy DFA is quick for as long as its states fit its cache, and is made to give up when they do not. The NFA is
-//! then run here, all its threads in step, with a look at the clock every so many steps.
+//! then simulated here, as a Pike VM does, with a check for a stop every so many steps.
 
 use std::ops::Range;
 
@@ -15,6 +15,7 @@ use crate::pattern::DFA_CACHE_BYTES;
 
 const STEPS_PER_CHECK: usize = 1 << 16;
 
+/// The error of a search that was told to stop before it had an answer.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Stopped;
 

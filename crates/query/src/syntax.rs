@@ -10,17 +10,22 @@ use crate::QueryError;
 const MAX_PATTERN_BYTES: usize = 256 * 1024;
 const MAX_REGEX_NESTING: u32 = 100;
 
+/// Whether a match must have the pattern's case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Case {
+    /// Case matters.
     #[default]
     Sensitive,
+    /// Case is ignored.
     Insensitive,
     /// Case matters only if the pattern has a capital.
     Smart,
 }
 
+/// How to read a pattern. These follow ripgrep's flags.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PatternOptions {
+    /// Whether case matters.
     pub case: Case,
     /// The patterns are plain text.
     pub fixed: bool,
@@ -30,7 +35,7 @@ pub struct PatternOptions {
     pub multiline: bool,
 }
 
-/// One regex that matches what any of `patterns` does, and may still match line ends.
+/// Parses `patterns` into one regex that matches wherever any of them does. It may still match line ends.
 pub fn parse_regex(patterns: &[impl AsRef<str>], options: PatternOptions) -> Result<Hir, QueryError> {
     if patterns.iter().map(|pattern| pattern.as_ref().len() + 1).sum::<usize>() > MAX_PATTERN_BYTES {
         return Err(QueryError::new(format!("the pattern is over the limit of {MAX_PATTERN_BYTES} bytes")));
@@ -96,7 +101,7 @@ pub fn within_one_line(hir: Hir) -> Hir {
     })
 }
 
-/// The same regex with no `^`, `$` or `\b`, which matches all that it did and more.
+/// The same regex with no `^`, `$` or `\b`, which matches a superset of what it did.
 pub fn without_anchors(hir: Hir) -> Hir {
     map_leaves(hir, |leaf| if matches!(leaf.kind(), HirKind::Look(_)) { Hir::empty() } else { leaf })
 }
@@ -117,7 +122,8 @@ fn map_leaves(hir: Hir, change: fn(Hir) -> Hir) -> Hir {
     }
 }
 
-/// The characters that a regex spells out. The `W` of `\W` is not one.
+/// Whether a regex has any literal characters, and any capitals among them, for smart case. The `W` of `\W` is no
+/// literal.
 #[derive(Default)]
 struct Letters {
     any: bool,

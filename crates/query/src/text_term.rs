@@ -7,40 +7,47 @@ use regex_syntax::is_word_character;
 use symtrail_terms::Plan;
 
 use crate::syntax::{between, parse_regex, without_anchors};
-use crate::tokens::{Bounds, Vocabulary};
+use crate::tokens::{TokenDomain, TokenPrefilter};
 use crate::{Case, Pattern, PatternOptions, QueryError, TextField, TextTerm, TokenTest, Tokens, Value, planner};
 
-/// How nearly a match is what was typed, best first.
+/// How closely a match resembles what was typed, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Closeness {
+    /// A whole word, in the case that was typed.
     ExactWord,
+    /// A whole word, in another case.
     Word,
+    /// Part of a word, in the case that was typed.
     ExactPart,
+    /// Part of a word, in another case.
     Part,
 }
 
 impl Closeness {
+    /// Every grade, best first.
     pub const ALL: [Closeness; 4] = [Closeness::ExactWord, Closeness::Word, Closeness::ExactPart, Closeness::Part];
 }
 
+/// A compiled [`TextTerm`].
 pub struct TextMatcher {
-    /// For `refs:`, this finds only where a reference may be: see [`TextMatcher::is_name`].
+    /// Finds matches in text. For a name or a token condition it finds only candidates, which [`TextMatcher::is_name`]
+    /// or [`TextMatcher::tokens`] must confirm.
     pub pattern: Pattern,
     /// The text as typed, when a match may differ from it in case.
     typed: Option<String>,
     /// For `refs:` and `defs:`, what a whole name must match.
-    name: Option<Name>,
-    /// With these too, `pattern` finds only where a match may be.
+    name: Option<NameMatcher>,
+    /// For a condition on whole tokens, its compiled form.
     tokens: Option<CompiledTokens>,
 }
 
 struct CompiledTokens {
     test: TokenTest,
-    bounds: Bounds,
+    prefilter: TokenPrefilter,
     ignores_case: bool,
 }
 
-struct Name {
+struct NameMatcher {
     hir: Hir,
     /// `None` if only `text` itself will do.
     whole: Option<Pattern>,
@@ -48,6 +55,7 @@ struct Name {
 }
 
 impl TextMatcher {
+    /// Compiles the term.
     pub fn new(term: &TextTerm) -> Result<TextMatcher, QueryError> {
         let case = match (term.field, term.case) {
             (TextField::Word, Case::Smart) => Case::Insensitive,
@@ -81,7 +89,7 @@ impl TextMatcher {
                 let whole = (!(is_literal && is_exact)).then(|| Pattern::from_hir(whole)).transpose()?;
                 // In a name's regex, `^` and `$` are the ends of the name and not of its line.
                 hir = without_anchors(hir);
-                name = Some(Name { hir: hir.clone(), whole, text: text.to_owned() });
+                name = Some(NameMatcher { hir: hir.clone(), whole, text: text.to_owned() });
             }
         }
         Ok(TextMatcher {
@@ -95,34 +103,39 @@ impl TextMatcher {
     fn of_tokens(tokens: &Tokens, field: TextField, ignores_case: bool) -> Result<TextMatcher, QueryError> {
         let is_text = matches!(field, TextField::Text | TextField::Word);
         let test = TokenTest::new(tokens, ignores_case)?;
-        let bounds = Bounds::new(tokens, if is_text { Vocabulary::Text } else { Vocabulary::Names });
-        // A row of names is broken by any other name, so all must be seen.
-        let hint = if is_text || test.reach() == 0 { bounds.hint(ignores_case) } else { Bounds::any_token() };
+        let prefilter = TokenPrefilter::new(tokens, if is_text { TokenDomain::Text } else { TokenDomain::Names });
+        // Any other name breaks a phrase of names, so the pattern must find every name.
+        let hint =
+            if is_text || test.reach() == 0 { prefilter.hint(ignores_case) } else { TokenPrefilter::any_token() };
         let has_case = |token: &&str| ignores_case && token.to_lowercase() != token.to_uppercase();
         Ok(TextMatcher {
             pattern: Pattern::from_hir(hint)?,
             typed: tokens.only().filter(has_case).map(str::to_owned),
             name: None,
-            tokens: Some(CompiledTokens { test, bounds, ignores_case }),
+            tokens: Some(CompiledTokens { test, prefilter, ignores_case }),
         })
     }
 
+    /// The matcher for whole tokens, if the term is a condition on those.
     pub fn tokens(&self) -> Option<&TokenTest> {
         self.tokens.as_ref().map(|tokens| &tokens.test)
     }
 
-    /// Whether a match is a row of several tokens or names.
+    /// Whether a match is a sequence of several tokens or names.
     pub fn is_phrase(&self) -> bool {
         self.tokens().is_some_and(|test| test.reach() > 0)
     }
 
+    /// Whether a match can cover more than one line.
     pub fn spans_lines(&self) -> bool {
         self.is_phrase() || self.pattern.spans_lines()
     }
 
     /// What a line must hold for `pattern` to find a part of a match in it.
     pub fn line_plan(&self) -> Plan {
-        self.tokens.as_ref().map_or_else(|| self.pattern.plan(), |tokens| tokens.bounds.key_plan(tokens.ignores_case))
+        self.tokens
+            .as_ref()
+            .map_or_else(|| self.pattern.plan(), |tokens| tokens.prefilter.key_plan(tokens.ignores_case))
     }
 
     /// Whether any of `text` matches.
@@ -134,7 +147,8 @@ impl TextMatcher {
             })
     }
 
-    /// Whether a name matches, or must be seen for a phrase's sake.
+    /// Whether a name meets the token condition. In a phrase every name passes, since each affects which are
+    /// neighbours.
     fn passes_as_token(&self, name: &str) -> bool {
         self.is_phrase() || self.tokens().is_some_and(|test| test.accepts_name(name))
     }
@@ -152,14 +166,17 @@ impl TextMatcher {
             })
     }
 
+    /// Whether the term asks for one name, with no wildcards and in exactly its case.
     pub fn is_exact_name(&self) -> bool {
         self.name.as_ref().is_some_and(|name| name.whole.is_none())
     }
 
+    /// Whether a match can differ in case from the literal that was typed.
     pub fn ignores_case(&self) -> bool {
         self.typed.is_some()
     }
 
+    /// Grades the match at `found` in `text`.
     pub fn closeness(&self, text: &str, found: &Range<usize>) -> Closeness {
         let matched = &text[found.clone()];
         let joins =
@@ -175,7 +192,7 @@ impl TextMatcher {
         }
     }
 
-    /// The grades that a match can have.
+    /// Whether a match of this term can have that grade.
     pub fn can_be(&self, closeness: Closeness) -> bool {
         match closeness {
             Closeness::ExactWord => true,
@@ -190,8 +207,8 @@ impl TextMatcher {
         if let Some(name) = &self.name {
             return reference_plan(&name.hir);
         }
-        if let Some(CompiledTokens { bounds, ignores_case, .. }) = &self.tokens {
-            return bounds.plan(*ignores_case && (closeness > Closeness::ExactWord || self.typed.is_none()));
+        if let Some(CompiledTokens { prefilter, ignores_case, .. }) = &self.tokens {
+            return prefilter.plan(*ignores_case && (closeness > Closeness::ExactWord || self.typed.is_none()));
         }
         let any_case = || self.pattern.hir().clone();
         let exact_case = || self.typed.as_ref().map_or_else(any_case, |typed| Hir::literal(typed.as_bytes()));
@@ -215,7 +232,8 @@ fn as_word(hir: Hir) -> Plan {
     planner::plan(&between(Look::WordStartHalfAscii, hir, Look::WordEndHalfAscii))
 }
 
-/// A reference ends its term. It starts it too, except after digits: `0x1F` holds `x1F` in plain text.
+/// The plan for an identifier. One always ends an index term, and starts it too unless digits come first, as `x1F` does
+/// in `0x1F`.
 pub(crate) fn reference_plan(name: &Hir) -> Plan {
     use regex_syntax::hir::{Class, ClassBytes, ClassBytesRange};
     let digit = Hir::class(Class::Bytes(ClassBytes::new([ClassBytesRange::new(b'0', b'9')])));

@@ -2,50 +2,69 @@ use std::fmt;
 
 use crate::{Case, Tokens};
 
-/// A condition on one file. It prints in the query language as far as that goes, with its grouping made explicit.
+/// A condition on one file. It prints in the query language where that can express it, with its grouping made explicit.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Query {
+    /// Every part holds. With no parts, every file matches.
     And(Vec<Query>),
+    /// Some part holds. With no parts, no file matches.
     Or(Vec<Query>),
+    /// The inner condition does not hold.
     Not(Box<Query>),
-    /// The same condition. The files that meet it rank first, and those of a greater weight before them.
+    /// A boost, as in Lucene: the same condition, but files that meet it rank first, in order of the weight.
     Preferred(Box<Query>, f32),
+    /// The file's text has a match.
     Text(TextTerm),
+    /// The file's path matches.
     Path(Value, Case),
     /// The message, author or id of a commit that changed the file.
     History(Value, Case),
+    /// The file is in the language with this name or extension.
     Language(String),
+    /// The name of the file's project matches.
     Project(Value),
+    /// The file is of this sort.
     Is(FileTrait),
 }
 
+/// Something to find in a file's text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TextTerm {
+    /// What sort of thing must match.
     pub field: TextField,
+    /// What it must match.
     pub value: Value,
+    /// Whether case matters.
     pub case: Case,
+    /// Whether it may be in code, comments or strings.
     pub contexts: Contexts,
+    /// The kinds of definition that count.
     pub kinds: Choice,
 }
 
-/// Some words that are asked for, and some that are ruled out.
+/// An allow list and a deny list of words.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Choice {
+    /// If there are any, only these are allowed.
     pub wanted: Vec<String>,
+    /// These are never allowed.
     pub unwanted: Vec<String>,
 }
 
 impl Choice {
+    /// Whether every word is allowed.
     pub fn is_any(&self) -> bool {
         self.wanted.is_empty() && self.unwanted.is_empty()
     }
 
+    /// Whether this word is allowed.
     pub fn allows(&self, word: &str) -> bool {
         let is_in = |words: &[String]| words.iter().any(|listed| listed == word);
         (self.wanted.is_empty() || is_in(&self.wanted)) && !is_in(&self.unwanted)
     }
 }
 
+/// What sort of thing a [`TextTerm`] must match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextField {
     /// Anywhere, even inside a word.
@@ -60,42 +79,55 @@ pub enum TextField {
     Local,
 }
 
+/// The value of a term, in the form in which it was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
-    /// As typed. Fields that take wildcards read them here.
+    /// Without quotes. Fields that take wildcards read them here.
     Bare(String),
+    /// In quotes, so every character is literal.
     Quoted(String),
+    /// Between slashes.
     Regex(String),
     /// A condition on whole tokens or names, and how it was written. A path's tokens begin with its project's name.
     Tokens(Tokens, String),
 }
 
+/// What `is:` can ask of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileTrait {
+    /// It is a test, going by its path.
     Test,
+    /// A tool wrote it.
     Generated,
+    /// It is not text, so only its path is indexed.
     Binary,
 }
 
 /// Where a match may start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Contexts {
+    /// Outside comments and strings.
     pub code: bool,
+    /// In a comment.
     pub comment: bool,
+    /// In a string literal.
     pub string: bool,
 }
 
 impl Contexts {
+    /// Anywhere.
     pub const ANY: Contexts = Contexts { code: true, comment: true, string: true };
 }
 
 impl TextTerm {
+    /// A term with smart case and no limits on context or kind.
     pub fn new(field: TextField, value: Value) -> TextTerm {
         TextTerm { field, value, case: Case::Smart, contexts: Contexts::ANY, kinds: Choice::default() }
     }
 }
 
 impl Value {
+    /// The value without its quotes or slashes.
     pub fn text(&self) -> &str {
         let (Value::Bare(text) | Value::Quoted(text) | Value::Regex(text) | Value::Tokens(_, text)) = self;
         text
@@ -113,6 +145,7 @@ impl fmt::Display for Value {
 }
 
 impl Query {
+    /// Whether a `project:` term occurs anywhere in it.
     pub fn names_a_project(&self) -> bool {
         match self {
             Query::And(parts) | Query::Or(parts) => parts.iter().any(Query::names_a_project),
@@ -121,7 +154,7 @@ impl Query {
         }
     }
 
-    /// The `case:`, `in:` and `kind:` words that this one term stands under.
+    /// The `case:`, `in:` and `kind:` words that apply to this term, as text.
     fn modifiers(&self) -> String {
         let (case, contexts) = match self {
             Query::Text(term) => (term.case, term.contexts),
@@ -160,7 +193,7 @@ impl Query {
         format!("({group})")
     }
 
-    /// In a group, the bracket of `f(` or `x)` would be read with the group's own.
+    /// Quotes words such as `f(` and `x)`, whose bracket would be misread once they are printed inside a group.
     fn quote_stray_brackets(&mut self) {
         let (value, takes_wildcards) = match self {
             Query::And(parts) | Query::Or(parts) => return parts.iter_mut().for_each(Query::quote_stray_brackets),

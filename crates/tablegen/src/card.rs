@@ -6,16 +6,18 @@ use crate::{Catalog, Category, Limit, Limits, Sources};
 /// The classes and evaluated fields of a record.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Card {
-    /// Nearest first.
+    /// Every class that it derives from, nearest first.
     pub superclasses: Vec<String>,
-    /// Its own first, and then those of each of its superclasses.
+    /// Its own fields first, and then those of each superclass.
     pub fields: Vec<Field>,
     /// The limit that cut the evaluation short, if one did.
     pub limit_met: Option<Limit>,
 }
 
+/// One evaluated field of a record.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Field {
+    /// The field's name.
     pub name: String,
     /// As declared: `bits<32>`, `list<Register>`.
     pub type_name: String,
@@ -25,7 +27,8 @@ pub struct Field {
 }
 
 impl Card {
-    /// Runs the statements of `root` again, since a catalog keeps no fields.
+    /// Evaluates the record called `name`, if `root` makes one. This runs `root` again, since a catalog keeps no
+    /// fields.
     pub fn evaluate(sources: &dyn Sources, root: &[u8], name: &str, limits: Limits) -> Option<Card> {
         evaluate(sources, root, limits, |evaluator| {
             let record = evaluator.record_named(name)?;

@@ -1,7 +1,7 @@
 //! LLVM's TableGen language: its syntax, and the records that a root and its includes make.
 //!
-//! Most records are spelled nowhere. A `defm` in a `foreach` pastes their names together, so the only way to find
-//! the line that makes `R1_hi` is to run the program:
+//! The names of most records appear nowhere in the source. A `defm` in a `foreach` pastes them together, so the only
+//! way to find the line that makes `R1_hi` is to run the program:
 //!
 //! ```
 //! use std::collections::HashMap;
@@ -24,6 +24,8 @@
 //! statements and works out fields on demand, within [`Limits`]; `backend` adds what LLVM's generators would, such as
 //! mnemonics and register tuples; and a [`Catalog`] holds the result as bytes that can be stored. A [`Card`] has the
 //! fields of one record. Files come from [`Sources`], so the crate knows nothing of disks or indexes.
+
+#![warn(missing_docs)]
 
 mod backend;
 mod card;

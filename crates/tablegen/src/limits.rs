@@ -12,10 +12,11 @@ pub struct Limits {
     pub depth: usize,
     /// A step is one expression or statement, or one element that an operator handles.
     pub steps: usize,
+    /// How many records may be made.
     pub records: usize,
     /// The memory for syntax trees and values.
     pub bytes: usize,
-    /// Unlike the others, this does not give the same result each time.
+    /// When to stop. Unlike the other limits, this one makes the result differ from run to run.
     pub deadline: Option<Instant>,
 }
 
@@ -29,16 +30,22 @@ impl Default for Limits {
 /// One of the [`Limits`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
+    /// [`Limits::depth`].
     Depth,
+    /// [`Limits::steps`].
     Steps,
+    /// [`Limits::records`].
     Records,
+    /// [`Limits::bytes`].
     Memory,
+    /// [`Limits::deadline`].
     Time,
 }
 
 impl Limit {
     pub(crate) const ALL: [Limit; 5] = [Limit::Depth, Limit::Steps, Limit::Records, Limit::Memory, Limit::Time];
 
+    /// The limit's name, for a message.
     pub fn word(self) -> &'static str {
         match self {
             Limit::Depth => "depth",
@@ -64,7 +71,7 @@ impl Budget {
     }
 
     pub fn spend(&mut self, steps: usize, bytes_in_use: usize) -> Option<()> {
-        // No step keeps more than this, so one large request cannot overshoot the limit on memory.
+        // No step allocates more than this, so checking in advance keeps one large operation within the memory limit.
         const BYTES_PER_STEP: usize = 48;
         if bytes_in_use.saturating_add(steps.saturating_mul(BYTES_PER_STEP)) > self.left.bytes {
             return self.refuse(Limit::Memory);

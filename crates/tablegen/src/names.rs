@@ -1,6 +1,6 @@
 //! What each name in one file is, as far as that file can tell.
 //!
-//! Locals are settled here. Classes, records and inherited fields may be in other files, so for those a [`Use`] says
+//! Locals are resolved here. Classes, records and inherited fields may be in other files, so for those a [`Use`] says
 //! what to look for and where.
 
 use std::ops::Range;
@@ -20,12 +20,16 @@ pub struct Names {
     parents: Vec<u32>,
 }
 
+/// One occurrence of a name, a string or a code block.
 #[derive(Clone, Debug)]
 pub struct Use {
+    /// Its bytes in the file.
     pub range: Range<u32>,
+    /// What it refers to.
     pub meaning: Meaning,
 }
 
+/// What an occurrence refers to, as far as its own file can tell.
 #[derive(Clone, Debug)]
 pub enum Meaning {
     /// A local where it is declared, or where nothing can hide it.
@@ -37,13 +41,16 @@ pub enum Meaning {
     /// A field of one of `parents`, or else the `local`, or else a record or global variable. After `#`, a global is
     /// only text, unless it is a list.
     Value {
+        /// The parents of the enclosing class or def.
         parents: Parents,
+        /// A variable of that name outside its body, which an inherited field would hide.
         local: Option<Local>,
+        /// Whether the name follows a `#`.
         is_pasted: bool,
     },
     /// The field that a `let` sets, which one of the parents declares.
     Assigned(Parents),
-    /// The field after a dot. The name at this offset, if any, has the type of what is before the dot.
+    /// The field after a dot. The offset, if any, is that of a name with the same type as what is before the dot.
     Member(Option<u32>),
     /// A parameter, given by name, of the class or multiclass that is named at this offset.
     Parameter(u32),
@@ -51,38 +58,43 @@ pub enum Meaning {
     RecordName(Range<u32>),
     /// A string that `!cast` takes as the name of a record.
     CastString,
+    /// Any other string.
     String,
+    /// A `[{ … }]` block.
     Code,
 }
 
-/// Some of the parents in the file; see [`Names::parents`].
+/// A run of the parent classes that the file names. [`Names::parents`] gives their offsets.
 pub type Parents = Range<u32>;
 
 /// A template parameter, a variable, or a field in the body that declares it.
 #[derive(Clone, Debug)]
 pub struct Local {
+    /// Its name, where it is declared.
     pub range: Range<u32>,
+    /// Whether it is a template parameter.
     pub is_parameter: bool,
-    /// The offset of a name that has its type. A list counts as its element.
+    /// The offset of a name that has the same type. A list counts as having the type of its elements.
     pub typed_like: Option<u32>,
 }
 
 impl Names {
+    /// Parses `text` and classifies its names.
     pub fn read(text: &str) -> Names {
         let arena = Arena::new();
-        let mut reader = Reader::default();
-        reader.statements(parse(&arena, text).statements);
-        reader.names.uses.sort_by_key(|found| found.range.start);
-        reader.names
+        let mut collector = NameCollector::default();
+        collector.statements(parse(&arena, text).statements);
+        collector.names.uses.sort_by_key(|found| found.range.start);
+        collector.names
     }
 
-    /// Nothing in a comment, a keyword, a number or the `$name` in a dag.
+    /// The occurrence at an offset. There is none in a comment, a keyword, a number or the `$name` in a dag.
     pub fn at(&self, offset: u32) -> Option<&Use> {
         let after = self.uses.partition_point(|found| found.range.start <= offset);
         self.uses[..after].last().filter(|found| found.range.contains(&offset))
     }
 
-    /// The offsets at which they are named.
+    /// The offsets at which these parents are named.
     pub fn parents(&self, parents: &Parents) -> &[u32] {
         &self.parents[parents.start as usize..parents.end as usize]
     }
@@ -101,7 +113,7 @@ impl Names {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct NameCollector<'a> {
     names: Names,
     /// For each name its bindings, innermost last, each with whether an inherited field would hide it.
     bindings: HashMap<&'a str, Vec<(Local, bool)>>,
@@ -111,7 +123,7 @@ struct Reader<'a> {
     owner: Option<Parents>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> NameCollector<'a> {
     fn statements(&mut self, block: Block<'a>) {
         block.iter().for_each(|statement| self.statement(statement));
     }

@@ -9,9 +9,10 @@ pub trait Sources: Sync {
     /// The path that `include "written"` leads to from the file at `includer`.
     fn locate(&self, includer: &[u8], written: &str) -> Option<Vec<u8>>;
 
+    /// The file's text, if it exists.
     fn text(&self, path: &[u8]) -> Option<Arc<str>>;
 
-    /// Anything that changes when the text does.
+    /// A digest that changes whenever the file's text does.
     fn hash(&self, path: &[u8]) -> Option<[u8; 32]>;
 }
 

@@ -7,18 +7,22 @@ use crate::TermKind;
 pub struct ByteSet([u64; 4]);
 
 impl ByteSet {
+    /// The set of one byte.
     pub fn of(byte: u8) -> ByteSet {
         ByteSet::from_iter([byte])
     }
 
+    /// Whether `byte` is a member.
     pub fn contains(&self, byte: u8) -> bool {
         self.0[usize::from(byte / 64)] >> (byte % 64) & 1 == 1
     }
 
+    /// The bytes that are in either set.
     pub fn union(&self, other: &ByteSet) -> ByteSet {
         ByteSet(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 
+    /// Whether it has no members.
     pub fn is_empty(&self) -> bool {
         self.0 == [0; 4]
     }
@@ -29,6 +33,7 @@ impl ByteSet {
         members.next().filter(|_| members.next().is_none())
     }
 
+    /// The members, in ascending order.
     pub fn iter(&self) -> impl Iterator<Item = u8> + use<> {
         self.0.into_iter().zip([0, 64, 128, 192]).flat_map(|(bits, base)| {
             let rests = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
@@ -43,6 +48,7 @@ impl ByteSet {
         kinds.all(|kind| kind == first).then_some(first)?
     }
 
+    /// Whether some member can be part of a term of this kind.
     pub fn has_any(&self, kind: TermKind) -> bool {
         self.iter().any(|byte| TermKind::of(byte) == Some(kind))
     }

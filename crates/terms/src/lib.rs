@@ -10,6 +10,8 @@
 //! assert_eq!(terms, ["p", "->", "getParent", "(),", "é"]);
 //! ```
 
+#![warn(missing_docs)]
+
 mod byte_set;
 mod plan;
 mod similar;

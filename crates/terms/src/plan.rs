@@ -7,7 +7,9 @@ use crate::{ByteSet, Similar};
 pub struct Fragment {
     /// From one to [`MAX_FRAGMENT_LEN`](crate::MAX_FRAGMENT_LEN) sets, all of one kind of term.
     pub bytes: Vec<ByteSet>,
+    /// Whether it must be a prefix of the term.
     pub starts_term: bool,
+    /// Whether it must be a suffix of the term.
     pub ends_term: bool,
 }
 
@@ -18,18 +20,24 @@ impl Fragment {
     }
 }
 
-/// What text must hold for a pattern to match in it. A plan may admit too much, and never too little.
+/// The terms that text must contain for a pattern to match in it. A plan may admit text without a match, but never
+/// rejects text with one.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Plan {
+    /// Admits all text.
     Anything,
+    /// Some term must contain the fragment.
     Fragment(Fragment),
+    /// Some term must be a near spelling of a word.
     Similar(Similar),
+    /// Every part must hold.
     All(Vec<Plan>),
-    /// With no parts, this admits nothing.
+    /// Some part must hold. With no parts, this admits nothing.
     Any(Vec<Plan>),
 }
 
 impl Plan {
+    /// The conjunction of `parts`, simplified.
     pub fn all(parts: impl IntoIterator<Item = Plan>) -> Plan {
         let parts = parts.into_iter().flat_map(|part| match part {
             Plan::Anything => Vec::new(),
@@ -41,6 +49,7 @@ impl Plan {
         if parts.len() > 1 { Plan::All(parts) } else { parts.pop().unwrap_or(Plan::Anything) }
     }
 
+    /// The disjunction of `parts`, simplified.
     pub fn any(parts: impl IntoIterator<Item = Plan>) -> Plan {
         let mut flat = Vec::new();
         for part in parts {

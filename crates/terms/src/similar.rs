@@ -1,10 +1,10 @@
-//! Words that are a few edits apart.
+//! Fuzzy matching by edit distance.
 
 use std::ops::Range;
 
 use crate::{ByteSet, Fragment, MAX_FRAGMENT_LEN, TermKind};
 
-/// The terms that are within some edits of a word, apart from their case and the digits that they start with.
+/// The terms within some edit distance of a word, ignoring their case and any digits that they start with.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Similar {
     pub(crate) word: String,
@@ -12,20 +12,20 @@ pub struct Similar {
 }
 
 impl Similar {
-    /// `None` unless the word is made of word bytes, and whatever is similar fits a fragment.
+    /// Returns `None` unless the word is all ASCII letters, digits and `_`, and every similar term fits a fragment.
     pub fn new(word: &str, edits: u8) -> Option<Similar> {
         let fits = word.len() + usize::from(edits) <= MAX_FRAGMENT_LEN
             && word.bytes().all(|byte| TermKind::of(byte) == Some(TermKind::Word));
         fits.then(|| Similar { word: word.to_ascii_lowercase(), edits })
     }
 
-    /// `term` is in lower case.
+    /// Whether `term`, which must be in lower case, is similar to the word.
     pub fn matches(&self, term: &[u8]) -> bool {
         let digits = term.iter().take_while(|byte| byte.is_ascii_digit()).count();
         is_within_edits(self.word.as_bytes(), &term[digits..], self.edits)
     }
 
-    /// Every similar term holds one of these, if there are any.
+    /// Fragments of which every similar term contains at least one. There are none if the word is too short.
     pub fn fragments(&self) -> Vec<Fragment> {
         let either_case = |byte: u8| ByteSet::from_iter([byte, byte.to_ascii_uppercase()]);
         let fragment = |piece: Range<usize>| Fragment {
@@ -37,15 +37,16 @@ impl Similar {
     }
 }
 
-/// Parts of a word, of which `edits` edits must leave one whole. There are none if the word is too short. A letter
-/// lies between neighbours, since one swap would otherwise spoil both.
+/// Cuts a word into `edits + 1` pieces, so that at least one survives that many edits. There are none if the word is
+/// too short. One letter is left between neighbouring pieces, since a single swap would otherwise change both.
 pub fn surviving_pieces(length: usize, edits: u8) -> Vec<Range<usize>> {
     let pieces = usize::from(edits) + 1;
     let edge = |piece: usize| piece * (length + 1) / pieces;
     (0..pieces).filter(|_| length + 1 >= 2 * pieces).map(|piece| edge(piece)..edge(piece + 1) - 1).collect()
 }
 
-/// An edit adds, drops or changes a letter, or swaps two neighbours. The time grows as 4 to the power of `edits`.
+/// Whether the edit distance is at most `edits`. An edit adds, drops or changes a letter, or swaps two neighbours. The
+/// time grows as 4 to the power of `edits`.
 pub fn is_within_edits<T: PartialEq>(a: &[T], b: &[T], edits: u8) -> bool {
     if a.len().abs_diff(b.len()) > usize::from(edits) {
         return false;

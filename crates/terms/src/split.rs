@@ -2,21 +2,26 @@ use std::ops::Range;
 
 use wide::u8x16;
 
-/// A longer run is indexed as overlapping windows of this length.
+/// The longest term. A longer run of bytes is indexed as overlapping windows of this length.
 pub const MAX_TERM_LEN: usize = 255;
 
-/// Windows overlap by this much, so no cut can hide a fragment. A fragment also fits one 64-bit match state.
+/// The longest fragment. Windows overlap by this much, so every fragment lies whole in one. It also fits a 64-bit match
+/// state.
 pub const MAX_FRAGMENT_LEN: usize = 64;
 
 /// A term is a maximal run of bytes of one kind. Spaces and control characters belong to no term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TermKind {
+    /// ASCII letters, digits and `_`.
     Word,
+    /// The other printable ASCII characters.
     Punctuation,
+    /// Bytes from 0x80 up.
     NonAscii,
 }
 
 impl TermKind {
+    /// The kind of term that this byte belongs to, if any.
     pub const fn of(byte: u8) -> Option<TermKind> {
         match byte {
             b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' => Some(TermKind::Word),
@@ -119,7 +124,7 @@ mod tests {
     }
 
     proptest! {
-                #[test]
+        #[test]
         fn vectors_agree_with_the_byte_rule(text in prop::collection::vec(any::<u8>(), 0..200)) {
             let runs = text.chunk_by(|a, b| TermKind::of(*a) == TermKind::of(*b));
             let expected: Vec<_> = runs.filter(|run| TermKind::of(run[0]).is_some()).collect();

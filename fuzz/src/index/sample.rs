@@ -51,7 +51,7 @@ pub fn change(path: &str, record: Option<Record>) -> Change {
 
 fn write(store: &Store) -> Result<()> {
     let mut transaction = Transaction::on_disk(store.lock()?, &Snapshot::default())?;
-    let records = transaction.add_segment(&[()], |(), worker| {
+    let records = transaction.add_segment(&[()], 0, |(), worker| {
         let records = (0..TEXTS).map(|number| {
             let line = (0..8).map(|word| format!("name{number} -> file{number}{word} ")).collect::<String>() + "\n";
             let text = if number == 1 { (line + "long\n").repeat(250) } else { line };

@@ -71,7 +71,7 @@ struct Shared {
     /// What a changed config file grants, while it is not in force yet.
     pending: Mutex<Option<Arc<ProjectGrants>>>,
     /// The builder's.
-    progress: Arc<Progress>,
+    progress: Progress,
     compiler_progress: Progress,
     is_failing: AtomicBool,
     /// A thread has died of a panic.
@@ -99,7 +99,7 @@ impl Live {
     pub fn start(
         engine: &Engine,
         selection: Selection,
-        progress: Arc<Progress>,
+        progress: Progress,
         report: impl Fn(LiveEvent, &View) + Clone + Send + 'static,
     ) -> Result<Live> {
         let view = View::new(engine, Default::default(), Default::default());

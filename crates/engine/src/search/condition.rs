@@ -53,11 +53,15 @@ impl Node {
         if wildcards(query) > MAX_WILDCARDS {
             Err(QueryError::new(format!("the query has more than {MAX_WILDCARDS} wildcards, which is the limit")))?;
         }
+        Node::compile_part(query, settings, cancel)
+    }
+
+    fn compile_part(query: &Query, settings: &Settings, cancel: &Cancel) -> Result<Node> {
         if cancel.is_cancelled() {
             return Err(Error::TimedOut);
         }
         let all = |parts: &[Query]| {
-            parts.iter().map(|part| Node::compile(part, settings, cancel)).collect::<Result<Vec<_>>>()
+            parts.iter().map(|part| Node::compile_part(part, settings, cancel)).collect::<Result<Vec<_>>>()
         };
         Ok(match query {
             Query::And(parts) => {
@@ -67,9 +71,9 @@ impl Node {
                 Node::And(parts)
             }
             Query::Or(parts) => Node::Or(all(parts)?),
-            Query::Not(inner) => Node::Not(Box::new(Node::compile(inner, settings, cancel)?)),
+            Query::Not(inner) => Node::Not(Box::new(Node::compile_part(inner, settings, cancel)?)),
             Query::Preferred(inner, weight) => {
-                Node::Preferred(Box::new(Node::compile(inner, settings, cancel)?), *weight)
+                Node::Preferred(Box::new(Node::compile_part(inner, settings, cancel)?), *weight)
             }
             Query::Text(term) => Node::Text(Box::new(Term::compile(term)?)),
             Query::Path(value @ Value::Tokens(..), case) => Node::PathTokens(Box::new(PathTokens::new(value, *case)?)),
@@ -179,7 +183,7 @@ impl Node {
 impl Settings {
     /// Those of `projects` that the query's `project:` terms do not rule out.
     pub fn projects_admitted(&self, query: &Query, mut projects: Vec<String>) -> Result<Vec<String>> {
-        let root = Node::compile(query, self, &Cancel::default())?;
+        let root = Node::compile_part(query, self, &Cancel::default())?;
         projects.retain(|name| root.may_match_in(name));
         Ok(projects)
     }

@@ -13,7 +13,7 @@ use symtrail_query::{Contexts, Globs, Pattern, PatternOptions};
 use super::candidates::Candidates;
 use super::deadline::Deadline;
 use super::lines::{LineCollector, with_context};
-use super::ordered::{for_each_in_bulk, for_each_ordered};
+use super::ordered::{for_each_ordered, in_waves};
 use super::probe::{Finder, Probe};
 use super::rank_order::Standing;
 use super::reader::Reader;
@@ -24,6 +24,9 @@ use crate::{Error, Location, Result, View};
 
 /// Reading more blocks than this takes longer than starting other threads does.
 const BULK_BLOCKS: usize = 100;
+
+/// Threads wait for each other at the end of a wave, so a search with much to read starts with a big one.
+const BULK_WAVE_FILES: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub struct GrepRequest {
@@ -96,13 +99,13 @@ impl View {
             files().filter(move |file| file.as_ref().map_or(true, |(file, ())| is_in_pass(pass, file)))
         });
         let grep = Grep { request, finder, candidates: &candidates };
-        let for_each = if candidates.block_count() > BULK_BLOCKS { for_each_in_bulk } else { for_each_ordered };
-        let outcome = for_each(
-            &mut Reader::new(self, &deadline),
-            files,
-            |file: &_, (): &(), reader: &mut _| if filter.admits(file) { grep.file(file, reader) } else { Ok(None) },
-            |found, _: &mut _| Ok(deadline.paused(|| sink(found))),
-        );
+        let reader = &mut Reader::new(self, &deadline);
+        let work = |file: &_, (): &(), reader: &mut _| if filter.admits(file) { grep.file(file, reader) } else { Ok(None) };
+        let take = |found, _: &mut _| Ok(deadline.paused(|| sink(found)));
+        let outcome = match candidates.block_count() > BULK_BLOCKS {
+            true => in_waves(BULK_WAVE_FILES, reader, files, work, take),
+            false => for_each_ordered(reader, files, work, take),
+        };
         note_time_out(outcome.map(drop), &deadline, &mut incomplete)?;
         Ok(incomplete)
     }

@@ -18,9 +18,6 @@ const FIRST_WAVE_FILES: usize = 16;
 const MAX_WAVE_FILES: usize = 8192;
 const MAX_WAVE_BYTES: u64 = 128 << 20;
 
-/// Threads wait for each other at the end of a wave, so work that is all wanted starts with a big one.
-const FIRST_BULK_WAVE_FILES: usize = 1024;
-
 /// One task takes this many neighbouring files, which often share a block.
 const MAX_TASK_FILES: usize = 32;
 
@@ -41,17 +38,8 @@ pub fn for_each_ordered<'a, T: Send + Sync, R: Send>(
     in_waves(FIRST_WAVE_FILES, reader, files, work, take)
 }
 
-/// The same, for work that is known to be long and is seldom stopped.
-pub fn for_each_in_bulk<'a, T: Send + Sync, R: Send>(
-    reader: &mut Reader<'a>,
-    files: impl Iterator<Item = Result<(File<'a>, T)>>,
-    work: impl Fn(&File<'a>, &T, &mut Reader<'a>) -> Result<Option<R>> + Sync,
-    take: impl FnMut(R, &mut Reader<'a>) -> Result<ControlFlow<()>>,
-) -> Result<ControlFlow<()>> {
-    in_waves(FIRST_BULK_WAVE_FILES, reader, files, work, take)
-}
-
-fn in_waves<'a, T: Send + Sync, R: Send>(
+/// Like [`for_each_ordered`], but on all cores from the start, with a first wave of `wave_files`.
+pub fn in_waves<'a, T: Send + Sync, R: Send>(
     mut wave_files: usize,
     reader: &mut Reader<'a>,
     mut files: impl Iterator<Item = Result<(File<'a>, T)>>,

@@ -1,15 +1,16 @@
 //! Brings the index up to date with the trees.
 //!
 //! A [`Survey`] finds what changed in one project, and [`apply`] reads it into a transaction. `index` waits for
-//! the write lock and repairs damage; `refresh` serves queries, and never waits.
+//! the write lock and repairs damage; `refresh` serves queries, and waits only with a large update.
 
 mod index;
 mod notes;
 mod refresh;
 mod revision;
 mod survey;
+mod waiting;
 
-use symtrail_index::{Snapshot, Transaction, WriteLock};
+use symtrail_index::{CompactionBudget, Snapshot, Transaction};
 
 pub use index::UpdateReport;
 pub use notes::Notes;
@@ -18,20 +19,12 @@ pub use survey::{Survey, apply};
 use crate::{Engine, Phase, Progress, Result};
 
 impl Engine {
-    pub(crate) fn wait_for_lock(&self, progress: &Progress) -> Result<WriteLock> {
-        if let Some(lock) = self.store.try_lock()? {
-            return Ok(lock);
-        }
-        progress.enter(Phase::Waiting);
-        Ok(self.store.lock()?)
-    }
-
-    /// Drops what removed projects left behind, compacts up to `budget` bytes, and commits. Also returns whether
+    /// Drops what removed projects left behind, compacts within `budget`, and commits. Also returns whether
     /// some compaction was put off.
     pub(crate) fn commit(
         &self,
         mut transaction: Transaction,
-        budget: u64,
+        budget: impl Into<CompactionBudget>,
         progress: &Progress,
     ) -> Result<(Snapshot, bool)> {
         let settings = self.settings()?;

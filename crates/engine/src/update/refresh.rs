@@ -1,12 +1,17 @@
-//! The update that comes before a query. It stores what it read if it can do so at once, and otherwise keeps
-//! it in memory.
+//! The update that comes before a query.
+//!
+//! It stores what it reads if the write lock is free. If not, a small update is made in memory at once. A large one
+//! waits for the other writer, which is often reading the same files, and takes over if that writer dies.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rayon::prelude::*;
-use symtrail_index::{Snapshot, Transaction};
+use symtrail_index::{CompactionBudget, Snapshot, Transaction, WriteLock};
 
+use super::waiting::Waiter;
 use super::{Survey, apply};
 use crate::source::Focus;
 use crate::{Config, Engine, Error, Options, Phase, Progress, Result, Settings, Source, View};
@@ -14,6 +19,20 @@ use crate::{Config, Engine, Error, Options, Phase, Progress, Result, Settings, S
 /// A query may copy this much for compaction, or else twice what it had to read anyway.
 const COMPACTION_BYTES: u64 = 8 << 20;
 
+/// An update that costs more than reading this much is worth waiting for another writer to make.
+const LARGE_UPDATE_BYTES: u64 = 1 << 20;
+
+/// Opening a file costs about as much as indexing this many bytes.
+const BYTES_PER_FILE: u64 = 1 << 10;
+
+/// What a revision is taken to cost, since its size is not known before it is read.
+const NEW_REVISION_BYTES: u64 = 256 << 20;
+
+/// How long a large update waits for a writer that works on other projects: a fixed time, and a second for each so
+/// many bytes. That is a few times what making the update in memory would take.
+const PATIENCE: (Duration, u64) = (Duration::from_secs(2), 4 << 20);
+
+/// The outcome of [`Engine::refresh`].
 pub struct Refreshed {
     /// What the changes were applied to. Another writer may have moved it on since the surveys.
     pub basis: Snapshot,
@@ -33,6 +52,26 @@ impl Engine {
 
     /// A view for questions about `projects`, as they are on disk now.
     pub fn current_view(&self, settings: &Settings, projects: &[String], progress: &Progress) -> Result<View> {
+        let mut waiter = Waiter::new(self, progress);
+        let mut settings = Cow::Borrowed(settings);
+        let outcome = loop {
+            match self.try_current_view(&settings, projects, progress, &mut waiter).transpose() {
+                Some(outcome) => break outcome,
+                None => self.take_latest_options(settings.to_mut()),
+            }
+        };
+        progress.enter(Phase::Idle);
+        outcome
+    }
+
+    /// Returns `None` if another writer changed the projects while this one waited, so that less may be left to read.
+    fn try_current_view(
+        &self,
+        settings: &Settings,
+        projects: &[String],
+        progress: &Progress,
+        waiter: &mut Waiter,
+    ) -> Result<Option<View>> {
         let mut view = self.stored_view(settings, projects)?;
         let settings = settings.restricted_to(projects);
         let surveys = settings
@@ -40,13 +79,43 @@ impl Engine {
             .par_iter()
             .map(|(name, project)| self.survey(&view.snapshot, name, project, &Focus::Everywhere));
         let mut surveys = surveys.collect::<Result<Vec<_>>>()?;
-        let outcome = self.refresh(&view.snapshot, &mut surveys, progress, |name| settings.projects.contains_key(name));
-        progress.enter(Phase::Idle);
-        view.snapshot = Arc::new(outcome?.snapshot);
+        let stale = || surveys.iter().filter(|survey| survey.has_news());
+        if stale().next().is_some() {
+            let cost: u64 = stale().map(cost_in_bytes).sum();
+            let patience = PATIENCE.0 + Duration::from_secs(cost / PATIENCE.1);
+            // An index that cannot be written has no lock to wait for.
+            let (mut lock, mut stamps) = (self.try_lock(progress), None);
+            while matches!(lock, Ok(None))
+                && cost > LARGE_UPDATE_BYTES
+                && waiter.should_go_on(stale().map(|survey| survey.name), patience)
+            {
+                waiter.pause()?;
+                lock = self.try_lock(progress);
+                if stamps.replace(self.store.stamps()) != stamps {
+                    let latest = self.store.snapshot(&view.snapshot, |_| false)?;
+                    if stale().any(|survey| !survey.fits(&latest)) {
+                        return Ok(None);
+                    }
+                }
+            }
+            // No later process is sure to compact the index, so a query must do what is overdue.
+            let budget = CompactionBudget { bytes: COMPACTION_BYTES, allows_overdue_work: true };
+            let wanted = |name: &str| settings.projects.contains_key(name);
+            let refreshed =
+                self.apply_surveys(lock.ok().flatten(), budget, &view.snapshot, &mut surveys, progress, wanted)?;
+            view.snapshot = Arc::new(refreshed.snapshot);
+        }
         view.obstacles = Arc::new(
             surveys.into_iter().filter_map(|survey| Some((survey.name.to_owned(), survey.obstacle?))).collect(),
         );
-        Ok(view)
+        Ok(Some(view))
+    }
+
+    /// The writer that was waited for may have given a project new options or a newer commit, which must not be undone.
+    fn take_latest_options(&self, settings: &mut Settings) {
+        for (name, latest) in self.current_settings().unwrap_or_default().projects {
+            settings.projects.entry(name).and_modify(|project| *project = latest);
+        }
     }
 
     /// Adds a tree for the sake of a query. Where the index cannot be written, it is added to `settings` alone.
@@ -66,7 +135,8 @@ impl Engine {
         }
     }
 
-    /// `snapshot` with the surveys applied. The tables of the `wanted` projects are open in the result.
+    /// Applies the surveys to `snapshot` for a server, which never waits here and leaves big compactions to its
+    /// builder. The tables of the `wanted` projects are open in the result.
     pub(crate) fn refresh(
         &self,
         snapshot: &Snapshot,
@@ -74,30 +144,52 @@ impl Engine {
         progress: &Progress,
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Refreshed> {
-        let mut basis = snapshot.clone();
         if !surveys.iter().any(Survey::has_news) {
-            return Ok(Refreshed { basis, snapshot: snapshot.clone(), is_stored: true, wants_upkeep: false });
+            let (basis, snapshot) = (snapshot.clone(), snapshot.clone());
+            return Ok(Refreshed { basis, snapshot, is_stored: true, wants_upkeep: false });
         }
-        if let Ok(Some(lock)) = self.store.try_lock() {
+        let lock = self.try_lock(progress).ok().flatten();
+        self.apply_surveys(lock, COMPACTION_BYTES.into(), snapshot, surveys, progress, wanted)
+    }
+
+    /// Stores the update under `lock`. Without one, or if the disk refuses, it makes the update in memory.
+    fn apply_surveys(
+        &self,
+        lock: Option<WriteLock>,
+        budget: CompactionBudget,
+        snapshot: &Snapshot,
+        surveys: &mut [Survey],
+        progress: &Progress,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Refreshed> {
+        let mut basis = snapshot.clone();
+        if let Some(lock) = lock {
             let stored = Transaction::on_disk(lock, snapshot).map_err(Error::from).and_then(|mut transaction| {
-                basis = self.store.snapshot(transaction.snapshot(), &wanted)?;
+                basis = transaction.snapshot().clone();
+                basis.open_tables(&wanted);
                 for survey in surveys.iter_mut().filter(|survey| !survey.fits(&basis)) {
                     *survey = self.survey(&basis, survey.name, survey.project, survey.focus)?;
                 }
                 let (_, bytes) = apply(&mut transaction, surveys, progress)?;
-                self.commit(transaction, COMPACTION_BYTES.max(2 * bytes), progress)
+                self.commit(transaction, CompactionBudget { bytes: budget.bytes.max(2 * bytes), ..budget }, progress)
             });
-            if !matches!(stored, Err(Error::Index(symtrail_index::Error::Io { .. }))) {
-                return stored.map(|(snapshot, wants_upkeep)| Refreshed {
-                    basis,
-                    snapshot,
-                    is_stored: true,
-                    wants_upkeep,
-                });
+            match stored {
+                Ok((snapshot, wants_upkeep)) => {
+                    return Ok(Refreshed { basis, snapshot, is_stored: true, wants_upkeep });
+                }
+                Err(Error::Index(symtrail_index::Error::Io { .. })) => {}
+                Err(error) => return Err(error),
             }
         }
         let mut transaction = Transaction::in_memory(basis.clone());
         apply(&mut transaction, surveys, progress)?;
         Ok(Refreshed { basis, snapshot: transaction.commit()?, is_stored: false, wants_upkeep: false })
+    }
+}
+
+fn cost_in_bytes(survey: &Survey) -> u64 {
+    match survey.is_open_ended() {
+        true => NEW_REVISION_BYTES,
+        false => survey.bytes_to_read() + survey.findings.to_read.len() as u64 * BYTES_PER_FILE,
     }
 }

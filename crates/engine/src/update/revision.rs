@@ -32,7 +32,7 @@ pub fn read_revision(
     let bytes = size(&&to_read[..]);
     progress.begin(Phase::Reading, vec![name.to_owned()], bytes);
     for jobs in runs(&jobs, usize::MAX, SEGMENT_BYTES, size) {
-        let results = transaction.add_segment(jobs, |job, worker| {
+        let results = transaction.add_segment(jobs, 0, |job, worker| {
             progress.advance(size(job))?;
             match reader.read(job, worker) {
                 Err(Error::Index(error)) => Err(error),

@@ -173,11 +173,11 @@ fn read_folders(transaction: &mut Transaction, surveys: &[Survey], progress: &Pr
     progress.begin(Phase::Reading, names, jobs.iter().map(|job| job.bytes).sum());
 
     let held = |file: &FileToRead| file.path.len() + size_of::<(FileToRead, Read)>();
-    transaction.bytes_held = jobs.iter().flat_map(|job| job.files).map(held).sum();
+    let bytes_held = jobs.iter().flat_map(|job| job.files).map(held).sum();
 
     let mut read: Vec<Vec<Read>> = surveys.iter().map(|it| Vec::with_capacity(it.findings.to_read.len())).collect();
     for jobs in runs(&jobs, usize::MAX, SEGMENT_BYTES, |job| job.bytes) {
-        let results = transaction.add_segment(jobs, |job, worker| {
+        let results = transaction.add_segment(jobs, bytes_held, |job, worker| {
             let mut reader = TreeReader::new(&surveys[job.survey].lister);
             let changes =
                 job.files.iter().map(|file| progress.advance(file.size).and_then(|()| reader.read(file, worker)));

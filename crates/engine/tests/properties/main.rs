@@ -1,6 +1,8 @@
 //! Seeded properties: the index never changes an answer.
 
+mod compaction;
 mod search;
+mod time_limit;
 mod updates;
 
 use std::ops::ControlFlow;

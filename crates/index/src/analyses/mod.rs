@@ -1,5 +1,5 @@
-//! An `.analyses` table: what an analyser said of a content. The index does not read any of it.
-//! The same content has one analysis for each language that it is read as.
+//! An `.analyses` table: an analyser's output for each content, as bytes that the index does not interpret. The same
+//! content has one analysis for each language that it is read as.
 //!
 //! ```text
 //! 0  data     each analysis's head as it is, and its body in lz4
@@ -20,7 +20,7 @@ pub use writer::{AnalysesWriter, NewAnalysis};
 use crate::Key;
 use crate::keyed::{self, KeyedRow};
 use crate::table::{Checked, Table};
-use crate::text::Packed;
+use crate::text::CompressedSpan;
 
 const DATA: usize = 0;
 
@@ -30,7 +30,7 @@ struct AnalysisRow {
     key: Key,
     head_offset: U64,
     head_len: U32,
-    body: Packed,
+    body: CompressedSpan,
 }
 
 impl KeyedRow for AnalysisRow {
@@ -71,8 +71,8 @@ impl<'a> AnalysesTable<'a> {
         Ok(u64::from(row.head_len.get()) + u64::from(row.body.unpacked_len.get()))
     }
 
-    pub fn tags(self) -> tags::Tags<'a> {
-        tags::Tags::new(self.0, self.count())
+    pub fn tags(self) -> tags::TagIndex<'a> {
+        tags::TagIndex::new(self.0, self.count())
     }
 
     fn row(self, ordinal: u32) -> Checked<&'a AnalysisRow> {

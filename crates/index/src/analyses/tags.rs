@@ -14,7 +14,7 @@ use crate::table::{Checked, Table, TableWriter, partition_point};
 const ROWS: usize = 3;
 const BUCKETS: usize = 4;
 
-/// Sorts by tag, and then by ordinal.
+/// Packs a tag and an ordinal into a number that sorts by tag first.
 pub fn pair(tag: u32, ordinal: u32) -> u64 {
     u64::from(tag) << 32 | u64::from(ordinal)
 }
@@ -43,7 +43,7 @@ impl Packing {
     }
 }
 
-/// `pairs` are sorted and distinct.
+/// Writes the two tag sections. `pairs` must be sorted and distinct.
 pub fn write(pairs: &[u64], analyses: usize, table: &mut TableWriter) -> Result<()> {
     let (packing, tag) = (Packing::among(analyses), |pair: &u64| (pair >> 32) as u32);
     for pairs in pairs.chunks(1 << 16) {
@@ -56,17 +56,17 @@ pub fn write(pairs: &[u64], analyses: usize, table: &mut TableWriter) -> Result<
 }
 
 #[derive(Clone, Copy)]
-pub struct Tags<'a> {
+pub struct TagIndex<'a> {
     table: &'a Table,
     packing: Packing,
 }
 
-impl<'a> Tags<'a> {
-    pub fn new(table: &'a Table, analyses: usize) -> Tags<'a> {
-        Tags { table, packing: Packing::among(analyses) }
+impl<'a> TagIndex<'a> {
+    pub fn new(table: &'a Table, analyses: usize) -> TagIndex<'a> {
+        TagIndex { table, packing: Packing::among(analyses) }
     }
 
-    /// In rising order.
+    /// The analyses that have this tag, in ascending order.
     pub fn ordinals_with(self, tag: u32) -> Checked<impl DoubleEndedIterator<Item = u32> + use<'a>> {
         let bucket = self.packing.bucket(tag);
         let rows = self.rows_of(bucket)?;
@@ -111,7 +111,7 @@ mod tests {
             (0..ROWS).for_each(|_| writer.end_section());
             write(&pairs, analyses, &mut writer).unwrap();
             let file = writer.finish().unwrap();
-            let tags = Tags::new(file.table().unwrap(), analyses);
+            let tags = TagIndex::new(file.table().unwrap(), analyses);
 
             let mut all = Vec::new();
             tags.for_each(|tag, ordinal| all.push(pair(tag, ordinal))).unwrap();

@@ -6,21 +6,23 @@ use zerocopy::little_endian::U32;
 use super::{AnalysisRow, tags};
 use crate::keyed::KeyedRows;
 use crate::table::{Destination, TableFile, TableWriter};
-use crate::text::Packed;
+use crate::text::CompressedSpan;
 use crate::{Key, Result};
 
+/// An analyser's output for one content, ready to be stored.
 #[derive(Default)]
 pub struct NewAnalysis {
     /// A few bytes that can be read without decompressing anything.
     pub head: Vec<u8>,
+    /// The bulk of the output, which is stored compressed.
     pub body: Vec<u8>,
     /// Numbers under which the analysis can be looked up.
     pub tags: Vec<u32>,
 }
 
-pub struct AnalysesWriter(Mutex<Shared>);
+pub struct AnalysesWriter(Mutex<AnalysesSections>);
 
-struct Shared {
+struct AnalysesSections {
     table: TableWriter,
     analyses: KeyedRows<AnalysisRow>,
     /// As [`tags::pair`] makes them.
@@ -30,9 +32,10 @@ struct Shared {
 impl AnalysesWriter {
     pub fn create(destination: &Destination) -> Result<AnalysesWriter> {
         let table = TableWriter::create(destination, "analyses")?;
-        Ok(AnalysesWriter(Mutex::new(Shared { table, analyses: KeyedRows::new(), tags: Vec::new() })))
+        Ok(AnalysesWriter(Mutex::new(AnalysesSections { table, analyses: KeyedRows::new(), tags: Vec::new() })))
     }
 
+    /// The key's ordinal, and whether the caller is the first to ask and so must add it.
     pub fn claim(&self, key: &Key) -> (u32, bool) {
         self.lock().analyses.claim(key)
     }
@@ -48,14 +51,15 @@ impl AnalysesWriter {
             key: *key,
             head_offset: shared.table.append(&analysis.head)?.into(),
             head_len: U32::new(analysis.head.len() as u32),
-            body: Packed::append(&mut shared.table, &packed, analysis.body.len())?,
+            body: CompressedSpan::append(&mut shared.table, &packed, analysis.body.len())?,
         };
         shared.tags.extend(analysis.tags.iter().map(|tag| tags::pair(*tag, ordinal)));
         Ok(())
     }
 
     pub fn finish(self) -> Result<TableFile> {
-        let Shared { mut table, analyses, mut tags } = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let AnalysesSections { mut table, analyses, mut tags } =
+            self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         tags.par_sort_unstable();
         tags.dedup();
         table.end_section();
@@ -65,7 +69,7 @@ impl AnalysesWriter {
         table.finish()
     }
 
-    fn lock(&self) -> MutexGuard<'_, Shared> {
+    fn lock(&self) -> MutexGuard<'_, AnalysesSections> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

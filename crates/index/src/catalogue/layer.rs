@@ -11,6 +11,8 @@
 //! 7  hidden       in a delta: u32 numbers of the base's entries that were replaced or removed
 //! ```
 
+use std::collections::BTreeSet;
+
 use zerocopy::little_endian::{I64, U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
@@ -68,9 +70,9 @@ fn unpack(id: U64) -> Option<Id> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Layer<'a>(pub &'a Table);
+pub struct CatalogueLayer<'a>(pub &'a Table);
 
-impl<'a> Layer<'a> {
+impl<'a> CatalogueLayer<'a> {
     pub fn len(self) -> usize {
         self.0.count::<EntryRow>(ENTRIES)
     }
@@ -106,7 +108,7 @@ impl<'a> Layer<'a> {
         self.0.all_rows(section)
     }
 
-    /// The entries with content whose name may be the last part of `path`.
+    /// The numbers of the entries with content whose file name has the same hash as that of `path`.
     pub fn namesakes(self, path: &[u8]) -> Checked<impl Iterator<Item = usize> + use<'a>> {
         let id = name_id(path);
         let start = self.0.seek(BY_NAME, |link: &LinkRow| Ok(link.id < id))?;
@@ -114,7 +116,27 @@ impl<'a> Layer<'a> {
         Ok(self.0.rows::<LinkRow>(BY_NAME, start..end)?.iter().map(|link| link.entry.get() as usize))
     }
 
-    /// Reports each entry that `links` ties to one of a segment's `ordinals`.
+    /// The segments that the entries refer to, counting only those whose number `is_live`. It searches the sorted links
+    /// once for each segment, and does not read them all.
+    pub fn segments_used(self, is_live: impl Fn(usize) -> bool) -> Checked<BTreeSet<u32>> {
+        let mut used = BTreeSet::new();
+        for links in [BY_CONTENT, BY_ANALYSIS] {
+            let link = |number: usize| self.0.row::<LinkRow>(links, number);
+            let segment_at = |number: usize| Ok((link(number)?.id.get() >> 32) as u32);
+            let (mut next, count) = (0, self.0.count::<LinkRow>(links));
+            while next < count {
+                let (segment, entry) = (segment_at(next)?, link(next)?.entry.get() as usize);
+                next += 1;
+                if is_live(entry) {
+                    used.insert(segment);
+                    next = partition_point(next..count, |number| Ok(segment_at(number)? <= segment))?;
+                }
+            }
+        }
+        Ok(used)
+    }
+
+    /// Reports the number of each entry that refers to one of a segment's `ordinals`, by the `links` section.
     pub fn linked(
         self,
         links: usize,
@@ -132,9 +154,10 @@ impl<'a> Layer<'a> {
         if start >= end {
             return Ok(());
         }
-        let ordinal_at = |number| self.0.below(link(number)?.id.get().wrapping_sub(id(0)) as usize, ordinals.len());
+        let ordinal_at =
+            |number| self.0.check_below(link(number)?.id.get().wrapping_sub(id(0)) as usize, ordinals.len());
         let highest = ordinal_at(end - 1)?;
-        let lowest = self.0.below(ordinal_at(start)?, highest + 1)?;
+        let lowest = self.0.check_below(ordinal_at(start)?, highest + 1)?;
         if ordinals.count_ones(lowest..highest + 1) * LINKS_PER_SEARCH > end - start {
             let rows = self.0.rows::<LinkRow>(links, start..end)?.iter();
             let mut wanted = rows.filter(|link| ordinals.contains(link.id.get() as u32 as usize));

@@ -14,54 +14,65 @@ use zerocopy::little_endian::U32;
 pub(crate) use sharing::{layer_entries, write_on_nearest, write_with_records};
 pub use update::{Change, Edit};
 
-use self::layer::{BY_ANALYSIS, BY_CONTENT, HIDDEN, Layer, NOTED, POSITIONS};
+use self::layer::{BY_ANALYSIS, BY_CONTENT, CatalogueLayer, HIDDEN, NOTED, POSITIONS};
 use crate::table::{Checked, Table, partition_point};
 use crate::{BitSet, Id, Result};
 
-/// An entry's place in path order, within one snapshot. Some positions hold nothing.
+/// An entry's place in path order, within one snapshot. The position of a removed or replaced entry holds nothing.
 pub type Position = usize;
 
+/// What the catalogue knows of one file or folder.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Record {
+    /// A digest of the file's metadata, by which the caller detects a change.
     pub stamp: u64,
+    /// The file's size in bytes.
     pub size: u64,
-    /// Seconds since 1970.
+    /// When it was last modified, in seconds since 1970.
     pub modified: i64,
+    /// Its stored text, if it is a text file.
     pub content: Option<Id>,
+    /// The analysis of that text.
     pub analysis: Option<Id>,
-    /// The caller's own bits.
+    /// Flags that the caller defines.
     pub attributes: u32,
-    /// Whether [`Catalogue::noted`] lists it.
+    /// Whether it could not be read in full. [`Catalogue::noted`] lists such entries without a scan.
     pub is_noted: bool,
 }
 
+/// A path with its record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry<'a> {
+    /// Relative to the project's root. A folder's ends in `/`.
     pub path: &'a [u8],
-    /// The caller's own bytes, such as a link's target.
+    /// Bytes that the caller defines, such as a link's target or an error message.
     pub detail: &'a [u8],
+    /// The fixed-size part of the entry.
     pub record: Record,
 }
 
+/// A project's entries, read in place from its base layer and delta.
 #[derive(Clone, Copy)]
 pub struct Catalogue<'a> {
-    base: Layer<'a>,
-    delta: Option<Layer<'a>>,
+    base: CatalogueLayer<'a>,
+    delta: Option<CatalogueLayer<'a>>,
     positions: &'a [U32],
     hidden: &'a [U32],
 }
 
 impl<'a> Catalogue<'a> {
     pub(crate) fn new(base: &'a Table, delta: Option<&'a Table>) -> Checked<Catalogue<'a>> {
-        let delta = delta.map(Layer);
+        let delta = delta.map(CatalogueLayer);
         let numbers = |section| delta.map_or(Ok(&[][..]), |delta| delta.numbers(section));
-        Ok(Catalogue { base: Layer(base), delta, positions: numbers(POSITIONS)?, hidden: numbers(HIDDEN)? })
+        Ok(Catalogue { base: CatalogueLayer(base), delta, positions: numbers(POSITIONS)?, hidden: numbers(HIDDEN)? })
     }
 
+    /// The range of all positions.
     pub fn positions(&self) -> Range<Position> {
         0..self.base.len() + self.positions.len()
     }
 
+    /// The entry at a position, if it holds one.
     #[inline]
     pub fn entry(&self, position: Position) -> Result<Option<Entry<'a>>> {
         let (layer, number, is_live) = self.locate(position);
@@ -75,11 +86,13 @@ impl<'a> Catalogue<'a> {
         Ok(is_live.then(|| layer.record(number)).transpose()?)
     }
 
+    /// The entries in a range of positions, in path order.
     pub fn entries(&self, positions: Range<Position>) -> impl Iterator<Item = Result<Entry<'a>>> + use<'a> {
         let catalogue = *self;
         positions.filter_map(move |position| catalogue.entry(position).transpose())
     }
 
+    /// The entry with exactly this path, and its position.
     pub fn find(&self, path: &[u8]) -> Result<Option<(Position, Entry<'a>)>> {
         let position = self.seek(self.positions(), |other| other < path)?;
         let entry = if self.positions().contains(&position) { self.entry(position)? } else { None };
@@ -92,7 +105,8 @@ impl<'a> Catalogue<'a> {
         Ok(start..self.seek(start..self.positions().end, |other| other.starts_with(folder))?)
     }
 
-    /// What lies directly in the folder whose subtree is given, each with its own subtree.
+    /// The direct children of a folder, each with its own subtree. `subtree` is the folder's, from
+    /// [`Catalogue::subtree`].
     pub fn children(&self, folder: &[u8], subtree: Range<Position>) -> Result<Vec<(Entry<'a>, Range<Position>)>> {
         let mut children = Vec::new();
         let mut next = subtree.start;
@@ -132,6 +146,7 @@ impl<'a> Catalogue<'a> {
         Ok(files)
     }
 
+    /// The entries that could not be read in full, in path order.
     pub fn noted(&self) -> Result<Vec<Entry<'a>>> {
         let mut positions = Vec::new();
         for (layer, is_delta) in self.layers() {
@@ -142,11 +157,20 @@ impl<'a> Catalogue<'a> {
         positions.into_iter().filter_map(|position| self.entry(position).transpose()).collect()
     }
 
+    /// The segments that its files refer to, in order.
+    pub(crate) fn segments_used(&self) -> Result<Vec<u32>> {
+        let mut used = self.base.segments_used(|number| !self.is_hidden(number))?;
+        if let Some(delta) = self.delta {
+            used.extend(delta.segments_used(|_| true)?);
+        }
+        Ok(Vec::from_iter(used))
+    }
+
     fn add_linked(&self, links: usize, segment: u32, ordinals: &BitSet, files: &mut BitSet) -> Result<()> {
         for (layer, is_delta) in self.layers() {
             layer.linked(links, segment, ordinals, |number| {
                 if let Some(position) = self.position_of(is_delta, number) {
-                    files.grow_and_insert(layer.0.below(position, self.positions().end)?);
+                    files.grow_and_insert(layer.0.check_below(position, self.positions().end)?);
                 }
                 Ok(())
             })?;
@@ -154,11 +178,12 @@ impl<'a> Catalogue<'a> {
         Ok(())
     }
 
-    fn layers(&self) -> impl Iterator<Item = (Layer<'a>, bool)> {
+    fn layers(&self) -> impl Iterator<Item = (CatalogueLayer<'a>, bool)> {
         [(self.base, false)].into_iter().chain(self.delta.map(|delta| (delta, true)))
     }
 
-    /// A hidden entry keeps its position and path, just after the entry that replaced it.
+    /// Binary search by path. It is sound because a hidden entry keeps its position and path, just after its
+    /// replacement.
     fn seek(&self, positions: Range<Position>, is_before: impl Fn(&[u8]) -> bool) -> Checked<Position> {
         partition_point(positions, |position| {
             let (layer, number, _) = self.locate(position);
@@ -167,12 +192,12 @@ impl<'a> Catalogue<'a> {
     }
 
     #[inline]
-    fn locate(&self, position: Position) -> (Layer<'a>, usize, bool) {
+    fn locate(&self, position: Position) -> (CatalogueLayer<'a>, usize, bool) {
         let Some(delta) = self.delta else { return (self.base, position, true) };
         match self.positions.binary_search_by_key(&position, |position| position.get() as usize) {
             Ok(number) => (delta, number, true),
             Err(before) => {
-                // Positions that repeat lead past the end, which reads as damage.
+                // In a damaged delta positions can repeat. Going past the end then reports the damage.
                 let number = position.checked_sub(before).unwrap_or(self.base.len());
                 (self.base, number, !self.is_hidden(number))
             }

@@ -1,13 +1,15 @@
 //! One base for many projects. Revisions of a tree are nearly alike, so each is a delta on the base of another.
 
+use std::collections::BTreeSet;
+
 use zerocopy::little_endian::U32;
 
-use super::layer::{self, HIDDEN, Layer, POSITIONS};
+use super::layer::{self, CatalogueLayer, HIDDEN, POSITIONS};
 use super::{Entry, Record};
 use crate::Result;
 use crate::table::{Destination, Table, TableFile};
 
-/// What turns a base into some list of entries.
+/// The changes that turn a base layer into a given list of entries.
 #[derive(Default)]
 struct Delta<'a> {
     entries: Vec<Entry<'a>>,
@@ -16,8 +18,8 @@ struct Delta<'a> {
 }
 
 impl<'a> Delta<'a> {
-    /// `None` unless it is smaller than `limit`.
-    fn between(base: Layer, entries: &[Entry<'a>], limit: usize) -> Result<Option<Delta<'a>>> {
+    /// Returns `None` unless the delta is smaller than `limit`.
+    fn between(base: CatalogueLayer, entries: &[Entry<'a>], limit: usize) -> Result<Option<Delta<'a>>> {
         let (mut delta, mut next) = (Delta::default(), 0);
         let old = |number: usize| (number < base.len()).then(|| base.entry(number)).transpose();
         for entry in entries {
@@ -50,7 +52,7 @@ pub fn write_on_nearest(bases: &[&Table], entries: &[Entry], to: &Destination) -
     for (number, base) in bases.iter().enumerate() {
         // A changed entry counts twice, so a new base begins where a quarter of the entries differ.
         let limit = nearest.as_ref().map_or(entries.len() / 2, |(_, delta)| delta.size());
-        nearest = Delta::between(Layer(base), entries, limit)?.map(|delta| (number, delta)).or(nearest);
+        nearest = Delta::between(CatalogueLayer(base), entries, limit)?.map(|delta| (number, delta)).or(nearest);
     }
     Ok(match nearest {
         Some((number, delta)) => (layer::write(to, &delta.entries, &delta.positions, &delta.hidden)?, Some(number)),
@@ -58,21 +60,24 @@ pub fn write_on_nearest(bases: &[&Table], entries: &[Entry], to: &Destination) -
     })
 }
 
-/// A copy of one layer with other records in the same places, so that deltas still fit. `None` if none changes.
+/// Writes a copy of one layer with each record changed in its place, so that deltas on it still fit. Returns `None`
+/// if the layer does not refer to any of the `segments` that the change concerns.
 pub fn write_with_records(
     table: &Table,
+    segments: &BTreeSet<u32>,
     change: impl Fn(Record) -> Record,
     to: &Destination,
 ) -> Result<Option<TableFile>> {
-    let mut entries = layer_entries(table).collect::<Result<Vec<_>>>()?;
-    if entries.iter().all(|entry| change(entry.record) == entry.record) {
+    if segments.is_disjoint(&CatalogueLayer(table).segments_used(|_| true)?) {
         return Ok(None);
     }
+    let mut entries = layer_entries(table).collect::<Result<Vec<_>>>()?;
     entries.iter_mut().for_each(|entry| entry.record = change(entry.record));
-    layer::write(to, &entries, Layer(table).numbers(POSITIONS)?, Layer(table).numbers(HIDDEN)?).map(Some)
+    layer::write(to, &entries, CatalogueLayer(table).numbers(POSITIONS)?, CatalogueLayer(table).numbers(HIDDEN)?)
+        .map(Some)
 }
 
 /// All the entries of one layer, whether or not a delta hides them.
 pub fn layer_entries(table: &Table) -> impl Iterator<Item = Result<Entry<'_>>> {
-    (0..Layer(table).len()).map(|number| Ok(Layer(table).entry(number)?))
+    (0..CatalogueLayer(table).len()).map(|number| Ok(CatalogueLayer(table).entry(number)?))
 }

@@ -9,9 +9,12 @@ use crate::table::{Destination, TableFile};
 /// A delta is folded into a new base once it holds more than this share of the entries.
 const DELTA_SHARE: usize = 16;
 
+/// Sets or removes the entry at one path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
+    /// See [`Entry::path`].
     pub path: Vec<u8>,
+    /// See [`Entry::detail`].
     pub detail: Vec<u8>,
     /// `None` removes the entry.
     pub record: Option<Record>,
@@ -33,7 +36,8 @@ impl Change {
 }
 
 impl<'a> Catalogue<'a> {
-    /// Writes the layer that applies `edits`, of which a later one wins, and says whether it is a delta on the old base.
+    /// Writes the layer that results from `edits`, where the last edit of a path wins. Also returns whether that layer
+    /// is a delta on the old base.
     pub(crate) fn write(
         old: Option<Catalogue<'a>>,
         mut edits: Vec<Edit<'a>>,
@@ -49,19 +53,31 @@ impl<'a> Catalogue<'a> {
             _ => Vec::new(),
         };
         edits.reverse();
-        edits.extend(kept.into_iter().map(|entry| (entry.path, Some(entry))));
+        edits.extend(kept.iter().map(|entry| (entry.path, Some(*entry))));
         edits.sort_by_key(|(path, _)| *path);
         edits.dedup_by_key(|(path, _)| *path);
         let entries = |edits: Vec<Edit<'a>>| Vec::from_iter(edits.into_iter().filter_map(|(_, entry)| entry));
-        let Some(old) = on_delta else { return Ok((layer::write(to, &entries(edits), &[], &[])?, false)) };
+        let Some(old) = on_delta else {
+            drop(kept);
+            return Ok((layer::write(to, &entries(edits), &[], &[])?, false));
+        };
 
         let mut hidden: BTreeSet<U32> = old.hidden.iter().copied().collect();
         let mut positions = Vec::new();
+        let mut next_kept = 0;
         for &(path, entry) in &edits {
-            let number = old.base.seek(path)?;
-            if number < old.base.len() && old.base.entry(number)?.path == path {
-                hidden.insert(U32::new(number as u32));
-            }
+            // Where the old delta has this path, its place in the base is known, and any entry there is hidden already.
+            let number = if kept.get(next_kept).is_some_and(|kept| kept.path == path) {
+                let position = old.positions.get(next_kept).map_or(0, |position| position.get() as usize);
+                next_kept += 1;
+                position.saturating_sub(next_kept - 1)
+            } else {
+                let number = old.base.seek(path)?;
+                if number < old.base.len() && old.base.entry(number)?.path == path {
+                    hidden.insert(U32::new(number as u32));
+                }
+                number
+            };
             positions.extend(entry.map(|_| U32::new((number + positions.len()) as u32)));
         }
         Ok((layer::write(to, &entries(edits), &positions, &Vec::from_iter(hidden))?, true))

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use super::{Bytes, Table};
-use crate::error::At;
+use crate::error::WithPath;
 use crate::manifest::TableName;
 use crate::{Damage, Result};
 
@@ -49,15 +49,15 @@ impl TableFile {
         let TableName { name, len } = &self.name;
         let file = match File::open(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Err(Damage::new(name, "it is missing"))?,
-            file => file.at(&self.path)?,
+            file => file.with_path(&self.path)?,
         };
-        let metadata = file.metadata().at(&self.path)?;
+        let metadata = file.metadata().with_path(&self.path)?;
         self.written.get_or_init(|| metadata.modified().ok());
         let found = metadata.len();
         if found != *len {
             Err(Damage::new(name, format!("it has {found} bytes, not {len}")))?;
         }
-        Ok(Table::new(name, Bytes::Mapped(symtrail_platform::map(&file).at(&self.path)?))?)
+        Ok(Table::new(name, Bytes::Mapped(symtrail_platform::map(&file).with_path(&self.path)?))?)
     }
 
     /// Whether someone has written to the file since it was mapped. Its pages may then be gone, or differ from what was
@@ -68,7 +68,7 @@ impl TableFile {
         self.opened.get().is_some() && std::fs::metadata(&self.path).is_ok_and(differs)
     }
 
-    /// True for the first caller only.
+    /// Returns true to the first caller only, who then warms the table.
     pub fn claim_warming(&self) -> bool {
         !self.is_warming.swap(true, Relaxed)
     }

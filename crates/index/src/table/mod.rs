@@ -25,11 +25,12 @@ use crate::Damage;
 const PAGE: usize = 4096;
 const MAGIC: &[u8; 8] = b"symtrail";
 
+/// The result of reading stored bytes, which can fail only through damage.
 pub type Checked<T> = Result<T, Damage>;
 
 /// A fixed-size record that can be read in place.
-pub trait Row: FromBytes + IntoBytes + Immutable + KnownLayout + Sized {}
-impl<T: FromBytes + IntoBytes + Immutable + KnownLayout> Row for T {}
+pub trait TableRow: FromBytes + IntoBytes + Immutable + KnownLayout + Sized {}
+impl<T: FromBytes + IntoBytes + Immutable + KnownLayout> TableRow for T {}
 
 pub enum Bytes {
     Mapped(symtrail_platform::Mapped),
@@ -70,9 +71,9 @@ impl Table {
         Damage::new(&self.name, fault)
     }
 
-    /// Checks a stored number before it picks a bit of a set, which would grow or panic.
+    /// Checks a stored number before it is used as an index into a bit set, which would otherwise grow or panic.
     #[inline]
-    pub fn below(&self, number: usize, bound: usize) -> Checked<usize> {
+    pub fn check_below(&self, number: usize, bound: usize) -> Checked<usize> {
         if number < bound { Ok(number) } else { Err(self.damage("a number is out of range")) }
     }
 
@@ -95,31 +96,37 @@ impl Table {
         Ok(&self.bytes[range])
     }
 
-    pub fn count<T: Row>(&self, section: usize) -> usize {
+    pub fn count<T: TableRow>(&self, section: usize) -> usize {
         self.section_len(section) / size_of::<T>()
     }
 
     #[inline]
-    pub fn rows<T: Row>(&self, section: usize, rows: Range<usize>) -> Checked<&[T]> {
+    pub fn rows<T: TableRow>(&self, section: usize, rows: Range<usize>) -> Checked<&[T]> {
         let bytes = self.bytes(section, (rows.start * size_of::<T>()) as u64, rows.len() * size_of::<T>())?;
         <[T]>::ref_from_bytes(bytes).map_err(|_| self.damage("a row is cut short"))
     }
 
-    pub fn all_rows<T: Row>(&self, section: usize) -> Checked<&[T]> {
+    pub fn all_rows<T: TableRow>(&self, section: usize) -> Checked<&[T]> {
         self.rows(section, 0..self.count::<T>(section))
     }
 
     #[inline]
-    pub fn row<T: Row>(&self, section: usize, row: usize) -> Checked<&T> {
+    pub fn row<T: TableRow>(&self, section: usize, row: usize) -> Checked<&T> {
         Ok(&self.rows(section, row..row + 1)?[0])
     }
 
-    /// The first row of a sorted section that does not lie before what is sought.
-    pub fn seek<T: Row>(&self, section: usize, mut is_before: impl FnMut(&T) -> Checked<bool>) -> Checked<usize> {
+    /// Binary search in a sorted section: the first row for which `is_before` is false.
+    pub fn seek<T: TableRow>(&self, section: usize, mut is_before: impl FnMut(&T) -> Checked<bool>) -> Checked<usize> {
         partition_point(0..self.count::<T>(section), |row| is_before(self.row(section, row)?))
     }
 
-    /// Checks the sections from this one on.
+    /// How many pages have been read so far.
+    #[cfg(test)]
+    pub fn pages_read(&self) -> u32 {
+        self.checked.iter().map(|bits| bits.load(Relaxed).count_ones()).sum()
+    }
+
+    /// Verifies the checksums of the sections from this one on.
     pub fn check_sections(&self, from: usize) -> Checked<()> {
         (from..self.sections.len()).try_for_each(|section| self.bytes(section, 0, self.section_len(section)).map(drop))
     }
@@ -141,7 +148,7 @@ impl Table {
     }
 }
 
-/// As `slice::partition_point`, where looking at an item can find damage.
+/// Like `slice::partition_point`, for a predicate that can fail on damage.
 pub fn partition_point(mut range: Range<usize>, mut is_before: impl FnMut(usize) -> Checked<bool>) -> Checked<usize> {
     while !range.is_empty() {
         let middle = range.start + range.len() / 2;

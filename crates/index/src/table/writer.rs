@@ -6,7 +6,7 @@ use zerocopy::{Immutable, IntoBytes};
 
 use super::{Bytes, MAGIC, PAGE, TableFile};
 use crate::Result;
-use crate::error::At;
+use crate::error::WithPath;
 use crate::manifest::TableName;
 
 const BUFFER_BYTES: usize = 2 << 20;
@@ -22,9 +22,9 @@ impl Destination {
     pub fn spill(&self, bytes: Vec<u8>) -> Result<Bytes> {
         match self {
             Destination::Folder(folder) if bytes.len() > BUFFER_BYTES => {
-                let mut file = tempfile::tempfile_in(folder).at(folder)?;
-                file.write_all(&bytes).at(folder)?;
-                Ok(Bytes::Mapped(symtrail_platform::map(&file).at(folder)?))
+                let mut file = tempfile::tempfile_in(folder).with_path(folder)?;
+                file.write_all(&bytes).with_path(folder)?;
+                Ok(Bytes::Mapped(symtrail_platform::map(&file).with_path(folder)?))
             }
             _ => Ok(Bytes::Owned(bytes)),
         }
@@ -48,15 +48,15 @@ impl TableWriter {
         let file = match destination {
             Destination::Folder(folder) => {
                 let path = folder.join(&name);
-                Some((File::create_new(&path).at(&path)?, path))
+                Some((File::create_new(&path).with_path(&path)?, path))
             }
             Destination::Memory => None,
         };
         Ok(TableWriter { name, file, buffer: Vec::new(), flushed: 0, checksums: Vec::new(), section_ends: Vec::new() })
     }
 
-    /// Whether `name` is one that [`TableWriter::create`] gives. Nothing else is ever deleted.
-    pub fn made(name: &str) -> bool {
+    /// Whether [`TableWriter::create`] could have given this name. No other file is ever deleted.
+    pub fn is_table_name(name: &str) -> bool {
         name.split_once('.').is_some_and(|(stem, _)| stem.len() == 16 && u64::from_str_radix(stem, 16).is_ok())
     }
 
@@ -69,7 +69,7 @@ impl TableWriter {
                 && self.buffer.len() >= BUFFER_BYTES
             {
                 add_checksums(&self.buffer[..BUFFER_BYTES], &mut self.checksums);
-                file.write_all(&self.buffer[..BUFFER_BYTES]).at(path)?;
+                file.write_all(&self.buffer[..BUFFER_BYTES]).with_path(path)?;
                 self.buffer.drain(..BUFFER_BYTES);
                 self.flushed += BUFFER_BYTES as u64;
             }
@@ -87,7 +87,7 @@ impl TableWriter {
         Ok(())
     }
 
-    /// On return the file has reached the disk.
+    /// Writes the checksums and the footer, and syncs the file to disk.
     pub fn finish(mut self) -> Result<TableFile> {
         add_checksums(&self.buffer, &mut self.checksums);
         let mut directory: Vec<u8> = self.section_ends.iter().flat_map(|end| end.to_le_bytes()).collect();
@@ -96,7 +96,7 @@ impl TableWriter {
             .extend([&self.checksums, &directory, &crc32fast::hash(&directory).to_le_bytes()[..], MAGIC].concat());
         let len = self.len();
         let Some((mut file, path)) = self.file else { return TableFile::in_memory(self.name, self.buffer) };
-        file.write_all(&self.buffer).and_then(|()| file.sync_all()).at(&path)?;
+        file.write_all(&self.buffer).and_then(|()| file.sync_all()).with_path(&path)?;
         Ok(TableFile::on_disk(TableName { name: self.name, len }, path))
     }
 

@@ -4,35 +4,34 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use integer_encoding::VarInt;
 
-use super::postings::{push_varint, write_gaps};
+use super::postings::{push_varint, take_varint, write_gaps};
 use crate::Result;
 use crate::table::{Bytes, Destination};
 
 /// A run notes where every so many terms start, so that threads can merge different parts of it.
 const TERMS_PER_MARK: usize = 1024;
 
-/// A shorter term is its own key, which spares a look at its text.
+/// A term up to this length is its own hash table key, so comparing it does not read its text.
 const INLINE_BYTES: usize = 15;
 const LONG_TERM: u64 = u64::MAX;
 
-/// What a term and a posting take, by the time they are sorted into a run.
+/// The memory that a term and a posting take at the peak, while they are sorted into a run.
 const BYTES_PER_TERM: usize = 80;
 const BYTES_PER_POSTING: usize = 10;
 
 /// Terms in byte order, each as `u8` length, bytes, varint length of postings, and postings as gaps.
-pub struct Run {
+pub struct SortedRun {
     bytes: Bytes,
     marks: Vec<usize>,
 }
 
-impl Run {
+impl SortedRun {
     pub fn len(&self) -> usize {
         self.bytes.len()
     }
 
-    /// Gives back the pages that have been read, if it lies in a file. It can still be read.
+    /// Unmaps the pages that have been read, if the run was spilled to a file. It can still be read afterwards.
     pub fn release(&self) {
         if let Bytes::Mapped(mapped) = &self.bytes {
             symtrail_platform::release(mapped);
@@ -56,16 +55,16 @@ impl Run {
         let mut rest = &self.bytes[offset..];
         std::iter::from_fn(move || {
             let (len, after) = rest.split_first()?;
-            let (term, after) = after.split_at(usize::from(*len));
-            let (postings_len, varint_len) = usize::decode_var(after)?;
+            let (term, mut after) = after.split_at(usize::from(*len));
+            let postings_len = take_varint(&mut after)? as usize;
             let postings;
-            (postings, rest) = after[varint_len..].split_at(postings_len);
+            (postings, rest) = after.split_at(postings_len);
             Some((term, postings))
         })
     }
 }
 
-struct Slot {
+struct TermSlot {
     /// A short term's bytes, or a long one's hash and [`LONG_TERM`].
     key: [u64; 2],
     term: u32,
@@ -76,22 +75,22 @@ pub struct Inverter {
     destination: Destination,
     budget: usize,
     hasher: RandomState,
-    slots: HashTable<Slot>,
-    vocabulary: Vocabulary,
+    slots: HashTable<TermSlot>,
+    vocabulary: TermArena,
     /// The distinct terms of each block in turn.
     postings: Vec<u32>,
     /// Each block, with where its terms start in `postings`.
     blocks: Vec<(u32, usize)>,
-    runs: Vec<Run>,
+    runs: Vec<SortedRun>,
 }
 
 /// Terms numbered in order of first sight.
-struct Vocabulary {
+struct TermArena {
     text: Vec<u8>,
     bounds: Vec<u32>,
 }
 
-impl Vocabulary {
+impl TermArena {
     fn len(&self) -> usize {
         self.bounds.len() - 1
     }
@@ -130,14 +129,14 @@ impl Inverter {
             budget,
             hasher: RandomState::default(),
             slots: HashTable::new(),
-            vocabulary: Vocabulary { text: Vec::new(), bounds: vec![0] },
+            vocabulary: TermArena { text: Vec::new(), bounds: vec![0] },
             postings: Vec::new(),
             blocks: Vec::new(),
             runs: Vec::new(),
         }
     }
 
-    /// Blocks come in rising order.
+    /// Adds the terms of one block. Blocks must come in ascending order.
     pub fn add_block(&mut self, block: u32, text: &[u8]) -> Result<()> {
         self.blocks.push((block, self.postings.len()));
         let mut outcome = Ok(());
@@ -151,7 +150,7 @@ impl Inverter {
         if self.is_full() { outcome.and_then(|()| self.end_run()) } else { outcome }
     }
 
-    pub fn finish(mut self) -> Result<Vec<Run>> {
+    pub fn finish(mut self) -> Result<Vec<SortedRun>> {
         self.end_run()?;
         Ok(self.runs)
     }
@@ -162,7 +161,8 @@ impl Inverter {
         let bytes = &text[..len];
         let key = if len <= INLINE_BYTES { inline_key(text, len) } else { [self.hasher.hash_one(bytes), LONG_TERM] };
         let hash_of = |key: &[u64; 2]| self.hasher.hash_one((key[0], key[1]));
-        let is_same = |slot: &Slot| slot.key == key && (len <= INLINE_BYTES || self.vocabulary.get(slot.term) == bytes);
+        let is_same =
+            |slot: &TermSlot| slot.key == key && (len <= INLINE_BYTES || self.vocabulary.get(slot.term) == bytes);
         if let Some(slot) = self.slots.find_mut(hash_of(&key), is_same) {
             // Whether the block has had the term is hard to predict, so this does not branch on it.
             self.postings.push(slot.term);
@@ -171,7 +171,7 @@ impl Inverter {
             return false;
         }
         let term = self.vocabulary.push(bytes);
-        self.slots.insert_unique(hash_of(&key), Slot { key, term, last_block: block }, |slot| hash_of(&slot.key));
+        self.slots.insert_unique(hash_of(&key), TermSlot { key, term, last_block: block }, |slot| hash_of(&slot.key));
         self.postings.push(term);
         true
     }
@@ -204,11 +204,11 @@ impl Inverter {
         self.vocabulary.bounds.truncate(1);
         self.postings.clear();
         self.blocks.clear();
-        self.runs.push(Run { bytes: self.destination.spill(bytes)?, marks });
+        self.runs.push(SortedRun { bytes: self.destination.spill(bytes)?, marks });
         Ok(())
     }
 
-    /// A counting sort: the blocks of term 0, then of term 1, and where each term's end.
+    /// A counting sort of the postings by term. Returns where each term's blocks end, and all the blocks in that order.
     fn blocks_by_term(&self) -> (Vec<u32>, Vec<u32>) {
         let mut next = vec![0u32; self.vocabulary.len()];
         self.postings.iter().for_each(|term| next[*term as usize] += 1);

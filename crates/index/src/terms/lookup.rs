@@ -12,20 +12,22 @@ const MAX_SEARCHES: usize = 1500;
 /// Reading this many bytes of a trigram's list takes as long as scanning one group would.
 const LIST_BYTES_PER_GROUP: usize = 200;
 
-/// The same for stepping through a list to a few groups.
+/// The same, when the list is skipped through with [`postings::retain`] and not decoded.
 const STEPPED_BYTES_PER_GROUP: usize = 1000;
 
-/// Stepping pays once the list has this many bytes for each group that is sought in it.
+/// Skipping pays once the list has this many bytes for each group that is still a candidate.
 const BYTES_PER_STEP: usize = 4;
 
 impl<'a> TermsTable<'a> {
-    pub(super) fn groups_for(self, fragment: &Fragment) -> Checked<BitSet> {
+    /// The groups that may have a term with the fragment, and how many they are.
+    pub(super) fn groups_for(self, fragment: &Fragment) -> Checked<(BitSet, usize)> {
         let mut groups = BitSet::with_capacity(self.group_count());
         if let Some(term) = fragment.exact_term() {
             let starts_no_later =
                 |group: &GroupRow| Ok(self.terms(group)?.next().is_some_and(|first| *first.rest <= *term));
-            groups.extend(self.table.seek(GROUPS, starts_no_later)?.checked_sub(1));
-            return Ok(groups);
+            let group = self.table.seek(GROUPS, starts_no_later)?.checked_sub(1);
+            groups.extend(group);
+            return Ok((groups, usize::from(group.is_some())));
         }
         let mut choices = Vec::new();
         let mut searches = 0;
@@ -44,7 +46,7 @@ impl<'a> TermsTable<'a> {
         for (bytes, rows) in choices {
             match rows[..] {
                 [row] if (count * BYTES_PER_STEP..=count * STEPPED_BYTES_PER_GROUP).contains(&bytes) => {
-                    count -= postings::retain(self.list(row)?, 0, &mut groups);
+                    count -= postings::retain(self.list(row)?, &mut groups);
                 }
                 _ if bytes > count * LIST_BYTES_PER_GROUP => {}
                 _ => {
@@ -58,7 +60,7 @@ impl<'a> TermsTable<'a> {
                 }
             }
         }
-        Ok(groups)
+        Ok((groups, count))
     }
 
     fn list(self, row: &TrigramRow) -> Checked<&'a [u8]> {
@@ -83,7 +85,7 @@ impl<'a> TermsTable<'a> {
     }
 }
 
-/// Each three neighbouring positions of the fragment, as the trigram index spells them. Cheapest first.
+/// The fragment's trigrams, as byte sets in the form that the trigram index uses. The cheapest to look up come first.
 fn windows(fragment: &Fragment) -> Vec<[ByteSet; 3]> {
     let edge = ByteSet::of(0);
     let folded = fragment.bytes.iter().map(|set| set.iter().map(|byte| byte.to_ascii_lowercase()).collect());

@@ -8,27 +8,28 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use zerocopy::little_endian::{U32, U64};
 
-use super::postings::{self, push_varint, read_gaps, write_gaps};
-use super::{GROUP_TERMS, GroupRow, Run, TrigramRow, trigram};
+use super::postings::{self, push_varint, read_gaps, write_gaps, write_varints};
+use super::{GROUP_TERMS, GroupRow, SortedRun, TrigramRow, trigram};
 use crate::Result;
 use crate::table::{Destination, TableFile, TableWriter};
 
 const PART_BYTES: usize = 4 << 20;
 
-pub fn write_terms(runs: &[Run], block_count: usize, destination: &Destination) -> Result<TableFile> {
+pub fn write_terms(runs: &[SortedRun], block_count: usize, destination: &Destination) -> Result<TableFile> {
     let mut table = TableWriter::create(destination, "terms")?;
     let mut groups: Vec<GroupRow> = Vec::new();
-    // For each trigram, its last group and all its groups as gaps.
+    // For each trigram, its last group so far and the list of all its groups.
     let mut trigrams: HashMap<u32, (u32, Vec<u8>)> = HashMap::default();
     for wave in part_bounds(runs).chunks(2 * rayon::current_num_threads()) {
-        runs.iter().for_each(Run::release);
-        let parts: Vec<Part> =
-            wave.par_iter().map(|(first, end)| Part::merge(runs, first, *end, block_count)).collect();
+        runs.iter().for_each(SortedRun::release);
+        let parts: Vec<VocabularyPart> =
+            wave.par_iter().map(|(first, end)| VocabularyPart::merge(runs, first, *end, block_count)).collect();
         for part in parts {
             for (trigram, mut list) in part.trigrams {
                 list.iter_mut().for_each(|group| *group += groups.len() as u32);
-                let (last, gaps) = trigrams.entry(trigram).or_default();
-                write_gaps(&list, *last, gaps);
+                let (last, varints) = trigrams.entry(trigram).or_default();
+                let write = if varints.is_empty() { write_varints } else { write_gaps };
+                write(&list, *last, varints);
                 *last = list[list.len() - 1];
             }
             let (terms_base, postings_base) = (table.append(&part.terms)?, table.append(&part.postings)?);
@@ -45,9 +46,8 @@ pub fn write_terms(runs: &[Run], block_count: usize, destination: &Destination) 
     let mut trigrams: Vec<_> = trigrams.into_iter().collect();
     trigrams.sort_unstable_by_key(|(trigram, _)| *trigram);
     let mut rows = Vec::new();
-    for (trigram, (_, gaps)) in trigrams {
-        let mut list = Vec::new();
-        postings::write(&Vec::from_iter(read_gaps(&gaps, 0)), 0, groups.len(), &mut list);
+    for (trigram, (_, varints)) in trigrams {
+        let list = postings::finish(varints, groups.len());
         let (list_len, list_offset) = (U32::new(list.len() as u32), table.append(&list)?.into());
         rows.push(TrigramRow { trigram: trigram.into(), list_len, list_offset });
     }
@@ -56,8 +56,8 @@ pub fn write_terms(runs: &[Run], block_count: usize, destination: &Destination) 
     table.finish()
 }
 
-/// The first term of each part, and the first that is past it.
-fn part_bounds(runs: &[Run]) -> Vec<(&[u8], Option<&[u8]>)> {
+/// Cuts the vocabulary into parts of about equal bytes. Returns each part's first term, and the first term after it.
+fn part_bounds(runs: &[SortedRun]) -> Vec<(&[u8], Option<&[u8]>)> {
     let mut weighed = Vec::new();
     for run in runs {
         let ends = run.samples().skip(1).map(|(_, offset)| offset).chain([run.len()]);
@@ -77,9 +77,9 @@ fn part_bounds(runs: &[Run]) -> Vec<(&[u8], Option<&[u8]>)> {
     firsts.iter().enumerate().map(|(part, first)| (*first, firsts.get(part + 1).copied())).collect()
 }
 
-/// Offsets and group numbers count from the start of the part.
+/// The merged output for one part. Its offsets and group numbers count from the start of the part.
 #[derive(Default)]
-struct Part<'a> {
+struct VocabularyPart<'a> {
     terms: Vec<u8>,
     postings: Vec<u8>,
     groups: Vec<GroupRow>,
@@ -88,15 +88,15 @@ struct Part<'a> {
     term_count: usize,
 }
 
-impl<'a> Part<'a> {
-    fn merge(runs: &'a [Run], first: &[u8], end: Option<&[u8]>, block_count: usize) -> Part<'a> {
+impl<'a> VocabularyPart<'a> {
+    fn merge(runs: &'a [SortedRun], first: &[u8], end: Option<&[u8]>, block_count: usize) -> VocabularyPart<'a> {
         let is_inside = |(term, _): &(&[u8], &[u8])| end.is_none_or(|end| *term < end);
         let mut sources: Vec<_> = runs.iter().map(|run| run.entries_from(first).take_while(is_inside)).collect();
         let mut heads = BinaryHeap::new();
         for (number, source) in sources.iter_mut().enumerate() {
             heads.extend(source.next().map(|(term, gaps)| Reverse((term, number, gaps))));
         }
-        let mut part = Part::default();
+        let mut part = VocabularyPart::default();
         let mut blocks = Vec::new();
         while let Some(&Reverse((term, ..))) = heads.peek() {
             blocks.clear();
@@ -170,14 +170,14 @@ mod tests {
             let text = numbers.map(term).collect::<Vec<_>>().join(" ");
             inverters[block % 2].add_block(block as u32, text.as_bytes()).unwrap();
         }
-        let runs: Vec<Run> = inverters.into_iter().flat_map(|inverter| inverter.finish().unwrap()).collect();
+        let runs: Vec<SortedRun> = inverters.into_iter().flat_map(|inverter| inverter.finish().unwrap()).collect();
         assert!(runs.len() > 4 && part_bounds(&runs).len() > 1);
 
         let file = write_terms(&runs, BLOCKS, &Destination::Memory).unwrap();
         let terms = TermsTable { table: file.table().unwrap(), block_count: BLOCKS };
         let blocks_with = |text: &str, starts_term, ends_term| {
             let fragment = Fragment { bytes: text.bytes().map(ByteSet::of).collect(), starts_term, ends_term };
-            terms.blocks_with(&fragment, &terms.groups_for(&fragment).unwrap()).unwrap().ones().collect::<Vec<_>>()
+            terms.blocks_with(&fragment, &terms.groups_for(&fragment).unwrap().0).unwrap().ones().collect::<Vec<_>>()
         };
         for number in (0..50).chain((50..50_000).step_by(499)) {
             let expected: Vec<usize> = (0..BLOCKS).filter(|block| holds(*block, number)).collect();

@@ -8,10 +8,10 @@
 //! 3  trigrams  a TrigramRow each, sorted
 //! ```
 //!
-//! A term is written as: `u8` bytes shared with the one before it in the group, `u8` bytes that follow, those
-//! bytes, and a varint length of its postings. `get` and `getOp`, with 3 and 1 bytes of postings, are
-//! `00 03 67 65 74 03  03 02 4f 70 01`. A group's postings lie one after another, and each starts
-//! near the group's first block: terms that are neighbours by spelling tend to be neighbours in a file.
+//! A term is written as: `u8` bytes shared with the one before it in the group, `u8` bytes that follow, those bytes,
+//! and a varint length of its postings. `get` and `getOp`, with 3 and 1 bytes of postings, are `00 03 67 65 74 03  03
+//! 02 4f 70 01`. A group's postings lie one after another, and each is relative to the group's first block, since terms
+//! that are neighbours by spelling tend to be neighbours in a file.
 //!
 //! Trigrams are taken from each term in ASCII lower case, with one zero byte before it and two after.
 
@@ -27,9 +27,9 @@ mod walk;
 use zerocopy::little_endian::{U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-pub use inverter::{Inverter, Run};
+pub use inverter::{Inverter, SortedRun};
 pub use merge::write_terms;
-pub use narrow::Narrower;
+pub use narrow::PlanEvaluator;
 
 use crate::table::{Checked, Table};
 
@@ -71,7 +71,7 @@ struct StoredTerm<'a> {
     rest: &'a [u8],
     postings_offset: u64,
     postings_len: usize,
-    near: u32,
+    base: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -87,7 +87,7 @@ impl<'a> TermsTable<'a> {
 
     fn terms(self, group: &GroupRow) -> Checked<impl Iterator<Item = StoredTerm<'a>> + use<'a>> {
         let mut bytes = self.table.bytes(DATA, group.terms_offset.get(), group.terms_len.get() as usize)?;
-        let (mut next_offset, near) = (group.postings_offset.get(), group.first_block.get());
+        let (mut next_offset, base) = (group.postings_offset.get(), group.first_block.get());
         Ok(std::iter::from_fn(move || {
             let ([shared, len], after) = bytes.split_first_chunk()?;
             let rest;
@@ -95,12 +95,12 @@ impl<'a> TermsTable<'a> {
             let postings_len = postings::take_varint(&mut bytes)? as usize;
             let postings_offset = next_offset;
             next_offset = next_offset.wrapping_add(postings_len as u64);
-            Some(StoredTerm { shared: usize::from(*shared), rest, postings_offset, postings_len, near })
+            Some(StoredTerm { shared: usize::from(*shared), rest, postings_offset, postings_len, base })
         }))
     }
 
     fn add_blocks(self, term: &StoredTerm, blocks: &mut crate::BitSet) -> Checked<()> {
         let list = self.table.bytes(DATA, term.postings_offset, term.postings_len)?;
-        postings::add_to(list, term.near, blocks).ok_or_else(|| self.table.damage("a posting is out of range"))
+        postings::add_to(list, term.base, blocks).ok_or_else(|| self.table.damage("a posting is out of range"))
     }
 }

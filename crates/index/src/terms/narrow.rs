@@ -14,25 +14,26 @@ use crate::{BitSet, Reach};
 /// Reading a block takes as long as scanning about twice this many groups of terms.
 const GROUPS_PER_BLOCK: usize = 6;
 
-/// A part that costs no more is used at once, since even learning the cost of another would take longer.
+/// A part that scans no more groups than this is evaluated at once, since estimating the others would take longer.
 const CHEAP_GROUPS: usize = 32;
 
-pub struct Narrower<'a> {
+pub struct PlanEvaluator<'a> {
     terms: TermsTable<'a>,
     text: TextTable<'a>,
     reach: Reach,
-    lookups: HashMap<&'a Fragment, Lookup>,
+    lookups: HashMap<&'a Fragment, FragmentLookup>,
 }
 
-enum Lookup {
-    /// With their number.
+enum FragmentLookup {
+    /// The groups that may hold the fragment, and their number. They have not been scanned yet.
     Groups(BitSet, usize),
+    /// The blocks that hold it.
     Blocks(BitSet),
 }
 
-impl<'a> Narrower<'a> {
-    pub fn new(terms: TermsTable<'a>, text: TextTable<'a>, reach: Reach) -> Narrower<'a> {
-        Narrower { terms, text, reach, lookups: HashMap::default() }
+impl<'a> PlanEvaluator<'a> {
+    pub fn new(terms: TermsTable<'a>, text: TextTable<'a>, reach: Reach) -> PlanEvaluator<'a> {
+        PlanEvaluator { terms, text, reach, lookups: HashMap::default() }
     }
 
     pub fn narrow(&mut self, plan: &'a Plan, blocks: &mut BitSet) -> Checked<()> {
@@ -72,21 +73,21 @@ impl<'a> Narrower<'a> {
             Plan::Similar(similar) => {
                 let mut holding = self.terms.blocks_with_similar(similar)?;
                 if self.reach == Reach::File {
-                    self.text.widen(&mut holding)?;
+                    self.text.extend_to_whole_contents(&mut holding)?;
                 }
                 blocks.intersect_with(&holding);
             }
             Plan::Fragment(fragment) => {
                 let (terms, text, reach) = (self.terms, self.text, self.reach);
                 let lookup = self.lookup(fragment)?;
-                if let Lookup::Groups(groups, _) = lookup {
+                if let FragmentLookup::Groups(groups, _) = lookup {
                     let mut holding = terms.blocks_with(fragment, groups)?;
                     if reach == Reach::File {
-                        text.widen(&mut holding)?;
+                        text.extend_to_whole_contents(&mut holding)?;
                     }
-                    *lookup = Lookup::Blocks(holding);
+                    *lookup = FragmentLookup::Blocks(holding);
                 }
-                if let Lookup::Blocks(holding) = lookup {
+                if let FragmentLookup::Blocks(holding) = lookup {
                     blocks.intersect_with(holding);
                 }
             }
@@ -100,8 +101,8 @@ impl<'a> Narrower<'a> {
             Plan::Anything => 0,
             Plan::Similar(similar) => self.terms.groups_for_similar(similar)?.count_ones(..),
             Plan::Fragment(fragment) => match self.lookup(fragment)? {
-                Lookup::Groups(_, count) => *count,
-                Lookup::Blocks(_) => 0,
+                FragmentLookup::Groups(_, count) => *count,
+                FragmentLookup::Blocks(_) => 0,
             },
             Plan::All(parts) => parts.iter().try_fold(usize::MAX, |least, part| {
                 Ok(if least <= CHEAP_GROUPS { least } else { self.cost(part)?.min(least) })
@@ -110,13 +111,12 @@ impl<'a> Narrower<'a> {
         })
     }
 
-    fn lookup(&mut self, fragment: &'a Fragment) -> Checked<&mut Lookup> {
+    fn lookup(&mut self, fragment: &'a Fragment) -> Checked<&mut FragmentLookup> {
         Ok(match self.lookups.entry(fragment) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
-                let groups = self.terms.groups_for(fragment)?;
-                let count = groups.count_ones(..);
-                new.insert(Lookup::Groups(groups, count))
+                let (groups, count) = self.terms.groups_for(fragment)?;
+                new.insert(FragmentLookup::Groups(groups, count))
             }
         })
     }

@@ -1,9 +1,10 @@
-//! A rising list of numbers below a known bound. It is stored as varints, unless a bitmap would be no longer. So a list
-//! with exactly the bitmap's length is the bitmap, lowest bit first.
+//! A posting list: ascending numbers below a known bound. It is stored as varints, unless a bitmap would be no longer.
+//! So a list with exactly the bitmap's length is the bitmap, lowest bit first.
 //!
-//! The first varint is signed, and is the step from a number `near` that reader and writer both know. The others are gaps.
+//! The first varint is the zigzag-coded difference from a `base` that reader and writer both know. The others are
+//! gaps.
 
-use integer_encoding::VarInt;
+use unsigned_varint::{decode, encode};
 
 use crate::BitSet;
 
@@ -14,20 +15,13 @@ pub fn push_varint(out: &mut Vec<u8>, value: u32) {
     if value < 0x80 {
         return out.push(value as u8);
     }
-    let mut bytes = [0; 5];
-    let len = value.encode_var(&mut bytes);
-    out.extend_from_slice(&bytes[..len]);
+    out.extend_from_slice(encode::u32(value, &mut encode::u32_buffer()));
 }
 
-/// The library's decoder is not inlined, and nearly every number here is short.
 #[inline]
 pub fn take_varint(bytes: &mut &[u8]) -> Option<u32> {
-    let (value, len) = match **bytes {
-        [only @ ..0x80, ..] => (u32::from(only), 1),
-        [low, high @ ..0x80, ..] => (u32::from(low & 0x7f) | u32::from(high) << 7, 2),
-        _ => u32::decode_var(bytes)?,
-    };
-    *bytes = &bytes[len..];
+    let value;
+    (value, *bytes) = decode::u32(bytes).ok()?;
     Some(value)
 }
 
@@ -46,30 +40,51 @@ pub fn read_gaps(mut bytes: &[u8], mut number: u32) -> impl Iterator<Item = u32>
     })
 }
 
-pub fn write(numbers: &[u32], near: u32, bound: usize, out: &mut Vec<u8>) {
-    let Some((first, others)) = numbers.split_first() else { return };
-    let (start, mut step) = (out.len(), [0; 5]);
-    let len = (first.wrapping_sub(near) as i32).encode_var(&mut step);
-    out.extend_from_slice(&step[..len]);
-    write_gaps(others, *first, out);
+/// Appends a whole list to `out`.
+pub fn write(numbers: &[u32], base: u32, bound: usize, out: &mut Vec<u8>) {
+    let start = out.len();
+    write_varints(numbers, base, out);
     if out.len() - start >= bound.div_ceil(8) {
         out.truncate(start);
-        out.resize(start + bound.div_ceil(8), 0);
-        numbers.iter().for_each(|number| out[start + *number as usize / 8] |= 1 << (number % 8));
+        write_bitmap(numbers.iter().copied(), bound, out);
     }
 }
 
-/// The first number of a list of varints, and the gaps after it.
-fn split_first(list: &[u8], near: u32) -> Option<(u32, &[u8])> {
-    let (step, len) = i32::decode_var(list)?;
-    Some((near.wrapping_add_signed(step), &list[len..]))
+/// Starts a list whose bound is not known yet. [`write_gaps`] continues it, and [`finish`] completes it.
+pub fn write_varints(numbers: &[u32], base: u32, out: &mut Vec<u8>) {
+    let Some((first, others)) = numbers.split_first() else { return };
+    let step = first.wrapping_sub(base) as i32;
+    push_varint(out, (step << 1 ^ step >> 31) as u32);
+    write_gaps(others, *first, out);
 }
 
-/// The set's length is the bound. `None` if a number is past it.
-pub fn add_to(list: &[u8], near: u32, set: &mut BitSet) -> Option<()> {
+/// The stored form of a list of varints with base 0.
+pub fn finish(varints: Vec<u8>, bound: usize) -> Vec<u8> {
+    let Some((first, gaps)) = split_first(&varints, 0).filter(|_| varints.len() >= bound.div_ceil(8)) else {
+        return varints;
+    };
+    let mut bitmap = Vec::new();
+    write_bitmap([first].into_iter().chain(read_gaps(gaps, first)), bound, &mut bitmap);
+    bitmap
+}
+
+fn write_bitmap(numbers: impl Iterator<Item = u32>, bound: usize, out: &mut Vec<u8>) {
+    let start = out.len();
+    out.resize(start + bound.div_ceil(8), 0);
+    numbers.for_each(|number| out[start + number as usize / 8] |= 1 << (number % 8));
+}
+
+/// The first number of a list of varints, and the gaps after it.
+fn split_first(mut list: &[u8], base: u32) -> Option<(u32, &[u8])> {
+    let zigzag = take_varint(&mut list)?;
+    Some((base.wrapping_add(zigzag >> 1 ^ (zigzag & 1).wrapping_neg()), list))
+}
+
+/// Adds the list's numbers to a set whose length is the bound. Returns `None` if a number is past it.
+pub fn add_to(list: &[u8], base: u32, set: &mut BitSet) -> Option<()> {
     let bound = set.len();
     if list.len() != bound.div_ceil(8) {
-        let (first, gaps) = split_first(list, near)?;
+        let (first, gaps) = split_first(list, base)?;
         let mut add = |number: u32| ((number as usize) < bound).then(|| set.insert(number as usize));
         add(first)?;
         return read_gaps(gaps, first).try_for_each(add);
@@ -82,11 +97,11 @@ pub fn add_to(list: &[u8], near: u32, set: &mut BitSet) -> Option<()> {
     Some(())
 }
 
-/// Takes from the set what the list lacks. For a few numbers and a long list this is far quicker than [`add_to`], as it
-/// steps over eight short gaps at once. Returns how many it took.
-pub fn retain(list: &[u8], near: u32, set: &mut BitSet) -> usize {
+/// Intersects the set with a list whose base is 0, and returns how many numbers that removed. For a small set and a
+/// long list this is far quicker than [`add_to`], as it skips eight one-byte gaps at once.
+pub fn retain(list: &[u8], set: &mut BitSet) -> usize {
     let is_bitmap = list.len() == set.len().div_ceil(8);
-    let (mut reached, mut gaps) = split_first(list, near).unwrap_or((u32::MAX, &[]));
+    let (mut reached, mut gaps) = split_first(list, 0).unwrap_or((u32::MAX, &[]));
     let mut has = |number: u32| {
         if is_bitmap {
             return list[number as usize / 8] >> (number % 8) & 1 == 1;
@@ -132,17 +147,19 @@ mod tests {
         for one_in in [2, 7, 9, 40, 130, 3000, 30_000] {
             let mut drawn = |one_in| Vec::from_iter((0..BOUND).filter(|_| chance.u32(..one_in) == 0));
             let (numbers, wanted) = ([drawn(one_in), vec![BOUND]].concat(), drawn(50));
-            let (near, bound, mut list) = (chance.u32(..BOUND), BOUND as usize + 1, Vec::new());
-            write(&numbers, near, bound, &mut list);
+            let (base, bound, mut list) = (chance.u32(..BOUND), BOUND as usize + 1, Vec::new());
+            write(&numbers, base, bound, &mut list);
 
             let mut set = BitSet::with_capacity(bound);
-            add_to(&list, near, &mut set).unwrap();
+            add_to(&list, base, &mut set).unwrap();
             assert!(set.ones().eq(numbers.iter().map(|number| *number as usize)), "one in {one_in}");
 
             let mut kept = BitSet::from_iter(wanted.into_iter().chain([numbers[0], BOUND]).map(|it| it as usize));
             let both = &kept & &set;
             let lacking = kept.count_ones(..) - both.count_ones(..);
-            assert_eq!(retain(&list, near, &mut kept), lacking);
+            let mut varints = Vec::new();
+            write_varints(&numbers, 0, &mut varints);
+            assert_eq!(retain(&finish(varints, bound), &mut kept), lacking);
             assert_eq!(kept, both, "one in {one_in}");
         }
     }

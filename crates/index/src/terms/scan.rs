@@ -1,5 +1,5 @@
-//! Matches a fragment against stored terms, with one bit of state for each position of the fragment.
-//! The state after each byte is kept, so the bytes that a term shares with the one before are not read again.
+//! Matches a fragment against stored terms by the shift-and algorithm, with one bit of state for each of its positions.
+//! The state after each byte is kept, so the prefix that a term shares with the one before is not read again.
 
 use rayon::prelude::*;
 use symtrail_terms::Fragment;
@@ -15,7 +15,7 @@ impl TermsTable<'_> {
     /// The blocks of every term in `groups` that holds the fragment.
     pub(super) fn blocks_with(self, fragment: &Fragment, groups: &BitSet) -> Checked<BitSet> {
         let scan = |groups: &[usize]| {
-            let mut matcher = Matcher::new(fragment);
+            let mut matcher = FragmentMatcher::new(fragment);
             let mut blocks = BitSet::with_capacity(self.block_count);
             for group in groups {
                 for term in self.terms(self.table.row(GROUPS, *group)?)? {
@@ -35,10 +35,10 @@ impl TermsTable<'_> {
     }
 }
 
-/// Room for the most that the two length bytes of a term can say.
+/// Enough for the longest term that the two length bytes can describe, even in a damaged table.
 const STATES: usize = 512;
 
-pub struct Matcher {
+pub struct FragmentMatcher {
     /// For each byte, the positions of the fragment that allow it.
     allowed: [u64; 256],
     last_position: u64,
@@ -49,13 +49,13 @@ pub struct Matcher {
     states: [(u64, u64); STATES],
 }
 
-impl Matcher {
-    pub fn new(fragment: &Fragment) -> Matcher {
+impl FragmentMatcher {
+    pub fn new(fragment: &Fragment) -> FragmentMatcher {
         let mut allowed = [0; 256];
         for (position, set) in fragment.bytes.iter().enumerate() {
             set.iter().for_each(|byte| allowed[usize::from(byte)] |= 1 << position);
         }
-        Matcher {
+        FragmentMatcher {
             allowed,
             last_position: 1 << (fragment.bytes.len() - 1),
             restart: u64::from(!fragment.starts_term),

@@ -12,7 +12,7 @@ impl TermsTable<'_> {
     pub(super) fn groups_for_similar(self, similar: &Similar) -> Checked<BitSet> {
         let (fragments, mut groups) = (similar.fragments(), BitSet::with_capacity(self.group_count()));
         groups.set_range(.., fragments.is_empty());
-        fragments.iter().try_fold(groups, |groups, fragment| Ok(&groups | &self.groups_for(fragment)?))
+        fragments.iter().try_fold(groups, |groups, fragment| Ok(&groups | &self.groups_for(fragment)?.0))
     }
 
     pub(super) fn blocks_with_similar(self, similar: &Similar) -> Checked<BitSet> {

@@ -2,15 +2,15 @@
 
 use symtrail_terms::Fragment;
 
-use super::scan::Matcher;
+use super::scan::FragmentMatcher;
 use super::{GROUPS, TermsTable};
 use crate::table::Checked;
 
 impl TermsTable<'_> {
-    /// Reports each such term in byte order, with the length of its postings. Says whether that was all of them.
+    /// Reports each such term in byte order, with the length of its postings. Returns whether `most_groups` was enough.
     pub fn walk(self, fragment: &Fragment, most_groups: usize, mut report: impl FnMut(&[u8], usize)) -> Checked<bool> {
-        let groups = self.groups_for(fragment)?;
-        let (mut matcher, mut spelling) = (Matcher::new(fragment), Vec::new());
+        let (groups, count) = self.groups_for(fragment)?;
+        let (mut matcher, mut spelling) = (FragmentMatcher::new(fragment), Vec::new());
         for group in groups.ones().take(most_groups) {
             for term in self.terms(self.table.row(GROUPS, group)?)? {
                 spelling.truncate(term.shared);
@@ -20,6 +20,6 @@ impl TermsTable<'_> {
                 }
             }
         }
-        Ok(groups.count_ones(..) <= most_groups)
+        Ok(count <= most_groups)
     }
 }

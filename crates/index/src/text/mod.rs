@@ -26,7 +26,7 @@ use crate::{BitSet, Key};
 
 const BLOCK_BYTES: usize = 16 * 1024;
 
-/// No byte of lz4 stands for more bytes than this.
+/// lz4 cannot compress by more than this, so a larger stored length is damage.
 const MAX_LZ4_RATIO: usize = 255;
 
 const DATA: usize = 0;
@@ -36,7 +36,7 @@ const MEMBERS: usize = 2;
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 struct BlockRow {
-    packed: Packed,
+    packed: CompressedSpan,
     /// Its run in `members`.
     first_member: U32,
     member_count: U32,
@@ -45,16 +45,16 @@ struct BlockRow {
     bytes_before: U32,
 }
 
-/// Some lz4 data in section 0.
+/// Where some lz4 data lies in section 0 of a table.
 #[derive(Clone, Copy, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
-pub struct Packed {
+pub struct CompressedSpan {
     pub offset: U64,
     pub len: U32,
     pub unpacked_len: U32,
 }
 
-impl Packed {
+impl CompressedSpan {
     /// Fills the start of `buffer`, which only ever grows, so that it need not be cleared each time.
     pub fn unpack_into(&self, table: &Table, buffer: &mut Vec<u8>) -> Checked<usize> {
         let len = self.unpacked_len.get() as usize;
@@ -88,7 +88,7 @@ struct ContentRow {
     lines: U32,
     /// See [`NewContent`] for these two.
     form: U32,
-    original: Packed,
+    original: CompressedSpan,
 }
 
 impl KeyedRow for ContentRow {
@@ -142,14 +142,14 @@ impl<'a> TextTable<'a> {
         let mut contents = BitSet::with_capacity(self.content_count());
         for block in blocks.ones() {
             for ordinal in self.members(block)? {
-                contents.insert(self.0.below(ordinal.get() as usize, contents.len())?);
+                contents.insert(self.0.check_below(ordinal.get() as usize, contents.len())?);
             }
         }
         Ok(contents)
     }
 
     /// Adds the other blocks of each content that has one in `blocks`.
-    pub fn widen(self, blocks: &mut BitSet) -> Checked<()> {
+    pub fn extend_to_whole_contents(self, blocks: &mut BitSet) -> Checked<()> {
         for ordinal in self.contents_in(blocks)?.ones() {
             blocks.insert_range(self.content(ordinal as u32)?.blocks());
         }
@@ -170,9 +170,13 @@ pub struct Content<'a> {
     row: &'a ContentRow,
 }
 
-pub struct Piece<'a> {
+/// The part of a content that lies in one block.
+pub struct TextPiece<'a> {
+    /// Whole lines of the content.
     pub text: &'a [u8],
+    /// How many lines of the content come before these.
     pub lines_before: u32,
+    /// How many bytes do.
     pub bytes_before: usize,
 }
 
@@ -184,22 +188,27 @@ pub struct BlockCache<'a> {
 }
 
 impl<'a> Content<'a> {
+    /// The key that it was stored under.
     pub fn key(&self) -> &'a Key {
         &self.row.key
     }
 
+    /// The length of its text.
     pub fn bytes(&self) -> usize {
         self.row.len.get() as usize
     }
 
+    /// How many lines it has.
     pub fn lines(&self) -> u32 {
         self.row.lines.get()
     }
 
+    /// See [`NewContent::form`].
     pub fn form(&self) -> u32 {
         self.row.form.get()
     }
 
+    /// The blocks of its segment that hold it.
     pub fn blocks(&self) -> Range<usize> {
         let first = self.row.first_block.get() as usize;
         first..first + self.row.block_count.get() as usize
@@ -212,14 +221,14 @@ impl<'a> Content<'a> {
         Ok(partition_point(self.blocks(), starts_no_later)?.saturating_sub(1))
     }
 
-    /// The block that holds a line, counted from 1, or the nearest.
+    /// The block that holds a line, counted from 1. A line out of range gives the nearest block.
     pub fn block_of_line(&self, line: u32) -> Checked<usize> {
         let starts_no_later = |block| Ok(self.table.row::<BlockRow>(BLOCKS, block)?.lines_before.get() < line.max(1));
         Ok(partition_point(self.blocks(), starts_no_later)?.saturating_sub(1))
     }
 
     /// The part of this content in `block`, which is one of [`Content::blocks`].
-    pub fn piece<'c>(&self, block: usize, cache: &'c mut BlockCache<'a>) -> Checked<Piece<'c>> {
+    pub fn piece<'c>(&self, block: usize, cache: &'c mut BlockCache<'a>) -> Checked<TextPiece<'c>> {
         let row: &BlockRow = self.table.row(BLOCKS, block)?;
         if !cache.block.is_some_and(|cached| std::ptr::eq(cached, row)) {
             cache.block = None;
@@ -229,13 +238,14 @@ impl<'a> Content<'a> {
         let whole = &cache.buffer[..row.packed.unpacked_len.get() as usize];
         let start = self.row.start.get() as usize;
         let text = if self.blocks().len() > 1 { Some(whole) } else { whole.get(start..start + self.bytes()) };
-        Ok(Piece {
+        Ok(TextPiece {
             text: text.ok_or_else(|| self.table.damage("a content lies outside its block"))?,
             lines_before: row.lines_before.get(),
             bytes_before: row.bytes_before.get() as usize,
         })
     }
 
+    /// Its whole text, decompressed.
     pub fn text(&self, cache: &mut BlockCache<'a>) -> Checked<Vec<u8>> {
         let mut text = Vec::with_capacity(self.bytes().min(self.blocks().len() * BLOCK_BYTES));
         for block in self.blocks() {
@@ -244,6 +254,7 @@ impl<'a> Content<'a> {
         if text.len() == self.bytes() { Ok(text) } else { Err(self.table.damage("a content has the wrong length")) }
     }
 
+    /// See [`NewContent::original`].
     pub fn original(&self) -> Checked<Option<Vec<u8>>> {
         (self.row.original.len.get() > 0).then(|| self.row.original.unpack(self.table)).transpose()
     }

@@ -2,24 +2,25 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use zerocopy::little_endian::U32;
 
-use super::{BLOCK_BYTES, BlockRow, ContentRow, Packed, piece_starts};
+use super::{BLOCK_BYTES, BlockRow, CompressedSpan, ContentRow, piece_starts};
 use crate::keyed::KeyedRows;
 use crate::table::{Destination, TableFile, TableWriter};
 use crate::{Key, Result};
 
+/// A file's text, ready to be stored.
 pub struct NewContent<'a> {
     /// What is searched. Its lines end in LF.
     pub text: &'a [u8],
-    /// The caller's own record of how the file's bytes differ from `text`.
+    /// Flags that the caller defines, for how the file's bytes differ from `text`, such as by CRLF line ends.
     pub form: u32,
     /// The file's bytes, where `form` is not enough to get them back.
     pub original: Option<&'a [u8]>,
 }
 
 /// The table that all threads add to.
-pub struct TextWriter(Mutex<Shared>);
+pub struct TextWriter(Mutex<TextSections>);
 
-struct Shared {
+struct TextSections {
     table: TableWriter,
     blocks: Vec<BlockRow>,
     members: Vec<U32>,
@@ -29,7 +30,7 @@ struct Shared {
 impl TextWriter {
     pub fn create(destination: &Destination) -> Result<TextWriter> {
         let table = TableWriter::create(destination, "text")?;
-        Ok(TextWriter(Mutex::new(Shared {
+        Ok(TextWriter(Mutex::new(TextSections {
             table,
             blocks: Vec::new(),
             members: Vec::new(),
@@ -50,7 +51,7 @@ impl TextWriter {
     }
 
     pub fn finish(self) -> Result<TableFile> {
-        let Shared { mut table, blocks, members, contents } =
+        let TextSections { mut table, blocks, members, contents } =
             self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         table.end_section();
         table.section(&blocks[..])?;
@@ -59,19 +60,20 @@ impl TextWriter {
         table.finish()
     }
 
-    fn lock(&self) -> MutexGuard<'_, Shared> {
+    fn lock(&self) -> MutexGuard<'_, TextSections> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Packed {
-    pub fn append(table: &mut TableWriter, packed: &[u8], unpacked_len: usize) -> Result<Packed> {
+impl CompressedSpan {
+    pub fn append(table: &mut TableWriter, packed: &[u8], unpacked_len: usize) -> Result<CompressedSpan> {
         let (len, unpacked_len) = (U32::new(packed.len() as u32), U32::new(unpacked_len as u32));
-        Ok(Packed { offset: table.append(packed)?.into(), len, unpacked_len })
+        Ok(CompressedSpan { offset: table.append(packed)?.into(), len, unpacked_len })
     }
 }
 
-/// One thread's way into a [`TextWriter`]. It reports each block that it writes, in rising order.
+/// Packs one thread's contents into blocks of a [`TextWriter`]. It reports each block that it writes, in ascending
+/// order.
 pub struct TextPacker<'a> {
     writer: &'a TextWriter,
     /// The small contents that will share the next block.
@@ -94,7 +96,7 @@ impl<'a> TextPacker<'a> {
         let text = content.text;
         let original = content.original.map(|bytes| {
             let packed = lz4_flex::block::compress(bytes);
-            Packed::append(&mut self.writer.lock().table, &packed, bytes.len())
+            CompressedSpan::append(&mut self.writer.lock().table, &packed, bytes.len())
         });
         let unterminated = usize::from(text.last().is_some_and(|last| *last != b'\n'));
         let mut row = ContentRow {
@@ -147,7 +149,7 @@ impl<'a> TextPacker<'a> {
         let (first_member, member_count) = (U32::new(shared.members.len() as u32), U32::new(rows.len() as u32));
         let mut lines_before = U32::ZERO;
         for ((piece, start), (packed, lines)) in pieces.iter().zip(&starts).zip(packed) {
-            let packed = Packed::append(&mut shared.table, &packed, piece.len())?;
+            let packed = CompressedSpan::append(&mut shared.table, &packed, piece.len())?;
             let bytes_before = U32::new(*start as u32);
             shared.blocks.push(BlockRow { packed, first_member, member_count, lines_before, bytes_before });
             lines_before += lines as u32;

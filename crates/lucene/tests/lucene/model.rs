@@ -123,17 +123,17 @@ fn escaped(letters: impl IntoIterator<Item = char>) -> String {
     letters.into_iter().map(|c| if c.is_ascii_punctuation() { format!("\\{c}") } else { c.to_string() }).collect()
 }
 
-/// Every way to give each word a token of its own, with no two more than `slack` out of step.
-fn arrangements(words: &[&str], tokens: &[Token], slack: usize, chosen: &mut Vec<usize>, found: &mut Vec<usize>) {
+/// Every way to give each word a token of its own, with no two more than `slop` out of step.
+fn arrangements(words: &[&str], tokens: &[Token], slop: usize, chosen: &mut Vec<usize>, found: &mut Vec<usize>) {
     let shifts = || chosen.iter().enumerate().map(|(place, at)| at + words.len() - place);
-    if shifts().max().unwrap_or(0) - shifts().min().unwrap_or(0) > slack {
+    if shifts().max().unwrap_or(0) - shifts().min().unwrap_or(0) > slop {
         return;
     }
     let Some(word) = words.get(chosen.len()) else { return found.extend(chosen.iter()) };
     for at in (0..tokens.len()).filter(|at| tokens[*at].text == *word) {
         if !chosen.contains(&at) {
             chosen.push(at);
-            arrangements(words, tokens, slack, chosen, found);
+            arrangements(words, tokens, slop, chosen, found);
             chosen.pop();
         }
     }
@@ -143,25 +143,25 @@ fn arrangements(words: &[&str], tokens: &[Token], slack: usize, chosen: &mut Vec
 fn phrases_equal_a_scan_across_lines_and_blocks() {
     let (mut random, mut far_apart) = (Rng::with_seed(2), 0);
     for _ in 0..250 {
-        let (length, slack) = (random.usize(2..6), random.choice([0, 0, 1, 2, 3, 7]).unwrap());
+        let (length, slop) = (random.usize(2..6), random.choice([0, 0, 1, 2, 3, 7]).unwrap());
         let mut words = excerpt(&mut random, length);
-        if slack > 0 {
+        if slop > 0 {
             random.shuffle(&mut words);
             words.truncate(random.usize(2..5));
         }
         let expected = scan(|tokens| {
             let mut found = Vec::new();
-            arrangements(&words, tokens, slack, &mut Vec::new(), &mut found);
+            arrangements(&words, tokens, slop, &mut Vec::new(), &mut found);
             found.into_iter().map(|at| &tokens[at]).collect()
         });
-        let value = format!("\"{}\"~{slack}", words.join(" "));
+        let value = format!("\"{}\"~{slop}", words.join(" "));
         let found = search(&value);
         // Of the loose arrangements that end at one token, only one is shown.
         let agrees = |(path, lines): (&String, &BTreeSet<u32>)| !lines.is_empty() && lines.is_subset(&expected[path]);
         assert!(found.keys().eq(expected.keys()) && found.iter().all(agrees), "{value}: {found:?} {expected:?}");
-        assert!(slack > 0 || found == expected, "{value}: {found:?} {expected:?}");
+        assert!(slop > 0 || found == expected, "{value}: {found:?} {expected:?}");
         let is_far = |lines: &BTreeSet<u32>| lines.len() == 2 && lines.last().unwrap() - lines.first().unwrap() >= 9;
-        far_apart += usize::from(slack == 0 && found.values().any(is_far));
+        far_apart += usize::from(slop == 0 && found.values().any(is_far));
     }
     assert!(far_apart >= 5, "only {far_apart} phrases crossed a block");
 }

@@ -1,4 +1,4 @@
-//! A [`Shape`] as a table of states, since a regex engine has no "and" and no "not".
+//! Compiles a [`Shape`] to a DFA. The regex crate cannot, since it has no intersection or complement.
 //!
 //! A state is an expression for what may still follow, and a character leads to its derivative (Brzozowski, 1964).
 //! Equal expressions share a number and alternatives are sets, which keeps the states finite.
@@ -13,17 +13,17 @@ use crate::QueryError;
 const MAX_STEPS: usize = 250_000;
 
 pub struct Automaton {
-    /// Characters from one of these up to the next are never told apart.
+    /// Where each *band* starts: a range of characters that the automaton treats alike.
     band_starts: Vec<char>,
-    /// For each state, the next one after a character of each band. State 0 comes first.
+    /// The transition table, with a row for each state and a column for each band. State 0 is the start.
     next: Vec<usize>,
     accepts: Vec<bool>,
 }
 
 impl Automaton {
     pub fn new(shape: &Shape, ignores_case: bool) -> Result<Automaton, QueryError> {
-        let mut builder = Builder { ignores_case, band_starts: BTreeSet::from(['\0']), ..Default::default() };
-        for constant in [Expression::Either(BTreeSet::new()), Expression::Empty] {
+        let mut builder = AutomatonBuilder { ignores_case, band_starts: BTreeSet::from(['\0']), ..Default::default() };
+        for constant in [ShapeExpression::Either(BTreeSet::new()), ShapeExpression::Empty] {
             builder.number(constant);
         }
         let mut states = vec![builder.read(shape)];
@@ -49,7 +49,7 @@ const NOTHING: usize = 0;
 const EMPTY: usize = 1;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Expression {
+enum ShapeExpression {
     Empty,
     Character(Vec<(char, char)>),
     Pair(usize, usize),
@@ -60,43 +60,43 @@ enum Expression {
 }
 
 #[derive(Default)]
-struct Builder {
+struct AutomatonBuilder {
     ignores_case: bool,
     band_starts: BTreeSet<char>,
-    expressions: Vec<Expression>,
+    expressions: Vec<ShapeExpression>,
     may_be_empty: Vec<bool>,
-    numbers: HashMap<Expression, usize>,
+    numbers: HashMap<ShapeExpression, usize>,
     steps: usize,
 }
 
-impl Builder {
+impl AutomatonBuilder {
     fn read(&mut self, shape: &Shape) -> usize {
         let expression = match shape {
             Shape::Character { ranges, is_negated } => {
                 let class = class(ranges, *is_negated, self.ignores_case);
                 let edges = class.iter().flat_map(|range| [Some(range.start()), (range.end()..=char::MAX).nth(1)]);
                 self.band_starts.extend(edges.flatten());
-                Expression::Character(class.iter().map(|range| (range.start(), range.end())).collect())
+                ShapeExpression::Character(class.iter().map(|range| (range.start(), range.end())).collect())
             }
             Shape::Sequence(parts) => {
                 return parts.iter().rfold(EMPTY, |rest, part| {
                     let first = self.read(part);
-                    self.number(Expression::Pair(first, rest))
+                    self.number(ShapeExpression::Pair(first, rest))
                 });
             }
-            Shape::Either(parts) => Expression::Either(parts.iter().map(|part| self.read(part)).collect()),
-            Shape::Repeated { shape, least, most } => Expression::Repeated(self.read(shape), *least, *most),
-            Shape::Both(a, b) => Expression::Both(self.read(a), self.read(b)),
-            Shape::Not(shape) => Expression::Not(self.read(shape)),
+            Shape::Either(parts) => ShapeExpression::Either(parts.iter().map(|part| self.read(part)).collect()),
+            Shape::Repeated { shape, least, most } => ShapeExpression::Repeated(self.read(shape), *least, *most),
+            Shape::Both(a, b) => ShapeExpression::Both(self.read(a), self.read(b)),
+            Shape::Not(shape) => ShapeExpression::Not(self.read(shape)),
         };
         self.number(expression)
     }
 
     /// The number of the expression, or of a simpler one that means the same.
-    fn number(&mut self, mut expression: Expression) -> usize {
-        if let Expression::Either(parts) = &mut expression {
+    fn number(&mut self, mut expression: ShapeExpression) -> usize {
+        if let ShapeExpression::Either(parts) = &mut expression {
             let flat = parts.iter().flat_map(|part| match &self.expressions[*part] {
-                Expression::Either(inner) => inner.clone(),
+                ShapeExpression::Either(inner) => inner.clone(),
                 _ => BTreeSet::from([*part]),
             });
             *parts = flat.collect();
@@ -104,18 +104,20 @@ impl Builder {
         }
         let is_empty = |part: &usize| self.may_be_empty[*part];
         let may_be_empty = match &expression {
-            Expression::Pair(NOTHING, _) | Expression::Both(NOTHING, _) | Expression::Both(_, NOTHING) => {
+            ShapeExpression::Pair(NOTHING, _)
+            | ShapeExpression::Both(NOTHING, _)
+            | ShapeExpression::Both(_, NOTHING) => {
                 return NOTHING;
             }
-            Expression::Pair(EMPTY, only) | Expression::Pair(only, EMPTY) => return *only,
-            Expression::Repeated(_, _, Some(0)) => return EMPTY,
-            Expression::Either(parts) if parts.len() == 1 => return parts.iter().sum(),
-            Expression::Empty => true,
-            Expression::Character(_) => false,
-            Expression::Pair(a, b) | Expression::Both(a, b) => is_empty(a) && is_empty(b),
-            Expression::Either(parts) => parts.iter().any(is_empty),
-            Expression::Repeated(part, least, _) => *least == 0 || is_empty(part),
-            Expression::Not(part) => !is_empty(part),
+            ShapeExpression::Pair(EMPTY, only) | ShapeExpression::Pair(only, EMPTY) => return *only,
+            ShapeExpression::Repeated(_, _, Some(0)) => return EMPTY,
+            ShapeExpression::Either(parts) if parts.len() == 1 => return parts.iter().sum(),
+            ShapeExpression::Empty => true,
+            ShapeExpression::Character(_) => false,
+            ShapeExpression::Pair(a, b) | ShapeExpression::Both(a, b) => is_empty(a) && is_empty(b),
+            ShapeExpression::Either(parts) => parts.iter().any(is_empty),
+            ShapeExpression::Repeated(part, least, _) => *least == 0 || is_empty(part),
+            ShapeExpression::Not(part) => !is_empty(part),
         };
         *self.numbers.entry(expression).or_insert_with_key(|expression| {
             self.expressions.push(expression.clone());
@@ -133,8 +135,8 @@ impl Builder {
             )));
         }
         let expression = match self.expressions[of].clone() {
-            Expression::Empty => return Ok(NOTHING),
-            Expression::Character(ranges) => {
+            ShapeExpression::Empty => return Ok(NOTHING),
+            ShapeExpression::Character(ranges) => {
                 return Ok(if ranges.iter().any(|(first, last)| (first..=last).contains(&&c)) {
                     EMPTY
                 } else {
@@ -142,25 +144,25 @@ impl Builder {
                 });
             }
             // A loop, since a long sequence would be too deep for the stack.
-            Expression::Pair(..) => {
+            ShapeExpression::Pair(..) => {
                 let (mut ways, mut rest) = (BTreeSet::new(), of);
-                while let Expression::Pair(first, after) = self.expressions[rest] {
+                while let ShapeExpression::Pair(first, after) = self.expressions[rest] {
                     let within_first = self.derivative(first, c)?;
-                    ways.insert(self.number(Expression::Pair(within_first, after)));
+                    ways.insert(self.number(ShapeExpression::Pair(within_first, after)));
                     rest = if self.may_be_empty[first] { after } else { NOTHING };
                 }
                 ways.insert(self.derivative(rest, c)?);
-                Expression::Either(ways)
+                ShapeExpression::Either(ways)
             }
-            Expression::Either(parts) => {
-                Expression::Either(parts.iter().map(|part| self.derivative(*part, c)).collect::<Result<_, _>>()?)
+            ShapeExpression::Either(parts) => {
+                ShapeExpression::Either(parts.iter().map(|part| self.derivative(*part, c)).collect::<Result<_, _>>()?)
             }
-            Expression::Repeated(part, least, most) => {
-                let rest = Expression::Repeated(part, least.saturating_sub(1), most.map(|most| most - 1));
-                Expression::Pair(self.derivative(part, c)?, self.number(rest))
+            ShapeExpression::Repeated(part, least, most) => {
+                let rest = ShapeExpression::Repeated(part, least.saturating_sub(1), most.map(|most| most - 1));
+                ShapeExpression::Pair(self.derivative(part, c)?, self.number(rest))
             }
-            Expression::Both(a, b) => Expression::Both(self.derivative(a, c)?, self.derivative(b, c)?),
-            Expression::Not(part) => Expression::Not(self.derivative(part, c)?),
+            ShapeExpression::Both(a, b) => ShapeExpression::Both(self.derivative(a, c)?, self.derivative(b, c)?),
+            ShapeExpression::Not(part) => ShapeExpression::Not(self.derivative(part, c)?),
         };
         Ok(self.number(expression))
     }

@@ -5,7 +5,7 @@
 
 const OPERAND: char = '*';
 
-/// Real targets have one or two dialects.
+/// The most assembly dialects that are read. Real targets have one or two.
 const MAX_DIALECTS: usize = 3;
 
 /// The mnemonic in each dialect, without repeats.

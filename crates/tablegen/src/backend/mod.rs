@@ -15,7 +15,7 @@ use register_sets::RegisterSets;
 pub(crate) const MAX_FIELD_LENGTH: usize = 256;
 
 /// A record as the catalog lists it.
-pub(crate) struct Listing<'a> {
+pub(crate) struct ListedRecord<'a> {
     pub name: &'a str,
     /// For a register tuple, the def that makes the whole series.
     pub record: &'a Record<'a>,
@@ -53,7 +53,7 @@ const NAMING_FIELDS: &[(&str, &str, Alias)] = &[
 const CODE_FIELDS: &[(&str, &str)] = &[("SDNode", "Opcode"), ("ComplexPattern", "SelectFunc")];
 
 /// Calls `add` for each def, and for each register that a `RegisterTuples` makes.
-pub(crate) fn list<'a>(evaluator: &mut Evaluator<'a>, mut add: impl FnMut(Listing<'a>)) {
+pub(crate) fn list<'a>(evaluator: &mut Evaluator<'a>, mut add: impl FnMut(ListedRecord<'a>)) {
     let mut sets = RegisterSets::default();
     for record in evaluator.records.clone() {
         add(listing(evaluator, record));
@@ -63,7 +63,7 @@ pub(crate) fn list<'a>(evaluator: &mut Evaluator<'a>, mut add: impl FnMut(Listin
     }
 }
 
-fn listing<'a>(evaluator: &mut Evaluator<'a>, record: &'a Record<'a>) -> Listing<'a> {
+fn listing<'a>(evaluator: &mut Evaluator<'a>, record: &'a Record<'a>) -> ListedRecord<'a> {
     let category =
         CATEGORIES.iter().find(|(class, _)| evaluator.is_a(record, class)).map_or(Category::Other, |it| it.1);
     let mut aliases = Vec::new();
@@ -91,21 +91,21 @@ fn listing<'a>(evaluator: &mut Evaluator<'a>, record: &'a Record<'a>) -> Listing
             aliases.push((Alias::Code, without_arguments.to_owned()));
         }
     }
-    Listing { name: record.name, record, category, namespace, aliases }
+    ListedRecord { name: record.name, record, category, namespace, aliases }
 }
 
 fn tuples<'a>(
     evaluator: &mut Evaluator<'a>,
     sets: &mut RegisterSets<'a>,
     record: &'a Record<'a>,
-) -> Option<Vec<Listing<'a>>> {
+) -> Option<Vec<ListedRecord<'a>>> {
     let assembly_names = evaluator.field(record, "RegAsmNames").list().unwrap_or_default();
     let mut listings = Vec::new();
     for (index, &name) in sets.members(evaluator, record)?.iter().enumerate() {
         evaluator.budget.add_record()?;
         let mut aliases = vec![(Alias::Register, name.to_owned())];
         aliases.extend(assembly_names.get(index).and_then(|it| Some((Alias::AssemblyRegister, it.string()?.into()))));
-        listings.push(Listing { name, record, category: Category::Register, namespace: "", aliases });
+        listings.push(ListedRecord { name, record, category: Category::Register, namespace: "", aliases });
     }
     Some(listings)
 }

@@ -25,7 +25,7 @@ use foldhash::HashMap;
 pub(super) const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-pub(super) enum Table {
+pub(super) enum CatalogTable {
     Strings,
     Files,
     Includes,
@@ -39,15 +39,15 @@ const WIDTHS: [usize; TABLES] = [1, 2, 3, 3, 5, 3];
 const HEADER_WORDS: usize = 1 + TABLES;
 
 #[derive(Default)]
-pub(super) struct Writer {
+pub(super) struct CatalogWriter {
     tables: [Vec<u32>; TABLES],
     strings: Vec<u8>,
     string_numbers: HashMap<Box<[u8]>, u32>,
 }
 
-impl Writer {
+impl CatalogWriter {
     /// Gives the number of the new row.
-    pub fn push<const WIDTH: usize>(&mut self, table: Table, row: [u32; WIDTH]) -> u32 {
+    pub fn push<const WIDTH: usize>(&mut self, table: CatalogTable, row: [u32; WIDTH]) -> u32 {
         debug_assert_eq!(WIDTH, WIDTHS[table as usize]);
         self.tables[table as usize].extend(row);
         (self.tables[table as usize].len() / WIDTH - 1) as u32
@@ -59,34 +59,35 @@ impl Writer {
             return number;
         }
         self.strings.extend(string);
-        let number = self.push(Table::Strings, [self.strings.len() as u32]);
+        let number = self.push(CatalogTable::Strings, [self.strings.len() as u32]);
         self.string_numbers.insert(string.into(), number);
         number
     }
 
-    pub fn finish(self, limit: u32) -> Reader {
+    pub fn finish(self, limit: u32) -> CatalogReader {
         let counts = self.tables.iter().zip(WIDTHS).map(|(words, width)| (words.len() / width) as u32);
         let words = std::iter::once(limit).chain(counts).chain(self.tables.iter().flatten().copied());
-        Reader::new(words.flat_map(u32::to_le_bytes).chain(self.strings.iter().copied()).collect()).unwrap_or_default()
+        CatalogReader::new(words.flat_map(u32::to_le_bytes).chain(self.strings.iter().copied()).collect())
+            .unwrap_or_default()
     }
 }
 
 /// Any bytes are safe to read: a row or string that is out of range is absent or empty.
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct CatalogReader {
     pub bytes: Vec<u8>,
     /// The byte offset of each table, and then that of the strings.
     starts: [usize; TABLES + 1],
 }
 
-impl Reader {
-    pub fn new(bytes: Vec<u8>) -> Option<Reader> {
-        let mut reader = Reader { bytes, starts: [HEADER_WORDS * 4; TABLES + 1] };
+impl CatalogReader {
+    pub fn new(bytes: Vec<u8>) -> Option<CatalogReader> {
+        let mut reader = CatalogReader { bytes, starts: [HEADER_WORDS * 4; TABLES + 1] };
         for (table, width) in WIDTHS.into_iter().enumerate() {
             let size = (reader.word(4 + table * 4)? as usize).checked_mul(width * 4)?;
             reader.starts[table + 1] = reader.starts[table].checked_add(size)?;
         }
-        let last_string = reader.row(Table::Strings, reader.count(Table::Strings).wrapping_sub(1));
+        let last_string = reader.row(CatalogTable::Strings, reader.count(CatalogTable::Strings).wrapping_sub(1));
         let end = reader.starts[TABLES].checked_add(last_string.map_or(0, |[end]| end as usize))?;
         (end == reader.bytes.len()).then_some(reader)
     }
@@ -95,23 +96,23 @@ impl Reader {
         self.word(0).unwrap_or(0)
     }
 
-    pub fn count(&self, table: Table) -> u32 {
+    pub fn count(&self, table: CatalogTable) -> u32 {
         let table = table as usize;
         ((self.starts[table + 1] - self.starts[table]) / (WIDTHS[table] * 4)) as u32
     }
 
-    pub fn row<const WIDTH: usize>(&self, table: Table, number: u32) -> Option<[u32; WIDTH]> {
+    pub fn row<const WIDTH: usize>(&self, table: CatalogTable, number: u32) -> Option<[u32; WIDTH]> {
         let start = (number < self.count(table)).then(|| self.starts[table as usize] + number as usize * WIDTH * 4)?;
         let (words, _) = self.bytes.get(start..start + WIDTH * 4)?.as_chunks();
         Some(std::array::from_fn(|column| u32::from_le_bytes(words[column])))
     }
 
-    pub fn rows<const WIDTH: usize>(&self, table: Table, first: u32) -> impl Iterator<Item = [u32; WIDTH]> {
+    pub fn rows<const WIDTH: usize>(&self, table: CatalogTable, first: u32) -> impl Iterator<Item = [u32; WIDTH]> {
         (first..self.count(table)).filter_map(move |number| self.row(table, number))
     }
 
     /// The number of the first row that is not before the one sought.
-    pub fn search<const WIDTH: usize>(&self, table: Table, is_before: impl Fn([u32; WIDTH]) -> bool) -> u32 {
+    pub fn search<const WIDTH: usize>(&self, table: CatalogTable, is_before: impl Fn([u32; WIDTH]) -> bool) -> u32 {
         let (mut low, mut high) = (0, self.count(table));
         while low < high {
             let middle = low.midpoint(high);
@@ -121,7 +122,7 @@ impl Reader {
     }
 
     pub fn string(&self, number: u32) -> &[u8] {
-        let end_of = |number| self.row(Table::Strings, number).map_or(0, |[end]| end as usize);
+        let end_of = |number| self.row(CatalogTable::Strings, number).map_or(0, |[end]| end as usize);
         let strings = self.bytes.get(self.starts[TABLES]..).unwrap_or_default();
         strings.get(end_of(number.wrapping_sub(1))..end_of(number)).unwrap_or_default()
     }

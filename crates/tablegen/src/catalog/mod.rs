@@ -1,4 +1,4 @@
-//! The records of one root, in a form that can be stored and asked without being unpacked.
+//! The records of one root, in a form that can be stored and then queried in place.
 
 mod build;
 mod layout;
@@ -8,12 +8,12 @@ use std::borrow::Cow;
 use crate::backend::{MAX_FIELD_LENGTH, literal_start, prints};
 use crate::eval::evaluate;
 use crate::{Limit, Limits, Sources};
-use layout::{NONE, Reader, Table};
+use layout::{CatalogReader, CatalogTable, NONE};
 
 /// What evaluating a root yields: the name, places, classes and other spellings of each record.
 #[derive(Default)]
 pub struct Catalog {
-    reader: Reader,
+    reader: CatalogReader,
 }
 
 /// One record of a [`Catalog`].
@@ -21,10 +21,11 @@ pub struct Catalog {
 pub struct Entry<'a> {
     /// An anonymous def is called `anonymous_` and a number, which is not the number that `llvm-tblgen` gives it.
     pub name: &'a str,
+    /// What it is to LLVM.
     pub category: Category,
     /// The C++ namespace of an instruction, register or register class, if it names one.
     pub namespace: &'a str,
-    reader: &'a Reader,
+    reader: &'a CatalogReader,
     number: u32,
     last_step: u32,
     classes: u32,
@@ -33,41 +34,55 @@ pub struct Entry<'a> {
 /// Where a def or defm is named, or where an anonymous one starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Place<'a> {
+    /// The file's path.
     pub path: &'a [u8],
+    /// The byte offset in the file.
     pub offset: u32,
 }
 
 /// What a record is to LLVM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Category {
+    /// A machine instruction or a pseudo-instruction.
     Instruction,
+    /// An IR intrinsic.
     Intrinsic,
-    /// Also each register that a `RegisterTuples` makes.
+    /// A register, or one of those that a `RegisterTuples` makes.
     Register,
+    /// A register class.
     RegisterClass,
+    /// A GlobalISel register bank.
     RegisterBank,
+    /// A `SubRegIndex`.
     SubregisterIndex,
+    /// A `SubtargetFeature`.
     Feature,
+    /// A CPU model.
     Processor,
+    /// A back end's `Target` record.
     Target,
+    /// Anything else.
     Other,
 }
 
-/// A sort of name that a record has besides its own.
+/// A kind of name that a record has besides its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Alias {
-    /// As MIR writes it: the record's name in lower case.
+    /// A register as MIR writes it: the record's name in lower case.
     Register,
-    /// As an assembler writes it.
+    /// A register as assembly writes it.
     AssemblyRegister,
-    /// As MIR writes a register class or bank.
+    /// A register class or bank as MIR writes it.
     RegisterClass,
+    /// A subregister index as MIR writes it.
     SubregisterIndex,
-    /// `llvm.…`, without overload suffixes.
+    /// An intrinsic's `llvm.…` name, without overload suffixes.
     Intrinsic,
-    /// With `*` wherever an operand is part of the word.
+    /// An instruction's mnemonic, with `*` wherever an operand is part of the word.
     Mnemonic,
+    /// A processor as `-mcpu` names it.
     Cpu,
+    /// A feature as `-mattr` names it.
     Feature,
     /// The C builtin that an intrinsic implements.
     Builtin,
@@ -79,16 +94,18 @@ impl Catalog {
     /// Raise this whenever the layout or any answer changes, so that stored catalogs are made again.
     pub const VERSION: u32 = 1;
 
+    /// Runs `root` and its includes, and lists the records that they make.
     pub fn evaluate(sources: &dyn Sources, root: &[u8], limits: Limits) -> Catalog {
         let reader = evaluate(sources, root, limits, |evaluator| build::build(evaluator, sources));
         Catalog { reader: reader.unwrap_or_default() }
     }
 
-    /// Takes what [`Catalog::as_bytes`] gave in this [`Catalog::VERSION`].
+    /// Reads what [`Catalog::as_bytes`] gave under the same [`Catalog::VERSION`].
     pub fn from_bytes(bytes: Vec<u8>) -> Option<Catalog> {
-        Reader::new(bytes).map(|reader| Catalog { reader })
+        CatalogReader::new(bytes).map(|reader| Catalog { reader })
     }
 
+    /// The catalog in its stored form.
     pub fn as_bytes(&self) -> &[u8] {
         &self.reader.bytes
     }
@@ -102,9 +119,9 @@ impl Catalog {
             let now = sources.locate(path_of(reader, includer), reader.text(written));
             now.as_deref() == (found != NONE).then(|| path_of(reader, found))
         };
-        reader.count(Table::Files) > 0
-            && reader.rows(Table::Files, 0).all(is_unchanged)
-            && reader.rows(Table::Includes, 0).all(finds_the_same)
+        reader.count(CatalogTable::Files) > 0
+            && reader.rows(CatalogTable::Files, 0).all(is_unchanged)
+            && reader.rows(CatalogTable::Includes, 0).all(finds_the_same)
     }
 
     /// The limit that cut the evaluation short, if one did.
@@ -114,41 +131,42 @@ impl Catalog {
 
     /// The path of each file that was read, the root first.
     pub fn files(&self) -> impl Iterator<Item = &[u8]> {
-        self.reader.rows(Table::Files, 0).map(|[path, _]| self.reader.string(path))
+        self.reader.rows(CatalogTable::Files, 0).map(|[path, _]| self.reader.string(path))
     }
 
     /// The includes that were not found, as written.
     pub fn missing_includes(&self) -> impl Iterator<Item = &str> {
-        let missing = self.reader.rows(Table::Includes, 0).filter(|&[_, _, found]| found == NONE);
+        let missing = self.reader.rows(CatalogTable::Includes, 0).filter(|&[_, _, found]| found == NONE);
         missing.map(|[_, written, _]| self.reader.text(written))
     }
 
-    /// In the order of their names.
+    /// Every record, in order of name.
     pub fn records(&self) -> impl Iterator<Item = Entry<'_>> {
-        (0..self.reader.count(Table::Records)).filter_map(|number| self.entry(number))
+        (0..self.reader.count(CatalogTable::Records)).filter_map(|number| self.entry(number))
     }
 
+    /// The record with this name.
     pub fn record(&self, name: &str) -> Option<Entry<'_>> {
         let is_before = |row: [u32; 5]| self.reader.string(row[0]) < name.as_bytes();
-        self.entry(self.reader.search(Table::Records, is_before)).filter(|entry| entry.name == name)
+        self.entry(self.reader.search(CatalogTable::Records, is_before)).filter(|entry| entry.name == name)
     }
 
     /// The records that have `place` in their [`Entry::chain`].
     pub fn made_at(&self, place: Place) -> Vec<Entry<'_>> {
         let mut passes: Vec<bool> = Vec::new();
-        for [file, offset, before] in self.reader.rows(Table::Steps, 0) {
+        for [file, offset, before] in self.reader.rows(CatalogTable::Steps, 0) {
             let is_here = offset == place.offset && path_of(&self.reader, file) == place.path;
             passes.push(is_here || passes.get(before as usize) == Some(&true));
         }
-        let rows = (0..).zip(self.reader.rows::<5>(Table::Records, 0));
+        let rows = (0..).zip(self.reader.rows::<5>(CatalogTable::Records, 0));
         let made = rows.filter(|(_, row)| passes.get(row[1] as usize) == Some(&true));
         made.filter_map(|(number, _)| self.entry(number)).collect()
     }
 
     /// The records that `spelling` stands for.
     ///
-    /// An intrinsic may have overload suffixes, and the longest name wins. Of the mnemonics that can print a word,
-    /// those that spell most of it win; a record's name may spell what an operand prints, as in `V_ADD_F32_e32`.
+    /// An intrinsic may have overload suffixes, and the longest name wins. Among the mnemonics that can print the word,
+    /// those that spell out most of it win. A record's own name counts as spelling all of it, as in `V_ADD_F32_e32`.
     pub fn aliased(&self, alias: Alias, spelling: &str) -> Vec<Entry<'_>> {
         let spelling = &*alias.normal_form(spelling);
         let records: Vec<u32> = match alias {
@@ -182,14 +200,15 @@ impl Catalog {
     /// The aliases whose text before any operand is `start`, each with its record.
     fn starting(&self, alias: Alias, start: &str) -> impl Iterator<Item = (&str, u32)> {
         let key = |[alias, text, _]: [u32; 3]| (alias, literal_start(self.reader.text(text)));
-        let first = self.reader.search(Table::Aliases, |row| key(row) < (alias as u32, start));
-        let rows = self.reader.rows(Table::Aliases, first).take_while(move |&row| key(row) == (alias as u32, start));
+        let first = self.reader.search(CatalogTable::Aliases, |row| key(row) < (alias as u32, start));
+        let rows =
+            self.reader.rows(CatalogTable::Aliases, first).take_while(move |&row| key(row) == (alias as u32, start));
         rows.map(|[_, text, record]| (self.reader.text(text), record))
     }
 
     fn entry(&self, number: u32) -> Option<Entry<'_>> {
         let reader = &self.reader;
-        let [name, last_step, classes, namespace, category] = reader.row(Table::Records, number)?;
+        let [name, last_step, classes, namespace, category] = reader.row(CatalogTable::Records, number)?;
         let (name, namespace) = (reader.text(name), reader.text(namespace));
         let category = *Category::ALL.get(category as usize)?;
         Some(Entry { name, category, namespace, reader, number, last_step, classes })
@@ -197,11 +216,11 @@ impl Catalog {
 }
 
 impl<'a> Entry<'a> {
-    /// The outermost defm first, and the def last.
+    /// The statements that made the record: the outermost defm first, and the def last.
     pub fn chain(&self) -> Vec<Place<'a>> {
         let mut chain = Vec::new();
         let mut step = self.last_step;
-        while let Some([file, offset, before]) = self.reader.row(Table::Steps, step) {
+        while let Some([file, offset, before]) = self.reader.row(CatalogTable::Steps, step) {
             chain.push(Place { path: path_of(self.reader, file), offset });
             step = if before < step { before } else { NONE };
         }
@@ -217,17 +236,18 @@ impl<'a> Entry<'a> {
     /// Its other names. A mnemonic is cut at its first operand.
     pub fn aliases(&self) -> impl Iterator<Item = (Alias, &'a str)> + use<'a> {
         let Entry { reader, number, .. } = *self;
-        let own = reader.rows(Table::Aliases, 0).filter(move |&[_, _, record]| record == number);
+        let own = reader.rows(CatalogTable::Aliases, 0).filter(move |&[_, _, record]| record == number);
         own.filter_map(|[alias, text, _]| Some((*Alias::ALL.get(alias as usize)?, literal_start(reader.text(text)))))
     }
 
+    /// Whether a def or defm without a name made it.
     pub fn is_anonymous(&self) -> bool {
         self.name.contains("anonymous_")
     }
 }
 
-fn path_of(reader: &Reader, file: u32) -> &[u8] {
-    reader.row(Table::Files, file).map_or(&[], |[path, _]| reader.string(path))
+fn path_of(reader: &CatalogReader, file: u32) -> &[u8] {
+    reader.row(CatalogTable::Files, file).map_or(&[], |[path, _]| reader.string(path))
 }
 
 impl Category {

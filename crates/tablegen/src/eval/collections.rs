@@ -1,14 +1,14 @@
 //! The `!` operators that work on lists and dags.
 
-use super::model::Scope;
-use super::value::Node;
+use super::model::EvalScope;
+use super::value::DagNode;
 use super::{Evaluator, Value};
 use crate::syntax::{Expr, Operation};
 
 impl<'a> Evaluator<'a> {
     /// The operators that bind variables.
     #[inline(never)]
-    pub(super) fn iteration(&mut self, operation: &'a Operation<'a>, scope: Scope<'a>) -> Option<Value<'a>> {
+    pub(super) fn iteration(&mut self, operation: &'a Operation<'a>, scope: EvalScope<'a>) -> Option<Value<'a>> {
         match (operation.operator, operation.operands) {
             ("foreach", [Expr::Name(name), over, body]) => match self.value(over, scope) {
                 Value::List(items) => {
@@ -29,7 +29,8 @@ impl<'a> Evaluator<'a> {
                 let mut result = self.value(start, scope);
                 for &item in self.value(over, scope).list()? {
                     self.spend(1)?;
-                    result = self.with(name.text, item, body, Scope::Variable(self.bind(so_far.text, result, scope)));
+                    result =
+                        self.with(name.text, item, body, EvalScope::Variable(self.bind(so_far.text, result, scope)));
                 }
                 Some(result)
             }
@@ -37,13 +38,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn with(&mut self, name: &'a str, value: Value<'a>, body: &'a Expr<'a>, scope: Scope<'a>) -> Value<'a> {
-        self.value(body, Scope::Variable(self.bind(name, value, scope)))
+    fn with(&mut self, name: &'a str, value: Value<'a>, body: &'a Expr<'a>, scope: EvalScope<'a>) -> Value<'a> {
+        self.value(body, EvalScope::Variable(self.bind(name, value, scope)))
     }
 
     fn map_leaves(&mut self, tree: Value<'a>, map: &dyn Fn(&mut Self, Value<'a>) -> Value<'a>) -> Option<Value<'a>> {
         let Value::Dag(nodes) = tree else { return None };
-        let map_node = |this: &mut Self, &(node, name): &Node<'a>| match node {
+        let map_node = |this: &mut Self, &(node, name): &DagNode<'a>| match node {
             Value::Dag(_) => Some((this.deeper(|this| this.map_leaves(node, map))?, name)),
             leaf => Some((map(this, leaf), name)),
         };
@@ -136,7 +137,7 @@ impl<'a> Evaluator<'a> {
         Some(Value::List(self.arena.alloc_slice_copy(items)))
     }
 
-    fn dag(&mut self, nodes: &[Node<'a>]) -> Option<Value<'a>> {
+    fn dag(&mut self, nodes: &[DagNode<'a>]) -> Option<Value<'a>> {
         self.spend(nodes.len())?;
         Some(Value::Dag(self.arena.alloc_slice_copy(nodes)))
     }

@@ -1,16 +1,16 @@
 //! The value of an expression.
 
-use super::model::{Layer, Memo, Scope};
+use super::model::{EvalScope, Instantiation, ValueCache};
 use super::value::Bit;
 use super::{Evaluator, Record, Value};
 use crate::syntax::{Expr, Piece, Reference, Type};
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn value(&mut self, expr: &'a Expr<'a>, scope: Scope<'a>) -> Value<'a> {
+    pub(super) fn value(&mut self, expr: &'a Expr<'a>, scope: EvalScope<'a>) -> Value<'a> {
         self.deeper(|this| this.work_out(expr, scope)).unwrap_or(Value::Unknown)
     }
 
-    fn work_out(&mut self, expr: &'a Expr<'a>, scope: Scope<'a>) -> Option<Value<'a>> {
+    fn work_out(&mut self, expr: &'a Expr<'a>, scope: EvalScope<'a>) -> Option<Value<'a>> {
         match *expr {
             Expr::Error => None,
             Expr::Unset => Some(Value::Unset),
@@ -60,7 +60,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// In the name of a record, and after `#`, a name that is not local stands for its own spelling.
-    pub(super) fn name_part(&mut self, expr: &'a Expr<'a>, scope: Scope<'a>) -> Value<'a> {
+    pub(super) fn name_part(&mut self, expr: &'a Expr<'a>, scope: EvalScope<'a>) -> Value<'a> {
         match *expr {
             Expr::Name(name) => self.local(name, scope).unwrap_or(Value::String(name.text)),
             Expr::Paste([first, rest @ ..]) => {
@@ -71,7 +71,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn paste(&mut self, first: Value<'a>, rest: &'a [Expr<'a>], scope: Scope<'a>) -> Option<Value<'a>> {
+    fn paste(&mut self, first: Value<'a>, rest: &'a [Expr<'a>], scope: EvalScope<'a>) -> Option<Value<'a>> {
         if first.list().is_some() {
             let lists = std::iter::once(first).chain(rest.iter().map(|part| self.value(part, scope)));
             let lists: Vec<Value> = lists.collect();
@@ -104,9 +104,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn instance(&mut self, reference: &'a Reference<'a>, scope: Scope<'a>) -> Option<Value<'a>> {
-        let layer = Layer::new(self.classes.get(reference.name.text)?, reference.arguments, scope);
-        Some(Value::Record(self.arena.alloc(Record { name: "", layer, defm: None, fields: Memo::default() })))
+    fn instance(&mut self, reference: &'a Reference<'a>, scope: EvalScope<'a>) -> Option<Value<'a>> {
+        let layer = Instantiation::new(self.classes.get(reference.name.text)?, reference.arguments, scope);
+        Some(Value::Record(self.arena.alloc(Record { name: "", layer, defm: None, fields: ValueCache::default() })))
     }
 
     fn bits(&mut self, width: usize, bit: impl FnMut(usize) -> Bit) -> Option<Value<'a>> {
@@ -114,7 +114,7 @@ impl<'a> Evaluator<'a> {
         Some(Value::Bits(self.arena.alloc_slice_fill_with(width, bit)))
     }
 
-    fn concatenated_bits(&mut self, items: &'a [Expr<'a>], scope: Scope<'a>) -> Option<Value<'a>> {
+    fn concatenated_bits(&mut self, items: &'a [Expr<'a>], scope: EvalScope<'a>) -> Option<Value<'a>> {
         let mut all = Vec::new();
         for item in items.iter().rev() {
             match self.value(item, scope) {
@@ -128,12 +128,12 @@ impl<'a> Evaluator<'a> {
         self.bits(all.len(), |at| all[at])
     }
 
-    pub(super) fn indices(&mut self, pieces: &'a [Piece<'a>], scope: Scope<'a>) -> Option<Vec<usize>> {
+    pub(super) fn indices(&mut self, pieces: &'a [Piece<'a>], scope: EvalScope<'a>) -> Option<Vec<usize>> {
         self.numbers(pieces, scope)?.into_iter().map(|number| usize::try_from(number).ok()).collect()
     }
 
     /// A range includes both ends, and may run downwards.
-    fn numbers(&mut self, pieces: &'a [Piece<'a>], scope: Scope<'a>) -> Option<Vec<i64>> {
+    fn numbers(&mut self, pieces: &'a [Piece<'a>], scope: EvalScope<'a>) -> Option<Vec<i64>> {
         let mut numbers = Vec::new();
         for piece in pieces {
             let first = self.value(&piece.first, scope).integer()?;

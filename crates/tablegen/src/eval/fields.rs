@@ -5,32 +5,32 @@
 
 use foldhash::HashSet;
 
-use super::model::{Layer, Scope, Template};
+use super::model::{EvalScope, Instantiation, Template};
 use super::scopes::NAMES_PER_STEP;
 use super::{Evaluator, Record, Value};
 use crate::syntax::{Declaration, Expr, Form, Part, Piece, Statement, Type};
 
 /// A field as one class or def sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Visible<'a> {
+pub(super) struct VisibleField<'a> {
     pub declaration: &'a Declaration<'a>,
     /// The offset in the class or def from which it can be named.
     pub since: u32,
 }
 
 /// An assignment to a field, or the value in its declaration.
-struct Write<'a> {
+struct FieldWrite<'a> {
     part: Part<'a>,
     value: &'a Expr<'a>,
-    scope: Scope<'a>,
+    scope: EvalScope<'a>,
 }
 
 impl<'a> Evaluator<'a> {
-    /// Unknown if the record has no such field.
+    /// The value of a record's field, which is unknown if it has no such field.
     pub fn field(&mut self, record: &'a Record<'a>, name: &'a str) -> Value<'a> {
         self.remembered(&record.fields, name, |this| {
             let field = record.layers().find_map(|layer| this.declaration(layer.template, name))?.declaration;
-            let layers: Vec<&Layer> = record.layers().collect();
+            let layers: Vec<&Instantiation> = record.layers().collect();
             let mut writes = Vec::new();
             layers.into_iter().rev().find_map(|layer| this.gather_writes(layer, record, name, &mut writes))?;
             writes.iter().rev().try_fold(Value::Unset, |old, write| {
@@ -45,18 +45,19 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// Adds what `layer` and its classes write to a field, latest first. It succeeds once all of it is written.
+    /// Collects the assignments that `layer` and its classes make to a field, latest first, until they cover the whole
+    /// field.
     fn gather_writes(
         &mut self,
-        layer: &'a Layer<'a>,
+        layer: &'a Instantiation<'a>,
         record: &'a Record<'a>,
         name: &'a str,
-        writes: &mut Vec<Write<'a>>,
+        writes: &mut Vec<FieldWrite<'a>>,
     ) -> Option<()> {
         let Template { definition, lets, classes, .. } = *layer.template;
-        let inside = Scope::Body(layer, record);
+        let inside = EvalScope::Body(layer, record);
         let mut is_whole = |part, value, scope| {
-            writes.push(Write { part, value, scope });
+            writes.push(FieldWrite { part, value, scope });
             matches!(part, Part::Whole)
         };
         self.spend(definition.body.len() / NAMES_PER_STEP)?;
@@ -78,7 +79,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         let (class, reference) = classes.iter().rev().find(|(class, _)| self.declaration(class, name).is_some())?;
-        let inherited = self.arena.alloc(Layer::new(class, reference.arguments, inside));
+        let inherited = self.arena.alloc(Instantiation::new(class, reference.arguments, inside));
         self.deeper(|this| this.gather_writes(inherited, record, name, writes))
     }
 
@@ -87,7 +88,7 @@ impl<'a> Evaluator<'a> {
         old: Value<'a>,
         pieces: &'a [Piece<'a>],
         new: Value<'a>,
-        scope: Scope<'a>,
+        scope: EvalScope<'a>,
     ) -> Option<Value<'a>> {
         let Value::Bits(bits) = old else { return None };
         self.spend(bits.len() / 8)?;
@@ -108,8 +109,8 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The first declaration of the field `name` in `template` or its classes.
-    pub(super) fn declaration(&mut self, template: &'a Template<'a>, name: &'a str) -> Option<Visible<'a>> {
-        // There are too many defs to remember, and each is asked little.
+    pub(super) fn declaration(&mut self, template: &'a Template<'a>, name: &'a str) -> Option<VisibleField<'a>> {
+        // Only classes are cached. Defs are too many, and each is looked up seldom.
         let question = (template.definition.form == Form::Class).then_some((std::ptr::from_ref(template), name));
         if let Some(known) = question.and_then(|question| self.declarations.get(&question)) {
             return *known;
@@ -117,11 +118,11 @@ impl<'a> Evaluator<'a> {
         let found = self.deeper(|this| {
             this.spend(template.classes.len() + template.definition.body.len() / NAMES_PER_STEP)?;
             let inherited = template.classes.iter().find_map(|(class, reference)| {
-                Some(Visible { since: reference.end, ..this.declaration(class, name)? })
+                Some(VisibleField { since: reference.end, ..this.declaration(class, name)? })
             });
             // In `int size = size;` the value is a parameter.
             let own = || own_fields(template).find(|field| field.name.text == name);
-            inherited.or_else(|| own().map(|declaration| Visible { declaration, since: declaration.end }))
+            inherited.or_else(|| own().map(|declaration| VisibleField { declaration, since: declaration.end }))
         });
         self.declarations.extend(question.map(|question| (question, found)));
         found

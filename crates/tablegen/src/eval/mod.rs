@@ -20,13 +20,13 @@ mod value;
 
 use foldhash::{HashMap, HashSet};
 
-pub(crate) use model::{Position, Record};
+pub(crate) use model::{Record, SourcePosition};
 pub(crate) use value::Value;
 
 use crate::limits::Budget;
 use crate::syntax::Arena;
 use crate::{Limits, Sources};
-use fields::Visible;
+use fields::VisibleField;
 use model::{Template, Variable};
 
 /// A level of evaluation takes under 4 KB of stack in a debug build. Only the part that is used is ever mapped.
@@ -34,7 +34,7 @@ const STACK_PER_LEVEL: usize = 8 << 10;
 const STACK_FOR_PARSING: usize = 2 << 20;
 
 /// A class or multiclass, by its address, and a name to look for in it.
-type Question<'a> = (*const Template<'a>, &'a str);
+type MemberKey<'a> = (*const Template<'a>, &'a str);
 
 pub(crate) struct Evaluator<'a> {
     pub arena: &'a Arena,
@@ -51,8 +51,8 @@ pub(crate) struct Evaluator<'a> {
     globals: HashMap<&'a str, &'a Variable<'a>>,
     macros: HashSet<&'a str>,
     anonymous_count: usize,
-    declarations: HashMap<Question<'a>, Option<Visible<'a>>>,
-    ancestry: HashMap<Question<'a>, bool>,
+    declarations: HashMap<MemberKey<'a>, Option<VisibleField<'a>>>,
+    ancestry: HashMap<MemberKey<'a>, bool>,
 }
 
 /// One `include` line that was run.
@@ -62,7 +62,7 @@ pub(crate) struct Include<'a> {
     pub found: Option<u32>,
 }
 
-/// Runs the statements of `root`, and then `ask`. It gives nothing if no thread could be started.
+/// Runs the statements of `root`, and then `ask`. Returns `None` if no thread could be started.
 ///
 /// Recursion is how TableGen loops, so the work is done on a thread whose stack fits [`Limits::depth`].
 pub(crate) fn evaluate<T: Send>(
@@ -108,7 +108,7 @@ impl<'a> Evaluator<'a> {
         self.records_by_name.get(name).copied()
     }
 
-    /// Pays for `steps` of work before it is done, or says that it must not be.
+    /// Charges `steps` of work to the budget before it is done. Returns `None` if a limit forbids it.
     pub fn spend(&mut self, steps: usize) -> Option<()> {
         self.budget.spend(steps, self.arena.allocated_bytes())
     }

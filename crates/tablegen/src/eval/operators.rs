@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
-use super::model::Scope;
+use super::model::EvalScope;
 use super::{Evaluator, Value};
 use crate::syntax::{Operation, Type};
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn operation(&mut self, operation: &'a Operation<'a>, scope: Scope<'a>) -> Option<Value<'a>> {
+    pub(super) fn operation(&mut self, operation: &'a Operation<'a>, scope: EvalScope<'a>) -> Option<Value<'a>> {
         match (operation.operator, operation.operands) {
             ("if", [condition, then, otherwise]) => {
                 let is_true = self.value(condition, scope).integer()? != 0;

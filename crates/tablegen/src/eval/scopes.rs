@@ -2,15 +2,15 @@
 
 use std::cell::Cell;
 
-use super::model::{Layer, Memo, Scope, Variable};
+use super::model::{EvalScope, Instantiation, ValueCache, Variable};
 use super::{Evaluator, Value};
 use crate::syntax::{Expr, Form, Statement, Word};
 
-/// Passing over a name in a list is this many times cheaper than a step.
+/// Skipping a name in a list costs this many times less than a step of the budget.
 pub(super) const NAMES_PER_STEP: usize = 8;
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn look_up(&mut self, name: Word<'a>, scope: Scope<'a>) -> Option<Value<'a>> {
+    pub(super) fn look_up(&mut self, name: Word<'a>, scope: EvalScope<'a>) -> Option<Value<'a>> {
         if let Some(value) = self.local(name, scope) {
             return Some(value);
         }
@@ -21,21 +21,22 @@ impl<'a> Evaluator<'a> {
         Some(self.force(variable))
     }
 
-    /// Anything but a global. These are all that count in a record's name and after `#`.
-    pub(super) fn local(&mut self, name: Word<'a>, mut scope: Scope<'a>) -> Option<Value<'a>> {
+    /// Looks a name up everywhere but among the globals. Only such names are evaluated in a record's name and after
+    /// `#`.
+    pub(super) fn local(&mut self, name: Word<'a>, mut scope: EvalScope<'a>) -> Option<Value<'a>> {
         // In a class, and in a def outside any multiclass, `NAME` is that of the record.
         let mut record_name = None;
         loop {
             self.spend(1)?;
             scope = match scope {
-                Scope::Variable(variable) if variable.name == name.text => return Some(self.force(variable)),
-                Scope::Variable(variable) => variable.outer,
-                Scope::Multiclass(expansion) if name.text == "NAME" => return Some(Value::String(expansion.name)),
-                Scope::Multiclass(expansion) => match self.parameter(&expansion.layer, name.text, scope) {
+                EvalScope::Variable(variable) if variable.name == name.text => return Some(self.force(variable)),
+                EvalScope::Variable(variable) => variable.outer,
+                EvalScope::Multiclass(expansion) if name.text == "NAME" => return Some(Value::String(expansion.name)),
+                EvalScope::Multiclass(expansion) => match self.parameter(&expansion.layer, name.text, scope) {
                     Some(value) => return Some(value),
                     None => expansion.layer.template.scope,
                 },
-                Scope::Body(layer, record) => {
+                EvalScope::Body(layer, record) => {
                     // A field hides a parameter, but only from where the field is declared or inherited.
                     if self.declaration(layer.template, name.text).is_some_and(|field| field.since < name.offset) {
                         return Some(self.field(record, name.text));
@@ -48,7 +49,7 @@ impl<'a> Evaluator<'a> {
                     record_name = Some(record.name);
                     layer.template.scope
                 }
-                Scope::Global => {
+                EvalScope::Global => {
                     return match name.text {
                         "NAME" => record_name.map(Value::String),
                         "true" | "false" => Some((name.text == "true").into()),
@@ -59,7 +60,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn parameter(&mut self, layer: &'a Layer<'a>, name: &'a str, inside: Scope<'a>) -> Option<Value<'a>> {
+    fn parameter(&mut self, layer: &'a Instantiation<'a>, name: &'a str, inside: EvalScope<'a>) -> Option<Value<'a>> {
         let parameters = layer.template.definition.parameters;
         self.spend((parameters.len() + layer.arguments.len()) / NAMES_PER_STEP)?;
         let index = parameters.iter().position(|parameter| parameter.name.text == name)?;
@@ -74,7 +75,12 @@ impl<'a> Evaluator<'a> {
         }))
     }
 
-    fn body_variable(&mut self, layer: &'a Layer<'a>, name: Word<'a>, inside: Scope<'a>) -> Option<Value<'a>> {
+    fn body_variable(
+        &mut self,
+        layer: &'a Instantiation<'a>,
+        name: Word<'a>,
+        inside: EvalScope<'a>,
+    ) -> Option<Value<'a>> {
         let definition = layer.template.definition;
         if definition.form == Form::Defm || name.offset < definition.header_end {
             return None;
@@ -89,7 +95,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn remembered(
         &mut self,
-        memo: &Memo<'a>,
+        memo: &ValueCache<'a>,
         name: &'a str,
         work: impl FnOnce(&mut Self) -> Option<Value<'a>>,
     ) -> Value<'a> {
@@ -104,13 +110,13 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    pub(super) fn bind(&self, name: &'a str, value: Value<'a>, outer: Scope<'a>) -> &'a Variable<'a> {
+    pub(super) fn bind(&self, name: &'a str, value: Value<'a>, outer: EvalScope<'a>) -> &'a Variable<'a> {
         let (pending, value) = (Cell::new(None), Cell::new(value));
         self.arena.alloc(Variable { name, pending, value, mentions_name: false, outer })
     }
 
     /// Binds a variable whose value is worked out on first use.
-    pub(super) fn defer(&mut self, name: &'a str, value: &'a Expr<'a>, outer: Scope<'a>) -> &'a Variable<'a> {
+    pub(super) fn defer(&mut self, name: &'a str, value: &'a Expr<'a>, outer: EvalScope<'a>) -> &'a Variable<'a> {
         let mentions_name = self.mentions_name(value, outer);
         let (pending, value) = (Cell::new(Some(value)), Cell::new(Value::Unknown));
         self.arena.alloc(Variable { name, pending, value, mentions_name, outer })
@@ -124,7 +130,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Whether `NAME` is written in `expr`, or in a `defvar` that it uses.
-    pub(super) fn mentions_name(&mut self, expr: &Expr<'a>, mut scope: Scope<'a>) -> bool {
+    pub(super) fn mentions_name(&mut self, expr: &Expr<'a>, mut scope: EvalScope<'a>) -> bool {
         let Expr::Name(name) = expr else {
             let mut is_mentioned = false;
             expr.for_each_child(|child| {
@@ -132,7 +138,7 @@ impl<'a> Evaluator<'a> {
             });
             return is_mentioned;
         };
-        while let (Scope::Variable(variable), Some(())) = (scope, self.spend(1)) {
+        while let (EvalScope::Variable(variable), Some(())) = (scope, self.spend(1)) {
             if variable.name == name.text {
                 return variable.mentions_name;
             }

@@ -1,6 +1,6 @@
 //! Running statements, which makes and names the records.
 
-use super::model::{Defm, Expansion, Layer, Lets, Memo, Scope, Template};
+use super::model::{Defm, EvalScope, Expansion, Instantiation, Lets, Template, ValueCache};
 use super::{Evaluator, Include, Record, Value};
 use crate::Limit;
 use crate::syntax::{Block, Definition, Directive, Expr, Form, Reference, Statement, parse};
@@ -11,11 +11,11 @@ const MAX_DEFM_CHAIN: usize = 64;
 /// How many parents one definition may name, for the same reason.
 const MAX_PARENTS: usize = 64;
 
-/// What is in force at a statement.
+/// The file, scope and `let` blocks that enclose a statement.
 #[derive(Clone, Copy)]
-struct Context<'a> {
+struct StatementContext<'a> {
     file: u32,
-    scope: Scope<'a>,
+    scope: EvalScope<'a>,
     lets: Option<&'a Lets<'a>>,
     defm: Option<&'a Defm<'a>>,
     /// The value of `NAME`, inside a multiclass.
@@ -33,13 +33,20 @@ struct Conditions {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn run_root(&mut self, path: &[u8]) {
-        let context =
-            Context { file: 0, scope: Scope::Global, lets: None, defm: None, prefix: None, is_top_level: true };
+        let context = StatementContext {
+            file: 0,
+            scope: EvalScope::Global,
+            lets: None,
+            defm: None,
+            prefix: None,
+            is_top_level: true,
+        };
         self.run_file(path.to_vec(), context);
     }
 
-    /// A file is run only once, which ends cycles. To run it again could only define its names twice.
-    fn run_file(&mut self, path: Vec<u8>, context: Context<'a>) -> u32 {
+    /// Runs a file unless it has been run before. That stops include cycles, and a second run could only redefine its
+    /// names.
+    fn run_file(&mut self, path: Vec<u8>, context: StatementContext<'a>) -> u32 {
         if let Some(file) = self.files.iter().position(|known| *known == path) {
             return file as u32;
         }
@@ -48,12 +55,12 @@ impl<'a> Evaluator<'a> {
         self.files.push(path);
         if self.spend(text.len() / 4).is_some() {
             let tree = parse(self.arena, self.arena.alloc_str(&text));
-            self.run_block(tree.statements, Context { file, ..context });
+            self.run_block(tree.statements, StatementContext { file, ..context });
         }
         file
     }
 
-    fn run_block(&mut self, block: Block<'a>, mut context: Context<'a>) -> Option<()> {
+    fn run_block(&mut self, block: Block<'a>, mut context: StatementContext<'a>) -> Option<()> {
         self.deeper(|this| {
             let mut conditions = Conditions::default();
             for statement in block {
@@ -84,8 +91,8 @@ impl<'a> Evaluator<'a> {
         conditions.skipping += usize::from(opened == Some(false));
     }
 
-    fn run_statement(&mut self, statement: &'a Statement<'a>, context: &mut Context<'a>) -> Option<()> {
-        let inner = Context { is_top_level: false, ..*context };
+    fn run_statement(&mut self, statement: &'a Statement<'a>, context: &mut StatementContext<'a>) -> Option<()> {
+        let inner = StatementContext { is_top_level: false, ..*context };
         match *statement {
             Statement::Include(path) => {
                 self.spend(self.files.len())?;
@@ -96,14 +103,14 @@ impl<'a> Evaluator<'a> {
             Statement::Definition(definition) => self.define(definition, *context)?,
             Statement::Let(assignments, body) => {
                 let lets = self.arena.alloc(Lets { assignments, scope: context.scope, outer: context.lets });
-                self.run_block(body, Context { lets: Some(lets), ..inner });
+                self.run_block(body, StatementContext { lets: Some(lets), ..inner });
             }
             Statement::Defvar(name, value) => {
                 let variable = self.defer(name.text, value, context.scope);
                 if context.is_top_level {
                     self.globals.entry(name.text).or_insert(variable);
                 } else {
-                    context.scope = Scope::Variable(variable);
+                    context.scope = EvalScope::Variable(variable);
                 }
             }
             Statement::Defset(set, body) => {
@@ -112,13 +119,13 @@ impl<'a> Evaluator<'a> {
                 self.spend(self.records.len() - first)?;
                 let members = self.records[first..].iter().map(|&record| Value::Record(record));
                 let members = Value::List(self.arena.alloc_slice_fill_iter(members));
-                self.globals.insert(set.name.text, self.bind(set.name.text, members, Scope::Global));
+                self.globals.insert(set.name.text, self.bind(set.name.text, members, EvalScope::Global));
             }
             Statement::Foreach(name, values, body) => {
                 let values = self.value(values, context.scope);
                 for &value in values.list().or(values.integer().map(|_| std::slice::from_ref(&values)))? {
-                    let scope = Scope::Variable(self.bind(name.text, value, context.scope));
-                    self.run_block(body, Context { scope, ..inner })?;
+                    let scope = EvalScope::Variable(self.bind(name.text, value, context.scope));
+                    self.run_block(body, StatementContext { scope, ..inner })?;
                 }
             }
             Statement::If(condition, then, otherwise) => {
@@ -130,7 +137,7 @@ impl<'a> Evaluator<'a> {
         Some(())
     }
 
-    fn define(&mut self, definition: &'a Definition<'a>, context: Context<'a>) -> Option<()> {
+    fn define(&mut self, definition: &'a Definition<'a>, context: StatementContext<'a>) -> Option<()> {
         if definition.parents.len() > MAX_PARENTS {
             return self.budget.refuse(Limit::Depth);
         }
@@ -147,10 +154,10 @@ impl<'a> Evaluator<'a> {
         let (multiclasses, classes) = definition.parents.split_at(multiclass_count);
         let classes: Vec<_> =
             classes.iter().filter_map(|parent| Some((*self.classes.get(parent.name.text)?, parent))).collect();
-        let Context { file, scope, lets, .. } = context;
+        let StatementContext { file, scope, lets, .. } = context;
         let classes = self.arena.alloc_slice_copy(&classes);
         let template = &*self.arena.alloc(Template { definition, file, scope, lets, classes });
-        let layer = Layer::new(template, &[], Scope::Global);
+        let layer = Instantiation::new(template, &[], EvalScope::Global);
         match definition.form {
             Form::Class => _ = self.classes.insert(template.name(), template),
             Form::Multiclass => _ = self.multiclasses.insert(template.name(), template),
@@ -158,7 +165,8 @@ impl<'a> Evaluator<'a> {
                 let name = self.record_name(definition, context)?;
                 if !name.is_empty() && !self.records_by_name.contains_key(name) {
                     self.budget.add_record()?;
-                    let record = self.arena.alloc(Record { name, layer, defm: context.defm, fields: Memo::default() });
+                    let record =
+                        self.arena.alloc(Record { name, layer, defm: context.defm, fields: ValueCache::default() });
                     self.records_by_name.insert(name, record);
                     self.records.push(record);
                 }
@@ -177,20 +185,26 @@ impl<'a> Evaluator<'a> {
         Some(())
     }
 
-    fn expand(&mut self, call: &'a Reference<'a>, caller: Scope<'a>, name: &'a str, defm: &'a Defm<'a>) -> Option<()> {
+    fn expand(
+        &mut self,
+        call: &'a Reference<'a>,
+        caller: EvalScope<'a>,
+        name: &'a str,
+        defm: &'a Defm<'a>,
+    ) -> Option<()> {
         let template = *self.multiclasses.get(call.name.text)?;
-        let layer = Layer::new(template, call.arguments, caller);
-        let scope = Scope::Multiclass(self.arena.alloc(Expansion { layer, name }));
+        let layer = Instantiation::new(template, call.arguments, caller);
+        let scope = EvalScope::Multiclass(self.arena.alloc(Expansion { layer, name }));
         for parent in template.definition.parents {
             self.deeper(|this| this.expand(parent, scope, name, defm));
         }
         let Template { file, lets, definition, .. } = *template;
-        let context = Context { file, scope, lets, defm: Some(defm), prefix: Some(name), is_top_level: false };
+        let context = StatementContext { file, scope, lets, defm: Some(defm), prefix: Some(name), is_top_level: false };
         self.run_block(definition.body, context)
     }
 
     /// In a multiclass, a name that is not made from `NAME` gets it as a prefix.
-    fn record_name(&mut self, definition: &'a Definition<'a>, context: Context<'a>) -> Option<&'a str> {
+    fn record_name(&mut self, definition: &'a Definition<'a>, context: StatementContext<'a>) -> Option<&'a str> {
         let (own, takes_prefix) = match &definition.name {
             None | Some(Expr::Unset) => {
                 self.anonymous_count += 1;

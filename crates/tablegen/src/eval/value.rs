@@ -21,7 +21,7 @@ pub(crate) enum Value<'a> {
     String(&'a str),
     List(&'a [Value<'a>]),
     /// The operator and then the arguments.
-    Dag(&'a [Node<'a>]),
+    Dag(&'a [DagNode<'a>]),
     Record(&'a Record<'a>),
 }
 
@@ -29,7 +29,7 @@ pub(crate) enum Value<'a> {
 pub(crate) type Bit = Option<bool>;
 
 /// A part of a dag, with its `$name` or `""`.
-pub(crate) type Node<'a> = (Value<'a>, &'a str);
+pub(crate) type DagNode<'a> = (Value<'a>, &'a str);
 
 impl<'a> Value<'a> {
     pub fn integer(self) -> Option<i64> {
@@ -50,7 +50,7 @@ impl<'a> Value<'a> {
         if let Value::List(items) = self { Some(items) } else { None }
     }
 
-    pub fn dag(self) -> Option<(Node<'a>, &'a [Node<'a>])> {
+    pub fn dag(self) -> Option<(DagNode<'a>, &'a [DagNode<'a>])> {
         if let Value::Dag([operator, arguments @ ..]) = self { Some((*operator, arguments)) } else { None }
     }
 

@@ -3,7 +3,7 @@
 use super::{Directive, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenClass {
     Name,
     /// A word that starts a statement or ends its head. The names of types are plain names.
     Keyword,
@@ -21,7 +21,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenClass,
     /// Without its quotes or sigil.
     pub word: Word<'a>,
     pub start: u32,
@@ -54,34 +54,36 @@ impl<'a> Lexer<'a> {
         self.skip_trivia();
         let start = self.position;
         match self.text.as_bytes()[start..] {
-            [] => self.token(Kind::End, start, start, start),
+            [] => self.token(TokenClass::End, start, start, start),
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
                 let end = self.word_end(start);
-                let kind = if is_keyword(&self.text.as_bytes()[start..end]) { Kind::Keyword } else { Kind::Name };
+                let kind =
+                    if is_keyword(&self.text.as_bytes()[start..end]) { TokenClass::Keyword } else { TokenClass::Name };
                 self.token(kind, start, end, end)
             }
             [b'0'..=b'9', ..] => {
                 // A name may start with digits, as `8bit` does.
                 let end = self.word_end(start);
-                let kind = if is_number(&self.text.as_bytes()[start..end]) { Kind::Number } else { Kind::Name };
+                let kind =
+                    if is_number(&self.text.as_bytes()[start..end]) { TokenClass::Number } else { TokenClass::Name };
                 self.token(kind, start, end, end)
             }
             [sigil @ (b'$' | b'!'), ..] => {
                 let end = self.word_end(start + 1);
-                self.token(if sigil == b'$' { Kind::DagName } else { Kind::Operator }, start + 1, end, end)
+                self.token(if sigil == b'$' { TokenClass::DagName } else { TokenClass::Operator }, start + 1, end, end)
             }
             [b'"', ..] => self.string(),
             [b'[', b'{', ..] => {
                 let close = memchr::memmem::find(&self.text.as_bytes()[start + 2..], b"}]");
                 let end = close.map_or(self.text.len(), |length| start + 2 + length);
-                self.token(Kind::Code, start + 2, end, self.text.len().min(end + 2))
+                self.token(TokenClass::Code, start + 2, end, self.text.len().min(end + 2))
             }
-            [b'.', b'.', b'.', ..] => self.token(Kind::Ellipsis, start, start, start + 3),
-            [mark, ..] => self.token(Kind::Mark(mark), start, start, self.text.ceil_char_boundary(start + 1)),
+            [b'.', b'.', b'.', ..] => self.token(TokenClass::Ellipsis, start, start, start + 3),
+            [mark, ..] => self.token(TokenClass::Mark(mark), start, start, self.text.ceil_char_boundary(start + 1)),
         }
     }
 
-    fn token(&mut self, kind: Kind, word_start: usize, word_end: usize, end: usize) -> Token<'a> {
+    fn token(&mut self, kind: TokenClass, word_start: usize, word_end: usize, end: usize) -> Token<'a> {
         let word = Word { text: &self.text[word_start..word_end], offset: word_start as u32 };
         Token { kind, word, start: std::mem::replace(&mut self.position, end) as u32, end: end as u32 }
     }
@@ -96,8 +98,8 @@ impl<'a> Lexer<'a> {
         let mut at = start;
         loop {
             match bytes[at..] {
-                [b'"', ..] => return self.token(Kind::String, start, at, at + 1),
-                [] | [b'\n', ..] => return self.token(Kind::String, start, at, at),
+                [b'"', ..] => return self.token(TokenClass::String, start, at, at + 1),
+                [] | [b'\n', ..] => return self.token(TokenClass::String, start, at, at),
                 [b'\\', b'"' | b'\\', ..] => at += 2,
                 _ => at += 1,
             }

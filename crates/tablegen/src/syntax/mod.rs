@@ -18,7 +18,7 @@ pub const MAX_NESTING: usize = 128;
 /// How many fields and slices may follow one value, as in `a.b[0].c{3}`.
 pub const MAX_SUFFIXES: usize = 8;
 
-/// Text past 4 GB is left out, since offsets have 32 bits.
+/// Parses a file. Text past 4 GB is left out, since offsets have 32 bits.
 pub fn parse<'a>(arena: &'a Arena, text: &'a str) -> File<'a> {
     parser::Parser::new(arena, &text[..text.floor_char_boundary(u32::MAX as usize)]).file()
 }

@@ -1,9 +1,9 @@
 //! The parser's cursor. `statements` and `values` hold the grammar.
 //!
-//! Nothing fails: a missing token is noted and taken as read, and a token that starts nothing is skipped by the
-//! nearest block.
+//! Parsing never fails. A missing token marks the tree as partial and is assumed to be there, and the nearest block
+//! skips a token that starts nothing.
 
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Lexer, Token, TokenClass};
 use super::{Arena, MAX_NESTING, Word};
 
 pub(super) struct Parser<'a> {
@@ -30,20 +30,20 @@ impl<'a> Parser<'a> {
     }
 
     pub fn is_at(&self, mark: u8) -> bool {
-        self.token.kind == Kind::Mark(mark)
+        self.token.kind == TokenClass::Mark(mark)
     }
 
     /// The name or keyword here, or nothing.
     pub fn word(&self) -> &'a str {
-        if matches!(self.token.kind, Kind::Name | Kind::Keyword) { self.token.word.text } else { "" }
+        if matches!(self.token.kind, TokenClass::Name | TokenClass::Keyword) { self.token.word.text } else { "" }
     }
 
-    pub fn take(&mut self, kind: Kind) -> Option<Word<'a>> {
+    pub fn take(&mut self, kind: TokenClass) -> Option<Word<'a>> {
         (self.token.kind == kind).then(|| self.advance())
     }
 
     pub fn eat(&mut self, mark: u8) -> bool {
-        self.take(Kind::Mark(mark)).is_some()
+        self.take(TokenClass::Mark(mark)).is_some()
     }
 
     pub fn eat_word(&mut self, word: &str) -> bool {
@@ -59,7 +59,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn name(&mut self) -> Option<Word<'a>> {
-        let name = self.take(Kind::Name);
+        let name = self.take(TokenClass::Name);
         self.is_partial |= name.is_none();
         name
     }
@@ -88,17 +88,17 @@ impl<'a> Parser<'a> {
         let mut open = 0;
         loop {
             match self.token.kind {
-                Kind::End => return,
-                Kind::Mark(b')' | b']' | b'}' | b'>' | b';') if open == 0 => return,
-                Kind::Mark(b')' | b']' | b'}' | b'>') => open -= 1,
-                Kind::Mark(b'(' | b'[' | b'{' | b'<') => open += 1,
+                TokenClass::End => return,
+                TokenClass::Mark(b')' | b']' | b'}' | b'>' | b';') if open == 0 => return,
+                TokenClass::Mark(b')' | b']' | b'}' | b'>') => open -= 1,
+                TokenClass::Mark(b'(' | b'[' | b'{' | b'<') => open += 1,
                 _ => {}
             }
             self.advance();
         }
     }
 
-    /// Items parted by commas.
+    /// Items separated by commas.
     pub fn separated<T: Copy>(&mut self, mut item: impl FnMut(&mut Self) -> Option<T>) -> &'a [T] {
         let Some(first) = item(self) else { return &[] };
         if !self.is_at(b',') {
@@ -112,7 +112,7 @@ impl<'a> Parser<'a> {
         self.arena.alloc_slice_copy(&items)
     }
 
-    /// Items parted by commas, and the bracket that closes them. A comma may follow the last.
+    /// Items separated by commas, and the bracket that closes them. A comma may follow the last.
     pub fn closed_by<T: Copy>(&mut self, close: u8, mut item: impl FnMut(&mut Self) -> Option<T>) -> &'a [T] {
         let items = self.separated(|parser| if parser.is_at(close) { None } else { item(parser) });
         self.expect(close);

@@ -1,11 +1,11 @@
 //! The grammar of statements, and of the bodies of records.
 
-use super::lexer::Kind;
+use super::lexer::TokenClass;
 use super::parser::Parser;
 use super::{Assignment, Block, Declaration, Definition, Expr, File, Form, Part, Statement};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Within {
+enum BlockContext {
     File,
     Braces,
     RecordBody,
@@ -13,22 +13,22 @@ enum Within {
 
 impl<'a> Parser<'a> {
     pub fn file(mut self) -> File<'a> {
-        let statements = self.statements(Within::File);
+        let statements = self.statements(BlockContext::File);
         File { statements, is_partial: self.is_partial }
     }
 
-    fn statements(&mut self, within: Within) -> Block<'a> {
+    fn statements(&mut self, within: BlockContext) -> Block<'a> {
         let mut statements = Vec::new();
         loop {
             statements.extend(self.lexer.directives.drain(..).map(Statement::Directive));
             // A definition inside a record means that a brace is missing.
             let is_cut_off =
-                within == Within::RecordBody && matches!(self.word(), "class" | "def" | "defm" | "multiclass");
-            if self.token.kind == Kind::End || is_cut_off || (within != Within::File && self.is_at(b'}')) {
+                within == BlockContext::RecordBody && matches!(self.word(), "class" | "def" | "defm" | "multiclass");
+            if self.token.kind == TokenClass::End || is_cut_off || (within != BlockContext::File && self.is_at(b'}')) {
                 return self.arena.alloc_slice_copy(&statements);
             }
             let start = self.token.start;
-            statements.extend(if within == Within::RecordBody { self.body_item() } else { self.statement() });
+            statements.extend(if within == BlockContext::RecordBody { self.body_item() } else { self.statement() });
             if self.token.start == start && !self.eat(b';') {
                 self.is_partial = true;
                 self.advance();
@@ -42,7 +42,7 @@ impl<'a> Parser<'a> {
             "multiclass" => return self.definition(Form::Multiclass),
             "def" => return self.definition(Form::Def),
             "defm" => return self.definition(Form::Defm),
-            "include" => |parser| parser.take(Kind::String).map(Statement::Include),
+            "include" => |parser| parser.take(TokenClass::String).map(Statement::Include),
             "let" => Self::let_block,
             "defvar" => Self::defvar,
             "defset" => Self::defset,
@@ -76,14 +76,14 @@ impl<'a> Parser<'a> {
     fn block(&mut self) -> Block<'a> {
         let read = |parser: &mut Self| -> Block<'a> {
             if parser.is_at(b'{') {
-                return parser.braces(Within::Braces);
+                return parser.braces(BlockContext::Braces);
             }
             parser.statement().map_or(&[], |statement| std::slice::from_ref(parser.arena.alloc(statement)))
         };
         self.nested(read).unwrap_or_default()
     }
 
-    fn braces(&mut self, within: Within) -> Block<'a> {
+    fn braces(&mut self, within: BlockContext) -> Block<'a> {
         self.expect(b'{');
         let statements = self.statements(within);
         self.expect(b'}');
@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
         let name_start = self.token.start;
         let name = match form {
             Form::Class | Form::Multiclass => Some(Expr::Name(self.name()?)),
-            Form::Def | Form::Defm if matches!(self.token.kind, Kind::Mark(b':' | b';' | b'{')) => None,
+            Form::Def | Form::Defm if matches!(self.token.kind, TokenClass::Mark(b':' | b';' | b'{')) => None,
             Form::Def | Form::Defm => Some(self.record_name()).filter(|name| !matches!(name, Expr::Error)),
         };
         let label = if name.is_some() { self.text_from(name_start) } else { keyword };
@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
         let parents = if self.eat(b':') { self.separated(Self::parent) } else { &[] };
         let header_end = self.previous_end;
         let body = if self.is_at(b'{') {
-            let within = if form == Form::Multiclass { Within::Braces } else { Within::RecordBody };
+            let within = if form == Form::Multiclass { BlockContext::Braces } else { BlockContext::RecordBody };
             self.nested(|parser| parser.braces(within)).unwrap_or_default()
         } else {
             self.expect(b';');
@@ -124,8 +124,8 @@ impl<'a> Parser<'a> {
     fn assignment(&mut self) -> Option<Assignment<'a>> {
         let first = self.name()?;
         let (name, part) = match (first.text, self.token.kind) {
-            ("prepend", Kind::Name) => (self.advance(), Part::Start),
-            ("append", Kind::Name) => (self.advance(), Part::End),
+            ("prepend", TokenClass::Name) => (self.advance(), Part::Start),
+            ("append", TokenClass::Name) => (self.advance(), Part::End),
             _ if self.eat(b'{') => (first, Part::Bits(self.pieces(b'}'))),
             _ if self.eat(b'<') => (first, Part::Bits(self.pieces(b'>'))),
             _ => (first, Part::Whole),

@@ -1,26 +1,26 @@
 //! The grammar of values and types.
 
-use super::lexer::Kind;
+use super::lexer::TokenClass;
 use super::parser::Parser;
 use super::{Argument, Expr, MAX_SUFFIXES, Operation, Piece, Reference, Type, Word};
 
 /// In the name of a def, a brace starts the body and not a slice of bits.
 #[derive(Clone, Copy, PartialEq)]
-enum Mode {
+enum ValueContext {
     Value,
     RecordName,
 }
 
 impl<'a> Parser<'a> {
     pub fn value(&mut self) -> Expr<'a> {
-        self.nested(|parser| parser.paste(Mode::Value)).unwrap_or(Expr::Error)
+        self.nested(|parser| parser.paste(ValueContext::Value)).unwrap_or(Expr::Error)
     }
 
     pub fn record_name(&mut self) -> Expr<'a> {
-        self.paste(Mode::RecordName)
+        self.paste(ValueContext::RecordName)
     }
 
-    fn paste(&mut self, mode: Mode) -> Expr<'a> {
+    fn paste(&mut self, mode: ValueContext) -> Expr<'a> {
         // LLVM 3 writes `def #NAME#_suffix`.
         self.eat(b'#');
         let first = self.suffixed(mode);
@@ -28,27 +28,27 @@ impl<'a> Parser<'a> {
             return first;
         }
         let mut parts = vec![first];
-        while self.eat(b'#') && !matches!(self.token.kind, Kind::Mark(b':' | b';' | b'{')) {
+        while self.eat(b'#') && !matches!(self.token.kind, TokenClass::Mark(b':' | b';' | b'{')) {
             self.eat(b'#');
             parts.push(self.suffixed(mode));
         }
         Expr::Paste(self.arena.alloc_slice_copy(&parts))
     }
 
-    fn suffixed(&mut self, mode: Mode) -> Expr<'a> {
+    fn suffixed(&mut self, mode: ValueContext) -> Expr<'a> {
         let mut value = self.simple();
         for _ in 0..MAX_SUFFIXES {
             value = match self.token.kind {
-                Kind::Mark(b'.') => {
+                TokenClass::Mark(b'.') => {
                     self.advance();
                     let Some(field) = self.name() else { break };
                     Expr::Field(self.arena.alloc(value), self.arena.alloc(field))
                 }
-                Kind::Mark(b'{') if mode == Mode::Value => {
+                TokenClass::Mark(b'{') if mode == ValueContext::Value => {
                     self.advance();
                     Expr::BitSlice(self.arena.alloc(value), self.pieces(b'}'))
                 }
-                Kind::Mark(b'[') => self.list_slice(value),
+                TokenClass::Mark(b'[') => self.list_slice(value),
                 _ => break,
             };
         }
@@ -70,15 +70,15 @@ impl<'a> Parser<'a> {
 
     fn simple(&mut self) -> Expr<'a> {
         match self.token.kind {
-            Kind::Name => match self.advance() {
+            TokenClass::Name => match self.advance() {
                 name if self.is_at(b'<') => Expr::Instance(self.arena.alloc(self.reference(name))),
                 name => Expr::Name(name),
             },
-            Kind::Number => number(self.advance().text),
-            Kind::String => self.string(),
-            Kind::Code => Expr::Code(self.advance()),
-            Kind::Operator => self.operation(),
-            Kind::Mark(mark @ (b'?' | b'-' | b'+' | b'[' | b'{' | b'(')) => {
+            TokenClass::Number => number(self.advance().text),
+            TokenClass::String => self.string(),
+            TokenClass::Code => Expr::Code(self.advance()),
+            TokenClass::Operator => self.operation(),
+            TokenClass::Mark(mark @ (b'?' | b'-' | b'+' | b'[' | b'{' | b'(')) => {
                 self.advance();
                 self.after_mark(mark)
             }
@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
             b'[' => Expr::List(self.closed_by(b']', |parser| Some(parser.value())), self.type_argument()),
             b'{' => Expr::Bits(self.closed_by(b'}', |parser| Some(parser.value()))),
             b'(' => self.dag(),
-            sign => match self.take(Kind::Number).map(|digits| number(digits.text)) {
+            sign => match self.take(TokenClass::Number).map(|digits| number(digits.text)) {
                 Some(Expr::Integer(value)) if sign == b'-' => Expr::Integer(value.wrapping_neg()),
                 Some(value) => value,
                 None => self.error(),
@@ -105,13 +105,13 @@ impl<'a> Parser<'a> {
         Expr::Error
     }
 
-    /// Strings in a row are one.
+    /// Adjacent string literals are joined into one.
     fn string(&mut self) -> Expr<'a> {
         let first = Expr::String(self.advance());
-        if self.token.kind != Kind::String {
+        if self.token.kind != TokenClass::String {
             return first;
         }
-        let rest = std::iter::from_fn(|| self.take(Kind::String).map(Expr::String));
+        let rest = std::iter::from_fn(|| self.take(TokenClass::String).map(Expr::String));
         let parts: Vec<Expr> = std::iter::once(first).chain(rest).collect();
         Expr::Paste(self.arena.alloc_slice_copy(&parts))
     }
@@ -127,11 +127,11 @@ impl<'a> Parser<'a> {
     }
 
     fn dag_node(&mut self) -> (Expr<'a>, &'a str) {
-        if let Some(name) = self.take(Kind::DagName) {
+        if let Some(name) = self.take(TokenClass::DagName) {
             return (Expr::Unset, name.text);
         }
         let value = self.value();
-        let name = if self.eat(b':') { self.take(Kind::DagName) } else { None };
+        let name = if self.eat(b':') { self.take(TokenClass::DagName) } else { None };
         (value, name.map_or("", |name| name.text))
     }
 
@@ -178,12 +178,12 @@ impl<'a> Parser<'a> {
 
     pub fn piece(&mut self) -> Piece<'a> {
         let first = self.value();
-        let is_range = self.take(Kind::Ellipsis).is_some() || self.eat(b'-');
+        let is_range = self.take(TokenClass::Ellipsis).is_some() || self.eat(b'-');
         Piece { first, last: is_range.then(|| self.value()) }
     }
 
     fn type_argument(&mut self) -> Option<&'a Type<'a>> {
-        self.take(Kind::Mark(b'<'))?;
+        self.take(TokenClass::Mark(b'<'))?;
         let written = self.written_type()?;
         self.expect(b'>');
         Some(self.arena.alloc(written))
@@ -197,7 +197,7 @@ impl<'a> Parser<'a> {
             lists += 1;
         }
         if name.text == "bits" && self.eat(b'<') {
-            width = self.take(Kind::Number).and_then(|digits| digits.text.parse().ok()).filter(|_| lists == 0);
+            width = self.take(TokenClass::Number).and_then(|digits| digits.text.parse().ok()).filter(|_| lists == 0);
             self.expect(b'>');
         }
         (0..lists).for_each(|_| self.expect(b'>'));

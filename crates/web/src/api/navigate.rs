@@ -8,10 +8,8 @@ use utoipa::ToSchema;
 
 use super::Endpoint;
 use crate::failure::{Failure, Reply};
-use crate::pages::TIME_LIMIT;
+use crate::pages::{MAX_RESULTS, TIME_LIMIT};
 use crate::request::Request;
-
-const MAX_RESULTS: usize = 100_000;
 
 #[derive(Serialize, ToSchema)]
 struct NavigationReply<'a> {

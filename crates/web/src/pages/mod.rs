@@ -44,7 +44,7 @@ pub use home::home;
 pub use image::{image, image_type};
 pub use log::log;
 pub use more::{context, lines_matching};
-pub use navigation::{RECORD, TIME_LIMIT, by_target};
+pub use navigation::{MAX_RESULTS, RECORD, TIME_LIMIT, by_target};
 pub use pictures::{calls, flow, hierarchy};
 pub use raw::{download, file_bytes, raw};
 pub use readme::{is_markdown, rendered};

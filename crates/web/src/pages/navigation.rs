@@ -21,8 +21,8 @@ pub const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 const MAX_ROWS: usize = 5000;
 
-/// Results past this number are counted as being as precise as the last one before them.
-const MAX_COUNTED: usize = 100_000;
+/// The API gives no more results than this. A page counts the rest as being as precise as the last one before them.
+pub const MAX_RESULTS: usize = 100_000;
 
 /// Finding a file's lines at a revision takes two runs of git.
 const MAX_FILES_AT_REVISION: usize = 20;
@@ -107,7 +107,7 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
     };
     let Some(question) = Question::named(page) else { return super::record::record(request, target, tabs(true, &[])) };
     let mut navigation =
-        request.view.navigate_to_best(question, target, &request.projects()?, TIME_LIMIT, MAX_COUNTED)?;
+        request.view.navigate_to_best(question, target, &request.projects()?, TIME_LIMIT, MAX_RESULTS)?;
     let is_past = matches!(target.file(), Some(TargetFile::Past(..)));
     if let Some(old) = navigation.results.iter().find(|found| is_past && found.project.is_empty()) {
         // Today's copy of the file would repeat what the old one says.

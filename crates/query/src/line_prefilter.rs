@@ -1,7 +1,7 @@
-//! Passes over the lines that a regex cannot match, for a regex with no literal to look for.
+//! Skips the lines that a regex cannot match, for a regex with no literal to look for.
 //!
-//! Each step of a DFA waits for the table lookup of the step before. A match lies within one line, so the text can be cut
-//! at line ends into lanes, whose steps then overlap in the processor.
+//! Each step of a DFA waits for the table lookup of the step before. A match lies within one line, so the text can be
+//! cut at line ends into four *lanes* that are stepped together, and the processor overlaps their lookups.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -15,10 +15,10 @@ use regex_syntax::hir::Hir;
 
 const LANES: usize = 4;
 
-/// One call looks no further, so that cutting lanes never costs more than a block's worth.
+/// One call reads no further than this, so that an early match wastes little work in the later lanes.
 const WINDOW_BYTES: usize = 32 << 10;
 
-pub struct Sieve {
+pub struct LinePrefilter {
     dfa: DFA,
     caches: Pool<Option<Cache>>,
     /// The regex has more states than the cache holds.
@@ -27,40 +27,40 @@ pub struct Sieve {
 
 /// Whole lines that are still to be read, and the state before them.
 #[derive(Clone, Copy)]
-struct Lane {
+struct DfaLane {
     at: usize,
     end: usize,
     state: LazyStateID,
 }
 
-impl Sieve {
-    /// The regex must stay within one line.
-    pub fn new(hir: &Hir) -> Option<Sieve> {
+impl LinePrefilter {
+    /// Returns `None` if no DFA can be built. The regex must not be able to span lines.
+    pub fn new(hir: &Hir) -> Option<LinePrefilter> {
         let config = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None);
         let nfa = thompson::Compiler::new().configure(config).build_from_hir(hir).ok()?;
         // Clearing the cache would void the states of the other lanes.
         let config = DFA::config().minimum_cache_clear_count(Some(0)).unicode_word_boundary(true);
         let dfa = DFA::builder().configure(config).build_from_nfa(nfa).ok()?;
-        Some(Sieve { dfa, caches: Pool::new(|| None), gave_up: AtomicBool::new(false) })
+        Some(LinePrefilter { dfa, caches: Pool::new(|| None), gave_up: AtomicBool::new(false) })
     }
 
-    /// The start of a line, such that no match starts from `from` up to there. A line starts at `from`.
+    /// Returns the start of a line such that no match starts between `from` and there. `from` must start a line.
     pub fn skip(&self, text: &[u8], from: usize) -> usize {
         if self.gave_up.load(Relaxed) {
             return from;
         }
-        let mut cache = self.caches.get();
-        let Some(reached) = self.read(cache.get_or_insert_with(|| self.dfa.create_cache()), text, from) else {
+        let whole_lines_end = |at: usize| memrchr(b'\n', &text[from..at]).map_or(from, |found| from + found + 1);
+        let (end, mut cache) = (whole_lines_end(text.len().min(from + WINDOW_BYTES)), self.caches.get());
+        let Some(reached) = self.read(cache.get_or_insert_with(|| self.dfa.create_cache()), text, from, end) else {
             self.gave_up.store(true, Relaxed);
             return from;
         };
-        line_start(text, from, reached)
+        whole_lines_end(reached)
     }
 
-    /// How far the text is known to hold the end of no match.
-    fn read(&self, cache: &mut Cache, text: &[u8], from: usize) -> Option<usize> {
-        let end = line_start(text, from, text.len().min(from + WINDOW_BYTES));
-        let mut lanes = [Lane { at: from, end, state: LazyStateID::default() }; LANES];
+    /// Returns an offset up to `end` before which no match ends, or `None` if the DFA's cache is full.
+    fn read(&self, cache: &mut Cache, text: &[u8], from: usize, end: usize) -> Option<usize> {
+        let mut lanes = [DfaLane { at: from, end, state: LazyStateID::default() }; LANES];
         let mut at = from;
         for (number, lane) in lanes.iter_mut().enumerate() {
             let cut = at + (end - at) / (LANES - number);
@@ -69,7 +69,7 @@ impl Sieve {
             if state.is_tagged() {
                 return Some(from);
             }
-            *lane = Lane { at, end: lane_end, state };
+            *lane = DfaLane { at, end: lane_end, state };
             at = lane_end;
         }
         self.advance(cache, text, &mut lanes)?;
@@ -83,7 +83,7 @@ impl Sieve {
     }
 
     /// Moves the lanes on together, until one is at its end or before a byte that may complete a match.
-    fn advance<const N: usize>(&self, cache: &mut Cache, text: &[u8], lanes: &mut [Lane; N]) -> Option<()> {
+    fn advance<const N: usize>(&self, cache: &mut Cache, text: &[u8], lanes: &mut [DfaLane; N]) -> Option<()> {
         let len = lanes.iter().map(|lane| lane.end - lane.at).min()?;
         let bytes = lanes.map(|lane| &text[lane.at..][..len]);
         let (mut states, mut done) = (lanes.map(|lane| lane.state), 0);
@@ -107,10 +107,6 @@ impl Sieve {
     }
 }
 
-fn line_start(text: &[u8], from: usize, at: usize) -> usize {
-    memrchr(b'\n', &text[from..at]).map_or(from, |found| from + found + 1)
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -119,18 +115,18 @@ mod tests {
     use crate::stoppable::tests::regexes;
     use crate::{Pattern, PatternOptions};
 
-    fn compiled(regex: &str) -> Option<(Pattern, Sieve)> {
+    fn compiled(regex: &str) -> Option<(Pattern, LinePrefilter)> {
         let pattern = Pattern::new(&[regex], PatternOptions::default()).ok()?;
-        let sieve = Sieve::new(pattern.hir())?;
-        Some((pattern, sieve))
+        let prefilter = LinePrefilter::new(pattern.hir())?;
+        Some((pattern, prefilter))
     }
 
     #[test]
     fn it_stops_at_the_line_of_the_first_match_in_any_lane() {
-        let (_, sieve) = compiled(r"\S\s{3,}$").unwrap();
+        let (_, prefilter) = compiled(r"\S\s{3,}$").unwrap();
         for line in 0..=40 {
             let text = "x = 1;\n".repeat(line) + &"y =   \n".repeat(usize::from(line < 40)) + &"z;\n".repeat(40 - line);
-            assert_eq!(sieve.skip(text.as_bytes(), 0), line * 7);
+            assert_eq!(prefilter.skip(text.as_bytes(), 0), line * 7);
         }
     }
 
@@ -139,10 +135,10 @@ mod tests {
 
         #[test]
         fn it_passes_over_no_match(regex in regexes(), text in "(x{0,3}\n|[abé x\n]){0,30}") {
-            let Some((pattern, sieve)) = compiled(&regex) else { return Ok(()) };
+            let Some((pattern, prefilter)) = compiled(&regex) else { return Ok(()) };
             let text = text.as_bytes();
             for from in (0..=text.len()).filter(|at| *at == 0 || text[at - 1] == b'\n') {
-                prop_assert_eq!(pattern.find(text, sieve.skip(text, from)), pattern.find(text, from));
+                prop_assert_eq!(pattern.find(text, prefilter.skip(text, from)), pattern.find(text, from));
             }
         }
     }

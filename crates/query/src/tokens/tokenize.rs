@@ -1,7 +1,7 @@
 //! Where tokens begin and end.
 //!
 //! In text a token is a word, a number such as `12` or `1.5`, or one ASCII punctuation mark. Quote marks, backslashes
-//! and all else only part tokens. So `0xFF` is `0` and `xFF`, and `a->b` is four tokens.
+//! and everything else only separate tokens. So `0xFF` is `0` and `xFF`, and `a->b` is four tokens.
 
 use std::ops::Range;
 
@@ -15,15 +15,17 @@ fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-pub fn is_mark(c: char) -> bool {
+pub fn is_punctuation(c: char) -> bool {
     c.is_ascii_punctuation() && !matches!(c, '_' | '"' | '\'' | '`' | '\\')
 }
 
+/// The byte ranges of the tokens of `text`.
 pub fn text_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     std::iter::successors(next_token(text, 0), |token| next_token(text, token.end))
 }
 
-/// Slashes and spaces part tokens. A dot does too and is one itself, unless it opens a name, as in `.gitignore`.
+/// The byte ranges of a path's tokens. Slashes and spaces separate them. So does a dot, which is a token itself, unless
+/// it starts a name as in `.gitignore`.
 pub fn path_tokens(path: &str) -> impl Iterator<Item = Range<usize>> {
     let is_gap = |c: char| c == '/' || c.is_whitespace();
     let (mut at, mut follows_name) = (0, false);
@@ -37,7 +39,7 @@ pub fn path_tokens(path: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// One character for one, so that lengths and edits are kept.
+/// Lower-cases a token one character for one, so that lengths and edit distances are kept.
 pub fn fold_case(token: &str) -> impl Iterator<Item = char> {
     token.chars().map(|c| {
         let mut lower = c.to_lowercase();
@@ -49,7 +51,7 @@ pub fn fold_case(token: &str) -> impl Iterator<Item = char> {
     })
 }
 
-/// The tokens of a phrase in order, as one span for each line.
+/// Merges the ordered tokens of a phrase into one span for each line.
 pub fn joined_within_lines(mut tokens: Vec<Range<usize>>, text: &str) -> Vec<Range<usize>> {
     tokens.dedup_by(|next, span| {
         let is_same_line = !text[span.end..next.start].contains('\n');
@@ -59,12 +61,12 @@ pub fn joined_within_lines(mut tokens: Vec<Range<usize>>, text: &str) -> Vec<Ran
     tokens
 }
 
-/// The tokens in which `hint` matches, and at least `reach` on each side of them. Each comes with a number that is one
-/// more than the last for a neighbour, and over `reach` more where tokens were passed over.
+/// The tokens in which `hint` matches, and at least `reach` on each side of them, each with its position. Neighbours
+/// differ in position by one, and tokens with a skipped stretch between them by more than `reach`.
 pub fn tokens_near(text: &str, hint: &Pattern, reach: usize) -> impl Iterator<Item = (i64, Range<usize>)> {
     let hint_from = move |at| hint.find(text.as_bytes(), at).map(|found| found.start);
     let (mut at, mut number, mut next_hint) = (0, 0, hint_from(0));
-    // How many more tokens the last hint needs. It is `None` on the way to a hint.
+    // How many more tokens must follow the last hint. It is `None` while the tokens before a hint are read.
     let mut owed = Some(0);
     std::iter::from_fn(move || {
         if owed == Some(0) {
@@ -88,7 +90,8 @@ pub fn is_near_an_edge(text: &str, hint: &Pattern, reach: usize, has_text_before
     hint_from(boundary_before(text, 0..text.len(), reach)).is_some() || (has_text_before && is_near_start())
 }
 
-/// A place in `within` that is inside no token, with `tokens` or more whole ones after it; or else its start.
+/// An offset in `within` that is inside no token and has at least `tokens` whole tokens after it, or else the start of
+/// `within`.
 fn boundary_before(text: &str, within: Range<usize>, mut tokens: usize) -> usize {
     // How a run of word characters and dots is cut depends on its start, so it counts as just one token.
     let (mut is_run_whole, mut has_token) = (false, false);
@@ -101,20 +104,20 @@ fn boundary_before(text: &str, within: Range<usize>, mut tokens: usize) -> usize
         if tokens == 0 {
             return within.start + offset + c.len_utf8();
         }
-        (tokens, is_run_whole) = (tokens - usize::from(is_mark(c)), true);
+        (tokens, is_run_whole) = (tokens - usize::from(is_punctuation(c)), true);
     }
     within.start
 }
 
 fn next_token(text: &str, from: usize) -> Option<Range<usize>> {
     let (offset, first) =
-        text[from..].char_indices().find(|(_, c)| starts_word(*c) || c.is_ascii_digit() || is_mark(*c))?;
+        text[from..].char_indices().find(|(_, c)| starts_word(*c) || c.is_ascii_digit() || is_punctuation(*c))?;
     let (start, digits_end) = (from + offset, |at| run_end(text, at, |c| c.is_ascii_digit()));
     let end = if first.is_ascii_digit() {
         let whole = digits_end(start);
         let has_fraction = matches!(text.as_bytes()[whole..], [b'.', b'0'..=b'9', ..]);
         if has_fraction { digits_end(whole + 1) } else { whole }
-    } else if is_mark(first) {
+    } else if is_punctuation(first) {
         start + 1
     } else {
         run_end(text, start, is_in_word)

@@ -1,4 +1,4 @@
-//! Small files that are replaced whole: a line of header, then JSON.
+//! Small files that are replaced atomically: a header line with a checksum, then JSON.
 //!
 //! ```text
 //! 6c2a09f1 symtrail 1        the CRC-32 of everything after it, in hex; then the format version
@@ -11,32 +11,33 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::At;
+use crate::error::WithPath;
 use crate::{Damage, Error, FORMAT_VERSION, Result};
 
 const CHECKSUM_DIGITS: usize = 8;
 
 pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_string(value).map_err(std::io::Error::from).at(path)?;
+    let json = serde_json::to_string(value).map_err(std::io::Error::from).with_path(path)?;
     let body = format!(" symtrail {FORMAT_VERSION}\n{json}\n");
-    symtrail_platform::replace(path, format!("{:08x}{body}", crc32fast::hash(body.as_bytes())).as_bytes()).at(path)
+    symtrail_platform::replace(path, format!("{:08x}{body}", crc32fast::hash(body.as_bytes())).as_bytes())
+        .with_path(path)
 }
 
 /// `None` if there is no such file.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     let bytes = match std::fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        bytes => bytes.at(path)?,
+        bytes => bytes.with_path(path)?,
     };
     let damage = |fault: &str| Damage::new(&path.file_name().unwrap_or_default().to_string_lossy(), fault);
-    let (version, json) = unseal(&bytes).ok_or_else(|| damage("wrong checksum"))?;
+    let (version, json) = verified_body(&bytes).ok_or_else(|| damage("wrong checksum"))?;
     if version > FORMAT_VERSION {
         return Err(Error::NewerFormat { path: path.to_owned(), found: version });
     }
     Ok(Some(serde_json::from_str(json).map_err(|error| damage(&error.to_string()))?))
 }
 
-fn unseal(bytes: &[u8]) -> Option<(u32, &str)> {
+fn verified_body(bytes: &[u8]) -> Option<(u32, &str)> {
     let (checksum, body) = str::from_utf8(bytes).ok()?.split_at_checked(CHECKSUM_DIGITS)?;
     let (version, json) = body.strip_prefix(" symtrail ")?.split_once('\n')?;
     (checksum == format!("{:08x}", crc32fast::hash(body.as_bytes()))).then_some((version.parse().ok()?, json))

@@ -5,8 +5,8 @@ use std::ops::Bound;
 use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind, Look};
 use symtrail_terms::{Plan, Similar, surviving_pieces};
 
-use super::cut::{is_mark, starts_word};
 use super::shape::class;
+use super::tokenize::{is_punctuation, starts_word};
 use super::{MAX_EDITS, Shape, Tokens, fold_case};
 use crate::planner;
 use crate::text_term::reference_plan;
@@ -14,33 +14,34 @@ use crate::text_term::reference_plan;
 /// A longer hint would take long to compile, and narrow no further.
 const MAX_HINT_BYTES: usize = 256;
 
-/// What the tokens are.
+/// Whether a condition applies to the tokens of text, or to names.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Vocabulary {
+pub enum TokenDomain {
     Text,
     /// Identifiers, or the names of definitions, which may hold any character.
     Names,
 }
 
-pub struct Bounds {
+pub struct TokenPrefilter {
     tokens: Tokens,
-    vocabulary: Vocabulary,
+    domain: TokenDomain,
 }
 
-impl Bounds {
-    pub fn new(tokens: &Tokens, vocabulary: Vocabulary) -> Bounds {
-        // Only a name that is one token of text is compared by its edits.
-        let vocabulary = if matches!(tokens, Tokens::Similar { .. }) { Vocabulary::Text } else { vocabulary };
-        Bounds { tokens: tokens.clone(), vocabulary }
+impl TokenPrefilter {
+    pub fn new(tokens: &Tokens, domain: TokenDomain) -> TokenPrefilter {
+        // A fuzzy term matches only names that are a single token of text, so the plan for text will do.
+        let domain = if matches!(tokens, Tokens::Similar { .. }) { TokenDomain::Text } else { domain };
+        TokenPrefilter { tokens: tokens.clone(), domain }
     }
 
-    /// For a whole match, which may span lines.
+    /// The plan for a whole match, which may span lines.
     pub fn plan(&self, ignores_case: bool) -> Plan {
         match &self.tokens {
             Tokens::Phrase { tokens, .. } if tokens.len() > 1 => {
                 let mut tokens: Vec<&String> = tokens.iter().flatten().collect();
-                // A mark is in nearly every file, and in many terms.
-                tokens.retain(|token| !token.starts_with(is_mark) || Some(token.as_str()) == self.key_token());
+                // Punctuation is in nearly every file and in many terms, so looking it up would be slow and rule out
+                // little.
+                tokens.retain(|token| !token.starts_with(is_punctuation) || Some(token.as_str()) == self.key_token());
                 tokens.sort_unstable();
                 tokens.dedup();
                 Plan::all(tokens.iter().map(|token| self.plan_for(&Shape::text(token.chars()), ignores_case)))
@@ -50,7 +51,7 @@ impl Bounds {
         }
     }
 
-    /// For the token of a match that [`Bounds::hint`] finds.
+    /// The plan for the one token of a match that [`TokenPrefilter::hint`] finds.
     pub fn key_plan(&self, ignores_case: bool) -> Plan {
         self.plan_for(&self.key_shape(ignores_case), ignores_case)
     }
@@ -61,9 +62,11 @@ impl Bounds {
             return Hir::fail();
         };
         let is_word = self.key_token().is_some_and(|token| token.starts_with(starts_word));
-        match core(&whole) {
-            Some(core) if is_word && core == whole => Hir::concat(vec![core, Hir::look(Look::WordEndHalfAscii)]),
-            core => core.unwrap_or_else(Bounds::any_token),
+        match required_part(&whole) {
+            Some(required_part) if is_word && required_part == whole => {
+                Hir::concat(vec![required_part, Hir::look(Look::WordEndHalfAscii)])
+            }
+            required_part => required_part.unwrap_or_else(TokenPrefilter::any_token),
         }
     }
 
@@ -95,11 +98,12 @@ impl Bounds {
         }
     }
 
-    /// Each kind of token lies in the index's terms in a way of its own.
+    /// The plan for one token. Words, numbers and punctuation each map to index terms differently, so each gets a
+    /// branch.
     fn plan_for(&self, shape: &Shape, ignores_case: bool) -> Plan {
         let made_of = |alphabet: ClassUnicode| shape.superset(&alphabet, ignores_case);
         let ranges = |ranges: &[(char, char)]| class(ranges, false, false);
-        if self.vocabulary == Vocabulary::Names {
+        if self.domain == TokenDomain::Names {
             return Plan::any(made_of(class(&[], true, false)).map(|name| reference_plan(&name)));
         }
         let word = made_of(ranges(&[('0', '9'), ('A', 'Z'), ('_', '_'), ('a', 'z'), ('\u{80}', char::MAX)]));
@@ -110,14 +114,15 @@ impl Bounds {
             let letter = Hir::class(Class::Unicode(ranges(&[('A', 'Z'), ('_', '_'), ('a', 'z')])));
             Plan::any([before(Hir::look(Look::WordEndHalfAscii)), before(letter)])
         });
-        let marks: Vec<_> = ('!'..='~').filter(|c| is_mark(*c)).map(|c| (c, c)).collect();
+        let marks: Vec<_> = ('!'..='~').filter(|c| is_punctuation(*c)).map(|c| (c, c)).collect();
         let mark = made_of(ranges(&marks)).filter(|mark| mark.properties().minimum_len() <= Some(1));
         Plan::any(
             word.map(|word| reference_plan(&word)).into_iter().chain(number).chain(mark.map(|it| planner::plan(&it))),
         )
     }
 
-    /// The index compares the word with its own terms, which settles every token that is an ASCII word.
+    /// The index compares the word with its own terms, which covers every token that is an ASCII word. Text with other
+    /// characters is admitted by the word's pieces.
     fn plan_for_similar(&self, word: &str, edits: u8, ignores_case: bool) -> Plan {
         let by_pieces = self.key_plan(ignores_case);
         let may_be_no_word = word.chars().filter(|c| starts_word(*c)).count() <= usize::from(edits)
@@ -139,7 +144,8 @@ fn with_a_piece_of(word: &str, edits: u8) -> Shape {
     if pieces.is_empty() { Shape::anything() } else { Shape::Either(pieces) }
 }
 
-/// What the two ends have in common, and then the range of the next character. An empty end is open.
+/// A shape that covers a range: the common prefix of its ends, and then the range of the next character. An empty end
+/// is open.
 fn between(from: Vec<char>, to: Vec<char>) -> Shape {
     let same = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
     let next = from.get(same).zip(to.get(same)).map(|(first, last)| Shape::within(*first, *last));
@@ -148,9 +154,9 @@ fn between(from: Vec<char>, to: Vec<char>) -> Shape {
 }
 
 /// A short part that every match of `hir` holds, if there is one that is not empty.
-fn core(hir: &Hir) -> Option<Hir> {
+fn required_part(hir: &Hir) -> Option<Hir> {
     let is_short = |hir: &Hir| hir.properties().maximum_len().is_some_and(|most| most <= MAX_HINT_BYTES);
-    let core = match hir.kind() {
+    let required_part = match hir.kind() {
         _ if is_short(hir) => hir.clone(),
         HirKind::Literal(literal) => {
             let text = str::from_utf8(&literal.0).ok()?;
@@ -160,12 +166,12 @@ fn core(hir: &Hir) -> Option<Hir> {
             let runs = parts
                 .split(|part| !is_short(part))
                 .map(|run| Hir::concat(run[..run.len().min(MAX_HINT_BYTES)].to_vec()));
-            runs.chain(parts.iter().filter(|part| !is_short(part)).filter_map(core))
-                .max_by_key(|core| core.properties().minimum_len())?
+            runs.chain(parts.iter().filter(|part| !is_short(part)).filter_map(required_part))
+                .max_by_key(|required_part| required_part.properties().minimum_len())?
         }
-        HirKind::Alternation(branches) => Hir::alternation(branches.iter().map(core).collect::<Option<_>>()?),
-        HirKind::Repetition(repetition) if repetition.min > 0 => core(&repetition.sub)?,
+        HirKind::Alternation(branches) => Hir::alternation(branches.iter().map(required_part).collect::<Option<_>>()?),
+        HirKind::Repetition(repetition) if repetition.min > 0 => required_part(&repetition.sub)?,
         _ => return None,
     };
-    (core.properties().minimum_len() > Some(0)).then_some(core)
+    (required_part.properties().minimum_len() > Some(0)).then_some(required_part)
 }
