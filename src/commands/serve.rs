@@ -86,6 +86,15 @@ pub fn say_what_is_withheld(settings: &Settings, projects: &[String], options: &
         if options.access.is_none() && settings.readers_of(name).is_some() {
             say(&format!("{name} has readers and there is no [access] table, so nobody can read it here"));
         }
+        for owner in settings.closed_by(name) {
+            let cure = format!("`opens = \"{owner}\"` in a table for {name} lifts that");
+            say(&format!("{name} holds files of {owner}, so only its readers see it; {cure}"));
+        }
+        if options.is_shared() && settings.is_adopted(name) {
+            say(&format!(
+                "{name} was added by a query, so it is not served; add it with `symtrail index DIR` if it should be"
+            ));
+        }
     }
     if let Some(token) = options.owner_token.as_ref().filter(|_| !options.is_shared()) {
         let cause = "this system does not tell which account is connecting";

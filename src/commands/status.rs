@@ -55,6 +55,7 @@ fn describe(status: &ProjectStatus, named: usize) -> Vec<String> {
         [] => "  readers: nobody".to_owned(),
         readers => format!("  readers: {}", readers.join(" ")),
     }));
+    lines.extend(status.closed_by.iter().map(|owner| format!("  holds files of {owner}, so only its readers see it")));
     lines.extend(status.lists().iter().flat_map(|list| name_files(list, named)));
     if let Some(compiler) = &status.compiler {
         lines.extend(describe_facts(compiler, &compiler.lists(), named));

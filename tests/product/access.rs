@@ -165,39 +165,12 @@ fn readers_outlast_the_config_file_a_repair_and_cover_revisions() {
 }
 
 #[test]
-fn a_closed_folder_does_not_come_back_open_under_another_name() {
-    let p = two_projects(PROJECTS);
-    p.write("../skunkworks/sdk/sdk.h", "int shown;\n");
-    p.run(&["index", "--config", "../config.toml"]).ok();
-    for source in ["other=../skunkworks", "../skunkworks/sdk", "all=.."] {
-        p.run(&["index", source]).fails_with("would show everyone files of skunkworks");
-    }
-    p.run(&["index", "all=..", "--exclude", "/skunkworks"]).ok();
-    p.write("../config.toml", [PROJECTS, "[projects.sdk]\npath = 'skunkworks/sdk'\n"].concat());
-    p.run(&["index", "--config", "../config.toml"]).ok();
-
-    p.run(&["index", "--source-root", ".."]).ok();
-    p.run(&["remove", "skunkworks", "sdk", "all"]).ok();
-    let server = p.serve(&["--source-root", ".."]).settled();
-    assert_eq!([SECRET, "/raw/p/a.c"].map(|target| server.get(target).status), [404, 200]);
-}
-
-#[test]
 fn a_folder_of_a_source_root_is_closed_by_its_name_alone() {
     let p = two_projects("source_root = '.'\n[projects.skunkworks]\nreaders = 'ana'\n");
     let server = serve_configured(&p, &[]).settled();
     assert_eq!([SECRET, "/raw/p/a.c"].map(|target| server.get(target).status), [404, 200]);
     p.write("../config.toml", "[projects.skunkworks]\nreaders = 'ana'\n");
     p.run(&["index", "--config", "../config.toml"]).fails_with("[projects.skunkworks] needs a `path`");
-}
-
-#[test]
-fn a_closed_build_folder_does_not_come_back_open() {
-    let p = two_projects(&[PROJECTS, "generated = 'out'\n"].concat());
-    p.write("../out/made.h", "int hidden_too;\n");
-    p.run(&["index", "--config", "../config.toml"]).ok();
-    p.run(&["index", "../out"]).fails_with("would show everyone files of skunkworks");
-    p.run(&["index", ".", "--generated", "../skunkworks"]).fails_with("would show everyone files of skunkworks");
 }
 
 #[test]

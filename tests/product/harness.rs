@@ -265,7 +265,9 @@ impl Server {
     /// Waits until the server has looked at every tree.
     pub fn settled(self) -> Server {
         let base = self.url.splitn(4, '/').last().unwrap();
-        eventually(|| self.get(&format!("/{base}api/progress")).body, "null");
+        // A server with no `[access]` table ignores the user.
+        let headers = "Host: localhost\r\nX-Forwarded-User: ana";
+        eventually(|| self.get_with(&format!("/{base}api/progress"), headers).body, "null");
         self
     }
 

@@ -2,9 +2,11 @@
 
 mod absence;
 mod access;
+mod adopted;
 mod browser;
 mod clang;
 mod clones;
+mod closed_folders;
 mod commit_search;
 mod config_text;
 #[cfg(target_os = "linux")]

@@ -91,6 +91,7 @@ fn wrong_dates_on_later_commits_do_not_hide_a_public_one() {
     let first = commit(&p, "First", &[("a.c", "first\n")]);
     for _ in 0..10 {
         let mut git = p.program("git");
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]);
         Ran::of(git.env("GIT_COMMITTER_DATE", "1980-01-01T00:00:00Z").args(["commit", "--allow-empty", "-m", "Old"]))
             .ok();
     }

@@ -27,7 +27,7 @@ fn a_path_stands_for_its_file_on_every_front_end() {
         assert_eq!(p.places(&["def", path]), ["include/linux/notify.h:1"], "{path}");
     }
     assert_eq!(p.places(&["refs", "notify.h"]), ["other/b.c:1", "src/a.c:2"]);
-    assert_eq!(p.run_in("src", &["refs", "../other/notify.h"]).ok().out, "../other/b.c:1:11:#include \"notify.h\"\n");
+    assert_eq!(p.run_in("src", &["refs", "../other/notify.h"]).ok().out, "../other/b.c:1:#include \"notify.h\"\n");
 
     let server = p.serve(&[]).settled();
     let reply = server.get("/api/refs?target=linux/notify.h").json();
@@ -70,7 +70,7 @@ fn a_path_that_cannot_be_answered_for_is_an_error() {
     }
     p.run(&["refs", "src/a.c:h"]).fails_with("is no position in the file src/a.c");
     p.run(&["refs", "gone.c:3:5"]).fails_with("has no gone.c");
-    for page in ["hierarchy", "calls", "flow", "record", "derived"] {
+    for page in ["hierarchy", "calls", "record", "derived"] {
         assert_eq!(server.get(&format!("/{page}?target=notify.h")).has("is a file").status, 400, "{page}");
     }
     assert_eq!(server.get("/xref/p/src/a.c?refs=h").has("is no position").status, 400);

@@ -1,15 +1,21 @@
 //! Who may read which project. This is the one place that enforces it: a caller gets a [`View`] from which the other
-//! projects are absent, so no question can reach or name them.
+//! projects, and their folders within wider ones, are absent. So no question can reach or name them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{ProjectGrants, Settings, View};
+use symtrail_index::Position;
+use symtrail_platform::relative_bytes;
+
+use crate::projects::{ClosedFolder, ProjectSettings, Tracer, table_opens};
+use crate::{ProjectGrants, Result, Settings, View};
 
 /// Marks a team among `readers`.
 pub const TEAM_MARK: char = '@';
 
-pub(crate) type Hidden = BTreeSet<String>;
+/// The sources whose files a caller may not read.
+pub(crate) type Denied = BTreeSet<String>;
 
 /// Whom a server answers. The default is nobody in particular.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,6 +33,26 @@ impl Caller {
     }
 }
 
+/// What a caller may not see of a project that they may read.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Withheld {
+    /// Paths in the project, without a `/` at the end.
+    pub folders: Vec<Vec<u8>>,
+    /// The same folders in the project's catalogue.
+    pub positions: Vec<Range<Position>>,
+    /// All that are closed to the caller, in any project.
+    closed: Arc<BTreeSet<ClosedFolder>>,
+    /// The closed sources that this project's table opens.
+    opened: BTreeSet<String>,
+}
+
+impl Withheld {
+    /// Whether `path` is one of the folders, or lies in one.
+    pub fn covers(&self, path: &[u8]) -> bool {
+        self.folders.iter().any(|folder| matches!(path.strip_prefix(&folder[..]), Some([] | [b'/', ..])))
+    }
+}
+
 impl Settings {
     /// Who may read a project through a server. `None` is whoever the server lets in.
     pub fn readers_of(&self, project: &str) -> Option<&[String]> {
@@ -34,7 +60,7 @@ impl Settings {
     }
 
     /// The sources that the caller may not read, by these settings or by the `pending` grants of a changed config file.
-    pub(crate) fn hidden_from(&self, caller: &Caller, pending: Option<&ProjectGrants>) -> Hidden {
+    pub(crate) fn denied_to(&self, caller: &Caller, pending: Option<&ProjectGrants>) -> Denied {
         let tables = pending.iter().flat_map(|pending| &pending.tables);
         let lists = self.readers.iter().chain(tables.filter_map(|(name, table)| Some((name, table.readers.as_ref()?))));
         let denied = lists.filter(|(_, readers)| !caller.is_among(readers)).map(|(source, _)| source);
@@ -47,6 +73,7 @@ impl Settings {
         shown.projects.retain(|name, _| !hidden.contains(self.source_name(name)));
         shown.revision_sources.retain(|source, _| !hidden.contains(source));
         shown.readers.retain(|source, _| !hidden.contains(source));
+        shown.closed_folders.retain(|folder| !hidden.contains(&folder.owner));
         shown.source_roots.clear();
         // A group's name can tell of a project too.
         let has_members = |group: &String| shown.select(&[group]).is_ok_and(|members| !members.is_empty());
@@ -58,8 +85,37 @@ impl Settings {
 }
 
 impl View {
-    pub(crate) fn without(&self, hidden: &BTreeSet<String>) -> View {
-        let settings = self.settings.without(hidden);
+    /// The view of a caller who may not read the `denied` sources.
+    pub(crate) fn without(&self, denied: &Denied, pending: Option<&ProjectGrants>) -> View {
+        let mut closed = self.settings.closed_folders.clone();
+        closed.extend(pending.into_iter().flat_map(ProjectGrants::closed_folders));
+        closed.retain(|folder| denied.contains(&folder.owner));
+        let closed = Arc::new(closed);
+
+        let (mut hidden, mut withheld) = (denied.clone(), BTreeMap::new());
+        for (name, project) in &self.settings.projects {
+            let source = self.settings.source_name(name);
+            if denied.contains(source) {
+                continue;
+            }
+            let still_opens = |folder: &&ClosedFolder| {
+                let table = |grants: &ProjectGrants| {
+                    grants.tables.get(source).is_some_and(|it| table_opens(it.folder.as_deref(), &it.opens, folder))
+                };
+                self.settings.opens(source, folder) && pending.is_none_or(table)
+            };
+            let (opened, applying): (Vec<_>, Vec<_>) = closed.iter().partition(still_opens);
+            let opened = opened.into_iter().map(|folder| folder.owner.clone()).collect();
+            // What cannot be worked out is not shown.
+            match self.withheld_of(name, project, &applying) {
+                Ok(Some(part)) => {
+                    drop(withheld.insert(name.clone(), Withheld { closed: closed.clone(), opened, ..part }))
+                }
+                Ok(None) | Err(_) => drop(hidden.insert(source.to_owned())),
+            }
+        }
+
+        let settings = self.settings.without(&hidden);
         let (mut obstacles, mut updating) = ((*self.obstacles).clone(), (*self.updating).clone());
         obstacles.retain(|name, _| settings.projects.contains_key(name));
         // The cause may quote a path on the server, even one of a closed project.
@@ -69,9 +125,55 @@ impl View {
             settings: Arc::new(settings),
             obstacles: Arc::new(obstacles),
             updating: Arc::new(updating),
+            withheld: Arc::new(withheld),
             is_unrestricted: false,
             ..self.clone()
         }
+    }
+
+    /// `None` if the whole project lies in one of the `closed` folders.
+    fn withheld_of(&self, name: &str, project: &ProjectSettings, closed: &[&ClosedFolder]) -> Result<Option<Withheld>> {
+        let tree = project.tree();
+        let mut folders = self.untraced.get(name).cloned().unwrap_or_default();
+        for ClosedFolder { path, .. } in closed {
+            if project.root.starts_with(path) {
+                return Ok(None);
+            }
+            // A build folder in the tree has its sources under `gen/`, and its other files in place.
+            folders.extend(relative_bytes(&project.root, path).into_iter().chain(tree.project_path(path)));
+            let holds_build = tree.build_folder().is_some_and(|build| build.starts_with(path));
+            folders.extend(tree.build_name().filter(|_| holds_build).map(<[u8]>::to_vec));
+        }
+        folders.sort();
+        folders.dedup();
+        let mut positions = Vec::new();
+        if let Some(indexed) = self.indexed(name)? {
+            for folder in &folders {
+                positions.push(indexed.catalogue.subtree(&[folder, &b"/"[..]].concat())?);
+                // A folder that the project excludes has an entry like a file's.
+                positions.extend(indexed.catalogue.find(folder)?.map(|(position, _)| position..position + 1));
+            }
+        }
+        Ok(Some(Withheld { folders, positions, ..Withheld::default() }))
+    }
+
+    /// Whether a path, which need not exist, lies in a folder that this view lacks.
+    pub(crate) fn is_withheld(&self, project: &str, path: &[u8]) -> Result<bool> {
+        let Some(withheld) = self.withheld.get(project) else { return Ok(false) };
+        let is_indexed = self.indexed(project)?.is_some_and(|indexed| indexed.positions_of(path).is_ok());
+        if is_indexed || withheld.covers(path) {
+            return Ok(!is_indexed);
+        }
+        // Only the folders in a catalogue have been traced.
+        let tree = self.settings.project(project)?.tree();
+        let on_disk = tree.disk_path(path);
+        let found = Tracer::new(&withheld.closed).trace(&on_disk, false);
+        Ok(found.iter().any(|closed| on_disk.starts_with(&closed.path) && !withheld.opened.contains(&closed.owner)))
+    }
+
+    /// What this view lacks of a project, if that is some of its folders.
+    pub(crate) fn withheld_folders(&self, project: &str) -> Option<&Withheld> {
+        self.withheld.get(project).filter(|withheld| !withheld.folders.is_empty())
     }
 
     /// If not, figures about the whole index would tell of projects that the caller may not read.

@@ -195,6 +195,9 @@ impl View {
         if self.pinned_commit(project).is_some() {
             return Err(unavailable(project, path, "the revision is not indexed yet"));
         }
+        if self.is_withheld(project, path)? {
+            return Err(missing(project, path));
+        }
         let lister = Lister::new(self.settings.project(project)?, self.engine.folder())?;
         let listed = lister.list_alone(path).map_err(|error| unavailable(project, path, error))?;
         let (folder, listing) = listed.ok_or_else(|| missing(project, path))?;
@@ -202,6 +205,7 @@ impl View {
             let Verdict::Kept(metadata) = verdict else { return None };
             let kind = match metadata.kind {
                 FileKind::File => ItemKind::Text,
+                FileKind::Folder if self.is_withheld(project, &[path, &name].concat()).ok()? => return None,
                 FileKind::Folder => ItemKind::Folder,
                 FileKind::Link => ItemKind::Link { target: folder.link_target(&name).unwrap_or_default() },
                 FileKind::Special => ItemKind::Special,

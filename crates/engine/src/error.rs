@@ -14,6 +14,9 @@ pub enum Error {
     /// It exists, and cannot be read now.
     #[error("{0}")]
     Unavailable(String),
+    /// What clang found for a unit was damaged where it is stored. Another run parses the unit again.
+    #[error("{0}")]
+    LostResult(String),
     #[error("the search passed its time limit")]
     TimedOut,
     #[error(transparent)]

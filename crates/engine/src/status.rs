@@ -47,6 +47,8 @@ pub struct ProjectStatus {
     pub options: Options,
     /// Who may read it through a server, if not everyone.
     pub readers: Option<Vec<String>>,
+    /// The closed projects whose files it holds. A caller must be among their readers too.
+    pub closed_by: Vec<String>,
     pub indexed: bool,
     /// When a change was last stored, in seconds since 1970.
     pub updated: Option<u64>,
@@ -192,8 +194,8 @@ impl View {
         let summary = |(name, project)| {
             let stored = Notes::find(&self.snapshot, name, project);
             let mut totals = None;
-            if let Some((state, _)) = &stored {
-                let (catalogue, (files, bytes)) = (state.catalogue()?, totals.insert((0, 0)));
+            if let Some(indexed) = self.indexed(name)? {
+                let (catalogue, (files, bytes)) = (indexed.catalogue, totals.insert((0, 0)));
                 for position in catalogue.positions() {
                     if let Some(record) =
                         catalogue.record(position)?.filter(|record| FileInfo::of(record).kind.is_file())
@@ -216,7 +218,7 @@ impl View {
 
     pub fn freshness(&self, name: &str) -> Result<Freshness> {
         let stored = Notes::find(&self.snapshot, name, self.settings.project(name)?);
-        let unread = stored.as_ref().map(|(state, _)| state.catalogue()?.noted()).transpose()?;
+        let unread = self.indexed(name)?.map(|indexed| indexed.catalogue.noted()).transpose()?;
         Ok(Freshness {
             updated: stored.as_ref().map(|(_, notes)| notes.updated),
             is_updating: self.updating.contains(name),
@@ -234,16 +236,16 @@ impl View {
             source: project.root.clone(),
             options: project.options.clone(),
             readers: self.settings.readers_of(name).map(<[String]>::to_vec),
+            closed_by: self.settings.closed_by(name),
             indexed: stored.is_some(),
             problem: self.caveat(name, stored.is_some()),
             ..Default::default()
         };
-        let Some((state, notes)) = stored else { return Ok(status) };
+        let Some(((_, notes), indexed)) = stored.zip(self.indexed(name)?) else { return Ok(status) };
         status.updated = Some(notes.updated);
         status.commit.clone_from(&notes.commit);
-        let compiled = self.indexed(name)?.filter(|_| project.options.names_compiler_input());
-        status.compiler = compiled.map(|indexed| self.compiler_status(&indexed)).transpose()?;
-        let catalogue = state.catalogue()?;
+        status.compiler = self.uses_compiler_facts(name).then(|| self.compiler_status(&indexed)).transpose()?;
+        let catalogue = indexed.catalogue;
         for entry in catalogue.entries(catalogue.positions()) {
             let entry = entry?;
             let info = FileInfo::of(&entry.record);

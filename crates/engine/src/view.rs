@@ -6,6 +6,7 @@ use symtrail_git::Cancel;
 use symtrail_index::{BitSet, Catalogue, Id, Key, Position, ProjectState, Record, Snapshot};
 use symtrail_outline::Outline;
 
+use crate::access::Withheld;
 use crate::analysis::ANALYSER_VERSION;
 use crate::browse::missing;
 use crate::file_info::FileInfo;
@@ -23,6 +24,10 @@ pub struct View {
     pub(crate) obstacles: Arc<BTreeMap<String, String>>,
     /// The projects that are being read now.
     pub(crate) updating: Arc<BTreeSet<String>>,
+    /// By project, the folders that may have been closed ones, and were gone from disk before that could be told.
+    pub(crate) untraced: Arc<BTreeMap<String, Vec<Vec<u8>>>>,
+    /// By project, what this view's caller may not see of it.
+    pub(crate) withheld: Arc<BTreeMap<String, Withheld>>,
     pub(crate) is_unrestricted: bool,
     pub(crate) cancel: Cancel,
 }
@@ -65,6 +70,8 @@ impl View {
             snapshot: Arc::new(snapshot),
             obstacles: Arc::default(),
             updating: Arc::default(),
+            untraced: Arc::default(),
+            withheld: Arc::default(),
             is_unrestricted: true,
             cancel: Cancel::default(),
         }
@@ -123,7 +130,8 @@ impl View {
         let Some((name, _)) = self.settings.projects.get_key_value(name) else { return Ok(None) };
         let Some((state, notes)) = Notes::find(&self.snapshot, name, project) else { return Ok(None) };
         let has_current_analyses = notes.analyser_version == ANALYSER_VERSION;
-        Ok(Some(Indexed { name, state, catalogue: state.catalogue()?, has_current_analyses }))
+        let withheld = self.withheld.get(name).map_or(&[][..], |withheld| &withheld.positions);
+        Ok(Some(Indexed { name, state, catalogue: state.catalogue()?.without(withheld), has_current_analyses }))
     }
 
     /// The key of a file's text, if the project has such a text file.

@@ -1,6 +1,5 @@
 //! A server's background threads.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use symtrail_engine::{Caller, Cancel, Engine, Live, Registration, Selection, Source};
@@ -16,7 +15,7 @@ fn after_a_thread_dies_no_answer_is_called_current() {
         engine.register(&Registration { sources: vec![Source::unnamed(tree)], ..Default::default() }).unwrap();
 
     // The follower reports the first index, and reports again while it handles that panic, which ends it.
-    let live = Live::start(&engine, Selection::default(), Arc::default(), |_, _| panic!("on purpose")).unwrap();
+    let live = Live::start(&engine, Selection::default(), Default::default(), |_, _| panic!("on purpose")).unwrap();
     let look = || live.look_at(&projects, Duration::from_secs(60), &Cancel::default());
     assert!((0..1000).any(|_| !look()));
     assert!((0..6000).any(|_| {

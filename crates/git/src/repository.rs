@@ -12,6 +12,7 @@ use crate::trust::Candidate;
 pub const GIT_FOLDER_NAMES: [&str; 3] = ["HEAD", "objects", "refs"];
 
 const MAX_SMALL_FILE_BYTES: usize = 8 << 10;
+const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
 /// The location of a git repository. It holds no open files.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -88,6 +89,11 @@ impl Repository {
 pub(crate) fn read_pointer(folder: &Path, name: &str) -> Option<PathBuf> {
     let pointer = read_small(&folder.join(name)).filter(|pointer| pointer.len() < MAX_SMALL_FILE_BYTES)?;
     Some(folder.join(path_from_bytes(pointer.trim_end_with(|c| matches!(c, '\r' | '\n')))))
+}
+
+/// Reads the `config` of a git folder, without the files that it includes.
+pub(crate) fn read_config(folder: &Path) -> Option<gix_config::File> {
+    read_at_most(&folder.join("config"), MAX_CONFIG_BYTES)?.to_str_lossy().parse().ok()
 }
 
 /// Reads a file that holds one path or id.

@@ -3,13 +3,10 @@
 
 use std::path::{Path, PathBuf};
 
-use bstr::ByteSlice;
 use symtrail_platform::path_from_bytes;
 
 use crate::Repository;
-use crate::repository::{read_at_most, read_pointer, read_small};
-
-const MAX_CONFIG_BYTES: u64 = 1 << 20;
+use crate::repository::{read_config, read_pointer, read_small};
 
 /// The entries of a git folder that store its objects and refs.
 const DATA_ENTRIES: [&str; 4] = ["objects", "refs", "packed-refs", "reftable"];
@@ -120,8 +117,7 @@ impl Candidate<'_> {
         if let Some(dot_git) = read_pointer(folder, "gitdir") {
             return dot_git.parent().is_some_and(is_top);
         }
-        let text = read_at_most(&folder.join("config"), MAX_CONFIG_BYTES).unwrap_or_default();
-        let Ok(config) = text.to_str_lossy().parse::<gix_config::File>() else { return false };
+        let Some(config) = read_config(folder) else { return false };
         match config.string("core.worktree") {
             Some(work_tree) => is_top(&folder.join(path_from_bytes(&work_tree))),
             None => {

@@ -27,3 +27,12 @@ pub fn join_relative(root: &Path, relative: &[u8]) -> PathBuf {
 pub fn relative_bytes(root: &Path, path: &Path) -> Option<Vec<u8>> {
     Some(bstr::join("/", path.strip_prefix(root).ok()?.iter().map(os_bytes)))
 }
+
+/// Resolves the links in an absolute path, as far as its folders exist.
+pub fn resolve_existing(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find_map(|there| {
+        let mut resolved = dunce::canonicalize(there).ok()?;
+        resolved.extend(path.strip_prefix(there).ok()?);
+        Some(resolved)
+    })
+}

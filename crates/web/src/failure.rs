@@ -55,7 +55,7 @@ impl From<Error> for Failure {
             Error::Query(_) | Error::Invalid(_) => StatusCode::BAD_REQUEST,
             Error::NotFound(_) => StatusCode::NOT_FOUND,
             Error::Unavailable(_) => StatusCode::FORBIDDEN,
-            Error::TimedOut | Error::Index(_) | Error::Git(_) => StatusCode::SERVICE_UNAVAILABLE,
+            Error::TimedOut | Error::Index(_) | Error::LostResult(_) | Error::Git(_) => StatusCode::SERVICE_UNAVAILABLE,
         };
         Failure { status, message: error.to_string(), is_damage: error.is_damage() }
     }

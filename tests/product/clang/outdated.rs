@@ -75,5 +75,5 @@ fn a_header_loses_the_label_with_the_last_unit_that_read_it_that_way() {
     p.write("b.cpp", "");
     assert_eq!(p.labelled(&["decls", "wide"]), ["h.h:2 compiler"]);
     p.write("a.cpp", plain);
-    assert_eq!(p.labelled(&["decls", "wide"]), ["h.h:2 scope"]);
+    assert_eq!(p.labelled(&["decls", "wide"]), ["h.h:2 name"]);
 }

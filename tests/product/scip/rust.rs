@@ -6,11 +6,13 @@ use serde_json::json;
 
 use crate::harness::{Ran, Scratch, skip};
 
+/// It has an `Add` of its own, since the source of the standard library may not be installed.
 const POTS: &str = "\u{feff}pub trait Vessel { fn boil(&self) -> u32; }
 pub struct Pot { pub size: u32 }
 impl Vessel for Pot { fn boil(&self) -> u32 { self.size + 1 } }
 impl Pot { pub fn new(size: u32) -> Self { Self { size } } }
-impl std::ops::Add for Pot { type Output = Pot; fn add(self, other: Pot) -> Pot { other } }
+impl Add for Pot { type Output = Pot; fn add(self, other: Pot) -> Pot { other } }
+#[lang = \"add\"] pub trait Add<Other = Self> { type Output; fn add(self, other: Other) -> Self::Output; }
 ";
 
 const COOK: &str = "use crate::pots::{Pot, Vessel};\r
@@ -35,13 +37,15 @@ fn workspace() -> Option<Scratch> {
     p.write_all(&[
         ("Cargo.toml", "[workspace]\nmembers = ['kitchen']\nresolver = '2'\n"),
         ("kitchen/Cargo.toml", "[package]\nname = 'kitchen'\nversion = '0.1.0'\nedition = '2021'\n"),
-        ("kitchen/src/lib.rs", " pub mod cook; pub mod pots;"),
+        ("kitchen/src/lib.rs", " #![feature(lang_items)] pub mod cook; pub mod pots;"),
         ("kitchen/src/pots.rs", POTS),
         ("kitchen/src/cook.rs", COOK),
+        // Otherwise rust-analyzer would try to download that source.
+        ("../indexer.json", r#"{"cargo": {"sysroot": null}}"#),
     ]);
     let mut indexer = indexer();
     indexer.current_dir(&p.tree).env("CARGO_TARGET_DIR", p.root.join("target")).env("CARGO_NET_OFFLINE", "true");
-    Ran::of(indexer.args(["scip", ".", "--output", "../index.scip"])).ok();
+    Ran::of(indexer.args(["scip", ".", "--output", "../index.scip", "--config-path", "../indexer.json"])).ok();
     Some(p)
 }
 
@@ -60,7 +64,7 @@ fn every_file_gets_facts_in_a_project_below_the_index_s_root() {
         ("callers", "Pot::new", &["src/cook.rs:3 compiler", "src/cook.rs:4 compiler"]),
         // The index has one symbol for both nested functions, and no implementations.
         ("def", "kitchen/src/cook.rs:8:31", &["src/cook.rs:8 scope"]),
-        ("derived", "Vessel", &["src/pots.rs:2 scope"]),
+        ("derived", "Vessel", &["src/pots.rs:3 scope"]),
         ("overrides", "Vessel::boil", &["src/pots.rs:3 scope"]),
     ] {
         assert_eq!(p.labelled(&[question, target]), expected, "{question} {target}");

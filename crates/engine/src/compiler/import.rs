@@ -45,7 +45,7 @@ pub fn add_to(gathering: &mut Gathering, index: &Index, project: &ProjectSetting
             let on_disk = tree.disk_path(path.as_bytes());
             let was_edited = !document.embeds_text() && edits.as_ref().is_some_and(|edits| edits.include(&on_disk));
             let expected = add_document(gathering, document, &path, &on_disk, was_edited)?;
-            Result::Ok(DescribedFile { path, on_disk, expected })
+            Ok::<_, crate::Error>(DescribedFile { path, on_disk, expected })
         });
         files.push(file.transpose()?);
     }

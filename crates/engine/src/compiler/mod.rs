@@ -54,7 +54,12 @@ impl Engine {
         let has_facts = |name: &str| snapshot.project(name).is_some_and(ProjectState::has_facts);
         let compiled = settings.restricted_to(projects).projects.iter().try_for_each(|(name, project)| {
             if project.options.names_compiler_input() {
-                outcome.add(self.renew_facts(name, project, progress)?);
+                // A stored result may be found damaged only when it is merged. The second try parses its unit again.
+                let renew = || self.renew_facts(name, project, progress);
+                outcome.add(
+                    renew()
+                        .or_else(|error| if matches!(error, Error::LostResult(_)) { renew() } else { Err(error) })?,
+                );
             } else {
                 self.store.clear_unit_results(&crate::project_key(name));
                 has_facts(name).then(|| self.store_facts(name, None, progress)).transpose()?;

@@ -32,6 +32,12 @@ pub struct CompilerStatus {
 }
 
 impl View {
+    /// Facts tie files together, so a caller who may not see all of a project's folders gets none of them.
+    pub(crate) fn uses_compiler_facts(&self, project: &str) -> bool {
+        self.settings.projects.get(project).is_some_and(|it| it.options.names_compiler_input())
+            && self.withheld_folders(project).is_none()
+    }
+
     pub(crate) fn compiler_status(&self, indexed: &Indexed) -> Result<CompilerStatus> {
         let mut problems = self.engine.compiler_problems(indexed.name);
         let Some(report) = Report::of(indexed)? else {

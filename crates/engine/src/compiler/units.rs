@@ -156,6 +156,7 @@ impl From<clang::Error> for Error {
     fn from(error: clang::Error) -> Error {
         match error {
             clang::Error::Interrupted => symtrail_index::Error::Interrupted.into(),
+            error @ clang::Error::Lost(_) => Error::LostResult(error.to_string()),
             error => Error::Unavailable(error.to_string()),
         }
     }

@@ -61,6 +61,10 @@ impl History<'_> {
         if committed.starts_with(LFS_POINTER) && !text.starts_with(LFS_POINTER) {
             return Err(Error::Invalid("this file is in Git LFS, so git does not have its lines".to_owned()));
         }
+        // git-crypt stores a file encrypted, after a header with NULs.
+        if committed.contains('\0') && !text.contains('\0') {
+            return Err(committed_as_binary());
+        }
         let (blamed, shallow) = (blamed?, repository.shallow_commits()?);
         if blamed.len() < committed.lines().count() {
             return Err(Error::Invalid("git does not see this file's line ends".to_owned()));
@@ -78,9 +82,7 @@ impl History<'_> {
 
     fn committed_text(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<String>> {
         let file = self.version(commit, path)?.filter(|version| !version.is_folder());
-        let binary =
-            || Error::Invalid("this file was committed as binary data, so git does not have its lines".to_owned());
-        file.map(|file| self.text(&file)?.ok_or_else(binary)).transpose()
+        file.map(|file| self.text(&file)?.ok_or_else(committed_as_binary)).transpose()
     }
 
     fn source(&self, BlamedLine { origin, number }: &BlamedLine, shallow: &[ObjectId]) -> LineSource {
@@ -97,4 +99,8 @@ impl History<'_> {
             previous: previous.and_then(|(commit, path)| Some((commit.clone(), self.scope.to_project(path, false)?))),
         }
     }
+}
+
+fn committed_as_binary() -> Error {
+    Error::Invalid("this file was committed as binary data, so git does not have its lines".to_owned())
 }

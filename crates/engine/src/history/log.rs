@@ -89,7 +89,7 @@ impl History<'_> {
     /// How many rows the whole of [`History::log`] has.
     pub fn commit_count(&self, is_folder: bool) -> Result<usize> {
         let (Some(start), path) = (self.start()?, &self.location.path) else { return Ok(0) };
-        if is_folder && !self.scope.rules().may_exclude() {
+        if is_folder && !self.scope.may_hide_commits() {
             return Ok(self.repository.folder_log_length(&start, &self.scope.to_git(path), &self.view.cancel)?);
         }
         Ok(self.log_rows(&start, path, is_folder, 0..i32::MAX as usize)?.0.len())
@@ -112,7 +112,7 @@ impl History<'_> {
         let files = self.changed_files(&commit)?;
         let changes_any =
             || self.repository.changes(&commit, b"", &self.view.cancel).map(|changes| !changes.is_empty());
-        if files.is_empty() && (self.scope.is_partial() || (self.scope.rules().may_exclude() && changes_any()?)) {
+        if files.is_empty() && (self.scope.is_partial() || (self.scope.may_hide_commits() && changes_any()?)) {
             return Err(Error::NotFound(format!("{revision} changes nothing in project {}", self.location.project)));
         }
         let gap = self.repository.shallow_commits()?.contains(&commit.id).then_some(HistoryGap::ShallowClone);
@@ -161,7 +161,7 @@ impl History<'_> {
 
     /// Where files are excluded, a commit that changed only hidden ones takes no row, so git cannot skip to the first.
     fn folder_rows(&self, start: &ObjectId, git_path: &[u8], rows: Range<usize>) -> Result<Vec<Commit>> {
-        if !self.scope.rules().may_exclude() {
+        if !self.scope.may_hide_commits() {
             return Ok(self.repository.folder_log(start, git_path, rows, &self.view.cancel)?);
         }
         let is_shown = |FileChange { before, after }: &FileChange| {

@@ -59,6 +59,9 @@ impl View {
     /// The file or folder need not exist now. No program is run yet.
     pub fn history(&self, location: &Location) -> Result<History<'_>> {
         let Location { project, path } = location;
+        if self.is_withheld(project, path)? {
+            return Err(missing(project, path));
+        }
         let Origin { repository, pinned } = self.origin(location)?.ok_or_else(|| {
             Error::NotFound(format!("{project}/{} has no history: it is in no git repository", path.as_bstr()))
         })?;

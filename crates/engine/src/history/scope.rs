@@ -9,6 +9,7 @@ use bstr::ByteSlice;
 use symtrail_git::Repository;
 use symtrail_platform::{join_relative, relative_bytes};
 
+use crate::access::Withheld;
 use crate::projects::FileRules;
 use crate::source::{GitRules, Lister, is_version_control_name, split_path};
 use crate::view::Indexed;
@@ -20,6 +21,7 @@ const MAX_DEPTH: usize = 128;
 pub struct Scope<'a> {
     lister: Lister<'a>,
     indexed: Option<Indexed<'a>>,
+    withheld: Option<&'a Withheld>,
     /// Where the project begins in the repository, and the repository in the project. One of them is empty.
     project_top: Vec<u8>,
     repository_top: Vec<u8>,
@@ -39,6 +41,7 @@ impl<'a> Scope<'a> {
         Ok(Scope {
             lister: Lister::new(settings, view.engine.folder())?,
             indexed: view.indexed(project)?,
+            withheld: view.withheld_folders(project),
             project_top: relative_bytes(top, root).unwrap_or_default(),
             repository_top: relative_bytes(root, top).unwrap_or_default(),
             folders: RefCell::default(),
@@ -47,6 +50,11 @@ impl<'a> Scope<'a> {
 
     pub fn rules(&self) -> &FileRules {
         &self.lister.rules
+    }
+
+    /// Whether a commit in the project's folder may have changed nothing that is shown.
+    pub fn may_hide_commits(&self) -> bool {
+        self.rules().may_exclude() || self.withheld.is_some()
     }
 
     pub fn root(&self) -> &std::path::Path {
@@ -77,7 +85,7 @@ impl<'a> Scope<'a> {
         if path.is_empty() || self.indexed_kind(path) == Some(is_folder) {
             return true;
         }
-        if path.find_iter("/").count() > MAX_DEPTH {
+        if path.find_iter("/").count() > MAX_DEPTH || self.withheld.is_some_and(|it| it.covers(path)) {
             return false;
         }
         let (parent, name) = split_path(path);

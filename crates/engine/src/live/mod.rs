@@ -23,7 +23,7 @@ use symtrail_platform::Hint;
 
 use self::follower::Follower;
 use self::panics::{StopGuard, caught};
-use crate::access::Hidden;
+use crate::access::Denied;
 use crate::{Caller, Engine, Phase, Progress, ProgressReport, ProjectGrants, Result, UpdateReport, View};
 
 /// Something that the person who runs the server should hear of.
@@ -52,6 +52,8 @@ enum Message {
     Serve(Selection),
     /// Asks for a full look at these projects. Once a view of that is out, the sender is told whether the look succeeded.
     Look(Vec<String>, Sender<bool>),
+    /// A changed config file may close further folders, or no longer close some.
+    GrantsChanged,
     DamageSeen,
     Stop,
 }
@@ -61,13 +63,18 @@ pub struct Live {
     follower: Sender<Message>,
 }
 
-type RestrictedViews = HashMap<Hidden, Arc<View>>;
+/// What is left of one view, under one set of pending grants, for each kind of caller that has asked.
+#[derive(Default)]
+struct RestrictedViews {
+    whole: Weak<View>,
+    pending: Option<Arc<ProjectGrants>>,
+    views: HashMap<Denied, Arc<View>>,
+}
 
 struct Shared {
     view: Mutex<Arc<View>>,
     published: Condvar,
-    /// The view, and what is left of it for each kind of caller that has asked.
-    restricted: Mutex<(Weak<View>, RestrictedViews)>,
+    restricted: Mutex<RestrictedViews>,
     /// What a changed config file grants, while it is not in force yet.
     pending: Mutex<Option<Arc<ProjectGrants>>>,
     /// The builder's.
@@ -153,6 +160,7 @@ impl Live {
     /// From now on, callers may read only what both the settings and these grants allow. `None` lifts that.
     pub fn limit_to(&self, grants: Option<ProjectGrants>) {
         *self.shared.pending.lock().unwrap_or_else(PoisonError::into_inner) = grants.map(Arc::new);
+        let _ = self.follower.send(Message::GrantsChanged);
     }
 
     /// The projects that the caller may read. There is no other way to a server's view.
@@ -160,15 +168,17 @@ impl Live {
         // In this order, since the grants are lifted only after a view with the new settings is out.
         let pending = self.shared.pending();
         let view = self.shared.view();
-        let hidden = view.settings.hidden_from(caller, pending.as_deref());
-        if hidden.is_empty() {
+        let denied = view.settings.denied_to(caller, pending.as_deref());
+        if denied.is_empty() {
             return view;
         }
         let mut restricted = self.shared.restricted.lock().unwrap_or_else(PoisonError::into_inner);
-        if restricted.0.as_ptr() != Arc::as_ptr(&view) {
-            *restricted = (Arc::downgrade(&view), HashMap::new());
+        if restricted.whole.as_ptr() != Arc::as_ptr(&view) || restricted.pending != pending {
+            *restricted =
+                RestrictedViews { whole: Arc::downgrade(&view), pending: pending.clone(), views: HashMap::new() };
         }
-        restricted.1.entry(hidden).or_insert_with_key(|hidden| Arc::new(view.without(hidden))).clone()
+        let restrict = |denied: &Denied| Arc::new(view.without(denied, pending.as_deref()));
+        restricted.views.entry(denied).or_insert_with_key(restrict).clone()
     }
 
     /// Waits until no project is being read, for at most `patience`.

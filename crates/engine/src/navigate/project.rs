@@ -43,7 +43,7 @@ impl<'a> IndexedProject<'a> {
 
     /// What compilers said, if the project's options still ask for it.
     pub fn facts(&self) -> Option<Table<'_>> {
-        self.view.settings.projects.get(self.indexed.name).filter(|it| it.options.names_compiler_input())?;
+        self.view.uses_compiler_facts(self.indexed.name).then_some(())?;
         let facts = self.noting(self.indexed.state.facts().map_err(Error::from))?;
         Some(Table::new(move |key| self.noting(facts.record(key).map_err(Error::from))))
     }
@@ -84,6 +84,12 @@ impl<'a> IndexedProject<'a> {
             *self.failure.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
             T::default()
         })
+    }
+
+    /// What was worked out from a folder must not reach a caller who may not see that folder.
+    fn cache_key(&self, name: &[u8]) -> [u8; 32] {
+        let withheld = self.view.withheld_folders(self.indexed.name).into_iter().flat_map(|it| &it.folders);
+        blake3::hash(&bstr::join("\0", [name].into_iter().chain(withheld.map(Vec::as_slice)))).into()
     }
 
     fn ids(&self, positions: Result<BitSet>) -> Vec<FileId> {
@@ -146,13 +152,13 @@ impl Project for IndexedProject<'_> {
     }
 
     fn cached(&self, name: &[u8]) -> Option<Vec<u8>> {
-        self.view.engine.cache(self.indexed.name).get(blake3::hash(name).as_bytes())
+        self.view.engine.cache(self.indexed.name).get(&self.cache_key(name))
     }
 
     fn cache(&self, name: &[u8], bytes: Vec<u8>) {
         // What was worked out while the index failed us may be wrong.
         if self.failure.lock().unwrap_or_else(PoisonError::into_inner).is_none() {
-            self.view.engine.cache(self.indexed.name).put(blake3::hash(name).as_bytes(), &bytes);
+            self.view.engine.cache(self.indexed.name).put(&self.cache_key(name), &bytes);
         }
     }
 

@@ -54,6 +54,9 @@ pub(super) struct ProjectConfig {
     /// By default, its name in a source root.
     path: Option<String>,
     readers: Option<Strings>,
+    /// The closed projects whose `readers` do not apply to this one.
+    #[serde(default)]
+    opens: Strings,
     rev: Option<Strings>,
     generated: Option<String>,
     #[serde(alias = "compile-commands")]
@@ -124,6 +127,11 @@ impl Config {
     /// Each project's name, and its readers if it has any.
     pub(crate) fn readers(&self) -> impl Iterator<Item = (&String, Option<&Vec<String>>)> {
         self.projects.iter().map(|(name, project)| (name, project.readers.as_ref().map(|readers| &readers.0)))
+    }
+
+    /// Each project's name, and the closed projects that it opens.
+    pub(crate) fn opens(&self) -> impl Iterator<Item = (String, Vec<String>)> {
+        self.projects.iter().map(|(name, project)| (name.clone(), project.opens.0.clone()))
     }
 
     /// The options for every project.

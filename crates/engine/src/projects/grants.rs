@@ -13,7 +13,7 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::config::{ProjectConfig, Strings, folder_of_table, resolve};
 use super::config_text::{config_text, line_around};
-use super::{AccessTable, Config};
+use super::{AccessTable, ClosedFolder, Config};
 
 /// The parts of a config file that say who gets in and what they may read.
 #[derive(Debug, Default)]
@@ -43,6 +43,12 @@ pub(crate) struct TableGrant {
 }
 
 impl ProjectGrants {
+    /// The folders of the tables that have `readers`.
+    pub(crate) fn closed_folders(&self) -> impl Iterator<Item = ClosedFolder> {
+        let closed = self.tables.iter().filter(|(_, table)| table.readers.is_some());
+        closed.filter_map(|(name, table)| Some(ClosedFolder::new(name, table.folder.clone()?)))
+    }
+
     /// Whether the source must not be served to anyone.
     pub(crate) fn drops(&self, source: &str, root: &Path) -> bool {
         let was_in_root = || self.dropped_roots.iter().any(|dropped| is_in_source_root(dropped, source, root));

@@ -1,9 +1,10 @@
 //! Which projects there are, and how each is read.
 
 mod access_table;
+mod adopted;
+mod closed;
 mod config;
 mod config_text;
-mod exposure;
 mod grants;
 mod options;
 mod register;
@@ -12,6 +13,7 @@ mod select;
 mod settings;
 
 pub use access_table::{AccessTable, check_user_name, token_hash};
+pub use closed::{ClosedFolder, Tracer, table_opens};
 pub use config::Config;
 pub use grants::{Grants, ProjectGrants};
 pub use options::{FileRules, Options};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use symtrail_git::Repository;
 use symtrail_index::{Snapshot, Transaction};
-use symtrail_platform::{os_bytes, path_from_bytes};
+use symtrail_platform::{os_bytes, path_from_bytes, resolve_existing};
 use symtrail_query::Globs;
 
 use super::revisions::{CHECKOUT, repository_of};
@@ -85,7 +85,19 @@ impl Registration {
                 None => settings.readers.remove(name),
             };
         }
-        settings.refuse_exposure(&before, &self.config)?;
+        settings.closed_folders.retain(|folder| settings.readers.contains_key(&folder.owner));
+        if self.config.source_roots().next().is_some() {
+            settings.tables.retain(|name, _| !sources.contains(name));
+        }
+        for (name, opens) in self.config.opens() {
+            if let Some(unknown) =
+                opens.iter().find(|it| settings.source(it).is_none() && !settings.readers.contains_key(*it))
+            {
+                return Err(Error::Invalid(format!("[projects.{name}] opens {unknown}, which is not a project")));
+            }
+            settings.latecomers.remove(&name);
+            settings.tables.insert(name, opens);
+        }
         Ok(sources)
     }
 
@@ -144,6 +156,11 @@ impl Engine {
     pub fn register(&self, registration: &Registration) -> Result<Vec<String>> {
         registration.options.anchored(Path::new(""))?.check_compiler_input()?;
         let sources = self.change_settings(|settings, index| registration.apply(settings, index))?;
+        // A closed folder can be recognised after a rename only if it was seen before.
+        self.change_settings_if_writable(|settings, _| {
+            settings.trace_closed_folders([]);
+            Ok(())
+        })?;
         Ok(self.current_settings()?.projects_of(&sources))
     }
 
@@ -154,7 +171,6 @@ impl Engine {
             for root in before.source_roots.iter().filter(|root| roots.contains(&root.path)) {
                 names.extend(settings.add_subfolders(root, false, index)?);
             }
-            settings.refuse_exposure(&before, &Config::default())?;
             Ok(names)
         })
     }
@@ -168,6 +184,17 @@ impl Engine {
         if settings == stored { Ok(outcome) } else { self.store.edit_settings(|settings| change(settings, &index())) }
     }
 
+    /// For a change that only records what can be found out again.
+    pub(super) fn change_settings_if_writable(
+        &self,
+        change: impl Fn(&mut Settings, &Path) -> Result<()>,
+    ) -> Result<()> {
+        match self.change_settings(change) {
+            Err(Error::Index(symtrail_index::Error::Io { .. })) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
     pub fn remove(&self, names: &[String], progress: &Progress) -> Result<()> {
         let known = self.settings()?;
         let mut of_projects = names.iter().filter(|name| !known.revision_sources.contains_key(*name));
@@ -178,20 +205,33 @@ impl Engine {
                 let in_root = |folder: &Path| known.source_roots.iter().any(|root| folder.parent() == Some(&root.path));
                 known.source(name).is_some_and(|(folder, _)| in_root(folder))
             };
-            settings.readers.retain(|name, _| !names.contains(name) || may_return(name));
+            // Once a folder's files are gone from the index and from disk, its path is free for other files.
+            let roots: Vec<&Path> = names.iter().filter_map(|name| Some(known.source(name)?.0)).collect();
+            settings
+                .closed_folders
+                .retain(|it| it.path.exists() || names.contains(&it.owner) || !roots.contains(&&*it.path));
             names.iter().for_each(|name| settings.remove(name));
+            for name in names {
+                if !may_return(name) && !settings.has_copies_of(name) {
+                    settings.readers.remove(name);
+                    settings.closed_folders.retain(|folder| folder.owner != *name);
+                }
+            }
             settings.source_roots.iter_mut().for_each(|root| root.removed.extend(names.iter().cloned()));
             Ok::<_, Error>(())
         })?;
-        for name in names.iter().chain(&known.projects_of(names)) {
-            self.cache(name).clear();
-            HISTORY_CACHES.iter().for_each(|which| self.history_cache(name, which).clear());
-            self.store.clear_unit_results(&crate::project_key(name));
-        }
+        names.iter().chain(&known.projects_of(names)).for_each(|name| self.clear_caches(name));
         let transaction = Transaction::on_disk(self.wait_for_lock(progress)?, &Snapshot::default())?;
         let outcome = self.commit(transaction, u64::MAX, progress);
         progress.enter(Phase::Idle);
         outcome.map(drop)
+    }
+
+    /// Deletes what is kept for a project apart from its tables.
+    pub(super) fn clear_caches(&self, name: &str) {
+        self.cache(name).clear();
+        HISTORY_CACHES.iter().for_each(|which| self.history_cache(name, which).clear());
+        self.store.clear_unit_results(&crate::project_key(name));
     }
 }
 
@@ -203,6 +243,7 @@ impl Settings {
             None => self.default_name(&source.folder, &root),
         };
         self.set_options(&name, &root, options, true);
+        self.adopted.remove(&name);
         if Repository::is_bare(&root) && !self.revision_sources.contains_key(&name) {
             return Err(cannot_use(&root, &"it is a bare repository; name its branches or tags with --rev"));
         }
@@ -213,9 +254,7 @@ impl Settings {
     fn root_while_away(&self, source: &Source) -> Option<PathBuf> {
         let (root, _) = self.source(source.name.as_ref()?)?;
         let written = std::path::absolute(&source.folder).ok()?;
-        let resolved = written
-            .ancestors()
-            .find_map(|there| Some(dunce::canonicalize(there).ok()?.join(written.strip_prefix(there).ok()?)))?;
+        let resolved = resolve_existing(&written)?;
         (resolved == root && !written.exists()).then_some(resolved)
     }
 
@@ -311,7 +350,11 @@ impl Settings {
             if root.removed.contains(&name) {
                 continue;
             }
-            if update_known || self.source(&name).is_none() {
+            let is_new = self.adopted.remove(&name) || self.source(&name).is_none();
+            if is_new && !self.readers.is_empty() {
+                self.latecomers.insert(name.clone());
+            }
+            if update_known || is_new {
                 self.set_options(&name, &resolved, &root.options, true);
             }
             names.push(name);

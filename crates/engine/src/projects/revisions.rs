@@ -78,11 +78,14 @@ impl RevisionSource {
 }
 
 impl Engine {
-    /// The settings, with each revision pinned to where it is now. Where the index cannot be written, the new pins are
-    /// not remembered. git runs only for a repository in which some ref has changed.
+    /// The settings, with each revision pinned to where it is now, and without the work trees that a query added and
+    /// that have been deleted. Where the index cannot be written, that is not remembered.
+    ///
+    /// git runs only for a repository in which some ref has changed.
     pub fn current_settings(&self) -> Result<Settings> {
         let stored = self.settings()?;
         let mut settings = stored.clone();
+        settings.drop_deleted_work_trees().iter().for_each(|name| self.clear_caches(name));
         let obstacles = settings.follow_revisions();
         if settings != stored {
             // If someone else got in first, their pins are as new as these.
@@ -172,6 +175,9 @@ impl Settings {
         }
         self.revision_sources.remove(name);
         self.unpin(name);
+        self.tables.remove(name);
+        self.latecomers.remove(name);
+        self.adopted.remove(name);
     }
 
     /// Each revision in `given` must be in one of the `sources`, since it may be mistyped. One that `before` had for

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::ClosedFolder;
 use super::revisions::{Pin, RevisionSource};
 use crate::{Engine, Options, Result};
 
@@ -21,6 +22,18 @@ pub struct Settings {
     /// For each source that not everyone may read, its users and `@teams`.
     #[serde(default)]
     pub(crate) readers: BTreeMap<String, Vec<String>>,
+    /// Every folder that is known to hold files of those sources.
+    #[serde(default)]
+    pub(crate) closed_folders: BTreeSet<ClosedFolder>,
+    /// The sources that have a table in the config file, each with the closed sources that it `opens`.
+    #[serde(default)]
+    pub(crate) tables: BTreeMap<String, Vec<String>>,
+    /// The sources that appeared in a source root when some source had `readers` already. Nobody chose to open them.
+    #[serde(default)]
+    pub(crate) latecomers: BTreeSet<String>,
+    /// The sources that a query added by itself.
+    #[serde(default)]
+    pub(crate) adopted: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

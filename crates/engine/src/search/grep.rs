@@ -100,7 +100,8 @@ impl View {
         });
         let grep = Grep { request, finder, candidates: &candidates };
         let reader = &mut Reader::new(self, &deadline);
-        let work = |file: &_, (): &(), reader: &mut _| if filter.admits(file) { grep.file(file, reader) } else { Ok(None) };
+        let work =
+            |file: &_, (): &(), reader: &mut _| if filter.admits(file) { grep.file(file, reader) } else { Ok(None) };
         let take = |found, _: &mut _| Ok(deadline.paused(|| sink(found)));
         let outcome = match candidates.block_count() > BULK_BLOCKS {
             true => in_waves(BULK_WAVE_FILES, reader, files, work, take),

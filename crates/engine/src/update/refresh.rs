@@ -14,7 +14,7 @@ use symtrail_index::{CompactionBudget, Snapshot, Transaction, WriteLock};
 use super::waiting::Waiter;
 use super::{Survey, apply};
 use crate::source::Focus;
-use crate::{Config, Engine, Error, Options, Phase, Progress, Result, Settings, Source, View};
+use crate::{Engine, Error, Phase, Progress, Result, Settings, View};
 
 /// A query may copy this much for compaction, or else twice what it had to read anyway.
 const COMPACTION_BYTES: u64 = 8 << 20;
@@ -115,23 +115,6 @@ impl Engine {
     fn take_latest_options(&self, settings: &mut Settings) {
         for (name, latest) in self.current_settings().unwrap_or_default().projects {
             settings.projects.entry(name).and_modify(|project| *project = latest);
-        }
-    }
-
-    /// Adds a tree for the sake of a query. Where the index cannot be written, it is added to `settings` alone.
-    pub fn adopt(&self, tree: &std::path::Path, settings: &mut Settings) -> Result<String> {
-        let add = |settings: &mut Settings| {
-            let before = settings.clone();
-            let name = settings.add(&Source::unnamed(tree.to_owned()), &Options::default())?;
-            settings.refuse_exposure(&before, &Config::default()).map(|()| name)
-        };
-        match self.store.edit_settings(|stored: &mut Settings| add(stored).map(|name| (name, stored.clone()))) {
-            Ok((name, stored)) => {
-                *settings = stored;
-                Ok(name)
-            }
-            Err(Error::Index(symtrail_index::Error::Io { .. })) => add(settings),
-            Err(error) => Err(error),
         }
     }
 

@@ -58,13 +58,25 @@ pub struct Catalogue<'a> {
     delta: Option<CatalogueLayer<'a>>,
     positions: &'a [U32],
     hidden: &'a [U32],
+    withheld: &'a [Range<Position>],
 }
 
 impl<'a> Catalogue<'a> {
     pub(crate) fn new(base: &'a Table, delta: Option<&'a Table>) -> Checked<Catalogue<'a>> {
         let delta = delta.map(CatalogueLayer);
         let numbers = |section| delta.map_or(Ok(&[][..]), |delta| delta.numbers(section));
-        Ok(Catalogue { base: CatalogueLayer(base), delta, positions: numbers(POSITIONS)?, hidden: numbers(HIDDEN)? })
+        let (positions, hidden) = (numbers(POSITIONS)?, numbers(HIDDEN)?);
+        Ok(Catalogue { base: CatalogueLayer(base), delta, positions, hidden, withheld: &[] })
+    }
+
+    /// The same catalogue, in which these positions hold nothing and no lookup leads to them.
+    pub fn without(self, withheld: &'a [Range<Position>]) -> Catalogue<'a> {
+        Catalogue { withheld, ..self }
+    }
+
+    /// How many of these positions have not been taken out by [`Catalogue::without`].
+    pub fn count_shown(&self, positions: Range<Position>) -> usize {
+        if self.withheld.is_empty() { positions.len() } else { positions.filter(|it| !self.is_withheld(*it)).count() }
     }
 
     /// The range of all positions.
@@ -76,14 +88,14 @@ impl<'a> Catalogue<'a> {
     #[inline]
     pub fn entry(&self, position: Position) -> Result<Option<Entry<'a>>> {
         let (layer, number, is_live) = self.locate(position);
-        Ok(is_live.then(|| layer.entry(number)).transpose()?)
+        Ok((is_live && !self.is_withheld(position)).then(|| layer.entry(number)).transpose()?)
     }
 
     /// As [`Catalogue::entry`], without reading the path.
     #[inline]
     pub fn record(&self, position: Position) -> Result<Option<Record>> {
         let (layer, number, is_live) = self.locate(position);
-        Ok(is_live.then(|| layer.record(number)).transpose()?)
+        Ok((is_live && !self.is_withheld(position)).then(|| layer.record(number)).transpose()?)
     }
 
     /// The entries in a range of positions, in path order.
@@ -207,11 +219,20 @@ impl<'a> Catalogue<'a> {
     #[inline]
     fn position_of(&self, is_delta: bool, number: usize) -> Option<Position> {
         if is_delta {
-            return self.positions.get(number).map(|position| position.get() as usize);
+            return self
+                .positions
+                .get(number)
+                .map(|position| position.get() as usize)
+                .filter(|it| !self.is_withheld(*it));
         }
         let base_entries_before = |delta: usize| (self.positions[delta].get() as usize).saturating_sub(delta);
         let before = partition_point(0..self.positions.len(), |delta| Ok(base_entries_before(delta) <= number)).ok()?;
-        (!self.is_hidden(number)).then_some(number + before)
+        (!self.is_hidden(number) && !self.is_withheld(number + before)).then_some(number + before)
+    }
+
+    #[inline]
+    fn is_withheld(&self, position: Position) -> bool {
+        self.withheld.iter().any(|range| range.contains(&position))
     }
 
     fn is_hidden(&self, number: usize) -> bool {

@@ -1,5 +1,6 @@
 //! The thread that follows changes and publishes views.
 
+mod closed;
 mod project;
 mod store;
 mod update;
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 use symtrail_index::Snapshot;
 use symtrail_platform::{Hint, Stamp};
 
+use self::closed::Traced;
 use self::project::{Phase, Project};
 use super::panics::caught;
 use super::watches::Watches;
@@ -45,7 +47,11 @@ pub struct Follower {
     watches: Watches,
 
     store_stamps: Option<[Option<Stamp>; 2]>,
+    /// The settings of the whole index, and those of the served projects.
+    all_settings: Settings,
     settings: Settings,
+    has_new_settings: bool,
+    traced: Traced,
     /// What is on disk, and that with the changes that could not be stored.
     stored: Snapshot,
     current: Snapshot,
@@ -79,7 +85,10 @@ impl Follower {
             report,
             watches: Watches::new(move |hint| drop(hints.send(Message::Hint(hint)))),
             store_stamps: None,
+            all_settings: Settings::default(),
             settings: Settings::default(),
+            has_new_settings: true,
+            traced: Traced::default(),
             stored: Snapshot::default(),
             current: Snapshot::default(),
             projects: BTreeMap::new(),
@@ -96,7 +105,7 @@ impl Follower {
             Err(error) if !error.is_damage() => return Err(error),
             _ => follower.current = follower.stored.clone(),
         }
-        follower.publish();
+        follower.publish(true);
         Ok(follower)
     }
 
@@ -162,6 +171,7 @@ impl Follower {
                 self.next_refs_look = Instant::now();
                 self.waiters.push(waiter);
             }
+            Message::GrantsChanged => self.store_stamps = None,
             Message::DamageSeen => self.ask_for_repair(),
             Message::Stop => {}
         }
@@ -213,7 +223,7 @@ impl Follower {
                 self.events.push(LiveEvent::Warning(format!("cannot watch the trees ({failure}), so they are polled")));
                 self.next_full_look = Instant::now();
             }
-            self.publish();
+            self.publish(is_full_look);
         }
         Ok(())
     }
@@ -235,16 +245,19 @@ impl Follower {
             self.events.push(LiveEvent::Warning(error.to_string()));
         }
         self.projects.values_mut().for_each(|project| project.obstacle = Some(error.to_string()));
-        self.publish();
+        self.publish(true);
     }
 
-    fn publish(&mut self) {
+    fn publish(&mut self, is_thorough: bool) {
+        let has_new_settings = std::mem::take(&mut self.has_new_settings);
+        self.trace_closed_folders(is_thorough || has_new_settings);
         let mut view = View::new(&self.engine, self.settings.clone(), self.current.clone());
         let updating =
             self.projects.iter().filter(|(_, project)| matches!(project.phase, Phase::New | Phase::Building));
         view.updating = Arc::new(updating.map(|(name, _)| name.clone()).collect());
         let obstacles = self.projects.iter().filter_map(|(name, it)| Some((name.clone(), it.obstacle.clone()?)));
         view.obstacles = Arc::new(obstacles.collect());
+        view.untraced = Arc::new(self.traced.untraced.clone());
         let view = Arc::new(view);
         self.shared.publish(view.clone());
         self.stored.warm_in_background();

@@ -49,8 +49,11 @@ impl Follower {
         // If the settings cannot be read, nothing is served.
         let settings = self.engine.current_settings().inspect_err(|_| self.settings = Settings::default())?;
         let served = self.selection.sources.as_ref();
-        let served = served.map_or_else(|| settings.project_names(), |only| settings.projects_of(only));
+        let mut served = served.map_or_else(|| settings.project_names(), |only| settings.projects_of(only));
+        served.retain(|name| !(self.selection.is_shared && settings.is_adopted(name)));
         self.settings = settings.restricted_to(&served);
+        self.has_new_settings |= self.all_settings != settings;
+        self.all_settings = settings;
         let known = self.projects.len();
         self.projects.retain(|name, project| self.settings.projects.get(name) == Some(&project.settings));
         if self.projects.len() < known {

@@ -35,7 +35,11 @@ pub fn complete(projects: &[Indexed], typed: &str, most: usize) -> Result<Sugges
                 EntryKind::Folder => {
                     let below = catalogue.subtree(entry.path)?;
                     let is_file = |entry: symtrail_index::Entry| FileInfo::of(&entry.record).kind.is_file();
-                    if catalogue.entries(below.clone()).flatten().any(is_file) { below.len() - 1 } else { 0 }
+                    if catalogue.entries(below.clone()).flatten().any(is_file) {
+                        catalogue.count_shown(below) - 1
+                    } else {
+                        0
+                    }
                 }
                 kind => usize::from(kind.is_file()),
             };

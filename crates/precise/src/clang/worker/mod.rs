@@ -135,6 +135,9 @@ impl Server {
         if matches!(purpose, Purpose::Precompile(_)) {
             self.uncertain_in_preamble = uncertain;
         }
+        // The copies of the wrappers go with the worker, so the originals stand for them.
+        reply.record.probes.retain(|probe| !probe.path.starts_with(&self.setup.scratch));
+        reply.record.inputs.retain(|input| !input.file.starts_with(&self.setup.scratch));
         reply.record.inputs.extend(wrappers);
         reply.record.refused_flags = refused_flags;
         // Bodies that were parsed amid errors may have lost names, so later units must not skip them.
