@@ -57,16 +57,19 @@ pub struct History<'a> {
 
 impl View {
     /// The file or folder need not exist now. No program is run yet.
+    ///
+    /// A hidden path has the history of one that never existed, so that no reply confirms its name.
     pub fn history(&self, location: &Location) -> Result<History<'_>> {
         let Location { project, path } = location;
-        if self.is_withheld(project, path)? {
-            return Err(missing(project, path));
+        let mut visible = location.clone();
+        while !visible.path.is_empty() && self.is_withheld(project, &visible.path)? {
+            visible.path.truncate(visible.path.rfind_byte(b'/').unwrap_or(0));
         }
-        let Origin { repository, pinned } = self.origin(location)?.ok_or_else(|| {
+        let Origin { repository, pinned } = self.origin(&visible)?.ok_or_else(|| {
             Error::NotFound(format!("{project}/{} has no history: it is in no git repository", path.as_bstr()))
         })?;
         let scope = Scope::new(self, project, &repository)?;
-        if !scope.shows(path, true) && !scope.shows(path, false) {
+        if !scope.shows(scope.top(), true) {
             return Err(missing(project, path));
         }
         Ok(History { view: self, location: location.clone(), repository, pinned, scope })

@@ -70,8 +70,12 @@ impl<'a> Scope<'a> {
         !self.project_top.is_empty()
     }
 
-    /// The repository's name for a path of the project, which lies in [`Scope::top`].
+    /// The repository's name for a path of the project, which lies in [`Scope::top`]. For a hidden path it is a name
+    /// that no commit has.
     pub fn to_git(&self, path: &[u8]) -> Vec<u8> {
+        if !self.shows(path, true) && !self.shows(path, false) {
+            return b".git/hidden".to_vec();
+        }
         joined(&self.project_top, below(&self.repository_top, path).unwrap_or(path))
     }
 
