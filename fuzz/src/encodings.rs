@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use symtrail_lang::Language;
-use symtrail_outline::{MacroTable, Outline, outline};
+use symtrail_languages::LANGUAGES;
+use symtrail_outline::Outline;
 use symtrail_tablegen::{Alias, Catalog};
 
 use crate::input::damaged;
@@ -15,7 +16,7 @@ const ROOT: &str = r#"include "none.td" class Register; class Instruction { stri
     multiclass M { def a : Register; def b : Instruction; } defm X : M;"#;
 
 static SOUND: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
-    let outline = outline(Language::Cpp, b"a.h", HEADER, &MacroTable::default());
+    let outline = LANGUAGES.outline(Language::Cpp, b"a.h", HEADER, &LANGUAGES.macro_table());
     [outline.encode(), Catalog::evaluate(&sources(), b"a.td", LIMITS).as_bytes().to_vec()]
 });
 

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use symtrail_lang::lit::{Test, check_words, run_words};
-use symtrail_lang::{Context, Language, Scanner, is_generated, is_test, restart_points, tokens};
+use symtrail_lang::{Context, Language, is_test, restart_points};
+use symtrail_languages::LANGUAGES;
+use symtrail_languages::lit::{Test, check_words, run_words};
 
 use crate::input::{files, some_of};
 
 pub fn check(bytes: &[u8]) {
     for (path, text) in files(bytes) {
-        _ = (is_test(path.as_bytes()), is_generated(path.as_bytes(), &text));
-        let language = Language::detect(path.as_bytes(), &text);
+        _ = (is_test(path.as_bytes()), LANGUAGES.is_generated(path.as_bytes(), &text));
+        let language = LANGUAGES.detect(path.as_bytes(), &text);
         check_tokens(language, &text);
         check_cuts(language, &text);
         check_test(&text);
@@ -19,7 +20,7 @@ pub fn check(bytes: &[u8]) {
 
 fn check_tokens(language: Language, text: &str) {
     let mut end = 0;
-    for token in tokens(language, text) {
+    for token in LANGUAGES.tokens(language, text) {
         assert!(end <= token.range.start, "{:?} is out of order", token.range);
         assert!(!text[token.range.clone()].is_empty());
         end = token.range.end;
@@ -30,7 +31,7 @@ fn check_tokens(language: Language, text: &str) {
 fn check_cuts(language: Language, text: &str) {
     let whole = answers(language, text, 0..text.len());
     let starts: Vec<usize> = text.match_indices('\n').map(|(at, _)| at + 1).collect();
-    let cuts = starts.iter().copied().zip(restart_points(language, text, &starts));
+    let cuts = starts.iter().copied().zip(restart_points(LANGUAGES.profile(language).syntax, text, &starts));
     for (cut, may_restart) in some_of(cuts.collect(), 3) {
         assert!(answers(language, text, 0..cut) == whole[..cut], "ending at {cut} differs");
         assert!(!may_restart || answers(language, text, cut..text.len()) == whole[cut..], "starting at {cut} differs");
@@ -39,7 +40,7 @@ fn check_cuts(language: Language, text: &str) {
 
 fn answers(language: Language, text: &str, part: Range<usize>) -> Vec<(Context, Option<&str>)> {
     let text = &text[part];
-    let mut scanner = Scanner::new(language, text);
+    let mut scanner = LANGUAGES.scanner(language, text);
     (0..text.len()).map(|at| (scanner.context_at(at), scanner.reference_at(at).map(|name| &text[name]))).collect()
 }
 

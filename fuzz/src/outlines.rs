@@ -1,15 +1,14 @@
 //! Every outliner. The file's name picks which.
 
-use symtrail_lang::Language;
-use symtrail_outline::grammar::bodies;
-use symtrail_outline::{MacroTable, Outline, Span, outline};
+use symtrail_languages::LANGUAGES;
+use symtrail_outline::{Outline, Span};
 
 use crate::input::files;
 
 pub fn check(bytes: &[u8]) {
     for (path, text) in files(bytes) {
-        let language = Language::detect(path.as_bytes(), &text);
-        let outline = outline(language, path.as_bytes(), &text, &MacroTable::default());
+        let language = LANGUAGES.detect(path.as_bytes(), &text);
+        let outline = LANGUAGES.outline(language, path.as_bytes(), &text, &LANGUAGES.macro_table());
         let fits = |span: Span| text.get(span.start as usize..span.end as usize).is_some();
         for symbol in outline.symbols() {
             assert!([symbol.extent, symbol.signature, symbol.declared_type].into_iter().all(fits), "{symbol:?}");
@@ -20,6 +19,6 @@ pub fn check(bytes: &[u8]) {
         assert!(outline.imports().all(|import| fits(import.span)));
         outline.keys();
         assert_eq!(Outline::decode(&outline.encode()), Some(outline));
-        bodies(language, path.as_bytes(), &text);
+        LANGUAGES.frontend(language).grammar(path.as_bytes()).map(|grammar| grammar.bodies(&text));
     }
 }

@@ -3,7 +3,8 @@
 
 use std::time::{Duration, Instant};
 
-use symtrail_lang::{Language, Scanner, restart_points, tokens};
+use symtrail_lang::restart_points;
+use symtrail_languages::LANGUAGES;
 use symtrail_outline::Span;
 use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
 
@@ -28,10 +29,10 @@ pub fn check(bytes: &[u8]) {
 }
 
 fn read(path: &str, text: &str) {
-    let language = Language::detect(path.as_bytes(), text);
-    tokens(language, text).count();
-    restart_points(language, text, &[text.len()]);
-    let mut scanner = Scanner::new(language, text);
+    let language = LANGUAGES.detect(path.as_bytes(), text);
+    LANGUAGES.tokens(language, text).count();
+    restart_points(LANGUAGES.profile(language).syntax, text, &[text.len()]);
+    let mut scanner = LANGUAGES.scanner(language, text);
     (0..text.len()).for_each(|at| _ = scanner.reference_at(at));
 
     let (project, file) = (MemoryProject::from_iter([(path, text)]), FileId(0));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use crate::harness::{NOTHING, Scratch, copy_folder};
+use crate::harness::{NOTHING, Scratch, copy_folder, eventually};
 
 const SEALED: [&str; 3] = ["manifest", "settings", "settings.copy"];
 
@@ -79,6 +79,32 @@ fn every_fixture_is_brought_up_to_date_and_keeps_its_options_and_readers() {
         let server = p.serve(&[]);
         assert_eq!(["/raw/p/pot.h", "/raw/p@v1/pot.h"].map(|page| server.get(page).status), [404; 2]);
     }
+}
+
+#[test]
+fn another_version_of_one_language_reads_only_its_files_again() {
+    let p = Scratch::indexed(&[
+        ("pot.c", "void boil(void) {}\n"),
+        ("pan.go", "package pan\nfunc Fry() {}\n"),
+        ("stir.py", "def stir(): pass\n"),
+        ("whisk", "#!/usr/bin/env python3\ndef whisk(): pass\n"),
+    ]);
+    let read_by_index = |expected: &str| {
+        let said = p.run(&["index"]).ok().err;
+        assert!(said.contains(expected), "{said}");
+    };
+    // A file that was written just before it was indexed is read once more.
+    eventually(|| p.run(&["index"]).ok().err.contains("read 0 files"), true);
+
+    reseal(
+        &p.index.join("manifest"),
+        r#""analyser_version":"#,
+        r#""language_versions":{"python":7},"analyser_version":"#,
+    );
+    read_by_index("read 2 files");
+    read_by_index("read 0 files");
+    assert_eq!(stored(&p, "p", &["def", "whisk"]), ["whisk:2"]);
+    assert_eq!(stored(&p, "p", &["def", "Fry"]), ["pan.go:2"]);
 }
 
 #[test]

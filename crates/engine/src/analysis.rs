@@ -7,14 +7,29 @@
 //! tags  the outline's keys, and the tags below
 //! ```
 
+use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
 
 use symtrail_index::{Key, NewAnalysis, piece_starts};
 use symtrail_lang::Language;
+use symtrail_languages::LANGUAGES;
 use symtrail_outline::{Kind, MacroRow, MacroTable, Outline, Symbol};
 
 /// Raised when what this file stores changes. A project that was read under another version is read again.
 pub const ANALYSER_VERSION: u32 = 2 << 24 | symtrail_outline::VERSION << 12 | symtrail_lang::VERSION;
+
+/// The version of one language's front end. The languages of the first release count from 0 and later ones from 1, so
+/// a new language always differs from an index that has no version for it.
+pub fn language_version(language: Language) -> u32 {
+    const FIRST_RELEASE_LANGUAGES: u8 = 72;
+    LANGUAGES.profile(language).version + u32::from(language.code() >= FIRST_RELEASE_LANGUAGES)
+}
+
+/// Each language's version by its name, as a project records them. Versions that are 0 are left out.
+pub fn language_versions() -> BTreeMap<String, u32> {
+    let raised = Language::ALL.iter().filter(|&&language| language_version(language) > 0);
+    raised.map(|&language| (language.name().to_owned(), language_version(language))).collect()
+}
 
 /// The file has a name that its text does not spell, such as one made by a macro, so terms cannot find it.
 pub const UNSPELLED_NAMES_TAG: u32 = 0;
@@ -52,7 +67,7 @@ pub struct Analyser {
 
 impl Analyser {
     pub fn new(own_macros: &[MacroRow]) -> Analyser {
-        let mut macros = MacroTable::default();
+        let mut macros = LANGUAGES.macro_table();
         macros.extend(own_macros.iter().cloned());
         Analyser {
             macros,
@@ -69,6 +84,7 @@ impl Analyser {
             .update(content)
             .update(self.identity.as_bytes())
             .update(&[language.code()])
+            .update(&language_version(language).to_le_bytes())
             .update(ending)
             .finalize()
             .into()
@@ -76,20 +92,20 @@ impl Analyser {
 
     /// `None` if a reader fails outright. One odd file must not end a build.
     pub fn outline(&self, language: Language, path: &[u8], text: &str) -> Option<Outline> {
-        std::panic::catch_unwind(AssertUnwindSafe(|| symtrail_outline::outline(language, path, text, &self.macros)))
-            .ok()
+        std::panic::catch_unwind(AssertUnwindSafe(|| LANGUAGES.outline(language, path, text, &self.macros))).ok()
     }
 
     pub fn analyse(&self, language: Language, path: &[u8], text: &str) -> NewAnalysis {
         let outline = self.outline(language, path, text);
         let mut head = vec![u8::from(outline.as_ref().is_none_or(Outline::is_partial))];
-        let restarts = symtrail_lang::restart_points(language, text, &piece_starts(text.as_bytes()));
+        let restarts =
+            symtrail_lang::restart_points(LANGUAGES.profile(language).syntax, text, &piece_starts(text.as_bytes()));
         head.extend(
             restarts.chunks(8).map(|bits| bits.iter().rev().fold(0, |byte, is_set| byte << 1 | u8::from(*is_set))),
         );
 
         let outline = outline.unwrap_or_default();
-        let mut tags: Vec<u32> = outline.keys().into_iter().map(|key| key.0).collect();
+        let mut tags: Vec<u32> = LANGUAGES.keys(&outline).into_iter().map(|key| key.0).collect();
         tags.extend(outline.definitions().filter_map(|symbol| Prominence::of(symbol.kind).tag(symbol.name)));
         let is_spelled =
             |symbol: Symbol| text.get(symbol.offset as usize..).is_some_and(|rest| rest.starts_with(symbol.name));

@@ -49,7 +49,7 @@ use std::path::Path;
 pub use access::Caller;
 pub use browse::{FolderEntry, Item, ItemKind, RawFile, TextFile};
 pub use compiler::{CompileReport, CompilerStatus, WORKER_COMMAND, run_clang_worker};
-pub use document::{Description, Document, MAX_MARKED_COLUMN, Mark, NameRole, OutlineRow, Passage, TestLine};
+pub use document::{Description, Document, MAX_MARKED_COLUMN, Mark, NameRole, OutlineRow, Passage};
 pub use error::{Error, Result};
 pub use history::{BlameRun, ChangedFile, CommitDetails, History, HistoryGap, LineSource, Log, LogEntry, Version};
 pub use live::{Live, LiveEvent, Selection};
@@ -73,7 +73,8 @@ pub use search::{FoundFile, FoundFiles, Sample, Suggestion, Suggestions, Wanted,
 pub use status::{FileList, Freshness, Health, IndexStatus, NamedFiles, ProjectStatus, ProjectSummary};
 pub use symtrail_git::{Cancel, Commit, Line as DiffLine, ObjectId, Section as DiffSection, compare, patch};
 use symtrail_index::{Cache, Key, Store};
-pub use symtrail_lang::{Language, Token, TokenKind, tokens};
+pub use symtrail_lang::{Language, TestLine, Token, TokenKind};
+pub use symtrail_languages::{LANGUAGES, tokens};
 pub use symtrail_outline::scope_separator;
 pub use symtrail_platform::{Account, AccountLookup, Hangups, os_bytes, path_from_bytes, report_storage_faults};
 pub use symtrail_query::{

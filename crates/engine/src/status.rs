@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use serde::Serialize;
 
-use crate::analysis::{ANALYSER_VERSION, is_partly_parsed};
+use crate::analysis::is_partly_parsed;
 use crate::figures::{bytes, count, counted};
 use crate::file_info::{EntryKind, FileInfo};
 use crate::update::Notes;
@@ -245,7 +245,7 @@ impl View {
         status.updated = Some(notes.updated);
         status.commit.clone_from(&notes.commit);
         status.compiler = self.uses_compiler_facts(name).then(|| self.compiler_status(&indexed)).transpose()?;
-        let catalogue = indexed.catalogue;
+        let (catalogue, has_current_analyses) = (indexed.catalogue, indexed.has_current_analyses);
         for entry in catalogue.entries(catalogue.positions()) {
             let entry = entry?;
             let info = FileInfo::of(&entry.record);
@@ -255,11 +255,7 @@ impl View {
             if let Some(content) = entry.record.content {
                 status.lines += u64::from(self.snapshot.content(content)?.lines());
             }
-            let head = entry
-                .record
-                .analysis
-                .filter(|_| notes.analyser_version == ANALYSER_VERSION)
-                .map(|id| self.snapshot.analysis_head(id));
+            let head = entry.record.analysis.filter(|_| has_current_analyses).map(|id| self.snapshot.analysis_head(id));
             if head.transpose()?.is_some_and(is_partly_parsed) {
                 status.partly_parsed.push(entry.path.to_str_lossy().into_owned());
             }

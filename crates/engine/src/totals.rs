@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use symtrail_index::{BlockCache, Position};
-use symtrail_lang::{Language, TokenKind, tokens};
+use symtrail_lang::{Language, TokenKind};
+use symtrail_languages::LANGUAGES;
 
 use crate::file_info::FileInfo;
 use crate::search::into_string;
@@ -73,7 +74,7 @@ impl View {
 
 fn lines_of_code(language: Language, text: &str) -> u64 {
     let mut code = text.as_bytes().to_vec();
-    for comment in tokens(language, text).filter(|token| token.kind == TokenKind::Comment) {
+    for comment in LANGUAGES.tokens(language, text).filter(|token| token.kind == TokenKind::Comment) {
         code[comment.range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
     }
     code.split(|byte| *byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count() as u64

@@ -7,7 +7,6 @@ use symtrail_index::{BitSet, Catalogue, Id, Key, Position, ProjectState, Record,
 use symtrail_outline::Outline;
 
 use crate::access::Withheld;
-use crate::analysis::ANALYSER_VERSION;
 use crate::browse::missing;
 use crate::file_info::FileInfo;
 use crate::projects::ProjectSettings;
@@ -129,7 +128,7 @@ impl View {
         let project: &ProjectSettings = self.settings.project(name)?;
         let Some((name, _)) = self.settings.projects.get_key_value(name) else { return Ok(None) };
         let Some((state, notes)) = Notes::find(&self.snapshot, name, project) else { return Ok(None) };
-        let has_current_analyses = notes.analyser_version == ANALYSER_VERSION;
+        let has_current_analyses = notes.has_current_analyses();
         let withheld = self.withheld.get(name).map_or(&[][..], |withheld| &withheld.positions);
         Ok(Some(Indexed { name, state, catalogue: state.catalogue()?.without(withheld), has_current_analyses }))
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 /// `memchr` stops at three needles, and its set-up outweighs the short gaps of source code. The compiler turns the
 /// inner loops into vector comparisons.
 #[inline]
-pub(crate) fn find_any<const N: usize>(text: &[u8], from: usize, needles: [u8; N]) -> usize {
+pub fn find_any<const N: usize>(text: &[u8], from: usize, needles: [u8; N]) -> usize {
     let (chunks, tail) = text.get(from..).unwrap_or_default().as_chunks::<16>();
     for (index, chunk) in chunks.iter().enumerate() {
         let mut hits = [0u8; 16];
@@ -46,7 +46,8 @@ pub fn line_around(text: impl AsRef<[u8]>, offset: usize) -> Range<usize> {
 }
 
 /// The offset just after the next `closer`.
-pub(crate) fn past(text: &[u8], from: usize, closer: &[u8]) -> usize {
+#[inline]
+pub fn past(text: &[u8], from: usize, closer: &[u8]) -> usize {
     if let &[first, last] = closer {
         // Comments close with two bytes, and are too short to repay building a searcher.
         let rest = text.get(from..).unwrap_or_default();
@@ -58,49 +59,62 @@ pub(crate) fn past(text: &[u8], from: usize, closer: &[u8]) -> usize {
 }
 
 /// The end of the run of wanted bytes that starts at `from`.
-pub(crate) fn run_end(text: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> usize {
+#[inline]
+pub fn run_end(text: &[u8], from: usize, wanted: impl Fn(u8) -> bool) -> usize {
     let from = from.min(text.len());
     from + text[from..].iter().take_while(|&&byte| wanted(byte)).count()
 }
 
 /// The start of the run of wanted bytes that ends at `end`.
-pub(crate) fn run_start(text: &[u8], end: usize, wanted: impl Fn(u8) -> bool) -> usize {
+#[inline]
+pub fn run_start(text: &[u8], end: usize, wanted: impl Fn(u8) -> bool) -> usize {
     end - text[..end].iter().rev().take_while(|&&byte| wanted(byte)).count()
 }
 
 /// The byte at `at`. The end of the text reads as a line end, so cutting text there changes nothing.
-pub(crate) fn byte_at(text: &[u8], at: usize) -> u8 {
+#[inline]
+pub fn byte_at(text: &[u8], at: usize) -> u8 {
     text.get(at).copied().unwrap_or(b'\n')
 }
 
 /// The byte before `at`. The start of the text reads as a line end, so starting at a line changes nothing.
-pub(crate) fn byte_before(text: &[u8], at: usize) -> u8 {
+#[inline]
+pub fn byte_before(text: &[u8], at: usize) -> u8 {
     byte_at(text, at.wrapping_sub(1))
 }
 
 /// The nearest byte before `at` that is not a blank; a line feed if `at` is first on its line.
-pub(crate) fn nonblank_before(text: &[u8], at: usize) -> u8 {
+#[inline]
+pub fn nonblank_before(text: &[u8], at: usize) -> u8 {
     byte_before(text, run_start(text, at, is_blank))
 }
 
 /// The word that ends at `end`, or nothing.
-pub(crate) fn word_before(text: &[u8], end: usize) -> &[u8] {
+#[inline]
+pub fn word_before(text: &[u8], end: usize) -> &[u8] {
     &text[run_start(text, end, may_be_word)..end]
 }
 
-pub(crate) fn is_blank(byte: u8) -> bool {
+/// Whether the byte is a space or a tab.
+#[inline]
+pub fn is_blank(byte: u8) -> bool {
     byte == b' ' || byte == b'\t'
 }
 
-pub(crate) const fn is_ascii_word(byte: u8) -> bool {
+/// Whether the byte is an ASCII letter, a digit or `_`.
+#[inline]
+pub const fn is_ascii_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
 /// Takes in all of non-ASCII, so a run of these never splits a name or a character.
-pub(crate) fn may_be_word(byte: u8) -> bool {
+#[inline]
+pub fn may_be_word(byte: u8) -> bool {
     is_ascii_word(byte) || !byte.is_ascii()
 }
 
-pub(crate) fn contains(text: &[u8], needle: &str) -> bool {
+/// Whether a short text holds `needle`.
+#[inline]
+pub fn contains(text: &[u8], needle: &str) -> bool {
     text.windows(needle.len()).any(|window| window == needle.as_bytes())
 }

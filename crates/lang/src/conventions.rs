@@ -1,7 +1,7 @@
-//! How projects mark their tests and their generated files.
+//! How projects mark their tests and their generated files, whatever their language.
 
 use crate::bytes::contains;
-use crate::detect::{extension, file_name};
+use crate::paths::{extension, file_name};
 
 const TEST_FOLDERS: &[&str] = &[
     "test",
@@ -39,32 +39,6 @@ const TEST_STEM_ENDINGS: &[&str] = &[
     "_spec",
 ];
 
-const LOCK_FILES: &[&str] =
-    &["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "packages.lock.json"];
-
-const GENERATED_ENDINGS: &[&str] = &[
-    ".lock",
-    ".pb.go",
-    ".pb.gw.go",
-    ".pb.cc",
-    ".pb.h",
-    "_pb2.py",
-    "_pb2.pyi",
-    "_pb2_grpc.py",
-    "_pb.js",
-    ".min.js",
-    ".min.mjs",
-    ".min.css",
-    ".js.map",
-    ".css.map",
-    ".g.cs",
-    ".Designer.cs",
-    ".designer.cs",
-    ".g.dart",
-    "_generated.go",
-    "_shipped",
-];
-
 /// A banner comes first in a file, or just after the licence.
 const BANNER_BYTES: usize = 2048;
 
@@ -93,12 +67,6 @@ pub fn is_test(path: &[u8]) -> bool {
         || is_test_name(name)
 }
 
-/// Whether a program wrote the file, by its name or by a banner in its opening comments.
-pub fn is_generated(path: &[u8], text: &str) -> bool {
-    let name = file_name(path);
-    LOCK_FILES.iter().any(|lock| name == lock.as_bytes()) || ends_with_any(name, GENERATED_ENDINGS) || has_banner(text)
-}
-
 fn is_test_folder(folder: &[u8]) -> bool {
     TEST_FOLDERS.iter().any(|known| folder.eq_ignore_ascii_case(known.as_bytes()))
         || ends_with_any(folder, TEST_FOLDER_ENDINGS)
@@ -120,8 +88,9 @@ fn ends_with_any(name: &[u8], endings: &[&str]) -> bool {
     endings.iter().any(|ending| name.ends_with(ending.as_bytes()))
 }
 
-/// Only comments before the first code count, which leaves out a generator that prints a banner.
-fn has_banner(text: &str) -> bool {
+/// Whether the opening comments say that a program wrote the file. Later text does not count, since a generator's own
+/// source holds the banner that it prints.
+pub fn has_generated_banner(text: &str) -> bool {
     let head = text[..text.floor_char_boundary(BANNER_BYTES)].trim_start_matches('\u{FEFF}');
     let mut closer = None;
     for line in head.lines().map(str::trim_ascii).filter(|line| !line.is_empty()) {

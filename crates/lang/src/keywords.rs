@@ -2,7 +2,8 @@
 
 const SLOTS: usize = 256;
 
-pub(crate) struct Keywords {
+/// A set of up to 128 words.
+pub struct Keywords {
     list: &'static [u8],
     /// Each word's start and length in `list`, with linear probing. A length of zero is a free slot.
     slots: [(u16, u8); SLOTS],
@@ -31,6 +32,7 @@ impl Keywords {
         Keywords { list, slots }
     }
 
+    /// Whether `word` is in the set.
     #[inline]
     pub fn contains(&self, word: &[u8]) -> bool {
         let (Some(&first), Some(&last)) = (word.first(), word.last()) else { return false };

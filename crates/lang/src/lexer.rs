@@ -1,4 +1,4 @@
-//! The coarse scan: cuts text into spans of code, comment and string by skipping to the bytes that can open one.
+//! The coarse scan: cuts text into regions of code, comment and string by skipping to the bytes that can open one.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -12,11 +12,14 @@ use crate::syntax::{Rule, Syntax};
 const WINDOW: usize = 2048;
 
 /// How far before its trigger a token may begin, as the `u8R` of a raw string does. That much code is held back.
-pub(crate) const MAX_PREFIX: usize = 128;
+pub const MAX_PREFIX: usize = 128;
 
-/// Spans follow each other without gaps, and only two spans of code may meet inside a word.
+/// A stretch of code, comment or string.
+///
+/// Regions follow each other without gaps, and only two regions of code may meet inside a word.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Span {
+pub struct Region {
+    /// The offset after its last byte. It starts where the one before it ends.
     pub end: usize,
     /// `None` is code, whose words are still to be told apart.
     pub kind: Option<TokenKind>,
@@ -25,22 +28,27 @@ pub(crate) struct Span {
 }
 
 /// A construct that is still open. They nest on the heap, so no input can exhaust the stack.
-pub(crate) enum Frame {
+pub enum Frame {
+    /// A string.
     Quote(Quote),
+    /// Code inside a string or inside brackets.
     Hole(Hole),
 }
 
 /// Code inside a string, or inside brackets that change its rules.
 #[derive(Clone, Copy)]
-pub(crate) struct Hole {
+pub struct Hole {
+    /// The byte that ends it.
     pub close: u8,
+    /// What it holds.
     pub kind: HoleKind,
     /// Brackets opened inside and not yet closed.
     pub depth: usize,
 }
 
+/// What a [`Hole`] holds.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum HoleKind {
+pub enum HoleKind {
     /// Its closer belongs to the string round it.
     Interpolation,
     /// An interpolation where `:` starts a format.
@@ -52,39 +60,43 @@ pub(crate) enum HoleKind {
 }
 
 impl Hole {
+    /// A hole that has just been opened.
     pub fn new(close: u8, kind: HoleKind) -> Self {
         Hole { close, kind, depth: 0 }
     }
 }
 
-pub(crate) struct Lexer<'a> {
+/// Yields the regions of a text. A language's custom rules get it, and move it past what they match.
+pub struct Lexer<'a> {
+    /// The whole text.
     pub text: &'a [u8],
     /// Where scanning goes on. A rule that leaves it alone has not matched.
     pub position: usize,
     /// A search for the end of a regex failed here. None is tried before it, which keeps long lines linear.
     pub no_regex_before: usize,
     syntax: &'static Syntax,
-    /// The end of the last span made. From here to `position` is code.
+    /// The end of the last region made. From here to `position` is code.
     emitted: usize,
-    spans: VecDeque<Span>,
+    regions: VecDeque<Region>,
     frames: Vec<Frame>,
     /// Announced on this line, with bodies that start on the next.
     heredocs: Vec<Quote>,
 }
 
 impl Iterator for Lexer<'_> {
-    type Item = Span;
+    type Item = Region;
 
     #[inline]
-    fn next(&mut self) -> Option<Span> {
-        while self.spans.is_empty() && self.emitted < self.text.len() {
+    fn next(&mut self) -> Option<Region> {
+        while self.regions.is_empty() && self.emitted < self.text.len() {
             self.step();
         }
-        self.spans.pop_front()
+        self.regions.pop_front()
     }
 }
 
 impl<'a> Lexer<'a> {
+    /// Starts at the top of `text`.
     pub fn new(syntax: &'static Syntax, text: &'a str) -> Self {
         Lexer {
             text: text.as_bytes(),
@@ -92,7 +104,7 @@ impl<'a> Lexer<'a> {
             no_regex_before: 0,
             syntax,
             emitted: 0,
-            spans: VecDeque::new(),
+            regions: VecDeque::new(),
             frames: Vec::new(),
             heredocs: Vec::new(),
         }
@@ -105,7 +117,7 @@ impl<'a> Lexer<'a> {
         self.position = range.end.min(self.text.len());
         if self.position > self.emitted {
             self.emitted = self.position;
-            self.spans.push_back(Span { end: self.position, kind: Some(kind), is_top_level: false });
+            self.regions.push_back(Region { end: self.position, kind: Some(kind), is_top_level: false });
         }
     }
 
@@ -236,7 +248,7 @@ impl<'a> Lexer<'a> {
         let end = end.min(self.text.len());
         if end > self.emitted {
             self.emitted = end;
-            self.spans.push_back(Span { end, kind: None, is_top_level: !self.is_nested() });
+            self.regions.push_back(Region { end, kind: None, is_top_level: !self.is_nested() });
         }
     }
 }

@@ -1,45 +1,46 @@
-//! What a file is written in, and what each part of its text is.
+//! The names of languages, the kinds of tokens and symbols, and the kit that every language's lexer is built from.
 //!
-//! [`Language::detect`] names a file's language. A [`Scanner`] then says what lies at given offsets, [`tokens`]
+//! [`Language`], [`Kind`], [`Role`] and [`TokenKind`] are plain values that any crate may use. A language describes its
+//! comments, strings and keywords with a [`Syntax`]. A [`Scanner`] then says what lies at given offsets, [`tokens`]
 //! lists everything for highlighting, and [`restart_points`] finds the lines where a scan may begin.
 //!
 //! ```
-//! use symtrail_lang::{Context, Language, Scanner};
+//! use symtrail_lang::syntax::{DOUBLE_QUOTED, SLASH_COMMENT};
+//! use symtrail_lang::{Context, Scanner, Syntax};
 //!
-//! let text = "int count; // count";
-//! let mut scanner = Scanner::new(Language::detect(b"src/main.c", text), text);
+//! static SYNTAX: Syntax = Syntax::code(&[SLASH_COMMENT, DOUBLE_QUOTED], "int return");
+//! let mut scanner = Scanner::new(&SYNTAX, "int count; // count");
 //! assert_eq!(scanner.reference_at(6), Some(4..9));
 //! assert_eq!(scanner.context_at(15), Context::Comment);
 //! ```
 //!
-//! The work has two levels. `lexer` skips from one comment or string to the next, by the rules in `syntax`, and
-//! `words` works out a name from the bytes round it. Neither looks beyond the current line to decide anything, so
-//! text may be cut at any line end. Text has LF line ends; paths are relative to the project and use `/`.
-//!
-//! [`ir`] has the finer lexemes of LLVM IR and MIR, and [`lit`] reads the RUN and check lines of a whole test.
+//! The work has two levels. [`lexer`] skips from one comment or string to the next, and `words` works out a name from
+//! the bytes round it. Neither looks beyond the current line to decide anything, so text may be cut at any line end.
+//! Text has LF line ends.
 
-mod bytes;
+#![warn(missing_docs)]
+
+pub mod bytes;
 mod conventions;
-mod detect;
-pub mod ir;
-mod keywords;
+pub mod keywords;
 mod kind;
 mod language;
-mod lexer;
-pub mod lit;
-mod quote;
+pub mod lexer;
+pub mod paths;
+pub mod quote;
+mod registry;
 mod scanner;
-mod sniff;
-mod syntax;
+pub mod syntax;
 mod tokens;
 mod words;
 
 pub use bytes::{line_around, line_end, lines};
-pub use conventions::{is_generated, is_test};
+pub use conventions::{has_generated_banner, is_test};
 pub use kind::{Kind, Role};
 pub use language::{Language, scope_separator};
-pub use scanner::{Context, Scanner, restart_points};
-pub use tokens::{Token, TokenKind, tokens};
+pub use scanner::{Context, Directives, Scanner, restart_points};
+pub use syntax::Syntax;
+pub use tokens::{TestLine, Token, TokenKind, tokens};
 
-/// Raised whenever any answer of this crate changes, so that stored answers are worked out again.
+/// Raise this when a change to the kit alters what is stored for all languages. Every file is then read again.
 pub const VERSION: u32 = 3;

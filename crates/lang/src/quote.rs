@@ -1,19 +1,22 @@
 //! The inside of a string: where it ends, and where code interrupts it.
 
 use crate::TokenKind;
-use crate::bytes::{byte_at, byte_before, find_any, is_ascii_word, is_blank, may_be_word, run_end, run_start};
+use crate::bytes::{byte_at, byte_before, find_any, is_blank, may_be_word, run_end};
 use crate::lexer::{Frame, Hole, HoleKind, Lexer};
 
+/// The rules of one kind of string.
 #[derive(Clone, Copy)]
-pub(crate) struct Quote {
+pub struct Quote {
     closer: Closer,
     has_escapes: bool,
     is_multiline: bool,
     holes: Holes,
 }
 
+/// What ends a string.
 #[derive(Clone, Copy)]
-pub(crate) enum Closer {
+#[allow(missing_docs, reason = "each variant describes its fields")]
+pub enum Closer {
     /// The byte, this many times in a row.
     Repeated(u8, usize),
     /// A run of at least this many `"`, of which the last ones close.
@@ -28,35 +31,42 @@ pub(crate) enum Closer {
     Tag { start: usize, end: usize, may_be_indented: bool },
 }
 
-/// How code is written inside the string.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Holes {
+/// How code is interpolated into a string.
+#[derive(Clone, Copy)]
+pub enum Holes {
+    /// The string holds no code.
     None,
-    /// `${x}`
-    JavaScript,
-    /// `${x}` and `$x`
-    Kotlin,
-    /// `${x}`, `$x`, `$(x)` and backticks
-    Shell,
-    /// `${x}` and `$ENV{x}`, which hold only names
-    CMake,
-    /// `#{x}`, `#@x` and `#$x`
-    Ruby,
-    /// `{x}` and `{:x$}`, which hold only names
-    Rust,
-    /// `{x}`, where `{{` is a brace
+    /// `{x}`, where `{{` is a brace.
     Braces,
-    /// This many braces or more
+    /// Between this many braces or more.
     BraceRun(usize),
+    /// At either of these bytes, the function gets the text and the offset, and says what starts there.
+    Custom([u8; 2], fn(&[u8], usize) -> Interruption),
 }
 
-enum Interruption {
+/// What a sigil in a string starts.
+pub enum Interruption {
     /// Text of the string, up to this offset.
     Text(usize),
     /// Names at `start..end`.
     Names(usize, usize),
     /// Any code, from this offset.
     Code(usize, Hole),
+}
+
+impl Interruption {
+    /// Code that starts at `from` and ends at the byte `close`.
+    pub fn code(from: usize, close: u8) -> Self {
+        Interruption::Code(from, Hole::new(close, HoleKind::Interpolation))
+    }
+
+    /// The name that starts at `from`, or more text if none does.
+    pub fn name(text: &[u8], from: usize) -> Self {
+        match run_end(text, from, may_be_word) {
+            to if to > from && !text[from].is_ascii_digit() => Interruption::Names(from, to),
+            _ => Interruption::Text(from),
+        }
+    }
 }
 
 impl Quote {
@@ -68,18 +78,22 @@ impl Quote {
         Self::until(Closer::Repeated(close, 1))
     }
 
+    /// A string with backslash escapes that ends at `closer`, or else with its line.
     pub const fn until(closer: Closer) -> Self {
         Quote { closer, has_escapes: true, is_multiline: false, holes: Holes::None }
     }
 
+    /// The same string without escapes.
     pub const fn raw(self) -> Self {
         Quote { has_escapes: false, ..self }
     }
 
+    /// The same string, which goes on past the end of a line.
     pub const fn multiline(self) -> Self {
         Quote { is_multiline: true, ..self }
     }
 
+    /// The same string with code interpolated.
     pub const fn with(self, holes: Holes) -> Self {
         Quote { holes, ..self }
     }
@@ -132,10 +146,7 @@ impl Quote {
         };
         let (sigil, other_sigil) = match self.holes {
             Holes::None => (b'\n', b'\n'),
-            Holes::JavaScript | Holes::Kotlin | Holes::CMake => (b'$', b'$'),
-            Holes::Shell => (b'$', b'`'),
-            Holes::Ruby => (b'#', b'#'),
-            Holes::Rust => (b'{', b'$'),
+            Holes::Custom([sigil, other], _) => (sigil, other),
             Holes::Braces | Holes::BraceRun(_) => (b'{', b'{'),
         };
         [open, close, sigil, other_sigil, b'\\', b'\n']
@@ -143,7 +154,7 @@ impl Quote {
 
     /// Whether a backslash hides `next`. It never hides the brace of an f-string.
     fn escapes(&self, next: u8) -> bool {
-        self.has_escapes && !(next == b'{' && self.holes == Holes::Braces)
+        self.has_escapes && !(next == b'{' && matches!(self.holes, Holes::Braces))
     }
 
     /// Reads the delimiter at `at`: where it ends, and whether it closes the string.
@@ -190,30 +201,10 @@ impl Quote {
 impl Holes {
     /// What the sigil at `at` starts.
     fn interruption(self, text: &[u8], at: usize) -> Interruption {
-        let code = |from, close| Interruption::Code(from, Hole::new(close, HoleKind::Interpolation));
         let formatted = |from| Interruption::Code(from, Hole::new(b'}', HoleKind::Formatted));
-        let name = |from| match run_end(text, from, may_be_word) {
-            to if to > from && !text[from].is_ascii_digit() => Interruption::Names(from, to),
-            _ => Interruption::Text(from),
-        };
         match (self, byte_at(text, at + 1)) {
-            (Holes::Shell, _) if text[at] == b'`' => code(at + 1, b'`'),
-            (Holes::JavaScript | Holes::Kotlin | Holes::Shell | Holes::Ruby, b'{') => code(at + 2, b'}'),
-            (Holes::Shell, b'(') => code(at + 2, b')'),
-            (Holes::Shell, b'$') | (Holes::Braces, b'{') => Interruption::Text(at + 2),
-            (Holes::Shell | Holes::Kotlin, _) => name(at + 1),
-            (Holes::Ruby, b'@' | b'$') => name(run_end(text, at + 2, |byte| byte == b'@')),
-            (Holes::Rust, _) if text[at] == b'$' => rust_width(text, at),
-            (Holes::Rust, b'{') => Interruption::Text(at + 2),
-            (Holes::Rust, _) => match name(at + 1) {
-                Interruption::Names(from, to)
-                    if b":}".contains(&byte_at(text, to)) && !text[..at].ends_with(b"\\u") =>
-                {
-                    Interruption::Names(from, to)
-                }
-                _ => Interruption::Text(at + 1),
-            },
-            (Holes::CMake, _) => cmake_variable(text, at),
+            (Holes::Custom(_, read), _) => read(text, at),
+            (Holes::Braces, b'{') => Interruption::Text(at + 2),
             (Holes::Braces, _) if text[..at].ends_with(b"\\N") && byte_at(text, at + 2).is_ascii_uppercase() => {
                 Interruption::Text(at + 1)
             }
@@ -224,36 +215,5 @@ impl Holes {
             },
             _ => Interruption::Text(at + 1),
         }
-    }
-}
-
-/// The name before the `$` at `at`, in `{:>width$}` or `{x:.precision$}`.
-fn rust_width(text: &[u8], at: usize) -> Interruption {
-    const MAX_FORMAT: usize = 80;
-    let from = run_start(text, at, is_ascii_word);
-    let brace = text[..from].iter().rev().take(MAX_FORMAT).find(|byte| b"{}\"\n".contains(byte));
-    let is_name = from < at && !text[from].is_ascii_digit();
-    if is_name && brace == Some(&b'{') && b":.<^>+#".contains(&byte_before(text, from)) {
-        Interruption::Names(from, at)
-    } else {
-        Interruption::Text(at + 1)
-    }
-}
-
-/// Reads `${A_${B}_C}` in one go, so that an unclosed one cannot outlast its string.
-fn cmake_variable(text: &[u8], at: usize) -> Interruption {
-    let brace = run_end(text, at + 1, is_ascii_word);
-    if byte_at(text, brace) != b'{' {
-        return Interruption::Text(brace);
-    }
-    let (mut end, mut depth) = (brace + 1, 0usize);
-    loop {
-        match byte_at(text, end) {
-            b'{' => depth += 1,
-            b'}' if depth > 0 => depth -= 1,
-            byte if may_be_word(byte) || b"$/.+-".contains(&byte) => {}
-            _ => return Interruption::Names(brace + 1, end),
-        }
-        end += 1;
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::lexer::Lexer;
 use crate::syntax::{Syntax, Words};
-use crate::{Language, bytes, ir, lit, words};
+use crate::{bytes, words};
 
 /// A styled stretch of text. It may span lines.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,24 +36,32 @@ pub enum TokenKind {
     Name,
 }
 
+/// The part that a line plays in a test whose commands and checks are written in its comments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TestLine {
+    /// A RUN line that calls the checker, or a continuation of one.
+    Run {
+        /// The number of the run's first line, which identifies the run.
+        first: u32,
+    },
+    /// A check that the chosen RUN line does not run.
+    Skipped,
+    /// A check whose prefix no RUN line enables.
+    NeverRun,
+}
+
 /// The tokens in order, without overlaps; what lies between them is unstyled.
 ///
-/// In the code of a language with a real lexer the names are exactly the references. In IR, MIR and the RUN and check
-/// lines of a test, a name is what can be followed, such as `a.b` in `%a.b`. Elsewhere they are some of the references.
-pub fn tokens(language: Language, text: &str) -> impl Iterator<Item = Token> {
-    let syntax = Syntax::of(language);
-    let host: Box<dyn Iterator<Item = Token> + Send> = match language {
-        Language::LlvmIr | Language::Mir => Box::new(ir::tokens(language, text)),
-        _ => Box::new(Tokens { text, syntax, spans: Lexer::new(syntax, text).peekable(), code: 0..0 }),
-    };
-    lit::overlay(text, host)
+/// In a [`Syntax::code`] language the names are exactly the references. In others they are some of the references.
+pub fn tokens<'a>(syntax: &'static Syntax, text: &'a str) -> impl Iterator<Item = Token> + 'a {
+    Tokens { text, syntax, regions: Lexer::new(syntax, text).peekable(), code: 0..0 }
 }
 
 struct Tokens<'a> {
     text: &'a str,
     syntax: &'static Syntax,
-    spans: Peekable<Lexer<'a>>,
-    /// What is left of the current stretch of code. The next span starts at its end.
+    regions: Peekable<Lexer<'a>>,
+    /// What is left of the current stretch of code. The next region starts at its end.
     code: Range<usize>,
 }
 
@@ -67,12 +75,12 @@ impl Iterator for Tokens<'_> {
                 self.code.start = token.range.end;
                 return Some(token);
             }
-            let span = self.spans.next()?;
-            self.code = self.code.end..span.end;
-            if let Some(kind) = span.kind {
-                return Some(Token { range: std::mem::replace(&mut self.code, span.end..span.end), kind });
+            let region = self.regions.next()?;
+            self.code = self.code.end..region.end;
+            if let Some(kind) = region.kind {
+                return Some(Token { range: std::mem::replace(&mut self.code, region.end..region.end), kind });
             }
-            while let Some(more) = self.spans.next_if(|span| span.kind.is_none()) {
+            while let Some(more) = self.regions.next_if(|region| region.kind.is_none()) {
                 self.code.end = more.end;
             }
         }

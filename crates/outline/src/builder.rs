@@ -12,7 +12,7 @@ pub struct Builder<'a> {
     records: Vec<Record>,
     imports: Vec<ImportRecord>,
     is_partial: bool,
-    pub(crate) holds_cpp: bool,
+    is_in_superset: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -23,7 +23,7 @@ impl<'a> Builder<'a> {
             records: Vec::new(),
             imports: Vec::new(),
             is_partial: false,
-            holds_cpp: false,
+            is_in_superset: false,
         }
     }
 
@@ -76,6 +76,12 @@ impl<'a> Builder<'a> {
         self.is_partial = true;
     }
 
+    /// Notes that the file was read as the superset of its language. See [`Outline::is_in_superset`].
+    pub fn mark_superset(&mut self) {
+        self.is_in_superset = true;
+    }
+
+    /// Numbers the lines, and gives the outline.
     pub fn finish(mut self) -> Outline {
         let text = self.text.as_bytes();
         if self.records.is_sorted_by_key(|record| record.offset) {
@@ -91,7 +97,7 @@ impl<'a> Builder<'a> {
             records: OnceLock::from(self.records),
             packed_records: Vec::new(),
             is_partial: self.is_partial,
-            holds_cpp: self.holds_cpp,
+            is_in_superset: self.is_in_superset,
         }
     }
 

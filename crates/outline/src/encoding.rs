@@ -24,7 +24,7 @@ impl Outline {
     pub fn encode(&self) -> Vec<u8> {
         let records = self.records();
         let mut out = Vec::with_capacity(self.strings.len() + (records.len() + 8) * (COLUMNS + 4));
-        put(&mut out, u32::from(self.is_partial) | u32::from(self.holds_cpp) << 1);
+        put(&mut out, u32::from(self.is_partial) | u32::from(self.is_in_superset) << 1);
 
         let string = |span: Span| span.of(&self.strings);
         let mut strings = String::with_capacity(self.strings.len() + records.len());
@@ -65,7 +65,7 @@ impl Outline {
     pub fn decode(bytes: &[u8]) -> Option<Outline> {
         let mut input = Input(bytes);
         let flags = input.number()?;
-        let (is_partial, holds_cpp) = (flags & 1 != 0, flags & 2 != 0);
+        let (is_partial, is_in_superset) = (flags & 1 != 0, flags & 2 != 0);
         let strings = std::str::from_utf8(input.section()?).ok()?.to_owned();
         let mut imports = Vec::new();
         let mut strings_used = 0;
@@ -84,7 +84,7 @@ impl Outline {
             records: OnceLock::new(),
             packed_records: input.0.to_vec(),
             is_partial,
-            holds_cpp,
+            is_in_superset,
         })
     }
 

@@ -3,7 +3,6 @@
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::outline::{Outline, name_parts};
-use crate::tablegen::GeneratedClass;
 use crate::{Flags, Kind, Role, Symbol};
 
 /// A hash of one fact about a file. Two facts may share a key, so whoever looks one up checks the outline.
@@ -61,7 +60,7 @@ impl Key {
         Key::new(Fact::Base, "", name)
     }
 
-    /// A TableGen file includes one whose name is the last part of `path`.
+    /// The file includes one whose name is the last part of `path`. Only front ends that need this key add it.
     pub fn includer(path: &str) -> Key {
         Key::new(Fact::Includer, "", path.rsplit('/').next().unwrap_or(path))
     }
@@ -92,10 +91,7 @@ impl Outline {
                 add_keys(&symbol, scope, &mut keys);
             }
             keys.extend(symbol.bases().map(|base| Key::base(base_name(base))));
-            let generated = symbol.bases().filter_map(|base| GeneratedClass::named(base_name(base)));
-            keys.extend(generated.map(|class| Key::base(class.base)));
         }
-        keys.extend(self.imports().filter(|it| it.path.ends_with(".td")).map(|it| Key::includer(it.path)));
         let holders = self.imports().filter_map(|import| self.symbol(import.parent?));
         keys.extend(
             holders.filter(|holder| holder.kind == Kind::Enum).map(|table| Key::table(inner_scopes[table.id as usize])),

@@ -19,7 +19,7 @@ pub struct Outline {
     pub(crate) records: OnceLock<Vec<Record>>,
     pub(crate) packed_records: Vec<u8>,
     pub(crate) is_partial: bool,
-    pub(crate) holds_cpp: bool,
+    pub(crate) is_in_superset: bool,
 }
 
 /// A [`Symbol`] whose strings are spans of `Outline::strings`.
@@ -56,9 +56,10 @@ impl Outline {
         self.is_partial
     }
 
-    /// Whether a C file was read as C++, because it has classes or namespaces behind `#ifdef __cplusplus`.
-    pub fn holds_cpp(&self) -> bool {
-        self.holds_cpp
+    /// Whether the file was read as a superset of its language, as a C header is when it has classes behind
+    /// `#ifdef __cplusplus`.
+    pub fn is_in_superset(&self) -> bool {
+        self.is_in_superset
     }
 
     pub fn symbol(&self, id: SymbolId) -> Option<Symbol<'_>> {
@@ -173,7 +174,7 @@ impl Outline {
 
 impl PartialEq for Outline {
     fn eq(&self, other: &Self) -> bool {
-        (self.is_partial, self.holds_cpp) == (other.is_partial, other.holds_cpp)
+        (self.is_partial, self.is_in_superset) == (other.is_partial, other.is_in_superset)
             && self.symbols().eq(other.symbols())
             && self.imports().eq(other.imports())
     }

@@ -38,6 +38,7 @@ pub struct Symbol<'a> {
 
 impl<'a> Symbol<'a> {
     /// A top-level definition that consists of its name. Readers override the other fields with `..`.
+    #[inline]
     pub fn new(name: &'a str, kind: Kind, offset: u32) -> Self {
         let span = Span::new(offset, offset.saturating_add(name.len() as u32));
         Symbol {
@@ -59,11 +60,13 @@ impl<'a> Symbol<'a> {
         }
     }
 
+    #[inline]
     pub fn bases(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.base_list.split_terminator('\n')
     }
 
     /// False for a symbol that is in the outline only to hold others.
+    #[inline]
     pub fn is_named(&self) -> bool {
         !self.name.is_empty() && !self.flags.contains(Flags::BORROWED_NAME)
     }
@@ -79,25 +82,30 @@ pub struct Span {
 }
 
 impl Span {
+    #[inline]
     pub fn new(start: u32, end: u32) -> Self {
         Span { start, end }
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.start >= self.end
     }
 
+    #[inline]
     pub fn contains(self, offset: u32) -> bool {
         self.start <= offset && offset < self.end
     }
 
     /// The text it covers, or nothing if it does not fit `text`.
+    #[inline]
     pub fn of(self, text: &str) -> &str {
         text.get(self.start as usize..self.end as usize).unwrap_or("")
     }
 }
 
 impl From<Range<usize>> for Span {
+    #[inline]
     fn from(range: Range<usize>) -> Self {
         Span::new(range.start as u32, range.end as u32)
     }

@@ -1,12 +1,11 @@
 //! `def` and `decls`, and the first step of every other question: what does the target mean?
 
 use foldhash::HashSet;
-use symtrail_lang::Scanner;
-use symtrail_outline::{Kind, Role, Span, Symbol};
-
-use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What, rules_for};
-use crate::session::{Document, Session};
-use crate::{Answer, FileId, Occurrence, Precision, Target, by_name, trail};
+use symtrail_frontend::{
+    Answer, Certainty, Document, FileId, Occurrence, Precision, Resolution, Rules, Session, Target, Wanted, by_name,
+    counterparts, describe, finish, preferring, rules_for, scope_of,
+};
+use symtrail_outline::{Kind, Role, Span};
 
 /// Candidates further down the list are given as they were found, since matching up counterparts reads their text.
 const MAX_CANDIDATES_FOLLOWED: usize = 24;
@@ -45,10 +44,6 @@ pub(crate) fn function_around(session: &Session, file: FileId, offset: u32) -> O
     Some(describe(session, document.site(&function), Precision::Scope))
 }
 
-fn scope_of(document: &Document, rules: &dyn Rules, symbol: &Symbol) -> String {
-    rules.scope(symbol).unwrap_or_else(|| document.outline.scope(symbol, document.language))
-}
-
 fn list(session: &Session, target: Target, wanted: Wanted, role: Role) -> Answer {
     let meaning = meaning(session, target);
     let mut sites = Vec::new();
@@ -75,12 +70,17 @@ fn list(session: &Session, target: Target, wanted: Wanted, role: Role) -> Answer
 
 /// What the target means by the rules, or failing that by its spelling.
 pub(crate) fn meaning(session: &Session, target: Target) -> Resolution {
-    trail::with_records_behind(session, own_meaning(session, target))
+    let layers = session.languages.layers.iter();
+    layers.fold(own_meaning(session, target), |meaning, layer| layer.add_origins(session, meaning))
 }
 
 fn own_meaning(session: &Session, target: Target) -> Resolution {
     let (document, offset) = match target {
-        Target::Name(written) => return trail::or_made(session, written, by_name::look_up(session, written)),
+        Target::Name(written) => {
+            let layers = session.languages.layers.iter();
+            return layers
+                .fold(by_name::look_up(session, written), |found, layer| layer.look_up(session, written, found));
+        }
         Target::Position { file, offset } => (session.document(file), offset),
     };
     let rules = rules_for(session, document);
@@ -106,7 +106,8 @@ pub(crate) fn name_at(session: &Session, document: &Document, rules: &dyn Rules,
         let is_on_type = symbol.name.starts_with("operator ") && offset > name.start + "operator".len() as u32;
         (name.contains(offset) && name.of(text) == symbol.name && !is_on_type).then_some(name)
     };
-    let of_scanner = || Scanner::new(document.language, text).reference_at(offset as usize).map(Span::from);
+    let of_scanner =
+        || session.languages.scanner(document.language, text).reference_at(offset as usize).map(Span::from);
     of_symbol().or_else(|| rules.name_at(offset)).or_else(of_scanner)
 }
 
@@ -130,50 +131,4 @@ pub(crate) fn resolve_or_guess(session: &Session, document: &Document, rules: &d
         }
     }
     resolution
-}
-
-/// The declarations and definitions of what `site` declares, itself included.
-pub(crate) fn counterparts(session: &Session, site: Site, wanted: Wanted) -> Vec<Site> {
-    let found =
-        session.symbol(site).and_then(|(document, symbol)| rules_for(session, document).counterparts(&symbol, wanted));
-    found.unwrap_or_else(|| vec![site])
-}
-
-/// The sites with the given role, or all of them if none has it.
-pub(crate) fn preferring(session: &Session, role: Role, mut sites: Vec<Site>) -> Vec<Site> {
-    let has_role = |&site: &Site| session.symbol(site).map_or(Role::Definition, |(_, symbol)| symbol.role) == role;
-    if sites.iter().any(has_role) {
-        sites.retain(has_role);
-    }
-    sites
-}
-
-pub(crate) fn describe(session: &Session, site: Site, precision: Precision) -> Occurrence {
-    let document = session.document(site.file);
-    let (name, kind, scope, role) = match (site.what, session.symbol(site)) {
-        (_, Some((_, symbol))) => {
-            let scope = scope_of(document, &*rules_for(session, document), &symbol);
-            (symbol.name.to_owned(), symbol.kind, scope, symbol.role)
-        }
-        (What::Made(number), _) => {
-            let made = session.made_name(number);
-            (made.name, made.kind, made.scope, Role::Definition)
-        }
-        (What::Local { length, kind }, _) => {
-            let name = Span::new(site.offset, site.offset + length).of(session.text(document));
-            let owner = document.outline.enclosing(site.offset).map_or("", |owner| owner.name);
-            (name.to_owned(), kind, owner.to_owned(), Role::Definition)
-        }
-        _ => {
-            let name = document.path.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
-            (String::from_utf8_lossy(name).into_owned(), Kind::File, String::new(), Role::Definition)
-        }
-    };
-    Occurrence { file: site.file, offset: site.offset, name, kind: Some(kind), scope, role, precision }
-}
-
-pub(crate) fn finish(session: &Session, occurrences: Vec<Occurrence>, notes: Vec<String>) -> Answer {
-    let mut answer = Answer { occurrences, notes: Vec::new(), is_cut_short: session.was_cut_short() };
-    notes.into_iter().for_each(|note| answer.note(note));
-    answer
 }

@@ -2,13 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
+use symtrail_frontend::{
+    Answer, Certainty, Occurrence, Precision, Resolution, Session, Site, Target, Wanted, by_name, counterparts,
+    describe, finish, preferring, rules_for,
+};
 use symtrail_outline::{Kind, Role, base_name};
 
-use crate::definitions::{counterparts, describe, finish, meaning, preferring};
+use crate::definitions::meaning;
 use crate::hierarchy::{all_sites, descendants};
-use crate::rules::{Certainty, Resolution, Site, Wanted, rules_for};
-use crate::session::Session;
-use crate::{Answer, Occurrence, Precision, Target, by_name};
 
 /// An alias may stand for another, and in broken code for itself.
 const MAX_ALIASES: usize = 8;

@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
+use symtrail_frontend::{
+    Answer, Certainty, Document, FileId, Precision, Resolution, Session, Site, Target, Wanted, by_name, counterparts,
+    describe, finish, preferring, rules_for,
+};
 use symtrail_lang::{Language, is_test};
-use symtrail_outline::tablegen::GeneratedClass;
 use symtrail_outline::{Key, Kind, Role, Symbol, base_name};
 
-use crate::definitions::{counterparts, describe, finish, meaning, preferring};
-use crate::rules::{Certainty, Resolution, Site, Wanted, rules_for};
-use crate::session::{Document, Session};
-use crate::{Answer, FileId, Precision, Target, by_name, grammar, tablegen};
+use crate::definitions::meaning;
 
 const BASES_NAMED: usize = 3;
 
@@ -26,7 +26,11 @@ pub(crate) fn derived(session: &Session, target: Target) -> Answer {
     }
     let found = descendants(session, &roots, name, precision_of(&meaning, target), &mut meaning.notes);
     let mut found = found.into_iter().map(|(site, precision)| describe(session, site, precision)).collect();
-    tablegen::derived_records(session, &roots, &mut found, &mut meaning.notes);
+    session
+        .languages
+        .layers
+        .iter()
+        .for_each(|layer| layer.add_subtypes(session, &roots, &mut found, &mut meaning.notes));
     finish(session, found, meaning.notes)
 }
 
@@ -42,7 +46,7 @@ pub(crate) fn overrides(session: &Session, target: Target) -> Answer {
         let Some(owner) = document.outline.ancestors(&method).next().filter(|owner| owner.kind.is_class_like()) else {
             continue;
         };
-        let implicit = grammar::implementers(session, inherited).into_iter().filter(|&site| seen.insert(site));
+        let implicit = implicit_implementers(session, inherited).into_iter().filter(|&site| seen.insert(site));
         found.extend(implicit.map(|site| describe(session, site, Precision::Name)));
         for (class, precision) in descendants(session, &[document.site(&owner)], None, precision, &mut meaning.notes) {
             let new = overriders(session, class, &method, inherited).into_iter().filter(|&site| seen.insert(site));
@@ -61,6 +65,10 @@ pub(crate) fn all_sites(session: &Session, meaning: &Resolution) -> Vec<Site> {
         }
     }
     sites
+}
+
+fn implicit_implementers(session: &Session, site: Site) -> Vec<Site> {
+    session.languages.frontend(session.project.language(site.file)).implicit_implementers(session, site)
 }
 
 /// A typed name asks about everything of that name, so it leaves no doubt about what was meant.
@@ -97,10 +105,11 @@ pub(crate) fn descendants<'a>(
     names.into_iter().for_each(|name| queue.push(Base { name, precision, generation: 0 }, None));
     let mut unresolved = IndexSet::new();
     let languages: HashSet<Language> = roots.iter().map(|root| session.project.language(root.file)).collect();
-    // TableGen can mention a C++ class, but not extend it.
+    // A language that can only mention the classes of another cannot extend them.
     let may_extend = |file: &FileId| {
         let heir = session.project.language(*file);
-        let is_akin = |&base: &Language| by_name::can_refer(heir, base) && by_name::can_refer(base, heir);
+        let is_akin =
+            |&base: &Language| by_name::can_refer(session, heir, base) && by_name::can_refer(session, base, heir);
         languages.is_empty() || languages.iter().any(is_akin)
     };
     let mut found = Vec::new();
@@ -137,7 +146,7 @@ pub(crate) fn descendants<'a>(
         let others = if unresolved.len() > BASES_NAMED { " and other names" } else { "" };
         notes.push(format!("Some bases called {names}{others} could not be resolved, and are matched by name alone."));
     }
-    for site in roots.iter().flat_map(|&root| grammar::implementers(session, root)).filter(|&it| family.insert(it)) {
+    for site in roots.iter().flat_map(|&root| implicit_implementers(session, root)).filter(|&it| family.insert(it)) {
         let path = &session.document(site.file).path;
         found.push((Precision::Name, is_test(path), 0, path, site));
     }
@@ -190,7 +199,9 @@ fn link<'a>(
     family: &HashSet<Site>,
     unresolved: &mut IndexSet<&'a str>,
 ) -> Option<Precision> {
-    let is_namesake = |base| base == name || GeneratedClass::named(base).is_some_and(|class| class.base == name);
+    let is_namesake = |base| {
+        base == name || session.languages.base_of_generated(base).is_some_and(|generated| generated.name == name)
+    };
     let namesakes = class.bases().enumerate().filter(|(_, base)| is_namesake(base_name(base)));
     let links = namesakes.filter_map(|(index, _)| {
         let base = rules_for(session, document).base(class, index);

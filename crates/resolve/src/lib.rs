@@ -17,51 +17,33 @@
 //! assert_eq!(answer.occurrences[0].precision, Precision::Scope);
 //! ```
 //!
-//! The questions are the same in every language, and are driven by `definitions`, `references` and `hierarchy`.
-//! They ask a file's `Rules` what one name means; `rules` is that seam. Where the rules have no answer, or a language
-//! has no rules, `by_name` offers every symbol of the same spelling, and the answer says so.
+//! The questions are the same in every language, and name none. They ask a file's `Rules` what one name means, and
+//! each `LanguageLayer` what it adds; `symtrail-frontend` declares both. Where the rules have no answer, or a language
+//! has no rules, every symbol of the same spelling is offered, and the answer says so.
 //!
-//! `tablegen` also evaluates what it reads, and `trail` joins its records to their names in other languages.
+//! `definitions` works out what a target means. `references` and `hierarchy` build on it, and `links` and `family` on
+//! those.
 
-mod answer;
-mod by_name;
-mod c;
+#![warn(missing_docs)]
+
+mod aliases;
 mod definitions;
 mod family;
-mod grammar;
 mod hierarchy;
 mod links;
-mod llvm;
 mod memory;
-mod project;
 mod references;
-mod rules;
-mod session;
-mod tablegen;
-mod trail;
 
 use std::time::Instant;
 
+use symtrail_frontend::{Session, host_rules};
+use symtrail_languages::LANGUAGES;
 use symtrail_outline::Span;
 
-pub use answer::{Answer, Occurrence, Precision};
 pub use family::{Descent, Family, Member};
 pub use links::Links;
-pub use llvm::{Block, Edge, Flow};
 pub use memory::MemoryProject;
-pub use project::{FileId, Project};
-pub use tablegen::{Field, Record};
-
-use session::Session;
-
-/// What a question is about.
-#[derive(Clone, Copy, Debug)]
-pub enum Target<'a> {
-    /// Any byte of a name, or of the path in an import.
-    Position { file: FileId, offset: u32 },
-    /// `getOpcode`, `MachineInstr::getOpcode` or `Model.save`.
-    Name(&'a str),
-}
+pub use symtrail_frontend::{Answer, Block, Edge, Field, FileId, Flow, Occurrence, Precision, Project, Record, Target};
 
 /// Answers questions about one unchanging view of a project. It keeps what it has read, so drop it after a request.
 pub struct Resolver<'a> {
@@ -71,7 +53,7 @@ pub struct Resolver<'a> {
 impl<'a> Resolver<'a> {
     /// Long work stops at the `deadline`, and the answer then says that it is incomplete.
     pub fn new(project: &'a dyn Project, deadline: Option<Instant>) -> Self {
-        Resolver { session: Session::new(project, deadline) }
+        Resolver { session: Session::new(project, &LANGUAGES, deadline) }
     }
 
     /// Whether the deadline has passed. If so, a record that was not found may still exist.
@@ -87,7 +69,7 @@ impl<'a> Resolver<'a> {
 
     /// Those of these names in a file at which a parameter or a local is declared.
     pub fn local_declarations(&self, file: FileId, mut names: Vec<Span>) -> Vec<Span> {
-        let rules = rules::host_rules(&self.session, self.session.document(file));
+        let rules = host_rules(&self.session, self.session.document(file));
         names.retain(|name| rules.declares_local(*name));
         names
     }
@@ -143,18 +125,20 @@ impl<'a> Resolver<'a> {
         definitions::function_around(&self.session, file, offset)
     }
 
-    /// The control flow of the IR or MIR function that is named at `offset`, or else of the one that holds it.
+    /// The control flow of the function that is named at `offset`, or else of the one that holds it.
     pub fn flow(&self, file: FileId, offset: u32) -> Option<Flow> {
-        llvm::flow(&self.session, file, offset as usize)
+        let document = self.session.document(file);
+        LANGUAGES.frontend(document.language).control_flow(&self.session, document, offset as usize)
     }
 
-    /// The evaluated TableGen record that the target names, in any language. This runs the record's root again.
+    /// The evaluated record that the target names, in any language. This evaluates its source again.
     pub fn record(&self, target: Target) -> Option<Record> {
-        tablegen::record(&self.session, target)
+        let sites = definitions::meaning(&self.session, target).sites;
+        LANGUAGES.layers.iter().find_map(|layer| layer.record(&self.session, &sites))
     }
 
     /// In words, each evaluation so far that met a limit, and so may lack a record that was not found.
     pub fn evaluations_cut_short(&self) -> Vec<String> {
-        tablegen::cut_short(&self.session)
+        LANGUAGES.layers.iter().flat_map(|layer| layer.limits_met(&self.session)).collect()
     }
 }

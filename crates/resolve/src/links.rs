@@ -1,13 +1,14 @@
 //! Which of a file's names lead to several definitions, and which of its definitions nothing refers to.
 
 use foldhash::HashMap;
-use symtrail_lang::{Language, TokenKind, tokens};
+use symtrail_frontend::{
+    Certainty, Document, FileId, Session, Site, Wanted, by_name, counterparts, preferring, rules_for,
+};
+use symtrail_lang::TokenKind;
 use symtrail_outline::{Flags, Kind, Role, Span, Symbol};
 
-use crate::definitions::{counterparts, preferring, resolve};
-use crate::rules::{Certainty, Site, Wanted, rules_for};
-use crate::session::{Document, Session};
-use crate::{FileId, by_name, references};
+use crate::definitions::resolve;
+use crate::references;
 
 /// Byte offsets of names, in order. A name is listed only where that is known.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -44,7 +45,8 @@ fn with_several_definitions(session: &Session, document: &Document, part: Span) 
             by_site.entry(site).or_insert_with(definitions).iter().any(|found| *first.get_or_insert(*found) != *found)
         })
     };
-    let tokens = tokens(document.language, text).take_while(|token| token.range.start < part.end as usize);
+    let tokens =
+        session.languages.tokens(document.language, text).take_while(|token| token.range.start < part.end as usize);
     let names = tokens.filter(|token| token.kind == TokenKind::Name && token.range.start >= part.start as usize);
     let mentions =
         names.map(|token| Span::from(token.range)).filter(|name| roles.get(&name.start) != Some(&Role::Definition));
@@ -59,7 +61,7 @@ fn unreferenced(session: &Session, document: &Document, part: Span) -> Vec<u32> 
     let definitions = document
         .outline
         .definitions()
-        .filter(|symbol| part.contains(symbol.offset) && is_used_by_name(document, symbol));
+        .filter(|symbol| part.contains(symbol.offset) && is_used_by_name(session, document, symbol));
     let in_time = definitions.take_while(|_| !session.is_out_of_time()).map(|symbol| symbol.offset);
     let mut offsets: Vec<u32> =
         in_time.filter(|offset| references::has_none(session, document.file, *offset)).collect();
@@ -68,12 +70,12 @@ fn unreferenced(session: &Session, document: &Document, part: Span) -> Vec<u32> 
 }
 
 /// False for what is used without being spelled: through a base, by the language, or under a name made elsewhere.
-fn is_used_by_name(document: &Document, symbol: &Symbol) -> bool {
+fn is_used_by_name(session: &Session, document: &Document, symbol: &Symbol) -> bool {
     let is_plain_name = symbol.name.chars().all(|c| c.is_alphanumeric() || c == '_');
     let owner = document.outline.scopes_outward(symbol).next();
     is_plain_name
         && owner.is_none_or(|(owner, _)| owner != symbol.name)
-        && document.language != Language::TableGen
+        && !session.languages.profile(document.language).has_computed_names
         && !symbol.flags.intersects(Flags::VIRTUAL | Flags::MACRO_MADE)
         && !matches!(symbol.kind, Kind::Heading | Kind::Namespace | Kind::Module | Kind::Extension | Kind::Target)
 }

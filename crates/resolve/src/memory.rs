@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
+use symtrail_frontend::{FileId, Project};
 use symtrail_lang::Language;
-use symtrail_outline::{Key, MacroTable, Outline, outline};
-
-use crate::{FileId, Project};
+use symtrail_languages::LANGUAGES;
+use symtrail_outline::{Key, Outline};
 
 /// Collect it from pairs of a path and a text. Files are numbered from 0 in that order.
 #[derive(Default)]
@@ -26,13 +26,13 @@ struct File {
 
 impl<Path: Into<String>, Text: Into<Arc<str>>> FromIterator<(Path, Text)> for MemoryProject {
     fn from_iter<Files: IntoIterator<Item = (Path, Text)>>(files: Files) -> Self {
-        let macros = MacroTable::default();
+        let macros = LANGUAGES.macro_table();
         let mut project = MemoryProject::default();
         for (id, (path, text)) in (0..).map(FileId).zip(files) {
             let (path, text): (String, Arc<str>) = (path.into(), text.into());
-            let language = Language::detect(path.as_bytes(), &text);
-            let outline = Arc::new(outline(language, path.as_bytes(), &text, &macros));
-            outline.keys().into_iter().for_each(|key| project.by_key.entry(key).or_default().push(id));
+            let language = LANGUAGES.detect(path.as_bytes(), &text);
+            let outline = Arc::new(LANGUAGES.outline(language, path.as_bytes(), &text, &macros));
+            LANGUAGES.keys(&outline).into_iter().for_each(|key| project.by_key.entry(key).or_default().push(id));
             project.files.push(File { path, language, text, outline });
         }
         project

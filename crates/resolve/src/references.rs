@@ -5,13 +5,15 @@
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
-use symtrail_lang::{Scanner, TokenKind, is_test, tokens};
+use symtrail_frontend::{
+    Answer, Certainty, Document, FileId, Occurrence, Precision, Resolution, Rules, Session, Site, Target, Wanted, What,
+    by_name, counterparts, describe, finish, hyphenated, preferring, rules_for,
+};
+use symtrail_lang::{TokenKind, is_test};
 use symtrail_outline::{Kind, Role, Span, Symbol};
 
-use crate::definitions::{counterparts, describe, finish, meaning, name_at, preferring, resolve, resolve_or_guess};
-use crate::rules::{Certainty, Resolution, Rules, Site, Wanted, What, rules_for};
-use crate::session::{Document, Session};
-use crate::{Answer, FileId, Occurrence, Precision, Target, by_name, grammar, trail};
+use crate::aliases;
+use crate::definitions::{meaning, name_at, resolve, resolve_or_guess};
 
 pub(crate) fn refs(session: &Session, target: Target) -> Answer {
     search(session, target, false)
@@ -23,7 +25,8 @@ pub(crate) fn callers(session: &Session, target: Target) -> Answer {
 
 fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
     let mut meaning = meaning(session, target);
-    if let Some(answer) = trail::record_references(session, target, &meaning, calls_only) {
+    let layers = session.languages.layers;
+    if let Some(answer) = layers.iter().find_map(|layer| layer.references(session, target, &meaning, calls_only)) {
         return answer;
     }
     let Some(sought) = Sought::new(session, target, &meaning) else {
@@ -47,12 +50,14 @@ fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
     let mut occurrences: Vec<Occurrence> =
         in_time.flat_map_iter(|file| sought.occurrences_in(session, &session.visit(file), calls_only)).collect();
     let sites = sought.sites.values().copied();
-    let renamed = grammar::aliased_references(session, sites, &sought.description, sought.precision, calls_only);
+    let renamed = aliases::references(session, sites, &sought.description, sought.precision, calls_only);
+    occurrences.extend(hyphenated::references(session, &sought.description));
     occurrences.extend(renamed);
     occurrences.extend(listed.into_iter().flatten());
     if !calls_only {
-        occurrences
-            .extend(sought.best.map(|it| trail::computed_mentions(session, it, &occurrences)).unwrap_or_default());
+        for (layer, best) in layers.iter().filter_map(|layer| Some((layer, sought.best?))) {
+            occurrences.extend(layer.computed_references(session, best, &occurrences));
+        }
         // The text at a site may not spell its name, as when a macro made it.
         occurrences.retain(|found| !sought.sites.contains_key(&(found.file, found.offset)));
         occurrences.extend(sought.sites.values().map(|&site| describe(session, site, sought.precision)));
@@ -159,7 +164,7 @@ impl Sought {
         };
         if let Some(owner) = self.best.map(|site| site.file).or(origin) {
             let owner = session.project.language(owner);
-            files.retain(|&file| by_name::can_refer(session.project.language(file), owner));
+            files.retain(|&file| by_name::can_refer(session, session.project.language(file), owner));
         }
         files.extend(origin.filter(|origin| !files.contains(origin)));
         files
@@ -168,7 +173,7 @@ impl Sought {
     /// For a parameter that calls can name, what follows its name in them.
     fn argument_mark(&self, session: &Session) -> Option<char> {
         let parameter = self.best.filter(|site| matches!(site.what, What::Local { kind: Kind::Parameter, .. }))?;
-        grammar::named_argument_mark(session.project.language(parameter.file))
+        session.languages.profile(session.project.language(parameter.file)).named_argument_mark
     }
 
     fn occurrences_in(&self, session: &Session, document: &Document, calls_only: bool) -> Vec<Occurrence> {
@@ -178,13 +183,13 @@ impl Sought {
         let declared: HashMap<u32, Symbol> = (document.outline.named(spelling).filter(by_name::stands_alone))
             .map(|symbol| (symbol.offset, symbol))
             .collect();
-        let mut scanner = Scanner::new(document.language, text);
+        let mut scanner = session.languages.scanner(document.language, text);
         // A flag such as `verify-each`, or a name of IR such as `a.b`, is more than one reference.
         let is_compound = spelling.contains(['-', '.']);
         // Other files can name a parameter only as an argument, and most are spared a parse by a look at the text.
         let mark = self.argument_mark(session).filter(|_| self.best.is_some_and(|best| best.file != document.file));
         let is_marked = |name: Span, mark| {
-            grammar::named_argument_mark(document.language) == Some(mark)
+            session.languages.profile(document.language).named_argument_mark == Some(mark)
                 && text[name.end as usize..].trim_start().starts_with(mark)
         };
         let may_construct = self.description.kind.is_some_and(|kind| kind == Kind::Method || kind.is_class_like());
@@ -290,7 +295,9 @@ impl Callees {
         let text = session.text(document);
         let rules = rules_for(session, document);
         let start = function.extent.start as usize;
-        let calls = tokens(document.language, function.extent.of(text))
+        let calls = session
+            .languages
+            .tokens(document.language, function.extent.of(text))
             .filter(|token| token.kind == TokenKind::Name)
             .map(|token| Span::from(start + token.range.start..start + token.range.end))
             .filter(|&name| name.start > function.offset && is_call(&*rules, text, name));

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use symtrail_lang::{Language, Token, TokenKind, line_around, line_end, tokens};
+use symtrail_lang::{Token, TokenKind, line_around, line_end};
+use symtrail_languages::LANGUAGES;
 
 use super::{Document, Passage};
 use crate::{LineMatch, Result};
@@ -64,14 +65,14 @@ impl Passage<'_> {
     fn comment(&self, start: usize, end: usize) -> Option<Range<usize>> {
         let (text, language) = (self.text, self.document.language);
         let (mut top, bottom) = (line_around(text, start).start, line_end(text.as_bytes(), end));
-        let mut lexed = tokens(language, text).peekable();
+        let mut lexed = LANGUAGES.tokens(language, text).peekable();
         let before = std::iter::from_fn(|| lexed.next_if(|token| token.range.start < end));
         let comments: Vec<_> =
             before.filter(|token| token.kind == TokenKind::Comment).map(|token| token.range).collect();
         let next =
             lexed.next().filter(|token| text[end..token.range.start].trim_matches([':', ';', ',']).trim().is_empty());
         if let Some(Token { range, kind: TokenKind::String }) = &next
-            && language == Language::Python
+            && LANGUAGES.profile(language).has_docstrings
             && text[..range.start].trim_end().ends_with(':')
         {
             return Some(range.clone());

@@ -1,9 +1,11 @@
 //! How each part of a file's text is shown, and which parts lead somewhere.
 
+use std::collections::BTreeMap;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use symtrail_lang::{Token, TokenKind, line_around};
+use symtrail_lang::{TestLine, Token, TokenKind, line_around};
+use symtrail_languages::LANGUAGES;
 use symtrail_outline::{Kind, Role, Span};
 
 use super::Passage;
@@ -27,6 +29,12 @@ pub enum NameRole {
 }
 
 impl Passage<'_> {
+    /// By line number. `chosen` is the first line of a run. Only a whole file can be read as a test.
+    pub fn test_lines(&self, chosen: Option<u32>) -> BTreeMap<u32, TestLine> {
+        let layers = LANGUAGES.layers.iter().filter(|_| self.text.len() >= self.document.bytes());
+        layers.flat_map(|layer| layer.test_lines(self.text, chosen)).collect()
+    }
+
     /// Those in the lines that were asked for, in order and apart. What lies between marks is plain.
     pub fn marks(&self) -> impl Iterator<Item = Mark> {
         let Passage { document, text, bytes_before, .. } = *self;
@@ -43,7 +51,7 @@ impl Passage<'_> {
         let local_span = |Span { start, end }| Some(local(start)?..local(end)?);
         let mut imports: Vec<_> = document.outline.imports().filter_map(|import| local_span(import.span)).collect();
         imports.sort_unstable_by_key(|span| span.start);
-        let tokens = symtrail_lang::tokens(document.language, &text[..end]);
+        let tokens = LANGUAGES.tokens(document.language, &text[..end]);
         tokens.skip_while(move |token| token.range.end <= start).map(move |Token { range, kind }| {
             let range = range.start.max(start)..range.end;
             let link = match kind {

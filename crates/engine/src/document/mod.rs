@@ -3,7 +3,6 @@
 mod description;
 mod marks;
 mod symbols;
-mod test_lines;
 
 use std::borrow::Cow;
 use std::ops::{Range, RangeInclusive};
@@ -14,7 +13,6 @@ use symtrail_outline::Outline;
 pub use description::Description;
 pub use marks::{MAX_MARKED_COLUMN, Mark, NameRole};
 pub use symbols::OutlineRow;
-pub use test_lines::TestLine;
 
 use crate::analysis::restart_before;
 use crate::file_info::FileInfo;

@@ -4,6 +4,7 @@
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
+use symtrail_languages::LANGUAGES;
 use symtrail_outline::{Kind, Role};
 use symtrail_resolve::{FileId, Occurrence, Precision, Project};
 
@@ -86,7 +87,7 @@ impl View {
         }
         // As in `pot.c:boil`, `pot.c#L12` and `pot.c(12,5)`.
         let path = unquoted(written.split([':', '#', '(']).next().unwrap_or_default());
-        let has_extension = path.contains('.') && Language::detect(path.as_bytes(), "") != Language::Plain;
+        let has_extension = path.contains('.') && LANGUAGES.detect(path.as_bytes(), "") != Language::Plain;
         let has_folder = path.contains('/') && !path.ends_with("operator/") && path.contains(is_name_char);
         let is_file = !self.files_at(path, projects)?.is_empty();
         if !(is_file || has_extension || has_folder) {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use symtrail_languages::LANGUAGES;
 use symtrail_outline::Kind;
 pub use symtrail_resolve::Edge as FlowEdge;
 use symtrail_resolve::{self as resolve, Project};
@@ -51,12 +52,12 @@ impl View {
         };
         others = self.navigate(Question::Def, target, projects, time_limit)?;
         let functions = &mut others.results;
-        functions.retain(|it| {
-            matches!(it.language, Language::LlvmIr | Language::Mir) && it.meaning.kind == Kind::Function.word()
-        });
+        functions
+            .retain(|it| LANGUAGES.profile(it.language).has_control_flow && it.meaning.kind == Kind::Function.word());
         let Some(first) = functions.first() else { return Ok((None, others)) };
-        // A machine function follows the function of IR that it was made from, which is often a stub.
-        let twin = functions.iter().rposition(|it| it.language == Language::Mir && it.shares_file(first));
+        let twin = functions
+            .iter()
+            .rposition(|it| LANGUAGES.profile(it.language).last_definition_wins && it.shares_file(first));
         let chosen = functions.remove(twin.unwrap_or(0)).target();
         Ok((self.flow_at(&chosen, time_limit, &mut others)?, others))
     }

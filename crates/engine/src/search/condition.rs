@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use symtrail_git::Cancel;
 use symtrail_lang::Language;
+use symtrail_languages::LANGUAGES;
 use symtrail_query::{
     Case, CommitPattern, FileTrait, PathPattern, PathTokens, Query, QueryError, TextField, TextTerm, Value,
 };
@@ -170,7 +171,7 @@ impl Node {
             Node::Path(pattern) => Some(pattern.matches(file.entry.path)),
             Node::PathTokens(tokens) => Some(tokens.matches(file.project.name, file.entry.path)),
             Node::History(term) => Some(term.matches(file)),
-            Node::Language(language) => Some(language.covers(file.info.language, file.entry.path)),
+            Node::Language(language) => Some(LANGUAGES.filter_covers(*language, file.info.language, file.entry.path)),
             Node::Projects(names) => Some(names.contains(file.project.name)),
             Node::Is(FileTrait::Test) => Some(file.info.is_test),
             Node::Is(FileTrait::Generated) => Some(file.info.is_generated),

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow;
 
 use symtrail_lang::Language;
+use symtrail_languages::LANGUAGES;
 use symtrail_query::Closeness;
 
 use super::rank_order::{Standing, candidates};
@@ -84,8 +85,9 @@ impl<'a> Tally<'a> {
         let kinds = self.count_by(|file| Some((file.info.language.code(), extension(file.path).unwrap_or_default())));
         let mut languages = Vec::new();
         for language in Language::ALL.iter().filter(|it| kinds.iter().any(|((code, _), _)| *code == it.code())) {
-            let is_taken =
-                |(code, ending): (u8, &[u8])| language.covers(Language::from_code(code), &[b"a", ending].concat());
+            let is_taken = |(code, ending): (u8, &[u8])| {
+                LANGUAGES.filter_covers(*language, Language::from_code(code), &[b"a", ending].concat())
+            };
             languages.push((*language, kinds.iter().filter(|(kind, _)| is_taken(*kind)).map(|(_, files)| files).sum()));
         }
         languages.sort_by_key(|(_, files)| Reverse(*files));

@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 use ignore::types::{Types, TypesBuilder};
 use symtrail_index::BitSet;
 use symtrail_lang::{Language, line_end};
+use symtrail_languages::LANGUAGES;
 use symtrail_query::{Contexts, Globs, Pattern, PatternOptions};
 
 use super::candidates::Candidates;
@@ -230,7 +231,9 @@ impl FileType {
             Some(types) if !file.info.has_set_language => {
                 types.matched(file.entry.path.to_path_lossy(), false).is_whitelist()
             }
-            _ => self.language.is_some_and(|language| language.covers(file.info.language, file.entry.path)),
+            _ => self
+                .language
+                .is_some_and(|language| LANGUAGES.filter_covers(language, file.info.language, file.entry.path)),
         }
     }
 }

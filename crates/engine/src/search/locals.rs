@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use symtrail_lang::Language;
+use symtrail_languages::{LANGUAGES, Locals};
 use symtrail_outline::Span;
 use symtrail_resolve::{FileId, Resolver};
 
@@ -13,13 +13,11 @@ use super::reader::Reader;
 use crate::navigate::IndexedProject;
 use crate::{Result, View};
 
-/// Those of the matches that `probe` finds. Outside the C family and Java, only parameters count.
+/// Those of the matches that `probe` finds. The language's profile says whether only parameters count.
 pub fn declared<'a>(view: &View, probe: Probe, file: &File<'a>, reader: &mut Reader<'a>) -> Result<Vec<Name>> {
-    use Language::*;
-    let has_locals = matches!(file.info.language, C | Cpp | ObjectiveC | Cuda | Java);
-    if !has_locals
-        && !matches!(file.info.language, Rust | Go | Kotlin | CSharp | Python | JavaScript | TypeScript | Ruby)
-    {
+    let searched = LANGUAGES.profile(file.info.language).searched_locals;
+    let has_locals = searched == Locals::Declarators;
+    if searched == Locals::None {
         return Ok(Vec::new());
     }
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';

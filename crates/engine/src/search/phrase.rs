@@ -2,7 +2,8 @@
 
 use std::ops::{ControlFlow, Range};
 
-use symtrail_lang::{Language, Scanner};
+use symtrail_lang::Language;
+use symtrail_languages::LANGUAGES;
 use symtrail_query::{Contexts, TextMatcher, joined_within_lines};
 
 use super::as_str;
@@ -27,7 +28,7 @@ pub fn find_in(
         return Ok(ControlFlow::Continue(()));
     };
     let (text, mut run) = (&*as_str(text), test.run());
-    let mut scanner = Scanner::new(language, text);
+    let mut scanner = LANGUAGES.scanner(language, text);
     for (count, (number, token)) in (1..).zip(test.tokens_near(text, &matcher.pattern)) {
         if count % TOKENS_PER_CHECK == 0 {
             deadline.check()?;

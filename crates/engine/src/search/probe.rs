@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use symtrail_index::{BitSet, Content};
 use symtrail_lang::{Context, Language, Scanner};
+use symtrail_languages::LANGUAGES;
 use symtrail_outline::Symbol;
 use symtrail_query::{Contexts, Pattern, TextMatcher};
 
@@ -156,7 +157,7 @@ impl Finder<'_> {
         // Most admitted blocks of a broad search hold no match, and are never turned into a string.
         let Some(mut found) = find(text, 0)? else { return Ok(ControlFlow::Continue(())) };
         let text = &*as_str(text);
-        let mut scanner = self.needs_lexer().then(|| Scanner::new(language, text));
+        let mut scanner = self.needs_lexer().then(|| LANGUAGES.scanner(language, text));
         let mut last_end = None;
         for count in 1.. {
             // No line starts after the last line end.

@@ -9,10 +9,12 @@ use std::io::{ErrorKind, Read};
 use encoding_rs::Encoding;
 use symtrail_git::{Blobs, Cancel, Member, MemberKind, NodeKind, ObjectId, Repository};
 use symtrail_index::{Change, Entry, Id, Record, SegmentWorker, Snapshot};
+use symtrail_languages::LANGUAGES;
 
 use super::attributes::{ATTRIBUTES_FILE, CommitAttributes};
 use super::read::{FileDecoder, Loaded, READER_VERSION, hold_if_huge, read_text};
 use super::split_path;
+use crate::analysis::language_version;
 use crate::decode::original_bytes;
 use crate::file_info::{EntryKind, FileInfo};
 use crate::projects::FileRules;
@@ -31,6 +33,11 @@ pub struct BlobToRead {
 }
 
 impl BlobToRead {
+    /// The whole stamp. It holds the version of the file's language, which is known only once the text has been read.
+    fn stamp_of(&self, record: &Record) -> u64 {
+        self.stamp ^ u64::from(language_version(FileInfo::of(record).language))
+    }
+
     fn id(&self) -> &[u8] {
         self.member.id.as_str().as_bytes()
     }
@@ -116,7 +123,8 @@ impl CommitReader<'_> {
             .update(&[READER_VERSION, member.kind as u8, language.is_some().into(), language.unwrap_or(0)])
             .update(encoding.name().as_bytes())
             .finalize();
-        u64::from_le_bytes(digest.as_bytes().as_chunks().0[0])
+        let version = language_version(LANGUAGES.detect(&member.path, ""));
+        u64::from_le_bytes(digest.as_bytes().as_chunks().0[0]) ^ u64::from(version) << 32
     }
 
     fn take_known(&self, files: &mut CommitFiles, revisions: &[String]) -> Result<()> {
@@ -127,7 +135,8 @@ impl CommitReader<'_> {
         self.snapshot.for_each_known_entry(revisions, |entry| {
             let is_same = |number: &usize| {
                 let blob = &blobs[*number];
-                entry.record.stamp == blob.stamp && (entry.record.content.is_none() || entry.detail == blob.id())
+                entry.record.stamp == blob.stamp_of(&entry.record)
+                    && (entry.record.content.is_none() || entry.detail == blob.id())
             };
             by_path.get(entry.path).copied().filter(is_same).inspect(|number| entries[*number] = Some(entry));
             if let Some(content) = contents.get_mut(entry.detail) {
@@ -181,6 +190,8 @@ impl CommitReader<'_> {
             return Ok(Change { path: path.clone(), detail: bytes, record: Some(record) });
         }
         let loaded = Loaded { decoder, bytes: outcome.map(|()| &bytes[..]), is_built: false };
-        Ok(loaded.store(Record { size: blob.size, ..record }, blob.id(), worker)?)
+        let mut change = loaded.store(Record { size: blob.size, ..record }, blob.id(), worker)?;
+        change.record.iter_mut().for_each(|record| record.stamp = blob.stamp_of(record));
+        Ok(change)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 use symtrail_git::GIT_FOLDER_NAMES;
-use symtrail_lang::Language;
+use symtrail_languages::LANGUAGES;
 use symtrail_platform::{FileKind, Folder, Metadata};
 
 use super::absence::is_gone;
@@ -144,10 +144,6 @@ impl<'a> Lister<'a> {
 
 /// What a build writes for a compiler to read, as opposed to its own scripts, logs and objects.
 fn is_built_source(path: &[u8]) -> bool {
-    use Language::*;
     let is_fragment = [".inc", ".def", ".gen"].iter().any(|ending| path.ends_with(ending.as_bytes()));
-    let language = Language::detect(path, "");
-    is_fragment
-        || matches!(language, C | Cpp | ObjectiveC | Cuda | TableGen | Rust | Go | Java | Kotlin | CSharp)
-        || matches!(language, Python | JavaScript | TypeScript)
+    is_fragment || LANGUAGES.profile(LANGUAGES.detect(path, "")).is_built_source
 }

@@ -9,6 +9,7 @@ use std::time::SystemTime;
 use encoding_rs::{Encoding, UTF_8};
 use symtrail_index::{Change, NewContent, Record, SegmentWorker};
 use symtrail_lang::Language;
+use symtrail_languages::LANGUAGES;
 use symtrail_outline::Outline;
 use symtrail_platform::{Folder, Metadata, join_relative};
 
@@ -68,7 +69,7 @@ impl<'a> FileDecoder<'a> {
     fn decode(self, bytes: &[u8]) -> Result<Decoded<'_>, NotText> {
         decode_file(bytes, self.encoding, |text| {
             self.rules.language(self.path).is_some()
-                || Language::detect(self.path, text) != Language::Plain
+                || LANGUAGES.detect(self.path, text) != Language::Plain
                 || self.path.ends_with(b".txt")
         })
     }
@@ -76,7 +77,7 @@ impl<'a> FileDecoder<'a> {
     /// `None` if the bytes are binary.
     fn load(self, bytes: &[u8]) -> Option<LoadedText> {
         let Decoded { text, has_invalid_bytes, .. } = self.decode(bytes).ok()?;
-        let language = self.rules.language(self.path).unwrap_or_else(|| Language::detect(self.path, &text));
+        let language = self.rules.language(self.path).unwrap_or_else(|| LANGUAGES.detect(self.path, &text));
         let outline = self.rules.analyser().outline(language, self.path, &text).unwrap_or_default();
         Some(LoadedText { text: text.into_owned(), language, has_invalid_bytes, outline })
     }
@@ -149,10 +150,10 @@ impl Loaded<'_> {
         let text = decoded.as_ref().map_or("", |decoded| &decoded.text);
         let set_language = rules.language(path);
         let mut info = FileInfo {
-            language: set_language.unwrap_or_else(|| Language::detect(path, text)),
+            language: set_language.unwrap_or_else(|| LANGUAGES.detect(path, text)),
             has_set_language: set_language.is_some(),
             is_test: symtrail_lang::is_test(path),
-            is_generated: is_built || symtrail_lang::is_generated(path, text),
+            is_generated: is_built || LANGUAGES.is_generated(path, text),
             ..FileInfo::new(EntryKind::Binary)
         };
         let mut detail = detail.to_vec();

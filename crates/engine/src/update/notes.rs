@@ -1,9 +1,12 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use symtrail_index::{ProjectState, Snapshot};
+use symtrail_lang::Language;
 
 use crate::Options;
+use crate::analysis::{ANALYSER_VERSION, language_version, language_versions};
 use crate::projects::{ProjectSettings, stored_path};
 
 /// How a project's catalogue was made. This is the JSON that the manifest keeps with the project.
@@ -16,6 +19,9 @@ pub struct Notes {
     pub build_identity: Option<String>,
     pub options: Options,
     pub analyser_version: u32,
+    /// See [`language_versions`].
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub language_versions: BTreeMap<String, u32>,
     /// The version of the rule that tells text from binary files.
     #[serde(default)]
     pub reader_version: u8,
@@ -28,6 +34,17 @@ pub struct Notes {
 }
 
 impl Notes {
+    /// Whether every stored analysis is what this program would make.
+    pub fn has_current_analyses(&self) -> bool {
+        self.analyser_version == ANALYSER_VERSION && self.language_versions == language_versions()
+    }
+
+    /// The languages whose front ends have changed since the catalogue was made.
+    pub fn changed_languages(&self) -> Vec<Language> {
+        let stored = |language: Language| self.language_versions.get(language.name()).copied().unwrap_or(0);
+        Language::ALL.iter().copied().filter(|&language| stored(language) != language_version(language)).collect()
+    }
+
     /// What the index holds for a project. What an earlier project of that name left behind does not count.
     pub fn find<'a>(
         snapshot: &'a Snapshot,

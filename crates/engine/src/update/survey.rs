@@ -2,11 +2,12 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use encoding_rs::Encoding;
 use symtrail_index::{Change, Edit, Entry, ProjectState, Record, Snapshot, Transaction};
+use symtrail_languages::LANGUAGES;
 use symtrail_platform::folder_identity;
 
 use super::Notes;
 use super::revision::read_revision;
-use crate::analysis::ANALYSER_VERSION;
+use crate::analysis::{ANALYSER_VERSION, language_versions};
 use crate::file_info::{EntryKind, FileInfo};
 use crate::projects::{FileRules, ProjectSettings};
 use crate::source::{
@@ -64,6 +65,7 @@ impl Engine {
             root_identity: folder_identity(&project.root).unwrap_or_default(),
             options: project.options.clone(),
             analyser_version: ANALYSER_VERSION,
+            language_versions: language_versions(),
             reader_version: READER_VERSION,
             commit: project.pin.as_ref().map(|pin| pin.commit.clone()),
             committed: old.as_ref().map_or(0, |old| old.committed),
@@ -83,8 +85,15 @@ impl Engine {
         let reading = |rules: &FileRules, entry: &Entry| {
             (rules.encoding(entry.path, Encoding::for_label(entry.detail)), rules.language(entry.path))
         };
+        let changed_languages = old.as_ref().map(Notes::changed_languages).unwrap_or_default();
+        // A new version of a language may also claim files that were stored as another.
+        let is_in_changed_language = |entry: &Entry| {
+            changed_languages.contains(&FileInfo::of(&entry.record).language)
+                || changed_languages.contains(&LANGUAGES.detect(entry.path, ""))
+        };
         let must_read = |entry: &Entry| {
             has_new_analyser
+                || (!changed_languages.is_empty() && is_in_changed_language(entry))
                 || (has_new_reader && FileInfo::of(&entry.record).kind == EntryKind::Binary)
                 || old_rules.as_ref().is_some_and(|old| reading(old, entry) != reading(&lister.rules, entry))
         };
@@ -99,7 +108,7 @@ impl Engine {
             Err(UNMOUNTED.to_owned())
         } else {
             let focus = if has_new_notes { &Focus::Everywhere } else { focus };
-            let has_same_rules = old_rules.is_none() && !has_new_analyser;
+            let has_same_rules = old_rules.is_none() && !has_new_analyser && changed_languages.is_empty();
             let premises =
                 Premises { must_list: has_new_notes, must_read: &must_read, has_same_rules, is_build_unmounted };
             look(&lister, catalogue, focus, &premises)?.map_err(|error| error.to_string())

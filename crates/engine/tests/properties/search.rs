@@ -7,6 +7,7 @@ use symtrail_engine::{
     Case, FileMatch, GrepOutput, GrepRequest, Location, PageRequest, PatternOptions, View, parse_query,
 };
 use symtrail_lang::{Language, TokenKind};
+use symtrail_languages::LANGUAGES;
 
 use crate::{TIME_LIMIT, collect, current, indexed, projects, search};
 
@@ -188,7 +189,7 @@ proptest! {
 fn refs_equal_a_lexer_run_over_whole_files() {
     let mut names = std::collections::BTreeMap::<&str, Places>::new();
     for (path, text) in CORPUS.files.iter().filter(|(path, _)| path.ends_with(".c")) {
-        for token in symtrail_lang::tokens(Language::C, text).filter(|token| token.kind == TokenKind::Name) {
+        for token in LANGUAGES.tokens(Language::C, text).filter(|token| token.kind == TokenKind::Name) {
             names
                 .entry(&text[token.range.clone()])
                 .or_default()

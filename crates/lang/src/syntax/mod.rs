@@ -1,38 +1,30 @@
-//! Each language's lexical rules, as data for the one lexer.
+//! The form in which a language gives its lexical rules to the one lexer.
 //!
 //! A rule may look back and ahead only within its line. That is what lets a scan start at one line and stop at
 //! another. It must also never put the edge of a token inside a word.
 
-mod assembly;
-mod c;
-mod cmake;
-mod csharp;
-mod go;
-mod java;
-mod javascript;
-mod kotlin;
-mod preprocessor;
-mod python;
-mod ruby;
-mod rust;
-mod shell;
-mod simple;
+pub mod preprocessor;
+mod shared;
 
 use std::ops::Range;
 
-use crate::Language;
 use crate::keywords::Keywords;
 use crate::lexer::Lexer;
 use crate::quote::{Closer, Quote};
 
+pub use shared::{announce_heredoc, long_bracket, quoted_value, spaced_comment};
+
 const MAX_TRIGGERS: usize = 10;
 
-pub(crate) struct Syntax {
+/// One language's lexical rules. Make it with [`Syntax::code`] or [`Syntax::plain`].
+pub struct Syntax {
     /// Tried in order, until one matches.
     pub rules: &'static [Rule],
     /// The first bytes of the rules, with the first one repeated as padding.
     pub triggers: [u8; MAX_TRIGGERS],
+    /// How many of `triggers` are distinct.
     pub trigger_count: usize,
+    /// What counts as a reference.
     pub words: Words,
     /// Reserved words only. One that can also be a name is left out, so that no reference is missed.
     pub keywords: Keywords,
@@ -40,22 +32,32 @@ pub(crate) struct Syntax {
     pub keyword_is_name: fn(&[u8], Range<usize>) -> bool,
     /// Whether `1.f` is a number rather than a member of one.
     pub has_bare_fractions: bool,
+    /// Whether the rules leave some comments as code when in doubt, so that a directive may stand outside a comment.
+    pub leaves_comments_as_code: bool,
 }
 
+/// Which runs of characters are references.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Words {
+pub enum Words {
     /// Every run of letters and digits holds a reference, in comments and strings too.
     Plain,
+    /// Unicode identifiers in code.
     Identifiers,
+    /// The same, where `$` is a letter too.
     IdentifiersWithDollar,
 }
 
 /// What starts at some text. The first field is that text, and a second string is the closer.
-pub(crate) enum Rule {
+pub enum Rule {
+    /// A comment that ends with its line.
     LineComment(&'static str),
+    /// A comment that ends at the first closer.
     BlockComment(&'static str, &'static str),
+    /// A comment that may hold others of its kind.
     NestedComment(&'static str, &'static str),
+    /// A string without escapes, which may span lines.
     RawString(&'static str, &'static str),
+    /// A string that [`Quote`] describes.
     Quoted(&'static str, Quote),
     /// The next byte is code, whatever it is.
     Escape(&'static str),
@@ -63,15 +65,23 @@ pub(crate) enum Rule {
     Custom(&'static str, fn(&mut Lexer, usize)),
 }
 
-const SLASH_COMMENT: Rule = Rule::LineComment("//");
-const STAR_COMMENT: Rule = Rule::BlockComment("/*", "*/");
-const HASH_COMMENT: Rule = Rule::LineComment("#");
-const DOUBLE_QUOTED: Rule = Rule::Quoted("\"", Quote::new(b'"'));
-const SINGLE_QUOTED: Rule = Rule::Quoted("'", Quote::new(b'\''));
-const TRIPLE_QUOTED: Rule = Rule::Quoted("\"\"\"", Quote::until(Closer::Repeated(b'"', 3)).multiline());
+/// A comment from `//` to the end of the line.
+pub const SLASH_COMMENT: Rule = Rule::LineComment("//");
+/// A comment between `/*` and `*/`, which does not nest.
+pub const STAR_COMMENT: Rule = Rule::BlockComment("/*", "*/");
+/// A comment from `#` to the end of the line.
+pub const HASH_COMMENT: Rule = Rule::LineComment("#");
+/// A string in double quotes, with backslash escapes.
+pub const DOUBLE_QUOTED: Rule = Rule::Quoted("\"", Quote::new(b'"'));
+/// A string in double quotes, without escapes.
+pub const RAW_DOUBLE_QUOTED: Rule = Rule::Quoted("\"", Quote::new(b'"').raw());
+/// A string or character in single quotes, with backslash escapes.
+pub const SINGLE_QUOTED: Rule = Rule::Quoted("'", Quote::new(b'\''));
+/// A string of several lines between triple double quotes.
+pub const TRIPLE_QUOTED: Rule = Rule::Quoted("\"\"\"", Quote::until(Closer::Repeated(b'"', 3)).multiline());
 
 impl Rule {
-    pub const fn opener(&self) -> &'static str {
+    pub(crate) const fn opener(&self) -> &'static str {
         match self {
             Rule::LineComment(opener)
             | Rule::BlockComment(opener, _)
@@ -85,61 +95,13 @@ impl Rule {
 }
 
 impl Syntax {
-    pub fn of(language: Language) -> &'static Syntax {
-        use Language::*;
-        match language {
-            Plain | Markdown | Troff | Mandoc | Uuencode | ReStructuredText | Diff => &simple::PLAIN,
-            C | ObjectiveC => &c::C,
-            Cpp | Cuda => &c::CPP,
-
-            Rust => &rust::RUST,
-            Go => &go::GO,
-            Java => &java::JAVA,
-            Kotlin => &kotlin::KOTLIN,
-            CSharp => &csharp::CSHARP,
-            Python => &python::PYTHON,
-            JavaScript | TypeScript => &javascript::JAVASCRIPT,
-            Ruby => &ruby::RUBY,
-            Shell => &shell::SHELL,
-            CMake => &cmake::CMAKE,
-            Assembly => &assembly::ASSEMBLY,
-            LlvmIr => &simple::LLVM_IR,
-            Mir => &simple::MIR,
-            TableGen => &simple::TABLEGEN,
-            Php => &simple::PHP,
-            Lua => &simple::LUA,
-            Make | Kconfig | Gn | Dockerfile => &simple::MAKE,
-            Scala | Swift | Verilog | DeviceTree | Protobuf | Shader | Groovy | Dart | Zig | D => &simple::C_LIKE,
-            Clojure | Lisp => &simple::LISP,
-            Ada | Eiffel => &simple::ADA,
-            Fortran => &simple::FORTRAN,
-            Pascal => &simple::PASCAL,
-            Cobol => &simple::COBOL,
-            Haskell => &simple::HASKELL,
-            OCaml => &simple::OCAML,
-            Erlang => &simple::ERLANG,
-            VisualBasic => &simple::VISUAL_BASIC,
-            Perl | R | Tcl | Awk => &simple::SCRIPT,
-            PowerShell => &simple::POWERSHELL,
-            Json => &simple::JSON,
-            Yaml => &simple::YAML,
-            Toml | Bazel => &simple::TOML,
-            Xml | Html => &simple::XML,
-            Css | LinkerScript => &simple::CSS,
-            Sql | PlSql => &simple::SQL,
-            Hcl | Terraform => &simple::HCL,
-            Mlir => &simple::MLIR,
-            Ini => &simple::INI,
-        }
-    }
-
-    /// A language with a real lexer.
-    const fn code(rules: &'static [Rule], keywords: &'static str) -> Self {
+    /// A language whose references are the identifiers in its code. `keywords` has one space between words.
+    pub const fn code(rules: &'static [Rule], keywords: &'static str) -> Self {
         Syntax { words: Words::Identifiers, ..Self::plain(rules, keywords) }
     }
 
-    /// A language whose rules serve only highlighting and contexts.
-    const fn plain(rules: &'static [Rule], keywords: &'static str) -> Self {
+    /// A language in which every word is a reference. Its rules only find comments and strings, and colour them.
+    pub const fn plain(rules: &'static [Rule], keywords: &'static str) -> Self {
         let mut triggers = [if let [first, ..] = rules { first.opener().as_bytes()[0] } else { 0 }; MAX_TRIGGERS];
         let (mut trigger_count, mut index) = (0, 0);
         while index < rules.len() {
@@ -160,6 +122,7 @@ impl Syntax {
             keywords: Keywords::new(keywords),
             keyword_is_name: |_, _| false,
             has_bare_fractions: false,
+            leaves_comments_as_code: false,
         }
     }
 }

@@ -12,7 +12,8 @@ static DIRECTIVES: Keywords = Keywords::new(
      pragma line",
 );
 
-pub(super) fn directive(lexer: &mut Lexer, at: usize) {
+/// Marks the directive whose `#` is at `at`, if that is first on its line.
+pub fn directive(lexer: &mut Lexer, at: usize) {
     if nonblank_before(lexer.text, at) != b'\n' {
         return;
     }

@@ -1,6 +1,6 @@
 //! The reader for every language that has a tree-sitter grammar.
 //!
-//! A language is a table of rules, in `languages`: each says what one kind of node means, and where its parts are.
+//! A [`Grammar`] has a table of rules: each says what one kind of node means, and where its parts are.
 //! One walk over the tree applies them and writes the outline. For the file being resolved, the same walk also
 //! collects [`Bodies`], so nothing outside this module sees a syntax tree.
 //!
@@ -11,29 +11,39 @@ mod bodies;
 mod definitions;
 mod expressions;
 mod imports;
-mod languages;
 mod parse;
 mod rule;
 mod selector;
 mod table;
 mod walk;
 
-use symtrail_lang::Language;
-
 pub use bodies::{Binding, Bodies, Expression, Use, Value};
+pub use table::Grammar;
 
 use crate::Builder;
 use walk::Walk;
 
-/// Does nothing for a language with no grammar.
-pub(crate) fn read<'a>(language: Language, path: &[u8], text: &'a str, builder: &mut Builder<'a>) {
-    if let Some(grammar) = languages::grammar(language, path) {
-        Walk::run(grammar, text, builder, false);
-    }
+/// The words that a language's table is written in.
+pub mod prelude {
+    pub use super::Grammar;
+    pub use super::rule::Action::*;
+    pub use super::rule::{Reach, Rule, on};
+    pub use crate::{ImportKind, Kind};
 }
 
-/// What the outline of a file leaves out. It is empty for a language with no grammar.
-pub fn bodies(language: Language, path: &[u8], text: &str) -> Bodies {
-    let walk = |grammar| Walk::run(grammar, text, &mut Builder::new(text), true);
-    languages::grammar(language, path).map(walk).unwrap_or_default()
+impl Grammar {
+    /// Parses `text`, and writes its outline.
+    pub fn read<'a>(&'static self, text: &'a str, builder: &mut Builder<'a>) {
+        Walk::run(self, text, builder, false);
+    }
+
+    /// Parses `text`, and gives what its outline leaves out.
+    pub fn bodies(&'static self, text: &str) -> Bodies {
+        Walk::run(self, text, &mut Builder::new(text), true)
+    }
+
+    /// The kinds of node and the fields that the rules name, and the grammar lacks. Such a rule never applies.
+    pub fn unknown_names(&self) -> Vec<&'static str> {
+        self.compile().1
+    }
 }

@@ -4,7 +4,7 @@ use crate::{ImportKind, Kind};
 
 /// What a node means. The parts that each one reads are in backticks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
+pub enum Action {
     /// A symbol called `name`, or an anonymous one, which holds what is in the node. It may have an `owner` that
     /// qualifies it, be `typed`, and have `bases` and a `body`.
     Define(Kind),
@@ -60,7 +60,7 @@ pub(super) enum Action {
 bitflags::bitflags! {
     /// How far a variable reaches. With none of these, it is new, and holds from its declaration to its block's end.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(super) struct Reach: u8 {
+    pub struct Reach: u8 {
         /// It holds before its declaration too.
         const HOISTED = 1;
         /// It belongs to the function, whatever block it is in.
@@ -76,16 +76,17 @@ bitflags::bitflags! {
 
 /// One row of a table. Every row that fits a node applies, but a name is declared only by the first to reach it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rule {
+pub struct Rule {
     /// Kinds of node, with spaces between them.
-    pub nodes: &'static str,
-    pub action: Action,
-    pub reach: Reach,
+    pub(super) nodes: &'static str,
+    pub(super) action: Action,
+    pub(super) reach: Reach,
     /// The text of a `Selector` for each [`Part`].
-    pub parts: [&'static str; PART_COUNT],
+    pub(super) parts: [&'static str; PART_COUNT],
 }
 
-pub(super) const fn on(nodes: &'static str, action: Action) -> Rule {
+/// A rule that applies `action` to these kinds of node, which have spaces between them.
+pub const fn on(nodes: &'static str, action: Action) -> Rule {
     Rule { nodes, action, reach: Reach::empty(), parts: [""; PART_COUNT] }
 }
 
@@ -99,7 +100,9 @@ macro_rules! parts {
         pub(super) const PART_COUNT: usize = [$(Part::$part),*].len();
 
         impl Rule {
-            $(pub const fn $setter(mut self, selector: &'static str) -> Rule {
+            $(#[doc = concat!("Selects the part `", stringify!($setter), "`; see [`Action`].")]
+            $(#[$doc])*
+            pub const fn $setter(mut self, selector: &'static str) -> Rule {
                 self.parts[Part::$part as usize] = selector;
                 self
             })*
@@ -123,6 +126,7 @@ parts! {
 }
 
 impl Rule {
+    /// Says how far the variables that this rule declares are visible.
     pub const fn reach(mut self, reach: Reach) -> Rule {
         self.reach = self.reach.union(reach);
         self

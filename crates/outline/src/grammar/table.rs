@@ -7,59 +7,61 @@ use tree_sitter::{Language, Node};
 use super::rule::{Action, PART_COUNT, Part, Reach, Rule};
 use super::selector::{Selector, Vocabulary};
 
-pub(super) struct Grammar {
-    pub language: fn() -> Language,
-    pub rules: &'static [&'static [Rule]],
-    /// The kinds of node that a variable's name can be.
-    pub names: &'static str,
-    /// What joins the parts of an import's path.
-    pub separator: &'static str,
-    /// Marks round a name that are not part of it, as they are not for the lexer.
-    pub sigils: &'static [char],
-    /// The marks whose chains the parser keeps several readings of.
-    pub links: &'static [u8],
-    /// Rewrites text that the grammar gets wrong, keeping every offset.
-    pub prepare: Option<fn(&str) -> Vec<u8>>,
-    pub table: OnceLock<Table>,
+/// A tree-sitter grammar, with the rules that say what its nodes mean.
+pub struct Grammar {
+    pub(super) language: fn() -> Language,
+    pub(super) rules: &'static [&'static [Rule]],
+    pub(super) names: &'static str,
+    pub(super) separator: &'static str,
+    pub(super) sigils: &'static [char],
+    pub(super) links: &'static [u8],
+    pub(super) prepare: Option<fn(&str) -> Vec<u8>>,
+    pub(super) table: OnceLock<Table>,
 }
 
 impl Grammar {
+    /// Nothing is loaded until the first file is read. `rules` has several lists, so that dialects can share some.
     pub const fn new(language: fn() -> Language, rules: &'static [&'static [Rule]]) -> Self {
         let table = OnceLock::new();
         Grammar { language, rules, names: "identifier", separator: ".", sigils: &[], links: b"=", prepare: None, table }
     }
 
+    /// The kinds of node that a variable's name can be.
     pub const fn names(mut self, names: &'static str) -> Self {
         self.names = names;
         self
     }
 
+    /// What joins the parts of an import's path.
     pub const fn separator(mut self, separator: &'static str) -> Self {
         self.separator = separator;
         self
     }
 
+    /// Marks round a name that are not part of it, as they are not for the lexer.
     pub const fn sigils(mut self, sigils: &'static [char]) -> Self {
         self.sigils = sigils;
         self
     }
 
+    /// The marks whose chains the parser keeps several readings of.
     pub const fn links(mut self, links: &'static [u8]) -> Self {
         self.links = links;
         self
     }
 
+    /// Rewrites text that the grammar gets wrong, keeping every offset.
     pub const fn prepare(mut self, prepare: fn(&str) -> Vec<u8>) -> Self {
         self.prepare = Some(prepare);
         self
     }
 
-    pub fn table(&self) -> &Table {
+    pub(super) fn table(&self) -> &Table {
         self.table.get_or_init(|| self.compile().0)
     }
 
     /// The table, and the names in the rules that the grammar does not have.
-    pub fn compile(&self) -> (Table, Vec<&'static str>) {
+    pub(super) fn compile(&self) -> (Table, Vec<&'static str>) {
         let language = (self.language)();
         let mut vocabulary = Vocabulary { language: &language, unknown: Vec::new() };
         let mut rows: Vec<Vec<Row>> = (0..language.node_kind_count()).map(|_| Vec::new()).collect();

@@ -2,7 +2,8 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use symtrail_lang::{Language, TokenKind, tokens};
+use symtrail_lang::TokenKind;
+use symtrail_languages::LANGUAGES;
 use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
 
 use crate::{DEF, Question, check};
@@ -145,7 +146,7 @@ proptest! {
         let text = format!("; RUN: llc | FileCheck\n{body}");
         for path in ["a.ll", "a.mir", "a.s"] {
             let mut end = 0;
-            for token in tokens(Language::detect(path.as_bytes(), &text), &text) {
+            for token in LANGUAGES.tokens(LANGUAGES.detect(path.as_bytes(), &text), &text) {
                 prop_assert!(end <= token.range.start && text.get(token.range.clone()).is_some_and(|it| !it.is_empty()));
                 prop_assert!(token.kind != TokenKind::Name || !text[token.range.clone()].contains('\n'));
                 end = token.range.end;

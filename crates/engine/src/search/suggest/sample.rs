@@ -2,6 +2,7 @@
 
 use symtrail_index::BlockCache;
 use symtrail_lang::{Language, TokenKind};
+use symtrail_languages::LANGUAGES;
 use symtrail_outline::Kind;
 use symtrail_query::word_plan;
 
@@ -74,8 +75,7 @@ impl View {
         let name = symbol.map(|symbol| symbol.name).or_else(|| text.split_whitespace().find(|word| is_fit(word)));
         let Some(name) = name else { return Ok(None) };
 
-        let comments =
-            symtrail_lang::tokens(file.info.language, &text).filter(|token| token.kind == TokenKind::Comment);
+        let comments = LANGUAGES.tokens(file.info.language, &text).filter(|token| token.kind == TokenKind::Comment);
         // The first comment is often a licence.
         let words = comments.filter_map(|token| two_words(&text[token.range])).last().or_else(|| two_words(&text));
         let files = Candidates::find(self, &[*project], &word_plan(name), false)?.block_count().min(ENOUGH_FILES);

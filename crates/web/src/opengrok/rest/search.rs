@@ -2,7 +2,7 @@ use std::time::Instant;
 
 use serde::{Serialize, Serializer};
 use symtrail_engine::figures::count;
-use symtrail_engine::{FileMatch, Language, LineMatch, PageRequest};
+use symtrail_engine::{FileMatch, LANGUAGES, LineMatch, PageRequest};
 use utoipa::ToSchema;
 
 use super::{full_path, reply, tag, with_fields};
@@ -101,7 +101,7 @@ fn hits_in(file: &FileMatch) -> Vec<Hit> {
     if file.lines.is_empty() {
         return vec![Hit { line: "...".to_owned(), line_number: String::new(), tag: None }];
     }
-    let language = Language::detect(&file.path, "");
+    let language = LANGUAGES.detect(&file.path, "");
     let hit = |line: &LineMatch| Hit {
         line: with_matches_bold(line),
         line_number: line.number.to_string(),

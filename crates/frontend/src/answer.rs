@@ -1,0 +1,95 @@
+//! What a question is about, and what it gets back.
+
+use symtrail_outline::{Kind, Role};
+
+use crate::FileId;
+
+/// What a question is about.
+#[derive(Clone, Copy, Debug)]
+pub enum Target<'a> {
+    /// Any byte of a name, or of the path in an import.
+    Position { file: FileId, offset: u32 },
+    /// `getOpcode`, `MachineInstr::getOpcode` or `Model.save`.
+    Name(&'a str),
+}
+
+/// The rows that answer one question.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Answer {
+    /// Best first.
+    pub occurrences: Vec<Occurrence>,
+    /// What the reader should know before trusting the list, in words.
+    pub notes: Vec<String>,
+    /// Whether the deadline cut the work short.
+    pub is_cut_short: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Occurrence {
+    pub file: FileId,
+    /// The byte offset of the name.
+    pub offset: u32,
+    /// Unqualified. For a reference, this, `kind` and `scope` describe what is referred to.
+    pub name: String,
+    /// Unknown for a use of something that the project does not declare.
+    pub kind: Option<Kind>,
+    pub scope: String,
+    pub role: Role,
+    pub precision: Precision,
+}
+
+/// How far to trust an occurrence, better first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Precision {
+    /// A compiler said so. The resolver never does.
+    Compiler,
+    /// The language's rules settled it.
+    Scope,
+    /// The spelling is the same, and the rules did not rule it out.
+    Name,
+}
+
+impl Precision {
+    pub fn word(self) -> &'static str {
+        match self {
+            Precision::Compiler => "compiler",
+            Precision::Scope => "scope",
+            Precision::Name => "name",
+        }
+    }
+}
+
+impl Answer {
+    pub fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+}
+
+/// An evaluated record, such as a TableGen def.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub name: String,
+    /// Nearest first.
+    pub superclasses: Vec<String>,
+    /// Its own first, and then those of each superclass.
+    pub fields: Vec<Field>,
+    /// Its outermost defm first, and its def last.
+    pub chain: Vec<Occurrence>,
+    /// The other records that the target stands for, when it is a defm or a def in a loop or multiclass.
+    pub siblings: Vec<String>,
+    /// What the reader should know before trusting it, in words.
+    pub notes: Vec<String>,
+}
+
+/// One field of a [`Record`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    /// The field's name.
+    pub name: String,
+    /// Its type as declared, such as `bits<32>`.
+    pub type_name: String,
+    /// Its value as the language writes it. A very long one ends in `…`.
+    pub value: String,
+}

@@ -1,0 +1,39 @@
+//! The control-flow graph of a function.
+
+use std::ops::Range;
+
+use symtrail_lang::Language;
+
+/// The basic blocks of one function, and the branches between them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flow {
+    pub name: String,
+    /// Where the function's name is.
+    pub offset: usize,
+    /// What the text of the blocks is in. A MIR file holds functions of IR too.
+    pub language: Language,
+    /// In the order of the text, so the entry is first.
+    pub blocks: Vec<Block>,
+    /// At most one for each pair of blocks.
+    pub edges: Vec<Edge>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    pub name: String,
+    pub extent: Range<usize>,
+    /// Its lines, without the label and the comments.
+    pub lines: Vec<Range<usize>>,
+}
+
+/// Between two places in [`Flow::blocks`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    /// When it is taken, such as `true` or the values of a switch.
+    pub labels: Vec<String>,
+    /// Whether the text leaves it open that this edge exists.
+    pub is_doubtful: bool,
+}

@@ -1,0 +1,77 @@
+//! What one language provides.
+
+use symtrail_lang::{Language, Token};
+use symtrail_outline::grammar::Grammar;
+use symtrail_outline::{Builder, MacroTable, Symbol};
+
+use crate::{Document, Flow, Profile, Rules, Session, Site};
+
+/// The tokens of a text, in order and without overlaps.
+pub type TokenStream<'a> = Box<dyn Iterator<Item = Token> + Send + 'a>;
+
+/// One file, as a reader of outlines gets it.
+#[derive(Clone, Copy)]
+pub struct SourceFile<'a> {
+    /// The language that it is read as.
+    pub language: Language,
+    /// Its path in its project. Only its extension may affect the outline, since equal files share one.
+    pub path: &'a [u8],
+    /// Its text, with LF line ends.
+    pub text: &'a str,
+}
+
+/// All that symtrail knows about one language. Each default is what a language without that feature gets.
+pub trait Frontend: Sync {
+    /// Its version, detection, lexical rules and conventions.
+    fn profile(&self) -> &Profile;
+
+    /// The tokens to highlight.
+    fn tokens<'a>(&self, text: &'a str) -> TokenStream<'a> {
+        Box::new(symtrail_lang::tokens(self.profile().syntax, text))
+    }
+
+    /// Writes what a file defines, declares and imports. It runs for every file at index time, so it must be fast.
+    fn outline<'a>(&self, _file: SourceFile<'a>, _macros: &MacroTable, _builder: &mut Builder<'a>) {}
+
+    /// The tree-sitter grammar that reads the file at `path`, which also gives its locals and expressions.
+    fn grammar(&self, _path: &[u8]) -> Option<&'static Grammar> {
+        None
+    }
+
+    /// Its rules, applied to one file. Without them, names are matched by their spelling.
+    fn rules<'a>(&self, _session: &'a Session<'a>, _document: &'a Document) -> Option<Box<dyn Rules + 'a>> {
+        None
+    }
+
+    /// Whether the file at `path` is a module whose qualified name ends with the parts `written`.
+    fn is_module(&self, _path: &str, _written: &[&str]) -> bool {
+        false
+    }
+
+    /// Whether an import can give a symbol another name, under which it has references too.
+    fn has_import_aliases(&self) -> bool {
+        false
+    }
+
+    /// A word that every import of `symbol` holds, where an import need not spell the symbol's own name.
+    fn import_word(&self, _document: &Document, _symbol: &Symbol) -> Option<String> {
+        None
+    }
+
+    /// The types that implement the interface at `site` without naming it. For one of its methods, their methods.
+    fn implicit_implementers(&self, _session: &Session, _site: Site) -> Vec<Site> {
+        Vec::new()
+    }
+
+    /// The control flow of the function that is named at `offset`, or else of the one that holds it.
+    fn control_flow(&self, _session: &Session, _document: &Document, _offset: usize) -> Option<Flow> {
+        None
+    }
+}
+
+/// A profile alone is the front end of a language that is only lexed.
+impl Frontend for Profile {
+    fn profile(&self) -> &Profile {
+        self
+    }
+}

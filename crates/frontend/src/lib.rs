@@ -1,0 +1,36 @@
+//! The contract between a language and the rest of symtrail. This crate knows no language's rules.
+//!
+//! A language implements [`Frontend`]. Its [`Profile`] holds the facts about it, such as how its files are named, and
+//! its methods read one file's outline and give that file's [`Rules`]. A [`LanguageLayer`] adds links between
+//! languages. The [`Registry`] holds all of these, and is how everything else reaches a language.
+//!
+//! Rules work within a [`Session`], which opens the files of a [`Project`]. They answer with a [`Resolution`]: the
+//! [`Site`]s that a name may mean, and how certain that is. [`by_name`] has the lookups by spelling that all share.
+
+#![warn(missing_docs)]
+
+mod answer;
+pub mod by_name;
+mod detect;
+mod flow;
+mod frontend;
+pub mod hyphenated;
+mod layer;
+mod profile;
+mod project;
+mod registry;
+mod rules;
+mod session;
+mod sites;
+
+pub use answer::{Answer, Field, Occurrence, Precision, Record, Target};
+pub use detect::FileName;
+pub use flow::{Block, Edge, Flow};
+pub use frontend::{Frontend, SourceFile, TokenStream};
+pub use layer::{GeneratedBase, LanguageLayer};
+pub use profile::{Locals, Profile};
+pub use project::{FileId, Project};
+pub use registry::Registry;
+pub use rules::{Certainty, Resolution, Rules, Site, Wanted, What, host_rules, rules_for};
+pub use session::{Document, MadeName, Session};
+pub use sites::{counterparts, describe, finish, preferring, scope_of};

@@ -1,0 +1,100 @@
+//! Members that are named with no object before them: `{ .name = 1 }` and `container_of(link, struct pot, name)`.
+
+use symtrail_sema::Budgeted;
+
+use super::code::ParsedCode;
+use super::evaluator::CEvaluator;
+use super::expressions::ChainOperand;
+use super::model::{CodeContext, Decl, Instance, LookupKind, Qualified, SpecialType, Type, TypeKind};
+use crate::cpp::outline::TokenKind::{Mark, Name};
+
+impl<'a> CEvaluator<'a> {
+    /// What the name at `name` refers to, given all that leads up to it.
+    pub fn name_in_chain(&self, context: &CodeContext<'a>, name: usize, want: LookupKind) -> ChainOperand<'a> {
+        let code = &context.code;
+        let start = code.chain_start(name);
+        let object = if code.is(start, b'.') {
+            code.enclosing_brace(start).map_or_else(Type::default, |brace| self.initialized_type(context, brace))
+        } else if let Some(open) = code.member_argument(start) {
+            self.container_type(context, open)
+        } else {
+            return self.resumed_chain(context, start..name + 1, want);
+        };
+        let designators = code.top_level(start..name + 1).filter(|&at| code.kind(at) == Name);
+        designators.fold(ChainOperand::Value(object), |operand, at| {
+            ChainOperand::Named(self.member(&self.value_of(context, operand), code.word(at), LookupKind::Any), at)
+        })
+    }
+
+    /// The struct that the macro call at `open` is about. It is either named just before the member, or pointed to by
+    /// the first argument.
+    fn container_type(&self, context: &CodeContext<'a>, open: usize) -> Type<'a> {
+        let arguments = context.code.items(open);
+        let [first, .., _] = &arguments[..] else { return Type::default() };
+        if is_cursor_macro(context.code.word(open - 1)) {
+            return self.expression(context, first.clone());
+        }
+        let written = self.written_type(context, arguments[arguments.len() - 2].clone());
+        if matches!(written.kind, TypeKind::Declared(_) | TypeKind::Special(SpecialType::LocalClass(..))) {
+            written
+        } else {
+            Type::default()
+        }
+    }
+
+    /// The type of the object that the braces at `brace` initialize, for a designator such as `.name =`.
+    fn initialized_type(&self, context: &CodeContext<'a>, brace: usize) -> Type<'a> {
+        let code = &context.code;
+        let outer =
+            |at| code.enclosing_brace(at).map_or_else(Type::default, |outer| self.initialized_type(context, outer));
+        self.bounded(|| {
+            let mut last = brace.checked_sub(1 + usize::from(code.before(brace) == Mark(b'=')))?;
+            if code.is(last, b')') && code.before(brace) != Mark(b'=') {
+                return Some(self.written_type(context, code.inside(code.partner(last))));
+            }
+            if let Some(symbol) = code.symbol().filter(|symbol| code.index_at(symbol.signature.end) == last + 1) {
+                let decl = Decl { document: code.document, symbol };
+                return Some(self.declared_type(&Instance::plain(decl)));
+            }
+            while code.is(last, b']') && code.partner(last) < last {
+                last = code.partner(last).checked_sub(1)?;
+            }
+            Some(match code.locals.declared_at(last) {
+                Some(index) => self.local_type(context, index),
+                None if code.kind(last) == Name => {
+                    self.value_of(context, self.name_in_chain(context, last, LookupKind::Any))
+                }
+                // These braces may be an element of an array. Member lookup ignores pointers, so the array's type will
+                // do.
+                None => Some(outer(brace)).filter(|array| array.pointers() > 0)?,
+            })
+        })
+        .unwrap_or_default()
+    }
+}
+
+impl ParsedCode<'_> {
+    /// If `start` begins the last argument of a macro that takes a member's name there, the parenthesis of that call.
+    pub fn member_argument(&self, start: usize) -> Option<usize> {
+        let open = self.enclosing_bracket(start).filter(|&open| self.is(open, b'(') && self.is(start - 1, b','))?;
+        let callee = self.word(open.checked_sub(1)?);
+        let is_known = is_container_of_macro(callee)
+            || is_cursor_macro(callee)
+            || callee.starts_with("offsetof")
+            || callee == "sizeof_field";
+        let is_last = || !self.top_level(start..self.partner(open)).any(|at| self.is(at, b','));
+        (is_known && !self.is_macro() && is_last()).then_some(open)
+    }
+}
+
+/// Whether `name` is one of the macros, well known from Linux, that go from a member to the struct that holds it.
+/// Their second argument is its type.
+pub(super) fn is_container_of_macro(name: &str) -> bool {
+    let is_of_list = ["list_", "hlist_", "llist_", "rb_"].iter().any(|family| name.starts_with(family));
+    name.starts_with("container_of") || (is_of_list && name.contains("_entry") && !is_cursor_macro(name))
+}
+
+/// Whether `name` is a related macro, whose first argument is a pointer to that struct.
+fn is_cursor_macro(name: &str) -> bool {
+    name.contains("for_each_entry") || matches!(name, "list_next_entry" | "list_prev_entry" | "from_timer")
+}

@@ -1,0 +1,132 @@
+//! The state for resolving the names of one file: the code parsed so far, memoized results, and the budget.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use symtrail_frontend::{Document, FileId, Session};
+use symtrail_outline::{Kind, Span};
+use symtrail_sema::{BaseType, Budget, Budgeted, MemoTable};
+
+use super::code::{CodeOwner, ParsedCode};
+use super::expressions::ChainOperand;
+use super::includes::IncludeClosure;
+use super::model::{CodeContext, Cpp, Decl, DeclId, Instance, LookupKind, LookupResult, Substitution, Type};
+use super::namespaces::UsingDirective;
+use super::scopes::EnclosingScope;
+
+pub(super) struct CEvaluator<'a> {
+    pub session: &'a Session<'a>,
+    /// The file that questions are about.
+    pub origin: &'a Document,
+    pub scopes: MemoTable<DeclId, Rc<[EnclosingScope<'a>]>>,
+    pub bases: MemoTable<InstanceId<'a>, Rc<[BaseType<Cpp<'a>>]>>,
+    pub declared_types: MemoTable<InstanceId<'a>, Type<'a>>,
+    pub type_definitions: MemoTable<DeclId, Vec<Decl<'a>>>,
+    pub directives: MemoTable<FileId, Rc<[UsingDirective]>>,
+    /// The results of namespace lookup. The offset is that of the code, or of its last `using namespace`.
+    pub outer_names: MemoTable<(FileId, u32, &'a str, LookupKind), LookupResult<'a>>,
+    /// The types of locals, by where their names are declared.
+    pub local_types: MemoTable<FileOffset, Type<'a>>,
+    /// For the start of each long chain, its value so far and the offset of the next access.
+    pub chains: RefCell<HashMap<FileOffset, (ChainOperand<'a>, u32)>>,
+    pub include_closures: RefCell<HashMap<FileId, IncludeClosure<'a>>>,
+    codes: RefCell<HashMap<(FileId, Span), Rc<ParsedCode<'a>>>>,
+    budget: Budget,
+}
+
+type InstanceId<'a> = (DeclId, Substitution<'a>);
+/// A file, and a byte offset in it.
+type FileOffset = (FileId, u32);
+
+impl Budgeted for CEvaluator<'_> {
+    fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.session.is_out_of_time()
+    }
+}
+
+impl<'a> CEvaluator<'a> {
+    pub fn new(session: &'a Session<'a>, origin: &'a Document) -> Self {
+        CEvaluator {
+            session,
+            origin,
+            scopes: MemoTable::default(),
+            bases: MemoTable::default(),
+            declared_types: MemoTable::default(),
+            type_definitions: MemoTable::default(),
+            directives: MemoTable::default(),
+            outer_names: MemoTable::default(),
+            local_types: MemoTable::default(),
+            chains: RefCell::default(),
+            include_closures: RefCell::default(),
+            codes: RefCell::default(),
+            budget: Budget::default(),
+        }
+    }
+
+    pub fn document(&self, file: FileId) -> &'a Document {
+        if file == self.origin.file { self.origin } else { self.session.document(file) }
+    }
+
+    pub fn decl(&self, (file, id): DeclId) -> Option<Decl<'a>> {
+        let document = self.document(file);
+        Some(Decl { document, symbol: document.outline.symbol(id)? })
+    }
+
+    pub fn with_include_closure<T>(&self, from: &'a Document, ask: impl FnOnce(&mut IncludeClosure<'a>) -> T) -> T {
+        ask(self.include_closures.borrow_mut().entry(from.file).or_insert_with(|| IncludeClosure::new(from)))
+    }
+
+    /// Whether `file` is `viewer` or is included by it, directly or not.
+    pub fn includes_file(&self, viewer: &'a Document, file: FileId) -> bool {
+        self.with_include_closure(viewer, |closure| closure.expand_until_any(self.session, &[file]))
+    }
+
+    pub fn signature(&self, decl: Decl<'a>) -> Rc<ParsedCode<'a>> {
+        self.code(decl.document, decl.symbol.signature, CodeOwner::Declares(decl.symbol))
+    }
+
+    pub fn signature_context(&self, instance: &Instance<'a>) -> CodeContext<'a> {
+        CodeContext { code: self.signature(instance.decl), substitution: instance.substitution.clone() }
+    }
+
+    pub fn definition_context(&self, instance: &Instance<'a>) -> CodeContext<'a> {
+        let Decl { document, symbol } = instance.decl;
+        CodeContext {
+            code: self.code(document, symbol.extent, CodeOwner::Declares(symbol)),
+            substitution: instance.substitution.clone(),
+        }
+    }
+
+    /// The smallest range round `offset` that can be parsed by itself.
+    pub fn code_at(&self, document: &'a Document, offset: u32) -> Rc<ParsedCode<'a>> {
+        let enclosing = document.outline.enclosing(offset);
+        let mut gap = Span::new(0, u32::MAX);
+        if let Some(symbol) = enclosing {
+            let has_members =
+                symbol.kind.is_class_like() || matches!(symbol.kind, Kind::Namespace | Kind::Enum | Kind::Extension);
+            if !has_members || symbol.signature.contains(offset) {
+                let span = if has_members { symbol.signature } else { symbol.extent };
+                return self.code(document, span, CodeOwner::Declares(symbol));
+            }
+            gap = Span::new(symbol.signature.end, symbol.extent.end);
+        }
+        for extent in document.outline.symbols().map(|symbol| symbol.extent) {
+            if extent.end <= offset {
+                gap.start = gap.start.max(extent.end);
+            } else if extent.start > offset {
+                gap.end = gap.end.min(extent.start);
+            }
+        }
+        self.code(document, gap, CodeOwner::Within(enclosing))
+    }
+
+    fn code(&self, document: &'a Document, span: Span, owner: CodeOwner<'a>) -> Rc<ParsedCode<'a>> {
+        let read = || Rc::new(ParsedCode::new(document, self.session.text(document), span, owner));
+        self.codes.borrow_mut().entry((document.file, span)).or_insert_with(read).clone()
+    }
+}

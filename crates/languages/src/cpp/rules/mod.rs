@@ -1,0 +1,249 @@
+//! Name resolution for C, C++, Objective-C and CUDA.
+//!
+//! To resolve a name, only the function round it is parsed: `code` matches its brackets, and `locals` finds what it
+//! declares. `name_use` then evaluates the chain of accesses and calls that ends in the name. Evaluation is lazy and
+//! works on tokens, with no syntax tree:
+//!
+//! - `expressions`, `calls` and `types` work out the types of values.
+//! - `scopes`, `namespaces` and `members` look names up, and `overloads` and `templates` choose among the results.
+//! - A declaration in another file is understood by parsing its signature in the same way.
+//! - `library` models the standard library, and `includes` decides between declarations in different headers.
+//!
+//! Generic types, substitution, the search through base classes and the budget come from `symtrail_sema`, and `model`
+//! fits C++ to them. What cannot be worked out is unknown, and what rests on a heuristic is marked as a guess. Both
+//! carry through to the answer.
+
+mod calls;
+mod code;
+mod conversions;
+mod designators;
+mod evaluator;
+mod expansions;
+mod expressions;
+mod guesses;
+mod includes;
+mod library;
+mod locals;
+mod locals_finder;
+mod members;
+mod model;
+mod name_use;
+mod namespaces;
+mod operators;
+mod overloads;
+mod preprocessor;
+mod redeclarations;
+mod scopes;
+mod statements;
+mod syntax;
+mod templates;
+mod types;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use symtrail_frontend::{Certainty, Document, Resolution, Rules, Session, Site, Wanted, What};
+use symtrail_lang::is_test;
+use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol};
+use symtrail_sema::{Budgeted, Hierarchy, LookupGap, Outcome};
+
+use evaluator::CEvaluator;
+use members::declared_members;
+use model::{Decl, Instance, Referent, Type, TypeKind};
+use name_use::NameUse;
+
+/// The caches that all files in a session share.
+#[derive(Default)]
+pub(crate) struct CState {
+    includes: includes::IncludeGraph,
+    header_members: namespaces::HeaderMembers,
+    member_macros: expansions::MemberMacros,
+}
+
+pub(crate) struct CRules<'a> {
+    evaluator: CEvaluator<'a>,
+    /// The name that was resolved last. Several questions about one name usually come in a row.
+    latest: RefCell<Option<Rc<NameUse<'a>>>>,
+}
+
+impl<'a> CRules<'a> {
+    pub fn new(session: &'a Session<'a>, document: &'a Document) -> Self {
+        CRules { evaluator: CEvaluator::new(session, document), latest: RefCell::new(None) }
+    }
+
+    fn name_use(&self, name: Span) -> Rc<NameUse<'a>> {
+        let mut latest = self.latest.borrow_mut();
+        latest.take_if(|name_use| name_use.name != name);
+        let read = || Rc::new(self.evaluator.name_use(self.evaluator.code_at(self.evaluator.origin, name.start), name));
+        latest.get_or_insert_with(read).clone()
+    }
+
+    /// Resolves a name from the standard library. If the project holds a copy of that library, its declarations are
+    /// only guesses, since a project is seldom built against its own copy.
+    fn in_library(&self, owner: Option<&Type<'a>>, name: &'a str) -> Resolution {
+        let in_std = |name| self.evaluator.header_members("std", name).filter(|decl| !is_test(&decl.document.path));
+        let decls: Vec<Decl> = match owner.map(|owner| &owner.kind) {
+            Some(TypeKind::External(class, _)) => {
+                in_std(*class).flat_map(|class| declared_members(class, name)).collect()
+            }
+            _ => in_std(name).collect(),
+        };
+        let has_copy = !self.evaluator.session.project.files_with_key(Key::namespace("", "std")).is_empty();
+        Resolution {
+            sites: decls.iter().map(Decl::site).collect(),
+            certainty: if has_copy { Certainty::Guess } else { Certainty::OneOf },
+            notes: vec![format!("`{name}` belongs to the standard library.")],
+        }
+    }
+
+    fn own(&self, symbol: &Symbol) -> Option<Decl<'a>> {
+        self.evaluator.budget().reset();
+        self.evaluator.decl((self.evaluator.origin.file, symbol.id))
+    }
+
+    fn decl_at(&self, site: Site) -> Option<Decl<'a>> {
+        let What::Symbol(id) = site.what else { return None };
+        self.evaluator.decl((site.file, id))
+    }
+}
+
+impl Rules for CRules<'_> {
+    fn resolve(&self, name: Span) -> Resolution {
+        let found = &self.name_use(name).found;
+        let is_unresolved = match found.outcome() {
+            Outcome::External { owner, name } => return self.in_library(owner, name),
+            Outcome::Found => false,
+            Outcome::Unresolved => true,
+        };
+        let decls = self.evaluator.decls_to_show(found);
+        let unlisted = found.referents.iter().filter_map(|referent| match referent {
+            Referent::Local((context, index)) => {
+                let (code, local) = (&context.code, &context.code.locals.all[*index]);
+                Some(Site::local(code.document.file, code.span_of(local.name), local.kind))
+            }
+            Referent::Generated(site, _) => Some(*site),
+            _ => None,
+        });
+        let sites: Vec<Site> = unlisted.chain(decls.iter().map(Decl::site)).collect();
+        // If several files define the name, as the headers of different architectures may, only one is meant.
+        let is_definition = |decl: &&Decl| {
+            decl.symbol.role == Role::Definition && !matches!(decl.symbol.kind, Kind::Namespace | Kind::Macro)
+        };
+        let mut files = decls.iter().filter(is_definition).map(|decl| decl.document.file);
+        let is_defined_in_several_files = files.next().is_some_and(|first| files.any(|file| file != first));
+        let certainty = match (is_unresolved, found.is_ambiguous || is_defined_in_several_files) {
+            (true, _) => Certainty::Guess,
+            (false, true) => Certainty::OneOf,
+            (false, false) => Certainty::Settled,
+        };
+        let notes = found.gaps.iter().map(|gap| match gap {
+            LookupGap::MissingBase(base) => format!("The class `{base}` was not found, and may declare this name."),
+            LookupGap::OverBudget => "Not every base class could be searched within the limit on work.".to_owned(),
+        });
+        let declared = Resolution { sites, certainty, notes: notes.collect() };
+        let CEvaluator { session, origin, .. } = self.evaluator;
+        session
+            .languages
+            .layers
+            .iter()
+            .fold(declared, |found, layer| layer.resolve_generated(session, origin, name, found))
+    }
+
+    fn declares_local(&self, name: Span) -> bool {
+        let code = self.evaluator.code_at(self.evaluator.origin, name.start);
+        let at = code.index_at(name.start);
+        code.span_of(at) == name && code.locals.declared_at(at).is_some()
+    }
+
+    fn follow(&self, import: &Import) -> Resolution {
+        if import.kind == ImportKind::Everything {
+            return Resolution::unknown();
+        }
+        let CEvaluator { session, origin, .. } = self.evaluator;
+        Resolution::one_of(
+            session
+                .state::<CState>()
+                .includes
+                .targets(session, &origin.path, import)
+                .into_iter()
+                .map(Site::file)
+                .collect(),
+        )
+    }
+
+    fn rank_guesses(&self, name: Span, candidates: &mut Vec<Site>) {
+        let mut decls = candidates.iter().filter_map(|&site| self.decl_at(site)).collect();
+        self.evaluator.rank(&self.name_use(name), &mut decls);
+        *candidates = decls.iter().map(Decl::site).collect();
+    }
+
+    fn could_mean(&self, name: Span, site: Site) -> bool {
+        match self.decl_at(site) {
+            Some(decl) => self.evaluator.could_mean(&self.name_use(name), decl),
+            None => matches!(site.what, What::Made(_)),
+        }
+    }
+
+    fn may_be_replaced_by(&self, name: Span, site: Site) -> bool {
+        self.decl_at(site).is_some_and(|decl| self.evaluator.may_replace(decl, &self.name_use(name)))
+    }
+
+    fn counterparts(&self, symbol: &Symbol, wanted: Wanted) -> Option<Vec<Site>> {
+        Some(self.evaluator.redeclarations(self.own(symbol)?, wanted).iter().map(Decl::site).collect())
+    }
+
+    fn scope(&self, symbol: &Symbol) -> Option<String> {
+        Some(self.evaluator.qualified_scope(self.own(symbol)?))
+    }
+
+    fn base(&self, class: &Symbol, index: usize) -> Resolution {
+        let Some(class) = self.own(class).map(Instance::plain) else { return Resolution::unknown() };
+        let base = match class.decl.symbol.kind {
+            Kind::Type => self.evaluator.declared_type(&class),
+            _ => self.evaluator.direct_bases(&class).get(index).map(|base| base.resolved.clone()).unwrap_or_default(),
+        };
+        let TypeKind::Declared(Instance { decl, .. }) = base.kind else { return Resolution::unknown() };
+        // A class that derives from a specialization is also listed as deriving from the template.
+        let siblings =
+            Decl::all_named(decl.document, decl.symbol.name).filter(|other| other.symbol.parent == decl.symbol.parent);
+        let sites = siblings.chain([decl]).map(|sibling| sibling.site()).collect();
+        Resolution::new(sites, if base.is_guess { Certainty::Guess } else { Certainty::Settled })
+    }
+
+    fn overrides(&self, method: &Symbol, inherited: Site) -> bool {
+        let (Some(method), Some(inherited)) = (self.own(method), self.decl_at(inherited)) else { return false };
+        let (ours, theirs) =
+            (self.evaluator.parameter_spellings(method), self.evaluator.parameter_spellings(inherited));
+        let is_marked = |decl: Decl| decl.symbol.flags.contains(Flags::VIRTUAL);
+        let has_bases = inherited.parent().is_some_and(|class| !class.symbol.base_list.is_empty());
+        let is_virtual = is_marked(inherited) || (has_bases && is_marked(method));
+        // A typedef can make the same parameter look different. So a method that is marked `override` is accepted with
+        // other spellings too, provided that neither class overloads it.
+        let has_no_overloads = |decl: Decl| {
+            Decl::all_named(decl.document, decl.symbol.name)
+                .filter(|other| other.symbol.parent == decl.symbol.parent)
+                .count()
+                == 1
+        };
+        let is_similar = ours.0.len() == theirs.0.len()
+            && ours.1 == theirs.1
+            && is_marked(method)
+            && has_no_overloads(method)
+            && has_no_overloads(inherited);
+        is_virtual && (ours == theirs || is_similar)
+    }
+
+    fn is_call(&self, name: Span) -> Option<bool> {
+        let code = self.evaluator.code_at(self.evaluator.origin, name.start);
+        let at = code.index_at(name.start);
+        let after = code.after_name(at);
+        let is_launch = code.word(after) == "<<" && code.is(after + 1, b'<');
+        Some(code.span_of(at) == name && (code.is(after, b'(') || is_launch || name_use::is_selector(&code, at)))
+    }
+
+    fn is_constructed(&self, name: Span) -> bool {
+        let code = self.evaluator.code_at(self.evaluator.origin, name.start);
+        let at = code.index_at(name.start);
+        code.is_cpp && code.span_of(at) == name && name_use::is_constructed(&code, at)
+    }
+}

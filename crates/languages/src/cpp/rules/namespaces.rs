@@ -1,0 +1,362 @@
+//! Looking a name up in namespaces, which are spread over the whole project.
+//!
+//! The index lists the files that put a name in a namespace. Following includes costs far more, so it is done only
+//! to break a tie, and for the global namespace, which unrelated programs in one tree share.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use elsa::sync::FrozenMap;
+use foldhash::HashSet;
+use symtrail_frontend::by_name::{can_refer, files_naming, shared_folders};
+use symtrail_frontend::{Document, FileId};
+use symtrail_lang::is_test;
+use symtrail_outline::{Flags, ImportKind, Key, Kind, Role, name_parts};
+use symtrail_sema::Budgeted;
+
+use super::evaluator::CEvaluator;
+use super::includes::is_source_file;
+use super::model::{Decl, DeclId, LookupKind, LookupResult, Referent, Substitution};
+use super::redeclarations::key_scope;
+use super::scopes::is_standard;
+use super::{CState, library};
+use crate::cpp::outline::has_cpp_keywords;
+
+/// How many of a file's `using namespace` directives are followed. Each is resolved against all those before it, so the
+/// time is quadratic in their number.
+const MAX_DIRECTIVES: usize = 64;
+
+/// Where a name is written. It sees what its file declares before it, and what that file includes.
+#[derive(Clone, Copy)]
+pub(super) struct LookupPoint<'a> {
+    pub document: &'a Document,
+    pub offset: u32,
+}
+
+/// A `using namespace` outside any function.
+#[derive(Clone)]
+pub(super) struct UsingDirective {
+    offset: u32,
+    within: Rc<str>,
+    nominated: Rc<str>,
+}
+
+/// What the headers of the project put in a namespace under one name. It is shared by all files in a session.
+pub(crate) type HeaderMembers = FrozenMap<(String, String), Vec<DeclId>>;
+
+struct NamespaceMember<'a> {
+    decl: Decl<'a>,
+    /// Whether it is outside tests, and in a named namespace other than `std`. Such a member is taken to be visible
+    /// without following includes.
+    is_trusted: bool,
+}
+
+impl<'a> CEvaluator<'a> {
+    /// `namespace::name`.
+    pub fn in_namespace(
+        &self,
+        from: LookupPoint<'a>,
+        namespace: &str,
+        name: &'a str,
+        want: LookupKind,
+    ) -> LookupResult<'a> {
+        let search = |directives: &[UsingDirective]| {
+            let nominated = directives.iter().filter(|directive| *directive.within == *namespace);
+            self.search(
+                from,
+                &[vec![namespace], nominated.map(|directive| &*directive.nominated).collect()],
+                name,
+                want,
+            )
+        };
+        self.with_directives(from, name, search)
+    }
+
+    /// An unqualified name, written inside `namespace` with `using namespace` in force for each of `nominated`.
+    pub fn in_namespaces_around(
+        &self,
+        from: LookupPoint<'a>,
+        namespace: &str,
+        nominated: &[Rc<str>],
+        name: &'a str,
+        want: LookupKind,
+    ) -> LookupResult<'a> {
+        self.with_directives(from, name, |directives| {
+            let in_force = directives.iter().filter(|directive| encloses(&directive.within, namespace));
+            let nominated: Vec<&str> =
+                in_force.map(|directive| &directive.nominated).chain(nominated).map(|path| &**path).collect();
+            let found = self.search(from, &levels(namespace, &nominated), name, want);
+            if (found.is_empty() || found.is_guess) && nominated.contains(&"std") && library::is_well_known(name) {
+                return LookupResult::one(Referent::External { owner: None, name });
+            }
+            found
+        })
+    }
+
+    /// Searches with the file's own directives, and if that fails, with those of everything it includes.
+    fn with_directives(
+        &self,
+        from: LookupPoint<'a>,
+        name: &str,
+        search: impl Fn(&[UsingDirective]) -> LookupResult<'a>,
+    ) -> LookupResult<'a> {
+        let own = self.directives_of(from.document);
+        let own = &own[..own.partition_point(|directive| directive.offset < from.offset)];
+        let found = search(own);
+        let is_cpp = has_cpp_keywords(from.document.language);
+        if (!found.is_empty() && !found.is_guess) || !is_cpp || files_naming(self.session, name).is_empty() {
+            return found;
+        }
+        let included = self.with_include_closure(from.document, |closure| closure.all(self.session)[1..].to_vec());
+        let mut directives = own.to_vec();
+        included.into_iter().for_each(|file| directives.extend_from_slice(&self.directives_of(self.document(file))));
+        if directives.len() == own.len() { found } else { search(&directives) }
+    }
+
+    fn directives_of(&self, document: &'a Document) -> Rc<[UsingDirective]> {
+        let imports = || document.outline.imports().filter(|import| import.kind == ImportKind::Everything);
+        if imports().next().is_none() {
+            return Rc::default();
+        }
+        self.memoized(&self.directives, document.file, || {
+            let mut directives: Vec<UsingDirective> = Vec::new();
+            for import in imports().take(MAX_DIRECTIVES) {
+                let parent = import.parent.and_then(|id| document.outline.symbol(id));
+                let within: Rc<str> =
+                    parent.map_or(String::new(), |symbol| namespace_path(Decl { document, symbol })).into();
+                let earlier: Vec<&str> = directives.iter().map(|directive| &*directive.nominated).collect();
+                let mut starts = levels(&within, &earlier).concat().into_iter().map(|outer| join(outer, import.path));
+                let nominated =
+                    starts.find(|path| self.namespace_exists(document, path)).unwrap_or(join("", import.path)).into();
+                if !directives.iter().any(|earlier| earlier.within == within && earlier.nominated == nominated) {
+                    directives.push(UsingDirective { offset: import.span.start, within, nominated });
+                }
+            }
+            directives.into()
+        })
+    }
+
+    fn namespace_exists(&self, document: &'a Document, path: &str) -> bool {
+        let (outer, name) = path.rsplit_once("::").unwrap_or(("", path));
+        Decl::all_named(document, name).any(|decl| decl.symbol.kind == Kind::Namespace && is_member_of(decl, outer))
+            || self.header_members(outer, name).any(|decl| decl.symbol.kind == Kind::Namespace)
+    }
+
+    /// Searches groups of namespaces in turn. The first group with a member that `from` can see hides the later ones.
+    fn search(&self, from: LookupPoint<'a>, levels: &[Vec<&str>], name: &'a str, want: LookupKind) -> LookupResult<'a> {
+        let found = self.search_outlines(from, levels, name, want);
+        let may_be_generated = want == LookupKind::Any && (found.is_empty() || found.is_guess);
+        may_be_generated.then(|| self.generated_in_namespaces(&levels.concat(), name)).flatten().unwrap_or(found)
+    }
+
+    fn search_outlines(
+        &self,
+        from: LookupPoint<'a>,
+        levels: &[Vec<&str>],
+        name: &'a str,
+        want: LookupKind,
+    ) -> LookupResult<'a> {
+        let candidates_in = |level: &Vec<&str>| -> Vec<NamespaceMember<'a>> {
+            level.iter().flat_map(|namespace| self.candidates(from, namespace, name, want)).collect()
+        };
+        let levels: Vec<Vec<NamespaceMember>> =
+            levels.iter().map(candidates_in).filter(|level| !level.is_empty()).collect();
+        let (mut decls, is_guess) = self.choose_level(from.document, &levels);
+        // A function or variable hides a struct of the same name, and in C a struct's tag is not an ordinary name.
+        let is_tag = |decl: &Decl| decl.symbol.kind.is_class_like() || decl.symbol.kind == Kind::Enum;
+        let tags_are_hidden =
+            want == LookupKind::Any || (want != LookupKind::Tag && !has_cpp_keywords(from.document.language));
+        if tags_are_hidden && !decls.iter().all(is_tag) {
+            decls.retain(|decl| !is_tag(decl));
+        }
+        self.through_using(LookupResult::decls(decls, &Substitution::default()), want).guess_if(is_guess)
+    }
+
+    /// The candidates that `viewer` means, and whether that is a guess.
+    fn choose_level(&self, viewer: &'a Document, levels: &[Vec<NamespaceMember<'a>>]) -> (Vec<Decl<'a>>, bool) {
+        let Some(innermost) = levels.first() else { return (Vec::new(), false) };
+        let all = || levels.iter().flatten();
+        let trusted: Vec<Decl> =
+            all().filter(|candidate| candidate.is_trusted).map(|candidate| candidate.decl).collect();
+        let is_uncontested = levels.len() == 1 && (trusted.len() == 1 || trusted.iter().all(is_overloadable));
+        if is_uncontested && trusted.len() == innermost.len() {
+            return (trusted, false);
+        }
+        let seen_from = |viewer| levels.iter().find_map(|level| self.visible_in_level(viewer, level));
+        // A header may rely on files that its includer has included before it.
+        match seen_from(viewer).or_else(|| seen_from(self.origin)) {
+            Some(visible) => (visible, false),
+            None if trusted.is_empty() => {
+                (nearest_first(viewer, innermost.iter().map(|candidate| candidate.decl).collect()), true)
+            }
+            None => {
+                let is_guess = trusted.len() > 1;
+                (trusted, is_guess)
+            }
+        }
+    }
+
+    fn visible_in_level(&self, viewer: &'a Document, level: &[NamespaceMember<'a>]) -> Option<Vec<Decl<'a>>> {
+        let mut visible = self.visible_among(viewer, level.iter().map(|candidate| candidate.decl));
+        // Following includes stopped at the nearest header with a match, but further headers may add overloads.
+        if visible.iter().any(is_overloadable) {
+            let known: HashSet<DeclId> = visible.iter().map(Decl::id).collect();
+            let is_included = |decl: &Decl| {
+                let are_cpp = has_cpp_keywords(viewer.language) && has_cpp_keywords(decl.document.language);
+                are_cpp && !is_source_file(&decl.document.path) && self.includes_file(viewer, decl.document.file)
+            };
+            let others = level.iter().filter(|other| is_overloadable(&other.decl) && !known.contains(&other.decl.id()));
+            visible.extend(others.filter(|other| other.is_trusted || is_included(&other.decl)).map(|other| other.decl));
+        }
+        (!visible.is_empty()).then_some(visible)
+    }
+
+    /// Those of `decls` that are in `viewer` or in the nearest of its includes that have any.
+    pub fn visible_among(&self, viewer: &'a Document, decls: impl Iterator<Item = Decl<'a>>) -> Vec<Decl<'a>> {
+        // A namespace is visible if any file that opens it is included.
+        let files_of = |decl: Decl| match decl.symbol.kind {
+            Kind::Namespace => self.session.project.files_with_key(Key::namespace(key_scope(decl), decl.symbol.name)),
+            _ => Vec::new(),
+        };
+        let decls: Vec<(Decl, Vec<FileId>)> =
+            decls.map(|decl| (decl, [files_of(decl), vec![decl.document.file]].concat())).collect();
+        let files: Vec<FileId> = decls.iter().flat_map(|(_, files)| files).copied().collect();
+        self.with_include_closure(viewer, |closure| {
+            closure.nearest(self.session);
+            closure.expand_until_any(self.session, &files);
+            let is_included = |files: &[FileId]| files.iter().any(|&file| closure.contains(file));
+            let mut met: Vec<Decl> =
+                decls.iter().filter(|(_, files)| is_included(files)).map(|&(decl, _)| decl).collect();
+            met.sort_by_key(|decl| (decl.document.file != viewer.file, closure.rank(decl.document)));
+            met
+        })
+    }
+
+    fn candidates(
+        &self,
+        from: LookupPoint<'a>,
+        namespace: &str,
+        name: &'a str,
+        want: LookupKind,
+    ) -> Vec<NamespaceMember<'a>> {
+        let own = Decl::all_named(from.document, name).filter(|decl| {
+            (decl.symbol.offset <= from.offset || want == LookupKind::Tag) && is_member_of(*decl, namespace)
+        });
+        let mut decls: Vec<Decl> = own.collect();
+        let includes = from.document.outline.imports().filter(|import| is_source_file(import.path.as_bytes()));
+        for file in includes.flat_map(|import| {
+            self.session.state::<CState>().includes.targets(self.session, &from.document.path, &import)
+        }) {
+            decls.extend(Decl::all_named(self.document(file), name).filter(|decl| is_member_of(*decl, namespace)));
+        }
+        decls.extend(self.header_members(namespace, name).filter(|decl| decl.document.file != from.document.file));
+        let is_specialized_type =
+            |decl: &Decl| decl.symbol.kind.is_type() && decl.symbol.flags.contains(Flags::SPECIALIZATION);
+        decls.retain(|decl| want.accepts(decl.symbol.kind) && !is_specialized_type(decl));
+        let is_own_namespace = !namespace.is_empty() && !is_standard(namespace);
+        let candidate =
+            |decl: Decl<'a>| NamespaceMember { decl, is_trusted: is_own_namespace && !is_test(&decl.document.path) };
+        decls.into_iter().map(candidate).collect()
+    }
+
+    pub fn header_members(&self, namespace: &str, name: &str) -> impl Iterator<Item = Decl<'a>> {
+        let memo = &self.session.state::<CState>().header_members;
+        let key = (namespace.to_owned(), name.to_owned());
+        let ids = memo.get(&key).unwrap_or_else(|| memo.insert(key, self.read_header_members(namespace, name)));
+        ids.iter().filter_map(|&id| self.decl(id))
+    }
+
+    fn read_header_members(&self, namespace: &str, name: &str) -> Vec<DeclId> {
+        let last = name_parts(namespace).next_back().unwrap_or("");
+        let members_under = |key| {
+            let decls = self.headers_with(key).flat_map(|file| Decl::all_named(self.document(file), name));
+            decls.filter(|decl| is_member_of(*decl, namespace))
+        };
+        let mut decls: Vec<Decl> = members_under(Key::member(last, name)).collect();
+        let is_namespace = |decl: &Decl| decl.symbol.kind == Kind::Namespace;
+        let mut in_tests = None;
+        let in_real_code = members_under(Key::namespace(last, name)).filter(is_namespace).find(|decl| {
+            in_tests.get_or_insert(*decl);
+            !is_test(&decl.document.path)
+        });
+        decls.extend(in_real_code.or(in_tests));
+        if decls.is_empty() {
+            // An opaque type is only ever declared in headers.
+            decls.extend(members_under(Key::forward(name)).filter(|decl| decl.symbol.role == Role::Declaration));
+        }
+        decls.iter().map(Decl::id).collect()
+    }
+
+    /// The headers of the C family that the index lists under `key`.
+    pub fn headers_with(&self, key: Key) -> impl Iterator<Item = FileId> {
+        let project = self.session.project;
+        let is_header = |&file: &FileId| {
+            !is_source_file(&project.path(file))
+                && can_refer(self.session, self.origin.language, project.language(file))
+        };
+        project.files_with_key(key).into_iter().filter(is_header)
+    }
+}
+
+fn is_overloadable(decl: &Decl) -> bool {
+    decl.symbol.kind.is_callable() || decl.symbol.kind == Kind::Alias
+}
+
+/// Sorts tests last, and otherwise by how near each file's folder is to that of `viewer`.
+fn nearest_first<'a>(viewer: &Document, mut decls: Vec<Decl<'a>>) -> Vec<Decl<'a>> {
+    decls.sort_by_cached_key(|decl| {
+        let path = &decl.document.path;
+        (is_test(path), Reverse(shared_folders(&viewer.path, path)), path)
+    });
+    decls
+}
+
+/// Whether `decl` is declared directly in `namespace`, or in a transparent scope there, such as an inline namespace.
+pub(super) fn is_member_of(decl: Decl, namespace: &str) -> bool {
+    let mut wanted = name_parts(namespace).rev().peekable();
+    let mut is_in_class = false;
+    for scope in decl.document.outline.ancestors(&decl.symbol) {
+        let is_transparent = scope.flags.contains(Flags::TRANSPARENT);
+        is_in_class |= scope.kind != Kind::Namespace && !is_transparent;
+        if wanted.next_if(|&part| scope.kind == Kind::Namespace && part == scope.name).is_none() && !is_transparent {
+            // A friend that is defined in a class belongs to the namespace round it.
+            if decl.symbol.kind != Kind::Function || !is_in_class {
+                return false;
+            }
+        }
+    }
+    decl.symbol.qualifier.is_empty() && wanted.peek().is_none()
+}
+
+/// The qualified name of the namespace `decl`, without its inline and anonymous parts.
+pub(super) fn namespace_path(decl: Decl) -> String {
+    let inward: Vec<_> = std::iter::once(decl.symbol).chain(decl.document.outline.ancestors(&decl.symbol)).collect();
+    let named = inward.iter().rev().filter(|symbol| !symbol.flags.contains(Flags::TRANSPARENT));
+    named.map(|symbol| symbol.name).collect::<Vec<_>>().join("::")
+}
+
+/// The namespaces to search from inside `namespace`, innermost first. The members of a namespace that is nominated by
+/// `using namespace` appear in the nearest namespace that encloses both.
+fn levels<'s>(namespace: &'s str, nominated: &[&'s str]) -> Vec<Vec<&'s str>> {
+    let outward = std::iter::successors(Some(namespace), |inner| {
+        (!inner.is_empty()).then(|| inner.rsplit_once("::").map_or("", |(outer, _)| outer))
+    });
+    let mut levels: Vec<Vec<&str>> = outward.map(|level| vec![level]).collect();
+    for &other in nominated {
+        if let Some(level) = levels.iter_mut().find(|level| encloses(level[0], other))
+            && !level.contains(&other)
+        {
+            level.push(other);
+        }
+    }
+    levels
+}
+
+fn encloses(outer: &str, inner: &str) -> bool {
+    outer.is_empty() || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+}
+
+fn join(outer: &str, path: &str) -> String {
+    let outer = if path.starts_with("::") { "" } else { outer };
+    name_parts(outer).chain(name_parts(path).map(str::trim)).collect::<Vec<_>>().join("::")
+}

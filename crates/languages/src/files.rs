@@ -1,0 +1,48 @@
+//! Imports that name a file by its path.
+
+use symtrail_frontend::{Certainty, Document, FileId, Resolution, Session, Site, by_name};
+use symtrail_lang::paths::folder;
+
+/// What follows the last variable in a path such as `$(ROOT)/rules.mk`, which is all that can be known of it.
+pub(crate) fn known_part(written: &str) -> &str {
+    written.rfind(['$', ')', '}']).map_or(written, |at| written[at..].split_once('/').map_or("", |it| it.1))
+}
+
+/// The file that `from` means by `path` and one of `endings`: one beside it, or else one anywhere.
+pub(crate) fn find(session: &Session, from: &Document, path: &str, endings: &[&str]) -> Resolution {
+    beside(session, from, path, endings).unwrap_or_else(|| anywhere(session, from, path, endings))
+}
+
+/// The file at `path` and one of `endings`, taken from the folder of `from`.
+pub(crate) fn beside(session: &Session, from: &Document, path: &str, endings: &[&str]) -> Option<Resolution> {
+    let file_at = |ending| session.project.file_at(&join(folder(&from.path), &format!("{path}{ending}"))?);
+    let file = endings.iter().filter_map(file_at).find(|&file| file != from.file)?;
+    Some(Resolution::settled(Site::file(file)))
+}
+
+/// The files whose paths end with `path` and one of `endings`, nearest first. Several are only guesses.
+pub(crate) fn anywhere(session: &Session, from: &Document, path: &str, endings: &[&str]) -> Resolution {
+    let tails = endings.iter().map(|ending| format!("{path}{ending}").trim_start_matches(['.', '/']).to_owned());
+    let mut files: Vec<FileId> = tails.flat_map(|tail| session.project.files_ending_with(tail.as_bytes())).collect();
+    files.retain(|&file| file != from.file && !path.is_empty());
+    by_name::sort_nearest_first(session, &from.path, &mut files);
+    let certainty = if files.len() == 1 { Certainty::Settled } else { Certainty::Guess };
+    Resolution::new(files.into_iter().map(Site::file).collect(), certainty)
+}
+
+/// The path `relative` from the folder `base`, or `None` if it leaves the project.
+pub(crate) fn join(base: &[u8], relative: &str) -> Option<Vec<u8>> {
+    let mut path = base.to_vec();
+    for part in relative.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if path.is_empty() => return None,
+            ".." => path.truncate(folder(&path).len()),
+            _ => {
+                path.extend((!path.is_empty()).then_some(b'/'));
+                path.extend(part.as_bytes());
+            }
+        }
+    }
+    Some(path)
+}

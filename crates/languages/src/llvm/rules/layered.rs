@@ -1,0 +1,92 @@
+//! Puts the names of tests and back ends in front of a language's own rules.
+
+use symtrail_frontend::{Document, Resolution, Rules, Session, Site, Wanted, What};
+use symtrail_lang::Language;
+use symtrail_outline::{Import, Kind, Span, Symbol};
+
+use super::names::Names;
+
+/// Answers in IR, in MIR, on RUN and check lines and on mnemonics, and leaves the rest to `host`.
+pub(crate) struct LayeredRules<'a> {
+    host: Box<dyn Rules + 'a>,
+    names: Names<'a>,
+    document: &'a Document,
+}
+
+impl<'a> LayeredRules<'a> {
+    pub fn over(host: Box<dyn Rules + 'a>, session: &'a Session<'a>, document: &'a Document) -> Self {
+        LayeredRules { host, names: Names::new(session, document), document }
+    }
+}
+
+// A method that is left out would silently hide the host's.
+#[deny(clippy::missing_trait_methods)]
+impl Rules for LayeredRules<'_> {
+    fn name_at(&self, offset: u32) -> Option<Span> {
+        self.names.at(offset as usize).map(|(name, _)| Span::from(name)).or_else(|| self.host.name_at(offset))
+    }
+
+    fn resolve(&self, name: Span) -> Resolution {
+        self.names.resolve(name.start as usize).unwrap_or_else(|| self.host.resolve(name))
+    }
+
+    fn declares_local(&self, name: Span) -> bool {
+        let own = self.names.resolve(name.start as usize);
+        own.map_or_else(|| self.host.declares_local(name), |own| own.has_local_at(name.start))
+    }
+
+    fn uses(&self, name: Span) -> Option<Vec<Span>> {
+        let uses = self.names.uses(name.start as usize);
+        uses.map(|uses| uses.into_iter().map(Span::from).collect()).or_else(|| self.host.uses(name))
+    }
+
+    fn follow(&self, import: &Import) -> Resolution {
+        self.host.follow(import)
+    }
+
+    fn rank_guesses(&self, name: Span, candidates: &mut Vec<Site>) {
+        if !self.names.is_in_directive(name.start as usize) {
+            self.host.rank_guesses(name, candidates);
+        }
+    }
+
+    fn could_mean(&self, name: Span, site: Site) -> bool {
+        if self.names.is_in_directive(name.start as usize) {
+            return !matches!(site.what, What::Local { .. });
+        }
+        self.host.could_mean(name, site)
+    }
+
+    fn may_be_replaced_by(&self, name: Span, site: Site) -> bool {
+        !self.names.is_in_directive(name.start as usize) && self.host.may_be_replaced_by(name, site)
+    }
+
+    /// A machine function leads to the IR that it was made from.
+    fn counterparts(&self, symbol: &Symbol, wanted: Wanted) -> Option<Vec<Site>> {
+        if self.document.language != Language::Mir || symbol.kind != Kind::Function {
+            return self.host.counterparts(symbol, wanted);
+        }
+        let namesakes = self.document.outline.named(symbol.name).take_while(|other| other.id <= symbol.id);
+        Some(namesakes.map(|other| self.document.site(&other)).collect())
+    }
+
+    fn scope(&self, symbol: &Symbol) -> Option<String> {
+        self.host.scope(symbol)
+    }
+
+    fn base(&self, class: &Symbol, index: usize) -> Resolution {
+        self.host.base(class, index)
+    }
+
+    fn overrides(&self, method: &Symbol, inherited: Site) -> bool {
+        self.host.overrides(method, inherited)
+    }
+
+    fn is_call(&self, name: Span) -> Option<bool> {
+        self.names.is_call(name).or_else(|| self.host.is_call(name))
+    }
+
+    fn is_constructed(&self, name: Span) -> bool {
+        self.host.is_constructed(name)
+    }
+}

@@ -1,0 +1,16 @@
+//! The lexical rules of Lua.
+
+use symtrail_lang::TokenKind;
+use symtrail_lang::syntax::Rule::{Custom, LineComment};
+use symtrail_lang::syntax::{DOUBLE_QUOTED, SINGLE_QUOTED, Syntax, long_bracket};
+
+pub(super) static SYNTAX: Syntax = Syntax::plain(
+    &[
+        Custom("--[", |lexer, at| long_bracket(lexer, at, at + 2, TokenKind::Comment)),
+        LineComment("--"),
+        Custom("[", |lexer, at| long_bracket(lexer, at, at, TokenKind::String)),
+        DOUBLE_QUOTED,
+        SINGLE_QUOTED,
+    ],
+    "and break do else elseif end false for function goto if in local nil not or repeat return then true until while",
+);

@@ -1,0 +1,92 @@
+//! References under the other names that imports give a symbol.
+
+use foldhash::HashSet;
+use symtrail_frontend::{FileId, Occurrence, Precision, Session, Site, by_name, rules_for};
+use symtrail_lang::Language;
+use symtrail_outline::{ImportKind, Role, Span, name_parts};
+
+/// The uses of `sites` under the names that imports give them. Each is a copy of `reference`, moved to its place.
+pub(crate) fn references(
+    session: &Session,
+    sites: impl Iterator<Item = Site>,
+    reference: &Occurrence,
+    at_best: Precision,
+    calls_only: bool,
+) -> Vec<Occurrence> {
+    let mut found = Vec::new();
+    let may_be_renamed =
+        |site: &Site| session.languages.frontend(session.project.language(site.file)).has_import_aliases();
+    let sites: HashSet<Site> = sites.filter(may_be_renamed).filter(|&site| session.symbol(site).is_some()).collect();
+    if sites.is_empty() {
+        return found;
+    }
+    let owners: HashSet<Language> = sites.iter().map(|site| session.project.language(site.file)).collect();
+    for alias in aliases(session, &sites, &owners, &reference.name) {
+        for file in files_with(session, &owners, &alias) {
+            let document = session.visit(file);
+            let (text, rules) = (session.text(&document), rules_for(session, &document));
+            let mut scanner = session.languages.scanner(document.language, text);
+            for start in memchr::memmem::find_iter(text.as_bytes(), &alias) {
+                let range = start..start + alias.len();
+                let name = Span::from(range.clone());
+                if scanner.reference_at(start) != Some(range) || (calls_only && rules.is_call(name) != Some(true)) {
+                    continue;
+                }
+                let resolution = rules.resolve(name);
+                if resolution.sites.iter().any(|site| sites.contains(site)) {
+                    let precision = at_best.max(resolution.precision());
+                    found.push(Occurrence {
+                        file,
+                        offset: name.start,
+                        role: Role::Reference,
+                        precision,
+                        ..reference.clone()
+                    });
+                }
+            }
+        }
+    }
+    found
+}
+
+/// The other names under which `sites` are imported. An alias may be exported, and renamed again.
+fn aliases(session: &Session, sites: &HashSet<Site>, owners: &HashSet<Language>, name: &str) -> HashSet<String> {
+    let mut aliases = HashSet::default();
+    let import_words: HashSet<String> = sites.iter().filter_map(|&site| import_word(session, site)).collect();
+    let mut pending: Vec<String> = std::iter::once(name.to_owned()).chain(import_words).collect();
+    while let Some(word) = pending.pop() {
+        for file in files_with(session, owners, &word) {
+            let document = session.visit(file);
+            let rules = rules_for(session, &document);
+            for import in document.outline.imports().filter(|it| !it.alias.is_empty() && it.alias != name) {
+                let last_part = name_parts(import.path).next_back();
+                let is_renaming = import.kind == ImportKind::Name && last_part == Some(&word);
+                let is_default = import.kind == ImportKind::File || last_part == Some("default");
+                if (is_renaming || (is_default && rules.follow(&import).sites.iter().any(|it| sites.contains(it))))
+                    && aliases.insert(import.alias.to_owned())
+                {
+                    pending.push(import.alias.to_owned());
+                }
+            }
+        }
+    }
+    aliases
+}
+
+fn import_word(session: &Session, site: Site) -> Option<String> {
+    let (document, symbol) = session.symbol(site)?;
+    session.languages.frontend(document.language).import_word(document, &symbol)
+}
+
+fn files_with<'s>(
+    session: &'s Session,
+    owners: &'s HashSet<Language>,
+    word: &str,
+) -> impl Iterator<Item = FileId> + use<'s> {
+    let files = session.project.files_mentioning(word).into_iter().take_while(|_| !session.is_out_of_time());
+    files.filter(move |&file| {
+        let language = session.project.language(file);
+        session.languages.frontend(language).has_import_aliases()
+            && owners.iter().any(|&owner| by_name::can_refer(session, language, owner))
+    })
+}
