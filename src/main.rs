@@ -1,32 +1,46 @@
-//! The `symtrail` command: arguments in, terminal output and an exit status out.
+//! The `symtrail` program. It only wires the engine to a front end: the commands, or for `serve` the site.
 
-mod args;
-mod commands;
-mod output;
+mod reload;
+mod serve;
 
-use std::io::ErrorKind;
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::Parser;
-
-/// How a command ended, as its exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outcome {
-    Done = 0,
-    NothingFound = 1,
-    /// An error, or an answer that may lack something.
-    Trouble = 2,
-    Interrupted = 130,
-}
+use anyhow::{Context, Result};
+use etcetera::BaseStrategy;
+use symtrail_cli::{Cli, Command, Outcome, Output};
+use symtrail_engine::{Engine, LocalIndex, WORKER_COMMAND, run_clang_worker};
+use symtrail_protocol::Canceller;
 
 fn main() -> ExitCode {
-    let outcome = commands::run(args::Cli::parse()).unwrap_or_else(|error| {
-        if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
-            return Outcome::Done;
-        }
-        output::say(&format!("{error:#}"));
-        let is_interruption = error.downcast_ref().is_some_and(symtrail_engine::Error::is_interruption);
-        if is_interruption { Outcome::Interrupted } else { Outcome::Trouble }
-    });
+    // `index` and `serve` start this program again to parse with clang.
+    if std::env::args_os().nth(1).is_some_and(|command| command == WORKER_COMMAND) {
+        run_clang_worker();
+    }
+    let outcome = run(Cli::from_arguments()).unwrap_or_else(|error| Outcome::of_error(&error));
     ExitCode::from(outcome as u8)
+}
+
+fn run(cli: Cli) -> Result<Outcome> {
+    let folder = match cli.index {
+        Some(folder) => folder,
+        None => etcetera::base_strategy::choose_native_strategy()
+            .context("name a folder for the index with --index")?
+            .cache_dir()
+            .join("symtrail"),
+    };
+    symtrail_platform::report_storage_faults();
+    let (engine, mut output) = (Engine::new(&folder), Output::new(cli.json, cli.color));
+    let outcome = match cli.command {
+        Command::Serve(args) => serve::serve(&engine, args, &mut output),
+        command => {
+            let interrupt = Canceller::default();
+            let index = LocalIndex::new(engine, interrupt.token());
+            let outcome = symtrail_cli::run(command, &index.connector(), &interrupt, &mut output);
+            index.close();
+            outcome
+        }
+    };
+    let flushed = output.flush();
+    outcome.and_then(|outcome| Ok(flushed.map(|()| outcome)?))
 }

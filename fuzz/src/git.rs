@@ -1,13 +1,14 @@
 //! The parsers of git's output.
 
-use symtrail_git::{ObjectId, compare, line_map, parse_messages, parse_touches, parsers, patch};
+use symtrail_diff::{compare, line_map, patch};
+use symtrail_git::{ObjectId, parse_messages, parse_touches, parsers};
 
 use crate::input::line_and_rest;
 
 pub fn check(bytes: &[u8]) {
     _ = (ObjectId::parse(bytes), parse_messages(bytes).count(), parse_touches(bytes).count());
     _ = (parsers::parse_blame(bytes), parsers::parse_node(bytes));
-    parsers::parse_log(bytes).iter().for_each(|(commit, _)| _ = commit.summary_and_body());
+    parsers::parse_log(bytes);
     if let Some(member) = parsers::parse_member(bytes, b"") {
         assert!(member.path.split(|byte| *byte == b'/').all(|name| name != b".." && !name.is_empty()));
     }

@@ -1,6 +1,6 @@
 //! A line, read as a query, a `grep` pattern, a glob and a target, and then some text to look in.
 
-use symtrail_engine::{Error, Target, TargetFile};
+use symtrail_protocol::{Error, Target, TargetFile};
 use symtrail_query::{
     Case, Closeness, CommitPattern, Globs, PathPattern, PathTokens, Pattern, PatternOptions, Query, TextField,
     TextMatcher, TextTerm, Value, parse, text_tokens,
@@ -113,7 +113,7 @@ fn check_glob_and_target(line: &str, text: &str) {
         let path = path_in(text);
         _ = (globs.names(path, false), globs.covers(path), globs.selects(path, 0));
     }
-    _ = Target::parse(line, |path| Ok::<_, Error>(TargetFile::Outside(path.into())));
+    _ = Target::parse(line, |path| Ok::<_, Error>(TargetFile::Outside { path: path.into(), beside: None }));
 }
 
 /// Paths in a project are relative.

@@ -1,8 +1,9 @@
 //! A file whose marked parts are repeated many times, which a fuzzer seldom does by itself. Unbounded recursion then
 //! overflows the stack, and quadratic work meets the time-out.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use symtrail_cancel::Cancel;
 use symtrail_lang::restart_points;
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::Span;
@@ -36,10 +37,11 @@ fn read(path: &str, text: &str) {
     (0..text.len()).for_each(|at| _ = scanner.reference_at(at));
 
     let (project, file) = (MemoryProject::from_iter([(path, text)]), FileId(0));
-    let resolver = Resolver::new(&project, Some(Instant::now() + TIME));
+    let resolver = Resolver::new(&project, Cancel::NEVER.with_time_limit(TIME));
     resolver.outline(file);
     resolver.links(file, Span::from(0..text.len()));
     if let Some(offset) = text.rfind(char::is_alphabetic) {
-        Resolver::new(&project, Some(Instant::now() + TIME)).refs(Target::Position { file, offset: offset as u32 });
+        Resolver::new(&project, Cancel::NEVER.with_time_limit(TIME))
+            .refs(Target::Position { file, offset: offset as u32 });
     }
 }

@@ -1,7 +1,8 @@
 //! Every navigation question, about a few names of a project in memory.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use symtrail_cancel::Cancel;
 use symtrail_outline::Span;
 use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
 
@@ -13,7 +14,7 @@ const TIME: Duration = Duration::from_millis(500);
 pub fn check(bytes: &[u8]) {
     let files = files(bytes);
     let project: MemoryProject = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
-    let resolver = Resolver::new(&project, Some(Instant::now() + TIME));
+    let resolver = Resolver::new(&project, Cancel::NEVER.with_time_limit(TIME));
     for (file, (_, text)) in (0..).map(FileId).zip(&files).take(3) {
         resolver.links(file, Span::from(0..text.len()));
         let symbols = resolver.outline(file);

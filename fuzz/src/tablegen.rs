@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use symtrail_cancel::Cancel;
 use symtrail_tablegen::{Card, Catalog, Limits, Names};
 
 use crate::input::{files, some_of};
 
 /// Small, so that an endless program does not stall the fuzzer.
-pub(crate) const LIMITS: Limits = Limits { depth: 200, steps: 20_000, records: 200, bytes: 8 << 20, deadline: None };
+pub(crate) const LIMITS: Limits =
+    Limits { depth: 200, steps: 20_000, records: 200, bytes: 8 << 20, cancel: Cancel::NEVER };
 
 pub fn check(bytes: &[u8]) {
     let files = files(bytes);

@@ -148,7 +148,7 @@ fn projects_and_paths_are_chosen_as_on_the_command_line() {
 #[test]
 fn an_odd_file_name_is_one_line_that_leads_back_to_its_file() {
     let p = Scratch::indexed(&[]);
-    p.write(symtrail_engine::path_from_bytes(b"caf\xe9\n1: x.c"), "int pot;\n");
+    p.write(symtrail_protocol::path_from_bytes(b"caf\xe9\n1: x.c"), "int pot;\n");
     let agent = &mut Piped::start(&p, ".", &[]);
     let rows = agent.rows("grep", json!({ "pattern": "pot" }));
     assert_eq!(rows, [r"caf\xE9\n1:\x20x.c", "1:int pot;"]);

@@ -2,56 +2,18 @@
 //! projects, and their folders within wider ones, are absent. So no question can reach or name them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 use std::sync::Arc;
 
-use symtrail_index::Position;
 use symtrail_platform::relative_bytes;
+use symtrail_protocol::Caller;
 
-use crate::projects::{ClosedFolder, ProjectSettings, Tracer, table_opens};
-use crate::{ProjectGrants, Result, Settings, View};
-
-/// Marks a team among `readers`.
-pub const TEAM_MARK: char = '@';
+use crate::error::Result;
+use crate::project_settings::ProjectSettings;
+use crate::projects::{ClosedFolder, ProjectGrants, Settings, table_opens};
+use crate::view::{View, Withheld};
 
 /// The sources whose files a caller may not read.
 pub(crate) type Denied = BTreeSet<String>;
-
-/// Whom a server answers. The default is nobody in particular.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Caller {
-    pub user: Option<String>,
-    pub teams: Vec<String>,
-}
-
-impl Caller {
-    fn is_among(&self, readers: &[String]) -> bool {
-        readers.iter().any(|reader| match reader.strip_prefix(TEAM_MARK) {
-            Some(team) => self.teams.iter().any(|own| own == team),
-            None => self.user.as_ref() == Some(reader),
-        })
-    }
-}
-
-/// What a caller may not see of a project that they may read.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Withheld {
-    /// Paths in the project, without a `/` at the end.
-    pub folders: Vec<Vec<u8>>,
-    /// The same folders in the project's catalogue.
-    pub positions: Vec<Range<Position>>,
-    /// All that are closed to the caller, in any project.
-    closed: Arc<BTreeSet<ClosedFolder>>,
-    /// The closed sources that this project's table opens.
-    opened: BTreeSet<String>,
-}
-
-impl Withheld {
-    /// Whether `path` is one of the folders, or lies in one.
-    pub fn covers(&self, path: &[u8]) -> bool {
-        self.folders.iter().any(|folder| matches!(path.strip_prefix(&folder[..]), Some([] | [b'/', ..])))
-    }
-}
 
 impl Settings {
     /// Who may read a project through a server. `None` is whoever the server lets in.
@@ -116,14 +78,14 @@ impl View {
         }
 
         let settings = self.settings.without(&hidden);
-        let (mut obstacles, mut updating) = ((*self.obstacles).clone(), (*self.updating).clone());
-        obstacles.retain(|name, _| settings.projects.contains_key(name));
+        let (mut scan_errors, mut updating) = ((*self.scan_errors).clone(), (*self.updating).clone());
+        scan_errors.retain(|name, _| settings.projects.contains_key(name));
         // The cause may quote a path on the server, even one of a closed project.
-        obstacles.values_mut().for_each(|cause| *cause = "it cannot be read now".to_owned());
+        scan_errors.values_mut().for_each(|cause| *cause = "it cannot be read now".to_owned());
         updating.retain(|name| settings.projects.contains_key(name));
         View {
             settings: Arc::new(settings),
-            obstacles: Arc::new(obstacles),
+            scan_errors: Arc::new(scan_errors),
             updating: Arc::new(updating),
             withheld: Arc::new(withheld),
             is_unrestricted: false,
@@ -155,29 +117,5 @@ impl View {
             }
         }
         Ok(Some(Withheld { folders, positions, ..Withheld::default() }))
-    }
-
-    /// Whether a path, which need not exist, lies in a folder that this view lacks.
-    pub(crate) fn is_withheld(&self, project: &str, path: &[u8]) -> Result<bool> {
-        let Some(withheld) = self.withheld.get(project) else { return Ok(false) };
-        let is_indexed = self.indexed(project)?.is_some_and(|indexed| indexed.positions_of(path).is_ok());
-        if is_indexed || withheld.covers(path) {
-            return Ok(!is_indexed);
-        }
-        // Only the folders in a catalogue have been traced.
-        let tree = self.settings.project(project)?.tree();
-        let on_disk = tree.disk_path(path);
-        let found = Tracer::new(&withheld.closed).trace(&on_disk, false);
-        Ok(found.iter().any(|closed| on_disk.starts_with(&closed.path) && !withheld.opened.contains(&closed.owner)))
-    }
-
-    /// What this view lacks of a project, if that is some of its folders.
-    pub(crate) fn withheld_folders(&self, project: &str) -> Option<&Withheld> {
-        self.withheld.get(project).filter(|withheld| !withheld.folders.is_empty())
-    }
-
-    /// If not, figures about the whole index would tell of projects that the caller may not read.
-    pub fn is_unrestricted(&self) -> bool {
-        self.is_unrestricted
     }
 }

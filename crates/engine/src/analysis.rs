@@ -13,7 +13,8 @@ use std::panic::AssertUnwindSafe;
 use symtrail_index::{Key, NewAnalysis, piece_starts};
 use symtrail_lang::Language;
 use symtrail_languages::LANGUAGES;
-use symtrail_outline::{Kind, MacroRow, MacroTable, Outline, Symbol};
+use symtrail_outline::{MacroRow, MacroTable, Outline, Symbol};
+use symtrail_protocol::Prominence;
 
 /// Raised when what this file stores changes. A project that was read under another version is read again.
 pub const ANALYSER_VERSION: u32 = 2 << 24 | symtrail_outline::VERSION << 12 | symtrail_lang::VERSION;
@@ -34,28 +35,10 @@ pub fn language_versions() -> BTreeMap<String, u32> {
 /// The file has a name that its text does not spell, such as one made by a macro, so terms cannot find it.
 pub const UNSPELLED_NAMES_TAG: u32 = 0;
 
-/// The sorts of definition that rank first, best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Prominence {
-    Type,
-    Function,
-    Other,
-}
-
-impl Prominence {
-    pub fn of(kind: Kind) -> Prominence {
-        match kind {
-            _ if kind.is_class_like() || kind == Kind::Enum => Prominence::Type,
-            _ if kind.is_callable() => Prominence::Function,
-            _ => Prominence::Other,
-        }
-    }
-
-    /// The tag of files that define `name`, in any case. `Other` has none, since macros come in millions.
-    pub fn tag(self, name: &str) -> Option<u32> {
-        let fold = |hash: u32, byte: u8| (hash ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193);
-        (self != Prominence::Other).then(|| name.bytes().fold(0x811c_9dc5 ^ self as u32, fold))
-    }
+/// The tag of files that define `name`, in any case. `Other` has none, since macros come in millions.
+pub fn definition_tag(prominence: Prominence, name: &str) -> Option<u32> {
+    let fold = |hash: u32, byte: u8| (hash ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193);
+    (prominence != Prominence::Other).then(|| name.bytes().fold(0x811c_9dc5 ^ prominence as u32, fold))
 }
 
 /// Analyses texts under one project's options.
@@ -77,7 +60,7 @@ impl Analyser {
 
     /// The name's ending counts too, since it picks the dialect, as in `.tsx`.
     pub fn key(&self, content: &Key, language: Language, path: &[u8]) -> Key {
-        let name = crate::source::split_path(path).1;
+        let name = crate::paths::split_path(path).1;
         let ending = memchr::memrchr(b'.', name).map_or(&[][..], |dot| &name[dot..]);
         let mut hasher = blake3::Hasher::new();
         hasher
@@ -106,7 +89,11 @@ impl Analyser {
 
         let outline = outline.unwrap_or_default();
         let mut tags: Vec<u32> = LANGUAGES.keys(&outline).into_iter().map(|key| key.0).collect();
-        tags.extend(outline.definitions().filter_map(|symbol| Prominence::of(symbol.kind).tag(symbol.name)));
+        tags.extend(
+            outline
+                .definitions()
+                .filter_map(|symbol| crate::analysis::definition_tag(Prominence::of(symbol.kind), symbol.name)),
+        );
         let is_spelled =
             |symbol: Symbol| text.get(symbol.offset as usize..).is_some_and(|rest| rest.starts_with(symbol.name));
         tags.extend((!outline.definitions().all(is_spelled)).then_some(UNSPELLED_NAMES_TAG));

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use symtrail_index::{BlockCache, Content};
 
+use crate::error::Result;
+
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// The bits of a stored content's form.
@@ -94,6 +96,18 @@ pub fn restore(text: &[u8], form: u32) -> Cow<'_, [u8]> {
         _ => text.into(),
     };
     if form & HAD_MARK == 0 { lines } else { [BYTE_ORDER_MARK, &lines].concat().into() }
+}
+
+/// The encoding that a file's attributes declare, if they declare one.
+pub type DeclaredEncoding = Option<&'static Encoding>;
+
+/// Stored text is UTF-8, so this only checks it.
+pub fn as_str(text: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode_without_bom_handling(text).0
+}
+
+pub fn into_string(text: Vec<u8>) -> String {
+    String::from_utf8(text).unwrap_or_else(|error| as_str(error.as_bytes()).into_owned())
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 
 use symtrail_index::Record;
 use symtrail_lang::Language;
+use symtrail_protocol::FileCategory;
 
 /// The numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,7 +11,7 @@ pub enum EntryKind {
     /// In a checkout, the detail of this and of a binary file names the encoding that git declares for it, if any.
     Text = 0,
     Binary = 1,
-    /// Its size is the stamp of the ignore rules that begin in it. If it is noted, its detail says why.
+    /// Its size is the stamp of the ignore rules that begin in it. If it has a read error, its detail says why.
     Folder = 2,
     /// Its detail is its target.
     Link = 3,
@@ -49,11 +50,12 @@ pub struct FileInfo {
     pub has_rule_files: bool,
     /// For a folder: another file system begins at it.
     pub is_mount_point: bool,
-    /// For a folder: it is out of reach, and what is stored below it is as it was last seen. It is noted.
-    pub is_away: bool,
-    /// For a folder: git's rules could not be read, so its untracked entries count as ignored. It is noted.
+    /// For a folder: it is missing or unmounted, so what is stored below it is as it was last seen. This is a read
+    /// error.
+    pub is_missing: bool,
+    /// For a folder: git's rules could not be read, so its untracked entries count as ignored. This is a read error.
     pub has_unread_rules: bool,
-    /// For a binary file: it has a source file's name, and may be UTF-16 with no byte-order mark. It is noted.
+    /// For a binary file: it has a source file's name, and may be UTF-16 with no byte-order mark. This is a read error.
     pub may_be_wide_text: bool,
 }
 
@@ -67,6 +69,11 @@ impl FileInfo {
         FileInfo::from_bits(record.attributes)
     }
 
+    /// A generated test counts as generated.
+    pub fn category(&self) -> FileCategory {
+        FileCategory::ALL[if self.is_generated { 2 } else { usize::from(self.is_test) }]
+    }
+
     pub fn bits(&self) -> u32 {
         let flags = [
             self.is_test,
@@ -76,7 +83,7 @@ impl FileInfo {
             self.has_git,
             self.has_rule_files,
             self.is_mount_point,
-            self.is_away,
+            self.is_missing,
             self.has_unread_rules,
             self.may_be_wide_text,
         ];
@@ -98,7 +105,7 @@ impl FileInfo {
             has_git: flag(4),
             has_rule_files: flag(5),
             is_mount_point: flag(6),
-            is_away: flag(7),
+            is_missing: flag(7),
             has_unread_rules: flag(8),
             may_be_wide_text: flag(9),
         }

@@ -1,14 +1,13 @@
 //! Finds the file that a typed path means when its accents are composed and the file's are not, or the reverse.
 //! A name that exists exactly as it was typed always wins.
 
-use std::path::{Path, PathBuf};
-
 use bstr::ByteSlice;
-use symtrail_platform::os_bytes;
+use symtrail_protocol::Location;
 use symtrail_query::composed;
 
-use crate::source::split_path;
-use crate::{Location, Result, View};
+use crate::error::Result;
+use crate::paths::split_path;
+use crate::view::View;
 
 impl View {
     /// The same place, spelled as the index has it. A name that the index lacks stays as it is.
@@ -31,20 +30,4 @@ impl View {
         path.pop();
         Ok(Location { path, ..location })
     }
-}
-
-/// The absolute path, with links resolved, of what `typed` names on disk.
-pub fn real_path(typed: &Path) -> Option<PathBuf> {
-    let exact = dunce::canonicalize(typed).ok();
-    if exact.is_some() || typed.as_os_str().is_ascii() {
-        return exact;
-    }
-    let typed = std::path::absolute(typed).ok()?;
-    let (folder, name) = (real_path(typed.parent()?)?, typed.file_name()?);
-    dunce::canonicalize(folder.join(name)).ok().or_else(|| {
-        let wanted = composed(&os_bytes(name)).into_owned();
-        let found =
-            folder.read_dir().ok()?.flatten().find(|entry| *composed(&os_bytes(&entry.file_name())) == wanted)?;
-        dunce::canonicalize(found.path()).ok()
-    })
 }

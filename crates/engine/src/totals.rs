@@ -1,31 +1,22 @@
 //! How much a folder holds, with all below it.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use symtrail_index::{BlockCache, Position};
 use symtrail_lang::{Language, TokenKind};
 use symtrail_languages::LANGUAGES;
+use symtrail_protocol::{FolderTotals, Location};
 
+use crate::decode::into_string;
+use crate::error::{Error, Result};
 use crate::file_info::FileInfo;
-use crate::search::into_string;
-use crate::source::split_path;
-use crate::view::Indexed;
-use crate::{Error, Location, Result, View};
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Totals {
-    pub files: usize,
-    pub bytes: u64,
-    pub lines: u64,
-    /// When the newest file was changed, in seconds since 1970.
-    pub modified: Option<i64>,
-}
+use crate::paths::split_path;
+use crate::view::{Indexed, View};
 
 impl View {
     /// By the name of each folder that lies directly in this one. Empty until the project is indexed.
-    pub fn subfolder_totals(&self, Location { project, path }: &Location) -> Result<HashMap<Vec<u8>, Totals>> {
-        let Some(indexed) = self.indexed(project)? else { return Ok(HashMap::new()) };
+    pub fn subfolder_totals(&self, Location { project, path }: &Location) -> Result<Vec<(Vec<u8>, FolderTotals)>> {
+        let Some(indexed) = self.indexed(project)? else { return Ok(Vec::new()) };
         let folder = if path.is_empty() { Vec::new() } else { [path, &b"/"[..]].concat() };
         let children = indexed.catalogue.children(&folder, indexed.catalogue.subtree(&folder)?)?;
         let folders = children.into_iter().filter(|(entry, _)| entry.path.ends_with(b"/"));
@@ -33,7 +24,7 @@ impl View {
     }
 
     /// `None` until the project is indexed.
-    pub fn project_totals(&self, project: &str) -> Result<Option<Totals>> {
+    pub fn project_totals(&self, project: &str) -> Result<Option<FolderTotals>> {
         self.indexed(project)?.map(|indexed| self.totals(&indexed, indexed.catalogue.positions())).transpose()
     }
 
@@ -55,8 +46,8 @@ impl View {
         Ok(Some(lines))
     }
 
-    fn totals(&self, indexed: &Indexed, positions: Range<Position>) -> Result<Totals> {
-        let (mut totals, is_pinned) = (Totals::default(), self.pinned_commit(indexed.name).is_some());
+    fn totals(&self, indexed: &Indexed, positions: Range<Position>) -> Result<FolderTotals> {
+        let (mut totals, is_pinned) = (FolderTotals::default(), self.pinned_commit(indexed.name).is_some());
         for position in positions {
             let record = indexed.catalogue.record(position)?;
             let Some(record) = record.filter(|record| FileInfo::of(record).kind.is_file()) else { continue };

@@ -6,9 +6,11 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use bstr::ByteSlice;
 use symtrail_platform::{Metadata, Stamp};
+use symtrail_protocol::Location;
 
-use crate::source::split_path;
-use crate::{Location, Result, View};
+use crate::error::Result;
+use crate::paths::split_path;
+use crate::view::View;
 
 /// A bigger file on disk is known by its size, times and inode, so that it is not read twice for each download.
 const MAX_HASHED_BYTES: u64 = 1 << 20;
@@ -17,7 +19,8 @@ impl View {
     /// The second in which a file last changed, if every other content at that path has another date.
     ///
     /// A modification time is no such date: a file can change twice within a second, and `cp -p` sets its time back.
-    /// `None` while that second lasts, while the index is behind the disk, and for a revision, whose files have no times.
+    /// `None` while that second lasts, while the index is behind the disk, and for a revision, whose files have no
+    /// times.
     pub fn unchanged_since(&self, Location { project, path }: &Location) -> Result<Option<i64>> {
         let now = SystemTime::now();
         let Some(indexed) = self.indexed(project)?.filter(|_| self.pinned_commit(project).is_none()) else {

@@ -1,27 +1,56 @@
-//! A server's background threads.
+//! A server's background threads, and what its sessions refuse.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use symtrail_engine::{Caller, Cancel, Engine, Live, Registration, Selection, Source};
+use symtrail_engine::{Engine, Live, Registration, Report, Selection, Source};
+use symtrail_protocol::*;
 
-#[test]
-fn after_a_thread_dies_no_answer_is_called_current() {
-    let folder = tempfile::tempdir().unwrap();
+fn start(folder: &tempfile::TempDir, report: fn(Report)) -> Arc<Live> {
     let tree = folder.path().join("p");
     std::fs::create_dir(&tree).unwrap();
     std::fs::write(tree.join("a.c"), "int a;\n").unwrap();
     let engine = Engine::new(&folder.path().join("index"));
-    let projects =
-        engine.register(&Registration { sources: vec![Source::unnamed(tree)], ..Default::default() }).unwrap();
+    engine.register(&Registration { sources: vec![Source::unnamed(tree)], ..Default::default() }).unwrap();
+    Arc::new(Live::start(&engine, Selection::default(), report).unwrap())
+}
 
+#[test]
+fn after_a_thread_dies_no_answer_is_called_current() {
+    let folder = tempfile::tempdir().unwrap();
     // The follower reports the first index, and reports again while it handles that panic, which ends it.
-    let live = Live::start(&engine, Selection::default(), Default::default(), |_, _| panic!("on purpose")).unwrap();
-    let look = || live.look_at(&projects, Duration::from_secs(60), &Cancel::default());
-    assert!((0..1000).any(|_| !look()));
+    let live = start(&folder, |_| panic!("on purpose"));
+    let (client, projects) =
+        (|| Client::new(live.connector()(Session::default()), Cancel::NEVER), vec!["p".to_owned()]);
+    let scan = || live.scan_now(&projects, &Cancel::NEVER.with_time_limit(Duration::from_secs(60)));
+    assert!((0..1000).any(|_| !scan()));
     assert!((0..6000).any(|_| {
         std::thread::sleep(Duration::from_millis(10));
-        live.is_failing()
+        client().ask(GetIndexInfo {}).unwrap().is_failing
     }));
-    assert!(!look());
-    assert!(live.view_for(&Caller::default()).caveat_of("p").unwrap().contains("may be out of date"));
+    assert!(!scan());
+    let freshness = client().ask(GetFreshness { projects: projects.clone() }).unwrap();
+    assert!(matches!(freshness["p"].warning, Some(Warning::ProjectOutOfDate { .. })));
+}
+
+#[test]
+fn a_server_reads_no_path_on_disk_and_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let live = start(&folder, drop);
+    let file = folder.path().join("p/a.c").into_os_string();
+    let session =
+        Session { working_folder: Some(folder.path().into()), refresh: Refresh::Always, ..Session::default() };
+    let client = Client::new(live.connector()(session), Cancel::NEVER);
+
+    let lookup =
+        client.ask(LocatePath { path: file.clone(), names: Vec::new(), prefers_disk: true, allows_outside: true });
+    assert!(matches!(lookup, Ok(PathLookup::NotIndexed { is_on_disk: false, .. })), "{lookup:?}");
+    assert!(client.ask(GetFolders { project: "p".into() }).unwrap().is_none());
+    let place = TargetFile::Outside { path: file, beside: None };
+    let refusals = [
+        client.ask(ListDefinitions { place, projects: vec!["p".into()] }).map(drop),
+        client.ask(RemoveProjects { names: vec!["p".into()] }),
+        client.ask(VerifyIndex {}).map(drop),
+    ];
+    assert_eq!(refusals.map(|it| it.unwrap_err().to_string()), ["a server does not take this request"; 3]);
 }

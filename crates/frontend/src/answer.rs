@@ -1,5 +1,6 @@
 //! What a question is about, and what it gets back.
 
+pub use symtrail_lang::Precision;
 use symtrail_outline::{Kind, Role};
 
 use crate::FileId;
@@ -8,7 +9,12 @@ use crate::FileId;
 #[derive(Clone, Copy, Debug)]
 pub enum Target<'a> {
     /// Any byte of a name, or of the path in an import.
-    Position { file: FileId, offset: u32 },
+    Position {
+        /// The file.
+        file: FileId,
+        /// The byte offset in its text.
+        offset: u32,
+    },
     /// `getOpcode`, `MachineInstr::getOpcode` or `Model.save`.
     Name(&'a str),
 }
@@ -24,8 +30,10 @@ pub struct Answer {
     pub is_cut_short: bool,
 }
 
+/// A name at a place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Occurrence {
+    /// The file that it is in.
     pub file: FileId,
     /// The byte offset of the name.
     pub offset: u32,
@@ -33,33 +41,16 @@ pub struct Occurrence {
     pub name: String,
     /// Unknown for a use of something that the project does not declare.
     pub kind: Option<Kind>,
+    /// The class, namespace or module that the symbol is in.
     pub scope: String,
+    /// Whether the symbol is defined, declared or used here.
     pub role: Role,
+    /// How sure that is.
     pub precision: Precision,
 }
 
-/// How far to trust an occurrence, better first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Precision {
-    /// A compiler said so. The resolver never does.
-    Compiler,
-    /// The language's rules settled it.
-    Scope,
-    /// The spelling is the same, and the rules did not rule it out.
-    Name,
-}
-
-impl Precision {
-    pub fn word(self) -> &'static str {
-        match self {
-            Precision::Compiler => "compiler",
-            Precision::Scope => "scope",
-            Precision::Name => "name",
-        }
-    }
-}
-
 impl Answer {
+    /// Adds a note, unless it has the same one.
     pub fn note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
@@ -70,6 +61,7 @@ impl Answer {
 /// An evaluated record, such as a TableGen def.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
+    /// Its name after evaluation.
     pub name: String,
     /// Nearest first.
     pub superclasses: Vec<String>,

@@ -6,10 +6,9 @@ use foldhash::HashSet;
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Flags, Key, Kind, Role, Symbol, base_name, name_parts};
 
-use crate::FileId;
-use crate::counterparts;
-use crate::rules::{Certainty, Resolution, Site, Wanted, rules_for};
+use crate::rules::{Certainty, Resolution, Site, WantedSites, rules_for};
 use crate::session::{Document, Session};
+use crate::{FileId, redeclarations};
 
 /// A guess opens only the nearest files: nobody reads further down a list of guesses, and `size` is in thousands.
 const MAX_FILES_FOR_A_GUESS: usize = 200;
@@ -124,7 +123,8 @@ fn is_module(session: &Session, document: &Document, written: &[&str]) -> bool {
     written.is_empty() || session.languages.frontend(document.language).is_module(&path(), written)
 }
 
-/// The member `name` of the nearest bases of the class `scope` that have one, and whether the way there had a guess in it.
+/// The member `name` of the nearest bases of the class `scope` that have one, and whether the way there had a guess in
+/// it.
 fn inherited(session: &Session, scope: &[&str], name: &str) -> (Vec<Site>, bool) {
     let Some((class, outer)) = scope.split_last().filter(|_| !files_naming(session, name).is_empty()) else {
         return (Vec::new(), false);
@@ -139,7 +139,8 @@ fn inherited(session: &Session, scope: &[&str], name: &str) -> (Vec<Site>, bool)
                 let members = document.outline.named(name).filter(move |member| member.parent == Some(class.id));
                 members.map(|member| document.site(&member))
             });
-            let members: Vec<Site> = members.flat_map(|member| counterparts(session, member, Wanted::All)).collect();
+            let members: Vec<Site> =
+                members.flat_map(|member| redeclarations(session, member, WantedSites::All)).collect();
             if !members.is_empty() {
                 return (members, may_guess);
             }

@@ -7,6 +7,7 @@ use symtrail_lang::Language;
 /// The basic blocks of one function, and the branches between them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Flow {
+    /// The function's name.
     pub name: String,
     /// Where the function's name is.
     pub offset: usize,
@@ -16,12 +17,16 @@ pub struct Flow {
     pub blocks: Vec<Block>,
     /// At most one for each pair of blocks.
     pub edges: Vec<Edge>,
+    /// What the graph may lack, in words.
     pub notes: Vec<String>,
 }
 
+/// A basic block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
+    /// Its label, or the number that it is given.
     pub name: String,
+    /// Its bytes in the file.
     pub extent: Range<usize>,
     /// Its lines, without the label and the comments.
     pub lines: Vec<Range<usize>>,
@@ -30,7 +35,9 @@ pub struct Block {
 /// Between two places in [`Flow::blocks`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edge {
+    /// The index of the block that it leaves.
     pub from: usize,
+    /// The index of the block that it enters.
     pub to: usize,
     /// When it is taken, such as `true` or the values of a switch.
     pub labels: Vec<String>,

@@ -7,7 +7,7 @@ use crate::rules::{Certainty, Resolution};
 use crate::session::{Document, Session};
 use crate::{Occurrence, Precision, by_name};
 
-/// The symbols that are spelled like the hyphenated name round `word`, if there are any.
+/// The symbols that are spelled like the hyphenated name around `word`, if there are any.
 pub fn resolve(session: &Session, document: &Document, word: Span) -> Option<Resolution> {
     let text = allows_hyphens(session, document.language).then(|| session.text(document))?;
     let name = Some(whole_name(text, word)).filter(|&name| name != word)?;

@@ -31,6 +31,6 @@ pub use layer::{GeneratedBase, LanguageLayer};
 pub use profile::{Locals, Profile};
 pub use project::{FileId, Project};
 pub use registry::Registry;
-pub use rules::{Certainty, Resolution, Rules, Site, Wanted, What, host_rules, rules_for};
+pub use rules::{Certainty, Resolution, Rules, Site, WantedSites, What, host_rules, rules_for};
 pub use session::{Document, MadeName, Session};
-pub use sites::{counterparts, describe, finish, preferring, scope_of};
+pub use sites::{describe, finish, preferring, redeclarations, scope_of};

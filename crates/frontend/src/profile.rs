@@ -58,7 +58,8 @@ pub struct Profile {
     pub has_computed_names: bool,
     /// Whether its front end gives the [control flow](crate::Frontend::control_flow) of its functions.
     pub has_control_flow: bool,
-    /// Whether a file defines a function first as a stub and then in full, so that the last definition is the one to draw.
+    /// Whether a file defines a function first as a stub and then in full, so that the last definition is the one to
+    /// draw.
     pub last_definition_wins: bool,
 }
 

@@ -13,9 +13,6 @@ pub struct FileId(pub u32);
 
 /// One unchanging view of a source tree. Paths are relative to its root and use `/`.
 pub trait Project: Sync {
-    /// Whether the asker has left. Long work then ends, as at its deadline.
-    fn is_abandoned(&self) -> bool;
-
     /// The files whose [`Outline::keys`] hold `key`, each once. Extra files only cost time.
     fn files_with_key(&self, key: Key) -> Vec<FileId>;
 
@@ -23,13 +20,16 @@ pub trait Project: Sync {
     /// punctuation inside, as a flag does.
     fn files_mentioning(&self, identifier: &str) -> Vec<FileId>;
 
+    /// The text file at `path`, if there is one.
     fn file_at(&self, path: &[u8]) -> Option<FileId>;
 
     /// The files whose path is `suffix`, or ends with `/` and `suffix`.
     fn files_ending_with(&self, suffix: &[u8]) -> Vec<FileId>;
 
+    /// A file's path.
     fn path(&self, file: FileId) -> Cow<'_, [u8]>;
 
+    /// The language that a file is read as.
     fn language(&self, file: FileId) -> Language;
 
     /// `None` counts as an empty outline.

@@ -60,7 +60,7 @@ pub trait Rules {
     }
 
     /// Every declaration and definition of what `symbol` declares, itself included, best first.
-    fn counterparts(&self, _symbol: &Symbol, _wanted: Wanted) -> Option<Vec<Site>> {
+    fn redeclarations(&self, _symbol: &Symbol, _wanted: WantedSites) -> Option<Vec<Site>> {
         None
     }
 
@@ -94,40 +94,51 @@ struct NoRules;
 
 impl Rules for NoRules {}
 
-/// Which counterparts the caller needs. Rules may return more.
+/// Which of a symbol's declarations and definitions the caller needs. Rules may return more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wanted {
+pub enum WantedSites {
+    /// Only the definitions.
     Definitions,
+    /// The declarations too.
     All,
 }
 
 /// A place where something is declared or defined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Site {
+    /// The file that it is in.
     pub file: FileId,
     /// The byte offset of the name.
     pub offset: u32,
+    /// What is there.
     pub what: What,
 }
 
+/// What a [`Site`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum What {
+    /// A symbol of the file's outline.
     Symbol(SymbolId),
     /// Something that outlines leave out and other files cannot name, such as a parameter.
     Local {
+        /// The length of its name, in bytes.
         length: u32,
+        /// What sort of symbol it is.
         kind: Kind,
     },
+    /// The file itself, as an import names it.
     File,
     /// A name that only a macro's expansion declares, by its number in the session.
     Made(u32),
 }
 
 impl Site {
+    /// The site of a parameter or a local variable.
     pub fn local(file: FileId, name: Span, kind: Kind) -> Site {
         Site { file, offset: name.start, what: What::Local { length: name.end - name.start, kind } }
     }
 
+    /// The site that stands for a whole file.
     pub fn file(file: FileId) -> Site {
         Site { file, offset: 0, what: What::File }
     }
@@ -136,8 +147,9 @@ impl Site {
 /// What the rules made of one name.
 #[derive(Clone, Debug)]
 pub struct Resolution {
-    /// Best first. One site stands for all its counterparts.
+    /// Best first. One site stands for all its redeclarations.
     pub sites: Vec<Site>,
+    /// How sure the sites are.
     pub certainty: Certainty,
     /// Why the answer is in doubt, in words for the user.
     pub notes: Vec<String>,
@@ -155,14 +167,17 @@ pub enum Certainty {
 }
 
 impl Resolution {
+    /// Whether one of its sites is a local that is declared at `offset`.
     pub fn has_local_at(&self, offset: u32) -> bool {
         self.sites.iter().any(|site| matches!(site.what, What::Local { .. }) && site.offset == offset)
     }
 
+    /// A resolution with no notes.
     pub fn new(sites: Vec<Site>, certainty: Certainty) -> Self {
         Resolution { sites, certainty, notes: Vec::new() }
     }
 
+    /// The name means exactly this site.
     pub fn settled(site: Site) -> Self {
         Resolution::new(vec![site], Certainty::Settled)
     }
@@ -176,10 +191,12 @@ impl Resolution {
         }
     }
 
+    /// The rules have no answer.
     pub fn unknown() -> Self {
         Resolution::new(Vec::new(), Certainty::Guess)
     }
 
+    /// The precision that answers report for it.
     pub fn precision(&self) -> Precision {
         if self.certainty == Certainty::Settled { Precision::Scope } else { Precision::Name }
     }

@@ -3,10 +3,10 @@
 use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Instant;
 
 use elsa::sync::FrozenMap;
 use indexmap::IndexSet;
+use symtrail_cancel::Cancel;
 use symtrail_lang::Language;
 use symtrail_outline::{Kind, Outline, Symbol};
 
@@ -20,7 +20,7 @@ pub struct Session<'a> {
     /// The front ends of its languages.
     pub languages: &'static Registry,
     /// When long work must stop.
-    pub deadline: Option<Instant>,
+    pub cancel: Cancel,
     states: States,
     was_cut_short: AtomicBool,
     documents: FrozenMap<FileId, Box<Document>>,
@@ -34,28 +34,35 @@ struct States(OnceLock<(Box<dyn Any + Send + Sync>, Box<States>)>);
 /// What there is to say about a name that is in no outline, and that the text at its site may not spell.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct MadeName {
+    /// Its unqualified name.
     pub name: String,
+    /// What sort of symbol it is.
     pub kind: Kind,
+    /// The class or namespace that it is in.
     pub scope: String,
 }
 
 /// An open file. Its text is read on first use, through [`Session::text`].
 pub struct Document {
+    /// Its id in the project.
     pub file: FileId,
+    /// Its path in the project.
     pub path: Box<[u8]>,
+    /// The language that it is read as.
     pub language: Language,
+    /// What it defines, declares and imports.
     pub outline: Arc<Outline>,
     text: OnceLock<Arc<str>>,
 }
 
 impl<'a> Session<'a> {
     /// Opens nothing yet.
-    pub fn new(project: &'a dyn Project, languages: &'static Registry, deadline: Option<Instant>) -> Self {
+    pub fn new(project: &'a dyn Project, languages: &'static Registry, cancel: Cancel) -> Self {
         Session {
             project,
             languages,
             states: States::default(),
-            deadline,
+            cancel,
             was_cut_short: AtomicBool::new(false),
             documents: FrozenMap::new(),
             made_names: Mutex::default(),
@@ -123,7 +130,7 @@ impl<'a> Session<'a> {
 
     /// Ask before each piece of a long job, and skip the piece if the answer is yes.
     pub fn is_out_of_time(&self) -> bool {
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline) || self.project.is_abandoned();
+        let is_late = self.cancel.is_cancelled();
         if is_late {
             self.was_cut_short.store(true, Ordering::Relaxed);
         }

@@ -2,12 +2,13 @@
 
 use symtrail_outline::{Kind, Role, Span, Symbol};
 
-use crate::{Answer, Document, Occurrence, Precision, Rules, Session, Site, Wanted, What, rules_for};
+use crate::{Answer, Document, Occurrence, Precision, Rules, Session, Site, WantedSites, What, rules_for};
 
 /// The declarations and definitions of what `site` declares, itself included.
-pub fn counterparts(session: &Session, site: Site, wanted: Wanted) -> Vec<Site> {
-    let found =
-        session.symbol(site).and_then(|(document, symbol)| rules_for(session, document).counterparts(&symbol, wanted));
+pub fn redeclarations(session: &Session, site: Site, wanted: WantedSites) -> Vec<Site> {
+    let found = session
+        .symbol(site)
+        .and_then(|(document, symbol)| rules_for(session, document).redeclarations(&symbol, wanted));
     found.unwrap_or_else(|| vec![site])
 }
 

@@ -8,13 +8,14 @@
 //! public. No other command sees the user's text. Logs, blame and file contents are methods that take such ids, so
 //! their results can be cached.
 
+#![warn(missing_docs)]
+
 mod blame;
 mod bulk_log;
 mod cache;
 mod clones;
 mod command;
 mod contents;
-mod diff;
 mod error;
 mod head_and_tags;
 mod lineage;
@@ -33,14 +34,14 @@ pub use bulk_log::{MESSAGE_FORMAT, Touch, parse_messages, parse_touches};
 pub use clones::Renames;
 pub use command::{Command, Subcommand};
 pub use contents::{Node, NodeKind};
-pub use diff::{Line, Section, compare, line_map, patch};
 pub use error::{Error, Result};
 pub use head_and_tags::Tags;
 pub use lineage::Lineage;
 pub use log::{Commit, FileChange, FileLog, FileState};
-pub use process::{Cancel, Limits, Process};
+pub use process::{Limits, Process};
 pub use repository::{GIT_FOLDER_NAMES, Repository};
 pub use revision::{ObjectId, PublicHistory};
+use symtrail_cancel::Cancel;
 pub use whole_tree::{Blobs, Member, MemberKind};
 
 /// The parsers of git's output, exposed for the fuzzer.

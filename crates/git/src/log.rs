@@ -33,14 +33,6 @@ pub struct Commit {
     pub message: String,
 }
 
-impl Commit {
-    /// The first line of the message, and the rest.
-    pub fn summary_and_body(&self) -> (&str, &str) {
-        let (summary, body) = self.message.split_once('\n').unwrap_or((&self.message, ""));
-        (summary.trim(), body.trim_start_matches(['\r', '\n']))
-    }
-}
-
 /// What one commit did to one file.
 #[derive(Clone, Debug)]
 pub struct FileChange {

@@ -8,25 +8,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use symtrail_cancel::Cancel;
+
 use crate::slots::Slot;
 use crate::{Error, Result};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(25);
 const MAX_STDERR_BYTES: u64 = 4096;
-
-/// Says whether the caller has stopped wanting the answer. The default never does.
-#[derive(Clone, Default)]
-pub struct Cancel(Option<Arc<dyn Fn() -> bool + Send + Sync>>);
-
-impl Cancel {
-    pub fn when(is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Cancel {
-        Cancel(Some(Arc::new(is_cancelled)))
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.0.as_ref().is_some_and(|is_cancelled| is_cancelled())
-    }
-}
 
 /// The most that one run of git may take.
 #[derive(Clone, Copy, Debug)]

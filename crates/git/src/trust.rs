@@ -13,8 +13,8 @@ const DATA_ENTRIES: [&str; 4] = ["objects", "refs", "packed-refs", "reftable"];
 
 /// A checkout made by Android's `repo` tool, which keeps the git folder of `PATH` in `.repo/projects/PATH.git`.
 ///
-/// Since 2021, `PATH/.git` is a link to that folder. Before, it was a folder of links to that folder's entries. In both,
-/// `objects` leads on to `.repo/project-objects`.
+/// Since 2021, `PATH/.git` is a link to that folder. Before, it was a folder of links to that folder's entries. In
+/// both, `objects` leads on to `.repo/project-objects`.
 struct RepoClient {
     /// The `.repo` folder.
     store: PathBuf,

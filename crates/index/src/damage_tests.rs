@@ -43,7 +43,7 @@ fn read_all(snapshot: Snapshot) -> Result<()> {
     segment.add_analyses_tagged(1, &mut found)?;
     catalogue.add_files_with_content(0, &segment.contents_in(&BitSet::from_iter([0]))?, &mut found)?;
     catalogue.entries(catalogue.positions()).try_for_each(|entry| entry.map(drop))?;
-    Transaction::in_memory(snapshot).compact(u64::MAX, &|| false).map(drop)
+    Transaction::in_memory(snapshot).compact(u64::MAX, &symtrail_cancel::Cancel::NEVER).map(drop)
 }
 
 #[test]

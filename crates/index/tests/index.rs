@@ -88,7 +88,7 @@ proptest! {
     #[test]
     fn a_layered_catalogue_equals_a_map(commits in prop::collection::vec(prop::collection::vec((0..900u32, prop::option::of(0..40u32)), 1..8), 1..10)) {
         let path = |number: u32| format!("{number:03}");
-        let record = |ordinal: u32| Record { content: Some(Id { segment: 0, ordinal }), is_noted: ordinal == 7, ..Record::default() };
+        let record = |ordinal: u32| Record { content: Some(Id { segment: 0, ordinal }), has_read_error: ordinal == 7, ..Record::default() };
         let first: Vec<_> = (0..900).step_by(2).map(|number| (number, Some(number % 40))).collect();
         let mut model = BTreeMap::new();
         let mut transaction = Transaction::in_memory(Snapshot::default());
@@ -109,7 +109,7 @@ proptest! {
             let mut files = BitSet::with_capacity(catalogue.positions().end);
             catalogue.add_files_with_content(0, &BitSet::from_iter([7]), &mut files).unwrap();
             prop_assert_eq!(&files.ones().map(|file| catalogue.entry(file).unwrap().unwrap().path).collect::<Vec<_>>(), &sevens);
-            prop_assert_eq!(&catalogue.noted().unwrap().iter().map(|entry| entry.path).collect::<Vec<_>>(), &sevens);
+            prop_assert_eq!(&catalogue.with_read_errors().unwrap().iter().map(|entry| entry.path).collect::<Vec<_>>(), &sevens);
         }
     }
 }

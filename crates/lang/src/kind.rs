@@ -103,3 +103,26 @@ impl Role {
         }
     }
 }
+
+/// How far an occurrence can be trusted. The most precise comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Precision {
+    /// A compiler said so. The resolver never does.
+    Compiler,
+    /// The language's rules settled it.
+    Scope,
+    /// The spelling is the same, and the rules did not rule it out.
+    Name,
+}
+
+impl Precision {
+    /// The word that answers use.
+    pub fn word(self) -> &'static str {
+        match self {
+            Precision::Compiler => "compiler",
+            Precision::Scope => "scope",
+            Precision::Name => "name",
+        }
+    }
+}

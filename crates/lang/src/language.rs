@@ -23,12 +23,12 @@ macro_rules! languages {
             pub const ALL: &[Language] = &[$(Language::$variant,)*];
         }
 
-        const ROWS: &[Row] = &[$(Row { name: $name, title: $title, separator: $separator, aliases: $aliases, extensions: $extensions },)*];
+        const ROWS: &[LanguageRow] = &[$(LanguageRow { name: $name, title: $title, separator: $separator, aliases: $aliases, extensions: $extensions },)*];
     };
 }
 
 /// Lists are in lower case, with spaces between their items.
-struct Row {
+struct LanguageRow {
     name: &'static str,
     title: &'static str,
     separator: &'static str,
@@ -85,7 +85,7 @@ impl Language {
         Self::ALL.get(usize::from(code)).copied().unwrap_or(Language::Plain)
     }
 
-    fn row(self) -> &'static Row {
+    fn row(self) -> &'static LanguageRow {
         &ROWS[self as usize]
     }
 }
@@ -107,4 +107,9 @@ impl<'de> Deserialize<'de> for Language {
 /// What a language writes between a scope and a name.
 pub fn scope_separator(language: Language) -> &'static str {
     language.row().separator
+}
+
+/// The parts of a qualified name in any language: `a::b`, `a.b` and `a\b` all give `a` and `b`.
+pub fn name_parts(qualified: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    qualified.split([':', '.', '\\']).filter(|part| !part.is_empty())
 }

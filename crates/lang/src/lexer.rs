@@ -49,7 +49,7 @@ pub struct Hole {
 /// What a [`Hole`] holds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum HoleKind {
-    /// Its closer belongs to the string round it.
+    /// Its closer belongs to the string around it.
     Interpolation,
     /// An interpolation where `:` starts a format.
     Formatted,

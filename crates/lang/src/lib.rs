@@ -15,7 +15,7 @@
 //! ```
 //!
 //! The work has two levels. [`lexer`] skips from one comment or string to the next, and `words` works out a name from
-//! the bytes round it. Neither looks beyond the current line to decide anything, so text may be cut at any line end.
+//! the bytes around it. Neither looks beyond the current line to decide anything, so text may be cut at any line end.
 //! Text has LF line ends.
 
 #![warn(missing_docs)]
@@ -26,6 +26,7 @@ pub mod keywords;
 mod kind;
 mod language;
 pub mod lexer;
+mod macro_row;
 pub mod paths;
 pub mod quote;
 mod registry;
@@ -36,8 +37,9 @@ mod words;
 
 pub use bytes::{line_around, line_end, lines};
 pub use conventions::{has_generated_banner, is_test};
-pub use kind::{Kind, Role};
-pub use language::{Language, scope_separator};
+pub use kind::{Kind, Precision, Role};
+pub use language::{Language, name_parts, scope_separator};
+pub use macro_row::MacroRow;
 pub use scanner::{Context, Directives, Scanner, restart_points};
 pub use syntax::Syntax;
 pub use tokens::{TestLine, Token, TokenKind, tokens};

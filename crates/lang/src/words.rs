@@ -1,4 +1,4 @@
-//! The fine level: the word round an offset, and what kind of word it is.
+//! The fine level: the word around an offset, and what kind of word it is.
 
 use std::ops::Range;
 

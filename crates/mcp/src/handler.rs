@@ -1,4 +1,5 @@
 use std::sync::Arc;
+use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
@@ -6,10 +7,9 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use symtrail_engine::Cancel;
+use symtrail_protocol::{Cancel, Client, Connector, Error, Session, Warning};
 
 use crate::page::shortened;
-use crate::source::Source;
 use crate::tools::TOOLS;
 
 const INSTRUCTIONS: &str = "\
@@ -27,11 +27,29 @@ const MAX_ERROR_BYTES: usize = 3000;
 
 /// The work of one call, which blocks.
 pub type Job = Box<dyn FnOnce(Cancel) -> Outcome + Send>;
-pub type Outcome = symtrail_engine::Result<String>;
+pub type Outcome = symtrail_protocol::Result<String>;
+
+/// Where the tools get their answers.
+pub struct Tools {
+    /// Opens the session of each call.
+    pub connect: Connector,
+    /// What each of those sessions is.
+    pub session: Session,
+    /// How long one search may take.
+    pub time_limit: Duration,
+    /// Tells the user something, apart from the protocol.
+    pub on_notice: fn(&Warning),
+}
+
+impl Tools {
+    pub(crate) fn open(&self, cancel: Cancel) -> Client {
+        Client::new((self.connect)(self.session.clone()), cancel).with_notices(self.on_notice)
+    }
+}
 
 #[derive(Clone)]
 pub struct Handler<R> {
-    pub source: Arc<dyn Source>,
+    pub tools: Arc<Tools>,
     /// Has a job done on another thread.
     pub run: R,
 }
@@ -65,20 +83,33 @@ where
             let message = format!("there is no tool `{}`; the tools are {}", call.name, names.join(", "));
             return Err(ErrorData::invalid_params(shortened(&message, MAX_ERROR_BYTES), None));
         };
-        let source = self.source.clone();
+        let tools = self.tools.clone();
         let job = Box::new(move |by_runner: Cancel| {
             let cancel = Cancel::when(move || context.ct.is_cancelled() || by_runner.is_cancelled());
-            tool.call(&*source, call.arguments.unwrap_or_default(), cancel)
+            tool.call(&tools, call.arguments.unwrap_or_default(), cancel)
         });
         let result = match (self.run)(job).await {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
             Err(error) => {
-                if error.is_damage() {
-                    self.source.repair();
-                }
-                CallToolResult::error(vec![ContentBlock::text(shortened(&error.to_string(), MAX_ERROR_BYTES))])
+                CallToolResult::error(vec![ContentBlock::text(shortened(&in_words(&error), MAX_ERROR_BYTES))])
             }
         };
         Ok(result.into())
+    }
+}
+
+/// An agent needs to be told what to do next.
+fn in_words(error: &Error) -> String {
+    match error {
+        Error::NotReady(progress) => {
+            format!(
+                "The index is not ready, so nothing was searched. {}. Make the same call again.",
+                progress.summary()
+            )
+        }
+        Error::NotFollowing => {
+            "The server cannot check for changes, so nothing was searched. Its log says why.".to_owned()
+        }
+        error => error.to_string(),
     }
 }

@@ -6,13 +6,13 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use symtrail_engine::{Error, Result};
+use symtrail_protocol::{Error, Result, Warning};
 
 pub const USUAL_BYTES: usize = 16_000;
 pub const LEAST_BYTES: usize = 4000;
 pub const MOST_BYTES: usize = 1_000_000;
 
-/// For the protocol's JSON round the text, and the lines that say how to go on.
+/// For the protocol's JSON around the text, and the lines that say how to go on.
 const FRAME_BYTES: usize = 640;
 
 /// A longer row is cut into pieces, and may go on in the next page.
@@ -25,7 +25,7 @@ struct Cursor {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum PieceKind {
     Heading,
     Row,
     /// More of the heading or row before it.
@@ -34,7 +34,7 @@ enum Part {
 
 struct Piece {
     text: String,
-    part: Part,
+    part: PieceKind,
     starts_at: Cursor,
 }
 
@@ -42,8 +42,8 @@ struct Piece {
 pub struct Page {
     /// What the whole answer amounts to.
     pub summary: String,
-    pub notes: Vec<String>,
-    pub incomplete: Vec<String>,
+    pub notes: Vec<Warning>,
+    pub incomplete: Vec<Warning>,
     room: usize,
     has_chosen_size: bool,
     /// Tells this call's cursors from those of a call with other arguments.
@@ -89,16 +89,21 @@ impl Page {
         }
     }
 
+    /// Adds a note in the tool's own words.
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(Warning::Remark(note.into()));
+    }
+
     /// Starts a group of rows, unless it is the one that is open.
     pub fn heading(&mut self, text: &str) {
         if self.heading != text {
-            self.add(text, Part::Heading);
+            self.add(text, PieceKind::Heading);
             text.clone_into(&mut self.heading);
         }
     }
 
     pub fn row(&mut self, text: &str) {
-        self.add(text, Part::Row);
+        self.add(text, PieceKind::Row);
     }
 
     /// Whether further rows would be ignored.
@@ -116,14 +121,14 @@ impl Page {
         self.resume_at.is_some()
     }
 
-    fn add(&mut self, mut text: &str, mut part: Part) {
+    fn add(&mut self, mut text: &str, mut part: PieceKind) {
         while !self.is_full() {
             let (piece, rest) = text.split_at(fitting(text, PIECE_BYTES));
             if self.resume_at.is_none() {
-                if self.kept.is_empty() && part != Part::Heading {
+                if self.kept.is_empty() && part != PieceKind::Heading {
                     self.carried_heading = shortened(&self.heading, PIECE_BYTES / 2);
                 }
-                let text = if part == Part::Rest { piece.to_owned() } else { format!("\n{piece}") };
+                let text = if part == PieceKind::Rest { piece.to_owned() } else { format!("\n{piece}") };
                 self.kept_bytes += json_bytes(&text);
                 self.kept.push(Piece { text, part, starts_at: self.place() });
             }
@@ -134,7 +139,7 @@ impl Page {
             if rest.is_empty() {
                 return;
             }
-            (text, part) = (rest, Part::Rest);
+            (text, part) = (rest, PieceKind::Rest);
         }
     }
 
@@ -145,7 +150,7 @@ impl Page {
     pub fn finish(mut self) -> String {
         let mut text = self.preface();
         let (room, mut first_left_out) = (self.room - json_bytes(&text), None);
-        let ends_in_heading = |kept: &[Piece]| kept.len() > 1 && kept[kept.len() - 1].part == Part::Heading;
+        let ends_in_heading = |kept: &[Piece]| kept.len() > 1 && kept[kept.len() - 1].part == PieceKind::Heading;
         while (self.kept_bytes > room || (first_left_out.is_some() && ends_in_heading(&self.kept)))
             && let Some(piece) = self.kept.pop()
         {
@@ -154,7 +159,7 @@ impl Page {
         }
         text.extend(self.kept.iter().map(|piece| &*piece.text));
         if let Some(Piece { part, starts_at: Cursor { pieces, digest }, .. }) = first_left_out {
-            let cut = if part == Part::Rest { " The last line is cut, and goes on there." } else { "" };
+            let cut = if part == PieceKind::Rest { " The last line is cut, and goes on there." } else { "" };
             let cursor = format!("{pieces}-{:x}-{digest:x}", self.call);
             text += &format!("\n\nMore follows: make the same call with cursor=\"{cursor}\".{cut}");
         }
@@ -173,7 +178,7 @@ impl Page {
         lines[0] = shortened(&self.summary, PIECE_BYTES);
         let mut text = shortened(&lines.join("\n"), self.room / 2);
         let Some(first) = self.kept.first() else { return text };
-        let is_mid_row = first.part == Part::Rest;
+        let is_mid_row = first.part == PieceKind::Rest;
         text += if is_mid_row { "\nNote: the first line goes on from the page before.\n" } else { "\n" };
         if !self.carried_heading.is_empty() {
             text += &format!("\n{} (continued)", self.carried_heading);
@@ -224,7 +229,7 @@ mod tests {
 
     fn written(groups: &[(String, Vec<String>)], cursor: Option<&str>) -> Page {
         let mut page = Page::new("call", Some(LEAST_BYTES), cursor).unwrap();
-        page.notes.push("\u{1}".repeat(groups.len() * 100));
+        page.note("\u{1}".repeat(groups.len() * 100));
         for (number, (heading, rows)) in groups.iter().enumerate() {
             page.heading(&format!("{number}{heading}"));
             rows.iter().for_each(|row| page.row(row));

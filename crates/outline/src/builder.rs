@@ -16,6 +16,7 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
+    /// Starts an empty outline of `text`.
     pub fn new(text: &'a str) -> Self {
         Builder {
             text,
@@ -51,6 +52,7 @@ impl<'a> Builder<'a> {
         id
     }
 
+    /// Adds an import or an include.
     pub fn import(&mut self, import: Import) {
         let (path, alias) = (self.store(import.path), self.store(import.alias));
         self.imports.push(ImportRecord { kind: import.kind, path, alias, span: import.span, parent: import.parent });
@@ -61,6 +63,7 @@ impl<'a> Builder<'a> {
         self.records[id as usize].extent.end = end;
     }
 
+    /// Sets or clears a flag of a symbol that was added before.
     pub fn set_flag(&mut self, id: SymbolId, flag: Flags, is_set: bool) {
         self.records[id as usize].flags.set(flag, is_set);
     }

@@ -21,6 +21,7 @@ use crate::{Flags, ImportKind, Kind, Role, Span, SymbolId};
 const COLUMNS: usize = 14;
 
 impl Outline {
+    /// The bytes to store. [`Outline::decode`] reads them back.
     pub fn encode(&self) -> Vec<u8> {
         let records = self.records();
         let mut out = Vec::with_capacity(self.strings.len() + (records.len() + 8) * (COLUMNS + 4));

@@ -2,8 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::outline::{Outline, name_parts};
-use crate::{Flags, Kind, Role, Symbol};
+use crate::outline::Outline;
+use crate::{Flags, Kind, Role, Symbol, name_parts};
 
 /// A hash of one fact about a file. Two facts may share a key, so whoever looks one up checks the outline.
 ///
@@ -36,6 +36,7 @@ impl Key {
         Key::new(Fact::Member, scope, name)
     }
 
+    /// The key of the files that define a macro with this name.
     pub fn macro_named(name: &str) -> Key {
         Key::new(Fact::Macro, "", name)
     }

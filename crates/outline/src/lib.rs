@@ -31,10 +31,11 @@ mod symbol;
 
 pub use builder::Builder;
 pub use key::{Key, base_name};
-pub use macro_table::{MacroRow, MacroTable};
-pub use outline::{Outline, name_parts};
+pub use macro_table::MacroTable;
+pub use outline::Outline;
 pub use symbol::{Flags, Import, ImportKind, Span, Symbol, SymbolId};
 pub use symtrail_lang::{Kind, Role, scope_separator};
+pub use symtrail_lang::{MacroRow, name_parts};
 
 /// Raise this when the encoding, the keys or the reader of grammars change. Every file is then read again.
 pub const VERSION: u32 = 4;

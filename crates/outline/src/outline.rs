@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use symtrail_lang::{Language, scope_separator};
+use symtrail_lang::{Language, name_parts, scope_separator};
 
 use crate::{Flags, Import, ImportKind, Kind, Role, Span, Symbol, SymbolId};
 
@@ -62,6 +62,7 @@ impl Outline {
         self.is_in_superset
     }
 
+    /// The symbol with this id.
     pub fn symbol(&self, id: SymbolId) -> Option<Symbol<'_>> {
         self.records().get(id as usize).map(|record| self.view(id, record))
     }
@@ -84,6 +85,7 @@ impl Outline {
         self.select(move |record| spelled(record.name)).filter(Symbol::is_named)
     }
 
+    /// The symbols that lie directly in `parent`.
     pub fn children(&self, parent: SymbolId) -> impl Iterator<Item = Symbol<'_>> {
         self.select(move |record| record.parent == Some(parent))
     }
@@ -109,7 +111,7 @@ impl Outline {
         self.innermost(offset, |record| record.kind.is_callable() && record.role == Role::Definition)
     }
 
-    /// The names of the scopes round `symbol`, outermost first.
+    /// The names of the scopes around `symbol`, outermost first.
     pub fn scope_parts<'a>(&'a self, symbol: &Symbol<'a>) -> Vec<&'a str> {
         let mut parts: Vec<&str> = self.scopes_outward(symbol).map(|(name, _)| name).collect();
         parts.reverse();
@@ -121,7 +123,7 @@ impl Outline {
         self.scope_parts(symbol).join(scope_separator(language))
     }
 
-    /// The named scopes round `symbol`, innermost first, each with whether it may be left out of a qualified name.
+    /// The named scopes around `symbol`, innermost first, each with whether it may be left out of a qualified name.
     pub fn scopes_outward<'a>(&'a self, symbol: &Symbol<'a>) -> impl Iterator<Item = (&'a str, bool)> + use<'a> {
         let qualifiers = |symbol: &Symbol<'a>| name_parts(symbol.qualifier).rev().map(|part| (part, false));
         let outer = self.ancestors(symbol).flat_map(move |scope| {
@@ -131,6 +133,7 @@ impl Outline {
         qualifiers(symbol).chain(outer)
     }
 
+    /// The file's imports and includes.
     pub fn imports(&self) -> impl Iterator<Item = Import<'_>> {
         self.imports.iter().map(|record| Import {
             kind: record.kind,
@@ -178,9 +181,4 @@ impl PartialEq for Outline {
             && self.symbols().eq(other.symbols())
             && self.imports().eq(other.imports())
     }
-}
-
-/// The parts of a qualified name in any language: `a::b`, `a.b` and `a\b` all give `a` and `b`.
-pub fn name_parts(qualified: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    qualified.split([':', '.', '\\']).filter(|part| !part.is_empty())
 }

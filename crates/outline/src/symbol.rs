@@ -11,8 +11,11 @@ pub struct Symbol<'a> {
     pub id: SymbolId,
     /// Unqualified. Empty for an anonymous namespace, struct or enum.
     pub name: &'a str,
+    /// What sort of symbol it is.
     pub kind: Kind,
+    /// Whether this is its definition or a declaration.
     pub role: Role,
+    /// Further facts about it.
     pub flags: Flags,
     /// The symbol whose text holds this one. It always comes earlier in the outline.
     pub parent: Option<SymbolId>,
@@ -60,6 +63,7 @@ impl<'a> Symbol<'a> {
         }
     }
 
+    /// Its base types, as they are written.
     #[inline]
     pub fn bases(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.base_list.split_terminator('\n')
@@ -72,26 +76,32 @@ impl<'a> Symbol<'a> {
     }
 }
 
+/// A symbol's position in its outline.
 pub type SymbolId = u32;
 
 /// A range of bytes in a file's text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
+    /// The offset of its first byte.
     pub start: u32,
+    /// The offset after its last byte.
     pub end: u32,
 }
 
 impl Span {
+    /// The bytes from `start` up to `end`.
     #[inline]
     pub fn new(start: u32, end: u32) -> Self {
         Span { start, end }
     }
 
+    /// Whether it has no bytes.
     #[inline]
     pub fn is_empty(self) -> bool {
         self.start >= self.end
     }
 
+    /// Whether the byte at `offset` is one of its own.
     #[inline]
     pub fn contains(self, offset: u32) -> bool {
         self.start <= offset && offset < self.end
@@ -112,6 +122,7 @@ impl From<Range<usize>> for Span {
 }
 
 bitflags::bitflags! {
+    /// Further facts about a symbol.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Flags: u16 {
         /// Local to its file, or, for a member, not tied to an object.
@@ -134,6 +145,7 @@ bitflags::bitflags! {
 /// An `#include`, import or `using namespace` line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Import<'a> {
+    /// How it brings names in.
     pub kind: ImportKind,
     /// What is imported, as the language spells it and without quotes: `a/b.h`, `a::b`, `a.b`.
     pub path: &'a str,
@@ -145,6 +157,7 @@ pub struct Import<'a> {
     pub parent: Option<SymbolId>,
 }
 
+/// The ways in which an [`Import`] brings names into a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ImportKind {
     /// A file, looked for beside this one first: `#include "a.h"`.

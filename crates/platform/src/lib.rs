@@ -32,8 +32,8 @@ use std::io;
 pub struct Account(pub u32);
 
 impl Account {
-    /// Whether the id is one that Linux distributions keep for services, and give to no person: a system account, one of
-    /// systemd's dynamic users, or `nobody`.
+    /// Whether the id is one that Linux distributions keep for services, and give to no person: a system account, one
+    /// of systemd's dynamic users, or `nobody`.
     pub fn is_service(self) -> bool {
         matches!(self.0, 0..1000 | 61184..=65519 | 65534)
     }

@@ -51,7 +51,8 @@ pub fn sync_folder(path: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(path)?.sync_all() } else { Ok(()) }
 }
 
-/// Creates a folder that only its owner may enter, as an index holds source text. An existing one keeps its permissions.
+/// Creates a folder that only its owner may enter, as an index holds source text. An existing one keeps its
+/// permissions.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let mut builder = DirBuilder::new();

@@ -58,25 +58,33 @@ pub struct Occurrence {
     pub column: u32,
     /// In bytes.
     pub length: u32,
+    /// What the name stands for.
     pub symbol: SymbolId,
+    /// Whether it is defined, declared or used here.
     pub role: Role,
+    /// Whether it is called here.
     pub is_call: bool,
     /// The function in which it stands.
     pub enclosing: Option<SymbolId>,
 }
 
+/// An `#include` line.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Include {
+    /// The line's number.
     pub line: u32,
     /// The included file's path in the project.
     pub path: String,
 }
 
+/// What a compiler knows of one symbol.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Symbol {
+    /// Its identity, which is the same in every unit.
     pub id: SymbolId,
     /// Unqualified.
     pub name: String,
+    /// What sort of symbol it is.
     pub kind: Kind,
     /// The qualified name of what holds it, such as `llvm::Value`. Empty at the top level.
     pub scope: String,
@@ -85,13 +93,19 @@ pub struct Symbol {
 /// `subject` derives directly from `target`, or directly overrides it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Relation {
+    /// The derived type, or the overriding method.
     pub subject: SymbolId,
+    /// How they are related.
     pub kind: RelationKind,
+    /// The base, or the overridden method.
     pub target: SymbolId,
 }
 
+/// How one symbol is related to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum RelationKind {
+    /// It derives from the other.
     Base,
+    /// It overrides the other.
     Override,
 }

@@ -7,6 +7,8 @@
 //!
 //! The crate knows neither the query language nor where anything is kept.
 
+#![warn(missing_docs)]
+
 pub mod clang;
 mod facts;
 mod lines;

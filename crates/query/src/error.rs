@@ -1,11 +1,13 @@
 use std::fmt;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 /// How much of the query is shown on each side of the fault.
 const EXCERPT_CHARS: usize = 60;
 
 /// A query, pattern or glob that cannot be used.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 pub struct QueryError {
     /// What is wrong, without the excerpt that is printed below it.
     pub message: String,

@@ -6,10 +6,11 @@ use memchr::memmem::Finder;
 use regex_automata::nfa::thompson::{self, WhichCaptures};
 use regex_automata::{Input, meta};
 use regex_syntax::hir::{Hir, HirKind};
+use symtrail_cancel::{Cancel, Cancelled};
 use symtrail_terms::Plan;
 
 use crate::line_prefilter::LinePrefilter;
-use crate::stoppable::{StoppableRegex, Stopped, steps_per_byte};
+use crate::stoppable::{StoppableRegex, steps_per_byte};
 use crate::syntax::{names_line_end, parse_regex, within_one_line};
 use crate::{PatternOptions, QueryError, planner};
 
@@ -103,22 +104,17 @@ impl Pattern {
         }
     }
 
-    /// Like [`Pattern::find`], but polls `must_stop` if the search could take long.
-    pub fn find_or_stop(
-        &self,
-        text: &[u8],
-        from: usize,
-        must_stop: &dyn Fn() -> bool,
-    ) -> Result<Option<Range<usize>>, Stopped> {
+    /// Like [`Pattern::find`], but polls `cancel` if the search could take long.
+    pub fn find_or_stop(&self, text: &[u8], from: usize, cancel: &Cancel) -> Result<Option<Range<usize>>, Cancelled> {
         let steps = self.steps_per_byte.saturating_mul(text.len().saturating_sub(from));
         if steps > MAX_UNSTOPPABLE_STEPS / 32 && matches!(self.searcher, Searcher::Regex(_)) {
-            if must_stop() {
-                return Err(Stopped);
+            if cancel.is_cancelled() {
+                return Err(Cancelled);
             }
             if steps > MAX_UNSTOPPABLE_STEPS
                 && let Some(regex) = self.stoppable.get_or_init(|| StoppableRegex::new(&self.hir).map(Box::new))
             {
-                return regex.find(text, from, must_stop);
+                return regex.find(text, from, cancel);
             }
         }
         Ok(self.find(text, self.prefilter_for(text, from).map_or(from, |prefilter| prefilter.skip(text, from))))

@@ -10,14 +10,11 @@ use regex_automata::nfa::thompson::{self, NFA, State, WhichCaptures};
 use regex_automata::util::{pool::Pool, prefilter::Prefilter, primitives::StateID};
 use regex_automata::{Input, MatchErrorKind, MatchKind, Span};
 use regex_syntax::hir::{Hir, HirKind};
+use symtrail_cancel::{Cancel, Cancelled};
 
 use crate::pattern::DFA_CACHE_BYTES;
 
 const STEPS_PER_CHECK: usize = 1 << 16;
-
-/// The error of a search that was told to stop before it had an answer.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Stopped;
 
 pub struct StoppableRegex {
     nfa: NFA,
@@ -59,12 +56,7 @@ impl StoppableRegex {
         Some(StoppableRegex { nfa, prefilter, lazy, caches: Pool::new(|| None) })
     }
 
-    pub fn find(
-        &self,
-        text: &[u8],
-        from: usize,
-        must_stop: &dyn Fn() -> bool,
-    ) -> Result<Option<Range<usize>>, Stopped> {
+    pub fn find(&self, text: &[u8], from: usize, cancel: &Cancel) -> Result<Option<Range<usize>>, Cancelled> {
         if let Some(lazy) = &self.lazy {
             let mut cache = self.caches.get();
             match lazy.try_search(cache.get_or_insert_with(|| lazy.create_cache()), &Input::new(text).range(from..)) {
@@ -74,15 +66,10 @@ impl StoppableRegex {
                 Err(_) => {}
             }
         }
-        self.simulate(text, from, must_stop)
+        self.simulate(text, from, cancel)
     }
 
-    fn simulate(
-        &self,
-        text: &[u8],
-        from: usize,
-        must_stop: &dyn Fn() -> bool,
-    ) -> Result<Option<Range<usize>>, Stopped> {
+    fn simulate(&self, text: &[u8], from: usize, cancel: &Cancel) -> Result<Option<Range<usize>>, Cancelled> {
         // A thread is a state and where its match began. The most preferred is at the top of `stack`.
         let (mut stack, mut next): (Vec<(StateID, usize)>, Vec<_>) = Default::default();
         let mut visited_at = vec![usize::MAX; self.nfa.states().len()];
@@ -99,8 +86,8 @@ impl StoppableRegex {
                     continue;
                 }
                 steps += 1;
-                if steps % STEPS_PER_CHECK == 0 && must_stop() {
-                    return Err(Stopped);
+                if steps % STEPS_PER_CHECK == 0 && cancel.is_cancelled() {
+                    return Err(Cancelled);
                 }
                 let thread = |id: StateID| (id, start);
                 match self.nfa.state(id) {
@@ -153,8 +140,8 @@ pub(crate) mod tests {
             let pattern = Pattern::new(&[regex], PatternOptions { multiline: true, ..Default::default() }).unwrap();
             let (stoppable, text) = (StoppableRegex::new(pattern.hir()).unwrap(), text.as_bytes());
             for from in 0..=text.len() {
-                prop_assert_eq!(stoppable.find(text, from, &|| false), Ok(pattern.find(text, from)));
-                prop_assert_eq!(stoppable.simulate(text, from, &|| false), Ok(pattern.find(text, from)));
+                prop_assert_eq!(stoppable.find(text, from, &Cancel::NEVER), Ok(pattern.find(text, from)));
+                prop_assert_eq!(stoppable.simulate(text, from, &Cancel::NEVER), Ok(pattern.find(text, from)));
             }
         }
     }

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 
 use regex_syntax::ast::{self, Ast, ClassSetItem};
 use regex_syntax::hir::{self, Class, Hir, HirKind, Look};
+use serde::{Deserialize, Serialize};
 
 use crate::QueryError;
 
@@ -11,7 +12,7 @@ const MAX_PATTERN_BYTES: usize = 256 * 1024;
 const MAX_REGEX_NESTING: u32 = 100;
 
 /// Whether a match must have the pattern's case.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Case {
     /// Case matters.
     #[default]
@@ -23,7 +24,7 @@ pub enum Case {
 }
 
 /// How to read a pattern. These follow ripgrep's flags.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct PatternOptions {
     /// Whether case matters.
     pub case: Case,

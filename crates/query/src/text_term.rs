@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use regex_syntax::hir::{Hir, Look};
 use regex_syntax::is_word_character;
+use serde::{Deserialize, Serialize};
 use symtrail_terms::Plan;
 
 use crate::syntax::{between, parse_regex, without_anchors};
@@ -11,7 +12,7 @@ use crate::tokens::{TokenDomain, TokenPrefilter};
 use crate::{Case, Pattern, PatternOptions, QueryError, TextField, TextTerm, TokenTest, Tokens, Value, planner};
 
 /// How closely a match resembles what was typed, best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Closeness {
     /// A whole word, in the case that was typed.
     ExactWord,

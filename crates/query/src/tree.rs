@@ -1,9 +1,11 @@
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Case, Tokens};
 
 /// A condition on one file. It prints in the query language where that can express it, with its grouping made explicit.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Query {
     /// Every part holds. With no parts, every file matches.
     And(Vec<Query>),
@@ -28,7 +30,7 @@ pub enum Query {
 }
 
 /// Something to find in a file's text.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TextTerm {
     /// What sort of thing must match.
     pub field: TextField,
@@ -43,7 +45,7 @@ pub struct TextTerm {
 }
 
 /// An allow list and a deny list of words.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choice {
     /// If there are any, only these are allowed.
     pub wanted: Vec<String>,
@@ -65,7 +67,7 @@ impl Choice {
 }
 
 /// What sort of thing a [`TextTerm`] must match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TextField {
     /// Anywhere, even inside a word.
     Text,
@@ -80,7 +82,7 @@ pub enum TextField {
 }
 
 /// The value of a term, in the form in which it was written.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Value {
     /// Without quotes. Fields that take wildcards read them here.
     Bare(String),
@@ -93,7 +95,7 @@ pub enum Value {
 }
 
 /// What `is:` can ask of a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FileTrait {
     /// It is a test, going by its path.
     Test,
@@ -104,7 +106,7 @@ pub enum FileTrait {
 }
 
 /// Where a match may start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contexts {
     /// Outside comments and strings.
     pub code: bool,

@@ -2,20 +2,20 @@
 
 use foldhash::HashSet;
 use symtrail_frontend::{
-    Answer, Certainty, Document, FileId, Occurrence, Precision, Resolution, Rules, Session, Target, Wanted, by_name,
-    counterparts, describe, finish, preferring, rules_for, scope_of,
+    Answer, Certainty, Document, FileId, Occurrence, Precision, Resolution, Rules, Session, Target, WantedSites,
+    by_name, describe, finish, preferring, redeclarations, rules_for, scope_of,
 };
 use symtrail_outline::{Kind, Role, Span};
 
-/// Candidates further down the list are given as they were found, since matching up counterparts reads their text.
+/// Candidates further down the list are given as they were found, since matching up redeclarations reads their text.
 const MAX_CANDIDATES_FOLLOWED: usize = 24;
 
 pub(crate) fn def(session: &Session, target: Target) -> Answer {
-    list(session, target, Wanted::Definitions, Role::Definition)
+    list(session, target, WantedSites::Definitions, Role::Definition)
 }
 
 pub(crate) fn decls(session: &Session, target: Target) -> Answer {
-    list(session, target, Wanted::All, Role::Declaration)
+    list(session, target, WantedSites::All, Role::Declaration)
 }
 
 pub(crate) fn outline(session: &Session, file: FileId) -> Vec<Occurrence> {
@@ -44,18 +44,18 @@ pub(crate) fn function_around(session: &Session, file: FileId, offset: u32) -> O
     Some(describe(session, document.site(&function), Precision::Scope))
 }
 
-fn list(session: &Session, target: Target, wanted: Wanted, role: Role) -> Answer {
+fn list(session: &Session, target: Target, wanted: WantedSites, role: Role) -> Answer {
     let meaning = meaning(session, target);
     let mut sites = Vec::new();
     if matches!(target, Target::Name(_)) {
-        // A search by name has found the counterparts already.
+        // A search by name has found the redeclarations already.
         sites = preferring(session, role, meaning.sites.clone());
     } else {
         let mut seen = HashSet::default();
         for (rank, &site) in meaning.sites.iter().enumerate().take_while(|_| !session.is_out_of_time()) {
             if !seen.contains(&site) {
                 let is_far_fetched = meaning.certainty != Certainty::Settled && rank >= MAX_CANDIDATES_FOLLOWED;
-                let group = if is_far_fetched { vec![site] } else { counterparts(session, site, wanted) };
+                let group = if is_far_fetched { vec![site] } else { redeclarations(session, site, wanted) };
                 sites.extend(preferring(session, role, group.clone()).into_iter().filter(|site| !seen.contains(site)));
                 seen.extend(group);
             }

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use symtrail_frontend::{
-    Answer, Certainty, Document, FileId, Precision, Resolution, Session, Site, Target, Wanted, by_name, counterparts,
-    describe, finish, preferring, rules_for,
+    Answer, Certainty, Document, FileId, Precision, Resolution, Session, Site, Target, WantedSites, by_name, describe,
+    finish, preferring, redeclarations, rules_for,
 };
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Key, Kind, Role, Symbol, base_name};
@@ -61,7 +61,7 @@ pub(crate) fn all_sites(session: &Session, meaning: &Resolution) -> Vec<Site> {
     let mut sites = Vec::new();
     for &site in meaning.sites.iter().take_while(|_| !session.is_out_of_time()) {
         if !seen.contains(&site) {
-            sites.extend(counterparts(session, site, Wanted::All).into_iter().filter(|&site| seen.insert(site)));
+            sites.extend(redeclarations(session, site, WantedSites::All).into_iter().filter(|&site| seen.insert(site)));
         }
     }
     sites
@@ -84,7 +84,7 @@ fn overriders(session: &Session, class: Site, method: &Symbol, inherited: Site) 
         |other: &Symbol| other.name == method.name || (other.name.starts_with('~') && method.name.starts_with('~'));
     let methods = document.outline.children(class.id).filter(|other| other.kind.is_callable() && is_namesake(other));
     let groups = (methods.filter(|other| rules.overrides(other, inherited)))
-        .map(|other| counterparts(session, document.site(&other), Wanted::Definitions));
+        .map(|other| redeclarations(session, document.site(&other), WantedSites::Definitions));
     groups.flat_map(|group| preferring(session, Role::Definition, group)).collect()
 }
 
@@ -107,9 +107,9 @@ pub(crate) fn descendants<'a>(
     let languages: HashSet<Language> = roots.iter().map(|root| session.project.language(root.file)).collect();
     // A language that can only mention the classes of another cannot extend them.
     let may_extend = |file: &FileId| {
-        let heir = session.project.language(*file);
+        let subtype = session.project.language(*file);
         let is_akin =
-            |&base: &Language| by_name::can_refer(session, heir, base) && by_name::can_refer(session, base, heir);
+            |&base: &Language| by_name::can_refer(session, subtype, base) && by_name::can_refer(session, base, subtype);
         languages.is_empty() || languages.iter().any(is_akin)
     };
     let mut found = Vec::new();

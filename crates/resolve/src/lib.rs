@@ -12,7 +12,7 @@
 //!
 //! let file = project.file_at(b"cook.cpp").unwrap();
 //! let offset = user.find("boil").unwrap() as u32;
-//! let answer = Resolver::new(&project, None).def(Target::Position { file, offset });
+//! let answer = Resolver::new(&project, Default::default()).def(Target::Position { file, offset });
 //! assert_eq!(answer.occurrences[0].scope, "Pot");
 //! assert_eq!(answer.occurrences[0].precision, Precision::Scope);
 //! ```
@@ -21,29 +21,28 @@
 //! each `LanguageLayer` what it adds; `symtrail-frontend` declares both. Where the rules have no answer, or a language
 //! has no rules, every symbol of the same spelling is offered, and the answer says so.
 //!
-//! `definitions` works out what a target means. `references` and `hierarchy` build on it, and `links` and `family` on
-//! those.
+//! `definitions` works out what a target means. `references` and `hierarchy` build on it, and `links` and `type_graph`
+//! on those.
 
 #![warn(missing_docs)]
 
 mod aliases;
 mod definitions;
-mod family;
 mod hierarchy;
 mod links;
 mod memory;
 mod references;
+mod type_graph;
 
-use std::time::Instant;
-
+use symtrail_cancel::Cancel;
 use symtrail_frontend::{Session, host_rules};
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::Span;
 
-pub use family::{Descent, Family, Member};
 pub use links::Links;
 pub use memory::MemoryProject;
 pub use symtrail_frontend::{Answer, Block, Edge, Field, FileId, Flow, Occurrence, Precision, Project, Record, Target};
+pub use type_graph::{Descent, Hierarchy, HierarchyNode};
 
 /// Answers questions about one unchanging view of a project. It keeps what it has read, so drop it after a request.
 pub struct Resolver<'a> {
@@ -51,12 +50,12 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    /// Long work stops at the `deadline`, and the answer then says that it is incomplete.
-    pub fn new(project: &'a dyn Project, deadline: Option<Instant>) -> Self {
-        Resolver { session: Session::new(project, &LANGUAGES, deadline) }
+    /// Long work stops when `cancel` says so, and the answer then says that it is incomplete.
+    pub fn new(project: &'a dyn Project, cancel: Cancel) -> Self {
+        Resolver { session: Session::new(project, &LANGUAGES, cancel) }
     }
 
-    /// Whether the deadline has passed. If so, a record that was not found may still exist.
+    /// Whether the work was cancelled. If so, a record that was not found may still exist.
     pub fn is_out_of_time(&self) -> bool {
         self.session.is_out_of_time()
     }
@@ -116,8 +115,8 @@ impl<'a> Resolver<'a> {
     }
 
     /// The bases and descendants of the type at a position. A name is taken for a base from outside the project.
-    pub fn family(&self, target: Target) -> Family {
-        family::family(&self.session, target)
+    pub fn type_hierarchy(&self, target: Target) -> Hierarchy {
+        type_graph::type_hierarchy(&self.session, target)
     }
 
     /// The function or macro whose definition holds `offset`.

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use symtrail_frontend::{
-    Certainty, Document, FileId, Session, Site, Wanted, by_name, counterparts, preferring, rules_for,
+    Certainty, Document, FileId, Session, Site, WantedSites, by_name, preferring, redeclarations, rules_for,
 };
 use symtrail_lang::TokenKind;
 use symtrail_outline::{Flags, Kind, Role, Span, Symbol};
@@ -13,7 +13,9 @@ use crate::references;
 /// Byte offsets of names, in order. A name is listed only where that is known.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Links {
+    /// The offsets of the uses that have more than one definition.
     pub with_several_definitions: Vec<u32>,
+    /// The offsets of the definitions that nothing refers to.
     pub unreferenced: Vec<u32>,
     /// Whether the deadline left some names unjudged.
     pub is_cut_short: bool,
@@ -41,7 +43,7 @@ fn with_several_definitions(session: &Session, document: &Document, part: Span) 
         let mut first = None;
         resolution.sites.into_iter().any(|site| {
             let definitions =
-                || preferring(session, Role::Definition, counterparts(session, site, Wanted::Definitions));
+                || preferring(session, Role::Definition, redeclarations(session, site, WantedSites::Definitions));
             by_site.entry(site).or_insert_with(definitions).iter().any(|found| *first.get_or_insert(*found) != *found)
         })
     };

@@ -12,12 +12,12 @@ use symtrail_outline::{Key, Outline};
 /// Collect it from pairs of a path and a text. Files are numbered from 0 in that order.
 #[derive(Default)]
 pub struct MemoryProject {
-    files: Vec<File>,
+    files: Vec<MemoryFile>,
     by_key: HashMap<Key, Vec<FileId>>,
     cache: Mutex<HashMap<Vec<u8>, Vec<u8>>>,
 }
 
-struct File {
+struct MemoryFile {
     path: String,
     language: Language,
     text: Arc<str>,
@@ -33,27 +33,23 @@ impl<Path: Into<String>, Text: Into<Arc<str>>> FromIterator<(Path, Text)> for Me
             let language = LANGUAGES.detect(path.as_bytes(), &text);
             let outline = Arc::new(LANGUAGES.outline(language, path.as_bytes(), &text, &macros));
             LANGUAGES.keys(&outline).into_iter().for_each(|key| project.by_key.entry(key).or_default().push(id));
-            project.files.push(File { path, language, text, outline });
+            project.files.push(MemoryFile { path, language, text, outline });
         }
         project
     }
 }
 
 impl MemoryProject {
-    fn files_where(&self, accept: impl Fn(&File) -> bool) -> Vec<FileId> {
+    fn files_where(&self, accept: impl Fn(&MemoryFile) -> bool) -> Vec<FileId> {
         (0..).map(FileId).zip(&self.files).filter(|(_, file)| accept(file)).map(|(id, _)| id).collect()
     }
 
-    fn file(&self, id: FileId) -> Option<&File> {
+    fn file(&self, id: FileId) -> Option<&MemoryFile> {
         self.files.get(id.0 as usize)
     }
 }
 
 impl Project for MemoryProject {
-    fn is_abandoned(&self) -> bool {
-        false
-    }
-
     fn files_with_key(&self, key: Key) -> Vec<FileId> {
         self.by_key.get(&key).cloned().unwrap_or_default()
     }

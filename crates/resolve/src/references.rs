@@ -6,8 +6,8 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use symtrail_frontend::{
-    Answer, Certainty, Document, FileId, Occurrence, Precision, Resolution, Rules, Session, Site, Target, Wanted, What,
-    by_name, counterparts, describe, finish, hyphenated, preferring, rules_for,
+    Answer, Certainty, Document, FileId, Occurrence, Precision, Resolution, Rules, Session, Site, Target, WantedSites,
+    What, by_name, describe, finish, hyphenated, preferring, redeclarations, rules_for,
 };
 use symtrail_lang::{TokenKind, is_test};
 use symtrail_outline::{Kind, Role, Span, Symbol};
@@ -122,7 +122,7 @@ impl Sought {
         for &site in meaning.sites.iter().filter(|_| is_known || matches!(target, Target::Name(_))) {
             if !sites.contains_key(&position(site)) {
                 let group = if is_known && !session.is_out_of_time() {
-                    counterparts(session, site, Wanted::All)
+                    redeclarations(session, site, WantedSites::All)
                 } else {
                     vec![site]
                 };
@@ -254,7 +254,7 @@ fn kin(session: &Session, site: Site) -> Vec<Site> {
         Kind::Method => symbol.parent == Some(other.id),
         _ => other.kind == Kind::Method && other.parent == Some(symbol.id),
     });
-    namesakes.flat_map(|other| counterparts(session, document.site(&other), Wanted::Definitions)).collect()
+    namesakes.flat_map(|other| redeclarations(session, document.site(&other), WantedSites::Definitions)).collect()
 }
 
 fn undeclared(file: FileId, offset: u32, name: &str) -> Occurrence {
@@ -269,7 +269,7 @@ fn is_call(rules: &dyn Rules, text: &str, name: Span) -> bool {
 pub(crate) fn callees(session: &Session, target: Target) -> Answer {
     let meaning = meaning(session, target);
     let sites = meaning.sites.iter().take_while(|_| !session.is_out_of_time());
-    let callers = sites.flat_map(|&site| counterparts(session, site, Wanted::Definitions));
+    let callers = sites.flat_map(|&site| redeclarations(session, site, WantedSites::Definitions));
     let mut seen_callers = HashSet::default();
     let mut callees = Callees::default();
     for caller in callers.filter(|&caller| seen_callers.insert(caller)) {
@@ -315,7 +315,7 @@ impl Callees {
                 Some(&site) if position(site) == (document.file, name.start) => {}
                 Some(&site) => {
                     let callee =
-                        preferring(session, Role::Definition, counterparts(session, site, Wanted::Definitions));
+                        preferring(session, Role::Definition, redeclarations(session, site, WantedSites::Definitions));
                     if let Some(&callee) = callee.first().filter(|&&callee| self.seen.insert(callee)) {
                         self.found.push(describe(session, callee, resolution.precision()));
                     }

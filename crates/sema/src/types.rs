@@ -107,7 +107,7 @@ impl<S: TypeSystem> Type<S> {
         Type { is_guess: self.is_guess || is_guess, ..self }
     }
 
-    /// The type's own arguments, without those of any generic declaration round it.
+    /// The type's own arguments, without those of any generic declaration around it.
     pub fn arguments(&self) -> &[Self] {
         match &self.kind {
             TypeKind::Declared(class) => class.arguments(),

@@ -1,12 +1,12 @@
 //! The bounds on one evaluation.
 
-use std::time::Instant;
+use symtrail_cancel::Cancel;
 
 /// Reading the clock takes about as long as a step.
 const STEPS_BETWEEN_CLOCKS: usize = 4096;
 
 /// How much one evaluation may do. Past a limit it keeps what it has, and says which limit it met.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Limits {
     /// How deeply values, includes and multiclasses may call on one another.
     pub depth: usize,
@@ -17,13 +17,13 @@ pub struct Limits {
     /// The memory for syntax trees and values.
     pub bytes: usize,
     /// When to stop. Unlike the other limits, this one makes the result differ from run to run.
-    pub deadline: Option<Instant>,
+    pub cancel: Cancel,
 }
 
 /// Each is several times what the largest of LLVM's targets needs.
 impl Default for Limits {
     fn default() -> Self {
-        Limits { depth: 16_000, steps: 100_000_000, records: 1_000_000, bytes: 1 << 30, deadline: None }
+        Limits { depth: 16_000, steps: 100_000_000, records: 1_000_000, bytes: 1 << 30, cancel: Cancel::NEVER }
     }
 }
 
@@ -38,7 +38,7 @@ pub enum Limit {
     Records,
     /// [`Limits::bytes`].
     Memory,
-    /// [`Limits::deadline`].
+    /// [`Limits::cancel`].
     Time,
 }
 
@@ -82,7 +82,7 @@ impl Budget {
     }
 
     fn read_clock(&mut self) -> Option<()> {
-        if self.left.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if self.left.cancel.is_cancelled() {
             self.met = Some(Limit::Time);
             return None;
         }
@@ -105,7 +105,7 @@ impl Budget {
     }
 
     /// Allows as many steps again, so that the records made before a runaway loop can still be described.
-    pub fn renew_steps(&mut self, limits: Limits) {
+    pub fn renew_steps(&mut self, limits: &Limits) {
         self.left.steps = limits.steps;
     }
 

@@ -8,7 +8,7 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
-use symtrail_engine::AccountLookup;
+use symtrail_platform::AccountLookup;
 use tokio::net::TcpListener;
 use tokio::sync::{Notify, watch};
 use tokio_io_timeout::TimeoutWriter;

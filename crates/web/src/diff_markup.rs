@@ -1,7 +1,7 @@
 //! A comparison as the rows of a table. Each line opens with its number, in the markup that OpenGrok's clients read.
 
-use symtrail_engine::figures::count;
-use symtrail_engine::{DiffLine, DiffSection};
+use symtrail_diff::{Line as DiffLine, Section as DiffSection};
+use symtrail_protocol::figures::count;
 
 use crate::markup::push_text;
 

@@ -7,10 +7,10 @@ use axum::extract::State;
 use axum::http::{HeaderMap, Uri};
 use axum::response::Response;
 use axum::routing::{MethodRouter, get};
-use symtrail_engine::{Caller, Cancel};
+use symtrail_protocol::{Caller, Cancel};
 
 use crate::failure::{Failure, Reply};
-use crate::gate::Client;
+use crate::gate::Requester;
 use crate::request::Request;
 use crate::site::Site;
 use crate::{api, pages};
@@ -33,7 +33,7 @@ pub fn json(handler: Handler) -> Route {
 pub fn at_once(handler: Handler) -> Route {
     get(async move |State(site): State<Arc<Site>>, caller: Option<Extension<Caller>>, uri: Uri, headers: HeaderMap| {
         let Extension(caller) = caller.unwrap_or_default();
-        answer(&Request::new(&site, &caller, &uri, &headers, Cancel::default()), handler, api::error)
+        answer(Request::new(&site, &caller, &uri, &headers, Cancel::NEVER), handler, api::error)
     })
 }
 
@@ -41,13 +41,13 @@ fn gated(handler: Handler, explain: Explain) -> Route {
     get(
         async move |State(site): State<Arc<Site>>,
                     Extension(caller): Extension<Caller>,
-                    Extension(client): Extension<Client>,
+                    Extension(client): Extension<Requester>,
                     uri: Uri,
                     headers: HeaderMap| {
             let asked = Arc::new((site.clone(), caller, uri, headers));
             let respond = move |handler: &dyn Fn(&Request) -> Reply, cancel| {
                 let (site, caller, uri, headers) = &*asked;
-                answer(&Request::new(site, caller, uri, headers, cancel), handler, explain)
+                answer(Request::new(site, caller, uri, headers, cancel), handler, explain)
             };
             let work = respond.clone();
             let outcome = site.gate.run(&client, move |cancel| work(&handler, cancel)).await;
@@ -56,11 +56,13 @@ fn gated(handler: Handler, explain: Explain) -> Route {
     )
 }
 
-fn answer(request: &Request, handler: impl Fn(&Request) -> Reply, explain: Explain) -> Response {
-    handler(request).unwrap_or_else(|failure| {
-        if failure.is_damage {
-            request.site.live.repair();
-        }
-        failure.reply_with(explain(request, &failure))
-    })
+fn answer(
+    request: symtrail_protocol::Result<Request>,
+    handler: impl Fn(&Request) -> Reply,
+    explain: Explain,
+) -> Response {
+    match request.map_err(Failure::from) {
+        Ok(request) => handler(&request).unwrap_or_else(|failure| failure.reply_with(explain(&request, &failure))),
+        Err(failure) => failure.reply_with(api::explanation(&failure)),
+    }
 }

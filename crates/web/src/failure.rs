@@ -1,6 +1,6 @@
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::Response;
-use symtrail_engine::{Error, QueryError};
+use symtrail_protocol::{Error, QueryError, Warning, sentences};
 
 /// When to ask again after a 503.
 const RETRY_SECONDS: u16 = 1;
@@ -11,20 +11,29 @@ pub type Reply = Result<Response, Failure>;
 pub struct Failure {
     pub status: StatusCode,
     pub message: String,
-    pub is_damage: bool,
 }
 
 impl Failure {
     pub fn bad_request(message: impl Into<String>) -> Failure {
-        Failure { status: StatusCode::BAD_REQUEST, message: message.into(), is_damage: false }
+        Failure { status: StatusCode::BAD_REQUEST, message: message.into() }
     }
 
-    pub fn no_record(incomplete: &[String]) -> Failure {
-        Failure::not_found([&["that names no TableGen record".to_owned()], incomplete].concat().join("; "))
+    /// Status 404, with what was not searched.
+    pub fn not_found_in(message: &str, incomplete: &[Warning]) -> Failure {
+        Failure::not_found([vec![message.to_owned()], sentences(incomplete)].concat().join("; "))
+    }
+
+    pub fn no_record(incomplete: &[Warning]) -> Failure {
+        Failure::not_found_in("that names no TableGen record", incomplete)
+    }
+
+    /// For a client that cannot be told that an answer is incomplete.
+    pub fn incomplete(reasons: &[Warning]) -> Failure {
+        Failure::unavailable(sentences(reasons).join("; "))
     }
 
     pub fn unavailable(message: impl Into<String>) -> Failure {
-        Failure { status: StatusCode::SERVICE_UNAVAILABLE, message: message.into(), is_damage: false }
+        Failure { status: StatusCode::SERVICE_UNAVAILABLE, message: message.into() }
     }
 
     pub fn overload() -> Failure {
@@ -32,7 +41,7 @@ impl Failure {
     }
 
     pub fn internal(message: impl Into<String>) -> Failure {
-        Failure { status: StatusCode::INTERNAL_SERVER_ERROR, message: message.into(), is_damage: false }
+        Failure { status: StatusCode::INTERNAL_SERVER_ERROR, message: message.into() }
     }
 
     /// Gives the status, and the headers that go with it, to a reply that explains this failure.
@@ -45,7 +54,7 @@ impl Failure {
     }
 
     pub fn not_found(message: impl Into<String>) -> Failure {
-        Failure { status: StatusCode::NOT_FOUND, message: message.into(), is_damage: false }
+        Failure { status: StatusCode::NOT_FOUND, message: message.into() }
     }
 }
 
@@ -55,9 +64,9 @@ impl From<Error> for Failure {
             Error::Query(_) | Error::Invalid(_) => StatusCode::BAD_REQUEST,
             Error::NotFound(_) => StatusCode::NOT_FOUND,
             Error::Unavailable(_) => StatusCode::FORBIDDEN,
-            Error::TimedOut | Error::Index(_) | Error::LostResult(_) | Error::Git(_) => StatusCode::SERVICE_UNAVAILABLE,
+            _ => StatusCode::SERVICE_UNAVAILABLE,
         };
-        Failure { status, message: error.to_string(), is_damage: error.is_damage() }
+        Failure { status, message: error.to_string() }
     }
 }
 

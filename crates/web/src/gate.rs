@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
-use symtrail_engine::Cancel;
+use symtrail_protocol::Cancel;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::failure::Failure;
@@ -23,11 +23,11 @@ const MAX_UNDER_WAY_FOR_ONE: usize = 256;
 
 /// Whom work is counted against: a user, or else an address.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Client(pub String);
+pub struct Requester(pub String);
 
 pub struct Gate {
     all: Arc<Places>,
-    clients: Mutex<HashMap<Client, Weak<Places>>>,
+    clients: Mutex<HashMap<Requester, Weak<Places>>>,
     quick: usize,
     slow: usize,
     lanes: Arc<Lanes>,
@@ -85,7 +85,7 @@ impl Gate {
     /// dropped or when it has become slow and there is no room for that.
     pub async fn run<T: Send + 'static>(
         &self,
-        client: &Client,
+        client: &Requester,
         work: impl FnOnce(Cancel) -> T + Send + 'static,
     ) -> Result<T, Failure> {
         let own = self.places_of(client);
@@ -113,7 +113,7 @@ impl Gate {
         (MAX_UNDER_WAY - self.all.under_way.available_permits(), self.slow - self.all.slow.available_permits())
     }
 
-    fn places_of(&self, client: &Client) -> Arc<Places> {
+    fn places_of(&self, client: &Requester) -> Arc<Places> {
         let mut clients = self.clients.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = clients.get(client).and_then(Weak::upgrade) {
             return known;
@@ -147,7 +147,7 @@ mod tests {
                 }
                 ended.send(()).unwrap();
             };
-            crowd.spawn(async move { gate.run(&Client("crawler".into()), endless).await });
+            crowd.spawn(async move { gate.run(&Requester("crawler".into()), endless).await });
         }
         for _ in 0..3 {
             let refusal = crowd.join_next().await.unwrap().unwrap().unwrap_err();
@@ -158,8 +158,8 @@ mod tests {
             std::thread::sleep(2 * QUICK_TIME);
             cancel.is_cancelled()
         };
-        assert_eq!(gate.run(&Client("reader".into()), slow).await.ok(), Some(false));
-        assert_eq!(gate.run(&Client("crawler".into()), |_| 7).await.ok(), Some(7));
+        assert_eq!(gate.run(&Requester("reader".into()), slow).await.ok(), Some(false));
+        assert_eq!(gate.run(&Requester("crawler".into()), |_| 7).await.ok(), Some(7));
         assert_eq!(gate.load(), (share, share));
 
         drop((crowd, ended));
@@ -168,7 +168,7 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_fails_one_request_and_frees_its_place() {
-        let (gate, client) = (Gate::new(), Client("reader".into()));
+        let (gate, client) = (Gate::new(), Requester("reader".into()));
         for _ in 0..gate.quick + 1 {
             let failure = gate.run::<()>(&client, |_| panic!("on purpose")).await.unwrap_err();
             assert_eq!(failure.status, StatusCode::INTERNAL_SERVER_ERROR);

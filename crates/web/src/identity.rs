@@ -9,10 +9,11 @@ use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use symtrail_engine::{AccessTable, Account, Caller, token_hash};
+use symtrail_platform::Account;
+use symtrail_protocol::{AccessTable, Caller, token_hash};
 
 use crate::ServerOptions;
-use crate::gate::Client;
+use crate::gate::Requester;
 use crate::peer::{Origin, Peer};
 
 /// A request with one of these was passed on by a proxy, whose own account says nothing of who is asking.
@@ -27,8 +28,8 @@ pub struct Identity {
 }
 
 enum Policy {
-    /// Only the account that runs the server, and root. The hash is of the token that stands in for that check where the
-    /// system cannot make it.
+    /// Only the account that runs the server, and root. The hash is of the token that stands in for that check where
+    /// the system cannot make it.
     Owner {
         token_hash: Option<String>,
     },
@@ -187,7 +188,7 @@ impl IntoResponse for Refusal {
     }
 }
 
-/// Gives the request its [`Caller`] and [`Client`], or refuses it. The reply has the `Client` too, for the log.
+/// Gives the request its [`Caller`] and [`Requester`], or refuses it. The reply has the `Requester` too, for the log.
 pub async fn identify(
     State(identity): State<Arc<Identity>>,
     Extension(peer): Extension<Arc<Peer>>,
@@ -196,7 +197,7 @@ pub async fn identify(
 ) -> Response {
     let caller = identity.caller(request.headers(), &peer);
     let user = caller.as_ref().ok().and_then(|caller| caller.user.clone());
-    let client = Client(user.unwrap_or_else(|| identity.address(request.headers(), &peer).to_string()));
+    let client = Requester(user.unwrap_or_else(|| identity.address(request.headers(), &peer).to_string()));
     let reply = match caller {
         Ok(caller) => {
             request.extensions_mut().insert(caller);

@@ -1,8 +1,10 @@
-//! The site and the HTTP API. Pages are rendered here from the engine's plain data, and work without scripts.
+//! The site and the HTTP API. Pages are rendered here from the protocol's plain data, and work without scripts.
 //!
-//! A [`Server`] binds an address and serves the views of a [`Live`] engine. `routes` lists every URL, `guard`
+//! A [`Server`] binds an address and answers from the sessions of a [`Connector`]. `routes` lists every URL, `guard`
 //! decides which requests are answered at all, `identity` who is asking, and `gate` when. Each handler is a plain
 //! function from a `Request`, which holds only what its caller may read, to a reply.
+
+#![warn(missing_docs)]
 
 mod api;
 mod assets;
@@ -35,7 +37,8 @@ use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
 use std::sync::Arc;
 
 use axum::Router;
-use symtrail_engine::{AccessTable, AccountLookup, Live};
+use symtrail_platform::AccountLookup;
+use symtrail_protocol::{AccessTable, Connector};
 use tokio::sync::{Notify, watch};
 
 use crate::guard::Guard;
@@ -43,19 +46,24 @@ use crate::identity::Identity;
 use crate::request_log::RequestLog;
 use crate::site::Site;
 
+/// Where a server listens, and whom it answers.
 #[derive(Clone, Debug)]
 pub struct ServerOptions {
     /// `HOST:PORT`, or just a port on loopback.
     pub listen: String,
+    /// The path that every URL lies under.
     pub base_path: String,
     /// With no `access`, lets in everyone, and not only the account that runs the server.
     pub is_public: bool,
     /// The `Host` names to answer to, besides those that mean loopback.
     pub hosts: Vec<String>,
+    /// The origins whose pages may call the API.
     pub cors_origins: Vec<String>,
+    /// How it knows its callers.
     pub access: Option<AccessTable>,
     /// Lets the owner into a server that is not shared, where the system cannot tell which account is connecting.
     pub owner_token: Option<String>,
+    /// Whether each request is logged.
     pub logs_requests: bool,
 }
 
@@ -127,6 +135,7 @@ impl Controls {
         self.site.set_config_problem(problem);
     }
 
+    /// Puts checked options in force, from the next request on.
     pub fn adopt(&self, Rules { guard, logs_requests }: Rules) {
         let router = routes::router(self.site.clone(), guard, logs_requests.then(|| self.log.clone()));
         drop(self.router.send_replace(router));
@@ -153,6 +162,7 @@ impl Server {
         Ok(Server { listener, address, base, rules, stop: Arc::default() })
     }
 
+    /// The address of the home page.
     pub fn url(&self) -> String {
         let mut address = self.address;
         if address.ip().is_unspecified() {
@@ -174,13 +184,13 @@ impl Server {
     /// Serves until it is stopped. `control` is called first.
     pub fn run(
         self,
-        live: Arc<Live>,
+        connect: Connector,
         accounts: Option<AccountLookup>,
         control: impl FnOnce(Controls),
     ) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
         let (router, routers) = watch::channel(Router::new());
-        let site = Arc::new(Site::new(live, self.base));
+        let site = Arc::new(Site::new(connect, self.base));
         let controls = Controls { site, address: self.address, log: Arc::new(RequestLog::start()), router };
         self.listener.set_nonblocking(true)?;
         let outcome = runtime.block_on(async {

@@ -1,6 +1,6 @@
 //! Source text as HTML. These loops run over megabytes, so they write straight into a string.
 
-use symtrail_engine::{LineMatch, TokenKind};
+use symtrail_protocol::{LineMatch, TokenKind};
 
 /// The class that colours a token.
 pub fn class_of(kind: TokenKind) -> &'static str {

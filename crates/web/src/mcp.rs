@@ -6,13 +6,13 @@ use axum::Extension;
 use axum::extract::{Request, State};
 use axum::response::Response;
 use axum::routing::post;
-use symtrail_engine::{Caller, Error};
-use symtrail_mcp::{Job, Served, answer_http};
+use symtrail_mcp::{Job, Tools, answer_http};
+use symtrail_protocol::{Caller, Error, Refresh, Session};
 
 use crate::api;
 use crate::dispatch::Route;
-use crate::gate::Client;
-use crate::pages::TIME_LIMIT;
+use crate::gate::Requester;
+use crate::request::TIME_LIMIT;
 use crate::site::Site;
 
 pub fn route() -> Route {
@@ -22,10 +22,12 @@ pub fn route() -> Route {
 async fn answer(
     State(site): State<Arc<Site>>,
     Extension(caller): Extension<Caller>,
-    Extension(client): Extension<Client>,
+    Extension(client): Extension<Requester>,
     request: Request,
 ) -> Response {
-    let served = Served { live: site.live.clone(), caller, time_limit: TIME_LIMIT };
+    // An agent edits and then asks at once, so it cannot rely on the watcher.
+    let session = Session { caller, refresh: Refresh::Within(TIME_LIMIT), ..Session::default() };
+    let tools = Tools { connect: site.connect.clone(), session, time_limit: TIME_LIMIT, on_notice: |_| {} };
     let refusal = Arc::new(OnceLock::new());
     let shared = Arc::new((site, client, refusal.clone()));
     let run = move |job: Job| {
@@ -36,7 +38,7 @@ async fn answer(
             outcome.unwrap_or_else(|failure| Err(Error::Unavailable(refusal.get_or_init(|| failure).message.clone())))
         }
     };
-    let reply = answer_http(request, served, run).await;
+    let reply = answer_http(request, tools, run).await;
     // Overload is for the client to wait out, and no fault of the model's call.
     refusal.get().map_or(reply, |failure| failure.reply_with(api::explanation(failure)))
 }

@@ -14,9 +14,10 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
+use symtrail_protocol::GetIndexStatus;
 
 use crate::failure::{Failure, Reply};
-use crate::gate::Client;
+use crate::gate::Requester;
 use crate::peer::Peer;
 use crate::request::Request;
 use crate::request_log::{Line, RequestLog};
@@ -62,38 +63,38 @@ pub async fn observe(
     metrics.requests.get_or_create(&Outcome { route: route.clone(), status: status.as_u16() }).inc();
     metrics.seconds.get_or_create(&Route { route }).observe(took.as_secs_f64());
     if let Some(log) = log {
-        let client = reply.extensions().get().map_or_else(|| peer.ip().to_string(), |Client(name)| name.clone());
+        let client = reply.extensions().get().map_or_else(|| peer.ip().to_string(), |Requester(name)| name.clone());
         metrics.unlogged.inc_by((!log.write(Line::new(client, &method, &uri, status, took))).into());
     }
     reply
 }
 
 pub fn metrics(request: &Request) -> Reply {
-    let (Site { metrics, gate, .. }, view) = (request.site, &request.view);
+    let (Site { metrics, gate, .. }, index) = (request.site, &request.index);
     let mut registry = Registry::with_prefix("symtrail");
     registry.register("requests", "Requests answered", metrics.requests.clone());
     registry.register("request_seconds", "The time until a reply starts", metrics.seconds.clone());
     registry.register("unlogged_requests", "Log lines dropped because nothing read them", metrics.unlogged.clone());
-    let ((under_way, slow), health) = (gate.load(), view.health());
+    let (under_way, slow) = gate.load();
     let mut gauge = |name, help, value: usize| registry.register(name, help, ConstGauge::new(value as i64));
     gauge("requests_under_way", "Requests that are waiting or at work", under_way);
     gauge("slow_requests_under_way", "Those that hold a slow place", slow);
-    gauge("projects", "Projects that the caller may read", health.projects);
-    gauge("projects_updating", "Those that are being read", health.updating);
-    gauge("projects_in_trouble", "Those that cannot be brought up to date", health.in_trouble);
+    gauge("projects", "Projects that the caller may read", index.projects.len());
+    gauge("projects_updating", "Those that are being read", index.updating);
+    gauge("projects_in_trouble", "Those that cannot be brought up to date", index.in_trouble);
     let has_config_problem = request.site.config_problem().is_some();
     gauge("config_not_applied", "1 while a changed config file has not been taken up", has_config_problem.into());
-    if view.is_unrestricted() {
-        gauge("index_bytes", "The size of the index", view.index_status().bytes as usize);
+    if let Some(status) = request.ask(GetIndexStatus {})? {
+        gauge("index_bytes", "The size of the index", status.bytes as usize);
     }
     let mut text = String::new();
     encode(&mut text, &registry).map_err(|error| Failure::internal(error.to_string()))?;
     Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text).into_response())
 }
 
-/// A server is healthy while it can read its index, even if a tree is away or still being read.
+/// A server is healthy while it can read its index, even if a source folder is missing or still being read.
 pub fn health(request: &Request) -> Reply {
-    match request.site.live.is_failing() {
+    match request.index.is_failing {
         true => Err(Failure::unavailable("the index cannot be read or kept current; the server's log says why")),
         false => Ok("ok\n".into_response()),
     }

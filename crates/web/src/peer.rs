@@ -3,7 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::sync::OnceLock;
 
-use symtrail_engine::{Account, AccountLookup};
+use symtrail_platform::{Account, AccountLookup};
 
 /// All requests on one connection share this.
 pub struct Peer {

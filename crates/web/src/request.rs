@@ -1,29 +1,63 @@
 //! What a URL asks for.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use axum::http::{HeaderMap, Uri, header};
 use bstr::ByteSlice;
 use percent_encoding::percent_decode_str;
-use symtrail_engine::{Caller, Cancel, History, Location, ParsedQuery, Target, TargetFile, View, parse_query};
+use symtrail_protocol::{
+    Ask, Caller, Cancel, Client, GetIndexInfo, IndexInfo, LocatePath, Location, NormalizePath, Open, ParsedQuery,
+    PathContent, PathLookup, Result, SelectProjects, Session, Target, TargetFile, parse_query,
+};
 
 use crate::failure::Failure;
 use crate::site::Site;
 
+/// How long a search or a navigation question may take.
+pub const TIME_LIMIT: Duration = Duration::from_secs(10);
+
 pub struct Request<'a> {
     pub site: &'a Site,
-    /// What the caller may read. One view serves the whole request.
-    pub view: View,
+    /// One session serves the whole request. It has only what the caller may read.
+    pub client: Client,
+    pub index: IndexInfo,
     pub uri: &'a Uri,
     pub headers: &'a HeaderMap,
     parameters: Vec<(Cow<'a, str>, Cow<'a, str>)>,
 }
 
 impl<'a> Request<'a> {
-    pub fn new(site: &'a Site, caller: &Caller, uri: &'a Uri, headers: &'a HeaderMap, cancel: Cancel) -> Request<'a> {
+    pub fn new(
+        site: &'a Site,
+        caller: &Caller,
+        uri: &'a Uri,
+        headers: &'a HeaderMap,
+        cancel: Cancel,
+    ) -> Result<Request<'a>> {
         let parameters = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
         let parameters = parameters.filter(|(_, value)| !value.trim().is_empty()).collect();
-        Request { site, view: site.live.view_for(caller).until(cancel), uri, headers, parameters }
+        let client = Client::new((site.connect)(Session { caller: caller.clone(), ..Session::default() }), cancel);
+        Ok(Request { site, index: client.ask(GetIndexInfo {})?, client, uri, headers, parameters })
+    }
+
+    pub fn ask<R: Ask>(&self, request: R) -> Result<R::Answer> {
+        self.client.ask(request)
+    }
+
+    /// A client for a search or a navigation question, with the time limit.
+    pub fn limited(&self) -> Client {
+        self.client.within(TIME_LIMIT)
+    }
+
+    /// What is at a place now.
+    pub fn open(&self, location: &Location) -> Result<PathContent> {
+        self.ask(Open { path: location.into() })
+    }
+
+    /// The projects that names, groups and globs stand for. No names mean all.
+    pub fn select(&self, names: &[impl AsRef<str>]) -> Result<Vec<String>> {
+        self.ask(SelectProjects { names: names.iter().map(|name| name.as_ref().to_owned()).collect(), query: None })
     }
 
     pub fn parameter(&self, name: &str) -> Option<&str> {
@@ -55,13 +89,8 @@ impl<'a> Request<'a> {
         let path: Vec<u8> = percent_decode_str(self.local_path()).collect();
         let mut parts = path.split_str("/").filter(|part| !part.is_empty()).skip(1);
         let project = parts.next().ok_or_else(|| Failure::not_found("the address names no project"))?;
-        Ok(self
-            .view
-            .as_indexed(Location { project: project.to_str_lossy().into_owned(), path: bstr::join("/", parts) })?)
-    }
-
-    pub fn history(&self, location: &Location) -> Result<History<'_>, Failure> {
-        Ok(self.view.history(location)?)
+        let location = Location { project: project.to_str_lossy().into_owned(), path: bstr::join("/", parts) };
+        Ok(self.ask(NormalizePath { location })?)
     }
 
     /// The scheme and host by which the client came, for links that must be absolute.
@@ -86,7 +115,7 @@ impl<'a> Request<'a> {
     }
 
     pub fn projects(&self) -> Result<Vec<String>, Failure> {
-        Ok(self.view.settings().select(&self.project_names())?)
+        Ok(self.select(&self.project_names())?)
     }
 
     /// What is in the search box.
@@ -110,15 +139,13 @@ impl<'a> Request<'a> {
 
     /// `PROJECT/path`, or a path in the one project that is named. It is never a path on the server's disk.
     pub fn locate(&self, path: &str) -> Result<Location, Failure> {
-        let settings = self.view.settings();
-        let in_only_project = || match &self.projects().ok()?[..] {
-            [only] => settings.locate_by_name(format!("{only}/{path}").as_ref()),
-            _ => None,
-        };
-        let location = settings.locate_by_name(path.as_ref()).or_else(in_only_project);
-        let location =
-            location.ok_or_else(|| Failure::not_found(format!("`{path}` is in no project; write PROJECT/path")));
-        Ok(self.view.as_indexed(location?)?)
+        let names = self.project_names().into_iter().map(str::to_owned).collect();
+        match self.ask(LocatePath { path: path.into(), names, prefers_disk: false, allows_outside: false })? {
+            PathLookup::Found(TargetFile::Indexed(place)) | PathLookup::NotIndexed { likeliest: Some(place), .. } => {
+                Ok(place)
+            }
+            _ => Err(Failure::not_found(format!("`{path}` is in no project; write PROJECT/path"))),
+        }
     }
 
     pub fn query(&self) -> Result<ParsedQuery, Failure> {

@@ -1,5 +1,5 @@
-//! The addresses, and the order in which a request passes the checks. Those that OpenGrok has too, such as `/search` and
-//! `/xref`, go through `opengrok::routes`, which reads its parameters and hands on to the same pages.
+//! The addresses, and the order in which a request passes the checks. Those that OpenGrok has too, such as `/search`
+//! and `/xref`, go through `opengrok::routes`, which reads its parameters and hands on to the same pages.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use axum::Router;
 use axum::middleware::from_fn_with_state;
 use axum::response::Redirect;
 use axum::routing::get;
-use symtrail_engine::Question;
+use symtrail_protocol::Question;
 
 use crate::caching::cached_and_compressed;
 use crate::dispatch::{at_once, json, page};

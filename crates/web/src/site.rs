@@ -1,7 +1,7 @@
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
-use symtrail_engine::{Live, ObjectId};
+use symtrail_protocol::{CommitId, Connector};
 
 use crate::gate::Gate;
 use crate::monitoring::Metrics;
@@ -11,7 +11,7 @@ const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b'@');
 
 pub struct Site {
-    pub live: Arc<Live>,
+    pub connect: Connector,
     pub gate: Gate,
     pub metrics: Metrics,
     /// Empty, or such as `/source`.
@@ -20,8 +20,8 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn new(live: Arc<Live>, base: String) -> Site {
-        Site { live, gate: Gate::new(), metrics: Metrics::new(), base, config_problem: Mutex::default() }
+    pub fn new(connect: Connector, base: String) -> Site {
+        Site { connect, gate: Gate::new(), metrics: Metrics::new(), base, config_problem: Mutex::default() }
     }
 
     /// Why the changed config file has not been taken up.
@@ -33,12 +33,13 @@ impl Site {
         *self.config_problem.lock().unwrap_or_else(PoisonError::into_inner) = problem;
     }
 
-    /// The address of a page, such as `xref`, for a file or folder. The bytes of a name survive even if they are not UTF-8.
+    /// The address of a page, such as `xref`, for a file or folder. The bytes of a name survive even if they are not
+    /// UTF-8.
     pub fn link(&self, page: &str, project: &str, path: &[u8]) -> String {
         format!("{}/{page}/{}/{}", self.base, escaped(project.as_bytes()), escaped(path))
     }
 
-    pub fn link_at(&self, page: &str, project: &str, path: &[u8], commit: &ObjectId) -> String {
+    pub fn link_at(&self, page: &str, project: &str, path: &[u8], commit: &CommitId) -> String {
         format!("{}?r={commit}", self.link(page, project, path))
     }
 }

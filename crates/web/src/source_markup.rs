@@ -4,11 +4,14 @@
 //! needed first are wrapped in `<noscript>`. Without scripts, that changes nothing. With them, the
 //! parser passes over such a chunk as plain text, many times faster, and `chunks.js` unwraps the one in view first.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::{Range, RangeInclusive};
+use std::collections::BTreeSet;
+use std::ops::{ControlFlow, Range, RangeInclusive};
 
-use symtrail_engine::figures::bytes;
-use symtrail_engine::{Document, Links, MAX_MARKED_COLUMN, Mark, NameRole, ObjectId, Passage, TestLine};
+use symtrail_protocol::figures::bytes;
+use symtrail_protocol::{
+    Client, CommitId, Highlight, Kind, MAX_MARKED_COLUMN, NameMarks, NameRole, Passage, PathVersion, ReadPassages,
+    TestLine,
+};
 
 use crate::failure::Failure;
 use crate::markup::{class_of, push_text};
@@ -21,12 +24,12 @@ const MAX_UNWRAPPED_LINES: u32 = 1000;
 
 /// What a page adds to the text, and what it leaves out.
 #[derive(Default)]
-pub struct Trimmings<'a> {
-    pub links: Links,
+pub struct SourceOptions<'a> {
+    pub links: NameMarks,
     /// In a lit test, the first line of a RUN line.
     pub chosen_run: Option<u32>,
     /// The commit that links stay at.
-    pub commit: Option<&'a ObjectId>,
+    pub commit: Option<&'a CommitId>,
     /// The markup that follows the number of each line shown.
     pub strip: &'a [&'a str],
     /// The line that the page opens at.
@@ -40,21 +43,28 @@ pub struct Trimmings<'a> {
 }
 
 /// Highlighted, with an anchor on each line. `lines` starts a chunk.
-pub fn source(document: &Document, lines: RangeInclusive<u32>, trimmings: &Trimmings) -> Result<String, Failure> {
-    let pin = &trimmings.commit.map(|commit| format!("&amp;r={commit}")).unwrap_or_default();
-    let lines = *lines.start()..=document.lines().min(*lines.end());
+pub fn source(
+    client: &Client,
+    path: PathVersion,
+    total_lines: u32,
+    lines: RangeInclusive<u32>,
+    options: &SourceOptions,
+) -> Result<String, Failure> {
+    let pin = &options.commit.map(|commit| format!("&amp;r={commit}")).unwrap_or_default();
+    let lines = *lines.start()..=total_lines.min(*lines.end());
     let mut html = String::new();
-    document.for_each_passage(lines.clone(), |passage| {
-        html.reserve(passage.shown.len().min(1 << 20) * 6);
+    client.stream(ReadPassages { path, lines: lines.clone(), chosen_run: options.chosen_run }, |passage| {
+        let passage = &passage;
+        html.reserve(passage.text.len().min(1 << 20) * 6);
         let writer = SourceWriter {
             passage,
-            trimmings,
+            options,
             pin,
             lines: &lines,
-            is_long: document.lines() > MAX_UNWRAPPED_LINES && !trimmings.is_for_scraper,
-            test_lines: passage.test_lines(trimmings.chosen_run),
+            is_long: total_lines > MAX_UNWRAPPED_LINES && !options.is_for_scraper,
+
             html: &mut html,
-            written: passage.shown.start,
+            written: 0,
             line: passage.first_line - 1,
             line_span: 0..0,
             visible: 0..0,
@@ -62,6 +72,7 @@ pub fn source(document: &Document, lines: RangeInclusive<u32>, trimmings: &Trimm
             is_wrapped: false,
         };
         writer.write();
+        ControlFlow::Continue(())
     })?;
     Ok(html)
 }
@@ -80,14 +91,14 @@ pub fn places(text: &str, offsets: &BTreeSet<usize>) -> Vec<String> {
 }
 
 struct SourceWriter<'a> {
-    passage: &'a Passage<'a>,
-    trimmings: &'a Trimmings<'a>,
+    passage: &'a Passage,
+    options: &'a SourceOptions<'a>,
     /// What ends the query of each link.
     pin: &'a str,
     /// Those of all passages.
     lines: &'a RangeInclusive<u32>,
     is_long: bool,
-    test_lines: BTreeMap<u32, TestLine>,
+
     html: &'a mut String,
     /// How much of the passage is done.
     written: usize,
@@ -96,13 +107,15 @@ struct SourceWriter<'a> {
     line_span: Range<usize>,
     visible: Range<usize>,
     is_in_line: bool,
-    /// Whether an element round the line's text is open.
+    /// Whether an element around the line's text is open.
     is_wrapped: bool,
 }
 
 impl SourceWriter<'_> {
     fn write(mut self) {
-        for Mark { range, style, link } in self.passage.marks().filter(|mark| !mark.range.is_empty()) {
+        for Highlight { range, style, link } in
+            self.passage.highlights.iter().filter(|mark| !mark.range.is_empty()).cloned()
+        {
             let class = class_of(style);
             self.write_to(range.start, "");
             self.enter_line();
@@ -114,7 +127,7 @@ impl SourceWriter<'_> {
                 None => self.write_to(range.end, class),
             }
         }
-        self.write_to(self.passage.shown.end, "");
+        self.write_to(self.passage.text.len(), "");
         if self.is_in_line {
             self.leave_line("");
         }
@@ -143,7 +156,7 @@ impl SourceWriter<'_> {
 
     /// The link names only a position. It is resolved when it is followed, so a page costs no resolving.
     fn write_link(&mut self, end: usize, class: &str, role: NameRole) {
-        let (links, before) = (&self.trimmings.links, self.passage.bytes_before);
+        let (links, before) = (&self.options.links, self.passage.bytes_before);
         match role {
             NameRole::Mention(offset) => {
                 let has_several = links.with_several_definitions.contains(&(before + offset));
@@ -183,11 +196,11 @@ impl SourceWriter<'_> {
             return;
         }
         (self.line, self.is_in_line) = (self.line + 1, true);
-        let (text, start) = (self.passage.text, self.written);
+        let (text, start) = (&self.passage.text, self.written);
         let end = text[start..].find('\n').map_or(text.len(), |length| start + length);
-        let is_asked = self.trimmings.asked == Some(self.line);
-        let from = end.min(start + if is_asked { self.trimmings.skipped_bytes } else { 0 });
-        let to = end.min(from + self.trimmings.line_bytes);
+        let is_asked = self.options.asked == Some(self.line);
+        let from = end.min(start + if is_asked { self.options.skipped_bytes } else { 0 });
+        let to = end.min(from + self.options.line_bytes);
         (self.line_span, self.visible) = (start..end, text.floor_char_boundary(from)..text.floor_char_boundary(to));
 
         let mut digits = itoa::Buffer::new();
@@ -201,14 +214,14 @@ impl SourceWriter<'_> {
         // Focus brings a line into view without a script.
         let ending = if is_asked { "\" autofocus>" } else { "\">" };
         self.html.extend(["<a class=\"", class, "\" name=\"", number, "\" href=\"#", number, ending, number, "</a>"]);
-        self.html.extend(self.trimmings.strip.get((self.line - self.lines.start()) as usize).copied());
+        self.html.extend(self.options.strip.get((self.line - self.lines.start()) as usize).copied());
         self.write_cut(start..self.visible.start, "before");
         self.open_test_line();
     }
 
     fn open_test_line(&mut self) {
-        let Some(part) = self.test_lines.get(&self.line) else { return };
-        let (pin, chosen_run) = (self.pin, self.trimmings.chosen_run);
+        let Some(part) = self.passage.test_lines.get(&self.line) else { return };
+        let (pin, chosen_run) = (self.pin, self.options.chosen_run);
         self.html.push_str(&match *part {
             TestLine::Run { first } if first == self.line && Some(first) == chosen_run => {
                 format!(r#"<a class="run" href="?{pin}#{first}" title="Show all checks"></a><span class="chosen">"#)
@@ -250,26 +263,26 @@ impl SourceWriter<'_> {
     /// The first screen is never wrapped, nor is a short last chunk, whose height the style sheet cannot know.
     fn is_chunk_wrapped(&self) -> bool {
         let chunk_of = |line: u32| (line - 1) / CHUNK_LINES;
-        let (chunk, opening) = (chunk_of(self.line), self.trimmings.asked.unwrap_or(*self.lines.start()));
+        let (chunk, opening) = (chunk_of(self.line), self.options.asked.unwrap_or(*self.lines.start()));
         self.is_long && chunk != chunk_of(opening) && chunk < self.lines.end() / CHUNK_LINES
     }
 }
 
 /// OpenGrok's, which its clients read.
-fn definition_class(kind: &str) -> &'static str {
+fn definition_class(kind: Kind) -> &'static str {
     match kind {
-        "function" | "method" => "xf",
-        "macro" => "xm",
-        "class" | "multiclass" => "xc",
-        "struct" => "xs",
-        "enum" => "xe",
-        "enumerator" => "xer",
-        "type" | "alias" => "xt",
-        "namespace" | "module" => "xn",
-        "interface" => "xi",
-        "union" => "xu",
-        "field" => "xmb",
-        "label" => "xlbl",
+        Kind::Function | Kind::Method => "xf",
+        Kind::Macro => "xm",
+        Kind::Class | Kind::Multiclass => "xc",
+        Kind::Struct => "xs",
+        Kind::Enum => "xe",
+        Kind::Enumerator => "xer",
+        Kind::Type | Kind::Alias => "xt",
+        Kind::Namespace | Kind::Module => "xn",
+        Kind::Interface => "xi",
+        Kind::Union => "xu",
+        Kind::Field => "xmb",
+        Kind::Label => "xlbl",
         _ => "xv",
     }
 }

@@ -37,11 +37,11 @@ pub fn check(edits: &[u8]) {
     // A query's own update builds on whatever it finds.
     let mut transaction = Transaction::in_memory(snapshot);
     _ = transaction.change_project(PROJECT, &[sample::change("src/05.c", None)]);
-    _ = transaction.compact(u64::MAX, &|| false);
+    _ = transaction.compact(u64::MAX, &symtrail_cancel::Cancel::NEVER);
 }
 
 fn browse(catalogue: &Catalogue) {
-    _ = (catalogue.find(b"src/07.c"), catalogue.files_named(b"03.c"), catalogue.noted());
+    _ = (catalogue.find(b"src/07.c"), catalogue.files_named(b"03.c"), catalogue.with_read_errors());
     for folder in [&b""[..], b"src/"] {
         _ = catalogue.subtree(folder).and_then(|subtree| catalogue.children(folder, subtree));
     }

@@ -59,7 +59,7 @@ fn write(store: &Store) -> Result<()> {
             let content = worker.add_content(&key, &NewContent { text: text.as_bytes(), form: 0, original })?;
             let analysis = NewAnalysis { head: vec![number], body: vec![number; 40], tags: vec![1, number.into()] };
             let analysis = Some(worker.add_analysis(&key, || analysis)?);
-            Ok(Record { content: Some(content), analysis, is_noted: number == 3, ..Record::default() })
+            Ok(Record { content: Some(content), analysis, has_read_error: number == 3, ..Record::default() })
         });
         records.collect::<Result<Vec<_>>>()
     })?;

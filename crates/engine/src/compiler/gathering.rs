@@ -3,13 +3,14 @@
 use symtrail_index::{BlockCache, Id, Key, NewFacts};
 use symtrail_precise::table::{Builder, Dependencies, Text};
 use symtrail_precise::{ContentHash, FileFacts};
+use symtrail_protocol::Language;
 
 use super::report::Report;
-use crate::decode::restore;
+use crate::decode::{into_string, restore};
+use crate::error::Result;
 use crate::file_info::FileInfo;
-use crate::search::into_string;
-use crate::view::Indexed;
-use crate::{Language, Progress, Result, View};
+use crate::progress::Progress;
+use crate::view::{Indexed, View};
 
 pub struct Gathering<'a> {
     pub view: &'a View,

@@ -12,9 +12,8 @@ use symtrail_precise::table::{Expected, UnitNumber, content_on_disk};
 
 use super::gathering::{Gathering, StoredFile};
 use super::report::Report;
-use crate::Result;
-use crate::projects::ProjectSettings;
-use crate::source::Tree;
+use crate::error::Result;
+use crate::project_settings::{ProjectSettings, Tree};
 
 /// A document of the index, as a file of the project.
 struct DescribedFile {
@@ -45,7 +44,7 @@ pub fn add_to(gathering: &mut Gathering, index: &Index, project: &ProjectSetting
             let on_disk = tree.disk_path(path.as_bytes());
             let was_edited = !document.embeds_text() && edits.as_ref().is_some_and(|edits| edits.include(&on_disk));
             let expected = add_document(gathering, document, &path, &on_disk, was_edited)?;
-            Ok::<_, crate::Error>(DescribedFile { path, on_disk, expected })
+            Ok::<_, crate::error::Error>(DescribedFile { path, on_disk, expected })
         });
         files.push(file.transpose()?);
     }

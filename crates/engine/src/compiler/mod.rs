@@ -15,13 +15,16 @@ use std::fmt::Display;
 use symtrail_index::{Key, NewFacts, ProjectState, Snapshot, Transaction};
 use symtrail_precise::scip::IndexFile;
 
-pub use status::CompilerStatus;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::project_settings::ProjectSettings;
+
 pub use units::{WORKER_COMMAND, run_clang_worker};
 
 use self::gathering::Gathering;
 use self::report::Report;
-use crate::projects::ProjectSettings;
-use crate::{Engine, Error, Phase, Progress, Result};
+use symtrail_protocol::Phase;
 
 /// The cache entry that holds why the last run could not use the database or the SCIP index.
 const PROBLEMS: Key = *b"what the compiler could not read";
@@ -61,7 +64,7 @@ impl Engine {
                         .or_else(|error| if matches!(error, Error::LostResult(_)) { renew() } else { Err(error) })?,
                 );
             } else {
-                self.store.clear_unit_results(&crate::project_key(name));
+                self.store.clear_unit_results(&crate::engine::project_key(name));
                 has_facts(name).then(|| self.store_facts(name, None, progress)).transpose()?;
             }
             Ok(())
@@ -75,7 +78,7 @@ impl Engine {
         let results = self.wait_for_unit_results(name, progress)?;
         let units = match project.options.database().map(|it| units::parse(self, name, project, it, &results, progress))
         {
-            Some(Err(error)) if progress.is_interrupted() => return Err(error),
+            Some(Err(error)) if progress.cancel.is_cancelled() => return Err(error),
             Some(Err(error)) if error.is_interruption() => {
                 return Err(Error::Unavailable(format!(
                     "clang was stopped, since project {name} was changed or removed"

@@ -11,10 +11,10 @@ use symtrail_precise::ContentHash;
 use symtrail_precise::clang::{DropReason, Parsed};
 use symtrail_precise::scip::IndexFile;
 use symtrail_precise::table::{self, Table};
+use symtrail_protocol::figures::counted;
 
-use crate::figures::counted;
-use crate::view::Indexed;
-use crate::{Result, View};
+use crate::error::Result;
+use crate::view::{Indexed, View};
 
 /// What a table was made from.
 #[derive(Default, Serialize, Deserialize)]

@@ -2,34 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use symtrail_protocol::CompilerStatus;
 
 use super::report::{Report, with_table};
-use crate::view::Indexed;
-use crate::{NamedFiles, Result, View};
-
-#[derive(Debug, Default, Serialize)]
-pub struct CompilerStatus {
-    pub units: usize,
-    /// Those that neither failed nor are out of date.
-    pub units_done: usize,
-    /// Each with its first error.
-    pub failed_units: NamedFiles,
-    /// They, or files that they include, have changed since they were parsed.
-    pub outdated_units: NamedFiles,
-    /// How many files have facts for their present text.
-    pub files: usize,
-    /// Their facts are for another text, so the resolver answers for them.
-    pub outdated_files: NamedFiles,
-    /// These are unchanged, but a file that they depend on has changed, so the resolver answers for them too.
-    pub dependent_files: NamedFiles,
-    /// A compiler described them, and the project does not have them.
-    pub absent_files: NamedFiles,
-    /// The flags that clang parsed without, each with the reason and the number of units.
-    pub dropped_flags: Vec<String>,
-    /// Why there may be no facts, or only old ones.
-    pub problems: Vec<String>,
-}
+use crate::error::Result;
+use crate::view::{Indexed, View};
 
 impl View {
     /// Facts tie files together, so a caller who may not see all of a project's folders gets none of them.

@@ -13,11 +13,16 @@ use symtrail_platform::Stamp;
 use symtrail_precise::clang::{self, Build, Key, Mount, Parsed};
 use symtrail_precise::table::{Freshness, Table, trusted_stamp};
 
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::project_settings::ProjectSettings;
+use crate::view::View;
+
 pub use clang::run_worker as run_clang_worker;
 
 use super::gathering::Gathering;
-use crate::projects::ProjectSettings;
-use crate::{Engine, Error, Phase, Progress, Result, View};
+use symtrail_protocol::Phase;
 
 /// A program that uses the engine must call [`run_clang_worker`] when this is its one argument.
 pub const WORKER_COMMAND: &str = "clang-worker";
@@ -48,7 +53,7 @@ impl Engine {
     /// One process at a time works on a project's facts, and the next then finds little left to do.
     pub(super) fn wait_for_unit_results(&self, name: &str, progress: &Progress) -> Result<Results> {
         loop {
-            if let Some(results) = self.store.try_unit_results(&crate::project_key(name))? {
+            if let Some(results) = self.store.try_unit_results(&crate::engine::project_key(name))? {
                 return Ok(Results(results));
             }
             progress.enter(Phase::Waiting);
@@ -92,7 +97,11 @@ pub fn parse(
     progress.begin(Phase::Compiling, vec![name.to_owned()], 0);
     let parsed = clang::update(&build, results, &mut |clang::Progress { done, total }| {
         progress.reach(done as u64, total as u64);
-        if progress.is_interrupted() || is_overtaken() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if progress.cancel.is_cancelled() || is_overtaken() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     })?;
     if parsed.sources().next().is_none() {
         let wanted = if globs.is_empty() { "lies in the project" } else { "matches --units" };

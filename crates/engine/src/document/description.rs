@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use symtrail_lang::{Token, TokenKind, line_around, line_end};
 use symtrail_languages::LANGUAGES;
+use symtrail_protocol::{Description, LineMatch};
 
-use super::{Document, Passage};
-use crate::{LineMatch, Result};
+use super::{Document, Window};
+use crate::error::Result;
 
 /// How far from its name a symbol's comment and signature are looked for.
 const LINES_AROUND: u32 = 80;
@@ -15,31 +16,24 @@ const MAX_SIGNATURE_BYTES: usize = 600;
 
 const MAX_COMMENT_BYTES: usize = 1500;
 
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct Description {
-    pub signature: String,
-    /// Without its comment marks. Empty if there is none.
-    pub comment: String,
-}
-
 impl Document<'_> {
     /// Of the name that `line` points at. For one that no outline holds, such as a local, the signature is its line.
     pub fn describe(&self, line: &LineMatch) -> Result<Description> {
         let mut description = Description::default();
         let lines = line.number.saturating_sub(LINES_AROUND)..=line.number.saturating_add(LINES_AROUND);
-        self.for_each_passage(lines, |passage| {
-            let name = line.offset.checked_sub(passage.bytes_before).filter(|name| passage.shown.contains(name));
+        self.for_each_window(lines, |window| {
+            let name = line.offset.checked_sub(window.bytes_before).filter(|name| window.shown.contains(name));
             if let Some(name) = name {
-                description = passage.describe(name);
+                description = window.describe(name);
             }
         })?;
         Ok(description)
     }
 }
 
-impl Passage<'_> {
+impl Window<'_> {
     fn describe(&self, name: usize) -> Description {
-        let Passage { document, text, bytes_before, .. } = *self;
+        let Window { document, text, bytes_before, .. } = *self;
         let own_line = line_around(text, name);
         let local = |offset: u32| text.floor_char_boundary((offset as usize).saturating_sub(bytes_before));
         let Some(symbol) = document.outline.symbol_at((bytes_before + name) as u32) else {

@@ -1,43 +1,35 @@
 //! How each part of a file's text is shown, and which parts lead somewhere.
 
-use std::collections::BTreeMap;
-use std::collections::HashMap;
-use std::ops::Range;
+use std::collections::{BTreeMap, HashMap};
 
 use symtrail_lang::{TestLine, Token, TokenKind, line_around};
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::{Kind, Role, Span};
+use symtrail_protocol::{Highlight, MAX_MARKED_COLUMN, NameRole, Passage};
 
-use super::Passage;
+use super::Window;
 
-/// Further into a line, text is plain: a browser takes seconds over the tokens of a minified file.
-pub const MAX_MARKED_COLUMN: usize = 4000;
+impl Window<'_> {
+    /// The lines that were asked for. `chosen_run` is the first line of a run.
+    pub fn passage(&self, chosen_run: Option<u32>) -> Passage {
+        Passage {
+            text: self.text[self.shown.clone()].to_owned(),
+            bytes_before: self.bytes_before + self.shown.start,
+            first_line: self.first_line,
+            highlights: self.highlights().collect(),
+            test_lines: self.test_lines(chosen_run),
+        }
+    }
 
-pub struct Mark {
-    /// In the passage's text.
-    pub range: Range<usize>,
-    pub style: TokenKind,
-    pub link: Option<NameRole>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NameRole {
-    /// Its natural next step is its references. This is the word for its kind.
-    Definition(&'static str),
-    /// A use, a declaration or an import, which leads to the definition. That is asked for at this offset.
-    Mention(usize),
-}
-
-impl Passage<'_> {
     /// By line number. `chosen` is the first line of a run. Only a whole file can be read as a test.
-    pub fn test_lines(&self, chosen: Option<u32>) -> BTreeMap<u32, TestLine> {
+    fn test_lines(&self, chosen: Option<u32>) -> BTreeMap<u32, TestLine> {
         let layers = LANGUAGES.layers.iter().filter(|_| self.text.len() >= self.document.bytes());
         layers.flat_map(|layer| layer.test_lines(self.text, chosen)).collect()
     }
 
-    /// Those in the lines that were asked for, in order and apart. What lies between marks is plain.
-    pub fn marks(&self) -> impl Iterator<Item = Mark> {
-        let Passage { document, text, bytes_before, .. } = *self;
+    /// The highlights of the lines that were asked for, with offsets that count from the first of them.
+    fn highlights(&self) -> impl Iterator<Item = Highlight> {
+        let Window { document, text, bytes_before, .. } = *self;
         let (start, last_line) = (self.shown.start, line_around(text, self.shown.end - 1));
         // The margin keeps a name that straddles the last marked column whole.
         let end = text.floor_char_boundary(self.shown.end.min(last_line.start + 2 * MAX_MARKED_COLUMN));
@@ -58,16 +50,16 @@ impl Passage<'_> {
                 TokenKind::Name => Some(
                     kinds
                         .get(&range.start)
-                        .map_or(NameRole::Mention(range.start), |kind| NameRole::Definition(kind.word())),
+                        .map_or(NameRole::Mention(range.start - start), |kind| NameRole::Definition(*kind)),
                 ),
                 TokenKind::String => {
                     let nearest = imports[..imports.partition_point(|span| span.start < range.end)].last();
                     let inside = nearest.map(|span| range.start.max(span.start)..span.end);
-                    inside.filter(|inside| !inside.is_empty()).map(|inside| NameRole::Mention(inside.start))
+                    inside.filter(|inside| !inside.is_empty()).map(|inside| NameRole::Mention(inside.start - start))
                 }
                 _ => None,
             };
-            Mark { range, style: kind, link }
+            Highlight { range: range.start - start..range.end - start, style: kind, link }
         })
     }
 }

@@ -9,20 +9,19 @@ use std::ops::{Range, RangeInclusive};
 
 use symtrail_index::{BlockCache, Content};
 use symtrail_outline::Outline;
-
-pub use description::Description;
-pub use marks::{MAX_MARKED_COLUMN, Mark, NameRole};
-pub use symbols::OutlineRow;
+use symtrail_protocol::{DocumentInfo, FolderEntry, Language, Location, PathContent, TextFile};
 
 use crate::analysis::restart_before;
+use crate::browse::Opened;
+use crate::decode::into_string;
+use crate::error::Result;
 use crate::file_info::FileInfo;
-use crate::search::into_string;
-use crate::{FolderEntry, Language, Location, Result, TextFile, View};
+use crate::view::View;
 
 /// How far back the lexer may start. Deeper into one comment or string, only the colours are wrong.
 const MAX_PIECES_BACK: usize = 64;
 
-/// A piece this long is one line. A passage ends there, so that the lexer need not cross it.
+/// A piece this long is one line. A window ends there, so that the lexer need not cross it.
 const LONG_PIECE_BYTES: usize = 256 << 10;
 
 pub struct Document<'a> {
@@ -42,8 +41,8 @@ enum Body<'a> {
     },
 }
 
-/// Whole lines in a row.
-pub struct Passage<'a> {
+/// Some consecutive lines, with enough text before them for the lexer.
+pub struct Window<'a> {
     document: &'a Document<'a>,
     /// It starts where the lexer can.
     pub text: &'a str,
@@ -70,15 +69,22 @@ impl View {
     }
 }
 
-impl From<TextFile> for Document<'_> {
-    fn from(TextFile { entry, text, language, has_invalid_bytes, outline }: TextFile) -> Self {
-        Document { entry, language, has_invalid_bytes, outline, body: Body::Loaded(text) }
-    }
-}
-
 impl Document<'_> {
-    pub fn lines(&self) -> u32 {
-        self.entry.lines.unwrap_or_default()
+    /// `None` for anything but a text file.
+    pub fn loaded(Opened { content, outline }: Opened) -> Option<Document<'static>> {
+        let PathContent::Text(TextFile { entry, text, language, has_invalid_bytes }) = content else { return None };
+        Some(Document { entry, language, has_invalid_bytes, outline, body: Body::Loaded(text) })
+    }
+
+    pub fn info(&self) -> DocumentInfo {
+        let Document { language, has_invalid_bytes, .. } = *self;
+        DocumentInfo {
+            entry: self.entry.clone(),
+            language,
+            has_invalid_bytes,
+            bytes: self.bytes(),
+            version: self.version(),
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -105,11 +111,11 @@ impl Document<'_> {
     }
 
     /// Covers those of `lines` that the file has, in order. They count from 1.
-    pub fn for_each_passage(&self, lines: RangeInclusive<u32>, mut read: impl FnMut(&Passage)) -> Result<()> {
+    pub fn for_each_window(&self, lines: RangeInclusive<u32>, mut read: impl FnMut(&Window)) -> Result<()> {
         let mut offer = |text: &str, lines_before: u32, bytes_before| {
             let (first_line, shown) = ((lines_before + 1).max(*lines.start()), span_of(text, lines_before, &lines));
             if !shown.is_empty() {
-                read(&Passage { document: self, text, bytes_before, shown, first_line });
+                read(&Window { document: self, text, bytes_before, shown, first_line });
             }
         };
         let (content, head) = match &self.body {

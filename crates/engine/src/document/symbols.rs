@@ -1,23 +1,10 @@
 //! What a file defines and declares, as a reader's table of contents.
 
-use serde::Serialize;
 use symtrail_outline::{Role, Symbol, scope_separator};
+use symtrail_protocol::OutlineRow;
 
 use super::Document;
-use crate::Result;
-
-#[derive(Serialize)]
-pub struct OutlineRow {
-    /// With the scopes that are written before it, as in `Value::getName`.
-    pub name: String,
-    pub kind: &'static str,
-    pub is_definition: bool,
-    /// How many rows hold this one.
-    pub depth: usize,
-    /// The line of the name.
-    pub line: u32,
-    pub last_line: u32,
-}
+use crate::error::Result;
 
 impl Document<'_> {
     /// The first `most`, in the order of the text.
@@ -33,7 +20,7 @@ impl Document<'_> {
                 "" => symbol.name.to_owned(),
                 qualifier => [qualifier, scope_separator(self.language), symbol.name].concat(),
             },
-            kind: symbol.kind.word(),
+            kind: symbol.kind,
             is_definition: symbol.role == Role::Definition,
             depth: self.outline.ancestors(symbol).filter(Symbol::is_named).count(),
             line: symbol.line,

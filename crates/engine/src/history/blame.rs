@@ -2,49 +2,19 @@
 
 use std::sync::Arc;
 
-use symtrail_git::{BlamedLine, ObjectId, line_map};
+use symtrail_diff::line_map;
+use symtrail_git::{BlamedLine, ObjectId};
+use symtrail_protocol::{BlameRun, HistoryGap, LineSource};
 
-use super::{History, HistoryGap, Version};
-use crate::{Error, Result};
+use super::{History, PastNode, commit_id};
+use crate::error::{Error, Result};
 
 /// How the text starts that git stores in place of a file that is in Git LFS.
 const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/";
 
-/// Lines that follow each other and were changed together.
-#[derive(Clone, Debug)]
-pub struct BlameRun {
-    pub lines: usize,
-    /// `None` if they are not committed.
-    pub source: Option<LineSource>,
-}
-
-#[derive(Clone, Debug)]
-pub struct LineSource {
-    pub commit: ObjectId,
-    pub author: String,
-    pub author_email: String,
-    /// In seconds since 1970.
-    pub time: i64,
-    /// `None` if the file was not in the project then.
-    pub summary: Option<String>,
-    /// The number of the first line in that commit.
-    pub line: u32,
-    /// The commit and the path of the file just before the change.
-    pub previous: Option<(ObjectId, Vec<u8>)>,
-    /// Why the lines may be older than this commit.
-    pub gap: Option<HistoryGap>,
-}
-
-impl BlameRun {
-    /// Why some of `runs` may be older than their commits.
-    pub fn gap_in(runs: &[BlameRun]) -> Option<HistoryGap> {
-        runs.iter().find_map(|run| run.source.as_ref()?.gap)
-    }
-}
-
 impl History<'_> {
     /// Covers every line of `text`, which is that of `version`, or else of the file as it is now.
-    pub fn blame(&self, version: Option<&Version>, text: &str) -> Result<Vec<BlameRun>> {
+    pub fn blame(&self, version: Option<&PastNode>, text: &str) -> Result<Vec<BlameRun>> {
         let uncommitted = || Ok(vec![BlameRun { lines: text.lines().count(), source: None }]);
         let path = version.map_or(&self.location.path, |version| &version.path);
         let start = self.start()?;
@@ -89,14 +59,15 @@ impl History<'_> {
         let is_inside = self.scope.to_project(&origin.path, false).is_some();
         let previous = origin.previous.as_ref().filter(|_| is_inside);
         LineSource {
-            commit: origin.commit.clone(),
+            commit: commit_id(&origin.commit),
             author: origin.author.clone(),
             author_email: origin.author_email.clone(),
             gap: shallow.contains(&origin.commit).then_some(HistoryGap::ShallowClone),
             time: origin.time,
             summary: is_inside.then(|| origin.summary.clone()),
             line: *number,
-            previous: previous.and_then(|(commit, path)| Some((commit.clone(), self.scope.to_project(path, false)?))),
+            previous: previous
+                .and_then(|(commit, path)| Some((commit_id(commit), self.scope.to_project(path, false)?))),
         }
     }
 }

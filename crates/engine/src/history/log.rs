@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use symtrail_git::{Commit, FileChange, FileLog, FileState, ObjectId};
+use symtrail_protocol::{ChangedFile, CommitDetails, HistoryGap, Log, LogEntry};
 
-use super::{History, HistoryGap, Version};
-use crate::{Error, Result};
+use super::{History, PastNode, commit_id};
+use crate::error::{Error, Result};
 
 /// How many commits are judged at once, at most, for a folder's log.
 const MAX_BATCH: usize = 1024;
@@ -14,51 +15,10 @@ const MAX_BATCH: usize = 1024;
 /// A commit, and the path that the file or folder has after it.
 type LogRow = (Commit, Option<Vec<u8>>);
 
-#[derive(Clone, Debug, Default)]
-pub struct Log {
-    pub is_folder: bool,
-    /// Newest first.
-    pub entries: Vec<LogEntry>,
-    pub has_more: bool,
-    /// Why the whole log may lack older commits.
-    pub gap: Option<HistoryGap>,
-}
-
-#[derive(Clone, Debug)]
-pub struct LogEntry {
-    pub commit: Commit,
-    pub tags: Vec<String>,
-    /// The file's path after this commit. `None` if the commit deleted it.
-    pub path: Option<Vec<u8>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct CommitDetails {
-    pub commit: Commit,
-    pub tags: Vec<String>,
-    pub files: Vec<ChangedFile>,
-    /// Why `files` may not be what the commit changed.
-    pub gap: Option<HistoryGap>,
-}
-
-/// A side is `None` where the project has no such file.
-#[derive(Clone, Debug)]
-pub struct ChangedFile {
-    pub before: Option<Version>,
-    pub after: Option<Version>,
-}
-
-impl ChangedFile {
-    /// The file after the change, or before it if it was deleted.
-    pub fn latest(&self) -> &Version {
-        self.after.as_ref().or(self.before.as_ref()).expect("a change has a side")
-    }
-}
-
 impl History<'_> {
     /// Some `rows` of the log that leads to a revision, or else to the project's files. It is empty if there are no
     /// commits yet. A file is followed across renames, for as long as it stays in the project.
-    pub fn log(&self, revision: Option<&str>, rows: Range<usize>) -> Result<Log> {
+    pub fn log(&self, revision: Option<&str>, rows: Range<usize>, with_files: bool) -> Result<Log> {
         let (start, path, is_folder) = match revision {
             Some(revision) => {
                 let version = self.at(revision)?;
@@ -80,10 +40,18 @@ impl History<'_> {
             let found = self.log_rows(&start, &path, is_folder, rows.start..rows.end + 1);
             (tags.join().expect("reading tags does not panic"), found)
         });
-        let ((found, gap), tags) = (found?, tags?);
+        let ((mut found, gap), tags) = (found?, tags?);
         let has_more = found.len() > rows.len();
-        let entries = found.into_iter().map(|(commit, path)| LogEntry { tags: tags.of(&commit.id), commit, path });
-        Ok(Log { is_folder, entries: entries.take(rows.len()).collect(), has_more, gap })
+        found.truncate(rows.len());
+        let commits = Vec::from_iter(found.iter().filter(|_| with_files).map(|(commit, _)| commit.clone()));
+        let mut changed = self.changed_paths(&commits)?;
+        let entry = |(commit, path): LogRow| LogEntry {
+            tags: tags.of(&commit.id),
+            files: changed.remove(&commit.id).unwrap_or_default(),
+            commit: plain(commit),
+            path,
+        };
+        Ok(Log { is_folder, entries: found.into_iter().map(entry).collect(), has_more, gap })
     }
 
     /// How many rows the whole of [`History::log`] has.
@@ -96,7 +64,7 @@ impl History<'_> {
     }
 
     /// The paths in the whole project that each commit changed. It takes one run of git.
-    pub fn changed_paths(&self, commits: &[Commit]) -> Result<HashMap<ObjectId, Vec<Vec<u8>>>> {
+    fn changed_paths(&self, commits: &[Commit]) -> Result<HashMap<ObjectId, Vec<Vec<u8>>>> {
         if commits.is_empty() {
             return Ok(HashMap::new());
         }
@@ -107,7 +75,8 @@ impl History<'_> {
         Ok(changes.into_iter().map(|(id, changes)| (id, changes.into_iter().filter_map(path).collect())).collect())
     }
 
-    pub fn commit(&self, revision: &str) -> Result<CommitDetails> {
+    /// One commit, and the sides of the files that it changed.
+    pub fn commit(&self, revision: &str) -> Result<(CommitDetails, Vec<PastNode>)> {
         let commit = self.repository.commit(&self.resolve(revision)?, &self.view.cancel)?;
         let files = self.changed_files(&commit)?;
         let changes_any =
@@ -116,21 +85,27 @@ impl History<'_> {
             return Err(Error::NotFound(format!("{revision} changes nothing in project {}", self.location.project)));
         }
         let gap = self.repository.shallow_commits()?.contains(&commit.id).then_some(HistoryGap::ShallowClone);
-        Ok(CommitDetails { tags: self.repository.tags(&self.view.cancel)?.of(&commit.id), commit, files, gap })
+        let tags = self.repository.tags(&self.view.cancel)?.of(&commit.id);
+        let changed = files.iter().map(|[before, after]| ChangedFile {
+            before: before.as_ref().map(PastNode::past_path),
+            after: after.as_ref().map(PastNode::past_path),
+            is_edited: before.as_ref().zip(after.as_ref()).is_some_and(|(before, after)| before.is_edited_in(after)),
+        });
+        let details = CommitDetails { tags, commit: plain(commit), files: changed.collect(), gap };
+        Ok((details, files.into_iter().flatten().flatten().collect()))
     }
 
-    /// In the whole project, compared with the first parent.
-    pub fn changed_files(&self, commit: &Commit) -> Result<Vec<ChangedFile>> {
+    /// Each file of the whole project that differs from the first parent, before and after.
+    fn changed_files(&self, commit: &Commit) -> Result<Vec<[Option<PastNode>; 2]>> {
         let version = |commit: Option<&ObjectId>, state: Option<FileState>| {
             let state = state?;
-            Some(Version::of_file(commit?, self.scope.to_project(&state.path, state.is_submodule)?, state))
+            Some(PastNode::of_file(commit?, self.scope.to_project(&state.path, state.is_submodule)?, state))
         };
         let changes = self.repository.changes(commit, &self.scope.to_git(self.top()), &self.view.cancel)?;
-        let files = changes.into_iter().map(|FileChange { before, after }| ChangedFile {
-            before: version(commit.parents.first(), before),
-            after: version(Some(&commit.id), after),
+        let files = changes.into_iter().map(|FileChange { before, after }| {
+            [version(commit.parents.first(), before), version(Some(&commit.id), after)]
         });
-        Ok(files.filter(|file| file.before.is_some() || file.after.is_some()).collect())
+        Ok(files.filter(|sides| sides.iter().any(Option::is_some)).collect())
     }
 
     fn log_rows(
@@ -181,4 +156,9 @@ impl History<'_> {
         }
         Ok(shown.into_iter().take(rows.end).skip(rows.start).collect())
     }
+}
+
+fn plain(Commit { id, parents, author, author_email, time, message, .. }: Commit) -> symtrail_protocol::Commit {
+    let (id, parents) = (commit_id(&id), parents.iter().map(commit_id).collect());
+    symtrail_protocol::Commit { id, parents, author, author_email, time, message }
 }

@@ -10,49 +10,27 @@ mod origin;
 mod scope;
 mod versions;
 
-use std::fmt;
-
 use bstr::ByteSlice;
 use symtrail_git::{NodeKind, ObjectId, PublicHistory, Repository};
+use symtrail_protocol::CommitId;
 
-pub use blame::{BlameRun, LineSource};
-pub use log::{ChangedFile, CommitDetails, Log, LogEntry};
-pub(crate) use scope::Scope;
-pub use versions::Version;
+use crate::error::{Error, Result};
+use crate::paths::split_path;
+use crate::view::View;
+
+pub(crate) use scope::HistoryScope;
+pub use versions::PastNode;
 
 use self::origin::Origin;
-use crate::browse::missing;
-use crate::source::split_path;
-use crate::{Error, Location, Result, View};
-
-/// Why an answer lacks some history. It displays as a sentence without its full stop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HistoryGap {
-    /// The commits before some point were not cloned.
-    ShallowClone,
-    /// A file may have been renamed, and a partial clone lacks the contents that would tell.
-    UnfollowedRename,
-}
-
-impl fmt::Display for HistoryGap {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            HistoryGap::ShallowClone => {
-                "this is a shallow clone, so older history is missing, and its oldest commit seems to add every file"
-            }
-            HistoryGap::UnfollowedRename => {
-                "the file may have had another name before; this partial clone lacks the old contents that would tell"
-            }
-        })
-    }
-}
+use crate::error::missing;
+use symtrail_protocol::Location;
 
 pub struct History<'a> {
     view: &'a View,
     location: Location,
     repository: Repository,
     pinned: Option<ObjectId>,
-    scope: Scope<'a>,
+    scope: HistoryScope<'a>,
 }
 
 impl View {
@@ -68,7 +46,7 @@ impl View {
         let Origin { repository, pinned } = self.origin(&visible)?.ok_or_else(|| {
             Error::NotFound(format!("{project}/{} has no history: it is in no git repository", path.as_bstr()))
         })?;
-        let scope = Scope::new(self, project, &repository)?;
+        let scope = HistoryScope::new(self, project, &repository)?;
         if !scope.shows(scope.top(), true) {
             return Err(missing(project, path));
         }
@@ -90,7 +68,7 @@ impl History<'_> {
         self.scope.top()
     }
 
-    /// In a submodule, a revision of the repository round it stands for the commit that it records.
+    /// In a submodule, a revision of the repository around it stands for the commit that it records.
     fn resolve(&self, revision: &str) -> Result<ObjectId> {
         match self.repository.resolve(revision, &self.public_history()?, &self.view.cancel) {
             Err(unknown @ symtrail_git::Error::UnknownRevision { .. }) if !self.top().is_empty() => {
@@ -122,4 +100,8 @@ impl History<'_> {
     fn missing_at(&self, revision: &str) -> Error {
         Error::NotFound(format!("{} at revision {revision}", missing(&self.location.project, &self.location.path)))
     }
+}
+
+pub fn commit_id(id: &ObjectId) -> CommitId {
+    CommitId(id.to_string())
 }

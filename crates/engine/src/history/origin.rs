@@ -1,8 +1,10 @@
 //! The one place where a project says which repository and commit its history starts from.
 
 use symtrail_git::{ObjectId, Repository};
+use symtrail_protocol::Location;
 
-use crate::{Location, Result, View};
+use crate::error::Result;
+use crate::view::View;
 
 pub struct Origin {
     pub repository: Repository,

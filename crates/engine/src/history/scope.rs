@@ -9,16 +9,16 @@ use bstr::ByteSlice;
 use symtrail_git::Repository;
 use symtrail_platform::{join_relative, relative_bytes};
 
-use crate::access::Withheld;
-use crate::projects::FileRules;
-use crate::source::{GitRules, Lister, is_version_control_name, split_path};
-use crate::view::Indexed;
-use crate::{Result, View};
+use crate::error::Result;
+use crate::paths::split_path;
+use crate::project_settings::FileRules;
+use crate::source::{GitRules, Lister, is_version_control_name};
+use crate::view::{Indexed, View, Withheld};
 
 /// No project has a deeper folder, and judging one takes a call for each level.
 const MAX_DEPTH: usize = 128;
 
-pub struct Scope<'a> {
+pub struct HistoryScope<'a> {
     lister: Lister<'a>,
     indexed: Option<Indexed<'a>>,
     withheld: Option<&'a Withheld>,
@@ -34,11 +34,11 @@ enum FolderVerdict {
     Shown(Option<Arc<GitRules>>),
 }
 
-impl<'a> Scope<'a> {
-    pub fn new(view: &'a View, project: &str, repository: &Repository) -> Result<Scope<'a>> {
+impl<'a> HistoryScope<'a> {
+    pub fn new(view: &'a View, project: &str, repository: &Repository) -> Result<HistoryScope<'a>> {
         let settings = view.settings.project(project)?;
         let (root, top) = (&settings.root, repository.work_tree().unwrap_or(&settings.root));
-        Ok(Scope {
+        Ok(HistoryScope {
             lister: Lister::new(settings, view.engine.folder())?,
             indexed: view.indexed(project)?,
             withheld: view.withheld_folders(project),
@@ -70,8 +70,8 @@ impl<'a> Scope<'a> {
         !self.project_top.is_empty()
     }
 
-    /// The repository's name for a path of the project, which lies in [`Scope::top`]. For a hidden path it is a name
-    /// that no commit has.
+    /// The repository's name for a path of the project, which lies in [`HistoryScope::top`]. For a hidden path it is a
+    /// name that no commit has.
     pub fn to_git(&self, path: &[u8]) -> Vec<u8> {
         if !self.shows(path, true) && !self.shows(path, false) {
             return b".git/hidden".to_vec();

@@ -3,43 +3,50 @@
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use symtrail_git::{FileState, Node, NodeKind, ObjectId, line_map};
+use symtrail_diff::line_map;
+use symtrail_git::{FileState, Node, NodeKind, ObjectId};
+use symtrail_protocol::{FolderEntry, FolderEntryKind, PastPath, PathContent};
 
-use super::History;
 use super::scope::joined;
-use crate::browse::sorted_folder;
-use crate::source::{LoadedText, decode_blob, split_path};
-use crate::{Error, FolderEntry, Item, ItemKind, Result, TextFile};
+use super::{History, commit_id};
+use crate::browse::{Opened, sorted_folder};
+use crate::error::{Error, Result};
+use crate::paths::split_path;
+use crate::source::{LoadedText, decode_blob};
 
-/// A file or folder at one commit.
+/// A file or folder at one commit, with git's object for it.
 #[derive(Clone, Debug)]
-pub struct Version {
+pub struct PastNode {
     pub commit: ObjectId,
     /// Its path in the project at that time.
     pub path: Vec<u8>,
     node: Node,
 }
 
-impl Version {
-    pub(super) fn of_file(commit: &ObjectId, path: Vec<u8>, state: FileState) -> Version {
+impl PastNode {
+    pub(super) fn of_file(commit: &ObjectId, path: Vec<u8>, state: FileState) -> PastNode {
         let kind = if state.is_submodule { NodeKind::Submodule } else { NodeKind::File };
         let node = Node { name: split_path(&path).1.to_vec(), kind, id: state.id, size: 0 };
-        Version { commit: commit.clone(), path, node }
+        PastNode { commit: commit.clone(), path, node }
     }
 
     pub fn is_folder(&self) -> bool {
         is_folder(&self.node)
     }
 
-    /// Whether both have the same bytes.
-    pub fn is_same_as(&self, other: &Version) -> bool {
-        self.node.id == other.node.id
+    /// Whether both are files, and their bytes differ.
+    pub fn is_edited_in(&self, other: &PastNode) -> bool {
+        self.node.id != other.node.id && !self.is_folder() && !other.is_folder()
+    }
+
+    pub fn past_path(&self) -> PastPath {
+        PastPath { commit: commit_id(&self.commit), path: self.path.clone(), is_folder: self.is_folder() }
     }
 }
 
 impl History<'_> {
     /// The file or folder at a revision, under this name or one that it had before.
-    pub fn at(&self, revision: &str) -> Result<Version> {
+    pub fn at(&self, revision: &str) -> Result<PastNode> {
         let commit = self.resolve(revision)?;
         if let Some(version) = self.version(&commit, &self.location.path)? {
             return Ok(version);
@@ -52,8 +59,13 @@ impl History<'_> {
         Err(self.missing_at(revision))
     }
 
-    pub fn open(&self, version: &Version) -> Result<Item> {
-        let Version { path, node, .. } = version;
+    /// Looks up what a caller says was at a commit. The commit must be public, and the path one that is shown.
+    pub fn find(&self, PastPath { commit, path, .. }: &PastPath) -> Result<PastNode> {
+        self.version(&self.resolve(commit.as_str())?, path)?.ok_or_else(|| self.missing_at(commit.as_str()))
+    }
+
+    pub fn open(&self, version: &PastNode) -> Result<Opened> {
+        let PastNode { path, node, .. } = version;
         match node.kind {
             NodeKind::Folder => {
                 let children = self.repository.children(node, &self.view.cancel)?.into_iter();
@@ -65,24 +77,21 @@ impl History<'_> {
             }
             NodeKind::Link => {
                 let target = self.repository.blob(&node.id, &self.view.cancel)?.to_vec();
-                Ok(Item::Other(FolderEntry { kind: ItemKind::Link { target }, ..entry(node) }))
+                Ok(PathContent::Other(FolderEntry { kind: FolderEntryKind::Link { target }, ..entry(node) }).into())
             }
             NodeKind::File => {
                 let bytes = self.bytes(version)?;
                 // A partial clone may have fetched the blob since its size was asked for.
                 let entry = FolderEntry { size: bytes.len() as u64, ..entry(node) };
                 Ok(match LoadedText::of_blob(&bytes, path, self.scope.rules(), self.scope.root()) {
-                    Some(LoadedText { text, language, has_invalid_bytes, outline }) => {
-                        let entry = FolderEntry { lines: Some(text.lines().count() as u32), ..entry };
-                        Item::Text(TextFile { entry, text, language, has_invalid_bytes, outline })
-                    }
-                    None => Item::Other(FolderEntry { kind: ItemKind::Binary, ..entry }),
+                    Some(loaded) => Opened::loaded(entry, loaded),
+                    None => PathContent::Other(FolderEntry { kind: FolderEntryKind::Binary, ..entry }).into(),
                 })
             }
         }
     }
 
-    pub fn bytes(&self, version: &Version) -> Result<Arc<[u8]>> {
+    pub fn bytes(&self, version: &PastNode) -> Result<Arc<[u8]>> {
         if version.is_folder() {
             return Err(Error::NotFound(format!("{} is a folder, and not a file", version.path.as_bstr())));
         }
@@ -90,7 +99,7 @@ impl History<'_> {
     }
 
     /// `None` for a binary file.
-    pub fn text(&self, version: &Version) -> Result<Option<String>> {
+    pub fn text(&self, version: &PastNode) -> Result<Option<String>> {
         Ok(decode_blob(&self.bytes(version)?, &version.path, self.scope.rules(), self.scope.root()))
     }
 
@@ -98,14 +107,16 @@ impl History<'_> {
     pub fn line_numbers_at(&self, revision: &str) -> Result<Vec<Option<usize>>> {
         let old = self.version(&self.resolve(revision)?, &self.location.path)?;
         let old = old.map(|version| self.text(&version)).transpose()?.flatten();
-        let (Some(old), Item::Text(new)) = (old, self.view.open(&self.location.project, &self.location.path)?) else {
+        let (Some(old), PathContent::Text(new)) =
+            (old, self.view.open(&self.location.project, &self.location.path)?.content)
+        else {
             return Ok(Vec::new());
         };
         Ok(line_map(&old, &new.text).into_iter().map(|index| Some(index? + 1)).collect())
     }
 
-    pub(super) fn version(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<Version>> {
-        Ok(self.node(commit, path)?.map(|node| Version { commit: commit.clone(), path: path.to_vec(), node }))
+    pub(super) fn version(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<PastNode>> {
+        Ok(self.node(commit, path)?.map(|node| PastNode { commit: commit.clone(), path: path.to_vec(), node }))
     }
 
     pub(super) fn node(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<Node>> {
@@ -136,6 +147,6 @@ fn is_folder(node: &Node) -> bool {
 
 /// A commit keeps no times. Every file counts as text here, since none is read.
 fn entry(node: &Node) -> FolderEntry {
-    let kind = if is_folder(node) { ItemKind::Folder } else { ItemKind::Text };
+    let kind = if is_folder(node) { FolderEntryKind::Folder } else { FolderEntryKind::Text };
     FolderEntry { name: node.name.clone(), kind, size: node.size, modified: 0, lines: None }
 }

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use symtrail_platform::{Metadata, Stamp};
+use symtrail_protocol::{Options, Phase};
 
 use super::panics::caught;
 use super::{LiveEvent, Shared};
-use crate::{Options, Phase, View};
+use crate::view::View;
 
 const TICK: Duration = Duration::from_millis(200);
 
@@ -33,7 +34,7 @@ struct Seen {
 pub fn run(shared: &Shared, report: impl Fn(LiveEvent, &View)) {
     let progress = &shared.compiler_progress;
     let mut projects: HashMap<String, Seen> = HashMap::new();
-    while !progress.is_interrupted() {
+    while !progress.cancel.is_cancelled() {
         std::thread::sleep(TICK);
         let view = shared.view();
         let engine = view.engine.clone();

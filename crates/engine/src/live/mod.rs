@@ -8,8 +8,8 @@
 
 mod compiler;
 mod follower;
-mod look;
 mod panics;
+mod scan_now;
 mod watches;
 
 use std::collections::HashMap;
@@ -20,20 +20,46 @@ use std::thread;
 use std::time::Duration;
 
 use symtrail_platform::Hint;
+use symtrail_protocol::{Caller, Canceller, Phase, ProgressReport, ProjectStatus};
 
 use self::follower::Follower;
 use self::panics::{StopGuard, caught};
 use crate::access::Denied;
-use crate::{Caller, Engine, Phase, Progress, ProgressReport, ProjectGrants, Result, UpdateReport, View};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::projects::ProjectGrants;
+use crate::update::UpdateReport;
+use crate::view::View;
 
 /// Something that the person who runs the server should hear of.
 #[derive(Debug)]
-pub enum LiveEvent {
+pub enum Report {
+    /// A project has been read, or its compiler facts have changed.
+    Status(Box<ProjectStatus>),
+    /// Something went wrong.
+    Warning(String),
+}
+
+/// A [`Report`] that waits for a view of its projects.
+#[derive(Debug)]
+enum LiveEvent {
     /// These projects were read, and can be searched.
     Indexed(Vec<String>),
     /// This project's compiler facts have changed, or cannot be made.
     Compiled(String),
     Warning(String),
+}
+
+impl LiveEvent {
+    fn reports(self, view: &View) -> Vec<Report> {
+        let names = match self {
+            LiveEvent::Indexed(names) => names,
+            LiveEvent::Compiled(name) => vec![name],
+            LiveEvent::Warning(warning) => return vec![Report::Warning(warning)],
+        };
+        names.iter().flat_map(|name| view.project_status(name)).map(|status| Report::Status(status.into())).collect()
+    }
 }
 
 /// Which projects a server has.
@@ -50,17 +76,19 @@ enum Message {
     Built(Vec<String>),
     BuildEnded(Vec<String>, Result<UpdateReport>),
     Serve(Selection),
-    /// Asks for a full look at these projects. Once a view of that is out, the sender is told whether the look succeeded.
-    Look(Vec<String>, Sender<bool>),
+    /// Asks for a full scan of these projects. Once its view is published, the sender is told whether it succeeded.
+    Scan(Vec<String>, Sender<bool>),
     /// A changed config file may close further folders, or no longer close some.
     GrantsChanged,
     DamageSeen,
     Stop,
 }
 
+/// An index that background threads keep current, for a server.
 pub struct Live {
     shared: Arc<Shared>,
     follower: Sender<Message>,
+    canceller: Canceller,
 }
 
 /// What is left of one view, under one set of pending grants, for each kind of caller that has asked.
@@ -102,21 +130,22 @@ impl Shared {
 }
 
 impl Live {
-    /// Starts the threads. `progress` follows the builder.
+    /// Starts the threads. They call `report` with what the person who runs the server should hear of.
     pub fn start(
         engine: &Engine,
         selection: Selection,
-        progress: Progress,
-        report: impl Fn(LiveEvent, &View) + Clone + Send + 'static,
+        report: impl Fn(Report) + Clone + Send + 'static,
     ) -> Result<Live> {
+        let report = move |event: LiveEvent, view: &View| event.reports(view).into_iter().for_each(&report);
         let view = View::new(engine, Default::default(), Default::default());
+        let canceller = Canceller::default();
         let shared = Arc::new(Shared {
             view: Mutex::new(Arc::new(view)),
             published: Condvar::new(),
             restricted: Mutex::default(),
             pending: Mutex::default(),
-            progress,
-            compiler_progress: Progress::default(),
+            progress: Progress::default().until(canceller.token()),
+            compiler_progress: Progress::default().until(canceller.token()),
             is_failing: AtomicBool::new(false),
             has_lost_thread: AtomicBool::new(false),
         });
@@ -149,7 +178,7 @@ impl Live {
             let guard = compiler_guard;
             compiler::run(&guard.0, report)
         });
-        Ok(Live { shared, follower: to_follower })
+        Ok(Live { shared, follower: to_follower, canceller })
     }
 
     /// Changes the selection that was given to [`Live::start`].
@@ -164,7 +193,7 @@ impl Live {
     }
 
     /// The projects that the caller may read. There is no other way to a server's view.
-    pub fn view_for(&self, caller: &Caller) -> Arc<View> {
+    pub(crate) fn view_for(&self, caller: &Caller) -> Arc<View> {
         // In this order, since the grants are lifted only after a view with the new settings is out.
         let pending = self.shared.pending();
         let view = self.shared.view();
@@ -187,23 +216,24 @@ impl Live {
         drop(self.shared.published.wait_timeout_while(view, patience, |view| !view.updating.is_empty()));
     }
 
-    /// How far the reading of the view's projects has come. It is idle while other projects are read.
-    pub fn progress(&self, view: &View) -> ProgressReport {
-        as_seen_from(view, self.shared.progress.report())
+    /// How far the reading of any project has come, for the server's own terminal.
+    pub fn build_progress(&self) -> ProgressReport {
+        self.shared.progress.report()
     }
 
-    /// The same, for their compiler facts.
-    pub fn compiler_progress(&self, view: &View) -> ProgressReport {
-        as_seen_from(view, self.shared.compiler_progress.report())
+    /// How far the reading of the view's projects has come, or after that the making of their compiler facts.
+    pub(crate) fn progress(&self, view: &View) -> ProgressReport {
+        let progress = if view.updating.is_empty() { &self.shared.compiler_progress } else { &self.shared.progress };
+        as_seen_from(view, progress.report())
     }
 
     /// Whether the index could not be read at the last try, or is no longer kept current.
-    pub fn is_failing(&self) -> bool {
+    pub(crate) fn is_failing(&self) -> bool {
         self.shared.is_failing.load(Relaxed) || self.shared.has_lost_thread.load(Relaxed)
     }
 
     /// Has the index checked and repaired, after a query found damage.
-    pub fn repair(&self) {
+    pub(crate) fn repair(&self) {
         let _ = self.follower.send(Message::DamageSeen);
     }
 }
@@ -218,8 +248,7 @@ fn as_seen_from(view: &View, mut report: ProgressReport) -> ProgressReport {
 
 impl Drop for Live {
     fn drop(&mut self) {
-        self.shared.progress.interrupt();
-        self.shared.compiler_progress.interrupt();
+        self.canceller.cancel();
         let _ = self.follower.send(Message::Stop);
     }
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::Shared;
-use crate::{Error, Result, View};
+use crate::error::{Error, Result};
+use crate::view::View;
 
 const CAUSE: &str = "a bug stopped its update; the server's log has the details";
 
@@ -23,9 +24,9 @@ impl Drop for StopGuard {
     fn drop(&mut self) {
         if std::thread::panicking() {
             let view = self.0.view();
-            let obstacles = view.settings.projects.keys().map(|name| (name.clone(), CAUSE.to_owned())).collect();
+            let scan_errors = view.settings.projects.keys().map(|name| (name.clone(), CAUSE.to_owned())).collect();
             self.0.publish(Arc::new(View {
-                obstacles: Arc::new(obstacles),
+                scan_errors: Arc::new(scan_errors),
                 updating: Arc::default(),
                 ..(*view).clone()
             }));

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use symtrail_index::Catalogue;
 use symtrail_platform::{Hint, WatchError, Watcher};
 
-use crate::Result;
+use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
-use crate::source::{Tree, rule_files};
+use crate::project_settings::Tree;
+use crate::source::rule_files;
 
 /// A project, and a folder in it.
 pub type Place = (String, Vec<u8>);
@@ -17,7 +18,7 @@ pub struct Watches {
     /// After a failure there is none, and the trees are polled.
     watcher: Option<Watcher>,
     failure: Option<WatchError>,
-    /// What to look at when a path changes, or something directly in it.
+    /// What to scan when a path changes, or something directly in it.
     places: HashMap<PathBuf, Vec<Place>>,
 }
 

@@ -12,7 +12,7 @@ use symtrail_precise::table::{Entity, FileNumber, FileRecord, Freshness, Place, 
 use symtrail_precise::{RelationKind, SymbolId};
 use symtrail_resolve::{FileId, Occurrence, Precision, Project};
 
-use super::project::{IndexedProject, OUTSIDE};
+use crate::resolver_input::{IndexedProject, OUTSIDE};
 
 pub struct CurrentFacts<'a> {
     project: &'a IndexedProject<'a>,
@@ -72,7 +72,7 @@ impl<'a> CurrentFacts<'a> {
         namesakes.filter(|it| it.name == name && name_parts(&it.scope).collect::<Vec<_>>().ends_with(&scopes)).collect()
     }
 
-    /// The file that the line round `offset` includes.
+    /// The file that the line around `offset` includes.
     pub fn included_at(&self, file: FileId, offset: u32) -> Option<Occurrence> {
         let includer = self.file(self.place(file, offset)?.file)?;
         let (_, path) = includer.1.includes.iter().find(|(line, _)| line.contains(&offset))?;
@@ -119,9 +119,9 @@ impl<'a> CurrentFacts<'a> {
     }
 
     /// What directly derives from it, or overrides it.
-    pub fn heirs(&self, symbol: &Symbol, relation: RelationKind) -> Vec<Symbol> {
-        let heirs = symbol.heirs.iter().filter(|it| it.relation == relation && self.file(it.stated_in).is_some());
-        heirs.filter_map(|heir| self.symbol(heir.symbol)).collect()
+    pub fn subtypes(&self, symbol: &Symbol, relation: RelationKind) -> Vec<Symbol> {
+        let subtypes = symbol.subtypes.iter().filter(|it| it.relation == relation && self.file(it.stated_in).is_some());
+        subtypes.filter_map(|subtype| self.symbol(subtype.symbol)).collect()
     }
 
     fn occurrence(&self, symbol: &Symbol, place: Place, role: Role) -> Option<Occurrence> {

@@ -1,18 +1,16 @@
 //! Targets that are written like names and are files, such as `linux/fsnotify.h`. Read as a qualified name, that one
 //! would stand for everything called `h`.
 
-use std::time::{Duration, Instant};
-
 use bstr::ByteSlice;
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::{Kind, Role};
+use symtrail_protocol::{Language, Location, Navigation, Question, Target, Warning, is_name_char, sentences};
 use symtrail_resolve::{FileId, Occurrence, Precision, Project};
 
-use super::target::is_name_char;
-use super::{Asking, Navigation, Question, Target, merge};
-use crate::figures::counted;
-use crate::source::split_path;
-use crate::{Error, Language, Location, Result, View};
+use super::{Asking, merge, take_notes};
+use crate::error::{Error, Result};
+use crate::paths::split_path;
+use crate::view::View;
 
 /// How many files a note names.
 const FILES_NAMED: usize = 5;
@@ -27,7 +25,6 @@ impl View {
         question: Question,
         target: &Target,
         projects: &[String],
-        time_limit: Duration,
     ) -> Result<Option<Navigation>> {
         let (Target::Name(written), Question::Def | Question::Decls | Question::Refs) = (target, question) else {
             return Ok(None);
@@ -37,18 +34,17 @@ impl View {
             return Ok(None);
         }
         let mut navigation = Navigation { subject: written.clone(), ..Navigation::default() };
-        let deadline = Instant::now().checked_add(time_limit);
+
         for in_project in files.chunk_by(|a, b| a.project == b.project) {
             let project = [in_project[0].project.clone()];
-            let incomplete = self.ask_each_unchecked(target, &project, time_limit, |asking| {
+            let incomplete = self.ask_each_unchecked(target, &project, |asking| {
                 let ids: Result<Vec<_>> = in_project.iter().map(|file| self.text_file(asking.project, file)).collect();
                 let (ids, name) = (ids?, split_path(&in_project[0].path).1.to_str_lossy());
                 let mut answer = symtrail_resolve::Answer::default();
                 if question == Question::Refs {
                     let word = name.split(|c| !is_name_char(c)).max_by_key(|word| word.len()).unwrap_or_default();
                     for includer in asking.project.files_mentioning(word) {
-                        answer.is_cut_short =
-                            deadline.is_some_and(|it| Instant::now() > it) || self.cancel.is_cancelled();
+                        answer.is_cut_short = self.cancel.is_cancelled();
                         if answer.is_cut_short {
                             break;
                         }
@@ -59,10 +55,10 @@ impl View {
                     answer.occurrences.extend(ids.iter().map(|id| occurrence(*id, 0, &name, Role::Definition)));
                 }
                 navigation.results.extend(self.occurrences(asking.project, std::mem::take(&mut answer.occurrences))?);
-                navigation.take_notes(answer);
+                take_notes(&mut navigation, answer);
                 Ok(())
             })?;
-            navigation.take_incomplete(incomplete);
+            navigation.add_incomplete(incomplete);
         }
         if navigation.results.is_empty() && navigation.incomplete.is_empty() {
             // Most languages import a module without spelling its file's name, so "none" could be wrong.
@@ -71,16 +67,15 @@ impl View {
             )));
         }
         if question == Question::Refs {
-            navigation.notes.push(format!(
-                "`{written}` is taken for {}. These are the includes and imports that spell its name.",
-                listed(&files)
-            ));
+            let (mut files, written) = (files, written.clone());
+            let more = files.drain(files.len().min(FILES_NAMED)..).len();
+            navigation.notes.push(Warning::TargetIsFile { written, files, more });
         }
         Ok(Some(navigation))
     }
 
     /// Refuses a target that is a file, or that is written like one and is no defined name either.
-    pub(super) fn refuse_path(&self, target: &Target, projects: &[String], time_limit: Duration) -> Result<()> {
+    pub(super) fn refuse_path(&self, target: &Target, projects: &[String]) -> Result<()> {
         let Target::Name(written) = target else { return Ok(()) };
         if !self.files_at(written, projects)?.is_empty() {
             return Err(Error::Invalid(format!("`{written}` is a file, and not a name; {ADVICE}")));
@@ -93,41 +88,39 @@ impl View {
         if !(is_file || has_extension || has_folder) {
             return Ok(());
         }
-        // A make target, a heading, a mnemonic such as `fadd.s` and a member such as `size.h` are written like paths too.
-        let (is_defined, incomplete) = self.is_defined(target, projects, time_limit)?;
+        // A make target, a heading, a mnemonic such as `fadd.s` and a member such as `size.h` are written like paths
+        // too.
+        let (is_defined, incomplete) = self.is_defined(target, projects)?;
         let mistake = match is_file {
             _ if is_defined => return Ok(()),
             true => format!("`{written}` is no position in the file {path}; write PATH:LINE:COLUMN or PATH:LINE:NAME"),
             false => format!("`{written}` is neither an indexed file nor a defined name"),
         };
-        Err(Error::NotFound([vec![mistake], incomplete].concat().join("; ")))
+        Err(Error::NotFound([vec![mistake], sentences(&incomplete)].concat().join("; ")))
     }
 
     /// A note for a name such as `notes.txt` that nothing defines, of which only the last part was looked for.
-    pub(super) fn note_on_dotted_name(
-        &self,
-        target: &Target,
-        projects: &[String],
-        time_limit: Duration,
-    ) -> Result<Option<String>> {
+    pub(super) fn note_on_dotted_name(&self, target: &Target, projects: &[String]) -> Result<Option<Warning>> {
         let Target::Name(written) = target else { return Ok(None) };
-        let Some((_, last)) = written.rsplit_once('.') else { return Ok(None) };
-        let note = || format!("No file or definition is called `{written}`, so these are the uses of any `{last}`.");
-        Ok((!self.is_defined(target, projects, time_limit)?.0).then(note))
+        let is_unknown = written.contains('.') && !self.is_defined(target, projects)?.0;
+        Ok(is_unknown.then(|| Warning::OnlyLastPart(written.clone())))
     }
 
-    /// Whether `def` finds anything, and what it did not search.
-    fn is_defined(&self, target: &Target, projects: &[String], time_limit: Duration) -> Result<(bool, Vec<String>)> {
+    /// Whether `def` finds anything or has no time to tell, and what it did not search.
+    fn is_defined(&self, target: &Target, projects: &[String]) -> Result<(bool, Vec<Warning>)> {
         let mut is_defined = false;
-        let incomplete = self.ask_each_unchecked(target, projects, time_limit, |asking| {
-            is_defined = is_defined || !merge::answer(Question::Def, &asking).occurrences.is_empty();
+        let incomplete = self.ask_each_unchecked(target, projects, |asking| {
+            if !is_defined {
+                let answer = merge::answer(Question::Def, &asking);
+                is_defined = answer.is_cut_short || !answer.occurrences.is_empty();
+            }
             Ok(())
         })?;
         Ok((is_defined, incomplete))
     }
 
-    /// The files with that path, from their project's top or as `PROJECT/path`, or else those whose paths end so. A word
-    /// with no dot or slash is always a name, so that a script called `build` does not hide a function.
+    /// The files with that path, from their project's top or as `PROJECT/path`, or else those whose paths end so. A
+    /// word with no dot or slash is always a name, so that a script called `build` does not hide a function.
     fn files_at(&self, written: &str, projects: &[String]) -> Result<Vec<Location>> {
         if !written.contains(['.', '/']) {
             return Ok(Vec::new());
@@ -176,20 +169,11 @@ fn occurrence(file: FileId, offset: u32, name: &str, role: Role) -> Occurrence {
     Occurrence { file, offset, name: name.to_owned(), kind, scope: String::new(), role, precision }
 }
 
-/// Without the marks that an `#include` line puts round a path.
+/// Without the marks that an `#include` line puts around a path.
 fn unquoted(path: &str) -> &str {
     path.trim_matches(['"', '\'', '<', '>'])
 }
 
 fn full_path(file: &Location) -> String {
     format!("/{}/{}", file.project, file.path.as_bstr())
-}
-
-fn listed(files: &[Location]) -> String {
-    let paths = Vec::from_iter(files.iter().take(FILES_NAMED).map(|file| full_path(file)[1..].to_owned())).join(", ");
-    match files.len() {
-        1 => format!("the file {paths}"),
-        2..=FILES_NAMED => format!("the files {paths}"),
-        all => format!("{}, such as {paths}", counted(all, "file")),
-    }
 }

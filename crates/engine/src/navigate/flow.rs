@@ -1,70 +1,40 @@
 //! The control flow of a function in LLVM IR or MIR.
 
-use std::time::Duration;
-
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::Kind;
-pub use symtrail_resolve::Edge as FlowEdge;
+use symtrail_protocol::{Flow, FlowBlock, FlowEdge, Navigation, Question, Target, Warning};
 use symtrail_resolve::{self as resolve, Project};
 
-use super::{Navigation, Question, Target};
-use crate::{Language, Location, Result, View};
-
-#[derive(Clone, Debug)]
-pub struct Flow {
-    pub name: String,
-    pub location: Location,
-    /// The line and column of the function's name.
-    pub place: (usize, usize),
-    /// What the text of the blocks is in.
-    pub language: Language,
-    /// In the order of the text, so the entry is first.
-    pub blocks: Vec<FlowBlock>,
-    pub edges: Vec<FlowEdge>,
-    /// The block that holds the target.
-    pub current: Option<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub struct FlowBlock {
-    pub name: String,
-    pub line: usize,
-    /// Without the label and the comments.
-    pub lines: Vec<String>,
-}
+use crate::error::Result;
+use crate::view::View;
 
 impl View {
     /// The function at a position, or else the likeliest that the target names. The navigation's results are the
     /// other functions that it may mean.
-    pub fn flow(
-        &self,
-        target: &Target,
-        projects: &[String],
-        time_limit: Duration,
-    ) -> Result<(Option<Flow>, Navigation)> {
+    pub fn flow(&self, target: &Target, projects: &[String]) -> Result<(Option<Flow>, Navigation)> {
         let mut others = Navigation::default();
         let target = match target {
             Target::Name(name) => &Target::Name(name.trim_start_matches('@').trim_matches('"').to_owned()),
-            Target::Position(_) => match self.flow_at(target, time_limit, &mut others)? {
+            Target::Position(_) => match self.flow_at(target, &mut others)? {
                 Some(flow) => return Ok((Some(flow), others)),
                 None => target,
             },
         };
-        others = self.navigate(Question::Def, target, projects, time_limit)?;
+        others = self.navigate(Question::Def, target, projects, usize::MAX)?;
         let functions = &mut others.results;
         functions
-            .retain(|it| LANGUAGES.profile(it.language).has_control_flow && it.meaning.kind == Kind::Function.word());
+            .retain(|it| LANGUAGES.profile(it.language).has_control_flow && it.symbol.kind == Some(Kind::Function));
         let Some(first) = functions.first() else { return Ok((None, others)) };
         let twin = functions
             .iter()
             .rposition(|it| LANGUAGES.profile(it.language).last_definition_wins && it.shares_file(first));
         let chosen = functions.remove(twin.unwrap_or(0)).target();
-        Ok((self.flow_at(&chosen, time_limit, &mut others)?, others))
+        Ok((self.flow_at(&chosen, &mut others)?, others))
     }
 
-    fn flow_at(&self, position: &Target, time_limit: Duration, remarks: &mut Navigation) -> Result<Option<Flow>> {
+    fn flow_at(&self, position: &Target, remarks: &mut Navigation) -> Result<Option<Flow>> {
         let mut flow = None;
-        let incomplete = self.ask_each(position, &[], time_limit, |asking| {
+        let incomplete = self.ask_each(position, &[], |asking| {
             let resolve::Target::Position { file, offset } = asking.target else { return Ok(()) };
             let Some(found) = asking.resolver.flow(file, offset) else { return Ok(()) };
             let text = asking.project.text(file).unwrap_or_default();
@@ -75,21 +45,22 @@ impl View {
                 line: lines_before(block.extent.start) + 1,
                 lines: block.lines.iter().map(|line| text[line.clone()].to_owned()).collect(),
             };
+            let edge = |resolve::Edge { from, to, labels, is_doubtful }| FlowEdge { from, to, labels, is_doubtful };
             let before = lines_before(found.offset);
             let line_start = before.checked_sub(1).map_or(0, |previous| line_ends[previous] + 1);
-            remarks.notes.extend(found.notes);
+            remarks.notes.extend(found.notes.into_iter().map(Warning::Remark));
             flow = Some(Flow {
                 name: found.name,
                 location: asking.project.location(file),
                 place: (before + 1, found.offset - line_start + 1),
                 language: found.language,
                 blocks: found.blocks.iter().map(block).collect(),
-                edges: found.edges,
+                edges: found.edges.into_iter().map(edge).collect(),
                 current: found.blocks.iter().position(|block| block.extent.contains(&(offset as usize))),
             });
             Ok(())
         })?;
-        remarks.take_incomplete(incomplete);
+        remarks.add_incomplete(incomplete);
         Ok(flow)
     }
 }

@@ -1,15 +1,13 @@
 //! The definitions in a file, or under a folder.
 
-use std::ops::ControlFlow;
-use std::time::Duration;
-
+use symtrail_protocol::{Occurrence, Sink, TargetFile, Warning};
 use symtrail_resolve::{FileId, Resolver};
 
-use super::outside::OutsideFile;
-use super::project::{IndexedProject, OUTSIDE};
-use super::{Occurrence, TargetFile};
-use crate::search::{Coverage, Deadline, File, Reader, for_each_ordered, note_time_out};
-use crate::{Result, View};
+use crate::error::Result;
+use crate::indexed_file::File;
+use crate::resolver_input::{IndexedProject, OUTSIDE, OutsideFile};
+use crate::search::{Coverage, TextReader, for_each_ordered, note_time_out};
+use crate::view::View;
 
 impl View {
     /// Gives the definitions of each file to `sink`, in path order. Returns what was not read. A file outside every
@@ -18,9 +16,8 @@ impl View {
         &self,
         place: &TargetFile,
         projects: &[String],
-        time_limit: Duration,
-        sink: &mut dyn FnMut(Vec<Occurrence>) -> ControlFlow<()>,
-    ) -> Result<Vec<String>> {
+        sink: &mut Sink<Vec<Occurrence>>,
+    ) -> Result<Vec<Warning>> {
         let mut coverage =
             Coverage::new(self, place.location().map(|location| &location.project).or(projects.first()))?;
         coverage.note_unread(|file| place.location().is_some_and(|location| location.overlaps(file.entry.path)))?;
@@ -29,7 +26,8 @@ impl View {
         let Some(indexed) = projects.first() else { return Ok(incomplete) };
         let project = IndexedProject::new(self, indexed, OutsideFile::of(place, self.settings.project(indexed.name)?)?);
         // A resolver keeps what it reads, so each file has its own.
-        let definitions = |file| self.occurrences(&project, Resolver::new(&project, None).outline(file));
+        let definitions =
+            |file| self.occurrences(&project, Resolver::new(&project, self.cancel.without_time_limit()).outline(file));
         let Some(location) = place.location() else {
             let _ = sink(definitions(OUTSIDE)?);
             return Ok(incomplete);
@@ -40,18 +38,21 @@ impl View {
             return Ok(incomplete);
         }
 
-        let deadline = Deadline::new(self, time_limit);
+        let cancel = &self.cancel;
         let files = indexed.positions_of(&location.path)?.filter_map(|position| {
             Some(File::at(indexed, position).transpose()?.map(|file| (file, FileId(position as u32))))
         });
         let outcome = for_each_ordered(
-            &mut Reader::new(self, &deadline),
+            &mut TextReader::new(self, cancel),
             files,
-            |_, file, _| deadline.check().and_then(|()| definitions(*file)).map(Some),
-            |definitions, _| Ok(deadline.paused(|| sink(definitions))),
+            |_, file, _| {
+                cancel.check()?;
+                definitions(*file).map(Some)
+            },
+            |definitions, _| Ok(cancel.paused(|| sink(definitions))),
         );
         project.check()?;
-        note_time_out(outcome.map(drop), &deadline, &mut incomplete)?;
+        note_time_out(outcome.map(drop), cancel, &mut incomplete)?;
         Ok(incomplete)
     }
 }

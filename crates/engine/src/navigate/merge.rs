@@ -9,14 +9,15 @@ use std::collections::{HashSet, VecDeque};
 use symtrail_lang::is_test;
 use symtrail_outline::{Kind, Role};
 use symtrail_precise::{RelationKind, SymbolId};
+use symtrail_protocol::Question;
+use symtrail_protocol::figures::counted;
 use symtrail_resolve::{Answer, FileId, Occurrence, Precision, Project, Target};
 
+use super::Asking;
 use super::facts::{CurrentFacts, Symbol};
-use super::{Asking, Question};
-use crate::figures::counted;
 
 pub fn answer(question: Question, asking: &Asking) -> Answer {
-    let alone = || question.ask(&asking.resolver, asking.target);
+    let alone = || super::ask_resolver(question, &asking.resolver, asking.target);
     let Some(facts) = &CurrentFacts::of(asking.project) else { return alone() };
     let is_about_sites = matches!(question, Question::Def | Question::Decls);
     let mut merge = Merge { asking, facts, symbols: Vec::new(), is_at_fact: false, answer: Answer::default() };
@@ -38,8 +39,8 @@ pub fn answer(question: Question, asking: &Asking) -> Answer {
         Question::Def => merge.sites(question, Role::Definition),
         Question::Decls => merge.sites(question, Role::Declaration),
         Question::Refs | Question::Callers => merge.references(question),
-        Question::Derived => merge.heirs(question, RelationKind::Base),
-        Question::Overrides => merge.heirs(question, RelationKind::Override),
+        Question::Derived => merge.subtypes(question, RelationKind::Base),
+        Question::Overrides => merge.subtypes(question, RelationKind::Override),
         Question::Callees => merge.callees(),
     };
     keep_first_at_each_place(&mut occurrences);
@@ -64,7 +65,8 @@ fn meant_at(facts: &CurrentFacts, file: FileId, offset: u32, spelling: &str) -> 
 /// The symbols of a typed name, or of a position that the resolver settles and the compiler has not seen.
 fn meant_by_resolver(facts: &CurrentFacts, asking: &Asking) -> Vec<Symbol> {
     let typed = if let Target::Name(written) = asking.target { Some(written) } else { None };
-    let sites = [Question::Def, Question::Decls].map(|question| question.ask(&asking.resolver, asking.target));
+    let sites =
+        [Question::Def, Question::Decls].map(|question| super::ask_resolver(question, &asking.resolver, asking.target));
     let sites = sites.iter().flat_map(|answer| &answer.occurrences);
     let at_sites = sites.filter(|site| typed.is_some() || site.precision != Precision::Name).flat_map(|site| {
         meant_at(facts, site.file, site.offset, &site.name).into_iter().filter(|it| it.name == site.name)
@@ -118,7 +120,8 @@ impl Merge<'_> {
         rows
     }
 
-    /// The sites with `role`, or else its others. `used_at` is for when no declaration of it can be put to the resolver.
+    /// The sites with `role`, or else its others. `used_at` is for when no declaration of it can be put to the
+    /// resolver.
     fn sites_of(&mut self, symbol: &Symbol, role: Role, used_at: Option<Target>) -> Vec<Occurrence> {
         let question = if role == Role::Definition { Question::Def } else { Question::Decls };
         let (mut rows, others) = (self.facts.sites(symbol, role), self.facts.sites(symbol, other_role(role)));
@@ -179,14 +182,16 @@ impl Merge<'_> {
         }
     }
 
-    fn heirs(&mut self, question: Question, relation: RelationKind) -> Vec<Occurrence> {
+    fn subtypes(&mut self, question: Question, relation: RelationKind) -> Vec<Occurrence> {
         let mut family: HashSet<SymbolId> = self.symbols.iter().map(|symbol| symbol.id).collect();
         let (mut queue, mut rows) = (VecDeque::from(self.symbols.clone()), Vec::new());
         let mut listed = HashSet::new();
         while let Some(symbol) = queue.pop_front() {
-            for heir in self.facts.heirs(&symbol, relation).into_iter().filter(|heir| listed.insert(heir.id)) {
-                rows.extend(self.definitions_of(&heir));
-                queue.extend(family.insert(heir.id).then_some(heir));
+            for subtype in
+                self.facts.subtypes(&symbol, relation).into_iter().filter(|subtype| listed.insert(subtype.id))
+            {
+                rows.extend(self.definitions_of(&subtype));
+                queue.extend(family.insert(subtype.id).then_some(subtype));
             }
         }
         // The compiler cannot rule out a descent that passes through something it has not seen.
@@ -262,7 +267,7 @@ impl Merge<'_> {
     }
 
     fn ask(&mut self, question: Question, target: Target) -> Vec<Occurrence> {
-        let Answer { occurrences, notes, is_cut_short } = question.ask(&self.asking.resolver, target);
+        let Answer { occurrences, notes, is_cut_short } = super::ask_resolver(question, &self.asking.resolver, target);
         self.answer.is_cut_short |= is_cut_short;
         notes.into_iter().for_each(|note| self.answer.note(note));
         occurrences

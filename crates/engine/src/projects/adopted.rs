@@ -2,8 +2,12 @@
 
 use std::path::Path;
 
+use symtrail_protocol::Options;
+
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::projects::{Settings, Source};
 use crate::source::is_work_tree;
-use crate::{Engine, Error, Options, Result, Settings, Source};
 
 impl Engine {
     /// Adds a tree for the sake of a query. Where the index cannot be written, it is added to `settings` alone.

@@ -11,8 +11,11 @@ use serde::{Deserialize, Serialize};
 use symtrail_git::Lineage;
 use symtrail_platform::{folder_identity, join_relative};
 
-use super::{repository_of, stored_path};
-use crate::{Engine, Error, Settings};
+use super::repository_of;
+use crate::engine::Engine;
+use crate::error::Error;
+use crate::project_settings::stored_path;
+use crate::projects::Settings;
 
 /// A folder that only the readers of some project may see.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -71,7 +74,7 @@ impl Tracer {
         &self.moved
     }
 
-    /// Finds the closed folders that are `folder`, lie round it, or lie in a checkout that holds it. With
+    /// Finds the closed folders that are `folder`, lie around it, or lie in a checkout that holds it. With
     /// `is_suspect`, a checkout that only [resembles](Lineage::resembles) a closed one counts too.
     pub fn trace(&self, folder: &Path, is_suspect: bool) -> Vec<ClosedFolder> {
         let found = folder.ancestors().flat_map(|folder| {
@@ -112,7 +115,8 @@ impl Settings {
         self.source(source).map(|(root, _)| root.to_owned()).into_iter().chain(build).collect()
     }
 
-    /// Brings the closed folders up to date with every source's own folders. `also_closed` are further ones to start from.
+    /// Brings the closed folders up to date with every source's own folders. `also_closed` are further ones to start
+    /// from.
     pub(crate) fn trace_closed_folders(&mut self, also_closed: impl IntoIterator<Item = ClosedFolder>) {
         let own = self.readers.keys().flat_map(|owner| self.folders_of(owner).into_iter().map(move |it| (owner, it)));
         let own: Vec<_> = own.map(|(owner, path)| ClosedFolder::new(owner, path)).collect();
@@ -161,8 +165,9 @@ pub fn table_opens(root: Option<&Path>, opens: &[String], closed: &ClosedFolder)
 }
 
 impl Engine {
-    /// Stores those of the folders that are not stored yet. An index that cannot be written is traced anew by each server.
-    pub(crate) fn remember_closed_folders(&self, folders: &BTreeSet<ClosedFolder>) -> crate::Result<()> {
+    /// Stores those of the folders that are not stored yet. An index that cannot be written is traced anew by each
+    /// server.
+    pub(crate) fn remember_closed_folders(&self, folders: &BTreeSet<ClosedFolder>) -> crate::error::Result<()> {
         let add = |settings: &mut Settings| {
             let owned = folders.iter().filter(|folder| settings.readers.contains_key(&folder.owner));
             settings.closed_folders.extend(owned.cloned());

@@ -5,16 +5,16 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
-use serde::de::{SeqAccess, Visitor, value::SeqAccessDeserializer};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use symtrail_outline::MacroRow;
+use symtrail_protocol::{AccessTable, Options, Strings, TEAM_MARK, check_user_name};
 use toml::de::DeTable;
 
 use super::config_text::{config_text, explain, refuse_invisible};
-use super::{AccessTable, FileRules, check_user_name};
-use crate::access::TEAM_MARK;
-use crate::{Error, Options, Result};
+use crate::error::{Error, Result};
+use crate::project_settings::FileRules;
 
+/// The config file. The manual describes each key.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Config {
@@ -31,16 +31,24 @@ pub struct Config {
     #[serde(alias = "default-projects")]
     default_projects: Option<Strings>,
 
+    /// The address to serve on.
     pub listen: Option<String>,
+    /// The path that every URL lies under.
     #[serde(alias = "base-path")]
     pub base_path: Option<String>,
+    /// Whether to open a browser.
     pub open: bool,
+    /// Whether to let in everyone, if there is no `[access]` table.
     pub public: bool,
+    /// Further `Host` names to answer to.
     pub hosts: Strings,
+    /// The origins whose pages may call the API.
     #[serde(alias = "cors-origins")]
     pub cors_origins: Strings,
+    /// Whether to log each request.
     #[serde(alias = "log-requests")]
     pub log_requests: Option<bool>,
+    /// How the server knows its callers.
     pub access: Option<AccessTable>,
 
     /// Relative paths start here.
@@ -71,6 +79,7 @@ pub(super) struct ProjectConfig {
 }
 
 impl Config {
+    /// Reads and checks the file.
     pub fn load(path: &Path) -> Result<Config> {
         Config::parse(path, &std::fs::read(path).map_err(|error| fault_in(path, &error))?)
     }
@@ -100,7 +109,7 @@ impl Config {
         FileRules::new(&config.options()).map_err(|error| fault(&error))?;
         for (name, _, options) in config.projects() {
             FileRules::new(&options)
-                .and_then(|_| options.unit_globs())
+                .and_then(|_| Ok(options.unit_globs()?))
                 .map_err(|error| fault(&format!("in [projects.{name}]: {error}")))?;
         }
         config
@@ -179,7 +188,7 @@ fn fault_in(path: &Path, cause: &dyn fmt::Display) -> Error {
 
 /// A path as it is written in a config file that lies in `folder`.
 pub(super) fn resolve(folder: &Path, written: &str) -> PathBuf {
-    folder.join(super::register::expand_home(Path::new(written)))
+    folder.join(crate::paths::expand_home(Path::new(written)))
 }
 
 /// The folder of `[projects.NAME]`: its `path`, or else `NAME` in a source root.
@@ -197,30 +206,4 @@ fn options(
     let [exclude, include, encoding, rev] = lists.map(|list| list.as_ref().map(|list| list.0.clone()));
     let types = types.as_ref().map(|types| types.iter().map(|(glob, language)| format!("{glob}={language}")).collect());
     Options { exclude, include, encoding, rev, types, macros: macros.clone(), ..Options::default() }
-}
-
-/// A list of strings, where one string may stand for a list of one.
-#[derive(Clone, Debug, Default)]
-pub struct Strings(pub Vec<String>);
-
-impl<'de> Deserialize<'de> for Strings {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Strings, D::Error> {
-        deserializer.deserialize_any(Strings::default())
-    }
-}
-
-impl<'de> Visitor<'de> for Strings {
-    type Value = Strings;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a string or a list of strings")
-    }
-
-    fn visit_str<E>(self, one: &str) -> Result<Strings, E> {
-        Ok(Strings(vec![one.to_owned()]))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, many: A) -> Result<Strings, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(many)).map(Strings)
-    }
 }

@@ -8,6 +8,8 @@ use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
+use crate::error::Result;
+
 /// Decodes the file and turns the unusual spaces between its values into plain ones.
 pub fn config_text(bytes: &[u8]) -> Result<String, String> {
     let decoded = crate::decode::decode(bytes, encoding_rs::UTF_8).ok_or("it is not text")?;

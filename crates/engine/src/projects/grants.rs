@@ -8,19 +8,24 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use symtrail_protocol::{AccessTable, Strings};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::config::{ProjectConfig, Strings, folder_of_table, resolve};
+use super::config::{ProjectConfig, folder_of_table, resolve};
 use super::config_text::{config_text, line_around};
-use super::{AccessTable, ClosedFolder, Config};
+use super::{ClosedFolder, Config};
 
 /// The parts of a config file that say who gets in and what they may read.
 #[derive(Debug, Default)]
 pub struct Grants {
+    /// The `[access]` table, without the entries that could not be read.
     pub access: Option<AccessTable>,
+    /// Whether the file lets in everyone.
     pub public: bool,
+    /// The origins whose pages may call the API.
     pub cors_origins: Vec<String>,
+    /// What stays open of the projects.
     pub projects: ProjectGrants,
 }
 
@@ -160,8 +165,8 @@ impl Salvage<'_> {
         between.any(|line| self.text[line.clone()].contains("project"))
     }
 
-    /// How many `readers` keys the file has, wherever they stand. The parser may skip some in a file with syntax errors,
-    /// so the lines of such a file are counted too.
+    /// How many `readers` keys the file has, wherever they stand. The parser may skip some in a file with syntax
+    /// errors, so the lines of such a file are counted too.
     fn readers_written(&self, top: &DeTable) -> usize {
         let is_key = |rest: &str| !rest.starts_with(|c: char| c.is_alphanumeric() || "_-]./".contains(c));
         let lines = self.text.lines().filter(|_| !self.bad_lines.is_empty());

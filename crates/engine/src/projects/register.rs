@@ -5,24 +5,30 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use symtrail_git::Repository;
-use symtrail_index::{Snapshot, Transaction};
 use symtrail_platform::{os_bytes, path_from_bytes, resolve_existing};
+use symtrail_protocol::{Options, UpdateIndex, Warning};
 use symtrail_query::Globs;
 
 use super::revisions::{CHECKOUT, repository_of};
 use super::settings::SourceRoot;
-use super::{FileRules, ProjectSettings};
-use crate::search::HISTORY_CACHES;
+use crate::engine::{Engine, HISTORY_CACHES};
+use crate::error::{Error, Result};
+use crate::paths::expand_home;
+use crate::project_settings::{FileRules, ProjectSettings, anchored, check_compiler_input};
+use crate::projects::{Config, Settings};
 use crate::source::{holds_no_files, is_version_control_name};
-use crate::{Config, Engine, Error, Options, Phase, Progress, Result, Settings};
 
+/// A folder to index.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
+    /// The project's name, if it is not the folder's.
     pub name: Option<String>,
+    /// Where it is.
     pub folder: PathBuf,
 }
 
 impl Source {
+    /// A source that takes its folder's name.
     pub fn unnamed(folder: PathBuf) -> Source {
         Source { name: None, folder }
     }
@@ -38,20 +44,16 @@ impl Source {
     }
 }
 
-/// Not every shell expands the `~` of `NAME=~/src`, and none does in a config file.
-pub fn expand_home(path: &Path) -> PathBuf {
-    match (path.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => path.to_owned(),
-    }
-}
-
 /// What `index` or `serve` was given.
 #[derive(Debug, Default)]
 pub struct Registration {
+    /// The folders that were named.
     pub sources: Vec<Source>,
+    /// The folders whose subfolders are projects.
     pub source_roots: Vec<PathBuf>,
+    /// The options from the command line.
     pub options: Options,
+    /// The config file, or the default if there is none.
     pub config: Config,
 }
 
@@ -102,7 +104,7 @@ impl Registration {
     }
 
     fn add_sources(&self, settings: &mut Settings, index: &Path) -> Result<Vec<String>> {
-        let (config, given) = (&self.config, self.options.anchored(Path::new(""))?);
+        let (config, given) = (&self.config, anchored(&self.options, Path::new(""))?);
         let common = config.options().extended_by(&given);
         FileRules::new(&common)?;
         settings.groups = config.groups().unwrap_or_else(|| settings.groups.clone());
@@ -110,7 +112,7 @@ impl Registration {
         settings.default_projects = config.default_projects().unwrap_or_else(|| settings.default_projects.clone());
         if !self.names_sources() {
             for root in settings.source_roots.clone() {
-                // A source root that is away for now shows as its projects being away.
+                // A source root that is missing for now shows as its projects being missing.
                 let _ = settings.add_subfolders(&root, false, index);
             }
             settings.source_roots.iter_mut().for_each(|root| root.options = root.options.replaced_by(&common));
@@ -136,7 +138,7 @@ impl Registration {
                 source,
                 Options::cleared()
                     .extended_by(&config.options())
-                    .extended_by(&own.anchored(&config.folder)?)
+                    .extended_by(&anchored(&own, &config.folder)?)
                     .extended_by(&given),
             ));
         }
@@ -152,9 +154,30 @@ impl Registration {
 }
 
 impl Engine {
+    /// Reads what `index` or `serve` was given. With no source, on an empty index, it is the work tree round the
+    /// process's working directory.
+    pub fn registration(&self, request: UpdateIndex, notify: impl FnOnce(Warning)) -> Result<Registration> {
+        let UpdateIndex { sources, source_roots, options, config } = request;
+        let mut registration = Registration {
+            sources: sources.iter().map(|source| Source::parse(source)).collect(),
+            source_roots: source_roots.into_iter().map(PathBuf::from).collect(),
+            options,
+            config: config.map(|path| Config::load(path.as_ref())).transpose()?.unwrap_or_default(),
+        };
+        let settings = self.settings()?;
+        if !registration.names_sources()
+            && settings.project_names().is_empty()
+            && let Some(tree) = settings.unindexed_work_tree(".".as_ref())
+        {
+            notify(Warning::WorkTreeChosen(tree.display().to_string()));
+            registration.sources.push(Source::unnamed(tree));
+        }
+        Ok(registration)
+    }
+
     /// Remembers the sources and options, and returns the projects that they name. It reads no files.
     pub fn register(&self, registration: &Registration) -> Result<Vec<String>> {
-        registration.options.anchored(Path::new(""))?.check_compiler_input()?;
+        check_compiler_input(&anchored(&registration.options, Path::new(""))?)?;
         let sources = self.change_settings(|settings, index| registration.apply(settings, index))?;
         // A closed folder can be recognised after a rename only if it was seen before.
         self.change_settings_if_writable(|settings, _| {
@@ -195,7 +218,8 @@ impl Engine {
         }
     }
 
-    pub fn remove(&self, names: &[String], progress: &Progress) -> Result<()> {
+    /// Drops projects from the settings. Their files stay in the index until its next commit.
+    pub(crate) fn unregister(&self, names: &[String]) -> Result<()> {
         let known = self.settings()?;
         let mut of_projects = names.iter().filter(|name| !known.revision_sources.contains_key(*name));
         of_projects.try_for_each(|name| known.project(name).map(drop))?;
@@ -221,23 +245,20 @@ impl Engine {
             Ok::<_, Error>(())
         })?;
         names.iter().chain(&known.projects_of(names)).for_each(|name| self.clear_caches(name));
-        let transaction = Transaction::on_disk(self.wait_for_lock(progress)?, &Snapshot::default())?;
-        let outcome = self.commit(transaction, u64::MAX, progress);
-        progress.enter(Phase::Idle);
-        outcome.map(drop)
+        Ok(())
     }
 
     /// Deletes what is kept for a project apart from its tables.
     pub(super) fn clear_caches(&self, name: &str) {
         self.cache(name).clear();
         HISTORY_CACHES.iter().for_each(|which| self.history_cache(name, which).clear());
-        self.store.clear_unit_results(&crate::project_key(name));
+        self.store.clear_unit_results(&crate::engine::project_key(name));
     }
 }
 
 impl Settings {
     pub(crate) fn add(&mut self, source: &Source, options: &Options) -> Result<String> {
-        let root = existing_folder(&source.folder).or_else(|error| self.root_while_away(source).ok_or(error))?;
+        let root = existing_folder(&source.folder).or_else(|error| self.root_while_missing(source).ok_or(error))?;
         let name = match &source.name {
             Some(name) => self.given_name(name, &root)?,
             None => self.default_name(&source.folder, &root),
@@ -250,8 +271,9 @@ impl Settings {
         Ok(name)
     }
 
-    /// A known project whose folder is missing, as when a disk is not mounted yet, must not keep the others from starting.
-    fn root_while_away(&self, source: &Source) -> Option<PathBuf> {
+    /// A known project whose folder is missing, as when a disk is not mounted yet, must not keep the others from
+    /// starting.
+    fn root_while_missing(&self, source: &Source) -> Option<PathBuf> {
         let (root, _) = self.source(source.name.as_ref()?)?;
         let written = std::path::absolute(&source.folder).ok()?;
         let resolved = resolve_existing(&written)?;
@@ -325,7 +347,7 @@ impl Settings {
         let remembered = known.map(|at| self.source_roots.remove(at).options).unwrap_or_default();
         let root = SourceRoot { path, options: remembered.replaced_by(options), removed: Default::default() };
         let mut names = self.add_subfolders(&root, true, index)?;
-        // It may not be mounted. Its projects then say that they are away, and do not just drop out of a site.
+        // It may not be mounted. Its projects then say that they are missing, and stay on the site.
         if holds_no_files(&root.path) {
             let within = self.sources().filter(|(_, folder)| folder.parent() == Some(&root.path));
             names.extend(within.map(|(name, _)| name.clone()));

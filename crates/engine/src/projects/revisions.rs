@@ -5,11 +5,15 @@ use std::path::{Path, PathBuf};
 
 use gix_ignore::glob::{wildmatch, wildmatch::Mode};
 use serde::{Deserialize, Serialize};
-use symtrail_git::{Cancel, ObjectId, Repository};
+use symtrail_cancel::Cancel;
+use symtrail_git::{ObjectId, Repository};
+use symtrail_protocol::Options;
 
 use super::register::is_barred_from_names;
-use super::{ProjectSettings, stored_path};
-use crate::{Engine, Error, Options, Result, Settings};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::project_settings::{Pin, ProjectSettings, stored_path};
+use crate::projects::Settings;
 
 /// Among revisions, this stands for the folder as it is. No branch or tag can have that name.
 pub const CHECKOUT: &str = ".";
@@ -32,18 +36,6 @@ pub struct RevisionSource {
     tips_stamp: Option<u64>,
 }
 
-/// What makes a project a revision.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pin {
-    /// The `NAME` and `REV` of `NAME@REV`.
-    pub source: String,
-    pub revision: String,
-    pub commit: String,
-    /// Why the revision may have moved on.
-    #[serde(skip)]
-    pub obstacle: Option<String>,
-}
-
 /// What a source's revisions stand for now.
 struct Tips {
     stamp: Option<u64>,
@@ -57,7 +49,7 @@ pub fn repository_of(root: &Path) -> Result<(Repository, Vec<u8>)> {
 
 /// The revisions that names and globs stand for, in name order.
 fn find(root: &Path, written: &[&str]) -> Result<Tips> {
-    let ((repository, _), cancel) = (repository_of(root)?, &Cancel::default());
+    let ((repository, _), cancel) = (repository_of(root)?, &Cancel::NEVER);
     let stamp = repository.tips_stamp(written);
     let (globs, mut names): (Vec<&str>, Vec<&str>) = written.iter().partition(|name| name.contains(['*', '?', '[']));
     let all = if globs.is_empty() { Vec::new() } else { repository.tip_names(cancel)? };
@@ -86,7 +78,7 @@ impl Engine {
         let stored = self.settings()?;
         let mut settings = stored.clone();
         settings.drop_deleted_work_trees().iter().for_each(|name| self.clear_caches(name));
-        let obstacles = settings.follow_revisions();
+        let scan_errors = settings.follow_revisions();
         if settings != stored {
             // If someone else got in first, their pins are as new as these.
             let outcome = self.store.edit_settings(|latest: &mut Settings| {
@@ -101,7 +93,8 @@ impl Engine {
             }
         }
         for pin in settings.projects.values_mut().filter_map(|project| project.pin.as_mut()) {
-            pin.obstacle = obstacles.iter().find(|(source, _)| *source == pin.source).map(|(_, cause)| cause.clone());
+            pin.scan_error =
+                scan_errors.iter().find(|(source, _)| *source == pin.source).map(|(_, cause)| cause.clone());
         }
         Ok(settings)
     }
@@ -120,14 +113,14 @@ impl Settings {
 
     /// Sets the pins anew. Returns each source that could not be asked, with the reason; its pins stay.
     fn follow_revisions(&mut self) -> Vec<(String, String)> {
-        let mut obstacles = Vec::new();
+        let mut scan_errors = Vec::new();
         for (name, source) in self.revision_sources.clone().into_iter().filter(|(_, source)| source.may_have_moved()) {
             match find(&source.root, &source.options.revisions()) {
                 Ok(tips) => self.pin(&name, source, tips),
-                Err(error) => obstacles.push((name, format!("cannot read {}: {error}", source.root.display()))),
+                Err(error) => scan_errors.push((name, format!("cannot read {}: {error}", source.root.display()))),
             }
         }
-        obstacles
+        scan_errors
     }
 
     fn pin(&mut self, name: &str, source: RevisionSource, tips: Tips) {
@@ -141,7 +134,7 @@ impl Settings {
         for (revision, commit) in tips.commits.into_iter().filter(|(revision, _)| !source.removed.contains(revision)) {
             let project =
                 self.free_name(&format!("{name}@{}", revision.replace(is_barred_from_names, IN_PLACE_OF_SLASH)));
-            let pin = Pin { source: name.to_owned(), revision, commit: commit.to_string(), obstacle: None };
+            let pin = Pin { source: name.to_owned(), revision, commit: commit.to_string(), scan_error: None };
             let (root, options) = (source.root.clone(), source.options.for_a_revision());
             self.projects.insert(project, ProjectSettings { root, options, pin: Some(pin) });
         }

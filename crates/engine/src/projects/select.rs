@@ -4,33 +4,17 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use symtrail_platform::{os_bytes, relative_bytes};
+use symtrail_protocol::Location;
 use symtrail_query::{Globs, composed_text};
 
-use super::ProjectSettings;
+use crate::error::{Error, Result};
+use crate::paths::real_path;
+use crate::project_settings::ProjectSettings;
+use crate::projects::Settings;
 use crate::source::{Lister, enclosing_work_tree, is_linked_work_tree, is_work_tree};
-use crate::spelling::real_path;
-use crate::{Error, Result, Settings};
 
 /// How many names a message lists.
 const NAMES_SHOWN: usize = 10;
-
-/// A file or folder of a project. The root's path is empty, and no path ends in `/`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Location {
-    pub project: String,
-    pub path: Vec<u8>,
-}
-
-impl Location {
-    /// Whether the file or folder at `path`, in the same project, lies in this one or this one in it.
-    pub fn overlaps(&self, path: &[u8]) -> bool {
-        let path = path.strip_suffix(b"/").unwrap_or(path);
-        let holds = |outer: &[u8], inner: &[u8]| {
-            outer.is_empty() || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest[0] == b'/')
-        };
-        holds(&self.path, path) || holds(path, &self.path)
-    }
-}
 
 impl Settings {
     pub(crate) fn project(&self, name: &str) -> Result<&ProjectSettings> {
@@ -71,7 +55,7 @@ impl Settings {
     }
 
     /// Where a path on disk lies, in the innermost of the `among` projects that holds it. A project does not hold
-    /// what lies in a [separate work tree](ProjectSettings::has_separate_work_tree_at).
+    /// what lies in a separate work tree.
     pub fn locate_on_disk(&self, path: &Path, among: &[String]) -> Option<Location> {
         let on_disk = real_path(path)?;
         let holders = among.iter().filter_map(|name| {
@@ -94,7 +78,7 @@ impl Settings {
         Some(Location { project: project.to_owned(), path: path.as_bytes().to_vec() })
     }
 
-    /// The git work tree round `path`, if no project holds `path` and the tree is not the home folder.
+    /// The git work tree around `path`, if no project holds `path` and the tree is not the home folder.
     pub fn unindexed_work_tree(&self, path: &Path) -> Option<PathBuf> {
         if self.locate_on_disk(path, &self.project_names()).is_some() {
             return None;
@@ -109,12 +93,8 @@ impl Settings {
         self.projects.values().any(|project| project.pin.is_none() && tree.starts_with(&project.root)).then_some(tree)
     }
 
-    /// A project's root, and where one of its files lies on disk. A revision's files lie nowhere.
-    pub fn on_disk(&self, project: &str, path: &[u8]) -> Option<(&Path, PathBuf)> {
-        self.checkout(project).map(|project| (project.root.as_path(), project.tree().disk_path(path)))
-    }
-
-    fn checkout(&self, name: &str) -> Option<&ProjectSettings> {
+    /// `None` for a revision, whose files are on no disk.
+    pub(crate) fn checkout(&self, name: &str) -> Option<&ProjectSettings> {
         self.projects.get(name).filter(|project| project.pin.is_none())
     }
 }

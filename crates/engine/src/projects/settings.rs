@@ -4,11 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use symtrail_protocol::Options;
 
 use super::ClosedFolder;
-use super::revisions::{Pin, RevisionSource};
-use crate::{Engine, Options, Result};
+use super::revisions::RevisionSource;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::project_settings::{ProjectSettings, stored_path};
 
+/// The projects of an index, with their options and readers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
     pub(crate) projects: BTreeMap<String, ProjectSettings>,
@@ -36,16 +40,6 @@ pub struct Settings {
     pub(crate) adopted: BTreeSet<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ProjectSettings {
-    /// Absolute, with links resolved.
-    #[serde(with = "stored_path")]
-    pub root: PathBuf,
-    pub options: Options,
-    /// If there is one, the files are those of a commit and not those in `root`.
-    pub pin: Option<Pin>,
-}
-
 /// A folder whose subfolders become projects.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceRoot {
@@ -58,16 +52,19 @@ pub struct SourceRoot {
 }
 
 impl Engine {
+    /// Reads the stored settings. An index that does not exist has the default ones.
     pub fn settings(&self) -> Result<Settings> {
         Ok(self.store.settings()?)
     }
 }
 
 impl Settings {
+    /// The names of all projects, in order.
     pub fn project_names(&self) -> Vec<String> {
         self.projects.keys().cloned().collect()
     }
 
+    /// The names of all groups, in order.
     pub fn group_names(&self) -> Vec<String> {
         self.groups.keys().cloned().collect()
     }
@@ -86,29 +83,10 @@ impl Settings {
     }
 }
 
-/// A path as a JSON string, or as an array of bytes if it is not UTF-8.
-pub mod stored_path {
-    use std::path::{Path, PathBuf};
-
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-    use symtrail_platform::{os_bytes, path_from_bytes};
-
-    #[derive(Serialize, Deserialize)]
-    #[serde(untagged)]
-    enum Stored {
-        Text(String),
-        Bytes(Vec<u8>),
-    }
-
-    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
-        let text = String::from_utf8(os_bytes(path.as_os_str()).into_owned());
-        text.map_or_else(|error| Stored::Bytes(error.into_bytes()), Stored::Text).serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
-        Ok(match Stored::deserialize(deserializer)? {
-            Stored::Text(text) => text.into(),
-            Stored::Bytes(bytes) => path_from_bytes(&bytes).into_owned(),
-        })
+impl Settings {
+    /// The same settings with only these projects.
+    pub fn restricted_to(&self, projects: &[String]) -> Settings {
+        let kept = projects.iter().filter_map(|name| Some((name.clone(), self.projects.get(name)?.clone())));
+        Settings { projects: kept.collect(), ..self.clone() }
     }
 }

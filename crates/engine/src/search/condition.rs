@@ -2,18 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use symtrail_git::Cancel;
+use symtrail_cancel::Cancel;
 use symtrail_lang::Language;
 use symtrail_languages::LANGUAGES;
 use symtrail_query::{
     Case, CommitPattern, FileTrait, PathPattern, PathTokens, Query, QueryError, TextField, TextTerm, Value,
 };
 
-use super::File;
 use super::history::HistoryTerm;
 use super::term::Term;
+use crate::error::{Error, Result, unknown_language};
 use crate::file_info::EntryKind;
-use crate::{Error, Result, Settings};
+use crate::indexed_file::File;
+use crate::projects::Settings;
 
 /// In all the terms of a query. Each compiles to a Unicode class of some 50 KB.
 const MAX_WILDCARDS: usize = 256;
@@ -30,11 +31,6 @@ pub enum Node {
     Language(Language),
     Projects(BTreeSet<String>),
     Is(FileTrait),
-}
-
-pub fn unknown_language(name: &str) -> String {
-    let known: Vec<&str> = Language::ALL.iter().map(|language| language.name()).collect();
-    format!("`{name}` is not a language; the languages are {}", known.join(", "))
 }
 
 fn wildcards(query: &Query) -> usize {
@@ -184,7 +180,7 @@ impl Node {
 impl Settings {
     /// Those of `projects` that the query's `project:` terms do not rule out.
     pub fn projects_admitted(&self, query: &Query, mut projects: Vec<String>) -> Result<Vec<String>> {
-        let root = Node::compile_part(query, self, &Cancel::default())?;
+        let root = Node::compile_part(query, self, &Cancel::NEVER)?;
         projects.retain(|name| root.may_match_in(name));
         Ok(projects)
     }

@@ -6,30 +6,20 @@ use std::ops::ControlFlow;
 
 use symtrail_lang::Language;
 use symtrail_languages::LANGUAGES;
+use symtrail_protocol::{Cancel, Facets, FileCategory};
 use symtrail_query::Closeness;
 
-use super::rank_order::{Standing, candidates};
+use super::rank_order::candidates;
 use super::tester::Tester;
-use super::{Deadline, File, Reader, for_each_ordered};
-use crate::Result;
+use super::{TextReader, for_each_ordered};
+use crate::error::Result;
 use crate::file_info::FileInfo;
-use crate::source::split_path;
+use crate::indexed_file::File;
+use crate::paths::split_path;
 
 /// A sample looks at the paths of this many candidates, and reads this many of those.
 const PATHS_SAMPLED: usize = 4000;
 const FILES_SAMPLED: usize = 200;
-
-/// Each list has the most files first. The counts are exact if the search's total is, and are otherwise lower bounds.
-#[derive(Clone, Debug, Default)]
-pub struct Facets {
-    pub projects: Vec<(String, usize)>,
-    /// A file counts for each language whose `lang:` takes it.
-    pub languages: Vec<(Language, usize)>,
-    /// The folders directly in the deepest one that holds every match. Each ends in `/`.
-    pub folders: Vec<(Vec<u8>, usize)>,
-    /// In their own order. A generated test counts as both.
-    pub standings: Vec<(Standing, usize)>,
-}
 
 /// Files that are known to match.
 #[derive(Default)]
@@ -48,13 +38,13 @@ impl<'a> Tally<'a> {
 
     /// Counting goes in path order, so a count that stops early has seen only the first projects and folders. This
     /// adds matches from all over the rest.
-    pub fn add_sample(&mut self, tester: &Tester<'a>, closeness: Closeness, deadline: &'a Deadline) -> Result<()> {
+    pub fn add_sample(&mut self, tester: &Tester<'a>, closeness: Closeness, cancel: &'a Cancel) -> Result<()> {
         let known: HashSet<_> = self.0.iter().map(|file| (file.project, file.path)).collect();
         let share = |total: usize| total.div_ceil(tester.projects.len().max(1));
         let mut sample = Vec::new();
         for project in tester.projects {
-            deadline.check()?;
-            let (positions, mut files) = (candidates(tester, project, closeness, deadline)?, Vec::new());
+            cancel.check()?;
+            let (positions, mut files) = (candidates(tester, project, closeness, cancel)?, Vec::new());
             for position in positions.ones().step_by(positions.count_ones(..) / share(PATHS_SAMPLED) + 1) {
                 let file =
                     File::at(project, position)?.filter(|file| !known.contains(&(project.name, file.entry.path)));
@@ -63,7 +53,7 @@ impl<'a> Tally<'a> {
             sample.extend(files.iter().step_by(files.len() / (share(FILES_SAMPLED) + 1) + 1).copied());
         }
         let flow = for_each_ordered(
-            &mut Reader::new(tester.view, deadline),
+            &mut TextReader::new(tester.view, cancel),
             sample.into_iter().map(|file| Ok((file, ()))),
             |file, (), reader| Ok(tester.passes(tester.root, file, closeness, reader)?.then_some(*file)),
             |file, _| {
@@ -92,13 +82,13 @@ impl<'a> Tally<'a> {
         }
         languages.sort_by_key(|(_, files)| Reverse(*files));
         let files_that = |test: fn(FileInfo) -> bool| self.0.iter().filter(|file| test(file.info)).count();
-        let standings = [
-            (Standing::Main, files_that(|info| Standing::of(info) == Standing::Main)),
-            (Standing::Test, files_that(|info| info.is_test)),
-            (Standing::Generated, files_that(|info| info.is_generated)),
+        let categories = [
+            (FileCategory::Main, files_that(|info| info.category() == FileCategory::Main)),
+            (FileCategory::Test, files_that(|info| info.is_test)),
+            (FileCategory::Generated, files_that(|info| info.is_generated)),
         ];
         Facets {
-            standings: standings.into_iter().filter(|(_, files)| *files > 0).collect(),
+            categories: categories.into_iter().filter(|(_, files)| *files > 0).collect(),
             projects: projects.into_iter().map(|(name, files)| (name.to_owned(), files)).collect(),
             languages,
             folders: folders.into_iter().map(|(path, files)| (path.to_vec(), files)).collect(),

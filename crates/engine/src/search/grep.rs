@@ -1,27 +1,27 @@
 //! Regex search with ripgrep's rules: one pattern, every matching line, files in path order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::ControlFlow;
-use std::time::Duration;
 
 use bstr::ByteSlice;
 use ignore::types::{Types, TypesBuilder};
 use symtrail_index::BitSet;
 use symtrail_lang::{Language, line_end};
 use symtrail_languages::LANGUAGES;
-use symtrail_query::{Contexts, Globs, Pattern, PatternOptions};
+use symtrail_protocol::{FileCategory, FileMatch, GrepOutput, GrepPlace, GrepRequest, Sink, Warning};
+use symtrail_query::{Contexts, Globs, Pattern};
 
-use super::candidates::Candidates;
-use super::deadline::Deadline;
 use super::lines::{LineCollector, with_context};
 use super::ordered::{for_each_ordered, in_waves};
 use super::probe::{Finder, Probe};
-use super::rank_order::Standing;
-use super::reader::Reader;
-use super::{Coverage, File, FileMatch, SearchSink, note_time_out, unknown_language};
+use super::reader::TextReader;
+use super::{Coverage, note_time_out};
+use crate::candidates::Candidates;
+use crate::error::{Error, Result, unknown_language};
 use crate::file_info::EntryKind;
+use crate::indexed_file::File;
 use crate::omissions::encoding_notes;
-use crate::{Error, Location, Result, View};
+use crate::view::View;
 
 /// Reading more blocks than this takes longer than starting other threads does.
 const BULK_BLOCKS: usize = 100;
@@ -29,44 +29,10 @@ const BULK_BLOCKS: usize = 100;
 /// Threads wait for each other at the end of a wave, so a search with much to read starts with a big one.
 const BULK_WAVE_FILES: usize = 1024;
 
-#[derive(Clone, Debug)]
-pub struct GrepRequest {
-    /// A line matches if any of them does.
-    pub patterns: Vec<String>,
-    pub options: PatternOptions,
-    /// The files and folders to search.
-    pub within: Vec<Location>,
-    pub globs: Vec<String>,
-    /// A glob with a `/` starts from here, or outside this folder from the project's root.
-    pub globs_base: Option<Location>,
-    pub types: Vec<String>,
-    pub excluded_types: Vec<String>,
-    /// How many matching lines to take from each file.
-    pub max_lines: usize,
-    pub lines_before: u32,
-    pub lines_after: u32,
-    pub output: GrepOutput,
-    /// Main code comes first, then tests, then generated code.
-    pub is_ranked: bool,
-    pub time_limit: Duration,
-}
-
-/// How much of each match is wanted. Less is quicker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GrepOutput {
-    /// No lines, and their number in `more_lines`. Across lines, it is the number of matches.
-    Count,
-    /// As `Count`, and always of matches.
-    MatchCount,
-    /// The lines, with only the first match of each.
-    Lines,
-    Matches,
-}
-
 impl View {
     /// Gives each matching file to `sink`. Returns what was not searched.
-    pub fn grep(&self, request: &GrepRequest, sink: &mut SearchSink) -> Result<Vec<String>> {
-        let deadline = Deadline::new(self, request.time_limit);
+    pub fn grep(&self, request: &GrepRequest, sink: &mut Sink<FileMatch>) -> Result<Vec<Warning>> {
+        let cancel = &self.cancel;
         let pattern = Pattern::new(&request.patterns, request.options)?;
         let filter = Filter::new(request)?;
         let mut coverage = Coverage::new(self, filter.places.keys().copied())?;
@@ -80,7 +46,7 @@ impl View {
         let mut wanted = Vec::new();
         for project in &projects {
             let mut within = BitSet::with_capacity(project.catalogue.positions().end);
-            for location in filter.places_in(project.name) {
+            for GrepPlace { location, .. } in filter.places_in(project.name) {
                 match self.why_not_searched(location)? {
                     Some(reason) => incomplete.push(reason),
                     None => within.insert_range(project.positions_of(&location.path)?),
@@ -95,25 +61,25 @@ impl View {
                     .filter_map(|position| Some(File::at(project, position).transpose()?.map(|file| (file, ()))))
             })
         };
-        let is_in_pass = move |pass, file: &File| !request.is_ranked || Standing::of(file.info) == Standing::ALL[pass];
-        let files = (0..if request.is_ranked { Standing::ALL.len() } else { 1 }).flat_map(|pass| {
+        let is_in_pass = move |pass, file: &File| !request.is_ranked || file.info.category() == FileCategory::ALL[pass];
+        let files = (0..if request.is_ranked { FileCategory::ALL.len() } else { 1 }).flat_map(|pass| {
             files().filter(move |file| file.as_ref().map_or(true, |(file, ())| is_in_pass(pass, file)))
         });
         let grep = Grep { request, finder, candidates: &candidates };
-        let reader = &mut Reader::new(self, &deadline);
+        let reader = &mut TextReader::new(self, cancel);
         let work =
             |file: &_, (): &(), reader: &mut _| if filter.admits(file) { grep.file(file, reader) } else { Ok(None) };
-        let take = |found, _: &mut _| Ok(deadline.paused(|| sink(found)));
+        let take = |found, _: &mut _| Ok(cancel.paused(|| sink(found)));
         let outcome = match candidates.block_count() > BULK_BLOCKS {
             true => in_waves(BULK_WAVE_FILES, reader, files, work, take),
             false => for_each_ordered(reader, files, work, take),
         };
-        note_time_out(outcome.map(drop), &deadline, &mut incomplete)?;
+        note_time_out(outcome.map(drop), cancel, &mut incomplete)?;
         Ok(incomplete)
     }
 
     /// What to tell someone whose `grep` found nothing: the files whose encoding may hide a match.
-    pub fn empty_grep_notes(&self, request: &GrepRequest) -> Result<Vec<String>> {
+    pub fn empty_grep_notes(&self, request: &GrepRequest) -> Result<Vec<Warning>> {
         let filter = Filter::new(request)?;
         let projects = Coverage::new(self, filter.places.keys().copied())?.projects;
         let seeks_non_ascii = request.patterns.iter().any(|pattern| !pattern.is_ascii());
@@ -128,20 +94,20 @@ struct Grep<'a> {
 }
 
 impl<'a> Grep<'a> {
-    fn file(&self, file: &File<'a>, reader: &mut Reader<'a>) -> Result<Option<FileMatch>> {
+    fn file(&self, file: &File<'a>, reader: &mut TextReader<'a>) -> Result<Option<FileMatch>> {
         let GrepRequest { max_lines, lines_before, lines_after, output, .. } = *self.request;
         let spans_lines = self.finder.pattern.spans_lines();
         let is_count = matches!(output, GrepOutput::Count | GrepOutput::MatchCount);
         let counts_matches = output == GrepOutput::MatchCount || (is_count && spans_lines);
         let mut collector = LineCollector::keeping(if is_count { 0 } else { usize::MAX }, []);
         let (mut spans, mut count) = (Vec::new(), 0);
-        let (probe, deadline) =
-            (Probe::Text { finder: self.finder, admitted: self.candidates.blocks(file), on: None }, reader.deadline);
+        let (probe, cancel) =
+            (Probe::Text { finder: self.finder, admitted: self.candidates.blocks(file), on: None }, reader.cancel);
         let _ = reader.for_each_stretch(file, std::slice::from_ref(&probe), |stretch| {
             spans.clear();
             // Where the lines that are counted so far end.
             let mut counted_to = None;
-            let flow = probe.find_in(stretch, file.info.language, deadline, |text, span| {
+            let flow = probe.find_in(stretch, file.info.language, cancel, |text, span| {
                 let is_new = counted_to.is_none_or(|end| span.start > end) || counts_matches;
                 if is_new && count == max_lines {
                     return ControlFlow::Break(());
@@ -172,8 +138,9 @@ impl<'a> Grep<'a> {
 struct Filter<'a> {
     request: &'a GrepRequest,
     /// What is searched, by project.
-    places: BTreeMap<&'a str, Vec<&'a Location>>,
-    globs: Globs,
+    places: BTreeMap<&'a str, Vec<&'a GrepPlace>>,
+    /// Each list of globs that some place has, compiled.
+    globs: HashMap<&'a [String], Globs>,
     types: Vec<FileType>,
     excluded_types: Vec<FileType>,
 }
@@ -181,34 +148,36 @@ struct Filter<'a> {
 impl<'a> Filter<'a> {
     fn new(request: &'a GrepRequest) -> Result<Filter<'a>> {
         let types = |names: &[String]| names.iter().map(|name| FileType::named(name)).collect::<Result<Vec<_>>>();
-        let (globs, excluded_types) = (Globs::new(&request.globs)?, types(&request.excluded_types)?);
+        let lists: HashSet<&[String]> = request.within.iter().map(|place| &place.globs[..]).collect();
+        let globs = lists.into_iter().map(|list| Ok((list, Globs::new(list)?))).collect::<Result<_>>()?;
+        let excluded_types = types(&request.excluded_types)?;
         let mut places = BTreeMap::<_, Vec<_>>::new();
-        request.within.iter().for_each(|place| places.entry(place.project.as_str()).or_default().push(place));
+        request.within.iter().for_each(|place| places.entry(place.location.project.as_str()).or_default().push(place));
         Ok(Filter { request, places, globs, types: types(&request.types)?, excluded_types })
     }
 
-    fn places_in(&self, project: &str) -> impl Iterator<Item = &Location> {
+    fn places_in(&self, project: &str) -> impl Iterator<Item = &GrepPlace> {
         self.places.get(project).into_iter().flatten().copied()
     }
 
     fn admits(&self, file: &File) -> bool {
         let (path, places) = (file.entry.path, self.places_in(file.project.name));
         // As in ripgrep, what is named outright is not itself filtered, and a glob that names a file outranks types.
-        let named = places.filter(|place| place.overlaps(path));
-        let named = named.map(|place| place.path.len()).max().unwrap_or(0);
+        let named = places.filter(|place| place.location.overlaps(path));
+        let Some(place) = named.max_by_key(|place| place.location.path.len()) else { return false };
+        let named = place.location.path.len();
         let base = self.request.globs_base.as_ref().filter(|base| base.project == file.project.name);
         let from_base = base.and_then(|base| path.strip_prefix(&base.path[..])?.strip_prefix(b"/")).unwrap_or(path);
         let is_of = |types: &[FileType]| types.iter().any(|file_type| file_type.has(file));
         let has_wanted_type = || (self.types.is_empty() || is_of(&self.types)) && !is_of(&self.excluded_types);
         named == path.len()
-            || self
-                .globs
+            || self.globs[&place.globs[..]]
                 .selects(from_base, named.saturating_sub(path.len() - from_base.len()))
                 .unwrap_or_else(has_wanted_type)
     }
 
     fn overlaps(&self, file: &File) -> bool {
-        self.places_in(file.project.name).any(|place| place.overlaps(file.entry.path))
+        self.places_in(file.project.name).any(|place| place.location.overlaps(file.entry.path))
     }
 }
 

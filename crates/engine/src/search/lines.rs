@@ -4,67 +4,10 @@ use std::ops::Range;
 
 use symtrail_lang::{Language, line_around};
 use symtrail_outline::{Kind, Outline, scope_separator};
+use symtrail_protocol::LineMatch;
 
-use super::as_str;
 use super::reader::Stretch;
-
-/// Outside `grep`, a longer line is cut to a window round its first match.
-pub const MAX_LINE_CHARS: usize = 2000;
-
-const ELLIPSIS: char = '…';
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct LineMatch {
-    /// From 1.
-    pub number: u32,
-    /// Where the first match starts in the whole line, in bytes from 1.
-    pub column: usize,
-    /// The same within the file, from 0.
-    pub offset: usize,
-    /// With no line end.
-    pub text: String,
-    /// The matches within `text`, in order and apart. A line of context has none.
-    pub spans: Vec<Range<usize>>,
-    pub is_clipped: bool,
-    /// The function that holds the first match.
-    pub enclosing: Option<String>,
-    /// The kind of symbol, if a match lies on the name of its definition.
-    pub defines: Option<&'static str>,
-    /// The type that it is then a member of.
-    pub defined_in: Option<String>,
-}
-
-impl LineMatch {
-    /// What the line defines, or where it lies, in a few words.
-    pub fn remark(&self) -> String {
-        let enclosing = self.enclosing.as_ref().map(|function| format!("in {function}()"));
-        self.defines.map(str::to_owned).into_iter().chain(enclosing).collect::<Vec<_>>().join(" ")
-    }
-
-    /// Cuts the text to at most `max_chars` round the first match, marks at the cuts included.
-    pub fn clip(&mut self, max_chars: usize) {
-        if self.text.len() <= max_chars || self.text.chars().nth(max_chars).is_none() {
-            return;
-        }
-        let first = self.spans.first().map_or(0, |span| span.start);
-        let back =
-            |from: usize, chars: usize| self.text[..from].char_indices().nth_back(chars - 1).map_or(0, |(at, _)| at);
-        // Near the line's end, the window reaches further back to stay full.
-        let start = back(first, (max_chars / 4).max(1)).min(back(self.text.len(), max_chars - 1));
-        let room = max_chars - usize::from(start > 0);
-        let mut following = self.text[start..].char_indices().skip(room - 1).map(|(at, _)| start + at);
-        let end = following.next().filter(|_| following.next().is_some());
-
-        let mut text = String::from_iter((start > 0).then_some(ELLIPSIS));
-        let shift = |at: usize, mark: usize| at - start + mark;
-        let (mark, last) = (text.len(), end.unwrap_or(self.text.len()));
-        text.push_str(&self.text[start..last]);
-        text.extend(end.map(|_| ELLIPSIS));
-        let visible = self.spans.iter().take_while(|span| span.start <= last);
-        self.spans = visible.map(|span| shift(span.start, mark)..shift(span.end.min(last), mark)).collect();
-        (self.text, self.is_clipped) = (text, true);
-    }
-}
+use crate::decode::as_str;
 
 /// Gathers the lines of one file, keeping some and counting the rest.
 pub struct LineCollector {
@@ -165,7 +108,7 @@ pub fn note_definitions(lines: &mut [LineMatch], outline: &Outline) {
             if line.defines.is_none() && next.is_some_and(|span| span.start < name.end) {
                 let is_member = matches!(symbol.kind, Kind::Method | Kind::Field | Kind::Enumerator);
                 let holder = outline.scopes_outward(&symbol).next().filter(|_| is_member);
-                (line.defines, line.defined_in) = (Some(symbol.kind.word()), holder.map(|(name, _)| name.to_owned()));
+                (line.defines, line.defined_in) = (Some(symbol.kind), holder.map(|(name, _)| name.to_owned()));
             }
         }
     }
@@ -190,7 +133,7 @@ pub fn note_enclosing(lines: &mut [LineMatch], outline: &Outline, language: Lang
     }
 }
 
-/// Adds the lines round each of `lines`, from the whole text of their file.
+/// Adds the lines around each of `lines`, from the whole text of their file.
 pub fn with_context(lines: Vec<LineMatch>, text: &[u8], before: u32, after: u32) -> Vec<LineMatch> {
     let mut all = Vec::new();
     let mut matches = lines.into_iter().peekable();
@@ -206,22 +149,4 @@ pub fn with_context(lines: Vec<LineMatch>, text: &[u8], before: u32, after: u32)
         }
     }
     all
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_clipped_line_fills_its_window_and_keeps_its_match() {
-        for at in 0..38 {
-            let text = format!("{}XY{}", "é".repeat(at), "é".repeat(38 - at));
-            let spans = vec![at * 2..at * 2 + 1, at * 2 + 1..at * 2 + 2];
-            let mut line = LineMatch { text, spans, ..LineMatch::default() };
-            line.clip(12);
-            assert_eq!(line.text.chars().count(), 12, "{}", line.text);
-            assert_eq!(line.spans.iter().map(|span| &line.text[span.clone()]).collect::<String>(), "XY");
-            assert!(line.is_clipped && line.text.contains(ELLIPSIS));
-        }
-    }
 }

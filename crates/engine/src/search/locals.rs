@@ -7,14 +7,15 @@ use symtrail_languages::{LANGUAGES, Locals};
 use symtrail_outline::Span;
 use symtrail_resolve::{FileId, Resolver};
 
-use super::File;
 use super::probe::{Name, Probe};
-use super::reader::Reader;
-use crate::navigate::IndexedProject;
-use crate::{Result, View};
+use super::reader::TextReader;
+use crate::error::Result;
+use crate::indexed_file::File;
+use crate::resolver_input::IndexedProject;
+use crate::view::View;
 
 /// Those of the matches that `probe` finds. The language's profile says whether only parameters count.
-pub fn declared<'a>(view: &View, probe: Probe, file: &File<'a>, reader: &mut Reader<'a>) -> Result<Vec<Name>> {
+pub fn declared<'a>(view: &View, probe: Probe, file: &File<'a>, reader: &mut TextReader<'a>) -> Result<Vec<Name>> {
     let searched = LANGUAGES.profile(file.info.language).searched_locals;
     let has_locals = searched == Locals::Declarators;
     if searched == Locals::None {
@@ -41,7 +42,8 @@ pub fn declared<'a>(view: &View, probe: Probe, file: &File<'a>, reader: &mut Rea
     };
     let project = IndexedProject::new(view, file.project, None);
     let spans = names.iter().map(|name| Span::from(name.offset..name.offset + name.spelling.len())).collect();
-    let declared = Resolver::new(&project, None).local_declarations(FileId(position as u32), spans);
+    let declared =
+        Resolver::new(&project, view.cancel.without_time_limit()).local_declarations(FileId(position as u32), spans);
     names.retain(|name| declared.binary_search_by_key(&name.offset, |span| span.start as usize).is_ok());
     project.check().map(|()| names)
 }

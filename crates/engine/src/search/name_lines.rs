@@ -3,18 +3,23 @@
 use std::ops::ControlFlow;
 
 use symtrail_lang::line_end;
+use symtrail_protocol::{LineMatch, MAX_LINE_CHARS};
 
-use super::lines::MAX_LINE_CHARS;
 use super::probe::{Name, Probe};
-use super::reader::{Reader, Stretch};
-use super::{File, LineMatch, as_str};
-use crate::Result;
+use super::reader::{Stretch, TextReader};
+use crate::decode::as_str;
+use crate::error::Result;
+use crate::indexed_file::File;
 
 /// Enough of a line on each side of a name for any window on it. A line can hold a million names.
 const REACH_BYTES: usize = 4 * MAX_LINE_CHARS + 4;
 
 /// One line for each name, given by its offset and spelling in rising order.
-pub fn lines_of_names<'a>(reader: &mut Reader<'a>, file: &File<'a>, names: &[(usize, &str)]) -> Result<Vec<LineMatch>> {
+pub fn lines_of_names<'a>(
+    reader: &mut TextReader<'a>,
+    file: &File<'a>,
+    names: &[(usize, &str)],
+) -> Result<Vec<LineMatch>> {
     let probe = Probe::Names(names.iter().map(|(offset, name)| Name::new(*offset, name)).collect());
     let mut lines = Vec::new();
     let _ = reader.for_each_stretch(file, &[probe], |stretch| {

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
-use super::File;
-use super::reader::Reader;
-use crate::Result;
+use super::reader::TextReader;
+use crate::error::Result;
+use crate::indexed_file::File;
 
 /// A search that is done within this time never wakes another thread.
 const ALONE_FOR: Duration = Duration::from_micros(1500);
@@ -22,12 +22,12 @@ const MAX_WAVE_BYTES: u64 = 128 << 20;
 const MAX_TASK_FILES: usize = 32;
 
 pub fn for_each_ordered<'a, T: Send + Sync, R: Send>(
-    reader: &mut Reader<'a>,
+    reader: &mut TextReader<'a>,
     mut files: impl Iterator<Item = Result<(File<'a>, T)>>,
-    work: impl Fn(&File<'a>, &T, &mut Reader<'a>) -> Result<Option<R>> + Sync,
-    mut take: impl FnMut(R, &mut Reader<'a>) -> Result<ControlFlow<()>>,
+    work: impl Fn(&File<'a>, &T, &mut TextReader<'a>) -> Result<Option<R>> + Sync,
+    mut take: impl FnMut(R, &mut TextReader<'a>) -> Result<ControlFlow<()>>,
 ) -> Result<ControlFlow<()>> {
-    while reader.deadline.spent() < ALONE_FOR {
+    while reader.began.elapsed() < ALONE_FOR {
         let Some((file, extra)) = files.next().transpose()? else { return Ok(ControlFlow::Continue(())) };
         if let Some(result) = work(&file, &extra, reader)?
             && take(result, reader)?.is_break()
@@ -41,10 +41,10 @@ pub fn for_each_ordered<'a, T: Send + Sync, R: Send>(
 /// Like [`for_each_ordered`], but on all cores from the start, with a first wave of `wave_files`.
 pub fn in_waves<'a, T: Send + Sync, R: Send>(
     mut wave_files: usize,
-    reader: &mut Reader<'a>,
+    reader: &mut TextReader<'a>,
     mut files: impl Iterator<Item = Result<(File<'a>, T)>>,
-    work: impl Fn(&File<'a>, &T, &mut Reader<'a>) -> Result<Option<R>> + Sync,
-    mut take: impl FnMut(R, &mut Reader<'a>) -> Result<ControlFlow<()>>,
+    work: impl Fn(&File<'a>, &T, &mut TextReader<'a>) -> Result<Option<R>> + Sync,
+    mut take: impl FnMut(R, &mut TextReader<'a>) -> Result<ControlFlow<()>>,
 ) -> Result<ControlFlow<()>> {
     loop {
         let (mut wave, mut bytes) = (Vec::new(), 0);

@@ -4,13 +4,13 @@ use std::ops::{ControlFlow, Range};
 
 use symtrail_lang::Language;
 use symtrail_languages::LANGUAGES;
+use symtrail_protocol::Cancel;
 use symtrail_query::{Contexts, TextMatcher, joined_within_lines};
 
-use super::as_str;
-use super::deadline::Deadline;
 use super::probe::{Name, is_in};
 use super::reader::Stretch;
-use crate::Result;
+use crate::decode::as_str;
+use crate::error::Result;
 
 /// The clock is read once in this many tokens.
 const TOKENS_PER_CHECK: usize = 1024;
@@ -21,7 +21,7 @@ pub fn find_in(
     contexts: Contexts,
     text: &[u8],
     language: Language,
-    deadline: &Deadline,
+    cancel: &Cancel,
     mut report: impl FnMut(&str, Range<usize>) -> ControlFlow<(), usize>,
 ) -> Result<ControlFlow<()>> {
     let Some(test) = matcher.tokens().filter(|_| matcher.pattern.find(text, 0).is_some()) else {
@@ -31,7 +31,7 @@ pub fn find_in(
     let mut scanner = LANGUAGES.scanner(language, text);
     for (count, (number, token)) in (1..).zip(test.tokens_near(text, &matcher.pattern)) {
         if count % TOKENS_PER_CHECK == 0 {
-            deadline.check()?;
+            cancel.check()?;
         }
         if !is_in(contexts, &mut scanner, token.start) {
             continue;

@@ -6,12 +6,13 @@ use symtrail_index::{BitSet, Content};
 use symtrail_lang::{Context, Language, Scanner};
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::Symbol;
+use symtrail_protocol::Cancel;
 use symtrail_query::{Contexts, Pattern, TextMatcher};
 
-use super::deadline::Deadline;
+use super::phrase;
 use super::reader::Stretch;
-use super::{as_str, phrase};
-use crate::{Error, Result};
+use crate::decode::as_str;
+use crate::error::Result;
 
 /// The clock is read once in this many matches, and once for each block.
 const MATCHES_PER_CHECK: usize = 64;
@@ -104,14 +105,14 @@ impl Probe<'_> {
         &self,
         stretch: &Stretch,
         language: Language,
-        deadline: &Deadline,
+        cancel: &Cancel,
         mut report: impl FnMut(&str, Range<usize>) -> ControlFlow<(), usize>,
     ) -> Result<ControlFlow<()>> {
         let base = stretch.bytes_before;
         match self {
-            Probe::Text { finder, on: None, .. } => finder.find_in(&stretch.text, language, deadline, report),
+            Probe::Text { finder, on: None, .. } => finder.find_in(&stretch.text, language, cancel, report),
             Probe::Text { finder, on: Some(names), .. } => {
-                finder.find_in(&stretch.text, language, deadline, |text, span| {
+                finder.find_in(&stretch.text, language, cancel, |text, span| {
                     let nearest = names[..names.partition_point(|name| name.offset < base + span.end)].last();
                     let touches =
                         nearest.is_some_and(|name| name.offset >= base && name.span_in(text, base).end > span.start);
@@ -119,7 +120,7 @@ impl Probe<'_> {
                 })
             }
             Probe::Tokens { matcher, contexts, .. } => {
-                phrase::find_in(matcher, *contexts, &stretch.text, language, deadline, report)
+                phrase::find_in(matcher, *contexts, &stretch.text, language, cancel, report)
             }
             Probe::Names(names) => {
                 let text = as_str(&stretch.text);
@@ -149,11 +150,10 @@ impl Finder<'_> {
         &self,
         text: &[u8],
         language: Language,
-        deadline: &Deadline,
+        cancel: &Cancel,
         mut report: impl FnMut(&str, Range<usize>) -> ControlFlow<(), usize>,
     ) -> Result<ControlFlow<()>> {
-        let is_late = || deadline.check().is_err();
-        let find = |text: &[u8], from| self.pattern.find_or_stop(text, from, &is_late).map_err(|_| Error::TimedOut);
+        let find = |text: &[u8], from| self.pattern.find_or_stop(text, from, cancel);
         // Most admitted blocks of a broad search hold no match, and are never turned into a string.
         let Some(mut found) = find(text, 0)? else { return Ok(ControlFlow::Continue(())) };
         let text = &*as_str(text);
@@ -178,7 +178,7 @@ impl Finder<'_> {
                 next = next.max(resume);
             }
             if count % MATCHES_PER_CHECK == 0 {
-                deadline.check()?;
+                cancel.check()?;
             }
             let past_start =
                 if found.start < text.len() { text.ceil_char_boundary(found.start + 1) } else { found.start + 1 };

@@ -9,82 +9,52 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 use symtrail_index::{BitSet, Position};
+use symtrail_protocol::{Cancel, FileCategory, MatchRole, Prominence, RankKey};
 use symtrail_query::Closeness;
 
-use super::File;
-use super::deadline::Deadline;
 use super::ordered::for_each_ordered;
-use super::reader::Reader;
+use super::reader::TextReader;
 use super::term::Term;
 use super::tester::Tester;
-use crate::Result;
-use crate::analysis::Prominence;
+use crate::error::Result;
 use crate::file_info::FileInfo;
+use crate::indexed_file::File;
 use crate::view::Indexed;
 
 const POSITIONS_PER_TASK: usize = 2048;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
-    Main,
-    Test,
-    Generated,
-}
-
-impl Standing {
-    pub(super) const ALL: [Standing; 3] = [Standing::Main, Standing::Test, Standing::Generated];
-
-    pub(super) fn of(info: FileInfo) -> Standing {
-        Standing::ALL[if info.is_generated { 2 } else { usize::from(info.is_test) }]
-    }
-}
-
-/// What a file does with a name in the query.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Claim {
-    Defines(Prominence),
-    Declares,
-    Mentions,
-}
-
-const SORTS: [Prominence; 3] = [Prominence::Type, Prominence::Function, Prominence::Other];
-
-/// Why a file comes where it does.
-#[derive(Clone, Copy)]
-pub struct Rank {
-    pub closeness: Closeness,
-    pub claim: Claim,
-}
+const PROMINENCES: [Prominence; 3] = [Prominence::Type, Prominence::Function, Prominence::Other];
 
 /// Calls `work` on each matching file, on any thread, and `take` on each result in rank order.
 pub fn in_rank_order<'a, R: Send>(
     tester: &Tester<'a>,
-    deadline: &'a Deadline,
-    work: impl Fn(&File<'a>, Rank, &mut Reader<'a>) -> Result<R> + Sync,
-    mut take: impl FnMut(File<'a>, R, &mut Reader<'a>) -> Result<ControlFlow<()>>,
+    cancel: &'a Cancel,
+    work: impl Fn(&File<'a>, RankKey, &mut TextReader<'a>) -> Result<R> + Sync,
+    mut take: impl FnMut(File<'a>, R, &mut TextReader<'a>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let root = tester.root;
-    let reader = &mut Reader::new(tester.view, deadline);
+    let reader = &mut TextReader::new(tester.view, cancel);
     let mut queues: Vec<Queue> = tester.projects.iter().map(Queue::new).collect();
     let is_reached =
         |grade: &Closeness| *grade == Closeness::ExactWord || root.terms().any(|term| term.matcher.can_be(*grade));
     // A file that only declares a name does not match `defs:`.
-    let declares = (!root.wanted_terms().all(Term::needs_outlines)).then_some(Claim::Declares);
-    let tiers = root.preferred().into_iter().map(|(node, _)| Some(node)).chain([None]);
+    let declares = (!root.wanted_terms().all(Term::needs_outlines)).then_some(MatchRole::Declares);
+    let tiers = root.preferred().into_iter().map(|(node, _)| Some(node)).chain([None]).enumerate();
     let grades = |tier| Closeness::ALL.into_iter().filter(is_reached).map(move |closeness| (tier, closeness));
-    for (preferred, closeness) in tiers.flat_map(grades) {
+    for ((boost, preferred), closeness) in tiers.flat_map(grades) {
         for queue in &mut queues {
-            deadline.check()?;
-            queue.candidates = candidates(tester, queue.project, closeness, deadline)?;
+            cancel.check()?;
+            queue.candidates = candidates(tester, queue.project, closeness, cancel)?;
         }
-        let of_names = SORTS.map(Claim::Defines).into_iter().chain(declares).filter(|_| closeness <= Closeness::Word);
-        let claims = of_names.chain([Claim::Mentions]);
-        for (standing, claim) in Standing::ALL.into_iter().flat_map(|it| claims.clone().map(move |claim| (it, claim))) {
-            let waiting = queues.iter_mut().map(|queue| queue.waiting(tester, claim)).collect::<Result<Vec<_>>>()?;
+        let of_names =
+            PROMINENCES.map(MatchRole::Defines).into_iter().chain(declares).filter(|_| closeness <= Closeness::Word);
+        let roles = of_names.chain([MatchRole::Mentions]);
+        for (category, role) in FileCategory::ALL.into_iter().flat_map(|it| roles.clone().map(move |role| (it, role))) {
+            let waiting = queues.iter_mut().map(|queue| queue.waiting(tester, role)).collect::<Result<Vec<_>>>()?;
             let file_at = |number: usize, position: Position| {
                 let project = &tester.projects[number];
                 let record = project.catalogue.record(position)?;
-                if record.is_none_or(|record| Standing::of(FileInfo::of(&record)) != standing) {
+                if record.is_none_or(|record| FileInfo::of(&record).category() != category) {
                     return Ok(None);
                 }
                 Ok(File::at(project, position)?.map(|file| (file, (number, position))))
@@ -93,16 +63,16 @@ pub fn in_rank_order<'a, R: Send>(
                 .iter()
                 .enumerate()
                 .flat_map(|(number, files)| files.ones().map(move |position| (number, position)));
-            let rank = Rank { closeness, claim };
+            let rank = RankKey { boost, closeness, category, role };
             let flow = for_each_ordered(
                 reader,
                 places.filter_map(|(number, position)| file_at(number, position).transpose()),
                 |file, place, reader| {
-                    deadline.check()?;
+                    cancel.check()?;
                     let passes = preferred
                         .map_or(Ok(true), |node| tester.passes(node, file, Closeness::Part, reader))?
                         && tester.passes(root, file, closeness, reader)?
-                        && has_claim(tester, file, rank, reader)?;
+                        && has_role(tester, file, rank, reader)?;
                     passes.then(|| Ok((*file, *place, work(file, rank, reader)?))).transpose()
                 },
                 |(file, (number, position), result), reader| {
@@ -118,14 +88,14 @@ pub fn in_rank_order<'a, R: Send>(
     Ok(())
 }
 
-fn has_claim(tester: &Tester, file: &File, rank: Rank, reader: &mut Reader) -> Result<bool> {
-    Ok(match rank.claim {
-        Claim::Defines(prominence) => tester.defines(file, prominence, rank.closeness, reader)?,
-        Claim::Declares => {
+fn has_role(tester: &Tester, file: &File, rank: RankKey, reader: &mut TextReader) -> Result<bool> {
+    Ok(match rank.role {
+        MatchRole::Defines(prominence) => tester.defines(file, prominence, rank.closeness, reader)?,
+        MatchRole::Declares => {
             let outline = reader.outline(file)?;
             tester.root.wanted_terms().any(|term| term.declarations(&outline).next().is_some())
         }
-        Claim::Mentions => true,
+        MatchRole::Mentions => true,
     })
 }
 
@@ -134,8 +104,8 @@ struct Queue<'a> {
     project: &'a Indexed<'a>,
     candidates: BitSet,
     taken: BitSet,
-    /// For each of [`SORTS`], the files that may define a name so. Looked up on first need.
-    defining: [Option<BitSet>; SORTS.len()],
+    /// For each of [`PROMINENCES`], the files that may define a name so. Looked up on first need.
+    defining: [Option<BitSet>; PROMINENCES.len()],
 }
 
 impl<'a> Queue<'a> {
@@ -143,12 +113,12 @@ impl<'a> Queue<'a> {
         Queue { project, candidates: BitSet::new(), taken: BitSet::new(), defining: Default::default() }
     }
 
-    fn waiting(&mut self, tester: &Tester, claim: Claim) -> Result<BitSet> {
+    fn waiting(&mut self, tester: &Tester, role: MatchRole) -> Result<BitSet> {
         // The tags of other definitions list declarations too.
-        let sort = match claim {
-            Claim::Defines(sort) => Some(sort),
-            Claim::Declares => Some(Prominence::Other),
-            Claim::Mentions => None,
+        let sort = match role {
+            MatchRole::Defines(sort) => Some(sort),
+            MatchRole::Declares => Some(Prominence::Other),
+            MatchRole::Mentions => None,
         };
         let mut files = match sort.map(|sort| (sort, &mut self.defining[sort as usize])) {
             Some((_, Some(defining))) => &*defining & &self.candidates,
@@ -161,7 +131,7 @@ impl<'a> Queue<'a> {
 }
 
 /// The positions that may hold a file that matches this closely.
-pub fn candidates(tester: &Tester, project: &Indexed, closeness: Closeness, deadline: &Deadline) -> Result<BitSet> {
+pub fn candidates(tester: &Tester, project: &Indexed, closeness: Closeness, cancel: &Cancel) -> Result<BitSet> {
     if let Some(files) = tester.candidate_files(tester.root, project, closeness)? {
         return Ok(files);
     }
@@ -173,7 +143,7 @@ pub fn candidates(tester: &Tester, project: &Indexed, closeness: Closeness, dead
     }
     // With no text to read, handing each file out in its turn would cost several times as much as testing it.
     let sift = |start: Position| -> Result<Vec<Position>> {
-        deadline.check()?;
+        cancel.check()?;
         let mut kept = Vec::new();
         for position in start..end.min(start + POSITIONS_PER_TASK) {
             let file = File::at(project, position)?;

@@ -3,15 +3,17 @@
 use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
+use std::time::Instant;
 
 use symtrail_index::{BlockCache, Content, Id};
 use symtrail_outline::Outline;
+use symtrail_protocol::Cancel;
 
-use super::File;
-use super::deadline::Deadline;
 use super::probe::{Name, Probe};
 use crate::analysis::restart_before;
-use crate::{Result, View};
+use crate::error::Result;
+use crate::indexed_file::File;
+use crate::view::View;
 
 /// Whole lines of one file, in a row.
 pub struct Stretch<'t> {
@@ -20,21 +22,23 @@ pub struct Stretch<'t> {
     pub bytes_before: usize,
 }
 
-pub struct Reader<'a> {
+pub struct TextReader<'a> {
     view: &'a View,
-    pub deadline: &'a Deadline,
+    pub cancel: &'a Cancel,
+    /// When the search started.
+    pub began: Instant,
     blocks: BlockCache<'a>,
     last_outline: Option<(Option<Id>, Arc<Outline>)>,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(view: &'a View, deadline: &'a Deadline) -> Reader<'a> {
-        Reader { view, deadline, blocks: BlockCache::default(), last_outline: None }
+impl<'a> TextReader<'a> {
+    pub fn new(view: &'a View, cancel: &'a Cancel) -> TextReader<'a> {
+        TextReader { view, cancel, began: Instant::now(), blocks: BlockCache::default(), last_outline: None }
     }
 
     /// A reader for another thread.
-    pub fn sibling(&self) -> Reader<'a> {
-        Reader::new(self.view, self.deadline)
+    pub fn sibling(&self) -> TextReader<'a> {
+        TextReader::new(self.view, self.cancel)
     }
 
     pub fn outline(&mut self, file: &File) -> Result<Arc<Outline>> {
@@ -62,7 +66,7 @@ impl<'a> Reader<'a> {
         };
         let content = self.view.snapshot.content(id)?;
         for blocks in self.stretches(file, &content, probes)? {
-            self.deadline.check()?;
+            self.cancel.check()?;
             if read(&load(&content, blocks, &mut self.blocks)?)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
@@ -70,16 +74,16 @@ impl<'a> Reader<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// Each match that `keeps`, given the text round it, takes.
+    /// Each match that `keeps`, given the text around it, takes.
     pub fn names_found(
         &mut self,
         file: &File<'a>,
         probe: Probe,
         keeps: impl Fn(&str, &Range<usize>) -> bool,
     ) -> Result<Vec<Name>> {
-        let (mut names, deadline) = (Vec::new(), self.deadline);
+        let (mut names, cancel) = (Vec::new(), self.cancel);
         let _ = self.for_each_stretch(file, std::slice::from_ref(&probe), |stretch| {
-            probe.find_in(stretch, file.info.language, deadline, |text, span| {
+            probe.find_in(stretch, file.info.language, cancel, |text, span| {
                 names.extend(keeps(text, &span).then(|| Name::new(stretch.bytes_before + span.start, &text[span])));
                 ControlFlow::Continue(0)
             })

@@ -4,16 +4,18 @@ use std::sync::OnceLock;
 
 use symtrail_index::BitSet;
 use symtrail_outline::{Key, Kind, Outline, Role, Symbol, name_parts};
+use symtrail_protocol::{Prominence, searchable_kinds};
 use symtrail_query::{Closeness, Contexts, QueryError, TextField, TextMatcher, TextTerm, Value};
 use symtrail_terms::Plan;
 
-use super::candidates::Candidates;
 use super::probe::{Finder, Name, Probe};
-use super::reader::Reader;
-use super::{File, locals, phrase};
-use crate::analysis::{Prominence, UNSPELLED_NAMES_TAG};
-use crate::view::Indexed;
-use crate::{Result, View};
+use super::reader::TextReader;
+use super::{locals, phrase};
+use crate::analysis::UNSPELLED_NAMES_TAG;
+use crate::candidates::Candidates;
+use crate::error::Result;
+use crate::indexed_file::File;
+use crate::view::{Indexed, View};
 
 /// Scanning this many groups of the vocabulary takes about as long as a first page does.
 pub const CHEAP_LOOKUP_GROUPS: usize = 4096;
@@ -97,7 +99,7 @@ impl Term {
     /// The files that may define the term's name as something of this sort.
     pub fn files_defining(&self, view: &View, project: &Indexed, prominence: Prominence) -> Result<BitSet> {
         let Some(name) = &self.name else { return Ok(BitSet::new()) };
-        match prominence.tag(name) {
+        match crate::analysis::definition_tag(prominence, name) {
             Some(tag) => view.files_tagged(project, [tag]),
             None => view.files_tagged(project, definition_tags(name)),
         }
@@ -126,7 +128,7 @@ impl Term {
         projects: &[Indexed],
         file: &File<'f>,
         closeness: Closeness,
-        reader: &mut Reader<'f>,
+        reader: &mut TextReader<'f>,
     ) -> Result<Probe<'a>> {
         let has_kind = |symbol: &Symbol| self.kinds.as_ref().is_none_or(|kinds| kinds.contains(&symbol.kind));
         if self.field == TextField::Definition {
@@ -265,10 +267,6 @@ fn split_name(term: &TextTerm) -> (Vec<String>, Option<String>) {
         && !matches!(last.as_str(), "" | "operator")
         && text.ends_with(&last);
     if is_name { (parts, Some(last)) } else { (Vec::new(), None) }
-}
-
-pub fn searchable_kinds() -> impl Iterator<Item = Kind> {
-    Kind::ALL.iter().copied().filter(|kind| !matches!(kind, Kind::Parameter | Kind::File))
 }
 
 fn kinds(wanted: &[String], unwanted: &[String]) -> Result<Vec<Kind>> {

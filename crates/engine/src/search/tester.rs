@@ -4,17 +4,18 @@ use std::ops::ControlFlow;
 
 use symtrail_index::BitSet;
 use symtrail_lang::line_end;
+use symtrail_protocol::{FileMatch, MAX_LINE_CHARS, Prominence};
 use symtrail_query::Closeness;
 
 use super::condition::Node;
-use super::lines::{LineCollector, MAX_LINE_CHARS, note_definitions, note_enclosing};
+use super::lines::{LineCollector, note_definitions, note_enclosing};
+use super::phrase;
 use super::probe::Probe;
-use super::reader::{Reader, Stretch};
+use super::reader::{Stretch, TextReader};
 use super::term::Term;
-use super::{File, FileMatch, phrase};
-use crate::analysis::Prominence;
-use crate::view::Indexed;
-use crate::{Result, View};
+use crate::error::Result;
+use crate::indexed_file::File;
+use crate::view::{Indexed, View};
 
 pub struct Tester<'a> {
     pub view: &'a View,
@@ -51,7 +52,7 @@ impl<'a> Tester<'a> {
         file: &File,
         prominence: Prominence,
         closeness: Closeness,
-        reader: &mut Reader,
+        reader: &mut TextReader,
     ) -> Result<bool> {
         let outline = reader.outline(file)?;
         let mut definitions = self.root.wanted_terms().flat_map(|term| term.definitions(&outline, closeness));
@@ -59,7 +60,13 @@ impl<'a> Tester<'a> {
     }
 
     /// Whether the file matches, with each term that it needs this close or closer.
-    pub fn passes(&self, node: &Node, file: &File<'a>, closeness: Closeness, reader: &mut Reader<'a>) -> Result<bool> {
+    pub fn passes(
+        &self,
+        node: &Node,
+        file: &File<'a>,
+        closeness: Closeness,
+        reader: &mut TextReader<'a>,
+    ) -> Result<bool> {
         match node {
             Node::And(parts) | Node::Or(parts) => {
                 let decisive = matches!(node, Node::Or(_));
@@ -77,14 +84,14 @@ impl<'a> Tester<'a> {
         }
     }
 
-    fn has(&self, term: &Term, file: &File<'a>, closeness: Closeness, reader: &mut Reader<'a>) -> Result<bool> {
+    fn has(&self, term: &Term, file: &File<'a>, closeness: Closeness, reader: &mut TextReader<'a>) -> Result<bool> {
         let probe = term.probe(self.view, self.projects, file, closeness, reader)?;
         if probe.is_hopeless() || matches!(probe, Probe::Names(_)) {
             return Ok(!probe.is_hopeless());
         }
-        let deadline = reader.deadline;
+        let cancel = reader.cancel;
         let find = |probe: &Probe, stretch: &Stretch| {
-            probe.find_in(stretch, file.info.language, deadline, |text, span| {
+            probe.find_in(stretch, file.info.language, cancel, |text, span| {
                 let is_close = term.matcher.closeness(text, &span) <= closeness;
                 if is_close { ControlFlow::Break(()) } else { ControlFlow::Continue(0) }
             })
@@ -105,7 +112,7 @@ impl<'a> Tester<'a> {
     }
 
     /// The lines of a file that passes. Only `keep` are kept, definitions before others, and the rest are counted.
-    pub fn lines(&self, file: &File<'a>, keep: usize, reader: &mut Reader<'a>) -> Result<FileMatch> {
+    pub fn lines(&self, file: &File<'a>, keep: usize, reader: &mut TextReader<'a>) -> Result<FileMatch> {
         let mut probes = Vec::new();
         self.gather_probes(self.root, file, reader, &mut probes)?;
         if probes.is_empty() {
@@ -116,12 +123,12 @@ impl<'a> Tester<'a> {
         let declarations = self.root.wanted_terms().flat_map(|term| term.declarations(&outline));
         let mut collector =
             LineCollector::keeping(keep, definitions.chain(declarations).map(|symbol| symbol.offset as usize));
-        let (mut spans, deadline) = (Vec::new(), reader.deadline);
+        let (mut spans, cancel) = (Vec::new(), reader.cancel);
         let _ = reader.for_each_stretch(file, &probes, |stretch| {
             spans.clear();
             for probe in &probes {
                 let is_only_counted = collector.is_full() && !probe.spans_lines();
-                let _ = probe.find_in(stretch, file.info.language, deadline, |text, span| {
+                let _ = probe.find_in(stretch, file.info.language, cancel, |text, span| {
                     let resume = if is_only_counted { line_end(text.as_bytes(), span.end) + 1 } else { 0 };
                     spans.push(span);
                     ControlFlow::Continue(resume)
@@ -143,7 +150,7 @@ impl<'a> Tester<'a> {
         &self,
         node: &'a Node,
         file: &File<'a>,
-        reader: &mut Reader<'a>,
+        reader: &mut TextReader<'a>,
         probes: &mut Vec<Probe<'a>>,
     ) -> Result<()> {
         match node {

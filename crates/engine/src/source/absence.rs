@@ -21,8 +21,8 @@ pub fn is_gone(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
-/// Whether the error says nothing of the folder's files, as when a disk or a file server fails. Taking away the right to
-/// read them is meant, and must take them out of the index.
+/// Whether the error says nothing of the folder's files, as when a disk or a file server fails. Taking away the right
+/// to read them is meant, and must take them out of the index.
 pub fn is_outage(error: &io::Error) -> bool {
     !is_gone(error) && error.kind() != ErrorKind::PermissionDenied
 }

@@ -12,11 +12,9 @@ use gix_attributes::parse::{Iter, Kind};
 use gix_ignore::glob::pattern::Case;
 
 use super::rule_file::{Patterns, lines};
+use crate::decode::DeclaredEncoding;
 
 pub const ATTRIBUTES_FILE: &str = ".gitattributes";
-
-/// The encoding that a file's attributes declare, if they declare one.
-pub type DeclaredEncoding = Option<&'static Encoding>;
 
 /// Only the patterns that set or unset the encoding.
 pub type AttributesFile = Patterns<DeclaredEncoding>;

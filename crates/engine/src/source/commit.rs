@@ -7,18 +7,19 @@ use std::collections::HashMap;
 use std::io::{ErrorKind, Read};
 
 use encoding_rs::Encoding;
-use symtrail_git::{Blobs, Cancel, Member, MemberKind, NodeKind, ObjectId, Repository};
+use symtrail_cancel::Cancel;
+use symtrail_git::{Blobs, Member, MemberKind, NodeKind, ObjectId, Repository};
 use symtrail_index::{Change, Entry, Id, Record, SegmentWorker, Snapshot};
 use symtrail_languages::LANGUAGES;
 
 use super::attributes::{ATTRIBUTES_FILE, CommitAttributes};
 use super::read::{FileDecoder, Loaded, READER_VERSION, hold_if_huge, read_text};
-use super::split_path;
 use crate::analysis::language_version;
 use crate::decode::original_bytes;
+use crate::error::{Error, Result};
 use crate::file_info::{EntryKind, FileInfo};
-use crate::projects::FileRules;
-use crate::{Error, Result};
+use crate::paths::split_path;
+use crate::project_settings::FileRules;
 
 /// No system makes a link to a longer path.
 const MAX_TARGET_BYTES: u64 = 32 << 10;
@@ -57,8 +58,8 @@ pub struct CommitReader<'a> {
 
 impl CommitReader<'_> {
     /// Lists `folder` in a commit, and takes what it can from the other `revisions`.
-    pub fn look(&self, commit: &ObjectId, folder: &[u8], revisions: &[String]) -> Result<CommitFiles> {
-        let cancel = &Cancel::default();
+    pub fn list(&self, commit: &ObjectId, folder: &[u8], revisions: &[String]) -> Result<CommitFiles> {
+        let cancel = &Cancel::NEVER;
         let members = self.repository.members(commit, folder, cancel)?;
         // Blobs are read as UTF-8 in any case, unless the options say otherwise.
         let attributes = self.rules.sets_encodings().then(|| self.attributes(commit, folder, &members)).transpose()?;
@@ -71,7 +72,7 @@ impl CommitReader<'_> {
 
     /// Reads each `.gitattributes` that reaches `folder` or lies in it.
     fn attributes(&self, commit: &ObjectId, folder: &[u8], members: &[Member]) -> Result<CommitAttributes> {
-        let (cancel, name) = (&Cancel::default(), ATTRIBUTES_FILE.as_bytes());
+        let (cancel, name) = (&Cancel::NEVER, ATTRIBUTES_FILE.as_bytes());
         let prefix = if folder.is_empty() { Vec::new() } else { [folder, b"/"].concat() };
         let mut files = Vec::new();
         for above in memchr::memchr_iter(b'/', &prefix).map(|slash| split_path(&prefix[..slash]).0) {
@@ -158,7 +159,7 @@ impl CommitReader<'_> {
     /// Stores the blobs, and returns their entries.
     pub fn read(&self, blobs: &[BlobToRead], worker: &mut SegmentWorker) -> Result<Vec<Change>> {
         let unstored = blobs.iter().filter(|blob| blob.stored.is_none()).map(|blob| &blob.member.id);
-        let mut from_git = self.repository.blobs(unstored, &Cancel::default())?;
+        let mut from_git = self.repository.blobs(unstored, &Cancel::NEVER)?;
         blobs.iter().map(|blob| self.read_one(blob, &mut from_git, worker)).collect()
     }
 

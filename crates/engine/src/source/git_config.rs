@@ -13,6 +13,7 @@ use gix_ignore::glob::wildmatch::Mode;
 use symtrail_platform::{os_bytes, path_from_bytes};
 
 use super::rule_file::{self, Links, RuleError, unreadable};
+use crate::error::Result;
 
 /// git's own limit.
 const MAX_INCLUDE_DEPTH: usize = 10;

@@ -11,10 +11,12 @@ use bstr::ByteSlice;
 use symtrail_platform::{FileKind, Metadata, Stamp, join_relative, os_bytes};
 
 use super::absence::is_gone;
-use super::attributes::{ATTRIBUTES_FILE, AttributesFile, DeclaredEncoding};
+use super::attributes::{ATTRIBUTES_FILE, AttributesFile};
 use super::repository::{Repository, enclosing_work_tree};
 use super::rule_file::{IgnoreFile, RuleError};
-use super::split_path;
+use crate::decode::DeclaredEncoding;
+use crate::error::Result;
+use crate::paths::split_path;
 
 const IGNORE_FILE: &str = ".gitignore";
 

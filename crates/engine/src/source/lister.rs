@@ -12,9 +12,9 @@ use symtrail_platform::{FileKind, Folder, Metadata};
 use super::absence::is_gone;
 use super::git_rules::{GitRules, RULE_FILE_NAMES, is_version_control_name};
 use super::repository::has_lost_repository;
-use super::{Tree, split_path};
-use crate::Result;
-use crate::projects::{FileRules, ProjectSettings};
+use crate::error::Result;
+use crate::paths::split_path;
+use crate::project_settings::{FileRules, ProjectSettings, Tree};
 
 pub struct Lister<'a> {
     pub tree: Tree<'a>,

@@ -6,25 +6,16 @@ mod commit;
 mod git_config;
 mod git_rules;
 mod lister;
-mod look;
 mod read;
 mod repository;
 mod rule_file;
+mod scan;
 mod tracked;
-mod tree;
 
 pub use absence::{UNMOUNTED, holds_no_files};
-pub use attributes::DeclaredEncoding;
 pub use commit::{BlobToRead, CommitFiles, CommitReader};
 pub use git_rules::{GitRules, declared_encoding, is_version_control_name, rule_files};
 pub use lister::{Lister, Verdict};
-pub use look::{Findings, Focus, Premises, look};
 pub use read::{FileToRead, LoadedText, MAX_FILE_BYTES, READER_VERSION, TreeReader, decode_blob, load_text};
 pub use repository::{enclosing_work_tree, is_linked_work_tree, is_work_tree};
-pub use tree::Tree;
-
-/// The folder that holds `path`, with its `/`, and the last part of `path`, without one.
-pub fn split_path(path: &[u8]) -> (&[u8], &[u8]) {
-    let path = path.strip_suffix(b"/").unwrap_or(path);
-    path.split_at(memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1))
-}
+pub use scan::{Focus, ScanOptions, TreeDiff, scan_tree};

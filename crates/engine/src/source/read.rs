@@ -13,10 +13,12 @@ use symtrail_languages::LANGUAGES;
 use symtrail_outline::Outline;
 use symtrail_platform::{Folder, Metadata, join_relative};
 
-use super::{DeclaredEncoding, Lister, declared_encoding, split_path};
-use crate::decode::{Decoded, NotText, decode_file};
+use super::{Lister, declared_encoding};
+use crate::decode::{DeclaredEncoding, Decoded, NotText, decode_file};
+use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
-use crate::projects::FileRules;
+use crate::paths::split_path;
+use crate::project_settings::FileRules;
 
 /// Raised when files that were called binary may now be text. Those files are then read again.
 pub const READER_VERSION: u8 = 1;
@@ -162,10 +164,10 @@ impl Loaded<'_> {
                 return Ok(Change { path: path.to_vec(), detail: Vec::new(), record: None });
             }
             (Err(error), _) => {
-                (info.kind, record.is_noted, detail) = (EntryKind::Unread, true, error.to_string().into())
+                (info.kind, record.has_read_error, detail) = (EntryKind::Unread, true, error.to_string().into())
             }
             (Ok(_), Err(NotText::Binary)) => {}
-            (Ok(_), Err(NotText::MaybeWide)) => (info.may_be_wide_text, record.is_noted) = (true, true),
+            (Ok(_), Err(NotText::MaybeWide)) => (info.may_be_wide_text, record.has_read_error) = (true, true),
             (Ok(bytes), Ok(decoded)) => {
                 let key = content_key(bytes, if decoded.form.is_some() { UTF_8 } else { encoding });
                 let original = decoded.form.is_none().then_some(bytes);

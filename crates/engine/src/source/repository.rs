@@ -13,6 +13,7 @@ use super::attributes::{ATTRIBUTES_FILE, AttributeMacros, AttributesFile};
 use super::git_config::GitConfig;
 use super::rule_file::{self, IgnoreFile, Links, RuleError, unreadable};
 use super::tracked::TrackedFiles;
+use crate::error::Result;
 
 pub struct Repository {
     pub work_tree: PathBuf,

@@ -10,6 +10,7 @@ use encoding_rs::{Encoding, UTF_8};
 use gix_ignore::glob::{Pattern, pattern::Case, wildmatch::Mode};
 
 use super::absence::is_gone;
+use crate::error::Result;
 
 const MAX_BYTES: u64 = 16 << 20;
 

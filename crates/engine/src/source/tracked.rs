@@ -10,9 +10,11 @@ use std::sync::{Mutex, PoisonError};
 use bstr::ByteSlice;
 use gix_index::Entry;
 use gix_index::entry::Flags;
-use symtrail_git::{Cancel, ObjectId, Repository};
+use symtrail_cancel::Cancel;
+use symtrail_git::{ObjectId, Repository};
 
 use super::rule_file::{RuleError, unreadable};
+use crate::error::Result;
 
 /// Every file and folder below a folder, by its path from there.
 type Members = HashMap<Vec<u8>, ObjectId>;
@@ -48,7 +50,7 @@ impl TrackedFiles {
             Some(entry) => id_of(entry),
             None => self.in_sparse_folder(path)?,
         };
-        id.map(|id| self.ask_git(path, |git| git.blob(&id, &Cancel::default()).map(|blob| blob.to_vec()))).transpose()
+        id.map(|id| self.ask_git(path, |git| git.blob(&id, &Cancel::NEVER).map(|blob| blob.to_vec()))).transpose()
     }
 
     fn in_sparse_folder(&self, path: &[u8]) -> Result<Option<ObjectId>, RuleError> {
@@ -58,7 +60,7 @@ impl TrackedFiles {
         let Some((inside, tree)) = path.strip_prefix(folder).zip(id_of(entry)) else { return Ok(None) };
         let mut listed = self.sparse_folders.lock().unwrap_or_else(PoisonError::into_inner);
         let members = listed.entry(folder.to_vec()).or_insert_with(|| {
-            let members = self.ask_git(folder, |git| git.members(&tree, b"", &Cancel::default()))?;
+            let members = self.ask_git(folder, |git| git.members(&tree, b"", &Cancel::NEVER))?;
             Ok(members.into_iter().map(|member| (member.path, member.id)).collect())
         });
         Ok(members.as_ref().map_err(Clone::clone)?.get(inside).cloned())

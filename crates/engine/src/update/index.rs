@@ -3,10 +3,14 @@
 use std::collections::VecDeque;
 
 use symtrail_index::Transaction;
+use symtrail_protocol::Phase;
 
-use super::{Survey, apply};
+use super::{ProjectScan, apply};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::projects::Settings;
 use crate::source::Focus;
-use crate::{Engine, Error, Phase, Progress, Result, Settings};
 
 /// Small projects share a commit until they add up to this much, since each commit waits for the disk.
 const COMMIT_BYTES: u64 = 16 << 20;
@@ -20,8 +24,8 @@ pub struct UpdateReport {
     pub read_bytes: u64,
     /// The damage that was found and repaired.
     pub repaired: Vec<String>,
-    /// Projects whose tree could not be looked at, with the reason. What the index held of them is kept.
-    pub obstacles: Vec<(String, String)>,
+    /// Projects whose tree could not be scanned, with the reason. What the index held of them is kept.
+    pub scan_errors: Vec<(String, String)>,
 }
 
 impl Engine {
@@ -58,34 +62,34 @@ impl Engine {
         let wanted = settings.projects.iter().filter(|(name, _)| projects.contains(name) || is_lost(name));
         let mut queue: VecDeque<_> = wanted.collect();
         loop {
-            let mut batch: Vec<Survey> = Vec::new();
+            let mut batch: Vec<ProjectScan> = Vec::new();
             let mut bytes = 0;
             while bytes < COMMIT_BYTES
                 && let Some((name, project)) = queue.pop_front()
             {
                 progress.begin(Phase::Listing, vec![name.clone()], 0);
-                let survey = self.survey(transaction.snapshot(), name, project, &Focus::Everywhere)?;
+                let scan = self.scan(transaction.snapshot(), name, project, &Focus::Everywhere)?;
                 // Small projects go live without waiting for a big one.
-                let is_big = match survey.is_open_ended() {
-                    true => !batch.iter().any(Survey::is_open_ended),
-                    false => survey.bytes_to_read() >= COMMIT_BYTES,
+                let is_big = match scan.is_open_ended() {
+                    true => !batch.iter().any(ProjectScan::is_open_ended),
+                    false => scan.bytes_to_read() >= COMMIT_BYTES,
                 };
                 if !batch.is_empty() && is_big {
                     queue.push_front((name, project));
                     break;
                 }
-                bytes += if survey.is_open_ended() { REVISION_BYTES } else { survey.bytes_to_read() };
-                batch.push(survey);
+                bytes += if scan.is_open_ended() { REVISION_BYTES } else { scan.bytes_to_read() };
+                batch.push(scan);
             }
             let (files, bytes) = apply(&mut transaction, &mut batch, progress)?;
             (report.read_files, report.read_bytes) = (report.read_files + files, report.read_bytes + bytes);
-            let obstacles = batch.iter().filter_map(|survey| Some((survey.name.to_owned(), survey.obstacle.clone()?)));
-            report.obstacles.extend(obstacles);
+            let scan_errors = batch.iter().filter_map(|scan| Some((scan.name.to_owned(), scan.scan_error.clone()?)));
+            report.scan_errors.extend(scan_errors);
             // To a server, a project that is done and has no catalogue would be one to read again at once.
-            batch.retain(|survey| survey.obstacle.is_none() || survey.project.pin.is_none());
+            batch.retain(|scan| scan.scan_error.is_none() || scan.project.pin.is_none());
             // Until the last batch, the next would only undo most of a big compaction.
             let (snapshot, _) = self.commit(transaction, if queue.is_empty() { u64::MAX } else { bytes }, progress)?;
-            on_commit(&batch.iter().map(|survey| survey.name.to_owned()).collect::<Vec<_>>());
+            on_commit(&batch.iter().map(|scan| scan.name.to_owned()).collect::<Vec<_>>());
             if queue.is_empty() {
                 return Ok(report);
             }

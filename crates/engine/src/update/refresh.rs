@@ -10,11 +10,16 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 use symtrail_index::{CompactionBudget, Snapshot, Transaction, WriteLock};
+use symtrail_protocol::Phase;
 
 use super::waiting::Waiter;
-use super::{Survey, apply};
+use super::{ProjectScan, apply};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::projects::Settings;
 use crate::source::Focus;
-use crate::{Engine, Error, Phase, Progress, Result, Settings, View};
+use crate::view::View;
 
 /// A query may copy this much for compaction, or else twice what it had to read anyway.
 const COMPACTION_BYTES: u64 = 8 << 20;
@@ -34,7 +39,7 @@ const PATIENCE: (Duration, u64) = (Duration::from_secs(2), 4 << 20);
 
 /// The outcome of [`Engine::refresh`].
 pub struct Refreshed {
-    /// What the changes were applied to. Another writer may have moved it on since the surveys.
+    /// What the changes were applied to. Another writer may have moved it on since the scans.
     pub basis: Snapshot,
     pub snapshot: Snapshot,
     pub is_stored: bool,
@@ -74,12 +79,12 @@ impl Engine {
     ) -> Result<Option<View>> {
         let mut view = self.stored_view(settings, projects)?;
         let settings = settings.restricted_to(projects);
-        let surveys = settings
+        let scans = settings
             .projects
             .par_iter()
-            .map(|(name, project)| self.survey(&view.snapshot, name, project, &Focus::Everywhere));
-        let mut surveys = surveys.collect::<Result<Vec<_>>>()?;
-        let stale = || surveys.iter().filter(|survey| survey.has_news());
+            .map(|(name, project)| self.scan(&view.snapshot, name, project, &Focus::Everywhere));
+        let mut scans = scans.collect::<Result<Vec<_>>>()?;
+        let stale = || scans.iter().filter(|scan| scan.has_news());
         if stale().next().is_some() {
             let cost: u64 = stale().map(cost_in_bytes).sum();
             let patience = PATIENCE.0 + Duration::from_secs(cost / PATIENCE.1);
@@ -87,13 +92,13 @@ impl Engine {
             let (mut lock, mut stamps) = (self.try_lock(progress), None);
             while matches!(lock, Ok(None))
                 && cost > LARGE_UPDATE_BYTES
-                && waiter.should_go_on(stale().map(|survey| survey.name), patience)
+                && waiter.should_go_on(stale().map(|scan| scan.name), patience)
             {
                 waiter.pause()?;
                 lock = self.try_lock(progress);
                 if stamps.replace(self.store.stamps()) != stamps {
                     let latest = self.store.snapshot(&view.snapshot, |_| false)?;
-                    if stale().any(|survey| !survey.fits(&latest)) {
+                    if stale().any(|scan| !scan.fits(&latest)) {
                         return Ok(None);
                     }
                 }
@@ -102,12 +107,11 @@ impl Engine {
             let budget = CompactionBudget { bytes: COMPACTION_BYTES, allows_overdue_work: true };
             let wanted = |name: &str| settings.projects.contains_key(name);
             let refreshed =
-                self.apply_surveys(lock.ok().flatten(), budget, &view.snapshot, &mut surveys, progress, wanted)?;
+                self.apply_scans(lock.ok().flatten(), budget, &view.snapshot, &mut scans, progress, wanted)?;
             view.snapshot = Arc::new(refreshed.snapshot);
         }
-        view.obstacles = Arc::new(
-            surveys.into_iter().filter_map(|survey| Some((survey.name.to_owned(), survey.obstacle?))).collect(),
-        );
+        view.scan_errors =
+            Arc::new(scans.into_iter().filter_map(|scan| Some((scan.name.to_owned(), scan.scan_error?))).collect());
         Ok(Some(view))
     }
 
@@ -118,30 +122,30 @@ impl Engine {
         }
     }
 
-    /// Applies the surveys to `snapshot` for a server, which never waits here and leaves big compactions to its
+    /// Applies the scans to `snapshot` for a server, which never waits here and leaves big compactions to its
     /// builder. The tables of the `wanted` projects are open in the result.
     pub(crate) fn refresh(
         &self,
         snapshot: &Snapshot,
-        surveys: &mut [Survey],
+        scans: &mut [ProjectScan],
         progress: &Progress,
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Refreshed> {
-        if !surveys.iter().any(Survey::has_news) {
+        if !scans.iter().any(ProjectScan::has_news) {
             let (basis, snapshot) = (snapshot.clone(), snapshot.clone());
             return Ok(Refreshed { basis, snapshot, is_stored: true, wants_upkeep: false });
         }
         let lock = self.try_lock(progress).ok().flatten();
-        self.apply_surveys(lock, COMPACTION_BYTES.into(), snapshot, surveys, progress, wanted)
+        self.apply_scans(lock, COMPACTION_BYTES.into(), snapshot, scans, progress, wanted)
     }
 
     /// Stores the update under `lock`. Without one, or if the disk refuses, it makes the update in memory.
-    fn apply_surveys(
+    fn apply_scans(
         &self,
         lock: Option<WriteLock>,
         budget: CompactionBudget,
         snapshot: &Snapshot,
-        surveys: &mut [Survey],
+        scans: &mut [ProjectScan],
         progress: &Progress,
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Refreshed> {
@@ -150,10 +154,10 @@ impl Engine {
             let stored = Transaction::on_disk(lock, snapshot).map_err(Error::from).and_then(|mut transaction| {
                 basis = transaction.snapshot().clone();
                 basis.open_tables(&wanted);
-                for survey in surveys.iter_mut().filter(|survey| !survey.fits(&basis)) {
-                    *survey = self.survey(&basis, survey.name, survey.project, survey.focus)?;
+                for scan in scans.iter_mut().filter(|scan| !scan.fits(&basis)) {
+                    *scan = self.scan(&basis, scan.name, scan.project, scan.focus)?;
                 }
-                let (_, bytes) = apply(&mut transaction, surveys, progress)?;
+                let (_, bytes) = apply(&mut transaction, scans, progress)?;
                 self.commit(transaction, CompactionBudget { bytes: budget.bytes.max(2 * bytes), ..budget }, progress)
             });
             match stored {
@@ -165,14 +169,14 @@ impl Engine {
             }
         }
         let mut transaction = Transaction::in_memory(basis.clone());
-        apply(&mut transaction, surveys, progress)?;
+        apply(&mut transaction, scans, progress)?;
         Ok(Refreshed { basis, snapshot: transaction.commit()?, is_stored: false, wants_upkeep: false })
     }
 }
 
-fn cost_in_bytes(survey: &Survey) -> u64 {
-    match survey.is_open_ended() {
+fn cost_in_bytes(scan: &ProjectScan) -> u64 {
+    match scan.is_open_ended() {
         true => NEW_REVISION_BYTES,
-        false => survey.bytes_to_read() + survey.findings.to_read.len() as u64 * BYTES_PER_FILE,
+        false => scan.bytes_to_read() + scan.diff.to_read.len() as u64 * BYTES_PER_FILE,
     }
 }

@@ -1,31 +1,35 @@
 //! Reads a revision into a transaction. Revisions go one by one, so that each builds on those before it.
 
-use symtrail_git::{Cancel, ObjectId};
+use symtrail_cancel::Cancel;
+use symtrail_git::ObjectId;
 use symtrail_index::{Change, Entry, Transaction};
+use symtrail_protocol::Phase;
 
-use super::Notes;
-use super::survey::{JOB_BYTES, JOB_FILES, SEGMENT_BYTES, now, runs};
-use crate::projects::{FileRules, repository_of};
+use super::project_scan::{JOB_BYTES, JOB_FILES, SEGMENT_BYTES, now, runs};
+use crate::error::{Error, Result};
+use crate::metadata::IndexMetadata;
+use crate::progress::Progress;
+use crate::project_settings::FileRules;
+use crate::projects::repository_of;
 use crate::source::{BlobToRead, CommitFiles, CommitReader};
-use crate::{Error, Phase, Progress, Result};
 
 /// Makes the project hold `commit`, and returns how many files and bytes it had to read.
 pub fn read_revision(
     transaction: &mut Transaction,
     name: &str,
     commit: &str,
-    notes: &Notes,
+    notes: &IndexMetadata,
     progress: &Progress,
 ) -> Result<(usize, u64)> {
     progress.begin(Phase::Listing, vec![name.to_owned()], 0);
     let (repository, folder) = repository_of(&notes.root)?;
     let commit =
         ObjectId::parse(commit.as_bytes()).ok_or_else(|| Error::Unavailable(format!("{commit} is no commit")))?;
-    let committed = repository.commit_time(&commit, &Cancel::default())?;
+    let committed = repository.commit_time(&commit, &Cancel::NEVER)?;
     let snapshot = transaction.snapshot().clone();
     let reader = CommitReader { repository: &repository, rules: &FileRules::new(&notes.options)?, snapshot: &snapshot };
-    let revisions = Notes::revisions(&snapshot);
-    let CommitFiles { mut known, to_read } = reader.look(&commit, &folder, &revisions)?;
+    let revisions = IndexMetadata::revisions(&snapshot);
+    let CommitFiles { mut known, to_read } = reader.list(&commit, &folder, &revisions)?;
 
     let size = |blobs: &&[BlobToRead]| blobs.iter().map(|blob| blob.size).sum::<u64>();
     let jobs: Vec<&[BlobToRead]> = runs(&to_read, JOB_FILES, JOB_BYTES, |blob| blob.size).collect();
@@ -46,6 +50,6 @@ pub fn read_revision(
     entries.sort_by_key(|entry| entry.path);
     entries.dedup_by_key(|entry| entry.path);
     transaction.replace_project(name, &entries, &revisions)?;
-    transaction.annotate(name, serde_json::json!(Notes { committed, updated: now(), ..notes.clone() }));
+    transaction.annotate(name, serde_json::json!(IndexMetadata { committed, updated: now(), ..notes.clone() }));
     Ok((to_read.len(), bytes))
 }

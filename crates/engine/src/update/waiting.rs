@@ -4,8 +4,11 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use symtrail_index::WriteLock;
+use symtrail_protocol::{Phase, ProgressReport};
 
-use crate::{Engine, Phase, Progress, ProgressReport, Result};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::progress::Progress;
 
 /// How often a waiter tries the lock.
 const POLL: Duration = Duration::from_millis(40);

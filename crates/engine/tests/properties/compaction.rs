@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{current, indexed, search};
+use crate::{current, index_status, indexed, search};
 
 /// Over the size of the smallest tier, and quick to index because it is nearly all spaces.
 fn big_text(word: &str) -> String {
@@ -18,7 +18,7 @@ fn small_edits_are_merged_whatever_big_segments_came_before() {
     let big = (0..7).map(|number| big_text(&format!("big{number}")));
     for (number, text) in big.chain((0..30).map(|number| format!("small{number}\n"))).enumerate() {
         fs::write(tree.join(format!("{number}.txt")), text).unwrap();
-        assert!(current(&engine).index_status().segments <= 7, "after file {number}");
+        assert!(index_status(&current(&engine)).segments <= 7, "after file {number}");
     }
     assert_eq!(search(&current(&engine), "big OR small").len(), 37);
 }
@@ -31,11 +31,11 @@ fn a_big_segment_is_rewritten_once_most_of_it_is_dead() {
     let path = |number: usize| tree.join(format!("{number}.txt"));
     (0..13).for_each(|number| fs::write(path(number), big_text(&format!("big{number}"))).unwrap());
     let engine = indexed(&folder.path().join("index"), &tree);
-    let full_size = current(&engine).index_status().bytes;
+    let full_size = index_status(&current(&engine)).bytes;
     for number in 0..7 {
         fs::remove_file(path(number)).unwrap();
         current(&engine);
     }
-    assert!(current(&engine).index_status().bytes < full_size * 6 / 10);
+    assert!(index_status(&current(&engine)).bytes < full_size * 6 / 10);
     assert_eq!(search(&current(&engine), "big").len(), 6);
 }

@@ -3,13 +3,14 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use regex::RegexBuilder;
-use symtrail_engine::{
-    Case, FileMatch, GrepOutput, GrepRequest, Location, PageRequest, PatternOptions, View, parse_query,
-};
 use symtrail_lang::{Language, TokenKind};
 use symtrail_languages::LANGUAGES;
+use symtrail_protocol::{
+    Case, Client, FileMatch, Grep, GrepOutput, GrepPlace, GrepRequest, Location, PageRequest, PatternOptions, Search,
+    parse_query,
+};
 
-use crate::{TIME_LIMIT, collect, current, indexed, projects, search};
+use crate::{collect, current, indexed, projects, search};
 
 /// Pieces of every kind of term, with the characters whose case or class reaches outside ASCII.
 const PIECES: [&str; 32] = [
@@ -19,7 +20,7 @@ const PIECES: [&str; 32] = [
 
 struct Corpus {
     files: Vec<(String, String)>,
-    view: View,
+    client: Client,
     _folder: tempfile::TempDir,
 }
 
@@ -48,8 +49,8 @@ static CORPUS: LazyLock<Corpus> = LazyLock::new(|| {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
     }
-    let view = current(&indexed(&folder.path().join("index"), &folder.path().join("p")));
-    Corpus { files, view, _folder: folder }
+    let client = current(&indexed(&folder.path().join("index"), &folder.path().join("p")));
+    Corpus { files, client, _folder: folder }
 });
 
 type Places = BTreeSet<(String, u32)>;
@@ -69,8 +70,7 @@ fn grep(pattern: &str, options: PatternOptions) -> Places {
     let request = GrepRequest {
         patterns: vec![pattern.to_owned()],
         options,
-        within: vec![Location { project: "p".into(), path: Vec::new() }],
-        globs: Vec::new(),
+        within: vec![GrepPlace { location: Location::new("p", b""), globs: Vec::new() }],
         globs_base: None,
         types: Vec::new(),
         excluded_types: Vec::new(),
@@ -79,9 +79,8 @@ fn grep(pattern: &str, options: PatternOptions) -> Places {
         lines_after: 0,
         output: GrepOutput::Matches,
         is_ranked: false,
-        time_limit: TIME_LIMIT,
     };
-    places(&collect(|sink| CORPUS.view.grep(&request, sink).unwrap()))
+    places(&collect(&CORPUS.client, Grep { request }))
 }
 
 fn scan(pattern: &str, options: PatternOptions) -> Places {
@@ -165,17 +164,17 @@ proptest! {
 
     #[test]
     fn pages_add_up_to_the_whole_answer(a in excerpt(3), b in excerpt(2), form in 0..3usize, size in 1..6usize) {
-        let [a, b] = [a, b].map(|text| symtrail_engine::Value::Quoted(text).to_string());
+        let [a, b] = [a, b].map(|text| symtrail_protocol::Value::Quoted(text).to_string());
         let query = [format!("{a} {b}"), format!("{a} OR {b}"), format!("{a} -{b}")][form].clone();
-        let files_of = |query: &str| BTreeSet::from_iter(search(&CORPUS.view, query).into_iter().map(|file| file.path));
+        let files_of = |query: &str| BTreeSet::from_iter(search(&CORPUS.client, query).into_iter().map(|file| file.path));
         let (with_a, with_b) = (files_of(&a), files_of(&b));
         prop_assert_eq!(files_of(&query), [&with_a & &with_b, &with_a | &with_b, &with_a - &with_b][form].clone());
 
-        let whole: Vec<_> = search(&CORPUS.view, &query).into_iter().map(|file| (file.path, file.lines.len())).collect();
+        let whole: Vec<_> = search(&CORPUS.client, &query).into_iter().map(|file| (file.path, file.lines.len())).collect();
         let mut paged = Vec::new();
         for start in (0..=whole.len()).step_by(size) {
-            let request = PageRequest { start, files: size, lines_per_file: 1, blocks_to_count: start % 2 * 1000, time_limit: TIME_LIMIT, files_to_count: 3, ..Default::default() };
-            let page = CORPUS.view.search_page(&parse_query(&query).unwrap().query, &projects(), &request).unwrap();
+            let request = PageRequest { start, files: size, lines_per_file: 1, blocks_to_count: start % 2 * 1000,  files_to_count: 3, ..Default::default() };
+            let page = CORPUS.client.ask(Search { query: parse_query(&query).unwrap().query, projects: projects(), page: request }).unwrap();
             let is_count_honest = if page.total_is_exact { page.total_files == whole.len() } else { page.total_files <= whole.len() };
             prop_assert!(is_count_honest);
             paged.extend(page.files.into_iter().map(|file| (file.path, file.lines.len() + file.more_lines)));
@@ -197,8 +196,8 @@ fn refs_equal_a_lexer_run_over_whole_files() {
         }
     }
     assert!(names.len() > 30);
-    assert_eq!(places(&search(&CORPUS.view, "refs:* lang:c")), names.values().flatten().cloned().collect());
+    assert_eq!(places(&search(&CORPUS.client, "refs:* lang:c")), names.values().flatten().cloned().collect());
     for (name, expected) in names {
-        assert_eq!(places(&search(&CORPUS.view, &format!("refs:{name} lang:c"))), expected, "{name}");
+        assert_eq!(places(&search(&CORPUS.client, &format!("refs:{name} lang:c"))), expected, "{name}");
     }
 }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use symtrail_engine::{Question, Target};
+use symtrail_protocol::{Navigate, Question, Target, sentences};
 
-use crate::{TIME_LIMIT, current, indexed, projects};
+use crate::{current, indexed, projects};
 
 #[test]
 fn navigation_says_when_time_ran_out() {
@@ -12,11 +12,13 @@ fn navigation_says_when_time_ran_out() {
     let tree = folder.path().join("p");
     std::fs::create_dir(&tree).unwrap();
     std::fs::write(tree.join("a.c"), "int cups;\nint count(void) { return cups; }\n").unwrap();
-    let view = current(&indexed(&folder.path().join("index"), &tree));
-    let refs = |limit| view.navigate(Question::Refs, &Target::Name("cups".into()), &projects(), limit).unwrap();
+    let client = current(&indexed(&folder.path().join("index"), &tree));
+    let request =
+        Navigate { question: Question::Refs, target: Target::Name("cups".into()), projects: projects(), most: 9 };
+    let refs = |limit| client.within(limit).ask(request.clone()).unwrap();
 
-    let whole = refs(TIME_LIMIT);
+    let whole = refs(Duration::MAX);
     assert_eq!((whole.results.len(), whole.incomplete.len()), (2, 0));
     let sentence = "Time ran out before every file was read, so some results may be missing.";
-    assert_eq!(refs(Duration::ZERO).incomplete, [sentence]);
+    assert_eq!(sentences(&refs(Duration::ZERO).incomplete), [sentence]);
 }

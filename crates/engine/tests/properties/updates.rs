@@ -2,9 +2,9 @@ use std::fs;
 use std::path::Path;
 
 use proptest::prelude::*;
-use symtrail_engine::{Progress, View};
+use symtrail_protocol::{Client, GetFreshness, GetStatus, Refresh, VerifyIndex};
 
-use crate::{current, indexed, projects, search};
+use crate::{current, index_status, indexed, projects, search, session, update};
 
 #[derive(Clone, Debug)]
 enum Edit {
@@ -65,9 +65,9 @@ fn apply(tree: &Path, edit: &Edit) {
     }
 }
 
-fn everything(view: &View) -> String {
-    let status = view.project_status("p").unwrap();
-    let answers = ["path:/./", "word", "refs:word", "/./"].map(|query| search(view, query));
+fn everything(client: &Client) -> String {
+    let status = client.ask(GetStatus { names: projects() }).unwrap().projects.remove(0);
+    let answers = ["path:/./", "word", "refs:word", "/./"].map(|query| search(client, query));
     format!("{answers:?} {:?}", (status.files, status.bytes, status.lines, status.binary, status.invalid_bytes))
 }
 
@@ -89,10 +89,12 @@ proptest! {
         let engine = indexed(&folder.path().join("index"), &tree);
         for (number, (edits, taker)) in steps.iter().enumerate() {
             edits.iter().for_each(|edit| apply(&tree, edit));
-            let view = match taker {
+            let client = match taker {
                 Taker::Index => {
-                    engine.update(&projects(), &Progress::default(), |_| {}).unwrap();
-                    engine.stored_view(&engine.settings().unwrap(), &projects()).unwrap()
+                    update(&engine, &[]);
+let client = session(&engine, Refresh::Never);
+client.ask(GetFreshness { projects: projects() }).unwrap();
+client
                 }
                 Taker::Query => current(&engine),
                 Taker::QueryBesideWriter => {
@@ -101,9 +103,9 @@ proptest! {
                 }
             };
             let fresh = current(&indexed(&folder.path().join(format!("fresh{number}")), &tree));
-            prop_assert_eq!(everything(&view), everything(&fresh));
-            prop_assert!(view.index_status().segments <= 7);
+            prop_assert_eq!(everything(&client), everything(&fresh));
+            prop_assert!(index_status(&client).segments <= 7);
         }
-        prop_assert_eq!(engine.verify().unwrap(), [""; 0]);
+        prop_assert_eq!(session(&engine, Refresh::Never).ask(VerifyIndex {}).unwrap(), [""; 0]);
     }
 }

@@ -6,7 +6,7 @@
 //! 2  by content   a LinkRow for each entry that has a content, sorted
 //! 3  by analysis  the same for analyses
 //! 4  by name      the same, with the CRC-32 of the file's name in place of an id
-//! 5  noted        u32 numbers of the entries that have a note
+//! 5  read errors  u32 numbers of the entries that have one
 //! 6  positions    in a delta: the u32 position of each entry among those of both layers
 //! 7  hidden       in a delta: u32 numbers of the base's entries that were replaced or removed
 //! ```
@@ -47,7 +47,7 @@ struct EntryRow {
     content: U64,
     analysis: U64,
     attributes: U32,
-    is_noted: u8,
+    has_read_error: u8,
 }
 
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -87,7 +87,7 @@ impl<'a> CatalogueLayer<'a> {
             content: unpack(row.content),
             analysis: unpack(row.analysis),
             attributes: row.attributes.get(),
-            is_noted: row.is_noted != 0,
+            has_read_error: row.has_read_error != 0,
         })
     }
 
@@ -189,7 +189,7 @@ pub fn write(destination: &Destination, entries: &[Entry], positions: &[U32], hi
             content: pack(record.content).into(),
             analysis: pack(record.analysis).into(),
             attributes: record.attributes.into(),
-            is_noted: record.is_noted.into(),
+            has_read_error: record.has_read_error.into(),
         });
         table.append(detail)?;
     }
@@ -204,7 +204,8 @@ pub fn write(destination: &Destination, entries: &[Entry], positions: &[U32], hi
         links.sort_by_key(|link| link.id.get());
         table.section(&links[..])?;
     }
-    let noted: Vec<U32> = numbered().filter(|(row, _)| row.is_noted != 0).map(|(_, number)| number).collect();
-    [&noted[..], positions, hidden].into_iter().try_for_each(|numbers| table.section(numbers))?;
+    let with_read_errors: Vec<U32> =
+        numbered().filter(|(row, _)| row.has_read_error != 0).map(|(_, number)| number).collect();
+    [&with_read_errors[..], positions, hidden].into_iter().try_for_each(|numbers| table.section(numbers))?;
     table.finish()
 }

@@ -36,8 +36,8 @@ pub struct Record {
     pub analysis: Option<Id>,
     /// Flags that the caller defines.
     pub attributes: u32,
-    /// Whether it could not be read in full. [`Catalogue::noted`] lists such entries without a scan.
-    pub is_noted: bool,
+    /// Whether it could not be read in full. [`Catalogue::with_read_errors`] lists such entries without a scan.
+    pub has_read_error: bool,
 }
 
 /// A path with its record.
@@ -159,7 +159,7 @@ impl<'a> Catalogue<'a> {
     }
 
     /// The entries that could not be read in full, in path order.
-    pub fn noted(&self) -> Result<Vec<Entry<'a>>> {
+    pub fn with_read_errors(&self) -> Result<Vec<Entry<'a>>> {
         let mut positions = Vec::new();
         for (layer, is_delta) in self.layers() {
             let numbers = layer.numbers(NOTED)?.iter();

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use symtrail_cancel::Cancel;
 
 pub use policy::CompactionBudget;
 pub use usage::SegmentUsage;
@@ -33,11 +34,7 @@ enum SegmentItem {
 
 impl Transaction {
     /// Merges small segments and rewrites wasteful ones, as far as `budget` allows. Returns whether more is due.
-    pub fn compact(
-        &mut self,
-        budget: impl Into<CompactionBudget>,
-        is_interrupted: &(dyn Fn() -> bool + Sync),
-    ) -> Result<bool> {
+    pub fn compact(&mut self, budget: impl Into<CompactionBudget>, cancel: &Cancel) -> Result<bool> {
         let mut budget = budget.into();
         // A damaged catalogue can keep a rewritten segment in use, and that must not make this loop endless.
         let mut rewritten = BTreeSet::new();
@@ -53,13 +50,13 @@ impl Transaction {
             };
             budget.bytes = budget.bytes.saturating_sub(group.iter().map(|it| it.usage.live_bytes).sum());
             let group: BTreeSet<u32> = group.iter().map(|candidate| candidate.segment).collect();
-            self.rewrite(&group, is_interrupted)?;
+            self.rewrite(&group, cancel)?;
             rewritten.extend(group);
         }
     }
 
     /// Copies what is live in the `group` of segments into a new one, and points the catalogues at the copies.
-    fn rewrite(&mut self, group: &BTreeSet<u32>, is_interrupted: &(dyn Fn() -> bool + Sync)) -> Result<()> {
+    fn rewrite(&mut self, group: &BTreeSet<u32>, cancel: &Cancel) -> Result<()> {
         let mut items = Vec::new();
         let mut tags: HashMap<Id, Vec<u32>> = HashMap::default();
         for &segment in group {
@@ -81,7 +78,7 @@ impl Transaction {
         let id = self.snapshot.next_segment;
         let (segment, copies) =
             write_segment(id, &Snapshot::default(), &self.destination, 0, &jobs, |items, worker| {
-                if is_interrupted() { Err(Error::Interrupted) } else { copy(&self.snapshot, items, &tags, worker) }
+                if cancel.is_cancelled() { Err(Error::Interrupted) } else { copy(&self.snapshot, items, &tags, worker) }
             })?;
         self.snapshot.segments.extend(segment.map(|segment| (id, segment)));
         self.snapshot.next_segment += 1;

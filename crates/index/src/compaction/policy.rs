@@ -58,7 +58,8 @@ pub fn next_group(candidates: &[SegmentFigures], budget: CompactionBudget) -> Op
         .or_else(|| budget.allows_overdue_work.then(overdue).flatten())
 }
 
-/// The longest run of the smallest segments that fits the budget, and whose largest is no bigger than the rest together.
+/// The longest run of the smallest segments that fits the budget, and whose largest is no bigger than the rest
+/// together.
 fn due_merge(candidates: &[SegmentFigures], most_bytes: u64) -> Option<&[SegmentFigures]> {
     let (mut total, mut group) = (0, None);
     for (count, candidate) in (1..).zip(candidates) {

@@ -82,7 +82,7 @@ proptest! {
                 }
                 ProjectChange::Remove => transaction.retain_projects(|other| other != name),
             }
-            transaction.compact(if has_budget { QUERY_BUDGET } else { 0.into() }, &|| false).unwrap();
+            transaction.compact(if has_budget { QUERY_BUDGET } else { 0.into() }, &symtrail_cancel::Cancel::NEVER).unwrap();
             snapshot = transaction.commit().unwrap();
 
             let recounted = full_recount(&snapshot);
@@ -109,7 +109,7 @@ fn small_commits_read_few_pages_and_no_other_project() {
     let changes = store(&mut transaction, &Vec::from_iter((0..42_000).map(|number| (number, Some(number)))));
     transaction.change_project("edited", &changes[..40_000]).unwrap();
     transaction.change_project("other", &changes[40_000..]).unwrap();
-    transaction.compact(QUERY_BUDGET, &|| false).unwrap();
+    transaction.compact(QUERY_BUDGET, &symtrail_cancel::Cancel::NEVER).unwrap();
     transaction.commit().unwrap();
 
     let mut merges = 0;
@@ -118,7 +118,7 @@ fn small_commits_read_few_pages_and_no_other_project() {
         let before = transaction.snapshot().clone();
         let changes = store(&mut transaction, &[(number * 1000, Some(100_000 + number))]);
         transaction.change_project("edited", &changes).unwrap();
-        transaction.compact(QUERY_BUDGET, &|| false).unwrap();
+        transaction.compact(QUERY_BUDGET, &symtrail_cancel::Cancel::NEVER).unwrap();
         merges += usize::from(transaction.commit().unwrap().segment_count() < before.segment_count());
 
         let pages_read = |project: &str| before.projects[project].base.table().unwrap().pages_read();

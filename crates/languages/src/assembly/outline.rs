@@ -7,7 +7,7 @@ use crate::lines::{file_import, lines, on_line, span_in, split_word};
 const IN_NAMES: &[u8] = b".$";
 
 pub(super) fn read<'a>(text: &'a str, builder: &mut Builder<'a>) {
-    let mut reader = Reader { text, builder, open_function: None, open_macro: None };
+    let mut reader = AssemblyReader { text, builder, open_function: None, open_macro: None };
     let mut comments = memchr::memmem::find_iter(text.as_bytes(), "/*").peekable();
     let mut code_from = 0;
     for line in lines(text) {
@@ -25,14 +25,14 @@ pub(super) fn read<'a>(text: &'a str, builder: &mut Builder<'a>) {
     }
 }
 
-struct Reader<'r, 'a> {
+struct AssemblyReader<'r, 'a> {
     text: &'a str,
     builder: &'r mut Builder<'a>,
     open_function: Option<SymbolId>,
     open_macro: Option<SymbolId>,
 }
 
-impl<'a> Reader<'_, 'a> {
+impl<'a> AssemblyReader<'_, 'a> {
     fn read_line(&mut self, line: &'a str) {
         let code = line.trim_ascii_start();
         if let Some(directive) = code.strip_prefix(['#', '%']) {

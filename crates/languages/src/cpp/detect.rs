@@ -3,11 +3,10 @@
 //! Doubt goes to the language that hides fewer references: C before C++, and plain text before either.
 
 use symtrail_frontend::FileName;
-use symtrail_lang::Language;
 use symtrail_lang::Language::*;
-use symtrail_lang::TokenKind;
 use symtrail_lang::bytes::contains;
 use symtrail_lang::lexer::Lexer;
+use symtrail_lang::{Language, TokenKind};
 
 /// Enough to get past a licence and a long opening comment.
 const HEAD: usize = 16 * 1024;

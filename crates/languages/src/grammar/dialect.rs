@@ -12,7 +12,7 @@ pub(crate) struct Dialect {
     pub packages_are_folders: bool,
     /// Whether a module is a type too, with members and bases.
     pub modules_are_types: bool,
-    /// Whether code in a nested module cannot see the names round that module.
+    /// Whether code in a nested module cannot see the names around that module.
     pub modules_are_closed: bool,
     /// Whether a namespace can be used by its bare name, as a value can.
     pub namespaces_are_values: bool,

@@ -67,12 +67,12 @@ pub(crate) trait Lookups: Sync {
         None
     }
 
-    /// How the text round `name` uses it, where the grammar saw only tokens.
+    /// How the text around `name` uses it, where the grammar saw only tokens.
     fn unparsed_use(&self, rules: &Engine, file: FileId, name: Span) -> Option<Use> {
         unparsed::member(rules.text(file), name)
     }
 
-    /// What a bare name means, if the text round it shows that it is not looked up in the scopes.
+    /// What a bare name means, if the text around it shows that it is not looked up in the scopes.
     fn special_name(&self, _rules: &Engine, _place: Place, _name: Span) -> Option<Found> {
         None
     }

@@ -30,7 +30,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
-use symtrail_frontend::{Certainty, Document, FileId, Resolution, Rules, Session, Site, Wanted, What, hyphenated};
+use symtrail_frontend::{Certainty, Document, FileId, Resolution, Rules, Session, Site, WantedSites, What, hyphenated};
 use symtrail_lang::TokenKind;
 use symtrail_outline::grammar::{Bodies, Use};
 use symtrail_outline::{Import, Kind, Role, Span, Symbol};
@@ -113,13 +113,13 @@ impl Rules for Engine<'_> {
         self.dialect.lookups.may_be_replaced_by(self, name, site)
     }
 
-    fn counterparts(&self, symbol: &Symbol, wanted: Wanted) -> Option<Vec<Site>> {
+    fn redeclarations(&self, symbol: &Symbol, wanted: WantedSites) -> Option<Vec<Site>> {
         let site = self.origin.site(symbol);
         let mut sites = match symbol.kind {
-            Kind::Module if symbol.role == Role::Declaration && wanted == Wanted::Definitions => {
+            Kind::Module if symbol.role == Role::Declaration && wanted == WantedSites::Definitions => {
                 self.dialect.lookups.declared_module(self, site).map(Site::file).into_iter().collect()
             }
-            Kind::Field if self.dialect.assigns_fields && wanted == Wanted::All => self.same_field(site),
+            Kind::Field if self.dialect.assigns_fields && wanted == WantedSites::All => self.same_field(site),
             kind if kind.is_callable() => self.signatures_of(site),
             _ if self.is_type(site) => self.reopenings(site),
             _ => Vec::new(),

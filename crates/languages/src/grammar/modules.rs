@@ -41,7 +41,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// The names of the scopes round `module`, and its own.
+    /// The names of the scopes around `module`, and its own.
     pub(crate) fn qualified_parts<'s>(&'s self, file: FileId, module: &Symbol<'s>) -> Vec<&'s str> {
         [self.document(file).outline.scope_parts(module), vec![module.name]].concat()
     }

@@ -27,7 +27,7 @@ impl<'a> Engine<'a> {
         })
     }
 
-    /// `None` for a name that is simply looked up in the scopes round it.
+    /// `None` for a name that is simply looked up in the scopes around it.
     pub(crate) fn use_at(&self, file: FileId, name: Span) -> Option<Use> {
         self.bodies(file).uses.get(&name.start).cloned().or_else(|| self.dialect.lookups.unparsed_use(self, file, name))
     }
@@ -61,7 +61,7 @@ impl<'a> Engine<'a> {
         })
     }
 
-    /// Searches the scopes round `place`, from the inside out.
+    /// Searches the scopes around `place`, from the inside out.
     pub(crate) fn look_up(&self, place: Place, sought: Sought) -> Found {
         self.look_up_from(place, self.holders(place), sought)
     }
@@ -119,7 +119,7 @@ impl<'a> Engine<'a> {
         place.sees_locals.then(|| self.bodies(place.file))
     }
 
-    /// What the symbol round a place adds to the names there. The innermost is at `distance` 0.
+    /// What the symbol around a place adds to the names there. The innermost is at `distance` 0.
     fn in_holder(&self, place: Place, holder: Site, distance: usize, sought: Sought) -> Found {
         let Some(symbol) = self.symbol(holder) else { return Found::default() };
         if self.is_type(holder) || symbol.kind == Kind::Enumerator {

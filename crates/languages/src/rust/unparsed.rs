@@ -9,7 +9,7 @@ use crate::grammar::{Engine, last_word, member_by_text};
 /// How far back the brace of a struct literal is looked for.
 const MAX_LITERAL: usize = 2_000;
 
-/// How the text round `name` uses it. In a format string that text is not code, and says nothing.
+/// How the text around `name` uses it. In a format string that text is not code, and says nothing.
 pub(super) fn use_at(rules: &Engine, file: FileId, name: Span) -> Option<Use> {
     let text = rules.text(file);
     let is_captured = || {

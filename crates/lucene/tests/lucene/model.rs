@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use fastrand::Rng;
 use regex::Regex;
-use symtrail_engine::{Engine, Progress, Registration, Source, View};
+use symtrail_engine::{Engine, LocalIndex, Registration, Source};
 use symtrail_lucene::{Field, parse};
+use symtrail_protocol::{Cancel, Client, Refresh, SearchAll, Session};
 
 const PIECES: [&str; 40] = [
     "get",
@@ -60,7 +60,7 @@ struct Token {
 
 struct Corpus {
     files: BTreeMap<String, Vec<Token>>,
-    view: View,
+    client: Client,
     _folder: tempfile::TempDir,
 }
 
@@ -88,10 +88,11 @@ static CORPUS: LazyLock<Corpus> = LazyLock::new(|| {
         files.insert(format!("f{number}.txt"), tokens(&text));
     }
     let engine = Engine::new(&folder.path().join("index"));
-    let projects =
-        engine.register(&Registration { sources: vec![Source::unnamed(tree)], ..Default::default() }).unwrap();
-    let view = engine.current_view(&engine.settings().unwrap(), &projects, &Progress::default()).unwrap();
-    Corpus { files, view, _folder: folder }
+    engine.register(&Registration { sources: vec![Source::unnamed(tree)], ..Default::default() }).unwrap();
+    let connect = LocalIndex::new(engine, Cancel::NEVER).connector();
+    let client = Client::new(connect(Session { refresh: Refresh::Always, ..Session::default() }), Cancel::NEVER);
+    client.ask(symtrail_protocol::GetFreshness { projects: vec!["p".to_owned()] }).unwrap();
+    Corpus { files, client, _folder: folder }
 });
 
 type Lines = BTreeMap<String, BTreeSet<u32>>;
@@ -99,11 +100,11 @@ type Accepts = Box<dyn Fn(&str) -> bool>;
 
 fn search(value: &str) -> Lines {
     let (query, mut found) = (parse(&[(Field::Full, value)]).unwrap().query, Lines::new());
-    let incomplete = CORPUS.view.search_all(&query, &["p".to_owned()], Duration::from_secs(600), &mut |file| {
+    let ending = CORPUS.client.stream(SearchAll { query, projects: vec!["p".to_owned()] }, |file| {
         found.insert(String::from_utf8(file.path).unwrap(), file.lines.iter().map(|line| line.number).collect());
         ControlFlow::Continue(())
     });
-    assert_eq!(incomplete.unwrap(), [""; 0]);
+    assert_eq!(ending.unwrap().incomplete, []);
     found
 }
 
@@ -230,8 +231,8 @@ fn any_text_is_read_or_refused_and_can_be_searched() {
         match parse(&[(random.choice(Field::ALL).unwrap(), &value)]) {
             Ok(reading) => {
                 CORPUS
-                    .view
-                    .search_page(&reading.query, &[], &Default::default())
+                    .client
+                    .ask(symtrail_protocol::CheckQuery { query: reading.query })
                     .unwrap_or_else(|error| panic!("{value}: {error}"));
                 read += 1;
             }

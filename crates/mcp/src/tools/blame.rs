@@ -1,12 +1,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use symtrail_engine::{BlameRun, Error, Item, Result};
+use symtrail_protocol::{BlameRun, Error, PathContent, Result, Warning};
 
 use super::Tool;
 use super::log::commit_line;
 use super::read::{line_range, numbered, open, range_in_words};
 use crate::page::Page;
-use crate::scope::Scope;
+use crate::scope::CallScope;
 
 /// Show lines of a file under the commit that last changed each. Pass a commit to `log` for its message and diff.
 #[derive(Deserialize, JsonSchema)]
@@ -22,19 +22,16 @@ pub struct Blame {
 }
 
 impl Tool for Blame {
-    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
-        let (location, Item::Text(file)) = open(&self.path, self.revision.as_deref(), scope, page)? else {
+    fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
+        let (path, PathContent::Text(file)) = open(&self.path, self.revision.as_deref(), scope, page)? else {
             return Err(Error::Invalid(format!("`{}` is not a text file", self.path)));
         };
         let total = file.text.lines().count();
         let lines = line_range(self.start_line, self.end_line, total)?;
-        let view = scope.view_of(&location)?;
-        let history = view.history(&location)?;
-        let version = self.revision.as_deref().map(|revision| history.at(revision)).transpose()?;
-        let runs = history.blame(version.as_ref(), &file.text)?;
+        let (location, runs) = (path.location.clone(), scope.client.ask(symtrail_protocol::Blame { path })?);
 
         page.summary = format!("{}: {}.", scope.show(&location.project, &location.path), range_in_words(&lines, total));
-        page.incomplete.extend(BlameRun::gap_in(&runs).map(|gap| gap.to_string()));
+        page.incomplete.extend(BlameRun::gap_in(&runs).map(Warning::HistoryIncomplete));
         let run_of_each_line = runs.iter().flat_map(|run| std::iter::repeat_n(run, run.lines)).skip(lines.start);
         for ((number, line), run) in numbered(&file.text, &lines).zip(run_of_each_line) {
             if page.is_full() {

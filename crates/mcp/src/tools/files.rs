@@ -2,14 +2,16 @@ use std::ops::ControlFlow;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use symtrail_engine::figures::counted;
-use symtrail_engine::{Case, FileMatch, FoundFiles, Item, Location, Query, Result, Value};
+use symtrail_protocol::figures::counted;
+use symtrail_protocol::{
+    Case, FindFiles, FoundFiles, Location, Open, PathContent, Query, Result, SearchAll, Value, WhyNotSearched,
+};
 
 use super::Tool;
-use super::matches::{Tally, by_readings, narrowed};
+use super::matches::{Tally, narrowed, readings_of_glob};
 use super::read::write_item;
 use crate::page::Page;
-use crate::scope::{Scope, project_names};
+use crate::scope::{CallScope, project_names};
 
 /// Find files by part of their name or by a glob, best first. Without `query` it lists a folder, or the projects.
 #[derive(Deserialize, JsonSchema)]
@@ -21,18 +23,17 @@ pub struct Files {
 }
 
 impl Tool for Files {
-    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
+    fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
         let places = scope.places(self.path.as_deref())?;
         match (&self.query, &places[..]) {
             (Some(glob), _) if glob.contains(['*', '?', '{']) => by_glob(glob, &places, scope, page),
             (Some(letters), _) => by_letters(letters, &places, scope, page),
             (None, [folder]) => {
-                let view = scope.view_of(folder)?;
-                page.incomplete.extend(view.caveat_of(&folder.project));
-                page.notes.extend(scope.other_projects().filter(|_| self.path.is_none()));
-                let item = view.open(&folder.project, &folder.path)?;
-                if matches!(&item, Item::Folder(entries) if entries.is_empty()) {
-                    page.notes.extend(view.why_not_searched(folder)?);
+                page.incomplete.extend(scope.warning_about(&folder.project)?);
+                page.notes.extend(scope.other_projects()?.filter(|_| self.path.is_none()));
+                let item = scope.client.ask(Open { path: folder.into() })?;
+                if matches!(&item, PathContent::Folder(entries) if entries.is_empty()) {
+                    page.notes.extend(scope.client.ask(WhyNotSearched { location: folder.clone() })?);
                 }
                 write_item(&item, folder, scope, page);
                 Ok(())
@@ -46,35 +47,38 @@ impl Tool for Files {
     }
 }
 
-fn by_glob(glob: &str, places: &[Location], scope: &Scope, page: &mut Page) -> Result<()> {
-    let (view, mut tally) = (scope.view(&project_names(places))?, Tally::default());
-    for (readings, places) in by_readings(Some(glob), places.to_vec()) {
-        let globs = readings.into_iter().map(|reading| Query::Path(Value::Bare(reading), Case::Smart));
-        // Several places are all roots.
-        let query = narrowed(Query::Or(globs.collect()), places.first());
-        let mut take = |file: FileMatch| {
-            if !places[0].overlaps(&file.path) {
-                return ControlFlow::Continue(());
-            }
-            let flow = tally.add(0, page);
-            if !page.is_full() {
-                page.row(&scope.show(&file.project, &file.path));
-            }
-            flow
-        };
-        let incomplete = view.search_all(&query, &project_names(&places), scope.time_limit(), &mut take)?;
-        page.incomplete.extend(incomplete);
-    }
+fn by_glob(glob: &str, places: &[Location], scope: &CallScope, page: &mut Page) -> Result<()> {
+    let path = |reading| Query::Path(Value::Bare(reading), Case::Smart);
+    // The first reading is the same in every place, and the others hold only in their own project.
+    let own_readings = places.iter().flat_map(|place| {
+        let project = Query::Project(Value::Bare(place.project.clone()));
+        readings_of_glob(glob, place).into_iter().skip(1).map(move |it| Query::And(vec![project.clone(), path(it)]))
+    });
+    let readings = readings_of_glob(glob, &places[0]).into_iter().take(1).map(path).chain(own_readings);
+    // Several places are all roots.
+    let query = narrowed(Query::Or(readings.collect()), places.first());
+    let mut tally = Tally::default();
+    let ending = scope.limited().stream(SearchAll { query, projects: project_names(places) }, |file| {
+        if !places[0].overlaps(&file.path) {
+            return ControlFlow::Continue(());
+        }
+        let flow = tally.add(0, page);
+        if !page.is_full() {
+            page.row(&scope.show(&file.project, &file.path));
+        }
+        flow
+    })?;
+    page.incomplete = ending.incomplete;
     page.summary = format!("{}.", tally.words("file", page));
     Ok(())
 }
 
-fn by_letters(letters: &str, places: &[Location], scope: &Scope, page: &mut Page) -> Result<()> {
+fn by_letters(letters: &str, places: &[Location], scope: &CallScope, page: &mut Page) -> Result<()> {
     page.prefer_short();
     let (projects, folder) = (project_names(places), &places[0]);
     let most = if folder.path.is_empty() { page.rows_to_fill() } else { usize::MAX };
     let FoundFiles { mut files, total_files, incomplete } =
-        scope.view(&projects)?.find_files(letters, &projects, most)?;
+        scope.client.ask(FindFiles { letters: letters.to_owned(), projects, most })?;
     files.retain(|file| folder.overlaps(&file.path));
     let total = if folder.path.is_empty() { total_files } else { files.len() };
     (page.summary, page.incomplete) = (format!("{}, best first.", counted(total, "file")), incomplete);

@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use symtrail_engine::{Case, FileMatch, GrepOutput, GrepRequest, PatternOptions, Result};
+use symtrail_protocol::{Case, Ending, FileMatch, GrepOutput, GrepPlace, GrepRequest, PatternOptions, Result};
 
 use super::Tool;
-use super::matches::{Tally, by_readings, clipped};
+use super::matches::{Tally, clipped, readings_of_glob};
 use crate::page::Page;
-use crate::scope::{Scope, project_names};
+use crate::scope::CallScope;
 
 /// Every line that matches a regex, as ripgrep would find them, with main code before tests and generated code.
 #[derive(Deserialize, JsonSchema)]
@@ -39,11 +39,13 @@ pub struct Grep {
 }
 
 impl Tool for Grep {
-    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
-        let within = scope.places(self.path.as_deref())?;
-        let view = scope.view(&project_names(&within))?;
+    fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
+        let with_globs = |location| {
+            let globs = self.glob.iter().flat_map(|glob| readings_of_glob(glob, &location)).collect();
+            GrepPlace { location, globs }
+        };
         let context = if self.files_only { 0 } else { self.context.into() };
-        let mut request = GrepRequest {
+        let request = GrepRequest {
             patterns: vec![self.pattern.clone()],
             options: PatternOptions {
                 case: if self.ignore_case { Case::Insensitive } else { Case::Sensitive },
@@ -51,9 +53,8 @@ impl Tool for Grep {
                 whole_word: self.word,
                 multiline: self.multiline,
             },
-            globs: Vec::new(),
+            within: scope.places(self.path.as_deref())?.into_iter().map(with_globs).collect(),
             globs_base: None,
-            within: Vec::new(),
             types: self.r#type.iter().cloned().collect(),
             excluded_types: Vec::new(),
             max_lines: usize::MAX,
@@ -61,26 +62,18 @@ impl Tool for Grep {
             lines_after: context,
             output: if self.files_only { GrepOutput::Count } else { GrepOutput::Lines },
             is_ranked: true,
-            time_limit: scope.time_limit(),
         };
-        let (mut tally, mut notes_if_empty) = (Tally::default(), Vec::new());
-        for group in by_readings(self.glob.as_deref(), within) {
-            (request.globs, request.within) = group;
-            let incomplete = view.grep(&request, &mut |file| {
-                let flow =
-                    tally.add(file.more_lines + file.lines.iter().filter(|line| !line.spans.is_empty()).count(), page);
-                if !page.is_full() {
-                    self.write(file, scope, page);
-                }
-                flow
-            })?;
-            page.incomplete.extend(incomplete);
-            if tally.files == 0 {
-                notes_if_empty.extend(view.empty_grep_notes(&request)?);
+        let mut tally = Tally::default();
+        let Ending { incomplete, notes } = scope.limited().stream(symtrail_protocol::Grep { request }, |file| {
+            let flow =
+                tally.add(file.more_lines + file.lines.iter().filter(|line| !line.spans.is_empty()).count(), page);
+            if !page.is_full() {
+                self.write(file, scope, page);
             }
-        }
+            flow
+        })?;
+        (page.incomplete, page.notes) = (incomplete, notes);
         if tally.files == 0 {
-            page.notes.extend(notes_if_empty);
             page.notes.extend(scope.working_folder_note().filter(|_| self.path.is_none()));
         }
         page.summary = format!("{}.", tally.words("line", page));
@@ -89,7 +82,7 @@ impl Tool for Grep {
 }
 
 impl Grep {
-    fn write(&self, file: FileMatch, scope: &Scope, page: &mut Page) {
+    fn write(&self, file: FileMatch, scope: &CallScope, page: &mut Page) {
         let path = scope.show(&file.project, &file.path);
         if self.files_only {
             return page.row(&format!("{path}: {}", file.more_lines));

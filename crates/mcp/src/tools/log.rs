@@ -1,14 +1,15 @@
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use symtrail_engine::figures::counted;
-use symtrail_engine::{
-    ChangedFile, CommitDetails, Error, History, Location, ObjectId, Result, Version, compare, patch,
+use symtrail_diff::{compare, patch};
+use symtrail_protocol::figures::counted;
+use symtrail_protocol::{
+    ChangedFile, CommitDetails, CommitId, Error, GetCommit, GetLog, Location, PastPath, ReadPastText, Result, Warning,
 };
 
 use super::Tool;
 use crate::page::Page;
-use crate::scope::{Scope, path_text};
+use crate::scope::{CallScope, path_text};
 
 /// Following a file is slow in a long history, so git is first asked for about one page of commits.
 const FIRST_BATCH: usize = 250;
@@ -29,34 +30,32 @@ pub struct Log {
 }
 
 impl Tool for Log {
-    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
+    fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
         let places =
             self.path.as_deref().map_or_else(|| scope.places(None), |path| Ok(vec![scope.locate_in_history(path)?]))?;
         let [place] = &places[..] else {
             return Err(Error::Invalid("each project has its own history; give a `path` or one `project`".to_owned()));
         };
-        let view = scope.view_of(place)?;
-        let history = view.history(place)?;
+
         match (&self.commit, &self.revision) {
             (Some(_), Some(_)) => Err(Error::Invalid("give `commit` or `revision`, and not both".to_owned())),
-            (Some(commit), None) => write_commit(&history, commit, place, scope, page),
-            (None, revision) => write_log(&history, revision.as_deref(), place, scope, page),
+            (Some(commit), None) => write_commit(commit, place, scope, page),
+            (None, revision) => write_log(revision.as_deref(), place, scope, page),
         }
     }
 }
 
-fn write_log(
-    history: &History,
-    revision: Option<&str>,
-    place: &Location,
-    scope: &Scope,
-    page: &mut Page,
-) -> Result<()> {
+fn write_log(revision: Option<&str>, place: &Location, scope: &CallScope, page: &mut Page) -> Result<()> {
     let (mut rows, mut has_more) = (0, true);
     while has_more && !page.is_full() {
-        let log = history.log(revision, rows..(2 * rows).max(FIRST_BATCH))?;
+        let log = scope.client.ask(GetLog {
+            location: place.clone(),
+            revision: revision.map(str::to_owned),
+            rows: rows..(2 * rows).max(FIRST_BATCH),
+            with_files: false,
+        })?;
         (rows, has_more) = (rows + log.entries.len(), log.has_more);
-        page.incomplete = Vec::from_iter(log.gap.map(|gap| gap.to_string()));
+        page.incomplete = Vec::from_iter(log.gap.map(Warning::HistoryIncomplete));
         for entry in log.entries {
             let commit = &entry.commit;
             let tags = entry.tags.iter().map(|tag| format!("  [tag {tag}]"));
@@ -74,16 +73,17 @@ fn write_log(
     Ok(())
 }
 
-fn write_commit(history: &History, revision: &str, place: &Location, scope: &Scope, page: &mut Page) -> Result<()> {
-    let CommitDetails { commit, files, gap, .. } = history.commit(revision)?;
-    page.incomplete.extend(gap.map(|gap| gap.to_string()));
+fn write_commit(revision: &str, place: &Location, scope: &CallScope, page: &mut Page) -> Result<()> {
+    let CommitDetails { commit, files, gap, .. } =
+        scope.client.ask(GetCommit { location: place.clone(), revision: revision.to_owned() })?;
+    page.incomplete.extend(gap.map(Warning::HistoryIncomplete));
     let is_in_place =
         |file: &&ChangedFile| file.before.iter().chain(&file.after).any(|side| place.overlaps(&side.path));
     let shown: Vec<&ChangedFile> = files.iter().filter(is_in_place).collect();
     let (day, changed) = (date(commit.time), counted(files.len(), "file"));
     page.summary = format!("Commit {} of {day} by {} changed {changed}.", commit.id, commit.author);
     if shown.len() < files.len() {
-        page.notes.push(format!("{} outside `path` left out", counted(files.len() - shown.len(), "file")));
+        page.note(format!("{} outside `path` left out", counted(files.len() - shown.len(), "file")));
     }
     commit.message.trim_end().lines().for_each(|line| page.row(&format!("    {line}")));
     for file in shown {
@@ -97,8 +97,8 @@ fn write_commit(history: &History, revision: &str, place: &Location, scope: &Sco
             _ => String::new(),
         };
         page.heading(&(scope.show(&place.project, &file.latest().path) + &change));
-        let diff = match diff(history, file) {
-            Err(error) if error.is_not_fetched() => "(this partial clone has not fetched the contents)".to_owned(),
+        let diff = match diff(file, place, scope) {
+            Err(Error::NotFetched(_)) => "(this partial clone has not fetched the contents)".to_owned(),
             diff => diff?,
         };
         diff.lines().for_each(|line| page.row(line));
@@ -106,10 +106,10 @@ fn write_commit(history: &History, revision: &str, place: &Location, scope: &Sco
     Ok(())
 }
 
-fn diff(history: &History, file: &ChangedFile) -> Result<String> {
-    let text = |side: &Option<Version>| match side {
-        Some(side) if side.is_folder() => Ok(None),
-        Some(side) => history.text(side),
+fn diff(file: &ChangedFile, place: &Location, scope: &CallScope) -> Result<String> {
+    let text = |side: &Option<PastPath>| match side {
+        Some(side) if side.is_folder => Ok(None),
+        Some(side) => scope.client.ask(ReadPastText { location: place.clone(), past: side.clone() }),
         None => Ok(Some(String::new())),
     };
     Ok(match (text(&file.before)?, text(&file.after)?) {
@@ -121,7 +121,7 @@ fn diff(history: &History, file: &ChangedFile) -> Result<String> {
     })
 }
 
-pub fn commit_line(id: &ObjectId, time: i64, author: &str, summary: &str) -> String {
+pub fn commit_line(id: &CommitId, time: i64, author: &str, summary: &str) -> String {
     let name = author.split_once(" <").map_or(author, |(name, _)| name);
     format!("{} {} {name}: {summary}", id.short(), date(time))
 }

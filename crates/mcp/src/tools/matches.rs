@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
-use symtrail_engine::figures::counted;
-use symtrail_engine::{Case, LineMatch, Location, Query, Result, Value, View, Wanted, composed};
+use symtrail_protocol::figures::counted;
+use symtrail_protocol::{Case, LineMatch, Location, Query, Respell, Result, SuggestionKind, Value, Warning, composed};
 
 use crate::page::Page;
+use crate::scope::CallScope;
 
-/// A longer line is cut to a window round its match. `read` gives the rest.
+/// A longer line is cut to a window around its match. `read` gives the rest.
 const MAX_LINE_CHARS: usize = 300;
 
 /// How long a search goes on for the sake of its totals, once the page is full.
@@ -58,10 +59,11 @@ pub fn remarked_row(place: &str, text: &str, remark: &str) -> String {
 }
 
 /// A note for a word that found nothing, if others are near it.
-pub fn respelled(view: &View, wanted: Wanted, word: &str, projects: &[String]) -> Result<Option<String>> {
-    let near = view.respell(wanted, word, projects, SPELLINGS_OFFERED)?.best.into_iter().map(|other| other.text);
+pub fn respelled(scope: &CallScope, kind: SuggestionKind, word: &str, projects: &[String]) -> Result<Option<Warning>> {
+    let request = Respell { kind, word: word.to_owned(), projects: projects.to_vec(), most: SPELLINGS_OFFERED };
+    let near = scope.client.ask(request)?.best.into_iter().map(|other| other.text);
     let near = near.collect::<Vec<_>>().join(", ");
-    Ok((!near.is_empty()).then(|| format!("these are spelled much like it: {near}")))
+    Ok((!near.is_empty()).then(|| Warning::Remark(format!("these are spelled much like it: {near}"))))
 }
 
 /// Narrows a query to paths that start as `place` does. That may still admit a neighbour with a longer name.
@@ -73,21 +75,8 @@ pub fn narrowed(query: Query, place: Option<&Location>) -> Query {
     Query::And(vec![query, Query::Path(Value::Regex(format!("^{start}")), Case::Sensitive)])
 }
 
-/// The places, grouped by what the glob means in them.
-pub fn by_readings(glob: Option<&str>, places: Vec<Location>) -> Vec<(Vec<String>, Vec<Location>)> {
-    let mut groups: Vec<(Vec<String>, Vec<Location>)> = Vec::new();
-    for place in places {
-        let readings = glob.map(|glob| readings_of_glob(glob, &place)).unwrap_or_default();
-        match groups.iter_mut().find(|(known, _)| *known == readings) {
-            Some((_, places)) => places.push(place),
-            None => groups.push((readings, vec![place])),
-        }
-    }
-    groups
-}
-
 /// A glob with a `/` may start at the project's root, at the project's name, or at the folder that is searched.
-fn readings_of_glob(written: &str, place: &Location) -> Vec<String> {
+pub fn readings_of_glob(written: &str, place: &Location) -> Vec<String> {
     let (sign, glob) = written.strip_prefix('!').map_or(("", written), |glob| ("!", glob));
     let glob = glob.strip_prefix("./").unwrap_or(glob);
     let from_name = glob.strip_prefix(&place.project).filter(|rest| rest.starts_with('/')).map(str::to_owned);

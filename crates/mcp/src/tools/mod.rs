@@ -18,30 +18,30 @@ use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use symtrail_engine::{Cancel, Error, Result};
+use symtrail_protocol::{Cancel, Error, Result, Warning};
 
+use crate::handler::Tools;
 use crate::page::{LEAST_BYTES, MOST_BYTES, Page, USUAL_BYTES};
-use crate::scope::Scope;
-use crate::source::Source;
+use crate::scope::CallScope;
 
-pub static TOOLS: LazyLock<[Entry; 10]> = LazyLock::new(|| {
+pub static TOOLS: LazyLock<[ToolEntry; 10]> = LazyLock::new(|| {
     [
-        Entry::of::<search::Search>("search"),
-        Entry::of::<grep::Grep>("grep"),
-        Entry::of::<files::Files>("files"),
-        Entry::of::<read::Read>("read"),
-        Entry::of::<outline::Outline>("outline"),
-        Entry::of::<navigate::Def>("def"),
-        Entry::of::<navigate::Refs>("refs"),
-        Entry::of::<navigate::Callers>("callers"),
-        Entry::of::<log::Log>("log"),
-        Entry::of::<blame::Blame>("blame"),
+        ToolEntry::of::<search::Search>("search"),
+        ToolEntry::of::<grep::Grep>("grep"),
+        ToolEntry::of::<files::Files>("files"),
+        ToolEntry::of::<read::Read>("read"),
+        ToolEntry::of::<outline::Outline>("outline"),
+        ToolEntry::of::<navigate::Def>("def"),
+        ToolEntry::of::<navigate::Refs>("refs"),
+        ToolEntry::of::<navigate::Callers>("callers"),
+        ToolEntry::of::<log::Log>("log"),
+        ToolEntry::of::<blame::Blame>("blame"),
     ]
 });
 
 trait Tool: DeserializeOwned + JsonSchema {
     /// Writes the answer from its first row, at least until the page is full.
-    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()>;
+    fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()>;
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -55,13 +55,13 @@ struct Common {
     max_bytes: Option<usize>,
 }
 
-pub struct Entry {
+pub struct ToolEntry {
     pub description: rmcp::model::Tool,
-    answer: fn(&Value, &Scope, &mut Page) -> Result<()>,
+    answer: fn(&Value, &CallScope, &mut Page) -> Result<()>,
 }
 
-impl Entry {
-    fn of<T: Tool>(name: &'static str) -> Entry {
+impl ToolEntry {
+    fn of<T: Tool>(name: &'static str) -> ToolEntry {
         let (mut own, common) = (schema_of::<T>(), schema_of::<Common>());
         let properties = [&own, &common].into_iter().flat_map(|schema| schema["properties"].as_object()).flatten();
         let properties: JsonObject = properties.map(|(name, schema)| (name.clone(), plain(schema))).collect();
@@ -72,13 +72,13 @@ impl Entry {
         }));
         schema.extend(own.remove_entry("required"));
         let hints = ToolAnnotations::new().read_only(true).destructive(false).idempotent(true).open_world(false);
-        Entry {
+        ToolEntry {
             description: rmcp::model::Tool::new(name, one_line(&own["description"]), schema).annotate(hints),
             answer: |arguments, scope, page| parse::<T>(arguments)?.answer(scope, page),
         }
     }
 
-    pub fn call(&self, source: &dyn Source, mut arguments: JsonObject, cancel: Cancel) -> Result<String> {
+    pub fn call(&self, tools: &Tools, mut arguments: JsonObject, cancel: Cancel) -> Result<String> {
         self.check_names(&arguments)?;
         // Some models fill in every parameter.
         arguments.retain(|_, value| !value.is_null() && value != "");
@@ -87,8 +87,7 @@ impl Entry {
         arguments.sort_keys();
         let arguments = Value::from(arguments);
 
-        let paths: Vec<&str> = ["path", "target"].iter().filter_map(|name| arguments[name].as_str()).collect();
-        let scope = Scope::new(source, common.project.as_deref().unwrap_or_default(), &paths, cancel)?;
+        let scope = CallScope::new(tools, common.project.as_deref().unwrap_or_default(), cancel)?;
         let write = |cursor| {
             let call = (&self.description.name, arguments.to_string());
             let mut page = Page::new(call, common.max_bytes, cursor)?;
@@ -98,7 +97,7 @@ impl Entry {
         if page.has_lost_its_place() {
             page = write(None)?;
             let note = "the earlier pages have changed, as they do after an edit, so this is the first page again";
-            page.notes.insert(0, note.to_owned());
+            page.notes.insert(0, Warning::Remark(note.to_owned()));
         }
         Ok(page.finish())
     }

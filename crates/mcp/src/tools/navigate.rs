@@ -3,26 +3,26 @@ use std::ops::ControlFlow;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use symtrail_engine::figures::{count, counted};
-use symtrail_engine::{
-    Column, Error, Item, LineMatch, Navigation, Occurrence, Position, Question, Result, Target, TargetFile, View,
-    Wanted, scope_separator,
+use symtrail_protocol::figures::{count, counted};
+use symtrail_protocol::{
+    Column, Error, LineMatch, ListDefinitions, Navigate, Navigation, Occurrence, Open, PathContent, Position,
+    Precision, Question, Result, Role, SuggestionKind, Target, TargetFile, name_parts, scope_separator,
 };
 
 use super::Tool;
 use super::matches::{clipped, remarked_row, respelled};
 use super::read::numbered;
 use crate::page::Page;
-use crate::scope::Scope;
+use crate::scope::CallScope;
 
 /// With no more definitions than this, each is shown with this many of its lines.
 const MAX_BODIES: usize = 3;
 const BODY_LINES: usize = 40;
 
-const PRECISIONS: [(&str, &str); 3] = [
-    ("compiler", "a compiler said so"),
-    ("scope", "settled by the language's rules"),
-    ("name", "only the spelling is the same"),
+const PRECISIONS: [(Precision, &str); 3] = [
+    (Precision::Compiler, "a compiler said so"),
+    (Precision::Scope, "settled by the language's rules"),
+    (Precision::Name, "only the spelling is the same"),
 ];
 
 /// Go to the definition of a name, and show its first lines. It resolves overloads, members and imports without a
@@ -66,13 +66,13 @@ pub struct Callers {
 }
 
 impl Tool for Def {
-    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
+    fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
         navigate(Question::Def, &self.target, None, scope, page)
     }
 }
 
 impl Tool for Refs {
-    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
+    fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
         let question = match self.relation {
             None => Question::Refs,
             Some(Relation::Decls) => Question::Decls,
@@ -84,20 +84,24 @@ impl Tool for Refs {
 }
 
 impl Tool for Callers {
-    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
+    fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
         let question = if self.callees { Question::Callees } else { Question::Callers };
         navigate(question, &self.target, self.within.as_deref(), scope, page)
     }
 }
 
-fn navigate(question: Question, written: &str, within: Option<&str>, scope: &Scope, page: &mut Page) -> Result<()> {
+fn navigate(question: Question, written: &str, within: Option<&str>, scope: &CallScope, page: &mut Page) -> Result<()> {
     let within = within.map(|path| scope.locate(path)).transpose()?;
     let target = parse_target(written, scope)?;
     let own = target.file().and_then(TargetFile::location).or(within.as_ref());
     let projects = own.map_or(&scope.projects[..], |own| std::slice::from_ref(&own.project));
-    let view = scope.view(projects)?;
-    let Navigation { subject, mut results, notes, incomplete, .. } =
-        view.navigate(question, &target, projects, scope.time_limit())?;
+    let is_name = matches!(target, Target::Name(_));
+    let Navigation { subject, mut results, notes, incomplete, .. } = scope.limited().ask(Navigate {
+        question,
+        target: target.clone(),
+        projects: projects.to_vec(),
+        most: usize::MAX,
+    })?;
     let everywhere = results.len();
     if let Some(within) = &within {
         results.retain(|found| found.project == within.project && within.overlaps(&found.path));
@@ -105,17 +109,16 @@ fn navigate(question: Question, written: &str, within: Option<&str>, scope: &Sco
     let summary = summary(question, &subject, &results, incomplete.is_empty());
     (page.summary, page.notes, page.incomplete) = (summary, notes, incomplete);
     if results.len() < everywhere {
-        page.notes.push(format!("{} more outside `within`", count(everywhere - results.len())));
+        page.note(format!("{} more outside `within`", count(everywhere - results.len())));
     } else if results.is_empty() {
-        let name = subject.rsplit([':', '.']).next().unwrap_or_default();
-        page.notes.push(format!("`search` for refs:{name} goes by spelling alone"));
-        page.notes.extend(respelled(&view, Wanted::Definition, name, projects)?);
+        let name = name_parts(&subject).next_back().unwrap_or_default();
+        page.note(format!("`search` for refs:{name} goes by spelling alone"));
+        page.notes.extend(respelled(scope, SuggestionKind::Definition, name, projects)?);
     }
-    let definitions = results.iter().filter(|found| found.meaning.role == "definition" && found.is_doubtful());
+    let definitions = results.iter().filter(|found| found.symbol.role == Role::Definition && found.is_doubtful());
     let lists_namesakes = matches!(question, Question::Def | Question::Refs);
-    if lists_namesakes && matches!(target, Target::Name(_)) && definitions.count() > 1 {
-        page.notes
-            .push("several things have this name; for one of them, ask for Scope::name or PATH:LINE:NAME".to_owned());
+    if lists_namesakes && is_name && definitions.count() > 1 {
+        page.note("several things have this name; for one of them, ask for Scope::name or PATH:LINE:NAME");
         if question == Question::Def {
             page.prefer_short();
         }
@@ -129,27 +132,31 @@ fn navigate(question: Question, written: &str, within: Option<&str>, scope: &Sco
         let (_, text) = clipped(found.line.clone());
         page.row(&remarked_row(&format!("{}:{}", found.line.number, found.line.column), &text, &found.remark()));
         if question == Question::Def && results.len() <= MAX_BODIES {
-            write_body(found, &view, page)?;
+            write_body(found, scope, page)?;
         }
     }
     Ok(())
 }
 
 /// Besides the engine's forms, `PATH:NAME` is what that file defines under the name.
-fn parse_target(written: &str, scope: &Scope) -> Result<Target> {
+fn parse_target(written: &str, scope: &CallScope) -> Result<Target> {
     let target = Target::parse(written, |path| scope.locate_target(path))?;
     let in_file =
         written.trim().split_once(':').filter(|(path, name)| path.contains(['/', '.']) && !name.starts_with(':'));
     let (Target::Name(_), Some((path, name))) = (&target, in_file) else { return Ok(target) };
     let (file, mut lines) = (scope.locate_target(path)?, Vec::new());
-    let _ = scope.view_of_target(&file)?.outline(&file, &scope.projects, scope.time_limit(), &mut |definitions| {
-        let is_meant = |Occurrence { meaning, language, .. }: &Occurrence| {
-            let separator = scope_separator(*language);
-            format!("{separator}{}{separator}{}", meaning.scope, meaning.name).ends_with(&format!("{separator}{name}"))
-        };
-        lines.extend(definitions.into_iter().filter(is_meant).map(|found| found.line));
-        ControlFlow::Break(())
-    })?;
+    let _ = scope.limited().stream(
+        ListDefinitions { place: file.clone(), projects: scope.projects.clone() },
+        |definitions| {
+            let is_meant = |Occurrence { symbol, language, .. }: &Occurrence| {
+                let separator = scope_separator(*language);
+                format!("{separator}{}{separator}{}", symbol.scope, symbol.name)
+                    .ends_with(&format!("{separator}{name}"))
+            };
+            lines.extend(definitions.into_iter().filter(is_meant).map(|found| found.line));
+            ControlFlow::Break(())
+        },
+    )?;
     let [line] = &lines[..] else {
         let numbers: String = lines.iter().map(|line| format!(", on line {}", line.number)).collect();
         let times = counted(lines.len(), "time");
@@ -164,8 +171,9 @@ fn summary(question: Question, subject: &str, results: &[Occurrence], is_whole: 
         return format!("{asked}: nothing found.");
     }
     let files: BTreeSet<_> = results.iter().map(|found| (&found.project, &found.path)).collect();
-    let precisions = PRECISIONS.iter().filter_map(|(word, meaning)| {
-        let number = results.iter().filter(|found| found.meaning.precision == *word).count();
+    let precisions = PRECISIONS.iter().filter_map(|(precision, meaning)| {
+        let word = precision.word();
+        let number = results.iter().filter(|found| found.symbol.precision == *precision).count();
         (number > 0).then(|| format!("{} `{word}` ({meaning})", count(number)))
     });
     let (rows, files) = (counted(results.len(), "result"), counted(files.len(), "file"));
@@ -174,11 +182,10 @@ fn summary(question: Question, subject: &str, results: &[Occurrence], is_whole: 
 }
 
 /// The lines of a definition that follow its name's. They save the agent a call.
-fn write_body(found: &Occurrence, view: &View, page: &mut Page) -> Result<()> {
-    let item = (!found.project.is_empty()).then(|| view.open(&found.project, &found.path)).transpose()?;
-    let Some(Item::Text(file)) = item else { return Ok(()) };
-    let first = found.line.number as usize;
-    let last = file.last_lines().get(&found.line.offset).copied().unwrap_or(first);
+fn write_body(found: &Occurrence, scope: &CallScope, page: &mut Page) -> Result<()> {
+    let Some(extent) = found.extent.as_ref().filter(|_| !found.project.is_empty()) else { return Ok(()) };
+    let PathContent::Text(file) = scope.client.ask(Open { path: (&found.location()).into() })? else { return Ok(()) };
+    let (first, last) = (found.line.number as usize, extent.last_line as usize);
     for (number, line) in numbered(&file.text, &(first..last.min(first + BODY_LINES))) {
         let (_, text) = clipped(LineMatch { text: line.to_owned(), ..Default::default() });
         page.row(&format!("{number}\t{text}"));

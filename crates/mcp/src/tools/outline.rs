@@ -1,14 +1,13 @@
-use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use symtrail_engine::{Item, Meaning, Occurrence, Result, View, scope_separator};
+use symtrail_protocol::{ListDefinitions, Occurrence, Result, scope_separator};
 
 use super::Tool;
 use super::matches::Tally;
 use crate::page::Page;
-use crate::scope::Scope;
+use crate::scope::CallScope;
 
 /// List what a file or folder defines, with the lines that each definition covers. Far smaller than reading it.
 #[derive(Deserialize, JsonSchema)]
@@ -18,38 +17,32 @@ pub struct Outline {
 }
 
 impl Tool for Outline {
-    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
+    fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
         let place = scope.locate_target(&self.path)?;
-        let view = scope.view_of_target(&place)?;
-        let (mut tally, mut outcome) = (Tally::default(), Ok(()));
-        page.incomplete = view.outline(&place, &scope.projects, scope.time_limit(), &mut |definitions| {
-            if definitions.is_empty() {
-                return ControlFlow::Continue(());
-            }
-            let flow = tally.add(definitions.len(), page);
-            outcome = write(&definitions, &view, scope, page);
-            if outcome.is_ok() { flow } else { ControlFlow::Break(()) }
-        })?;
+        let mut tally = Tally::default();
+        page.incomplete =
+            scope.limited().stream(ListDefinitions { place, projects: scope.projects.clone() }, |definitions| {
+                if definitions.is_empty() {
+                    return ControlFlow::Continue(());
+                }
+                let flow = tally.add(definitions.len(), page);
+                write(&definitions, scope, page);
+                flow
+            })?;
         page.summary = format!("{}.", tally.words("definition", page));
-        outcome
+        Ok(())
     }
 }
 
-fn write(definitions: &[Occurrence], view: &View, scope: &Scope, page: &mut Page) -> Result<()> {
+fn write(definitions: &[Occurrence], scope: &CallScope, page: &mut Page) {
     if page.is_full() {
-        return Ok(());
+        return;
     }
-    let Occurrence { project, path, language, .. } = &definitions[0];
-    let last_lines = match (!project.is_empty()).then(|| view.open(project, path)).transpose()? {
-        Some(Item::Text(file)) => file.last_lines(),
-        _ => HashMap::new(),
-    };
-    page.heading(&scope.show(project, path));
-    for Occurrence { line, meaning: Meaning { name, kind, scope, .. }, .. } in definitions {
-        let last = last_lines.get(&line.offset).filter(|last| **last > line.number as usize);
+    page.heading(&scope.show(&definitions[0].project, &definitions[0].path));
+    for Occurrence { line, symbol, extent, language, .. } in definitions {
+        let last = extent.as_ref().map(|extent| extent.last_line).filter(|last| *last > line.number);
         let last = last.map(|last| format!("-{last}")).unwrap_or_default();
-        let separator = if scope.is_empty() { "" } else { scope_separator(*language) };
-        page.row(&format!("{}{last} {kind} {scope}{separator}{name}", line.number));
+        let separator = if symbol.scope.is_empty() { "" } else { scope_separator(*language) };
+        page.row(&format!("{}{last} {} {}{separator}{}", line.number, symbol.kind_word(), symbol.scope, symbol.name));
     }
-    Ok(())
 }

@@ -3,12 +3,14 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use symtrail_engine::figures::{bytes, count, counted};
-use symtrail_engine::{Error, FolderEntry, Item, ItemKind, Location, Result};
+use symtrail_protocol::figures::{bytes, count, counted};
+use symtrail_protocol::{
+    Error, FindPastPath, FolderEntry, FolderEntryKind, Location, Open, PathContent, PathVersion, Result, WhyNotSearched,
+};
 
 use super::Tool;
 use crate::page::Page;
-use crate::scope::{Scope, path_text};
+use crate::scope::{CallScope, path_text};
 
 /// Show a file's lines with their numbers, as it is now or at a revision. For a big file, get line numbers from
 /// `outline` first.
@@ -27,11 +29,13 @@ pub struct Read {
 }
 
 impl Tool for Read {
-    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
-        let (location, item) = open(&self.path, self.revision.as_deref(), scope, page)?;
-        let Item::Text(file) = &item else {
-            if matches!(item, Item::Other(FolderEntry { kind: ItemKind::Binary, .. })) && self.revision.is_none() {
-                page.notes.extend(scope.view_of(&location)?.why_not_searched(&location)?);
+    fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
+        let (PathVersion { location, .. }, item) = open(&self.path, self.revision.as_deref(), scope, page)?;
+        let PathContent::Text(file) = &item else {
+            if matches!(item, PathContent::Other(FolderEntry { kind: FolderEntryKind::Binary, .. }))
+                && self.revision.is_none()
+            {
+                page.notes.extend(scope.client.ask(WhyNotSearched { location: location.clone() })?);
             }
             write_item(&item, &location, scope, page);
             return Ok(());
@@ -40,7 +44,7 @@ impl Tool for Read {
         let lines = line_range(self.start_line, self.end_line, total)?;
         page.summary = format!("{}: {}.", scope.show(&location.project, &location.path), range_in_words(&lines, total));
         if file.has_invalid_bytes {
-            page.notes.push("bytes that are not valid in the file's encoding show as \u{fffd}".to_owned());
+            page.note("bytes that are not valid in the file's encoding show as \u{fffd}");
         }
         for (number, line) in numbered(&file.text, &lines) {
             match self.start_column.filter(|column| *column > 1 && number == lines.start + 1) {
@@ -59,18 +63,22 @@ impl Tool for Read {
 }
 
 /// What is at a path now, or at a revision.
-pub fn open(path: &str, revision: Option<&str>, scope: &Scope, page: &mut Page) -> Result<(Location, Item)> {
+pub fn open(
+    path: &str,
+    revision: Option<&str>,
+    scope: &CallScope,
+    page: &mut Page,
+) -> Result<(PathVersion, PathContent)> {
     let location = if revision.is_some() { scope.locate_in_history(path) } else { scope.locate(path) }?;
-    let view = scope.view_of(&location)?;
-    let Some(revision) = revision else {
-        page.incomplete.extend(view.caveat_of(&location.project));
-        let item = view.open(&location.project, &location.path)?;
-        return Ok((location, item));
-    };
-    let history = view.history(&location)?;
-    let version = history.at(revision)?;
-    page.notes.push(format!("this is {} as of commit {}", version.path.as_bstr(), version.commit.short()));
-    Ok((location, history.open(&version)?))
+    let find =
+        |revision: &str| scope.client.ask(FindPastPath { location: location.clone(), revision: revision.to_owned() });
+    let past = revision.map(find).transpose()?;
+    match &past {
+        Some(past) => page.note(format!("this is {} as of commit {}", past.path.as_bstr(), past.commit.short())),
+        None => page.incomplete.extend(scope.warning_about(&location.project)?),
+    }
+    let path = PathVersion { location, past };
+    Ok((path.clone(), scope.client.ask(Open { path })?))
 }
 
 /// The lines that were asked for, counted from 0. An end past the file's is the file's.
@@ -97,27 +105,27 @@ pub fn numbered<'a>(text: &'a str, lines: &Range<usize>) -> impl Iterator<Item =
 }
 
 /// Lists a folder, or says what else is there.
-pub fn write_item(item: &Item, location: &Location, scope: &Scope, page: &mut Page) {
+pub fn write_item(item: &PathContent, location: &Location, scope: &CallScope, page: &mut Page) {
     let path = scope.show(&location.project, &location.path);
     page.summary = match item {
-        Item::Folder(entries) => format!("{path}: a folder of {}.", counted(entries.len(), "item")),
-        Item::Text(file) => format!("{path}{}.", details(&file.entry)),
-        Item::Other(entry) => format!("{path}{}.", details(entry)),
+        PathContent::Folder(entries) => format!("{path}: a folder of {}.", counted(entries.len(), "item")),
+        PathContent::Text(file) => format!("{path}{}.", details(&file.entry)),
+        PathContent::Other(entry) => format!("{path}{}.", details(entry)),
     };
-    if let Item::Folder(entries) = item {
+    if let PathContent::Folder(entries) = item {
         entries.iter().for_each(|entry| page.row(&(path_text(&entry.name) + &details(entry))));
     }
 }
 
 fn details(entry: &FolderEntry) -> String {
     match &entry.kind {
-        ItemKind::Folder => "/".to_owned(),
-        ItemKind::Text => {
+        FolderEntryKind::Folder => "/".to_owned(),
+        FolderEntryKind::Text => {
             format!(": {}", entry.lines.map_or(bytes(entry.size), |lines| counted(lines as usize, "line")))
         }
-        ItemKind::Binary => format!(": binary, {}", bytes(entry.size)),
-        ItemKind::Link { target } => format!(": a link to {}", path_text(target)),
-        ItemKind::Special => ": a pipe, socket or device".to_owned(),
-        ItemKind::Unread { reason } => format!(": not read, {reason}"),
+        FolderEntryKind::Binary => format!(": binary, {}", bytes(entry.size)),
+        FolderEntryKind::Link { target } => format!(": a link to {}", path_text(target)),
+        FolderEntryKind::Special => ": a pipe, socket or device".to_owned(),
+        FolderEntryKind::Unread { reason } => format!(": not read, {reason}"),
     }
 }

@@ -3,15 +3,16 @@ use std::ops::ControlFlow;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use symtrail_engine::figures::count;
-use symtrail_engine::{
-    FileMatch, LineMatch, Location, PageRequest, Query, Result, TextField, TextTerm, Value, View, Wanted, parse_query,
+use symtrail_protocol::figures::count;
+use symtrail_protocol::{
+    FileMatch, LineMatch, Location, PageRequest, Query, Result, SearchAll, SuggestionKind, TextField, TextTerm, Value,
+    Warning, WhyNotSearched, parse_query,
 };
 
 use super::Tool;
 use super::matches::{Tally, clipped, narrowed, remarked_row, respelled};
 use crate::page::Page;
-use crate::scope::Scope;
+use crate::scope::CallScope;
 
 /// An answer with more lines shows a few from each file first, so that one file cannot take the whole first page.
 const MAX_LINES_IN_ORDER: usize = 100;
@@ -32,18 +33,18 @@ pub struct Search {
 }
 
 impl Tool for Search {
-    fn answer(&self, scope: &Scope, page: &mut Page) -> Result<()> {
+    fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
         let parsed = parse_query(&self.query)?;
         let place = self.path.as_deref().map(|path| scope.locate(path)).transpose()?;
         let projects = place
             .as_ref()
             .map_or_else(|| scope.projects_for(&parsed.query), |place| Ok(vec![place.project.clone()]))?;
-        let (view, query) = (scope.view(&projects)?, narrowed(parsed.query.clone(), place.as_ref()));
+        let query = narrowed(parsed.query.clone(), place.as_ref());
         let is_in_place = |file: &FileMatch| place.as_ref().is_none_or(|place| place.overlaps(&file.path));
 
         // Agents paste messages without quotes, and their words are in many files.
         let mut written = HashSet::new();
-        for file in self.with_phrase(&parsed.query, place.as_ref(), &view, &projects)?.into_iter().filter(is_in_place) {
+        for file in self.with_phrase(&parsed.query, place.as_ref(), scope, &projects)?.into_iter().filter(is_in_place) {
             page.prefer_short();
             let path = scope.show(&file.project, &file.path);
             written.extend(file.lines.iter().map(|line| (path.clone(), line.number)));
@@ -51,7 +52,7 @@ impl Tool for Search {
         }
 
         let (mut tally, mut waiting, mut later) = (Tally::default(), Vec::new(), Vec::new());
-        let mut take = |mut file: FileMatch| {
+        let take = |mut file: FileMatch| {
             if !is_in_place(&file) {
                 return ControlFlow::Continue(());
             }
@@ -64,11 +65,12 @@ impl Tool for Search {
             }
             flow
         };
-        page.incomplete = view.search_all(&query, &projects, scope.time_limit(), &mut take)?;
+        let ending = scope.limited().stream(SearchAll { query, projects: projects.clone() }, take)?;
+        page.incomplete = ending.incomplete;
 
         if !later.is_empty() {
             let note = "the other lines of these files follow the last file; to see one file's now, give its `path`";
-            page.notes.push(note.to_owned());
+            page.note(note);
         }
         for (files, label) in [(waiting, ""), (later, " (other lines)")] {
             for FileMatch { project, path, lines, .. } in files {
@@ -79,16 +81,16 @@ impl Tool for Search {
             0 => format!("Nothing found for: {}", parsed.query),
             _ => format!("{}, best first.", tally.words("line", page)),
         };
-        page.notes.extend(parsed.exclusion_note());
+        page.notes.extend(parsed.exclusion_note().map(Warning::Remark));
         if tally.files == 0 {
-            page.notes.extend(view.empty_search_notes(&query, &projects)?);
+            page.notes.extend(ending.notes);
             match &place {
-                Some(place) => page.incomplete.extend(view.why_not_searched(place)?),
+                Some(place) => page.incomplete.extend(scope.client.ask(WhyNotSearched { location: place.clone() })?),
                 None => page.notes.extend(scope.working_folder_note()),
             }
         }
         if let (0, Query::Text(term)) = (tally.files, &parsed.query) {
-            page.notes.extend(respelled(&view, Wanted::Word, term.value.text(), &projects)?);
+            page.notes.extend(respelled(scope, SuggestionKind::Word, term.value.text(), &projects)?);
         }
         Ok(())
     }
@@ -100,7 +102,7 @@ impl Search {
         &self,
         query: &Query,
         place: Option<&Location>,
-        view: &View,
+        scope: &CallScope,
         projects: &[String],
     ) -> Result<Vec<FileMatch>> {
         let Query::And(parts) = query else { return Ok(Vec::new()) };
@@ -111,12 +113,19 @@ impl Search {
         }
         let phrase = parse_query(&Value::Quoted(words.join(" ")).to_string())?.query;
         let wanted = PageRequest { files: PHRASE_FILES, lines_per_file: FIRST_LINES, ..Default::default() };
-        Ok(view.search_page(&narrowed(phrase, place), projects, &wanted)?.files)
+        Ok(scope
+            .limited()
+            .ask(symtrail_protocol::Search {
+                query: narrowed(phrase, place),
+                projects: projects.to_vec(),
+                page: wanted,
+            })?
+            .files)
     }
 }
 
 /// Definitions are preferred. Returns the file with the lines that are left, if there are any.
-fn write_first_lines(mut file: FileMatch, scope: &Scope, page: &mut Page) -> Option<FileMatch> {
+fn write_first_lines(mut file: FileMatch, scope: &CallScope, page: &mut Page) -> Option<FileMatch> {
     let (path, total) = (scope.show(&file.project, &file.path), file.lines.len());
     if total <= FIRST_LINES + 1 {
         write(&path, file.lines, page);

@@ -14,7 +14,7 @@ pub struct Bodies {
     made: HashMap<u32, Binding>,
     /// What is assigned to each local, variable and field, in order.
     pub values: HashMap<u32, Vec<Value>>,
-    /// The names that are not simply looked up in the scopes round them.
+    /// The names that are not simply looked up in the scopes around them.
     pub uses: HashMap<u32, Use>,
     /// The names that are called, with the number of arguments where it is evident.
     pub calls: HashMap<u32, Option<usize>>,
@@ -29,12 +29,15 @@ pub struct Bodies {
 /// A name that holds only within a function or a block.
 #[derive(Clone, Copy, Debug)]
 pub struct Binding {
+    /// Where its name is.
     pub name: Span,
+    /// What sort of symbol it is.
     pub kind: Kind,
     /// The function or block that it belongs to.
     pub scope: Span,
     /// Where in `scope` it starts to hold.
     pub visible_from: u32,
+    /// Where its type is written. It is empty if none is.
     pub declared_type: Span,
     /// Set for one that is in the outline too, such as a nested function.
     pub symbol: Option<SymbolId>,
@@ -56,26 +59,43 @@ impl Binding {
     }
 }
 
+/// Where a binding gets its value from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
+    /// The value of this expression.
     Of(Span),
     /// What a loop takes from the expression.
     ElementOf(Span),
+    /// The text does not say.
     Unknown,
 }
 
+/// How a name is used, where that changes how it is looked up.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Use {
     /// `name` in `receiver.name`.
-    Member { receiver: Span },
+    Member {
+        /// The expression before the dot.
+        receiver: Span,
+    },
     /// `name` in `Owner { name: 1 }` or `owner(name = 1)`. The span is empty if no owner is written.
-    Key { owner: Span },
+    Key {
+        /// The type or function that the key belongs to.
+        owner: Span,
+    },
     /// `name` in `Owner { name }`, which is both a key and a variable.
-    Shorthand { owner: Span },
+    Shorthand {
+        /// The type that the key belongs to.
+        owner: Span,
+    },
     /// A word of an import, with the whole path up to it.
-    Imported { path: String },
+    Imported {
+        /// The import's path, up to and including this word.
+        path: String,
+    },
 }
 
+/// The form of an expression, as far as its type depends on that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expression {
     /// Has the value of a part of it: the last name of `a.b`, or the inside of parentheses.

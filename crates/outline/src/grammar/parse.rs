@@ -23,7 +23,7 @@ const MAX_WORK: usize = 32_000_000;
 
 /// After this many reports of progress that follow an error, the tree so far is looked at. Few real files get there.
 const FIRST_PATIENCE: usize = 256;
-/// Each look means parsing again from the top, so they are far apart.
+/// Each inspection means parsing again from the top, so they are far apart.
 const PATIENCE_GROWTH: usize = 8;
 /// Text is garbage if one node in this many is a token that no rule took.
 const NODES_PER_STRAY_TOKEN: usize = 4;
@@ -31,7 +31,8 @@ const NODES_PER_STRAY_TOKEN: usize = 4;
 /// Each `<` may open type arguments or compare, and the parser keeps both readings of all that are still open.
 const MAX_OPEN_ANGLES: usize = 500;
 
-/// If a chain such as `a = b = c` has an error, the parser copies all of it for each link, in one step that nothing stops.
+/// If a chain such as `a = b = c` has an error, the parser copies all of it for each link, in one step that nothing
+/// stops.
 const MAX_LINKS: usize = 1_000;
 
 thread_local! {

@@ -17,7 +17,7 @@ pub enum Action {
     Variable,
     /// The same, but never in the outline.
     Local(Kind),
-    /// The same, but a field of the class round the current method: `self.name = value`.
+    /// The same, but a field of the class around the current method: `self.name = value`.
     Field,
     /// A parameter that is also a field.
     ParameterField,
@@ -67,7 +67,7 @@ bitflags::bitflags! {
         const FUNCTION_WIDE = 1 << 1;
         /// If its scope has the name already, this only assigns to it.
         const ONCE = 1 << 2;
-        /// The same, for the blocks round its scope too.
+        /// The same, for the blocks around its scope too.
         const UNLESS_VISIBLE = 1 << 3;
         /// A name with a capital is no variable, but a constant that a pattern matches.
         const UNLESS_CAPITALIZED = 1 << 4;
@@ -100,7 +100,7 @@ macro_rules! parts {
         pub(super) const PART_COUNT: usize = [$(Part::$part),*].len();
 
         impl Rule {
-            $(#[doc = concat!("Selects the part `", stringify!($setter), "`; see [`Action`].")]
+            $(#[doc = concat!("Selects the part `", stringify!($setter), "`; see `Action`.")]
             $(#[$doc])*
             pub const fn $setter(mut self, selector: &'static str) -> Rule {
                 self.parts[Part::$part as usize] = selector;

@@ -38,7 +38,7 @@ impl Grammar {
         self
     }
 
-    /// Marks round a name that are not part of it, as they are not for the lexer.
+    /// Marks around a name that are not part of it, as they are not for the lexer.
     pub const fn sigils(mut self, sigils: &'static [char]) -> Self {
         self.sigils = sigils;
         self

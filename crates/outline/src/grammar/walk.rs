@@ -24,7 +24,7 @@ pub(super) struct Walk<'w, 'a> {
     /// From the root to the parent of the current node.
     pub ancestors: Vec<Node<'w>>,
     /// Outermost first. The file's own is never closed.
-    pub scopes: Vec<Scope<'a>>,
+    pub scopes: Vec<WalkScope<'a>>,
     /// The import prefixes in force, each with the depth of its node.
     pub prefixes: Vec<(usize, String)>,
     /// The offsets of the names that a rule has declared or imported.
@@ -33,7 +33,7 @@ pub(super) struct Walk<'w, 'a> {
     pub calls: Vec<(Span, Option<usize>)>,
 }
 
-pub(super) struct Scope<'a> {
+pub(super) struct WalkScope<'a> {
     pub kind: ScopeKind,
     pub span: Span,
     /// The parent of the symbols in it.
@@ -154,10 +154,10 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     /// Opens a scope that ends with the current node.
     pub fn open(&mut self, kind: ScopeKind, span: Span, holder: Option<SymbolId>) {
-        self.scopes.push(Scope { kind, span, holder, depth: self.ancestors.len(), variables: HashMap::new() });
+        self.scopes.push(WalkScope { kind, span, holder, depth: self.ancestors.len(), variables: HashMap::new() });
     }
 
-    pub fn scope(&self) -> &Scope<'a> {
+    pub fn scope(&self) -> &WalkScope<'a> {
         &self.scopes[self.scopes.len() - 1]
     }
 

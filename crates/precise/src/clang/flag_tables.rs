@@ -1,7 +1,7 @@
 //! What each compiler option is for. Every table is a list of words with one space between them.
 //!
-//! Only the options in the first five tables, and processor options (`-m…`), are given to libclang. None of them loads a
-//! plugin, runs a program or writes a file.
+//! Only the options in the first five tables, and processor options (`-m…`), are given to libclang. None of them loads
+//! a plugin, runs a program or writes a file.
 
 /// Options whose value follows at once or in the next word. Where one starts like another, the longer is first.
 pub const WITH_VALUE: &str = "-D -U -I -F -x -iquote -isystem-after -isystem -cxx-isystem -idirafter -iframework \

@@ -3,7 +3,7 @@
 //! [`update`] runs in the caller's process, and never loads libclang:
 //!
 //! 1. `database` reads the units, and `flags` keeps the harmless part of each command.
-//! 2. `survey` compares each unit's stored `record` with the disk.
+//! 2. `unit_check` compares each unit's stored `record` with the disk.
 //! 3. `batches` groups the stale units round shared preambles, using `leading_includes`.
 //! 4. `pool` feeds them to a `worker` in each `process`, and stores a `chunk` of facts for each file that they read.
 //!
@@ -23,8 +23,8 @@ mod pool;
 mod process;
 mod protocol;
 mod record;
-mod survey;
 mod toolchain;
+mod unit_check;
 mod worker;
 
 use std::collections::{BTreeMap, HashSet};
@@ -42,7 +42,7 @@ pub use self::mounts::Mount;
 use self::mounts::Mounts;
 use self::protocol::Sharing;
 use self::record::{Bodies, Reading, Record};
-use self::survey::{Check, Chunks, Survey};
+use self::unit_check::{Check, Chunks, UnitCheck};
 pub use self::worker::run_worker;
 use crate::FileFacts;
 use crate::table::{Dependencies, Expected, UnitNumber};
@@ -63,13 +63,16 @@ const VERIFIED: Key = [0; 32];
 /// it has just been given.
 const MAX_ROUNDS: usize = 8;
 
+/// The name of an entry in a [`Store`].
 pub type Key = [u8; 32];
 
 /// Keeps results between runs, for one project. It may lose or damage any of them.
 pub trait Store: Sync {
+    /// The entry under `key`, if there is one.
     fn get(&self, key: &Key) -> Option<Vec<u8>>;
     /// Replaces what the key held.
     fn put(&self, key: &Key, value: &[u8]) -> io::Result<()>;
+    /// Deletes every other entry.
     fn keep_only(&self, keys: &HashSet<Key>) -> io::Result<()>;
 }
 
@@ -77,10 +80,13 @@ pub trait Store: Sync {
 pub struct Build<'a> {
     /// The path of `compile_commands.json`.
     pub database: &'a Path,
+    /// Where the project's files lie on disk.
     pub mounts: &'a [Mount],
     /// Asked with each unit's path in the project.
     pub wants_unit: &'a dyn Fn(&str) -> bool,
+    /// How many worker processes to run.
     pub threads: usize,
+    /// How long one unit may take.
     pub time_limit: Duration,
     /// Makes the command of a process that calls [`run_worker`].
     pub worker: &'a (dyn Fn() -> Command + Sync),
@@ -89,7 +95,9 @@ pub struct Build<'a> {
 /// Counts only the units that need parsing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Progress {
+    /// How many units have been parsed.
     pub done: usize,
+    /// How many there are to parse.
     pub total: usize,
 }
 
@@ -98,6 +106,7 @@ pub struct Progress {
 pub struct Failure {
     /// Its path in the project.
     pub unit: String,
+    /// What clang said first.
     pub first_error: String,
 }
 
@@ -113,19 +122,30 @@ pub enum DropReason {
 /// How many units were parsed without each flag.
 pub type DroppedFlags = BTreeMap<(String, DropReason), usize>;
 
+/// Why no units could be parsed.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    /// The compilation database cannot be used.
     #[error("cannot read {}: {reason}", path.display())]
-    Database { path: PathBuf, reason: String },
+    Database {
+        /// Where it is.
+        path: PathBuf,
+        /// What is wrong with it.
+        reason: String,
+    },
     /// Says what to install.
     #[error("{0}")]
     NoLibclang(String),
+    /// A worker process could not be run.
     #[error("cannot start a clang worker: {0}")]
     Worker(io::Error),
+    /// A result could not be stored.
     #[error("cannot store clang's results: {0}")]
     Store(io::Error),
+    /// The stored result for this unit is damaged.
     #[error("clang's results for {0} were lost; run the command again")]
     Lost(String),
+    /// The caller stopped the run.
     #[error("interrupted")]
     Interrupted,
 }
@@ -136,6 +156,7 @@ pub struct Parsed {
     pub fingerprint: [u8; 32],
     /// How many units this run had to parse.
     pub parsed: usize,
+    /// The units that had an error.
     pub failures: Vec<Failure>,
     /// The flags that units were parsed without.
     pub dropped_flags: DroppedFlags,
@@ -204,15 +225,15 @@ pub fn update(
     let mut check = Check::Inputs { time_limit: build.time_limit };
     let mut last_parsed = String::new();
     for _ in 0..MAX_ROUNDS {
-        let survey = Survey::take(units, store, check);
+        let unit_check = UnitCheck::take(units, store, check);
         // The stale units go first, since they may supply the bodies that others lack.
-        let (batches, sharing) = if !survey.stale.is_empty() {
-            (batches::plan(&survey.stale), Sharing::Bodies)
-        } else if !survey.suppliers.is_empty() {
+        let (batches, sharing) = if !unit_check.stale.is_empty() {
+            (batches::plan(&unit_check.stale), Sharing::Bodies)
+        } else if !unit_check.suppliers.is_empty() {
             let alone = |&unit| Batch { units: vec![unit], preamble: None };
-            (survey.suppliers.iter().map(alone).collect(), Sharing::Nothing)
+            (unit_check.suppliers.iter().map(alone).collect(), Sharing::Nothing)
         } else {
-            let Survey { chunks, failures, dropped_flags, .. } = survey;
+            let UnitCheck { chunks, failures, dropped_flags, .. } = unit_check;
             let commands: Vec<_> = units.iter().map(|unit| (&unit.sources, unit.key)).collect();
             let fingerprint = record::key_of(&(&chunks, &failures, &dropped_flags, commands));
             if matches!(check, Check::Chunks) {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// A folder on disk whose files belong to the project. Where several hold a file, the innermost counts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mount {
+    /// The folder on disk.
     pub folder: PathBuf,
     /// What its files' paths in the project start with: empty, or ending in `/`, as `gen/` does.
     pub prefix: String,
@@ -18,6 +19,7 @@ pub struct Mount {
 pub struct Mounts(Vec<Mount>);
 
 impl Mounts {
+    /// Prepares to map paths through these mounts.
     pub fn new(mounts: &[Mount]) -> Mounts {
         let resolve = |mount: &Mount| Mount { folder: resolved(&mount.folder), prefix: mount.prefix.clone() };
         let mut mounts: Vec<_> = mounts.iter().map(resolve).collect();

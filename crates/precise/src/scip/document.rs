@@ -114,7 +114,7 @@ fn find_names<'a>(
     Some(names)
 }
 
-/// rust-analyzer marks the spaces round an operator as uses of it, and this removes them. `None` if any other name
+/// rust-analyzer marks the spaces around an operator as uses of it, and this removes them. `None` if any other name
 /// starts on a space, which shows that the text has moved.
 fn without_operator_spaces(mut names: Vec<Name>) -> Option<Vec<Name>> {
     let is_operator = |name: &&Name| name.spelling.starts_with(|it: char| it.is_ascii_punctuation() && it != '_');

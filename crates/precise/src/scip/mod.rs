@@ -19,6 +19,7 @@ use symtrail_outline::Outline;
 pub use self::layout::PathMapping;
 use crate::{ContentHash, FileFacts, Role};
 
+/// Why a SCIP index cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read {} as a SCIP index: {reason}", path.display())]
 pub struct Error {
@@ -50,7 +51,9 @@ pub struct Document<'a> {
 
 /// A file of the project, as it is now.
 pub struct Source<'a> {
+    /// The file's path in the project.
     pub path: &'a str,
+    /// The hash of its content.
     pub content: ContentHash,
     /// With LF line ends and no byte-order mark.
     pub text: &'a str,
@@ -58,6 +61,7 @@ pub struct Source<'a> {
     pub has_byte_order_mark: bool,
     /// Supplies the kinds and extents that an indexer leaves out.
     pub outline: &'a Outline,
+    /// What its language writes between a scope and a name.
     pub scope_separator: &'a str,
 }
 
@@ -67,6 +71,7 @@ impl IndexFile {
         IndexFile { path, bytes, modified: None }
     }
 
+    /// Reads the file, and does not decode it yet.
     pub fn read(path: &Path) -> Result<IndexFile, Error> {
         let fault = |reason: String| Error { path: path.to_owned(), reason };
         // Opening a pipe would wait for ever.
@@ -83,10 +88,12 @@ impl IndexFile {
         self.modified.filter(|time| *time > SystemTime::UNIX_EPOCH)
     }
 
+    /// The hash of its bytes.
     pub fn hash(&self) -> ContentHash {
         blake3::hash(&self.bytes).into()
     }
 
+    /// Decodes all of it.
     pub fn decode(self) -> Result<Index, Error> {
         let fault = |reason: String| Error { path: self.path.clone(), reason };
         let index = scip::types::Index::parse_from_bytes(&self.bytes)
@@ -122,6 +129,7 @@ impl Index {
         path.strip_prefix('/').filter(|_| has_drive).unwrap_or(&path).into()
     }
 
+    /// What it says of each file.
     pub fn documents(&self) -> impl Iterator<Item = Document<'_>> {
         self.decoded.documents.iter().map(|decoded| Document { decoded, index: self })
     }

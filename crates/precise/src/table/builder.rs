@@ -5,14 +5,15 @@ use serde::Serialize;
 use symtrail_outline::{Kind, Outline, Role};
 
 use super::{
-    Dependencies, Entity, FileNumber, FileRecord, Heir, INPUTS_PER_PAGE, Mention, PAGE_BYTES, Place, RecordKey,
-    Reference, UNITS_PER_PAGE, encode,
+    Dependencies, Entity, FileNumber, FileRecord, INPUTS_PER_PAGE, Mention, PAGE_BYTES, Place, RecordKey, Reference,
+    Subtype, UNITS_PER_PAGE, encode,
 };
 use crate::lines::Lines;
 use crate::{FileFacts, Occurrence, Symbol, SymbolId};
 
 /// The text that a file's facts came from, with LF line ends and no byte-order mark.
 pub struct Text<'a> {
+    /// The text as the index stores it.
     pub text: &'a str,
     /// Whatever will later tell the caller that the file is still this text.
     pub version: [u8; 32],
@@ -32,7 +33,7 @@ pub struct Builder<'a> {
     /// The functions that each file declares in its uncertain lines.
     uncertain_functions: HashMap<FileNumber, HashSet<String>>,
     symbols: HashMap<SymbolId, Gathered>,
-    heirs: HashMap<SymbolId, Vec<Heir>>,
+    subtypes: HashMap<SymbolId, Vec<Subtype>>,
 }
 
 struct Gathered {
@@ -49,7 +50,7 @@ impl<'a> Builder<'a> {
             files: Vec::new(),
             uncertain_functions: HashMap::default(),
             symbols: HashMap::default(),
-            heirs: HashMap::default(),
+            subtypes: HashMap::default(),
         }
     }
 
@@ -63,8 +64,8 @@ impl<'a> Builder<'a> {
         let lines = Lines::new(text.text);
         self.add_occurrences(file, &facts.occurrences, text, &lines);
         for relation in facts.relations {
-            let heir = Heir { symbol: relation.subject, relation: relation.kind, stated_in: file };
-            self.heirs.entry(relation.target).or_default().push(heir);
+            let subtype = Subtype { symbol: relation.subject, relation: relation.kind, stated_in: file };
+            self.subtypes.entry(relation.target).or_default().push(subtype);
         }
         let start = |line| lines.offset(line, 1).unwrap_or(text.text.len()) as u32;
         let includes = facts.includes.into_iter().map(|it| (start(it.line)..start(it.line + 1), it.path));
@@ -110,7 +111,7 @@ impl<'a> Builder<'a> {
             if self.may_have_unseen_overload(&entity) {
                 continue;
             }
-            entity.heirs = self.heirs.remove(&id).unwrap_or_default();
+            entity.subtypes = self.subtypes.remove(&id).unwrap_or_default();
             self.put(RecordKey::Symbol(id), &entity);
             if !references.is_empty() {
                 self.put(RecordKey::References(id), &references);
@@ -143,9 +144,9 @@ impl<'a> Builder<'a> {
                 }
                 Some(_) => {}
                 None => {
-                    let (definitions, declarations, callees, heirs) = Default::default();
+                    let (definitions, declarations, callees, subtypes) = Default::default();
                     let is_local = kind == Kind::Parameter;
-                    let entity = Entity { name, kind, scope, is_local, definitions, declarations, callees, heirs };
+                    let entity = Entity { name, kind, scope, is_local, definitions, declarations, callees, subtypes };
                     self.symbols.insert(id, Gathered { entity, references: Vec::new() });
                 }
             }

@@ -66,10 +66,13 @@ fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).unwrap_or_default()
 }
 
+/// A file's number in one table.
 pub type FileNumber = u32;
 
+/// What the table knows of one file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FileRecord {
+    /// Its path in the project.
     pub path: String,
     /// The [`Text::version`] that its positions belong to.
     pub version: [u8; 32],
@@ -83,46 +86,64 @@ pub struct FileRecord {
     pub readers: Vec<Vec<UnitNumber>>,
 }
 
+/// A byte of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
+    /// The file.
     pub file: FileNumber,
+    /// The offset in its stored text.
     pub offset: u32,
 }
 
 /// A symbol's name in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mention {
+    /// Where the name starts.
     pub offset: u32,
+    /// Its length in bytes.
     pub length: u32,
+    /// What it stands for.
     pub symbol: SymbolId,
 }
 
+/// One use of a symbol.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Reference {
+    /// Where it is.
     pub place: Place,
+    /// Whether it is a call.
     pub is_call: bool,
 }
 
 /// All that is known of a symbol, but for its references.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entity {
+    /// Its unqualified name.
     pub name: String,
+    /// What sort of symbol it is.
     pub kind: Kind,
+    /// The class or namespace that it is in.
     pub scope: String,
     /// Whether only one function can name it.
     pub is_local: bool,
+    /// Where it is defined.
     pub definitions: Vec<Place>,
+    /// Where it is declared.
     pub declarations: Vec<Place>,
     /// What it calls, each at its first call.
     pub callees: Vec<(SymbolId, Place)>,
-    pub heirs: Vec<Heir>,
+    /// What derives from it, or overrides it, directly.
+    pub subtypes: Vec<Subtype>,
 }
 
 /// A symbol that directly derives from another, or overrides it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Heir {
+pub struct Subtype {
+    /// The derived type, or the overriding method.
     pub symbol: SymbolId,
+    /// Which of the two it is.
     pub relation: RelationKind,
+    /// The file whose facts say so.
     pub stated_in: FileNumber,
 }
 
@@ -132,18 +153,22 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
+    /// A table whose records `record` reads by their keys.
     pub fn new(record: impl Fn(u64) -> Option<Vec<u8>> + 'a) -> Table<'a> {
         Table { record: Box::new(record) }
     }
 
+    /// The number of the file at `path`, if it has facts.
     pub fn file_number(&self, path: &str) -> Option<FileNumber> {
         self.get(RecordKey::Path(path))
     }
 
+    /// One file's record.
     pub fn file(&self, number: FileNumber) -> Option<FileRecord> {
         self.get(RecordKey::File(number))
     }
 
+    /// The records of all files.
     pub fn files(&self) -> impl Iterator<Item = FileRecord> {
         (0..).map_while(|number| self.file(number))
     }
@@ -156,10 +181,12 @@ impl<'a> Table<'a> {
         page
     }
 
+    /// What is known of a symbol.
     pub fn entity(&self, symbol: SymbolId) -> Option<Entity> {
         self.get(RecordKey::Symbol(symbol))
     }
 
+    /// The uses of a symbol.
     pub fn references(&self, symbol: SymbolId) -> Vec<Reference> {
         self.get(RecordKey::References(symbol)).unwrap_or_default()
     }

@@ -12,6 +12,8 @@ mod tokenize;
 
 use std::ops::Bound;
 
+use serde::{Deserialize, Serialize};
+
 pub use matcher::TokenTest;
 pub(crate) use prefilter::{TokenDomain, TokenPrefilter};
 pub use shape::Shape;
@@ -21,7 +23,7 @@ pub use tokenize::{fold_case, joined_within_lines, path_tokens, text_tokens};
 pub const MAX_EDITS: u8 = 2;
 
 /// A condition on whole tokens.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tokens {
     /// Several tokens in a row.
     Phrase {

@@ -1,9 +1,10 @@
 //! Regular expressions over one whole token.
 
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, Repetition};
+use serde::{Deserialize, Serialize};
 
 /// A regular expression for one whole token, with Lucene's intersection and complement.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {
     /// One character of a class.
     Character {

@@ -1,7 +1,6 @@
-use std::time::Instant;
-
 use proptest::prelude::*;
 use proptest::sample::select;
+use symtrail_cancel::Cancel;
 use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
 
 use crate::{DEF, check};
@@ -68,7 +67,7 @@ fn work_on_many_namesakes_stops_at_the_deadline() {
         let target = Target::Position { file: FileId(0), offset: text.rfind('a').unwrap() as u32 };
         let project = MemoryProject::from_iter([(path, text)]);
         for ask in [Resolver::refs, Resolver::callees, Resolver::derived, Resolver::overrides] {
-            let resolver = Resolver::new(&project, Some(Instant::now()));
+            let resolver = Resolver::new(&project, Cancel::when(|| true));
             let answer = ask(&resolver, target);
             assert!(answer.is_cut_short || answer.occurrences.is_empty(), "{piece}");
         }
@@ -89,7 +88,7 @@ proptest! {
         for extension in EXTENSIONS.split(' ') {
             let project = MemoryProject::from_iter([(format!("a.{extension}"), text.as_str())]);
             for (offset, _) in text.match_indices(['a', 'B', 'é']) {
-                Resolver::new(&project, None).refs(Target::Position { file: FileId(0), offset: offset as u32 });
+                Resolver::new(&project, Cancel::NEVER).refs(Target::Position { file: FileId(0), offset: offset as u32 });
             }
         }
     }

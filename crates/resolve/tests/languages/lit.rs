@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
+use symtrail_cancel::Cancel;
 use symtrail_lang::TokenKind;
 use symtrail_languages::LANGUAGES;
 use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
@@ -152,7 +153,7 @@ proptest! {
                 end = token.range.end;
             }
             let project = MemoryProject::from_iter([(path, text.as_str())]);
-            let resolver = Resolver::new(&project, None);
+            let resolver = Resolver::new(&project, Cancel::NEVER);
             for offset in 0..=text.len() as u32 {
                 resolver.refs(Target::Position { file: FileId(0), offset });
             }

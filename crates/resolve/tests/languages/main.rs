@@ -12,6 +12,7 @@ mod targets;
 mod trail;
 mod typed;
 
+use symtrail_cancel::Cancel;
 use symtrail_resolve::{Answer, FileId, MemoryProject, Precision, Resolver, Target};
 
 /// A mark in a fixture, just before a name.
@@ -39,8 +40,10 @@ fn check(question: Question, fixture: &str) {
     let mut wrong = Vec::new();
     for asked in &marks {
         let Some(label) = asked.label.strip_suffix('?') else { continue };
-        let answer =
-            question(&Resolver::new(&project, None), Target::Position { file: asked.file, offset: asked.offset });
+        let answer = question(
+            &Resolver::new(&project, Cancel::NEVER),
+            Target::Position { file: asked.file, offset: asked.offset },
+        );
         let mut found: Vec<_> = answer.occurrences.iter().map(|it| show(it.file, it.offset, it.precision)).collect();
         let expectation = |mark: &Mark| match mark.label.strip_prefix(label)? {
             "" => Some(show(mark.file, mark.offset, Precision::Scope)),

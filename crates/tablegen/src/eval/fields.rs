@@ -1,6 +1,6 @@
 //! The fields and classes of a record.
 //!
-//! TableGen builds a record by copying in each class in turn, then the `let` blocks round it, then its body, and then
+//! TableGen builds a record by copying in each class in turn, then the `let` blocks around it, then its body, and then
 //! what each defm adds. We read that history backwards for one field, and stop at the last assignment to all of it.
 
 use foldhash::HashSet;

@@ -73,9 +73,9 @@ pub(crate) fn evaluate<T: Send>(
 ) -> Option<T> {
     let work = || {
         let arena = Arena::new();
-        let mut evaluator = Evaluator::new(&arena, sources, limits);
+        let mut evaluator = Evaluator::new(&arena, sources, limits.clone());
         evaluator.run_root(root);
-        evaluator.budget.renew_steps(limits);
+        evaluator.budget.renew_steps(&limits);
         ask(&mut evaluator)
     };
     let stack = limits.depth.saturating_mul(STACK_PER_LEVEL).saturating_add(STACK_FOR_PARSING);

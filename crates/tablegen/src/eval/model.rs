@@ -22,7 +22,7 @@ pub(super) struct Template<'a> {
     pub classes: &'a [(&'a Template<'a>, &'a Reference<'a>)],
 }
 
-/// The `let … in` blocks round a statement, innermost first.
+/// The `let … in` blocks around a statement, innermost first.
 pub(super) struct Lets<'a> {
     pub assignments: &'a [Assignment<'a>],
     pub scope: EvalScope<'a>,

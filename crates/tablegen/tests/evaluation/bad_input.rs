@@ -1,10 +1,10 @@
 //! Source that is broken, endless or absurd.
 
 use std::collections::HashMap;
-use std::time::Instant;
 
 use proptest::prelude::*;
 use proptest::sample::select;
+use symtrail_cancel::Cancel;
 use symtrail_tablegen::{Alias, Card, Catalog, Limit, Limits, Names};
 
 use crate::{LIMITS, ROOT, check};
@@ -39,7 +39,7 @@ fn endless_programs_meet_a_limit() {
 #[test]
 fn an_evaluation_stops_at_its_deadline() {
     let sources = HashMap::from([(ROOT, "foreach i = 0...99 in def R#i;")]);
-    let catalog = Catalog::evaluate(&sources, ROOT.as_bytes(), Limits { deadline: Some(Instant::now()), ..LIMITS });
+    let catalog = Catalog::evaluate(&sources, ROOT.as_bytes(), Limits { cancel: Cancel::when(|| true), ..LIMITS });
     assert_eq!((catalog.limit_met(), catalog.records().count()), (Some(Limit::Time), 0));
 }
 

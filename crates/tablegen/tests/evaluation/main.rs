@@ -7,12 +7,13 @@ mod values;
 
 use std::collections::HashMap;
 
+use symtrail_cancel::Cancel;
 use symtrail_tablegen::{Alias, Card, Catalog, Limits};
 
 const ROOT: &str = "root.td";
 
 /// Small enough to be met at once.
-const LIMITS: Limits = Limits { depth: 2_000, steps: 300_000, records: 2_000, bytes: 64 << 20, deadline: None };
+const LIMITS: Limits = Limits { depth: 2_000, steps: 300_000, records: 2_000, bytes: 64 << 20, cancel: Cancel::NEVER };
 
 /// Evaluates `fixture`, in which a line `--- path` starts a file after the root, and checks each of its claims:
 ///

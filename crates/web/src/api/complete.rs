@@ -3,7 +3,9 @@
 use axum::Json;
 use axum::response::IntoResponse;
 use serde::Serialize;
-use symtrail_engine::{Field, Language, Suggestion, Suggestions, Wanted, kind_words};
+use symtrail_protocol::{
+    Complete, Field, Kind, Language, ListLanguages, Suggestion, SuggestionKind, Suggestions, searchable_kinds,
+};
 use utoipa::ToSchema;
 
 use super::Endpoint;
@@ -78,9 +80,9 @@ impl Completer<'_> {
         let fields = FIELDS.iter().filter(|(field, _)| field.starts_with(term));
         fields.for_each(|(field, detail)| self.add(format!("{field}:"), detail, Vec::new(), 0));
         if term.chars().count() >= MIN_NAME_CHARS {
-            self.add_indexed("", Wanted::Definition, term)?;
-            self.add_indexed("", Wanted::Word, term)?;
-            self.add_indexed("path:", Wanted::Path, term)?;
+            self.add_indexed("", SuggestionKind::Definition, term)?;
+            self.add_indexed("", SuggestionKind::Word, term)?;
+            self.add_indexed("path:", SuggestionKind::Path, term)?;
         }
         Ok(())
     }
@@ -90,16 +92,16 @@ impl Completer<'_> {
         let lead = format!("{field}:");
         let plain = |words: &[&str]| words.iter().map(|word| (word.to_string(), "")).collect();
         let choices: Vec<(String, &'static str)> = match named {
-            Field::Definitions => return self.add_indexed(&lead, Wanted::Definition, value),
-            Field::References => return self.add_indexed(&lead, Wanted::Identifier, value),
-            Field::Full => return self.add_indexed(&lead, Wanted::Word, value),
-            Field::Path => return self.add_indexed(&lead, Wanted::Path, value),
+            Field::Definitions => return self.add_indexed(&lead, SuggestionKind::Definition, value),
+            Field::References => return self.add_indexed(&lead, SuggestionKind::Identifier, value),
+            Field::Full => return self.add_indexed(&lead, SuggestionKind::Word, value),
+            Field::Path => return self.add_indexed(&lead, SuggestionKind::Path, value),
             Field::Language => {
                 let named = |language: Language| (language.name().to_owned(), language.title());
-                self.request.view.languages(&self.projects)?.into_iter().map(named).collect()
+                self.request.ask(ListLanguages { projects: self.projects.clone() })?.into_iter().map(named).collect()
             }
             Field::Project => self.projects.iter().map(|name| (name.clone(), "")).collect(),
-            Field::Kind => plain(&kind_words()),
+            Field::Kind => plain(&Vec::from_iter(searchable_kinds().map(Kind::word))),
             Field::In => plain(&["code", "comment", "string"]),
             Field::Is => plain(&["test", "generated", "binary"]),
             Field::Case => plain(&["yes", "no"]),
@@ -116,19 +118,24 @@ impl Completer<'_> {
         Ok(())
     }
 
-    fn add_indexed(&mut self, lead: &str, wanted: Wanted, prefix: &str) -> Result<(), Failure> {
+    fn add_indexed(&mut self, lead: &str, wanted: SuggestionKind, prefix: &str) -> Result<(), Failure> {
         if self.reply.completions.len() == self.most {
             return Ok(());
         }
-        let Suggestions { best, is_partial } = self.request.view.complete(wanted, prefix, &self.projects, self.most)?;
+        let Suggestions { best, is_partial } = self.request.ask(Complete {
+            kind: wanted,
+            prefix: prefix.to_owned(),
+            projects: self.projects.clone(),
+            most: self.most,
+        })?;
         self.reply.is_partial |= is_partial;
         for Suggestion { text, projects, score } in best {
             let detail = match wanted {
-                Wanted::Definition => "symbol",
-                Wanted::Identifier => "identifier",
-                Wanted::Word => "word",
-                Wanted::Path if text.ends_with('/') => "folder",
-                Wanted::Path => "file",
+                SuggestionKind::Definition => "symbol",
+                SuggestionKind::Identifier => "identifier",
+                SuggestionKind::Word => "word",
+                SuggestionKind::Path if text.ends_with('/') => "folder",
+                SuggestionKind::Path => "file",
             };
             self.add(format!("{lead}{}", as_value(text)), detail, projects, score);
         }
@@ -147,5 +154,5 @@ impl Completer<'_> {
 pub fn as_value(text: String) -> String {
     let is_syntax = text.contains(|c: char| c.is_whitespace() || matches!(c, '"' | '(' | ')'))
         || (text.starts_with('/') && text.ends_with('/'));
-    if is_syntax { symtrail_engine::Value::Quoted(text).to_string() } else { text }
+    if is_syntax { symtrail_protocol::Value::Quoted(text).to_string() } else { text }
 }

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::response::IntoResponse;
 use serde::Serialize;
-use symtrail_engine::{FileRow, FoundFile};
+use symtrail_protocol::{FileRow, FindFiles, FoundFile, sentences};
 use utoipa::ToSchema;
 
 use super::Endpoint;
@@ -17,7 +17,7 @@ const MAX_FOUND_FILES: usize = 1000;
 struct FilesReply<'a> {
     files: Vec<FoundRow<'a>>,
     total_files: usize,
-    incomplete: &'a [String],
+    incomplete: Vec<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -39,13 +39,15 @@ pub fn endpoint() -> Endpoint {
 
 fn files(request: &Request) -> Reply {
     let most = request.number("limit", USUAL_FILES, MAX_FOUND_FILES)?;
-    let found = request.view.find_files(request.parameter("name").unwrap_or_default(), &request.projects()?, most)?;
+    let letters = request.parameter("name").unwrap_or_default().to_owned();
+    let found = request.ask(FindFiles { letters, projects: request.projects()?, most })?;
     let rows = found.files.iter().map(|FoundFile { project, path, matched }| {
         let file = FileRow::new(project, path);
         let characters = file.path.char_indices().enumerate();
         let matched = characters.filter(|(_, (offset, _))| matched.contains(offset)).map(|(at, _)| at).collect();
         FoundRow { file, url: request.site.link("xref", project, path), matched }
     });
-    let reply = FilesReply { files: rows.collect(), total_files: found.total_files, incomplete: &found.incomplete };
+    let reply =
+        FilesReply { files: rows.collect(), total_files: found.total_files, incomplete: sentences(&found.incomplete) };
     Ok(Json(reply).into_response())
 }

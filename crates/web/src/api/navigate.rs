@@ -3,12 +3,15 @@ use std::ops::ControlFlow;
 use axum::Json;
 use axum::response::IntoResponse;
 use serde::Serialize;
-use symtrail_engine::{Navigation, Occurrence, OccurrenceRow, Question, RecordRow, TargetFile};
+use symtrail_protocol::{
+    GetRecord, ListDefinitions, Navigate, Navigation, Occurrence, OccurrenceRow, Question, RecordRow, TargetFile,
+    Warning, sentences,
+};
 use utoipa::ToSchema;
 
 use super::Endpoint;
 use crate::failure::{Failure, Reply};
-use crate::pages::{MAX_RESULTS, TIME_LIMIT};
+use crate::pages::MAX_RESULTS;
 use crate::request::Request;
 
 #[derive(Serialize, ToSchema)]
@@ -16,9 +19,9 @@ struct NavigationReply<'a> {
     /// Best first.
     results: Vec<OccurrenceRow<'a>>,
     /// What was not searched, in words.
-    incomplete: &'a [String],
+    incomplete: Vec<String>,
     /// What to know before trusting the results.
-    notes: &'a [String],
+    notes: Vec<String>,
 }
 
 pub fn endpoints() -> impl Iterator<Item = Endpoint> {
@@ -50,15 +53,9 @@ fn summary(question: Question) -> &'static str {
 fn navigate(request: &Request) -> Reply {
     let (target, projects) = (request.target()?, request.projects()?);
     if let Some(question) = Question::named(request.page_name()) {
-        return navigation_reply(request.view.navigate_to_best(
-            question,
-            &target,
-            &projects,
-            TIME_LIMIT,
-            MAX_RESULTS,
-        )?);
+        return navigation_reply(request.limited().ask(Navigate { question, target, projects, most: MAX_RESULTS })?);
     }
-    let (card, incomplete) = request.view.record(&target, &projects, TIME_LIMIT)?;
+    let (card, incomplete) = request.limited().ask(GetRecord { target, projects })?;
     Ok(Json(card.ok_or_else(|| Failure::no_record(&incomplete))?.row()).into_response())
 }
 
@@ -70,17 +67,22 @@ fn outline(request: &Request) -> Reply {
     let location =
         request.locate(path.ok_or_else(|| Failure::bad_request("name a file or folder, as target=PROJECT/path"))?)?;
     let mut results = Vec::new();
-    let incomplete = request.view.outline(&TargetFile::Indexed(location), &[], TIME_LIMIT, &mut |definitions| {
-        results.extend(definitions);
-        if results.len() > MAX_RESULTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })?;
+    let incomplete = request.limited().stream(
+        ListDefinitions { place: TargetFile::Indexed(location), projects: Vec::new() },
+        |definitions| {
+            results.extend(definitions);
+            if results.len() > MAX_RESULTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        },
+    )?;
     navigation_reply(Navigation { results, incomplete, ..Default::default() })
 }
 
 fn navigation_reply(Navigation { results, mut incomplete, notes, left_out, .. }: Navigation) -> Reply {
     if results.len() + left_out > MAX_RESULTS {
-        incomplete.push(format!("only the first {MAX_RESULTS} results are given; the command line has no limit"));
+        incomplete.push(Warning::Remark(format!(
+            "only the first {MAX_RESULTS} results are given; the command line has no limit"
+        )));
     }
     let results = results.iter().take(MAX_RESULTS).map(Occurrence::row).collect();
-    Ok(Json(NavigationReply { results, incomplete: &incomplete, notes: &notes }).into_response())
+    Ok(Json(NavigationReply { results, incomplete: sentences(&incomplete), notes: sentences(&notes) }).into_response())
 }

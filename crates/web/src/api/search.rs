@@ -1,8 +1,8 @@
 use axum::Json;
 use axum::response::IntoResponse;
 use serde::Serialize;
-use symtrail_engine::figures::count;
-use symtrail_engine::{FileRow, LineRow, PageRequest, SearchPage};
+use symtrail_protocol::figures::count;
+use symtrail_protocol::{FileRow, LineRow, PageRequest, Search, SearchPage, Warning, sentences};
 use utoipa::ToSchema;
 
 use super::Endpoint;
@@ -21,7 +21,7 @@ struct SearchReply<'a> {
     /// If not, there are at least `total_files`.
     total_is_exact: bool,
     /// What was not searched, in words.
-    incomplete: &'a [String],
+    incomplete: Vec<String>,
     /// Anything else that the asker should know.
     notes: Vec<String>,
 }
@@ -61,13 +61,10 @@ fn search(request: &Request) -> Reply {
         },
         ..usual
     };
-    let projects = request.projects()?;
-    let mut page = request.view.search_page(&parsed.query, &projects, &wanted)?;
-    let mut notes = Vec::from_iter(parsed.exclusion_note());
-    if page.total_files == 0 {
-        notes.extend(request.view.empty_search_notes(&parsed.query, &projects)?);
-    }
-    note_early_end(&mut page, wanted.start, wanted.files);
+    let (start, files, projects) = (wanted.start, wanted.files, request.projects()?);
+    let mut page = request.limited().ask(Search { query: parsed.query.clone(), projects, page: wanted })?;
+    let notes = parsed.exclusion_note().into_iter().chain(sentences(&page.notes)).collect();
+    note_early_end(&mut page, start, files);
     let files = page.files.iter().map(|file| FileReply {
         file: file.row(),
         lines: file.lines.iter().map(|line| file.line_row(line)).collect(),
@@ -77,7 +74,7 @@ fn search(request: &Request) -> Reply {
         files: files.collect(),
         total_files: page.total_files,
         total_is_exact: page.total_is_exact,
-        incomplete: &page.incomplete,
+        incomplete: sentences(&page.incomplete),
         notes,
     };
     Ok(Json(reply).into_response())
@@ -88,6 +85,7 @@ pub fn note_early_end(page: &mut SearchPage, start: usize, files: usize) {
     let end = start + page.files.len();
     if end < page.total_files && page.files.len() < files {
         let limits = format!("{} files or {} lines", count(MAX_FILES), count(MAX_LINES_IN_ALL));
-        page.incomplete.push(format!("a reply ends after {limits}; ask for the rest with start={end}"));
+        page.incomplete
+            .push(Warning::Remark(format!("a reply ends after {limits}; ask for the rest with start={end}")));
     }
 }

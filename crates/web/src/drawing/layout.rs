@@ -3,7 +3,7 @@
 use dagre::graph::{Graph as Dagre, GraphOptions};
 use dagre::layout::types::LabelPos;
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankAlign, RankDir, Ranker};
-use symtrail_engine::figures::count;
+use symtrail_protocol::figures::count;
 
 use super::{Graph, LINE_HEIGHT, Node, Walk};
 

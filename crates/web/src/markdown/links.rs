@@ -5,7 +5,7 @@
 
 use bstr::ByteSlice;
 use percent_encoding::percent_decode_str;
-use symtrail_engine::Location;
+use symtrail_protocol::{HasFile, Location};
 
 use crate::pages::{image_type, is_markdown};
 use crate::request::Request;
@@ -87,7 +87,7 @@ impl Home<'_> {
         let path = self.path_of(written).filter(|path| !is_elsewhere(written) && image_type(path).is_some())?;
         let file = Location { project: self.file.project.clone(), path };
         // To ask git about each would take longer than the page.
-        let exists = self.commit.is_some() || self.request.view.has_file(&file).unwrap_or(false);
+        let exists = self.commit.is_some() || self.request.ask(HasFile { location: file.clone() }).unwrap_or(false);
         exists.then(|| self.address("image", &file.path))
     }
 

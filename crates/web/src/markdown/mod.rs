@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
-use symtrail_engine::figures::{bytes, count};
+use symtrail_protocol::figures::{bytes, count};
 
 pub use links::Home;
 

@@ -5,8 +5,8 @@ use axum::Router;
 use axum::http::{StatusCode, Uri, header};
 use axum::middleware::map_request;
 use axum::response::{IntoResponse, Response};
-use symtrail_engine::Item;
-use symtrail_engine::figures::bytes;
+use symtrail_protocol::figures::bytes;
+use symtrail_protocol::{ListProjectSummaries, PathContent};
 
 use super::choices::named_projects;
 use crate::failure::Reply;
@@ -58,7 +58,7 @@ pub fn source_root(request: &Request) -> Reply {
     if !request.uri.path().ends_with('/') {
         return Ok(redirect(format!("{}/", request.uri.path())));
     }
-    let rows = request.view.summaries()?.into_iter().map(|project| ProjectRow {
+    let rows = request.ask(ListProjectSummaries {})?.into_iter().map(|project| ProjectRow {
         href: escaped(project.name.as_bytes()),
         date: project.updated.map_or("-".to_owned(), |seconds| pages::date(seconds as i64)),
         size: bytes(project.bytes),
@@ -73,7 +73,7 @@ pub fn xref(request: &Request) -> Reply {
         return pages::xref(request);
     }
     let (location, offset) = (request.location()?, request.number("mo", 0, usize::MAX)?);
-    let Item::Text(file) = request.view.open(&location.project, &location.path)? else { return pages::xref(request) };
+    let PathContent::Text(file) = request.open(&location)? else { return pages::xref(request) };
     let text = file.text.strip_suffix('\n').unwrap_or(&file.text);
     let line = (1 + text.chars().take(offset).filter(|c| *c == '\n').count()).to_string();
     Ok(redirect(format!("{}?{}#{line}", request.uri.path(), request.with_parameter("fi", Some(&line)))))
@@ -89,7 +89,7 @@ struct Description {
 
 pub fn opensearch(request: &Request) -> Reply {
     let names = named_projects(request, &["project", "group"]);
-    let projects = if names.is_empty() { Vec::new() } else { request.view.settings().select(&names)? };
+    let projects = if names.is_empty() { Vec::new() } else { request.select(&names)? };
     let description = Description { site: request.origin() + &request.site.base, projects }.render()?;
     Ok(([(header::CONTENT_TYPE, "application/opensearchdescription+xml")], description).into_response())
 }

@@ -3,8 +3,8 @@
 use axum::http::{HeaderValue, header};
 use axum::response::Response;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use symtrail_engine::Order;
-use symtrail_engine::figures::counted;
+use symtrail_protocol::SortOrder;
+use symtrail_protocol::figures::counted;
 
 use crate::failure::Failure;
 use crate::request::Request;
@@ -16,17 +16,17 @@ const SORT_COOKIE: &str = "OpenGrokSorting";
 const MAX_COOKIE_BYTES: usize = 4000;
 
 /// The name in an address, and the one on a page.
-pub const ORDERS: [(Order, &str, &str); 3] = [
-    (Order::Rank, "relevancy", "relevance"),
-    (Order::Newest, "lastmodtime", "last change"),
-    (Order::Path, "fullpath", "path"),
+pub const ORDERS: [(SortOrder, &str, &str); 3] = [
+    (SortOrder::Rank, "relevancy", "relevance"),
+    (SortOrder::Newest, "lastmodtime", "last change"),
+    (SortOrder::Path, "fullpath", "path"),
 ];
 
 #[derive(Default)]
 pub struct Choices {
     /// `None` is every project that the caller may read.
     pub projects: Option<Vec<String>>,
-    pub order: Order,
+    pub order: SortOrder,
     pub notes: Vec<String>,
 }
 
@@ -35,9 +35,9 @@ impl Choices {
         let mut choices = Choices::default();
         choices
             .choose_order(request.parameter("sort").or(cookie(request, SORT_COOKIE).filter(|it| order(it).is_some())));
-        let (names, settings) = (named_projects(request, &["project", "group"]), request.view.settings());
+        let names = named_projects(request, &["project", "group"]);
         // A bookmark from a site with one project may call it anything.
-        let has_one_project = request.view.is_unrestricted() && settings.project_names().len() == 1;
+        let has_one_project = request.index.is_unrestricted && request.index.projects.len() == 1;
         if request.parameter("searchall") == Some("true") {
             return Ok(choices);
         }
@@ -48,7 +48,7 @@ impl Choices {
         choices.choose_projects(request, &names);
         match (choices.projects.as_deref(), has_one_project) {
             (Some([]), true) => choices.projects = None,
-            (Some([]), false) => drop(settings.select(&names)?),
+            (Some([]), false) => drop(request.select(&names)?),
             _ => {}
         }
         Ok(choices)
@@ -65,7 +65,7 @@ impl Choices {
     }
 
     pub fn project_names(&self, request: &Request) -> Vec<String> {
-        self.projects.clone().unwrap_or_else(|| request.view.settings().project_names())
+        self.projects.clone().unwrap_or_else(|| request.index.projects.clone())
     }
 
     /// Makes the browser keep what the request chose outright.
@@ -98,7 +98,7 @@ impl Choices {
     }
 }
 
-pub fn order(name: &str) -> Option<Order> {
+pub fn order(name: &str) -> Option<SortOrder> {
     ORDERS.iter().find(|(_, known, _)| *known == name).map(|(order, ..)| *order)
 }
 
@@ -113,7 +113,7 @@ fn listed(list: &str) -> impl Iterator<Item = &str> {
 
 /// The projects that the names stand for, and how many names stand for none.
 fn known_projects(request: &Request, names: &[&str]) -> (Vec<String>, usize) {
-    let each: Vec<Vec<String>> = names.iter().filter_map(|name| request.view.settings().select(&[name]).ok()).collect();
+    let each: Vec<Vec<String>> = names.iter().filter_map(|name| request.select(&[name]).ok()).collect();
     let mut projects = each.concat();
     projects.sort();
     projects.dedup();
@@ -127,7 +127,7 @@ fn remembered_projects(request: &Request) -> Option<Vec<String>> {
 }
 
 fn default_projects(request: &Request) -> Option<Vec<String>> {
-    let defaults = request.view.default_projects();
+    let defaults = request.index.default_projects.clone();
     (!defaults.is_empty()).then(|| known_projects(request, &Vec::from_iter(defaults.iter().map(String::as_str))).0)
 }
 

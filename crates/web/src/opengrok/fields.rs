@@ -1,7 +1,7 @@
 //! The six search fields.
 
-use symtrail_engine::{Case, ParsedQuery, Query, TextField, TextTerm, Value};
 use symtrail_lucene::{Field, Reading};
+use symtrail_protocol::{Case, ParsedQuery, Query, TextField, TextTerm, Value};
 
 use crate::failure::Failure;
 use crate::request::Request;

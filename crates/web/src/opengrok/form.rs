@@ -1,8 +1,8 @@
 //! The form with six fields, alone or above what it found.
 
 use askama::Template;
-use symtrail_engine::Value;
 use symtrail_lucene::{Field, TYPES};
+use symtrail_protocol::Value;
 
 use super::choices::{Choices, ORDERS};
 use super::fields::Fields;
@@ -63,7 +63,7 @@ impl<'a> Form<'a> {
             Input { name: field.name(), label, example, value: fields.value(field) }
         };
         let is_chosen = |name: &String| choices.projects.as_ref().is_some_and(|chosen| chosen.contains(name));
-        let projects = request.view.settings().project_names().into_iter().map(|name| (is_chosen(&name), name));
+        let projects = request.index.projects.iter().cloned().map(|name| (is_chosen(&name), name));
         Form {
             base: &request.site.base,
             inputs: Field::ALL.map(input).into(),

@@ -1,8 +1,8 @@
 //! `/search`, `/s` and `/more`.
 
 use askama::Template;
-use symtrail_engine::{FileMatch, Item, SearchPage, TextFile};
 use symtrail_lucene::Field;
+use symtrail_protocol::{FileMatch, Location, PathContent, SearchPage, TextFile};
 
 use super::addresses::{home, redirect};
 use super::choices::{Choices, order};
@@ -11,7 +11,7 @@ use super::form::{Form, advanced, search_error};
 use crate::failure::{Failure, Reply};
 use crate::pages;
 use crate::request::Request;
-use crate::search::Search;
+use crate::search::SearchForm;
 use crate::site::escaped;
 
 /// Whoever asks for a longer page is a script, which wants a list even of one.
@@ -37,11 +37,11 @@ pub fn more(request: &Request) -> Reply {
 }
 
 /// The search box follows no cookie, since it does not show one.
-fn typed(request: &Request) -> Result<Search, Failure> {
-    let mut search = Search::typed(request)?;
+fn typed(request: &Request) -> Result<SearchForm, Failure> {
+    let mut search = SearchForm::typed(request)?;
     search.order = request.parameter("sort").and_then(order).unwrap_or(search.order);
     if request.parameter("searchall") == Some("true") {
-        search.projects = request.view.settings().project_names();
+        search.projects = request.index.projects.clone();
     }
     Ok(search)
 }
@@ -49,12 +49,12 @@ fn typed(request: &Request) -> Result<Search, Failure> {
 fn by_fields(request: &Request, fields: &Fields) -> Reply {
     let (mut asked, choices) = (fields.read(request)?, Choices::for_page(request)?);
     let form = Form::new(request, fields, &choices).above_results(request, &choices, asked.loosened_text.take());
-    let search = Search { form: Some(form.render()?), ..as_search(request, fields, asked, &choices) };
+    let search = SearchForm { form: Some(form.render()?), ..as_search(request, fields, asked, &choices) };
     let wants_list = !search.notes.is_empty() || wants_list(request, fields)?;
     let shortcut = |page: &SearchPage| {
         // A scraper reads the rows and no notice, so it would take a partial list for the whole.
-        if page.is_timed_out && !request.is_from_browser() {
-            return Err(Failure::unavailable(page.incomplete.join("; ")));
+        if page.is_timed_out() && !request.is_from_browser() {
+            return Err(Failure::incomplete(&page.incomplete));
         }
         Ok(if wants_list { None } else { only_match(request, fields, page)?.map(redirect) })
     };
@@ -68,7 +68,7 @@ fn as_search(
     fields: &Fields,
     Asked { parsed, echo, notes, .. }: Asked,
     choices: &Choices,
-) -> Search {
+) -> SearchForm {
     let part = |(field, value): &(Field, &str)| {
         let meaning = match field {
             Field::Definitions => "definition",
@@ -82,7 +82,7 @@ fn as_search(
     let title = format!("{} in projects: {}", Vec::from_iter(fields.0.iter().map(part)).join(", "), projects.join(","));
     let notes = [notes, choices.notes.clone()].concat();
     let in_our_language = nearest_typed(&parsed.query).to_string();
-    Search { parsed, reading: echo, in_our_language, title, projects, order: choices.order, notes, form: None }
+    SearchForm { parsed, reading: echo, in_our_language, title, projects, order: choices.order, notes, form: None }
 }
 
 fn wants_list(request: &Request, fields: &Fields) -> Result<bool, Failure> {
@@ -104,6 +104,8 @@ fn only_match(request: &Request, fields: &Fields, page: &SearchPage) -> Result<O
     if request.page_name() == "s" && line.defines.is_some() && fields.0 == [(Field::Definitions, name)] {
         return Ok(Some(format!("{file}?fi={0}#{0}", escaped(name.as_bytes()))));
     }
-    let Item::Text(TextFile { text, .. }) = request.view.open(project, path)? else { return Ok(None) };
+    let PathContent::Text(TextFile { text, .. }) = request.open(&Location::new(project, path))? else {
+        return Ok(None);
+    };
     Ok(Some(format!("{file}?mo={}", text[..line.offset].chars().count())))
 }

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use askama::Template;
 use serde::Serialize;
-use symtrail_engine::{BlameRun, LineSource, Location};
+use symtrail_protocol::{Blame, BlameRun, FindRepository, LineSource, Location};
 
 use super::figures::{date_and_time, year};
-use super::past::{Past, commit_link};
+use super::past::{Past, commit_link, path_version};
 use crate::failure::Failure;
 use crate::request::Request;
 
@@ -33,10 +33,10 @@ struct Cell<'a> {
     is_first: bool,
     /// Neighbouring runs take turns.
     is_dark: bool,
-    source: Option<&'a Source>,
+    source: Option<&'a BlamedCommit>,
 }
 
-struct Source {
+struct BlamedCommit {
     short_id: String,
     href: Option<String>,
     title: String,
@@ -44,11 +44,11 @@ struct Source {
     before: Option<String>,
 }
 
-pub fn strip(request: &Request, location: &Location, past: Option<&Past>, text: &str) -> Result<Strip, Failure> {
-    let history = request.history(location)?;
-    let describe = |LineSource { commit, author, time, summary, line, previous, .. }: LineSource| Source {
+pub fn strip(request: &Request, location: &Location, past: Option<&Past>) -> Result<Strip, Failure> {
+    let top = request.ask(FindRepository { location: location.clone() })?;
+    let describe = |LineSource { commit, author, time, summary, line, previous, .. }: LineSource| BlamedCommit {
         short_id: commit.short().to_owned(),
-        href: summary.as_ref().map(|_| commit_link(request, &location.project, &history, &commit).href),
+        href: summary.as_ref().map(|_| commit_link(request, &location.project, &top, &commit).href),
         title: format!(
             "changeset: {commit}\nsummary: {}\nuser: {author}\ndate: {}",
             summary.as_deref().unwrap_or("(written outside this project)"),
@@ -59,7 +59,7 @@ pub fn strip(request: &Request, location: &Location, past: Option<&Past>, text: 
             format!("{}&a=true#{line}", request.site.link_at("xref", &location.project, &path, &commit))
         }),
     };
-    let runs = history.blame(past.map(|past| &past.version), text)?;
+    let runs = request.ask(Blame { path: path_version(location, past) })?;
     let notice = BlameRun::gap_in(&runs).map(|gap| format!("The blame is incomplete: {gap}."));
     let runs = runs.into_iter().enumerate().map(|(index, BlameRun { lines, source })| {
         let source = source.map(describe);

@@ -6,9 +6,9 @@ use axum::Json;
 use axum::response::IntoResponse;
 use bstr::ByteSlice;
 use serde_json::json;
-use symtrail_engine::{Description, Location, Occurrence, Question};
+use symtrail_protocol::{Describe, Description, Kind, Navigate, Occurrence, Question};
 
-use super::file_parts::File;
+use super::file_parts::PageFile;
 use super::navigation::{RECORD, position};
 use super::questions::{basis, heading, pictures, suits};
 use crate::failure::{Failure, Reply};
@@ -16,30 +16,37 @@ use crate::failure::{Failure, Reply};
 /// A card that comes later than this is no longer wanted.
 const TIME_LIMIT: Duration = Duration::from_secs(3);
 
-impl File<'_> {
+impl PageFile<'_> {
     pub fn card(&self) -> Reply {
-        let File { request, location, past, .. } = *self;
+        let PageFile { request, location, past, .. } = *self;
         let target = position(request, location, past, request.parameter("at").unwrap_or_default())?;
-        let ask = |question| request.view.navigate(question, &target, &[], TIME_LIMIT);
+        let ask = |question| {
+            request.client.within(TIME_LIMIT).ask(Navigate {
+                question,
+                target: target.clone(),
+                projects: Vec::new(),
+                most: usize::MAX,
+            })
+        };
         let answer = ask(Question::Def)?;
         let best = answer.results.first();
 
         let mut description = best.map(|found| self.describe(found)).transpose()?.unwrap_or_default();
         // C and C++ keep the comment in the header.
         if description.comment.is_empty()
-            && best.is_some_and(|found| suits(Question::Callers, found.meaning.kind) && !found.is_doubtful())
+            && best.is_some_and(|found| suits(Question::Callers, found.symbol.kind) && !found.is_doubtful())
             && let Some(declaration) = ask(Question::Decls)?.results.first()
         {
             description.comment = self.describe(declaration)?.comment;
         }
 
-        let suits_any = |question: &Question| answer.results.iter().any(|found| suits(*question, found.meaning.kind));
+        let suits_any = |question: &Question| answer.results.iter().any(|found| suits(*question, found.symbol.kind));
         let rarer = [Question::Callers, Question::Callees, Question::Derived, Question::Overrides];
         let questions = rarer.into_iter().filter(suits_any).map(|question| (question.word(), heading(question)));
         let record = answer.results.iter().any(Occurrence::is_record).then_some((RECORD, "TableGen record"));
         let pictures = pictures(request, &target, &answer, Question::Def);
         let definition = best.map(|found| {
-            let is_here = found.project.is_empty() || (past.is_none() && self::location(found) == *location);
+            let is_here = found.project.is_empty() || (past.is_none() && found.location() == *location);
             let path = if found.project.is_empty() { &location.path } else { &found.path };
             json!({
                 "summary": found.summary(),
@@ -48,7 +55,7 @@ impl File<'_> {
                 "path": path.to_str_lossy(),
                 "line": found.line.number,
                 "is_here": is_here,
-                "precision": found.meaning.precision,
+                "precision": found.symbol.precision,
                 "basis": basis(found),
             })
         });
@@ -63,17 +70,11 @@ impl File<'_> {
     }
 
     fn describe(&self, found: &Occurrence) -> Result<Description, Failure> {
-        Ok(match found.meaning.kind {
-            "file" => Description::default(),
-            _ if found.project.is_empty() => self.document.describe(&found.line)?,
-            _ => {
-                let document = self.request.view.document(&location(found))?;
-                document.map(|document| document.describe(&found.line)).transpose()?.unwrap_or_default()
-            }
-        })
+        let path = match found.symbol.kind {
+            Some(Kind::File) => return Ok(Description::default()),
+            _ if found.project.is_empty() => self.path(),
+            _ => (&found.location()).into(),
+        };
+        Ok(self.request.ask(Describe { path, line: found.line.clone() })?)
     }
-}
-
-fn location(found: &Occurrence) -> Location {
-    Location { project: found.project.clone(), path: found.path.clone() }
 }

@@ -2,8 +2,12 @@
 
 use askama::Template;
 use bstr::ByteSlice;
-use symtrail_engine::figures::counted;
-use symtrail_engine::{ChangedFile, Commit, CommitDetails, History, HistoryGap, Location, Version, compare};
+use symtrail_diff::compare;
+use symtrail_protocol::figures::counted;
+use symtrail_protocol::{
+    ChangedFile, Commit, CommitDetails, Error, FindRepository, GetCommit, GetHead, HistoryGap, Location, PastPath,
+    ReadPastText,
+};
 
 use super::diff::CONTEXT_LINES;
 use super::figures::date_and_time;
@@ -45,15 +49,16 @@ struct FileRow {
 pub fn commit(request: &Request) -> Reply {
     let location = request.location()?;
     let Location { project, .. } = &location;
-    let history = request.history(&location)?;
-    let start = history.start()?.map(|commit| commit.to_string());
+    let top = request.ask(FindRepository { location: location.clone() })?;
+    let start = request.ask(GetHead { location: location.clone() })?.map(|commit| commit.to_string());
     let revision = request.parameter("r").or(start.as_deref()).unwrap_or("HEAD");
-    let CommitDetails { commit, tags, files, gap } = history.commit(revision)?;
+    let CommitDetails { commit, tags, files, gap } =
+        request.ask(GetCommit { location: location.clone(), revision: revision.to_owned() })?;
     let rows = files.iter().take(MAX_LISTED_FILES).enumerate().map(|(index, file)| {
         let mut row = file_row(request, project, file);
-        match (index < MAX_SHOWN_DIFFS).then(|| small_diff(&history, file)) {
+        match (index < MAX_SHOWN_DIFFS).then(|| small_diff(request, &location, file)) {
             Some(Ok(diff)) => row.diff = diff,
-            Some(Err(error)) => row.is_not_fetched = error.is_not_fetched(),
+            Some(Err(error)) => row.is_not_fetched = matches!(error, Error::NotFetched(_)),
             None => {}
         }
         row
@@ -63,8 +68,8 @@ pub fn commit(request: &Request) -> Reply {
         frame: Frame::choosing(request, title, &[project]),
         tags,
         time: date_and_time(commit.time),
-        parents: commit.parents.iter().map(|parent| commit_link(request, project, &history, parent)).collect(),
-        tree: request.site.link_at("xref", project, history.top(), &commit.id),
+        parents: commit.parents.iter().map(|parent| commit_link(request, project, &top, parent)).collect(),
+        tree: request.site.link_at("xref", project, &top, &commit.id),
         count: counted(files.len(), "file"),
         gap,
         is_cut_short: files.len() > MAX_LISTED_FILES,
@@ -74,10 +79,8 @@ pub fn commit(request: &Request) -> Reply {
 }
 
 fn file_row(request: &Request, project: &str, file: &ChangedFile) -> FileRow {
-    let Version { commit, path, .. } = file.latest();
-    let edited = file.before.as_ref().zip(file.after.as_ref());
-    let edited =
-        edited.filter(|(before, after)| !before.is_same_as(after) && !before.is_folder() && !after.is_folder());
+    let PastPath { commit, path, .. } = file.latest();
+    let edited = file.before.as_ref().filter(|_| file.is_edited);
     FileRow {
         file: Link {
             text: path.to_str_lossy().into_owned(),
@@ -89,7 +92,7 @@ fn file_row(request: &Request, project: &str, file: &ChangedFile) -> FileRow {
             (Some(before), _) if before.path != *path => format!("renamed from {}", before.path.as_bstr()),
             _ => String::new(),
         },
-        comparison: edited.map(|(before, _)| {
+        comparison: edited.map(|before| {
             let from = before.path.to_str().map(|name| format!("/{project}/{name}@")).unwrap_or_default();
             let sides = [("r1", format!("{from}{}", before.commit)), ("r2", commit.to_string())];
             let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(sides).finish();
@@ -101,8 +104,12 @@ fn file_row(request: &Request, project: &str, file: &ChangedFile) -> FileRow {
 }
 
 /// `None` for what is big, binary or unchanged, whose own page explains.
-fn small_diff(history: &History, file: &ChangedFile) -> symtrail_engine::Result<Option<String>> {
-    let text = |side: &Option<Version>| side.as_ref().map_or(Ok(Some(String::new())), |side| history.text(side));
+fn small_diff(request: &Request, location: &Location, file: &ChangedFile) -> symtrail_protocol::Result<Option<String>> {
+    let text = |side: &Option<PastPath>| {
+        side.as_ref().map_or(Ok(Some(String::new())), |side| {
+            request.ask(ReadPastText { location: location.clone(), past: side.clone() })
+        })
+    };
     let (Some(old), Some(new)) = (text(&file.before)?, text(&file.after)?) else { return Ok(None) };
     let is_worth_comparing = old != new && old.len().max(new.len()) <= super::diff::MAX_COMPARED_BYTES;
     let rows = is_worth_comparing.then(|| diff_markup::unified(&compare(&old, &new, CONTEXT_LINES), None));

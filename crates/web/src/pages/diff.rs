@@ -4,8 +4,9 @@ use askama::Template;
 use axum::http::header;
 use axum::response::IntoResponse;
 use bstr::ByteSlice;
-use symtrail_engine::figures::bytes;
-use symtrail_engine::{DiffSection, Item, Location, compare, patch};
+use symtrail_diff::{Section as DiffSection, compare, patch};
+use symtrail_protocol::figures::bytes;
+use symtrail_protocol::{FindPastPath, Location, PathContent, ReadPastText};
 
 use super::navigation::Tabs;
 use super::{Frame, Link, breadcrumbs, html};
@@ -136,21 +137,24 @@ fn read_at(request: &Request, location: &Location, revision: &str) -> Result<Com
     let Location { project, path } = location;
     let describe = |path: &[u8], when: &str| format!("{project}/{} {when}", path.as_bstr());
     if revision.is_empty() {
-        let text = match request.view.open(project, path)? {
-            Item::Text(file) => Some(file.text),
-            Item::Other(_) => None,
-            Item::Folder(_) => return Err(Failure::not_found(describe(path, "is a folder, and not a file"))),
+        let text = match request.open(&Location::new(project, path))? {
+            PathContent::Text(file) => Some(file.text),
+            PathContent::Other(_) => None,
+            PathContent::Folder(_) => return Err(Failure::not_found(describe(path, "is a folder, and not a file"))),
         };
         let link = Link { text: describe(path, "as it is now"), href: request.site.link("xref", project, path) };
         return Ok(Compared { path: path.clone(), link, text });
     }
-    let history = request.history(location)?;
-    let version = history.at(revision)?;
+    let version = request.ask(FindPastPath { location: location.clone(), revision: revision.to_owned() })?;
     let link = Link {
         text: describe(&version.path, &format!("at {}", version.commit.short())),
         href: request.site.link_at("xref", project, &version.path, &version.commit),
     };
-    Ok(Compared { text: history.text(&version)?, path: version.path, link })
+    Ok(Compared {
+        text: request.ask(ReadPastText { location: location.clone(), past: version.clone() })?,
+        path: version.path,
+        link,
+    })
 }
 
 /// The error says why there is nothing to show.

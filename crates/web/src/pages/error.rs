@@ -4,7 +4,7 @@ use askama::Template;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use bstr::ByteSlice;
-use symtrail_engine::{Value, parse_query};
+use symtrail_protocol::{CheckQuery, FindFiles, Value, parse_query};
 
 use super::{Frame, Link, html};
 use crate::failure::Failure;
@@ -53,8 +53,7 @@ fn as_text(request: &Request) -> Option<Link> {
     let typed = request.parameter("query")?.trim();
     let quoted = Value::Quoted(typed.to_owned()).to_string();
     let href = format!("{}/search?{}", request.site.base, request.with_parameter("query", Some(&quoted)));
-    let is_bad =
-        parse_query(typed).map_or(true, |it| request.view.settings().projects_admitted(&it.query, Vec::new()).is_err());
+    let is_bad = parse_query(typed).map_or(true, |it| request.ask(CheckQuery { query: it.query }).is_err());
     (is_bad && parse_query(&quoted).is_ok()).then_some(Link { text: quoted, href })
 }
 
@@ -62,8 +61,8 @@ fn as_text(request: &Request) -> Option<Link> {
 fn namesakes(request: &Request) -> Option<Vec<Link>> {
     let location = request.location().ok().filter(|_| request.local_path().starts_with("/xref/"))?;
     let name = location.path.rsplit_str("/").next().filter(|name| !name.is_empty())?.to_str_lossy();
-    let projects = request.view.settings().select(&[&location.project]).ok()?;
-    let found = request.view.find_files(&name, &projects, NAMESAKES_SHOWN).ok()?.files;
+    let projects = request.select(&[&location.project]).ok()?;
+    let found = request.ask(FindFiles { letters: name.into_owned(), projects, most: NAMESAKES_SHOWN }).ok()?.files;
     let links = found.into_iter().filter(|file| file.path != location.path).map(|file| Link {
         text: format!("{}/{}", file.project, file.path.as_bstr()),
         href: request.site.link("xref", &file.project, &file.path),

@@ -1,6 +1,6 @@
 //! What the file page's scripts fetch once the code is showing.
 
-use std::ops::RangeInclusive;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::time::Duration;
 
 use axum::Json;
@@ -8,14 +8,17 @@ use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 use bstr::ByteSlice;
 use serde_json::json;
-use symtrail_engine::{Document, FolderEntry, ItemKind, Links, Location};
+use symtrail_protocol::{
+    DocumentInfo, FolderEntry, FolderEntryKind, ListOutlineRows, Location, MapLines, MarkNames, NameMarks, Open,
+    PathContent, PathVersion, ReadPassages,
+};
 
 use super::blame::{self, Strip};
-use super::past::Past;
+use super::past::{Past, path_version};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
 use crate::site::escaped;
-use crate::source_markup::{self, CHUNK_LINES, Trimmings};
+use crate::source_markup::{self, CHUNK_LINES, SourceOptions};
 
 /// The page of a file within both limits holds all of it.
 const MAX_WHOLE_BYTES: usize = 4 << 20;
@@ -35,14 +38,14 @@ const LINKS_TIME_LIMIT: Duration = Duration::from_secs(3);
 
 /// The text file that a request is about.
 #[derive(Clone, Copy)]
-pub struct File<'a> {
+pub struct PageFile<'a> {
     pub request: &'a Request<'a>,
     pub location: &'a Location,
-    pub past: Option<&'a Past<'a>>,
-    pub document: &'a Document<'a>,
+    pub past: Option<&'a Past>,
+    pub document: &'a DocumentInfo,
 }
 
-impl File<'_> {
+impl PageFile<'_> {
     /// `None` if the request is for the page itself.
     pub fn part(&self) -> Option<Reply> {
         let parameter = |name| self.request.parameter(name);
@@ -64,11 +67,27 @@ impl File<'_> {
 
     /// A page names it when it asks for more, so that the lines of two versions are never mixed.
     pub fn version(&self) -> String {
-        self.document.version()
+        self.document.version.clone()
+    }
+
+    pub fn path(&self) -> PathVersion {
+        path_version(self.location, self.past)
+    }
+
+    /// Some lines as the body of a page.
+    pub fn markup(&self, lines: RangeInclusive<u32>, options: &SourceOptions) -> Result<String, Failure> {
+        source_markup::source(&self.request.client, self.path(), self.document.lines(), lines, options)
+    }
+
+    fn text(&self) -> Result<String, Failure> {
+        match self.request.ask(Open { path: self.path() })? {
+            PathContent::Text(file) => Ok(file.text),
+            _ => Err(Failure::not_found("that is not a text file")),
+        }
     }
 
     pub fn is_whole(&self) -> bool {
-        self.document.bytes() <= MAX_WHOLE_BYTES && self.document.lines() <= MAX_WHOLE_LINES
+        self.document.bytes <= MAX_WHOLE_BYTES && self.document.lines() <= MAX_WHOLE_LINES
     }
 
     /// A line past the end means the last, since a file can shrink under a bookmark.
@@ -76,8 +95,8 @@ impl File<'_> {
         Ok(Some(self.line_parameter("line", 0)?.min(self.document.lines())).filter(|line| *line > 0))
     }
 
-    pub fn trimmings(&self) -> Result<Trimmings<'_>, Failure> {
-        Ok(Trimmings {
+    pub fn options(&self) -> Result<SourceOptions<'_>, Failure> {
+        Ok(SourceOptions {
             chosen_run: Some(self.line_parameter("run", 0)?).filter(|line| *line > 0),
             commit: self.past.map(|past| &past.version.commit),
             line_bytes: if self.is_whole() { WHOLE_LINE_BYTES } else { PART_LINE_BYTES },
@@ -86,12 +105,16 @@ impl File<'_> {
         })
     }
 
-    pub fn links(&self, lines: &RangeInclusive<u32>) -> Result<Links, Failure> {
-        Ok(self.request.view.links(self.location, lines, LINKS_TIME_LIMIT)?)
+    pub fn links(&self, lines: &RangeInclusive<u32>) -> Result<NameMarks, Failure> {
+        Ok(self
+            .request
+            .client
+            .within(LINKS_TIME_LIMIT)
+            .ask(MarkNames { location: self.location.clone(), lines: lines.clone() })?)
     }
 
     pub fn blame(&self) -> Result<Strip, Failure> {
-        blame::strip(self.request, self.location, self.past, &self.document.text()?)
+        blame::strip(self.request, self.location, self.past)
     }
 
     fn line_parameter(&self, name: &str, default: u32) -> Result<u32, Failure> {
@@ -107,7 +130,7 @@ impl File<'_> {
 
     fn judged_links(&self) -> Reply {
         let links = self.links(&(self.line_parameter("line", 1)?..=self.line_parameter("last", u32::MAX)?))?;
-        let text = self.document.text()?;
+        let text = self.text()?;
         let [several, unreferenced] =
             [&links.with_several_definitions, &links.unreferenced].map(|offsets| source_markup::places(&text, offsets));
         Ok(Json(json!({ "several": several, "unreferenced": unreferenced, "complete": links.is_complete }))
@@ -115,7 +138,7 @@ impl File<'_> {
     }
 
     fn outline(&self) -> Reply {
-        let mut rows = self.document.outline_rows(MAX_OUTLINE_ROWS + 1)?;
+        let mut rows = self.request.ask(ListOutlineRows { path: self.path(), most: MAX_OUTLINE_ROWS + 1 })?;
         let is_complete = rows.len() <= MAX_OUTLINE_ROWS;
         rows.truncate(MAX_OUTLINE_ROWS);
         Ok(Json(json!({ "rows": rows, "is_complete": is_complete })).into_response())
@@ -124,7 +147,7 @@ impl File<'_> {
     /// The numbers that the lines `line` and `last` have in `commit`, for a permalink. `null` if either is not there.
     fn committed_lines(&self) -> Reply {
         let commit = self.request.parameter("commit").unwrap_or("HEAD");
-        let numbers = self.request.history(self.location)?.line_numbers_at(commit)?;
+        let numbers = self.request.ask(MapLines { location: self.location.clone(), revision: commit.to_owned() })?;
         let committed = |line: u32| *numbers.get((line as usize).checked_sub(1)?)?;
         let ends = committed(self.line_parameter("line", 1)?).zip(committed(self.line_parameter("last", 1)?));
         Ok(Json(ends.map(|(first, last)| json!({ "first": first, "last": last }))).into_response())
@@ -133,19 +156,23 @@ impl File<'_> {
     /// The chunk that holds a line.
     fn chunk(&self) -> Reply {
         let before = self.asked_line()?.map_or(0, |line| (line - 1) / CHUNK_LINES * CHUNK_LINES);
-        let markup = source_markup::source(self.document, before + 1..=before + CHUNK_LINES, &self.trimmings()?)?;
+        let markup = self.markup(before + 1..=before + CHUNK_LINES, &self.options()?)?;
         Ok(Html(markup).into_response())
     }
 
     /// Some more of a line that was cut, as markup.
     fn stretch(&self) -> Reply {
-        let (line, skipped) = (self.asked_line()?.unwrap_or(1), self.trimmings()?.skipped_bytes);
+        let (line, skipped) = (self.asked_line()?.unwrap_or(1), self.options()?.skipped_bytes);
         let mut markup = String::new();
-        self.document.for_each_passage(line..=line, |passage| {
-            let text = passage.text[passage.shown.clone()].trim_end_matches('\n');
-            let stretch = text.floor_char_boundary(skipped)..text.floor_char_boundary(skipped + STRETCH_BYTES);
-            crate::markup::push_text(&mut markup, &text[stretch]);
-        })?;
+        self.request.client.stream(
+            ReadPassages { path: self.path(), lines: line..=line, chosen_run: None },
+            |passage| {
+                let text = passage.text.trim_end_matches('\n');
+                let stretch = text.floor_char_boundary(skipped)..text.floor_char_boundary(skipped + STRETCH_BYTES);
+                crate::markup::push_text(&mut markup, &text[stretch]);
+                ControlFlow::Continue(())
+            },
+        )?;
         Ok(Html(markup).into_response())
     }
 }
@@ -154,7 +181,7 @@ impl File<'_> {
 pub fn tree(entries: &[FolderEntry], past: Option<&Past>) -> Response {
     let pin = past.map(Past::query).unwrap_or_default();
     let row = |FolderEntry { name, kind, .. }: &FolderEntry| {
-        let slash = if *kind == ItemKind::Folder { "/" } else { "" };
+        let slash = if *kind == FolderEntryKind::Folder { "/" } else { "" };
         [format!("{}{slash}", name.as_bstr()), format!("{}{slash}{pin}", escaped(name))]
     };
     Json(entries.iter().map(row).collect::<Vec<_>>()).into_response()

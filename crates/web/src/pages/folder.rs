@@ -6,13 +6,13 @@ use std::collections::HashMap;
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
-use symtrail_engine::figures::{bytes, count, counted};
-use symtrail_engine::{FolderEntry, ItemKind, Location, Totals};
+use symtrail_protocol::figures::{bytes, count, counted};
+use symtrail_protocol::{FolderEntry, FolderEntryKind, FolderTotals, GetSubfolderTotals, Location};
 
 use super::figures::date;
 use super::paging::Paging;
 use super::past::{HistoryLinks, Past, path_links};
-use super::readme::{Document, readme};
+use super::readme::{RenderedFile, readme};
 use super::{Frame, Link, html};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
@@ -41,7 +41,7 @@ struct FolderPage<'a> {
     orders: Vec<(Link, bool)>,
     entries: Vec<EntryRow>,
     paging: Option<Paging>,
-    readme: Option<Document>,
+    readme: Option<RenderedFile>,
 }
 
 struct EntryRow {
@@ -58,7 +58,11 @@ pub fn page(request: &Request, location: &Location, past: Option<&Past>, entries
         let query = request.uri.query().map(|query| format!("?{query}")).unwrap_or_default();
         return Ok(Redirect::temporary(&format!("{}/{query}", request.uri.path())).into_response());
     }
-    let below = if past.is_none() { request.view.subfolder_totals(location)? } else { HashMap::new() };
+    let below = if past.is_none() {
+        request.ask(GetSubfolderTotals { location: location.clone() })?.into_iter().collect()
+    } else {
+        HashMap::new()
+    };
     let mut listed: Vec<_> = entries.iter().map(|entry| (entry, totals_of(entry, &below))).collect();
     let facts = facts(&listed);
 
@@ -76,7 +80,7 @@ pub fn page(request: &Request, location: &Location, past: Option<&Past>, entries
             "lines" => Some(totals.lines as i64),
             _ => None,
         });
-        (entry.kind != ItemKind::Folder, Reverse(figure))
+        (entry.kind != FolderEntryKind::Folder, Reverse(figure))
     });
     let start = request.number("start", 0, u32::MAX as usize)?;
     let order_link = |name: &str| {
@@ -98,27 +102,27 @@ pub fn page(request: &Request, location: &Location, past: Option<&Past>, entries
 }
 
 /// `None` for what is no file, and for a folder that the index has not counted.
-fn totals_of(entry: &FolderEntry, folders: &HashMap<Vec<u8>, Totals>) -> Option<Totals> {
+fn totals_of(entry: &FolderEntry, folders: &HashMap<Vec<u8>, FolderTotals>) -> Option<FolderTotals> {
     let lines = entry.lines.map_or(0, u64::from);
     match entry.kind {
-        ItemKind::Folder => folders.get(&entry.name).copied(),
-        ItemKind::Link { .. } | ItemKind::Special => None,
-        _ => Some(Totals { files: 1, bytes: entry.size, lines, modified: Some(entry.modified) }),
+        FolderEntryKind::Folder => folders.get(&entry.name).copied(),
+        FolderEntryKind::Link { .. } | FolderEntryKind::Special => None,
+        _ => Some(FolderTotals { files: 1, bytes: entry.size, lines, modified: Some(entry.modified) }),
     }
 }
 
 /// Of all that lies below, if that is known.
-fn facts(listed: &[(&FolderEntry, Option<Totals>)]) -> Vec<String> {
-    if listed.iter().any(|(entry, totals)| entry.kind == ItemKind::Folder && totals.is_none()) {
+fn facts(listed: &[(&FolderEntry, Option<FolderTotals>)]) -> Vec<String> {
+    if listed.iter().any(|(entry, totals)| entry.kind == FolderEntryKind::Folder && totals.is_none()) {
         return Vec::new();
     }
-    let sum = |figure: fn(Totals) -> u64| listed.iter().filter_map(|(_, totals)| totals.map(figure)).sum::<u64>();
+    let sum = |figure: fn(FolderTotals) -> u64| listed.iter().filter_map(|(_, totals)| totals.map(figure)).sum::<u64>();
     let lines = Some(sum(|it| it.lines)).filter(|lines| *lines > 0).map(|lines| counted(lines as usize, "line"));
     [counted(sum(|it| it.files as u64) as usize, "file"), bytes(sum(|it| it.bytes))].into_iter().chain(lines).collect()
 }
 
-fn row(entry: &FolderEntry, totals: Option<Totals>, past: Option<&Past>) -> EntryRow {
-    let is_folder = entry.kind == ItemKind::Folder;
+fn row(entry: &FolderEntry, totals: Option<FolderTotals>, past: Option<&Past>) -> EntryRow {
+    let is_folder = entry.kind == FolderEntryKind::Folder;
     let slash = if is_folder { "/" } else { "" };
     let modified = totals.and_then(|totals| totals.modified).unwrap_or(entry.modified);
     let lines = if is_folder { totals.map(|totals| totals.lines) } else { entry.lines.map(u64::from) };
@@ -129,12 +133,12 @@ fn row(entry: &FolderEntry, totals: Option<Totals>, past: Option<&Past>) -> Entr
         },
         is_folder,
         remark: match (&entry.kind, totals) {
-            (ItemKind::Folder, Some(totals)) => counted(totals.files, "file"),
-            (ItemKind::Link { target }, _) => format!("→ {}", target.as_bstr()),
-            (ItemKind::Unread { .. }, _) => "not indexed".to_owned(),
+            (FolderEntryKind::Folder, Some(totals)) => counted(totals.files, "file"),
+            (FolderEntryKind::Link { target }, _) => format!("→ {}", target.as_bstr()),
+            (FolderEntryKind::Unread { .. }, _) => "not indexed".to_owned(),
             _ => String::new(),
         },
-        date: if entry.kind == ItemKind::Special || past.is_some() { "-".to_owned() } else { date(modified) },
+        date: if entry.kind == FolderEntryKind::Special || past.is_some() { "-".to_owned() } else { date(modified) },
         size: totals.map_or("-".to_owned(), |totals| bytes(totals.bytes).trim_end_matches(" B").to_owned()),
         lines: lines.map_or("-".to_owned(), |lines| count(lines as usize)),
     }

@@ -3,7 +3,8 @@
 mod examples;
 
 use askama::Template;
-use symtrail_engine::figures::{bytes, count};
+use symtrail_protocol::ListProjectSummaries;
+use symtrail_protocol::figures::{bytes, count};
 
 use self::examples::{Example, examples};
 use super::figures::date_and_time;
@@ -31,20 +32,20 @@ struct ProjectRow {
 }
 
 pub fn home(request: &Request) -> Reply {
-    let projects = request.view.summaries()?.into_iter().map(|project| ProjectRow {
+    let projects = request.ask(ListProjectSummaries {})?.into_iter().map(|project| ProjectRow {
         href: request.site.link("xref", &project.name, b""),
         files: project.files.map(count).unwrap_or_default(),
         size: project.files.map(|_| bytes(project.bytes)).unwrap_or_default(),
-        state: match (project.obstacle, project.updated) {
-            (Some(obstacle), _) => obstacle,
+        state: match (project.scan_error, project.updated) {
+            (Some(scan_error), _) => scan_error,
             (None, Some(updated)) if !project.is_updating => date_and_time(updated as i64),
             (None, Some(_)) => "Being updated".to_owned(),
             (None, None) => "Being indexed".to_owned(),
         },
         name: project.name,
     });
-    let chosen = request.view.default_projects();
+    let chosen = request.index.default_projects.clone();
     let frame = Frame::choosing(request, "symtrail".to_owned(), &chosen);
-    let examples = examples(request, &request.view.settings().select(&chosen)?)?;
+    let examples = examples(request, &request.select(&chosen)?)?;
     html(&HomePage { frame, projects: projects.collect(), examples })
 }

@@ -1,8 +1,10 @@
 //! The commits that changed a file or folder.
 
+use std::ops::Range;
+
 use askama::Template;
 use bstr::ByteSlice;
-use symtrail_engine::{History, HistoryGap, Location, Log, LogEntry};
+use symtrail_protocol::{FindRepository, GetLog, HistoryGap, Location, Log, LogEntry};
 
 use super::figures::{date, date_and_time};
 use super::past::commit_link;
@@ -23,12 +25,12 @@ struct LogPage {
     diff: Option<String>,
     feed: String,
     gap: Option<HistoryGap>,
-    rows: Vec<Row>,
+    rows: Vec<CommitRow>,
     previous: Option<String>,
     next: Option<String>,
 }
 
-struct Row {
+struct CommitRow {
     entry: LogEntry,
     commit: Link,
     /// The file or folder at this commit, and how `/diff` names it.
@@ -46,8 +48,8 @@ pub fn log(request: &Request) -> Reply {
     let (start, count) = (request.number("start", 0, MAX_START)?, request.number("n", DEFAULT_ROWS, MAX_ROWS)?.max(1));
     let to = request.number("r2", start, MAX_START)?;
     let from = request.number("r1", to + 1, MAX_START)?;
-    let history = request.history(&location)?;
-    let Log { is_folder, entries, has_more, gap } = read(request, &location, &history, start, count)?;
+    let top = request.ask(FindRepository { location: location.clone() })?;
+    let Log { is_folder, entries, has_more, gap } = read(request, &location, start..start + count, false)?;
     let rows = entries.into_iter().zip(start..).map(|(entry, number)| {
         let id = &entry.commit.id;
         let version = entry.path.as_ref().map(|then| {
@@ -56,8 +58,8 @@ pub fn log(request: &Request) -> Reply {
             let slash: &[u8] = if is_folder && !then.is_empty() { b"/" } else { b"" };
             (request.site.link_at("xref", project, &[then, slash].concat(), id), side)
         });
-        Row {
-            commit: commit_link(request, project, &history, id),
+        CommitRow {
+            commit: commit_link(request, project, &top, id),
             version,
             former_name: entry.path.as_ref().filter(|then| *then != path).map(|then| then.to_str_lossy().into_owned()),
             is_from: number == from,
@@ -81,15 +83,10 @@ pub fn log(request: &Request) -> Reply {
 }
 
 /// A log with no commits at all is not found.
-pub fn read(
-    request: &Request,
-    location: &Location,
-    history: &History,
-    start: usize,
-    count: usize,
-) -> Result<Log, Failure> {
-    let log = history.log(request.parameter("r"), start..start + count)?;
-    if log.entries.is_empty() && start == 0 {
+pub fn read(request: &Request, location: &Location, rows: Range<usize>, with_files: bool) -> Result<Log, Failure> {
+    let (revision, is_first_page) = (request.parameter("r").map(str::to_owned), rows.start == 0);
+    let log = request.ask(GetLog { location: location.clone(), revision, rows, with_files })?;
+    if log.entries.is_empty() && is_first_page {
         let Location { project, path } = location;
         let cause = log.gap.map_or("it was never committed".to_owned(), |gap| gap.to_string());
         return Err(Failure::not_found(format!("{project}/{} has no history: {cause}", path.as_bstr())));

@@ -3,7 +3,6 @@
 mod blame;
 mod card;
 mod commit;
-mod counterparts;
 mod diff;
 mod error;
 mod feed;
@@ -16,6 +15,7 @@ mod image;
 mod log;
 mod more;
 mod navigation;
+mod other_revisions;
 mod paging;
 mod past;
 mod pictures;
@@ -32,7 +32,7 @@ use askama::Template;
 use axum::response::{Html, IntoResponse};
 use bstr::ByteSlice;
 use serde::Serialize;
-use symtrail_engine::{Location, Phase};
+use symtrail_protocol::{GetProgress, Location, Phase};
 
 pub use commit::commit;
 pub use diff::diff;
@@ -44,7 +44,7 @@ pub use home::home;
 pub use image::{image, image_type};
 pub use log::log;
 pub use more::{context, lines_matching};
-pub use navigation::{MAX_RESULTS, RECORD, TIME_LIMIT, by_target};
+pub use navigation::{MAX_RESULTS, RECORD, by_target};
 pub use pictures::{calls, flow, hierarchy};
 pub use raw::{download, file_bytes, raw};
 pub use readme::{is_markdown, rendered};
@@ -75,8 +75,7 @@ impl Frame {
 
     fn choosing(request: &Request, title: String, chosen: &[impl AsRef<str>]) -> Frame {
         let chosen = chosen.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(",");
-        let projects: Vec<_> =
-            request.view.settings().project_names().into_iter().map(|name| (name.clone(), name == chosen)).collect();
+        let projects: Vec<_> = request.index.projects.iter().map(|name| (name.clone(), *name == chosen)).collect();
         let is_listed = chosen.is_empty() || projects.iter().any(|(_, is_chosen)| *is_chosen);
         Frame {
             title,
@@ -115,8 +114,7 @@ pub struct Indexing {
 
 impl Indexing {
     pub fn of(request: &Request) -> Option<Indexing> {
-        let (live, has_all_text) = (&request.site.live, !request.view.is_updating());
-        let report = if has_all_text { live.compiler_progress(&request.view) } else { live.progress(&request.view) };
+        let (report, has_all_text) = (request.ask(GetProgress {}).ok()?, request.index.updating == 0);
         if has_all_text && report.phase == Phase::Idle {
             return None;
         }

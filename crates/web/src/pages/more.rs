@@ -1,18 +1,18 @@
-//! "Lines Matching", which shows all of one file's results, and the lines that unfold round a result.
+//! "Lines Matching", which shows all of one file's results, and the lines that unfold around a result.
 
 use std::ops::RangeInclusive;
 
 use askama::Template;
 use axum::response::{Html, IntoResponse};
-use symtrail_engine::figures::{count, counted};
-use symtrail_engine::{Item, LineMatch, PageRequest};
+use symtrail_protocol::figures::{count, counted};
+use symtrail_protocol::{LineMatch, PageRequest, PathContent, SearchFile, Warning};
 
 use super::results::{Notices, RESULT_CHARS};
 use super::{Frame, Link, breadcrumbs, html};
 use crate::failure::{Failure, Reply};
 use crate::markup;
 use crate::request::Request;
-use crate::search::Search;
+use crate::search::SearchForm;
 
 const MAX_MORE_LINES: usize = 32_767;
 const MAX_CONTEXT_LINES: usize = 1000;
@@ -29,14 +29,17 @@ struct MorePage {
     rows: String,
 }
 
-pub fn lines_matching(request: &Request, Search { parsed, reading, notes, .. }: Search) -> Reply {
+pub fn lines_matching(request: &Request, SearchForm { parsed, reading, notes, .. }: SearchForm) -> Reply {
     let location = request.location()?;
     let wanted = PageRequest { lines_per_file: MAX_MORE_LINES, ..Default::default() };
-    let mut page = request.view.search_file(&parsed.query, &location.project, &location.path, &wanted)?;
+    let mut page =
+        request.limited().ask(SearchFile { query: parsed.query.clone(), location: location.clone(), page: wanted })?;
     let (lines, more_lines) = page.files.pop().map(|file| (file.lines, file.more_lines)).unwrap_or_default();
     if more_lines > 0 {
-        page.incomplete
-            .push(format!("only the first {} lines are shown; `symtrail search` lists them all", count(lines.len())));
+        page.incomplete.push(Warning::Remark(format!(
+            "only the first {} lines are shown; `symtrail search` lists them all",
+            count(lines.len())
+        )));
     }
     html(&MorePage {
         frame: Frame::at(request, &location),
@@ -55,7 +58,7 @@ pub fn lines_matching(request: &Request, Search { parsed, reading, notes, .. }: 
 /// The rows for `lines=3-5,9-12`, as far as the file has them.
 pub fn context(request: &Request) -> Reply {
     let (location, ranges) = (request.location()?, line_ranges(request.parameter("lines").unwrap_or_default())?);
-    let Item::Text(file) = request.view.open(&location.project, &location.path)? else {
+    let PathContent::Text(file) = request.open(&location)? else {
         return Err(Failure::not_found("that is not a text file"));
     };
     let (mut numbered, mut lines) = ((1..).zip(file.text.split_terminator('\n')).peekable(), Vec::new());

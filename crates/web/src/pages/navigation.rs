@@ -1,13 +1,12 @@
 //! Definitions, references and the other navigation questions, as whole lines grouped by file.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
-use symtrail_engine::figures::{count, counted};
-use symtrail_engine::{Language, Location, Occurrence, Question, Target, TargetFile};
+use symtrail_protocol::figures::{count, counted};
+use symtrail_protocol::{Language, Location, Navigate, Occurrence, Question, Target, TargetFile, Warning};
 
 use super::past::{Past, stay_at_revision};
 use super::questions::{basis, heading, pictures, suits};
@@ -16,8 +15,6 @@ use super::{Frame, Link, html};
 use crate::failure::{Failure, Reply};
 use crate::markup;
 use crate::request::Request;
-
-pub const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 const MAX_ROWS: usize = 5000;
 
@@ -44,7 +41,7 @@ struct NavigationPage {
     /// A note can speak of a limit, so a list with one claims nothing.
     is_complete: bool,
     tabs: Tabs,
-    notes: Vec<String>,
+    notes: Vec<Warning>,
     files: Vec<FileRows>,
 }
 
@@ -52,10 +49,10 @@ pub struct FileRows {
     /// Given where a new language begins.
     pub language: Option<&'static str>,
     pub file: Link,
-    pub rows: Vec<Row>,
+    pub rows: Vec<OccurrenceLine>,
 }
 
-pub struct Row {
+pub struct OccurrenceLine {
     pub markup: String,
     pub precision: &'static str,
     pub basis: &'static str,
@@ -94,8 +91,7 @@ pub fn position(request: &Request, location: &Location, past: Option<&Past>, pla
 fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) -> String) -> Reply {
     let tabs = |has_record: bool, results: &[Occurrence]| -> Tabs {
         let may_suit = |question: &Question| {
-            let is_of_kind =
-                |found: &Occurrence| found.meaning.kind == "unknown" || suits(*question, found.meaning.kind);
+            let is_of_kind = |found: &Occurrence| found.symbol.kind.is_none() || suits(*question, found.symbol.kind);
             question.word() == page || results.is_empty() || results.iter().any(is_of_kind)
         };
         let pages = Question::ALL.into_iter().filter(may_suit).map(|question| (question.word(), heading(question)));
@@ -106,8 +102,12 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
         tabs.collect()
     };
     let Some(question) = Question::named(page) else { return super::record::record(request, target, tabs(true, &[])) };
-    let mut navigation =
-        request.view.navigate_to_best(question, target, &request.projects()?, TIME_LIMIT, MAX_RESULTS)?;
+    let mut navigation = request.limited().ask(Navigate {
+        question,
+        target: target.clone(),
+        projects: request.projects()?,
+        most: MAX_RESULTS,
+    })?;
     let is_past = matches!(target.file(), Some(TargetFile::Past(..)));
     if let Some(old) = navigation.results.iter().find(|found| is_past && found.project.is_empty()) {
         // Today's copy of the file would repeat what the old one says.
@@ -127,7 +127,7 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
     }
     if request.parameter("r").is_some() {
         let note = "other files were searched as they are now; a link stays at the revision if its lines were there";
-        navigation.notes.push(note.to_owned());
+        navigation.notes.push(Warning::Remark(note.to_owned()));
     }
 
     let (total, doubtful) = (
@@ -137,9 +137,10 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
     );
     if total > MAX_ROWS {
         navigation.results.truncate(MAX_ROWS);
-        navigation
-            .incomplete
-            .push(format!("only the first {} are shown; `symtrail {page}` lists them all", count(MAX_ROWS)));
+        navigation.incomplete.push(Warning::Remark(format!(
+            "only the first {} are shown; `symtrail {page}` lists them all",
+            count(MAX_ROWS)
+        )));
     }
     let is_record = navigation.results.iter().any(Occurrence::is_record);
     let is_by_language = is_record && question == Question::Refs;
@@ -182,8 +183,8 @@ pub fn by_file(request: &Request, occurrences: &[Occurrence], names_languages: b
         let is_in_reach = index < MAX_FILES_AT_REVISION || group[0].project.is_empty();
         let at_revision = is_in_reach.then(|| stay_at_revision(request, &mut group)).flatten();
         group.dedup_by(|next, kept| {
-            let is_same_row = (next.line.number, &next.line.text, &next.meaning)
-                == (kept.line.number, &kept.line.text, &kept.meaning)
+            let is_same_row = (next.line.number, &next.line.text, &next.symbol)
+                == (kept.line.number, &kept.line.text, &kept.symbol)
                 && kept
                     .line
                     .spans
@@ -203,9 +204,9 @@ pub fn by_file(request: &Request, occurrences: &[Occurrence], names_languages: b
             href: at_revision.unwrap_or_else(|| request.site.link("xref", project, path)),
         };
         let is_new_language = names_languages && last_language.replace(*language) != Some(*language);
-        let row = |found: &Occurrence| Row {
+        let row = |found: &Occurrence| OccurrenceLine {
             markup: markup::rows(&file.href, std::iter::once((&found.line, found.summary()))),
-            precision: found.meaning.precision,
+            precision: found.symbol.precision.word(),
             basis: basis(found),
         };
         let rows = group.iter().map(row).collect();

@@ -1,7 +1,7 @@
 //! A long list, cut into pages by `start=`.
 
 use askama::Template;
-use symtrail_engine::figures::count;
+use symtrail_protocol::figures::count;
 
 use crate::request::Request;
 

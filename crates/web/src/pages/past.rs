@@ -1,8 +1,11 @@
 //! What `r=` asks for, and the links between a page and its past.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use symtrail_engine::{Cancel, History, Location, ObjectId, Occurrence, RawFile, TargetFile, Version};
+use symtrail_protocol::{
+    CommitId, FindPastPath, FindRepository, GetHead, HasFile, Location, MapLines, Occurrence, PastPath, PathVersion,
+    RawFile, ReadRaw, TargetFile,
+};
 
 use super::{Link, breadcrumbs};
 use crate::failure::Failure;
@@ -13,33 +16,37 @@ use crate::site::escaped;
 const PERMALINK_PATIENCE: Duration = Duration::from_millis(250);
 
 /// A file or folder at the revision that the request names.
-pub struct Past<'a> {
-    pub history: History<'a>,
-    pub version: Version,
+pub struct Past {
+    /// The folder of the project where its repository begins.
+    pub top: Vec<u8>,
+    pub version: PastPath,
 }
 
-impl<'a> Past<'a> {
+impl Past {
     /// `None` without `r=`.
-    pub fn of(request: &'a Request, location: &Location) -> Result<Option<Past<'a>>, Failure> {
+    pub fn of(request: &Request, location: &Location) -> Result<Option<Past>, Failure> {
         let Some(revision) = request.parameter("r") else { return Ok(None) };
-        let history = request.history(location)?;
-        Ok(Some(Past { version: history.at(revision)?, history }))
+        let top = request.ask(FindRepository { location: location.clone() })?;
+        let version = request.ask(FindPastPath { location: location.clone(), revision: revision.to_owned() })?;
+        Ok(Some(Past { top, version }))
     }
 
     /// Under the name of that time. Each folder stays at the revision, if it lies in the same repository.
     pub fn breadcrumbs(&self, request: &Request, project: &str) -> Vec<Link> {
         let then = Location { project: project.to_owned(), path: self.version.path.clone() };
-        let mut links = breadcrumbs(request, &then, self.version.is_folder());
-        let above = self.history.top().split(|byte| *byte == b'/').filter(|name| !name.is_empty()).count();
+        let mut links = breadcrumbs(request, &then, self.version.is_folder);
+        let above = self.top.split(|byte| *byte == b'/').filter(|name| !name.is_empty()).count();
         links.iter_mut().skip(above).for_each(|link| link.href += &self.query());
         links
     }
 
     /// If the file has not changed since, the index knows it better.
     pub fn target_file(&self, request: &Request, location: &Location) -> Result<TargetFile, Failure> {
-        let bytes = self.history.bytes(&self.version)?;
-        Ok(match request.view.raw(&location.project, &location.path) {
-            Ok(RawFile::Stored(now)) if *now == *bytes => TargetFile::Indexed(location.clone()),
+        let RawFile::Whole(bytes) = request.ask(ReadRaw { path: path_version(location, Some(self)) })? else {
+            return Err(Failure::not_found("that is not a text file"));
+        };
+        Ok(match request.ask(ReadRaw { path: location.into() }) {
+            Ok(RawFile::Whole(now)) if now == bytes => TargetFile::Indexed(location.clone()),
             _ => TargetFile::Past(location.clone(), bytes),
         })
     }
@@ -68,20 +75,21 @@ impl HistoryLinks {
     pub fn of(request: &Request, location: &Location, past: Option<&Past>) -> Option<HistoryLinks> {
         let Location { project, path } = location;
         let link = |page| request.site.link(page, project, path);
-        let Some(past @ Past { history, version }) = past else {
-            let began = Instant::now();
-            let view = request.view.until(Cancel::when(move || began.elapsed() > PERMALINK_PATIENCE));
-            let history = view.history(location);
-            let permalink = history.ok()?.start().ok().flatten().map(|commit| format!("?r={commit}"));
+        let Some(past @ Past { top, version }) = past else {
+            let head = request.client.within(PERMALINK_PATIENCE).ask(GetHead { location: location.clone() });
+            if head.is_err() {
+                request.ask(FindRepository { location: location.clone() }).ok()?;
+            }
+            let permalink = head.ok().flatten().map(|commit| format!("?r={commit}"));
             return Some(HistoryLinks { log: link("history"), permalink, revision: None });
         };
-        let is_file_now = request.view.has_file(location).unwrap_or(false);
-        let is_folder_now = version.is_folder() && request.view.open(project, path).is_ok();
+        let is_file_now = request.ask(HasFile { location: location.clone() }).unwrap_or(false);
+        let is_folder_now = version.is_folder && request.open(&Location::new(project, path)).is_ok();
         Some(HistoryLinks {
             log: request.site.link("history", project, &version.path) + &past.query(),
             permalink: Some(past.query()),
             revision: Some(RevisionLinks {
-                commit: commit_link(request, project, history, &version.commit),
+                commit: commit_link(request, project, top, &version.commit),
                 current: (is_file_now || is_folder_now).then(|| link("xref")),
                 comparison: is_file_now.then(|| format!("{}?r1={}", link("diff"), version.commit)),
             }),
@@ -89,8 +97,8 @@ impl HistoryLinks {
     }
 }
 
-pub fn commit_link(request: &Request, project: &str, history: &History, commit: &ObjectId) -> Link {
-    Link { text: commit.short().to_owned(), href: request.site.link_at("commit", project, history.top(), commit) }
+pub fn commit_link(request: &Request, project: &str, top: &[u8], commit: &CommitId) -> Link {
+    Link { text: commit.short().to_owned(), href: request.site.link_at("commit", project, top, commit) }
 }
 
 /// The index knows only today's files. This moves what it found in one of them to the revision that the request
@@ -103,8 +111,7 @@ pub fn stay_at_revision(request: &Request, found: &mut [Occurrence]) -> Option<S
         return Some(request.site.link("xref", &here.project, &here.path) + &query);
     }
     let href = request.site.link("xref", project, path) + &query;
-    let history = request.history(&Location { project: project.clone(), path: path.clone() }).ok()?;
-    let numbers = history.line_numbers_at(revision).ok()?;
+    let numbers = request.ask(MapLines { location: found[0].location(), revision: revision.to_owned() }).ok()?;
     let moved: Option<Vec<usize>> = found.iter().map(|each| *numbers.get(each.line.number as usize - 1)?).collect();
     found.iter_mut().zip(moved?).for_each(|(each, number)| each.line.number = number as _);
     Some(href)
@@ -112,4 +119,9 @@ pub fn stay_at_revision(request: &Request, found: &mut [Occurrence]) -> Option<S
 
 pub fn path_links(request: &Request, location: &Location, past: Option<&Past>, is_folder: bool) -> Vec<Link> {
     past.map_or_else(|| breadcrumbs(request, location, is_folder), |past| past.breadcrumbs(request, &location.project))
+}
+
+/// The page's file or folder, at the revision if the request names one.
+pub fn path_version(location: &Location, past: Option<&Past>) -> PathVersion {
+    PathVersion { location: location.clone(), past: past.map(|past| past.version.clone()) }
 }

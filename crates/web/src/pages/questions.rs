@@ -1,6 +1,8 @@
 //! The words for navigation's questions and answers, and which of them suit a symbol.
 
-use symtrail_engine::{Column, Language, Navigation, Occurrence, Position, Question, Target, TargetFile};
+use symtrail_protocol::{
+    Column, Kind, Language, Navigation, Occurrence, Position, Precision, Question, Target, TargetFile,
+};
 
 use super::Link;
 use crate::request::Request;
@@ -19,26 +21,26 @@ pub fn heading(question: Question) -> &'static str {
 
 /// What speaks for a result.
 pub fn basis(found: &Occurrence) -> &'static str {
-    match found.meaning.precision {
-        "compiler" => "by the compiler",
-        "scope" => "by scope",
-        _ => "by name only",
+    match found.symbol.precision {
+        Precision::Compiler => "by the compiler",
+        Precision::Scope => "by scope",
+        Precision::Name => "by name only",
     }
 }
 
 /// Whether a question can have an answer for a symbol of this kind.
-pub fn suits(question: Question, kind: &str) -> bool {
+pub fn suits(question: Question, kind: Option<Kind>) -> bool {
     match question {
         Question::Def | Question::Decls | Question::Refs => true,
         // A method that is defined outside its class reads as a function.
-        Question::Callers | Question::Callees | Question::Overrides => matches!(kind, "function" | "method"),
-        Question::Derived => matches!(kind, "class" | "struct" | "interface" | "multiclass"),
+        Question::Callers | Question::Callees | Question::Overrides => kind.is_some_and(Kind::is_callable),
+        Question::Derived => matches!(kind, Some(Kind::Class | Kind::Struct | Kind::Interface | Kind::Multiclass)),
     }
 }
 
 /// The pictures of a target, judged by an answer about it.
 pub fn pictures(request: &Request, target: &Target, answer: &Navigation, asked: Question) -> Vec<Link> {
-    let has = |question| asked == question || answer.results.iter().any(|found| suits(question, found.meaning.kind));
+    let has = |question| asked == question || answer.results.iter().any(|found| suits(question, found.symbol.kind));
     let is_function = has(Question::Callers) || asked == Question::Callees;
     let is_ir = answer.results.first().is_some_and(|found| matches!(found.language, Language::LlvmIr | Language::Mir));
     let mut query = form_urlencoded::Serializer::new(String::new());

@@ -2,16 +2,15 @@
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use axum::body::{Body, Bytes};
+use axum::body::Body;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, IntoResponseParts};
 use bstr::ByteSlice;
 use jiff::Timestamp;
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
-use symtrail_engine::{Location, RawFile};
-use tokio_util::io::ReaderStream;
+use symtrail_protocol::{Client, FileStat, Location, RawFile, ReadRaw, ReadRawPart, StatFile};
 
-use super::past::Past;
+use super::past::{Past, path_version};
 use crate::caching::{entity_tag, version_of};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
@@ -50,7 +49,7 @@ struct LastModified {
 impl LastModified {
     /// `None` if HTTP cannot write the file's date.
     fn of(request: &Request, location: &Location) -> Result<Option<LastModified>, Failure> {
-        let (entry, unchanged_since) = (request.view.file_entry(location)?, request.view.unchanged_since(location)?);
+        let FileStat { entry, unchanged_since } = request.ask(StatFile { location: location.clone() })?;
         // A date that proves nothing is set a second early, so that it is never mistaken for a later one that does.
         let seconds =
             unchanged_since.unwrap_or_else(|| entry.modified.min(Timestamp::now().as_second()).saturating_sub(1));
@@ -69,14 +68,21 @@ pub fn attachment(path: &[u8]) -> String {
 
 /// The bytes, and a version that differs whenever they do.
 fn body(request: &Request, location: &Location) -> Result<(Body, String), Failure> {
-    let in_memory = |bytes: Bytes| (Body::from(bytes.clone()), version_of(&bytes));
-    if let Some(Past { history, version }) = Past::of(request, location)? {
-        return Ok(in_memory(Bytes::from_owner(history.bytes(&version)?)));
-    }
-    Ok(match request.view.raw(&location.project, &location.path)? {
-        RawFile::Stored(bytes) => in_memory(bytes.into()),
-        RawFile::OnDisk { file, version } => {
-            (Body::from_stream(ReaderStream::with_capacity(tokio::fs::File::from_std(file), 1 << 16)), version)
+    let path = path_version(location, Past::of(request, location)?.as_ref());
+    Ok(match request.ask(ReadRaw { path })? {
+        RawFile::Whole(bytes) => {
+            let version = version_of(&bytes);
+            (bytes.into(), version)
+        }
+        RawFile::InParts { version } => {
+            (Body::from_stream(futures_util::stream::try_unfold((request.client.clone(), 0), next_part)), version)
         }
     })
+}
+
+async fn next_part((client, offset): (Client, u64)) -> Result<Option<(Vec<u8>, (Client, u64))>, axum::BoxError> {
+    let reader = client.clone();
+    let part = tokio::task::spawn_blocking(move || reader.ask(ReadRawPart { offset })).await??;
+    let end = offset + part.len() as u64;
+    Ok((end > offset).then_some((part, (client, end))))
 }

@@ -3,16 +3,18 @@
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
-use symtrail_engine::{FolderEntry, Item, ItemKind, Location, TextFile};
+use symtrail_protocol::{
+    FindPastPath, FolderEntry, FolderEntryKind, Location, Open, PathContent, PathVersion, TextFile,
+};
 
-use super::past::{HistoryLinks, Past, path_links};
+use super::past::{HistoryLinks, Past, path_links, path_version};
 use super::{Frame, Link, html};
 use crate::failure::Reply;
 use crate::markdown::{self, Home};
 use crate::markup::push_text;
 use crate::request::Request;
 
-pub struct Document {
+pub struct RenderedFile {
     pub file: Link,
     /// Its markup, or why it is not shown.
     pub body: Result<String, String>,
@@ -24,7 +26,7 @@ struct RenderedPage {
     frame: Frame,
     breadcrumbs: Vec<Link>,
     history: Option<HistoryLinks>,
-    document: Document,
+    document: RenderedFile,
 }
 
 pub fn is_markdown(path: &[u8]) -> bool {
@@ -37,9 +39,8 @@ pub fn rendered(request: &Request) -> Reply {
     let location = &request.location()?;
     let past = Past::of(request, location)?;
     let past = past.as_ref();
-    let item =
-        past.map_or_else(|| request.view.open(&location.project, &location.path), |it| it.history.open(&it.version));
-    let (Item::Text(file), true) = (item?, is_markdown(&location.path)) else {
+    let item = request.ask(Open { path: path_version(location, past) });
+    let (PathContent::Text(file), true) = (item?, is_markdown(&location.path)) else {
         return Ok(Redirect::temporary(&file_link(request, location, past).href).into_response());
     };
     // Its links start from where it was at that time.
@@ -53,30 +54,35 @@ pub fn rendered(request: &Request) -> Reply {
 }
 
 /// The folder's README, in Markdown if there is a choice. One that cannot be read does not fail the listing.
-pub fn readme(request: &Request, folder: &Location, past: Option<&Past>, entries: &[FolderEntry]) -> Option<Document> {
+pub fn readme(
+    request: &Request,
+    folder: &Location,
+    past: Option<&Past>,
+    entries: &[FolderEntry],
+) -> Option<RenderedFile> {
     let is_readme = |entry: &&FolderEntry| {
         let stem = entry.name.split_str(".").next().unwrap_or_default();
-        entry.kind == ItemKind::Text && stem.eq_ignore_ascii_case(b"readme")
+        entry.kind == FolderEntryKind::Text && stem.eq_ignore_ascii_case(b"readme")
     };
     let entry = entries.iter().filter(is_readme).min_by_key(|entry| (!is_markdown(&entry.name), entry.name.len()))?;
     let path =
         if folder.path.is_empty() { entry.name.clone() } else { [&folder.path, &b"/"[..], &entry.name].concat() };
     let file = Location { project: folder.project.clone(), path };
     if let Err(reason) = markdown::check_size(entry.size) {
-        return Some(Document { file: file_link(request, &file, past), body: Err(reason) });
+        return Some(RenderedFile { file: file_link(request, &file, past), body: Err(reason) });
     }
     let item = match past {
         Some(past) => {
-            let history = request.history(&file).ok()?;
-            history.open(&history.at(past.version.commit.as_str()).ok()?)
+            let found = request.ask(FindPastPath { location: file.clone(), revision: past.version.commit.to_string() });
+            request.ask(Open { path: PathVersion { location: file.clone(), past: Some(found.ok()?) } })
         }
-        None => request.view.open(&file.project, &file.path),
+        None => request.open(&file),
     };
-    let Ok(Item::Text(TextFile { text, .. })) = item else { return None };
+    let Ok(PathContent::Text(TextFile { text, .. })) = item else { return None };
     Some(document(request, &file, past, &text))
 }
 
-fn document(request: &Request, file: &Location, past: Option<&Past>, text: &str) -> Document {
+fn document(request: &Request, file: &Location, past: Option<&Past>, text: &str) -> RenderedFile {
     let body = markdown::check_size(text.len() as u64).and_then(|()| {
         if is_markdown(&file.path) {
             return markdown::render(
@@ -91,7 +97,7 @@ fn document(request: &Request, file: &Location, past: Option<&Past>, text: &str)
         }
         Ok(html + "</pre>")
     });
-    Document { file: file_link(request, file, past), body }
+    RenderedFile { file: file_link(request, file, past), body }
 }
 
 fn file_link(request: &Request, Location { project, path }: &Location, past: Option<&Past>) -> Link {

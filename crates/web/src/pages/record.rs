@@ -1,9 +1,9 @@
 //! The card of a TableGen record.
 
 use askama::Template;
-use symtrail_engine::{RecordCard, Target};
+use symtrail_protocol::{GetRecord, RecordCard, Target};
 
-use super::navigation::{FileRows, TIME_LIMIT, Tabs, by_file, frame};
+use super::navigation::{FileRows, Tabs, by_file, frame};
 use super::results::Notices;
 use super::{Frame, html};
 use crate::failure::{Failure, Reply};
@@ -22,7 +22,8 @@ struct RecordPage {
 }
 
 pub fn record(request: &Request, target: &Target, tabs: Tabs) -> Reply {
-    let (card, incomplete) = request.view.record(target, &request.projects()?, TIME_LIMIT)?;
+    let (card, incomplete) =
+        request.limited().ask(GetRecord { target: target.clone(), projects: request.projects()? })?;
     let card = card.ok_or_else(|| Failure::no_record(&incomplete))?;
     let project = card.chain.first().map_or("", |made| &made.project);
     html(&RecordPage {

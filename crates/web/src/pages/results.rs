@@ -10,8 +10,11 @@ use std::time::Instant;
 use askama::Template;
 use axum::response::Response;
 use bstr::ByteSlice;
-use symtrail_engine::figures::count;
-use symtrail_engine::{Evidence, FileMatch, Fit, Group, Overview, PageRequest, ParsedQuery, Standing};
+use symtrail_protocol::figures::count;
+use symtrail_protocol::{
+    FileCategory, FileMatch, MatchKind, MatchSpelling, Overview, PageRequest, ParsedQuery, ResultGroup, SearchOverview,
+    Warning, sentences,
+};
 
 use self::filters::Filters;
 use self::next_steps::NextStep;
@@ -20,7 +23,7 @@ use crate::api::{MAX_FILES, MAX_START};
 use crate::failure::{Failure, Reply};
 use crate::markup;
 use crate::request::Request;
-use crate::search::Search;
+use crate::search::SearchForm;
 
 /// How much of a line a result shows.
 pub const RESULT_CHARS: usize = 150;
@@ -60,42 +63,42 @@ struct FileResult {
 }
 
 struct Heading {
-    evidence: &'static str,
+    kind: &'static str,
     qualifiers: String,
 }
 
 impl Heading {
-    fn of(Group { fit, standing, evidence }: Group) -> Heading {
-        let evidence = match evidence {
-            Evidence::Definition => "Definitions",
-            Evidence::Declaration => "Declarations",
-            Evidence::Use => "Uses",
-            Evidence::Text => "Text",
-            Evidence::File => "Files",
+    fn of(ResultGroup { spelling, category, kind }: ResultGroup) -> Heading {
+        let kind = match kind {
+            MatchKind::Definition => "Definitions",
+            MatchKind::Declaration => "Declarations",
+            MatchKind::Use => "Uses",
+            MatchKind::Text => "Text",
+            MatchKind::File => "Files",
         };
-        let standing = match standing {
-            Standing::Main => None,
-            Standing::Test => Some("in tests"),
-            Standing::Generated => Some("in generated code"),
+        let category = match category {
+            FileCategory::Main => None,
+            FileCategory::Test => Some("in tests"),
+            FileCategory::Generated => Some("in generated code"),
         };
-        let fit = match fit {
-            Fit::AsTyped => None,
-            Fit::OtherCase => Some("in another case"),
-            Fit::PartOfWord => Some("as part of a longer word"),
+        let spelling = match spelling {
+            MatchSpelling::AsTyped => None,
+            MatchSpelling::OtherCase => Some("in another case"),
+            MatchSpelling::PartOfWord => Some("as part of a longer word"),
         };
-        Heading { evidence, qualifiers: Vec::from_iter(standing.into_iter().chain(fit)).join(", ") }
+        Heading { kind, qualifiers: Vec::from_iter(category.into_iter().chain(spelling)).join(", ") }
     }
 }
 
 pub struct Notices {
-    pub incomplete: Vec<String>,
+    pub incomplete: Vec<Warning>,
     /// The words that exclude files, and the search that has them as text.
     pub exclusion: Option<(String, Link)>,
 }
 
 impl Notices {
     /// `page` is the address of the page, without its parameters.
-    pub(super) fn of_search(request: &Request, page: &str, parsed: &ParsedQuery, incomplete: Vec<String>) -> Notices {
+    pub(super) fn of_search(request: &Request, page: &str, parsed: &ParsedQuery, incomplete: Vec<Warning>) -> Notices {
         let exclusion = (!parsed.excluded_words.is_empty()).then(|| {
             let href = format!("{page}?{}", request.with_parameter("query", Some(&parsed.with_words_quoted)));
             (parsed.excluded_words.join(" "), Link { text: parsed.with_words_quoted.clone(), href })
@@ -107,23 +110,23 @@ impl Notices {
 /// The results for what is being typed. A query that is bad so far is an ordinary answer, since a browser reports
 /// every failed request as an error.
 pub fn results_so_far(request: &Request) -> Reply {
-    Search::typed(request).and_then(|search| results(request, search)).or_else(|failure| {
+    SearchForm::typed(request).and_then(|search| results(request, search)).or_else(|failure| {
         if failure.status.is_client_error() { Ok(super::error(request, &failure)) } else { Err(failure) }
     })
 }
 
-pub fn results(request: &Request, search: Search) -> Reply {
+pub fn results(request: &Request, search: SearchForm) -> Reply {
     results_unless(request, search, |_| Ok(None))
 }
 
 /// `shortcut` may answer in the page's place, once it has seen what was found.
 pub fn results_unless(
     request: &Request,
-    search: Search,
-    shortcut: impl FnOnce(&symtrail_engine::SearchPage) -> Result<Option<Response>, Failure>,
+    search: SearchForm,
+    shortcut: impl FnOnce(&symtrail_protocol::SearchPage) -> Result<Option<Response>, Failure>,
 ) -> Reply {
     let (address, began) = (format!("{}/search", request.site.base), Instant::now());
-    let Search { parsed, reading, in_our_language, title, projects, order, mut notes, form } = search;
+    let SearchForm { parsed, reading, in_our_language, title, projects, order, mut notes, form } = search;
     let (start, files) =
         (request.number("start", 0, MAX_START)?, request.number("n", PageRequest::default().files, MAX_FILES)?.max(1));
     let wanted = PageRequest {
@@ -134,7 +137,11 @@ pub fn results_unless(
         blocks_to_count: BLOCKS_TO_COUNT,
         ..Default::default()
     };
-    let Overview { page, groups, facets } = request.view.search_overview(&parsed.query, &projects, &wanted)?;
+    let Overview { page, groups, facets } = request.limited().ask(SearchOverview {
+        query: parsed.query.clone(),
+        projects: projects.clone(),
+        page: wanted,
+    })?;
     let milliseconds = began.elapsed().as_millis().max(1);
     if let Some(response) = shortcut(&page)? {
         return Ok(response);
@@ -143,7 +150,7 @@ pub fn results_unless(
     let is_typed = request.query().is_ok_and(|typed| typed.query == parsed.query);
     let has_nothing = page.total_files == 0 && page.total_is_exact;
     if has_nothing {
-        notes.extend(request.view.empty_search_notes(&parsed.query, &projects)?);
+        notes.extend(sentences(&page.notes));
     }
     let end = start + page.files.len();
     let at_least = if page.total_is_exact { "" } else { "+" };
@@ -166,10 +173,10 @@ pub fn results_unless(
     })
 }
 
-fn file_results(request: &Request, files: Vec<FileMatch>, groups: &[Group]) -> Vec<FileResult> {
+fn file_results(request: &Request, files: Vec<FileMatch>, groups: &[ResultGroup]) -> Vec<FileResult> {
     let (mut last_group, mut last_folder) = (None, String::new());
-    let result = |(at, FileMatch { project, path, mut lines, more_lines })| {
-        let group: Option<&Group> = groups.get(at);
+    let result = |(at, FileMatch { project, path, mut lines, more_lines, .. })| {
+        let group: Option<&ResultGroup> = groups.get(at);
         let heading = group.filter(|_| std::mem::replace(&mut last_group, group) != group).copied().map(Heading::of);
         let (folder, name) = path.split_at(path.rfind_byte(b'/').map_or(0, |slash| slash + 1));
         let folder = Link {

@@ -4,8 +4,10 @@
 //! error that may quote one, and no name of a file that the project leaves out.
 
 use askama::Template;
-use symtrail_engine::figures::{bytes, count, counted};
-use symtrail_engine::{FileList, Freshness, ProjectStatus};
+use symtrail_protocol::figures::{bytes, count, counted};
+use symtrail_protocol::{
+    FileList, Freshness, GetFreshness, GetIndexStatus, GetProjectTotals, GetStatus, ProjectStatus,
+};
 
 use super::figures::date_and_time;
 use super::paging::Paging;
@@ -80,7 +82,7 @@ struct Files {
 
 impl State {
     fn of(freshness: &Freshness) -> State {
-        match (&freshness.obstacle, freshness.is_updating, freshness.updated) {
+        match (&freshness.scan_error, freshness.is_updating, freshness.updated) {
             (Some(_), ..) => State::Stuck,
             (None, true, None) => State::Indexing,
             (None, true, Some(_)) => State::Updating,
@@ -100,14 +102,12 @@ impl State {
 
 /// Those that need attention come first.
 pub fn status(request: &Request) -> Reply {
-    let view = &request.view;
-    let names = view.settings().project_names();
-    let mut projects =
-        names.iter().map(|name| Ok((name, view.freshness(name)?))).collect::<Result<Vec<_>, Failure>>()?;
+    let names = &request.index.projects;
+    let mut freshness = request.ask(GetFreshness { projects: names.clone() })?;
+    let mut projects = Vec::from_iter(names.iter().filter_map(|name| Some((name, freshness.remove(name)?))));
     let current = projects.iter().filter(|(_, freshness)| State::of(freshness) == State::Current).count();
     let mut facts = vec![counted(names.len(), "project"), format!("{} current", count(current))];
-    if view.is_unrestricted() {
-        let index = view.index_status();
+    if let Some(index) = request.ask(GetIndexStatus {})? {
         facts.push(format!("Index of {} in {}", bytes(index.bytes), counted(index.segments, "segment")));
     }
     let filter = request.parameter("name").unwrap_or_default().trim();
@@ -115,7 +115,9 @@ pub fn status(request: &Request) -> Reply {
     projects.sort_by_key(|(_, freshness)| (State::of(freshness), freshness.unread == 0));
     let start = request.number("start", 0, u32::MAX as usize)?;
     let row = |(name, freshness): &(&String, Freshness)| {
-        let figures = view.project_totals(name)?.map(|it| [count(it.files), bytes(it.bytes), count(it.lines as usize)]);
+        let figures = request
+            .ask(GetProjectTotals { project: (*name).clone() })?
+            .map(|it| [count(it.files), bytes(it.bytes), count(it.lines as usize)]);
         Ok(ProjectRow {
             link: Link {
                 text: (*name).clone(),
@@ -140,14 +142,18 @@ pub fn status(request: &Request) -> Reply {
 /// The lines after the first quote the file, which may hold a token that was pasted in place of its hash.
 fn config_problem(request: &Request) -> Option<String> {
     let problem = request.site.config_problem()?;
-    let cause = problem.lines().next().filter(|_| request.view.is_unrestricted());
+    let cause = problem.lines().next().filter(|_| request.index.is_unrestricted);
     Some(cause.unwrap_or("the server's log says why").to_owned())
 }
 
 /// `/status/PROJECT`, and with `list=` all of one of its lists.
 pub fn project_status(request: &Request) -> Reply {
     let name = request.location()?.project;
-    let status = request.view.project_status(&name)?;
+    // This refuses a group or a glob, which the next request would take.
+    let freshness = request.ask(GetFreshness { projects: vec![name.clone()] })?;
+    let status =
+        request.ask(GetStatus { names: vec![name.clone()] })?.projects.into_iter().find(|it| it.project == name);
+    let status = status.ok_or_else(|| Failure::not_found(format!("there is no project {name}")))?;
     let mut lists: Vec<FileList> =
         status.lists().into_iter().chain(status.compiler.iter().flat_map(|it| it.lists())).collect();
     let chosen = request.parameter("list");
@@ -169,7 +175,7 @@ pub fn project_status(request: &Request) -> Reply {
     html(&ProjectPage {
         frame: Frame::choosing(request, format!("Status of {name} - symtrail"), &[&name]),
         project: Link { text: name.clone(), href: request.site.link("xref", &name, b"") },
-        state: State::of(&request.view.freshness(&name)?),
+        state: State::of(&freshness[&name]),
         problems: problems(request, &status),
         details: details(request, &status),
         paging: chosen.and_then(|_| Paging::of(request, start, size, nameable(request, &lists[0]).len())),
@@ -179,20 +185,20 @@ pub fn project_status(request: &Request) -> Reply {
 }
 
 fn nameable<'a>(request: &Request, list: &FileList<'a>) -> &'a [String] {
-    if request.view.is_unrestricted() || !UNLINKED.contains(&list.name) { list.files } else { &[] }
+    if request.index.is_unrestricted || !UNLINKED.contains(&list.name) { list.files } else { &[] }
 }
 
 fn file_row(request: &Request, project: &str, list: &FileList, entry: &str) -> (String, Option<String>) {
     let path = if WITH_ERRORS.contains(&list.name) { entry.split(": ").next().unwrap_or(entry) } else { entry };
     // A name that is not UTF-8 has lost its bytes by now.
     let is_linked = !UNLINKED.contains(&list.name) && !path.contains('\u{fffd}');
-    let text = if list.name == "failed_units" && !request.view.is_unrestricted() { path } else { entry };
+    let text = if list.name == "failed_units" && !request.index.is_unrestricted { path } else { entry };
     (text.to_owned(), is_linked.then(|| request.site.link("xref", project, path.as_bytes())))
 }
 
 fn problems(request: &Request, status: &ProjectStatus) -> Vec<String> {
     let of_compiler = status.compiler.as_ref().map_or(&[][..], |compiler| &compiler.problems);
-    if request.view.is_unrestricted() {
+    if request.index.is_unrestricted {
         return status.problem.iter().chain(of_compiler).cloned().collect();
     }
     let general = [
@@ -207,8 +213,8 @@ fn details(request: &Request, status: &ProjectStatus) -> Vec<(&'static str, Stri
     details.extend(status.indexed.then(|| ("Contents", status.totals())));
     details.extend(status.commit.clone().map(|commit| ("Commit", commit)));
     details.extend(status.compiler.as_ref().map(|compiler| ("Compiler facts", format!("For {}", compiler.coverage()))));
-    if request.view.is_unrestricted() {
-        details.push(("Source", status.source.display().to_string()));
+    if request.index.is_unrestricted {
+        details.push(("Source", status.source.clone()));
         details.extend(status.named_options().into_iter().map(|(name, value)| ("Option", format!("{name}: {value}"))));
     }
     details

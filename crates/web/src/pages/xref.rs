@@ -5,18 +5,20 @@ use std::ops::RangeInclusive;
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
-use symtrail_engine::figures::{bytes, count, counted};
-use symtrail_engine::{FolderEntry, Item, ItemKind, Language, Links, Location};
+use symtrail_protocol::figures::{bytes, count, counted};
+use symtrail_protocol::{
+    FolderEntry, FolderEntryKind, Language, Location, NameMarks, Open, OpenDocument, PathContent, TextFile,
+};
 
 use super::blame::Strip;
-use super::counterparts::{CounterpartRow, counterpart_rows};
-use super::file_parts::{self, File};
-use super::past::{HistoryLinks, Past, path_links};
+use super::file_parts::{self, PageFile};
+use super::other_revisions::{OtherRevisionRow, other_revision_rows};
+use super::past::{HistoryLinks, Past, path_links, path_version};
 use super::preview::Preview;
 use super::{Frame, Link, blame, folder, html};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
-use crate::source_markup::{self, CHUNK_LINES, Trimmings};
+use crate::source_markup::{CHUNK_LINES, SourceOptions};
 
 const WINDOW_LINES: u32 = 5 * CHUNK_LINES;
 
@@ -30,20 +32,20 @@ struct FilePage {
     bytes_links: Option<(String, String)>,
     history: Option<HistoryLinks>,
     preview: Option<Preview>,
-    counterparts: Vec<CounterpartRow>,
+    other_revisions: Vec<OtherRevisionRow>,
     /// Shows or hides the blame of a text file.
     blame_toggle: Option<Link>,
     /// Why there is no blame, or why it is incomplete.
     blame_notice: Option<String>,
     notice: Option<String>,
-    source: Option<Source>,
+    source: Option<SourceBody>,
     window: Option<Window>,
     has_legend: bool,
     /// Whether the names with several definitions, or no reference, are marked already.
     are_links_judged: bool,
 }
 
-struct Source {
+struct SourceBody {
     markup: String,
     /// Of the whole file.
     lines: u32,
@@ -67,24 +69,17 @@ pub fn xref(request: &Request) -> Reply {
     if let Some(answer) = super::navigation::from_file(request, &location, past) {
         return answer;
     }
-    let stored = if past.is_none() { request.view.document(&location)? } else { None };
-    let document = match stored {
-        Some(document) => document,
-        None => match open(request, &location, past)? {
-            Item::Folder(entries) => return folder(request, &location, past, &entries),
-            Item::Text(file) => file.into(),
-            Item::Other(entry) => return other_page(request, &location, past, &entry),
-        },
+    let path = path_version(&location, past);
+    let Some(document) = request.ask(OpenDocument { path: path.clone() })? else {
+        return match request.ask(Open { path })? {
+            PathContent::Folder(entries) => folder(request, &location, past, &entries),
+            PathContent::Text(TextFile { entry, .. }) | PathContent::Other(entry) => {
+                other_page(request, &location, past, &entry)
+            }
+        };
     };
-    let file = File { request, location: &location, past, document: &document };
+    let file = PageFile { request, location: &location, past, document: &document };
     file.part().unwrap_or_else(|| html(&text_page(&file)?))
-}
-
-fn open(request: &Request, location: &Location, past: Option<&Past>) -> Result<Item, Failure> {
-    Ok(match past {
-        Some(Past { history, version }) => history.open(version)?,
-        None => request.view.open(&location.project, &location.path)?,
-    })
 }
 
 fn folder(request: &Request, location: &Location, past: Option<&Past>, entries: &[FolderEntry]) -> Reply {
@@ -106,7 +101,7 @@ fn other_page(request: &Request, location: &Location, past: Option<&Past>, entry
 }
 
 fn file_page(request: &Request, location: &Location, past: Option<&Past>, entry: &FolderEntry) -> FilePage {
-    let has_bytes = !matches!(entry.kind, ItemKind::Link { .. } | ItemKind::Special);
+    let has_bytes = !matches!(entry.kind, FolderEntryKind::Link { .. } | FolderEntryKind::Special);
     let link =
         |page| request.site.link(page, &location.project, &location.path) + &past.map(Past::query).unwrap_or_default();
     let lines = entry.lines.map(|lines| counted(lines as usize, "line"));
@@ -117,7 +112,7 @@ fn file_page(request: &Request, location: &Location, past: Option<&Past>, entry:
         bytes_links: has_bytes.then(|| (link("raw"), link("download"))),
         history: HistoryLinks::of(request, location, past),
         preview: Preview::of(request, location, past, &entry.kind),
-        counterparts: if past.is_none() { counterpart_rows(request, location) } else { Vec::new() },
+        other_revisions: if past.is_none() { other_revision_rows(request, location) } else { Vec::new() },
         blame_toggle: None,
         blame_notice: None,
         notice: None,
@@ -128,8 +123,8 @@ fn file_page(request: &Request, location: &Location, past: Option<&Past>, entry:
     }
 }
 
-fn text_page(file: &File) -> Result<FilePage, Failure> {
-    let File { request, location, past, document } = *file;
+fn text_page(file: &PageFile) -> Result<FilePage, Failure> {
+    let PageFile { request, location, past, document } = *file;
     let mut page = file_page(request, location, past, &document.entry);
     page.facts.insert(0, document.language.title().to_owned());
     let invalid =
@@ -141,7 +136,7 @@ fn text_page(file: &File) -> Result<FilePage, Failure> {
     page.window = (!file.is_whole()).then(|| Window::new(request, &lines, document.lines()));
     page.has_legend = file.is_whole() && past.is_none() && document.language != Language::Plain;
     let wants_links = page.has_legend && request.parameter("links").is_some();
-    let links = if wants_links { file.links(&lines)? } else { Links::default() };
+    let links = if wants_links { file.links(&lines)? } else { NameMarks::default() };
     page.are_links_judged = links.is_complete;
 
     let is_blamed = request.parameter("a") == Some("true");
@@ -154,10 +149,13 @@ fn text_page(file: &File) -> Result<FilePage, Failure> {
     page.blame_notice = strip.notice;
     let strip = &blame::cells(&strip.runs, &lines);
     let is_for_scraper = !request.is_from_browser();
-    let trimmings = Trimmings { links, strip, asked, is_for_scraper, ..file.trimmings()? };
-    let markup = source_markup::source(document, lines, &trimmings)?;
+    let options = SourceOptions { links, strip, asked, is_for_scraper, ..file.options()? };
+    let markup = file.markup(lines, &options)?;
     let language = document.language.name();
-    Ok(FilePage { source: Some(Source { markup, lines: document.lines(), language, version: file.version() }), ..page })
+    Ok(FilePage {
+        source: Some(SourceBody { markup, lines: document.lines(), language, version: file.version() }),
+        ..page
+    })
 }
 
 /// The lines of a big file that its page holds.
@@ -184,13 +182,13 @@ impl Window {
     }
 }
 
-fn explanation(kind: &ItemKind) -> String {
+fn explanation(kind: &FolderEntryKind) -> String {
     match kind {
-        ItemKind::Link { target } => {
-            format!("This is a symbolic link to {}. Links are not followed.", target.as_bstr())
+        FolderEntryKind::Link { target } => {
+            format!("This is a symbolic link to {}. NameMarks are not followed.", target.as_bstr())
         }
-        ItemKind::Special => "This is a pipe, socket or device, and is never opened.".to_owned(),
-        ItemKind::Unread { reason } => format!("This file is not indexed: {reason}."),
+        FolderEntryKind::Special => "This is a pipe, socket or device, and is never opened.".to_owned(),
+        FolderEntryKind::Unread { reason } => format!("This file is not indexed: {reason}."),
         _ => "This is a binary file. It is found by its path, and not by its content.".to_owned(),
     }
 }

@@ -6,10 +6,12 @@ use std::hash::{BuildHasher, RandomState};
 use symtrail_platform::{Stamp, folder_identity};
 
 use super::Follower;
+use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
-use crate::projects::{ClosedFolder, ProjectSettings, Tracer};
-use crate::update::Notes;
-use crate::{LiveEvent, ProjectGrants, Result};
+use crate::live::LiveEvent;
+use crate::metadata::IndexMetadata;
+use crate::project_settings::ProjectSettings;
+use crate::projects::{ClosedFolder, ProjectGrants, Tracer};
 
 /// What has been looked through, so that an edit costs a look only at the folders that it changed.
 #[derive(Default)]
@@ -76,7 +78,7 @@ impl Follower {
         }
         let mut found = Vec::new();
         for (name, project) in self.settings.projects.iter().filter(|(_, project)| project.pin.is_none()) {
-            let Some((state, notes)) = Notes::find(&self.current, name, project) else { continue };
+            let Some((state, notes)) = IndexMetadata::find(&self.current, name, project) else { continue };
             if self.traced.catalogues.get(name).is_some_and(|version| version == state.catalogue_version()) {
                 continue;
             }
@@ -103,16 +105,16 @@ impl Traced {
         found: &mut Vec<ClosedFolder>,
     ) -> Result<()> {
         let (catalogue, tree, mut untraced) = (state.catalogue()?, project.tree(), Vec::new());
-        // The folders of a tree that is away as a whole have not been renamed.
+        // The folders of a tree that is missing as a whole have not been renamed.
         let mut next = if project.root.exists() { 1 } else { catalogue.positions().end };
         while catalogue.positions().contains(&next) {
             next += 1;
             let Some(info) = catalogue.record(next - 1)?.as_ref().map(FileInfo::of) else { continue };
-            if info.kind != EntryKind::Folder || !(info.has_git || info.is_away || !self.moved.is_empty()) {
+            if info.kind != EntryKind::Folder || !(info.has_git || info.is_missing || !self.moved.is_empty()) {
                 continue;
             }
             let Some(entry) = catalogue.entry(next - 1)? else { continue };
-            if info.is_away {
+            if info.is_missing {
                 next = catalogue.subtree(entry.path)?.end;
                 continue;
             }

@@ -15,13 +15,16 @@ use symtrail_index::Snapshot;
 use symtrail_platform::{Hint, Stamp};
 
 use self::closed::Traced;
-use self::project::{Phase, Project};
+use self::project::{FollowState, Project};
 use super::panics::caught;
 use super::watches::Watches;
 use super::{LiveEvent, Message, Selection, Shared};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::metadata::IndexMetadata;
+use crate::projects::Settings;
 use crate::source::Focus;
-use crate::update::Notes;
-use crate::{Engine, Result, Settings, View};
+use crate::view::View;
 
 /// How often the index folder is checked for the work of other processes.
 const TICK: Duration = Duration::from_millis(200);
@@ -29,7 +32,7 @@ const TICK: Duration = Duration::from_millis(200);
 /// Hints come in bursts. Waiting this long gathers one, and lets the stamps of its files become trustworthy.
 const SETTLE: Duration = Duration::from_millis(60);
 
-/// The time between full looks: at least this long, and this many times what the last one took.
+/// The time between full scans: at least this long, and this many times what the last one took.
 const WHEN_WATCHING: (Duration, u32) = (Duration::from_secs(5), 200);
 const WHEN_POLLING: (Duration, u32) = (Duration::from_millis(600), 3);
 
@@ -57,9 +60,9 @@ pub struct Follower {
     current: Snapshot,
     projects: BTreeMap<String, Project>,
     builds_running: usize,
-    next_full_look: Instant,
-    next_refs_look: Instant,
-    next_tables_look: Instant,
+    next_full_scan: Instant,
+    next_refs_check: Instant,
+    next_tables_check: Instant,
     next_repair: Instant,
     /// What went wrong last, so that it is said once.
     failure: Option<String>,
@@ -93,9 +96,9 @@ impl Follower {
             current: Snapshot::default(),
             projects: BTreeMap::new(),
             builds_running: 0,
-            next_full_look: Instant::now(),
-            next_refs_look: Instant::now(),
-            next_tables_look: Instant::now(),
+            next_full_scan: Instant::now(),
+            next_refs_check: Instant::now(),
+            next_tables_check: Instant::now(),
             next_repair: Instant::now(),
             failure: None,
             events: Vec::new(),
@@ -121,7 +124,7 @@ impl Follower {
             if matches!(first, Some(Message::Hint(_))) {
                 std::thread::sleep(SETTLE);
             }
-            // A flood of hints must not keep the next look from starting.
+            // A flood of hints must not keep the next scan from starting.
             let gathering = Instant::now();
             for message in first.into_iter().chain(messages.try_iter()) {
                 if matches!(message, Message::Stop) {
@@ -137,38 +140,38 @@ impl Follower {
 
     fn receive(&mut self, message: Message) {
         match message {
-            Message::Hint(Hint::Overflow) => self.next_full_look = Instant::now(),
+            Message::Hint(Hint::Overflow) => self.next_full_scan = Instant::now(),
             Message::Hint(Hint::Changed(path)) => {
                 for (name, folder) in self.watches.places_for(&path) {
                     self.projects.get_mut(name).into_iter().for_each(|project| project.due_in(folder));
                 }
             }
             Message::Built(names) => {
-                self.end_building(&names, Phase::New, None);
+                self.end_building(&names, FollowState::New, None);
                 self.events.extend((!names.is_empty()).then_some(LiveEvent::Indexed(names)));
             }
             Message::BuildEnded(names, outcome) => {
                 self.builds_running -= 1;
-                for (name, obstacle) in outcome.iter().flat_map(|report| &report.obstacles) {
+                for (name, scan_error) in outcome.iter().flat_map(|report| &report.scan_errors) {
                     self.end_building(
                         std::slice::from_ref(name),
-                        Phase::Resting(Instant::now() + RETRY),
-                        Some(obstacle),
+                        FollowState::Resting(Instant::now() + RETRY),
+                        Some(scan_error),
                     );
                 }
                 let failure = outcome.as_ref().err().map(ToString::to_string);
-                self.end_building(&names, Phase::Resting(Instant::now() + RETRY), failure.as_ref());
+                self.end_building(&names, FollowState::Resting(Instant::now() + RETRY), failure.as_ref());
                 let repaired =
                     outcome.into_iter().flat_map(|report| report.repaired).map(|damage| format!("repaired {damage}"));
                 self.events.extend(repaired.chain(failure).map(LiveEvent::Warning));
                 self.store_stamps = None;
             }
             Message::Serve(selection) => (self.selection, self.store_stamps) = (selection, None),
-            Message::Look(names, waiter) => {
+            Message::Scan(names, waiter) => {
                 for name in &names {
-                    self.projects.get_mut(name).into_iter().for_each(|project| project.look_at(Focus::Everywhere));
+                    self.projects.get_mut(name).into_iter().for_each(|project| project.scan_now(Focus::Everywhere));
                 }
-                self.next_refs_look = Instant::now();
+                self.next_refs_check = Instant::now();
                 self.waiters.push(waiter);
             }
             Message::GrantsChanged => self.store_stamps = None,
@@ -177,10 +180,11 @@ impl Follower {
         }
     }
 
-    fn end_building(&mut self, names: &[String], next: Phase, obstacle: Option<&String>) {
+    fn end_building(&mut self, names: &[String], next: FollowState, scan_error: Option<&String>) {
         for name in names {
-            if let Some(project) = self.projects.get_mut(name).filter(|project| project.phase == Phase::Building) {
-                (project.phase, project.obstacle) = (next, obstacle.cloned());
+            if let Some(project) = self.projects.get_mut(name).filter(|project| project.phase == FollowState::Building)
+            {
+                (project.phase, project.scan_error) = (next, scan_error.cloned());
             }
         }
     }
@@ -189,41 +193,42 @@ impl Follower {
         self.let_go_of_altered_tables()?;
         let is_reloaded = self.reload()?;
         let began = Instant::now();
-        let is_full_look = began >= self.next_full_look;
+        let is_full_scan = began >= self.next_full_scan;
         for (name, project) in &mut self.projects {
-            if matches!(project.phase, Phase::Resting(until) if began >= until) {
-                project.phase = Phase::New;
+            if matches!(project.phase, FollowState::Resting(until) if began >= until) {
+                project.phase = FollowState::New;
             }
-            // Watched first and looked at second, so that no change falls between.
-            let needs_watches = matches!(project.phase, Phase::New | Phase::Overtaken);
+            // The watches are set before the scan, so that no change falls between.
+            let needs_watches = matches!(project.phase, FollowState::New | FollowState::Overtaken);
             if needs_watches
                 && project.settings.pin.is_none()
-                && let Some((state, _)) = Notes::find(&self.stored, name, &project.settings)
+                && let Some((state, _)) = IndexMetadata::find(&self.stored, name, &project.settings)
             {
                 self.watches.watch_project(name, &project.settings.tree(), state.catalogue()?)?;
             }
-            if project.phase == Phase::Overtaken {
-                project.phase = Phase::Following;
+            if project.phase == FollowState::Overtaken {
+                project.phase = FollowState::Following;
             }
-            // A tree that is away sends no hint when it comes back.
-            if is_full_look || needs_watches || project.obstacle.is_some() {
-                project.look_at(Focus::Everywhere);
+            // A tree that is missing sends no event when it comes back.
+            if is_full_scan || needs_watches || project.scan_error.is_some() {
+                project.scan_now(Focus::Everywhere);
             }
         }
-        let is_due =
-            |project: &Project| project.due.is_some() && matches!(project.phase, Phase::New | Phase::Following);
+        let is_due = |project: &Project| {
+            project.due.is_some() && matches!(project.phase, FollowState::New | FollowState::Following)
+        };
         if is_reloaded || !self.events.is_empty() || self.projects.values().any(is_due) {
-            let looking = Instant::now();
+            let began = Instant::now();
             self.update()?;
-            if is_full_look {
+            if is_full_scan {
                 let (least, times) = if self.watches.is_working() { WHEN_WATCHING } else { WHEN_POLLING };
-                self.next_full_look = Instant::now() + least.max(looking.elapsed().min(Duration::from_secs(3)) * times);
+                self.next_full_scan = Instant::now() + least.max(began.elapsed().min(Duration::from_secs(3)) * times);
             }
             if let Some(failure) = self.watches.take_failure() {
                 self.events.push(LiveEvent::Warning(format!("cannot watch the trees ({failure}), so they are polled")));
-                self.next_full_look = Instant::now();
+                self.next_full_scan = Instant::now();
             }
-            self.publish(is_full_look);
+            self.publish(is_full_scan);
         }
         Ok(())
     }
@@ -236,15 +241,15 @@ impl Follower {
     }
 
     /// Nothing is known to be current until a step succeeds again.
-    fn fail(&mut self, error: &crate::Error) {
+    fn fail(&mut self, error: &crate::error::Error) {
         if error.is_damage() {
             self.ask_for_repair();
         }
-        self.next_full_look = Instant::now() + WHEN_POLLING.0;
+        self.next_full_scan = Instant::now() + WHEN_POLLING.0;
         if self.failure.replace(error.to_string()) != self.failure {
             self.events.push(LiveEvent::Warning(error.to_string()));
         }
-        self.projects.values_mut().for_each(|project| project.obstacle = Some(error.to_string()));
+        self.projects.values_mut().for_each(|project| project.scan_error = Some(error.to_string()));
         self.publish(true);
     }
 
@@ -252,11 +257,13 @@ impl Follower {
         let has_new_settings = std::mem::take(&mut self.has_new_settings);
         self.trace_closed_folders(is_thorough || has_new_settings);
         let mut view = View::new(&self.engine, self.settings.clone(), self.current.clone());
-        let updating =
-            self.projects.iter().filter(|(_, project)| matches!(project.phase, Phase::New | Phase::Building));
+        let updating = self
+            .projects
+            .iter()
+            .filter(|(_, project)| matches!(project.phase, FollowState::New | FollowState::Building));
         view.updating = Arc::new(updating.map(|(name, _)| name.clone()).collect());
-        let obstacles = self.projects.iter().filter_map(|(name, it)| Some((name.clone(), it.obstacle.clone()?)));
-        view.obstacles = Arc::new(obstacles.collect());
+        let scan_errors = self.projects.iter().filter_map(|(name, it)| Some((name.clone(), it.scan_error.clone()?)));
+        view.scan_errors = Arc::new(scan_errors.collect());
         view.untraced = Arc::new(self.traced.untraced.clone());
         let view = Arc::new(view);
         self.shared.publish(view.clone());

@@ -2,21 +2,21 @@
 
 use std::time::Instant;
 
-use crate::projects::ProjectSettings;
+use crate::project_settings::ProjectSettings;
 use crate::source::Focus;
 
 pub struct Project {
     pub settings: ProjectSettings,
-    /// Where to look next.
+    /// What to scan next.
     pub due: Option<Focus>,
-    /// Where the changes lie that are only in memory. Each later look must find them again.
+    /// Where the changes lie that are only in memory. Each later scan must find them again.
     pub unstored: Option<Focus>,
-    pub phase: Phase,
-    pub obstacle: Option<String>,
+    pub phase: FollowState,
+    pub scan_error: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Phase {
+pub enum FollowState {
     /// Not watched yet, nor known to be current.
     New,
     Building,
@@ -28,10 +28,10 @@ pub enum Phase {
 
 impl Project {
     pub fn due_in(&mut self, folder: &[u8]) {
-        self.look_at(Focus::Folders([folder.to_vec()].into()));
+        self.scan_now(Focus::Folders([folder.to_vec()].into()));
     }
 
-    pub fn look_at(&mut self, focus: Focus) {
+    pub fn scan_now(&mut self, focus: Focus) {
         match &mut self.due {
             Some(due) => due.widen(focus),
             due => *due = Some(focus),

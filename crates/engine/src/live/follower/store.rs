@@ -4,8 +4,11 @@ use std::time::{Duration, Instant};
 
 use symtrail_index::Snapshot;
 
-use super::{Follower, Phase, Project, WHEN_WATCHING};
-use crate::{LiveEvent, Result, Settings};
+use super::project::FollowState;
+use super::{Follower, Project, WHEN_WATCHING};
+use crate::error::Result;
+use crate::live::LiveEvent;
+use crate::projects::Settings;
 
 /// How often the refs behind revisions are checked. That runs git only if one has changed.
 const REFS_TICK: Duration = Duration::from_millis(600);
@@ -17,11 +20,11 @@ impl Follower {
     /// Reading a mapped file that was cut short would end the process, so it is opened anew and found damaged.
     pub(super) fn let_go_of_altered_tables(&mut self) -> Result<()> {
         let began = Instant::now();
-        if began < self.next_tables_look {
+        if began < self.next_tables_check {
             return Ok(());
         }
         let damage = self.stored.altered_table();
-        self.next_tables_look = began + (began.elapsed() * TABLES_REST).min(WHEN_WATCHING.0);
+        self.next_tables_check = began + (began.elapsed() * TABLES_REST).min(WHEN_WATCHING.0);
         let Some(damage) = damage else { return Ok(()) };
         (self.stored, self.current, self.store_stamps) = Default::default();
         Err(damage.into())
@@ -29,9 +32,9 @@ impl Follower {
 
     /// Picks up what other processes have stored, and revisions that have moved. Returns whether there was anything.
     pub(super) fn reload(&mut self) -> Result<bool> {
-        if Instant::now() >= self.next_refs_look {
+        if Instant::now() >= self.next_refs_check {
             self.store_stamps.take_if(|_| self.settings.may_revisions_have_moved());
-            self.next_refs_look = Instant::now() + REFS_TICK;
+            self.next_refs_check = Instant::now() + REFS_TICK;
         }
         let stamps = Some(self.engine.store.stamps());
         if stamps == self.store_stamps {
@@ -41,7 +44,7 @@ impl Follower {
         if !self.engine.store.has_settings() && !self.settings.projects.is_empty() {
             self.engine.store.edit_settings(|settings: &mut Settings| {
                 settings.clone_from(&self.settings);
-                Ok::<_, crate::Error>(())
+                Ok::<_, crate::error::Error>(())
             })?;
             self.projects.clear();
             self.events.push(LiveEvent::Warning("the index was deleted, and is being made again".to_owned()));
@@ -60,8 +63,13 @@ impl Follower {
             self.watches.forget(|(name, _)| !self.projects.contains_key(name));
         }
         for (name, settings) in &self.settings.projects {
-            let new =
-                || Project { settings: settings.clone(), due: None, unstored: None, phase: Phase::New, obstacle: None };
+            let new = || Project {
+                settings: settings.clone(),
+                due: None,
+                unstored: None,
+                phase: FollowState::New,
+                scan_error: None,
+            };
             self.projects.entry(name.clone()).or_insert_with(new);
         }
         let stored = self.engine.store.snapshot(&self.stored, |name| self.projects.contains_key(name))?;
@@ -72,8 +80,8 @@ impl Follower {
 
     pub(super) fn catch_up(&mut self, stored: Snapshot) {
         for (name, project) in &mut self.projects {
-            if project.phase == Phase::Following && stored.project(name) != self.stored.project(name) {
-                project.phase = Phase::Overtaken;
+            if project.phase == FollowState::Following && stored.project(name) != self.stored.project(name) {
+                project.phase = FollowState::Overtaken;
             }
         }
         self.stored = stored;

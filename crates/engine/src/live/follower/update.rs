@@ -1,4 +1,4 @@
-//! Looks at the trees where that is due, and stores what changed or hands it to the builder.
+//! Scans the trees that are due, and stores what changed or hands it to the builder.
 
 use std::collections::HashSet;
 use std::time::Instant;
@@ -6,86 +6,91 @@ use std::time::Instant;
 use rayon::prelude::*;
 use symtrail_platform::Folder;
 
-use super::{Follower, Phase, RETRY};
+use super::project::FollowState;
+use super::{Follower, RETRY};
+use crate::error::Result;
 use crate::file_info::FileInfo;
-use crate::projects::ProjectSettings;
+use crate::live::LiveEvent;
+use crate::metadata::IndexMetadata;
+use crate::progress::Progress;
+use crate::project_settings::ProjectSettings;
 use crate::source::Focus;
-use crate::update::{Notes, Survey};
-use crate::{LiveEvent, Progress, Result};
+use crate::update::ProjectScan;
 
 /// An update that must read more goes to the builder.
 const QUICK_BYTES: u64 = 24 << 20;
 
 impl Follower {
     pub(super) fn update(&mut self) -> Result<()> {
-        let mut looks = Vec::new();
-        for (name, project) in
-            self.projects.iter_mut().filter(|(_, project)| matches!(project.phase, Phase::New | Phase::Following))
+        let mut due = Vec::new();
+        for (name, project) in self
+            .projects
+            .iter_mut()
+            .filter(|(_, project)| matches!(project.phase, FollowState::New | FollowState::Following))
         {
-            project.unstored.clone().into_iter().for_each(|unstored| project.look_at(unstored));
-            looks.extend(project.due.take().map(|focus| (name.clone(), project.settings.clone(), focus)));
+            project.unstored.clone().into_iter().for_each(|unstored| project.scan_now(unstored));
+            due.extend(project.due.take().map(|focus| (name.clone(), project.settings.clone(), focus)));
         }
         let is_indexed = |(name, settings, _): &(String, ProjectSettings, Focus)| {
-            Notes::find(&self.stored, name, settings).is_some()
+            IndexMetadata::find(&self.stored, name, settings).is_some()
         };
-        let (looks, unindexed): (Vec<_>, Vec<_>) =
-            looks.into_iter().partition(|look| is_indexed(look) || Folder::open(&look.1.root).is_err());
+        let (due, unindexed): (Vec<_>, Vec<_>) =
+            due.into_iter().partition(|entry| is_indexed(entry) || Folder::open(&entry.1.root).is_err());
         let (engine, stored) = (&self.engine, &self.stored);
-        let surveys = looks.par_iter().map(|(name, settings, focus)| engine.survey(stored, name, settings, focus));
-        let surveys = surveys.collect::<Result<Vec<_>>>()?.into_iter();
+        let scans = due.par_iter().map(|(name, settings, focus)| engine.scan(stored, name, settings, focus));
+        let scans = scans.collect::<Result<Vec<_>>>()?.into_iter();
         let (mut quick, slow): (Vec<_>, Vec<_>) =
-            surveys.partition(|survey| survey.bytes_to_read() <= QUICK_BYTES && !survey.is_open_ended());
+            scans.partition(|scan| scan.bytes_to_read() <= QUICK_BYTES && !scan.is_open_ended());
 
         let refreshed =
             engine.refresh(stored, &mut quick, &Progress::default(), |name| self.projects.contains_key(name))?;
-        quick.iter().for_each(|survey| self.follow(survey, refreshed.is_stored));
+        quick.iter().for_each(|scan| self.follow(scan, refreshed.is_stored));
         self.catch_up(refreshed.basis);
         if refreshed.is_stored {
             self.stored = refreshed.snapshot.clone();
         }
         self.current = refreshed.snapshot;
         let to_build: Vec<String> =
-            slow.iter().map(|survey| survey.name.to_owned()).chain(unindexed.into_iter().map(|look| look.0)).collect();
+            slow.iter().map(|scan| scan.name.to_owned()).chain(unindexed.into_iter().map(|entry| entry.0)).collect();
         if !to_build.is_empty() || (refreshed.wants_upkeep && self.builds_running == 0) {
             self.build(to_build);
         }
         Ok(())
     }
 
-    /// Notes what a survey found, and watches the folders that it changed.
-    fn follow(&mut self, survey: &Survey, is_stored: bool) {
-        let Some(project) = self.projects.get_mut(survey.name) else { return };
-        if survey.obstacle != project.obstacle {
-            self.events.extend(survey.obstacle.clone().map(LiveEvent::Warning));
+    /// Notes what a scan found, and watches the folders that it changed.
+    fn follow(&mut self, scan: &ProjectScan, is_stored: bool) {
+        let Some(project) = self.projects.get_mut(scan.name) else { return };
+        if scan.scan_error != project.scan_error {
+            self.events.extend(scan.scan_error.clone().map(LiveEvent::Warning));
         }
         // A tree that has come back needs its watches again.
-        let is_back = project.obstacle.is_some() && survey.obstacle.is_none();
-        (project.phase, project.obstacle) =
-            (if is_back { Phase::New } else { Phase::Following }, survey.obstacle.clone());
+        let is_back = project.scan_error.is_some() && scan.scan_error.is_none();
+        (project.phase, project.scan_error) =
+            (if is_back { FollowState::New } else { FollowState::Following }, scan.scan_error.clone());
         // Another try would run git again.
-        if survey.obstacle.is_some() && project.settings.pin.is_some() {
-            project.phase = Phase::Resting(Instant::now() + RETRY);
+        if scan.scan_error.is_some() && project.settings.pin.is_some() {
+            project.phase = FollowState::Resting(Instant::now() + RETRY);
         }
         let was_unstored = project.unstored.is_some();
-        project.unstored = (survey.has_news() && !is_stored).then(|| survey.findings.focus());
+        project.unstored = (scan.has_news() && !is_stored).then(|| scan.diff.focus());
 
         let mut removed = HashSet::new();
-        for change in &survey.findings.changes {
+        for change in &scan.diff.changes {
             let Some(record) = &change.record else {
                 removed.extend(change.path.ends_with(b"/").then_some(&change.path[..]));
                 continue;
             };
-            let is_known =
-                was_unstored && self.watches.is_watching(survey.name, &project.settings.tree(), &change.path);
+            let is_known = was_unstored && self.watches.is_watching(scan.name, &project.settings.tree(), &change.path);
             // Something may have appeared in the folder before its watch began.
-            if self.watches.watch_entry(survey.name, &project.settings.tree(), &change.path, FileInfo::of(record))
+            if self.watches.watch_entry(scan.name, &project.settings.tree(), &change.path, FileInfo::of(record))
                 && !is_known
             {
                 project.due_in(&change.path);
             }
         }
         if !removed.is_empty() {
-            self.watches.forget(|(name, folder)| name == survey.name && removed.contains(&folder[..]));
+            self.watches.forget(|(name, folder)| name == scan.name && removed.contains(&folder[..]));
         }
     }
 
@@ -93,7 +98,7 @@ impl Follower {
         for name in &names {
             self.projects
                 .entry(name.clone())
-                .and_modify(|project| (project.phase, project.unstored) = (Phase::Building, None));
+                .and_modify(|project| (project.phase, project.unstored) = (FollowState::Building, None));
         }
         self.builds_running += 1;
         let _ = self.builder.send(names);

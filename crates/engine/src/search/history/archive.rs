@@ -1,22 +1,18 @@
-//! A repository's history in runs of commits, from the cache or else from git.
+//! A repository's history in runs of consecutive commits, from the cache or else from git.
 //!
-//! An entry is git's output in lz4, under a hash of the commit ids that it was asked about, so it is never stale. A run
-//! ends at an id of a certain form and not at a count. New commits and other branches thus leave most runs as they were.
+//! An entry is git's output in lz4, under a hash of the commit ids that it was asked about, so it is never stale. Where
+//! a run ends depends on a commit's id and not on a count, so a new commit changes one run, and branches share the
+//! others.
 
 use std::collections::HashSet;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bstr::ByteSlice;
-use symtrail_git::{Cancel, Error, MESSAGE_FORMAT, ObjectId, Renames, Repository, Result};
+use symtrail_cancel::Cancel;
+use symtrail_git::{Error, MESSAGE_FORMAT, ObjectId, Renames, Repository, Result};
 
-use crate::Engine;
-
-/// Each has a bound of its own, so that bulky messages cannot push out the changes, which cost far more to read.
-pub const CACHES: [&str; 3] = [ANCESTRIES, MESSAGES, TOUCHES];
-const ANCESTRIES: &str = "ancestries";
-const MESSAGES: &str = "messages";
-const TOUCHES: &str = "touches";
+use crate::engine::{ANCESTRIES, Engine, MESSAGES, TOUCHES};
 
 /// One id in 512 sorts before this.
 const RUN_END: &[u8] = b"008";
@@ -29,8 +25,7 @@ pub struct Archive<'a> {
     /// A checkout and its revisions share their caches.
     pub source: &'a str,
     pub repository: &'a Repository,
-    pub began: Instant,
-    pub time: Duration,
+
     pub cancel: &'a Cancel,
 }
 
@@ -68,13 +63,13 @@ impl Archive<'_> {
         question: &[u8],
         ask: impl FnOnce(Duration) -> Result<Vec<u8>>,
     ) -> Result<Vec<u8>> {
-        let time_left = self.time.checked_sub(self.began.elapsed()).ok_or(Error::TimedOut)?;
+        self.cancel.check().map_err(|_| Error::TimedOut)?;
         let (cache, key) = (self.engine.history_cache(self.source, cache), blake3::hash(question));
         let kept =
             cache.get(key.as_bytes()).and_then(|packed| lz4_flex::block::decompress_size_prepended(&packed).ok());
         kept.map_or_else(
             || {
-                ask(time_left)
+                ask(self.cancel.time_left())
                     .inspect(|answer| cache.put(key.as_bytes(), &lz4_flex::block::compress_prepend_size(answer)))
             },
             Ok,

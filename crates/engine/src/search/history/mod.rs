@@ -4,22 +4,20 @@ mod archive;
 mod trail;
 
 use std::collections::{HashMap, HashSet};
-use std::time::Instant;
 
-use bstr::ByteSlice;
 use symtrail_git::{ObjectId, Repository};
 use symtrail_index::BitSet;
+use symtrail_protocol::{Cancel, HistoryGap, Location, Warning};
 use symtrail_query::CommitPattern;
 
 use self::archive::Archive;
 use self::trail::Trail;
-use super::{Coverage, Deadline, File};
+use super::Coverage;
+use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
-use crate::history::{HistoryGap, Scope};
-use crate::view::Indexed;
-use crate::{Result, View};
-
-pub use archive::CACHES;
+use crate::history::HistoryScope;
+use crate::indexed_file::File;
+use crate::view::{Indexed, View};
 
 /// History may take this share of a search's time. The rest is for the files that it found.
 const TIME_SHARE: f64 = 0.8;
@@ -31,7 +29,7 @@ pub struct HistoryTerm {
 }
 
 /// A repository that holds some of a project's files.
-struct Part {
+struct RepositoryPart {
     repository: Repository,
     /// The same folder in the project and in the repository. Each ends in `/`, or is empty.
     in_project: Vec<u8>,
@@ -64,48 +62,29 @@ impl View {
         &self,
         mut terms: Vec<&mut HistoryTerm>,
         coverage: &mut Coverage,
-        deadline: &Deadline,
+        cancel: &Cancel,
     ) -> Result<()> {
         if terms.is_empty() {
             return Ok(());
         }
-        let (began, time) = (Instant::now(), deadline.limit.mul_f64(TIME_SHARE));
+        let cancel = &cancel.with_time_limit(cancel.time_left().mul_f64(TIME_SHARE));
         let mut has_history = coverage.projects.is_empty();
         for project in &coverage.projects {
             let source = self.settings.source_name(project.name);
             for part in self.parts(project)? {
                 has_history = true;
-                let archive = Archive {
-                    engine: &self.engine,
-                    source,
-                    repository: &part.repository,
-                    began,
-                    time,
-                    cancel: &self.cancel,
-                };
-                let place = format!("{}/{}", project.name, part.in_project.as_bstr());
-                let mut note = |lack: &str| {
-                    coverage.incomplete.push(format!("the history of {} {lack}", place.trim_end_matches('/')));
-                };
-                let scope = Scope::new(self, project.name, &part.repository)?;
-                match search_part(&archive, &part, &scope, project.name, &mut terms) {
-                    Ok(None) => {}
-                    Ok(Some(HistoryGap::ShallowClone)) => {
-                        note("is from a shallow clone, so older commits were not searched")
-                    }
-                    Ok(Some(HistoryGap::UnfollowedRename)) => {
-                        note("is from a partial clone, so files that were renamed and edited at once may be missing");
-                    }
-                    Err(symtrail_git::Error::TimedOut) => {
-                        deadline.record_time_out();
-                        note("was not read to its start within the time limit");
-                    }
-                    Err(error) => note(&format!("was not searched in full: {error}")),
-                }
+                let archive = Archive { engine: &self.engine, source, repository: &part.repository, cancel };
+                let folder = Location::new(project.name, &part.in_project);
+                let scope = HistoryScope::new(self, project.name, &part.repository)?;
+                coverage.incomplete.extend(match search_part(&archive, &part, &scope, project.name, &mut terms) {
+                    Ok(gap) => gap.map(|gap| Warning::HistoryCut { folder, gap }),
+                    Err(_) if cancel.is_cancelled() => Some(Warning::HistoryTimedOut { folder }),
+                    Err(error) => Some(Warning::HistoryFailed { folder, cause: error.to_string() }),
+                });
             }
         }
         if !has_history {
-            coverage.incomplete.push("`hist:` needs a git repository, and no searched project is in one".to_owned());
+            coverage.incomplete.push(Warning::NoRepository);
         }
         Ok(())
     }
@@ -116,8 +95,8 @@ impl View {
         Ok(parts.into_iter().flatten().map(|part| part.in_project).collect())
     }
 
-    /// The repository round a project, and for a folder on disk those within it.
-    fn parts(&self, project: &Indexed) -> Result<Vec<Part>> {
+    /// The repository around a project, and for a folder on disk those within it.
+    fn parts(&self, project: &Indexed) -> Result<Vec<RepositoryPart>> {
         let (root, pinned) = (&self.settings.project(project.name)?.root, self.pinned_commit(project.name));
         let mut folders = vec![&b""[..]];
         for entry in project.catalogue.entries(project.catalogue.positions()).take_while(|_| pinned.is_none()) {
@@ -130,7 +109,7 @@ impl View {
         let parts = folders.into_iter().filter_map(|folder| {
             let (repository, mut in_repository) = Repository::holding(root, folder)?;
             in_repository.extend((!in_repository.is_empty()).then_some(b'/'));
-            Some(Part { repository, in_project: folder.to_vec(), in_repository, pinned: pinned.clone() })
+            Some(RepositoryPart { repository, in_project: folder.to_vec(), in_repository, pinned: pinned.clone() })
         });
         Ok(parts.collect())
     }
@@ -139,8 +118,8 @@ impl View {
 /// Returns what the history lacks. What was found before a failure stands.
 fn search_part(
     archive: &Archive,
-    part: &Part,
-    scope: &Scope,
+    part: &RepositoryPart,
+    scope: &HistoryScope,
     project: &str,
     terms: &mut [&mut HistoryTerm],
 ) -> symtrail_git::Result<Option<HistoryGap>> {

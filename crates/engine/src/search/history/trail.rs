@@ -6,7 +6,7 @@ use symtrail_git::{Renames, Result, Touch, parse_messages, parse_touches};
 use symtrail_query::CommitPattern;
 
 use super::archive::{Archive, Run};
-use crate::history::Scope;
+use crate::history::HistoryScope;
 
 #[derive(Default)]
 pub struct Trail {
@@ -23,7 +23,13 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub fn follow(&mut self, archive: &Archive, scope: &Scope, runs: &[Run], pattern: &CommitPattern) -> Result<()> {
+    pub fn follow(
+        &mut self,
+        archive: &Archive,
+        scope: &HistoryScope,
+        runs: &[Run],
+        pattern: &CommitPattern,
+    ) -> Result<()> {
         // Changes cost far more than messages, so they are read only as far back as the oldest match.
         let (mut touches, mut unread_runs) = (archive.touches(runs), 0);
         for messages in archive.messages(runs) {
@@ -63,7 +69,7 @@ impl Trail {
     }
 
     /// Like a log, the trail ends where a file came into the project.
-    fn step_back(&mut self, scope: &Scope, touch: &Touch, is_match: bool) {
+    fn step_back(&mut self, scope: &HistoryScope, touch: &Touch, is_match: bool) {
         let is_shown = |path: &[u8]| scope.to_project(path, false).is_some();
         let renamed_from = touch.renamed_from.filter(|old| is_shown(old));
         let now = self.renamed.get(touch.path).map_or(touch.path, Vec::as_slice).to_vec();

@@ -5,14 +5,10 @@ use std::cmp::Reverse;
 use symtrail_lang::Language;
 
 use super::files::MAX_ENTRIES;
+use crate::error::Result;
 use crate::file_info::FileInfo;
 use crate::search::Coverage;
-use crate::search::term::searchable_kinds;
-use crate::{Result, View};
-
-pub fn kind_words() -> Vec<&'static str> {
-    searchable_kinds().map(|kind| kind.word()).collect()
-}
+use crate::view::View;
 
 impl View {
     /// The languages that files of these projects are in, the commonest first.

@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use symtrail_protocol::{PageRequest, Prominence, SuggestionKind, Suggestions};
 use symtrail_query::{Case, Query, TextField, TextTerm, Value};
 
+use super::verifier::confirm;
 use super::vocabulary::{fragment, is_plain_word, propose};
-use super::witness::confirm;
-use super::{Prefix, Suggestions, Wanted, check_length, paths};
-use crate::analysis::Prominence;
+use super::{Prefix, check_length, paths};
+use crate::error::Result;
 use crate::search::Coverage;
-use crate::view::Indexed;
-use crate::{PageRequest, Result, View};
+use crate::view::{Indexed, View};
 
 /// How many files that define a scope are read for its members.
 const MAX_SCOPE_FILES: usize = 16;
@@ -23,14 +23,20 @@ const MAX_MEMBERS: usize = 64;
 impl View {
     /// Up to `most` ways to go on from `prefix`, the most used first. Case matters only if it has a capital. Each has a
     /// match in one of `projects`.
-    pub fn complete(&self, wanted: Wanted, prefix: &str, projects: &[String], most: usize) -> Result<Suggestions> {
+    pub fn complete(
+        &self,
+        wanted: SuggestionKind,
+        prefix: &str,
+        projects: &[String],
+        most: usize,
+    ) -> Result<Suggestions> {
         check_length(prefix)?;
         let Coverage { projects: indexed, incomplete } = Coverage::new(self, projects)?;
-        let mut found = if wanted == Wanted::Path {
+        let mut found = if wanted == SuggestionKind::Path {
             paths::complete(&indexed, prefix, most)?
         } else {
             let (words, is_cut) = match prefix.rsplit_once("::") {
-                Some((scope, start)) if wanted == Wanted::Definition => self.members(&indexed, scope, start)?,
+                Some((scope, start)) if wanted == SuggestionKind::Definition => self.members(&indexed, scope, start)?,
                 _ if is_plain_word(prefix) => {
                     let prefix = Prefix::new(prefix);
                     let start = fragment(prefix.text, prefix.ignores_case, true, false);
@@ -54,7 +60,9 @@ impl View {
         let (holder, start) = (scope.rsplit("::").next().unwrap_or(scope), Prefix::new(start));
         let (mut names, mut files_read) = (BTreeSet::new(), 0);
         for project in projects {
-            for position in self.files_tagged(project, Prominence::Type.tag(holder))?.ones() {
+            for position in
+                self.files_tagged(project, crate::analysis::definition_tag(Prominence::Type, holder))?.ones()
+            {
                 files_read += 1;
                 let record = project.catalogue.record(position)?.filter(|_| files_read <= MAX_SCOPE_FILES);
                 let outline = self.outline_of(record.and_then(|record| project.analysis(&record)))?;
@@ -74,8 +82,8 @@ impl View {
         }
         let case = if Prefix::new(prefix).ignores_case { Case::Insensitive } else { Case::Sensitive };
         let query = Query::Text(TextTerm { case, ..TextTerm::new(TextField::Word, Value::Bare(format!("{prefix}*"))) });
-        let request = PageRequest { time_limit: Duration::from_secs(2), ..Default::default() };
-        let page = self.search_page(&query, projects, &request)?;
+        let view = self.until(self.cancel.with_time_limit(Duration::from_secs(2)));
+        let page = view.search_page(&query, projects, &PageRequest::default())?;
         let lines = page.files.iter().flat_map(|file| &file.lines);
         let words = lines.flat_map(|line| line.spans.iter().map(|span| line.text[span.clone()].to_owned()));
         let is_cut = page.total_files > page.files.len() || page.files.iter().any(|file| file.more_lines > 0);

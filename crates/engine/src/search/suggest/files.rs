@@ -7,13 +7,15 @@ use bstr::ByteSlice;
 use frizbee::{Config, Matcher, Matching};
 use rayon::prelude::*;
 use symtrail_index::Position;
+use symtrail_protocol::{FoundFile, FoundFiles, Warning};
 use symtrail_query::composed_text;
 
 use super::check_length;
-use crate::search::{Coverage, File};
-use crate::source::split_path;
-use crate::view::Indexed;
-use crate::{Error, Result, View};
+use crate::error::{Error, Result};
+use crate::indexed_file::File;
+use crate::paths::split_path;
+use crate::search::Coverage;
+use crate::view::{Indexed, View};
 
 /// No more projects are read once those before them had this many entries.
 pub const MAX_ENTRIES: usize = 4_000_000;
@@ -21,23 +23,6 @@ pub const MAX_ENTRIES: usize = 4_000_000;
 const MAX_WORDS: usize = 16;
 
 const ENTRIES_PER_TASK: usize = 4096;
-
-#[derive(Clone, Debug)]
-pub struct FoundFile {
-    pub project: String,
-    pub path: Vec<u8>,
-    /// The letters that matched, as offsets in the path as text, in order.
-    pub matched: Vec<usize>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct FoundFiles {
-    /// Best first.
-    pub files: Vec<FoundFile>,
-    pub total_files: usize,
-    /// What was not looked at, in words.
-    pub incomplete: Vec<String>,
-}
 
 /// Best first: the closest match, main code, the shortest path, and last the project's number and the position.
 type Rank = (Reverse<u32>, bool, usize, usize, Position);
@@ -55,7 +40,7 @@ impl View {
         let (mut tasks, mut entries) = (Vec::new(), 0);
         for (number, project) in projects.iter().enumerate() {
             if entries > MAX_ENTRIES {
-                incomplete.push(format!("only the first {number} projects were looked at; choose some projects"));
+                incomplete.push(Warning::TooManyProjects(number));
                 break;
             }
             let end = project.catalogue.positions().end;
@@ -66,7 +51,7 @@ impl View {
             if self.cancel.is_cancelled() {
                 return Err(Error::TimedOut);
             }
-            let mut ranks = Finder::new(typed).ranks(&projects[number], number, positions)?;
+            let mut ranks = PathFinder::new(typed).ranks(&projects[number], number, positions)?;
             let total = ranks.len();
             ranks.sort_unstable();
             ranks.truncate(most);
@@ -76,7 +61,7 @@ impl View {
         let mut ranks = ranks.concat();
         ranks.sort_unstable();
 
-        let (mut finder, mut files) = (Finder::new(typed), Vec::new());
+        let (mut finder, mut files) = (PathFinder::new(typed), Vec::new());
         for (.., number, position) in ranks.into_iter().take(most) {
             files.extend(File::at(&projects[number], position)?.map(|file| finder.describe(&file)));
         }
@@ -84,14 +69,14 @@ impl View {
     }
 }
 
-struct Finder(Vec<Word>);
+struct PathFinder(Vec<TypedWord>);
 
-struct Word {
+struct TypedWord {
     scattered: Matcher,
     unbroken: Matcher,
 }
 
-impl Word {
+impl TypedWord {
     /// A matcher rewards each letter that follows a `-`, which would put `si-instr.ll` before `SIInstr.h`.
     fn score(&mut self, whole: &str, name: &str) -> Option<u32> {
         let anywhere = u32::from(self.scattered.match_one(whole, 0)?.score);
@@ -100,12 +85,14 @@ impl Word {
     }
 }
 
-impl Finder {
-    fn new(typed: &str) -> Finder {
+impl PathFinder {
+    fn new(typed: &str) -> PathFinder {
         let matcher = |word, matching| Matcher::new(word, &Config::default().matching(matching));
-        let word =
-            |word| Word { scattered: matcher(word, Matching::Fuzzy), unbroken: matcher(word, Matching::Substring) };
-        Finder(typed.split_whitespace().map(word).collect())
+        let word = |word| TypedWord {
+            scattered: matcher(word, Matching::Fuzzy),
+            unbroken: matcher(word, Matching::Substring),
+        };
+        PathFinder(typed.split_whitespace().map(word).collect())
     }
 
     fn ranks(&mut self, project: &Indexed, number: usize, positions: Range<Position>) -> Result<Vec<Rank>> {

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use symtrail_protocol::{Suggestion, Suggestions};
 use symtrail_query::{composed, composed_text};
 
+use super::Prefix;
 use super::files::MAX_ENTRIES;
-use super::{Prefix, Suggestion, Suggestions};
-use crate::Result;
+use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
 use crate::view::Indexed;
 

@@ -1,16 +1,18 @@
 //! Some words from a project's own source, for examples of the query language.
 
 use symtrail_index::BlockCache;
-use symtrail_lang::{Language, TokenKind};
+use symtrail_lang::TokenKind;
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::Kind;
+use symtrail_protocol::SourceSample;
 use symtrail_query::word_plan;
 
 use super::vocabulary::is_plain_word;
-use crate::search::rank_order::Standing;
-use crate::search::{Candidates, File, into_string};
-use crate::view::Indexed;
-use crate::{Result, View};
+use crate::candidates::Candidates;
+use crate::decode::into_string;
+use crate::error::Result;
+use crate::indexed_file::File;
+use crate::view::{Indexed, View};
 
 /// How many places in the catalogue are tried, and how many files among them are opened.
 const PLACES_TRIED: usize = 256;
@@ -23,22 +25,9 @@ const ENOUGH_FILES: usize = 20;
 /// A shorter name hardly looks like one.
 const TELLING_NAME_BYTES: usize = 8;
 
-/// All of it comes from one file.
-#[derive(Clone, Debug)]
-pub struct Sample {
-    pub project: String,
-    pub path: Vec<u8>,
-    pub language: Language,
-    /// A word that it has. If it defines a symbol of that name, `kind` says of what kind.
-    pub name: String,
-    pub kind: Option<&'static str>,
-    /// Two words in a row, from a comment if it has one.
-    pub words: Option<(String, String)>,
-}
-
 impl View {
     /// From the first of `projects` that has a file to take it from.
-    pub fn sample(&self, projects: &[String]) -> Result<Option<Sample>> {
+    pub fn sample(&self, projects: &[String]) -> Result<Option<SourceSample>> {
         for name in projects {
             let Some(project) = self.indexed(name)? else { continue };
             let positions = project.catalogue.positions();
@@ -47,7 +36,7 @@ impl View {
                 let file = File::at(&project, position)?.filter(|file| file.entry.record.content.is_some());
                 files.extend(file.filter(|file| file.entry.record.size <= MAX_FILE_BYTES));
             }
-            files.sort_by_key(|file| (Standing::of(file.info), std::cmp::Reverse(file.entry.record.size)));
+            files.sort_by_key(|file| (file.info.category(), std::cmp::Reverse(file.entry.record.size)));
             let mut samples = Vec::new();
             for file in files.iter().take(FILES_OPENED) {
                 samples.extend(self.sample_of(&project, file)?);
@@ -63,7 +52,7 @@ impl View {
     }
 
     /// Also says in how many files the name may be, as far as that matters.
-    fn sample_of(&self, project: &Indexed, file: &File) -> Result<Option<(Sample, usize)>> {
+    fn sample_of(&self, project: &Indexed, file: &File) -> Result<Option<(SourceSample, usize)>> {
         let Some(content) = file.entry.record.content else { return Ok(None) };
         let text = into_string(self.snapshot.content(content)?.text(&mut BlockCache::default())?);
         let outline = self.outline_of(project.analysis(&file.entry.record))?;
@@ -79,12 +68,12 @@ impl View {
         // The first comment is often a licence.
         let words = comments.filter_map(|token| two_words(&text[token.range])).last().or_else(|| two_words(&text));
         let files = Candidates::find(self, &[*project], &word_plan(name), false)?.block_count().min(ENOUGH_FILES);
-        let sample = Sample {
+        let sample = SourceSample {
             project: project.name.to_owned(),
             path: file.entry.path.to_vec(),
             language: file.info.language,
             name: name.to_owned(),
-            kind: symbol.map(|symbol| symbol.kind.word()),
+            kind: symbol.map(|symbol| symbol.kind),
             words: words.map(|(first, second)| (first.to_owned(), second.to_owned())),
         };
         Ok(Some((sample, files)))

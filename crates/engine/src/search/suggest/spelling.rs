@@ -1,12 +1,13 @@
-//! Words that are a slip of the finger away from one that was typed.
+//! Words that differ by a typing mistake or two from one that was typed.
 
+use symtrail_protocol::{SuggestionKind, Suggestions};
 use symtrail_terms::MAX_TERM_LEN;
 
+use super::verifier::confirm;
 use super::vocabulary::{fragment, is_plain_word, propose};
-use super::witness::confirm;
-use super::{Suggestions, Wanted};
+use crate::error::Result;
 use crate::search::Coverage;
-use crate::{Result, View};
+use crate::view::View;
 
 /// Nearly every shorter word is one slip from another.
 const MIN_LETTERS: usize = 4;
@@ -16,7 +17,7 @@ const LETTERS_FOR_TWO_SLIPS: usize = 9;
 
 impl View {
     /// Up to `most` other words that have a match in `projects`, the nearest first. Case counts as no slip.
-    pub fn respell(&self, wanted: Wanted, word: &str, projects: &[String], most: usize) -> Result<Suggestions> {
+    pub fn respell(&self, wanted: SuggestionKind, word: &str, projects: &[String], most: usize) -> Result<Suggestions> {
         if !is_plain_word(word) || !(MIN_LETTERS..=MAX_TERM_LEN).contains(&word.len()) {
             return Ok(Suggestions::default());
         }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use symtrail_terms::{ByteSet, Fragment, MAX_FRAGMENT_LEN, TermKind};
 
-use crate::view::Indexed;
-use crate::{Result, View};
+use crate::error::Result;
+use crate::view::{Indexed, View};
 
 /// How many groups of 32 terms one fragment may read in a segment.
 const MAX_GROUPS: usize = 4096;

@@ -5,7 +5,7 @@ use symtrail_outline::{Flags, Span};
 use super::keywords::Keyword::*;
 use super::keywords::is_capitals;
 use super::lexer::TokenKind::{self, Block, Ellipsis, End, Keyword, Mark, Name, Pair};
-use super::reader::{Ending, Opening, Reader, Scope, ScopeKind};
+use super::reader::{CppReader, Ending, OpenScope, Opening, ScopeKind};
 use super::statement::Path;
 
 /// How many attribute macros in a row are looked past to see whether a declaration goes on.
@@ -51,7 +51,7 @@ enum Call {
     Prefix,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> CppReader<'a, '_> {
     /// Adds what the statement declares. The result matters only when it ends with a brace.
     pub(super) fn declaration(&mut self, ending: Ending) -> Opening<'a> {
         if self.scope().kind == ScopeKind::ObjectiveC
@@ -95,7 +95,10 @@ impl<'a> Reader<'a, '_> {
                 },
                 Keyword(Extern) if statement.kind(at + 1) == TokenKind::String => {
                     if statement.kind(at + 2) == End {
-                        return Some(Opening::Scope(Scope { symbol: self.scope().symbol, ..Scope::default() }));
+                        return Some(Opening::OpenScope(OpenScope {
+                            symbol: self.scope().symbol,
+                            ..OpenScope::default()
+                        }));
                     }
                     head.is_extern = true;
                     at + 2

@@ -6,7 +6,7 @@
 use symtrail_outline::{Import, ImportKind, Kind, Span, Symbol};
 
 use super::lexer::{Lexer, TokenKind};
-use super::reader::{Ending, Place, Reader};
+use super::reader::{CppReader, Ending, Place};
 
 /// How things stood at an `#if`.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub(super) struct Conditional {
     is_disabled: bool,
 }
 
-impl Reader<'_, '_> {
+impl CppReader<'_, '_> {
     pub(super) fn directive(&mut self, line: Span) {
         let mut lexer = Lexer::new(self.text, Span::new(line.start + 1, line.end), false);
         match lexer.next_token().span.of(self.text) {

@@ -5,7 +5,7 @@ use symtrail_outline::{Flags, Kind, Role, Span, Symbol};
 use super::declaration::{Head, Shape};
 use super::keywords::Keyword::*;
 use super::lexer::TokenKind::{self, Block, Ellipsis, End, Keyword, Mark, Name, Pair};
-use super::reader::{Ending, Opening, Reader};
+use super::reader::{CppReader, Ending, Opening};
 use super::statement::Path;
 
 /// Old-style parameter lists are matched against what follows them, so their length is bounded.
@@ -20,7 +20,7 @@ struct Trailer {
     result: Option<Span>,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> CppReader<'a, '_> {
     /// `name` is declared, and its parameters or its initializer start at `open`.
     pub(super) fn function(&mut self, name: Path, open: usize, head: Head, ending: Ending) -> Option<Opening<'a>> {
         let declared_type = self.type_among(self.words.len());

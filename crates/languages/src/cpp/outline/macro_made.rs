@@ -7,10 +7,10 @@ use symtrail_outline::{Flags, Kind, Role, Span, Symbol};
 use super::declaration::{Head, Shape};
 use super::keywords::looks_like_macro;
 use super::lexer::TokenKind::{End, Keyword, Name};
-use super::reader::{Ending, Opening, Reader, Scope};
+use super::reader::{CppReader, Ending, OpenScope, Opening};
 use super::statement::Path;
 
-impl<'a> Reader<'a, '_> {
+impl<'a> CppReader<'a, '_> {
     /// Adds what the call of `callee` defines, if the table knows.
     pub(super) fn macro_made(&mut self, callee: Path, head: Head, ending: Ending) -> Option<Opening<'a>> {
         let statement = &self.statement;
@@ -76,7 +76,7 @@ impl<'a> Reader<'a, '_> {
                 ..symbol
             };
             let symbol = Some(self.builder.add(symbol));
-            self.enter(Scope { symbol, symbol_count: 1, ..Scope::default() });
+            self.enter(OpenScope { symbol, symbol_count: 1, ..OpenScope::default() });
         } else if self.place.scope != 0 {
             self.leave(word.end);
         }

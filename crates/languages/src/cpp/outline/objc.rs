@@ -4,9 +4,9 @@ use symtrail_outline::{Flags, Kind, Role, Span, Symbol};
 
 use super::lexer::TokenKind::{Keyword, Mark, Name};
 use super::lexer::{Token, TokenKind};
-use super::reader::{Ending, Opening, Reader, Scope, ScopeKind};
+use super::reader::{CppReader, Ending, OpenScope, Opening, ScopeKind};
 
-impl<'a> Reader<'a, '_> {
+impl<'a> CppReader<'a, '_> {
     /// Just after an `@`: reads the keyword that it starts, if it starts one that shapes declarations.
     pub(super) fn objc_keyword(&mut self) -> bool {
         let start = self.lexer.offset() - 1;
@@ -59,7 +59,7 @@ impl<'a> Reader<'a, '_> {
             ..Symbol::new(name.span.of(self.text), kind, name.span.start)
         };
         let symbol = Some(self.builder.add(symbol));
-        self.enter(Scope { kind: ScopeKind::ObjectiveC, symbol, symbol_count: 1, ..Scope::default() });
+        self.enter(OpenScope { kind: ScopeKind::ObjectiveC, symbol, symbol_count: 1, ..OpenScope::default() });
     }
 
     fn take(&mut self, kind: TokenKind) -> Option<Token> {
@@ -85,10 +85,10 @@ impl<'a> Reader<'a, '_> {
         let statement = &self.statement;
         let parent = self.scope().symbol;
         if statement.len() == 0 {
-            return Some(Opening::Scope(Scope {
+            return Some(Opening::OpenScope(OpenScope {
                 kind: ScopeKind::InstanceVariables,
                 symbol: parent,
-                ..Scope::default()
+                ..OpenScope::default()
             }));
         }
         let Mark(sign @ (b'-' | b'+')) = statement.kind(0) else { return None };

@@ -1,4 +1,4 @@
-//! Cuts a file into statements and keeps track of the braces round them.
+//! Cuts a file into statements and keeps track of the braces around them.
 
 use symtrail_lang::Language;
 use symtrail_outline::{Builder, MacroTable, Span, Symbol, SymbolId};
@@ -13,11 +13,11 @@ use super::statement::{Path, Statement};
 pub(crate) fn read<'a>(builder: &mut Builder<'a>, language: Language, text: &'a str, macros: &MacroTable) {
     let holds_cpp = language == Language::C && has_guarded_cpp(text);
     let is_cpp = holds_cpp || super::has_cpp_keywords(language);
-    if !Reader::new(builder, is_cpp, text, macros).run() {
+    if !CppReader::new(builder, is_cpp, text, macros).run() {
         // An unclosed bracket swallowed the rest of the file. Layout is the next best guide to where things end.
         *builder = Builder::new(text);
         builder.mark_partial();
-        Reader { trust_margin: true, ..Reader::new(builder, is_cpp, text, macros) }.run();
+        CppReader { trust_margin: true, ..CppReader::new(builder, is_cpp, text, macros) }.run();
     }
     if holds_cpp {
         builder.mark_superset();
@@ -30,7 +30,7 @@ fn has_guarded_cpp(text: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), b"__cplusplus").is_some_and(|guard| text[guard..].lines().any(is_cpp))
 }
 
-pub(super) struct Reader<'a, 'b> {
+pub(super) struct CppReader<'a, 'b> {
     pub builder: &'b mut Builder<'a>,
     pub macros: &'b MacroTable,
     pub text: &'a str,
@@ -41,11 +41,11 @@ pub(super) struct Reader<'a, 'b> {
     pub statement_number: u32,
     pub place: Place,
     /// Every scope ever opened. None is removed, so going back to an earlier [`Place`] is a copy.
-    pub scopes: Vec<Scope<'a>>,
+    pub scopes: Vec<OpenScope<'a>>,
     pub conditionals: Vec<Conditional>,
     pub words: Vec<Word>,
     /// The type whose `}` began this statement.
-    pub just_defined: Option<Scope<'a>>,
+    pub just_defined: Option<OpenScope<'a>>,
     /// An old-style function whose body is still to come, and how many more declarations may precede it.
     pub old_style: Option<(SymbolId, usize)>,
     /// The latest namespaces that were opened or used, to tell `ns::f` from `Class::f`.
@@ -67,7 +67,7 @@ pub(super) struct Place {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Scope<'a> {
+pub(super) struct OpenScope<'a> {
     pub kind: ScopeKind,
     pub outer: usize,
     /// The parent of what is declared in it.
@@ -102,7 +102,7 @@ pub(super) enum Ending {
 
 /// What a `{` turns out to start.
 pub(super) enum Opening<'a> {
-    Scope(Scope<'a>),
+    OpenScope(OpenScope<'a>),
     Body(SymbolId),
     /// A value, after which the statement goes on.
     Initializer,
@@ -119,9 +119,9 @@ enum Braces {
     MemberInitializers,
 }
 
-impl<'a, 'b> Reader<'a, 'b> {
+impl<'a, 'b> CppReader<'a, 'b> {
     fn new(builder: &'b mut Builder<'a>, is_cpp: bool, text: &'a str, macros: &'b MacroTable) -> Self {
-        Reader {
+        CppReader {
             builder,
             macros,
             text,
@@ -130,7 +130,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             statement: Statement::new(text),
             statement_number: 0,
             place: Place::default(),
-            scopes: vec![Scope::default()],
+            scopes: vec![OpenScope::default()],
             conditionals: Vec::new(),
             words: Vec::new(),
             just_defined: None,
@@ -226,7 +226,7 @@ impl<'a, 'b> Reader<'a, 'b> {
                 self.place.function = Some(function);
                 self.clear_statement();
             }
-            Opening::Scope(scope) => self.enter(scope),
+            Opening::OpenScope(scope) => self.enter(scope),
         }
     }
 
@@ -235,8 +235,8 @@ impl<'a, 'b> Reader<'a, 'b> {
         matches!(self.statement.last_kind(), TokenKind::Name | Mark(b'>'))
     }
 
-    pub fn enter(&mut self, scope: Scope<'a>) {
-        self.scopes.push(Scope { outer: self.place.scope, ..scope });
+    pub fn enter(&mut self, scope: OpenScope<'a>) {
+        self.scopes.push(OpenScope { outer: self.place.scope, ..scope });
         self.place = Place { scope: self.scopes.len() - 1, depth: 0, function: None };
         self.clear_statement();
     }
@@ -293,7 +293,7 @@ impl<'a, 'b> Reader<'a, 'b> {
         self.braces = Braces::Undecided;
     }
 
-    pub fn scope(&self) -> Scope<'a> {
+    pub fn scope(&self) -> OpenScope<'a> {
         self.scopes[self.place.scope]
     }
 

@@ -6,14 +6,14 @@ use super::declaration::Head;
 use super::keywords::Keyword::*;
 use super::keywords::is_capitals;
 use super::lexer::TokenKind::{self, Ellipsis, End, Keyword, Mark, Name};
-use super::reader::{Ending, Opening, Reader, Scope, ScopeKind};
+use super::reader::{CppReader, Ending, OpenScope, Opening, ScopeKind};
 use super::statement::Path;
 
 /// How many words may stand between `class` and its bases: a name, `final` and a few macros.
 const MAX_HEAD_WORDS: usize = 6;
 const MAX_REMEMBERED_NAMESPACES: usize = 16;
 
-impl<'a> Reader<'a, '_> {
+impl<'a> CppReader<'a, '_> {
     /// Adds the type that the keyword at `keyword` defines or declares. `None` if it only mentions one.
     pub(super) fn type_head(&mut self, keyword: usize, head: Head, ending: Ending) -> Option<Opening<'a>> {
         let statement = &self.statement;
@@ -50,20 +50,20 @@ impl<'a> Reader<'a, '_> {
             base_list: &base_list,
             ..Symbol::new("", kind, statement.start(keyword))
         };
-        let scope = Scope {
+        let scope = OpenScope {
             kind: if kind == Kind::Enum { ScopeKind::Enum } else { ScopeKind::Class },
             symbol_count: 1,
             name: name.map_or("", |name| statement.word(name.last)),
             head: Head { flags: head.flags - Flags::TEMPLATE, ..head },
             type_span: name.map_or(statement.span(keyword, keyword + 1), |name| statement.span(name.first, name.end)),
-            ..Scope::default()
+            ..OpenScope::default()
         };
         let id = match name {
             Some(name) => self.add(name, symbol),
             None => self.builder.add(symbol),
         };
         self.scratch[2] = base_list;
-        Some(Opening::Scope(Scope { symbol: Some(id), ..scope }))
+        Some(Opening::OpenScope(OpenScope { symbol: Some(id), ..scope }))
     }
 
     /// The name among the words from `at`, if they reach the bases or the end, and the index where they do.
@@ -153,7 +153,11 @@ impl<'a> Reader<'a, '_> {
             symbol.flags.set(Flags::TRANSPARENT, is_inline || symbol.name.is_empty());
             symbol.parent = Some(self.builder.add(symbol));
             if self.statement.kind(at + 1) != TokenKind::SCOPE {
-                return Some(Opening::Scope(Scope { symbol: symbol.parent, symbol_count, ..Scope::default() }));
+                return Some(Opening::OpenScope(OpenScope {
+                    symbol: symbol.parent,
+                    symbol_count,
+                    ..OpenScope::default()
+                }));
             }
             is_inline = self.statement.kind(at + 2) == Keyword(Inline);
             at += 2 + usize::from(is_inline);

@@ -5,10 +5,10 @@ use symtrail_outline::{Flags, Kind, Role, Span, Symbol};
 use super::declaration::{Head, Shape, Word};
 use super::keywords::Keyword::*;
 use super::lexer::TokenKind::{Block, End, Keyword, Mark, Name, Pair};
-use super::reader::{Ending, Opening, Reader, ScopeKind};
+use super::reader::{CppReader, Ending, Opening, ScopeKind};
 use super::statement::Path;
 
-impl<'a> Reader<'a, '_> {
+impl<'a> CppReader<'a, '_> {
     /// The words end at `at` with no parameter list among them.
     pub(super) fn variables(&mut self, at: usize, head: Head, ending: Ending) -> Option<Opening<'a>> {
         let name = self.name_among_words()?;

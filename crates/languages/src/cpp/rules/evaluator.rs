@@ -102,7 +102,7 @@ impl<'a> CEvaluator<'a> {
         }
     }
 
-    /// The smallest range round `offset` that can be parsed by itself.
+    /// The smallest range around `offset` that can be parsed by itself.
     pub fn code_at(&self, document: &'a Document, offset: u32) -> Rc<ParsedCode<'a>> {
         let enclosing = document.outline.enclosing(offset);
         let mut gap = Span::new(0, u32::MAX);

@@ -26,7 +26,7 @@ struct LocalsFinder<'c, 'a> {
     locals: LocalDecls<'a>,
 }
 
-/// The innermost brackets round a statement.
+/// The innermost brackets around a statement.
 struct StatementBlock {
     inside: TokenRange,
     /// Where the names declared in it go out of scope.

@@ -1,6 +1,6 @@
 //! Name resolution for C, C++, Objective-C and CUDA.
 //!
-//! To resolve a name, only the function round it is parsed: `code` matches its brackets, and `locals` finds what it
+//! To resolve a name, only the function around it is parsed: `code` matches its brackets, and `locals` finds what it
 //! declares. `name_use` then evaluates the chain of accesses and calls that ends in the name. Evaluation is lazy and
 //! works on tokens, with no syntax tree:
 //!
@@ -42,7 +42,7 @@ mod types;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use symtrail_frontend::{Certainty, Document, Resolution, Rules, Session, Site, Wanted, What};
+use symtrail_frontend::{Certainty, Document, Resolution, Rules, Session, Site, WantedSites, What};
 use symtrail_lang::is_test;
 use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol};
 use symtrail_sema::{Budgeted, Hierarchy, LookupGap, Outcome};
@@ -188,7 +188,7 @@ impl Rules for CRules<'_> {
         self.decl_at(site).is_some_and(|decl| self.evaluator.may_replace(decl, &self.name_use(name)))
     }
 
-    fn counterparts(&self, symbol: &Symbol, wanted: Wanted) -> Option<Vec<Site>> {
+    fn redeclarations(&self, symbol: &Symbol, wanted: WantedSites) -> Option<Vec<Site>> {
         Some(self.evaluator.redeclarations(self.own(symbol)?, wanted).iter().map(Decl::site).collect())
     }
 

@@ -148,7 +148,7 @@ impl Qualified for Type<'_> {
     }
 }
 
-/// Which kinds of declaration a name can refer to, judging by the tokens round it.
+/// Which kinds of declaration a name can refer to, judging by the tokens around it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum LookupKind {
     /// In an expression: a value, a function or a type.

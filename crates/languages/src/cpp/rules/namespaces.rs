@@ -319,7 +319,7 @@ pub(super) fn is_member_of(decl: Decl, namespace: &str) -> bool {
         let is_transparent = scope.flags.contains(Flags::TRANSPARENT);
         is_in_class |= scope.kind != Kind::Namespace && !is_transparent;
         if wanted.next_if(|&part| scope.kind == Kind::Namespace && part == scope.name).is_none() && !is_transparent {
-            // A friend that is defined in a class belongs to the namespace round it.
+            // A friend that is defined in a class belongs to the namespace around it.
             if decl.symbol.kind != Kind::Function || !is_in_class {
                 return false;
             }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use symtrail_frontend::by_name::{can_refer, files_under, sort_nearest_first};
-use symtrail_frontend::{FileId, Wanted};
+use symtrail_frontend::{FileId, WantedSites};
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Flags, Key, Kind, Role};
 use symtrail_sema::Budgeted;
@@ -24,7 +24,7 @@ pub(super) type ParameterSpellings = (Vec<String>, bool);
 
 impl<'a> CEvaluator<'a> {
     /// Every declaration and definition of what `decl` declares, best first.
-    pub fn redeclarations(&self, decl: Decl<'a>, wanted: Wanted) -> Vec<Decl<'a>> {
+    pub fn redeclarations(&self, decl: Decl<'a>, wanted: WantedSites) -> Vec<Decl<'a>> {
         let symbol = decl.symbol;
         let mut decls = match symbol.kind {
             Kind::Namespace => return self.namespace_blocks(decl, wanted),
@@ -64,19 +64,19 @@ impl<'a> CEvaluator<'a> {
         files
     }
 
-    fn namespace_blocks(&self, decl: Decl<'a>, wanted: Wanted) -> Vec<Decl<'a>> {
+    fn namespace_blocks(&self, decl: Decl<'a>, wanted: WantedSites) -> Vec<Decl<'a>> {
         let files = self.files_for(decl, &[Key::namespace(key_scope(decl), decl.symbol.name)]);
-        let limit = if wanted == Wanted::All { usize::MAX } else { MAX_NAMESPACE_FILES };
+        let limit = if wanted == WantedSites::All { usize::MAX } else { MAX_NAMESPACE_FILES };
         let files = files.into_iter().take(limit).take_while(|_| !self.session.is_out_of_time());
         self.with_same_qualified_name(decl, files).filter(|other| other.symbol.kind == Kind::Namespace).collect()
     }
 
-    fn type_redeclarations(&self, decl: Decl<'a>, wanted: Wanted) -> Vec<Decl<'a>> {
+    fn type_redeclarations(&self, decl: Decl<'a>, wanted: WantedSites) -> Vec<Decl<'a>> {
         if decl.symbol.flags.contains(Flags::SPECIALIZATION) {
             return vec![decl];
         }
         let mut decls = self.type_definitions(decl);
-        if wanted == Wanted::All {
+        if wanted == WantedSites::All {
             let keys = if has_internal_linkage(decl) { vec![] } else { vec![Key::forward(decl.symbol.name)] };
             let declared = self
                 .with_same_qualified_name(decl, self.files_for(decl, &keys))
@@ -116,7 +116,7 @@ impl<'a> CEvaluator<'a> {
         others
     }
 
-    fn value_redeclarations(&self, decl: Decl<'a>, wanted: Wanted) -> Vec<Decl<'a>> {
+    fn value_redeclarations(&self, decl: Decl<'a>, wanted: WantedSites) -> Vec<Decl<'a>> {
         let symbol = decl.symbol;
         let is_plain_field =
             symbol.kind == Kind::Field && symbol.qualifier.is_empty() && !symbol.flags.contains(Flags::STATIC);
@@ -126,7 +126,7 @@ impl<'a> CEvaluator<'a> {
                 .collect();
         }
         let stays_here =
-            has_internal_linkage(decl) || (wanted == Wanted::Definitions && symbol.role == Role::Definition);
+            has_internal_linkage(decl) || (wanted == WantedSites::Definitions && symbol.role == Role::Definition);
         let keys = if stays_here { vec![] } else { vec![Key::member(key_scope(decl), symbol.name)] };
         let files = self.files_for(decl, &keys).into_iter().take_while(|_| !self.session.is_out_of_time());
         let is_here = |other: &Decl| other.document.file == decl.document.file;

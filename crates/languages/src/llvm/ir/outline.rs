@@ -63,7 +63,7 @@ pub(crate) fn read<'a>(language: Language, text: &'a str, builder: &mut Builder<
 pub fn items(language: Language, text: &str) -> Vec<Item<'_>> {
     // The first document needs no `---`.
     let document = (language == Language::Mir).then_some(0);
-    let mut reader = Reader { text, items: Vec::new(), is_open: false, header: None, document };
+    let mut reader = IrReader { text, items: Vec::new(), is_open: false, header: None, document };
     for whole in lines(text) {
         let content = text[whole.clone()].trim_ascii_start();
         let line = whole.end - content.len()..whole.end;
@@ -79,7 +79,7 @@ pub fn items(language: Language, text: &str) -> Vec<Item<'_>> {
     reader.items
 }
 
-struct Reader<'a> {
+struct IrReader<'a> {
     text: &'a str,
     items: Vec<Item<'a>>,
     /// Whether the last item is a function that has not ended.
@@ -90,7 +90,7 @@ struct Reader<'a> {
     document: Option<usize>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> IrReader<'a> {
     fn read_line(&mut self, line: Range<usize>) {
         let content = &self.text[line.clone()];
         let item = match self.document {

@@ -36,16 +36,20 @@ const MAX_PARTIAL_PREFIXES: usize = 16;
 /// What lit and FileCheck make of a file. Both lists are in the order of the text.
 #[derive(Clone, Debug, Default)]
 pub struct Test<'a> {
+    /// Its RUN lines.
     pub runs: Vec<Run<'a>>,
+    /// Its check lines.
     pub checks: Vec<Check<'a>>,
 }
 
+/// One check line, such as `CHECK-NEXT: ret`.
 #[derive(Clone, Debug)]
 pub struct Check<'a> {
     /// From 1.
     pub line: usize,
     /// The bytes from the prefix to the end of the line.
     pub range: Range<usize>,
+    /// Its prefix, such as `CHECK`.
     pub prefix: &'a str,
     /// Such as `-NEXT`, or nothing.
     pub suffix: &'a str,
@@ -80,6 +84,7 @@ impl<'a> Test<'a> {
 }
 
 impl Check<'_> {
+    /// Whether it is a `-LABEL` check.
     pub fn is_label(&self) -> bool {
         self.suffix == "-LABEL"
     }

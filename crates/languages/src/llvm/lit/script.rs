@@ -17,13 +17,16 @@ pub struct Run<'a> {
     pub lines: Vec<Range<usize>>,
     /// With what `DEFINE:` lines substitute, so some may lie outside `lines`.
     pub arguments: Vec<Argument<'a>>,
+    /// The calls of FileCheck among its commands.
     pub checkers: Vec<Checker<'a>>,
 }
 
 /// A piece of a command. `--flag=a,b` has three, and quotes are dropped.
 #[derive(Clone, Copy, Debug)]
 pub struct Argument<'a> {
+    /// The argument as it is written.
     pub text: &'a str,
+    /// Its offset in the file.
     pub start: usize,
     /// Whether `=` or `,` joins it to the one before.
     pub is_joined: bool,
@@ -32,6 +35,7 @@ pub struct Argument<'a> {
 /// One call of FileCheck.
 #[derive(Clone, Debug, Default)]
 pub struct Checker<'a> {
+    /// The check prefixes that this call enables.
     pub prefixes: Vec<Prefix<'a>>,
     /// The names that `-D` defines.
     pub variables: Vec<Range<usize>>,
@@ -39,8 +43,10 @@ pub struct Checker<'a> {
     pub has_scopes: bool,
 }
 
+/// A check prefix that a RUN line enables.
 #[derive(Clone, Debug)]
 pub struct Prefix<'a> {
+    /// The prefix, or the part of it that is known.
     pub name: &'a str,
     /// Where it is spelled; for the default prefix, the name of the command.
     pub place: Range<usize>,
@@ -147,6 +153,7 @@ impl<'a> Run<'a> {
 }
 
 impl<'a> Argument<'a> {
+    /// Its bytes in the file.
     pub fn range(&self) -> Range<usize> {
         self.start..self.start + self.text.len()
     }
@@ -170,6 +177,7 @@ pub fn with_flags<'a>(command: &[Argument<'a>]) -> impl Iterator<Item = (Argumen
 }
 
 impl<'a> Checker<'a> {
+    /// Whether this call runs the checks with that prefix.
     pub fn enables(&self, prefix: &str) -> bool {
         self.prefixes.iter().any(|enabled| enabled.matches(prefix))
     }
@@ -209,6 +217,7 @@ fn default_prefix<'a>(command: &Argument) -> Option<Prefix<'a>> {
 }
 
 impl Prefix<'_> {
+    /// Whether a check with `prefix` is one of its own.
     pub fn matches(&self, prefix: &str) -> bool {
         if self.is_partial { prefix.starts_with(self.name) } else { prefix == self.name }
     }

@@ -7,14 +7,19 @@ use symtrail_lang::bytes::{byte_at, byte_before, is_ascii_word, is_blank, past, 
 use super::Check;
 use crate::llvm::ir::is_name_byte;
 
+/// One word of a RUN or check line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Word {
+    /// Its bytes in the file.
     pub range: Range<usize>,
+    /// What part it plays.
     pub usage: Usage,
 }
 
+/// The part that a [`Word`] plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Usage {
+    /// A check prefix.
     Prefix,
     /// The `LABEL` of `CHECK-LABEL`.
     Label,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use symtrail_frontend::{Resolution, Site};
 
-use super::options::Search;
+use super::options::OptionSearch;
 use super::registrations::Registry;
 use super::{Source, exactly};
 use crate::llvm::lit::{Argument, Run, with_flags};
@@ -27,7 +27,7 @@ impl Source<'_> {
         let targets = self.targets_of_runs([run].into_iter());
         let tool = tool_of(command);
         let registered = |registries: &[Registry]| {
-            let search = Search { session: self.session, origin: self.document, tool, targets: &targets };
+            let search = OptionSearch { session: self.session, origin: self.document, tool, targets: &targets };
             search.find(spelling, registries)
         };
         let sites = match (owner, argument.flag()) {

@@ -1,6 +1,6 @@
 //! Puts the names of tests and back ends in front of a language's own rules.
 
-use symtrail_frontend::{Document, Resolution, Rules, Session, Site, Wanted, What};
+use symtrail_frontend::{Document, Resolution, Rules, Session, Site, WantedSites, What};
 use symtrail_lang::Language;
 use symtrail_outline::{Import, Kind, Span, Symbol};
 
@@ -62,9 +62,9 @@ impl Rules for LayeredRules<'_> {
     }
 
     /// A machine function leads to the IR that it was made from.
-    fn counterparts(&self, symbol: &Symbol, wanted: Wanted) -> Option<Vec<Site>> {
+    fn redeclarations(&self, symbol: &Symbol, wanted: WantedSites) -> Option<Vec<Site>> {
         if self.document.language != Language::Mir || symbol.kind != Kind::Function {
-            return self.host.counterparts(symbol, wanted);
+            return self.host.redeclarations(symbol, wanted);
         }
         let namesakes = self.document.outline.named(symbol.name).take_while(|other| other.id <= symbol.id);
         Some(namesakes.map(|other| self.document.site(&other)).collect())

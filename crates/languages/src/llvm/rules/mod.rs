@@ -1,9 +1,10 @@
 //! LLVM IR, MIR, and the RUN and check lines of lit tests in any language.
 //!
-//! `layered` wraps the rules of every language, and `names` decides which part answers at a position. `code` does for IR
-//! and MIR, with `module` for the top level and `values` and `machine` for the inside of a function. `checks`,
+//! `layered` wraps the rules of every language, and `names` decides which part answers at a position. `code` does for
+//! IR and MIR, with `module` for the top level and `values` and `machine` for the inside of a function. `checks`,
 //! `variables` and `commands` do for RUN and check lines. Names that belong to a back end go through `targets` to the
-//! TableGen trail, and flags and passes through `options` to their `registrations`. `flow` finds a function's control flow.
+//! TableGen trail, and flags and passes through `options` to their `registrations`. `flow` finds a function's control
+//! flow.
 
 mod architectures;
 mod assembly;

@@ -14,7 +14,7 @@ const PROGRAM_FOLDERS: [&str; 4] = ["tools", "utils", "examples", "tool"];
 /// What a program's table of options adds in front of a name to make its flags.
 const FLAG_PREFIXES: [&str; 7] = ["no-", "fno-", "f", "Wno-", "W", "mno-", "m"];
 
-pub(super) struct Search<'a> {
+pub(super) struct OptionSearch<'a> {
     pub session: &'a Session<'a>,
     pub origin: &'a Document,
     /// The program that is given the flag.
@@ -32,7 +32,7 @@ enum Owner {
     OtherProgram,
 }
 
-impl Search<'_> {
+impl OptionSearch<'_> {
     /// The likeliest registrations of `name`, in the order of `registries`.
     pub fn find(&self, name: &str, registries: &[Registry]) -> Vec<Site> {
         // A short flag means something else to every program.

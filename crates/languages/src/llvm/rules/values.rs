@@ -57,8 +57,8 @@ pub(super) fn identity<'a>(text: &str, name: &Lexeme<'a>) -> Cow<'a, str> {
     if is_quoted_number { format!("\"{}\"", name.text).into() } else { name.text.into() }
 }
 
-fn read_all<'a>(text: &'a str, function: &Item) -> Reader<'a> {
-    let mut reader = Reader { text, needs_block: true, ..Reader::default() };
+fn read_all<'a>(text: &'a str, function: &Item) -> ValueReader<'a> {
+    let mut reader = ValueReader { text, needs_block: true, ..ValueReader::default() };
     let is_wanted = |lexeme: &Lexeme| {
         lexeme.start > function.offset && (lexeme.class != Class::Comment || is_label_comment(lexeme))
     };
@@ -86,7 +86,7 @@ fn read_all<'a>(text: &'a str, function: &Item) -> Reader<'a> {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct ValueReader<'a> {
     text: &'a str,
     values: Values<'a>,
     blocks: Vec<(usize, Cow<'a, str>)>,
@@ -96,7 +96,7 @@ struct Reader<'a> {
     needs_block: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ValueReader<'a> {
     fn read(&mut self, lexemes: &[Lexeme<'a>]) {
         if self.has_header {
             return self.statement(lexemes);

@@ -17,7 +17,7 @@ mod strings;
 
 use std::cell::OnceCell;
 
-use symtrail_frontend::{Document, Resolution, Rules, Session, Site, Wanted};
+use symtrail_frontend::{Document, Resolution, Rules, Session, Site, WantedSites};
 use symtrail_lang::Language;
 use symtrail_outline::{Import, Kind, Span, Symbol};
 use symtrail_tablegen::{Meaning, Names};
@@ -113,7 +113,7 @@ impl Rules for TableGenRules<'_> {
     }
 
     /// `class Name;` may stand for a class that is defined later.
-    fn counterparts(&self, symbol: &Symbol, _wanted: Wanted) -> Option<Vec<Site>> {
+    fn redeclarations(&self, symbol: &Symbol, _wanted: WantedSites) -> Option<Vec<Site>> {
         let own = self.document.site(symbol);
         let defined = lookup::is_bare_class(symbol).then(|| self.lookup.global(own.file, symbol.name, Want::Class))?;
         Some(defined.into_iter().filter(|&site| site != own).chain([own]).collect())

@@ -39,7 +39,7 @@ pub(crate) fn read(text: &str, builder: &mut Builder) {
     if file.is_partial {
         builder.mark_partial();
     }
-    let mut reader = Reader { builder, locals: HashSet::new() };
+    let mut reader = TableGenReader { builder, locals: HashSet::new() };
     for statement in file.statements {
         reader.statement(statement, None, true);
         if !reader.locals.is_empty() {
@@ -48,13 +48,13 @@ pub(crate) fn read(text: &str, builder: &mut Builder) {
     }
 }
 
-struct Reader<'a, 'b, 'text> {
+struct TableGenReader<'a, 'b, 'text> {
     builder: &'b mut Builder<'text>,
     /// The names bound so far in this top-level statement. A def that is named by one has a computed name.
     locals: HashSet<&'a str>,
 }
 
-impl<'a> Reader<'a, '_, '_> {
+impl<'a> TableGenReader<'a, '_, '_> {
     fn block(&mut self, block: Block<'a>, parent: Option<SymbolId>) {
         block.iter().for_each(|statement| self.statement(statement, parent, false));
     }
@@ -97,7 +97,7 @@ impl<'a> Reader<'a, '_, '_> {
             Some(Expr::Name(name)) if kind != Kind::Record || !self.is_local(name) => name.text,
             _ => "",
         };
-        // Most defs are anonymous patterns. One matters only for its fields, or for what a `let` round a defm sets.
+        // Most defs are anonymous patterns. One matters only for its fields, or for what a `let` around a defm sets.
         if name.is_empty() && parent.is_none() && !body.iter().any(|item| matches!(item, Statement::Field(_))) {
             return;
         }

@@ -57,7 +57,7 @@ fn catalog(files: &Files) -> Catalog {
 }
 
 fn limits(session: &Session) -> Limits {
-    Limits { deadline: session.deadline, ..Limits::default() }
+    Limits { cancel: session.cancel.clone(), ..Limits::default() }
 }
 
 impl Root {

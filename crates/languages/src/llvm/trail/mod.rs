@@ -116,7 +116,8 @@ fn spelled<'s>(root: &'s Root, sort: Sort, spelling: &str) -> Vec<Made<'s>> {
     }
 }
 
-/// What `find` finds in the first of `roots` that has anything. It must depend on nothing but `question` and `spelling`.
+/// What `find` finds in the first of `roots` that has anything. It must depend on nothing but `question` and
+/// `spelling`.
 fn remembered<'s>(
     session: &'s Session,
     roots: Vec<FileId>,

@@ -37,7 +37,7 @@ enum Form {
     Mnemonic,
 }
 
-struct Search<'s> {
+struct RecordSearch<'s> {
     session: &'s Session<'s>,
     /// The site of each record, and what its references say about it.
     sought: HashMap<Site, Occurrence>,
@@ -74,7 +74,7 @@ pub(crate) fn record_references(
     let precision = if is_typed { Precision::Scope } else { meaning.precision() };
     let sites = records.iter().filter_map(|made| made.site(session));
     let sought = sites.map(|site| (site, describe(session, site, precision))).collect();
-    let search = Search { session, sought, precision, calls_only };
+    let search = RecordSearch { session, sought, precision, calls_only };
     let in_time = candidates(session, &records).into_par_iter().filter(|_| !session.is_out_of_time());
     let mut found: Vec<Occurrence> =
         in_time.flat_map_iter(|(file, spellings)| search.in_file(&session.visit(file), &spellings)).collect();
@@ -166,7 +166,7 @@ fn files_holding(session: &Session, text: &str) -> Vec<FileId> {
     files
 }
 
-impl Search<'_> {
+impl RecordSearch<'_> {
     fn in_file(&self, document: &Document, spellings: &[Spelling]) -> Vec<Occurrence> {
         let text = self.session.text(document);
         let mut names: Vec<(Span, Form)> =

@@ -45,7 +45,7 @@ struct Sighting {
 }
 
 #[derive(Default)]
-struct Findings {
+struct UnitFacts {
     sightings: Vec<Sighting>,
     includes: Vec<(u32, String)>,
     relations: Vec<(u32, Relation)>,
@@ -65,7 +65,7 @@ pub struct Collector<'a> {
     pub lookups: Lookups<'a>,
     paths: Paths<'a>,
     symbols: Symbols,
-    files: HashMap<File, Findings>,
+    files: HashMap<File, UnitFacts>,
     conditions: &'a mut HashMap<ContentHash, Rc<Conditions>>,
     /// The place of each `#include` that leads to a file.
     include_sites: HashMap<File, Vec<Place>>,
@@ -240,7 +240,7 @@ impl<'a> Collector<'a> {
         self.files.values_mut().for_each(|findings| findings.sightings.retain(|it| !may_differ(it)));
     }
 
-    fn findings(&mut self, file: File) -> &mut Findings {
+    fn findings(&mut self, file: File) -> &mut UnitFacts {
         self.files.entry(file).or_default()
     }
 
@@ -293,7 +293,7 @@ impl<'a> Collector<'a> {
     /// All but the path and the content, which a chunk does not hold.
     fn facts(
         &self,
-        findings: Findings,
+        findings: UnitFacts,
         text: &Text,
         uncertain_ranges: &[Range<u32>],
         uncertain: &UncertainNames,
@@ -329,7 +329,7 @@ impl<'a> Collector<'a> {
 }
 
 /// The lines that were skipped every time that the file was entered.
-fn unseen_lines(findings: &Findings, text: &Text) -> Vec<Range<u32>> {
+fn unseen_lines(findings: &UnitFacts, text: &Text) -> Vec<Range<u32>> {
     if findings.times_entered == 0 {
         return vec![ALL_LINES];
     }

@@ -1,7 +1,6 @@
 //! The questions other than `def` at a position, and what an answer says beside its list.
 
-use std::time::Instant;
-
+use symtrail_cancel::Cancel;
 use symtrail_resolve::{Answer, FileId, MemoryProject, Precision, Project, Resolver, Target};
 
 use crate::check;
@@ -130,7 +129,7 @@ fn typed_names() {
         ("ware.h", "namespace home { struct Ware { void wash(); }; struct Pot : Ware {}; enum Heat { Low }; }"),
         ("ware.cpp", "#include \"ware.h\"\nusing namespace home;\nvoid Ware::wash() {}"),
     ]);
-    let def = |name| listed(&project, &Resolver::new(&project, None).def(Target::Name(name)));
+    let def = |name| listed(&project, &Resolver::new(&project, Cancel::NEVER).def(Target::Name(name)));
     assert_eq!(def("wash"), ["ware.cpp home::Ware::wash", "a/tests/fake.cpp ::wash"]);
     for name in ["Ware::wash", "home::Ware::wash", "Pot::wash"] {
         assert_eq!(def(name), ["ware.cpp home::Ware::wash"]);
@@ -139,7 +138,7 @@ fn typed_names() {
         assert_eq!(def(name), ["ware.h home::Heat::Low"]);
     }
     assert!(def("shop::Ware::wash").is_empty());
-    assert_eq!(Resolver::new(&project, None).outline(FileId(2))[0].scope, "home::Ware");
+    assert_eq!(Resolver::new(&project, Cancel::NEVER).outline(FileId(2))[0].scope, "home::Ware");
 }
 
 #[test]
@@ -149,7 +148,7 @@ struct BasicPotInfo { int size(); };
 struct Pot : GeneratedPotInfo { int f() { return size(); } };";
     let project = MemoryProject::from_iter([("a.cpp", text)]);
     let target = Target::Position { file: FileId(0), offset: text.rfind("size").unwrap() as u32 };
-    let answer = Resolver::new(&project, None).def(target);
+    let answer = Resolver::new(&project, Cancel::NEVER).def(target);
     assert_eq!(listed(&project, &answer), ["a.cpp BasicPotInfo::size", "a.cpp Shelf::size"]);
     assert_eq!(answer.occurrences[0].precision, Precision::Name);
     assert!(answer.notes[0].contains("`GeneratedPotInfo`"));
@@ -158,6 +157,6 @@ struct Pot : GeneratedPotInfo { int f() { return size(); } };";
 #[test]
 fn a_passed_deadline_is_admitted() {
     let project = MemoryProject::from_iter([("a.c", "int cups;")]);
-    let answer = Resolver::new(&project, Some(Instant::now())).refs(Target::Name("cups"));
+    let answer = Resolver::new(&project, Cancel::when(|| true)).refs(Target::Name("cups"));
     assert!(answer.is_cut_short);
 }

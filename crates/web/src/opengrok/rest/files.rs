@@ -3,14 +3,16 @@ use std::ops::ControlFlow;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use serde::Serialize;
-use symtrail_engine::{Item, ItemKind, MAX_LINE_CHARS, Occurrence, TargetFile};
+use symtrail_protocol::{
+    FolderEntryKind, Kind, ListDefinitions, MAX_LINE_CHARS, Occurrence, PathContent, StatFile, TargetFile,
+};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::{location, not_acceptable, reply, tag, with_path};
 use crate::api::Endpoint;
 use crate::dispatch::json;
 use crate::failure::{Failure, Reply};
-use crate::pages::{TIME_LIMIT, file_bytes};
+use crate::pages::file_bytes;
 use crate::request::Request;
 
 pub fn endpoints() -> [Endpoint; 3] {
@@ -29,19 +31,21 @@ fn content(request: &Request) -> Reply {
     let location = location(request)?;
     let accepts =
         |kind| request.headers.get(header::ACCEPT).and_then(|it| it.to_str().ok()).is_some_and(|it| it.contains(kind));
-    let content_type = match request.view.file_entry(&location)?.kind {
+    let content_type = match request.ask(StatFile { location: location.clone() })?.entry.kind {
         _ if accepts("application/octet-stream") => "application/octet-stream",
-        ItemKind::Text => "text/plain; charset=utf-8",
+        FolderEntryKind::Text => "text/plain; charset=utf-8",
         _ if !accepts("text/plain") => "application/octet-stream",
-        ItemKind::Binary => return Err(not_acceptable("this file is not text; accept application/octet-stream")),
+        FolderEntryKind::Binary => {
+            return Err(not_acceptable("this file is not text; accept application/octet-stream"));
+        }
         _ => return Err(Failure::not_found("this file is not indexed")),
     };
     file_bytes(request, &location, [(header::CONTENT_TYPE, content_type)])
 }
 
 fn genre(request: &Request) -> Reply {
-    match request.view.file_entry(&location(request)?)?.kind {
-        ItemKind::Text => Ok("PLAIN".into_response()),
+    match request.ask(StatFile { location: location(request)? })?.entry.kind {
+        FolderEntryKind::Text => Ok("PLAIN".into_response()),
         _ => Err(Failure::not_found("this file is not text")),
     }
 }
@@ -62,45 +66,44 @@ struct Definition {
 
 fn definitions(request: &Request) -> Reply {
     let (location, mut found) = (location(request)?, Vec::new());
-    let Item::Text(file) = request.view.open(&location.project, &location.path)? else { return reply(found) };
+    let PathContent::Text(file) = request.open(&location)? else { return reply(found) };
     // Where the last column was counted to, since one line can hold very many names.
     let (mut counted_to, mut column) = (0, 0);
-    let mut describe = |Occurrence { line, meaning, language, .. }| {
+    let mut describe = |Occurrence { line, symbol, language, .. }| {
         let line_start = line.offset + 1 - line.column;
         if !(line_start..=line.offset).contains(&counted_to) {
             (counted_to, column) = (line_start, 0);
         }
         column += file.text.get(counted_to..line.offset).map_or(0, |text| text.chars().count());
         counted_to = line.offset;
-        let after_name = file.text.get(line.offset..).and_then(|rest| rest.strip_prefix(&meaning.name));
+        let after_name = file.text.get(line.offset..).and_then(|rest| rest.strip_prefix(&symbol.name));
         Definition {
-            r#type: tag(meaning.kind, language),
-            signature: after_name.and_then(|rest| signature(meaning.kind, rest)),
-            namespace: Some(meaning.scope).filter(|scope| !scope.is_empty()),
+            r#type: symbol.kind.map_or("unknown", |kind| tag(kind, language)),
+            signature: after_name.and_then(|rest| signature(symbol.kind, rest)),
+            namespace: Some(symbol.scope).filter(|scope| !scope.is_empty()),
             line: line.number,
             line_start: column,
-            line_end: column + meaning.name.chars().count(),
+            line_end: column + symbol.name.chars().count(),
             text: line.text,
-            symbol: meaning.name,
+            symbol: symbol.name,
         }
     };
-    let incomplete = request.view.outline(&TargetFile::Indexed(location), &[], TIME_LIMIT, &mut |definitions| {
-        found.extend(definitions.into_iter().map(&mut describe));
-        ControlFlow::Continue(())
-    })?;
+    let incomplete = request.limited().stream(
+        ListDefinitions { place: TargetFile::Indexed(location), projects: Vec::new() },
+        |definitions| {
+            found.extend(definitions.into_iter().map(&mut describe));
+            ControlFlow::Continue(())
+        },
+    )?;
     // A bare list has no room to say what it lacks.
-    if found.is_empty() && !incomplete.is_empty() {
-        Err(Failure::unavailable(incomplete.join("; ")))
-    } else {
-        reply(found)
-    }
+    if found.is_empty() && !incomplete.is_empty() { Err(Failure::incomplete(&incomplete)) } else { reply(found) }
 }
 
 /// The parameters, on one line.
-fn signature(kind: &str, after_name: &str) -> Option<String> {
-    let rest = match kind {
-        "macro" => after_name,
-        "function" | "method" => after_name.trim_start(),
+fn signature(kind: Option<Kind>, after_name: &str) -> Option<String> {
+    let rest = match kind? {
+        Kind::Macro => after_name,
+        Kind::Function | Kind::Method => after_name.trim_start(),
         _ => return None,
     };
     let mut depth = 0;

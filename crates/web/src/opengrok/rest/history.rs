@@ -3,7 +3,10 @@ use std::collections::{BTreeSet, HashMap};
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use serde::Serialize;
-use symtrail_engine::{BlameRun, Commit, Error, Item, LineSource, LogEntry, ObjectId};
+use symtrail_protocol::{
+    Blame, BlameRun, CommitId, CountCommits, Error, FindPastPath, FindRepository, GetLog, LineSource, LogEntry, Open,
+    PathContent, PathVersion,
+};
 use utoipa::ToSchema;
 
 use super::{full_path, location, not_acceptable, reply, with_path};
@@ -58,27 +61,29 @@ fn log(request: &Request) -> Reply {
     let (start, count) =
         (request.number("start", 0, MAX_START)?, request.number("max", MAX_ENTRIES, usize::MAX)?.min(MAX_ENTRIES));
     // What exists and has no history is no error.
-    let none = || request.view.open(&location.project, &location.path).map(|_| StatusCode::NO_CONTENT.into_response());
-    let history = match request.view.history(&location) {
-        Err(Error::NotFound(_)) => return Ok(none()?),
-        history => history?,
-    };
-    let mut log = history.log(None, start..start + count)?;
+    let none = || request.open(&location).map(|_| StatusCode::NO_CONTENT.into_response());
+    let with_files = request.parameter("withFiles").is_some_and(|value| value.eq_ignore_ascii_case("true"));
+    if let Err(Error::NotFound(_)) = request.ask(FindRepository { location: location.clone() }) {
+        return Ok(none()?);
+    }
+    let mut log =
+        request.ask(GetLog { location: location.clone(), revision: None, rows: start..start + count, with_files })?;
     let has_last = !log.has_more && (start == 0 || !log.entries.is_empty());
-    let total = if has_last { start + log.entries.len() } else { history.commit_count(log.is_folder)? };
+    let total = if has_last {
+        start + log.entries.len()
+    } else {
+        request.ask(CountCommits { location: location.clone(), is_folder: log.is_folder })?
+    };
     if total == 0 {
         return Ok(none()?);
     }
-    let with_files = request.parameter("withFiles").is_some_and(|value| value.eq_ignore_ascii_case("true"));
-    let commits: Vec<Commit> = log.entries.iter().filter(|_| with_files).map(|entry| entry.commit.clone()).collect();
-    let changed = history.changed_paths(&commits)?;
     let incomplete = Vec::from_iter(log.gap.map(|gap| gap.to_string()));
     if let Some(last) = log.entries.last_mut().filter(|_| !log.has_more) {
         last.tags.extend(incomplete.iter().map(|reason| format!("INCOMPLETE: {reason}")));
     }
-    let entries = log.entries.into_iter().map(|LogEntry { commit, tags, .. }| Entry {
+    let entries = log.entries.into_iter().map(|LogEntry { commit, tags, files, .. }| Entry {
         revision: commit.id.to_string(),
-        files: changed.get(&commit.id).into_iter().flatten().map(|path| full_path(&location.project, path)).collect(),
+        files: files.iter().map(|path| full_path(&location.project, path)).collect(),
         author: format!("{} <{}>", commit.author, commit.author_email),
         message: commit.message.trim_end().to_owned(),
         date: commit.time.saturating_mul(1000),
@@ -98,15 +103,14 @@ struct Annotation {
 
 fn annotation(request: &Request) -> Reply {
     let (location, revision) = (location(request)?, request.parameter("revision"));
-    let history = request.history(&location)?;
-    let version = revision.map(|revision| history.at(revision)).transpose()?;
-    let item = match &version {
-        Some(version) => history.open(version)?,
-        None => request.view.open(&location.project, &location.path)?,
-    };
-    let Item::Text(file) = item else { return Err(not_acceptable("only a text file has lines to annotate")) };
-    let log = history.log(revision, 0..MAX_START)?.entries;
-    let numbers: HashMap<&ObjectId, usize> = log.iter().rev().map(|entry| &entry.commit.id).zip(1..).collect();
+    request.ask(FindRepository { location: location.clone() })?;
+    let revision = revision.map(str::to_owned);
+    let past = revision.clone().map(|revision| request.ask(FindPastPath { location: location.clone(), revision }));
+    let path = PathVersion { location: location.clone(), past: past.transpose()? };
+    let item = request.ask(Open { path: path.clone() })?;
+    let PathContent::Text(_) = item else { return Err(not_acceptable("only a text file has lines to annotate")) };
+    let log = request.ask(GetLog { location, revision, rows: 0..MAX_START, with_files: false })?.entries;
+    let numbers: HashMap<&CommitId, usize> = log.iter().rev().map(|entry| &entry.commit.id).zip(1..).collect();
     let describe = |LineSource { commit, author, author_email, time, summary, gap, .. }| Annotation {
         description: format!(
             "changeset: {commit}\nsummary: {}\nuser: {author} <{author_email}>\ndate: {}{}",
@@ -118,7 +122,7 @@ fn annotation(request: &Request) -> Reply {
         revision: commit.to_string(),
         author,
     };
-    let runs = history.blame(version.as_ref(), &file.text)?.into_iter();
+    let runs = request.ask(Blame { path })?.into_iter();
     let runs: Vec<_> =
         runs.map(|BlameRun { lines, source }| (source.map(describe).unwrap_or_default(), lines)).collect();
     reply(Vec::from_iter(runs.iter().flat_map(|(annotation, lines)| std::iter::repeat_n(annotation, *lines))))

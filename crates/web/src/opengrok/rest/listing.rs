@@ -1,7 +1,12 @@
 //! `/api/v1/list`.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
-use symtrail_engine::{FolderEntry, Item, ItemKind, Location, Totals};
+use symtrail_protocol::{
+    CountCodeLines, FolderEntry, FolderEntryKind, FolderTotals, GetProjectTotals, GetSubfolderTotals, Location,
+    PathContent,
+};
 use utoipa::ToSchema;
 
 use super::{full_path, location, reply, with_path};
@@ -39,7 +44,7 @@ struct Listed {
 }
 
 impl Listed {
-    fn folder(location: Location, totals: Option<&Totals>) -> Listed {
+    fn folder(location: Location, totals: Option<&FolderTotals>) -> Listed {
         Listed {
             path: full_path(&location.project, &location.path),
             is_directory: true,
@@ -54,10 +59,10 @@ impl Listed {
         }
     }
 
-    fn entry(location: Location, entry: &FolderEntry, totals: Option<&Totals>) -> Listed {
+    fn entry(location: Location, entry: &FolderEntry, totals: Option<&FolderTotals>) -> Listed {
         let folder = Listed::folder(location, totals);
         let date = folder.date.or(Some(in_milliseconds(entry.modified)));
-        if entry.kind == ItemKind::Folder {
+        if entry.kind == FolderEntryKind::Folder {
             return Listed { date, ..folder };
         }
         let num_lines = entry.lines.map(u64::from);
@@ -75,31 +80,31 @@ fn list(request: &Request) -> Reply {
         if counted_bytes > MAX_COUNTED_BYTES {
             break;
         }
-        entry.loc = request.view.lines_of_code(&entry.location)?;
+        entry.loc = request.ask(CountCodeLines { location: entry.location.clone() })?;
     }
     reply(listing)
 }
 
 fn entries(request: &Request, here: Location) -> Result<Vec<Listed>, Failure> {
-    let view = &request.view;
     if here.project.is_empty() {
         let listed = |project: String| {
-            let totals = view.project_totals(&project)?;
+            let totals = request.ask(GetProjectTotals { project: project.clone() })?;
             Ok(Listed::folder(Location { project, path: Vec::new() }, totals.as_ref()))
         };
-        return view.settings().project_names().into_iter().map(listed).collect();
+        return request.index.projects.iter().cloned().map(listed).collect();
     }
-    Ok(match view.open(&here.project, &here.path)? {
-        Item::Folder(entries) => {
-            let totals = view.subfolder_totals(&here)?;
+    Ok(match request.open(&here)? {
+        PathContent::Folder(entries) => {
+            let totals: HashMap<_, _> =
+                request.ask(GetSubfolderTotals { location: here.clone() })?.into_iter().collect();
             let listed = |entry: &FolderEntry| {
                 let path = bstr::join("/", [&here.path, &entry.name].into_iter().filter(|part| !part.is_empty()));
                 Listed::entry(Location { project: here.project.clone(), path }, entry, totals.get(&entry.name))
             };
             entries.iter().map(listed).collect()
         }
-        Item::Text(file) => vec![Listed::entry(here, &file.entry, None)],
-        Item::Other(entry) => vec![Listed::entry(here, &entry, None)],
+        PathContent::Text(file) => vec![Listed::entry(here, &file.entry, None)],
+        PathContent::Other(entry) => vec![Listed::entry(here, &entry, None)],
     })
 }
 

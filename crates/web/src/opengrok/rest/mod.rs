@@ -13,7 +13,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use bstr::ByteSlice;
 use serde::Serialize;
-use symtrail_engine::{Language, Location};
+use symtrail_protocol::{Kind, Language, Location, NormalizePath};
 
 use crate::api::Endpoint;
 use crate::dispatch::{self, Route, at_once};
@@ -104,7 +104,7 @@ fn location(request: &Request) -> Result<Location, Failure> {
         request.parameter("path").ok_or_else(|| not_acceptable("`path` is missing; write path=/PROJECT/path"))?;
     let mut parts = path.split('/').filter(|part| !part.is_empty());
     let typed = Location { project: parts.next().unwrap_or_default().to_owned(), path: bstr::join("/", parts) };
-    Ok(request.view.as_indexed(typed)?)
+    Ok(request.ask(NormalizePath { location: typed })?)
 }
 
 fn full_path(project: &str, path: &[u8]) -> String {
@@ -112,11 +112,11 @@ fn full_path(project: &str, path: &[u8]) -> String {
 }
 
 /// Universal Ctags' word for one of our kinds.
-fn tag(kind: &'static str, language: Language) -> &'static str {
+fn tag(kind: Kind, language: Language) -> &'static str {
     match (kind, language) {
-        ("method", Language::C | Language::Cpp | Language::Cuda) => "function",
-        ("field", Language::C | Language::Cpp | Language::Cuda) => "member",
-        ("type", Language::C | Language::Cpp | Language::Cuda) => "typedef",
-        _ => kind,
+        (Kind::Method, Language::C | Language::Cpp | Language::Cuda) => "function",
+        (Kind::Field, Language::C | Language::Cpp | Language::Cuda) => "member",
+        (Kind::Type, Language::C | Language::Cpp | Language::Cuda) => "typedef",
+        _ => kind.word(),
     }
 }

@@ -2,12 +2,11 @@ use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 use percent_encoding::percent_decode_str;
-use symtrail_engine::Query;
+use symtrail_protocol::{Ending, GetFreshness, ListRepositories, Query, SearchAll};
 
 use super::{full_path, reply};
 use crate::api::Endpoint;
 use crate::failure::{Failure, Reply};
-use crate::pages::TIME_LIMIT;
 use crate::request::Request;
 
 pub fn endpoints() -> [Endpoint; 7] {
@@ -24,24 +23,24 @@ pub fn endpoints() -> [Endpoint; 7] {
 }
 
 pub fn all(request: &Request) -> Reply {
-    reply(request.view.settings().project_names())
+    reply(request.index.projects.clone())
 }
 
 fn indexed(request: &Request) -> Reply {
-    let mut names = request.view.settings().project_names();
-    names.retain(|name| request.view.is_indexed(name));
-    reply(names)
+    let freshness = request.ask(GetFreshness { projects: request.index.projects.clone() })?;
+    reply(Vec::from_iter(request.index.projects.iter().filter(|name| freshness[*name].updated.is_some())))
 }
 
 fn files(request: &Request) -> Reply {
     let (project, mut paths) = (name_in_path(request), Vec::new());
-    let incomplete = request.view.search_all(&Query::And(Vec::new()), &[project], TIME_LIMIT, &mut |file| {
+    let all = SearchAll { query: Query::And(Vec::new()), projects: vec![project] };
+    let Ending { incomplete, .. } = request.limited().stream(all, |file| {
         paths.push(full_path(&file.project, &file.path));
         ControlFlow::Continue(())
     })?;
     // A bare list has no room to say what it lacks.
     if !incomplete.is_empty() {
-        return Err(Failure::unavailable(incomplete.join("; ")));
+        return Err(Failure::incomplete(&incomplete));
     }
     paths.sort_unstable();
     reply(paths)
@@ -49,28 +48,30 @@ fn files(request: &Request) -> Reply {
 
 fn repositories(request: &Request) -> Reply {
     let project = name_in_path(request);
-    reply(Vec::from_iter(request.view.repository_folders(&project)?.iter().map(|folder| full_path(&project, folder))))
+    reply(Vec::from_iter(
+        request.ask(ListRepositories { project: project.clone() })?.iter().map(|folder| full_path(&project, folder)),
+    ))
 }
 
 fn repository_types(request: &Request) -> Reply {
-    reply(Vec::from_iter(request.view.repository_folders(&name_in_path(request))?.first().map(|_| "git")))
+    reply(Vec::from_iter(request.ask(ListRepositories { project: name_in_path(request) })?.first().map(|_| "git")))
 }
 
 fn groups(request: &Request) -> Reply {
-    reply(request.view.settings().group_names())
+    reply(&request.index.groups)
 }
 
 fn members(request: &Request) -> Reply {
-    let (settings, group) = (request.view.settings(), name_in_path(request));
-    if !settings.group_names().contains(&group) {
+    let group = name_in_path(request);
+    if !request.index.groups.contains(&group) {
         return Err(Failure::not_found(format!("there is no group {group}")));
     }
-    reply(settings.select(&[group])?)
+    reply(request.select(&[group])?)
 }
 
 fn index_time(request: &Request) -> Reply {
-    let each = request.view.settings().project_names().into_iter().map(|name| request.view.freshness(&name));
-    let latest = each.collect::<Result<Vec<_>, _>>()?.iter().filter_map(|project| project.updated).max();
+    let freshness = request.ask(GetFreshness { projects: request.index.projects.clone() })?;
+    let latest = freshness.values().filter_map(|project| project.updated).max();
     let time = latest.and_then(|seconds| Timestamp::from_second(seconds as i64).ok());
     reply(time.map(|time| time.strftime("%Y-%m-%dT%H:%M:%S.000+00:00").to_string()))
 }

@@ -1,8 +1,8 @@
 use std::time::Instant;
 
 use serde::{Serialize, Serializer};
-use symtrail_engine::figures::count;
-use symtrail_engine::{FileMatch, LANGUAGES, LineMatch, PageRequest};
+use symtrail_protocol::figures::count;
+use symtrail_protocol::{FileMatch, LineMatch, PageRequest, Search, Warning, sentences};
 use utoipa::ToSchema;
 
 use super::{full_path, reply, tag, with_fields};
@@ -65,29 +65,29 @@ fn search(request: &Request) -> Reply {
         ..Default::default()
     };
     let projects = choices.project_names(request);
-    let mut page = request.view.search_page(&parsed.query, &projects, &wanted)?;
+    let mut page = request.limited().ask(Search { query: parsed.query, projects, page: wanted })?;
     // OpenGrok's clients do not read `incomplete`. So they get an error if the answer was cut short, or if it would
     // look as though nothing matches. A lasting gap, such as one unreadable file, must not fail every other search.
-    let is_unfinished = page.is_timed_out || projects.iter().any(|name| request.view.awaits_indexing(name));
+    let awaits_indexing = |it: &Warning| matches!(it, Warning::ProjectBeingIndexed(_) | Warning::ProjectNotIndexed(_));
+    let is_unfinished = page.is_timed_out() || page.incomplete.iter().any(awaits_indexing);
     if !page.incomplete.is_empty() && (is_unfinished || page.total_files == 0) {
-        return Err(Failure::unavailable(page.incomplete.join("; ")));
+        return Err(Failure::incomplete(&page.incomplete));
     }
-    if page.total_files == 0 {
-        notes.extend(request.view.empty_search_notes(&parsed.query, &projects)?);
-    }
+    notes.extend(sentences(&page.notes));
 
     let end = start + page.files.len();
     note_early_end(&mut page, start, files);
     for file in page.files.iter().filter(|file| hits.is_none() && file.more_lines > 0) {
         let path = full_path(&file.project, &file.path);
-        page.incomplete.push(format!("only the first {} lines of {path} are given", count(MAX_LINES_IN_ALL)));
+        page.incomplete
+            .push(Warning::Remark(format!("only the first {} lines of {path} are given", count(MAX_LINES_IN_ALL))));
     }
     reply(SearchReply {
         result_count: page.total_files,
         start_document: start,
         end_document: start.max(end.saturating_sub(1)),
         results: page.files.iter().map(|file| (full_path(&file.project, &file.path), hits_in(file))).collect(),
-        incomplete: page.incomplete,
+        incomplete: sentences(&page.incomplete),
         notes: [notes, choices.notes].concat(),
         time: began.elapsed().as_millis(),
     })
@@ -101,7 +101,7 @@ fn hits_in(file: &FileMatch) -> Vec<Hit> {
     if file.lines.is_empty() {
         return vec![Hit { line: "...".to_owned(), line_number: String::new(), tag: None }];
     }
-    let language = LANGUAGES.detect(&file.path, "");
+    let language = file.language;
     let hit = |line: &LineMatch| Hit {
         line: with_matches_bold(line),
         line_number: line.number.to_string(),

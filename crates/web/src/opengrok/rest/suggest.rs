@@ -1,8 +1,8 @@
 use std::time::Instant;
 
 use serde::Serialize;
-use symtrail_engine::{Suggestion, Suggestions, Wanted};
 use symtrail_lucene::{Field, TYPES};
+use symtrail_protocol::{Complete, Suggestion, SuggestionKind, Suggestions};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::{reply, with_fields};
@@ -98,12 +98,14 @@ fn suggest(request: &Request) -> Reply {
 
     let own_field = before.strip_suffix(':').and_then(|name| Field::named(name.rsplit(|c| !is_in_word(c)).next()?));
     let projects = Choices::for_api(request).project_names(request);
-    let complete = |wanted, prefix: &str| request.view.complete(wanted, prefix, &projects, MAX_RESULTS);
+    let complete = |kind, prefix: &str| {
+        request.ask(Complete { kind, prefix: prefix.to_owned(), projects: projects.clone(), most: MAX_RESULTS })
+    };
     let Suggestions { best, is_partial } = match own_field.filter(|_| field == Field::Full).unwrap_or(field) {
-        Field::Full => in_lower_case(complete(Wanted::Word, &prefix.to_lowercase())?),
-        Field::Definitions => complete(Wanted::Definition, prefix)?,
-        Field::References => complete(Wanted::Identifier, prefix)?,
-        Field::Path => complete(Wanted::Path, &prefix.to_lowercase())?,
+        Field::Full => in_lower_case(complete(SuggestionKind::Word, &prefix.to_lowercase())?),
+        Field::Definitions => complete(SuggestionKind::Definition, prefix)?,
+        Field::References => complete(SuggestionKind::Identifier, prefix)?,
+        Field::Path => complete(SuggestionKind::Path, &prefix.to_lowercase())?,
         Field::Type => types(&prefix.to_lowercase()),
         Field::History => return Err(Failure::not_found("history is not indexed, so its words are not completed")),
     };

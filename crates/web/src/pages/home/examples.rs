@@ -1,6 +1,6 @@
 //! The query language by example. The words come from the indexed source, so that each example has results.
 
-use symtrail_engine::{Error, PageRequest, Result, Sample, parse_query};
+use symtrail_protocol::{Error, GetSample, Kind, Location, PageRequest, Result, SearchFile, SourceSample, parse_query};
 
 use crate::api::as_value;
 use crate::request::Request;
@@ -28,7 +28,7 @@ const FORMS: [(&str, &str); 11] = [
 ];
 
 pub fn examples(request: &Request, projects: &[String]) -> Result<Vec<Example>> {
-    let sample = request.view.sample(projects)?;
+    let sample = request.ask(GetSample { projects: projects.to_vec() })?;
     let stand_ins = stand_ins(sample.as_ref());
     let mut examples = Vec::new();
     for (form, meaning) in FORMS {
@@ -44,7 +44,7 @@ pub fn examples(request: &Request, projects: &[String]) -> Result<Vec<Example>> 
     Ok(examples)
 }
 
-fn stand_ins(sample: Option<&Sample>) -> [(&'static str, String); 8] {
+fn stand_ins(sample: Option<&SourceSample>) -> [(&'static str, String); 8] {
     let name = sample.map_or("read_file", |sample| &sample.name);
     let words = sample.and_then(|sample| sample.words.clone());
     let (first, second) = words.unwrap_or_else(|| ("never".to_owned(), "returns".to_owned()));
@@ -57,7 +57,7 @@ fn stand_ins(sample: Option<&Sample>) -> [(&'static str, String); 8] {
         ("SECOND", second),
         ("FOLDER", as_value(path.split_inclusive('/').next().unwrap_or_default().to_owned())),
         ("LANGUAGE", sample.map_or("cpp", |sample| sample.language.name()).to_owned()),
-        ("KIND", sample.and_then(|sample| sample.kind).unwrap_or("function").to_owned()),
+        ("KIND", sample.and_then(|sample| sample.kind).unwrap_or(Kind::Function).word().to_owned()),
     ]
 }
 
@@ -75,10 +75,14 @@ fn filled(form: &str, stand_ins: &[(&str, String)]) -> String {
     runs.map(|run| stand_ins.iter().find(|(stand_in, _)| *stand_in == run).map_or(run, |(_, text)| text)).collect()
 }
 
-fn matches(request: &Request, query: &str, sample: &Sample) -> Result<bool> {
+fn matches(request: &Request, query: &str, sample: &SourceSample) -> Result<bool> {
     let Ok(parsed) = parse_query(query) else { return Ok(false) };
     let wanted = PageRequest { lines_per_file: 1, ..Default::default() };
-    match request.view.search_file(&parsed.query, &sample.project, &sample.path, &wanted) {
+    match request.limited().ask(SearchFile {
+        query: parsed.query,
+        location: Location::new(&sample.project, &sample.path),
+        page: wanted,
+    }) {
         Err(Error::Query(_)) => Ok(false),
         outcome => Ok(outcome?.total_files > 0),
     }

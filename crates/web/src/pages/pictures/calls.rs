@@ -5,16 +5,15 @@
 
 use std::cell::Cell;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::time::Instant;
 
 use askama::Template;
-use symtrail_engine::figures::count;
-use symtrail_engine::{Call, Calls, Occurrence, Question, Target};
+use symtrail_protocol::figures::count;
+use symtrail_protocol::{CallGroup, CallLevel, Client, GetCalls, Navigate, Occurrence, Question, Target, sentences};
 
 use super::{Preface, list_about, list_link, page_about, place_of, qualified_name, scope_before, source_of, target};
 use crate::failure::{Failure, Reply};
-use crate::pages::{Frame, Link, TIME_LIMIT, html};
-use crate::request::Request;
+use crate::pages::{Frame, Link, html};
+use crate::request::{Request, TIME_LIMIT};
 
 const MAX_ROWS: usize = 500;
 const MAX_SITES_IN_ROW: usize = 8;
@@ -33,13 +32,13 @@ struct CallsPage {
 #[derive(Template)]
 #[template(path = "call_level.html")]
 struct Level {
-    rows: Vec<Row>,
+    rows: Vec<CallRow>,
     /// The flat list, if this one leaves calls out.
     rest: Option<String>,
     remarks: Vec<String>,
 }
 
-struct Row {
+struct CallRow {
     scope: String,
     name: Link,
     place: String,
@@ -68,13 +67,18 @@ pub fn calls(request: &Request) -> Reply {
         Some(_) => return Err(Failure::bad_request("`show` must be callers or callees")),
     };
     let open = request.parameter("open").unwrap_or_default().split_terminator(' ').collect();
-    let tree = Tree { request, question, open, began: Instant::now(), levels: Cell::new(0) };
+    let tree = Tree { request, question, open, client: request.limited(), levels: Cell::new(0) };
     let flat_list = list_link(request, question.word());
     if let Some(trail) = request.parameter("under") {
         return html(&tree.level(&target, trail, flat_list)?);
     }
 
-    let mut definitions = request.view.navigate(Question::Def, &target, &request.projects()?, TIME_LIMIT)?;
+    let mut definitions = request.limited().ask(Navigate {
+        question: Question::Def,
+        target: target.clone(),
+        projects: request.projects()?,
+        most: usize::MAX,
+    })?;
     // The first level has the same remarks.
     (definitions.notes, definitions.incomplete) = Default::default();
     let only = if definitions.results.len() == 1 { definitions.results.pop() } else { None };
@@ -106,34 +110,36 @@ struct Tree<'a> {
     /// Each also unfolds the rows on its way.
     open: Vec<&'a str>,
     /// All the levels of a page share one time limit.
-    began: Instant,
+    client: Client,
     levels: Cell<usize>,
 }
 
 impl Tree<'_> {
     fn level(&self, target: &Target, trail: &str, flat_list: String) -> Result<Level, Failure> {
-        let time_left = TIME_LIMIT.saturating_sub(self.began.elapsed());
-        if self.levels.replace(self.levels.get() + 1) >= MAX_LEVELS || time_left.is_zero() {
+        if self.levels.replace(self.levels.get() + 1) >= MAX_LEVELS || self.client.is_cancelled() {
             let remark =
                 format!("Not unfolded: a page takes at most {MAX_LEVELS} levels and {} s.", TIME_LIMIT.as_secs());
             return Ok(Level { rows: Vec::new(), rest: Some(flat_list), remarks: vec![remark] });
         }
-        let Calls { calls, has_more, remarks } =
-            self.request.view.calls(self.question, target, &self.request.projects()?, time_left)?;
+        let CallLevel { calls, has_more, remarks } = self.client.ask(GetCalls {
+            question: self.question,
+            target: target.clone(),
+            projects: self.request.projects()?,
+        })?;
         let incomplete = remarks.incomplete.iter().map(|reason| format!("Incomplete: {reason}"));
-        let mut remarks: Vec<String> = incomplete.chain(remarks.notes).collect();
+        let mut remarks: Vec<String> = incomplete.chain(sentences(&remarks.notes)).collect();
         let has_more = has_more || calls.len() > MAX_ROWS;
         remarks.extend(has_more.then(|| format!("Only the first {} are shown.", count(calls.len().min(MAX_ROWS)))));
         let rows = calls.iter().take(MAX_ROWS).filter_map(|call| Some(self.row(call, call.evidence()?, trail)));
         Ok(Level { rows: rows.collect::<Result<_, _>>()?, rest: has_more.then_some(flat_list), remarks })
     }
 
-    fn row(&self, call: &Call, evidence: &Occurrence, trail: &str) -> Result<Row, Failure> {
+    fn row(&self, call: &CallGroup, evidence: &Occurrence, trail: &str) -> Result<CallRow, Failure> {
         let (request, function) = (self.request, call.function.as_ref());
         let named = function.unwrap_or(evidence);
         let text = match function {
             None if self.question == Question::Callers => "(outside any function)".to_owned(),
-            _ => named.meaning.name.clone(),
+            _ => named.symbol.name.clone(),
         };
         let site = |site: &Occurrence| {
             (
@@ -146,13 +152,13 @@ impl Tree<'_> {
         sites.dedup_by_key(|site| site.line.number);
         let is_recursive = function.is_some_and(|function| trail.split('.').any(|above| above == key(function)));
         let branch = function.filter(|_| !is_recursive).map(|function| self.branch(function, trail));
-        Ok(Row {
+        Ok(CallRow {
             scope: function.map(scope_before).unwrap_or_default(),
             name: Link { text, href: source_of(request, named) },
             place: format!("{}/{}", named.project, String::from_utf8_lossy(&named.path)),
             more_sites: sites.len().saturating_sub(MAX_SITES_IN_ROW),
             sites: sites.into_iter().take(MAX_SITES_IN_ROW).map(site).collect(),
-            precision: evidence.meaning.precision,
+            precision: evidence.symbol.precision.word(),
             is_recursive,
             branch: branch.transpose()?,
         })
@@ -174,8 +180,8 @@ impl Tree<'_> {
 }
 
 /// Every key is as long as any other, so a trail starts with another only if it passes through it.
-fn key(Occurrence { project, path, line, meaning, .. }: &Occurrence) -> String {
+fn key(Occurrence { project, path, line, symbol, .. }: &Occurrence) -> String {
     let mut hasher = DefaultHasher::new();
-    (project, path, line.offset, &meaning.name).hash(&mut hasher);
+    (project, path, line.offset, &symbol.name).hash(&mut hasher);
     format!("{:010x}", hasher.finish() >> 24)
 }

@@ -2,15 +2,15 @@
 
 use askama::Template;
 use bstr::ByteSlice;
-use symtrail_engine::figures::{count, counted};
-use symtrail_engine::{Flow, FlowBlock, FlowEdge, Language, Location, Token, TokenKind, tokens};
+use symtrail_protocol::figures::{count, counted};
+use symtrail_protocol::{Flow, FlowBlock, FlowEdge, GetFlow, Location, Token, TokenKind, Tokenize, Warning};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Preface, target};
 use crate::drawing::{Arrow, BodyLine, Drawing, Graph, Node, Walk, shortened};
 use crate::failure::{Failure, Reply};
 use crate::markup::{class_of, push_text};
-use crate::pages::{Frame, Link, TIME_LIMIT, html};
+use crate::pages::{Frame, Link, html};
 use crate::request::Request;
 
 const MAX_COLUMNS: usize = 88;
@@ -42,16 +42,18 @@ struct BlockRow {
 
 pub fn flow(request: &Request) -> Reply {
     let target = target(request)?;
-    let (flow, mut others) = request.view.flow(&target, &request.projects()?, TIME_LIMIT)?;
+    let (flow, mut others) =
+        request.limited().ask(GetFlow { target: target.clone(), projects: request.projects()? })?;
     let Some(flow) = flow else {
-        others.incomplete.insert(0, "that is no function of LLVM IR or MIR with a body".to_owned());
-        return Err(Failure::not_found(others.incomplete.join("; ")));
+        return Err(Failure::not_found_in("that is no function of LLVM IR or MIR with a body", &others.incomplete));
     };
     if flow.blocks.is_empty() {
         return Err(Failure::not_found(format!("`{}` has no blocks", flow.name)));
     }
     if flow.blocks.len() > MAX_LISTED_BLOCKS {
-        others.incomplete.push(format!("only the first {} blocks are listed", count(MAX_LISTED_BLOCKS)));
+        others
+            .incomplete
+            .push(Warning::Remark(format!("only the first {} blocks are listed", count(MAX_LISTED_BLOCKS))));
     }
     let Location { project, path } = &flow.location;
     let file = request.site.link("xref", project, path);
@@ -68,13 +70,12 @@ pub fn flow(request: &Request) -> Reply {
             text: if has_code { "Hide the instructions" } else { "Show the instructions" }.to_owned(),
             href: format!("?{}", request.with_parameter("show", has_code.then_some("names"))),
         },
-        drawing: graph(&flow, &walk, &file, has_code).draw(),
+        drawing: graph(&flow, &walk, &file, bodies(request, &flow, has_code)?).draw(),
         blocks: rows(&flow, &walk, &file),
     })
 }
 
-fn graph(flow: &Flow, walk: &Walk, file: &str, has_code: bool) -> Graph {
-    let has_code = has_code && flow.blocks.len() <= crate::drawing::MAX_NODES;
+fn graph(flow: &Flow, walk: &Walk, file: &str, mut bodies: Vec<Vec<BodyLine>>) -> Graph {
     let node = |(number, block): (usize, &FlowBlock)| Node {
         title: shortened(&block.name, MAX_COLUMNS),
         tooltip: format!("{}, line {}", shortened(&block.name, MAX_COLUMNS), block.line),
@@ -84,7 +85,7 @@ fn graph(flow: &Flow, walk: &Walk, file: &str, has_code: bool) -> Graph {
             true => "",
             false => "outside",
         },
-        body: if has_code { body(&block.lines, flow.language) } else { Vec::new() },
+        body: bodies.get_mut(number).map(std::mem::take).unwrap_or_default(),
         aside: None,
     };
     let arrow = |(edge, is_back): (&FlowEdge, &bool)| Arrow {
@@ -129,21 +130,30 @@ fn remark(edge: &FlowEdge, is_back: bool) -> String {
     if words.is_empty() { String::new() } else { format!("({})", words.join(", ")) }
 }
 
-fn body(lines: &[String], language: Language) -> Vec<BodyLine> {
+/// The highlighted instructions of each block. There are none if they are hidden, or the graph is too big to draw.
+fn bodies(request: &Request, flow: &Flow, has_code: bool) -> Result<Vec<Vec<BodyLine>>, Failure> {
+    let blocks = flow.blocks.iter().filter(|_| has_code && flow.blocks.len() <= crate::drawing::MAX_NODES);
+    let shown = Vec::from_iter(blocks.map(|block| shown_lines(&block.lines)));
+    let mut tokens = request.ask(Tokenize { language: flow.language, lines: shown.concat() })?.into_iter();
+    let mut body = |lines: &[String]| lines.iter().zip(&mut tokens).map(|(line, its)| highlighted(line, its)).collect();
+    Ok(shown.iter().map(|lines| body(lines)).collect())
+}
+
+fn shown_lines(lines: &[String]) -> Vec<String> {
     let indent_of = |line: &str| line.len() - line.trim_ascii_start().len();
     let indent = lines.iter().map(|line| indent_of(line)).min().unwrap_or(0);
-    let shown = |line: &String| highlighted(&shortened(&line[indent..], MAX_COLUMNS), language);
+    let shown = |line: &String| shortened(&line[indent..], MAX_COLUMNS);
     if lines.len() <= MAX_LINES {
         return lines.iter().map(shown).collect();
     }
     let (start, end) = (&lines[..MAX_LINES / 2], &lines[lines.len() + 1 - MAX_LINES / 2..]);
     let gap = format!("; … {} more lines", count(lines.len() - start.len() - end.len()));
-    start.iter().map(shown).chain([highlighted(&gap, language)]).chain(end.iter().map(shown)).collect()
+    start.iter().map(shown).chain([gap]).chain(end.iter().map(shown)).collect()
 }
 
-fn highlighted(line: &str, language: Language) -> BodyLine {
+fn highlighted(line: &str, tokens: Vec<Token>) -> BodyLine {
     let (mut markup, mut written) = (String::new(), 0);
-    for Token { range, kind } in tokens(language, line).filter(|token| token.kind != TokenKind::Name) {
+    for Token { range, kind } in tokens.into_iter().filter(|token| token.kind != TokenKind::Name) {
         push_text(&mut markup, &line[written..range.start]);
         markup.extend(["<tspan class=\"", class_of(kind), "\">"]);
         push_text(&mut markup, &line[range.clone()]);

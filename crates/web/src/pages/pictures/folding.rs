@@ -1,11 +1,11 @@
 //! A family as a tree that a page can hold.
 
-use symtrail_engine::Family;
+use symtrail_protocol::TypeHierarchy;
 
 /// The members that one direction leads to from the subject. Each hangs under the first that leads to it.
 pub struct Tree {
     /// For each member, those that hang under it, the fullest first.
-    pub children: Vec<Vec<Twig>>,
+    pub children: Vec<Vec<TreeEdge>>,
     /// For each member, how many hang under it at any depth.
     pub sizes: Vec<usize>,
     /// For each member, the others that lead to it too.
@@ -15,44 +15,44 @@ pub struct Tree {
 }
 
 #[derive(Clone, Copy)]
-pub struct Twig {
+pub struct TreeEdge {
     pub member: usize,
     pub is_doubtful: bool,
 }
 
 impl Tree {
-    pub fn of_descendants(family: &Family) -> Tree {
-        let descents = family.descents.iter().filter(|it| it.derived >= family.first_descendant);
-        Tree::new(family, descents.map(|it| (it.base, Twig { member: it.derived, is_doubtful: it.is_doubtful })))
+    pub fn of_descendants(hierarchy: &TypeHierarchy) -> Tree {
+        let descents = hierarchy.descents.iter().filter(|it| it.derived >= hierarchy.first_descendant);
+        Tree::new(hierarchy, descents.map(|it| (it.base, TreeEdge { member: it.derived, is_doubtful: it.is_doubtful })))
     }
 
-    pub fn of_ancestors(family: &Family) -> Tree {
-        let descents = family.descents.iter().filter(|it| it.derived < family.first_descendant);
-        Tree::new(family, descents.map(|it| (it.derived, Twig { member: it.base, is_doubtful: it.is_doubtful })))
+    pub fn of_ancestors(hierarchy: &TypeHierarchy) -> Tree {
+        let descents = hierarchy.descents.iter().filter(|it| it.derived < hierarchy.first_descendant);
+        Tree::new(hierarchy, descents.map(|it| (it.derived, TreeEdge { member: it.base, is_doubtful: it.is_doubtful })))
     }
 
-    fn new(family: &Family, twigs: impl Iterator<Item = (usize, Twig)>) -> Tree {
-        let count = family.members.len();
+    fn new(hierarchy: &TypeHierarchy, edges: impl Iterator<Item = (usize, TreeEdge)>) -> Tree {
+        let count = hierarchy.members.len();
         let (mut children, mut other_parents) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-        twigs.for_each(|(parent, twig)| children[parent].push(twig));
+        edges.for_each(|(parent, edge)| children[parent].push(edge));
         let mut is_placed: Vec<bool> = (0..count).map(|member| member == 0).collect();
         let mut generations = Vec::new();
         let mut parents = vec![0];
         while !parents.is_empty() {
             for &parent in &parents {
-                children[parent].retain(|&Twig { member, .. }| {
+                children[parent].retain(|&TreeEdge { member, .. }| {
                     let is_elsewhere = std::mem::replace(&mut is_placed[member], true);
                     other_parents[member].extend(is_elsewhere.then_some(parent));
                     !is_elsewhere
                 });
             }
-            let next = parents.iter().flat_map(|&parent| &children[parent]).map(|twig| twig.member).collect();
+            let next = parents.iter().flat_map(|&parent| &children[parent]).map(|edge| edge.member).collect();
             generations.push(std::mem::replace(&mut parents, next));
         }
         let mut sizes = vec![0; count];
         for &parent in generations.iter().rev().flatten() {
-            children[parent].sort_by_key(|twig| (twig.is_doubtful, std::cmp::Reverse(sizes[twig.member])));
-            sizes[parent] = children[parent].iter().map(|twig| 1 + sizes[twig.member]).sum();
+            children[parent].sort_by_key(|edge| (edge.is_doubtful, std::cmp::Reverse(sizes[edge.member])));
+            sizes[parent] = children[parent].iter().map(|edge| 1 + sizes[edge.member]).sum();
         }
         Tree { children, sizes, other_parents, generations }
     }
@@ -68,7 +68,7 @@ impl Tree {
                 shown[parent] = if wanted <= rows || parent == 0 { wanted.min(rows) } else { 0 };
                 rows -= shown[parent];
             }
-            parents = parents.iter().flat_map(|&it| &self.children[it][..shown[it]]).map(|twig| twig.member).collect();
+            parents = parents.iter().flat_map(|&it| &self.children[it][..shown[it]]).map(|edge| edge.member).collect();
         }
         shown
     }

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use askama::Template;
-use symtrail_engine::figures::{count, counted};
-use symtrail_engine::{Family, Language, Occurrence};
+use symtrail_protocol::figures::{count, counted};
+use symtrail_protocol::{GetHierarchy, Language, Occurrence, TypeHierarchy};
 
-use super::folding::{Tree, Twig};
+use super::folding::{Tree, TreeEdge};
 use super::{Preface, list_about, list_link, page_about, place_of, qualified_name, scope_before, source_of, target};
 use crate::drawing::{Arrow, Drawing, Graph, Node, shortened};
 use crate::failure::{Failure, Reply};
-use crate::pages::{Frame, Link, TIME_LIMIT, html};
+use crate::pages::{Frame, Link, html};
 use crate::request::Request;
 
 /// About as many boxes as fit side by side on a screen.
@@ -40,14 +40,14 @@ struct HierarchyPage {
 #[derive(Template)]
 #[template(path = "relatives.html")]
 struct List {
-    rows: Vec<Row>,
+    rows: Vec<TypeRow>,
     /// All the members under the list's owner, in rows or not.
     total: usize,
     /// How many of those have no row at any depth.
     folded: usize,
 }
 
-struct Row {
+struct TypeRow {
     scope: String,
     name: String,
     /// Its source, its place in words, and its own hierarchy.
@@ -59,11 +59,11 @@ struct Row {
 
 pub fn hierarchy(request: &Request) -> Reply {
     let target = target(request)?;
-    let mut family = request.view.family(&target, &request.projects()?, TIME_LIMIT)?;
-    let mut others = std::mem::take(&mut family.others);
-    let Some(subject) = family.members.first() else {
-        others.incomplete.insert(0, "that names no class or other type".to_owned());
-        return Err(Failure::not_found(others.incomplete.join("; ")));
+    let mut hierarchy =
+        request.limited().ask(GetHierarchy { target: target.clone(), projects: request.projects()? })?;
+    let others = std::mem::take(&mut hierarchy.others);
+    let Some(subject) = hierarchy.members.first() else {
+        return Err(Failure::not_found_in("that names no class or other type", &others.incomplete));
     };
     let definition = subject.definition.as_ref();
     let name = definition.map_or_else(|| subject.name.clone(), qualified_name);
@@ -73,14 +73,14 @@ pub fn hierarchy(request: &Request) -> Reply {
     preface.links.extend(definition.map(|it| Link { text: place_of(it), href: source_of(request, it) }));
     preface.links.push(Link { text: "References".to_owned(), href: list("refs") });
 
-    let (ancestors, descendants) = (Tree::of_ancestors(&family), Tree::of_descendants(&family));
+    let (ancestors, descendants) = (Tree::of_ancestors(&hierarchy), Tree::of_descendants(&hierarchy));
     let list_of = |tree: &Tree, also| {
-        Lister { request, family: &family, tree, shown: tree.unfolded(MAX_ROWS, MAX_DEPTH), also }.list(0)
+        Lister { request, hierarchy: &hierarchy, tree, shown: tree.unfolded(MAX_ROWS, MAX_DEPTH), also }.list(0)
     };
     html(&HierarchyPage {
         frame,
         preface,
-        drawing: graph(request, &family, &descendants).draw(),
+        drawing: graph(request, &hierarchy, &descendants).draw(),
         bases: list_of(&ancestors, "also a base of"),
         derived: list_of(&descendants, "also derives from"),
         all_derived: list("derived"),
@@ -89,22 +89,22 @@ pub fn hierarchy(request: &Request) -> Reply {
 }
 
 /// Every ancestor, and the descendants for as long as a whole generation fits. The first is cut to fit.
-fn graph(request: &Request, family: &Family, tree: &Tree) -> Graph {
-    let children: Vec<usize> = tree.children[0].iter().take(DRAWN_WIDTH).map(|twig| twig.member).collect();
+fn graph(request: &Request, hierarchy: &TypeHierarchy, tree: &Tree) -> Graph {
+    let children: Vec<usize> = tree.children[0].iter().take(DRAWN_WIDTH).map(|edge| edge.member).collect();
     let left_out = tree.children[0].len() - children.len();
     let later = tree.generations.iter().take(DRAWN_GENERATIONS + 1).skip(1);
     let later = later.take_while(|generation| generation.len() <= DRAWN_WIDTH).skip(1).flatten().copied();
-    let drawn: Vec<usize> = (0..family.first_descendant).chain(children).chain(later).collect();
+    let drawn: Vec<usize> = (0..hierarchy.first_descendant).chain(children).chain(later).collect();
     let places: HashMap<usize, usize> = drawn.iter().copied().zip(0..).collect();
 
     let node = |&member: &usize| {
-        let name = &family.members[member].name;
+        let name = &hierarchy.members[member].name;
         let title = shortened(name, MAX_NAME_COLUMNS);
-        let Some(definition) = &family.members[member].definition else {
+        let Some(definition) = &hierarchy.members[member].definition else {
             let tooltip = format!("{name}, which the project does not define");
             return Node { title, tooltip, class: "outside", ..Node::default() };
         };
-        let is_folded = tree.children[member].iter().any(|twig| !places.contains_key(&twig.member));
+        let is_folded = tree.children[member].iter().any(|edge| !places.contains_key(&edge.member));
         let (text, more) = match tree.sizes[member] {
             size if is_folded => (format!("+{}", count(size)), format!(", with {}", counted(size, "descendant"))),
             _ => ("…".to_owned(), String::new()),
@@ -113,7 +113,12 @@ fn graph(request: &Request, family: &Family, tree: &Tree) -> Graph {
             (Link { text, href: page_about(request, "hierarchy", definition) }, format!("Hierarchy of {name}{more}"));
         Node {
             title,
-            tooltip: format!("{} {}, {}", definition.meaning.kind, qualified_name(definition), place_of(definition)),
+            tooltip: format!(
+                "{} {}, {}",
+                definition.symbol.kind_word(),
+                qualified_name(definition),
+                place_of(definition)
+            ),
             href: Some(source_of(request, definition)),
             class: if member == 0 { "current" } else { "" },
             body: Vec::new(),
@@ -121,8 +126,8 @@ fn graph(request: &Request, family: &Family, tree: &Tree) -> Graph {
         }
     };
     let mut nodes: Vec<Node> = drawn.iter().map(node).collect();
-    let arrows = family.descents.iter().filter_map(|descent| {
-        let (base, derived) = (&family.members[descent.base].name, &family.members[descent.derived].name);
+    let arrows = hierarchy.descents.iter().filter_map(|descent| {
+        let (base, derived) = (&hierarchy.members[descent.base].name, &hierarchy.members[descent.derived].name);
         let (from, to) = (*places.get(&descent.base)?, *places.get(&descent.derived)?);
         let (class, doubt) = if descent.is_doubtful { ("doubtful", ", by name only") } else { ("", "") };
         Some(Arrow { from, to, class, tooltip: format!("{derived} derives from {base}{doubt}"), ..Arrow::default() })
@@ -145,7 +150,7 @@ fn graph(request: &Request, family: &Family, tree: &Tree) -> Graph {
 
 struct Lister<'a> {
     request: &'a Request<'a>,
-    family: &'a Family,
+    hierarchy: &'a TypeHierarchy,
     tree: &'a Tree,
     /// For each member, how many of its children get a row.
     shown: Vec<usize>,
@@ -155,25 +160,25 @@ struct Lister<'a> {
 
 impl Lister<'_> {
     fn list(&self, owner: usize) -> List {
-        let rows: Vec<Row> =
-            self.tree.children[owner][..self.shown[owner]].iter().map(|twig| self.row(*twig)).collect();
+        let rows: Vec<TypeRow> =
+            self.tree.children[owner][..self.shown[owner]].iter().map(|edge| self.row(*edge)).collect();
         let total = self.tree.sizes[owner];
         let listed: usize = rows.iter().map(|row| 1 + row.below.total - row.below.folded).sum();
         List { rows, total, folded: total - listed }
     }
 
-    fn row(&self, Twig { member, is_doubtful }: Twig) -> Row {
-        let (request, relative) = (self.request, &self.family.members[member]);
+    fn row(&self, TreeEdge { member, is_doubtful }: TreeEdge) -> TypeRow {
+        let (request, relative) = (self.request, &self.hierarchy.members[member]);
         let definition = relative.definition.as_ref();
         let others: Vec<&str> =
-            self.tree.other_parents[member].iter().map(|&it| &*self.family.members[it].name).collect();
+            self.tree.other_parents[member].iter().map(|&it| &*self.hierarchy.members[it].name).collect();
         let remarks = [
             definition.is_some_and(Occurrence::is_record).then(|| "record".to_owned()),
             definition.is_none().then(|| "not defined in the project".to_owned()),
             is_doubtful.then(|| "by name only".to_owned()),
             (!others.is_empty()).then(|| format!("{} {}", self.also, others.join(", "))),
         ];
-        Row {
+        TypeRow {
             scope: definition.map(scope_before).unwrap_or_default(),
             name: relative.name.clone(),
             links: definition.map(|it| (source_of(request, it), place_of(it), page_about(request, "hierarchy", it))),

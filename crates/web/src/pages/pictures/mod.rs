@@ -7,7 +7,7 @@ mod folding;
 mod hierarchy;
 
 use bstr::ByteSlice;
-use symtrail_engine::{Location, Navigation, Occurrence, Target};
+use symtrail_protocol::{Location, Navigation, Occurrence, Target, Warning};
 
 pub use calls::calls;
 pub use flow::flow;
@@ -25,8 +25,8 @@ struct Preface {
     subject: String,
     /// Where the subject is, and the other pages about it.
     links: Vec<Link>,
-    incomplete: Vec<String>,
-    notes: Vec<String>,
+    incomplete: Vec<Warning>,
+    notes: Vec<Warning>,
     /// The same page for what else the target may mean, each with its place.
     namesakes: Vec<(Link, String)>,
     namesake_count: usize,
@@ -97,13 +97,13 @@ fn place_of(Occurrence { project, path, line, .. }: &Occurrence) -> String {
 }
 
 fn qualified_name(found: &Occurrence) -> String {
-    scope_before(found) + &found.meaning.name
+    scope_before(found) + &found.symbol.name
 }
 
 /// With its separator.
-fn scope_before(Occurrence { meaning, language, .. }: &Occurrence) -> String {
-    match &*meaning.scope {
+fn scope_before(Occurrence { symbol, language, .. }: &Occurrence) -> String {
+    match &*symbol.scope {
         "" => String::new(),
-        scope => [scope, symtrail_engine::scope_separator(*language)].concat(),
+        scope => [scope, symtrail_protocol::scope_separator(*language)].concat(),
     }
 }

@@ -1,8 +1,8 @@
 //! The links that narrow a search, each with the number of files that it leaves.
 
 use bstr::ByteSlice;
-use symtrail_engine::figures::count;
-use symtrail_engine::{Facets, SearchPage, Standing};
+use symtrail_protocol::figures::count;
+use symtrail_protocol::{Facets, FileCategory, SearchPage};
 
 use super::rewording::{narrowed, words};
 use crate::api::as_value;
@@ -51,7 +51,7 @@ impl Filters {
             let folded = shown.split_off(shown.len().min(CHOICES_SHOWN));
             (!shown.is_empty()).then_some(FilterKind { title, shown, folded })
         };
-        let Facets { projects, languages, folders, standings } = facets;
+        let Facets { projects, languages, folders, categories } = facets;
         let projects =
             projects.into_iter().map(|(name, files)| (name.clone(), format!("project:{}", as_value(name)), files));
         let languages =
@@ -61,11 +61,11 @@ impl Filters {
             let name = path.rsplit_str("/").nth(1).unwrap_or_default();
             (format!("{}/", name.as_bstr()), folder_term(path, has_twin), *files)
         });
-        let standings = standings.into_iter().map(|(standing, files)| {
-            let (text, term) = match standing {
-                Standing::Main => ("Main code", "-is:test|generated"),
-                Standing::Test => ("Tests", "is:test"),
-                Standing::Generated => ("Generated", "is:generated"),
+        let categories = categories.into_iter().map(|(category, files)| {
+            let (text, term) = match category {
+                FileCategory::Main => ("Main code", "-is:test|generated"),
+                FileCategory::Test => ("Tests", "is:test"),
+                FileCategory::Generated => ("Generated", "is:generated"),
             };
             (text.to_owned(), term.to_owned(), files)
         });
@@ -73,7 +73,7 @@ impl Filters {
             kind("Project", projects.collect()),
             kind("Language", languages.collect()),
             kind("Folder", folder_offers.collect()),
-            kind("Kind of file", standings.collect()),
+            kind("Kind of file", categories.collect()),
         ];
         Filters { applied: applied.collect(), kinds: kinds.into_iter().flatten().collect() }
     }

@@ -1,11 +1,13 @@
 //! Searches that are near one that found nothing. Each is run, and is offered only if it has a match.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use symtrail_engine::figures::count;
-use symtrail_engine::{Error, Field, PageRequest, Result, Value, Wanted, parse_query};
+use symtrail_protocol::figures::count;
+use symtrail_protocol::{
+    Client, Error, Field, PageRequest, Respell, Result, Search, SuggestionKind, Value, parse_query,
+};
 
-use super::rewording::{Word, words};
+use super::rewording::{QueryWord, words};
 use crate::pages::Link;
 use crate::request::Request;
 
@@ -23,7 +25,7 @@ pub struct NextStep {
 }
 
 pub fn find(request: &Request, query: &str, projects: &[String]) -> Result<Vec<NextStep>> {
-    let mut finder = Finder { request, projects, began: Instant::now(), steps: Vec::new() };
+    let mut finder = StepFinder { request, projects, client: request.client.within(TIME_LIMIT), steps: Vec::new() };
     let (query, words) = (query.trim(), words(query));
     let sought = || words.iter().filter(|word| !word.is_filter() && !word.text().starts_with('-'));
     if !words.iter().any(|word| word.field() == Some(Field::Case)) {
@@ -40,26 +42,27 @@ pub fn find(request: &Request, query: &str, projects: &[String]) -> Result<Vec<N
         finder.offer("As exact text", Value::Quoted(query.to_owned()).to_string())?;
     }
     // Without the only thing that is sought, a search is for something else altogether.
-    let is_spare = |word: &&Word| word.is_filter() || word.text().starts_with('-') || sought().count() > 1;
+    let is_spare = |word: &&QueryWord| word.is_filter() || word.text().starts_with('-') || sought().count() > 1;
     for word in words.iter().rev().filter(is_spare) {
         word.dropped().map(|rest| finder.offer(&format!("Without {}", word.text()), rest)).transpose()?;
     }
     if finder.steps.is_empty() && sought().count() + 1 < words.len() {
-        finder.offer("Without filters", Vec::from_iter(sought().map(Word::text)).join(" "))?;
+        finder.offer("Without filters", Vec::from_iter(sought().map(QueryWord::text)).join(" "))?;
     }
     Ok(finder.steps)
 }
 
-struct Finder<'a> {
+struct StepFinder<'a> {
     request: &'a Request<'a>,
     projects: &'a [String],
-    began: Instant,
+    /// All the searches share its time limit.
+    client: Client,
     steps: Vec<NextStep>,
 }
 
-impl Finder<'_> {
+impl StepFinder<'_> {
     fn offer_other_projects(&mut self, query: &str) -> Result<()> {
-        let mut others = self.request.view.settings().project_names();
+        let mut others = self.request.index.projects.clone();
         others.retain(|name| self.projects.binary_search(name).is_err());
         if !others.is_empty()
             && let Some(files) = self.files_matching(query, &others)?
@@ -69,7 +72,7 @@ impl Finder<'_> {
         Ok(())
     }
 
-    fn offer_other_readings(&mut self, word: &Word) -> Result<()> {
+    fn offer_other_readings(&mut self, word: &QueryWord) -> Result<()> {
         let (field, value) = word.parts();
         let readings = match Field::named(field) {
             Some(Field::Definitions) => {
@@ -93,12 +96,12 @@ impl Finder<'_> {
         Ok(())
     }
 
-    fn offer_spellings(&mut self, word: &Word) -> Result<()> {
+    fn offer_spellings(&mut self, word: &QueryWord) -> Result<()> {
         let (field, value) = word.parts();
         let wanted = match Field::named(field.trim_start_matches('(')) {
-            Some(Field::Definitions) => Wanted::Definition,
-            Some(Field::References) => Wanted::Identifier,
-            _ => Wanted::Word,
+            Some(Field::Definitions) => SuggestionKind::Definition,
+            Some(Field::References) => SuggestionKind::Identifier,
+            _ => SuggestionKind::Word,
         };
         if self.files_matching(word.text(), self.projects)?.is_some() {
             return Ok(());
@@ -109,7 +112,16 @@ impl Finder<'_> {
             if self.is_done() {
                 break;
             }
-            for spelling in self.request.view.respell(wanted, name, self.projects, SPELLINGS)?.best {
+            for spelling in self
+                .request
+                .ask(Respell {
+                    kind: wanted,
+                    word: name.to_owned(),
+                    projects: self.projects.to_vec(),
+                    most: SPELLINGS,
+                })?
+                .best
+            {
                 let (before, after) = value.rsplit_once(name).unwrap_or_default();
                 self.offer("Did you mean", word.replaced_by(&format!("{lead}{before}{}{after}", spelling.text)))?;
             }
@@ -121,7 +133,7 @@ impl Finder<'_> {
     fn offer(&mut self, change: &str, query: String) -> Result<bool> {
         let is_new = self.steps.iter().all(|step| step.search.text != query);
         let Some(files) = self.files_matching(&query, self.projects)?.filter(|_| is_new) else { return Ok(false) };
-        let are_all = self.projects.len() == self.request.view.settings().project_names().len();
+        let are_all = self.projects.len() == self.request.index.projects.len();
         let named = self.request.project_names();
         let searched =
             if named.is_empty() && !are_all { self.projects.iter().map(String::as_str).collect() } else { named };
@@ -137,19 +149,14 @@ impl Finder<'_> {
     }
 
     fn is_done(&self) -> bool {
-        self.steps.len() >= MAX_STEPS || self.began.elapsed() >= TIME_LIMIT
+        self.steps.len() >= MAX_STEPS || self.client.is_cancelled()
     }
 
     /// Such as `3 files`, if there are any.
     fn files_matching(&self, query: &str, projects: &[String]) -> Result<Option<String>> {
         let Some(parsed) = parse_query(query).ok().filter(|_| !self.is_done()) else { return Ok(None) };
-        let wanted = PageRequest {
-            files: 0,
-            files_to_count: FILES_TO_COUNT,
-            time_limit: TIME_LIMIT.saturating_sub(self.began.elapsed()),
-            ..Default::default()
-        };
-        let page = match self.request.view.search_page(&parsed.query, projects, &wanted) {
+        let wanted = PageRequest { files: 0, files_to_count: FILES_TO_COUNT, ..Default::default() };
+        let page = match self.client.ask(Search { query: parsed.query, projects: projects.to_vec(), page: wanted }) {
             Err(Error::Query(_) | Error::TimedOut) => return Ok(None),
             outcome => outcome?,
         };

@@ -1,6 +1,6 @@
 //! Says what a query asks for, in words that need no knowledge of its syntax.
 
-use symtrail_engine::{Case, FileTrait, Language, Query, TextField, TextTerm, Value};
+use symtrail_protocol::{Case, FileTrait, Language, Query, TextField, TextTerm, Value};
 
 use crate::markup::push_text;
 
@@ -84,7 +84,7 @@ fn code(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use symtrail_engine::parse_query;
+    use symtrail_protocol::parse_query;
 
     #[test]
     fn grouping_negation_and_case_are_spelled_out() {

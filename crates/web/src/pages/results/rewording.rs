@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use symtrail_engine::{Field, Query, parse_query};
+use symtrail_protocol::{Field, Query, parse_query};
 
 /// A query with more words than this is not taken apart.
 const MAX_WORDS: usize = 12;
@@ -26,26 +26,26 @@ pub fn narrowed(query: &str, term: &str) -> Option<String> {
 }
 
 /// One word of a query, which may hold spaces within quotes.
-pub struct Word<'a> {
+pub struct QueryWord<'a> {
     query: &'a str,
     range: Range<usize>,
 }
 
-pub fn words(query: &str) -> Vec<Word<'_>> {
+pub fn words(query: &str) -> Vec<QueryWord<'_>> {
     let (mut is_quoted, mut is_escaped, mut start) = (false, false, 0);
     let mut words = Vec::new();
     for (at, character) in query.char_indices().chain([(query.len(), ' ')]) {
         is_quoted ^= character == '"' && !is_escaped;
         is_escaped = character == '\\' && !is_escaped;
         if character.is_whitespace() && (!is_quoted || at == query.len()) {
-            words.extend((start < at).then_some(Word { query, range: start..at }));
+            words.extend((start < at).then_some(QueryWord { query, range: start..at }));
             start = at + character.len_utf8();
         }
     }
     if words.len() > MAX_WORDS { Vec::new() } else { words }
 }
 
-impl<'a> Word<'a> {
+impl<'a> QueryWord<'a> {
     pub fn text(&self) -> &'a str {
         &self.query[self.range.clone()]
     }
@@ -117,7 +117,7 @@ mod tests {
 
     #[test]
     fn only_a_word_that_stands_alone_can_be_dropped() {
-        let dropped = |query| words(query).iter().filter_map(Word::dropped).collect::<Vec<_>>();
+        let dropped = |query| words(query).iter().filter_map(QueryWord::dropped).collect::<Vec<_>>();
         assert_eq!(dropped(r#"a path:"b c""#), [r#"path:"b c""#, "a"]);
         assert_eq!(dropped("(a OR b) lang:c"), ["(a OR b)"]);
         assert_eq!(dropped("/a b/ in:code"), ["/a b/"]);

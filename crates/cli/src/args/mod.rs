@@ -1,0 +1,188 @@
+//! Every command and option. The help, the manual pages and the shell completions come from here.
+
+mod questions;
+mod sources;
+
+use std::path::PathBuf;
+
+use clap::{ColorChoice, Parser, Subcommand};
+
+pub use self::questions::{GrepArgs, McpArgs, NavigateArgs, OutlineArgs, ScopeArgs, SearchArgs, StatusArgs};
+pub use self::sources::{ServeArgs, SourceArgs};
+
+const NAVIGATION_HELP: &str = "\
+Examples:
+  symtrail def MachineInstr::getOpcode
+  symtrail refs lib/IR/Value.cpp:49:8
+  symtrail callers lib/IR/Value.cpp:372:setName
+
+An answer is labelled `compiler` if a compiler said so, `scope` if the language's rules settled it, and `name` if \
+only the spelling is the same.";
+
+/// Source code search and cross-reference for big trees
+#[derive(Parser)]
+#[command(
+    name = "symtrail",
+    version,
+    max_term_width = 110,
+    after_help = "\
+Examples:
+  symtrail serve ~/src/llvm           Index a tree, keep it current and serve it
+  symtrail search 'refs:getOpcode'    Find an identifier
+  symtrail def lib/IR/Value.cpp:49:8  Go to the definition of the name there
+  symtrail grep -w -t cpp 'EXP'       Search with ripgrep's flags
+
+Exit status: 0 found or done, 1 nothing found, 2 an error or an incomplete answer."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+
+    /// Where the index is kept [default: `symtrail` in your cache folder]
+    #[arg(long, global = true, env = "SYMTRAIL_INDEX", value_name = "DIR", help_heading = "Global options")]
+    pub index: Option<PathBuf>,
+
+    /// Print one JSON object per line
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub json: bool,
+
+    /// When to colour the output
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
+    pub color: ColorChoice,
+}
+
+impl Cli {
+    /// Reads the process's arguments. It exits after `--help`, and on a mistake.
+    pub fn from_arguments() -> Cli {
+        Cli::parse()
+    }
+}
+
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub enum Command {
+    /// Bring the index up to date, keep it so, and serve it
+    #[command(after_help = "\
+Examples:
+  symtrail serve ~/src/llvm --open
+  symtrail serve --source-root /srv/src --base-path /source
+  symtrail serve                      Serve every project in the index")]
+    Serve(ServeArgs),
+
+    /// Add or update projects, and repair the index
+    #[command(after_help = "\
+Examples:
+  symtrail index ~/src/llvm kernel=~/src/linux
+  symtrail index . --exclude third_party --encoding '*.txt=latin1'
+  symtrail index . --compile-commands build/compile_commands.json
+  symtrail index                      Update every project")]
+    Index(SourceArgs),
+
+    /// Ranked search in the query language
+    #[command(
+        args_override_self = true,
+        after_help = r#"Query language:
+  p->next  "a b"  /re/     Exact text, text with spaces, a regex. Case matters if there is a capital.
+  a b   a OR b   -a  ( )   Both, either and not, per file
+  defs:X   refs:X          A definition or any use of an identifier, with * and ?
+  full:x                   A whole word, in any case
+  path: type: project:     Path text, glob or /re/; language; project
+  hist:x                   Changed by a commit with this in its message or author, or with this id
+  in:code|comment|string   is:test|generated   kind:function|class|…   case:yes|no
+
+Examples:
+  symtrail search 'refs:getOpcode lang:cpp -is:test'
+  symtrail search '/TODO.*(leak|race)/ in:comment'
+  symtrail search -- -verify-machineinstrs"#
+    )]
+    Search(SearchArgs),
+
+    /// Regex search, with ripgrep's answers and flags
+    #[command(
+        args_override_self = true,
+        after_help = r"Examples:
+  symtrail grep -w getOpcode llvm/lib/Target
+  symtrail grep -F -e '->getParent()' -g '*.cpp' -C 2
+  symtrail grep -U 'default:\n\s+assert\('"
+    )]
+    Grep(GrepArgs),
+
+    /// Go to the definition of a name
+    #[command(after_help = NAVIGATION_HELP)]
+    Def(NavigateArgs),
+
+    /// List the declarations of a name
+    #[command(after_help = NAVIGATION_HELP)]
+    Decls(NavigateArgs),
+
+    /// List the uses, declarations and definitions of a name
+    #[command(after_help = NAVIGATION_HELP)]
+    Refs(NavigateArgs),
+
+    /// List the types that extend or implement a type
+    #[command(after_help = NAVIGATION_HELP)]
+    Derived(NavigateArgs),
+
+    /// List the methods that override a method
+    #[command(after_help = NAVIGATION_HELP)]
+    Overrides(NavigateArgs),
+
+    /// List the calls of a function
+    #[command(after_help = NAVIGATION_HELP)]
+    Callers(NavigateArgs),
+
+    /// List the functions that a function calls
+    #[command(after_help = NAVIGATION_HELP)]
+    Callees(NavigateArgs),
+
+    /// Show a TableGen record: the defm chain that makes it, its classes and its evaluated fields
+    #[command(
+        after_help = "Examples:\n  symtrail record V_ADD_F32_e32\n  symtrail record test/CodeGen/AMDGPU/a.mir:12:S_MOV_B32"
+    )]
+    Record(NavigateArgs),
+
+    /// List the definitions in a file, or under a folder
+    #[command(
+        after_help = "Examples:\n  symtrail outline lib/IR/Value.cpp\n  symtrail outline --json llvm/llvm/lib/IR"
+    )]
+    Outline(OutlineArgs),
+
+    /// Serve coding agents over MCP, on standard input and output
+    #[command(after_help = "\
+Examples:
+  claude mcp add symtrail -- symtrail mcp
+  symtrail mcp --project llvm         Answer about this project only, from any folder")]
+    Mcp(McpArgs),
+
+    /// Show what is indexed, and what was left out and why
+    #[command(after_help = "Examples:\n  symtrail status\n  symtrail status --all --project llvm")]
+    Status(StatusArgs),
+
+    /// Check every checksum in the index
+    #[command(after_help = "Example:\n  symtrail verify || symtrail index")]
+    Verify,
+
+    /// Drop projects from the index. Their source is not touched
+    #[command(after_help = "Example:\n  symtrail remove llvm")]
+    Remove {
+        #[arg(required = true, value_name = "NAME")]
+        names: Vec<String>,
+    },
+
+    /// Make a bearer token for a user, and print its line for the config file
+    #[command(after_help = "Example:\n  symtrail token ci")]
+    Token { user: String },
+
+    /// Print shell completions
+    #[command(
+        after_help = "Example:\n  symtrail completions bash > ~/.local/share/bash-completion/completions/symtrail"
+    )]
+    Completions { shell: clap_complete::Shell },
+
+    /// Write a manual page for each command into a folder
+    #[command(after_help = "Example:\n  symtrail manual ~/.local/share/man/man1")]
+    Manual {
+        #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+        folder: PathBuf,
+    },
+}

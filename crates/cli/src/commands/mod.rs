@@ -1,0 +1,84 @@
+//! One module for each command, or for a few that are alike.
+
+mod grep;
+mod help;
+mod index;
+mod mcp;
+mod navigate;
+mod scope;
+mod search;
+mod status;
+mod token;
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use symtrail_protocol::{Canceller, Client, Connector, Question, Refresh, Session};
+
+pub use self::status::say_problems;
+pub use self::token::new_token;
+use crate::Outcome;
+use crate::args::Command;
+use crate::output::{Output, ProgressBar, say};
+
+/// How long an interrupted command may take to clear up. It may be stuck waiting for another writer.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// What a command reaches the index through.
+struct Context<'a> {
+    connect: &'a Connector,
+    /// Stops all work of this process.
+    interrupt: &'a Canceller,
+}
+
+/// Runs any command except `serve`. A command that changes the index has Ctrl-C cancel `interrupt`.
+pub fn run(command: Command, connect: &Connector, interrupt: &Canceller, output: &mut Output) -> Result<Outcome> {
+    let context = &Context { connect, interrupt };
+    match command {
+        Command::Serve(_) => bail!("`serve` needs an index of its own"),
+        Command::Index(args) => index::index(context, args, output),
+        Command::Search(args) => search::search(context, &args, output),
+        Command::Grep(args) => grep::grep(context, args, output),
+        Command::Def(args) => navigate::navigate(context, Question::Def, &args, output),
+        Command::Decls(args) => navigate::navigate(context, Question::Decls, &args, output),
+        Command::Refs(args) => navigate::navigate(context, Question::Refs, &args, output),
+        Command::Derived(args) => navigate::navigate(context, Question::Derived, &args, output),
+        Command::Overrides(args) => navigate::navigate(context, Question::Overrides, &args, output),
+        Command::Callers(args) => navigate::navigate(context, Question::Callers, &args, output),
+        Command::Callees(args) => navigate::navigate(context, Question::Callees, &args, output),
+        Command::Record(args) => navigate::record(context, &args, output),
+        Command::Outline(args) => navigate::outline(context, &args, output),
+        Command::Status(args) => status::status(context, &args, output),
+        Command::Mcp(args) => mcp::mcp(context, args),
+        Command::Verify => index::verify(context, output),
+        Command::Remove { names } => index::remove(context, names, output),
+        Command::Token { user } => token::token(&user, output),
+        Command::Completions { shell } => help::completions(shell, output),
+        Command::Manual { folder } => help::manual(&folder),
+    }
+}
+
+impl Context<'_> {
+    /// Opens a session. If it checks for changed files, its progress shows for as long as the bar is kept.
+    fn open(&self, refresh: Refresh) -> (Client, Option<ProgressBar>) {
+        let working_folder = std::env::current_dir().ok().map(Into::into);
+        let service = (self.connect)(Session { working_folder, refresh, ..Session::default() });
+        let client = Client::new(service, self.interrupt.token()).with_notices(|notice| say(&notice.to_string()));
+        let bar = (refresh != Refresh::Never).then(|| ProgressBar::of_session(&client));
+        (client, bar)
+    }
+
+    /// From now on, Ctrl-C makes a writer stop and take back what it wrote.
+    fn catch_interrupts(&self) -> Result<()> {
+        let interrupt = self.interrupt.clone();
+        Ok(ctrlc::set_handler(move || {
+            interrupt.cancel();
+            std::thread::sleep(PATIENCE);
+            std::process::exit(Outcome::Interrupted as i32);
+        })?)
+    }
+}
+
+fn refresh_unless(no_refresh: bool) -> Refresh {
+    if no_refresh { Refresh::Never } else { Refresh::Always }
+}

@@ -1,0 +1,55 @@
+//! An index folder.
+
+use std::path::Path;
+
+use symtrail_index::{Cache, Key, Store};
+
+use crate::error::Result;
+
+/// The caches for `hist:`. Each has a bound of its own, so that bulky messages cannot push out the changes, which cost
+/// far more to read.
+pub const HISTORY_CACHES: [&str; 3] = [ANCESTRIES, MESSAGES, TOUCHES];
+pub const ANCESTRIES: &str = "ancestries";
+pub const MESSAGES: &str = "messages";
+pub const TOUCHES: &str = "touches";
+
+/// An index folder, which may not exist yet.
+#[derive(Clone, Debug)]
+pub struct Engine {
+    pub(crate) store: Store,
+}
+
+impl Engine {
+    /// Touches nothing. A folder that does not exist is an empty index.
+    pub fn new(index: &Path) -> Engine {
+        Engine { store: Store::new(std::path::absolute(index).unwrap_or_else(|_| index.to_owned())) }
+    }
+
+    /// The folder's absolute path.
+    pub fn folder(&self) -> &Path {
+        self.store.folder()
+    }
+
+    /// Whether a project has ever been added.
+    pub fn exists(&self) -> bool {
+        self.store.has_settings()
+    }
+
+    pub(crate) fn cache(&self, project: &str) -> Cache {
+        self.store.cache(&project_key(project))
+    }
+
+    /// No project's name holds a `/`, so this is no project's own cache.
+    pub(crate) fn history_cache(&self, source: &str, which: &str) -> Cache {
+        self.cache(&format!("{source}/{which}"))
+    }
+
+    /// Checks every byte of the index, and says in words what is wrong.
+    pub fn verify(&self) -> Result<Vec<String>> {
+        Ok(self.store.verify()?.iter().map(ToString::to_string).collect())
+    }
+}
+
+pub fn project_key(name: &str) -> Key {
+    blake3::hash(name.as_bytes()).into()
+}

@@ -1,0 +1,98 @@
+//! A type with its bases and descendants.
+
+use std::collections::{HashMap, HashSet};
+
+use symtrail_outline::{Kind, Role};
+use symtrail_precise::RelationKind;
+use symtrail_protocol::{Descent, HierarchyMember, Question, Target, TypeHierarchy};
+use symtrail_resolve::{self as resolve, HierarchyNode, Precision};
+
+use super::facts::CurrentFacts;
+use super::take_notes;
+use crate::error::Result;
+use crate::view::View;
+
+impl View {
+    /// The family of the likeliest type that the target means.
+    pub fn hierarchy(&self, target: &Target, projects: &[String]) -> Result<TypeHierarchy> {
+        let mut others = self.navigate(Question::Def, target, projects, usize::MAX)?;
+        let has_hierarchy = |kind: Kind| kind.is_type() || kind == Kind::Record;
+        others.results.retain(|found| found.symbol.kind.is_some_and(has_hierarchy));
+        let subject = match target {
+            _ if !others.results.is_empty() => others.results.remove(0).target(),
+            Target::Name(_) => target.clone(),
+            Target::Position(_) => Target::Name(others.subject.clone()),
+        };
+        let mut hierarchy = TypeHierarchy::default();
+        let incomplete = self.ask_each(&subject, projects, |asking| {
+            if !hierarchy.members.is_empty() {
+                return Ok(());
+            }
+            let mut found = asking.resolver.type_hierarchy(asking.target);
+            if matches!(subject, Target::Name(_)) && found.members.len() < 2 {
+                return Ok(());
+            }
+            if let Some(facts) = CurrentFacts::of(asking.project) {
+                add_facts(&mut found, &facts);
+            }
+            take_notes(&mut others, found.remarks);
+            let defined = found.members.iter().filter_map(|member| member.definition().cloned());
+            let mut definitions = self.occurrences(asking.project, defined.collect())?.into_iter();
+            let relative = |member| match member {
+                HierarchyNode::Defined(defined) => {
+                    HierarchyMember { name: defined.name, definition: definitions.next() }
+                }
+                HierarchyNode::Outside(name) => HierarchyMember { name, definition: None },
+            };
+            hierarchy.members = found.members.into_iter().map(relative).collect();
+            hierarchy.first_descendant = found.first_descendant;
+            hierarchy.descents = surest(found.descents);
+            Ok(())
+        })?;
+        others.add_incomplete(incomplete);
+        Ok(TypeHierarchy { others, ..hierarchy })
+    }
+}
+
+/// The compiler confirms descents, and knows of those that pass through a macro or a template's argument.
+fn add_facts(hierarchy: &mut resolve::Hierarchy, facts: &CurrentFacts) {
+    let identity = |it: &resolve::Occurrence| (it.file, it.offset, it.name.clone());
+    let defined =
+        hierarchy.members.iter().enumerate().filter_map(|(place, member)| Some((member.definition()?, place)));
+    let mut places: HashMap<_, usize> = defined.map(|(definition, place)| (identity(definition), place)).collect();
+    let mut base = 0;
+    while let Some(member) = hierarchy.members.get(base) {
+        let symbols = member.definition().map(|definition| {
+            facts.symbols_at(definition.file, definition.offset).into_iter().filter(|it| it.name == definition.name)
+        });
+        let subtypes = symbols.into_iter().flatten().flat_map(|symbol| facts.subtypes(&symbol, RelationKind::Base));
+        let subtypes: Vec<_> =
+            subtypes.filter_map(|subtype| facts.sites(&subtype, Role::Definition).into_iter().next()).collect();
+        let is_ancestor = (1..hierarchy.first_descendant).contains(&base);
+        for subtype in subtypes {
+            let derived = match places.get(&identity(&subtype)) {
+                Some(&derived) if derived != base && (!is_ancestor || derived < hierarchy.first_descendant) => derived,
+                None if !is_ancestor => {
+                    places.insert(identity(&subtype), hierarchy.members.len());
+                    hierarchy.members.push(HierarchyNode::Defined(subtype));
+                    hierarchy.members.len() - 1
+                }
+                _ => continue,
+            };
+            hierarchy.descents.push(resolve::Descent { base, derived, precision: Precision::Compiler });
+        }
+        base += 1;
+    }
+}
+
+fn surest(mut descents: Vec<resolve::Descent>) -> Vec<Descent> {
+    descents.sort_by_key(|descent| descent.precision);
+    let mut seen = HashSet::new();
+    descents.retain(|descent| seen.insert((descent.base, descent.derived)));
+    let plain = |resolve::Descent { base, derived, precision }| Descent {
+        base,
+        derived,
+        is_doubtful: precision == Precision::Name,
+    };
+    descents.into_iter().map(plain).collect()
+}

@@ -1,0 +1,42 @@
+//! From a line and a column to an offset in the text.
+
+use symtrail_protocol::{Column, Position, is_name_char};
+
+use crate::error::{Error, Result};
+
+/// The offset in `text` that a position stands for.
+pub fn offset_in(position: &Position, text: &str) -> Result<usize> {
+    let Position { line: number, column, .. } = position;
+    let mut starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1));
+    let start = number.checked_sub(1).and_then(|before| starts.nth(before)).filter(|start| *start < text.len());
+    let start = start.ok_or_else(|| {
+        Error::Invalid(format!("there is no line {number}; the file has {}, counted from 1", text.lines().count()))
+    })?;
+    let line = text[start..].split('\n').next().unwrap_or_default();
+    match column {
+        Column::Number(column) if (1..=line.len()).contains(column) => Ok(start + line.floor_char_boundary(column - 1)),
+        Column::Number(column) => Err(Error::Invalid(format!(
+            "line {number} has no column {column}; it has {} bytes, counted from 1",
+            line.len()
+        ))),
+        Column::Name(name) => {
+            let is_whole =
+                |at: &usize| !line[..*at].ends_with(is_name_char) && !line[at + name.len()..].starts_with(is_name_char);
+            let at = line.match_indices(name.as_str()).map(|(at, _)| at).find(is_whole);
+            // Of `A::b` or `%b`, it is the `b` that is meant.
+            let last = name.trim_end_matches(|c| !is_name_char(c));
+            let last = name
+                .rfind("::")
+                .map_or(0, |at| at + 2)
+                .max(last.len() - last.trim_start_matches(|c| !is_name_char(c)).len());
+            at.map(|at| start + at + last)
+                .ok_or_else(|| Error::Invalid(format!("line {number} does not have the name `{name}`")))
+        }
+    }
+}
+
+/// The run of name characters around `offset`.
+pub fn word_at(text: &str, offset: usize) -> &str {
+    let start = text[..offset].trim_end_matches(is_name_char).len();
+    &text[start..text.len() - text[offset..].trim_start_matches(is_name_char).len()]
+}

@@ -1,0 +1,109 @@
+//! The answers that are graphs: calls, type hierarchies and control flow.
+
+use serde::{Deserialize, Serialize};
+use symtrail_lang::Language;
+
+use crate::{Location, Navigation, Occurrence};
+
+/// A function that calls the target, or that the target calls.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CallGroup {
+    /// `None` for a call outside every function, or of something that the project does not declare.
+    pub function: Option<Occurrence>,
+    /// The calls that a caller makes, or the first call of a callee without a `function`. The surest is first.
+    pub sites: Vec<Occurrence>,
+}
+
+impl CallGroup {
+    /// The place that says how sure the call is.
+    pub fn evidence(&self) -> Option<&Occurrence> {
+        self.sites.first().or(self.function.as_ref())
+    }
+}
+
+/// The callers or callees of one function.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CallLevel {
+    /// Best first.
+    pub calls: Vec<CallGroup>,
+    /// Whether there are calls beyond these.
+    pub has_more: bool,
+    /// It has no results.
+    pub remarks: Navigation,
+}
+
+/// A type with its bases and descendants.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TypeHierarchy {
+    /// The type that was asked about, then its ancestors, and then its descendants. Empty if the target is no type.
+    pub members: Vec<HierarchyMember>,
+    /// The index in `members` at which the descendants start.
+    pub first_descendant: usize,
+    /// At most one for each pair. Broken code can make a cycle of them.
+    pub descents: Vec<Descent>,
+    /// Its results are the other types that the target may mean.
+    pub others: Navigation,
+}
+
+/// One type of a [`TypeHierarchy`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HierarchyMember {
+    /// Its unqualified name.
+    pub name: String,
+    /// `None` for a base that the project does not define.
+    pub definition: Option<Occurrence>,
+}
+
+/// Two places in [`TypeHierarchy::members`].
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Descent {
+    /// The index of the base.
+    pub base: usize,
+    /// The index of the type that derives from it.
+    pub derived: usize,
+    /// Whether only the spelling of the base speaks for it.
+    pub is_doubtful: bool,
+}
+
+/// The control-flow graph of a function.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Flow {
+    /// The function's name.
+    pub name: String,
+    /// The file that it is in.
+    pub location: Location,
+    /// The line and column of the function's name.
+    pub place: (usize, usize),
+    /// What the text of the blocks is in.
+    pub language: Language,
+    /// In the order of the text, so the entry is first.
+    pub blocks: Vec<FlowBlock>,
+    /// The branches between its blocks.
+    pub edges: Vec<FlowEdge>,
+    /// The block that holds the target.
+    pub current: Option<usize>,
+}
+
+/// A basic block.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FlowBlock {
+    /// Its label, or the number that it is given.
+    pub name: String,
+    /// The line where it starts.
+    pub line: usize,
+    /// Without the label and the comments.
+    pub lines: Vec<String>,
+}
+
+/// A branch from one block to another.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FlowEdge {
+    /// The index in [`Flow::blocks`] of the block that it leaves.
+    pub from: usize,
+    /// The index of the block that it enters.
+    pub to: usize,
+    /// When it is taken, such as `true` or the values of a switch.
+    pub labels: Vec<String>,
+    /// Whether the text leaves it open that this edge exists.
+    pub is_doubtful: bool,
+}

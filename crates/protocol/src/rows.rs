@@ -1,0 +1,140 @@
+//! The JSON that users get, which the command line and the API share. Unlike the protocol's own, it must stay as it is.
+
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{FileMatch, LineMatch, Occurrence, RecordCard, RecordField, SymbolInfo, sentences};
+
+/// A file.
+#[derive(Serialize, ToSchema)]
+pub struct FileRow<'a> {
+    /// The project's name.
+    pub project: &'a str,
+    /// The path from the project's root.
+    pub path: Cow<'a, str>,
+    /// The path's own bytes, if they are not UTF-8.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<u16>>)]
+    pub path_bytes: Option<&'a [u8]>,
+}
+
+/// A line of a file.
+#[derive(Serialize, ToSchema)]
+pub struct LineRow<'a> {
+    /// The file that it is in.
+    #[serde(flatten)]
+    pub file: FileRow<'a>,
+    /// The line's number, from 1.
+    pub line: u32,
+    /// Of the first match in the whole line, in bytes from 1.
+    pub column: usize,
+    /// The line, without its end.
+    pub text: &'a str,
+    /// The text is only a window on a long line.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub clipped: bool,
+    /// The line does not match, and lies near one that does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub context: bool,
+    /// The function that holds the match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub enclosing: Option<&'a str>,
+    /// The kind of symbol, if the match is the name in a definition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub defines: Option<&'a str>,
+}
+
+impl<'a> LineRow<'a> {
+    /// The row for a matching line.
+    pub fn new(file: FileRow<'a>, line: &'a LineMatch) -> LineRow<'a> {
+        let LineMatch { number, column, text, is_clipped, enclosing, defines, .. } = line;
+        let enclosing = enclosing.as_deref();
+        LineRow {
+            file,
+            line: *number,
+            column: *column,
+            text,
+            clipped: *is_clipped,
+            context: false,
+            enclosing,
+            defines: defines.map(|kind| kind.word()),
+        }
+    }
+}
+
+impl<'a> FileRow<'a> {
+    /// The row for a file.
+    pub fn new(project: &'a str, path: &'a [u8]) -> FileRow<'a> {
+        let text = path.to_str_lossy();
+        FileRow { project, path_bytes: matches!(text, Cow::Owned(_)).then_some(path), path: text }
+    }
+}
+
+impl FileMatch {
+    /// The JSON for the file alone.
+    pub fn row(&self) -> FileRow<'_> {
+        FileRow::new(&self.project, &self.path)
+    }
+
+    /// The JSON for one of its lines.
+    pub fn line_row<'a>(&'a self, line: &'a LineMatch) -> LineRow<'a> {
+        LineRow { context: line.spans.is_empty(), ..LineRow::new(self.row(), line) }
+    }
+}
+
+/// A name at a place.
+#[derive(Serialize, ToSchema)]
+pub struct OccurrenceRow<'a> {
+    #[serde(flatten)]
+    line: LineRow<'a>,
+    #[serde(flatten)]
+    meaning: Meaning<'a>,
+    language: &'static str,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Meaning<'a> {
+    /// Unqualified.
+    name: &'a str,
+    /// `unknown` for a use of something that the project does not declare.
+    kind: &'static str,
+    scope: &'a str,
+    /// `definition`, `declaration` or `reference`.
+    role: &'static str,
+    /// `compiler` if a compiler said so, `scope` if the language's rules settled it, or `name` if only the spelling is the same.
+    precision: &'static str,
+}
+
+impl Occurrence {
+    /// Its JSON.
+    pub fn row(&self) -> OccurrenceRow<'_> {
+        let SymbolInfo { name, scope, role, precision, .. } = &self.symbol;
+        let meaning =
+            Meaning { name, kind: self.symbol.kind_word(), scope, role: role.word(), precision: precision.word() };
+        let line = LineRow::new(FileRow::new(&self.project, &self.path), &self.line);
+        OccurrenceRow { line, meaning, language: self.language.name() }
+    }
+}
+
+/// An evaluated TableGen record.
+#[derive(Serialize, ToSchema)]
+pub struct RecordRow<'a> {
+    name: &'a str,
+    superclasses: &'a [String],
+    fields: &'a [RecordField],
+    chain: Vec<OccurrenceRow<'a>>,
+    siblings: &'a [String],
+    notes: Vec<String>,
+}
+
+impl RecordCard {
+    /// Its JSON.
+    pub fn row(&self) -> RecordRow<'_> {
+        let RecordCard { name, superclasses, fields, chain, siblings, notes } = self;
+        let chain = chain.iter().map(Occurrence::row).collect();
+        RecordRow { name, superclasses, fields, chain, siblings, notes: sentences(notes) }
+    }
+}
