@@ -1,8 +1,9 @@
 //! How far an update has come.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use parking_lot::Mutex;
 use symtrail_protocol::{Cancel, Phase, ProgressReport};
 
 /// A handle on an update's progress, which its clones share. One thread does the work, and others watch it.
@@ -30,7 +31,7 @@ struct Stage {
 impl Progress {
     /// The progress so far.
     pub fn report(&self) -> ProgressReport {
-        let Stage { phase, projects, is_of_other_writer } = self.stage().clone();
+        let Stage { phase, projects, is_of_other_writer } = self.state.stage.lock().clone();
         let (done, total) = (self.state.done.load(Relaxed), self.state.total.load(Relaxed));
         let phase = if phase == Phase::Reading && done >= total { Phase::Writing } else { phase };
         ProgressReport { phase, projects, done, total, is_of_other_writer }
@@ -43,7 +44,7 @@ impl Progress {
 
     pub(crate) fn begin(&self, phase: Phase, projects: Vec<String>, total: u64) {
         self.reach(0, total);
-        *self.stage() = Stage { phase, projects, is_of_other_writer: false };
+        *self.state.stage.lock() = Stage { phase, projects, is_of_other_writer: false };
     }
 
     pub(crate) fn enter(&self, phase: Phase) {
@@ -56,7 +57,7 @@ impl Progress {
             return self.enter(Phase::Waiting);
         }
         self.reach(done, total);
-        *self.stage() = Stage { phase, projects, is_of_other_writer: true };
+        *self.state.stage.lock() = Stage { phase, projects, is_of_other_writer: true };
     }
 
     pub(crate) fn reach(&self, done: u64, total: u64) {
@@ -68,9 +69,5 @@ impl Progress {
     pub(crate) fn advance(&self, bytes: u64) -> symtrail_index::Result<()> {
         self.state.done.fetch_add(bytes, Relaxed);
         if self.cancel.is_cancelled() { Err(symtrail_index::Error::Interrupted) } else { Ok(()) }
-    }
-
-    fn stage(&self) -> MutexGuard<'_, Stage> {
-        self.state.stage.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

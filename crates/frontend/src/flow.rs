@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use symtrail_lang::Language;
+use symtrail_lang::{FlowEdge, Language};
 
 /// The basic blocks of one function, and the branches between them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub struct Flow {
     /// In the order of the text, so the entry is first.
     pub blocks: Vec<Block>,
     /// At most one for each pair of blocks.
-    pub edges: Vec<Edge>,
+    pub edges: Vec<FlowEdge>,
     /// What the graph may lack, in words.
     pub notes: Vec<String>,
 }
@@ -30,17 +30,4 @@ pub struct Block {
     pub extent: Range<usize>,
     /// Its lines, without the label and the comments.
     pub lines: Vec<Range<usize>>,
-}
-
-/// Between two places in [`Flow::blocks`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Edge {
-    /// The index of the block that it leaves.
-    pub from: usize,
-    /// The index of the block that it enters.
-    pub to: usize,
-    /// When it is taken, such as `true` or the values of a switch.
-    pub labels: Vec<String>,
-    /// Whether the text leaves it open that this edge exists.
-    pub is_doubtful: bool,
 }

@@ -25,7 +25,7 @@ mod sites;
 
 pub use answer::{Answer, Field, Occurrence, Precision, Record, Target};
 pub use detect::FileName;
-pub use flow::{Block, Edge, Flow};
+pub use flow::{Block, Flow};
 pub use frontend::{Frontend, SourceFile, TokenStream};
 pub use layer::{GeneratedBase, LanguageLayer};
 pub use profile::{Locals, Profile};
@@ -33,4 +33,4 @@ pub use project::{FileId, Project};
 pub use registry::Registry;
 pub use rules::{Certainty, Resolution, Rules, Site, WantedSites, What, host_rules, rules_for};
 pub use session::{Document, MadeName, Session};
-pub use sites::{describe, finish, preferring, redeclarations, scope_of};
+pub use sites::{describe, finish, prefer, preferring, redeclarations, scope_of};

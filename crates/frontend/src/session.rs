@@ -2,10 +2,11 @@
 
 use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use elsa::sync::FrozenMap;
 use indexmap::IndexSet;
+use parking_lot::Mutex;
 use symtrail_cancel::Cancel;
 use symtrail_lang::Language;
 use symtrail_outline::{Kind, Outline, Symbol};
@@ -119,13 +120,13 @@ impl<'a> Session<'a> {
 
     /// A site for a name that is in no outline. Equal names at one place give equal sites.
     pub fn made(&self, file: FileId, offset: u32, name: MadeName) -> Site {
-        let (number, _) = self.made_names.lock().unwrap_or_else(PoisonError::into_inner).insert_full(name);
+        let (number, _) = self.made_names.lock().insert_full(name);
         Site { file, offset, what: What::Made(number as u32) }
     }
 
     /// The name that a [`What::Made`] site has under `number`.
     pub fn made_name(&self, number: u32) -> MadeName {
-        self.made_names.lock().unwrap_or_else(PoisonError::into_inner)[number as usize].clone()
+        self.made_names.lock()[number as usize].clone()
     }
 
     /// Ask before each piece of a long job, and skip the piece if the answer is yes.

@@ -15,10 +15,15 @@ pub fn redeclarations(session: &Session, site: Site, wanted: WantedSites) -> Vec
 /// The sites with the given role, or all of them if none has it.
 pub fn preferring(session: &Session, role: Role, mut sites: Vec<Site>) -> Vec<Site> {
     let has_role = |&site: &Site| session.symbol(site).map_or(Role::Definition, |(_, symbol)| symbol.role) == role;
-    if sites.iter().any(has_role) {
-        sites.retain(has_role);
-    }
+    prefer(&mut sites, has_role);
     sites
+}
+
+/// Keeps only the better items, if there are any.
+pub fn prefer<T>(items: &mut Vec<T>, is_better: impl Fn(&T) -> bool) {
+    if items.len() > 1 && items.iter().any(&is_better) {
+        items.retain(is_better);
+    }
 }
 
 /// The row that stands for a site in an answer.

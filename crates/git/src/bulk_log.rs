@@ -53,8 +53,8 @@ fn bulk_limits(time: Duration) -> Limits {
     Limits { time, output_bytes: MAX_OUTPUT_BYTES }
 }
 
-/// Splits the output of [`Repository::messages`] into each commit's id, date and text. The text is the author's `Name
-/// <address>` on one line, followed by the message.
+/// Splits the output of [`Repository::messages`] into each commit's id, date and text. The text is the author's
+/// `Name <address>` on one line, followed by the message.
 pub fn parse_messages(output: &[u8]) -> impl Iterator<Item = [&[u8]; 3]> {
     output.split_str("\0").filter_map(|record| Vec::from_iter(record.splitn_str(3, "\n")).try_into().ok())
 }

@@ -3,9 +3,10 @@
 
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
+use parking_lot::Mutex;
 use quick_cache::Weighter;
 use quick_cache::unsync::Cache;
 use symtrail_platform::{Metadata, Stamp};
@@ -47,7 +48,7 @@ impl Repository {
         let mut digest = Digest::default();
         (self, request, stamps).hash(&mut digest);
         let key = digest.0.finalize();
-        let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        let cache = || CACHE.lock();
         if let Some(output) = cache().get(&key) {
             return Ok(output.clone());
         }

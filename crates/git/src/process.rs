@@ -3,11 +3,12 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Stdio};
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use symtrail_cancel::Cancel;
 
 use crate::slots::Slot;
@@ -94,7 +95,7 @@ impl Process {
         thread::spawn(move || {
             while dropped.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 if let Some(reason) = reason_to_stop() {
-                    let mut watched = lock(&watched);
+                    let mut watched = watched.lock();
                     watched.kill_reason = Some(reason);
                     watched.child.kill().ok();
                     return;
@@ -121,7 +122,7 @@ impl Process {
     fn check_exit(&mut self) -> Result<()> {
         // Standard error closes as git exits, so the lock is not held for long.
         let stderr = self.stderr.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
-        let mut watched = lock(&self.watched);
+        let mut watched = self.watched.lock();
         match watched.child.wait()? {
             status if status.success() => Ok(()),
             status if stderr.is_empty() => Err(watched.kill_reason.take().unwrap_or(Error::Failed(status.to_string()))),
@@ -156,14 +157,10 @@ impl Read for Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let child = &mut lock(&self.watched).child;
+        let child = &mut self.watched.lock().child;
         child.kill().ok();
         child.wait().ok();
     }
-}
-
-fn lock(watched: &Mutex<WatchedChild>) -> MutexGuard<'_, WatchedChild> {
-    watched.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Returns the last line of git's standard error, which is the one that explains a failure.

@@ -1,7 +1,8 @@
 //! Limits how many git processes this program runs at once.
 
-use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
 
 const MAX_PROCESSES: usize = 16;
 
@@ -14,9 +15,8 @@ pub struct Slot(());
 impl Slot {
     /// Waits up to `timeout` for a free slot.
     pub fn take_within(timeout: Duration) -> Option<Slot> {
-        let taken = TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = FREED.wait_timeout_while(taken, timeout, |taken| *taken == MAX_PROCESSES);
-        let (mut taken, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        let mut taken = TAKEN.lock();
+        FREED.wait_while_for(&mut taken, |taken| *taken == MAX_PROCESSES, timeout);
         (*taken < MAX_PROCESSES).then(|| {
             *taken += 1;
             Slot(())
@@ -26,7 +26,7 @@ impl Slot {
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        *TAKEN.lock().unwrap_or_else(PoisonError::into_inner) -= 1;
+        *TAKEN.lock() -= 1;
         FREED.notify_one();
     }
 }

@@ -22,6 +22,7 @@
 
 pub mod bytes;
 mod conventions;
+mod flow_edge;
 pub mod keywords;
 mod kind;
 mod language;
@@ -37,6 +38,7 @@ mod words;
 
 pub use bytes::{line_around, line_end, lines};
 pub use conventions::{has_generated_banner, is_test};
+pub use flow_edge::FlowEdge;
 pub use kind::{Kind, Precision, Role};
 pub use language::{Language, name_parts, scope_separator};
 pub use macro_row::MacroRow;

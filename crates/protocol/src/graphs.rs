@@ -1,7 +1,7 @@
 //! The answers that are graphs: calls, type hierarchies and control flow.
 
 use serde::{Deserialize, Serialize};
-use symtrail_lang::Language;
+use symtrail_lang::{FlowEdge, Language};
 
 use crate::{Location, Navigation, Occurrence};
 
@@ -93,17 +93,4 @@ pub struct FlowBlock {
     pub line: usize,
     /// Without the label and the comments.
     pub lines: Vec<String>,
-}
-
-/// A branch from one block to another.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct FlowEdge {
-    /// The index in [`Flow::blocks`] of the block that it leaves.
-    pub from: usize,
-    /// The index of the block that it enters.
-    pub to: usize,
-    /// When it is taken, such as `true` or the values of a switch.
-    pub labels: Vec<String>,
-    /// Whether the text leaves it open that this edge exists.
-    pub is_doubtful: bool,
 }

@@ -64,7 +64,9 @@ pub use service::*;
 pub use status::*;
 pub use suggest::*;
 pub use symtrail_cancel::{Cancel, Canceller};
-pub use symtrail_lang::{Kind, Language, Precision, Role, TestLine, Token, TokenKind, name_parts, scope_separator};
+pub use symtrail_lang::{
+    FlowEdge, Kind, Language, Precision, Role, TestLine, Token, TokenKind, name_parts, scope_separator,
+};
 pub use symtrail_platform::{os_bytes, path_from_bytes};
 pub use symtrail_query::{
     Case, Field, FileTrait, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, composed,

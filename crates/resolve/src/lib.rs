@@ -41,7 +41,9 @@ use symtrail_outline::Span;
 
 pub use links::Links;
 pub use memory::MemoryProject;
-pub use symtrail_frontend::{Answer, Block, Edge, Field, FileId, Flow, Occurrence, Precision, Project, Record, Target};
+pub use symtrail_frontend::{
+    Answer, Block, Field, FileId, Flow, Occurrence, Precision, Project, Record, Target, prefer,
+};
 pub use type_graph::{Descent, Hierarchy, HierarchyNode};
 
 /// Answers questions about one unchanging view of a project. It keeps what it has read, so drop it after a request.

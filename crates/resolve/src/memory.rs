@@ -1,9 +1,10 @@
 //! A project held in memory, for tests, examples and small tools.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use foldhash::HashMap;
+use parking_lot::Mutex;
 use symtrail_frontend::{FileId, Project};
 use symtrail_lang::Language;
 use symtrail_languages::LANGUAGES;
@@ -87,10 +88,10 @@ impl Project for MemoryProject {
     }
 
     fn cached(&self, name: &[u8]) -> Option<Vec<u8>> {
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner).get(name).cloned()
+        self.cache.lock().get(name).cloned()
     }
 
     fn cache(&self, name: &[u8], bytes: Vec<u8>) {
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_vec(), bytes);
+        self.cache.lock().insert(name.to_vec(), bytes);
     }
 }

@@ -5,9 +5,10 @@
 //! One client gets only a share of either kind.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use symtrail_protocol::Cancel;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -62,7 +63,7 @@ impl Turn {
     fn must_end(&self) -> bool {
         let move_over = || {
             let slow = take_both(self.places.each_ref().map(|places| &places.slow))?;
-            self.quick.lock().unwrap_or_else(PoisonError::into_inner).take();
+            self.quick.lock().take();
             Some(slow)
         };
         self.began.elapsed() > QUICK_TIME && self.slow.get_or_init(move_over).is_none()
@@ -114,7 +115,7 @@ impl Gate {
     }
 
     fn places_of(&self, client: &Requester) -> Arc<Places> {
-        let mut clients = self.clients.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut clients = self.clients.lock();
         if let Some(known) = clients.get(client).and_then(Weak::upgrade) {
             return known;
         }

@@ -3,8 +3,9 @@
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// As deep as a command's main thread.
@@ -32,7 +33,7 @@ impl Lanes {
         let (lanes, (done, outcome)) = (self.clone(), tokio::sync::oneshot::channel());
         pool.clone().spawn(move || {
             let answer = catch_unwind(AssertUnwindSafe(work)).ok();
-            lanes.stock().idle.insert(number, pool);
+            lanes.stock.lock().idle.insert(number, pool);
             drop(done.send(answer));
         });
         outcome.await.ok()?
@@ -40,15 +41,11 @@ impl Lanes {
 
     /// The widest idle lane. The first has every core and the nth an nth of them, since it is used only under load.
     fn take(&self) -> Option<(usize, Arc<ThreadPool>)> {
-        let mut stock = self.stock();
+        let mut stock = self.stock.lock();
         stock.idle.pop_first().or_else(|| {
             stock.made += 1;
             let pool = ThreadPoolBuilder::new().num_threads((self.cores / stock.made).max(1)).stack_size(STACK_BYTES);
             Some((stock.made, Arc::new(pool.build().ok()?)))
         })
-    }
-
-    fn stock(&self) -> MutexGuard<'_, Stock> {
-        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,5 +1,4 @@
-use std::sync::{Mutex, PoisonError};
-
+use parking_lot::Mutex;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use symtrail_protocol::{CommitId, Connector};
 
@@ -26,11 +25,11 @@ impl Site {
 
     /// Why the changed config file has not been taken up.
     pub fn config_problem(&self) -> Option<String> {
-        self.config_problem.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.config_problem.lock().clone()
     }
 
     pub fn set_config_problem(&self, problem: Option<String>) {
-        *self.config_problem.lock().unwrap_or_else(PoisonError::into_inner) = problem;
+        *self.config_problem.lock() = problem;
     }
 
     /// The address of a page, such as `xref`, for a file or folder. The bytes of a name survive even if they are not

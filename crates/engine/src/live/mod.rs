@@ -15,10 +15,11 @@ mod watches;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::Duration;
 
+use parking_lot::{Condvar, Mutex};
 use symtrail_platform::Hint;
 use symtrail_protocol::{Caller, Canceller, Phase, ProgressReport, ProjectStatus};
 
@@ -115,16 +116,16 @@ struct Shared {
 
 impl Shared {
     fn view(&self) -> Arc<View> {
-        self.view.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.view.lock().clone()
     }
 
     fn pending(&self) -> Option<Arc<ProjectGrants>> {
-        self.pending.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.pending.lock().clone()
     }
 
     fn publish(&self, view: Arc<View>) {
-        *self.view.lock().unwrap_or_else(PoisonError::into_inner) = view;
-        *self.restricted.lock().unwrap_or_else(PoisonError::into_inner) = Default::default();
+        *self.view.lock() = view;
+        *self.restricted.lock() = Default::default();
         self.published.notify_all();
     }
 }
@@ -188,7 +189,7 @@ impl Live {
 
     /// From now on, callers may read only what both the settings and these grants allow. `None` lifts that.
     pub fn limit_to(&self, grants: Option<ProjectGrants>) {
-        *self.shared.pending.lock().unwrap_or_else(PoisonError::into_inner) = grants.map(Arc::new);
+        *self.shared.pending.lock() = grants.map(Arc::new);
         let _ = self.follower.send(Message::GrantsChanged);
     }
 
@@ -201,7 +202,7 @@ impl Live {
         if denied.is_empty() {
             return view;
         }
-        let mut restricted = self.shared.restricted.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut restricted = self.shared.restricted.lock();
         if restricted.whole.as_ptr() != Arc::as_ptr(&view) || restricted.pending != pending {
             *restricted =
                 RestrictedViews { whole: Arc::downgrade(&view), pending: pending.clone(), views: HashMap::new() };
@@ -212,8 +213,7 @@ impl Live {
 
     /// Waits until no project is being read, for at most `patience`.
     pub fn wait_until_current(&self, patience: Duration) {
-        let view = self.shared.view.lock().unwrap_or_else(PoisonError::into_inner);
-        drop(self.shared.published.wait_timeout_while(view, patience, |view| !view.updating.is_empty()));
+        self.shared.published.wait_while_for(&mut self.shared.view.lock(), |view| !view.updating.is_empty(), patience);
     }
 
     /// How far the reading of any project has come, for the server's own terminal.

@@ -1,7 +1,6 @@
 //! A scan on request, for callers who must see an edit that they have only just made. A watcher's hint comes too late
 //! for that, and for some edits never.
 
-use std::sync::PoisonError;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -28,9 +27,9 @@ impl Live {
         }
         // The follower scans again after the builder, before it calls a project current.
         let is_reading = |view: &View| projects.iter().any(|name| view.is_reading(name));
-        let mut view = self.shared.view.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut view = self.shared.view.lock();
         while is_reading(&view) && !cancel.is_cancelled() {
-            view = self.shared.published.wait_timeout(view, TICK).unwrap_or_else(PoisonError::into_inner).0;
+            self.shared.published.wait_for(&mut view, TICK);
         }
         true
     }

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::{Kind, Role};
 use symtrail_protocol::{Language, Location, Navigation, Question, Target, Warning, is_name_char, sentences};
-use symtrail_resolve::{FileId, Occurrence, Precision, Project};
+use symtrail_resolve::{FileId, Occurrence, Precision, Project, prefer};
 
 use super::{Asking, merge, take_notes};
 use crate::error::{Error, Result};
@@ -138,9 +138,7 @@ impl View {
         }
         let is_exact =
             |file: &Location| path.contains('/') && (file.path == path.as_bytes() || full_path(file) == suffix);
-        if files.iter().any(is_exact) {
-            files.retain(is_exact);
-        }
+        prefer(&mut files, is_exact);
         Ok(files)
     }
 }

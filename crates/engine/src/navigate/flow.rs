@@ -2,7 +2,7 @@
 
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::Kind;
-use symtrail_protocol::{Flow, FlowBlock, FlowEdge, Navigation, Question, Target, Warning};
+use symtrail_protocol::{Flow, FlowBlock, Navigation, Question, Target, Warning};
 use symtrail_resolve::{self as resolve, Project};
 
 use crate::error::Result;
@@ -45,7 +45,6 @@ impl View {
                 line: lines_before(block.extent.start) + 1,
                 lines: block.lines.iter().map(|line| text[line.clone()].to_owned()).collect(),
             };
-            let edge = |resolve::Edge { from, to, labels, is_doubtful }| FlowEdge { from, to, labels, is_doubtful };
             let before = lines_before(found.offset);
             let line_start = before.checked_sub(1).map_or(0, |previous| line_ends[previous] + 1);
             remarks.notes.extend(found.notes.into_iter().map(Warning::Remark));
@@ -55,7 +54,7 @@ impl View {
                 place: (before + 1, found.offset - line_start + 1),
                 language: found.language,
                 blocks: found.blocks.iter().map(block).collect(),
-                edges: found.edges.into_iter().map(edge).collect(),
+                edges: found.edges,
                 current: found.blocks.iter().position(|block| block.extent.contains(&(offset as usize))),
             });
             Ok(())

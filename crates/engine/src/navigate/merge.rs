@@ -11,7 +11,7 @@ use symtrail_outline::{Kind, Role};
 use symtrail_precise::{RelationKind, SymbolId};
 use symtrail_protocol::Question;
 use symtrail_protocol::figures::counted;
-use symtrail_resolve::{Answer, FileId, Occurrence, Precision, Project, Target};
+use symtrail_resolve::{Answer, FileId, Occurrence, Precision, Project, Target, prefer};
 
 use super::Asking;
 use super::facts::{CurrentFacts, Symbol};
@@ -281,13 +281,6 @@ fn other_role(role: Role) -> Role {
 /// Whether it is the TableGen line behind a generated name.
 fn is_record(row: &Occurrence) -> bool {
     row.kind == Some(Kind::Record)
-}
-
-/// Keeps the items that pass, unless none does.
-fn prefer<T>(items: &mut Vec<T>, passes: impl Fn(&T) -> bool) {
-    if items.len() > 1 && items.iter().any(&passes) {
-        items.retain(passes);
-    }
 }
 
 /// One macro can define several things at one place, so the name counts too.

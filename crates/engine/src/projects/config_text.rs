@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use symtrail_lang::line_around;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::Result;
@@ -91,13 +92,6 @@ fn is_invisible(c: char) -> bool {
     (c.is_whitespace() && !c.is_ascii())
         || matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// The line that holds the offset, without its line end.
-pub fn line_around(text: &str, offset: usize) -> Range<usize> {
-    let (before, after) = text.as_bytes().split_at(offset.min(text.len()));
-    let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
-    start..before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len())
 }
 
 fn line_number(text: &str, offset: usize) -> usize {

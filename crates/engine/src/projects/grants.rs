@@ -8,12 +8,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use symtrail_lang::line_around;
 use symtrail_protocol::{AccessTable, Strings};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::config::{ProjectConfig, folder_of_table, resolve};
-use super::config_text::{config_text, line_around};
+use super::config_text::config_text;
 use super::{ClosedFolder, Config};
 
 /// The parts of a config file that say who gets in and what they may read.

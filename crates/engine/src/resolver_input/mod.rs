@@ -3,8 +3,9 @@
 mod outside;
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use symtrail_index::{BitSet, BlockCache};
 use symtrail_lang::Language;
 use symtrail_outline::{Key, Outline};
@@ -38,7 +39,7 @@ impl<'a> IndexedProject<'a> {
     }
 
     pub fn check(&self) -> Result<()> {
-        self.failure.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
+        self.failure.lock().take().map_or(Ok(()), Err)
     }
 
     pub fn location(&self, file: FileId) -> Location {
@@ -73,7 +74,7 @@ impl<'a> IndexedProject<'a> {
 
     fn noting<T: Default>(&self, outcome: Result<T>) -> T {
         outcome.unwrap_or_else(|error| {
-            *self.failure.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
+            *self.failure.lock() = Some(error);
             T::default()
         })
     }
@@ -145,7 +146,7 @@ impl Project for IndexedProject<'_> {
 
     fn cache(&self, name: &[u8], bytes: Vec<u8>) {
         // What was worked out while the index failed us may be wrong.
-        if self.failure.lock().unwrap_or_else(PoisonError::into_inner).is_none() {
+        if self.failure.lock().is_none() {
             self.view.engine.cache(self.indexed.name).put(&self.cache_key(name), &bytes);
         }
     }

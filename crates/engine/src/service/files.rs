@@ -8,7 +8,7 @@ use symtrail_protocol::{
     RawFile, ReadPassages, Result,
 };
 
-use super::{Call, locked};
+use super::Call;
 use crate::browse::{Opened, RawBytes};
 use crate::document::Document;
 use crate::history::{History, PastNode};
@@ -35,14 +35,14 @@ impl Call<'_, '_> {
         Ok(match self.view_at(location)?.raw(&location.project, &location.path)? {
             RawBytes::Stored(bytes) => RawFile::Whole(bytes),
             RawBytes::OnDisk { file, version } => {
-                *locked(&self.session.raw_file) = Some(file);
+                *self.session.raw_file.lock() = Some(file);
                 RawFile::InParts { version }
             }
         })
     }
 
     pub(super) fn read_raw_part(&self, offset: u64) -> Result<Vec<u8>> {
-        let (file, mut part) = (locked(&self.session.raw_file), Vec::new());
+        let (file, mut part) = (self.session.raw_file.lock(), Vec::new());
         let mut file = file.as_ref().ok_or_else(|| Error::Invalid("no file is being read in parts".to_owned()))?;
         let read = file.seek(SeekFrom::Start(offset)).and_then(|_| file.take(RAW_PART_BYTES).read_to_end(&mut part));
         read.map(|_| part).map_err(|error| Error::Unavailable(format!("cannot read the file: {error}")))
@@ -104,7 +104,7 @@ impl Call<'_, '_> {
 
     fn remember(&self, location: &Location, nodes: impl IntoIterator<Item = PastNode>) {
         let keyed = nodes.into_iter().map(|node| ((location.project.clone(), node.past_path()), node));
-        locked(&self.session.past_nodes).extend(keyed);
+        self.session.past_nodes.lock().extend(keyed);
     }
 
     pub(super) fn past_node(
@@ -113,7 +113,7 @@ impl Call<'_, '_> {
         location: &Location,
         past: &PastPath,
     ) -> crate::error::Result<PastNode> {
-        let known = locked(&self.session.past_nodes).get(&(location.project.clone(), past.clone())).cloned();
+        let known = self.session.past_nodes.lock().get(&(location.project.clone(), past.clone())).cloned();
         known.map_or_else(|| history.find(past), Ok)
     }
 }

@@ -1,13 +1,13 @@
 //! An index on this machine that nothing watches. Each session checks the trees itself.
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use symtrail_protocol::{Cancel, Error, Refresh, Result};
 
-use super::locked;
 use crate::engine::Engine;
 use crate::progress::Progress;
 use crate::projects::Settings;
@@ -36,7 +36,7 @@ impl LocalIndex {
 
     /// Waits until any update in the background is done, or has been cancelled and taken back.
     pub fn close(&self) {
-        if let Some((checks, thread)) = locked(&self.background).take() {
+        if let Some((checks, thread)) = self.background.lock().take() {
             drop(checks);
             let _ = thread.join();
         }
@@ -70,7 +70,7 @@ impl LocalIndex {
         };
         let (reply, replies) = mpsc::channel();
         let check = PendingCheck { settings: settings.clone(), projects: projects.to_vec(), reply };
-        let _ = locked(&self.background).get_or_insert_with(start).0.send(check);
+        let _ = self.background.lock().get_or_insert_with(start).0.send(check);
         replies.recv_timeout(patience).map_err(|_| Error::NotReady(self.progress.report()))?
     }
 }

@@ -10,8 +10,9 @@ mod scope;
 use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use symtrail_protocol::{
     Answer, Caller, Cancel, Connector, Error, IndexInfo, Part, PastPath, ProgressReport, Refresh, Request, Result,
     Service, Session, Sink, Warning,
@@ -102,7 +103,7 @@ impl Call<'_, '_> {
     /// The settings, with only the projects that this session may ask about.
     fn settings(&self) -> Result<Arc<Settings>> {
         let session = self.session;
-        let mut known = locked(&session.settings);
+        let mut known = session.settings.lock();
         if let Some(settings) = &*known {
             return Ok(settings.clone());
         }
@@ -126,7 +127,7 @@ impl Call<'_, '_> {
             return Ok(self.latest_view(live).until(self.cancel.clone()));
         }
         let covers = |checked: &Vec<String>| projects.iter().all(|name| checked.binary_search(name).is_ok());
-        let last = locked(&session.view).clone().filter(|(checked, _)| checked.as_ref().is_some_and(covers));
+        let last = session.view.lock().clone().filter(|(checked, _)| checked.as_ref().is_some_and(covers));
         if let Some((_, view)) = last {
             return Ok(view.until(self.cancel.clone()));
         }
@@ -137,7 +138,7 @@ impl Call<'_, '_> {
         })?;
         let mut checked = projects.to_vec();
         checked.sort();
-        *locked(&session.view) = Some((Some(checked), view.clone()));
+        *session.view.lock() = Some((Some(checked), view.clone()));
         Ok(view.until(self.cancel.clone()))
     }
 
@@ -148,7 +149,7 @@ impl Call<'_, '_> {
     /// The server's view for the caller, as it was when the session first needed one.
     fn latest_view(&self, live: &Live) -> View {
         let first = || (None, View::clone(&live.view_for(&self.session.caller)));
-        locked(&self.session.view).get_or_insert_with(first).1.clone()
+        self.session.view.lock().get_or_insert_with(first).1.clone()
     }
 
     /// Has the server check every file, since its watcher may report an edit late.
@@ -213,8 +214,4 @@ impl Call<'_, '_> {
     fn notify(&mut self, notice: Warning) {
         let _ = (self.sink)(Part::Notice(notice));
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use symtrail_platform::path_from_bytes;
 use symtrail_protocol::{Error, LocatePath, Location, PathLookup, ProjectFolders, Query, Result, TargetFile, Warning};
 
-use super::{Call, locked};
+use super::Call;
 use crate::projects::Settings;
 
 /// How many paths the error for an ambiguous one lists.
@@ -117,7 +117,7 @@ impl Call<'_, '_> {
         let Some(tree) = tree else { return Ok(()) };
         let mut settings = Settings::clone(&*self.settings()?);
         let project = self.local()?.engine.adopt(&tree, &mut settings)?;
-        *locked(&self.session.settings) = Some(settings.into());
+        *self.session.settings.lock() = Some(settings.into());
         self.notify(Warning::ProjectAdded { project, folder: tree.display().to_string() });
         Ok(())
     }

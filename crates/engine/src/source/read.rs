@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use encoding_rs::{Encoding, UTF_8};
+use parking_lot::{Mutex, MutexGuard};
 use symtrail_index::{Change, NewContent, Record, SegmentWorker};
 use symtrail_lang::Language;
 use symtrail_languages::LANGUAGES;
@@ -129,7 +129,7 @@ impl<'a> TreeReader<'a> {
 }
 
 pub fn hold_if_huge(size: u64) -> Option<MutexGuard<'static, ()>> {
-    (size > HUGE_FILE_BYTES).then(|| HUGE_FILE.lock().unwrap_or_else(PoisonError::into_inner))
+    (size > HUGE_FILE_BYTES).then(|| HUGE_FILE.lock())
 }
 
 /// A file, as [`read_text`] gave it.

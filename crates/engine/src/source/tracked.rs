@@ -5,11 +5,11 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use bstr::ByteSlice;
 use gix_index::Entry;
 use gix_index::entry::Flags;
+use parking_lot::Mutex;
 use symtrail_cancel::Cancel;
 use symtrail_git::{ObjectId, Repository};
 
@@ -58,7 +58,7 @@ impl TrackedFiles {
         let Some(entry) = self.split_at(path).0.last().filter(|entry| entry.mode.is_sparse()) else { return Ok(None) };
         let folder = self.path_of(entry);
         let Some((inside, tree)) = path.strip_prefix(folder).zip(id_of(entry)) else { return Ok(None) };
-        let mut listed = self.sparse_folders.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut listed = self.sparse_folders.lock();
         let members = listed.entry(folder.to_vec()).or_insert_with(|| {
             let members = self.ask_git(folder, |git| git.members(&tree, b"", &Cancel::NEVER))?;
             Ok(members.into_iter().map(|member| (member.path, member.id)).collect())

@@ -1,5 +1,4 @@
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use zerocopy::little_endian::U32;
 
@@ -37,16 +36,16 @@ impl AnalysesWriter {
 
     /// The key's ordinal, and whether the caller is the first to ask and so must add it.
     pub fn claim(&self, key: &Key) -> (u32, bool) {
-        self.lock().analyses.claim(key)
+        self.0.lock().analyses.claim(key)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.lock().analyses.rows.is_empty()
+        self.0.lock().analyses.rows.is_empty()
     }
 
     pub fn add(&self, ordinal: u32, key: &Key, analysis: &NewAnalysis) -> Result<()> {
         let packed = lz4_flex::block::compress(&analysis.body);
-        let mut shared = self.lock();
+        let mut shared = self.0.lock();
         shared.analyses.rows[ordinal as usize] = AnalysisRow {
             key: *key,
             head_offset: shared.table.append(&analysis.head)?.into(),
@@ -58,8 +57,7 @@ impl AnalysesWriter {
     }
 
     pub fn finish(self) -> Result<TableFile> {
-        let AnalysesSections { mut table, analyses, mut tags } =
-            self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let AnalysesSections { mut table, analyses, mut tags } = self.0.into_inner();
         tags.par_sort_unstable();
         tags.dedup();
         table.end_section();
@@ -67,9 +65,5 @@ impl AnalysesWriter {
         analyses.write(&mut table)?;
         tags::write(&tags, count, &mut table)?;
         table.finish()
-    }
-
-    fn lock(&self) -> MutexGuard<'_, AnalysesSections> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,5 +1,4 @@
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
+use parking_lot::Mutex;
 use zerocopy::little_endian::U32;
 
 use super::{BLOCK_BYTES, BlockRow, CompressedSpan, ContentRow, piece_starts};
@@ -39,29 +38,24 @@ impl TextWriter {
     }
 
     pub fn claim(&self, key: &Key) -> (u32, bool) {
-        self.lock().contents.claim(key)
+        self.0.lock().contents.claim(key)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.lock().contents.rows.is_empty()
+        self.0.lock().contents.rows.is_empty()
     }
 
     pub fn block_count(&self) -> usize {
-        self.lock().blocks.len()
+        self.0.lock().blocks.len()
     }
 
     pub fn finish(self) -> Result<TableFile> {
-        let TextSections { mut table, blocks, members, contents } =
-            self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let TextSections { mut table, blocks, members, contents } = self.0.into_inner();
         table.end_section();
         table.section(&blocks[..])?;
         table.section(&members[..])?;
         contents.write(&mut table)?;
         table.finish()
-    }
-
-    fn lock(&self) -> MutexGuard<'_, TextSections> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -96,7 +90,7 @@ impl<'a> TextPacker<'a> {
         let text = content.text;
         let original = content.original.map(|bytes| {
             let packed = lz4_flex::block::compress(bytes);
-            CompressedSpan::append(&mut self.writer.lock().table, &packed, bytes.len())
+            CompressedSpan::append(&mut self.writer.0.lock().table, &packed, bytes.len())
         });
         let unterminated = usize::from(text.last().is_some_and(|last| *last != b'\n'));
         let mut row = ContentRow {
@@ -144,7 +138,7 @@ impl<'a> TextPacker<'a> {
         let pieces: Vec<&[u8]> = starts.iter().zip(ends).map(|(start, end)| &text[*start..end]).collect();
         let packed: Vec<_> = pieces.iter().map(|piece| (lz4_flex::block::compress(piece), line_ends(piece))).collect();
 
-        let mut shared = self.writer.lock();
+        let mut shared = self.writer.0.lock();
         let first_block = shared.blocks.len() as u32;
         let (first_member, member_count) = (U32::new(shared.members.len() as u32), U32::new(rows.len() as u32));
         let mut lines_before = U32::ZERO;

@@ -1,7 +1,7 @@
 //! Choosing among symbols of one name.
 
 use foldhash::HashSet;
-use symtrail_frontend::Site;
+use symtrail_frontend::{Site, prefer};
 use symtrail_outline::{Kind, Role, Span, Symbol};
 
 use super::found::Usage;
@@ -30,9 +30,7 @@ impl<'a> Engine<'a> {
     /// Keeps those that pass the test, unless none does.
     pub(crate) fn prefer(&self, sites: &mut Vec<Site>, test: impl Fn(Site, &Symbol) -> bool) {
         let passes = |&site: &Site| self.symbol(site).is_some_and(|symbol| test(site, &symbol));
-        if sites.iter().any(passes) {
-            sites.retain(passes);
-        }
+        prefer(sites, passes);
     }
 
     /// Whether `method` takes the place of `inherited`, and does not just add an overload to it.

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
 use foldhash::HashSet;
+use parking_lot::Mutex;
 
 use super::batches::{Batch, PREAMBLE_COST};
 use super::database::Unit;
@@ -97,7 +98,7 @@ impl<'a> Lane<'_, 'a> {
     }
 
     fn take_unit(&mut self) -> Option<&'a Unit> {
-        let mut queues = lock(&self.pool.queues);
+        let mut queues = self.pool.queues.lock();
         if self.batch.is_none_or(|batch| queues[batch].0.is_empty()) {
             // Joining another lane's batch means precompiling its preamble again, so that comes last.
             let open = queues.iter_mut().enumerate().filter(|(_, (waiting, _))| !waiting.is_empty());
@@ -165,9 +166,9 @@ impl<'a> Lane<'_, 'a> {
         self.worker = Some(worker);
         for (part, bytes) in reply.record.parts.iter().zip(&reply.chunks) {
             // A chunk counts as stored only once it is, so that no record is saved ahead of its chunks.
-            if !lock(&pool.stored_chunks).contains(&part.chunk) {
+            if !pool.stored_chunks.lock().contains(&part.chunk) {
                 pool.store.put(&part.chunk, bytes).map_err(Error::Store)?;
-                lock(&pool.stored_chunks).insert(part.chunk);
+                pool.stored_chunks.lock().insert(part.chunk);
             }
         }
         Ok(Ok(reply.record))
@@ -181,8 +182,4 @@ fn abandoned(unit: &Unit, error: String, stopped_after: Option<Duration>) -> Rec
     let headers = scanner.headers.iter().filter_map(|header| header.file.as_ref());
     let inputs = headers.chain([&unit.file]).map(|file| Input::as_on_disk(file)).collect();
     Record { inputs, first_error: Some(error), stopped_after, ..Record::default() }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use symtrail_frontend::by_name::{can_refer, files_under, sort_nearest_first};
-use symtrail_frontend::{FileId, WantedSites};
+use symtrail_frontend::{FileId, WantedSites, prefer};
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Flags, Key, Kind, Role};
 use symtrail_sema::Budgeted;
@@ -264,11 +264,4 @@ fn is_tag(decl: &Decl) -> bool {
 pub(super) fn key_scope<'a>(decl: Decl<'a>) -> &'a str {
     let mut scopes = decl.document.outline.scopes_outward(&decl.symbol);
     scopes.find(|&(_, is_transparent)| !is_transparent).map_or("", |(name, _)| name)
-}
-
-/// Keeps only the elements that pass the test, unless none does.
-fn prefer<T>(decls: &mut Vec<T>, is_better: impl Fn(&T) -> bool) {
-    if decls.iter().any(&is_better) {
-        decls.retain(is_better);
-    }
 }

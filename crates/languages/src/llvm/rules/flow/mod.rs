@@ -8,8 +8,8 @@ mod successors;
 use std::ops::Range;
 
 use foldhash::HashMap;
-use symtrail_frontend::{Block, Document, Edge, Flow, Session};
-use symtrail_lang::{Language, line_end, lines};
+use symtrail_frontend::{Block, Document, Flow, Session};
+use symtrail_lang::{FlowEdge, Language, line_end, lines};
 
 use super::module::Module;
 use crate::llvm::ir::outline::ItemKind;
@@ -41,17 +41,17 @@ pub(crate) fn flow(session: &Session, document: &Document, offset: usize) -> Opt
 
 #[derive(Default)]
 struct Edges {
-    all: Vec<Edge>,
+    all: Vec<FlowEdge>,
     places: HashMap<(usize, usize), usize>,
     unknown_names: Vec<String>,
     notes: Vec<String>,
 }
 
 impl Edges {
-    fn add(&mut self, from: usize, to: usize, label: &str) -> &mut Edge {
+    fn add(&mut self, from: usize, to: usize, label: &str) -> &mut FlowEdge {
         let place = *self.places.entry((from, to)).or_insert(self.all.len());
         if place == self.all.len() {
-            self.all.push(Edge { from, to, labels: Vec::new(), is_doubtful: false });
+            self.all.push(FlowEdge { from, to, labels: Vec::new(), is_doubtful: false });
         }
         let edge = &mut self.all[place];
         if !label.is_empty() && edge.labels.last().is_none_or(|last| last != label) {
