@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use proc_macro2::{TokenStream, TokenTree};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 /// What each node depends on directly.
 type Graph = BTreeMap<String, BTreeSet<String>>;
@@ -18,8 +19,8 @@ fn reachable(graph: &Graph, start: &str) -> BTreeSet<String> {
     found
 }
 
-#[test]
-fn front_ends_do_not_link_the_engine_or_what_lies_below_it() {
+/// The dependencies of each crate, without those of its tests.
+fn crate_graph() -> Graph {
     let metadata = Command::new(env!("CARGO")).args(["metadata", "--no-deps", "--format-version=1"]).output().unwrap();
     let metadata: serde_json::Value = serde_json::from_slice(&metadata.stdout).unwrap();
     let name = |item: &serde_json::Value| item["name"].as_str().unwrap().trim_start_matches("symtrail-").to_owned();
@@ -27,7 +28,28 @@ fn front_ends_do_not_link_the_engine_or_what_lies_below_it() {
         let linked = package["dependencies"].as_array().unwrap().iter().filter(|it| it["kind"].is_null());
         (name(package), linked.map(name).collect())
     });
-    let graph: Graph = packages.collect();
+    packages.collect()
+}
+
+#[test]
+fn every_dependency_points_down_the_table_of_crates() {
+    let mut names = Vec::new();
+    let mut events = Parser::new_ext(include_str!("../ARCHITECTURE.md"), Options::ENABLE_TABLES)
+        .take_while(|event| *event != Event::End(TagEnd::Table));
+    while events.any(|event| event == Event::Start(Tag::TableRow)) {
+        names
+            .extend(events.find_map(|event| if let Event::Code(name) = event { Some(name.to_string()) } else { None }));
+    }
+    let graph = crate_graph();
+    assert_eq!(BTreeSet::from_iter(&names), graph.keys().collect());
+    for (row, name) in names.iter().enumerate() {
+        assert_eq!(names[..row].iter().find(|above| graph[name].contains(*above)), None, "{name} depends on it");
+    }
+}
+
+#[test]
+fn front_ends_do_not_link_the_engine_or_what_lies_below_it() {
+    let graph = crate_graph();
     for front_end in ["cli", "mcp", "web"] {
         let linked = reachable(&graph, front_end);
         assert!(linked.contains("protocol"), "{front_end}");

@@ -42,3 +42,10 @@ fn it_leaves_the_index_when_it_is_deleted_and_a_named_one_does_not() {
     fs::remove_dir_all(p.root.join("named")).unwrap();
     p.run_in("..", &["grep", "needle"]).fails_with("project named may be out of date");
 }
+
+#[test]
+fn the_query_that_adds_it_builds_its_index_even_with_no_refresh() {
+    let p = Scratch::repository();
+    p.commit_files("First", &[("a.c", "int needle;\n")]);
+    assert_eq!(p.places(&["grep", "--no-refresh", "-l", "needle"]), ["a.c"]);
+}

@@ -201,15 +201,26 @@ fn an_edit_made_just_before_a_call_is_in_its_answer() {
 }
 
 #[test]
+fn a_folder_of_the_chosen_project_wins_over_another_project_of_that_name() {
+    let p = Scratch::new();
+    p.write_all(&[("q/a.c", "int inner;\n"), ("../q/a.c", "int outer;\n"), ("../elsewhere/b.c", "")]);
+    p.run(&["index", ".", "../q"]).ok();
+    let agent = &mut Piped::start(&p, "../elsewhere", &[]);
+    assert!(agent.call("read", json!({ "project": "p", "path": "q/a.c" })).contains("int inner;"));
+    assert!(agent.call("read", json!({ "path": "q/a.c" })).contains("int outer;"));
+}
+
+#[test]
 fn a_call_during_a_build_says_so_and_closing_the_input_leaves_a_sound_index() {
     let p = Scratch::repository();
     (0..400).for_each(|file| p.write(format!("{file}.c"), format!("int f{file}(int a) {{ return a; }}\n").repeat(300)));
-    let mut hasty = Piped::start(&p, ".", &["--timeout", "0.001"]);
-    assert_eq!(hasty.ask("tools/list", json!({}))["result"]["tools"].as_array().unwrap().len(), 10);
-    hasty.refuses("search", json!({ "query": "f7" }), "The index is not ready, so nothing was searched.");
-    drop(hasty);
+    for args in [&["--timeout", "0.001", "--no-refresh"][..], &["--timeout", "0.001"]] {
+        let mut hasty = Piped::start(&p, ".", args);
+        assert_eq!(hasty.ask("tools/list", json!({}))["result"]["tools"].as_array().unwrap().len(), 10);
+        hasty.refuses("search", json!({ "query": "f7" }), "The index is not ready, so nothing was searched.");
+    }
     p.run(&["verify"]).ok();
-    let patient = &mut Piped::start(&p, ".", &["--timeout", "100"]);
+    let patient = &mut Piped::start(&p, ".", &["--timeout", "100", "--no-refresh"]);
     assert_eq!(patient.rows("grep", json!({ "pattern": "f399", "files_only": true })), ["399.c: 300"]);
 
     let lock = p.hold_write_lock();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
-use symtrail_protocol::{Cancel, Error, GetFreshness, Refresh, Result, SelectProjects};
+use symtrail_protocol::{Cancel, Error, GetFreshness, Result, SelectProjects};
 
 use crate::handler::{Handler, Job, Tools};
 
@@ -15,7 +15,7 @@ const STACK_BYTES: usize = 8 << 20;
 pub fn serve_stdio(tools: Tools) -> Result<()> {
     let client = tools.open(Cancel::NEVER);
     let projects = client.ask(SelectProjects { names: Vec::new(), query: None })?;
-    if tools.session.refresh != Refresh::Never {
+    if tools.session.refresh.checks_files() {
         // A first index is built while the agent reads the list of tools.
         std::thread::spawn(move || client.ask(GetFreshness { projects }));
     }

@@ -92,7 +92,7 @@ impl AccessTable {
         self.trusted_proxies.0.iter().filter_map(|written| network(written)).any(|range| range.contains(&proxy))
     }
 
-    /// Hashes are compared and not tokens, so the time that it takes tells nothing of a token.
+    /// The caller who owns this token. Only hashes are compared, so timing reveals nothing about a token.
     pub fn bearer_of(&self, token: &str) -> Option<Caller> {
         let given = token_hash(token);
         self.hashes().find(|(_, hash)| hash.eq_ignore_ascii_case(&given)).map(|(user, _)| self.caller(user))

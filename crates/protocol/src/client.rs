@@ -32,18 +32,18 @@ pub trait Streamed: Ask {
 pub struct Client {
     service: Arc<dyn Service>,
     cancel: Cancel,
-    on_notice: fn(&Warning),
+    on_notice: Arc<dyn Fn(&Warning) + Send + Sync>,
 }
 
 impl Client {
     /// Every request ends early once `cancel` says so.
     pub fn new(service: Arc<dyn Service>, cancel: Cancel) -> Client {
-        Client { service, cancel, on_notice: |_| {} }
+        Client { service, cancel, on_notice: Arc::new(|_| {}) }
     }
 
     /// Passes each [`Part::Notice`] to `on_notice`. Otherwise they are dropped.
-    pub fn with_notices(self, on_notice: fn(&Warning)) -> Client {
-        Client { on_notice, ..self }
+    pub fn with_notices(self, on_notice: impl Fn(&Warning) + Send + Sync + 'static) -> Client {
+        Client { on_notice: Arc::new(on_notice), ..self }
     }
 
     /// The same session, with a time limit that starts now and covers all requests through the new client.

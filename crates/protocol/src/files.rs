@@ -99,7 +99,7 @@ pub enum RawFile {
 pub struct FileStat {
     /// What a listing says of the file.
     pub entry: FolderEntry,
-    /// The second in which it last changed, if no other content at that path can have the same date.
+    /// The time of its last change, or `None` if another version of the file could have the same timestamp.
     pub unchanged_since: Option<i64>,
 }
 

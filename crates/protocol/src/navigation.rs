@@ -33,7 +33,15 @@ impl Question {
 
     /// Its name as a command, an endpoint and a page.
     pub fn word(self) -> &'static str {
-        ["def", "decls", "refs", "derived", "overrides", "callers", "callees"][self as usize]
+        match self {
+            Question::Def => "def",
+            Question::Decls => "decls",
+            Question::Refs => "refs",
+            Question::Derived => "derived",
+            Question::Overrides => "overrides",
+            Question::Callers => "callers",
+            Question::Callees => "callees",
+        }
     }
 
     /// The inverse of [`Question::word`].
@@ -94,7 +102,7 @@ pub struct SymbolInfo {
     pub scope: String,
     /// Whether it is defined, declared or used here.
     pub role: Role,
-    /// Who says so.
+    /// How the match was established: by a compiler, by scope or by name.
     pub precision: Precision,
 }
 

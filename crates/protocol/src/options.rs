@@ -23,7 +23,7 @@ pub struct Options {
     pub macros: Option<Vec<MacroRow>>,
     /// A build folder. Once they are remembered, this and the other paths are absolute.
     pub generated: Option<String>,
-    /// Whether the user gave an empty `generated`, which also turns off its default, the database's folder.
+    /// Whether `generated` was set to empty, which also disables its default (the compilation database's folder).
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub refuses_build_folder: bool,
     /// A compilation database.

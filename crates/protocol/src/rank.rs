@@ -9,7 +9,7 @@ use symtrail_query::Closeness;
 /// It depends only on the query and the file, so it can order the answers of separate indexes against each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RankKey {
-    /// The first of the query's boosted terms that the file has, or else their number.
+    /// The index of the first boosted term that the file has, or the number of boosted terms if it has none.
     pub boost: usize,
     /// How closely its text matches what was typed.
     pub closeness: Closeness,

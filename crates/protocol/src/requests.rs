@@ -56,7 +56,7 @@ requests! {
     /// The session's projects, and the state of its index.
     GetIndexInfo {} -> IndexInfo;
     /// The projects that `names` stand for, each a name, a group or a glob. With no names, it is the project that holds
-    /// the working folder, or else all. A `query` that says `project:` chooses for itself, wherever it is asked.
+    /// the working folder, or else all. If `query` has `project:`, the working folder is ignored.
     SelectProjects { names: Vec<String>, query: Option<Query> } -> Vec<String>;
     /// Reads a typed path: on disk, as `PROJECT/path`, or from the root of a project that `names` select.
     ///

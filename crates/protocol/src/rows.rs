@@ -1,4 +1,4 @@
-//! The JSON that users get, which the command line and the API share. Unlike the protocol's own, it must stay as it is.
+//! The JSON that users get, which the command line and the API share. It is a public format and must stay stable.
 
 use std::borrow::Cow;
 

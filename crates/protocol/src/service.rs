@@ -11,8 +11,9 @@ use crate::{Answer, Caller, Cancel, FileMatch, Occurrence, Passage, Request, Res
 
 /// Answers the requests of one [`Session`].
 ///
-/// A session checks each project for changes at most once, so that its answers agree with each other. It is short: one
-/// command, one HTTP request or one call of a tool. Requests may come from several threads, and from inside a sink.
+/// Requests of a session about the same projects share one check for changes, so their answers agree with each other. A
+/// session is short: one command, one HTTP request or one call of a tool. Requests may come from several threads, and
+/// from inside a sink.
 pub trait Service: Send + Sync {
     /// Answers one request. A big answer goes to `sink` in parts as it is found, and the sink may end it early.
     ///
@@ -49,6 +50,15 @@ pub enum Refresh {
     Always,
     /// It checks every file, and fails with [`Error::NotReady`](crate::Error::NotReady) after this long.
     Within(Duration),
+    /// As `Never`, except that a project with no index yet is treated as by `Within`.
+    IfUnindexed(Duration),
+}
+
+impl Refresh {
+    /// Whether projects that have an index are checked.
+    pub fn checks_files(self) -> bool {
+        matches!(self, Refresh::Always | Refresh::Within(_))
+    }
 }
 
 /// What a service sends before its answer.

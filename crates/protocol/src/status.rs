@@ -136,7 +136,7 @@ pub struct CompilerStatus {
     pub outdated_units: NamedFiles,
     /// How many files have facts for their present text.
     pub files: usize,
-    /// Their facts are for another text, so the resolver answers for them.
+    /// The files that were edited since their facts were made. The resolver answers for them.
     pub outdated_files: NamedFiles,
     /// These are unchanged, but a file that they depend on has changed, so the resolver answers for them too.
     pub dependent_files: NamedFiles,

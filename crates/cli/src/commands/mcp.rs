@@ -15,7 +15,7 @@ pub fn mcp(context: &Context, args: McpArgs) -> Result<Outcome> {
     let session = Session {
         working_folder: Some(std::env::current_dir()?.into()),
         only_projects: args.project,
-        refresh: if args.no_refresh { Refresh::Never } else { Refresh::Within(args.timeout) },
+        refresh: if args.no_refresh { Refresh::IfUnindexed(args.timeout) } else { Refresh::Within(args.timeout) },
         ..Session::default()
     };
     let connect = context.connect.clone();

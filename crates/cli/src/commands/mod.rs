@@ -10,10 +10,11 @@ mod search;
 mod status;
 mod token;
 
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use symtrail_protocol::{Canceller, Client, Connector, Question, Refresh, Session};
+use symtrail_protocol::{Canceller, Client, Connector, Question, Refresh, Session, Warning};
 
 pub use self::status::say_problems;
 pub use self::token::new_token;
@@ -23,6 +24,9 @@ use crate::output::{Output, ProgressBar, say};
 
 /// How long an interrupted command may take to clear up. It may be stuck waiting for another writer.
 const PATIENCE: Duration = Duration::from_secs(1);
+
+/// A bar costs a thread, so a session that checks no files starts one only if it has to index a new project.
+type LazyBar = Arc<OnceLock<ProgressBar>>;
 
 /// What a command reaches the index through.
 struct Context<'a> {
@@ -59,13 +63,23 @@ pub fn run(command: Command, connect: &Connector, interrupt: &Canceller, output:
 }
 
 impl Context<'_> {
-    /// Opens a session. If it checks for changed files, its progress shows for as long as the bar is kept.
-    fn open(&self, refresh: Refresh) -> (Client, Option<ProgressBar>) {
+    /// Opens a session. Its progress shows for as long as the bar is kept.
+    fn open(&self, refresh: Refresh) -> (Client, LazyBar) {
         let working_folder = std::env::current_dir().ok().map(Into::into);
         let service = (self.connect)(Session { working_folder, refresh, ..Session::default() });
-        let client = Client::new(service, self.interrupt.token()).with_notices(|notice| say(&notice.to_string()));
-        let bar = (refresh != Refresh::Never).then(|| ProgressBar::of_session(&client));
-        (client, bar)
+        let client = Client::new(service, self.interrupt.token());
+        let bar = LazyBar::default();
+        if refresh.checks_files() {
+            bar.get_or_init(|| ProgressBar::of_session(&client));
+        }
+        let (late_bar, follower) = (LazyBar::downgrade(&bar), client.clone());
+        let on_notice = move |notice: &Warning| {
+            say(&notice.to_string());
+            if let (Warning::ProjectAdded { .. }, Some(bar)) = (notice, late_bar.upgrade()) {
+                bar.get_or_init(|| ProgressBar::of_session(&follower));
+            }
+        };
+        (client.with_notices(on_notice), bar)
     }
 
     /// From now on, Ctrl-C makes a writer stop and take back what it wrote.

@@ -9,16 +9,16 @@ use symtrail_protocol::{
     TargetFile, Warning, WhyNotSearched,
 };
 
-use super::{Context, refresh_unless};
+use super::{Context, LazyBar, refresh_unless};
 use crate::Outcome;
 use crate::args::ScopeArgs;
-use crate::output::{ProgressBar, say};
+use crate::output::say;
 
 /// A query's session, with the options that say what it covers.
 pub struct CommandScope<'a> {
     pub client: Client,
     args: &'a ScopeArgs,
-    bar: Cell<Option<ProgressBar>>,
+    bar: Cell<LazyBar>,
 }
 
 impl<'a> CommandScope<'a> {
@@ -30,7 +30,8 @@ impl<'a> CommandScope<'a> {
     /// A client for the search itself, which `--timeout` limits. It first waits until `projects` are current, so that
     /// the progress bar is gone before anything is printed.
     pub fn when_current(&self, projects: &[String]) -> Result<Client> {
-        if let Some(_bar) = self.bar.take() {
+        let bar = self.bar.take();
+        if bar.get().is_some() {
             self.client.ask(GetFreshness { projects: projects.to_vec() })?;
         }
         Ok(self.client.within(self.args.timeout))

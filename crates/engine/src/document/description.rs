@@ -1,6 +1,6 @@
 //! What a card says of a symbol: its signature, and the comment that documents it.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use symtrail_lang::{Token, TokenKind, line_around, line_end};
 use symtrail_languages::LANGUAGES;
@@ -23,9 +23,9 @@ impl Document<'_> {
         let lines = line.number.saturating_sub(LINES_AROUND)..=line.number.saturating_add(LINES_AROUND);
         self.for_each_window(lines, |window| {
             let name = line.offset.checked_sub(window.bytes_before).filter(|name| window.shown.contains(name));
-            if let Some(name) = name {
-                description = window.describe(name);
-            }
+            let Some(name) = name else { return ControlFlow::Continue(()) };
+            description = window.describe(name);
+            ControlFlow::Break(())
         })?;
         Ok(description)
     }

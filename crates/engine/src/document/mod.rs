@@ -5,7 +5,7 @@ mod marks;
 mod symbols;
 
 use std::borrow::Cow;
-use std::ops::{Range, RangeInclusive};
+use std::ops::{ControlFlow, Range, RangeInclusive};
 
 use symtrail_index::{BlockCache, Content};
 use symtrail_outline::Outline;
@@ -111,12 +111,16 @@ impl Document<'_> {
     }
 
     /// Covers those of `lines` that the file has, in order. They count from 1.
-    pub fn for_each_window(&self, lines: RangeInclusive<u32>, mut read: impl FnMut(&Window)) -> Result<()> {
+    pub fn for_each_window(
+        &self,
+        lines: RangeInclusive<u32>,
+        mut read: impl FnMut(&Window) -> ControlFlow<()>,
+    ) -> Result<()> {
+        // Returns whether `read` has had enough.
         let mut offer = |text: &str, lines_before: u32, bytes_before| {
             let (first_line, shown) = ((lines_before + 1).max(*lines.start()), span_of(text, lines_before, &lines));
-            if !shown.is_empty() {
-                read(&Window { document: self, text, bytes_before, shown, first_line });
-            }
+            let window = Window { document: self, text, bytes_before, shown, first_line };
+            !window.shown.is_empty() && read(&window).is_break()
         };
         let (content, head) = match &self.body {
             Body::Loaded(text) => {
@@ -136,7 +140,9 @@ impl Document<'_> {
             text.extend_from_slice(piece.text);
             let can_break = || restart_before(head, number + 1, number) > number;
             if number == last || (piece.text.len() > LONG_PIECE_BYTES && can_break()) {
-                offer(&into_string(std::mem::take(&mut text)), lines_before, bytes_before);
+                if offer(&into_string(std::mem::take(&mut text)), lines_before, bytes_before) {
+                    break;
+                }
                 origin = None;
             }
         }

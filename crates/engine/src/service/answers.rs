@@ -11,7 +11,7 @@ use crate::view::View;
 
 impl Call<'_, '_> {
     pub(super) fn answer(&mut self, request: Request) -> Result<Answer> {
-        // In each arm, the request is `r`. Naming it once makes sure that its answer is the one of the same name.
+        // One name stands for the request and its answer, so they cannot be mismatched. Each arm calls its request `r`.
         macro_rules! answers {
             ($r:ident; $($name:ident => $answer:expr,)*) => {
                 match request { $(#[allow(unused_variables)] Request::$name($r) => Answer::$name($answer),)* }

@@ -61,13 +61,11 @@ impl Call<'_, '_> {
     }
 
     pub(super) fn read_passages(&mut self, ReadPassages { path, lines, chosen_run }: &ReadPassages) -> Result<()> {
-        let (sink, mut flow) = (&mut *self.sink, ControlFlow::Continue(()));
         let reader = Call { session: self.session, cancel: self.cancel, sink: &mut |_| ControlFlow::Continue(()) };
         let read = reader.if_document(path, |document| {
             document.for_each_window(lines.clone(), |window| {
-                if flow.is_continue() {
-                    flow = sink(Part::Passage(window.passage(*chosen_run)));
-                }
+                let passage = Part::Passage(window.passage(*chosen_run));
+                self.cancel.paused(|| (self.sink)(passage))
             })
         });
         read?.ok_or_else(|| not_text(&path.location))

@@ -21,7 +21,7 @@ pub struct LocalIndex {
     background: Mutex<Option<(Sender<PendingCheck>, JoinHandle<()>)>>,
 }
 
-/// A session's wish for a current view.
+/// A session's request for a current view.
 struct PendingCheck {
     settings: Arc<Settings>,
     projects: Vec<String>,
@@ -50,17 +50,16 @@ impl LocalIndex {
         cancel: &Cancel,
     ) -> Result<View> {
         match refresh {
-            Refresh::Within(patience) => return self.view_within(settings, projects, patience),
-            Refresh::Always => {}
-            Refresh::Never => {
-                let view = self.engine.stored_view(settings, projects)?;
-                // Only a query builds the first index of a tree that a query added.
-                if projects.iter().all(|name| !settings.is_adopted(name) || view.is_indexed(name)) {
-                    return Ok(view);
-                }
+            Refresh::Never => Ok(self.engine.stored_view(settings, projects)?),
+            Refresh::Always => {
+                Ok(self.engine.current_view(settings, projects, &self.progress.until(cancel.clone()))?)
             }
+            Refresh::Within(patience) => self.view_within(settings, projects, patience),
+            Refresh::IfUnindexed(patience) => match self.engine.stored_view(settings, projects)? {
+                view if projects.iter().all(|name| view.is_indexed(name)) => Ok(view),
+                _ => self.view_within(settings, projects, patience),
+            },
         }
-        Ok(self.engine.current_view(settings, projects, &self.progress.until(cancel.clone()))?)
     }
 
     fn view_within(&self, settings: &Arc<Settings>, projects: &[String], patience: Duration) -> Result<View> {

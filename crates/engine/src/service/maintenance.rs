@@ -1,6 +1,6 @@
 //! The requests that report on the index, or change it.
 
-use symtrail_protocol::{Error, IndexReport, Refresh, Result, StatusReport, UpdateIndex, Warning};
+use symtrail_protocol::{Error, IndexReport, Result, StatusReport, UpdateIndex, Warning};
 
 use super::{Call, ViewSource};
 use crate::progress::Progress;
@@ -17,7 +17,7 @@ impl Call<'_, '_> {
         self.notify_of_lapsed_revisions(&settings);
         let projects = settings.select(names)?;
         let stored = index.engine.stored_view(&settings, &projects)?;
-        if self.session.refresh == Refresh::Never {
+        if !self.session.refresh.checks_files() {
             return status_in(&stored, &projects);
         }
         // A first index may be under way in another process, so only the indexed projects are checked.

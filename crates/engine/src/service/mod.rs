@@ -10,7 +10,7 @@ mod scope;
 use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use symtrail_protocol::{
@@ -18,13 +18,12 @@ use symtrail_protocol::{
     Service, Session, Sink, Warning,
 };
 
+use crate::history::PastNode;
 use crate::live::Live;
 use crate::projects::Settings;
 use crate::view::View;
 
 pub use local::LocalIndex;
-
-use crate::history::PastNode;
 
 /// Where a session's views come from.
 #[derive(Clone)]
@@ -41,8 +40,10 @@ struct EngineSession {
     refresh: Refresh,
     /// Read on first need.
     settings: Mutex<Option<Arc<Settings>>>,
-    /// The last view, and the projects that were checked for it. `None` stands for all.
-    view: Mutex<Option<(Option<Vec<String>>, View)>>,
+    /// The views so far, each with the sorted names of the projects that were checked for it.
+    views: Mutex<Vec<(Vec<String>, View)>>,
+    /// A server's view, as it was when the session first needed one.
+    server_view: OnceLock<View>,
     /// The old files that answers have named, by project. Reading one of them needs no second lookup in git.
     past_nodes: Mutex<HashMap<(String, PastPath), PastNode>>,
     /// The file that is being read in parts. It stays open, so that a file that replaces it is not mixed in.
@@ -64,7 +65,8 @@ impl LocalIndex {
 }
 
 impl Live {
-    /// Opens sessions that answer from this server's views. They never read a path on disk, and change nothing.
+    /// Opens sessions that answer from this server's views. They change nothing, and never take a typed path for a
+    /// path on disk.
     pub fn connector(self: &Arc<Self>) -> Connector {
         ViewSource::Server(self.clone()).connector()
     }
@@ -81,7 +83,8 @@ impl ViewSource {
                 only_projects,
                 refresh,
                 settings: Mutex::default(),
-                view: Mutex::default(),
+                views: Mutex::default(),
+                server_view: OnceLock::new(),
                 past_nodes: Mutex::default(),
                 raw_file: Mutex::default(),
             })
@@ -108,7 +111,7 @@ impl Call<'_, '_> {
             return Ok(settings.clone());
         }
         let mut settings = match &session.source {
-            ViewSource::Local(index) if session.refresh == Refresh::Never => index.engine.settings()?.into(),
+            ViewSource::Local(index) if !session.refresh.checks_files() => index.engine.settings()?.into(),
             ViewSource::Local(index) => index.engine.current_settings()?.into(),
             ViewSource::Server(live) => self.latest_view(live).settings,
         };
@@ -127,9 +130,8 @@ impl Call<'_, '_> {
             return Ok(self.latest_view(live).until(self.cancel.clone()));
         }
         let covers = |checked: &Vec<String>| projects.iter().all(|name| checked.binary_search(name).is_ok());
-        let last = session.view.lock().clone().filter(|(checked, _)| checked.as_ref().is_some_and(covers));
-        if let Some((_, view)) = last {
-            return Ok(view.until(self.cancel.clone()));
+        if let Some((_, view)) = session.views.lock().iter().rfind(|(checked, _)| covers(checked)) {
+            return Ok(view.clone().until(self.cancel.clone()));
         }
         let (settings, cancel) = (self.settings()?, self.cancel.without_time_limit());
         let view = self.cancel.paused(|| match &session.source {
@@ -138,7 +140,7 @@ impl Call<'_, '_> {
         })?;
         let mut checked = projects.to_vec();
         checked.sort();
-        *session.view.lock() = Some((Some(checked), view.clone()));
+        session.views.lock().push((checked, view.clone()));
         Ok(view.until(self.cancel.clone()))
     }
 
@@ -146,16 +148,14 @@ impl Call<'_, '_> {
         self.view(&[project.to_owned()])
     }
 
-    /// The server's view for the caller, as it was when the session first needed one.
     fn latest_view(&self, live: &Live) -> View {
-        let first = || (None, View::clone(&live.view_for(&self.session.caller)));
-        self.session.view.lock().get_or_insert_with(first).1.clone()
+        self.session.server_view.get_or_init(|| View::clone(&live.view_for(&self.session.caller))).clone()
     }
 
     /// Has the server check every file, since its watcher may report an edit late.
     fn checked_view(&self, live: &Live, projects: &[String], cancel: &Cancel) -> Result<View> {
         let is_checked = match self.session.refresh {
-            Refresh::Never => true,
+            Refresh::Never | Refresh::IfUnindexed(_) => true,
             Refresh::Always => live.scan_now(projects, cancel),
             Refresh::Within(patience) => live.scan_now(projects, &cancel.with_time_limit(patience)),
         };

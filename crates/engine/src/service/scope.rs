@@ -3,7 +3,9 @@
 use std::path::{Component, Path, PathBuf};
 
 use symtrail_platform::path_from_bytes;
-use symtrail_protocol::{Error, LocatePath, Location, PathLookup, ProjectFolders, Query, Result, TargetFile, Warning};
+use symtrail_protocol::{
+    Error, LocatePath, Location, PathLookup, ProjectFolders, Query, Refresh, Result, TargetFile, Warning,
+};
 
 use super::Call;
 use crate::projects::Settings;
@@ -49,8 +51,12 @@ impl Call<'_, '_> {
             }
             _ => {}
         }
-        let named = by_name(&settings, path);
-        if let Some(location) = named.as_ref().map(|location| self.existing(location)).transpose()?.flatten() {
+        // A project that `names` leave out comes last, since a chosen one may have a folder of that name.
+        let (named, named_other) = match by_name(&settings, path) {
+            Some(location) if !allowed.contains(&location.project) => (None, Some(location)),
+            named => (named, None),
+        };
+        if let Some(location) = self.only_existing(named.as_slice(), path)? {
             return found(location);
         }
         let is_on_disk = in_project.is_some() || on_disk.as_deref().is_some_and(Path::exists);
@@ -59,14 +65,16 @@ impl Call<'_, '_> {
         let relative = path.strip_prefix("/").unwrap_or(path);
         let from_roots =
             Vec::from_iter(covered.iter().filter_map(|name| by_name(&settings, &Path::new(name).join(relative))));
-        if let Some(location) = self.only_existing(&from_roots, path)? {
-            return found(location);
+        for places in [&from_roots[..], named_other.as_slice()] {
+            if let Some(location) = self.only_existing(places, path)? {
+                return found(location);
+            }
         }
 
         let deleted = on_disk.as_deref().and_then(|on_disk| beside(&settings, on_disk, &allowed));
         let in_only_project =
             from_roots.first().filter(|_| covered.len() == 1 && !(*prefers_disk && path.has_root())).cloned();
-        let readings = Vec::from_iter([in_project, deleted, named, in_only_project].into_iter().flatten());
+        let readings = Vec::from_iter([in_project, deleted, named, named_other, in_only_project].into_iter().flatten());
         let why = |location: &Location| {
             self.view_of(&location.project).ok()?.why_not_searched(&self.normalized(location.clone()).ok()?).ok()?
         };
@@ -104,8 +112,8 @@ impl Call<'_, '_> {
         names.is_empty() && self.session.only_projects.is_empty()
     }
 
-    /// Adds the work tree around a path to the index, if it is the working folder's or lies within a project, which
-    /// would otherwise answer for it. With `adopts_any`, a work tree elsewhere is added too.
+    /// Adds the work tree that holds a path, if it is the working folder's or is nested in a project, which would
+    /// otherwise answer for it. With `adopts_any`, any other unindexed work tree is added too.
     fn adopt_for(&mut self, on_disk: &Path, adopts_any: bool) -> Result<()> {
         let settings = self.settings()?;
         let own = || self.working_folder().and_then(|folder| settings.unindexed_work_tree(folder));
@@ -117,8 +125,12 @@ impl Call<'_, '_> {
         let Some(tree) = tree else { return Ok(()) };
         let mut settings = Settings::clone(&*self.settings()?);
         let project = self.local()?.engine.adopt(&tree, &mut settings)?;
-        *self.session.settings.lock() = Some(settings.into());
-        self.notify(Warning::ProjectAdded { project, folder: tree.display().to_string() });
+        let settings = self.session.settings.lock().insert(settings.into()).clone();
+        self.notify(Warning::ProjectAdded { project: project.clone(), folder: tree.display().to_string() });
+        if self.session.refresh == Refresh::Never {
+            // Nothing else will build its first index.
+            self.local()?.view(&settings, &[project], Refresh::Always, &self.cancel.without_time_limit())?;
+        }
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 use proptest::sample::select;
+use symtrail_lang::syntax::Words;
 use symtrail_lang::{Context, Language, TokenKind, is_test, restart_points};
 use symtrail_languages::LANGUAGES;
 
@@ -17,8 +18,13 @@ const PIECES: &[&str] = &[
 
 type Answer = (Context, Option<Range<usize>>);
 
-fn real_lexers() -> &'static [Language] {
-    &Language::ALL[usize::from(Language::C.code())..=usize::from(Language::Assembly.code())]
+/// The languages in which only code holds references.
+fn real_lexers() -> Vec<Language> {
+    LANGUAGES
+        .profiles()
+        .filter(|(_, profile)| profile.syntax.words != Words::Plain)
+        .map(|(language, _)| language)
+        .collect()
 }
 
 fn language() -> impl Strategy<Value = Language> {
