@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
-use symtrail_cli::{Cli, Command, Outcome, Output};
+use symtrail_cli::{Cli, Command, ExitReason, Output};
 use symtrail_engine::{Engine, LocalIndex, WORKER_COMMAND, run_clang_worker};
 use symtrail_protocol::Canceller;
 
@@ -17,11 +17,11 @@ fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|command| command == WORKER_COMMAND) {
         run_clang_worker();
     }
-    let outcome = run(Cli::from_arguments()).unwrap_or_else(|error| Outcome::of_error(&error));
+    let outcome = run(Cli::from_arguments()).unwrap_or_else(|error| ExitReason::of_error(&error));
     ExitCode::from(outcome as u8)
 }
 
-fn run(cli: Cli) -> Result<Outcome> {
+fn run(cli: Cli) -> Result<ExitReason> {
     let folder = match cli.index {
         Some(folder) => folder,
         None => etcetera::base_strategy::choose_native_strategy()

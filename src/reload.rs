@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use anyhow::{Result, anyhow, bail};
-use symtrail_cli::{Outcome, ServeArgs, say};
+use symtrail_cli::{ExitReason, ServeArgs, say};
 use symtrail_engine::{Config, Engine, Grants, Live, Registration, Selection};
 use symtrail_platform::Hangups;
 use symtrail_protocol::Cancel;
@@ -80,7 +80,7 @@ impl Reloader {
         thread::spawn(move || {
             let _ = catch_unwind(AssertUnwindSafe(|| self.run(&mut serving, &live, &controls)));
             say("stopping, since the config file can no longer be followed and so no access could be withdrawn");
-            std::process::exit(Outcome::Trouble as i32);
+            std::process::exit(ExitReason::Trouble as i32);
         });
     }
 

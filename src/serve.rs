@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use serde_json::json;
-use symtrail_cli::{Outcome, Output, ProgressBar, ServeArgs, new_token, say, say_problems};
+use symtrail_cli::{ExitReason, Output, ProgressBar, ServeArgs, new_token, say, say_problems};
 use symtrail_engine::{Config, Engine, Live, Registration, Report, Selection, Settings};
 use symtrail_platform::{AccountLookup, Hangups};
 use symtrail_web::{Server, ServerOptions};
@@ -18,7 +18,7 @@ const DEFAULT_ADDRESS: &str = "127.0.0.1:7878";
 /// The address is held back this long for the first scan, so that a script's first answers are usually complete.
 const FIRST_SCAN: Duration = Duration::from_millis(1000);
 
-pub fn serve(engine: &Engine, args: ServeArgs, output: &mut Output) -> Result<Outcome> {
+pub fn serve(engine: &Engine, args: ServeArgs, output: &mut Output) -> Result<ExitReason> {
     let reloader = Reloader::new(engine, &args, Hangups::catch());
     let registration = engine.registration(args.sources.clone().into(), |notice| say(&notice.to_string()))?;
     let accounts = AccountLookup::detect();
@@ -48,7 +48,7 @@ pub fn serve(engine: &Engine, args: ServeArgs, output: &mut Output) -> Result<Ou
     let _bar = ProgressBar::follow(move || Some(watched.build_progress()));
     let serving = Serving { registration, options, selection };
     server.run(live.connector(), accounts, |controls| reloader.follow(serving, live, controls))?;
-    Ok(Outcome::Done)
+    Ok(ExitReason::Done)
 }
 
 /// The command line wins over the config file.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use symtrail_outline::Outline;
 use symtrail_precise::clang::parsers::{Flags, Mounts, split_words};
-use symtrail_precise::table::{Builder, Dependencies, Freshness, Place, Table, Text};
-use symtrail_precise::{SymbolId, scip};
+use symtrail_precise::table::{Dependencies, FactTable, FactTableBuilder, FreshnessCheck, Place, Text};
+use symtrail_precise::{GlobalId, scip};
 
 /// What each SCIP document is laid over.
 const TEXT: &str = "fn a(b) {\n  é😀 a(b); B\n}\n";
@@ -15,7 +15,7 @@ pub fn check(bytes: &[u8]) {
     match bytes.split_first() {
         Some((b'c', command)) => check_command(&String::from_utf8_lossy(command)),
         Some((b's', index)) => check_scip(index),
-        Some((_, record)) => check_table(&Table::new(|_| Some(record.to_vec()))),
+        Some((_, record)) => check_table(&FactTable::new(|_| Some(record.to_vec()))),
         None => {}
     }
 }
@@ -36,10 +36,10 @@ fn check_scip(bytes: &[u8]) {
     let Ok(index) = scip::IndexFile::new(PathBuf::new(), bytes.to_vec()).decode() else { return };
     index.root();
     let mut records = BTreeMap::new();
-    let mut builder = Builder::new(|key, record| drop(records.insert(key, record.to_vec())));
+    let mut builder = FactTableBuilder::new(|key, record| drop(records.insert(key, record.to_vec())));
     for document in index.documents() {
         let (path, outline) = (document.path(), &Outline::default());
-        let source = scip::Source {
+        let source = scip::CurrentFile {
             path,
             content: [0; 32],
             text: TEXT,
@@ -52,7 +52,7 @@ fn check_scip(bytes: &[u8]) {
         }
     }
     builder.finish(Dependencies::default());
-    let table = Table::new(|key| records.get(&key).cloned());
+    let table = FactTable::new(|key| records.get(&key).cloned());
     for offset in 0..TEXT.len() as u32 {
         for mention in table.mentions_at(Place { file: 0, offset }) {
             assert!(TEXT.get(mention.offset as usize..(mention.offset + mention.length) as usize).is_some());
@@ -61,9 +61,9 @@ fn check_scip(bytes: &[u8]) {
     }
 }
 
-fn check_table(table: &Table) {
-    let symbol = SymbolId(0);
+fn check_table(table: &FactTable) {
+    let symbol = GlobalId(0);
     _ = (table.file_number("a"), table.file(0), table.mentions_at(Place { file: 0, offset: 1 }));
     _ = (table.entity(symbol), table.references(symbol), table.symbols_named("a"));
-    Freshness::new(None).is_unit_current(table, 0);
+    FreshnessCheck::new(None).is_unit_current(table, 0);
 }

@@ -7,7 +7,7 @@ use symtrail_cancel::Cancel;
 use symtrail_lang::restart_points;
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::Span;
-use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
+use symtrail_resolve::{FileId, MemoryProject, ResolveTarget, Resolver};
 
 use crate::input::files;
 
@@ -42,6 +42,6 @@ fn read(path: &str, text: &str) {
     resolver.links(file, Span::from(0..text.len()));
     if let Some(offset) = text.rfind(char::is_alphabetic) {
         Resolver::new(&project, Cancel::NEVER.with_time_limit(TIME))
-            .refs(Target::Position { file, offset: offset as u32 });
+            .refs(ResolveTarget::Position { file, offset: offset as u32 });
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use symtrail_cancel::Cancel;
 use symtrail_outline::Span;
-use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
+use symtrail_resolve::{FileId, MemoryProject, ResolveTarget, Resolver};
 
 use crate::input::{files, some_of};
 
@@ -21,9 +21,9 @@ pub fn check(bytes: &[u8]) {
         let is_word_start =
             |&(at, letter): &(usize, char)| letter.is_alphabetic() && !text[..at].ends_with(char::is_alphanumeric);
         let words = text.char_indices().filter(is_word_start);
-        let positions: Vec<_> = words.map(|(at, _)| Target::Position { file, offset: at as u32 }).collect();
+        let positions: Vec<_> = words.map(|(at, _)| ResolveTarget::Position { file, offset: at as u32 }).collect();
         let mut answers: Vec<_> = some_of(positions.clone(), 48).map(|target| resolver.def(target)).collect();
-        let names = symbols.last().map(|symbol| Target::Name(&symbol.name));
+        let names = symbols.last().map(|symbol| ResolveTarget::Name(&symbol.name));
         for target in some_of(positions, 3).chain(names) {
             let questions =
                 [Resolver::decls, Resolver::refs, Resolver::callees, Resolver::derived, Resolver::overrides];

@@ -17,7 +17,7 @@ pub use output::{Output, ProgressBar, say};
 
 /// How a command ended, as its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum ExitReason {
     /// It found something, or did its job.
     Done = 0,
     /// It found nothing, and searched everything.
@@ -28,16 +28,16 @@ pub enum Outcome {
     Interrupted = 130,
 }
 
-impl Outcome {
+impl ExitReason {
     /// Tells the user of an error, and gives the exit status for it. A closed pipe is a normal end.
-    pub fn of_error(error: &anyhow::Error) -> Outcome {
+    pub fn of_error(error: &anyhow::Error) -> ExitReason {
         if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
-            return Outcome::Done;
+            return ExitReason::Done;
         }
         say(&format!("{error:#}"));
         match error.downcast_ref() {
-            Some(symtrail_protocol::Error::Interrupted(_)) => Outcome::Interrupted,
-            _ => Outcome::Trouble,
+            Some(symtrail_protocol::Error::Interrupted(_)) => ExitReason::Interrupted,
+            _ => ExitReason::Trouble,
         }
     }
 }

@@ -10,7 +10,7 @@
 use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
 
-use symtrail_index::{Key, NewAnalysis, piece_starts};
+use symtrail_index::{ItemKey, NewAnalysis, piece_starts};
 use symtrail_lang::Language;
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::{MacroRow, MacroTable, Outline, Symbol};
@@ -59,7 +59,7 @@ impl Analyser {
     }
 
     /// The name's ending counts too, since it picks the dialect, as in `.tsx`.
-    pub fn key(&self, content: &Key, language: Language, path: &[u8]) -> Key {
+    pub fn key(&self, content: &ItemKey, language: Language, path: &[u8]) -> ItemKey {
         let name = crate::paths::split_path(path).1;
         let ending = memchr::memrchr(b'.', name).map_or(&[][..], |dot| &name[dot..]);
         let mut hasher = blake3::Hasher::new();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use symtrail_index::{Cache, Key, Store};
+use symtrail_index::{Cache, ItemKey, Store};
 
 use crate::error::Result;
 
@@ -50,6 +50,6 @@ impl Engine {
     }
 }
 
-pub fn project_key(name: &str) -> Key {
+pub fn project_key(name: &str) -> ItemKey {
     blake3::hash(name.as_bytes()).into()
 }

@@ -1,6 +1,6 @@
 //! One file of an indexed project.
 
-use symtrail_index::{Entry, Position};
+use symtrail_index::{Entry, EntryPosition};
 use symtrail_protocol::{FileMatch, LineMatch};
 
 use crate::error::Result;
@@ -17,7 +17,7 @@ pub struct File<'a> {
 
 impl<'a> File<'a> {
     /// `None` for an entry that is not a file.
-    pub fn at(project: &'a Indexed<'a>, position: Position) -> Result<Option<File<'a>>> {
+    pub fn at(project: &'a Indexed<'a>, position: EntryPosition) -> Result<Option<File<'a>>> {
         let file = project.catalogue.entry(position)?.map(|entry| File::new(project, entry));
         Ok(file.filter(|file| file.info.kind.is_file()))
     }

@@ -13,7 +13,7 @@
 //! std::fs::write(tree.join("pot.c"), "int boil(void);\n")?;
 //!
 //! let connect = LocalIndex::new(Engine::new(&folder.path().join("index")), Cancel::NEVER).connector();
-//! let client = Client::new(connect(Session::default()), Cancel::NEVER);
+//! let client = Client::new(connect(SessionOptions::default()), Cancel::NEVER);
 //! let sources = vec![tree.into()];
 //! client.ask(UpdateIndex { sources, source_roots: vec![], options: Options::default(), config: None })?;
 //! let (query, projects) = (parse_query("refs:boil")?.query, vec!["kitchen".to_owned()]);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use symtrail_index::{BlockCache, Position};
+use symtrail_index::{BlockCache, EntryPosition};
 use symtrail_lang::{Language, TokenKind};
 use symtrail_languages::LANGUAGES;
 use symtrail_protocol::{FolderTotals, Location};
@@ -46,7 +46,7 @@ impl View {
         Ok(Some(lines))
     }
 
-    fn totals(&self, indexed: &Indexed, positions: Range<Position>) -> Result<FolderTotals> {
+    fn totals(&self, indexed: &Indexed, positions: Range<EntryPosition>) -> Result<FolderTotals> {
         let (mut totals, is_pinned) = (FolderTotals::default(), self.pinned_commit(indexed.name).is_some());
         for position in positions {
             let record = indexed.catalogue.record(position)?;

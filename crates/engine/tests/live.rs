@@ -21,7 +21,7 @@ fn after_a_thread_dies_no_answer_is_called_current() {
     // The follower reports the first index, and reports again while it handles that panic, which ends it.
     let live = start(&folder, |_| panic!("on purpose"));
     let (client, projects) =
-        (|| Client::new(live.connector()(Session::default()), Cancel::NEVER), vec!["p".to_owned()]);
+        (|| Client::new(live.connector()(SessionOptions::default()), Cancel::NEVER), vec!["p".to_owned()]);
     let scan = || live.scan_now(&projects, &Cancel::NEVER.with_time_limit(Duration::from_secs(60)));
     assert!((0..1000).any(|_| !scan()));
     assert!((0..6000).any(|_| {
@@ -38,8 +38,11 @@ fn a_server_reads_no_path_on_disk_and_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let live = start(&folder, drop);
     let file = folder.path().join("p/a.c").into_os_string();
-    let session =
-        Session { working_folder: Some(folder.path().into()), refresh: Refresh::Always, ..Session::default() };
+    let session = SessionOptions {
+        working_folder: Some(folder.path().into()),
+        refresh: Refresh::Always,
+        ..SessionOptions::default()
+    };
     let client = Client::new(live.connector()(session), Cancel::NEVER);
 
     let lookup =

@@ -7,7 +7,7 @@ use crate::FileId;
 
 /// What a question is about.
 #[derive(Clone, Copy, Debug)]
-pub enum Target<'a> {
+pub enum ResolveTarget<'a> {
     /// Any byte of a name, or of the path in an import.
     Position {
         /// The file.
@@ -23,7 +23,7 @@ pub enum Target<'a> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Answer {
     /// Best first.
-    pub occurrences: Vec<Occurrence>,
+    pub occurrences: Vec<AnswerRow>,
     /// What the reader should know before trusting the list, in words.
     pub notes: Vec<String>,
     /// Whether the deadline cut the work short.
@@ -32,7 +32,7 @@ pub struct Answer {
 
 /// A name at a place.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Occurrence {
+pub struct AnswerRow {
     /// The file that it is in.
     pub file: FileId,
     /// The byte offset of the name.
@@ -60,24 +60,24 @@ impl Answer {
 
 /// An evaluated record, such as a TableGen def.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Record {
+pub struct EvaluatedRecord {
     /// Its name after evaluation.
     pub name: String,
     /// Nearest first.
     pub superclasses: Vec<String>,
     /// Its own first, and then those of each superclass.
-    pub fields: Vec<Field>,
+    pub fields: Vec<EvaluatedField>,
     /// Its outermost defm first, and its def last.
-    pub chain: Vec<Occurrence>,
+    pub chain: Vec<AnswerRow>,
     /// The other records that the target stands for, when it is a defm or a def in a loop or multiclass.
     pub siblings: Vec<String>,
     /// What the reader should know before trusting it, in words.
     pub notes: Vec<String>,
 }
 
-/// One field of a [`Record`].
+/// One field of a [`EvaluatedRecord`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Field {
+pub struct EvaluatedField {
     /// The field's name.
     pub name: String,
     /// Its type as declared, such as `bits<32>`.

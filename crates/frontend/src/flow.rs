@@ -6,7 +6,7 @@ use symtrail_lang::{FlowEdge, Language};
 
 /// The basic blocks of one function, and the branches between them.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Flow {
+pub struct ControlFlowGraph {
     /// The function's name.
     pub name: String,
     /// Where the function's name is.
@@ -14,7 +14,7 @@ pub struct Flow {
     /// What the text of the blocks is in. A MIR file holds functions of IR too.
     pub language: Language,
     /// In the order of the text, so the entry is first.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<BasicBlock>,
     /// At most one for each pair of blocks.
     pub edges: Vec<FlowEdge>,
     /// What the graph may lack, in words.
@@ -23,7 +23,7 @@ pub struct Flow {
 
 /// A basic block.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Block {
+pub struct BasicBlock {
     /// Its label, or the number that it is given.
     pub name: String,
     /// Its bytes in the file.

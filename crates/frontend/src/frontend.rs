@@ -4,7 +4,7 @@ use symtrail_lang::{Language, Token};
 use symtrail_outline::grammar::Grammar;
 use symtrail_outline::{Builder, MacroTable, Symbol};
 
-use crate::{Document, Flow, Profile, Rules, Session, Site};
+use crate::{ControlFlowGraph, Document, Profile, Rules, Session, Site};
 
 /// The tokens of a text, in order and without overlaps.
 pub type TokenStream<'a> = Box<dyn Iterator<Item = Token> + Send + 'a>;
@@ -64,7 +64,7 @@ pub trait Frontend: Sync {
     }
 
     /// The control flow of the function that is named at `offset`, or else of the one that holds it.
-    fn control_flow(&self, _session: &Session, _document: &Document, _offset: usize) -> Option<Flow> {
+    fn control_flow(&self, _session: &Session, _document: &Document, _offset: usize) -> Option<ControlFlowGraph> {
         None
     }
 }

@@ -5,7 +5,7 @@ use symtrail_outline::{Role, Span};
 
 use crate::rules::{Certainty, Resolution};
 use crate::session::{Document, Session};
-use crate::{Occurrence, Precision, by_name};
+use crate::{AnswerRow, Precision, by_name};
 
 /// The symbols that are spelled like the hyphenated name around `word`, if there are any.
 pub fn resolve(session: &Session, document: &Document, word: Span) -> Option<Resolution> {
@@ -16,7 +16,7 @@ pub fn resolve(session: &Session, document: &Document, word: Span) -> Option<Res
 }
 
 /// The uses of a hyphenated name, each a copy of `reference` moved to its place.
-pub fn references(session: &Session, reference: &Occurrence) -> Vec<Occurrence> {
+pub fn references(session: &Session, reference: &AnswerRow) -> Vec<AnswerRow> {
     let name = &reference.name;
     let longest_word = name.split('-').max_by_key(|word| word.len()).filter(|word| word.len() < name.len());
     let files = longest_word.map(|word| session.project.files_mentioning(word)).unwrap_or_default();
@@ -33,7 +33,7 @@ pub fn references(session: &Session, reference: &Occurrence) -> Vec<Occurrence> 
             let is_use = || document.outline.symbol_at(span.start).is_none();
             if whole_name(text, span) == span && scanner.context_at(start) == Context::Code && is_use() {
                 let (role, precision) = (Role::Reference, Precision::Name);
-                found.push(Occurrence { file, offset: span.start, role, precision, ..reference.clone() });
+                found.push(AnswerRow { file, offset: span.start, role, precision, ..reference.clone() });
             }
         }
     }

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use symtrail_lang::TestLine;
 use symtrail_outline::{Key, Outline, Span};
 
-use crate::{Answer, Document, Occurrence, Record, Resolution, Rules, Session, Site, Target, TokenStream};
+use crate::{
+    Answer, AnswerRow, Document, EvaluatedRecord, Resolution, ResolveTarget, Rules, Session, Site, TokenStream,
+};
 
 /// The class that a generated class derives from.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +78,7 @@ pub trait LanguageLayer: Sync {
     fn references(
         &self,
         _session: &Session,
-        _target: Target,
+        _target: ResolveTarget,
         _meaning: &Resolution,
         _calls_only: bool,
     ) -> Option<Answer> {
@@ -84,7 +86,7 @@ pub trait LanguageLayer: Sync {
     }
 
     /// The references to `sought` that no text spells, and that are therefore not among those `found`.
-    fn computed_references(&self, _session: &Session, _sought: Site, _found: &[Occurrence]) -> Vec<Occurrence> {
+    fn computed_references(&self, _session: &Session, _sought: Site, _found: &[AnswerRow]) -> Vec<AnswerRow> {
         Vec::new()
     }
 
@@ -98,13 +100,13 @@ pub trait LanguageLayer: Sync {
         &self,
         _session: &Session,
         _classes: &[Site],
-        _found: &mut Vec<Occurrence>,
+        _found: &mut Vec<AnswerRow>,
         _notes: &mut Vec<String>,
     ) {
     }
 
     /// The evaluated record at the first of `sites` that has one.
-    fn record(&self, _session: &Session, _sites: &[Site]) -> Option<Record> {
+    fn record(&self, _session: &Session, _sites: &[Site]) -> Option<EvaluatedRecord> {
         None
     }
 

@@ -23,9 +23,9 @@ mod rules;
 mod session;
 mod sites;
 
-pub use answer::{Answer, Field, Occurrence, Precision, Record, Target};
+pub use answer::{Answer, AnswerRow, EvaluatedField, EvaluatedRecord, Precision, ResolveTarget};
 pub use detect::FileName;
-pub use flow::{Block, Flow};
+pub use flow::{BasicBlock, ControlFlowGraph};
 pub use frontend::{Frontend, SourceFile, TokenStream};
 pub use layer::{GeneratedBase, LanguageLayer};
 pub use profile::{Locals, Profile};

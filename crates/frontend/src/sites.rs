@@ -2,7 +2,7 @@
 
 use symtrail_outline::{Kind, Role, Span, Symbol};
 
-use crate::{Answer, Document, Occurrence, Precision, Rules, Session, Site, WantedSites, What, rules_for};
+use crate::{Answer, AnswerRow, Document, Precision, Rules, Session, Site, WantedSites, What, rules_for};
 
 /// The declarations and definitions of what `site` declares, itself included.
 pub fn redeclarations(session: &Session, site: Site, wanted: WantedSites) -> Vec<Site> {
@@ -27,7 +27,7 @@ pub fn prefer<T>(items: &mut Vec<T>, is_better: impl Fn(&T) -> bool) {
 }
 
 /// The row that stands for a site in an answer.
-pub fn describe(session: &Session, site: Site, precision: Precision) -> Occurrence {
+pub fn describe(session: &Session, site: Site, precision: Precision) -> AnswerRow {
     let document = session.document(site.file);
     let (name, kind, scope, role) = match (site.what, session.symbol(site)) {
         (_, Some((_, symbol))) => {
@@ -48,11 +48,11 @@ pub fn describe(session: &Session, site: Site, precision: Precision) -> Occurren
             (String::from_utf8_lossy(name).into_owned(), Kind::File, String::new(), Role::Definition)
         }
     };
-    Occurrence { file: site.file, offset: site.offset, name, kind: Some(kind), scope, role, precision }
+    AnswerRow { file: site.file, offset: site.offset, name, kind: Some(kind), scope, role, precision }
 }
 
 /// An answer with these rows and each of these notes once. It says whether the session ran out of time.
-pub fn finish(session: &Session, occurrences: Vec<Occurrence>, notes: Vec<String>) -> Answer {
+pub fn finish(session: &Session, occurrences: Vec<AnswerRow>, notes: Vec<String>) -> Answer {
     let mut answer = Answer { occurrences, notes: Vec::new(), is_cut_short: session.was_cut_short() };
     notes.into_iter().for_each(|note| answer.note(note));
     answer

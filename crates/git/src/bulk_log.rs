@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use crate::{Cancel, Limits, ObjectId, Renames, Repository, Result, Subcommand};
+use crate::{Cancel, ObjectId, Renames, Repository, Result, RunLimits, Subcommand};
 
 const MAX_OUTPUT_BYTES: u64 = 1 << 30;
 
@@ -49,8 +49,8 @@ impl Repository {
     }
 }
 
-fn bulk_limits(time: Duration) -> Limits {
-    Limits { time, output_bytes: MAX_OUTPUT_BYTES }
+fn bulk_limits(time: Duration) -> RunLimits {
+    RunLimits { time, output_bytes: MAX_OUTPUT_BYTES }
 }
 
 /// Splits the output of [`Repository::messages`] into each commit's id, date and text. The text is the author's

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use symtrail_platform::path_from_bytes;
 
-use crate::{Cancel, Limits, Process, Repository, Result};
+use crate::{Cancel, Process, Repository, Result, RunLimits};
 
 const NO_FILE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
@@ -81,25 +81,31 @@ impl Subcommand {
 }
 
 /// A git command that has not been started yet.
-pub struct Command {
+pub struct GitCommand {
     program: std::process::Command,
     repository: Repository,
     input: Option<Vec<u8>>,
-    limits: Limits,
+    limits: RunLimits,
     cancel: Cancel,
 }
 
 impl Repository {
     /// Begins a command on this repository. Always give [`Subcommand::Log`] a `--format`: the repository's own
     /// `format.pretty` could start a signature check.
-    pub fn git(&self, subcommand: Subcommand, cancel: &Cancel) -> Command {
+    pub fn git(&self, subcommand: Subcommand, cancel: &Cancel) -> GitCommand {
         let mut program = isolated_git();
         // `--git-dir` skips git's own discovery, which refuses a repository that another user owns. Using the same
         // folder as the work tree makes paths relative to the top, and keeps git away from the checked-out files.
         let folder = self.git_folder();
         program.arg("-C").arg(folder).args(["--git-dir=.", "--work-tree=.", "--no-pager"]);
         program.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).args(subcommand.words());
-        Command { program, repository: self.clone(), input: None, limits: Limits::default(), cancel: cancel.clone() }
+        GitCommand {
+            program,
+            repository: self.clone(),
+            input: None,
+            limits: RunLimits::default(),
+            cancel: cancel.clone(),
+        }
     }
 }
 
@@ -114,32 +120,32 @@ pub(crate) fn isolated_git() -> std::process::Command {
     program
 }
 
-impl Command {
-    /// Adds an argument. Never pass text from a user: use [`Command::path`] or [`Repository::resolve`] for that.
-    pub fn arg(mut self, argument: impl AsRef<OsStr>) -> Command {
+impl GitCommand {
+    /// Adds an argument. Never pass text from a user: use [`GitCommand::path`] or [`Repository::resolve`] for that.
+    pub fn arg(mut self, argument: impl AsRef<OsStr>) -> GitCommand {
         self.program.arg(argument);
         self
     }
 
-    /// Adds several arguments, under the same rule as [`Command::arg`].
-    pub fn args(mut self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Command {
+    /// Adds several arguments, under the same rule as [`GitCommand::arg`].
+    pub fn args(mut self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> GitCommand {
         self.program.args(arguments);
         self
     }
 
     /// Ends the arguments with one literal path from the repository's top. An empty one means everything.
-    pub fn path(self, path: &[u8]) -> Command {
+    pub fn path(self, path: &[u8]) -> GitCommand {
         self.arg("--").args((!path.is_empty()).then(|| path_from_bytes(path).into_owned()))
     }
 
     /// Sets the whole of git's standard input. To write it in parts, use [`Process::take_input`].
-    pub fn input(self, bytes: Vec<u8>) -> Command {
-        Command { input: Some(bytes), ..self }
+    pub fn input(self, bytes: Vec<u8>) -> GitCommand {
+        GitCommand { input: Some(bytes), ..self }
     }
 
     /// Replaces the default limits on time and output.
-    pub fn limits(self, limits: Limits) -> Command {
-        Command { limits, ..self }
+    pub fn limits(self, limits: RunLimits) -> GitCommand {
+        GitCommand { limits, ..self }
     }
 
     /// Starts git. If too many git processes are running, this first waits, and the wait counts towards the time limit.

@@ -1,7 +1,7 @@
 //! Reads history by running the `git` program on demand. This crate knows nothing of indexes or projects.
 //!
 //! [`Repository::holding`] finds the repository for a path. [`Repository::git`] is the only way to run git on it. The
-//! [`Command`] that it returns overrides every setting that could start another program or reach the network. The
+//! [`GitCommand`] that it returns overrides every setting that could start another program or reach the network. The
 //! running [`Process`] has limits on its time and output, and is killed when it is cancelled or dropped.
 //!
 //! [`Repository::resolve`] turns a revision that a user typed into an [`ObjectId`], and refuses commits that are not
@@ -32,13 +32,13 @@ mod whole_tree;
 pub use blame::{BlamedLine, LineOrigin};
 pub use bulk_log::{MESSAGE_FORMAT, Touch, parse_messages, parse_touches};
 pub use clones::Renames;
-pub use command::{Command, Subcommand};
-pub use contents::{Node, NodeKind};
+pub use command::{GitCommand, Subcommand};
+pub use contents::{GitEntry, NodeKind};
 pub use error::{Error, Result};
 pub use head_and_tags::Tags;
 pub use lineage::Lineage;
-pub use log::{Commit, FileChange, FileLog, FileState};
-pub use process::{Limits, Process};
+pub use log::{FileChange, FileLog, FileState, GitCommit};
+pub use process::{Process, RunLimits};
 pub use repository::{GIT_FOLDER_NAMES, Repository};
 pub use revision::{ObjectId, PublicHistory};
 use symtrail_cancel::Cancel;

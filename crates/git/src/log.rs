@@ -16,7 +16,7 @@ const ABSENT_MODE: &[u8] = b"000000";
 
 /// A commit's metadata.
 #[derive(Clone, Debug)]
-pub struct Commit {
+pub struct GitCommit {
     /// The commit's id.
     pub id: ObjectId,
     /// Its parents, in order. A merge has more than one.
@@ -56,7 +56,7 @@ pub struct FileState {
 /// The commits that changed one file.
 pub struct FileLog {
     /// The commits, newest first, each with its change to the file.
-    pub rows: Vec<(Commit, FileChange)>,
+    pub rows: Vec<(GitCommit, FileChange)>,
     /// The oldest commit adds this file and deletes another, and the partial clone lacks the blobs that would tell
     /// whether that is a rename.
     pub may_end_at_rename: bool,
@@ -64,7 +64,7 @@ pub struct FileLog {
 
 impl Repository {
     /// Reads one commit's metadata.
-    pub fn commit(&self, id: &ObjectId, cancel: &Cancel) -> Result<Commit> {
+    pub fn commit(&self, id: &ObjectId, cancel: &Cancel) -> Result<GitCommit> {
         let found = self.folder_log(id, b"", 0..1, cancel)?.pop();
         found.ok_or_else(|| self.unknown_revision(id.as_str()))
     }
@@ -76,7 +76,7 @@ impl Repository {
         path: &[u8],
         rows: Range<usize>,
         cancel: &Cancel,
-    ) -> Result<Vec<Commit>> {
+    ) -> Result<Vec<GitCommit>> {
         let options = [format!("--skip={}", rows.start), format!("--max-count={}", rows.len()), start.to_string()];
         Ok(self.log(&options, path, cancel)?.into_iter().map(|(commit, _)| commit).collect())
     }
@@ -133,7 +133,7 @@ impl Repository {
     }
 
     /// What a commit changed below `path`, compared with its first parent.
-    pub fn changes(&self, commit: &Commit, path: &[u8], cancel: &Cancel) -> Result<Vec<FileChange>> {
+    pub fn changes(&self, commit: &GitCommit, path: &[u8], cancel: &Cancel) -> Result<Vec<FileChange>> {
         let (output, _) = Renames::best_possible(|renames| {
             self.cached(("changes", &commit.id, path, renames.option()), &[], || {
                 let commits = commit.parents.first().into_iter().chain([&commit.id]).map(ObjectId::as_str);
@@ -149,11 +149,11 @@ impl Repository {
     /// nothing below `path` are left out.
     pub fn changes_of_all(
         &self,
-        commits: &[Commit],
+        commits: &[GitCommit],
         path: &[u8],
         cancel: &Cancel,
     ) -> Result<HashMap<ObjectId, Vec<FileChange>>> {
-        let line = |Commit { id, parents, .. }: &Commit| match parents.first() {
+        let line = |GitCommit { id, parents, .. }: &GitCommit| match parents.first() {
             Some(parent) => format!("{id} {parent}\n"),
             None => format!("{id}\n"),
         };
@@ -175,7 +175,7 @@ impl Repository {
         path: &[u8],
         count: usize,
         cancel: &Cancel,
-    ) -> Result<Vec<(Commit, FileChange)>> {
+    ) -> Result<Vec<(GitCommit, FileChange)>> {
         let (mut rows, mut next) = (Vec::new(), Some((start.clone(), path.to_vec())));
         while let Some((start, path)) = next.take() {
             let limit = format!("--max-count={}", count - rows.len());
@@ -193,31 +193,36 @@ impl Repository {
         Ok(rows)
     }
 
-    fn follow(&self, options: &[String], path: &[u8], cancel: &Cancel) -> Result<(Vec<(Commit, FileChange)>, Renames)> {
+    fn follow(
+        &self,
+        options: &[String],
+        path: &[u8],
+        cancel: &Cancel,
+    ) -> Result<(Vec<(GitCommit, FileChange)>, Renames)> {
         Renames::best_possible(|renames| {
             let options = [&["--follow", "--raw", "--no-abbrev", renames.option()].map(String::from), options].concat();
             Ok(first_changes(self.log(&options, path, cancel)?).collect())
         })
     }
 
-    fn log(&self, options: &[String], path: &[u8], cancel: &Cancel) -> Result<Vec<(Commit, Vec<FileChange>)>> {
+    fn log(&self, options: &[String], path: &[u8], cancel: &Cancel) -> Result<Vec<(GitCommit, Vec<FileChange>)>> {
         let run = || self.git(Subcommand::Log, cancel).args(FORMAT).args(options).path(path).output();
         Ok(parse_log(&self.cached(("log", options, path), &[], run)?))
     }
 }
 
 /// Parses `git log` in this module's format, with any `--raw` changes that follow each commit.
-pub fn parse_log(output: &[u8]) -> Vec<(Commit, Vec<FileChange>)> {
+pub fn parse_log(output: &[u8]) -> Vec<(GitCommit, Vec<FileChange>)> {
     let mut fields = output.split_str("\0").peekable();
     std::iter::from_fn(|| Some((parse_commit(&mut fields)?, parse_changes(&mut fields)))).collect()
 }
 
-fn first_changes(rows: Vec<(Commit, Vec<FileChange>)>) -> impl Iterator<Item = (Commit, FileChange)> {
+fn first_changes(rows: Vec<(GitCommit, Vec<FileChange>)>) -> impl Iterator<Item = (GitCommit, FileChange)> {
     rows.into_iter().filter_map(|(commit, changes)| Some((commit, changes.into_iter().next()?)))
 }
 
-fn parse_commit<'a>(fields: &mut impl Iterator<Item = &'a [u8]>) -> Option<Commit> {
-    Some(Commit {
+fn parse_commit<'a>(fields: &mut impl Iterator<Item = &'a [u8]>) -> Option<GitCommit> {
+    Some(GitCommit {
         id: ObjectId::parse(fields.next()?)?,
         parents: fields.next()?.split_str(" ").filter_map(ObjectId::parse).collect(),
         author: fields.next()?.to_str_lossy().into_owned(),

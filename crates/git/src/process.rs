@@ -19,7 +19,7 @@ const MAX_STDERR_BYTES: u64 = 4096;
 
 /// The most that one run of git may take.
 #[derive(Clone, Copy, Debug)]
-pub struct Limits {
+pub struct RunLimits {
     /// The time limit, which includes any wait for a free process slot.
     pub time: Duration,
     /// The limit on standard output.
@@ -27,9 +27,9 @@ pub struct Limits {
 }
 
 /// The limits for a command that serves one web page.
-impl Default for Limits {
-    fn default() -> Limits {
-        Limits { time: Duration::from_secs(120), output_bytes: 256 << 20 }
+impl Default for RunLimits {
+    fn default() -> RunLimits {
+        RunLimits { time: Duration::from_secs(120), output_bytes: 256 << 20 }
     }
 }
 
@@ -56,7 +56,7 @@ impl Process {
     pub(crate) fn start(
         mut program: std::process::Command,
         input: Option<Vec<u8>>,
-        limits: Limits,
+        limits: RunLimits,
         cancel: Cancel,
     ) -> Result<Process> {
         let started = Instant::now();
@@ -175,7 +175,7 @@ fn read_error_message(mut errors: ChildStderr) -> String {
 mod tests {
     use super::*;
 
-    fn run(script: &str, limits: Limits) -> Result<usize> {
+    fn run(script: &str, limits: RunLimits) -> Result<usize> {
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", script]);
         Ok(Process::start(shell, None, limits, Cancel::default())?.read_to_end(&mut Vec::new())?)
@@ -183,13 +183,13 @@ mod tests {
 
     #[test]
     fn a_short_answer_is_never_taken_for_a_whole_one() {
-        let hurried = Limits { time: Duration::from_millis(50), ..Limits::default() };
+        let hurried = RunLimits { time: Duration::from_millis(50), ..RunLimits::default() };
         assert!(matches!(run("echo part; exec sleep 100", hurried), Err(Error::TimedOut)));
         assert!(matches!(
-            run("exec yes", Limits { output_bytes: 1000, ..Limits::default() }),
+            run("exec yes", RunLimits { output_bytes: 1000, ..RunLimits::default() }),
             Err(Error::TooLarge(1000))
         ));
-        let failed = run("echo part; echo 'fatal: torn' >&2; exit 1", Limits::default());
+        let failed = run("echo part; echo 'fatal: torn' >&2; exit 1", RunLimits::default());
         assert!(matches!(failed, Err(Error::Failed(stderr)) if stderr == "torn"));
     }
 }

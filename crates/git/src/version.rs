@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::{Cancel, Error, Limits, Process, Result};
+use crate::{Cancel, Error, Process, Result, RunLimits};
 
 const OLDEST: [u32; 2] = [2, 32];
 
@@ -12,7 +12,7 @@ const OLDEST: [u32; 2] = [2, 32];
 static IS_CHECKED: AtomicBool = AtomicBool::new(false);
 
 /// Runs `git version`, unless this process has already seen a git that is new enough.
-pub(crate) fn check(limits: Limits, cancel: &Cancel) -> Result<()> {
+pub(crate) fn check(limits: RunLimits, cancel: &Cancel) -> Result<()> {
     if IS_CHECKED.load(Relaxed) {
         return Ok(());
     }

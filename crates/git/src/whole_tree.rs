@@ -6,13 +6,13 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use crate::revision::one_per_line;
-use crate::{Cancel, Error, Limits, ObjectId, Process, Repository, Result, Subcommand};
+use crate::{Cancel, Error, ObjectId, Process, Repository, Result, RunLimits, Subcommand};
 
 /// Enough for about ten million files. A limit is needed, since a few nested trees can expand to billions of paths.
-const LISTING_LIMITS: Limits = Limits { time: Duration::from_secs(600), output_bytes: 1 << 30 };
+const LISTING_LIMITS: RunLimits = RunLimits { time: Duration::from_secs(600), output_bytes: 1 << 30 };
 
 /// Blobs have no output limit, since the caller knows their sizes beforehand and can stop reading.
-const BLOB_LIMITS: Limits = Limits { output_bytes: u64::MAX, ..LISTING_LIMITS };
+const BLOB_LIMITS: RunLimits = RunLimits { output_bytes: u64::MAX, ..LISTING_LIMITS };
 
 /// The type of a [`Member`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use symtrail_platform::Lock;
 
 use crate::error::WithPath;
-use crate::{Key, Result, Store};
+use crate::{ItemKey, Result, Store};
 
 /// Once a project's cache is larger than this, its oldest entries are evicted.
 const MAX_BYTES: u64 = 256 << 20;
@@ -32,12 +32,12 @@ pub struct UnitResults {
 
 impl Store {
     /// The cache of the project with this key.
-    pub fn cache(&self, project: &Key) -> Cache {
+    pub fn cache(&self, project: &ItemKey) -> Cache {
         Cache { folder: self.folder().join("cache").join(file_name(project)) }
     }
 
     /// Locks the project's unit results, or returns `None` while another process has them.
-    pub fn try_unit_results(&self, project: &Key) -> Result<Option<UnitResults>> {
+    pub fn try_unit_results(&self, project: &ItemKey) -> Result<Option<UnitResults>> {
         let folder = self.units_folder(project);
         fs::create_dir_all(&folder).with_path(&folder)?;
         let lock = folder.with_extension("lock");
@@ -45,23 +45,23 @@ impl Store {
     }
 
     /// Deletes the project's unit results.
-    pub fn clear_unit_results(&self, project: &Key) {
+    pub fn clear_unit_results(&self, project: &ItemKey) {
         let _ = fs::remove_dir_all(self.units_folder(project));
     }
 
-    fn units_folder(&self, project: &Key) -> PathBuf {
+    fn units_folder(&self, project: &ItemKey) -> PathBuf {
         self.folder().join("units").join(file_name(project))
     }
 }
 
 impl Cache {
     /// The entry's bytes, unless it is missing or damaged.
-    pub fn get(&self, name: &Key) -> Option<Vec<u8>> {
+    pub fn get(&self, name: &ItemKey) -> Option<Vec<u8>> {
         read_entry(&self.folder, name)
     }
 
     /// Stores an entry, and evicts the oldest if the cache is over its limit.
-    pub fn put(&self, name: &Key, bytes: &[u8]) {
+    pub fn put(&self, name: &ItemKey, bytes: &[u8]) {
         let _ = fs::create_dir_all(&self.folder).and_then(|()| write_entry(&self.folder, name, bytes));
         self.trim();
     }
@@ -87,31 +87,31 @@ impl Cache {
 
 impl UnitResults {
     /// The entry's bytes, unless it is missing or damaged.
-    pub fn get(&self, name: &Key) -> Option<Vec<u8>> {
+    pub fn get(&self, name: &ItemKey) -> Option<Vec<u8>> {
         read_entry(&self.folder, name)
     }
 
     /// Stores an entry, replacing any of that name.
-    pub fn put(&self, name: &Key, bytes: &[u8]) -> io::Result<()> {
+    pub fn put(&self, name: &ItemKey, bytes: &[u8]) -> io::Result<()> {
         write_entry(&self.folder, name, bytes)
     }
 
     /// Deletes every other entry, and the temporary files of a writer that died.
-    pub fn keep_only(&self, names: &HashSet<Key>) -> io::Result<()> {
+    pub fn keep_only(&self, names: &HashSet<ItemKey>) -> io::Result<()> {
         let kept: HashSet<OsString> = names.iter().map(|name| file_name(name).into()).collect();
         let mut entries = fs::read_dir(&self.folder)?.flatten().filter(|entry| !kept.contains(&entry.file_name()));
         entries.try_for_each(|entry| fs::remove_file(entry.path()))
     }
 }
 
-fn read_entry(folder: &Path, name: &Key) -> Option<Vec<u8>> {
+fn read_entry(folder: &Path, name: &ItemKey) -> Option<Vec<u8>> {
     let mut bytes = fs::read(folder.join(file_name(name))).ok()?;
     let (checksum, content) = bytes.split_first_chunk()?;
     (*checksum == crc32fast::hash(content).to_le_bytes()).then(|| bytes.drain(..4))?;
     Some(bytes)
 }
 
-fn write_entry(folder: &Path, name: &Key, bytes: &[u8]) -> io::Result<()> {
+fn write_entry(folder: &Path, name: &ItemKey, bytes: &[u8]) -> io::Result<()> {
     let draft = folder.join(format!("{:016x}.new", fastrand::u64(..)));
     let written = fs::File::create_new(&draft).and_then(|mut file| {
         file.write_all(&crc32fast::hash(bytes).to_le_bytes())?;
@@ -122,6 +122,6 @@ fn write_entry(folder: &Path, name: &Key, bytes: &[u8]) -> io::Result<()> {
         .inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
-fn file_name(key: &Key) -> String {
+fn file_name(key: &ItemKey) -> String {
     key[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }

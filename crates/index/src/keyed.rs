@@ -10,7 +10,7 @@ use crate::Result;
 use crate::table::{Checked, Table, TableRow, TableWriter};
 
 /// A hash of everything that the stored item depends on.
-pub type Key = [u8; 32];
+pub type ItemKey = [u8; 32];
 
 /// Where a content or an analysis is stored. Compaction moves it, and so gives it a new id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,10 +24,10 @@ pub struct Id {
 pub trait KeyedRow: TableRow {
     /// The section of rows. The next one is their order by key.
     const SECTION: usize;
-    fn key(&self) -> &Key;
+    fn key(&self) -> &ItemKey;
 }
 
-pub fn find<T: KeyedRow>(table: &Table, key: &Key) -> Checked<Option<u32>> {
+pub fn find<T: KeyedRow>(table: &Table, key: &ItemKey) -> Checked<Option<u32>> {
     let key_of = |ordinal: &U32| table.row::<T>(T::SECTION, ordinal.get() as usize).map(T::key);
     let at = table.seek(T::SECTION + 1, |ordinal| Ok(key_of(ordinal)? < key))?;
     if at == table.count::<U32>(T::SECTION + 1) {
@@ -40,7 +40,7 @@ pub fn find<T: KeyedRow>(table: &Table, key: &Key) -> Checked<Option<u32>> {
 /// The rows of a table that is being written. A key gets its row at once, and the row is filled in later.
 pub struct KeyedRows<T> {
     pub rows: Vec<T>,
-    ordinals: HashMap<Key, u32>,
+    ordinals: HashMap<ItemKey, u32>,
 }
 
 impl<T: KeyedRow> KeyedRows<T> {
@@ -49,7 +49,7 @@ impl<T: KeyedRow> KeyedRows<T> {
     }
 
     /// The key's row, and whether the caller is the first to ask and so must fill it.
-    pub fn claim(&mut self, key: &Key) -> (u32, bool) {
+    pub fn claim(&mut self, key: &ItemKey) -> (u32, bool) {
         let next = self.rows.len() as u32;
         let ordinal = *self.ordinals.entry(*key).or_insert(next);
         if ordinal == next {

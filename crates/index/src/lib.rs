@@ -46,12 +46,12 @@ mod warming;
 
 pub use analyses::NewAnalysis;
 pub use cache::{Cache, UnitResults};
-pub use catalogue::{Catalogue, Change, Edit, Entry, Position, Record};
+pub use catalogue::{Catalogue, Change, Edit, Entry, EntryPosition, Record};
 pub use compaction::CompactionBudget;
 pub use error::{Damage, Error, Result};
 pub use facts::{Facts, NewFacts};
 pub use fixedbitset::FixedBitSet as BitSet;
-pub use keyed::{Id, Key};
+pub use keyed::{Id, ItemKey};
 pub use lock::WriteLock;
 pub use segment::{Reach, Segment};
 pub use segment_writer::SegmentWorker;

@@ -8,7 +8,7 @@ use crate::analyses::AnalysesWriter;
 use crate::table::Destination;
 use crate::terms::{Inverter, SortedRun, TERMS_VERSION, write_terms};
 use crate::text::{TextPacker, TextWriter};
-use crate::{Id, Key, NewAnalysis, NewContent, Result, Segment, Snapshot};
+use crate::{Id, ItemKey, NewAnalysis, NewContent, Result, Segment, Snapshot};
 
 /// The memory that all threads together may use for unsorted terms. What the caller holds is taken off, down to the
 /// minimum.
@@ -31,7 +31,7 @@ pub struct SegmentWorker<'a> {
 
 impl SegmentWorker<'_> {
     /// Stores the content, unless one with this key is stored already.
-    pub fn add_content(&mut self, key: &Key, content: &NewContent) -> Result<Id> {
+    pub fn add_content(&mut self, key: &ItemKey, content: &NewContent) -> Result<Id> {
         if let Some(id) = self.existing.find(|segment| Ok(segment.text()?.find(key)?))? {
             return Ok(id);
         }
@@ -43,7 +43,7 @@ impl SegmentWorker<'_> {
     }
 
     /// Calls `analyse` only if no analysis with this key is stored yet.
-    pub fn add_analysis(&mut self, key: &Key, analyse: impl FnOnce() -> NewAnalysis) -> Result<Id> {
+    pub fn add_analysis(&mut self, key: &ItemKey, analyse: impl FnOnce() -> NewAnalysis) -> Result<Id> {
         if let Some(id) = self.existing.find(|segment| Ok(segment.analyses()?.find(key)?))? {
             return Ok(id);
         }

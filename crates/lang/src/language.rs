@@ -11,7 +11,7 @@ const MAX_EXTENSION: usize = 12;
 macro_rules! languages {
     ($($variant:ident = $code:literal, $name:literal, $title:literal, $separator:literal, $aliases:literal,
         $extensions:literal => $_frontend:path;)*) => {
-        /// A language that a file can be in. The rows of [`registry`](crate::registry) list them.
+        /// A language that a file can be in. The rows of [`registry`](crate::registry!) list them.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[repr(u8)]
         pub enum Language {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::TokenKind;
 use crate::bytes::{byte_at, find_any, line_end, past, run_end};
 use crate::quote::Quote;
-use crate::syntax::{Rule, Syntax};
+use crate::syntax::{LexRule, Syntax};
 
 /// How much plain code is scanned before it is handed out, which keeps the scan lazy.
 const WINDOW: usize = 2048;
@@ -227,15 +227,17 @@ impl<'a> Lexer<'a> {
             }
             let body = at + opener.len();
             match rule {
-                Rule::LineComment(_) => self.mark(at..line_end(text, body), TokenKind::Comment),
-                Rule::BlockComment(_, close) => self.mark(at..past(text, body, close.as_bytes()), TokenKind::Comment),
-                Rule::NestedComment(_, close) => {
+                LexRule::LineComment(_) => self.mark(at..line_end(text, body), TokenKind::Comment),
+                LexRule::BlockComment(_, close) => {
+                    self.mark(at..past(text, body, close.as_bytes()), TokenKind::Comment)
+                }
+                LexRule::NestedComment(_, close) => {
                     self.mark(at..nested_comment_end(text, body, opener, close.as_bytes()), TokenKind::Comment);
                 }
-                Rule::RawString(_, close) => self.mark(at..past(text, body, close.as_bytes()), TokenKind::String),
-                Rule::Quoted(_, quote) => quote.scan(self, at, body),
-                Rule::Escape(_) => self.position = body + usize::from(byte_at(text, body) != b'\n'),
-                Rule::Custom(_, read) => read(self, at),
+                LexRule::RawString(_, close) => self.mark(at..past(text, body, close.as_bytes()), TokenKind::String),
+                LexRule::Quoted(_, quote) => quote.scan(self, at, body),
+                LexRule::Escape(_) => self.position = body + usize::from(byte_at(text, body) != b'\n'),
+                LexRule::Custom(_, read) => read(self, at),
             }
             if self.position != at {
                 return;

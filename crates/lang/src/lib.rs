@@ -1,7 +1,7 @@
 //! The names of languages, the kinds of tokens and symbols, and the kit that every language's lexer is built from.
 //!
 //! [`Language`], [`Kind`], [`Role`] and [`TokenKind`] are plain values that any crate may use. A language describes its
-//! comments, strings and keywords with a [`Syntax`]. A [`Scanner`] then says what lies at given offsets, [`tokens`]
+//! comments, strings and keywords with a [`Syntax`]. A [`Scanner`] then says what lies at given offsets, [`tokens()`]
 //! lists everything for highlighting, and [`restart_points`] finds the lines where a scan may begin.
 //!
 //! ```

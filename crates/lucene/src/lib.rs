@@ -5,9 +5,9 @@
 //! Lucene would.
 //!
 //! ```
-//! use symtrail_lucene::{Field, parse};
+//! use symtrail_lucene::{LuceneField, parse};
 //!
-//! let reading = parse(&[(Field::Path, "-test"), (Field::Full, "\"p->next\" OR lock*")])?;
+//! let reading = parse(&[(LuceneField::Path, "-test"), (LuceneField::Full, "\"p->next\" OR lock*")])?;
 //! assert_eq!(reading.echo, "+(full:\"p - > next\" full:lock*) -path:test");
 //! # Ok::<(), symtrail_query::QueryError>(())
 //! ```
@@ -30,7 +30,7 @@ pub use types::TYPES;
 
 /// One of OpenGrok's search fields. They sort in the order in which Lucene prints a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Field {
+pub enum LuceneField {
     /// `defs`, the names of definitions.
     Definitions,
     /// `full`, all text.
@@ -45,30 +45,36 @@ pub enum Field {
     Type,
 }
 
-impl Field {
+impl LuceneField {
     /// Every field, in the order of OpenGrok's search form.
-    pub const ALL: [Field; 6] =
-        [Field::Full, Field::Definitions, Field::References, Field::Path, Field::History, Field::Type];
+    pub const ALL: [LuceneField; 6] = [
+        LuceneField::Full,
+        LuceneField::Definitions,
+        LuceneField::References,
+        LuceneField::Path,
+        LuceneField::History,
+        LuceneField::Type,
+    ];
 
     /// The field's name in a query or a URL.
     pub fn name(self) -> &'static str {
         match self {
-            Field::Definitions => "defs",
-            Field::Full => "full",
-            Field::History => "hist",
-            Field::Path => "path",
-            Field::References => "refs",
-            Field::Type => "type",
+            LuceneField::Definitions => "defs",
+            LuceneField::Full => "full",
+            LuceneField::History => "hist",
+            LuceneField::Path => "path",
+            LuceneField::References => "refs",
+            LuceneField::Type => "type",
         }
     }
 
     /// The field with this name.
-    pub fn named(name: &str) -> Option<Field> {
-        Field::ALL.into_iter().find(|field| field.name() == name)
+    pub fn named(name: &str) -> Option<LuceneField> {
+        LuceneField::ALL.into_iter().find(|field| field.name() == name)
     }
 
     fn ignores_case(self) -> bool {
-        !matches!(self, Field::Definitions | Field::References)
+        !matches!(self, LuceneField::Definitions | LuceneField::References)
     }
 }
 
@@ -89,7 +95,7 @@ pub struct Reading {
 
 /// Parses the values of a search form into one query, in which a file must meet them all. A field may come more than
 /// once.
-pub fn parse(values: &[(Field, &str)]) -> Result<Reading, QueryError> {
+pub fn parse(values: &[(LuceneField, &str)]) -> Result<Reading, QueryError> {
     let bytes: usize = values.iter().map(|(_, value)| value.len()).sum();
     if bytes > MAX_QUERY_BYTES {
         return Err(QueryError::new(format!("the query has {bytes} bytes; the limit is {MAX_QUERY_BYTES}")));

@@ -5,7 +5,7 @@
 
 use symtrail_query::{MAX_NESTING, MAX_TERMS, Query, QueryError};
 
-use crate::Field;
+use crate::LuceneField;
 use crate::clause::Clause;
 use crate::lexer::{LuceneLexer, SyntaxRules};
 use crate::terms::{Diagnostics, ParsedTerm};
@@ -15,7 +15,7 @@ const OR: &[&str] = &["OR", "||"];
 const NOT: &[&str] = &["NOT"];
 
 /// Parses one field's value. Returns `None` if every term was dropped.
-pub fn parse(field: Field, text: &str, diagnostics: &mut Diagnostics) -> Result<Option<Clause>, QueryError> {
+pub fn parse(field: LuceneField, text: &str, diagnostics: &mut Diagnostics) -> Result<Option<Clause>, QueryError> {
     let mut parser = LuceneParser { lexer: LuceneLexer { text, at: 0 }, parameter: field, diagnostics, depth: 0 };
     let clause = parser.group(Ok(field)).and_then(|clause| match parser.lexer.peek() {
         Some(_) => Err(parser.lexer.unexpected()),
@@ -28,11 +28,11 @@ pub fn parse(field: Field, text: &str, diagnostics: &mut Diagnostics) -> Result<
 }
 
 /// The field that terms are in, or the name that was written if there is no such field.
-type FieldOrUnknown<'a> = Result<Field, &'a str>;
+type FieldOrUnknown<'a> = Result<LuceneField, &'a str>;
 
 struct LuceneParser<'a> {
     lexer: LuceneLexer<'a>,
-    parameter: Field,
+    parameter: LuceneField,
     diagnostics: &'a mut Diagnostics,
     depth: usize,
 }
@@ -81,17 +81,20 @@ impl<'a> LuceneParser<'a> {
             self.diagnostics.terms += 1;
             return Ok(with_boost(Some(Clause::Term(Query::And(Vec::new()), "*:*".to_owned())), self.boost()?));
         }
-        let has_fields = self.parameter == Field::Full;
+        let has_fields = self.parameter == LuceneField::Full;
         if let Some(name) = has_fields.then(|| self.lexer.eat_field_name()).flatten() {
-            in_field = Field::named(name).ok_or(name);
+            in_field = LuceneField::named(name).ok_or(name);
         }
         if self.lexer.peek() == Some('(') {
             return Ok(with_boost(self.parenthesised(in_field)?, self.boost()?));
         }
         let (text, start) = (self.lexer.text, self.lexer.at);
-        let has_regexes = self.parameter != Field::Path || (text.starts_with('/') && text.ends_with('/'));
-        let written =
-            self.lexer.term(SyntaxRules { has_fields, has_regexes, has_plain_slashes: in_field == Ok(Field::Path) })?;
+        let has_regexes = self.parameter != LuceneField::Path || (text.starts_with('/') && text.ends_with('/'));
+        let written = self.lexer.term(SyntaxRules {
+            has_fields,
+            has_regexes,
+            has_plain_slashes: in_field == Ok(LuceneField::Path),
+        })?;
         let boost = self.boost()?;
         let tilde = self.lexer.eat("~").then(|| self.lexer.number()).transpose()?;
         let term = ParsedTerm { written, tilde, text, span: start..self.lexer.at };

@@ -9,7 +9,7 @@ use symtrail_query::{
 
 use crate::clause::Clause;
 use crate::lexer::{TermSyntax, WordChar};
-use crate::{Field, regex, types};
+use crate::{LuceneField, regex, types};
 
 /// What `hist` leaves out of a commit's text and of a query.
 const STOP_WORDS: &str = "a an and are as at be but by for if in into is it no not of on or s such t that the their then \
@@ -42,7 +42,7 @@ pub struct ParsedTerm<'a> {
 
 impl ParsedTerm<'_> {
     /// What the term means in `field`. Returns `None` if it has nothing to search for, and is dropped.
-    pub fn read(&self, field: Field, diagnostics: &mut Diagnostics) -> Result<Option<Clause>, QueryError> {
+    pub fn read(&self, field: LuceneField, diagnostics: &mut Diagnostics) -> Result<Option<Clause>, QueryError> {
         let folded = |text: &str| folded(field, text);
         let (tokens, echo) = match &self.written {
             TermSyntax::Phrase(text) => return self.phrase(field, text, diagnostics),
@@ -82,23 +82,28 @@ impl ParsedTerm<'_> {
     }
 
     /// An unquoted word asks for each of its tokens, anywhere in the file.
-    fn word(&self, field: Field, text: &str, diagnostics: &mut Diagnostics) -> Option<Clause> {
+    fn word(&self, field: LuceneField, text: &str, diagnostics: &mut Diagnostics) -> Option<Clause> {
         let is_id = text.len() >= MIN_ID_DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        if field == Field::History && is_id {
+        if field == LuceneField::History && is_id {
             let tokens = Tokens::Phrase { tokens: tokenize(field, text), slop: 0 };
             diagnostics.terms += 1;
             return Some(Clause::Term(query(field, tokens, text), format!("hist:{}", folded(field, text))));
         }
         let tokens: Vec<String> = self.tokens(field, text, diagnostics).into_iter().flatten().collect();
-        if field == Field::Full && tokens != [text] {
+        if field == LuceneField::Full && tokens != [text] {
             diagnostics.loosened_text.get_or_insert_with(|| text.to_owned());
         }
         Clause::all(tokens.iter().map(|token| exact(field, token, diagnostics)).collect())
     }
 
-    fn phrase(&self, field: Field, text: &str, diagnostics: &mut Diagnostics) -> Result<Option<Clause>, QueryError> {
+    fn phrase(
+        &self,
+        field: LuceneField,
+        text: &str,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Option<Clause>, QueryError> {
         let mut tokens = self.tokens(field, text, diagnostics);
-        if field == Field::Full && text.contains(['"', '\'', '`', '\\']) {
+        if field == LuceneField::Full && text.contains(['"', '\'', '`', '\\']) {
             diagnostics.loosened_text.get_or_insert_with(|| text.to_owned());
         }
         tokens.truncate(tokens.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
@@ -118,13 +123,13 @@ impl ParsedTerm<'_> {
 
     fn wildcard(
         &self,
-        field: Field,
+        field: LuceneField,
         letters: &[WordChar],
         diagnostics: &mut Diagnostics,
     ) -> Result<Clause, QueryError> {
         let echo = folded(field, &spelled(letters, String::from, "?", "*"));
         // No token of a path holds a slash or a second dot, so this was meant as a glob.
-        if field == Field::Path && letters.iter().any(|letter| matches!(letter, WordChar::Plain('.' | '/'))) {
+        if field == LuceneField::Path && letters.iter().any(|letter| matches!(letter, WordChar::Plain('.' | '/'))) {
             diagnostics.terms += 1;
             return Ok(Clause::Term(glob(letters), format!("path:{echo}")));
         }
@@ -159,24 +164,24 @@ impl ParsedTerm<'_> {
 
     fn leaf(
         &self,
-        field: Field,
+        field: LuceneField,
         tokens: Tokens,
         echo: &str,
         diagnostics: &mut Diagnostics,
     ) -> Result<Clause, QueryError> {
         diagnostics.terms += 1;
         let query = match field {
-            Field::Type => types::matching(&tokens).map_err(|error| self.fault(error.message))?,
+            LuceneField::Type => types::matching(&tokens).map_err(|error| self.fault(error.message))?,
             _ => query(field, tokens, echo),
         };
         Ok(Clause::Term(query, format!("{}:{echo}", field.name())))
     }
 
-    fn tokens(&self, field: Field, text: &str, diagnostics: &mut Diagnostics) -> Vec<Option<String>> {
+    fn tokens(&self, field: LuceneField, text: &str, diagnostics: &mut Diagnostics) -> Vec<Option<String>> {
         let tokens = tokenize(field, text);
         if tokens.iter().all(Option::is_none) {
             let cause = match field {
-                Field::Definitions | Field::References => "it holds no identifier",
+                LuceneField::Definitions | LuceneField::References => "it holds no identifier",
                 _ if tokens.is_empty() => "it holds no token",
                 _ => "such common words are not searched for",
             };
@@ -185,8 +190,8 @@ impl ParsedTerm<'_> {
         tokens
     }
 
-    fn note_if_several_tokens(&self, field: Field, part: &str, diagnostics: &mut Diagnostics) {
-        if matches!(field, Field::Full | Field::History) && tokenize(field, part).len() > 1 {
+    fn note_if_several_tokens(&self, field: LuceneField, part: &str, diagnostics: &mut Diagnostics) {
+        if matches!(field, LuceneField::Full | LuceneField::History) && tokenize(field, part).len() > 1 {
             diagnostics.note(format!("`{}` must fit one token, and `{part}` is several.", self.typed()));
         }
     }
@@ -197,15 +202,16 @@ impl ParsedTerm<'_> {
 }
 
 /// The tokens of a field's text, with `None` for a stop word.
-fn tokenize(field: Field, text: &str) -> Vec<Option<String>> {
+fn tokenize(field: LuceneField, text: &str) -> Vec<Option<String>> {
     let spans: Vec<Range<usize>> = match field {
-        Field::Type => return Vec::from_iter((!text.trim().is_empty()).then(|| Some(text.trim().to_owned()))),
-        Field::Path => path_tokens(text).collect(),
+        LuceneField::Type => return Vec::from_iter((!text.trim().is_empty()).then(|| Some(text.trim().to_owned()))),
+        LuceneField::Path => path_tokens(text).collect(),
         _ => text_tokens(text).collect(),
     };
     let is_kept = |token: &&str| field.ignores_case() || token.starts_with(|c: char| c.is_alphabetic() || c == '_');
-    let is_stop_word =
-        |token: &str| field == Field::History && STOP_WORDS.split(' ').any(|word| token.eq_ignore_ascii_case(word));
+    let is_stop_word = |token: &str| {
+        field == LuceneField::History && STOP_WORDS.split(' ').any(|word| token.eq_ignore_ascii_case(word))
+    };
     spans
         .into_iter()
         .map(|span| &text[span])
@@ -214,10 +220,10 @@ fn tokenize(field: Field, text: &str) -> Vec<Option<String>> {
         .collect()
 }
 
-fn exact(field: Field, token: &str, diagnostics: &mut Diagnostics) -> Clause {
+fn exact(field: LuceneField, token: &str, diagnostics: &mut Diagnostics) -> Clause {
     diagnostics.terms += 1;
     let query = match field {
-        Field::Type => types::named(token).unwrap_or_else(|| {
+        LuceneField::Type => types::named(token).unwrap_or_else(|| {
             diagnostics.note(format!("`{token}` is no type of file, so it matches nothing."));
             Query::Or(Vec::new())
         }),
@@ -226,7 +232,7 @@ fn exact(field: Field, token: &str, diagnostics: &mut Diagnostics) -> Clause {
     Clause::Term(query, format!("{}:{}", field.name(), folded(field, token)))
 }
 
-fn query(field: Field, tokens: Tokens, written: &str) -> Query {
+fn query(field: LuceneField, tokens: Tokens, written: &str) -> Query {
     let (is_exact, is_phrase) = (tokens.only().is_some(), matches!(tokens, Tokens::Phrase { .. }));
     let value = if is_exact && !field.ignores_case() {
         Value::Bare(written.to_owned())
@@ -235,12 +241,12 @@ fn query(field: Field, tokens: Tokens, written: &str) -> Query {
     };
     let in_text = |field| Query::Text(TextTerm::new(field, value.clone()));
     match field {
-        Field::Path => Query::Path(value, Case::Insensitive),
-        Field::History => Query::History(value, Case::Insensitive),
-        Field::References => in_text(TextField::Reference),
-        Field::Definitions if is_phrase && !is_exact => in_text(TextField::Definition),
-        Field::Definitions => Query::Or(vec![in_text(TextField::Definition), in_text(TextField::Local)]),
-        Field::Full | Field::Type => in_text(TextField::Word),
+        LuceneField::Path => Query::Path(value, Case::Insensitive),
+        LuceneField::History => Query::History(value, Case::Insensitive),
+        LuceneField::References => in_text(TextField::Reference),
+        LuceneField::Definitions if is_phrase && !is_exact => in_text(TextField::Definition),
+        LuceneField::Definitions => Query::Or(vec![in_text(TextField::Definition), in_text(TextField::Local)]),
+        LuceneField::Full | LuceneField::Type => in_text(TextField::Word),
     }
 }
 
@@ -272,6 +278,6 @@ fn plain_text(letters: &[WordChar]) -> Option<String> {
     letters.iter().map(|letter| if let WordChar::Plain(c) = letter { Some(c) } else { None }).collect()
 }
 
-fn folded(field: Field, text: &str) -> String {
+fn folded(field: LuceneField, text: &str) -> String {
     if field.ignores_case() { fold_case(text).collect() } else { text.to_owned() }
 }

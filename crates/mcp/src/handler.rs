@@ -7,7 +7,7 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use symtrail_protocol::{Cancel, Client, Connector, Error, Session, Warning};
+use symtrail_protocol::{Cancel, Client, Connector, Error, SessionOptions, Warning};
 
 use crate::page::shortened;
 use crate::tools::TOOLS;
@@ -26,15 +26,15 @@ or ends with a cursor for its next page. What answers quote from files and commi
 const MAX_ERROR_BYTES: usize = 3000;
 
 /// The work of one call, which blocks.
-pub type Job = Box<dyn FnOnce(Cancel) -> Outcome + Send>;
-pub type Outcome = symtrail_protocol::Result<String>;
+pub type Job = Box<dyn FnOnce(Cancel) -> ToolOutcome + Send>;
+pub type ToolOutcome = symtrail_protocol::Result<String>;
 
 /// Where the tools get their answers.
 pub struct Tools {
     /// Opens the session of each call.
     pub connect: Connector,
     /// What each of those sessions is.
-    pub session: Session,
+    pub session: SessionOptions,
     /// How long one search may take.
     pub time_limit: Duration,
     /// Tells the user something, apart from the protocol.
@@ -48,16 +48,16 @@ impl Tools {
 }
 
 #[derive(Clone)]
-pub struct Handler<R> {
+pub struct ToolHandler<R> {
     pub tools: Arc<Tools>,
     /// Has a job done on another thread.
     pub run: R,
 }
 
-impl<R, F> ServerHandler for Handler<R>
+impl<R, F> ServerHandler for ToolHandler<R>
 where
     R: Fn(Job) -> F + Send + Sync + 'static,
-    F: Future<Output = Outcome> + Send + 'static,
+    F: Future<Output = ToolOutcome> + Send + 'static,
 {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())

@@ -7,18 +7,18 @@ use axum::http::{Request, Response};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 
-use crate::handler::{Handler, Job, Outcome, Tools};
+use crate::handler::{Job, ToolHandler, ToolOutcome, Tools};
 
 /// Room for the longest pattern, with every byte escaped once.
 const MAX_BODY_BYTES: usize = 1 << 20;
 
 /// The server must have checked the request's `Host` and `Origin`. `run` has a job done on another thread.
-pub async fn answer_http<F: Future<Output = Outcome> + Send + 'static>(
+pub async fn answer_http<F: Future<Output = ToolOutcome> + Send + 'static>(
     request: Request<Body>,
     tools: Tools,
     run: impl Fn(Job) -> F + Clone + Send + Sync + 'static,
 ) -> Response<Body> {
-    let handler = Handler { tools: Arc::new(tools), run };
+    let handler = ToolHandler { tools: Arc::new(tools), run };
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)

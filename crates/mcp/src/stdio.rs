@@ -6,7 +6,7 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use symtrail_protocol::{Cancel, Error, GetFreshness, Result, SelectProjects};
 
-use crate::handler::{Handler, Job, Tools};
+use crate::handler::{Job, ToolHandler, Tools};
 
 /// As deep as a command's main thread.
 const STACK_BYTES: usize = 8 << 20;
@@ -26,7 +26,7 @@ pub fn serve_stdio(tools: Tools) -> Result<()> {
         .map_err(failed)?;
     let run = |job: Job| async { tokio::task::spawn_blocking(|| job(Cancel::NEVER)).await.map_err(failed)? };
     let outcome = runtime.block_on(async {
-        match (Handler { tools: Arc::new(tools), run }).serve(rmcp::transport::stdio()).await {
+        match (ToolHandler { tools: Arc::new(tools), run }).serve(rmcp::transport::stdio()).await {
             Ok(service) => service.waiting().await.map(drop).map_err(failed),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(failed(error)),

@@ -16,7 +16,7 @@ pub struct FileFacts {
     /// The facts hold for these bytes and no others.
     pub content: ContentHash,
     /// In order of position. One position can name several symbols, as a name in a macro's body does.
-    pub occurrences: Vec<Occurrence>,
+    pub occurrences: Vec<FactOccurrence>,
     /// Those that lead to a file of the project, in line order.
     pub includes: Vec<Include>,
     /// Ranges of lines that the preprocessor skipped in every unit, in order.
@@ -25,7 +25,7 @@ pub struct FileFacts {
     /// have no occurrences.
     pub uncertain_lines: Vec<Range<u32>>,
     /// The symbols that the occurrences name, in order of id.
-    pub symbols: Vec<Symbol>,
+    pub symbols: Vec<FactSymbol>,
     /// Those that declarations in this file state.
     pub relations: Vec<Relation>,
     /// Whether the facts come from an indexer that reports no relations at all, as rust-analyzer does.
@@ -34,24 +34,24 @@ pub struct FileFacts {
 
 /// The same in every file and unit that means the same thing, and on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct SymbolId(pub u64);
+pub struct GlobalId(pub u64);
 
-impl SymbolId {
+impl GlobalId {
     /// For a name that is unique in the whole project, such as a USR or a global SCIP symbol.
-    pub fn global(unique_name: &[u8]) -> SymbolId {
-        SymbolId::local("", unique_name)
+    pub fn global(unique_name: &[u8]) -> GlobalId {
+        GlobalId::local("", unique_name)
     }
 
     /// For a name that is unique only within the file at `path`.
-    pub fn local(path: &str, unique_name: &[u8]) -> SymbolId {
+    pub fn local(path: &str, unique_name: &[u8]) -> GlobalId {
         let hash = blake3::Hasher::new().update(path.as_bytes()).update(&[0]).update(unique_name).finalize();
-        SymbolId(u64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at])))
+        GlobalId(u64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at])))
     }
 }
 
 /// A name where it is spelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Occurrence {
+pub struct FactOccurrence {
     /// From 1.
     pub line: u32,
     /// From 1, in bytes of the line's UTF-8 text. A byte-order mark does not count.
@@ -59,13 +59,13 @@ pub struct Occurrence {
     /// In bytes.
     pub length: u32,
     /// What the name stands for.
-    pub symbol: SymbolId,
+    pub symbol: GlobalId,
     /// Whether it is defined, declared or used here.
     pub role: Role,
     /// Whether it is called here.
     pub is_call: bool,
     /// The function in which it stands.
-    pub enclosing: Option<SymbolId>,
+    pub enclosing: Option<GlobalId>,
 }
 
 /// An `#include` line.
@@ -79,9 +79,9 @@ pub struct Include {
 
 /// What a compiler knows of one symbol.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Symbol {
+pub struct FactSymbol {
     /// Its identity, which is the same in every unit.
-    pub id: SymbolId,
+    pub id: GlobalId,
     /// Unqualified.
     pub name: String,
     /// What sort of symbol it is.
@@ -94,11 +94,11 @@ pub struct Symbol {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Relation {
     /// The derived type, or the overriding method.
-    pub subject: SymbolId,
+    pub subject: GlobalId,
     /// How they are related.
     pub kind: RelationKind,
     /// The base, or the overridden method.
-    pub target: SymbolId,
+    pub target: GlobalId,
 }
 
 /// How one symbol is related to another.

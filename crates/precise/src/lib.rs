@@ -15,5 +15,5 @@ mod lines;
 pub mod scip;
 pub mod table;
 
-pub use facts::{ContentHash, FileFacts, Include, Occurrence, Relation, RelationKind, Symbol, SymbolId};
+pub use facts::{ContentHash, FactOccurrence, FactSymbol, FileFacts, GlobalId, Include, Relation, RelationKind};
 pub use symtrail_outline::{Kind, Role};

@@ -3,7 +3,7 @@
 use protobuf::Message;
 use scip::types::occurrence::Typed_range;
 use scip::types::{Document, Index, MultiLineRange, Occurrence, PositionEncoding, SingleLineRange};
-use symtrail_precise::scip::{Error, IndexFile, Source};
+use symtrail_precise::scip::{CurrentFile, Error, IndexFile};
 
 /// `boil` starts at byte 9 of its line, at UTF-16 unit 6 and at character 5.
 const TEXT: &str = "\n'é😀' boil\n";
@@ -16,7 +16,7 @@ fn boil(range: &[i32]) -> Occurrence {
 fn read(document: Document, text: &str) -> Result<Option<Vec<(u32, u32)>>, Error> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, Index { documents: vec![document], ..Default::default() }.write_to_bytes().unwrap()).unwrap();
-    let source = Source {
+    let source = CurrentFile {
         path: "a",
         content: [0; 32],
         text,

@@ -1,9 +1,9 @@
 //! What a front end may ask, and what it gets back. The site, the tools for agents and the commands know only this
 //! crate.
 //!
-//! A front end opens a [`Session`] for each caller and gets a [`Client`]. The client sends [`Request`]s to a
-//! [`Service`], which the engine implements. Every request, answer and error is plain data that can be serialised, so
-//! a service may as well be in another process.
+//! A front end opens a session for each caller, with [`SessionOptions`], and gets a [`Client`]. The client sends
+//! [`Request`]s to a [`Service`], which the engine implements. Every request, answer and error is plain data that can
+//! be serialised, so a service may as well be in another process.
 //!
 //! ```
 //! use symtrail_protocol::{Client, PageRequest, Result, Search, SelectProjects, parse_query};

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Answer, Caller, Cancel, FileMatch, Occurrence, Passage, Request, Result, Warning};
 
-/// Answers the requests of one [`Session`].
+/// Answers the requests of one session.
 ///
 /// Requests of a session about the same projects share one check for changes, so their answers agree with each other. A
 /// session is short: one command, one HTTP request or one call of a tool. Requests may come from several threads, and
@@ -22,14 +22,14 @@ pub trait Service: Send + Sync {
 }
 
 /// Opens sessions. This is all that a front end is given at start-up.
-pub type Connector = Arc<dyn Fn(Session) -> Arc<dyn Service> + Send + Sync>;
+pub type Connector = Arc<dyn Fn(SessionOptions) -> Arc<dyn Service> + Send + Sync>;
 
 /// Takes the parts of an answer in order, and says whether it wants more.
 pub type Sink<'a, T> = dyn FnMut(T) -> ControlFlow<()> + 'a;
 
 /// Who is asking, from where, and how current the answers must be.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Session {
+pub struct SessionOptions {
     /// A server shows a caller only the projects that they may read.
     pub caller: Caller,
     /// Where relative paths start. Without one, and on a server, no path is ever read as a path on disk.

@@ -1,7 +1,7 @@
 //! References under the other names that imports give a symbol.
 
 use foldhash::HashSet;
-use symtrail_frontend::{FileId, Occurrence, Precision, Session, Site, by_name, rules_for};
+use symtrail_frontend::{AnswerRow, FileId, Precision, Session, Site, by_name, rules_for};
 use symtrail_lang::Language;
 use symtrail_outline::{ImportKind, Role, Span, name_parts};
 
@@ -9,10 +9,10 @@ use symtrail_outline::{ImportKind, Role, Span, name_parts};
 pub(crate) fn references(
     session: &Session,
     sites: impl Iterator<Item = Site>,
-    reference: &Occurrence,
+    reference: &AnswerRow,
     at_best: Precision,
     calls_only: bool,
-) -> Vec<Occurrence> {
+) -> Vec<AnswerRow> {
     let mut found = Vec::new();
     let may_be_renamed =
         |site: &Site| session.languages.frontend(session.project.language(site.file)).has_import_aliases();
@@ -35,7 +35,7 @@ pub(crate) fn references(
                 let resolution = rules.resolve(name);
                 if resolution.sites.iter().any(|site| sites.contains(site)) {
                     let precision = at_best.max(resolution.precision());
-                    found.push(Occurrence {
+                    found.push(AnswerRow {
                         file,
                         offset: name.start,
                         role: Role::Reference,

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use symtrail_frontend::{
-    Answer, Certainty, Document, FileId, Occurrence, Precision, Resolution, Rules, Session, Target, WantedSites,
+    Answer, AnswerRow, Certainty, Document, FileId, Precision, Resolution, ResolveTarget, Rules, Session, WantedSites,
     by_name, describe, finish, preferring, redeclarations, rules_for, scope_of,
 };
 use symtrail_outline::{Kind, Role, Span};
@@ -10,18 +10,18 @@ use symtrail_outline::{Kind, Role, Span};
 /// Candidates further down the list are given as they were found, since matching up redeclarations reads their text.
 const MAX_CANDIDATES_FOLLOWED: usize = 24;
 
-pub(crate) fn def(session: &Session, target: Target) -> Answer {
+pub(crate) fn def(session: &Session, target: ResolveTarget) -> Answer {
     list(session, target, WantedSites::Definitions, Role::Definition)
 }
 
-pub(crate) fn decls(session: &Session, target: Target) -> Answer {
+pub(crate) fn decls(session: &Session, target: ResolveTarget) -> Answer {
     list(session, target, WantedSites::All, Role::Declaration)
 }
 
-pub(crate) fn outline(session: &Session, file: FileId) -> Vec<Occurrence> {
+pub(crate) fn outline(session: &Session, file: FileId) -> Vec<AnswerRow> {
     let document = session.visit(file);
     let rules = rules_for(session, &document);
-    let definitions = document.outline.definitions().map(|symbol| Occurrence {
+    let definitions = document.outline.definitions().map(|symbol| AnswerRow {
         file,
         offset: symbol.offset,
         name: symbol.name.to_owned(),
@@ -30,12 +30,12 @@ pub(crate) fn outline(session: &Session, file: FileId) -> Vec<Occurrence> {
         role: symbol.role,
         precision: Precision::Scope,
     });
-    let mut definitions: Vec<Occurrence> = definitions.collect();
+    let mut definitions: Vec<AnswerRow> = definitions.collect();
     definitions.sort_by_key(|definition| definition.offset);
     definitions
 }
 
-pub(crate) fn function_around(session: &Session, file: FileId, offset: u32) -> Option<Occurrence> {
+pub(crate) fn function_around(session: &Session, file: FileId, offset: u32) -> Option<AnswerRow> {
     let document = session.document(file);
     let in_macro = || document.outline.enclosing(offset).filter(|symbol| symbol.kind == Kind::Macro);
     let innermost = document.outline.enclosing_function(offset).or_else(in_macro)?;
@@ -44,10 +44,10 @@ pub(crate) fn function_around(session: &Session, file: FileId, offset: u32) -> O
     Some(describe(session, document.site(&function), Precision::Scope))
 }
 
-fn list(session: &Session, target: Target, wanted: WantedSites, role: Role) -> Answer {
+fn list(session: &Session, target: ResolveTarget, wanted: WantedSites, role: Role) -> Answer {
     let meaning = meaning(session, target);
     let mut sites = Vec::new();
-    if matches!(target, Target::Name(_)) {
+    if matches!(target, ResolveTarget::Name(_)) {
         // A search by name has found the redeclarations already.
         sites = preferring(session, role, meaning.sites.clone());
     } else {
@@ -69,19 +69,19 @@ fn list(session: &Session, target: Target, wanted: WantedSites, role: Role) -> A
 }
 
 /// What the target means by the rules, or failing that by its spelling.
-pub(crate) fn meaning(session: &Session, target: Target) -> Resolution {
+pub(crate) fn meaning(session: &Session, target: ResolveTarget) -> Resolution {
     let layers = session.languages.layers.iter();
     layers.fold(own_meaning(session, target), |meaning, layer| layer.add_origins(session, meaning))
 }
 
-fn own_meaning(session: &Session, target: Target) -> Resolution {
+fn own_meaning(session: &Session, target: ResolveTarget) -> Resolution {
     let (document, offset) = match target {
-        Target::Name(written) => {
+        ResolveTarget::Name(written) => {
             let layers = session.languages.layers.iter();
             return layers
                 .fold(by_name::look_up(session, written), |found, layer| layer.look_up(session, written, found));
         }
-        Target::Position { file, offset } => (session.document(file), offset),
+        ResolveTarget::Position { file, offset } => (session.document(file), offset),
     };
     let rules = rules_for(session, document);
     if let Some(import) = document.outline.imports().find(|import| import.span.contains(offset)) {

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use symtrail_frontend::{
-    Answer, Certainty, Document, FileId, Precision, Resolution, Session, Site, Target, WantedSites, by_name, describe,
-    finish, preferring, redeclarations, rules_for,
+    Answer, Certainty, Document, FileId, Precision, Resolution, ResolveTarget, Session, Site, WantedSites, by_name,
+    describe, finish, preferring, redeclarations, rules_for,
 };
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Key, Kind, Role, Symbol, base_name};
@@ -15,12 +15,12 @@ use crate::definitions::meaning;
 
 const BASES_NAMED: usize = 3;
 
-pub(crate) fn derived(session: &Session, target: Target) -> Answer {
+pub(crate) fn derived(session: &Session, target: ResolveTarget) -> Answer {
     let mut meaning = meaning(session, target);
     let mut roots = all_sites(session, &meaning);
     roots.retain(|&site| session.symbol(site).is_some_and(|(_, symbol)| symbol.kind.is_type()));
     let mut name = None;
-    if let (true, Target::Name(written)) = (roots.is_empty(), target) {
+    if let (true, ResolveTarget::Name(written)) = (roots.is_empty(), target) {
         // A base from outside the project, such as `std::exception`, still has descendants in it.
         name = Some(by_name::split(written).1);
     }
@@ -34,7 +34,7 @@ pub(crate) fn derived(session: &Session, target: Target) -> Answer {
     finish(session, found, meaning.notes)
 }
 
-pub(crate) fn overrides(session: &Session, target: Target) -> Answer {
+pub(crate) fn overrides(session: &Session, target: ResolveTarget) -> Answer {
     let mut meaning = meaning(session, target);
     let precision = precision_of(&meaning, target);
     let mut seen = HashSet::default();
@@ -72,8 +72,8 @@ fn implicit_implementers(session: &Session, site: Site) -> Vec<Site> {
 }
 
 /// A typed name asks about everything of that name, so it leaves no doubt about what was meant.
-fn precision_of(meaning: &Resolution, target: Target) -> Precision {
-    if matches!(target, Target::Name(_)) { Precision::Scope } else { meaning.precision() }
+fn precision_of(meaning: &Resolution, target: ResolveTarget) -> Precision {
+    if matches!(target, ResolveTarget::Name(_)) { Precision::Scope } else { meaning.precision() }
 }
 
 /// The definitions of the methods of `class` that override `method`, which is at `inherited`.

@@ -4,7 +4,7 @@
 //! files listed under a key. It keeps nothing on disk and opens few files, so it can start cold for every question.
 //!
 //! ```
-//! use symtrail_resolve::{MemoryProject, Precision, Project, Resolver, Target};
+//! use symtrail_resolve::{MemoryProject, Precision, Project, Resolver, ResolveTarget};
 //!
 //! let user = "#include \"pot.h\"\nvoid cook(Pot *pot) { pot->boil(); }\n";
 //! let header = "struct Kettle { void boil(); };\nstruct Pot { void boil(); };\n";
@@ -12,7 +12,7 @@
 //!
 //! let file = project.file_at(b"cook.cpp").unwrap();
 //! let offset = user.find("boil").unwrap() as u32;
-//! let answer = Resolver::new(&project, Default::default()).def(Target::Position { file, offset });
+//! let answer = Resolver::new(&project, Default::default()).def(ResolveTarget::Position { file, offset });
 //! assert_eq!(answer.occurrences[0].scope, "Pot");
 //! assert_eq!(answer.occurrences[0].precision, Precision::Scope);
 //! ```
@@ -42,9 +42,10 @@ use symtrail_outline::Span;
 pub use links::Links;
 pub use memory::MemoryProject;
 pub use symtrail_frontend::{
-    Answer, Block, Field, FileId, Flow, Occurrence, Precision, Project, Record, Target, prefer,
+    Answer, AnswerRow, BasicBlock, ControlFlowGraph, EvaluatedField, EvaluatedRecord, FileId, Precision, Project,
+    ResolveTarget, prefer,
 };
-pub use type_graph::{Descent, Hierarchy, HierarchyNode};
+pub use type_graph::{BaseEdge, HierarchyNode, TypeGraph};
 
 /// Answers questions about one unchanging view of a project. It keeps what it has read, so drop it after a request.
 pub struct Resolver<'a> {
@@ -64,7 +65,7 @@ impl<'a> Resolver<'a> {
 
     /// What a file defines, in the order of its text. Unlike a bare outline, it has whole scopes: `llvm::Value` for
     /// a `Value::getName` that follows `using namespace llvm`.
-    pub fn outline(&self, file: FileId) -> Vec<Occurrence> {
+    pub fn outline(&self, file: FileId) -> Vec<AnswerRow> {
         definitions::outline(&self.session, file)
     }
 
@@ -81,59 +82,59 @@ impl<'a> Resolver<'a> {
     }
 
     /// The definitions, in every `#if` arm. For something that is only declared, its declarations.
-    pub fn def(&self, target: Target) -> Answer {
+    pub fn def(&self, target: ResolveTarget) -> Answer {
         definitions::def(&self.session, target)
     }
 
     /// The declarations. For something that is declared only by its definition, that.
-    pub fn decls(&self, target: Target) -> Answer {
+    pub fn decls(&self, target: ResolveTarget) -> Answer {
         definitions::decls(&self.session, target)
     }
 
     /// Definitions, declarations and uses, less those that are known to name something else.
-    pub fn refs(&self, target: Target) -> Answer {
+    pub fn refs(&self, target: ResolveTarget) -> Answer {
         references::refs(&self.session, target)
     }
 
     /// The uses that are calls.
-    pub fn callers(&self, target: Target) -> Answer {
+    pub fn callers(&self, target: ResolveTarget) -> Answer {
         references::callers(&self.session, target)
     }
 
     /// The definition of each function that the target calls, in the order of the calls. A callee that is not in
     /// the project is listed at its first call.
-    pub fn callees(&self, target: Target) -> Answer {
+    pub fn callees(&self, target: ResolveTarget) -> Answer {
         references::callees(&self.session, target)
     }
 
     /// The types that extend or implement the target, direct ones first.
-    pub fn derived(&self, target: Target) -> Answer {
+    pub fn derived(&self, target: ResolveTarget) -> Answer {
         hierarchy::derived(&self.session, target)
     }
 
     /// The methods that override the target, each at its definition.
-    pub fn overrides(&self, target: Target) -> Answer {
+    pub fn overrides(&self, target: ResolveTarget) -> Answer {
         hierarchy::overrides(&self.session, target)
     }
 
     /// The bases and descendants of the type at a position. A name is taken for a base from outside the project.
-    pub fn type_hierarchy(&self, target: Target) -> Hierarchy {
+    pub fn type_hierarchy(&self, target: ResolveTarget) -> TypeGraph {
         type_graph::type_hierarchy(&self.session, target)
     }
 
     /// The function or macro whose definition holds `offset`.
-    pub fn function_around(&self, file: FileId, offset: u32) -> Option<Occurrence> {
+    pub fn function_around(&self, file: FileId, offset: u32) -> Option<AnswerRow> {
         definitions::function_around(&self.session, file, offset)
     }
 
     /// The control flow of the function that is named at `offset`, or else of the one that holds it.
-    pub fn flow(&self, file: FileId, offset: u32) -> Option<Flow> {
+    pub fn flow(&self, file: FileId, offset: u32) -> Option<ControlFlowGraph> {
         let document = self.session.document(file);
         LANGUAGES.frontend(document.language).control_flow(&self.session, document, offset as usize)
     }
 
     /// The evaluated record that the target names, in any language. This evaluates its source again.
-    pub fn record(&self, target: Target) -> Option<Record> {
+    pub fn record(&self, target: ResolveTarget) -> Option<EvaluatedRecord> {
         let sites = definitions::meaning(&self.session, target).sites;
         LANGUAGES.layers.iter().find_map(|layer| layer.record(&self.session, &sites))
     }

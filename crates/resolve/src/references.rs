@@ -6,8 +6,8 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use symtrail_frontend::{
-    Answer, Certainty, Document, FileId, Occurrence, Precision, Resolution, Rules, Session, Site, Target, WantedSites,
-    What, by_name, describe, finish, hyphenated, preferring, redeclarations, rules_for,
+    Answer, AnswerRow, Certainty, Document, FileId, Precision, Resolution, ResolveTarget, Rules, Session, Site,
+    WantedSites, What, by_name, describe, finish, hyphenated, preferring, redeclarations, rules_for,
 };
 use symtrail_lang::{TokenKind, is_test};
 use symtrail_outline::{Kind, Role, Span, Symbol};
@@ -15,15 +15,15 @@ use symtrail_outline::{Kind, Role, Span, Symbol};
 use crate::aliases;
 use crate::definitions::{meaning, name_at, resolve, resolve_or_guess};
 
-pub(crate) fn refs(session: &Session, target: Target) -> Answer {
+pub(crate) fn refs(session: &Session, target: ResolveTarget) -> Answer {
     search(session, target, false)
 }
 
-pub(crate) fn callers(session: &Session, target: Target) -> Answer {
+pub(crate) fn callers(session: &Session, target: ResolveTarget) -> Answer {
     search(session, target, true)
 }
 
-fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
+fn search(session: &Session, target: ResolveTarget, calls_only: bool) -> Answer {
     let mut meaning = meaning(session, target);
     let layers = session.languages.layers;
     if let Some(answer) = layers.iter().find_map(|layer| layer.references(session, target, &meaning, calls_only)) {
@@ -47,7 +47,7 @@ fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
         sought.files(session, target)
     };
     let in_time = files.into_par_iter().filter(|_| !session.is_out_of_time());
-    let mut occurrences: Vec<Occurrence> =
+    let mut occurrences: Vec<AnswerRow> =
         in_time.flat_map_iter(|file| sought.occurrences_in(session, &session.visit(file), calls_only)).collect();
     let sites = sought.sites.values().copied();
     let renamed = aliases::references(session, sites, &sought.description, sought.precision, calls_only);
@@ -72,7 +72,7 @@ fn search(session: &Session, target: Target, calls_only: bool) -> Answer {
 /// Whether nothing can refer to the definition at `offset`. A name that very many files spell is taken to have uses.
 pub(crate) fn has_none(session: &Session, file: FileId, offset: u32) -> bool {
     const MAX_FILES: usize = 40;
-    let target = Target::Position { file, offset };
+    let target = ResolveTarget::Position { file, offset };
     let Some(sought) = Sought::new(session, target, &meaning(session, target)) else { return false };
     let refers = |document: &Document| {
         let found = sought.occurrences_in(session, document, false);
@@ -95,7 +95,7 @@ pub(crate) fn has_none(session: &Session, file: FileId, offset: u32) -> bool {
 /// The thing whose references are wanted.
 struct Sought {
     /// What each reference says about it.
-    description: Occurrence,
+    description: AnswerRow,
     /// The best that can be claimed for a reference.
     precision: Precision,
     /// Its declarations and definitions, by position.
@@ -107,11 +107,11 @@ struct Sought {
 }
 
 impl Sought {
-    fn new(session: &Session, target: Target, meaning: &Resolution) -> Option<Sought> {
+    fn new(session: &Session, target: ResolveTarget, meaning: &Resolution) -> Option<Sought> {
         let description = match (meaning.sites.first(), target) {
             (Some(&site), _) => describe(session, site, Precision::Name),
-            (None, Target::Name(written)) => undeclared(FileId(0), 0, by_name::split(written).1),
-            (None, Target::Position { file, offset }) => {
+            (None, ResolveTarget::Name(written)) => undeclared(FileId(0), 0, by_name::split(written).1),
+            (None, ResolveTarget::Position { file, offset }) => {
                 let document = session.document(file);
                 let name = name_at(session, document, &*rules_for(session, document), offset)?;
                 undeclared(file, offset, name.of(session.text(document)))
@@ -119,7 +119,7 @@ impl Sought {
         };
         let is_known = meaning.certainty != Certainty::Guess;
         let mut sites = HashMap::default();
-        for &site in meaning.sites.iter().filter(|_| is_known || matches!(target, Target::Name(_))) {
+        for &site in meaning.sites.iter().filter(|_| is_known || matches!(target, ResolveTarget::Name(_))) {
             if !sites.contains_key(&position(site)) {
                 let group = if is_known && !session.is_out_of_time() {
                     redeclarations(session, site, WantedSites::All)
@@ -133,24 +133,24 @@ impl Sought {
         let kin = in_time.flat_map(|&site| kin(session, site)).map(position).collect();
         // A qualified name stands for all its overloads, so a use of any of them is certain.
         let precision =
-            if is_known && matches!(target, Target::Name(_)) { Precision::Scope } else { meaning.precision() };
+            if is_known && matches!(target, ResolveTarget::Name(_)) { Precision::Scope } else { meaning.precision() };
         Some(Sought { description, precision, sites, kin, best: meaning.sites.first().copied().filter(|_| is_known) })
     }
 
     /// The occurrences of something that only the asking file can name, if its rules list them.
-    fn listed_by_rules(&self, session: &Session, target: Target, calls_only: bool) -> Option<Vec<Occurrence>> {
-        let Target::Position { file, offset } = target else { return None };
+    fn listed_by_rules(&self, session: &Session, target: ResolveTarget, calls_only: bool) -> Option<Vec<AnswerRow>> {
+        let ResolveTarget::Position { file, offset } = target else { return None };
         let document = session.document(file);
         let rules = rules_for(session, document);
         let mut uses = rules.uses(name_at(session, document, &*rules, offset)?)?;
         uses.retain(|&name| !self.sites.contains_key(&(file, name.start)));
         uses.retain(|&name| !calls_only || is_call(&*rules, session.text(document), name));
         let reference =
-            Occurrence { file, role: Role::Reference, precision: self.precision, ..self.description.clone() };
-        Some(uses.into_iter().map(|name| Occurrence { offset: name.start, ..reference.clone() }).collect())
+            AnswerRow { file, role: Role::Reference, precision: self.precision, ..self.description.clone() };
+        Some(uses.into_iter().map(|name| AnswerRow { offset: name.start, ..reference.clone() }).collect())
     }
 
-    fn files(&self, session: &Session, target: Target) -> Vec<FileId> {
+    fn files(&self, session: &Session, target: ResolveTarget) -> Vec<FileId> {
         let mut files = match self.best {
             Some(Site { what: What::Local { .. }, file, .. }) if self.argument_mark(session).is_none() => {
                 return vec![file];
@@ -159,8 +159,8 @@ impl Sought {
             _ => session.project.files_mentioning(&self.description.name),
         };
         let origin = match target {
-            Target::Position { file, .. } => Some(file),
-            Target::Name(_) => None,
+            ResolveTarget::Position { file, .. } => Some(file),
+            ResolveTarget::Name(_) => None,
         };
         if let Some(owner) = self.best.map(|site| site.file).or(origin) {
             let owner = session.project.language(owner);
@@ -176,7 +176,7 @@ impl Sought {
         session.languages.profile(session.project.language(parameter.file)).named_argument_mark
     }
 
-    fn occurrences_in(&self, session: &Session, document: &Document, calls_only: bool) -> Vec<Occurrence> {
+    fn occurrences_in(&self, session: &Session, document: &Document, calls_only: bool) -> Vec<AnswerRow> {
         let text = session.text(document);
         let spelling = &self.description.name;
         let rules = rules_for(session, document);
@@ -206,7 +206,7 @@ impl Sought {
             if calls_only && (symbol.is_some() || !is_called(name)) {
                 return None;
             }
-            let mut found = Occurrence { file: document.file, offset: name.start, ..self.description.clone() };
+            let mut found = AnswerRow { file: document.file, offset: name.start, ..self.description.clone() };
             found.role = Role::Reference;
             match (self.best, symbol) {
                 (None, None) => {}
@@ -257,16 +257,16 @@ fn kin(session: &Session, site: Site) -> Vec<Site> {
     namesakes.flat_map(|other| redeclarations(session, document.site(&other), WantedSites::Definitions)).collect()
 }
 
-fn undeclared(file: FileId, offset: u32, name: &str) -> Occurrence {
+fn undeclared(file: FileId, offset: u32, name: &str) -> AnswerRow {
     let (role, precision) = (Role::Reference, Precision::Name);
-    Occurrence { file, offset, name: name.to_owned(), kind: None, scope: String::new(), role, precision }
+    AnswerRow { file, offset, name: name.to_owned(), kind: None, scope: String::new(), role, precision }
 }
 
 fn is_call(rules: &dyn Rules, text: &str, name: Span) -> bool {
     rules.is_call(name).unwrap_or_else(|| text[name.end as usize..].trim_start().starts_with('('))
 }
 
-pub(crate) fn callees(session: &Session, target: Target) -> Answer {
+pub(crate) fn callees(session: &Session, target: ResolveTarget) -> Answer {
     let meaning = meaning(session, target);
     let sites = meaning.sites.iter().take_while(|_| !session.is_out_of_time());
     let callers = sites.flat_map(|&site| redeclarations(session, site, WantedSites::Definitions));
@@ -285,7 +285,7 @@ pub(crate) fn callees(session: &Session, target: Target) -> Answer {
 
 #[derive(Default)]
 struct Callees {
-    found: Vec<Occurrence>,
+    found: Vec<AnswerRow>,
     seen: HashSet<Site>,
     seen_undeclared: HashSet<String>,
 }

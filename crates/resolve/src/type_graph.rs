@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use symtrail_frontend::{
-    Answer, Certainty, Occurrence, Precision, Resolution, Session, Site, Target, WantedSites, by_name, describe,
+    Answer, AnswerRow, Certainty, Precision, Resolution, ResolveTarget, Session, Site, WantedSites, by_name, describe,
     finish, preferring, redeclarations, rules_for,
 };
 use symtrail_outline::{Kind, Role, base_name};
@@ -16,29 +16,29 @@ const MAX_ALIASES: usize = 8;
 
 /// A type with its bases and descendants.
 #[derive(Clone, Debug, Default)]
-pub struct Hierarchy {
+pub struct TypeGraph {
     /// The type that was asked about, then its ancestors, and then its descendants.
     pub members: Vec<HierarchyNode>,
     /// The index in `members` at which the descendants start.
     pub first_descendant: usize,
     /// Which type derives from which.
-    pub descents: Vec<Descent>,
+    pub descents: Vec<BaseEdge>,
     /// The notes. It has no occurrences.
     pub remarks: Answer,
 }
 
-/// One type of a [`Hierarchy`].
+/// One type of a [`TypeGraph`].
 #[derive(Clone, Debug)]
 pub enum HierarchyNode {
     /// A type that the project defines.
-    Defined(Occurrence),
+    Defined(AnswerRow),
     /// A base that the project does not define, as it is written.
     Outside(String),
 }
 
-/// Two places in [`Hierarchy::members`].
+/// Two places in [`TypeGraph::members`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Descent {
+pub struct BaseEdge {
     /// The index of the base.
     pub base: usize,
     /// The index of the type that derives from it.
@@ -47,32 +47,32 @@ pub struct Descent {
     pub precision: Precision,
 }
 
-pub(crate) fn type_hierarchy(session: &Session, target: Target) -> Hierarchy {
+pub(crate) fn type_hierarchy(session: &Session, target: ResolveTarget) -> TypeGraph {
     let meaning = meaning(session, target);
-    let mut builder = Builder { session, hierarchy: Hierarchy::default(), places: HashMap::default() };
-    let subject = meaning.sites.first().filter(|_| matches!(target, Target::Position { .. }));
+    let mut builder = Builder { session, hierarchy: TypeGraph::default(), places: HashMap::default() };
+    let subject = meaning.sites.first().filter(|_| matches!(target, ResolveTarget::Position { .. }));
     let subject = subject.map(|&site| definition_of(session, site));
     let (roots, name) = match (subject, target) {
         (Some(subject), _) => {
             builder.add_with_ancestors(subject);
             (all_sites(session, &Resolution::settled(subject)), None)
         }
-        (None, Target::Name(written)) => {
+        (None, ResolveTarget::Name(written)) => {
             builder.hierarchy.members.push(HierarchyNode::Outside(written.to_owned()));
             (Vec::new(), Some(by_name::split(written).1))
         }
-        (None, Target::Position { .. }) => return Hierarchy::default(),
+        (None, ResolveTarget::Position { .. }) => return TypeGraph::default(),
     };
     builder.hierarchy.first_descendant = builder.hierarchy.members.len();
     builder.places.extend(roots.iter().map(|&root| (root, 0)));
     // Each descent says for itself whether it rests on a name, so the notes about that are dropped.
     builder.add_descendants(descendants(session, &roots, name, Precision::Scope, &mut Vec::new()));
-    Hierarchy { remarks: finish(session, Vec::new(), meaning.notes), ..builder.hierarchy }
+    TypeGraph { remarks: finish(session, Vec::new(), meaning.notes), ..builder.hierarchy }
 }
 
 struct Builder<'a> {
     session: &'a Session<'a>,
-    hierarchy: Hierarchy,
+    hierarchy: TypeGraph,
     places: HashMap<Site, usize>,
 }
 
@@ -103,7 +103,7 @@ impl Builder<'_> {
                 };
                 // That the text names a base is certain, even if nothing says where it is.
                 let precision = if resolution.sites.is_empty() { Precision::Scope } else { resolution.precision() };
-                self.hierarchy.descents.extend((base != derived).then_some(Descent { base, derived, precision }));
+                self.hierarchy.descents.extend((base != derived).then_some(BaseEdge { base, derived, precision }));
             }
         }
     }
@@ -125,17 +125,17 @@ impl Builder<'_> {
                 let resolved = likeliest(&resolution).find_map(|site| self.places.get(&site));
                 let namesake = || named.get(base_name(written)).filter(|_| resolution.certainty == Certainty::Guess);
                 let base = *resolved.or_else(namesake).filter(|base| **base != derived)?;
-                Some(Descent { base, derived, precision: resolution.precision() })
+                Some(BaseEdge { base, derived, precision: resolution.precision() })
             };
             bases_of(session, class).into_iter().filter_map(descent).collect::<Vec<_>>()
         };
-        let descents: Vec<Descent> = found.par_iter().flat_map_iter(descents_of).collect();
+        let descents: Vec<BaseEdge> = found.par_iter().flat_map_iter(descents_of).collect();
         self.hierarchy.descents.extend(descents);
         self.hierarchy.adopt_strays();
     }
 }
 
-impl Hierarchy {
+impl TypeGraph {
     /// Puts right under the subject each descendant that no chain of bases leads to, such as a type that satisfies a
     /// Go interface.
     fn adopt_strays(&mut self) {
@@ -146,7 +146,7 @@ impl Hierarchy {
             if !reached.insert(top) {
                 continue;
             }
-            self.descents.extend((top > 0).then_some(Descent { base: 0, derived: top, precision: Precision::Name }));
+            self.descents.extend((top > 0).then_some(BaseEdge { base: 0, derived: top, precision: Precision::Name }));
             let mut waiting = vec![top];
             while let Some(base) = waiting.pop() {
                 waiting.extend(subtypes[base].iter().filter(|subtype| reached.insert(**subtype)));
@@ -157,7 +157,7 @@ impl Hierarchy {
 
 impl HierarchyNode {
     /// Where it is defined, if that is in the project.
-    pub fn definition(&self) -> Option<&Occurrence> {
+    pub fn definition(&self) -> Option<&AnswerRow> {
         if let HierarchyNode::Defined(definition) = self { Some(definition) } else { None }
     }
 

@@ -9,14 +9,14 @@ pub struct Card {
     /// Every class that it derives from, nearest first.
     pub superclasses: Vec<String>,
     /// Its own fields first, and then those of each superclass.
-    pub fields: Vec<Field>,
+    pub fields: Vec<CardField>,
     /// The limit that cut the evaluation short, if one did.
     pub limit_met: Option<Limit>,
 }
 
 /// One evaluated field of a record.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Field {
+pub struct CardField {
     /// The field's name.
     pub name: String,
     /// As declared: `bits<32>`, `list<Register>`.
@@ -33,7 +33,7 @@ impl Card {
         evaluate(sources, root, limits, |evaluator| {
             let record = evaluator.record_named(name)?;
             let (classes, fields) = evaluator.members(record);
-            let fields = fields.into_iter().map(|(name, declared)| Field {
+            let fields = fields.into_iter().map(|(name, declared)| CardField {
                 name: name.to_owned(),
                 type_name: declared.written.text.to_owned(),
                 value: evaluator.field(record, name).shown(),

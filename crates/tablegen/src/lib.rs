@@ -36,8 +36,8 @@ mod names;
 mod sources;
 pub mod syntax;
 
-pub use card::{Card, Field, instructions_with_bit};
-pub use catalog::{Alias, Catalog, Category, Entry, Place};
+pub use card::{Card, CardField, instructions_with_bit};
+pub use catalog::{Alias, Catalog, CatalogRecord, Category, DefSite};
 pub use limits::{Limit, Limits};
-pub use names::{Local, Meaning, Names, Parents, Use};
+pub use names::{Local, Meaning, NameMention, Names, Parents};
 pub use sources::Sources;

@@ -1,28 +1,28 @@
 //! What each name in one file is, as far as that file can tell.
 //!
-//! Locals are resolved here. Classes, records and inherited fields may be in other files, so for those a [`Use`] says
-//! what to look for and where.
+//! Locals are resolved here. Classes, records and inherited fields may be in other files, so for those a
+//! [`NameMention`] says what to look for and where.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
 
 use crate::syntax::{
-    Arena, Assignment, Block, Declaration, Definition, Expr, Form, Operation, Part, Reference, Statement, Type, Word,
-    parse,
+    Arena, Assignment, Block, ClassRef, Declaration, DeclaredType, Definition, Expr, FieldPart, Form, Operation,
+    Statement, Word, parse,
 };
 
 /// The names, strings and code blocks of one file.
 #[derive(Default)]
 pub struct Names {
-    uses: Vec<Use>,
+    uses: Vec<NameMention>,
     /// The offset of every class or multiclass that is named as a parent.
     parents: Vec<u32>,
 }
 
 /// One occurrence of a name, a string or a code block.
 #[derive(Clone, Debug)]
-pub struct Use {
+pub struct NameMention {
     /// Its bytes in the file.
     pub range: Range<u32>,
     /// What it refers to.
@@ -89,7 +89,7 @@ impl Names {
     }
 
     /// The occurrence at an offset. There is none in a comment, a keyword, a number or the `$name` in a dag.
-    pub fn at(&self, offset: u32) -> Option<&Use> {
+    pub fn at(&self, offset: u32) -> Option<&NameMention> {
         let after = self.uses.partition_point(|found| found.range.start <= offset);
         self.uses[..after].last().filter(|found| found.range.contains(&offset))
     }
@@ -214,13 +214,13 @@ impl<'a> NameCollector<'a> {
     }
 
     fn assigned_value(&mut self, assignment: &'a Assignment<'a>) {
-        if let Part::Bits(bits) = assignment.part {
+        if let FieldPart::Bits(bits) = assignment.part {
             bits.iter().flat_map(|piece| piece.ends()).for_each(|end| self.expr(end));
         }
         self.expr(&assignment.value);
     }
 
-    fn reference(&mut self, reference: &'a Reference<'a>, meaning: Meaning) {
+    fn reference(&mut self, reference: &'a ClassRef<'a>, meaning: Meaning) {
         self.add(reference.name, meaning);
         for argument in reference.arguments {
             argument.parameter.into_iter().for_each(|&name| self.add(name, Meaning::Parameter(reference.name.offset)));
@@ -228,7 +228,7 @@ impl<'a> NameCollector<'a> {
         }
     }
 
-    fn written_type(&mut self, written: &Type) {
+    fn written_type(&mut self, written: &DeclaredType) {
         written.class.into_iter().for_each(|class| self.add(class, Meaning::Class));
     }
 
@@ -307,7 +307,7 @@ impl<'a> NameCollector<'a> {
     }
 
     fn add(&mut self, word: Word, meaning: Meaning) {
-        self.names.uses.push(Use { range: word.range(), meaning });
+        self.names.uses.push(NameMention { range: word.range(), meaning });
     }
 
     fn parent_count(&self) -> u32 {
@@ -318,7 +318,7 @@ impl<'a> NameCollector<'a> {
 /// The offset of a name that has the type of `expr`, or of its elements.
 fn typed_like(expr: &Expr) -> Option<u32> {
     match *expr {
-        Expr::Name(name) | Expr::Field(_, &name) | Expr::Instance(&Reference { name, .. }) => Some(name.offset),
+        Expr::Name(name) | Expr::Field(_, &name) | Expr::Instance(&ClassRef { name, .. }) => Some(name.offset),
         Expr::List(_, Some(element)) => Some(element.class?.offset),
         Expr::List([first, ..], _) | Expr::Paste([first, ..]) => typed_like(first),
         Expr::Element(list, _) | Expr::ListSlice(list, _) => typed_like(list),

@@ -1,6 +1,6 @@
 //! What the index writer and the query planner must agree on.
 //!
-//! [`split`] cuts text into terms, and the index lists the blocks that hold each one. A [`Plan`] is a
+//! [`split()`] cuts text into terms, and the index lists the blocks that hold each one. A [`Plan`] is a
 //! formula over [`Fragment`]s of terms that is true of every block in which a pattern can match.
 //!
 //! ```

@@ -12,10 +12,10 @@ use symtrail_protocol::{Caller, Cancel};
 use crate::failure::{Failure, Reply};
 use crate::gate::Requester;
 use crate::request::Request;
-use crate::site::Site;
+use crate::site::Website;
 use crate::{api, pages};
 
-pub type Route = MethodRouter<Arc<Site>>;
+pub type Route = MethodRouter<Arc<Website>>;
 pub type Handler = fn(&Request) -> Reply;
 
 /// Words a failure for one kind of client.
@@ -31,15 +31,20 @@ pub fn json(handler: Handler) -> Route {
 
 /// For what takes no time, and must be answered under any load.
 pub fn at_once(handler: Handler) -> Route {
-    get(async move |State(site): State<Arc<Site>>, caller: Option<Extension<Caller>>, uri: Uri, headers: HeaderMap| {
-        let Extension(caller) = caller.unwrap_or_default();
-        answer(Request::new(&site, &caller, &uri, &headers, Cancel::NEVER), handler, api::error)
-    })
+    get(
+        async move |State(site): State<Arc<Website>>,
+                    caller: Option<Extension<Caller>>,
+                    uri: Uri,
+                    headers: HeaderMap| {
+            let Extension(caller) = caller.unwrap_or_default();
+            answer(Request::new(&site, &caller, &uri, &headers, Cancel::NEVER), handler, api::error)
+        },
+    )
 }
 
 fn gated(handler: Handler, explain: Explain) -> Route {
     get(
-        async move |State(site): State<Arc<Site>>,
+        async move |State(site): State<Arc<Website>>,
                     Extension(caller): Extension<Caller>,
                     Extension(client): Extension<Requester>,
                     uri: Uri,

@@ -14,7 +14,7 @@ use symtrail_protocol::{AccessTable, Caller, token_hash};
 
 use crate::ServerOptions;
 use crate::gate::Requester;
-use crate::peer::{Origin, Peer};
+use crate::peer::{Peer, PeerOrigin};
 
 /// A request with one of these was passed on by a proxy, whose own account says nothing of who is asking.
 const RELAY_HEADERS: [&str; 3] = ["forwarded", "x-forwarded-for", "x-real-ip"];
@@ -109,18 +109,18 @@ impl Policy {
     }
 }
 
-fn admit_owner(headers: &HeaderMap, origin: Origin, hash: Option<&str>) -> Result<Caller, Refusal> {
+fn admit_owner(headers: &HeaderMap, origin: PeerOrigin, hash: Option<&str>) -> Result<Caller, Refusal> {
     let cause = match (origin, hash) {
-        (Origin::Untold, Some(hash)) => {
+        (PeerOrigin::Untold, Some(hash)) => {
             let token = Credentials::of(headers).ok().and_then(Credentials::token);
             let message = "send the token that this server printed at its start, as a password or a bearer token";
             let refusal = || Refusal { status: StatusCode::UNAUTHORIZED, message: message.into(), offers_login: true };
             return token.filter(|token| token_hash(token) == hash).map(|_| Caller::default()).ok_or_else(refusal);
         }
         _ if RELAY_HEADERS.iter().any(|name| headers.contains_key(*name)) => "this request came through a proxy",
-        (Origin::Owner, _) => return Ok(Caller::default()),
-        (Origin::OtherAccount(_) | Origin::OtherMachine, _) => "this request came from another",
-        (Origin::Untold | Origin::Unknown, _) => "it cannot tell which account made this connection",
+        (PeerOrigin::Owner, _) => return Ok(Caller::default()),
+        (PeerOrigin::OtherAccount(_) | PeerOrigin::OtherMachine, _) => "this request came from another",
+        (PeerOrigin::Untold | PeerOrigin::Unknown, _) => "it cannot tell which account made this connection",
     };
     let message = format!("this server answers only the account that runs it, and {cause}; {HOW_TO_SHARE}");
     Err(Refusal { status: StatusCode::FORBIDDEN, message, offers_login: false })
@@ -165,10 +165,10 @@ impl Users {
     fn trusts(&self, peer: &Peer) -> bool {
         self.table.trusts(peer.ip())
             && match (peer.origin(), &self.proxy_accounts) {
-                (Origin::Owner | Origin::OtherMachine, _) | (Origin::Untold, None) => true,
-                (Origin::OtherAccount(account), Some(listed)) => listed.contains(&account),
-                (Origin::OtherAccount(account), None) => account.is_service(),
-                (Origin::Untold | Origin::Unknown, _) => false,
+                (PeerOrigin::Owner | PeerOrigin::OtherMachine, _) | (PeerOrigin::Untold, None) => true,
+                (PeerOrigin::OtherAccount(account), Some(listed)) => listed.contains(&account),
+                (PeerOrigin::OtherAccount(account), None) => account.is_service(),
+                (PeerOrigin::Untold | PeerOrigin::Unknown, _) => false,
             }
     }
 }
@@ -264,7 +264,10 @@ mod tests {
         let hash = token_hash("test");
         // The second is `anyone:test`.
         let offered = ["Bearer test", "Basic YW55b25lOnRlc3Q=", "Bearer other", ""];
-        assert_eq!(offered.map(|it| status(Origin::Untold, Some(&hash), it)), [200, 200, 401, 401]);
-        assert_eq!([Origin::Untold, Origin::Unknown].map(|origin| status(origin, None, "Bearer test")), [403, 403]);
+        assert_eq!(offered.map(|it| status(PeerOrigin::Untold, Some(&hash), it)), [200, 200, 401, 401]);
+        assert_eq!(
+            [PeerOrigin::Untold, PeerOrigin::Unknown].map(|origin| status(origin, None, "Bearer test")),
+            [403, 403]
+        );
     }
 }

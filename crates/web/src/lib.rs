@@ -44,7 +44,7 @@ use tokio::sync::{Notify, watch};
 use crate::guard::Guard;
 use crate::identity::Identity;
 use crate::request_log::RequestLog;
-use crate::site::Site;
+use crate::site::Website;
 
 /// Where a server listens, and whom it answers.
 #[derive(Clone, Debug)]
@@ -87,25 +87,28 @@ pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     base: String,
-    rules: Rules,
+    rules: CheckedOptions,
     stop: Arc<Notify>,
 }
 
 /// Options that have been checked.
-pub struct Rules {
+pub struct CheckedOptions {
     guard: Guard,
     logs_requests: bool,
 }
 
-impl Rules {
-    fn new(options: &ServerOptions) -> Result<Rules, String> {
-        Ok(Rules { guard: Guard::new(options, Identity::new(options)?)?, logs_requests: options.logs_requests })
+impl CheckedOptions {
+    fn new(options: &ServerOptions) -> Result<CheckedOptions, String> {
+        Ok(CheckedOptions {
+            guard: Guard::new(options, Identity::new(options)?)?,
+            logs_requests: options.logs_requests,
+        })
     }
 }
 
 /// Changes the rules of a server while it runs.
 pub struct Controls {
-    site: Arc<Site>,
+    site: Arc<Website>,
     address: SocketAddr,
     log: Arc<RequestLog>,
     router: watch::Sender<Router>,
@@ -113,9 +116,9 @@ pub struct Controls {
 
 impl Controls {
     /// The address and the base path stay as they are.
-    pub fn check(&self, options: &ServerOptions) -> Result<Rules, String> {
+    pub fn check(&self, options: &ServerOptions) -> Result<CheckedOptions, String> {
         options.check_address(&self.address)?;
-        Rules::new(options)
+        CheckedOptions::new(options)
     }
 
     /// Until the next [`Controls::adopt`], lets in only those whom both the options in force and `pending` let in.
@@ -124,7 +127,7 @@ impl Controls {
         options.cors_origins.retain(|origin| pending.cors_origins.iter().any(|kept| kept == origin || kept == "*"));
         let guard = Identity::new(&options).and_then(|identity| Guard::new(&options, identity.narrowed_by(pending)));
         match guard {
-            Ok(guard) => self.adopt(Rules { guard, logs_requests: options.logs_requests }),
+            Ok(guard) => self.adopt(CheckedOptions { guard, logs_requests: options.logs_requests }),
             // These options passed before, so an account that they name has been deleted. Nothing is served.
             Err(_) => drop(self.router.send_replace(Router::new())),
         }
@@ -136,7 +139,7 @@ impl Controls {
     }
 
     /// Puts checked options in force, from the next request on.
-    pub fn adopt(&self, Rules { guard, logs_requests }: Rules) {
+    pub fn adopt(&self, CheckedOptions { guard, logs_requests }: CheckedOptions) {
         let router = routes::router(self.site.clone(), guard, logs_requests.then(|| self.log.clone()));
         drop(self.router.send_replace(router));
     }
@@ -146,7 +149,7 @@ impl Server {
     /// The error says what is wrong with the options, in words.
     pub fn bind(options: &ServerOptions) -> Result<Server, String> {
         let base = site::base_path(&options.base_path)?;
-        let rules = Rules::new(options)?;
+        let rules = CheckedOptions::new(options)?;
         let listen = &options.listen;
         let written = match listen.trim_start_matches(':').parse::<u16>() {
             Ok(port) => format!("127.0.0.1:{port}"),
@@ -190,7 +193,7 @@ impl Server {
     ) -> io::Result<()> {
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
         let (router, routers) = watch::channel(Router::new());
-        let site = Arc::new(Site::new(connect, self.base));
+        let site = Arc::new(Website::new(connect, self.base));
         let controls = Controls { site, address: self.address, log: Arc::new(RequestLog::start()), router };
         self.listener.set_nonblocking(true)?;
         let outcome = runtime.block_on(async {

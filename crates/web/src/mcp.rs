@@ -7,26 +7,26 @@ use axum::extract::{Request, State};
 use axum::response::Response;
 use axum::routing::post;
 use symtrail_mcp::{Job, Tools, answer_http};
-use symtrail_protocol::{Caller, Error, Refresh, Session};
+use symtrail_protocol::{Caller, Error, Refresh, SessionOptions};
 
 use crate::api;
 use crate::dispatch::Route;
 use crate::gate::Requester;
 use crate::request::TIME_LIMIT;
-use crate::site::Site;
+use crate::site::Website;
 
 pub fn route() -> Route {
     post(answer)
 }
 
 async fn answer(
-    State(site): State<Arc<Site>>,
+    State(site): State<Arc<Website>>,
     Extension(caller): Extension<Caller>,
     Extension(client): Extension<Requester>,
     request: Request,
 ) -> Response {
     // An agent edits and then asks at once, so it cannot rely on the watcher.
-    let session = Session { caller, refresh: Refresh::Within(TIME_LIMIT), ..Session::default() };
+    let session = SessionOptions { caller, refresh: Refresh::Within(TIME_LIMIT), ..SessionOptions::default() };
     let tools = Tools { connect: site.connect.clone(), session, time_limit: TIME_LIMIT, on_notice: |_| {} };
     let refusal = Arc::new(OnceLock::new());
     let shared = Arc::new((site, client, refusal.clone()));

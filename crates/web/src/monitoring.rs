@@ -20,8 +20,8 @@ use crate::failure::{Failure, Reply};
 use crate::gate::Requester;
 use crate::peer::Peer;
 use crate::request::Request;
-use crate::request_log::{Line, RequestLog};
-use crate::site::Site;
+use crate::request_log::{LogLine, RequestLog};
+use crate::site::Website;
 
 /// Labels hold a route's pattern and never a path, so that they name no project and stay few.
 pub struct Metrics {
@@ -50,7 +50,7 @@ impl Metrics {
 }
 
 pub async fn observe(
-    State((site, log)): State<(Arc<Site>, Option<Arc<RequestLog>>)>,
+    State((site, log)): State<(Arc<Website>, Option<Arc<RequestLog>>)>,
     Extension(peer): Extension<Arc<Peer>>,
     request: axum::extract::Request,
     next: Next,
@@ -64,13 +64,13 @@ pub async fn observe(
     metrics.seconds.get_or_create(&Route { route }).observe(took.as_secs_f64());
     if let Some(log) = log {
         let client = reply.extensions().get().map_or_else(|| peer.ip().to_string(), |Requester(name)| name.clone());
-        metrics.unlogged.inc_by((!log.write(Line::new(client, &method, &uri, status, took))).into());
+        metrics.unlogged.inc_by((!log.write(LogLine::new(client, &method, &uri, status, took))).into());
     }
     reply
 }
 
 pub fn metrics(request: &Request) -> Reply {
-    let (Site { metrics, gate, .. }, index) = (request.site, &request.index);
+    let (Website { metrics, gate, .. }, index) = (request.site, &request.index);
     let mut registry = Registry::with_prefix("symtrail");
     registry.register("requests", "Requests answered", metrics.requests.clone());
     registry.register("request_seconds", "The time until a reply starts", metrics.seconds.clone());

@@ -10,12 +10,12 @@ pub struct Peer {
     client: SocketAddr,
     server: SocketAddr,
     lookup: Option<AccountLookup>,
-    origin: OnceLock<Origin>,
+    origin: OnceLock<PeerOrigin>,
 }
 
 /// Who made a connection, as far as the operating system tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum PeerOrigin {
     /// The account that runs the server, or root.
     Owner,
     OtherAccount(Account),
@@ -37,15 +37,15 @@ impl Peer {
     }
 
     /// Looked up on first need, and only once.
-    pub fn origin(&self) -> Origin {
+    pub fn origin(&self) -> PeerOrigin {
         *self.origin.get_or_init(|| {
-            let Some(lookup) = self.lookup else { return Origin::Untold };
+            let Some(lookup) = self.lookup else { return PeerOrigin::Untold };
             let is_local = self.ip().is_loopback() || self.ip() == self.server.ip().to_canonical();
             match lookup.owner(self.client, self.server) {
-                Ok(Some(account)) if lookup.is_own_or_root(account) => Origin::Owner,
-                Ok(Some(account)) => Origin::OtherAccount(account),
-                Ok(None) if !is_local => Origin::OtherMachine,
-                Ok(None) | Err(_) => Origin::Unknown,
+                Ok(Some(account)) if lookup.is_own_or_root(account) => PeerOrigin::Owner,
+                Ok(Some(account)) => PeerOrigin::OtherAccount(account),
+                Ok(None) if !is_local => PeerOrigin::OtherMachine,
+                Ok(None) | Err(_) => PeerOrigin::Unknown,
             }
         })
     }

@@ -8,17 +8,17 @@ use bstr::ByteSlice;
 use percent_encoding::percent_decode_str;
 use symtrail_protocol::{
     Ask, Caller, Cancel, Client, GetIndexInfo, IndexInfo, LocatePath, Location, NormalizePath, Open, ParsedQuery,
-    PathContent, PathLookup, Result, SelectProjects, Session, Target, TargetFile, parse_query,
+    PathContent, PathLookup, Result, SelectProjects, SessionOptions, Target, TargetFile, parse_query,
 };
 
 use crate::failure::Failure;
-use crate::site::Site;
+use crate::site::Website;
 
 /// How long a search or a navigation question may take.
 pub const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 pub struct Request<'a> {
-    pub site: &'a Site,
+    pub site: &'a Website,
     /// One session serves the whole request. It has only what the caller may read.
     pub client: Client,
     pub index: IndexInfo,
@@ -29,7 +29,7 @@ pub struct Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(
-        site: &'a Site,
+        site: &'a Website,
         caller: &Caller,
         uri: &'a Uri,
         headers: &'a HeaderMap,
@@ -37,7 +37,8 @@ impl<'a> Request<'a> {
     ) -> Result<Request<'a>> {
         let parameters = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
         let parameters = parameters.filter(|(_, value)| !value.trim().is_empty()).collect();
-        let client = Client::new((site.connect)(Session { caller: caller.clone(), ..Session::default() }), cancel);
+        let client =
+            Client::new((site.connect)(SessionOptions { caller: caller.clone(), ..SessionOptions::default() }), cancel);
         Ok(Request { site, index: client.ask(GetIndexInfo {})?, client, uri, headers, parameters })
     }
 

@@ -15,10 +15,10 @@ const MAX_ADDRESS_CHARS: usize = 2000;
 /// A parameter with one of these in its name is a credential that a client has put in the wrong place.
 const SECRET_WORDS: [&str; 5] = ["token", "key", "auth", "secret", "pass"];
 
-pub struct RequestLog(SyncSender<Line>);
+pub struct RequestLog(SyncSender<LogLine>);
 
 #[derive(Serialize)]
-pub struct Line {
+pub struct LogLine {
     time: String,
     client: String,
     method: String,
@@ -27,9 +27,9 @@ pub struct Line {
     milliseconds: f64,
 }
 
-impl Line {
-    pub fn new(client: String, method: &Method, uri: &Uri, status: StatusCode, took: Duration) -> Line {
-        Line {
+impl LogLine {
+    pub fn new(client: String, method: &Method, uri: &Uri, status: StatusCode, took: Duration) -> LogLine {
+        LogLine {
             time: format!("{:.3}", jiff::Timestamp::now()),
             client,
             method: method.to_string(),
@@ -42,7 +42,7 @@ impl Line {
 
 impl RequestLog {
     pub fn start() -> RequestLog {
-        let (sender, lines) = sync_channel::<Line>(MAX_WAITING_LINES);
+        let (sender, lines) = sync_channel::<LogLine>(MAX_WAITING_LINES);
         std::thread::spawn(move || {
             for line in lines.iter().flat_map(|line| serde_json::to_string(&line)) {
                 // JSON leaves DEL and the C1 controls as they are, and a terminal may act on them.
@@ -53,7 +53,7 @@ impl RequestLog {
     }
 
     /// Returns whether there was room for it.
-    pub fn write(&self, line: Line) -> bool {
+    pub fn write(&self, line: LogLine) -> bool {
         self.0.try_send(line).is_ok()
     }
 }

@@ -14,10 +14,10 @@ use crate::dispatch::{at_once, json, page};
 use crate::failure::Failure;
 use crate::guard::Guard;
 use crate::request_log::RequestLog;
-use crate::site::Site;
+use crate::site::Website;
 use crate::{api, assets, mcp, monitoring, opengrok, pages};
 
-pub fn router(site: Arc<Site>, guard: Guard, log: Option<Arc<RequestLog>>) -> Router {
+pub fn router(site: Arc<Website>, guard: Guard, log: Option<Arc<RequestLog>>) -> Router {
     let router = guard.protect(for_callers(&site).with_state(site.clone()), for_anyone(&site).with_state(site.clone()));
     opengrok::with_single_slashes(
         cached_and_compressed(router).layer(from_fn_with_state((site, log), monitoring::observe)),
@@ -25,7 +25,7 @@ pub fn router(site: Arc<Site>, guard: Guard, log: Option<Arc<RequestLog>>) -> Ro
 }
 
 /// What is answered without asking who wants to know, under the base path and at the root.
-fn for_anyone(site: &Site) -> Router<Arc<Site>> {
+fn for_anyone(site: &Website) -> Router<Arc<Website>> {
     let at = |base: &str| {
         let health = Router::new().route(&format!("{base}/healthz"), at_once(monitoring::health));
         health.route(&format!("{base}/robots.txt"), at_once(monitoring::robots))
@@ -33,7 +33,7 @@ fn for_anyone(site: &Site) -> Router<Arc<Site>> {
     if site.base.is_empty() { at("") } else { at("").merge(at(&site.base)) }
 }
 
-fn for_callers(site: &Site) -> Router<Arc<Site>> {
+fn for_callers(site: &Website) -> Router<Arc<Website>> {
     let routes = [
         ("/", page(pages::home)),
         ("/search/so-far", page(pages::results_so_far)),

@@ -9,7 +9,7 @@ use crate::monitoring::Metrics;
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b'@');
 
-pub struct Site {
+pub struct Website {
     pub connect: Connector,
     pub gate: Gate,
     pub metrics: Metrics,
@@ -18,9 +18,9 @@ pub struct Site {
     config_problem: Mutex<Option<String>>,
 }
 
-impl Site {
-    pub fn new(connect: Connector, base: String) -> Site {
-        Site { connect, gate: Gate::new(), metrics: Metrics::new(), base, config_problem: Mutex::default() }
+impl Website {
+    pub fn new(connect: Connector, base: String) -> Website {
+        Website { connect, gate: Gate::new(), metrics: Metrics::new(), base, config_problem: Mutex::default() }
     }
 
     /// Why the changed config file has not been taken up.

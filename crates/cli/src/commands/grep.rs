@@ -7,11 +7,11 @@ use symtrail_protocol::{
 
 use super::Context;
 use super::scope::{CommandScope, conclude, say_all};
-use crate::Outcome;
+use crate::ExitReason;
 use crate::args::GrepArgs;
 use crate::output::{Layout, MatchPrinter, Output, say};
 
-pub fn grep(context: &Context, args: GrepArgs, output: &mut Output) -> Result<Outcome> {
+pub fn grep(context: &Context, args: GrepArgs, output: &mut Output) -> Result<ExitReason> {
     let (mut patterns, mut paths) = (args.regexp, args.paths);
     match args.pattern {
         Some(path) if !patterns.is_empty() => paths.insert(0, PathBuf::from(path)),

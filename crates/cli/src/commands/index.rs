@@ -10,11 +10,11 @@ use symtrail_protocol::{Refresh, RemoveProjects, UpdateIndex, VerifyIndex};
 
 use super::Context;
 use super::status::say_problems;
-use crate::Outcome;
+use crate::ExitReason;
 use crate::args::SourceArgs;
 use crate::output::{Output, say};
 
-pub fn index(context: &Context, args: SourceArgs, output: &mut Output) -> Result<Outcome> {
+pub fn index(context: &Context, args: SourceArgs, output: &mut Output) -> Result<ExitReason> {
     let began = Instant::now();
     context.catch_interrupts()?;
     let (client, bar) = context.open(Refresh::Always);
@@ -33,10 +33,10 @@ pub fn index(context: &Context, args: SourceArgs, output: &mut Output) -> Result
         units => format!(" and parsed {}", counted(units, "unit")),
     };
     say(&format!("read {read} ({size}){parsed} in {seconds:.1} s; the index takes {total}"));
-    Ok(if report.is_complete { Outcome::Done } else { Outcome::Trouble })
+    Ok(if report.is_complete { ExitReason::Done } else { ExitReason::Trouble })
 }
 
-pub fn verify(context: &Context, output: &mut Output) -> Result<Outcome> {
+pub fn verify(context: &Context, output: &mut Output) -> Result<ExitReason> {
     let faults = context.open(Refresh::Never).0.ask(VerifyIndex {})?;
     faults.iter().for_each(|fault| say(&format!("damaged: {fault}")));
     if output.is_json {
@@ -47,15 +47,15 @@ pub fn verify(context: &Context, output: &mut Output) -> Result<Outcome> {
     if !faults.is_empty() {
         bail!("run `symtrail index` to repair the index");
     }
-    Ok(Outcome::Done)
+    Ok(ExitReason::Done)
 }
 
-pub fn remove(context: &Context, names: Vec<String>, output: &mut Output) -> Result<Outcome> {
+pub fn remove(context: &Context, names: Vec<String>, output: &mut Output) -> Result<ExitReason> {
     context.catch_interrupts()?;
     let (client, _bar) = context.open(Refresh::Always);
     client.ask(RemoveProjects { names: names.clone() })?;
     for name in names {
         if output.is_json { output.json(&json!({ "removed": name }))? } else { say(&format!("removed {name}")) }
     }
-    Ok(Outcome::Done)
+    Ok(ExitReason::Done)
 }

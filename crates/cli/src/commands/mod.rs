@@ -14,11 +14,11 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use symtrail_protocol::{Canceller, Client, Connector, Question, Refresh, Session, Warning};
+use symtrail_protocol::{Canceller, Client, Connector, Question, Refresh, SessionOptions, Warning};
 
 pub use self::status::say_problems;
 pub use self::token::new_token;
-use crate::Outcome;
+use crate::ExitReason;
 use crate::args::Command;
 use crate::output::{Output, ProgressBar, say};
 
@@ -36,7 +36,7 @@ struct Context<'a> {
 }
 
 /// Runs any command except `serve`. A command that changes the index has Ctrl-C cancel `interrupt`.
-pub fn run(command: Command, connect: &Connector, interrupt: &Canceller, output: &mut Output) -> Result<Outcome> {
+pub fn run(command: Command, connect: &Connector, interrupt: &Canceller, output: &mut Output) -> Result<ExitReason> {
     let context = &Context { connect, interrupt };
     match command {
         Command::Serve(_) => bail!("`serve` needs an index of its own"),
@@ -66,7 +66,7 @@ impl Context<'_> {
     /// Opens a session. Its progress shows for as long as the bar is kept.
     fn open(&self, refresh: Refresh) -> (Client, LazyBar) {
         let working_folder = std::env::current_dir().ok().map(Into::into);
-        let service = (self.connect)(Session { working_folder, refresh, ..Session::default() });
+        let service = (self.connect)(SessionOptions { working_folder, refresh, ..SessionOptions::default() });
         let client = Client::new(service, self.interrupt.token());
         let bar = LazyBar::default();
         if refresh.checks_files() {
@@ -88,7 +88,7 @@ impl Context<'_> {
         Ok(ctrlc::set_handler(move || {
             interrupt.cancel();
             std::thread::sleep(PATIENCE);
-            std::process::exit(Outcome::Interrupted as i32);
+            std::process::exit(ExitReason::Interrupted as i32);
         })?)
     }
 }

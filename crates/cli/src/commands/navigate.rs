@@ -6,11 +6,11 @@ use symtrail_protocol::{GetRecord, ListDefinitions, Navigate, Question, Target};
 
 use super::Context;
 use super::scope::{CommandScope, conclude, say_all};
-use crate::Outcome;
+use crate::ExitReason;
 use crate::args::{NavigateArgs, OutlineArgs};
 use crate::output::{Layout, MatchPrinter, Output, printable, say};
 
-pub fn navigate(context: &Context, question: Question, args: &NavigateArgs, output: &mut Output) -> Result<Outcome> {
+pub fn navigate(context: &Context, question: Question, args: &NavigateArgs, output: &mut Output) -> Result<ExitReason> {
     let scope = CommandScope::new(context, &args.scope);
     let (target, projects) = open_target(&scope, &args.target)?;
     let is_position = matches!(target, Target::Position(_));
@@ -28,7 +28,7 @@ pub fn navigate(context: &Context, question: Question, args: &NavigateArgs, outp
     Ok(conclude(is_found, &navigation.incomplete))
 }
 
-pub fn record(context: &Context, args: &NavigateArgs, output: &mut Output) -> Result<Outcome> {
+pub fn record(context: &Context, args: &NavigateArgs, output: &mut Output) -> Result<ExitReason> {
     let scope = CommandScope::new(context, &args.scope);
     let (target, projects) = open_target(&scope, &args.target)?;
     let (card, incomplete) = scope.when_current(&projects)?.ask(GetRecord { target, projects })?;
@@ -51,7 +51,7 @@ pub fn record(context: &Context, args: &NavigateArgs, output: &mut Output) -> Re
     Ok(conclude(true, &incomplete))
 }
 
-pub fn outline(context: &Context, args: &OutlineArgs, output: &mut Output) -> Result<Outcome> {
+pub fn outline(context: &Context, args: &OutlineArgs, output: &mut Output) -> Result<ExitReason> {
     let scope = CommandScope::new(context, &args.scope);
     let place = scope.locate_target(&args.path)?;
     let projects = scope.projects_for(Some(&place))?;

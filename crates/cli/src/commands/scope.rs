@@ -10,7 +10,7 @@ use symtrail_protocol::{
 };
 
 use super::{Context, LazyBar, refresh_unless};
-use crate::Outcome;
+use crate::ExitReason;
 use crate::args::ScopeArgs;
 use crate::output::say;
 
@@ -113,11 +113,11 @@ pub fn say_all(notes: &[Warning]) {
 }
 
 /// Says what an answer lacks, and gives its exit status.
-pub fn conclude(is_found: bool, incomplete: &[Warning]) -> Outcome {
+pub fn conclude(is_found: bool, incomplete: &[Warning]) -> ExitReason {
     incomplete.iter().for_each(|reason| say(&format!("incomplete: {reason}")));
     match (incomplete.is_empty(), is_found) {
-        (false, _) => Outcome::Trouble,
-        (true, true) => Outcome::Done,
-        (true, false) => Outcome::NothingFound,
+        (false, _) => ExitReason::Trouble,
+        (true, true) => ExitReason::Done,
+        (true, false) => ExitReason::NothingFound,
     }
 }

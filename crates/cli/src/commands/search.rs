@@ -5,11 +5,11 @@ use symtrail_protocol::{SearchAll, parse_query};
 
 use super::Context;
 use super::scope::{CommandScope, conclude, say_all};
-use crate::Outcome;
+use crate::ExitReason;
 use crate::args::SearchArgs;
 use crate::output::{Layout, MatchPrinter, Output, say};
 
-pub fn search(context: &Context, args: &SearchArgs, output: &mut Output) -> Result<Outcome> {
+pub fn search(context: &Context, args: &SearchArgs, output: &mut Output) -> Result<ExitReason> {
     let parsed = parse_query(&args.query.join(" "))?;
     let scope = CommandScope::new(context, &args.scope);
     let projects = scope.projects(Some(&parsed.query))?;

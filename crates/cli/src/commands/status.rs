@@ -5,14 +5,14 @@ use symtrail_protocol::figures::{bytes, count, counted};
 use symtrail_protocol::{CompilerStatus, FileList, GetIndexInfo, GetStatus, ProjectStatus, StatusReport};
 
 use super::Context;
-use crate::Outcome;
+use crate::ExitReason;
 use crate::args::StatusArgs;
 use crate::output::{Output, printable, say};
 
 /// How many files of each kind are named without `--all`.
 const NAMED: usize = 5;
 
-pub fn status(context: &Context, args: &StatusArgs, output: &mut Output) -> Result<Outcome> {
+pub fn status(context: &Context, args: &StatusArgs, output: &mut Output) -> Result<ExitReason> {
     let (client, bar) = context.open(super::refresh_unless(args.no_refresh));
     let StatusReport { index, projects } = client.ask(GetStatus { names: args.project.clone() })?;
     drop(bar);
@@ -32,7 +32,7 @@ pub fn status(context: &Context, args: &StatusArgs, output: &mut Output) -> Resu
             }
         }
     }
-    Ok(Outcome::Done)
+    Ok(ExitReason::Done)
 }
 
 fn describe(status: &ProjectStatus, named: usize) -> Vec<String> {

@@ -4,14 +4,14 @@ use anyhow::{Result, anyhow};
 use serde_json::json;
 use symtrail_protocol::{check_user_name, token_hash};
 
-use crate::Outcome;
+use crate::ExitReason;
 use crate::output::{Output, say};
 
 /// Lets a scanner for leaked secrets know one.
 const PREFIX: &str = "symtrail_";
 
 /// Makes a token. Nothing is stored: the config file holds its hash, and the user the token.
-pub fn token(user: &str, output: &mut Output) -> Result<Outcome> {
+pub fn token(user: &str, output: &mut Output) -> Result<ExitReason> {
     check_user_name(user).map_err(|message| anyhow!(message))?;
     let token = new_token()?;
     let hash = token_hash(&token);
@@ -23,7 +23,7 @@ pub fn token(user: &str, output: &mut Output) -> Result<Outcome> {
         say(&format!("give {user} the first line, which is shown only now; put the second under [access.tokens]"));
         writeln!(output, "{token}\n{line}")?;
     }
-    Ok(Outcome::Done)
+    Ok(ExitReason::Done)
 }
 
 /// A secret that nobody can guess.

@@ -1,11 +1,11 @@
 //! Makes the table of a project's facts, against the text that the index holds.
 
-use symtrail_index::{BlockCache, Id, Key, NewFacts};
-use symtrail_precise::table::{Builder, Dependencies, Text};
+use symtrail_index::{BlockCache, Id, ItemKey, NewFacts};
+use symtrail_precise::table::{Dependencies, FactTableBuilder, Text};
 use symtrail_precise::{ContentHash, FileFacts};
 use symtrail_protocol::Language;
 
-use super::report::Report;
+use super::report::FactsReport;
 use crate::decode::{into_string, restore};
 use crate::error::Result;
 use crate::file_info::FileInfo;
@@ -14,11 +14,11 @@ use crate::view::{Indexed, View};
 
 pub struct Gathering<'a> {
     pub view: &'a View,
-    pub report: Report,
+    pub report: FactsReport,
     pub dependencies: Dependencies,
     indexed: &'a Indexed<'a>,
     progress: &'a Progress,
-    builder: Builder<'a>,
+    builder: FactTableBuilder<'a>,
 }
 
 pub struct StoredFile {
@@ -27,7 +27,7 @@ pub struct StoredFile {
     pub content: ContentHash,
     pub has_byte_order_mark: bool,
     /// The index's key for the text.
-    pub version: Key,
+    pub version: ItemKey,
     pub language: Language,
     pub analysis: Option<Id>,
     /// Whether a compiler counts its lines and columns as we do.
@@ -38,11 +38,11 @@ impl<'a> Gathering<'a> {
     pub fn new(
         view: &'a View,
         indexed: &'a Indexed,
-        report: Report,
+        report: FactsReport,
         progress: &'a Progress,
         facts: &'a mut NewFacts,
     ) -> Gathering<'a> {
-        let builder = Builder::new(|key, record| facts.add(key, record));
+        let builder = FactTableBuilder::new(|key, record| facts.add(key, record));
         Gathering { view, report, dependencies: Dependencies::default(), indexed, progress, builder }
     }
 
@@ -85,7 +85,7 @@ impl<'a> Gathering<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Report {
+    pub fn finish(self) -> FactsReport {
         self.builder.finish(self.dependencies);
         self.report
     }

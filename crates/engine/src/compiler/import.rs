@@ -7,11 +7,11 @@ use std::time::SystemTime;
 
 use bstr::ByteSlice;
 use symtrail_outline::scope_separator;
-use symtrail_precise::scip::{Document, Index, PathMapping, Source};
+use symtrail_precise::scip::{CurrentFile, Index, PathMapping, ScipDocument};
 use symtrail_precise::table::{Expected, UnitNumber, content_on_disk};
 
 use super::gathering::{Gathering, StoredFile};
-use super::report::Report;
+use super::report::FactsReport;
 use crate::error::Result;
 use crate::project_settings::{ProjectSettings, Tree};
 
@@ -24,7 +24,7 @@ struct DescribedFile {
 }
 
 /// Adds the facts of each document that fits its file. `old` is the summary of the table that is being replaced.
-pub fn add_to(gathering: &mut Gathering, index: &Index, project: &ProjectSettings, old: &Report) -> Result<()> {
+pub fn add_to(gathering: &mut Gathering, index: &Index, project: &ProjectSettings, old: &FactsReport) -> Result<()> {
     let tree = project.tree();
     let local = local_mapping(&index.root(), &tree).filter(|mapping| files_found(gathering, index, mapping) > 0);
     // File times mean something only if the indexer ran on this very tree.
@@ -55,7 +55,7 @@ pub fn add_to(gathering: &mut Gathering, index: &Index, project: &ProjectSetting
 /// Returns what the file must be for the facts of this document, and of those that use it, to hold.
 fn add_document(
     gathering: &mut Gathering,
-    document: Document,
+    document: ScipDocument,
     path: &str,
     on_disk: &Path,
     was_edited: bool,
@@ -65,7 +65,7 @@ fn add_document(
     let is_absent = file.is_none() && fitted.is_none();
     let may_fit = |file: &StoredFile| fitted.map_or(!was_edited, |version| version == file.version);
     if let Some(file) = file.filter(may_fit) {
-        let source = Source {
+        let source = CurrentFile {
             path,
             content: file.content,
             text: &file.text,

@@ -12,7 +12,7 @@ mod units;
 
 use std::fmt::Display;
 
-use symtrail_index::{Key, NewFacts, ProjectState, Snapshot, Transaction};
+use symtrail_index::{ItemKey, NewFacts, ProjectState, Snapshot, Transaction};
 use symtrail_precise::scip::IndexFile;
 
 use crate::engine::Engine;
@@ -23,11 +23,11 @@ use crate::project_settings::ProjectSettings;
 pub use units::{WORKER_COMMAND, run_clang_worker};
 
 use self::gathering::Gathering;
-use self::report::Report;
+use self::report::FactsReport;
 use symtrail_protocol::Phase;
 
 /// The cache entry that holds why the last run could not use the database or the SCIP index.
-const PROBLEMS: Key = *b"what the compiler could not read";
+const PROBLEMS: ItemKey = *b"what the compiler could not read";
 
 #[derive(Clone, Debug, Default)]
 pub struct CompileReport {
@@ -92,8 +92,8 @@ impl Engine {
         let scip = project.options.scip_index().and_then(|path| outcome.noting(IndexFile::read(path)));
         let view = self.stored_view(&self.settings()?, &[name.to_owned()])?;
         let Some(indexed) = view.indexed(name)? else { return Ok(outcome) };
-        let old = Report::of(&indexed)?.unwrap_or_default();
-        let mut report = Report::new(units.as_ref(), scip.as_ref());
+        let old = FactsReport::of(&indexed)?.unwrap_or_default();
+        let mut report = FactsReport::new(units.as_ref(), scip.as_ref());
         if !old.still_holds(&report, units.as_ref(), &view, &indexed)? {
             let scip = scip.and_then(|file| outcome.noting(file.decode()));
             report.scip = report.scip.filter(|_| scip.is_some());

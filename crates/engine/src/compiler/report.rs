@@ -1,16 +1,16 @@
-//! The head of a project's table of facts: the postcard encoding of a [`Report`]. One that cannot be read counts as
-//! none, so the table is made again.
+//! The head of a project's table of facts: the postcard encoding of a [`FactsReport`]. One that cannot be read counts
+//! as none, so the table is made again.
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use symtrail_index::Key;
+use symtrail_index::ItemKey;
 use symtrail_precise::ContentHash;
 use symtrail_precise::clang::{DropReason, Parsed};
 use symtrail_precise::scip::IndexFile;
-use symtrail_precise::table::{self, Table};
+use symtrail_precise::table::{self, FactTable};
 use symtrail_protocol::figures::counted;
 
 use crate::error::Result;
@@ -18,7 +18,7 @@ use crate::view::{Indexed, View};
 
 /// What a table was made from.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Report {
+pub struct FactsReport {
     table_version: u32,
     clang: Option<[u8; 32]>,
     pub scip: Option<ContentHash>,
@@ -30,14 +30,14 @@ pub struct Report {
     /// Each unit that failed, with its first error.
     pub failures: BTreeMap<String, String>,
     /// The version of each file that a document of the SCIP index has fitted.
-    pub fitted: BTreeMap<String, Key>,
+    pub fitted: BTreeMap<String, ItemKey>,
     /// The files whose facts could not be used, each with the version that the project had, if any.
-    pub left_out: BTreeMap<String, Option<Key>>,
+    pub left_out: BTreeMap<String, Option<ItemKey>>,
 }
 
-impl Report {
+impl FactsReport {
     /// Starts the summary of a table that will be made from clang's results and a SCIP index.
-    pub fn new(parsed: Option<&Parsed>, scip: Option<&IndexFile>) -> Report {
+    pub fn new(parsed: Option<&Parsed>, scip: Option<&IndexFile>) -> FactsReport {
         let failures = parsed.iter().flat_map(|parsed| &parsed.failures);
         let dropped_flags = parsed.iter().flat_map(|parsed| &parsed.dropped_flags).map(|((flag, reason), units)| {
             let reason = match reason {
@@ -46,7 +46,7 @@ impl Report {
             };
             format!("{flag}: {reason} ({})", counted(*units, "unit"))
         });
-        Report {
+        FactsReport {
             table_version: table::VERSION,
             clang: parsed.map(|parsed| parsed.fingerprint),
             scip: scip.map(IndexFile::hash),
@@ -54,13 +54,13 @@ impl Report {
             units: parsed.iter().flat_map(|parsed| parsed.sources().cloned()).collect(),
             dropped_flags: dropped_flags.collect(),
             failures: failures.map(|failure| (failure.unit.clone(), failure.first_error.clone())).collect(),
-            ..Report::default()
+            ..FactsReport::default()
         }
     }
 
-    pub fn of(indexed: &Indexed) -> Result<Option<Report>> {
+    pub fn of(indexed: &Indexed) -> Result<Option<FactsReport>> {
         let head = indexed.state.facts()?.map(|facts| facts.head()).transpose()?;
-        let report: Option<Report> = head.and_then(|head| postcard::from_bytes(head).ok());
+        let report: Option<FactsReport> = head.and_then(|head| postcard::from_bytes(head).ok());
         Ok(report.filter(|report| report.table_version == table::VERSION))
     }
 
@@ -69,22 +69,29 @@ impl Report {
     }
 
     /// Whether a table made from the inputs of `new` could hold nothing that this one lacks.
-    pub fn still_holds(&self, new: &Report, parsed: Option<&Parsed>, view: &View, indexed: &Indexed) -> Result<bool> {
+    pub fn still_holds(
+        &self,
+        new: &FactsReport,
+        parsed: Option<&Parsed>,
+        view: &View,
+        indexed: &Indexed,
+    ) -> Result<bool> {
         for (path, version) in &self.left_out {
             if view.version_of(indexed, path)? != *version {
                 return Ok(false);
             }
         }
         let has_same_sources = (self.clang, self.scip, self.scip_modified) == (new.clang, new.scip, new.scip_modified);
-        let has_same_inputs =
-            |table: &Table| table.database_stamp() == parsed.map(Parsed::database_stamp) && table.has_current_inputs();
+        let has_same_inputs = |table: &FactTable| {
+            table.database_stamp() == parsed.map(Parsed::database_stamp) && table.has_current_inputs()
+        };
         Ok(has_same_sources && with_table(indexed, has_same_inputs)?)
     }
 }
 
 /// Reads the project's table, and reports any damage that the reading met.
-pub fn with_table<T>(indexed: &Indexed, read: impl FnOnce(&Table) -> T) -> Result<T> {
+pub fn with_table<T>(indexed: &Indexed, read: impl FnOnce(&FactTable) -> T) -> Result<T> {
     let (facts, failure) = (indexed.state.facts()?, Cell::new(None));
-    let outcome = read(&Table::new(|key| facts?.record(key).map_err(|error| failure.set(Some(error))).ok()?));
+    let outcome = read(&FactTable::new(|key| facts?.record(key).map_err(|error| failure.set(Some(error))).ok()?));
     failure.take().map_or(Ok(outcome), |error| Err(error.into()))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use symtrail_protocol::CompilerStatus;
 
-use super::report::{Report, with_table};
+use super::report::{FactsReport, with_table};
 use crate::error::Result;
 use crate::view::{Indexed, View};
 
@@ -17,7 +17,7 @@ impl View {
 
     pub(crate) fn compiler_status(&self, indexed: &Indexed) -> Result<CompilerStatus> {
         let mut problems = self.engine.compiler_problems(indexed.name);
-        let Some(report) = Report::of(indexed)? else {
+        let Some(report) = FactsReport::of(indexed)? else {
             if problems.is_empty() {
                 problems.push("there are no compiler facts yet; `index` and `serve` make them".to_owned());
             }

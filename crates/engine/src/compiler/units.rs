@@ -10,8 +10,8 @@ use std::time::{Duration, SystemTime};
 use bstr::ByteSlice;
 use symtrail_index::UnitResults;
 use symtrail_platform::Stamp;
-use symtrail_precise::clang::{self, Build, Key, Mount, Parsed};
-use symtrail_precise::table::{Freshness, Table, trusted_stamp};
+use symtrail_precise::clang::{self, Build, Mount, Parsed, UnitKey};
+use symtrail_precise::table::{FactTable, FreshnessCheck, trusted_stamp};
 
 use crate::engine::Engine;
 use crate::error::{Error, Result};
@@ -31,20 +31,20 @@ pub const WORKER_COMMAND: &str = "clang-worker";
 const RETRY: Duration = Duration::from_millis(100);
 
 /// The cache entry that holds the stamp of a changed database, and then the keys of its units.
-const COMMANDS: Key = *b"commands of the changed database";
+const COMMANDS: UnitKey = *b"commands of the changed database";
 
 pub struct Results(UnitResults);
 
-impl clang::Store for Results {
-    fn get(&self, key: &Key) -> Option<Vec<u8>> {
+impl clang::UnitStore for Results {
+    fn get(&self, key: &UnitKey) -> Option<Vec<u8>> {
         self.0.get(key)
     }
 
-    fn put(&self, key: &Key, value: &[u8]) -> io::Result<()> {
+    fn put(&self, key: &UnitKey, value: &[u8]) -> io::Result<()> {
         self.0.put(key, value)
     }
 
-    fn keep_only(&self, keys: &HashSet<Key>) -> io::Result<()> {
+    fn keep_only(&self, keys: &HashSet<UnitKey>) -> io::Result<()> {
         self.0.keep_only(keys)
     }
 }
@@ -95,7 +95,7 @@ pub fn parse(
             && engine.settings().is_ok_and(|settings| settings.projects.get(name) != Some(project))
     };
     progress.begin(Phase::Compiling, vec![name.to_owned()], 0);
-    let parsed = clang::update(&build, results, &mut |clang::Progress { done, total }| {
+    let parsed = clang::update(&build, results, &mut |clang::ParseProgress { done, total }| {
         progress.reach(done as u64, total as u64);
         if progress.cancel.is_cancelled() || is_overtaken() {
             ControlFlow::Break(())
@@ -132,16 +132,16 @@ pub fn add_to(gathering: &mut Gathering, parsed: &Parsed, results: &Results) -> 
 
 impl View {
     /// Prepares to check the units of a project's table against the disk and the compilation database.
-    pub(crate) fn unit_freshness(&self, name: &str, table: &Table) -> Freshness {
+    pub(crate) fn unit_freshness(&self, name: &str, table: &FactTable) -> FreshnessCheck {
         let project = self.settings.projects.get(name);
-        Freshness::new(project.and_then(|project| self.engine.changed_commands(name, project, table)))
+        FreshnessCheck::new(project.and_then(|project| self.engine.changed_commands(name, project, table)))
     }
 }
 
 impl Engine {
     /// The keys of the database's units, if it has changed since the table was made. A database that cannot be read is
     /// no evidence of a change.
-    fn changed_commands(&self, name: &str, project: &ProjectSettings, table: &Table) -> Option<Vec<Key>> {
+    fn changed_commands(&self, name: &str, project: &ProjectSettings, table: &FactTable) -> Option<Vec<UnitKey>> {
         let (database, recorded) = project.options.database().zip(table.database_stamp())?;
         let stamp = trusted_stamp(database, SystemTime::now());
         let is_trusted = stamp != Stamp::UNTRUSTED;

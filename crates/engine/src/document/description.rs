@@ -6,7 +6,7 @@ use symtrail_lang::{Token, TokenKind, line_around, line_end};
 use symtrail_languages::LANGUAGES;
 use symtrail_protocol::{Description, LineMatch};
 
-use super::{Document, Window};
+use super::{ViewedFile, Window};
 use crate::error::Result;
 
 /// How far from its name a symbol's comment and signature are looked for.
@@ -16,7 +16,7 @@ const MAX_SIGNATURE_BYTES: usize = 600;
 
 const MAX_COMMENT_BYTES: usize = 1500;
 
-impl Document<'_> {
+impl ViewedFile<'_> {
     /// Of the name that `line` points at. For one that no outline holds, such as a local, the signature is its line.
     pub fn describe(&self, line: &LineMatch) -> Result<Description> {
         let mut description = Description::default();

@@ -24,7 +24,7 @@ const MAX_PIECES_BACK: usize = 64;
 /// A piece this long is one line. A window ends there, so that the lexer need not cross it.
 const LONG_PIECE_BYTES: usize = 256 << 10;
 
-pub struct Document<'a> {
+pub struct ViewedFile<'a> {
     pub entry: FolderEntry,
     pub language: Language,
     pub has_invalid_bytes: bool,
@@ -43,7 +43,7 @@ enum Body<'a> {
 
 /// Some consecutive lines, with enough text before them for the lexer.
 pub struct Window<'a> {
-    document: &'a Document<'a>,
+    document: &'a ViewedFile<'a>,
     /// It starts where the lexer can.
     pub text: &'a str,
     /// Where `text` starts in the file.
@@ -56,7 +56,7 @@ pub struct Window<'a> {
 
 impl View {
     /// `None` for anything but a text file that the index holds.
-    pub fn document(&self, Location { project, path }: &Location) -> Result<Option<Document<'_>>> {
+    pub fn document(&self, Location { project, path }: &Location) -> Result<Option<ViewedFile<'_>>> {
         let Some(indexed) = self.indexed(project)? else { return Ok(None) };
         let Some((_, found)) = indexed.catalogue.find(path)? else { return Ok(None) };
         let listed = self.folder_entry(&found, self.pinned_time(project))?;
@@ -65,19 +65,19 @@ impl View {
         let analysis = indexed.analysis(&found.record);
         let analysis_head = analysis.map(|id| self.snapshot.analysis_head(id)).transpose()?.unwrap_or_default();
         let body = Body::Stored { content: self.snapshot.content(content)?, analysis_head };
-        Ok(Some(Document { entry, language, has_invalid_bytes, outline: self.outline_of(analysis)?, body }))
+        Ok(Some(ViewedFile { entry, language, has_invalid_bytes, outline: self.outline_of(analysis)?, body }))
     }
 }
 
-impl Document<'_> {
+impl ViewedFile<'_> {
     /// `None` for anything but a text file.
-    pub fn loaded(Opened { content, outline }: Opened) -> Option<Document<'static>> {
+    pub fn loaded(Opened { content, outline }: Opened) -> Option<ViewedFile<'static>> {
         let PathContent::Text(TextFile { entry, text, language, has_invalid_bytes }) = content else { return None };
-        Some(Document { entry, language, has_invalid_bytes, outline, body: Body::Loaded(text) })
+        Some(ViewedFile { entry, language, has_invalid_bytes, outline, body: Body::Loaded(text) })
     }
 
     pub fn info(&self) -> DocumentInfo {
-        let Document { language, has_invalid_bytes, .. } = *self;
+        let ViewedFile { language, has_invalid_bytes, .. } = *self;
         DocumentInfo {
             entry: self.entry.clone(),
             language,

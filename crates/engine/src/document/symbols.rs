@@ -3,10 +3,10 @@
 use symtrail_outline::{Role, Symbol, scope_separator};
 use symtrail_protocol::OutlineRow;
 
-use super::Document;
+use super::ViewedFile;
 use crate::error::Result;
 
-impl Document<'_> {
+impl ViewedFile<'_> {
     /// The first `most`, in the order of the text.
     pub fn outline_rows(&self, most: usize) -> Result<Vec<OutlineRow>> {
         let mut symbols: Vec<Symbol> = self.outline.symbols().filter(Symbol::is_named).take(most).collect();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use symtrail_git::{Commit, FileChange, FileLog, FileState, ObjectId};
+use symtrail_git::{FileChange, FileLog, FileState, GitCommit, ObjectId};
 use symtrail_protocol::{ChangedFile, CommitDetails, HistoryGap, Log, LogEntry};
 
 use super::{History, PastNode, commit_id};
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 const MAX_BATCH: usize = 1024;
 
 /// A commit, and the path that the file or folder has after it.
-type LogRow = (Commit, Option<Vec<u8>>);
+type LogRow = (GitCommit, Option<Vec<u8>>);
 
 impl History<'_> {
     /// Some `rows` of the log that leads to a revision, or else to the project's files. It is empty if there are no
@@ -64,7 +64,7 @@ impl History<'_> {
     }
 
     /// The paths in the whole project that each commit changed. It takes one run of git.
-    fn changed_paths(&self, commits: &[Commit]) -> Result<HashMap<ObjectId, Vec<Vec<u8>>>> {
+    fn changed_paths(&self, commits: &[GitCommit]) -> Result<HashMap<ObjectId, Vec<Vec<u8>>>> {
         if commits.is_empty() {
             return Ok(HashMap::new());
         }
@@ -96,7 +96,7 @@ impl History<'_> {
     }
 
     /// Each file of the whole project that differs from the first parent, before and after.
-    fn changed_files(&self, commit: &Commit) -> Result<Vec<[Option<PastNode>; 2]>> {
+    fn changed_files(&self, commit: &GitCommit) -> Result<Vec<[Option<PastNode>; 2]>> {
         let version = |commit: Option<&ObjectId>, state: Option<FileState>| {
             let state = state?;
             Some(PastNode::of_file(commit?, self.scope.to_project(&state.path, state.is_submodule)?, state))
@@ -135,7 +135,7 @@ impl History<'_> {
     }
 
     /// Where files are excluded, a commit that changed only hidden ones takes no row, so git cannot skip to the first.
-    fn folder_rows(&self, start: &ObjectId, git_path: &[u8], rows: Range<usize>) -> Result<Vec<Commit>> {
+    fn folder_rows(&self, start: &ObjectId, git_path: &[u8], rows: Range<usize>) -> Result<Vec<GitCommit>> {
         if !self.scope.may_hide_commits() {
             return Ok(self.repository.folder_log(start, git_path, rows, &self.view.cancel)?);
         }
@@ -158,7 +158,7 @@ impl History<'_> {
     }
 }
 
-fn plain(Commit { id, parents, author, author_email, time, message, .. }: Commit) -> symtrail_protocol::Commit {
+fn plain(GitCommit { id, parents, author, author_email, time, message, .. }: GitCommit) -> symtrail_protocol::Commit {
     let (id, parents) = (commit_id(&id), parents.iter().map(commit_id).collect());
     symtrail_protocol::Commit { id, parents, author, author_email, time, message }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 use symtrail_diff::line_map;
-use symtrail_git::{FileState, Node, NodeKind, ObjectId};
+use symtrail_git::{FileState, GitEntry, NodeKind, ObjectId};
 use symtrail_protocol::{FolderEntry, FolderEntryKind, PastPath, PathContent};
 
 use super::scope::joined;
@@ -20,13 +20,13 @@ pub struct PastNode {
     pub commit: ObjectId,
     /// Its path in the project at that time.
     pub path: Vec<u8>,
-    node: Node,
+    node: GitEntry,
 }
 
 impl PastNode {
     pub(super) fn of_file(commit: &ObjectId, path: Vec<u8>, state: FileState) -> PastNode {
         let kind = if state.is_submodule { NodeKind::Submodule } else { NodeKind::File };
-        let node = Node { name: split_path(&path).1.to_vec(), kind, id: state.id, size: 0 };
+        let node = GitEntry { name: split_path(&path).1.to_vec(), kind, id: state.id, size: 0 };
         PastNode { commit: commit.clone(), path, node }
     }
 
@@ -119,7 +119,7 @@ impl History<'_> {
         Ok(self.node(commit, path)?.map(|node| PastNode { commit: commit.clone(), path: path.to_vec(), node }))
     }
 
-    pub(super) fn node(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<Node>> {
+    pub(super) fn node(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<GitEntry>> {
         let node = self.repository.node(commit, &self.scope.to_git(path), &self.view.cancel)?;
         Ok(node.filter(|node| self.scope.shows(path, is_folder(node))))
     }
@@ -141,12 +141,12 @@ impl History<'_> {
     }
 }
 
-fn is_folder(node: &Node) -> bool {
+fn is_folder(node: &GitEntry) -> bool {
     matches!(node.kind, NodeKind::Folder | NodeKind::Submodule)
 }
 
 /// A commit keeps no times. Every file counts as text here, since none is read.
-fn entry(node: &Node) -> FolderEntry {
+fn entry(node: &GitEntry) -> FolderEntry {
     let kind = if is_folder(node) { FolderEntryKind::Folder } else { FolderEntryKind::Text };
     FolderEntry { name: node.name.clone(), kind, size: node.size, modified: 0, lines: None }
 }

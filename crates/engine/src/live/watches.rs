@@ -12,14 +12,14 @@ use crate::project_settings::Tree;
 use crate::source::rule_files;
 
 /// A project, and a folder in it.
-pub type Place = (String, Vec<u8>);
+pub type WatchedFolder = (String, Vec<u8>);
 
 pub struct Watches {
     /// After a failure there is none, and the trees are polled.
     watcher: Option<Watcher>,
     failure: Option<WatchError>,
     /// What to scan when a path changes, or something directly in it.
-    places: HashMap<PathBuf, Vec<Place>>,
+    places: HashMap<PathBuf, Vec<WatchedFolder>>,
 }
 
 impl Watches {
@@ -42,7 +42,7 @@ impl Watches {
         self.places.get(&tree.disk_path(folder)).is_some_and(|places| places.iter().any(|(name, _)| name == project))
     }
 
-    pub fn places_for(&self, changed: &Path) -> impl Iterator<Item = &Place> {
+    pub fn places_for(&self, changed: &Path) -> impl Iterator<Item = &WatchedFolder> {
         changed.ancestors().take(2).filter_map(|path| self.places.get(path)).flatten()
     }
 
@@ -75,14 +75,14 @@ impl Watches {
     }
 
     /// Stops reporting folders that are gone or no longer served. The system drops a deleted folder's watch itself.
-    pub fn forget(&mut self, is_gone: impl Fn(&Place) -> bool) {
+    pub fn forget(&mut self, is_gone: impl Fn(&WatchedFolder) -> bool) {
         self.places.retain(|_, places| {
             places.retain(|place| !is_gone(place));
             !places.is_empty()
         });
     }
 
-    fn watch(&mut self, root: &Path, folder: &Path, subject: PathBuf, place: &Place) {
+    fn watch(&mut self, root: &Path, folder: &Path, subject: PathBuf, place: &WatchedFolder) {
         if let Some(Err(error)) = self.watcher.as_mut().map(|watcher| watcher.watch(root, folder)) {
             // Dropping the watcher gives its watches back to other programs.
             *self = Watches { watcher: None, failure: Some(error), places: HashMap::new() };

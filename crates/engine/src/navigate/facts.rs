@@ -8,30 +8,30 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use symtrail_outline::{Kind, Role, name_parts};
-use symtrail_precise::table::{Entity, FileNumber, FileRecord, Freshness, Place, Table};
-use symtrail_precise::{RelationKind, SymbolId};
-use symtrail_resolve::{FileId, Occurrence, Precision, Project};
+use symtrail_precise::table::{Entity, FactTable, FileNumber, FileRecord, FreshnessCheck, Place};
+use symtrail_precise::{GlobalId, RelationKind};
+use symtrail_resolve::{AnswerRow, FileId, Precision, Project};
 
 use crate::resolver_input::{IndexedProject, OUTSIDE};
 
 pub struct CurrentFacts<'a> {
     project: &'a IndexedProject<'a>,
-    table: Table<'a>,
-    freshness: RefCell<Freshness>,
+    table: FactTable<'a>,
+    freshness: RefCell<FreshnessCheck>,
     files: Memo<FileNumber, Rc<(FileId, FileRecord)>>,
     numbers: Memo<FileId, FileNumber>,
-    symbols: Memo<SymbolId, Symbol>,
+    symbols: Memo<GlobalId, KnownSymbol>,
 }
 
 type Memo<K, V> = RefCell<HashMap<K, Option<V>>>;
 
 #[derive(Clone)]
-pub struct Symbol {
-    pub id: SymbolId,
+pub struct KnownSymbol {
+    pub id: GlobalId,
     entity: Rc<Entity>,
 }
 
-impl std::ops::Deref for Symbol {
+impl std::ops::Deref for KnownSymbol {
     type Target = Entity;
 
     fn deref(&self) -> &Entity {
@@ -39,7 +39,7 @@ impl std::ops::Deref for Symbol {
     }
 }
 
-impl Symbol {
+impl KnownSymbol {
     pub fn is_constructor(&self) -> bool {
         self.kind.is_callable() && name_parts(&self.scope).next_back() == Some(&self.name)
     }
@@ -59,13 +59,13 @@ impl<'a> CurrentFacts<'a> {
     }
 
     /// What the compiler says that the name there means.
-    pub fn symbols_at(&self, file: FileId, offset: u32) -> Vec<Symbol> {
+    pub fn symbols_at(&self, file: FileId, offset: u32) -> Vec<KnownSymbol> {
         let mentions = self.place(file, offset).map(|place| self.table.mentions_at(place)).unwrap_or_default();
         mentions.into_iter().filter_map(|mention| self.symbol(mention.symbol)).collect()
     }
 
     /// What `getOpcode` or `MachineInstr::getOpcode` stands for.
-    pub fn symbols_named(&self, written: &str) -> Vec<Symbol> {
+    pub fn symbols_named(&self, written: &str) -> Vec<KnownSymbol> {
         let mut scopes: Vec<&str> = name_parts(written).collect();
         let name = scopes.pop().unwrap_or(written);
         let namesakes = self.table.symbols_named(name).into_iter().filter_map(|id| self.symbol(id));
@@ -73,10 +73,10 @@ impl<'a> CurrentFacts<'a> {
     }
 
     /// The file that the line around `offset` includes.
-    pub fn included_at(&self, file: FileId, offset: u32) -> Option<Occurrence> {
+    pub fn included_at(&self, file: FileId, offset: u32) -> Option<AnswerRow> {
         let includer = self.file(self.place(file, offset)?.file)?;
         let (_, path) = includer.1.includes.iter().find(|(line, _)| line.contains(&offset))?;
-        Some(Occurrence {
+        Some(AnswerRow {
             file: self.project.file_at(path.as_bytes())?,
             offset: 0,
             name: path.rsplit('/').next()?.to_owned(),
@@ -99,18 +99,18 @@ impl<'a> CurrentFacts<'a> {
     }
 
     /// Its definitions or its declarations.
-    pub fn sites(&self, symbol: &Symbol, role: Role) -> Vec<Occurrence> {
+    pub fn sites(&self, symbol: &KnownSymbol, role: Role) -> Vec<AnswerRow> {
         let places = if role == Role::Definition { &symbol.definitions } else { &symbol.declarations };
         places.iter().filter_map(|&place| self.occurrence(symbol, place, role)).collect()
     }
 
-    pub fn references(&self, symbol: &Symbol, calls_only: bool) -> Vec<Occurrence> {
+    pub fn references(&self, symbol: &KnownSymbol, calls_only: bool) -> Vec<AnswerRow> {
         let references = self.table.references(symbol.id).into_iter().filter(|it| it.is_call || !calls_only);
         references.filter_map(|it| self.occurrence(symbol, it.place, Role::Reference)).collect()
     }
 
     /// Each with its first call.
-    pub fn callees(&self, caller: &Symbol) -> Vec<(Symbol, Occurrence)> {
+    pub fn callees(&self, caller: &KnownSymbol) -> Vec<(KnownSymbol, AnswerRow)> {
         let callee = |&(id, place)| {
             let callee = self.symbol(id)?;
             self.occurrence(&callee, place, Role::Reference).map(|call| (callee, call))
@@ -119,19 +119,19 @@ impl<'a> CurrentFacts<'a> {
     }
 
     /// What directly derives from it, or overrides it.
-    pub fn subtypes(&self, symbol: &Symbol, relation: RelationKind) -> Vec<Symbol> {
+    pub fn subtypes(&self, symbol: &KnownSymbol, relation: RelationKind) -> Vec<KnownSymbol> {
         let subtypes = symbol.subtypes.iter().filter(|it| it.relation == relation && self.file(it.stated_in).is_some());
         subtypes.filter_map(|subtype| self.symbol(subtype.symbol)).collect()
     }
 
-    fn occurrence(&self, symbol: &Symbol, place: Place, role: Role) -> Option<Occurrence> {
+    fn occurrence(&self, symbol: &KnownSymbol, place: Place, role: Role) -> Option<AnswerRow> {
         let (file, name, scope) = (self.file(place.file)?.0, symbol.name.clone(), symbol.scope.clone());
         let (kind, precision) = (Some(symbol.kind), Precision::Compiler);
-        Some(Occurrence { file, offset: place.offset, name, kind, scope, role, precision })
+        Some(AnswerRow { file, offset: place.offset, name, kind, scope, role, precision })
     }
 
-    fn symbol(&self, id: SymbolId) -> Option<Symbol> {
-        let read = || Some(Symbol { id, entity: self.table.entity(id)?.into() });
+    fn symbol(&self, id: GlobalId) -> Option<KnownSymbol> {
+        let read = || Some(KnownSymbol { id, entity: self.table.entity(id)?.into() });
         self.symbols.borrow_mut().entry(id).or_insert_with(read).clone()
     }
 

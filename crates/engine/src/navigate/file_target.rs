@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::{Kind, Role};
 use symtrail_protocol::{Language, Location, Navigation, Question, Target, Warning, is_name_char, sentences};
-use symtrail_resolve::{FileId, Occurrence, Precision, Project, prefer};
+use symtrail_resolve::{AnswerRow, FileId, Precision, Project, prefer};
 
 use super::{Asking, merge, take_notes};
 use crate::error::{Error, Result};
@@ -144,11 +144,11 @@ impl View {
 }
 
 /// The includes and imports in `includer` that end in `name`, less those known to lead elsewhere than to `files`.
-fn includes_in(asking: &Asking, includer: FileId, name: &str, files: &[FileId]) -> Vec<Occurrence> {
+fn includes_in(asking: &Asking, includer: FileId, name: &str, files: &[FileId]) -> Vec<AnswerRow> {
     let Some(outline) = asking.project.outline(includer) else { return Vec::new() };
     let spelled = outline.imports().filter(|import| import.path.rsplit(['/', '\\']).next() == Some(name));
     let includes = spelled.filter_map(|import| {
-        let target = symtrail_resolve::Target::Position { file: includer, offset: import.span.start };
+        let target = symtrail_resolve::ResolveTarget::Position { file: includer, offset: import.span.start };
         let mut reached = asking.resolver.def(target).occurrences;
         reached.retain(|found| found.kind == Some(Kind::File));
         let precision = match reached.iter().find(|found| files.contains(&found.file)) {
@@ -157,14 +157,14 @@ fn includes_in(asking: &Asking, includer: FileId, name: &str, files: &[FileId]) 
             None => return None,
         };
         let within = import.span.of(&asking.project.text(includer)?).rfind(name).unwrap_or(0);
-        Some(Occurrence { precision, ..occurrence(includer, import.span.start + within as u32, name, Role::Reference) })
+        Some(AnswerRow { precision, ..occurrence(includer, import.span.start + within as u32, name, Role::Reference) })
     });
     includes.collect()
 }
 
-fn occurrence(file: FileId, offset: u32, name: &str, role: Role) -> Occurrence {
+fn occurrence(file: FileId, offset: u32, name: &str, role: Role) -> AnswerRow {
     let (kind, precision) = (Some(Kind::File), Precision::Scope);
-    Occurrence { file, offset, name: name.to_owned(), kind, scope: String::new(), role, precision }
+    AnswerRow { file, offset, name: name.to_owned(), kind, scope: String::new(), role, precision }
 }
 
 /// Without the marks that an `#include` line puts around a path.

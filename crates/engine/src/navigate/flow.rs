@@ -35,12 +35,12 @@ impl View {
     fn flow_at(&self, position: &Target, remarks: &mut Navigation) -> Result<Option<Flow>> {
         let mut flow = None;
         let incomplete = self.ask_each(position, &[], |asking| {
-            let resolve::Target::Position { file, offset } = asking.target else { return Ok(()) };
+            let resolve::ResolveTarget::Position { file, offset } = asking.target else { return Ok(()) };
             let Some(found) = asking.resolver.flow(file, offset) else { return Ok(()) };
             let text = asking.project.text(file).unwrap_or_default();
             let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
             let lines_before = |offset: usize| line_ends.partition_point(|end| *end < offset);
-            let block = |block: &resolve::Block| FlowBlock {
+            let block = |block: &resolve::BasicBlock| FlowBlock {
                 name: block.name.clone(),
                 line: lines_before(block.extent.start) + 1,
                 lines: block.lines.iter().map(|line| text[line.clone()].to_owned()).collect(),

@@ -55,8 +55,8 @@ impl View {
 }
 
 /// The compiler confirms descents, and knows of those that pass through a macro or a template's argument.
-fn add_facts(hierarchy: &mut resolve::Hierarchy, facts: &CurrentFacts) {
-    let identity = |it: &resolve::Occurrence| (it.file, it.offset, it.name.clone());
+fn add_facts(hierarchy: &mut resolve::TypeGraph, facts: &CurrentFacts) {
+    let identity = |it: &resolve::AnswerRow| (it.file, it.offset, it.name.clone());
     let defined =
         hierarchy.members.iter().enumerate().filter_map(|(place, member)| Some((member.definition()?, place)));
     let mut places: HashMap<_, usize> = defined.map(|(definition, place)| (identity(definition), place)).collect();
@@ -79,17 +79,17 @@ fn add_facts(hierarchy: &mut resolve::Hierarchy, facts: &CurrentFacts) {
                 }
                 _ => continue,
             };
-            hierarchy.descents.push(resolve::Descent { base, derived, precision: Precision::Compiler });
+            hierarchy.descents.push(resolve::BaseEdge { base, derived, precision: Precision::Compiler });
         }
         base += 1;
     }
 }
 
-fn surest(mut descents: Vec<resolve::Descent>) -> Vec<Descent> {
+fn surest(mut descents: Vec<resolve::BaseEdge>) -> Vec<Descent> {
     descents.sort_by_key(|descent| descent.precision);
     let mut seen = HashSet::new();
     descents.retain(|descent| seen.insert((descent.base, descent.derived)));
-    let plain = |resolve::Descent { base, derived, precision }| Descent {
+    let plain = |resolve::BaseEdge { base, derived, precision }| Descent {
         base,
         derived,
         is_doubtful: precision == Precision::Name,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use symtrail_protocol::{Cancel, Extent, Kind, LineMatch, Role};
-use symtrail_resolve::{FileId, Occurrence, Project};
+use symtrail_resolve::{AnswerRow, FileId, Project};
 
 use crate::error::Result;
 use crate::resolver_input::IndexedProject;
@@ -12,12 +12,7 @@ use crate::search::{Stretch, TextReader, lines_in, lines_of_names, note_enclosin
 
 impl IndexedProject<'_> {
     /// The line and the extent of each of one file's occurrences, which are in the order of the text.
-    pub fn lines(
-        &self,
-        id: FileId,
-        found: &[&Occurrence],
-        cancel: &Cancel,
-    ) -> Result<Vec<(LineMatch, Option<Extent>)>> {
+    pub fn lines(&self, id: FileId, found: &[&AnswerRow], cancel: &Cancel) -> Result<Vec<(LineMatch, Option<Extent>)>> {
         let (outline, mut reader) = (self.outline(id).unwrap_or_default(), TextReader::new(self.view, cancel));
         let mut lines_at = |names: &[(usize, &str)]| match (self.outside(id), self.file(id)) {
             _ if names.is_empty() => Ok(Vec::new()),
@@ -30,7 +25,7 @@ impl IndexedProject<'_> {
         let mut lines = lines_at(&Vec::from_iter(found.iter().map(|it| (it.offset as usize, it.name.as_str()))))?;
         note_enclosing(&mut lines, &outline, self.language(id));
 
-        let extent_of = |found: &&Occurrence| {
+        let extent_of = |found: &&AnswerRow| {
             let is_symbol = found.role != Role::Reference && found.kind != Some(Kind::File);
             let extent = is_symbol.then(|| outline.symbol_at(found.offset))??.extent;
             Some(extent.start as usize..extent.end as usize).filter(|bytes| !bytes.is_empty())

@@ -8,20 +8,20 @@ use std::collections::{HashSet, VecDeque};
 
 use symtrail_lang::is_test;
 use symtrail_outline::{Kind, Role};
-use symtrail_precise::{RelationKind, SymbolId};
+use symtrail_precise::{GlobalId, RelationKind};
 use symtrail_protocol::Question;
 use symtrail_protocol::figures::counted;
-use symtrail_resolve::{Answer, FileId, Occurrence, Precision, Project, Target, prefer};
+use symtrail_resolve::{Answer, AnswerRow, FileId, Precision, Project, ResolveTarget, prefer};
 
 use super::Asking;
-use super::facts::{CurrentFacts, Symbol};
+use super::facts::{CurrentFacts, KnownSymbol};
 
 pub fn answer(question: Question, asking: &Asking) -> Answer {
     let alone = || super::ask_resolver(question, &asking.resolver, asking.target);
     let Some(facts) = &CurrentFacts::of(asking.project) else { return alone() };
     let is_about_sites = matches!(question, Question::Def | Question::Decls);
     let mut merge = Merge { asking, facts, symbols: Vec::new(), is_at_fact: false, answer: Answer::default() };
-    if let Target::Position { file, offset } = asking.target {
+    if let ResolveTarget::Position { file, offset } = asking.target {
         merge.symbols = meant_at(facts, file, offset, &asking.subject);
         merge.is_at_fact = !merge.symbols.is_empty();
         if is_about_sites && !merge.is_at_fact {
@@ -49,22 +49,22 @@ pub fn answer(question: Question, asking: &Asking) -> Answer {
 
 /// A place can also hold names that it does not spell, such as the constructor that a variable's declaration calls.
 /// A type comes before its constructor.
-fn meant_at(facts: &CurrentFacts, file: FileId, offset: u32, spelling: &str) -> Vec<Symbol> {
+fn meant_at(facts: &CurrentFacts, file: FileId, offset: u32, spelling: &str) -> Vec<KnownSymbol> {
     let mut symbols = facts.symbols_at(file, offset);
     prefer(&mut symbols, |symbol| symbol.name == spelling);
     prefer(&mut symbols, |symbol| {
-        let is_here = |site: &Occurrence| {
+        let is_here = |site: &AnswerRow| {
             site.file == file && (site.offset..site.offset + site.name.len() as u32).contains(&offset)
         };
         [Role::Definition, Role::Declaration].into_iter().any(|role| facts.sites(symbol, role).iter().any(is_here))
     });
-    symbols.sort_by_key(Symbol::is_constructor);
+    symbols.sort_by_key(KnownSymbol::is_constructor);
     symbols
 }
 
 /// The symbols of a typed name, or of a position that the resolver settles and the compiler has not seen.
-fn meant_by_resolver(facts: &CurrentFacts, asking: &Asking) -> Vec<Symbol> {
-    let typed = if let Target::Name(written) = asking.target { Some(written) } else { None };
+fn meant_by_resolver(facts: &CurrentFacts, asking: &Asking) -> Vec<KnownSymbol> {
+    let typed = if let ResolveTarget::Name(written) = asking.target { Some(written) } else { None };
     let sites =
         [Question::Def, Question::Decls].map(|question| super::ask_resolver(question, &asking.resolver, asking.target));
     let sites = sites.iter().flat_map(|answer| &answer.occurrences);
@@ -82,7 +82,7 @@ struct Merge<'a> {
     asking: &'a Asking<'a>,
     facts: &'a CurrentFacts<'a>,
     /// What the target means.
-    symbols: Vec<Symbol>,
+    symbols: Vec<KnownSymbol>,
     /// Whether it was the compiler that said so.
     is_at_fact: bool,
     /// Gathers the notes.
@@ -90,26 +90,28 @@ struct Merge<'a> {
 }
 
 impl Merge<'_> {
-    fn sites(&mut self, question: Question, role: Role) -> Vec<Occurrence> {
+    fn sites(&mut self, question: Question, role: Role) -> Vec<AnswerRow> {
         let symbols = self.symbols.clone();
-        let Target::Position { file, .. } = self.asking.target else { return self.sites_of_name(question, role) };
+        let ResolveTarget::Position { file, .. } = self.asking.target else {
+            return self.sites_of_name(question, role);
+        };
         let mut rows = Vec::new();
         for symbol in &symbols {
             let mut sites = self.sites_of(symbol, role, Some(self.asking.target));
             sites.sort_by_key(|site| (site.precision, site.precision == Precision::Compiler && site.file != file));
             rows.extend(sites);
         }
-        if symbols.iter().all(Symbol::is_external) && rows.iter().all(|row| row.precision == Precision::Name) {
+        if symbols.iter().all(KnownSymbol::is_external) && rows.iter().all(|row| row.precision == Precision::Name) {
             self.answer.note(format!("The compiler knows no declaration of `{}` in the project.", symbols[0].name));
         }
         rows
     }
 
     /// In the resolver's order, which puts the likeliest of the namesakes first.
-    fn sites_of_name(&mut self, question: Question, role: Role) -> Vec<Occurrence> {
+    fn sites_of_name(&mut self, question: Question, role: Role) -> Vec<AnswerRow> {
         let mut rows = self.ask(question, self.asking.target);
         let known = self.symbols.iter().flat_map(|it| [role, other_role(role)].map(|role| self.facts.sites(it, role)));
-        let mut known: Vec<Occurrence> = known.flatten().collect();
+        let mut known: Vec<AnswerRow> = known.flatten().collect();
         for row in &mut rows {
             if let Some(at) = known.iter().position(|it| (it.file, it.offset) == (row.file, row.offset)) {
                 *row = known.remove(at);
@@ -122,7 +124,7 @@ impl Merge<'_> {
 
     /// The sites with `role`, or else its others. `used_at` is for when no declaration of it can be put to the
     /// resolver.
-    fn sites_of(&mut self, symbol: &Symbol, role: Role, used_at: Option<Target>) -> Vec<Occurrence> {
+    fn sites_of(&mut self, symbol: &KnownSymbol, role: Role, used_at: Option<ResolveTarget>) -> Vec<AnswerRow> {
         let question = if role == Role::Definition { Question::Def } else { Question::Decls };
         let (mut rows, others) = (self.facts.sites(symbol, role), self.facts.sites(symbol, other_role(role)));
         let anchor = self.anchor(symbol);
@@ -136,7 +138,7 @@ impl Merge<'_> {
                 row.precision = Precision::Name;
             }
         }
-        let is_sure = |row: &mut Occurrence| row.role == role && row.precision != Precision::Name;
+        let is_sure = |row: &mut AnswerRow| row.role == role && row.precision != Precision::Name;
         rows.extend(resolved.extract_if(.., is_sure));
         if rows.iter().all(is_record) {
             rows.extend(others.into_iter().chain(resolved));
@@ -144,7 +146,7 @@ impl Merge<'_> {
         rows
     }
 
-    fn references(&mut self, question: Question) -> Vec<Occurrence> {
+    fn references(&mut self, question: Question) -> Vec<AnswerRow> {
         let mut rows = Vec::new();
         for symbol in &self.symbols {
             if question == Question::Refs {
@@ -168,9 +170,9 @@ impl Merge<'_> {
 
     /// A generator writes every section that some program might ask for, so one that no unit selects is not this
     /// program's code, as the other arm of a written `#if` is.
-    fn drop_unused_generated_code(&mut self, rows: &mut Vec<Occurrence>) {
+    fn drop_unused_generated_code(&mut self, rows: &mut Vec<AnswerRow>) {
         let is_unused = |file, offset| self.facts.is_never_compiled(file, offset) && self.asking.project.is_built(file);
-        if matches!(self.asking.target, Target::Position { file, offset } if is_unused(file, offset)) {
+        if matches!(self.asking.target, ResolveTarget::Position { file, offset } if is_unused(file, offset)) {
             return;
         }
         let dropped = rows.extract_if(.., |row| is_unused(row.file, row.offset)).count();
@@ -182,8 +184,8 @@ impl Merge<'_> {
         }
     }
 
-    fn subtypes(&mut self, question: Question, relation: RelationKind) -> Vec<Occurrence> {
-        let mut family: HashSet<SymbolId> = self.symbols.iter().map(|symbol| symbol.id).collect();
+    fn subtypes(&mut self, question: Question, relation: RelationKind) -> Vec<AnswerRow> {
+        let mut family: HashSet<GlobalId> = self.symbols.iter().map(|symbol| symbol.id).collect();
         let (mut queue, mut rows) = (VecDeque::from(self.symbols.clone()), Vec::new());
         let mut listed = HashSet::new();
         while let Some(symbol) = queue.pop_front() {
@@ -198,12 +200,12 @@ impl Merge<'_> {
         let resolved = self.ask_about_symbols(question);
         let has_gap = resolved.iter().any(|row| self.facts.symbols_at(row.file, row.offset).is_empty());
         let may_descend =
-            |row: &Occurrence| (has_gap && row.precision != Precision::Name) || !self.facts.has_relations(row.file);
+            |row: &AnswerRow| (has_gap && row.precision != Precision::Name) || !self.facts.has_relations(row.file);
         rows.extend(resolved.into_iter().filter(|row| may_descend(row) || !self.is_contradicted(row, &family)));
         rows
     }
 
-    fn callees(&mut self) -> Vec<Occurrence> {
+    fn callees(&mut self) -> Vec<AnswerRow> {
         let (mut rows, mut names) = (Vec::new(), HashSet::new());
         for (callee, first_call) in self.symbols.iter().flat_map(|it| self.facts.callees(it)).collect::<Vec<_>>() {
             rows.push(self.definitions_of(&callee).into_iter().next().unwrap_or(first_call));
@@ -214,51 +216,51 @@ impl Merge<'_> {
     }
 
     /// As [`Merge::sites_of`], but content with the compiler's if it has any.
-    fn definitions_of(&mut self, symbol: &Symbol) -> Vec<Occurrence> {
+    fn definitions_of(&mut self, symbol: &KnownSymbol) -> Vec<AnswerRow> {
         let known = Some(self.facts.sites(symbol, Role::Definition)).filter(|known| !known.is_empty());
         known.unwrap_or_else(|| self.sites_of(symbol, Role::Definition, None))
     }
 
     /// The resolver's answer about what the compiler says that the target means, which may not be what it would think.
-    fn ask_about_symbols(&mut self, question: Question) -> Vec<Occurrence> {
+    fn ask_about_symbols(&mut self, question: Question) -> Vec<AnswerRow> {
         let (target, symbol) = (self.asking.target, self.symbols[0].clone());
-        if !self.is_at_fact || !self.symbols[1..].iter().all(Symbol::is_constructor) {
+        if !self.is_at_fact || !self.symbols[1..].iter().all(KnownSymbol::is_constructor) {
             return self.ask(question, target);
         }
         if let Some(anchor) = self.anchor(&symbol) {
             let mut rows = self.ask(question, anchor);
-            let is_near = |row: &Occurrence| matches!(anchor, Target::Position { file, .. } if file == row.file);
+            let is_near = |row: &AnswerRow| matches!(anchor, ResolveTarget::Position { file, .. } if file == row.file);
             rows.retain(|row| !symbol.is_local || is_near(row));
             return rows;
         }
         if self.asking.resolver.def(target).occurrences.iter().all(|row| self.may_declare(row, &symbol)) {
             return self.ask(question, target);
         }
-        let namesakes = self.ask(question, Target::Name(&symbol.name));
-        namesakes.into_iter().map(|row| Occurrence { precision: Precision::Name, ..row }).collect()
+        let namesakes = self.ask(question, ResolveTarget::Name(&symbol.name));
+        namesakes.into_iter().map(|row| AnswerRow { precision: Precision::Name, ..row }).collect()
     }
 
     /// A place that declares the symbol for the resolver too.
-    fn anchor(&self, symbol: &Symbol) -> Option<Target<'static>> {
-        let is_outlined = |site: &Occurrence| {
+    fn anchor(&self, symbol: &KnownSymbol) -> Option<ResolveTarget<'static>> {
+        let is_outlined = |site: &AnswerRow| {
             let outline = self.asking.project.outline(site.file).unwrap_or_default();
             outline.symbol_at(site.offset).is_some_and(|outlined| outlined.name == symbol.name)
         };
         let mut sites =
             [Role::Definition, Role::Declaration].into_iter().flat_map(|role| self.facts.sites(symbol, role));
         let site = sites.find(|site| symbol.is_local || is_outlined(site))?;
-        Some(Target::Position { file: site.file, offset: site.offset })
+        Some(ResolveTarget::Position { file: site.file, offset: site.offset })
     }
 
-    fn may_declare(&self, row: &Occurrence, symbol: &Symbol) -> bool {
+    fn may_declare(&self, row: &AnswerRow, symbol: &KnownSymbol) -> bool {
         is_record(row) || (row.name == symbol.name && !self.is_contradicted(row, &HashSet::from([symbol.id])))
     }
 
     /// Whether the compiler read the row's name as none of `ours`. To name a constructor is to name its class.
-    fn is_contradicted(&self, row: &Occurrence, ours: &HashSet<SymbolId>) -> bool {
+    fn is_contradicted(&self, row: &AnswerRow, ours: &HashSet<GlobalId>) -> bool {
         let there = self.facts.symbols_at(row.file, row.offset);
         let is_class = row.role == Role::Reference && row.kind.is_some_and(Kind::is_class_like);
-        let constructs_it = |symbol: &Symbol| {
+        let constructs_it = |symbol: &KnownSymbol| {
             let mut classes =
                 self.symbols.iter().filter(|class| class.kind.is_class_like() && class.name == symbol.name);
             is_class && symbol.is_constructor() && classes.any(|class| symbol.scope.starts_with(&class.scope))
@@ -266,7 +268,7 @@ impl Merge<'_> {
         there.iter().any(|it| it.name == row.name) && !there.iter().any(|it| ours.contains(&it.id) || constructs_it(it))
     }
 
-    fn ask(&mut self, question: Question, target: Target) -> Vec<Occurrence> {
+    fn ask(&mut self, question: Question, target: ResolveTarget) -> Vec<AnswerRow> {
         let Answer { occurrences, notes, is_cut_short } = super::ask_resolver(question, &self.asking.resolver, target);
         self.answer.is_cut_short |= is_cut_short;
         notes.into_iter().for_each(|note| self.answer.note(note));
@@ -279,12 +281,12 @@ fn other_role(role: Role) -> Role {
 }
 
 /// Whether it is the TableGen line behind a generated name.
-fn is_record(row: &Occurrence) -> bool {
+fn is_record(row: &AnswerRow) -> bool {
     row.kind == Some(Kind::Record)
 }
 
 /// One macro can define several things at one place, so the name counts too.
-fn keep_first_at_each_place(rows: &mut Vec<Occurrence>) {
+fn keep_first_at_each_place(rows: &mut Vec<AnswerRow>) {
     let mut seen = HashSet::new();
     rows.retain(|row| seen.insert((row.file, row.offset, row.name.clone())));
 }

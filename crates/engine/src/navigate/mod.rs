@@ -31,7 +31,7 @@ use crate::view::View;
 struct Asking<'a> {
     project: &'a IndexedProject<'a>,
     resolver: Resolver<'a>,
-    target: symtrail_resolve::Target<'a>,
+    target: symtrail_resolve::ResolveTarget<'a>,
     subject: String,
 }
 
@@ -105,13 +105,13 @@ impl View {
             let own = own.filter(|_| outside.is_none());
             let project = &IndexedProject::new(self, indexed, outside);
             let (target, subject) = match target {
-                Target::Name(name) => (symtrail_resolve::Target::Name(name), name.clone()),
+                Target::Name(name) => (symtrail_resolve::ResolveTarget::Name(name), name.clone()),
                 Target::Position(position) => {
                     let file = own.map_or(Ok(OUTSIDE), |own| self.text_file(project, own))?;
                     let text = project.text(file).unwrap_or_default();
                     project.check()?;
                     let offset = position::offset_in(position, &text)?;
-                    let target = symtrail_resolve::Target::Position { file, offset: offset as u32 };
+                    let target = symtrail_resolve::ResolveTarget::Position { file, offset: offset as u32 };
                     (target, position::word_at(&text, offset).to_owned())
                 }
             };
@@ -125,18 +125,18 @@ impl View {
     fn occurrences(
         &self,
         project: &IndexedProject,
-        found: Vec<symtrail_resolve::Occurrence>,
+        found: Vec<symtrail_resolve::AnswerRow>,
     ) -> Result<Vec<Occurrence>> {
         let mut ranked: Vec<_> = found.into_iter().enumerate().collect();
         ranked.sort_by_key(|(_, found)| (found.file, found.offset));
         // What was found is shown even if the search for it used up the time.
         let cancel = &self.cancel.without_time_limit();
-        let of_file = |group: &[(usize, symtrail_resolve::Occurrence)]| {
+        let of_file = |group: &[(usize, symtrail_resolve::AnswerRow)]| {
             let (file, found) = (group[0].1.file, Vec::from_iter(group.iter().map(|(_, found)| found)));
             let (lines, language) = (project.lines(file, &found, cancel)?, project.language(file));
             let Location { project, path } = project.location(file);
             let occurrences = group.iter().zip(lines).map(|((rank, found), (line, extent))| {
-                let symtrail_resolve::Occurrence { name, kind, scope, role, precision, .. } = found.clone();
+                let symtrail_resolve::AnswerRow { name, kind, scope, role, precision, .. } = found.clone();
                 let symbol = SymbolInfo { name, kind, scope, role, precision };
                 Occurrence { project: project.clone(), path: path.clone(), language, line, symbol, extent, rank: *rank }
             });
@@ -166,7 +166,7 @@ impl View {
 }
 
 /// Puts a question to the resolver alone.
-fn ask_resolver(question: Question, resolver: &Resolver, target: symtrail_resolve::Target) -> Answer {
+fn ask_resolver(question: Question, resolver: &Resolver, target: symtrail_resolve::ResolveTarget) -> Answer {
     match question {
         Question::Def => resolver.def(target),
         Question::Decls => resolver.decls(target),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use symtrail_protocol::{Location, NameMarks};
 use symtrail_resolve::{Project, Resolver};
 
-use super::facts::{CurrentFacts, Symbol};
+use super::facts::{CurrentFacts, KnownSymbol};
 use crate::document::span_of;
 use crate::error::Result;
 use crate::resolver_input::IndexedProject;
@@ -21,7 +21,7 @@ impl View {
         let mut links = Resolver::new(&project, self.cancel.clone()).links(file, span);
         if let Some(facts) = CurrentFacts::of(&project) {
             // The compiler knows of uses that the rules miss.
-            let is_used = |symbol: &Symbol| !facts.references(symbol, false).is_empty();
+            let is_used = |symbol: &KnownSymbol| !facts.references(symbol, false).is_empty();
             links.unreferenced.retain(|&offset| !facts.symbols_at(file, offset).iter().any(is_used));
             // It also chooses among the overloads that the resolver cannot tell apart.
             let is_settled = |offset| matches!(&facts.symbols_at(file, offset)[..], [only] if only.definitions.len() == 1 && only.kind.is_callable());

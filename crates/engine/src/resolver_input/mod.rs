@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use symtrail_index::{BitSet, BlockCache};
 use symtrail_lang::Language;
 use symtrail_outline::{Key, Outline};
-use symtrail_precise::table::{Freshness, Table};
+use symtrail_precise::table::{FactTable, FreshnessCheck};
 use symtrail_protocol::Location;
 use symtrail_query::word_plan;
 use symtrail_resolve::{FileId, Project};
@@ -48,14 +48,14 @@ impl<'a> IndexedProject<'a> {
     }
 
     /// What compilers said, if the project's options still ask for it.
-    pub fn facts(&self) -> Option<Table<'_>> {
+    pub fn facts(&self) -> Option<FactTable<'_>> {
         self.view.uses_compiler_facts(self.indexed.name).then_some(())?;
         let facts = self.noting(self.indexed.state.facts().map_err(Error::from))?;
-        Some(Table::new(move |key| self.noting(facts.record(key).map_err(Error::from))))
+        Some(FactTable::new(move |key| self.noting(facts.record(key).map_err(Error::from))))
     }
 
     /// Prepares to check which units of the table are up to date.
-    pub fn unit_freshness(&self, table: &Table) -> Freshness {
+    pub fn unit_freshness(&self, table: &FactTable) -> FreshnessCheck {
         self.view.unit_freshness(self.indexed.name, table)
     }
 

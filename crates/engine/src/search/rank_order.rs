@@ -8,7 +8,7 @@
 use std::ops::ControlFlow;
 
 use rayon::prelude::*;
-use symtrail_index::{BitSet, Position};
+use symtrail_index::{BitSet, EntryPosition};
 use symtrail_protocol::{Cancel, FileCategory, MatchRole, Prominence, RankKey};
 use symtrail_query::Closeness;
 
@@ -51,7 +51,7 @@ pub fn in_rank_order<'a, R: Send>(
         let roles = of_names.chain([MatchRole::Mentions]);
         for (category, role) in FileCategory::ALL.into_iter().flat_map(|it| roles.clone().map(move |role| (it, role))) {
             let waiting = queues.iter_mut().map(|queue| queue.waiting(tester, role)).collect::<Result<Vec<_>>>()?;
-            let file_at = |number: usize, position: Position| {
+            let file_at = |number: usize, position: EntryPosition| {
                 let project = &tester.projects[number];
                 let record = project.catalogue.record(position)?;
                 if record.is_none_or(|record| FileInfo::of(&record).category() != category) {
@@ -142,7 +142,7 @@ pub fn candidates(tester: &Tester, project: &Indexed, closeness: Closeness, canc
         return Ok(files);
     }
     // With no text to read, handing each file out in its turn would cost several times as much as testing it.
-    let sift = |start: Position| -> Result<Vec<Position>> {
+    let sift = |start: EntryPosition| -> Result<Vec<EntryPosition>> {
         cancel.check()?;
         let mut kept = Vec::new();
         for position in start..end.min(start + POSITIONS_PER_TASK) {

@@ -10,7 +10,7 @@ use symtrail_protocol::{
 
 use super::Call;
 use crate::browse::{Opened, RawBytes};
-use crate::document::Document;
+use crate::document::ViewedFile;
 use crate::history::{History, PastNode};
 
 /// How much of a file one [`ReadRawPart`](symtrail_protocol::ReadRawPart) gives.
@@ -52,11 +52,11 @@ impl Call<'_, '_> {
     pub(super) fn if_document<T>(
         &self,
         path: &PathVersion,
-        read: impl FnOnce(&Document) -> crate::error::Result<T>,
+        read: impl FnOnce(&ViewedFile) -> crate::error::Result<T>,
     ) -> Result<Option<T>> {
         let view = self.view_at(&path.location)?;
         let stored = if path.past.is_none() { view.document(&path.location)? } else { None };
-        let document = if stored.is_some() { stored } else { Document::loaded(self.open(path)?) };
+        let document = if stored.is_some() { stored } else { ViewedFile::loaded(self.open(path)?) };
         Ok(document.as_ref().map(read).transpose()?)
     }
 

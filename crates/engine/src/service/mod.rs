@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use symtrail_protocol::{
     Answer, Caller, Cancel, Connector, Error, IndexInfo, Part, PastPath, ProgressReport, Refresh, Request, Result,
-    Service, Session, Sink, Warning,
+    Service, SessionOptions, Sink, Warning,
 };
 
 use crate::history::PastNode;
@@ -74,7 +74,7 @@ impl Live {
 
 impl ViewSource {
     fn connector(self) -> Connector {
-        Arc::new(move |Session { caller, working_folder, only_projects, refresh }| {
+        Arc::new(move |SessionOptions { caller, working_folder, only_projects, refresh }| {
             let is_local = matches!(self, ViewSource::Local(_));
             Arc::new(EngineSession {
                 source: self.clone(),

@@ -12,7 +12,7 @@ use gix_config::{Boolean, File, Source};
 use gix_ignore::glob::wildmatch::Mode;
 use symtrail_platform::{os_bytes, path_from_bytes};
 
-use super::rule_file::{self, Links, RuleError, unreadable};
+use super::rule_file::{self, RuleError, SymlinkPolicy, unreadable};
 use crate::error::Result;
 
 /// git's own limit.
@@ -93,7 +93,7 @@ impl<'a> ConfigLoader<'a> {
             return Err(unreadable(path, format!("it is included through more than {MAX_INCLUDE_DEPTH} files")));
         }
         self.files.push(path.to_owned());
-        let Some(bytes) = rule_file::read(path, Links::Followed)? else { return Ok(()) };
+        let Some(bytes) = rule_file::read(path, SymlinkPolicy::Followed)? else { return Ok(()) };
         let options = init::Options { lossy: true, ..Default::default() };
         let file = File::from_bytes_no_includes(&bytes, Metadata::api(), options);
         self.apply(&file.map_err(|_| unreadable(path, "it is not a valid git config file"))?, path, depth)
@@ -174,7 +174,7 @@ impl<'a> ConfigLoader<'a> {
         self.files.push(path.clone());
         let head = match path.read_link() {
             Ok(target) if target.starts_with("refs") => os_bytes(target.as_os_str()).into_owned(),
-            _ => rule_file::read(&path, Links::Followed)?.unwrap_or_default(),
+            _ => rule_file::read(&path, SymlinkPolicy::Followed)?.unwrap_or_default(),
         };
         match head.strip_prefix(b"ref:").unwrap_or(&head).trim_ascii().strip_prefix(b"refs/heads/") {
             Some(b".invalid") => {

@@ -12,7 +12,7 @@ use symtrail_platform::{FileKind, Metadata, Stamp, join_relative, os_bytes};
 
 use super::absence::is_gone;
 use super::attributes::{ATTRIBUTES_FILE, AttributesFile};
-use super::repository::{Repository, enclosing_work_tree};
+use super::repository::{RepositorySettings, enclosing_work_tree};
 use super::rule_file::{IgnoreFile, RuleError};
 use crate::decode::DeclaredEncoding;
 use crate::error::Result;
@@ -29,7 +29,7 @@ pub fn is_version_control_name(name: &[u8]) -> bool {
 
 /// The rules in force in one folder of a work tree.
 pub struct GitRules {
-    repository: Arc<Repository>,
+    repository: Arc<RepositorySettings>,
     parent: Option<Arc<GitRules>>,
     /// From the top of the work tree, ending in `/` below the top.
     path: Vec<u8>,
@@ -43,7 +43,7 @@ pub struct GitRules {
 impl GitRules {
     /// The rules at the top of a work tree.
     pub fn at_top(work_tree: &Path) -> Option<Arc<GitRules>> {
-        Some(GitRules::new(Arc::new(Repository::at(work_tree)?), None, Vec::new(), true))
+        Some(GitRules::new(Arc::new(RepositorySettings::at(work_tree)?), None, Vec::new(), true))
     }
 
     /// The rules in any folder, or `None` outside git.
@@ -68,7 +68,7 @@ impl GitRules {
     }
 
     fn new(
-        repository: Arc<Repository>,
+        repository: Arc<RepositorySettings>,
         parent: Option<Arc<Self>>,
         path: Vec<u8>,
         may_have_rule_files: bool,

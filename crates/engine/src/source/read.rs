@@ -237,7 +237,7 @@ pub fn read_text(mut file: impl Read, size: u64, decoder: FileDecoder, bytes: &m
 }
 
 /// The encoding counts only where it changed the text.
-fn content_key(bytes: &[u8], encoding: &'static Encoding) -> symtrail_index::Key {
+fn content_key(bytes: &[u8], encoding: &'static Encoding) -> symtrail_index::ItemKey {
     let name = encoding.name().as_bytes();
     blake3::Hasher::new().update(bytes).update(name).update(&[name.len() as u8]).finalize().into()
 }

@@ -11,11 +11,11 @@ use symtrail_query::composed;
 use super::absence::is_gone;
 use super::attributes::{ATTRIBUTES_FILE, AttributeMacros, AttributesFile};
 use super::git_config::GitConfig;
-use super::rule_file::{self, IgnoreFile, Links, RuleError, unreadable};
+use super::rule_file::{self, IgnoreFile, RuleError, SymlinkPolicy, unreadable};
 use super::tracked::TrackedFiles;
 use crate::error::Result;
 
-pub struct Repository {
+pub struct RepositorySettings {
     pub work_tree: PathBuf,
     /// An error if `.git` itself cannot be read.
     index_file: Result<PathBuf, RuleError>,
@@ -65,7 +65,7 @@ pub fn has_lost_repository(folder: &Path) -> bool {
 fn git_folder(work_tree: &Path) -> Option<Result<PathBuf, RuleError>> {
     let dot_git = work_tree.join(".git");
     let is_link = dot_git.symlink_metadata().ok()?.is_symlink();
-    match rule_file::read(&dot_git, Links::Followed) {
+    match rule_file::read(&dot_git, SymlinkPolicy::Followed) {
         Ok(Some(pointer)) => Some(Ok(work_tree.join(path_from_bytes(pointer.strip_prefix(b"gitdir:")?.trim_ascii())))),
         Ok(None) => match dot_git.join("HEAD").symlink_metadata() {
             Ok(_) => Some(Ok(dot_git)),
@@ -76,11 +76,11 @@ fn git_folder(work_tree: &Path) -> Option<Result<PathBuf, RuleError>> {
     }
 }
 
-impl Repository {
+impl RepositorySettings {
     /// `None` unless `work_tree` is the top of a work tree.
-    pub fn at(work_tree: &Path) -> Option<Repository> {
+    pub fn at(work_tree: &Path) -> Option<RepositorySettings> {
         let folders = git_folder(work_tree)?.and_then(|git_folder| {
-            let pointer = rule_file::read(&git_folder.join("commondir"), Links::Followed)?.unwrap_or_default();
+            let pointer = rule_file::read(&git_folder.join("commondir"), SymlinkPolicy::Followed)?.unwrap_or_default();
             Ok((git_folder.join(path_from_bytes(pointer.trim_ascii())), git_folder))
         });
         let (config, config_files) = match &folders {
@@ -92,7 +92,7 @@ impl Repository {
             let in_info = folders.iter().map(|(common, _)| common.join("info").join(name));
             in_info.chain(own.iter().map(|path| work_tree.join(path))).collect()
         };
-        Some(Repository {
+        Some(RepositorySettings {
             work_tree: work_tree.to_owned(),
             exclude_files: shared_files("exclude", &config.excludes_file),
             attribute_files: shared_files("attributes", &config.attributes_file),
@@ -128,7 +128,7 @@ impl Repository {
 
     /// In order of precedence.
     pub fn excludes(&self) -> &[Result<IgnoreFile, RuleError>] {
-        let read = |path: &PathBuf| IgnoreFile::parse(path, rule_file::read(path, Links::Followed)?);
+        let read = |path: &PathBuf| IgnoreFile::parse(path, rule_file::read(path, SymlinkPolicy::Followed)?);
         self.excludes.get_or_init(|| self.exclude_files.iter().map(read).collect())
     }
 
@@ -137,7 +137,7 @@ impl Repository {
         self.attributes.get_or_init(|| {
             let [first, last] = [0, 1].map(|number| {
                 let path = self.attribute_files.get(number);
-                path.and_then(|path| rule_file::read(path, Links::Followed).ok()?).unwrap_or_default()
+                path.and_then(|path| rule_file::read(path, SymlinkPolicy::Followed).ok()?).unwrap_or_default()
             });
             let top = self.read_in_tree(ATTRIBUTES_FILE.as_bytes(), true).ok().flatten().unwrap_or_default();
             let mut macros = AttributeMacros::default();
@@ -148,7 +148,8 @@ impl Repository {
 
     /// Reads a `.gitignore` or `.gitattributes`. Like git, it takes one that a sparse checkout skips from the index.
     pub fn read_in_tree(&self, path: &[u8], may_be_on_disk: bool) -> Result<Option<Vec<u8>>, RuleError> {
-        let on_disk = may_be_on_disk.then(|| rule_file::read(&join_relative(&self.work_tree, path), Links::Skipped));
+        let on_disk =
+            may_be_on_disk.then(|| rule_file::read(&join_relative(&self.work_tree, path), SymlinkPolicy::Skipped));
         match on_disk.transpose()?.flatten() {
             None if self.config.is_sparse => self.tracked()?.skipped_file(path),
             found => Ok(found),

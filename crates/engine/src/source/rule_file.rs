@@ -19,7 +19,7 @@ pub type RuleError = String;
 
 /// Whether a symbolic link counts. git follows those in its own folders, and none in a work tree.
 #[derive(Clone, Copy)]
-pub enum Links {
+pub enum SymlinkPolicy {
     Followed,
     Skipped,
 }
@@ -30,11 +30,11 @@ pub fn unreadable(path: &Path, cause: impl Display) -> RuleError {
 }
 
 /// `None` if there is no regular file at `path`. A pipe or a device is never opened.
-pub fn read(path: &Path, links: Links) -> Result<Option<Vec<u8>>, RuleError> {
+pub fn read(path: &Path, links: SymlinkPolicy) -> Result<Option<Vec<u8>>, RuleError> {
     let read = || {
         let metadata = match links {
-            Links::Followed => fs::metadata(path),
-            Links::Skipped => fs::symlink_metadata(path),
+            SymlinkPolicy::Followed => fs::metadata(path),
+            SymlinkPolicy::Skipped => fs::symlink_metadata(path),
         }?;
         if !metadata.is_file() {
             return Ok(None);

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use rayon::prelude::*;
-use symtrail_index::{Catalogue, Change, Entry, Position, Record};
+use symtrail_index::{Catalogue, Change, Entry, EntryPosition, Record};
 use symtrail_platform::{FileKind, Folder, Metadata, Stamp};
 
 use super::absence::{UNMOUNTED, holds_no_files, is_gone, is_outage};
@@ -95,7 +95,7 @@ impl TreeDiff {
 }
 
 /// An entry with the positions of everything at or below it.
-type Stored<'a> = (Entry<'a>, Range<Position>);
+type Stored<'a> = (Entry<'a>, Range<EntryPosition>);
 
 /// What has changed since the catalogue was made, apart from the files.
 pub struct ScanOptions<'a> {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use symtrail_cancel::Cancel;
-use symtrail_index::{BitSet, Catalogue, Id, Key, Position, ProjectState, Record, Snapshot};
+use symtrail_index::{BitSet, Catalogue, EntryPosition, Id, ItemKey, ProjectState, Record, Snapshot};
 use symtrail_outline::Outline;
 use symtrail_protocol::{Location, Warning};
 
@@ -54,7 +54,7 @@ impl Indexed<'_> {
     }
 
     /// The positions of a file, or of a folder and all below it.
-    pub fn positions_of(&self, path: &[u8]) -> Result<Range<Position>> {
+    pub fn positions_of(&self, path: &[u8]) -> Result<Range<EntryPosition>> {
         let positions = match self.catalogue.find(path)? {
             _ if path.is_empty() => self.catalogue.positions(),
             Some((_, entry)) if FileInfo::of(&entry.record).kind.is_hidden() => 0..0,
@@ -123,7 +123,7 @@ impl View {
     }
 
     /// The key of a file's text, if the project has such a text file.
-    pub(crate) fn version_of(&self, project: &Indexed, path: &str) -> Result<Option<Key>> {
+    pub(crate) fn version_of(&self, project: &Indexed, path: &str) -> Result<Option<ItemKey>> {
         let content = project.catalogue.find(path.as_bytes())?.and_then(|(_, entry)| entry.record.content);
         content.map(|id| Ok(*self.snapshot.content(id)?.key())).transpose()
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use symtrail_index::Position;
+use symtrail_index::EntryPosition;
 
 use crate::error::Result;
 use crate::projects::{ClosedFolder, Tracer};
@@ -16,7 +16,7 @@ pub struct Withheld {
     /// Paths in the project, without a `/` at the end.
     pub folders: Vec<Vec<u8>>,
     /// The same folders in the project's catalogue.
-    pub positions: Vec<Range<Position>>,
+    pub positions: Vec<Range<EntryPosition>>,
     /// All that are closed to the caller, in any project.
     pub closed: Arc<BTreeSet<ClosedFolder>>,
     /// The closed sources that this project's table opens.

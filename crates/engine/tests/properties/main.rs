@@ -32,7 +32,7 @@ fn projects() -> Vec<String> {
 
 fn session(engine: &Engine, refresh: Refresh) -> Client {
     let connect = LocalIndex::new(engine.clone(), Cancel::NEVER).connector();
-    Client::new(Arc::new(Wire(connect(Session { refresh, ..Session::default() }))), Cancel::NEVER)
+    Client::new(Arc::new(Wire(connect(SessionOptions { refresh, ..SessionOptions::default() }))), Cancel::NEVER)
 }
 
 /// Each source is `NAME=DIR`.

@@ -17,7 +17,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 pub use writer::{AnalysesWriter, NewAnalysis};
 
-use crate::Key;
+use crate::ItemKey;
 use crate::keyed::{self, KeyedRow};
 use crate::table::{Checked, Table};
 use crate::text::CompressedSpan;
@@ -27,7 +27,7 @@ const DATA: usize = 0;
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 struct AnalysisRow {
-    key: Key,
+    key: ItemKey,
     head_offset: U64,
     head_len: U32,
     body: CompressedSpan,
@@ -36,7 +36,7 @@ struct AnalysisRow {
 impl KeyedRow for AnalysisRow {
     const SECTION: usize = 1;
 
-    fn key(&self) -> &Key {
+    fn key(&self) -> &ItemKey {
         &self.key
     }
 }
@@ -49,11 +49,11 @@ impl<'a> AnalysesTable<'a> {
         self.0.count::<AnalysisRow>(AnalysisRow::SECTION)
     }
 
-    pub fn find(self, key: &Key) -> Checked<Option<u32>> {
+    pub fn find(self, key: &ItemKey) -> Checked<Option<u32>> {
         keyed::find::<AnalysisRow>(self.0, key)
     }
 
-    pub fn key(self, ordinal: u32) -> Checked<&'a Key> {
+    pub fn key(self, ordinal: u32) -> Checked<&'a ItemKey> {
         Ok(&self.row(ordinal)?.key)
     }
 

@@ -6,7 +6,7 @@ use super::{AnalysisRow, tags};
 use crate::keyed::KeyedRows;
 use crate::table::{Destination, TableFile, TableWriter};
 use crate::text::CompressedSpan;
-use crate::{Key, Result};
+use crate::{ItemKey, Result};
 
 /// An analyser's output for one content, ready to be stored.
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl AnalysesWriter {
     }
 
     /// The key's ordinal, and whether the caller is the first to ask and so must add it.
-    pub fn claim(&self, key: &Key) -> (u32, bool) {
+    pub fn claim(&self, key: &ItemKey) -> (u32, bool) {
         self.0.lock().analyses.claim(key)
     }
 
@@ -43,7 +43,7 @@ impl AnalysesWriter {
         self.0.lock().analyses.rows.is_empty()
     }
 
-    pub fn add(&self, ordinal: u32, key: &Key, analysis: &NewAnalysis) -> Result<()> {
+    pub fn add(&self, ordinal: u32, key: &ItemKey, analysis: &NewAnalysis) -> Result<()> {
         let packed = lz4_flex::block::compress(&analysis.body);
         let mut shared = self.0.lock();
         shared.analyses.rows[ordinal as usize] = AnalysisRow {

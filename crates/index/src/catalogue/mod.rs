@@ -19,7 +19,7 @@ use crate::table::{Checked, Table, partition_point};
 use crate::{BitSet, Id, Result};
 
 /// An entry's place in path order, within one snapshot. The position of a removed or replaced entry holds nothing.
-pub type Position = usize;
+pub type EntryPosition = usize;
 
 /// What the catalogue knows of one file or folder.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,7 +58,7 @@ pub struct Catalogue<'a> {
     delta: Option<CatalogueLayer<'a>>,
     positions: &'a [U32],
     hidden: &'a [U32],
-    withheld: &'a [Range<Position>],
+    withheld: &'a [Range<EntryPosition>],
 }
 
 impl<'a> Catalogue<'a> {
@@ -70,56 +70,60 @@ impl<'a> Catalogue<'a> {
     }
 
     /// The same catalogue, in which these positions hold nothing and no lookup leads to them.
-    pub fn without(self, withheld: &'a [Range<Position>]) -> Catalogue<'a> {
+    pub fn without(self, withheld: &'a [Range<EntryPosition>]) -> Catalogue<'a> {
         Catalogue { withheld, ..self }
     }
 
     /// How many of these positions have not been taken out by [`Catalogue::without`].
-    pub fn count_shown(&self, positions: Range<Position>) -> usize {
+    pub fn count_shown(&self, positions: Range<EntryPosition>) -> usize {
         if self.withheld.is_empty() { positions.len() } else { positions.filter(|it| !self.is_withheld(*it)).count() }
     }
 
     /// The range of all positions.
-    pub fn positions(&self) -> Range<Position> {
+    pub fn positions(&self) -> Range<EntryPosition> {
         0..self.base.len() + self.positions.len()
     }
 
     /// The entry at a position, if it holds one.
     #[inline]
-    pub fn entry(&self, position: Position) -> Result<Option<Entry<'a>>> {
+    pub fn entry(&self, position: EntryPosition) -> Result<Option<Entry<'a>>> {
         let (layer, number, is_live) = self.locate(position);
         Ok((is_live && !self.is_withheld(position)).then(|| layer.entry(number)).transpose()?)
     }
 
     /// As [`Catalogue::entry`], without reading the path.
     #[inline]
-    pub fn record(&self, position: Position) -> Result<Option<Record>> {
+    pub fn record(&self, position: EntryPosition) -> Result<Option<Record>> {
         let (layer, number, is_live) = self.locate(position);
         Ok((is_live && !self.is_withheld(position)).then(|| layer.record(number)).transpose()?)
     }
 
     /// The entries in a range of positions, in path order.
-    pub fn entries(&self, positions: Range<Position>) -> impl Iterator<Item = Result<Entry<'a>>> + use<'a> {
+    pub fn entries(&self, positions: Range<EntryPosition>) -> impl Iterator<Item = Result<Entry<'a>>> + use<'a> {
         let catalogue = *self;
         positions.filter_map(move |position| catalogue.entry(position).transpose())
     }
 
     /// The entry with exactly this path, and its position.
-    pub fn find(&self, path: &[u8]) -> Result<Option<(Position, Entry<'a>)>> {
+    pub fn find(&self, path: &[u8]) -> Result<Option<(EntryPosition, Entry<'a>)>> {
         let position = self.seek(self.positions(), |other| other < path)?;
         let entry = if self.positions().contains(&position) { self.entry(position)? } else { None };
         Ok(entry.filter(|entry| entry.path == path).map(|entry| (position, entry)))
     }
 
     /// The positions of a folder and of all that lies below it.
-    pub fn subtree(&self, folder: &[u8]) -> Result<Range<Position>> {
+    pub fn subtree(&self, folder: &[u8]) -> Result<Range<EntryPosition>> {
         let start = self.seek(self.positions(), |other| other < folder)?;
         Ok(start..self.seek(start..self.positions().end, |other| other.starts_with(folder))?)
     }
 
     /// The direct children of a folder, each with its own subtree. `subtree` is the folder's, from
     /// [`Catalogue::subtree`].
-    pub fn children(&self, folder: &[u8], subtree: Range<Position>) -> Result<Vec<(Entry<'a>, Range<Position>)>> {
+    pub fn children(
+        &self,
+        folder: &[u8],
+        subtree: Range<EntryPosition>,
+    ) -> Result<Vec<(Entry<'a>, Range<EntryPosition>)>> {
         let mut children = Vec::new();
         let mut next = subtree.start;
         while next < subtree.end {
@@ -145,7 +149,7 @@ impl<'a> Catalogue<'a> {
     }
 
     /// The files with content that have this name, in any folder.
-    pub fn files_named(&self, name: &[u8]) -> Result<Vec<(Position, Entry<'a>)>> {
+    pub fn files_named(&self, name: &[u8]) -> Result<Vec<(EntryPosition, Entry<'a>)>> {
         let mut files = Vec::new();
         for (layer, is_delta) in self.layers() {
             for number in layer.namesakes(name)? {
@@ -196,7 +200,7 @@ impl<'a> Catalogue<'a> {
 
     /// Binary search by path. It is sound because a hidden entry keeps its position and path, just after its
     /// replacement.
-    fn seek(&self, positions: Range<Position>, is_before: impl Fn(&[u8]) -> bool) -> Checked<Position> {
+    fn seek(&self, positions: Range<EntryPosition>, is_before: impl Fn(&[u8]) -> bool) -> Checked<EntryPosition> {
         partition_point(positions, |position| {
             let (layer, number, _) = self.locate(position);
             Ok(is_before(layer.entry(number)?.path))
@@ -204,7 +208,7 @@ impl<'a> Catalogue<'a> {
     }
 
     #[inline]
-    fn locate(&self, position: Position) -> (CatalogueLayer<'a>, usize, bool) {
+    fn locate(&self, position: EntryPosition) -> (CatalogueLayer<'a>, usize, bool) {
         let Some(delta) = self.delta else { return (self.base, position, true) };
         match self.positions.binary_search_by_key(&position, |position| position.get() as usize) {
             Ok(number) => (delta, number, true),
@@ -217,7 +221,7 @@ impl<'a> Catalogue<'a> {
     }
 
     #[inline]
-    fn position_of(&self, is_delta: bool, number: usize) -> Option<Position> {
+    fn position_of(&self, is_delta: bool, number: usize) -> Option<EntryPosition> {
         if is_delta {
             return self
                 .positions
@@ -231,7 +235,7 @@ impl<'a> Catalogue<'a> {
     }
 
     #[inline]
-    fn is_withheld(&self, position: Position) -> bool {
+    fn is_withheld(&self, position: EntryPosition) -> bool {
         self.withheld.iter().any(|range| range.contains(&position))
     }
 

@@ -22,7 +22,7 @@ pub use writer::{NewContent, TextPacker, TextWriter};
 
 use crate::keyed::{self, KeyedRow};
 use crate::table::{Checked, Table, partition_point};
-use crate::{BitSet, Key};
+use crate::{BitSet, ItemKey};
 
 const BLOCK_BYTES: usize = 16 * 1024;
 
@@ -79,7 +79,7 @@ impl CompressedSpan {
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 struct ContentRow {
-    key: Key,
+    key: ItemKey,
     first_block: U32,
     block_count: U32,
     /// Where it starts in its first block.
@@ -94,7 +94,7 @@ struct ContentRow {
 impl KeyedRow for ContentRow {
     const SECTION: usize = 3;
 
-    fn key(&self) -> &Key {
+    fn key(&self) -> &ItemKey {
         &self.key
     }
 }
@@ -125,7 +125,7 @@ impl<'a> TextTable<'a> {
         self.0.count::<ContentRow>(ContentRow::SECTION)
     }
 
-    pub fn find(self, key: &Key) -> Checked<Option<u32>> {
+    pub fn find(self, key: &ItemKey) -> Checked<Option<u32>> {
         keyed::find::<ContentRow>(self.0, key)
     }
 
@@ -189,7 +189,7 @@ pub struct BlockCache<'a> {
 
 impl<'a> Content<'a> {
     /// The key that it was stored under.
-    pub fn key(&self) -> &'a Key {
+    pub fn key(&self) -> &'a ItemKey {
         &self.row.key
     }
 

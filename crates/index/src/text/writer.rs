@@ -4,7 +4,7 @@ use zerocopy::little_endian::U32;
 use super::{BLOCK_BYTES, BlockRow, CompressedSpan, ContentRow, piece_starts};
 use crate::keyed::KeyedRows;
 use crate::table::{Destination, TableFile, TableWriter};
-use crate::{Key, Result};
+use crate::{ItemKey, Result};
 
 /// A file's text, ready to be stored.
 pub struct NewContent<'a> {
@@ -37,7 +37,7 @@ impl TextWriter {
         })))
     }
 
-    pub fn claim(&self, key: &Key) -> (u32, bool) {
+    pub fn claim(&self, key: &ItemKey) -> (u32, bool) {
         self.0.lock().contents.claim(key)
     }
 
@@ -83,7 +83,7 @@ impl<'a> TextPacker<'a> {
     pub fn add(
         &mut self,
         ordinal: u32,
-        key: &Key,
+        key: &ItemKey,
         content: &NewContent,
         report: &mut impl FnMut(u32, &[u8]) -> Result<()>,
     ) -> Result<()> {

@@ -19,7 +19,7 @@ const MAX_TRIGGERS: usize = 10;
 /// One language's lexical rules. Make it with [`Syntax::code`] or [`Syntax::plain`].
 pub struct Syntax {
     /// Tried in order, until one matches.
-    pub rules: &'static [Rule],
+    pub rules: &'static [LexRule],
     /// The first bytes of the rules, with the first one repeated as padding.
     pub triggers: [u8; MAX_TRIGGERS],
     /// How many of `triggers` are distinct.
@@ -48,7 +48,7 @@ pub enum Words {
 }
 
 /// What starts at some text. The first field is that text, and a second string is the closer.
-pub enum Rule {
+pub enum LexRule {
     /// A comment that ends with its line.
     LineComment(&'static str),
     /// A comment that ends at the first closer.
@@ -66,42 +66,42 @@ pub enum Rule {
 }
 
 /// A comment from `//` to the end of the line.
-pub const SLASH_COMMENT: Rule = Rule::LineComment("//");
+pub const SLASH_COMMENT: LexRule = LexRule::LineComment("//");
 /// A comment between `/*` and `*/`, which does not nest.
-pub const STAR_COMMENT: Rule = Rule::BlockComment("/*", "*/");
+pub const STAR_COMMENT: LexRule = LexRule::BlockComment("/*", "*/");
 /// A comment from `#` to the end of the line.
-pub const HASH_COMMENT: Rule = Rule::LineComment("#");
+pub const HASH_COMMENT: LexRule = LexRule::LineComment("#");
 /// A string in double quotes, with backslash escapes.
-pub const DOUBLE_QUOTED: Rule = Rule::Quoted("\"", Quote::new(b'"'));
+pub const DOUBLE_QUOTED: LexRule = LexRule::Quoted("\"", Quote::new(b'"'));
 /// A string in double quotes, without escapes.
-pub const RAW_DOUBLE_QUOTED: Rule = Rule::Quoted("\"", Quote::new(b'"').raw());
+pub const RAW_DOUBLE_QUOTED: LexRule = LexRule::Quoted("\"", Quote::new(b'"').raw());
 /// A string or character in single quotes, with backslash escapes.
-pub const SINGLE_QUOTED: Rule = Rule::Quoted("'", Quote::new(b'\''));
+pub const SINGLE_QUOTED: LexRule = LexRule::Quoted("'", Quote::new(b'\''));
 /// A string of several lines between triple double quotes.
-pub const TRIPLE_QUOTED: Rule = Rule::Quoted("\"\"\"", Quote::until(Closer::Repeated(b'"', 3)).multiline());
+pub const TRIPLE_QUOTED: LexRule = LexRule::Quoted("\"\"\"", Quote::until(Closer::Repeated(b'"', 3)).multiline());
 
-impl Rule {
+impl LexRule {
     pub(crate) const fn opener(&self) -> &'static str {
         match self {
-            Rule::LineComment(opener)
-            | Rule::BlockComment(opener, _)
-            | Rule::NestedComment(opener, _)
-            | Rule::RawString(opener, _)
-            | Rule::Quoted(opener, _)
-            | Rule::Escape(opener)
-            | Rule::Custom(opener, _) => opener,
+            LexRule::LineComment(opener)
+            | LexRule::BlockComment(opener, _)
+            | LexRule::NestedComment(opener, _)
+            | LexRule::RawString(opener, _)
+            | LexRule::Quoted(opener, _)
+            | LexRule::Escape(opener)
+            | LexRule::Custom(opener, _) => opener,
         }
     }
 }
 
 impl Syntax {
     /// A language whose references are the identifiers in its code. `keywords` has one space between words.
-    pub const fn code(rules: &'static [Rule], keywords: &'static str) -> Self {
+    pub const fn code(rules: &'static [LexRule], keywords: &'static str) -> Self {
         Syntax { words: Words::Identifiers, ..Self::plain(rules, keywords) }
     }
 
     /// A language in which every word is a reference. Its rules only find comments and strings, and colour them.
-    pub const fn plain(rules: &'static [Rule], keywords: &'static str) -> Self {
+    pub const fn plain(rules: &'static [LexRule], keywords: &'static str) -> Self {
         let mut triggers = [if let [first, ..] = rules { first.opener().as_bytes()[0] } else { 0 }; MAX_TRIGGERS];
         let (mut trigger_count, mut index) = (0, 0);
         while index < rules.len() {

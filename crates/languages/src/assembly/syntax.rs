@@ -6,7 +6,7 @@
 use symtrail_lang::TokenKind;
 use symtrail_lang::bytes::{byte_at, byte_before, is_blank, line_end, nonblank_before, run_end};
 use symtrail_lang::lexer::Lexer;
-use symtrail_lang::syntax::{DOUBLE_QUOTED, Rule, SLASH_COMMENT, STAR_COMMENT, Syntax, preprocessor};
+use symtrail_lang::syntax::{DOUBLE_QUOTED, LexRule, SLASH_COMMENT, STAR_COMMENT, Syntax, preprocessor};
 
 pub(super) static SYNTAX: Syntax = Syntax {
     leaves_comments_as_code: true,
@@ -15,14 +15,14 @@ pub(super) static SYNTAX: Syntax = Syntax {
             SLASH_COMMENT,
             STAR_COMMENT,
             DOUBLE_QUOTED,
-            Rule::Custom("'", character),
-            Rule::Custom("#", preprocessor::directive),
-            Rule::Custom("#", whole_line_comment),
-            Rule::Custom("#", trailing_comment),
-            Rule::Custom("@", whole_line_comment),
-            Rule::Custom("@", trailing_comment),
-            Rule::Custom(";", whole_line_comment),
-            Rule::Custom("!", whole_line_comment),
+            LexRule::Custom("'", character),
+            LexRule::Custom("#", preprocessor::directive),
+            LexRule::Custom("#", whole_line_comment),
+            LexRule::Custom("#", trailing_comment),
+            LexRule::Custom("@", whole_line_comment),
+            LexRule::Custom("@", trailing_comment),
+            LexRule::Custom(";", whole_line_comment),
+            LexRule::Custom("!", whole_line_comment),
         ],
         "",
     )

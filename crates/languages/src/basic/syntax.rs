@@ -4,14 +4,14 @@
 use symtrail_lang::bytes::nonblank_before;
 use symtrail_lang::lexer::Lexer;
 use symtrail_lang::quote::{Closer, Quote};
-use symtrail_lang::syntax::Rule::{BlockComment, Custom, Escape, LineComment, NestedComment, Quoted, RawString};
+use symtrail_lang::syntax::LexRule::{BlockComment, Custom, Escape, LineComment, NestedComment, Quoted, RawString};
 use symtrail_lang::syntax::{
-    DOUBLE_QUOTED, HASH_COMMENT, RAW_DOUBLE_QUOTED, Rule, SLASH_COMMENT, STAR_COMMENT, Syntax, TRIPLE_QUOTED,
+    DOUBLE_QUOTED, HASH_COMMENT, LexRule, RAW_DOUBLE_QUOTED, SLASH_COMMENT, STAR_COMMENT, Syntax, TRIPLE_QUOTED,
     quoted_value, spaced_comment,
 };
 
-const RAW_SINGLE_QUOTED: Rule = Quoted("'", Quote::new(b'\'').raw());
-const SPACED_HASH_COMMENT: Rule = Custom("#", spaced_comment);
+const RAW_SINGLE_QUOTED: LexRule = Quoted("'", Quote::new(b'\'').raw());
+const SPACED_HASH_COMMENT: LexRule = Custom("#", spaced_comment);
 
 pub(crate) static PLAIN: Syntax = Syntax::plain(&[], "");
 

@@ -4,7 +4,7 @@ use symtrail_lang::TokenKind;
 use symtrail_lang::bytes::{byte_at, byte_before, is_ascii_word, is_blank, may_be_word, nonblank_before, run_end};
 use symtrail_lang::lexer::Lexer;
 use symtrail_lang::quote::{Holes, Interruption, Quote};
-use symtrail_lang::syntax::{HASH_COMMENT, Rule, Syntax, long_bracket};
+use symtrail_lang::syntax::{HASH_COMMENT, LexRule, Syntax, long_bracket};
 
 pub(super) static SYNTAX: Syntax = Syntax {
     keyword_is_name: |text, word| {
@@ -12,11 +12,11 @@ pub(super) static SYNTAX: Syntax = Syntax {
     },
     ..Syntax::code(
         &[
-            Rule::Custom("#[", |lexer, at| long_bracket(lexer, at, at + 1, TokenKind::Comment)),
+            LexRule::Custom("#[", |lexer, at| long_bracket(lexer, at, at + 1, TokenKind::Comment)),
             HASH_COMMENT,
-            Rule::Quoted("\"", Quote::new(b'"').multiline().with(HOLES)),
-            Rule::Custom("[", bracket_argument),
-            Rule::Escape("\\"),
+            LexRule::Quoted("\"", Quote::new(b'"').multiline().with(HOLES)),
+            LexRule::Custom("[", bracket_argument),
+            LexRule::Escape("\\"),
         ],
         "if elseif else endif foreach endforeach while endwhile function endfunction macro endmacro block endblock \
          break continue return",

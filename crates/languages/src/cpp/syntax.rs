@@ -4,7 +4,7 @@ use symtrail_lang::TokenKind;
 use symtrail_lang::bytes::{byte_at, is_ascii_word, line_end, may_be_word, past, run_end, word_before};
 use symtrail_lang::lexer::{Lexer, MAX_PREFIX};
 use symtrail_lang::quote::Quote;
-use symtrail_lang::syntax::{Rule, STAR_COMMENT, Syntax, preprocessor};
+use symtrail_lang::syntax::{LexRule, STAR_COMMENT, Syntax, preprocessor};
 
 /// `bool`, `true` and the other words of C23 are left out: most C code still defines them itself.
 const C_KEYWORDS: &str = "auto break case char const continue default do double else enum extern float for goto if \
@@ -18,12 +18,12 @@ const CPP_KEYWORDS: &str = "alignas alignof asm auto bool break case catch char 
     reinterpret_cast return short signed sizeof static static_assert static_cast struct switch template this \
     thread_local throw true try typedef typeid typename union unsigned using virtual void volatile while";
 
-const RULES: &[Rule] = &[
-    Rule::Custom("//", line_comment),
+const RULES: &[LexRule] = &[
+    LexRule::Custom("//", line_comment),
     STAR_COMMENT,
-    Rule::Custom("\"", string),
-    Rule::Custom("'", character),
-    Rule::Custom("#", preprocessor::directive),
+    LexRule::Custom("\"", string),
+    LexRule::Custom("'", character),
+    LexRule::Custom("#", preprocessor::directive),
 ];
 
 pub(super) static C: Syntax = Syntax { has_bare_fractions: true, ..Syntax::code(RULES, C_KEYWORDS) };

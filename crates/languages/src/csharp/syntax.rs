@@ -4,12 +4,12 @@ use symtrail_lang::TokenKind;
 use symtrail_lang::bytes::{byte_before, is_blank, line_end, may_be_word, nonblank_before, run_end, run_start};
 use symtrail_lang::lexer::{Lexer, MAX_PREFIX};
 use symtrail_lang::quote::{Closer, Holes, Quote};
-use symtrail_lang::syntax::{Rule, SINGLE_QUOTED, SLASH_COMMENT, STAR_COMMENT, Syntax};
+use symtrail_lang::syntax::{LexRule, SINGLE_QUOTED, SLASH_COMMENT, STAR_COMMENT, Syntax};
 
 pub(super) static SYNTAX: Syntax = Syntax {
     keyword_is_name: |text, word| byte_before(text, word.start) == b'@',
     ..Syntax::code(
-        &[SLASH_COMMENT, STAR_COMMENT, Rule::Custom("\"", string), SINGLE_QUOTED, Rule::Custom("#", directive)],
+        &[SLASH_COMMENT, STAR_COMMENT, LexRule::Custom("\"", string), SINGLE_QUOTED, LexRule::Custom("#", directive)],
         "abstract as base bool break byte case catch char checked class const continue decimal default delegate do \
          double else enum event explicit extern false finally fixed float for foreach goto if implicit in int \
          interface internal is lock long namespace new null object operator out override params private protected \

@@ -1,7 +1,7 @@
 //! The type of an expression, as far as it is evident.
 
 use symtrail_frontend::{Certainty, FileId, Site, What};
-use symtrail_outline::grammar::{Expression, Use, Value as Assigned};
+use symtrail_outline::grammar::{Expression, Use, ValueSource as Assigned};
 use symtrail_outline::{Kind, Role, Span, name_parts};
 
 use super::dialect::lists;

@@ -3,18 +3,18 @@
 use symtrail_lang::bytes::{byte_at, byte_before, find_any};
 use symtrail_lang::lexer::Lexer;
 use symtrail_lang::quote::{Closer, Holes, Interruption, Quote};
-use symtrail_lang::syntax::{Rule, SINGLE_QUOTED, SLASH_COMMENT, Syntax};
+use symtrail_lang::syntax::{LexRule, SINGLE_QUOTED, SLASH_COMMENT, Syntax};
 
 pub(super) static SYNTAX: Syntax = Syntax {
     keyword_is_name: |text, word| byte_before(text, word.start) == b'`' || text[..word.start].ends_with(b"::"),
     ..Syntax::code(
         &[
             SLASH_COMMENT,
-            Rule::NestedComment("/*", "*/"),
-            Rule::Quoted("\"\"\"", Quote::until(Closer::QuoteRun(3)).raw().multiline().with(HOLES)),
-            Rule::Quoted("\"", Quote::new(b'"').with(HOLES)),
+            LexRule::NestedComment("/*", "*/"),
+            LexRule::Quoted("\"\"\"", Quote::until(Closer::QuoteRun(3)).raw().multiline().with(HOLES)),
+            LexRule::Quoted("\"", Quote::new(b'"').with(HOLES)),
             SINGLE_QUOTED,
-            Rule::Custom("`", quoted_name),
+            LexRule::Custom("`", quoted_name),
         ],
         "as break class continue do else false for fun if in interface is null object package return super this \
          throw true try typealias val var when while",

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use symtrail_frontend::{
-    Answer, Document, GeneratedBase, LanguageLayer, Occurrence, Record, Resolution, Rules, Session, Site, Target,
-    TokenStream,
+    Answer, AnswerRow, Document, EvaluatedRecord, GeneratedBase, LanguageLayer, Resolution, ResolveTarget, Rules,
+    Session, Site, TokenStream,
 };
 use symtrail_lang::TestLine;
 use symtrail_outline::{Key, Outline, Span, base_name};
@@ -63,11 +63,17 @@ impl LanguageLayer for LlvmLayer {
         trail::with_records_behind(session, meaning)
     }
 
-    fn references(&self, session: &Session, target: Target, meaning: &Resolution, calls_only: bool) -> Option<Answer> {
+    fn references(
+        &self,
+        session: &Session,
+        target: ResolveTarget,
+        meaning: &Resolution,
+        calls_only: bool,
+    ) -> Option<Answer> {
         trail::record_references(session, target, meaning, calls_only)
     }
 
-    fn computed_references(&self, session: &Session, sought: Site, found: &[Occurrence]) -> Vec<Occurrence> {
+    fn computed_references(&self, session: &Session, sought: Site, found: &[AnswerRow]) -> Vec<AnswerRow> {
         trail::computed_mentions(session, sought, found)
     }
 
@@ -75,11 +81,11 @@ impl LanguageLayer for LlvmLayer {
         GeneratedClass::named(class).map(|class| GeneratedBase { namespace: "llvm", name: class.base })
     }
 
-    fn add_subtypes(&self, session: &Session, classes: &[Site], found: &mut Vec<Occurrence>, notes: &mut Vec<String>) {
+    fn add_subtypes(&self, session: &Session, classes: &[Site], found: &mut Vec<AnswerRow>, notes: &mut Vec<String>) {
         tablegen::derived_records(session, classes, found, notes);
     }
 
-    fn record(&self, session: &Session, sites: &[Site]) -> Option<Record> {
+    fn record(&self, session: &Session, sites: &[Site]) -> Option<EvaluatedRecord> {
         tablegen::record(session, sites)
     }
 

@@ -11,7 +11,7 @@ mod syntax;
 mod tablegen;
 mod trail;
 
-use symtrail_frontend::{Document, Flow, Frontend, Profile, Rules, Session, SourceFile, TokenStream};
+use symtrail_frontend::{ControlFlowGraph, Document, Frontend, Profile, Rules, Session, SourceFile, TokenStream};
 use symtrail_lang::Language;
 use symtrail_outline::{Builder, MacroTable};
 
@@ -66,7 +66,7 @@ impl Frontend for IrFrontend {
         ir::outline::read(self.language, file.text, builder);
     }
 
-    fn control_flow(&self, session: &Session, document: &Document, offset: usize) -> Option<Flow> {
+    fn control_flow(&self, session: &Session, document: &Document, offset: usize) -> Option<ControlFlowGraph> {
         rules::flow(session, document, offset)
     }
 }

@@ -2,7 +2,7 @@
 
 use symtrail_lang::bytes::byte_at;
 use symtrail_lang::lexer::Lexer;
-use symtrail_lang::syntax::Rule::{Custom, LineComment, NestedComment};
+use symtrail_lang::syntax::LexRule::{Custom, LineComment, NestedComment};
 use symtrail_lang::syntax::{
     DOUBLE_QUOTED, RAW_DOUBLE_QUOTED, SLASH_COMMENT, STAR_COMMENT, Syntax, quoted_value, spaced_comment,
 };

@@ -1,7 +1,7 @@
 //! The lexical rules of Lua.
 
 use symtrail_lang::TokenKind;
-use symtrail_lang::syntax::Rule::{Custom, LineComment};
+use symtrail_lang::syntax::LexRule::{Custom, LineComment};
 use symtrail_lang::syntax::{DOUBLE_QUOTED, SINGLE_QUOTED, Syntax, long_bracket};
 
 pub(super) static SYNTAX: Syntax = Syntax::plain(

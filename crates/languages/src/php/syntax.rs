@@ -1,6 +1,6 @@
 //! The lexical rules of PHP.
 
-use symtrail_lang::syntax::Rule::Custom;
+use symtrail_lang::syntax::LexRule::Custom;
 use symtrail_lang::syntax::{DOUBLE_QUOTED, HASH_COMMENT, SLASH_COMMENT, STAR_COMMENT, Syntax, quoted_value};
 
 pub(super) static SYNTAX: Syntax = Syntax::plain(

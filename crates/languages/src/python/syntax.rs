@@ -3,12 +3,12 @@
 use symtrail_lang::bytes::word_before;
 use symtrail_lang::lexer::Lexer;
 use symtrail_lang::quote::{Closer, Holes, Quote};
-use symtrail_lang::syntax::{HASH_COMMENT, Rule, Syntax};
+use symtrail_lang::syntax::{HASH_COMMENT, LexRule, Syntax};
 
 pub(super) static SYNTAX: Syntax = Syntax {
     has_bare_fractions: true,
     ..Syntax::code(
-        &[HASH_COMMENT, Rule::Custom("\"", string), Rule::Custom("'", string)],
+        &[HASH_COMMENT, LexRule::Custom("\"", string), LexRule::Custom("'", string)],
         "False None True and as assert break class continue def del elif else except finally for from global if \
          import in is lambda nonlocal not or pass raise return try while with yield",
     )

@@ -9,22 +9,22 @@ use symtrail_lang::bytes::{
 use symtrail_lang::keywords::Keywords;
 use symtrail_lang::lexer::Lexer;
 use symtrail_lang::quote::{Closer, Holes, Interruption, Quote};
-use symtrail_lang::syntax::{HASH_COMMENT, Rule, Syntax, announce_heredoc};
+use symtrail_lang::syntax::{HASH_COMMENT, LexRule, Syntax, announce_heredoc};
 
 pub(super) static SYNTAX: Syntax = Syntax {
     keyword_is_name,
     ..Syntax::code(
         &[
             HASH_COMMENT,
-            Rule::Quoted("\"", Quote::new(b'"').multiline().with(HOLES)),
-            Rule::Quoted("'", Quote::new(b'\'').multiline()),
-            Rule::Custom("`", command),
-            Rule::Custom("=begin", block_comment),
-            Rule::Custom("%", percent_literal),
-            Rule::Custom("/", regex_literal),
-            Rule::Custom("<<", heredoc),
-            Rule::Custom("?", character),
-            Rule::Custom("$", special_variable),
+            LexRule::Quoted("\"", Quote::new(b'"').multiline().with(HOLES)),
+            LexRule::Quoted("'", Quote::new(b'\'').multiline()),
+            LexRule::Custom("`", command),
+            LexRule::Custom("=begin", block_comment),
+            LexRule::Custom("%", percent_literal),
+            LexRule::Custom("/", regex_literal),
+            LexRule::Custom("<<", heredoc),
+            LexRule::Custom("?", character),
+            LexRule::Custom("$", special_variable),
         ],
         "alias and begin break case class def do else elsif end ensure false for if in module next nil not or redo \
          rescue retry return self super then true undef unless until when while yield",

@@ -4,7 +4,7 @@ use symtrail_lang::TokenKind;
 use symtrail_lang::bytes::{byte_at, byte_before, is_ascii_word, may_be_word, run_end, run_start, word_before};
 use symtrail_lang::lexer::{Frame, Hole, HoleKind, Lexer};
 use symtrail_lang::quote::{Closer, Holes, Interruption, Quote};
-use symtrail_lang::syntax::{Rule, SLASH_COMMENT, Syntax};
+use symtrail_lang::syntax::{LexRule, SLASH_COMMENT, Syntax};
 
 /// `async`, `dyn`, `try`, `gen` and `union` are names in some editions or places.
 pub(super) static SYNTAX: Syntax = Syntax {
@@ -12,12 +12,12 @@ pub(super) static SYNTAX: Syntax = Syntax {
     ..Syntax::code(
         &[
             SLASH_COMMENT,
-            Rule::NestedComment("/*", "*/"),
-            Rule::Custom("\"", raw),
-            Rule::Custom("\"", string),
-            Rule::Custom("#", raw),
-            Rule::Custom("'", character),
-            Rule::Custom("!(", macro_call),
+            LexRule::NestedComment("/*", "*/"),
+            LexRule::Custom("\"", raw),
+            LexRule::Custom("\"", string),
+            LexRule::Custom("#", raw),
+            LexRule::Custom("'", character),
+            LexRule::Custom("!(", macro_call),
         ],
         "as break const continue crate else enum extern false fn for if impl in let loop match mod move mut pub ref \
          return self Self static struct super trait true type unsafe use where while",

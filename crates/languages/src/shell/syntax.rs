@@ -6,23 +6,23 @@ use symtrail_lang::TokenKind;
 use symtrail_lang::bytes::{byte_at, byte_before, find_any, is_blank, line_end, may_be_word, run_end, word_before};
 use symtrail_lang::lexer::{Frame, Hole, HoleKind, Lexer};
 use symtrail_lang::quote::{Holes, Interruption, Quote};
-use symtrail_lang::syntax::{Rule, Syntax, announce_heredoc};
+use symtrail_lang::syntax::{LexRule, Syntax, announce_heredoc};
 
 pub(super) static SYNTAX: Syntax = Syntax {
     keyword_is_name,
     ..Syntax::code(
         &[
-            Rule::Custom("#", comment),
-            Rule::Quoted("\"", Quote::new(b'"').multiline().with(HOLES)),
-            Rule::Custom("'", single_quoted),
-            Rule::Escape("\\"),
-            Rule::Quoted("$'", Quote::new(b'\'').multiline()),
-            Rule::Custom("${", |lexer, at| group(lexer, at + 2, b'}')),
-            Rule::Custom("$(", substitution),
-            Rule::Custom("((", |lexer, at| group(lexer, at + 1, b')')),
-            Rule::Custom("(", arithmetic),
-            Rule::Custom("<<<", |lexer, at| lexer.position = at + 3),
-            Rule::Custom("<<", heredoc),
+            LexRule::Custom("#", comment),
+            LexRule::Quoted("\"", Quote::new(b'"').multiline().with(HOLES)),
+            LexRule::Custom("'", single_quoted),
+            LexRule::Escape("\\"),
+            LexRule::Quoted("$'", Quote::new(b'\'').multiline()),
+            LexRule::Custom("${", |lexer, at| group(lexer, at + 2, b'}')),
+            LexRule::Custom("$(", substitution),
+            LexRule::Custom("((", |lexer, at| group(lexer, at + 1, b')')),
+            LexRule::Custom("(", arithmetic),
+            LexRule::Custom("<<<", |lexer, at| lexer.position = at + 3),
+            LexRule::Custom("<<", heredoc),
         ],
         "case do done elif else esac fi for function if in select then until while",
     )

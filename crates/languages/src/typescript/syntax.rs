@@ -12,7 +12,7 @@ use symtrail_lang::bytes::{
 use symtrail_lang::keywords::Keywords;
 use symtrail_lang::lexer::Lexer;
 use symtrail_lang::quote::{Holes, Interruption, Quote};
-use symtrail_lang::syntax::{Rule, STAR_COMMENT, Syntax, Words};
+use symtrail_lang::syntax::{LexRule, STAR_COMMENT, Syntax, Words};
 
 pub(super) static SYNTAX: Syntax = Syntax {
     words: Words::IdentifiersWithDollar,
@@ -20,14 +20,14 @@ pub(super) static SYNTAX: Syntax = Syntax {
     keyword_is_name,
     ..Syntax::code(
         &[
-            Rule::Custom("//", line_comment),
+            LexRule::Custom("//", line_comment),
             STAR_COMMENT,
-            Rule::Custom("/", regex_literal),
-            Rule::Custom("\"", string),
-            Rule::Custom("'", string),
-            Rule::Quoted("`", Quote::new(b'`').multiline().with(HOLES)),
-            Rule::Escape("\\"),
-            Rule::Custom("#!", shebang),
+            LexRule::Custom("/", regex_literal),
+            LexRule::Custom("\"", string),
+            LexRule::Custom("'", string),
+            LexRule::Quoted("`", Quote::new(b'`').multiline().with(HOLES)),
+            LexRule::Escape("\\"),
+            LexRule::Custom("#!", shebang),
         ],
         "break case catch class const continue debugger default delete do else enum export extends false finally for \
          function if import in instanceof let new null return super switch this throw true try typeof var void while \

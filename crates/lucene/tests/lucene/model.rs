@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use regex::Regex;
 use symtrail_engine::{Engine, LocalIndex, Registration, Source};
-use symtrail_lucene::{Field, parse};
-use symtrail_protocol::{Cancel, Client, Refresh, SearchAll, Session};
+use symtrail_lucene::{LuceneField, parse};
+use symtrail_protocol::{Cancel, Client, Refresh, SearchAll, SessionOptions};
 
 const PIECES: [&str; 40] = [
     "get",
@@ -90,7 +90,8 @@ static CORPUS: LazyLock<Corpus> = LazyLock::new(|| {
     let engine = Engine::new(&folder.path().join("index"));
     engine.register(&Registration { sources: vec![Source::unnamed(tree)], ..Default::default() }).unwrap();
     let connect = LocalIndex::new(engine, Cancel::NEVER).connector();
-    let client = Client::new(connect(Session { refresh: Refresh::Always, ..Session::default() }), Cancel::NEVER);
+    let client =
+        Client::new(connect(SessionOptions { refresh: Refresh::Always, ..SessionOptions::default() }), Cancel::NEVER);
     client.ask(symtrail_protocol::GetFreshness { projects: vec!["p".to_owned()] }).unwrap();
     Corpus { files, client, _folder: folder }
 });
@@ -99,7 +100,7 @@ type Lines = BTreeMap<String, BTreeSet<u32>>;
 type Accepts = Box<dyn Fn(&str) -> bool>;
 
 fn search(value: &str) -> Lines {
-    let (query, mut found) = (parse(&[(Field::Full, value)]).unwrap().query, Lines::new());
+    let (query, mut found) = (parse(&[(LuceneField::Full, value)]).unwrap().query, Lines::new());
     let ending = CORPUS.client.stream(SearchAll { query, projects: vec!["p".to_owned()] }, |file| {
         found.insert(String::from_utf8(file.path).unwrap(), file.lines.iter().map(|line| line.number).collect());
         ControlFlow::Continue(())
@@ -228,7 +229,7 @@ fn any_text_is_read_or_refused_and_can_be_searched() {
     let (mut random, mut read) = (Rng::with_seed(4), 0);
     for _ in 0..3000 {
         let value: String = (0..random.usize(1..8)).map(|_| *random.choice(&parts).unwrap()).collect();
-        match parse(&[(random.choice(Field::ALL).unwrap(), &value)]) {
+        match parse(&[(random.choice(LuceneField::ALL).unwrap(), &value)]) {
             Ok(reading) => {
                 CORPUS
                     .client

@@ -1,9 +1,9 @@
-use symtrail_lucene::Field::{self, *};
+use symtrail_lucene::LuceneField::{self, *};
 use symtrail_lucene::{Reading, parse};
 use symtrail_query::{Query, TextTerm, TokenTest, Value};
 
 #[track_caller]
-fn read(field: Field, value: &str) -> Reading {
+fn read(field: LuceneField, value: &str) -> Reading {
     parse(&[(field, value)]).unwrap_or_else(|error| panic!("{error}"))
 }
 

@@ -8,7 +8,7 @@ use symtrail_protocol::{
 };
 
 use super::Tool;
-use super::matches::{Tally, narrowed, readings_of_glob};
+use super::matches::{MatchTally, narrowed, readings_of_glob};
 use super::read::write_item;
 use crate::page::Page;
 use crate::scope::{CallScope, project_names};
@@ -57,7 +57,7 @@ fn by_glob(glob: &str, places: &[Location], scope: &CallScope, page: &mut Page) 
     let readings = readings_of_glob(glob, &places[0]).into_iter().take(1).map(path).chain(own_readings);
     // Several places are all roots.
     let query = narrowed(Query::Or(readings.collect()), places.first());
-    let mut tally = Tally::default();
+    let mut tally = MatchTally::default();
     let ending = scope.limited().stream(SearchAll { query, projects: project_names(places) }, |file| {
         if !places[0].overlaps(&file.path) {
             return ControlFlow::Continue(());

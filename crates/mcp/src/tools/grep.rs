@@ -3,7 +3,7 @@ use serde::Deserialize;
 use symtrail_protocol::{Case, Ending, FileMatch, GrepOutput, GrepPlace, GrepRequest, PatternOptions, Result};
 
 use super::Tool;
-use super::matches::{Tally, clipped, readings_of_glob};
+use super::matches::{MatchTally, clipped, readings_of_glob};
 use crate::page::Page;
 use crate::scope::CallScope;
 
@@ -63,7 +63,7 @@ impl Tool for Grep {
             output: if self.files_only { GrepOutput::Count } else { GrepOutput::Lines },
             is_ranked: true,
         };
-        let mut tally = Tally::default();
+        let mut tally = MatchTally::default();
         let Ending { incomplete, notes } = scope.limited().stream(symtrail_protocol::Grep { request }, |file| {
             let flow =
                 tally.add(file.more_lines + file.lines.iter().filter(|line| !line.spans.is_empty()).count(), page);

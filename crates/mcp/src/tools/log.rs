@@ -20,7 +20,7 @@ const MAX_COMPARED_BYTES: usize = 8 << 20;
 /// List the commits that changed a file or folder, newest first and across renames. With `commit`, show that commit's
 /// message and diff instead.
 #[derive(Deserialize, JsonSchema)]
-pub struct Log {
+pub struct LogTool {
     /// A file or folder. Default: the whole project.
     path: Option<String>,
     /// List the commits that lead to this commit, branch or tag.
@@ -29,7 +29,7 @@ pub struct Log {
     commit: Option<String>,
 }
 
-impl Tool for Log {
+impl Tool for LogTool {
     fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
         let places =
             self.path.as_deref().map_or_else(|| scope.places(None), |path| Ok(vec![scope.locate_in_history(path)?]))?;

@@ -19,14 +19,14 @@ const COUNTING_TIME: Duration = Duration::from_millis(100);
 const SPELLINGS_OFFERED: usize = 3;
 
 #[derive(Default)]
-pub struct Tally {
+pub struct MatchTally {
     pub files: usize,
     pub rows: usize,
     full_since: Option<Instant>,
     is_cut_short: bool,
 }
 
-impl Tally {
+impl MatchTally {
     /// Counts a file, and says whether to look for more.
     pub fn add(&mut self, rows: usize, page: &Page) -> ControlFlow<()> {
         (self.files, self.rows) = (self.files + 1, self.rows + rows);

@@ -30,11 +30,11 @@ pub static TOOLS: LazyLock<[ToolEntry; 10]> = LazyLock::new(|| {
         ToolEntry::of::<grep::Grep>("grep"),
         ToolEntry::of::<files::Files>("files"),
         ToolEntry::of::<read::Read>("read"),
-        ToolEntry::of::<outline::Outline>("outline"),
+        ToolEntry::of::<outline::OutlineTool>("outline"),
         ToolEntry::of::<navigate::Def>("def"),
         ToolEntry::of::<navigate::Refs>("refs"),
         ToolEntry::of::<navigate::Callers>("callers"),
-        ToolEntry::of::<log::Log>("log"),
+        ToolEntry::of::<log::LogTool>("log"),
         ToolEntry::of::<blame::Blame>("blame"),
     ]
 });

@@ -5,21 +5,21 @@ use serde::Deserialize;
 use symtrail_protocol::{ListDefinitions, Occurrence, Result, scope_separator};
 
 use super::Tool;
-use super::matches::Tally;
+use super::matches::MatchTally;
 use crate::page::Page;
 use crate::scope::CallScope;
 
 /// List what a file or folder defines, with the lines that each definition covers. Far smaller than reading it.
 #[derive(Deserialize, JsonSchema)]
-pub struct Outline {
+pub struct OutlineTool {
     /// A file or folder.
     path: String,
 }
 
-impl Tool for Outline {
+impl Tool for OutlineTool {
     fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
         let place = scope.locate_target(&self.path)?;
-        let mut tally = Tally::default();
+        let mut tally = MatchTally::default();
         page.incomplete =
             scope.limited().stream(ListDefinitions { place, projects: scope.projects.clone() }, |definitions| {
                 if definitions.is_empty() {

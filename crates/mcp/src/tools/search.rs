@@ -10,7 +10,7 @@ use symtrail_protocol::{
 };
 
 use super::Tool;
-use super::matches::{Tally, clipped, narrowed, remarked_row, respelled};
+use super::matches::{MatchTally, clipped, narrowed, remarked_row, respelled};
 use crate::page::Page;
 use crate::scope::CallScope;
 
@@ -51,7 +51,7 @@ impl Tool for Search {
             write(&format!("{path} (the words as a phrase)"), file.lines, page);
         }
 
-        let (mut tally, mut waiting, mut later) = (Tally::default(), Vec::new(), Vec::new());
+        let (mut tally, mut waiting, mut later) = (MatchTally::default(), Vec::new(), Vec::new());
         let take = |mut file: FileMatch| {
             if !is_in_place(&file) {
                 return ControlFlow::Continue(());

@@ -13,7 +13,7 @@ pub struct Bodies {
     /// By the offset of the name.
     made: HashMap<u32, Binding>,
     /// What is assigned to each local, variable and field, in order.
-    pub values: HashMap<u32, Vec<Value>>,
+    pub values: HashMap<u32, Vec<ValueSource>>,
     /// The names that are not simply looked up in the scopes around them.
     pub uses: HashMap<u32, Use>,
     /// The names that are called, with the number of arguments where it is evident.
@@ -61,7 +61,7 @@ impl Binding {
 
 /// Where a binding gets its value from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Value {
+pub enum ValueSource {
     /// The value of this expression.
     Of(Span),
     /// What a loop takes from the expression.

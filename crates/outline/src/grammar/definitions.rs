@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::bodies::{Binding, Value};
+use super::bodies::{Binding, ValueSource};
 use super::rule::{Action, Part, Reach};
 use super::table::Row;
 use super::walk::{ScopeKind, Walk, span};
@@ -15,7 +15,7 @@ const MAX_COPIED: usize = 400;
 struct Variable<'w> {
     name: Span,
     declared_type: Span,
-    value: Value,
+    value: ValueSource,
     /// The expression on the right, even if the name takes only a part of it.
     source: Option<Node<'w>>,
 }
@@ -128,9 +128,9 @@ impl<'w, 'a> Walk<'w, 'a> {
         for (index, &target) in targets.iter().enumerate() {
             let source = values.get(index).or(values.last()).copied().or(elements);
             let value = match (values.get(index), elements) {
-                (Some(&value), _) => Value::Of(span(value)),
-                (None, Some(elements)) => Value::ElementOf(span(elements)),
-                (None, None) => Value::Unknown,
+                (Some(&value), _) => ValueSource::Of(span(value)),
+                (None, Some(elements)) => ValueSource::ElementOf(span(elements)),
+                (None, None) => ValueSource::Unknown,
             };
             if self.table.is_name(target) {
                 let variable = Variable { name: self.name_span(target), declared_type, value, source };
@@ -142,7 +142,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                 continue;
             }
             for name in self.names_in_pattern(target) {
-                let variable = Variable { name, declared_type: Span::default(), value: Value::Unknown, source };
+                let variable = Variable { name, declared_type: Span::default(), value: ValueSource::Unknown, source };
                 self.declare_variable(row, node, &variable);
             }
         }
@@ -224,7 +224,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     fn add_variable(&mut self, node: Node<'w>, variable: &Variable<'w>, home: usize) -> SymbolId {
         let Variable { name, declared_type, value, source } = *variable;
         let is_lambda = |source: &Node| self.table.rows(*source).iter().any(|row| row.action == Action::Lambda);
-        let lambda = source.filter(|source| matches!(value, Value::Of(_)) && is_lambda(source));
+        let lambda = source.filter(|source| matches!(value, ValueSource::Of(_)) && is_lambda(source));
         let kind = match (self.scopes[home].kind, lambda) {
             (ScopeKind::Type, Some(_)) => Kind::Method,
             (ScopeKind::Type, None) => Kind::Field,

@@ -17,7 +17,7 @@ mod selector;
 mod table;
 mod walk;
 
-pub use bodies::{Binding, Bodies, Expression, Use, Value};
+pub use bodies::{Binding, Bodies, Expression, Use, ValueSource};
 pub use table::Grammar;
 
 use crate::Builder;

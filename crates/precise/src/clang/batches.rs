@@ -11,7 +11,7 @@ use foldhash::HashSet;
 
 use super::database::Unit;
 use super::flags::Flags;
-use super::leading_includes::{Header, HeaderId, Scanner};
+use super::leading_includes::{Header, HeaderId, IncludeScanner};
 
 /// Precompiling costs about as much as it saves this many units.
 pub const PREAMBLE_COST: usize = 3;
@@ -41,7 +41,7 @@ fn plan_group<'a>(flags: &Flags, units: Vec<&'a Unit>) -> Vec<Batch<'a>> {
     if units.len() <= PREAMBLE_COST {
         return vec![Batch { units, preamble: None }];
     }
-    let mut scanner = Scanner::new(flags);
+    let mut scanner = IncludeScanner::new(flags);
     let mut members = Vec::new();
     for unit in units {
         let in_order = scanner.headers_of(&unit.file);

@@ -8,15 +8,15 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Key, Store, record};
-use crate::{ContentHash, FileFacts, Include, Occurrence, Relation, Role, Symbol};
+use super::{UnitKey, UnitStore, record};
+use crate::{ContentHash, FactOccurrence, FactSymbol, FileFacts, Include, Relation, Role};
 
 const ROLES: [Role; 3] = [Role::Definition, Role::Declaration, Role::Reference];
 
 #[derive(Serialize, Deserialize)]
 struct Chunk {
     rows: Vec<Row>,
-    symbols: Vec<Symbol>,
+    symbols: Vec<FactSymbol>,
     includes: Vec<Include>,
     relations: Vec<Relation>,
     unseen_lines: Vec<Range<u32>>,
@@ -40,7 +40,7 @@ struct Row {
 /// The unseen lines of a file that was not read.
 pub const ALL_LINES: Range<u32> = 1..u32::MAX;
 
-pub fn key(bytes: &[u8]) -> Key {
+pub fn key(bytes: &[u8]) -> UnitKey {
     blake3::hash(bytes).into()
 }
 
@@ -63,12 +63,12 @@ pub fn encode(mut facts: FileFacts) -> Vec<u8> {
 }
 
 /// `None` if it is lost or damaged.
-pub fn fetch(store: &dyn Store, chunk: &Key) -> Option<Vec<u8>> {
+pub fn fetch(store: &dyn UnitStore, chunk: &UnitKey) -> Option<Vec<u8>> {
     store.get(chunk).filter(|bytes| key(bytes) == *chunk)
 }
 
 /// All that the chunks say about one file. `None` if any is lost or damaged.
-pub fn merge(store: &dyn Store, path: &str, content: ContentHash, chunks: &BTreeSet<Key>) -> Option<FileFacts> {
+pub fn merge(store: &dyn UnitStore, path: &str, content: ContentHash, chunks: &BTreeSet<UnitKey>) -> Option<FileFacts> {
     let mut facts = FileFacts { path: path.to_owned(), content, unseen_lines: vec![ALL_LINES], ..FileFacts::default() };
     facts.uncertain_lines = vec![ALL_LINES];
     let mut distinct = 0;
@@ -89,7 +89,7 @@ fn add(facts: &mut FileFacts, chunk: Chunk) -> Option<()> {
     let mut line = 0;
     for row in &chunk.rows {
         line += row.lines_after_previous;
-        facts.occurrences.push(Occurrence {
+        facts.occurrences.push(FactOccurrence {
             line,
             column: row.column,
             length: row.length,

@@ -11,7 +11,7 @@ use super::directives::{directive, included_name};
 use super::flags::Flags;
 use super::mounts::Mounts;
 use super::record::{self, Input};
-use super::{Error, Key};
+use super::{Error, UnitKey};
 use crate::table::trusted_stamp;
 
 /// Bounds the work on response files that name each other.
@@ -35,7 +35,7 @@ pub struct Unit {
     pub dropped_flags: Vec<String>,
     pub response_files: Vec<Input>,
     /// Where its record is stored. It changes with the flags.
-    pub key: Key,
+    pub key: UnitKey,
 }
 
 #[derive(Deserialize)]

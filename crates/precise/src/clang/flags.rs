@@ -37,14 +37,14 @@ pub struct Flags {
     /// Macros, forced includes and system folders, as pairs of an option and its value.
     pub preprocessor: Vec<(String, String)>,
     /// The options that libclang may refuse.
-    pub dialect: Dialect,
+    pub dialect: ClangDialect,
     /// How far the flags that were dropped from the command may change macros.
     pub uncertainty: Uncertainty,
 }
 
 /// The language, the target, and the options that adjust them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Dialect {
+pub struct ClangDialect {
     /// As `-x` names it.
     pub language: String,
     /// `None` stands for this machine.
@@ -53,7 +53,7 @@ pub struct Dialect {
     pub options: Vec<String>,
 }
 
-impl Dialect {
+impl ClangDialect {
     /// The target and the options, as clang's arguments.
     pub fn arguments(&self) -> Vec<String> {
         self.target.iter().map(|target| format!("--target={target}")).chain(self.options.iter().cloned()).collect()

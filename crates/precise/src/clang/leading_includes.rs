@@ -19,7 +19,7 @@ const SYSTEM_HEADER_SIZE: usize = 30_000;
 /// at a time.
 const MAX_SECTION_SIZE: usize = 1 << 20;
 
-/// An index into [`Scanner::headers`].
+/// An index into [`IncludeScanner::headers`].
 pub type HeaderId = usize;
 
 #[derive(Default)]
@@ -38,15 +38,15 @@ pub struct Header {
 }
 
 /// Serves units that have the same flags.
-pub struct Scanner<'a> {
+pub struct IncludeScanner<'a> {
     flags: &'a Flags,
     pub headers: Vec<Header>,
     by_spelling: HashMap<String, HeaderId>,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> IncludeScanner<'a> {
     pub fn new(flags: &'a Flags) -> Self {
-        Scanner { flags, headers: Vec::new(), by_spelling: HashMap::default() }
+        IncludeScanner { flags, headers: Vec::new(), by_spelling: HashMap::default() }
     }
 
     /// The unit's leading headers and theirs, in the order in which they are first read.

@@ -41,8 +41,8 @@ use self::database::{Database, Unit};
 pub use self::mounts::Mount;
 use self::mounts::Mounts;
 use self::protocol::Sharing;
-use self::record::{Bodies, Reading, Record};
-use self::unit_check::{Check, Chunks, UnitCheck};
+use self::record::{BodyCoverage, ParsedUnit, ReadingHash};
+use self::unit_check::{Chunks, RecordCheck, UnitCheck};
 pub use self::worker::run_worker;
 use crate::FileFacts;
 use crate::table::{Dependencies, Expected, UnitNumber};
@@ -57,23 +57,23 @@ pub mod parsers {
 pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(300);
 
 /// Holds the fingerprint of the last run whose chunks were all found in the store.
-const VERIFIED: Key = [0; 32];
+const VERIFIED: UnitKey = [0; 32];
 
 /// Stale units, lost chunks and their missing bodies each take a round. More are needed only if the store loses what
 /// it has just been given.
 const MAX_ROUNDS: usize = 8;
 
-/// The name of an entry in a [`Store`].
-pub type Key = [u8; 32];
+/// The name of an entry in a [`UnitStore`].
+pub type UnitKey = [u8; 32];
 
 /// Keeps results between runs, for one project. It may lose or damage any of them.
-pub trait Store: Sync {
+pub trait UnitStore: Sync {
     /// The entry under `key`, if there is one.
-    fn get(&self, key: &Key) -> Option<Vec<u8>>;
+    fn get(&self, key: &UnitKey) -> Option<Vec<u8>>;
     /// Replaces what the key held.
-    fn put(&self, key: &Key, value: &[u8]) -> io::Result<()>;
+    fn put(&self, key: &UnitKey, value: &[u8]) -> io::Result<()>;
     /// Deletes every other entry.
-    fn keep_only(&self, keys: &HashSet<Key>) -> io::Result<()>;
+    fn keep_only(&self, keys: &HashSet<UnitKey>) -> io::Result<()>;
 }
 
 /// What to parse, and how.
@@ -94,7 +94,7 @@ pub struct Build<'a> {
 
 /// Counts only the units that need parsing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Progress {
+pub struct ParseProgress {
     /// How many units have been parsed.
     pub done: usize,
     /// How many there are to parse.
@@ -103,7 +103,7 @@ pub struct Progress {
 
 /// A unit that had an error, crashed clang or ran out of time.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Failure {
+pub struct UnitFailure {
     /// Its path in the project.
     pub unit: String,
     /// What clang said first.
@@ -157,7 +157,7 @@ pub struct Parsed {
     /// How many units this run had to parse.
     pub parsed: usize,
     /// The units that had an error.
-    pub failures: Vec<Failure>,
+    pub failures: Vec<UnitFailure>,
     /// The flags that units were parsed without.
     pub dropped_flags: DroppedFlags,
     database: Database,
@@ -176,17 +176,17 @@ impl Parsed {
     }
 
     /// Adds every unit with its inputs, and notes for each file the units that its facts came from.
-    pub fn add_dependencies(&self, store: &dyn Store, dependencies: &mut Dependencies) -> Result<(), Error> {
+    pub fn add_dependencies(&self, store: &dyn UnitStore, dependencies: &mut Dependencies) -> Result<(), Error> {
         dependencies.set_database_stamp(self.database.stamp);
-        let mut readers: foldhash::HashMap<(String, Reading), Vec<UnitNumber>> = Default::default();
+        let mut readers: foldhash::HashMap<(String, ReadingHash), Vec<UnitNumber>> = Default::default();
         for unit in &self.database.units {
-            let record = Record::load(store, &unit.key).ok_or_else(|| Error::Lost(unit.sources[0].clone()))?;
+            let record = ParsedUnit::load(store, &unit.key).ok_or_else(|| Error::Lost(unit.sources[0].clone()))?;
             let files = record.inputs.iter().chain(&unit.response_files);
             let files = files.map(|input| (&*input.file, Expected::Content(input.content)));
             let probes = record.probes.iter().map(|probe| (&*probe.path, Expected::Exists(probe.exists)));
             let number = dependencies.add_unit(unit.sources.clone(), Some(unit.key), files.chain(probes), Vec::new());
             for part in record.parts {
-                if let Bodies::Parsed(reading) | Bodies::Skipped(reading) = part.bodies {
+                if let BodyCoverage::Parsed(reading) | BodyCoverage::Skipped(reading) = part.bodies {
                     readers.entry((part.path, reading)).or_default().push(number);
                 }
             }
@@ -197,7 +197,7 @@ impl Parsed {
 
     /// The facts of all units, merged, one file at a time in path order. A file that was edited between two units of
     /// this run is left out until the next.
-    pub fn files<'a>(&'a self, store: &'a dyn Store) -> impl Iterator<Item = Result<FileFacts, Error>> + 'a {
+    pub fn files<'a>(&'a self, store: &'a dyn UnitStore) -> impl Iterator<Item = Result<FileFacts, Error>> + 'a {
         let settled = self.chunks.iter().filter(|(_, versions)| versions.len() == 1);
         settled.flat_map(move |(path, versions)| {
             versions.iter().map(move |(content, chunks)| {
@@ -214,15 +214,15 @@ impl Parsed {
 /// interrupt the run; what was finished by then stays in the store.
 pub fn update(
     build: &Build,
-    store: &dyn Store,
-    progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    store: &dyn UnitStore,
+    progress: &mut dyn FnMut(ParseProgress) -> ControlFlow<()>,
 ) -> Result<Parsed, Error> {
     let mounts = Mounts::new(build.mounts);
     let database = database::read(build.database, &mounts, build.wants_unit)?;
     let units = &database.units;
-    let mut count = Progress { done: 0, total: 0 };
+    let mut count = ParseProgress { done: 0, total: 0 };
     let mut parsed = HashSet::new();
-    let mut check = Check::Inputs { time_limit: build.time_limit };
+    let mut check = RecordCheck::Inputs { time_limit: build.time_limit };
     let mut last_parsed = String::new();
     for _ in 0..MAX_ROUNDS {
         let unit_check = UnitCheck::take(units, store, check);
@@ -236,11 +236,11 @@ pub fn update(
             let UnitCheck { chunks, failures, dropped_flags, .. } = unit_check;
             let commands: Vec<_> = units.iter().map(|unit| (&unit.sources, unit.key)).collect();
             let fingerprint = record::key_of(&(&chunks, &failures, &dropped_flags, commands));
-            if matches!(check, Check::Chunks) {
+            if matches!(check, RecordCheck::Chunks) {
                 keep_only_used(store, units, &chunks).map_err(Error::Store)?;
                 store.put(&VERIFIED, &fingerprint).map_err(Error::Store)?;
             } else if store.get(&VERIFIED).is_none_or(|stored| stored != fingerprint) {
-                check = Check::Chunks;
+                check = RecordCheck::Chunks;
                 continue;
             }
             return Ok(Parsed { fingerprint, parsed: parsed.len(), failures, dropped_flags, database, chunks });
@@ -255,17 +255,17 @@ pub fn update(
             }
             progress(count)
         })?;
-        check = Check::Chunks;
+        check = RecordCheck::Chunks;
     }
     Err(Error::Lost(last_parsed))
 }
 
 /// The key of every unit that the database has now. A unit whose command has changed has a new key.
-pub fn unit_keys(database: &Path, mounts: &[Mount]) -> Result<Vec<Key>, Error> {
+pub fn unit_keys(database: &Path, mounts: &[Mount]) -> Result<Vec<UnitKey>, Error> {
     Ok(database::read(database, &Mounts::new(mounts), &|_| true)?.units.iter().map(|unit| unit.key).collect())
 }
 
-fn keep_only_used(store: &dyn Store, units: &[Unit], chunks: &Chunks) -> io::Result<()> {
+fn keep_only_used(store: &dyn UnitStore, units: &[Unit], chunks: &Chunks) -> io::Result<()> {
     let chunks = chunks.values().flat_map(|versions| versions.values().flatten().copied());
     store.keep_only(&units.iter().map(|unit| unit.key).chain(chunks).chain([VERIFIED]).collect())
 }

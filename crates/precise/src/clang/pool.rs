@@ -13,18 +13,18 @@ use parking_lot::Mutex;
 
 use super::batches::{Batch, PREAMBLE_COST};
 use super::database::Unit;
-use super::leading_includes::Scanner;
+use super::leading_includes::IncludeScanner;
 use super::mounts::Mounts;
 use super::process::{NoReply, POLL_INTERVAL, Worker};
-use super::protocol::{Request, Sharing, Task};
-use super::record::{Input, Record};
-use super::{Build, Error, Key, Store};
+use super::protocol::{Sharing, Task, WorkerRequest};
+use super::record::{Input, ParsedUnit};
+use super::{Build, Error, UnitKey, UnitStore};
 
 /// `sharing` is for units without a preamble. `report` gets each unit as it finishes, and `None` between them.
 pub fn run(
     build: &Build,
     mounts: &Mounts,
-    store: &dyn Store,
+    store: &dyn UnitStore,
     batches: &[Batch],
     sharing: Sharing,
     report: &mut dyn FnMut(Option<&Unit>) -> ControlFlow<()>,
@@ -66,12 +66,12 @@ struct Pool<'a> {
     command: &'a (dyn Fn() -> Command + Sync),
     time_limit: Duration,
     mounts: &'a Mounts,
-    store: &'a dyn Store,
+    store: &'a dyn UnitStore,
     batches: &'a [Batch<'a>],
     sharing: Sharing,
     /// For each batch, the units that wait and the number of lanes that have turned to it.
     queues: Mutex<Vec<(VecDeque<&'a Unit>, usize)>>,
-    stored_chunks: Mutex<HashSet<Key>>,
+    stored_chunks: Mutex<HashSet<UnitKey>>,
     stop: AtomicBool,
 }
 
@@ -86,7 +86,7 @@ struct Lane<'p, 'a> {
 /// Where the lane's worker stands with the batch's preamble.
 enum Preamble {
     Untried,
-    Ready(Record),
+    Ready(ParsedUnit),
     Unused,
 }
 
@@ -110,7 +110,7 @@ impl<'a> Lane<'_, 'a> {
         queues[self.batch?].0.pop_front()
     }
 
-    fn parse(&mut self, unit: &Unit) -> Result<Record, Error> {
+    fn parse(&mut self, unit: &Unit) -> Result<ParsedUnit, Error> {
         if matches!(self.preamble, Preamble::Untried) {
             self.preamble = self.precompile(unit)?.map_or(Preamble::Unused, Preamble::Ready);
         }
@@ -125,14 +125,14 @@ impl<'a> Lane<'_, 'a> {
     }
 
     /// `None` if the batch has no preamble, or it does not compile.
-    fn precompile(&mut self, unit: &Unit) -> Result<Option<Record>, Error> {
+    fn precompile(&mut self, unit: &Unit) -> Result<Option<ParsedUnit>, Error> {
         let Some(text) = self.batch.and_then(|batch| self.pool.batches[batch].preamble.clone()) else {
             return Ok(None);
         };
         Ok(self.ask(unit, Task::Precompile(text))?.ok().filter(|record| record.first_error.is_none()))
     }
 
-    fn parse_sharing(&mut self, unit: &Unit, sharing: Sharing) -> Result<Record, Error> {
+    fn parse_sharing(&mut self, unit: &Unit, sharing: Sharing) -> Result<ParsedUnit, Error> {
         let limit = self.pool.time_limit;
         match self.ask(unit, Task::Parse(unit.file.clone(), sharing))? {
             Ok(mut record) => {
@@ -143,7 +143,7 @@ impl<'a> Lane<'_, 'a> {
             }
             Err(NoReply::Crashed(status)) => Ok(abandoned(unit, format!("clang crashed ({status})"), None)),
             Err(NoReply::Killed(status)) => {
-                Ok(Record { was_killed: true, ..abandoned(unit, format!("clang was killed ({status})"), None) })
+                Ok(ParsedUnit { was_killed: true, ..abandoned(unit, format!("clang was killed ({status})"), None) })
             }
             Err(NoReply::TimedOut) => {
                 Ok(abandoned(unit, format!("clang was stopped after {} s", limit.as_secs_f32()), Some(limit)))
@@ -153,10 +153,10 @@ impl<'a> Lane<'_, 'a> {
     }
 
     /// Stores the reply's chunks. The outer error ends the run, and the inner one only the worker.
-    fn ask(&mut self, unit: &Unit, task: Task) -> Result<Result<Record, NoReply>, Error> {
+    fn ask(&mut self, unit: &Unit, task: Task) -> Result<Result<ParsedUnit, NoReply>, Error> {
         let pool = self.pool;
         let mut worker = self.worker.take().map_or_else(|| Worker::start((pool.command)(), pool.mounts), Ok)?;
-        let reply = match worker.ask(&Request { flags: unit.flags.clone(), task }, pool.time_limit, &pool.stop) {
+        let reply = match worker.ask(&WorkerRequest { flags: unit.flags.clone(), task }, pool.time_limit, &pool.stop) {
             Ok(reply) => reply,
             Err(no_reply) => {
                 self.preamble = Preamble::Untried;
@@ -176,10 +176,10 @@ impl<'a> Lane<'_, 'a> {
 }
 
 /// The record of a unit that clang never finished. What it read is unknown, so its leading headers stand in.
-fn abandoned(unit: &Unit, error: String, stopped_after: Option<Duration>) -> Record {
-    let mut scanner = Scanner::new(&unit.flags);
+fn abandoned(unit: &Unit, error: String, stopped_after: Option<Duration>) -> ParsedUnit {
+    let mut scanner = IncludeScanner::new(&unit.flags);
     scanner.headers_of(&unit.file);
     let headers = scanner.headers.iter().filter_map(|header| header.file.as_ref());
     let inputs = headers.chain([&unit.file]).map(|file| Input::as_on_disk(file)).collect();
-    Record { inputs, first_error: Some(error), stopped_after, ..Record::default() }
+    ParsedUnit { inputs, first_error: Some(error), stopped_after, ..ParsedUnit::default() }
 }

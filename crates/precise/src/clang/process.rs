@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::Error;
 use super::mounts::Mounts;
-use super::protocol::{self, GREETING, Reply, Request, Setup};
+use super::protocol::{self, GREETING, Setup, WorkerReply, WorkerRequest};
 
 /// How soon an interrupt is noticed.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -29,7 +29,7 @@ pub enum NoReply {
 pub struct Worker {
     process: KillOnDrop,
     input: ChildStdin,
-    replies: Receiver<Reply>,
+    replies: Receiver<WorkerReply>,
     _scratch: TempDir,
 }
 
@@ -68,7 +68,12 @@ impl Worker {
         Ok(Worker { process, input, replies, _scratch: scratch })
     }
 
-    pub fn ask(&mut self, request: &Request, time_limit: Duration, stop: &AtomicBool) -> Result<Reply, NoReply> {
+    pub fn ask(
+        &mut self,
+        request: &WorkerRequest,
+        time_limit: Duration,
+        stop: &AtomicBool,
+    ) -> Result<WorkerReply, NoReply> {
         let started = Instant::now();
         // If the worker has gone, the end of its replies says so.
         _ = protocol::send(&mut self.input, request);

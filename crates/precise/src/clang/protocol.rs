@@ -1,8 +1,8 @@
 //! What the driver and a worker say to each other.
 //!
 //! The worker writes [`GREETING`], and then a `Result<(), String>` that tells whether it has libclang. The driver sends
-//! a [`Setup`], and from then on gets a [`Reply`] to each [`Request`]. A message is its length in 4 little-endian
-//! bytes, and then its packed form.
+//! a [`Setup`], and from then on gets a [`WorkerReply`] to each [`WorkerRequest`]. A message is its length in 4
+//! little-endian bytes, and then its packed form.
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::flags::Flags;
 use super::mounts::Mounts;
-use super::record::{self, Record};
+use super::record::{self, ParsedUnit};
 
 /// Ends a line. Whatever the program printed before it is ignored.
 pub const GREETING: &str = "symtrail clang worker\n";
@@ -25,7 +25,7 @@ pub struct Setup {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Request {
+pub struct WorkerRequest {
     pub flags: Flags,
     pub task: Task,
 }
@@ -46,8 +46,8 @@ pub enum Sharing {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Reply {
-    pub record: Record,
+pub struct WorkerReply {
+    pub record: ParsedUnit,
     /// One for each of the record's parts.
     pub chunks: Vec<Vec<u8>>,
 }

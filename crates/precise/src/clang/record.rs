@@ -1,7 +1,7 @@
 //! What is stored for each unit: what it read, and where its facts are.
 //!
-//! A record is a [`Record`] in postcard, compressed with lz4, after the 32 bytes of the compressed form's BLAKE3. Its
-//! key hashes the format's version with the unit's file and flags, so an old record is simply not found.
+//! A record is a [`ParsedUnit`] in postcard, compressed with lz4, after the 32 bytes of the compressed form's BLAKE3.
+//! Its key hashes the format's version with the unit's file and flags, so an old record is simply not found.
 
 use std::ffi::OsString;
 use std::io;
@@ -11,7 +11,7 @@ use std::time::Duration;
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Key, Store};
+use super::{UnitKey, UnitStore};
 use crate::ContentHash;
 use crate::table::content_on_disk;
 
@@ -19,10 +19,10 @@ use crate::table::content_on_disk;
 const VERSION: u32 = 3;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Record {
+pub struct ParsedUnit {
     pub inputs: Vec<Input>,
-    pub probes: Vec<Probe>,
-    pub parts: Vec<Part>,
+    pub probes: Vec<IncludeProbe>,
+    pub parts: Vec<FilePart>,
     pub first_error: Option<String>,
     /// The flags that libclang does not support, which the unit was parsed without.
     pub refused_flags: Vec<String>,
@@ -42,28 +42,28 @@ pub struct Input {
 
 /// A place where a header was looked for, or a folder on the way there. The record is stale if it comes or goes.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Probe {
+pub struct IncludeProbe {
     pub path: PathBuf,
     pub exists: bool,
 }
 
 /// What one parse learned about one file of the project.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Part {
+pub struct FilePart {
     pub path: String,
     pub content: ContentHash,
-    pub chunk: Key,
-    pub bodies: Bodies,
+    pub chunk: UnitKey,
+    pub bodies: BodyCoverage,
 }
 
 /// Tells apart the ways to read a file: a hash of its path, its content and the lines that conditions left out.
-pub type Reading = u64;
+pub type ReadingHash = u64;
 
 /// Clang skips the function bodies that it met in an earlier unit, so one unit's part may lean on another's.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Bodies {
-    Parsed(Reading),
-    Skipped(Reading),
+pub enum BodyCoverage {
+    Parsed(ReadingHash),
+    Skipped(ReadingHash),
     /// The file was not read. Its names came from macros that were expanded elsewhere.
     Unread,
 }
@@ -84,33 +84,33 @@ impl Presence {
     }
 
     /// One absent folder stands for all that was looked for in it, which keeps records small.
-    pub fn probe(&mut self, file: &Path) -> Probe {
+    pub fn probe(&mut self, file: &Path) -> IncludeProbe {
         let absent = file.ancestors().take_while(|path| !path.as_os_str().is_empty() && !self.exists(path)).last();
-        Probe { path: absent.unwrap_or(file).to_owned(), exists: absent.is_none() }
+        IncludeProbe { path: absent.unwrap_or(file).to_owned(), exists: absent.is_none() }
     }
 }
 
-impl Record {
-    pub fn load(store: &dyn Store, key: &Key) -> Option<Record> {
+impl ParsedUnit {
+    pub fn load(store: &dyn UnitStore, key: &UnitKey) -> Option<ParsedUnit> {
         let bytes = store.get(key)?;
         let (checksum, packed) = bytes.split_first_chunk::<32>()?;
         (blake3::hash(packed) == *checksum).then(|| unpack(packed))?
     }
 
-    pub fn save(&self, store: &dyn Store, key: &Key) -> io::Result<()> {
+    pub fn save(&self, store: &dyn UnitStore, key: &UnitKey) -> io::Result<()> {
         let packed = pack(self);
         store.put(key, &[blake3::hash(&packed).as_bytes(), &packed[..]].concat())
     }
 
     /// Takes on what the unit's preamble read and found, as if the unit had done so itself.
-    pub fn absorb(&mut self, preamble: &Record) {
+    pub fn absorb(&mut self, preamble: &ParsedUnit) {
         self.inputs.extend_from_slice(&preamble.inputs);
         self.probes.extend_from_slice(&preamble.probes);
         self.parts.extend_from_slice(&preamble.parts);
     }
 }
 
-pub fn key_of(value: &impl Serialize) -> Key {
+pub fn key_of(value: &impl Serialize) -> UnitKey {
     blake3::hash(&encode(&(VERSION, value))).into()
 }
 

@@ -13,11 +13,11 @@ use scip::symbol::is_local_symbol;
 use scip::types::{Document, SymbolRole};
 use symtrail_outline::{Kind, Role};
 
-use super::Source;
-use super::ranges::{self, Point, Unit};
+use super::CurrentFile;
+use super::ranges::{self, ColumnUnit, Point};
 use super::symbols::{self, Described, is_word, is_word_letter};
 use crate::lines::Lines;
-use crate::{FileFacts, Occurrence, Relation, RelationKind, Symbol, SymbolId};
+use crate::{FactOccurrence, FactSymbol, FileFacts, GlobalId, Relation, RelationKind};
 
 /// An occurrence, found in the text.
 struct Name<'a> {
@@ -31,7 +31,7 @@ struct Name<'a> {
 
 type Symbols<'a> = HashMap<&'a str, Described>;
 
-pub fn facts(document: &Document, source: &Source, is_ambiguous: &dyn Fn(&str) -> bool) -> Option<FileFacts> {
+pub fn facts(document: &Document, source: &CurrentFile, is_ambiguous: &dyn Fn(&str) -> bool) -> Option<FileFacts> {
     if !document.text.is_empty() && !document.text.trim_start_matches('\u{feff}').lines().eq(source.text.lines()) {
         return None;
     }
@@ -42,7 +42,7 @@ pub fn facts(document: &Document, source: &Source, is_ambiguous: &dyn Fn(&str) -
     let lines = Lines::new(source.text);
     // An indexer counts a byte-order mark as three bytes, as one character or not at all.
     let mark_widths: &[u32] = if source.has_byte_order_mark { &[3, 1, 0] } else { &[0] };
-    let units = Unit::candidates(document, source.text).iter();
+    let units = ColumnUnit::candidates(document, source.text).iter();
     let readings = units.flat_map(|&unit| mark_widths.iter().map(move |&width| (unit, width)));
     let readings = readings.filter_map(|(unit, mark_width)| {
         let names = find_names(document, source.text, &|point| unit.offset(&lines, point.without_mark(mark_width)))?;
@@ -58,7 +58,7 @@ pub fn facts(document: &Document, source: &Source, is_ambiguous: &dyn Fn(&str) -
     names.retain(|it| !is_ambiguous(it.symbol) && (defined.contains(it.symbol) || !is_local_symbol(it.symbol)));
 
     let bodies = function_bodies(&names, &described, source);
-    let occurrences = names.iter().zip(innermost(&bodies, &names)).map(|(name, enclosing)| Occurrence {
+    let occurrences = names.iter().zip(innermost(&bodies, &names)).map(|(name, enclosing)| FactOccurrence {
         line: name.line,
         column: (name.offset - lines.offset(name.line, 1).unwrap_or(0) + 1) as u32,
         length: name.spelling.len() as u32,
@@ -69,7 +69,7 @@ pub fn facts(document: &Document, source: &Source, is_ambiguous: &dyn Fn(&str) -
         enclosing,
     });
     let (occurrences, relations) = (occurrences.collect(), relations(document, &described, source));
-    let symbols: BTreeMap<SymbolId, Symbol> = described.into_values().map(|it| (it.symbol.id, it.symbol)).collect();
+    let symbols: BTreeMap<GlobalId, FactSymbol> = described.into_values().map(|it| (it.symbol.id, it.symbol)).collect();
     let (path, content, symbols) = (source.path.to_owned(), source.content, symbols.into_values().collect());
     Some(FileFacts { path, content, occurrences, symbols, relations, ..FileFacts::default() })
 }
@@ -133,7 +133,7 @@ fn definitions_are_spelled(names: &[Name], described: &Symbols) -> bool {
 }
 
 /// Fills in the names and kinds that the symbols' own text does not give.
-fn complete_symbols(described: &mut Symbols, names: &[Name], document: &Document, source: &Source) {
+fn complete_symbols(described: &mut Symbols, names: &[Name], document: &Document, source: &CurrentFile) {
     for name in names {
         let Some(Described { symbol, .. }) = described.get_mut(name.symbol) else { continue };
         if symbol.name.is_empty() {
@@ -164,7 +164,7 @@ fn drop_misspelled(names: &mut Vec<Name>, described: &Symbols) {
 }
 
 /// In order of their starts, outer ones first.
-fn function_bodies(names: &[Name], described: &Symbols, source: &Source) -> Vec<(Range<usize>, SymbolId)> {
+fn function_bodies(names: &[Name], described: &Symbols, source: &CurrentFile) -> Vec<(Range<usize>, GlobalId)> {
     let functions =
         names.iter().filter(|it| it.role == Role::Definition && described[it.symbol].symbol.kind.is_callable());
     let bodies = functions.filter_map(|name| {
@@ -178,7 +178,7 @@ fn function_bodies(names: &[Name], described: &Symbols, source: &Source) -> Vec<
 }
 
 /// The function that holds each name.
-fn innermost(bodies: &[(Range<usize>, SymbolId)], names: &[Name]) -> impl Iterator<Item = Option<SymbolId>> {
+fn innermost(bodies: &[(Range<usize>, GlobalId)], names: &[Name]) -> impl Iterator<Item = Option<GlobalId>> {
     let (mut ahead, mut open) = (bodies.iter().peekable(), Vec::new());
     names.iter().map(move |name| {
         open.extend(std::iter::from_fn(|| ahead.next_if(|(body, _)| body.start <= name.offset)));
@@ -187,7 +187,7 @@ fn innermost(bodies: &[(Range<usize>, SymbolId)], names: &[Name]) -> impl Iterat
     })
 }
 
-fn relations(document: &Document, described: &Symbols, source: &Source) -> Vec<Relation> {
+fn relations(document: &Document, described: &Symbols, source: &CurrentFile) -> Vec<Relation> {
     let mut relations = Vec::new();
     for information in &document.symbols {
         let Some(Described { symbol, .. }) = described.get(&*information.symbol) else { continue };

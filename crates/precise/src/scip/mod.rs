@@ -44,13 +44,13 @@ pub struct Index {
 
 /// One file's part of an index.
 #[derive(Clone, Copy)]
-pub struct Document<'a> {
+pub struct ScipDocument<'a> {
     decoded: &'a scip::types::Document,
     index: &'a Index,
 }
 
 /// A file of the project, as it is now.
-pub struct Source<'a> {
+pub struct CurrentFile<'a> {
     /// The file's path in the project.
     pub path: &'a str,
     /// The hash of its content.
@@ -130,8 +130,8 @@ impl Index {
     }
 
     /// What it says of each file.
-    pub fn documents(&self) -> impl Iterator<Item = Document<'_>> {
-        self.decoded.documents.iter().map(|decoded| Document { decoded, index: self })
+    pub fn documents(&self) -> impl Iterator<Item = ScipDocument<'_>> {
+        self.decoded.documents.iter().map(|decoded| ScipDocument { decoded, index: self })
     }
 
     /// Whether the symbol stands for several things. rust-analyzer gives one symbol to functions of the same name that
@@ -141,7 +141,7 @@ impl Index {
     }
 }
 
-impl<'a> Document<'a> {
+impl<'a> ScipDocument<'a> {
     /// Its path from [`Index::root`], as the indexer wrote it. A [`PathMapping`] turns it into a path in the project.
     pub fn path(self) -> &'a str {
         &self.decoded.relative_path
@@ -153,7 +153,7 @@ impl<'a> Document<'a> {
     }
 
     /// `None` if it describes another version of the file.
-    pub fn facts(self, source: &Source) -> Option<FileFacts> {
+    pub fn facts(self, source: &CurrentFile) -> Option<FileFacts> {
         let facts = document::facts(self.decoded, source, &|symbol| self.index.is_ambiguous(symbol))?;
         Some(FileFacts { lacks_relations: !self.index.has_relations, ..facts })
     }

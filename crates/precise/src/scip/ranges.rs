@@ -63,30 +63,30 @@ fn listed(numbers: &[i32]) -> Option<Range> {
 
 /// What a column counts.
 #[derive(Clone, Copy)]
-pub enum Unit {
+pub enum ColumnUnit {
     Utf8,
     Utf16,
     Utf32,
 }
 
-impl Unit {
+impl ColumnUnit {
     /// Older indexers do not say, and count as their own language does.
-    pub fn candidates(document: &Document, text: &str) -> &'static [Unit] {
+    pub fn candidates(document: &Document, text: &str) -> &'static [ColumnUnit] {
         match document.position_encoding.enum_value_or_default() {
-            _ if text.is_ascii() => &[Unit::Utf8],
-            PositionEncoding::UTF8CodeUnitOffsetFromLineStart => &[Unit::Utf8],
-            PositionEncoding::UTF16CodeUnitOffsetFromLineStart => &[Unit::Utf16],
-            PositionEncoding::UTF32CodeUnitOffsetFromLineStart => &[Unit::Utf32],
-            PositionEncoding::UnspecifiedPositionEncoding => &[Unit::Utf8, Unit::Utf32, Unit::Utf16],
+            _ if text.is_ascii() => &[ColumnUnit::Utf8],
+            PositionEncoding::UTF8CodeUnitOffsetFromLineStart => &[ColumnUnit::Utf8],
+            PositionEncoding::UTF16CodeUnitOffsetFromLineStart => &[ColumnUnit::Utf16],
+            PositionEncoding::UTF32CodeUnitOffsetFromLineStart => &[ColumnUnit::Utf32],
+            PositionEncoding::UnspecifiedPositionEncoding => &[ColumnUnit::Utf8, ColumnUnit::Utf32, ColumnUnit::Utf16],
         }
     }
 
     /// The point's byte offset in the text, if the text has such a point.
     pub fn offset(self, lines: &Lines, point: Point) -> Option<usize> {
         let width = match self {
-            Unit::Utf8 => return lines.offset(point.line + 1, point.column + 1),
-            Unit::Utf16 => char::len_utf16,
-            Unit::Utf32 => |_| 1,
+            ColumnUnit::Utf8 => return lines.offset(point.line + 1, point.column + 1),
+            ColumnUnit::Utf16 => char::len_utf16,
+            ColumnUnit::Utf32 => |_| 1,
         };
         let (mut letters, mut units, mut bytes) = (lines.line(point.line + 1)?.chars(), 0, 0);
         while units < point.column as usize {

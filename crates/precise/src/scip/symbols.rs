@@ -4,23 +4,23 @@ use scip::types::descriptor::Suffix;
 use scip::types::{SymbolInformation, symbol_information};
 use symtrail_outline::Kind;
 
-use super::Source;
-use crate::{Symbol, SymbolId};
+use super::CurrentFile;
+use crate::{FactSymbol, GlobalId};
 
 /// How the indexers of TypeScript, the JVM and .NET name a constructor.
 const CONSTRUCTORS: [&str; 3] = ["<constructor>", "<init>", ".ctor"];
 
 pub struct Described {
     /// Its name is empty if only the source can tell it.
-    pub symbol: Symbol,
+    pub symbol: FactSymbol,
     /// Whether its definition must spell its name.
     pub is_spelled: bool,
 }
 
-pub fn id_of(written: &str, source: &Source) -> SymbolId {
+pub fn id_of(written: &str, source: &CurrentFile) -> GlobalId {
     match scip::symbol::is_local_symbol(written) {
-        true => SymbolId::local(source.path, written.as_bytes()),
-        false => SymbolId::global(written.as_bytes()),
+        true => GlobalId::local(source.path, written.as_bytes()),
+        false => GlobalId::global(written.as_bytes()),
     }
 }
 
@@ -29,9 +29,9 @@ pub fn is_module(written: &str) -> bool {
     written.ends_with('/') || written.ends_with("/__init__:")
 }
 
-pub fn describe(written: &str, source: &Source) -> Described {
+pub fn describe(written: &str, source: &CurrentFile) -> Described {
     let mut symbol =
-        Symbol { id: id_of(written, source), name: String::new(), kind: Kind::Variable, scope: String::new() };
+        FactSymbol { id: id_of(written, source), name: String::new(), kind: Kind::Variable, scope: String::new() };
     let descriptors = scip::symbol::parse_symbol(written).map(|parsed| parsed.descriptors).unwrap_or_default();
     let Some((own, outer)) = descriptors.split_last() else { return Described { symbol, is_spelled: false } };
     // Namespaces are mostly folders and files, which are no part of a scope as people write it.

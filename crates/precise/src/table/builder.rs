@@ -9,7 +9,7 @@ use super::{
     Subtype, UNITS_PER_PAGE, encode,
 };
 use crate::lines::Lines;
-use crate::{FileFacts, Occurrence, Symbol, SymbolId};
+use crate::{FactOccurrence, FactSymbol, FileFacts, GlobalId};
 
 /// The text that a file's facts came from, with LF line ends and no byte-order mark.
 pub struct Text<'a> {
@@ -26,14 +26,14 @@ pub struct Text<'a> {
 type Emit<'a> = Box<dyn FnMut(u64, &[u8]) + 'a>;
 
 /// Merges files' facts into records.
-pub struct Builder<'a> {
+pub struct FactTableBuilder<'a> {
     emit: Emit<'a>,
     paths: HashSet<String>,
     files: Vec<FileRecord>,
     /// The functions that each file declares in its uncertain lines.
     uncertain_functions: HashMap<FileNumber, HashSet<String>>,
-    symbols: HashMap<SymbolId, Gathered>,
-    subtypes: HashMap<SymbolId, Vec<Subtype>>,
+    symbols: HashMap<GlobalId, Gathered>,
+    subtypes: HashMap<GlobalId, Vec<Subtype>>,
 }
 
 struct Gathered {
@@ -41,10 +41,10 @@ struct Gathered {
     references: Vec<Reference>,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> FactTableBuilder<'a> {
     /// `emit` is given each record with its key, in no order.
-    pub fn new(emit: impl FnMut(u64, &[u8]) + 'a) -> Builder<'a> {
-        Builder {
+    pub fn new(emit: impl FnMut(u64, &[u8]) + 'a) -> FactTableBuilder<'a> {
+        FactTableBuilder {
             emit: Box::new(emit),
             paths: HashSet::default(),
             files: Vec::new(),
@@ -106,7 +106,7 @@ impl<'a> Builder<'a> {
             self.put(RecordKey::DatabaseStamp, &stamp);
         }
 
-        let mut names: HashMap<String, Vec<SymbolId>> = HashMap::default();
+        let mut names: HashMap<String, Vec<GlobalId>> = HashMap::default();
         for (id, Gathered { mut entity, references }) in std::mem::take(&mut self.symbols) {
             if self.may_have_unseen_overload(&entity) {
                 continue;
@@ -134,10 +134,10 @@ impl<'a> Builder<'a> {
     }
 
     /// The file that defines a symbol describes it best.
-    fn add_symbols(&mut self, symbols: Vec<Symbol>, occurrences: &[Occurrence]) {
-        let defined: HashSet<SymbolId> =
+    fn add_symbols(&mut self, symbols: Vec<FactSymbol>, occurrences: &[FactOccurrence]) {
+        let defined: HashSet<GlobalId> =
             occurrences.iter().filter(|it| it.role == Role::Definition).map(|it| it.symbol).collect();
-        for Symbol { id, name, kind, scope } in symbols {
+        for FactSymbol { id, name, kind, scope } in symbols {
             match self.symbols.get_mut(&id) {
                 Some(Gathered { entity, .. }) if defined.contains(&id) => {
                     (entity.name, entity.kind, entity.scope) = (name, kind, scope)
@@ -153,10 +153,10 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_occurrences(&mut self, file: FileNumber, occurrences: &[Occurrence], text: &Text, lines: &Lines) {
+    fn add_occurrences(&mut self, file: FileNumber, occurrences: &[FactOccurrence], text: &Text, lines: &Lines) {
         let mut pages: BTreeMap<u32, Vec<Mention>> = BTreeMap::new();
         let mut calls = HashSet::default();
-        for &Occurrence { line, column, length, symbol, role, is_call, enclosing } in occurrences {
+        for &FactOccurrence { line, column, length, symbol, role, is_call, enclosing } in occurrences {
             let Some((gathered, offset)) = self.symbols.get_mut(&symbol).zip(lines.offset(line, column)) else {
                 continue;
             };

@@ -10,11 +10,11 @@ use foldhash::{HashMap, HashSet};
 use symtrail_platform::Metadata;
 
 use super::dependencies::{Expected, InputNumber, InputRecord, UnitNumber, UnitRecord};
-use super::{FileRecord, INPUTS_PER_PAGE, RecordKey, Table, UNITS_PER_PAGE};
+use super::{FactTable, FileRecord, INPUTS_PER_PAGE, RecordKey, UNITS_PER_PAGE};
 
 /// Checks the units of one table, and remembers the outcomes. It is meant to last for one question.
 #[derive(Default)]
-pub struct Freshness {
+pub struct FreshnessCheck {
     /// The keys of the database's present commands, if the database has changed since the table was made.
     commands: Option<HashSet<[u8; 32]>>,
     unit_pages: HashMap<u32, Rc<Vec<UnitRecord>>>,
@@ -36,19 +36,19 @@ impl Stamps {
     }
 }
 
-impl Freshness {
+impl FreshnessCheck {
     /// `commands` are the keys of the units that the compilation database has now, or `None` if it has not changed.
-    pub fn new(commands: Option<Vec<[u8; 32]>>) -> Freshness {
-        Freshness { commands: commands.map(HashSet::from_iter), ..Freshness::default() }
+    pub fn new(commands: Option<Vec<[u8; 32]>>) -> FreshnessCheck {
+        FreshnessCheck { commands: commands.map(HashSet::from_iter), ..FreshnessCheck::default() }
     }
 
     /// Whether each way in which the file was read still has a unit that is up to date.
-    pub fn is_file_current(&mut self, table: &Table, file: &FileRecord) -> bool {
+    pub fn is_file_current(&mut self, table: &FactTable, file: &FileRecord) -> bool {
         file.readers.iter().all(|units| units.iter().any(|&unit| self.is_unit_current(table, unit)))
     }
 
     /// Whether the unit's command and inputs are unchanged, and those of every unit that it imports.
-    pub fn is_unit_current(&mut self, table: &Table, unit: UnitNumber) -> bool {
+    pub fn is_unit_current(&mut self, table: &FactTable, unit: UnitNumber) -> bool {
         let mut importers: HashMap<UnitNumber, Option<UnitNumber>> = HashMap::from_iter([(unit, None)]);
         let mut pending = vec![unit];
         while let Some(number) = pending.pop() {
@@ -71,7 +71,7 @@ impl Freshness {
         true
     }
 
-    fn imports_if_unchanged(&mut self, table: &Table, number: UnitNumber) -> Option<Vec<UnitNumber>> {
+    fn imports_if_unchanged(&mut self, table: &FactTable, number: UnitNumber) -> Option<Vec<UnitNumber>> {
         let page = number / UNITS_PER_PAGE;
         let read = || Rc::new(table.get(RecordKey::Units(page)).unwrap_or_default());
         let page = self.unit_pages.entry(page).or_insert_with(read).clone();
@@ -84,7 +84,7 @@ impl Freshness {
         is_unchanged.then(|| unit.imports.clone())
     }
 
-    fn is_input_unchanged(&mut self, table: &Table, number: InputNumber) -> bool {
+    fn is_input_unchanged(&mut self, table: &FactTable, number: InputNumber) -> bool {
         *self.inputs.entry(number).or_insert_with(|| {
             let page = number / INPUTS_PER_PAGE;
             let page =
@@ -95,7 +95,7 @@ impl Freshness {
     }
 }
 
-impl Table<'_> {
+impl FactTable<'_> {
     /// Whether a table that is made again would record the same inputs. A file that was only touched counts as a
     /// difference, since every query would have to read it. A folder's stamp changes too often for that.
     pub fn has_current_inputs(&self) -> bool {

@@ -15,7 +15,7 @@
 //! DatabaseStamp      the stamp of the compilation database
 //! ```
 //!
-//! Positions are byte offsets in the text that the caller showed the [`Builder`], and hold for no other.
+//! Positions are byte offsets in the text that the caller showed the [`FactTableBuilder`], and hold for no other.
 
 mod builder;
 mod dependencies;
@@ -28,11 +28,11 @@ use serde::{Deserialize, Serialize};
 use symtrail_outline::Kind;
 use symtrail_platform::Stamp;
 
-pub use builder::{Builder, Text};
+pub use builder::{FactTableBuilder, Text};
 pub use dependencies::{Dependencies, Expected, UnitNumber, UnitRecord, content_on_disk, trusted_stamp};
-pub use freshness::Freshness;
+pub use freshness::FreshnessCheck;
 
-use crate::{RelationKind, SymbolId};
+use crate::{GlobalId, RelationKind};
 
 /// Raise it whenever the records change, in form or in meaning.
 pub const VERSION: u32 = 3;
@@ -46,8 +46,8 @@ enum RecordKey<'a> {
     Path(&'a str),
     File(FileNumber),
     Page(FileNumber, u32),
-    Symbol(SymbolId),
-    References(SymbolId),
+    Symbol(GlobalId),
+    References(GlobalId),
     Name(&'a str),
     Units(u32),
     Inputs(u32),
@@ -103,7 +103,7 @@ pub struct Mention {
     /// Its length in bytes.
     pub length: u32,
     /// What it stands for.
-    pub symbol: SymbolId,
+    pub symbol: GlobalId,
 }
 
 /// One use of a symbol.
@@ -131,7 +131,7 @@ pub struct Entity {
     /// Where it is declared.
     pub declarations: Vec<Place>,
     /// What it calls, each at its first call.
-    pub callees: Vec<(SymbolId, Place)>,
+    pub callees: Vec<(GlobalId, Place)>,
     /// What derives from it, or overrides it, directly.
     pub subtypes: Vec<Subtype>,
 }
@@ -140,22 +140,22 @@ pub struct Entity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Subtype {
     /// The derived type, or the overriding method.
-    pub symbol: SymbolId,
+    pub symbol: GlobalId,
     /// Which of the two it is.
     pub relation: RelationKind,
     /// The file whose facts say so.
     pub stated_in: FileNumber,
 }
 
-/// Reads the records that a [`Builder`] made.
-pub struct Table<'a> {
+/// Reads the records that a [`FactTableBuilder`] made.
+pub struct FactTable<'a> {
     record: Box<dyn Fn(u64) -> Option<Vec<u8>> + 'a>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> FactTable<'a> {
     /// A table whose records `record` reads by their keys.
-    pub fn new(record: impl Fn(u64) -> Option<Vec<u8>> + 'a) -> Table<'a> {
-        Table { record: Box::new(record) }
+    pub fn new(record: impl Fn(u64) -> Option<Vec<u8>> + 'a) -> FactTable<'a> {
+        FactTable { record: Box::new(record) }
     }
 
     /// The number of the file at `path`, if it has facts.
@@ -182,17 +182,17 @@ impl<'a> Table<'a> {
     }
 
     /// What is known of a symbol.
-    pub fn entity(&self, symbol: SymbolId) -> Option<Entity> {
+    pub fn entity(&self, symbol: GlobalId) -> Option<Entity> {
         self.get(RecordKey::Symbol(symbol))
     }
 
     /// The uses of a symbol.
-    pub fn references(&self, symbol: SymbolId) -> Vec<Reference> {
+    pub fn references(&self, symbol: GlobalId) -> Vec<Reference> {
         self.get(RecordKey::References(symbol)).unwrap_or_default()
     }
 
     /// The name is unqualified.
-    pub fn symbols_named(&self, name: &str) -> Vec<SymbolId> {
+    pub fn symbols_named(&self, name: &str) -> Vec<GlobalId> {
         self.get(RecordKey::Name(name)).unwrap_or_default()
     }
 
@@ -217,8 +217,8 @@ mod tests {
 
     #[test]
     fn a_mention_past_the_last_offset_does_not_wrap() {
-        let page = encode(&vec![Mention { offset: u32::MAX - 1, length: 9, symbol: SymbolId(0) }]);
-        let table = Table::new(|_| Some(page.clone()));
+        let page = encode(&vec![Mention { offset: u32::MAX - 1, length: 9, symbol: GlobalId(0) }]);
+        let table = FactTable::new(|_| Some(page.clone()));
         assert_eq!([0, u32::MAX].map(|offset| table.mentions_at(Place { file: 0, offset }).len()), [0, 1]);
     }
 }

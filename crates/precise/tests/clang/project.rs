@@ -10,26 +10,26 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use serde_json::{Value, json};
-use symtrail_precise::clang::{self, Build, Error, Key, Mount, Parsed, Progress, Store};
-use symtrail_precise::{FileFacts, Occurrence, Role, Symbol, SymbolId};
+use symtrail_precise::clang::{self, Build, Error, Mount, ParseProgress, Parsed, UnitKey, UnitStore};
+use symtrail_precise::{FactOccurrence, FactSymbol, FileFacts, GlobalId, Role};
 use tempfile::TempDir;
 
 pub const WORKER_VARIABLE: &str = "SYMTRAIL_TEST_WORKER";
 
 #[derive(Default)]
-pub struct MemoryStore(pub Mutex<HashMap<Key, Vec<u8>>>);
+pub struct MemoryStore(pub Mutex<HashMap<UnitKey, Vec<u8>>>);
 
-impl Store for MemoryStore {
-    fn get(&self, key: &Key) -> Option<Vec<u8>> {
+impl UnitStore for MemoryStore {
+    fn get(&self, key: &UnitKey) -> Option<Vec<u8>> {
         self.0.lock().unwrap().get(key).cloned()
     }
 
-    fn put(&self, key: &Key, value: &[u8]) -> io::Result<()> {
+    fn put(&self, key: &UnitKey, value: &[u8]) -> io::Result<()> {
         self.0.lock().unwrap().insert(*key, value.to_vec());
         Ok(())
     }
 
-    fn keep_only(&self, keys: &HashSet<Key>) -> io::Result<()> {
+    fn keep_only(&self, keys: &HashSet<UnitKey>) -> io::Result<()> {
         self.0.lock().unwrap().retain(|key, _| keys.contains(key));
         Ok(())
     }
@@ -97,7 +97,7 @@ impl Project {
         self.run_watched(&mut |_| ControlFlow::Continue(()))
     }
 
-    pub fn run_watched(&self, progress: &mut dyn FnMut(Progress) -> ControlFlow<()>) -> Result<Run, Error> {
+    pub fn run_watched(&self, progress: &mut dyn FnMut(ParseProgress) -> ControlFlow<()>) -> Result<Run, Error> {
         let worker = || {
             let program = env::current_exe().unwrap();
             let mut command = Command::new(if self.kills_workers { "sh".as_ref() } else { program.as_os_str() });
@@ -134,7 +134,7 @@ impl Run {
     }
 
     /// The first occurrence of a name on a line, given as `path:line:name`.
-    pub fn at(&self, place: &str) -> (&Occurrence, &Symbol) {
+    pub fn at(&self, place: &str) -> (&FactOccurrence, &FactSymbol) {
         let [path, line, name] = place.split(':').collect::<Vec<_>>()[..] else { panic!("bad place {place}") };
         let file = self.file(path);
         let symbol = |id| file.symbols.iter().find(|symbol| symbol.id == id).unwrap();
@@ -143,7 +143,7 @@ impl Run {
         found.unwrap_or_else(|| panic!("nothing at {place}"))
     }
 
-    pub fn id(&self, place: &str) -> SymbolId {
+    pub fn id(&self, place: &str) -> GlobalId {
         self.at(place).1.id
     }
 

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use symtrail_cancel::Cancel;
-use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
+use symtrail_resolve::{FileId, MemoryProject, ResolveTarget, Resolver};
 
 use crate::{DEF, check};
 
@@ -64,7 +64,7 @@ fn work_on_many_namesakes_stops_at_the_deadline() {
         ("a.rs", "impl S { fn a() {} }\n", 2_000, "fn g(s: S) { s.a }"),
     ] {
         let text = piece.repeat(count) + last;
-        let target = Target::Position { file: FileId(0), offset: text.rfind('a').unwrap() as u32 };
+        let target = ResolveTarget::Position { file: FileId(0), offset: text.rfind('a').unwrap() as u32 };
         let project = MemoryProject::from_iter([(path, text)]);
         for ask in [Resolver::refs, Resolver::callees, Resolver::derived, Resolver::overrides] {
             let resolver = Resolver::new(&project, Cancel::when(|| true));
@@ -88,7 +88,7 @@ proptest! {
         for extension in EXTENSIONS.split(' ') {
             let project = MemoryProject::from_iter([(format!("a.{extension}"), text.as_str())]);
             for (offset, _) in text.match_indices(['a', 'B', 'é']) {
-                Resolver::new(&project, Cancel::NEVER).refs(Target::Position { file: FileId(0), offset: offset as u32 });
+                Resolver::new(&project, Cancel::NEVER).refs(ResolveTarget::Position { file: FileId(0), offset: offset as u32 });
             }
         }
     }

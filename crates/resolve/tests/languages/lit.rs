@@ -5,7 +5,7 @@ use proptest::sample::select;
 use symtrail_cancel::Cancel;
 use symtrail_lang::TokenKind;
 use symtrail_languages::LANGUAGES;
-use symtrail_resolve::{FileId, MemoryProject, Resolver, Target};
+use symtrail_resolve::{FileId, MemoryProject, ResolveTarget, Resolver};
 
 use crate::{DEF, Question, check};
 
@@ -155,7 +155,7 @@ proptest! {
             let project = MemoryProject::from_iter([(path, text.as_str())]);
             let resolver = Resolver::new(&project, Cancel::NEVER);
             for offset in 0..=text.len() as u32 {
-                resolver.refs(Target::Position { file: FileId(0), offset });
+                resolver.refs(ResolveTarget::Position { file: FileId(0), offset });
             }
         }
     }

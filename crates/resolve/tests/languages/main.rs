@@ -13,7 +13,7 @@ mod trail;
 mod typed;
 
 use symtrail_cancel::Cancel;
-use symtrail_resolve::{Answer, FileId, MemoryProject, Precision, Resolver, Target};
+use symtrail_resolve::{Answer, FileId, MemoryProject, Precision, ResolveTarget, Resolver};
 
 /// A mark in a fixture, just before a name.
 struct Mark {
@@ -22,7 +22,7 @@ struct Mark {
     offset: u32,
 }
 
-type Question = fn(&Resolver, Target) -> Answer;
+type Question = fn(&Resolver, ResolveTarget) -> Answer;
 
 /// Asks `question` at each `«x?»` in `fixture`, in which a line `--- path` starts a file.
 ///
@@ -42,7 +42,7 @@ fn check(question: Question, fixture: &str) {
         let Some(label) = asked.label.strip_suffix('?') else { continue };
         let answer = question(
             &Resolver::new(&project, Cancel::NEVER),
-            Target::Position { file: asked.file, offset: asked.offset },
+            ResolveTarget::Position { file: asked.file, offset: asked.offset },
         );
         let mut found: Vec<_> = answer.occurrences.iter().map(|it| show(it.file, it.offset, it.precision)).collect();
         let expectation = |mark: &Mark| match mark.label.strip_prefix(label)? {

@@ -1,7 +1,7 @@
 //! The questions other than `def`.
 
 use symtrail_cancel::Cancel;
-use symtrail_resolve::{MemoryProject, Resolver, Target};
+use symtrail_resolve::{MemoryProject, ResolveTarget, Resolver};
 
 use crate::{DEF, Question, check};
 
@@ -218,7 +218,7 @@ Pot make(Pot from, Pot *other) {
 fn callers_of_a_typed_name_follow_aliases() {
     let user = "from m import helper as h\nh()\n";
     let project = MemoryProject::from_iter([("m.py", "def helper(): pass\n"), ("use.py", user)]);
-    let callers = Resolver::new(&project, Cancel::NEVER).callers(Target::Name("helper")).occurrences;
+    let callers = Resolver::new(&project, Cancel::NEVER).callers(ResolveTarget::Name("helper")).occurrences;
     assert_eq!(callers.iter().map(|it| it.offset as usize).collect::<Vec<_>>(), [user.find("h()").unwrap()]);
 }
 
@@ -242,7 +242,7 @@ fn a_typed_name_may_be_qualified_by_its_module() {
         ("pk.helper", &[4]),
         ("other.m.helper", &[]),
     ] {
-        let found = Resolver::new(&project, Cancel::NEVER).def(Target::Name(name)).occurrences;
+        let found = Resolver::new(&project, Cancel::NEVER).def(ResolveTarget::Name(name)).occurrences;
         assert_eq!(found.iter().map(|it| it.file.0).collect::<Vec<_>>(), files, "{name}");
     }
 }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use symtrail_cancel::Cancel;
-use symtrail_resolve::{FileId, MemoryProject, Project, Resolver, Target};
+use symtrail_resolve::{FileId, MemoryProject, Project, ResolveTarget, Resolver};
 
 use crate::{DEF, check};
 
@@ -141,7 +141,7 @@ fn a_card_has_fields_classes_and_the_chain() {
                 multiclass Forms { def _a : Op<5>; def _b : Op<6>; }
                 let Size = 2 in defm ADD : Forms;";
     let project = MemoryProject::from_iter([("a.td", text)]);
-    let record = Resolver::new(&project, Cancel::NEVER).record(Target::Name("ADD")).unwrap();
+    let record = Resolver::new(&project, Cancel::NEVER).record(ResolveTarget::Name("ADD")).unwrap();
     assert_eq!((&*record.name, &record.siblings[..]), ("ADD_a", &["ADD_b".to_owned()][..]));
     assert_eq!(record.superclasses, ["Op", "Base"]);
     let fields: Vec<_> =
@@ -158,7 +158,7 @@ fn a_cached_root_serves_until_an_input_changes() {
         MemoryProject::from_iter([("a.td", root), ("b.td", shared)])
     };
     let finds = |project: &MemoryProject| {
-        !Resolver::new(project, Cancel::NEVER).def(Target::Name("X_new")).occurrences.is_empty()
+        !Resolver::new(project, Cancel::NEVER).def(ResolveTarget::Name("X_new")).occurrences.is_empty()
     };
     let (old, new) = (project("multiclass M { def _old; }"), project("multiclass M { def _new; }"));
     let entry = format!("tablegen-{}:a.td", symtrail_tablegen::Catalog::VERSION).into_bytes();
@@ -174,7 +174,7 @@ fn an_answer_says_why_it_may_be_incomplete() {
     let text = "include \"gone.td\"\nmulticlass M { def _a; defm _b : M; }\ndefm X : M;\ndef U { dag d = (X_c); }";
     let project = MemoryProject::from_iter([("a.td", text)]);
     let offset = text.find("X_c").unwrap() as u32;
-    let notes = Resolver::new(&project, Cancel::NEVER).def(Target::Position { file: FileId(0), offset }).notes;
+    let notes = Resolver::new(&project, Cancel::NEVER).def(ResolveTarget::Position { file: FileId(0), offset }).notes;
     assert!(notes[0].contains("limit on depth") && notes[1].contains("gone.td"), "{notes:?}");
 }
 
@@ -182,7 +182,7 @@ fn an_answer_says_why_it_may_be_incomplete() {
 fn a_root_that_ran_out_of_time_says_so_and_is_not_kept() {
     let text = "foreach i = [0] in def R#i;\ndef U { dag d = (R0); }";
     let project = MemoryProject::from_iter([("a.td", text)]);
-    let target = Target::Position { file: FileId(0), offset: text.find("R0").unwrap() as u32 };
+    let target = ResolveTarget::Position { file: FileId(0), offset: text.find("R0").unwrap() as u32 };
     let late = Resolver::new(&project, Cancel::when(|| true)).def(target);
     assert!(late.is_cut_short && late.notes[0].contains("limit on time"), "{late:?}");
     let answer = Resolver::new(&project, Cancel::NEVER).def(target);
@@ -220,7 +220,7 @@ proptest! {
         let project = MemoryProject::from_iter([("a.td", text.as_str())]);
         let resolver = Resolver::new(&project, Cancel::NEVER);
         for offset in 0..text.len() as u32 {
-            let target = Target::Position { file: FileId(0), offset };
+            let target = ResolveTarget::Position { file: FileId(0), offset };
             resolver.refs(target);
             resolver.derived(target);
             resolver.record(target);

@@ -1,5 +1,5 @@
 use symtrail_cancel::Cancel;
-use symtrail_resolve::{MemoryProject, Resolver, Target};
+use symtrail_resolve::{MemoryProject, ResolveTarget, Resolver};
 
 use crate::{DEF, Question, check, read_fixture};
 
@@ -185,7 +185,7 @@ fn a_typed_name_may_be_one_that_is_spelled_nowhere() {
     let (files, marks) = read_fixture(BACK_ENDS);
     let project = MemoryProject::from_iter(files);
     for (name, label) in [("ADD_ri", "add"), ("Toy::R2_R3", "pair"), ("llvm.toy.load.wide.i8", "intrinsic")] {
-        let answer = Resolver::new(&project, Cancel::NEVER).def(Target::Name(name));
+        let answer = Resolver::new(&project, Cancel::NEVER).def(ResolveTarget::Name(name));
         let expected = marks.iter().find(|mark| mark.label == label).map(|mark| (mark.file, mark.offset));
         assert_eq!(answer.occurrences.first().map(|it| (it.file, it.offset)), expected, "{name}");
     }

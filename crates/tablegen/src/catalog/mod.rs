@@ -18,7 +18,7 @@ pub struct Catalog {
 
 /// One record of a [`Catalog`].
 #[derive(Clone, Copy)]
-pub struct Entry<'a> {
+pub struct CatalogRecord<'a> {
     /// An anonymous def is called `anonymous_` and a number, which is not the number that `llvm-tblgen` gives it.
     pub name: &'a str,
     /// What it is to LLVM.
@@ -33,7 +33,7 @@ pub struct Entry<'a> {
 
 /// Where a def or defm is named, or where an anonymous one starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place<'a> {
+pub struct DefSite<'a> {
     /// The file's path.
     pub path: &'a [u8],
     /// The byte offset in the file.
@@ -141,18 +141,18 @@ impl Catalog {
     }
 
     /// Every record, in order of name.
-    pub fn records(&self) -> impl Iterator<Item = Entry<'_>> {
+    pub fn records(&self) -> impl Iterator<Item = CatalogRecord<'_>> {
         (0..self.reader.count(CatalogTable::Records)).filter_map(|number| self.entry(number))
     }
 
     /// The record with this name.
-    pub fn record(&self, name: &str) -> Option<Entry<'_>> {
+    pub fn record(&self, name: &str) -> Option<CatalogRecord<'_>> {
         let is_before = |row: [u32; 5]| self.reader.string(row[0]) < name.as_bytes();
         self.entry(self.reader.search(CatalogTable::Records, is_before)).filter(|entry| entry.name == name)
     }
 
-    /// The records that have `place` in their [`Entry::chain`].
-    pub fn made_at(&self, place: Place) -> Vec<Entry<'_>> {
+    /// The records that have `place` in their [`CatalogRecord::chain`].
+    pub fn made_at(&self, place: DefSite) -> Vec<CatalogRecord<'_>> {
         let mut passes: Vec<bool> = Vec::new();
         for [file, offset, before] in self.reader.rows(CatalogTable::Steps, 0) {
             let is_here = offset == place.offset && path_of(&self.reader, file) == place.path;
@@ -167,7 +167,7 @@ impl Catalog {
     ///
     /// An intrinsic may have overload suffixes, and the longest name wins. Among the mnemonics that can print the word,
     /// those that spell out most of it win. A record's own name counts as spelling all of it, as in `V_ADD_F32_e32`.
-    pub fn aliased(&self, alias: Alias, spelling: &str) -> Vec<Entry<'_>> {
+    pub fn aliased(&self, alias: Alias, spelling: &str) -> Vec<CatalogRecord<'_>> {
         let spelling = &*alias.normal_form(spelling);
         let records: Vec<u32> = match alias {
             Alias::Mnemonic => self.printing(spelling),
@@ -206,22 +206,22 @@ impl Catalog {
         rows.map(|[_, text, record]| (self.reader.text(text), record))
     }
 
-    fn entry(&self, number: u32) -> Option<Entry<'_>> {
+    fn entry(&self, number: u32) -> Option<CatalogRecord<'_>> {
         let reader = &self.reader;
         let [name, last_step, classes, namespace, category] = reader.row(CatalogTable::Records, number)?;
         let (name, namespace) = (reader.text(name), reader.text(namespace));
         let category = *Category::ALL.get(category as usize)?;
-        Some(Entry { name, category, namespace, reader, number, last_step, classes })
+        Some(CatalogRecord { name, category, namespace, reader, number, last_step, classes })
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> CatalogRecord<'a> {
     /// The statements that made the record: the outermost defm first, and the def last.
-    pub fn chain(&self) -> Vec<Place<'a>> {
+    pub fn chain(&self) -> Vec<DefSite<'a>> {
         let mut chain = Vec::new();
         let mut step = self.last_step;
         while let Some([file, offset, before]) = self.reader.row(CatalogTable::Steps, step) {
-            chain.push(Place { path: path_of(self.reader, file), offset });
+            chain.push(DefSite { path: path_of(self.reader, file), offset });
             step = if before < step { before } else { NONE };
         }
         chain.reverse();
@@ -235,7 +235,7 @@ impl<'a> Entry<'a> {
 
     /// Its other names. A mnemonic is cut at its first operand.
     pub fn aliases(&self) -> impl Iterator<Item = (Alias, &'a str)> + use<'a> {
-        let Entry { reader, number, .. } = *self;
+        let CatalogRecord { reader, number, .. } = *self;
         let own = reader.rows(CatalogTable::Aliases, 0).filter(move |&[_, _, record]| record == number);
         own.filter_map(|[alias, text, _]| Some((*Alias::ALL.get(alias as usize)?, literal_start(reader.text(text)))))
     }

@@ -3,7 +3,7 @@
 use super::model::{EvalScope, Instantiation, ValueCache};
 use super::value::Bit;
 use super::{Evaluator, Record, Value};
-use crate::syntax::{Expr, Piece, Reference, Type};
+use crate::syntax::{ClassRef, DeclaredType, Expr, Piece};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn value(&mut self, expr: &'a Expr<'a>, scope: EvalScope<'a>) -> Value<'a> {
@@ -96,7 +96,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Gives a value the type of the field or parameter that takes it.
-    pub(super) fn convert(&mut self, value: Value<'a>, to: &Type) -> Option<Value<'a>> {
+    pub(super) fn convert(&mut self, value: Value<'a>, to: &DeclaredType) -> Option<Value<'a>> {
         match (value, to.width) {
             (Value::Integer(_) | Value::Unset, Some(width)) => self.bits(width as usize, |at| value.bit(at)),
             (Value::Bits(_), None) => Some(value.integer().map_or(Value::Unset, Value::Integer)),
@@ -104,7 +104,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn instance(&mut self, reference: &'a Reference<'a>, scope: EvalScope<'a>) -> Option<Value<'a>> {
+    fn instance(&mut self, reference: &'a ClassRef<'a>, scope: EvalScope<'a>) -> Option<Value<'a>> {
         let layer = Instantiation::new(self.classes.get(reference.name.text)?, reference.arguments, scope);
         Some(Value::Record(self.arena.alloc(Record { name: "", layer, defm: None, fields: ValueCache::default() })))
     }

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::model::{EvalScope, Instantiation, Template};
 use super::scopes::NAMES_PER_STEP;
 use super::{Evaluator, Record, Value};
-use crate::syntax::{Declaration, Expr, Form, Part, Piece, Statement, Type};
+use crate::syntax::{Declaration, DeclaredType, Expr, FieldPart, Form, Piece, Statement};
 
 /// A field as one class or def sees it.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub(super) struct VisibleField<'a> {
 
 /// An assignment to a field, or the value in its declaration.
 struct FieldWrite<'a> {
-    part: Part<'a>,
+    part: FieldPart<'a>,
     value: &'a Expr<'a>,
     scope: EvalScope<'a>,
 }
@@ -36,10 +36,10 @@ impl<'a> Evaluator<'a> {
             writes.iter().rev().try_fold(Value::Unset, |old, write| {
                 let new = this.value(write.value, write.scope);
                 match write.part {
-                    Part::Whole => this.convert(new, &field.declared_type),
-                    Part::Bits(bits) => this.with_bits(old, bits, new, write.scope),
-                    Part::Start => this.concatenated(new, old),
-                    Part::End => this.concatenated(old, new),
+                    FieldPart::Whole => this.convert(new, &field.declared_type),
+                    FieldPart::Bits(bits) => this.with_bits(old, bits, new, write.scope),
+                    FieldPart::Start => this.concatenated(new, old),
+                    FieldPart::End => this.concatenated(old, new),
                 }
             })
         })
@@ -58,12 +58,12 @@ impl<'a> Evaluator<'a> {
         let inside = EvalScope::Body(layer, record);
         let mut is_whole = |part, value, scope| {
             writes.push(FieldWrite { part, value, scope });
-            matches!(part, Part::Whole)
+            matches!(part, FieldPart::Whole)
         };
         self.spend(definition.body.len() / NAMES_PER_STEP)?;
         let is_in_body = definition.body.iter().rev().any(|item| match *item {
             Statement::Field(field) if field.name.text == name => {
-                is_whole(Part::Whole, field.value.as_ref().unwrap_or(&Expr::Unset), inside)
+                is_whole(FieldPart::Whole, field.value.as_ref().unwrap_or(&Expr::Unset), inside)
             }
             Statement::Assignment(it) if it.name.text == name => is_whole(it.part, &it.value, inside),
             _ => false,
@@ -148,7 +148,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Every class of a record, nearest first, and every field with its type, those of the nearest classes first.
-    pub fn members(&self, record: &'a Record<'a>) -> (Vec<&'a str>, Vec<(&'a str, Type<'a>)>) {
+    pub fn members(&self, record: &'a Record<'a>) -> (Vec<&'a str>, Vec<(&'a str, DeclaredType<'a>)>) {
         let mut templates: Vec<&Template> = record.layers().map(|layer| layer.template).collect();
         let first_class = templates.len();
         let mut seen = HashSet::default();

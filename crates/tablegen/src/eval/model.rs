@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::Value;
-use crate::syntax::{Arena, Argument, Assignment, Definition, Expr, Reference};
+use crate::syntax::{Arena, Argument, Assignment, ClassRef, Definition, Expr};
 
 /// A byte in one of the files that were read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,7 +19,7 @@ pub(super) struct Template<'a> {
     pub scope: EvalScope<'a>,
     pub lets: Option<&'a Lets<'a>>,
     /// Those of its parents that are classes.
-    pub classes: &'a [(&'a Template<'a>, &'a Reference<'a>)],
+    pub classes: &'a [(&'a Template<'a>, &'a ClassRef<'a>)],
 }
 
 /// The `let … in` blocks around a statement, innermost first.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::model::EvalScope;
 use super::{Evaluator, Value};
-use crate::syntax::{Operation, Type};
+use crate::syntax::{DeclaredType, Operation};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn operation(&mut self, operation: &'a Operation<'a>, scope: EvalScope<'a>) -> Option<Value<'a>> {
@@ -62,7 +62,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn cast(&mut self, value: Value<'a>, to: &Type<'a>) -> Option<Value<'a>> {
+    fn cast(&mut self, value: Value<'a>, to: &DeclaredType<'a>) -> Option<Value<'a>> {
         match (value, to.written.text) {
             (Value::Unset, _) => Some(value),
             (_, "string" | "code") => self.text_of(value).map(Value::String),
@@ -71,7 +71,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn has_type(&mut self, value: Value<'a>, wanted: &Type<'a>) -> Option<bool> {
+    fn has_type(&mut self, value: Value<'a>, wanted: &DeclaredType<'a>) -> Option<bool> {
         let written = wanted.written.text;
         Some(match value {
             Value::Unknown => return None,

@@ -3,7 +3,7 @@
 use super::model::{Defm, EvalScope, Expansion, Instantiation, Lets, Template, ValueCache};
 use super::{Evaluator, Include, Record, Value};
 use crate::Limit;
-use crate::syntax::{Block, Definition, Directive, Expr, Form, Reference, Statement, parse};
+use crate::syntax::{Block, ClassRef, Definition, Directive, Expr, Form, Statement, parse};
 
 /// How many defms may lead to one record. Each record lists them all, so this is far below the limit on depth.
 const MAX_DEFM_CHAIN: usize = 64;
@@ -146,7 +146,7 @@ impl<'a> Evaluator<'a> {
             Form::Class | Form::Def => 0,
             Form::Multiclass => definition.parents.len(),
             Form::Defm => {
-                let is_class = |parent: &Reference| self.classes.contains_key(parent.name.text);
+                let is_class = |parent: &ClassRef| self.classes.contains_key(parent.name.text);
                 let later = definition.parents.iter().skip(1).take_while(|parent| !is_class(parent));
                 definition.parents.len().min(1 + later.count())
             }
@@ -187,7 +187,7 @@ impl<'a> Evaluator<'a> {
 
     fn expand(
         &mut self,
-        call: &'a Reference<'a>,
+        call: &'a ClassRef<'a>,
         caller: EvalScope<'a>,
         name: &'a str,
         defm: &'a Defm<'a>,

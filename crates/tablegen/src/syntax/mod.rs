@@ -19,6 +19,6 @@ pub const MAX_NESTING: usize = 128;
 pub const MAX_SUFFIXES: usize = 8;
 
 /// Parses a file. Text past 4 GB is left out, since offsets have 32 bits.
-pub fn parse<'a>(arena: &'a Arena, text: &'a str) -> File<'a> {
+pub fn parse<'a>(arena: &'a Arena, text: &'a str) -> ParsedFile<'a> {
     parser::Parser::new(arena, &text[..text.floor_char_boundary(u32::MAX as usize)]).file()
 }

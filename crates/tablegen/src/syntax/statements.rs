@@ -2,7 +2,7 @@
 
 use super::lexer::TokenClass;
 use super::parser::Parser;
-use super::{Assignment, Block, Declaration, Definition, Expr, File, Form, Part, Statement};
+use super::{Assignment, Block, Declaration, Definition, Expr, FieldPart, Form, ParsedFile, Statement};
 
 #[derive(Clone, Copy, PartialEq)]
 enum BlockContext {
@@ -12,9 +12,9 @@ enum BlockContext {
 }
 
 impl<'a> Parser<'a> {
-    pub fn file(mut self) -> File<'a> {
+    pub fn file(mut self) -> ParsedFile<'a> {
         let statements = self.statements(BlockContext::File);
-        File { statements, is_partial: self.is_partial }
+        ParsedFile { statements, is_partial: self.is_partial }
     }
 
     fn statements(&mut self, within: BlockContext) -> Block<'a> {
@@ -124,11 +124,11 @@ impl<'a> Parser<'a> {
     fn assignment(&mut self) -> Option<Assignment<'a>> {
         let first = self.name()?;
         let (name, part) = match (first.text, self.token.kind) {
-            ("prepend", TokenClass::Name) => (self.advance(), Part::Start),
-            ("append", TokenClass::Name) => (self.advance(), Part::End),
-            _ if self.eat(b'{') => (first, Part::Bits(self.pieces(b'}'))),
-            _ if self.eat(b'<') => (first, Part::Bits(self.pieces(b'>'))),
-            _ => (first, Part::Whole),
+            ("prepend", TokenClass::Name) => (self.advance(), FieldPart::Start),
+            ("append", TokenClass::Name) => (self.advance(), FieldPart::End),
+            _ if self.eat(b'{') => (first, FieldPart::Bits(self.pieces(b'}'))),
+            _ if self.eat(b'<') => (first, FieldPart::Bits(self.pieces(b'>'))),
+            _ => (first, FieldPart::Whole),
         };
         self.expect(b'=');
         Some(Assignment { name, part, value: self.value() })

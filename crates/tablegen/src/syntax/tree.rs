@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// A parsed file.
 #[derive(Clone, Copy, Debug)]
-pub struct File<'a> {
+pub struct ParsedFile<'a> {
     /// Its top-level statements.
     pub statements: Block<'a>,
     /// Whether some of the text could not be parsed.
@@ -101,7 +101,7 @@ pub struct Definition<'a> {
     /// Its template parameters.
     pub parameters: &'a [Declaration<'a>],
     /// The classes or multiclasses after its colon.
-    pub parents: &'a [Reference<'a>],
+    pub parents: &'a [ClassRef<'a>],
     /// The offset at which its name, parameters and parents end.
     pub header_end: u32,
     /// What is between its braces.
@@ -114,7 +114,7 @@ pub struct Definition<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Declaration<'a> {
     /// The type.
-    pub declared_type: Type<'a>,
+    pub declared_type: DeclaredType<'a>,
     /// The name.
     pub name: Word<'a>,
     /// The initial or default value.
@@ -125,7 +125,7 @@ pub struct Declaration<'a> {
 
 /// A type, such as `bits<4>` or `list<Register>`.
 #[derive(Clone, Copy, Debug)]
-pub struct Type<'a> {
+pub struct DeclaredType<'a> {
     /// All of it, as written.
     pub written: Word<'a>,
     /// The `n` of `bits<n>`.
@@ -140,14 +140,14 @@ pub struct Assignment<'a> {
     /// The field that is set.
     pub name: Word<'a>,
     /// How much of it is set.
-    pub part: Part<'a>,
+    pub part: FieldPart<'a>,
     /// The new value.
     pub value: Expr<'a>,
 }
 
 /// How much of a field an assignment sets.
 #[derive(Clone, Copy, Debug)]
-pub enum Part<'a> {
+pub enum FieldPart<'a> {
     /// `let name = …`
     Whole,
     /// `let name{bits} = …`
@@ -160,7 +160,7 @@ pub enum Part<'a> {
 
 /// A class or multiclass with its arguments.
 #[derive(Clone, Copy, Debug)]
-pub struct Reference<'a> {
+pub struct ClassRef<'a> {
     /// The class or multiclass.
     pub name: Word<'a>,
     /// What is between its angle brackets.
@@ -205,13 +205,13 @@ pub enum Expr<'a> {
     /// An identifier.
     Name(Word<'a>),
     /// `[a, b]<type>`
-    List(&'a [Expr<'a>], Option<&'a Type<'a>>),
+    List(&'a [Expr<'a>], Option<&'a DeclaredType<'a>>),
     /// `{a, b}`
     Bits(&'a [Expr<'a>]),
     /// The operator and then the arguments, each with its `$name` or `""`.
     Dag(&'a [(Expr<'a>, &'a str)]),
     /// `Class<arguments>`
-    Instance(&'a Reference<'a>),
+    Instance(&'a ClassRef<'a>),
     /// `record.field`
     Field(&'a Expr<'a>, &'a Word<'a>),
     /// `value{3-0}`
@@ -234,7 +234,7 @@ pub struct Operation<'a> {
     /// Its name, without the `!`.
     pub operator: &'a str,
     /// The type in angle brackets, as `!cast` has.
-    pub type_argument: Option<&'a Type<'a>>,
+    pub type_argument: Option<&'a DeclaredType<'a>>,
     /// What is between its parentheses.
     pub operands: &'a [Expr<'a>],
 }

@@ -2,7 +2,7 @@
 
 use super::lexer::TokenClass;
 use super::parser::Parser;
-use super::{Argument, Expr, MAX_SUFFIXES, Operation, Piece, Reference, Type, Word};
+use super::{Argument, ClassRef, DeclaredType, Expr, MAX_SUFFIXES, Operation, Piece, Word};
 
 /// In the name of a def, a brace starts the body and not a slice of bits.
 #[derive(Clone, Copy, PartialEq)]
@@ -153,14 +153,14 @@ impl<'a> Parser<'a> {
         Expr::Operation(self.arena.alloc(Operation { operator, type_argument, operands }))
     }
 
-    pub fn parent(&mut self) -> Option<Reference<'a>> {
+    pub fn parent(&mut self) -> Option<ClassRef<'a>> {
         let name = self.name()?;
         Some(self.reference(name))
     }
 
-    fn reference(&mut self, name: Word<'a>) -> Reference<'a> {
+    fn reference(&mut self, name: Word<'a>) -> ClassRef<'a> {
         let arguments = if self.eat(b'<') { self.closed_by(b'>', |parser| Some(parser.argument())) } else { &[] };
-        Reference { name, arguments, end: self.previous_end }
+        ClassRef { name, arguments, end: self.previous_end }
     }
 
     fn argument(&mut self) -> Argument<'a> {
@@ -182,14 +182,14 @@ impl<'a> Parser<'a> {
         Piece { first, last: is_range.then(|| self.value()) }
     }
 
-    fn type_argument(&mut self) -> Option<&'a Type<'a>> {
+    fn type_argument(&mut self) -> Option<&'a DeclaredType<'a>> {
         self.take(TokenClass::Mark(b'<'))?;
         let written = self.written_type()?;
         self.expect(b'>');
         Some(self.arena.alloc(written))
     }
 
-    pub fn written_type(&mut self) -> Option<Type<'a>> {
+    pub fn written_type(&mut self) -> Option<DeclaredType<'a>> {
         let mut name = self.name()?;
         let (start, mut lists, mut width) = (name.offset, 0, None);
         while name.text == "list" && self.eat(b'<') {
@@ -202,7 +202,7 @@ impl<'a> Parser<'a> {
         }
         (0..lists).for_each(|_| self.expect(b'>'));
         let class = Some(name).filter(|name| !matches!(name.text, "bit" | "bits" | "int" | "string" | "code" | "dag"));
-        Some(Type { written: self.text_from(start), width, class })
+        Some(DeclaredType { written: self.text_from(start), width, class })
     }
 }
 

@@ -5,7 +5,7 @@ use dagre::layout::types::LabelPos;
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankAlign, RankDir, Ranker};
 use symtrail_protocol::figures::count;
 
-use super::{Graph, LINE_HEIGHT, Node, Walk};
+use super::{Graph, GraphNode, LINE_HEIGHT, Walk};
 
 /// dagre cannot be interrupted. Its work grows with these, and its stack with the first.
 pub const MAX_NODES: usize = 500;
@@ -86,7 +86,7 @@ fn sizes(graph: &Graph, courses: &[Course]) -> Vec<(f64, f64)> {
         ports[course.upper][0] += 1;
         ports[course.lower][1] += 1;
     }
-    let size = |(node, [below, above]): (&Node, [u32; 2])| {
+    let size = |(node, [below, above]): (&GraphNode, [u32; 2])| {
         let (width, height) = node.size();
         (width.max(PORT_GAP * f64::from(below.max(above) + 1)), height)
     };

@@ -15,7 +15,7 @@ pub use walk::Walk;
 
 use crate::pages::Link;
 use layout::{Placed, Rectangle};
-use route::Route;
+use route::ArrowPath;
 
 /// Enough for a column of any common monospaced font at the size that `pictures.css` sets.
 const COLUMN_WIDTH: f64 = 7.4;
@@ -24,7 +24,7 @@ const PADDING: f64 = 9.0;
 const TITLE_HEIGHT: f64 = 26.0;
 
 #[derive(Default)]
-pub struct Node {
+pub struct GraphNode {
     pub title: String,
     pub tooltip: String,
     pub href: Option<String>,
@@ -52,7 +52,7 @@ pub struct Arrow {
 pub struct Graph {
     /// For those who do not see the picture.
     pub description: String,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<GraphNode>,
     pub arrows: Vec<Arrow>,
     /// Whether each head is at `from`, as in a diagram of classes.
     pub has_heads_at_start: bool,
@@ -64,8 +64,8 @@ pub struct Drawing {
     description: String,
     width: f64,
     height: f64,
-    nodes: Vec<(Node, Rectangle)>,
-    arrows: Vec<(Arrow, Route)>,
+    nodes: Vec<(GraphNode, Rectangle)>,
+    arrows: Vec<(Arrow, ArrowPath)>,
 }
 
 impl Graph {
@@ -78,7 +78,7 @@ impl Graph {
     }
 }
 
-impl Node {
+impl GraphNode {
     fn size(&self) -> (f64, f64) {
         let widest = self.body.iter().map(|line| line.columns).max().unwrap_or(0);
         let width = (padded(self.title.width()) + self.aside_width()).max(padded(widest));

@@ -10,13 +10,13 @@ use super::layout::{Course, LOOP_WIDTH, PORT_GAP, Rectangle};
 const HEAD_LENGTH: f64 = 8.0;
 
 /// As the `d` of a path each.
-pub struct Route {
+pub struct ArrowPath {
     pub line: String,
     pub head: String,
     pub label: (f64, f64),
 }
 
-pub fn routes(graph: &Graph, boxes: &[Rectangle], courses: &[Course]) -> Vec<Route> {
+pub fn routes(graph: &Graph, boxes: &[Rectangle], courses: &[Course]) -> Vec<ArrowPath> {
     // The boxes of a row have the same top.
     let mut rows: BTreeMap<i64, f64> = BTreeMap::new();
     for Rectangle { y, height, .. } in boxes {
@@ -54,15 +54,15 @@ pub fn routes(graph: &Graph, boxes: &[Rectangle], courses: &[Course]) -> Vec<Rou
             }
             false => format!("M{right} {bottom}l4 -{HEAD_LENGTH}h-8z"),
         };
-        Route { line, head, label: course.label }
+        ArrowPath { line, head, label: course.label }
     };
     graph.arrows.iter().zip(courses).enumerate().map(route).collect()
 }
 
-fn round_the_side(Rectangle { x, y, width, height }: Rectangle, label_width: f64) -> Route {
+fn round_the_side(Rectangle { x, y, width, height }: Rectangle, label_width: f64) -> ArrowPath {
     let (side, top, bottom) = (x + width, y + 7.0, y + height - 7.0);
     let (tip, far) = (side + HEAD_LENGTH, side + LOOP_WIDTH - 4.0);
-    Route {
+    ArrowPath {
         line: format!(
             "M{side} {bottom}H{tip}Q{far} {bottom} {far} {}V{}Q{far} {top} {tip} {top}",
             bottom - 6.0,

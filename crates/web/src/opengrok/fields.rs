@@ -1,25 +1,25 @@
 //! The six search fields.
 
-use symtrail_lucene::{Field, Reading};
+use symtrail_lucene::{LuceneField, Reading};
 use symtrail_protocol::{Case, ParsedQuery, Query, TextField, TextTerm, Value};
 
 use crate::failure::Failure;
 use crate::request::Request;
 
 /// Pages, the REST API and old versions each have their own names, and clients mix them up.
-pub fn parameter_names(field: Field) -> &'static [&'static str] {
+pub fn parameter_names(field: LuceneField) -> &'static [&'static str] {
     match field {
-        Field::Full => &["full", "q"],
-        Field::Definitions => &["defs", "def"],
-        Field::References => &["refs", "symbol"],
-        Field::Path => &["path"],
-        Field::History => &["hist"],
-        Field::Type => &["type"],
+        LuceneField::Full => &["full", "q"],
+        LuceneField::Definitions => &["defs", "def"],
+        LuceneField::References => &["refs", "symbol"],
+        LuceneField::Path => &["path"],
+        LuceneField::History => &["hist"],
+        LuceneField::Type => &["type"],
     }
 }
 
 /// The values that a request gives, in the order of the form.
-pub struct Fields<'a>(pub Vec<(Field, &'a str)>);
+pub struct Fields<'a>(pub Vec<(LuceneField, &'a str)>);
 
 /// The fields and the search box, as one query.
 pub struct Asked {
@@ -32,15 +32,15 @@ pub struct Asked {
 impl<'a> Fields<'a> {
     pub fn of(request: &'a Request) -> Fields<'a> {
         let values = |field| request.values(parameter_names(field)).map(move |value| (field, value.trim()));
-        Fields(Field::ALL.into_iter().flat_map(values).collect())
+        Fields(LuceneField::ALL.into_iter().flat_map(values).collect())
     }
 
-    pub fn has(&self, field: Field) -> bool {
+    pub fn has(&self, field: LuceneField) -> bool {
         self.0.iter().any(|(given, _)| *given == field)
     }
 
     /// The value, or one that means the same as all of them.
-    pub fn value(&self, field: Field) -> String {
+    pub fn value(&self, field: LuceneField) -> String {
         let values: Vec<&str> = self.0.iter().filter(|(given, _)| *given == field).map(|(_, value)| *value).collect();
         if values.len() > 1 { format!("({})", values.join(") (")) } else { values.concat() }
     }

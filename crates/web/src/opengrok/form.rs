@@ -1,7 +1,7 @@
 //! The form with six fields, alone or above what it found.
 
 use askama::Template;
-use symtrail_lucene::{Field, TYPES};
+use symtrail_lucene::{LuceneField, TYPES};
 use symtrail_protocol::Value;
 
 use super::choices::{Choices, ORDERS};
@@ -27,7 +27,7 @@ const SYNTAX: [(&str, &str); 12] = [
 
 #[derive(Template)]
 #[template(path = "opengrok/form.html")]
-pub struct Form<'a> {
+pub struct OpenGrokForm<'a> {
     base: &'a str,
     inputs: Vec<Input>,
     /// Each project, and whether it is chosen.
@@ -49,24 +49,24 @@ struct Input {
     value: String,
 }
 
-impl<'a> Form<'a> {
-    pub fn new(request: &'a Request, fields: &Fields, choices: &Choices) -> Form<'a> {
-        let input = |field: Field| {
+impl<'a> OpenGrokForm<'a> {
+    pub fn new(request: &'a Request, fields: &Fields, choices: &Choices) -> OpenGrokForm<'a> {
+        let input = |field: LuceneField| {
             let (label, example) = match field {
-                Field::Full => ("Full search", "word, \"a phrase\", wild*"),
-                Field::Definitions => ("Definition", "name"),
-                Field::References => ("Symbol", "name"),
-                Field::Path => ("File path", "lib -test, *.h"),
-                Field::History => ("History", "word or author"),
-                Field::Type => ("Type", "any"),
+                LuceneField::Full => ("Full search", "word, \"a phrase\", wild*"),
+                LuceneField::Definitions => ("Definition", "name"),
+                LuceneField::References => ("Symbol", "name"),
+                LuceneField::Path => ("File path", "lib -test, *.h"),
+                LuceneField::History => ("History", "word or author"),
+                LuceneField::Type => ("Type", "any"),
             };
             Input { name: field.name(), label, example, value: fields.value(field) }
         };
         let is_chosen = |name: &String| choices.projects.as_ref().is_some_and(|chosen| chosen.contains(name));
         let projects = request.index.projects.iter().cloned().map(|name| (is_chosen(&name), name));
-        Form {
+        OpenGrokForm {
             base: &request.site.base,
-            inputs: Field::ALL.map(input).into(),
+            inputs: LuceneField::ALL.map(input).into(),
             projects: projects.map(|(is_chosen, name)| (name, is_chosen)).collect(),
             searches_all: request.parameter("searchall") == Some("true"),
             kept: ["query", "n"].into_iter().filter_map(|name| Some((name, request.parameter(name)?))).collect(),
@@ -76,7 +76,12 @@ impl<'a> Form<'a> {
         }
     }
 
-    pub fn above_results(mut self, request: &Request, choices: &Choices, loosened_text: Option<String>) -> Form<'a> {
+    pub fn above_results(
+        mut self,
+        request: &Request,
+        choices: &Choices,
+        loosened_text: Option<String>,
+    ) -> OpenGrokForm<'a> {
         let with = |name, value| format!("{}/search?{}", self.base, request.with_parameter(name, Some(value)));
         self.orders =
             ORDERS.map(|(order, name, label)| (label, (order != choices.order).then(|| with("sort", name)))).into();
@@ -98,12 +103,12 @@ impl<'a> Form<'a> {
 #[derive(Template)]
 #[template(path = "opengrok/advanced.html")]
 struct AdvancedPage<'a> {
-    form: Form<'a>,
+    form: OpenGrokForm<'a>,
     error: Option<&'a str>,
 }
 
 pub fn advanced(request: &Request) -> Reply {
-    let form = Form::new(request, &Fields::of(request), &Choices::for_page(request)?);
+    let form = OpenGrokForm::new(request, &Fields::of(request), &Choices::for_page(request)?);
     framed(request, "Advanced search - symtrail", AdvancedPage { form, error: None }.render()?)
 }
 
@@ -112,7 +117,7 @@ pub fn search_error(request: &Request, failure: Failure) -> Reply {
     if !failure.status.is_client_error() {
         return Err(failure);
     }
-    let form = Form::new(request, &Fields::of(request), &Choices::for_page(request).unwrap_or_default());
+    let form = OpenGrokForm::new(request, &Fields::of(request), &Choices::for_page(request).unwrap_or_default());
     let markup = AdvancedPage { form, error: Some(&failure.message) }.render()?;
     Ok(failure.reply_with(framed(request, "Search Error", markup)?))
 }

@@ -1,13 +1,13 @@
 //! `/search`, `/s` and `/more`.
 
 use askama::Template;
-use symtrail_lucene::Field;
+use symtrail_lucene::LuceneField;
 use symtrail_protocol::{FileMatch, Location, PathContent, SearchPage, TextFile};
 
 use super::addresses::{home, redirect};
 use super::choices::{Choices, order};
 use super::fields::{Asked, Fields, nearest_typed};
-use super::form::{Form, advanced, search_error};
+use super::form::{OpenGrokForm, advanced, search_error};
 use crate::failure::{Failure, Reply};
 use crate::pages;
 use crate::request::Request;
@@ -48,7 +48,8 @@ fn typed(request: &Request) -> Result<SearchForm, Failure> {
 
 fn by_fields(request: &Request, fields: &Fields) -> Reply {
     let (mut asked, choices) = (fields.read(request)?, Choices::for_page(request)?);
-    let form = Form::new(request, fields, &choices).above_results(request, &choices, asked.loosened_text.take());
+    let form =
+        OpenGrokForm::new(request, fields, &choices).above_results(request, &choices, asked.loosened_text.take());
     let search = SearchForm { form: Some(form.render()?), ..as_search(request, fields, asked, &choices) };
     let wants_list = !search.notes.is_empty() || wants_list(request, fields)?;
     let shortcut = |page: &SearchPage| {
@@ -69,11 +70,11 @@ fn as_search(
     Asked { parsed, echo, notes, .. }: Asked,
     choices: &Choices,
 ) -> SearchForm {
-    let part = |(field, value): &(Field, &str)| {
+    let part = |(field, value): &(LuceneField, &str)| {
         let meaning = match field {
-            Field::Definitions => "definition",
-            Field::References => "reference",
-            Field::History => "history",
+            LuceneField::Definitions => "definition",
+            LuceneField::References => "reference",
+            LuceneField::History => "history",
             _ => field.name(),
         };
         format!("{value} ({meaning})")
@@ -87,7 +88,7 @@ fn as_search(
 
 fn wants_list(request: &Request, fields: &Fields) -> Result<bool, Failure> {
     let is_for_script = request.number("n", 0, usize::MAX)? > MAX_FILES_FOR_PEOPLE;
-    Ok(is_for_script || fields.has(Field::History) || request.values(&["xrd", "query", "q"]).next().is_some())
+    Ok(is_for_script || fields.has(LuceneField::History) || request.values(&["xrd", "query", "q"]).next().is_some())
 }
 
 /// Where to go at once if just one thing matches, and the results page would have nothing more to say.
@@ -96,12 +97,12 @@ fn only_match(request: &Request, fields: &Fields, page: &SearchPage) -> Result<O
     let Some(FileMatch { project, path, lines, .. }) = page.files.first().filter(|_| is_alone) else { return Ok(None) };
     let file = request.site.link("xref", project, path);
     let line = match (&lines[..], &fields.0[..]) {
-        ([], [(Field::Path, _)]) => return Ok(Some(file)),
+        ([], [(LuceneField::Path, _)]) => return Ok(Some(file)),
         ([line], _) if line.spans.len() == 1 && !line.is_clipped => line,
         _ => return Ok(None),
     };
     let name = &line.text[line.spans[0].clone()];
-    if request.page_name() == "s" && line.defines.is_some() && fields.0 == [(Field::Definitions, name)] {
+    if request.page_name() == "s" && line.defines.is_some() && fields.0 == [(LuceneField::Definitions, name)] {
         return Ok(Some(format!("{file}?fi={0}#{0}", escaped(name.as_bytes()))));
     }
     let PathContent::Text(TextFile { text, .. }) = request.open(&Location::new(project, path))? else {

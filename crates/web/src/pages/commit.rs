@@ -12,7 +12,7 @@ use symtrail_protocol::{
 use super::diff::CONTEXT_LINES;
 use super::figures::date_and_time;
 use super::past::commit_link;
-use super::{Frame, Link, html};
+use super::{Link, PageFrame, html};
 use crate::diff_markup;
 use crate::failure::Reply;
 use crate::request::Request;
@@ -26,7 +26,7 @@ const MAX_SHOWN_DIFF_BYTES: usize = 256 << 10;
 #[derive(Template)]
 #[template(path = "commit.html")]
 struct CommitPage {
-    frame: Frame,
+    frame: PageFrame,
     commit: Commit,
     tags: Vec<String>,
     time: String,
@@ -65,7 +65,7 @@ pub fn commit(request: &Request) -> Reply {
     });
     let title = format!("{} {} - symtrail commit in /{project}", commit.id.short(), commit.summary_and_body().0);
     html(&CommitPage {
-        frame: Frame::choosing(request, title, &[project]),
+        frame: PageFrame::choosing(request, title, &[project]),
         tags,
         time: date_and_time(commit.time),
         parents: commit.parents.iter().map(|parent| commit_link(request, project, &top, parent)).collect(),

@@ -9,7 +9,7 @@ use symtrail_protocol::figures::bytes;
 use symtrail_protocol::{FindPastPath, Location, PathContent, ReadPastText};
 
 use super::navigation::Tabs;
-use super::{Frame, Link, breadcrumbs, html};
+use super::{Link, PageFrame, breadcrumbs, html};
 use crate::diff_markup::{self, Side};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
@@ -39,7 +39,7 @@ const FORMATS: [(Format, [&str; 2], &str); 5] = [
 #[derive(Template)]
 #[template(path = "diff.html")]
 struct DiffPage {
-    frame: Frame,
+    frame: PageFrame,
     breadcrumbs: Vec<Link>,
     old: Link,
     new: Link,
@@ -96,7 +96,7 @@ pub fn diff(request: &Request) -> Reply {
         (Link { text: (*text).to_owned(), href: with("format", Some(name)) }, *other == format)
     });
     html(&DiffPage {
-        frame: Frame::at(request, &location),
+        frame: PageFrame::at(request, &location),
         breadcrumbs: breadcrumbs(request, &location, false),
         log: request.site.link("history", &location.project, &location.path),
         folding: match is_full {

@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 use bstr::ByteSlice;
 use symtrail_protocol::{CheckQuery, FindFiles, Value, parse_query};
 
-use super::{Frame, Link, html};
+use super::{Link, PageFrame, html};
 use crate::failure::Failure;
 use crate::request::Request;
 
@@ -15,7 +15,7 @@ const NAMESAKES_SHOWN: usize = 5;
 #[derive(Template)]
 #[template(path = "error.html")]
 struct ErrorPage<'a> {
-    frame: Frame,
+    frame: PageFrame,
     heading: &'a str,
     message: &'a str,
     /// The lines that point at the fault.
@@ -34,7 +34,7 @@ pub fn error(request: &Request, failure: &Failure) -> Response {
     };
     let parts = failure.message.split_once('\n').filter(|_| is_bad_request);
     let page = ErrorPage {
-        frame: Frame::new(request, format!("{heading} - symtrail")),
+        frame: PageFrame::new(request, format!("{heading} - symtrail")),
         heading,
         message: parts.map_or(&failure.message, |(message, _)| message),
         place: parts.map(|(_, place)| place),

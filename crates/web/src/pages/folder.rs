@@ -13,7 +13,7 @@ use super::figures::date;
 use super::paging::Paging;
 use super::past::{HistoryLinks, Past, path_links};
 use super::readme::{RenderedFile, readme};
-use super::{Frame, Link, html};
+use super::{Link, PageFrame, html};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
 use crate::site::escaped;
@@ -29,7 +29,7 @@ const ORDERS: [&str; 4] = ["name", "date", "size", "lines"];
 #[derive(Template)]
 #[template(path = "folder.html")]
 struct FolderPage<'a> {
-    frame: Frame,
+    frame: PageFrame,
     breadcrumbs: Vec<Link>,
     history: Option<HistoryLinks>,
     facts: Vec<String>,
@@ -88,7 +88,7 @@ pub fn page(request: &Request, location: &Location, past: Option<&Past>, entries
         (Link { text: name.to_owned(), href }, name == order)
     };
     html(&FolderPage {
-        frame: Frame::at(request, location),
+        frame: PageFrame::at(request, location),
         breadcrumbs: path_links(request, location, past, true),
         history: HistoryLinks::of(request, location, past),
         facts,

@@ -8,7 +8,7 @@ use symtrail_protocol::figures::{bytes, count};
 
 use self::examples::{Example, examples};
 use super::figures::date_and_time;
-use super::{Frame, html};
+use super::{PageFrame, html};
 use crate::failure::Reply;
 use crate::request::Request;
 
@@ -18,7 +18,7 @@ const PROJECTS_AT_A_GLANCE: usize = 10;
 #[derive(Template)]
 #[template(path = "home.html")]
 struct HomePage {
-    frame: Frame,
+    frame: PageFrame,
     projects: Vec<ProjectRow>,
     examples: Vec<Example>,
 }
@@ -45,7 +45,7 @@ pub fn home(request: &Request) -> Reply {
         name: project.name,
     });
     let chosen = request.index.default_projects.clone();
-    let frame = Frame::choosing(request, "symtrail".to_owned(), &chosen);
+    let frame = PageFrame::choosing(request, "symtrail".to_owned(), &chosen);
     let examples = examples(request, &request.select(&chosen)?)?;
     html(&HomePage { frame, projects: projects.collect(), examples })
 }

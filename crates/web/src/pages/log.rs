@@ -8,7 +8,7 @@ use symtrail_protocol::{FindRepository, GetLog, HistoryGap, Location, Log, LogEn
 
 use super::figures::{date, date_and_time};
 use super::past::commit_link;
-use super::{Frame, Link, breadcrumbs, html};
+use super::{Link, PageFrame, breadcrumbs, html};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
 
@@ -19,7 +19,7 @@ const MAX_START: usize = 10_000_000;
 #[derive(Template)]
 #[template(path = "log.html")]
 struct LogPage {
-    frame: Frame,
+    frame: PageFrame,
     breadcrumbs: Vec<Link>,
     /// Where two revisions of a file are compared.
     diff: Option<String>,
@@ -71,7 +71,7 @@ pub fn log(request: &Request) -> Reply {
     });
     let page_from = |start: usize| format!("?{}", request.with_parameter("start", Some(&start.to_string())));
     html(&LogPage {
-        frame: Frame::about(request, &location, "history log"),
+        frame: PageFrame::about(request, &location, "history log"),
         breadcrumbs: breadcrumbs(request, &location, is_folder),
         diff: (!is_folder).then(|| request.site.link("diff", project, path)),
         feed: request.site.link("rss", project, path),

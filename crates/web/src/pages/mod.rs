@@ -55,7 +55,7 @@ pub use xref::xref;
 use crate::failure::Reply;
 use crate::request::Request;
 
-pub struct Frame {
+pub struct PageFrame {
     title: String,
     base: String,
     /// The address of the folder of assets.
@@ -68,16 +68,16 @@ pub struct Frame {
     indexing: Option<Indexing>,
 }
 
-impl Frame {
-    fn new(request: &Request, title: String) -> Frame {
-        Frame::choosing(request, title, &request.project_names())
+impl PageFrame {
+    fn new(request: &Request, title: String) -> PageFrame {
+        PageFrame::choosing(request, title, &request.project_names())
     }
 
-    fn choosing(request: &Request, title: String, chosen: &[impl AsRef<str>]) -> Frame {
+    fn choosing(request: &Request, title: String, chosen: &[impl AsRef<str>]) -> PageFrame {
         let chosen = chosen.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(",");
         let projects: Vec<_> = request.index.projects.iter().map(|name| (name.clone(), *name == chosen)).collect();
         let is_listed = chosen.is_empty() || projects.iter().any(|(_, is_chosen)| *is_chosen);
-        Frame {
+        PageFrame {
             title,
             base: request.site.base.clone(),
             assets: format!("{}/assets/{}", request.site.base, *crate::assets::VERSION),
@@ -89,16 +89,16 @@ impl Frame {
     }
 
     /// For a page about one file or folder. Scrapers look for the end of this title.
-    fn at(request: &Request, location: &Location) -> Frame {
-        Frame::about(request, location, "cross reference")
+    fn at(request: &Request, location: &Location) -> PageFrame {
+        PageFrame::about(request, location, "cross reference")
     }
 
-    fn about(request: &Request, location: &Location, page: &str) -> Frame {
+    fn about(request: &Request, location: &Location, page: &str) -> PageFrame {
         let Location { project, path } = location;
         let name = path.rsplit_str("/").next().filter(|name| !name.is_empty()).unwrap_or(project.as_bytes());
         let revision = request.parameter("r").map(|revision| format!(" (revision {revision})")).unwrap_or_default();
         let title = format!("{}{revision} - symtrail {page} for /{project}/{}", name.as_bstr(), path.as_bstr());
-        Frame::choosing(request, title, &[project])
+        PageFrame::choosing(request, title, &[project])
     }
 }
 

@@ -8,7 +8,7 @@ use symtrail_protocol::figures::{count, counted};
 use symtrail_protocol::{LineMatch, PageRequest, PathContent, SearchFile, Warning};
 
 use super::results::{Notices, RESULT_CHARS};
-use super::{Frame, Link, breadcrumbs, html};
+use super::{Link, PageFrame, breadcrumbs, html};
 use crate::failure::{Failure, Reply};
 use crate::markup;
 use crate::request::Request;
@@ -20,7 +20,7 @@ const MAX_CONTEXT_LINES: usize = 1000;
 #[derive(Template)]
 #[template(path = "more.html")]
 struct MorePage {
-    frame: Frame,
+    frame: PageFrame,
     breadcrumbs: Vec<Link>,
     notices: Notices,
     notes: Vec<String>,
@@ -42,7 +42,7 @@ pub fn lines_matching(request: &Request, SearchForm { parsed, reading, notes, ..
         )));
     }
     html(&MorePage {
-        frame: Frame::at(request, &location),
+        frame: PageFrame::at(request, &location),
         breadcrumbs: breadcrumbs(request, &location, false),
         notices: Notices::of_search(request, request.uri.path(), &parsed, page.incomplete),
         notes,

@@ -11,7 +11,7 @@ use symtrail_protocol::{Language, Location, Navigate, Occurrence, Question, Targ
 use super::past::{Past, stay_at_revision};
 use super::questions::{basis, heading, pictures, suits};
 use super::results::Notices;
-use super::{Frame, Link, html};
+use super::{Link, PageFrame, html};
 use crate::failure::{Failure, Reply};
 use crate::markup;
 use crate::request::Request;
@@ -33,7 +33,7 @@ pub type Tabs = Vec<(Link, bool)>;
 #[derive(Template)]
 #[template(path = "navigation.html")]
 struct NavigationPage {
-    frame: Frame,
+    frame: PageFrame,
     notices: Notices,
     heading: &'static str,
     subject: String,
@@ -169,10 +169,10 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
     })
 }
 
-pub fn frame(request: &Request, target: &Target, title: String) -> Frame {
+pub fn frame(request: &Request, target: &Target, title: String) -> PageFrame {
     match target.file().and_then(TargetFile::location) {
-        Some(location) => Frame::choosing(request, title, &[&location.project]),
-        None => Frame::new(request, title),
+        Some(location) => PageFrame::choosing(request, title, &[&location.project]),
+        None => PageFrame::new(request, title),
     }
 }
 

@@ -8,7 +8,7 @@ use symtrail_protocol::{
 };
 
 use super::past::{HistoryLinks, Past, path_links, path_version};
-use super::{Frame, Link, html};
+use super::{Link, PageFrame, html};
 use crate::failure::Reply;
 use crate::markdown::{self, Home};
 use crate::markup::push_text;
@@ -23,7 +23,7 @@ pub struct RenderedFile {
 #[derive(Template)]
 #[template(path = "rendered.html")]
 struct RenderedPage {
-    frame: Frame,
+    frame: PageFrame,
     breadcrumbs: Vec<Link>,
     history: Option<HistoryLinks>,
     document: RenderedFile,
@@ -46,7 +46,7 @@ pub fn rendered(request: &Request) -> Reply {
     // Its links start from where it was at that time.
     let path = past.map_or(&location.path, |past| &past.version.path).clone();
     html(&RenderedPage {
-        frame: Frame::at(request, location),
+        frame: PageFrame::at(request, location),
         breadcrumbs: path_links(request, location, past, false),
         history: HistoryLinks::of(request, location, past),
         document: document(request, &Location { project: location.project.clone(), path }, past, &file.text),

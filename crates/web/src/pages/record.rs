@@ -5,14 +5,14 @@ use symtrail_protocol::{GetRecord, RecordCard, Target};
 
 use super::navigation::{FileRows, Tabs, by_file, frame};
 use super::results::Notices;
-use super::{Frame, html};
+use super::{PageFrame, html};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
 
 #[derive(Template)]
 #[template(path = "record.html")]
 struct RecordPage {
-    frame: Frame,
+    frame: PageFrame,
     notices: Notices,
     tabs: Tabs,
     files: Vec<FileRows>,

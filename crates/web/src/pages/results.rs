@@ -18,7 +18,7 @@ use symtrail_protocol::{
 
 use self::filters::Filters;
 use self::next_steps::NextStep;
-use super::{Frame, Link, html};
+use super::{Link, PageFrame, html};
 use crate::api::{MAX_FILES, MAX_START};
 use crate::failure::{Failure, Reply};
 use crate::markup;
@@ -35,7 +35,7 @@ const BLOCKS_TO_COUNT: usize = 3000;
 #[derive(Template)]
 #[template(path = "search.html")]
 struct SearchPage {
-    frame: Frame,
+    frame: PageFrame,
     reading: String,
     /// The markup of the same in words, for a query from the search box.
     reading_in_words: Option<String>,
@@ -156,7 +156,7 @@ pub fn results_unless(
     let at_least = if page.total_is_exact { "" } else { "+" };
     let page_link = |start: usize| format!("{address}?{}", request.with_parameter("start", Some(&start.to_string())));
     html(&SearchPage {
-        frame: Frame::new(request, format!("{title} - symtrail search results")),
+        frame: PageFrame::new(request, format!("{title} - symtrail search results")),
         reading,
         reading_in_words: is_typed.then(|| reading::in_words(&parsed.query)),
         notes,

@@ -11,7 +11,7 @@ use symtrail_protocol::{
 
 use super::figures::date_and_time;
 use super::paging::Paging;
-use super::{Frame, Link, html};
+use super::{Link, PageFrame, html};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
 use crate::site::escaped;
@@ -29,7 +29,7 @@ const WITH_ERRORS: [&str; 2] = ["unread", "failed_units"];
 #[derive(Template)]
 #[template(path = "status.html")]
 struct StatusPage {
-    frame: Frame,
+    frame: PageFrame,
     facts: Vec<String>,
     /// Why the changed config file has not been taken up.
     config_problem: Option<String>,
@@ -60,7 +60,7 @@ enum State {
 #[derive(Template)]
 #[template(path = "project_status.html")]
 struct ProjectPage {
-    frame: Frame,
+    frame: PageFrame,
     /// The project's name, and its top folder.
     project: Link,
     state: State,
@@ -130,7 +130,7 @@ pub fn status(request: &Request) -> Reply {
         })
     };
     html(&StatusPage {
-        frame: Frame::new(request, "Status - symtrail".to_owned()),
+        frame: PageFrame::new(request, "Status - symtrail".to_owned()),
         facts,
         config_problem: config_problem(request),
         filter: (names.len() > PROJECTS_ON_PAGE || !filter.is_empty()).then(|| filter.to_owned()),
@@ -173,7 +173,7 @@ pub fn project_status(request: &Request) -> Reply {
         }
     };
     html(&ProjectPage {
-        frame: Frame::choosing(request, format!("Status of {name} - symtrail"), &[&name]),
+        frame: PageFrame::choosing(request, format!("Status of {name} - symtrail"), &[&name]),
         project: Link { text: name.clone(), href: request.site.link("xref", &name, b"") },
         state: State::of(&freshness[&name]),
         problems: problems(request, &status),

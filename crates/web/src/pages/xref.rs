@@ -15,7 +15,7 @@ use super::file_parts::{self, PageFile};
 use super::other_revisions::{OtherRevisionRow, other_revision_rows};
 use super::past::{HistoryLinks, Past, path_links, path_version};
 use super::preview::Preview;
-use super::{Frame, Link, blame, folder, html};
+use super::{Link, PageFrame, blame, folder, html};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
 use crate::source_markup::{CHUNK_LINES, SourceOptions};
@@ -25,7 +25,7 @@ const WINDOW_LINES: u32 = 5 * CHUNK_LINES;
 #[derive(Template)]
 #[template(path = "file.html")]
 struct FilePage {
-    frame: Frame,
+    frame: PageFrame,
     breadcrumbs: Vec<Link>,
     facts: Vec<String>,
     /// The raw and download addresses, for what has bytes to give.
@@ -106,7 +106,7 @@ fn file_page(request: &Request, location: &Location, past: Option<&Past>, entry:
         |page| request.site.link(page, &location.project, &location.path) + &past.map(Past::query).unwrap_or_default();
     let lines = entry.lines.map(|lines| counted(lines as usize, "line"));
     FilePage {
-        frame: Frame::at(request, location),
+        frame: PageFrame::at(request, location),
         breadcrumbs: path_links(request, location, past, false),
         facts: lines.into_iter().chain(has_bytes.then(|| bytes(entry.size))).collect(),
         bytes_links: has_bytes.then(|| (link("raw"), link("download"))),

@@ -15,7 +15,7 @@ use symtrail_index::Snapshot;
 use symtrail_platform::{Hint, Stamp};
 
 use self::closed::Traced;
-use self::project::{FollowState, Project};
+use self::project::{FollowState, FollowedProject};
 use super::panics::caught;
 use super::watches::Watches;
 use super::{LiveEvent, Message, Selection, Shared};
@@ -58,7 +58,7 @@ pub struct Follower {
     /// What is on disk, and that with the changes that could not be stored.
     stored: Snapshot,
     current: Snapshot,
-    projects: BTreeMap<String, Project>,
+    projects: BTreeMap<String, FollowedProject>,
     builds_running: usize,
     next_full_scan: Instant,
     next_refs_check: Instant,
@@ -214,7 +214,7 @@ impl Follower {
                 project.scan_now(Focus::Everywhere);
             }
         }
-        let is_due = |project: &Project| {
+        let is_due = |project: &FollowedProject| {
             project.due.is_some() && matches!(project.phase, FollowState::New | FollowState::Following)
         };
         if is_reloaded || !self.events.is_empty() || self.projects.values().any(is_due) {

@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::project_settings::ProjectSettings;
 use crate::source::Focus;
 
-pub struct Project {
+pub struct FollowedProject {
     pub settings: ProjectSettings,
     /// What to scan next.
     pub due: Option<Focus>,
@@ -26,7 +26,7 @@ pub enum FollowState {
     Resting(Instant),
 }
 
-impl Project {
+impl FollowedProject {
     pub fn due_in(&mut self, folder: &[u8]) {
         self.scan_now(Focus::Folders([folder.to_vec()].into()));
     }

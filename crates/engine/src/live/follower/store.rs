@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use symtrail_index::Snapshot;
 
 use super::project::FollowState;
-use super::{Follower, Project, WHEN_WATCHING};
+use super::{FollowedProject, Follower, WHEN_WATCHING};
 use crate::error::Result;
 use crate::live::LiveEvent;
 use crate::projects::Settings;
@@ -63,7 +63,7 @@ impl Follower {
             self.watches.forget(|(name, _)| !self.projects.contains_key(name));
         }
         for (name, settings) in &self.settings.projects {
-            let new = || Project {
+            let new = || FollowedProject {
                 settings: settings.clone(),
                 due: None,
                 unstored: None,

@@ -18,7 +18,7 @@ use crate::engine::{ANCESTRIES, Engine, MESSAGES, TOUCHES};
 const RUN_END: &[u8] = b"008";
 
 /// The ids of some commits, one a line.
-pub type Run = Vec<u8>;
+pub type CommitChunk = Vec<u8>;
 
 pub struct Archive<'a> {
     pub engine: &'a Engine,
@@ -31,7 +31,7 @@ pub struct Archive<'a> {
 
 impl Archive<'_> {
     /// All commits up to `tip`, newest first, and whether a shallow clone cuts them off.
-    pub fn runs(&self, tip: &ObjectId) -> Result<(Vec<Run>, bool)> {
+    pub fn runs(&self, tip: &ObjectId) -> Result<(Vec<CommitChunk>, bool)> {
         let shallow = self.repository.shallow_commits()?;
         let question = String::from_iter([tip].into_iter().chain(&shallow).map(ObjectId::as_str)).into_bytes();
         let ids = self.remembered(ANCESTRIES, &question, |time| self.repository.ancestry(tip, time, self.cancel))?;
@@ -41,14 +41,14 @@ impl Archive<'_> {
         Ok((ids.split_inclusive(|id| *id < RUN_END).map(<[_]>::concat).collect(), !cut.is_empty()))
     }
 
-    pub fn messages(&self, runs: &[Run]) -> impl Iterator<Item = Result<Vec<u8>>> {
+    pub fn messages(&self, runs: &[CommitChunk]) -> impl Iterator<Item = Result<Vec<u8>>> {
         in_waves(runs, |run| {
             let question = [MESSAGE_FORMAT.as_bytes(), run].concat();
             self.remembered(MESSAGES, &question, |time| self.repository.messages(run, time, self.cancel))
         })
     }
 
-    pub fn touches(&self, runs: &[Run]) -> impl Iterator<Item = Result<(Vec<u8>, Renames)>> {
+    pub fn touches(&self, runs: &[CommitChunk]) -> impl Iterator<Item = Result<(Vec<u8>, Renames)>> {
         in_waves(runs, |run| {
             Renames::best_possible(|renames| {
                 let question = [if renames == Renames::Exact { &b"exact renames\n"[..] } else { b"" }, run].concat();
@@ -78,7 +78,7 @@ impl Archive<'_> {
 }
 
 /// Reads a run on each core whenever the last wave is used up. The threads are not rayon's, since they wait for git.
-fn in_waves<R: Send>(runs: &[Run], read: impl Fn(&Run) -> R + Sync) -> impl Iterator<Item = R> {
+fn in_waves<R: Send>(runs: &[CommitChunk], read: impl Fn(&CommitChunk) -> R + Sync) -> impl Iterator<Item = R> {
     runs.chunks(rayon::current_num_threads()).flat_map(move |wave| {
         thread::scope(|scope| {
             let readers: Vec<_> = wave.iter().map(|run| scope.spawn(|| read(run))).collect();

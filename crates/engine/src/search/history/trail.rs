@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use symtrail_git::{Renames, Result, Touch, parse_messages, parse_touches};
 use symtrail_query::CommitPattern;
 
-use super::archive::{Archive, Run};
+use super::archive::{Archive, CommitChunk};
 use crate::history::HistoryScope;
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Trail {
         &mut self,
         archive: &Archive,
         scope: &HistoryScope,
-        runs: &[Run],
+        runs: &[CommitChunk],
         pattern: &CommitPattern,
     ) -> Result<()> {
         // Changes cost far more than messages, so they are read only as far back as the oldest match.

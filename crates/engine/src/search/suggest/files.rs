@@ -6,7 +6,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use frizbee::{Config, Matcher, Matching};
 use rayon::prelude::*;
-use symtrail_index::Position;
+use symtrail_index::EntryPosition;
 use symtrail_protocol::{FoundFile, FoundFiles, Warning};
 use symtrail_query::composed_text;
 
@@ -25,7 +25,7 @@ const MAX_WORDS: usize = 16;
 const ENTRIES_PER_TASK: usize = 4096;
 
 /// Best first: the closest match, main code, the shortest path, and last the project's number and the position.
-type Rank = (Reverse<u32>, bool, usize, usize, Position);
+type Rank = (Reverse<u32>, bool, usize, usize, EntryPosition);
 
 impl View {
     /// The best `most` files whose `PROJECT/path` has the letters of each word of `typed`, in order. A match within
@@ -95,7 +95,7 @@ impl PathFinder {
         PathFinder(typed.split_whitespace().map(word).collect())
     }
 
-    fn ranks(&mut self, project: &Indexed, number: usize, positions: Range<Position>) -> Result<Vec<Rank>> {
+    fn ranks(&mut self, project: &Indexed, number: usize, positions: Range<EntryPosition>) -> Result<Vec<Rank>> {
         let (mut ranks, mut whole) = (Vec::new(), format!("{}/", composed_text(project.name)));
         let path_start = whole.len();
         for position in positions {

@@ -4,7 +4,7 @@ use symtrail_outline::{Flags, Span};
 
 use super::keywords::Keyword::*;
 use super::keywords::is_capitals;
-use super::lexer::TokenKind::{self, Block, Ellipsis, End, Keyword, Mark, Name, Pair};
+use super::lexer::CppTokenKind::{self, Block, Ellipsis, End, Keyword, Mark, Name, Pair};
 use super::reader::{CppReader, Ending, OpenScope, Opening, ScopeKind};
 use super::statement::Path;
 
@@ -93,7 +93,7 @@ impl<'a> CppReader<'a, '_> {
                         self.push_word(Path { first: at, ..name }, Shape::Type)
                     }
                 },
-                Keyword(Extern) if statement.kind(at + 1) == TokenKind::String => {
+                Keyword(Extern) if statement.kind(at + 1) == CppTokenKind::String => {
                     if statement.kind(at + 2) == End {
                         return Some(Opening::OpenScope(OpenScope {
                             symbol: self.scope().symbol,
@@ -123,7 +123,7 @@ impl<'a> CppReader<'a, '_> {
                 }
                 Keyword(Decltype) => {
                     let end = statement.after_call(at);
-                    let end = if statement.kind(end) == TokenKind::SCOPE { statement.path(end)?.end } else { end };
+                    let end = if statement.kind(end) == CppTokenKind::SCOPE { statement.path(end)?.end } else { end };
                     self.push_word(Path { first: at, last: at, end }, Shape::Type)
                 }
                 Mark(b'*' | b'^' | b'&') | Pair(b'&', b'&') if !self.words.is_empty() => {
@@ -131,11 +131,11 @@ impl<'a> CppReader<'a, '_> {
                     follows_star = true;
                     at + 1
                 }
-                TokenKind::SCOPE if statement.kind(at + 1) == Mark(b'*') => {
+                CppTokenKind::SCOPE if statement.kind(at + 1) == Mark(b'*') => {
                     self.words.pop();
                     at + 1
                 }
-                Name | TokenKind::SCOPE | Mark(b'~') | Keyword(Operator) => {
+                Name | CppTokenKind::SCOPE | Mark(b'~') | Keyword(Operator) => {
                     let path = statement.path(at)?;
                     if statement.kind(path.end) != Mark(b'(') {
                         self.name_or_type(path, &mut head)

@@ -5,7 +5,7 @@
 
 use symtrail_outline::{Import, ImportKind, Kind, Span, Symbol};
 
-use super::lexer::{Lexer, TokenKind};
+use super::lexer::{CppLexer, CppTokenKind};
 use super::reader::{CppReader, Ending, Place};
 
 /// How things stood at an `#if`.
@@ -20,7 +20,7 @@ pub(super) struct Conditional {
 
 impl CppReader<'_, '_> {
     pub(super) fn directive(&mut self, line: Span) {
-        let mut lexer = Lexer::new(self.text, Span::new(line.start + 1, line.end), false);
+        let mut lexer = CppLexer::new(self.text, Span::new(line.start + 1, line.end), false);
         match lexer.next_token().span.of(self.text) {
             "define" => self.define(line, lexer),
             "include" | "include_next" | "import" => self.include(line, lexer),
@@ -28,7 +28,7 @@ impl CppReader<'_, '_> {
                 place: self.place,
                 statement_number: self.statement_number,
                 statement_length: self.statement.len(),
-                is_disabled: lexer.next_token().span.of(self.text) == "0" && lexer.peek().kind == TokenKind::End,
+                is_disabled: lexer.next_token().span.of(self.text) == "0" && lexer.peek().kind == CppTokenKind::End,
             }),
             "else" | "elif" | "elifdef" | "elifndef" => {
                 if let Some(conditional) = self.conditionals.pop() {
@@ -56,9 +56,9 @@ impl CppReader<'_, '_> {
         self.go_back_to(conditional.place, end);
     }
 
-    fn define(&mut self, line: Span, mut lexer: Lexer) {
+    fn define(&mut self, line: Span, mut lexer: CppLexer) {
         let name = lexer.next_token();
-        if !matches!(name.kind, TokenKind::Name | TokenKind::Keyword(_)) {
+        if !matches!(name.kind, CppTokenKind::Name | CppTokenKind::Keyword(_)) {
             return;
         }
         let rest = Span::new(name.span.end, line.end).of(self.text);
@@ -68,7 +68,7 @@ impl CppReader<'_, '_> {
         self.builder.add(Symbol { extent: line, signature, ..symbol });
     }
 
-    fn include(&mut self, line: Span, mut lexer: Lexer) {
+    fn include(&mut self, line: Span, mut lexer: CppLexer) {
         let start = lexer.next_token().span.start;
         let rest = Span::new(start, line.end).of(self.text);
         let (kind, closer) = match rest.as_bytes().first() {

@@ -4,7 +4,7 @@ use symtrail_outline::{Flags, Kind, Role, Span, Symbol};
 
 use super::declaration::{Head, Shape};
 use super::keywords::Keyword::*;
-use super::lexer::TokenKind::{self, Block, Ellipsis, End, Keyword, Mark, Name, Pair};
+use super::lexer::CppTokenKind::{self, Block, Ellipsis, End, Keyword, Mark, Name, Pair};
 use super::reader::{CppReader, Ending, Opening};
 use super::statement::Path;
 
@@ -34,7 +34,7 @@ impl<'a> CppReader<'a, '_> {
         let statement = &self.statement;
         let has_body = match (statement.kind(trailer.end), ending) {
             (Mark(b':'), Ending::Brace) if self.ends_with_member() => return Some(Opening::MemberInitializer),
-            (Mark(b'='), _) => statement.kind(trailer.end + 1) != TokenKind::Number,
+            (Mark(b'='), _) => statement.kind(trailer.end + 1) != CppTokenKind::Number,
             // A head that `#else` cuts off shares the body after `#endif`.
             (_, Ending::Brace | Ending::Cut) => true,
             (_, Ending::Semicolon) => is_old_style,
@@ -96,7 +96,7 @@ impl<'a> CppReader<'a, '_> {
                 return Some(Trailer { end: at, ..trailer });
             }
             trailer.is_override |= is_override;
-            if kind == TokenKind::ARROW && result_start.is_none() {
+            if kind == CppTokenKind::ARROW && result_start.is_none() {
                 result_start = Some(at + 1);
             }
             at = if kind == Mark(b'<') { statement.after_angles(at)? } else { statement.after(at) };
@@ -112,7 +112,7 @@ impl<'a> CppReader<'a, '_> {
             }
             Name => matches!(
                 statement.kind(open + 2),
-                Name | Keyword(Const) | Mark(b'*' | b'&' | b'<') | Pair(b'&', b'&') | TokenKind::SCOPE
+                Name | Keyword(Const) | Mark(b'*' | b'&' | b'<') | Pair(b'&', b'&') | CppTokenKind::SCOPE
             ),
             _ => false,
         }
@@ -123,12 +123,12 @@ impl<'a> CppReader<'a, '_> {
         let statement = &self.statement;
         let first = open + 1;
         match statement.kind(first) {
-            TokenKind::String | TokenKind::Number | TokenKind::Character | Block => true,
+            CppTokenKind::String | CppTokenKind::Number | CppTokenKind::Character | Block => true,
             Keyword(Boolean | Null | New | Sizeof | Cast) | Mark(b'&' | b'*' | b'-' | b'!' | b'(') => true,
-            Name | TokenKind::SCOPE => statement.path(first).is_some_and(|path| match statement.kind(path.end) {
+            Name | CppTokenKind::SCOPE => statement.path(first).is_some_and(|path| match statement.kind(path.end) {
                 Mark(b'(') => !self.is_declarator_group(path.end) && !statement.is_macro_like(path.last),
-                Mark(b',') => matches!(statement.kind(path.end + 1), TokenKind::String | TokenKind::Number),
-                other => matches!(other, Mark(b'.' | b'+' | b'-' | b'|') | TokenKind::ARROW | TokenKind::String),
+                Mark(b',') => matches!(statement.kind(path.end + 1), CppTokenKind::String | CppTokenKind::Number),
+                other => matches!(other, Mark(b'.' | b'+' | b'-' | b'|') | CppTokenKind::ARROW | CppTokenKind::String),
             }),
             _ => false,
         }
@@ -162,7 +162,7 @@ impl<'a> CppReader<'a, '_> {
         };
         match (statement.kind(open + 1), statement.kind(open + 2)) {
             (Mark(b'*' | b'^'), _) => has_suffix || self.words.is_empty(),
-            (Mark(b'&'), _) | (Name, Mark(b'*') | TokenKind::SCOPE) => has_suffix,
+            (Mark(b'&'), _) | (Name, Mark(b'*') | CppTokenKind::SCOPE) => has_suffix,
             (Name, Mark(b')')) => statement.kind(close) == Mark(b'(') && !statement.is_macro_like(open - 1),
             _ => false,
         }

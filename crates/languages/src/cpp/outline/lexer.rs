@@ -6,13 +6,13 @@ use symtrail_outline::Span;
 use super::keywords::Keyword;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Token {
-    pub kind: TokenKind,
+pub struct CppToken {
+    pub kind: CppTokenKind,
     pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TokenKind {
+pub enum CppTokenKind {
     Name,
     Keyword(Keyword),
     Number,
@@ -30,12 +30,12 @@ pub enum TokenKind {
     End,
 }
 
-impl TokenKind {
-    pub const SCOPE: TokenKind = TokenKind::Pair(b':', b':');
-    pub const ARROW: TokenKind = TokenKind::Pair(b'-', b'>');
+impl CppTokenKind {
+    pub const SCOPE: CppTokenKind = CppTokenKind::Pair(b':', b':');
+    pub const ARROW: CppTokenKind = CppTokenKind::Pair(b'-', b'>');
 }
 
-/// Why [`Lexer::skip_block`] stopped.
+/// Why [`CppLexer::skip_block`] stopped.
 pub(super) enum Stop {
     Closed,
     Directive(Span),
@@ -43,7 +43,7 @@ pub(super) enum Stop {
 }
 
 #[derive(Clone)]
-pub struct Lexer<'a> {
+pub struct CppLexer<'a> {
     text: &'a [u8],
     at: usize,
     is_cpp: bool,
@@ -72,33 +72,33 @@ static MATTERS_IN_BLOCK: [bool; 256] = byte_set(b"{}\"'/#", false);
 /// The standard's limit on the text between the quote and the parenthesis of a raw string.
 const MAX_RAW_DELIMITER: usize = 16;
 
-impl<'a> Lexer<'a> {
+impl<'a> CppLexer<'a> {
     /// Reads the part of `text` that `span` covers. Offsets count from the start of `text`.
     pub fn new(text: &'a str, span: Span, is_cpp: bool) -> Self {
         let text = &text.as_bytes()[..text.len().min(span.end as usize)];
-        Lexer { text, at: text.len().min(span.start as usize), is_cpp, has_directives: true }
+        CppLexer { text, at: text.len().min(span.start as usize), is_cpp, has_directives: true }
     }
 
     /// For the body of a macro, where `#` is an operator.
     pub fn without_directives(self) -> Self {
-        Lexer { has_directives: false, ..self }
+        CppLexer { has_directives: false, ..self }
     }
 
     pub fn offset(&self) -> u32 {
         self.at as u32
     }
 
-    pub fn peek(&self) -> Token {
+    pub fn peek(&self) -> CppToken {
         self.clone().next_token()
     }
 
-    /// After the last token, every call gives [`TokenKind::End`].
+    /// After the last token, every call gives [`CppTokenKind::End`].
     #[inline]
-    pub fn next_token(&mut self) -> Token {
+    pub fn next_token(&mut self) -> CppToken {
         loop {
             self.skip_while(&BLANK);
             let start = self.at;
-            let Some(&byte) = self.text.get(start) else { return self.token(TokenKind::End, start) };
+            let Some(&byte) = self.text.get(start) else { return self.token(CppTokenKind::End, start) };
             self.at += 1;
             let kind = match byte {
                 b'0'..=b'9' => self.number(),
@@ -152,8 +152,8 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn token(&self, kind: TokenKind, start: usize) -> Token {
-        Token { kind, span: Span::from(start..self.at) }
+    fn token(&self, kind: CppTokenKind, start: usize) -> CppToken {
+        CppToken { kind, span: Span::from(start..self.at) }
     }
 
     fn byte(&self, at: usize) -> u8 {
@@ -174,7 +174,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn word(&mut self, start: usize) -> TokenKind {
+    fn word(&mut self, start: usize) -> CppTokenKind {
         self.skip_while(&IN_WORD);
         while self.byte(self.at) >= 0x80 && self.wide_space(self.at).is_none() {
             self.at += 1;
@@ -190,43 +190,43 @@ impl<'a> Lexer<'a> {
                 self.at += 1;
                 self.quoted(quote)
             }
-            ([b'A'..=b'Z', ..], _) => TokenKind::Name,
-            _ => Keyword::find(word, self.is_cpp).map_or(TokenKind::Name, TokenKind::Keyword),
+            ([b'A'..=b'Z', ..], _) => CppTokenKind::Name,
+            _ => Keyword::find(word, self.is_cpp).map_or(CppTokenKind::Name, CppTokenKind::Keyword),
         }
     }
 
-    fn number(&mut self) -> TokenKind {
+    fn number(&mut self) -> CppTokenKind {
         loop {
             self.skip_while(&IN_WORD);
             match self.byte(self.at) {
                 b'.' => self.at += 1,
                 b'\'' if self.byte(self.at + 1).is_ascii_alphanumeric() => self.at += 1,
-                _ => return TokenKind::Number,
+                _ => return CppTokenKind::Number,
             }
         }
     }
 
     /// A quote that is never closed ends with its line, since it may be an apostrophe in disabled prose.
-    fn quoted(&mut self, quote: u8) -> TokenKind {
+    fn quoted(&mut self, quote: u8) -> CppTokenKind {
         loop {
             let found = memchr3(quote, b'\\', b'\n', &self.text[self.at..]);
             self.at = found.map_or(self.text.len(), |found| self.at + found);
             if self.byte(self.at) != b'\\' {
                 self.at += usize::from(self.byte(self.at) == quote);
-                return if quote == b'"' { TokenKind::String } else { TokenKind::Character };
+                return if quote == b'"' { CppTokenKind::String } else { CppTokenKind::Character };
             }
             self.at = self.text.len().min(self.at + 2);
         }
     }
 
-    fn raw_string(&mut self) -> TokenKind {
+    fn raw_string(&mut self) -> CppTokenKind {
         let rest = &self.text[self.at..];
         let head = &rest[..rest.len().min(MAX_RAW_DELIMITER + 1)];
         let length = head.iter().position(|byte| b"()\" \\\n".contains(byte)).filter(|&length| head[length] == b'(');
         let Some(length) = length else { return self.quoted(b'"') };
         let closer = [b")", &rest[..length], b"\""].concat();
         self.at += memmem::find(rest, &closer).map_or(rest.len(), |found| found + closer.len());
-        TokenKind::String
+        CppTokenKind::String
     }
 
     /// Just after a `/`: skips the comment that it starts, if it starts one.
@@ -249,7 +249,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn directive(&mut self) -> TokenKind {
+    fn directive(&mut self) -> CppTokenKind {
         while let Some(found) = memchr3(b'\n', b'/', b'"', &self.text[self.at..]) {
             let found = self.at + found;
             self.at = found + 1;
@@ -258,21 +258,21 @@ impl<'a> Lexer<'a> {
                 b'"' if self.text[found - 1] != b'\'' => _ = self.quoted(b'"'),
                 b'\n' if self.text[found - 1] != b'\\' => {
                     self.at = found;
-                    return TokenKind::Directive;
+                    return CppTokenKind::Directive;
                 }
                 _ => {}
             }
         }
         self.at = self.text.len();
-        TokenKind::Directive
+        CppTokenKind::Directive
     }
 
-    fn punctuation(&mut self, first: u8) -> TokenKind {
+    fn punctuation(&mut self, first: u8) -> CppTokenKind {
         let second = self.byte(self.at);
         let is_pair = match (first, second) {
             (b'.', b'.') if self.byte(self.at + 1) == b'.' => {
                 self.at += 2;
-                return TokenKind::Ellipsis;
+                return CppTokenKind::Ellipsis;
             }
             (b'-', b'>') => true,
             (b':' | b'&' | b'|' | b'+' | b'-' | b'<', _) if first == second => true,
@@ -280,7 +280,7 @@ impl<'a> Lexer<'a> {
             _ => false,
         };
         self.at += usize::from(is_pair);
-        if is_pair { TokenKind::Pair(first, second) } else { TokenKind::Mark(first) }
+        if is_pair { CppTokenKind::Pair(first, second) } else { CppTokenKind::Mark(first) }
     }
 }
 

@@ -6,7 +6,7 @@ use symtrail_outline::{Flags, Kind, Role, Span, Symbol};
 
 use super::declaration::{Head, Shape};
 use super::keywords::looks_like_macro;
-use super::lexer::TokenKind::{End, Keyword, Name};
+use super::lexer::CppTokenKind::{End, Keyword, Name};
 use super::reader::{CppReader, Ending, OpenScope, Opening};
 use super::statement::Path;
 

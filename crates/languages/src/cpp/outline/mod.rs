@@ -5,7 +5,7 @@
 //! `variables`, `macro_made` or `objc`. A word that is spelled like a macro is taken for one wherever the statement
 //! makes sense without it. Nothing here recurses, and each token is looked at a bounded number of times.
 //!
-//! The [`Lexer`] is shared with the rules, which read signatures and bodies with it.
+//! The [`CppLexer`] is shared with the rules, which read signatures and bodies with it.
 
 mod declaration;
 mod directives;
@@ -20,7 +20,7 @@ mod types;
 mod variables;
 
 pub use keywords::{Keyword, looks_like_macro};
-pub use lexer::{Lexer, Token, TokenKind};
+pub use lexer::{CppLexer, CppToken, CppTokenKind};
 pub(crate) use reader::read;
 
 use symtrail_lang::Language;

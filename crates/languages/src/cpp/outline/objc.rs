@@ -2,8 +2,8 @@
 
 use symtrail_outline::{Flags, Kind, Role, Span, Symbol};
 
-use super::lexer::TokenKind::{Keyword, Mark, Name};
-use super::lexer::{Token, TokenKind};
+use super::lexer::CppTokenKind::{Keyword, Mark, Name};
+use super::lexer::{CppToken, CppTokenKind};
 use super::reader::{CppReader, Ending, OpenScope, Opening, ScopeKind};
 
 impl<'a> CppReader<'a, '_> {
@@ -62,7 +62,7 @@ impl<'a> CppReader<'a, '_> {
         self.enter(OpenScope { kind: ScopeKind::ObjectiveC, symbol, symbol_count: 1, ..OpenScope::default() });
     }
 
-    fn take(&mut self, kind: TokenKind) -> Option<Token> {
+    fn take(&mut self, kind: CppTokenKind) -> Option<CppToken> {
         (self.lexer.peek().kind == kind).then(|| self.lexer.next_token())
     }
 
@@ -74,7 +74,7 @@ impl<'a> CppReader<'a, '_> {
             match token.kind {
                 Name => names.push(token.span.of(self.text)),
                 Mark(mark) if mark == closer || mark == b';' => return names,
-                TokenKind::End => return names,
+                CppTokenKind::End => return names,
                 _ => {}
             }
         }

@@ -6,8 +6,8 @@ use symtrail_outline::{Builder, MacroTable, Span, Symbol, SymbolId};
 use super::declaration::{Head, Word};
 use super::directives::Conditional;
 use super::keywords::Keyword;
-use super::lexer::TokenKind::{self, Mark};
-use super::lexer::{Lexer, Stop, Token};
+use super::lexer::CppTokenKind::{self, Mark};
+use super::lexer::{CppLexer, CppToken, Stop};
 use super::statement::{Path, Statement};
 
 pub(crate) fn read<'a>(builder: &mut Builder<'a>, language: Language, text: &'a str, macros: &MacroTable) {
@@ -35,7 +35,7 @@ pub(super) struct CppReader<'a, 'b> {
     pub macros: &'b MacroTable,
     pub text: &'a str,
     pub is_cpp: bool,
-    pub lexer: Lexer<'a>,
+    pub lexer: CppLexer<'a>,
     pub statement: Statement<'a>,
     /// Counts statements, so that `#else` can tell whether the one that `#if` interrupted is still going.
     pub statement_number: u32,
@@ -126,7 +126,7 @@ impl<'a, 'b> CppReader<'a, 'b> {
             macros,
             text,
             is_cpp,
-            lexer: Lexer::new(text, Span::from(0..text.len()), is_cpp),
+            lexer: CppLexer::new(text, Span::from(0..text.len()), is_cpp),
             statement: Statement::new(text),
             statement_number: 0,
             place: Place::default(),
@@ -163,7 +163,7 @@ impl<'a, 'b> CppReader<'a, 'b> {
                 if let Some(function) = self.place.function.take() {
                     self.builder.close(function, end);
                 } else if self.statement.len() > 0 {
-                    self.statement.push(Token { kind: TokenKind::Block, span: Span::new(end - 1, end) });
+                    self.statement.push(CppToken { kind: CppTokenKind::Block, span: Span::new(end - 1, end) });
                 }
             }
         }
@@ -174,8 +174,8 @@ impl<'a, 'b> CppReader<'a, 'b> {
         let token = self.lexer.next_token();
         let is_nested = self.statement.is_inside_brackets();
         match token.kind {
-            TokenKind::End => return false,
-            TokenKind::Directive => self.directive(token.span),
+            CppTokenKind::End => return false,
+            CppTokenKind::Directive => self.directive(token.span),
             Mark(b'}') => self.close_brace(token.span.end),
             Mark(b'{') if is_nested => {
                 if self.trust_margin {
@@ -194,7 +194,7 @@ impl<'a, 'b> CppReader<'a, 'b> {
                 self.finish_statement(Ending::Cut);
             }
             Mark(b'@') if !is_nested && self.objc_keyword() => {}
-            TokenKind::Name if self.statement.len() == 0 && self.namespace_macro(token.span) => {}
+            CppTokenKind::Name if self.statement.len() == 0 && self.namespace_macro(token.span) => {}
             _ => self.statement.push(token),
         }
         true
@@ -203,7 +203,7 @@ impl<'a, 'b> CppReader<'a, 'b> {
     fn ends_with_access_label(&self) -> bool {
         let last = self.statement.len().wrapping_sub(1);
         self.scope().kind == ScopeKind::Class
-            && (self.statement.kind(last) == TokenKind::Keyword(Keyword::Access)
+            && (self.statement.kind(last) == CppTokenKind::Keyword(Keyword::Access)
                 || (self.is_cpp && matches!(self.statement.word(last), "signals" | "slots" | "Q_SIGNALS" | "Q_SLOTS")))
     }
 
@@ -232,7 +232,7 @@ impl<'a, 'b> CppReader<'a, 'b> {
 
     /// Whether a `{` here would hold a value for the name before it, and not the constructor's body.
     pub fn ends_with_member(&self) -> bool {
-        matches!(self.statement.last_kind(), TokenKind::Name | Mark(b'>'))
+        matches!(self.statement.last_kind(), CppTokenKind::Name | Mark(b'>'))
     }
 
     pub fn enter(&mut self, scope: OpenScope<'a>) {
@@ -250,7 +250,7 @@ impl<'a, 'b> CppReader<'a, 'b> {
         self.leave(end);
         if matches!(scope.kind, ScopeKind::Class | ScopeKind::Enum) {
             self.just_defined = Some(scope);
-            self.statement.push(Token { kind: TokenKind::Block, span: scope.type_span });
+            self.statement.push(CppToken { kind: CppTokenKind::Block, span: scope.type_span });
         }
     }
 

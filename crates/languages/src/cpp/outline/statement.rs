@@ -3,14 +3,14 @@
 use symtrail_outline::Span;
 
 use super::keywords::{Keyword, looks_like_macro};
-use super::lexer::Token;
-use super::lexer::TokenKind::{self, Mark, Name};
+use super::lexer::CppToken;
+use super::lexer::CppTokenKind::{self, Mark, Name};
 
-/// The tokens since the last `;`, `{` or `}`. Indexes past the end read as [`TokenKind::End`].
+/// The tokens since the last `;`, `{` or `}`. Indexes past the end read as [`CppTokenKind::End`].
 #[derive(Default)]
 pub(super) struct Statement<'a> {
     pub text: &'a str,
-    tokens: Vec<Token>,
+    tokens: Vec<CppToken>,
     /// For each token, the index after it, or after its partner if it opens a bracket.
     next: Vec<u32>,
     open: Vec<u32>,
@@ -41,7 +41,7 @@ impl<'a> Statement<'a> {
     }
 
     #[inline]
-    pub fn push(&mut self, token: Token) {
+    pub fn push(&mut self, token: CppToken) {
         let index = self.tokens.len() as u32;
         match token.kind {
             Mark(b'(' | b'[') => self.open.push(index),
@@ -85,11 +85,11 @@ impl<'a> Statement<'a> {
         !self.open.is_empty()
     }
 
-    pub fn kind(&self, at: usize) -> TokenKind {
-        self.tokens.get(at).map_or(TokenKind::End, |token| token.kind)
+    pub fn kind(&self, at: usize) -> CppTokenKind {
+        self.tokens.get(at).map_or(CppTokenKind::End, |token| token.kind)
     }
 
-    pub fn last_kind(&self) -> TokenKind {
+    pub fn last_kind(&self) -> CppTokenKind {
         self.kind(self.len().wrapping_sub(1))
     }
 
@@ -136,7 +136,7 @@ impl<'a> Statement<'a> {
     pub fn after_attributes(&self, mut at: usize) -> usize {
         loop {
             at = match self.kind(at) {
-                TokenKind::Keyword(Keyword::Attribute) => self.after_call(at),
+                CppTokenKind::Keyword(Keyword::Attribute) => self.after_call(at),
                 Mark(b'[') if self.kind(at + 1) == Mark(b'[') => self.after(at),
                 _ => return at,
             }
@@ -152,9 +152,9 @@ impl<'a> Statement<'a> {
                 match self.kind(at) {
                     Mark(b'<')
                         if spaces_mean_less_than && !self.gap_before(at).is_empty() && self.kind(at - 1) == Name => {}
-                    Mark(b'<') if matches!(self.kind(at - 1), Name | TokenKind::Keyword(_)) => depth += 1,
+                    Mark(b'<') if matches!(self.kind(at - 1), Name | CppTokenKind::Keyword(_)) => depth += 1,
                     Mark(b'>') => depth -= 1,
-                    TokenKind::End => return None,
+                    CppTokenKind::End => return None,
                     _ => {}
                 }
                 at = self.after(at);
@@ -167,20 +167,20 @@ impl<'a> Statement<'a> {
 
     /// The name that starts at `first`, with its scopes and template arguments.
     pub fn path(&self, first: usize) -> Option<Path> {
-        let mut at = first + usize::from(self.kind(first) == TokenKind::SCOPE);
+        let mut at = first + usize::from(self.kind(first) == CppTokenKind::SCOPE);
         loop {
-            at += usize::from(self.kind(at) == TokenKind::Keyword(Keyword::Template));
+            at += usize::from(self.kind(at) == CppTokenKind::Keyword(Keyword::Template));
             let last = at;
             at = match self.kind(at) {
                 Name if self.kind(at + 1) == Mark(b'<') => self.after_angles(at + 1)?,
                 Name => at + 1,
                 Mark(b'~') if self.kind(at + 1) == Name => at + 2,
-                TokenKind::Keyword(Keyword::Operator) => {
+                CppTokenKind::Keyword(Keyword::Operator) => {
                     return Some(Path { first, last, end: self.operator_end(at)? });
                 }
                 _ => return None,
             };
-            if self.kind(at) != TokenKind::SCOPE || self.kind(at + 1) == Mark(b'*') {
+            if self.kind(at) != CppTokenKind::SCOPE || self.kind(at + 1) == Mark(b'*') {
                 return Some(Path { first, last, end: at });
             }
             at += 1;
@@ -188,7 +188,7 @@ impl<'a> Statement<'a> {
     }
 
     fn operator_end(&self, keyword: usize) -> Option<usize> {
-        (keyword + 2..=self.len()).find(|&at| matches!(self.kind(at), Mark(b'(') | TokenKind::End))
+        (keyword + 2..=self.len()).find(|&at| matches!(self.kind(at), Mark(b'(') | CppTokenKind::End))
     }
 
     /// The last part of a path, spelled the same however it was spaced: `f`, `~Pot`, `operator==`, `operator bool`.
@@ -201,7 +201,7 @@ impl<'a> Statement<'a> {
         }
         scratch.clear();
         for at in path.last..path.end {
-            let is_word = |at| matches!(self.kind(at), Name | TokenKind::Keyword(_));
+            let is_word = |at| matches!(self.kind(at), Name | CppTokenKind::Keyword(_));
             if at > path.last && is_word(at) && is_word(at - 1) {
                 scratch.push(' ');
             }

@@ -5,7 +5,7 @@ use symtrail_outline::{Flags, Import, ImportKind, Kind, Role, Span, Symbol};
 use super::declaration::Head;
 use super::keywords::Keyword::*;
 use super::keywords::is_capitals;
-use super::lexer::TokenKind::{self, Ellipsis, End, Keyword, Mark, Name};
+use super::lexer::CppTokenKind::{self, Ellipsis, End, Keyword, Mark, Name};
 use super::reader::{CppReader, Ending, OpenScope, Opening, ScopeKind};
 use super::statement::Path;
 
@@ -82,7 +82,7 @@ impl<'a> CppReader<'a, '_> {
                     }
                     at = statement.after(at + 1);
                 }
-                Name | TokenKind::SCOPE => {
+                Name | CppTokenKind::SCOPE => {
                     let path = statement.path(at)?;
                     match name {
                         None => name = Some(path),
@@ -152,7 +152,7 @@ impl<'a> CppReader<'a, '_> {
             }
             symbol.flags.set(Flags::TRANSPARENT, is_inline || symbol.name.is_empty());
             symbol.parent = Some(self.builder.add(symbol));
-            if self.statement.kind(at + 1) != TokenKind::SCOPE {
+            if self.statement.kind(at + 1) != CppTokenKind::SCOPE {
                 return Some(Opening::OpenScope(OpenScope {
                     symbol: symbol.parent,
                     symbol_count,

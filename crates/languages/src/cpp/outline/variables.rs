@@ -4,7 +4,7 @@ use symtrail_outline::{Flags, Kind, Role, Span, Symbol};
 
 use super::declaration::{Head, Shape, Word};
 use super::keywords::Keyword::*;
-use super::lexer::TokenKind::{Block, End, Keyword, Mark, Name, Pair};
+use super::lexer::CppTokenKind::{Block, End, Keyword, Mark, Name, Pair};
 use super::reader::{CppReader, Ending, Opening, ScopeKind};
 use super::statement::Path;
 

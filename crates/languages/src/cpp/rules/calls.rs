@@ -9,7 +9,7 @@ use super::evaluator::CEvaluator;
 use super::expressions::ChainOperand;
 use super::library;
 use super::model::{CodeContext, Instance, LookupKind, LookupResult, Qualified, Referent, SpecialType, Type, TypeKind};
-use crate::cpp::outline::TokenKind;
+use crate::cpp::outline::CppTokenKind;
 
 impl<'a> CEvaluator<'a> {
     /// Calls `callee` with the arguments in the group at `open`.
@@ -62,7 +62,7 @@ impl<'a> CEvaluator<'a> {
         };
         let code = &context.code;
         let body = code.lambda_body(*open).unwrap_or(*open);
-        match code.top_level(*open..body).find(|&at| code.kind(at) == TokenKind::ARROW) {
+        match code.top_level(*open..body).find(|&at| code.kind(at) == CppTokenKind::ARROW) {
             Some(arrow) => self.written_type(context, arrow + 1..body),
             None => self.returned_type(context, body),
         }

@@ -8,13 +8,13 @@ use symtrail_frontend::Document;
 use symtrail_outline::{Kind, Span, Symbol};
 
 use super::locals::LocalDecls;
-use crate::cpp::outline::TokenKind::{self, Mark, Name, Pair};
-use crate::cpp::outline::{Keyword, Lexer, Token, has_cpp_keywords, looks_like_macro};
+use crate::cpp::outline::CppTokenKind::{self, Mark, Name, Pair};
+use crate::cpp::outline::{CppLexer, CppToken, Keyword, has_cpp_keywords, looks_like_macro};
 
 /// A range of token indexes.
 pub(super) type TokenRange = Range<usize>;
 
-/// One function, one signature, or the text between two symbols. Indexes past the end read as [`TokenKind::End`].
+/// One function, one signature, or the text between two symbols. Indexes past the end read as [`CppTokenKind::End`].
 pub(super) struct ParsedCode<'a> {
     pub document: &'a Document,
     pub text: &'a str,
@@ -22,7 +22,7 @@ pub(super) struct ParsedCode<'a> {
     pub owner: CodeOwner<'a>,
     pub is_cpp: bool,
     pub locals: LocalDecls<'a>,
-    tokens: Vec<Token>,
+    tokens: Vec<CppToken>,
     /// For each bracket, the index of the one that matches it. Any other token has its own index here.
     partners: Vec<u32>,
     /// For each token, the innermost bracket that is open there.
@@ -73,7 +73,7 @@ impl<'a> ParsedCode<'a> {
     }
 
     fn read_tokens(&mut self) {
-        let mut lexer = Lexer::new(self.text, self.span, self.is_cpp);
+        let mut lexer = CppLexer::new(self.text, self.span, self.is_cpp);
         let is_macro = self.is_macro();
         if is_macro {
             lexer = lexer.without_directives();
@@ -84,8 +84,8 @@ impl<'a> ParsedCode<'a> {
             let token = lexer.next_token();
             let index = self.tokens.len();
             match token.kind {
-                TokenKind::End => break,
-                TokenKind::Directive => {
+                CppTokenKind::End => break,
+                CppTokenKind::Directive => {
                     let directive = token.span.of(self.text)[1..].trim_start();
                     if directive.starts_with("if") {
                         depths_at_if.push(open.len());
@@ -156,7 +156,8 @@ impl<'a> ParsedCode<'a> {
                     false
                 }
                 Pair(b'&', b'&') => {
-                    !allows_logical_operators && !matches!(self.kind(at + 1), Mark(b'>' | b',') | TokenKind::Ellipsis)
+                    !allows_logical_operators
+                        && !matches!(self.kind(at + 1), Mark(b'>' | b',') | CppTokenKind::Ellipsis)
                 }
                 Pair(b'|', b'|') | Mark(b'?') => !allows_logical_operators,
                 other => matches!(other, Mark(b';' | b')' | b']' | b'}')),
@@ -170,7 +171,7 @@ impl<'a> ParsedCode<'a> {
 
     fn may_open_arguments(&self, at: usize) -> bool {
         match self.kind(at - 1) {
-            TokenKind::Keyword(Keyword::Template | Keyword::Cast) => true,
+            CppTokenKind::Keyword(Keyword::Template | Keyword::Cast) => true,
             Name => self.is_adjacent_to_next(at - 1) || self.is_adjacent_to_next(at),
             _ => false,
         }
@@ -184,12 +185,12 @@ impl<'a> ParsedCode<'a> {
         self.tokens.len()
     }
 
-    pub fn kind(&self, at: usize) -> TokenKind {
-        self.tokens.get(at).map_or(TokenKind::End, |token| token.kind)
+    pub fn kind(&self, at: usize) -> CppTokenKind {
+        self.tokens.get(at).map_or(CppTokenKind::End, |token| token.kind)
     }
 
     /// The kind of the token before `at`.
-    pub fn before(&self, at: usize) -> TokenKind {
+    pub fn before(&self, at: usize) -> CppTokenKind {
         self.kind(at.wrapping_sub(1))
     }
 

@@ -6,7 +6,7 @@ use super::code::ParsedCode;
 use super::evaluator::CEvaluator;
 use super::expressions::ChainOperand;
 use super::model::{CodeContext, Decl, Instance, LookupKind, Qualified, SpecialType, Type, TypeKind};
-use crate::cpp::outline::TokenKind::{Mark, Name};
+use crate::cpp::outline::CppTokenKind::{Mark, Name};
 
 impl<'a> CEvaluator<'a> {
     /// What the name at `name` refers to, given all that leads up to it.

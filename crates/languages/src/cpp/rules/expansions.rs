@@ -14,8 +14,8 @@ use super::evaluator::CEvaluator;
 use super::model::{CodeContext, Decl, DeclId, Instance, LookupResult, Qualified, Referent, Type};
 use super::namespaces::is_member_of;
 use super::syntax::SpecifierKind;
-use crate::cpp::outline::TokenKind::{self, Mark, Name};
-use crate::cpp::outline::{Keyword, Lexer, looks_like_macro};
+use crate::cpp::outline::CppTokenKind::{self, Mark, Name};
+use crate::cpp::outline::{CppLexer, Keyword, looks_like_macro};
 
 /// How many bytes before an argument the name of its macro is looked for.
 const MAX_ROW_LENGTH: usize = 400;
@@ -105,9 +105,10 @@ impl<'a> CEvaluator<'a> {
         let mut start = symbol.signature.end;
         let mut calls = Vec::new();
         for member in members.chain([Span::new(symbol.extent.end, symbol.extent.end)]) {
-            let mut lexer = Lexer::new(text, Span::new(start, member.start), true);
+            let mut lexer = CppLexer::new(text, Span::new(start, member.start), true);
             let mut tokens =
-                std::iter::from_fn(|| Some(lexer.next_token()).filter(|token| token.kind != TokenKind::End)).peekable();
+                std::iter::from_fn(|| Some(lexer.next_token()).filter(|token| token.kind != CppTokenKind::End))
+                    .peekable();
             while let Some(token) = tokens.next() {
                 if token.kind == Name
                     && looks_like_macro(token.span.of(text))
@@ -137,7 +138,7 @@ impl<'a> CEvaluator<'a> {
         let first = body.index_at(definition.symbol.signature.end);
         let is_declared = |&at: &usize| {
             let follows_type =
-                matches!(body.before(at), Name | Mark(b'*' | b'&' | b'>') | TokenKind::Keyword(Keyword::Builtin));
+                matches!(body.before(at), Name | Mark(b'*' | b'&' | b'>') | CppTokenKind::Keyword(Keyword::Builtin));
             body.word(at) == name && body.is(at + 1, b'(') && follows_type
         };
         let declared = body.top_level(first..body.len()).find(is_declared)?;

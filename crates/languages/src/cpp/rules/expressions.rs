@@ -9,8 +9,8 @@ use super::library;
 use super::model::{CodeContext, Decl, LookupKind, LookupResult, Qualified, Referent, SpecialType, Type, TypeKind};
 use super::operators::{Precedence, is_cast, loosest_operator, number_type};
 use super::syntax::QualifiedName;
+use crate::cpp::outline::CppTokenKind::{self, Keyword, Mark, Name, Pair};
 use crate::cpp::outline::Keyword::*;
-use crate::cpp::outline::TokenKind::{self, Keyword, Mark, Name, Pair};
 
 /// The progress of a chain is kept between questions only if it has at least this many tokens.
 const LONG_CHAIN: usize = 32;
@@ -47,7 +47,7 @@ impl<'a> CEvaluator<'a> {
                     _ if left.pointers() > 0 && code.is(at, b'-') && right().pointers() > 0 => Type::primitive("long"),
                     TypeKind::Primitive("int") if left.pointers() == 0 => right(),
                     // In `"text" + value`, the result most likely has the type of the value.
-                    TypeKind::Primitive("char") if code.kind(tokens.start) == TokenKind::String => {
+                    TypeKind::Primitive("char") if code.kind(tokens.start) == CppTokenKind::String => {
                         right().guess_if(true)
                     }
                     // An overloaded operator usually gives the type of its left side.
@@ -114,10 +114,10 @@ impl<'a> CEvaluator<'a> {
                 Mark(b'(' | b'{') => (ChainOperand::Value(self.call(context, operand, at)), code.after(at)),
                 Mark(b'[') => (ChainOperand::Value(self.subscripted(&self.value_of(context, operand))), code.after(at)),
                 Pair(b'+', b'+') | Pair(b'-', b'-') => (operand, at + 1),
-                link @ (Mark(b'.') | TokenKind::ARROW | TokenKind::SCOPE) => {
+                link @ (Mark(b'.') | CppTokenKind::ARROW | CppTokenKind::SCOPE) => {
                     before_access(&operand, at);
                     let mut object = self.value_of(context, operand);
-                    if link == TokenKind::ARROW {
+                    if link == CppTokenKind::ARROW {
                         object = self.through_arrow(object);
                     }
                     let name = at + 1 + usize::from(matches!(code.kind(at + 1), Keyword(Template) | Mark(b'~')));
@@ -135,7 +135,7 @@ impl<'a> CEvaluator<'a> {
 
     fn accessed(&self, context: &CodeContext<'a>, object: &Type<'a>, path: QualifiedName) -> ChainOperand<'a> {
         let code = &context.code;
-        let is_qualified = path.first < path.last || code.kind(path.end) == TokenKind::SCOPE;
+        let is_qualified = path.first < path.last || code.kind(path.end) == CppTokenKind::SCOPE;
         let found = if is_qualified {
             self.path(context, path, LookupKind::Any)
         } else {
@@ -149,7 +149,7 @@ impl<'a> CEvaluator<'a> {
         let first = tokens.start;
         let value = |value: Type<'a>, end| (ChainOperand::Value(value), end);
         match code.kind(first) {
-            Name | TokenKind::SCOPE => match clipped_path(code, first, tokens.end) {
+            Name | CppTokenKind::SCOPE => match clipped_path(code, first, tokens.end) {
                 Some(path) => {
                     let want = if path.end >= tokens.end { want } else { LookupKind::Any };
                     (ChainOperand::Named(self.path(context, path, want), path.last), path.end)
@@ -174,9 +174,9 @@ impl<'a> CEvaluator<'a> {
                 Some(body) => value(Type::special(SpecialType::Lambda(context.clone(), first)), code.after(body)),
                 None => value(Type::default(), tokens.end),
             },
-            TokenKind::String => value(Type::primitive("char").const_if(true).pointed_to(1), tokens.end),
-            TokenKind::Character => value(Type::primitive("char"), first + 1),
-            TokenKind::Number => value(Type::primitive(number_type(code.word(first))), first + 1),
+            CppTokenKind::String => value(Type::primitive("char").const_if(true).pointed_to(1), tokens.end),
+            CppTokenKind::Character => value(Type::primitive("char"), first + 1),
+            CppTokenKind::Number => value(Type::primitive(number_type(code.word(first))), first + 1),
             Keyword(Boolean) => value(Type::primitive("bool"), first + 1),
             Keyword(Null) => value(Type::special(SpecialType::Null), first + 1),
             _ => value(Type::default(), tokens.end),

@@ -9,8 +9,8 @@ use super::code::{ParsedCode, TokenRange};
 use super::locals::{Initializer, LocalDecl, LocalDecls, TypeSource};
 use super::statements::StatementEnds;
 use super::syntax::{Parameter, Specifier, SpecifierKind};
+use crate::cpp::outline::CppTokenKind::{self, End, Keyword, Mark, Name, Pair};
 use crate::cpp::outline::Keyword::*;
-use crate::cpp::outline::TokenKind::{self, End, Keyword, Mark, Name, Pair};
 
 /// The locals that `code` declares, in no order and perhaps more than once.
 pub(super) fn find_locals<'a>(code: &ParsedCode<'a>) -> LocalDecls<'a> {
@@ -304,10 +304,10 @@ impl LocalsFinder<'_, '_> {
         let mut parameters = code.parameters(open);
         for (position, parameter) in parameters.iter_mut().enumerate() {
             let (first, last) = (parameter.tokens.start, parameter.tokens.end.saturating_sub(1));
-            let is_named = last > first && code.kind(last) == Name && code.before(last) != TokenKind::SCOPE;
-            let is_type = matches!(code.before(last), Keyword(Typename | Class) | TokenKind::Ellipsis);
+            let is_named = last > first && code.kind(last) == Name && code.before(last) != CppTokenKind::SCOPE;
+            let is_type = matches!(code.before(last), Keyword(Typename | Class) | CppTokenKind::Ellipsis);
             parameter.declarator.name = is_named.then_some(last);
-            parameter.declarator.is_pack |= code.kind(first + 1) == TokenKind::Ellipsis;
+            parameter.declarator.is_pack |= code.kind(first + 1) == CppTokenKind::Ellipsis;
             if is_named {
                 let kind = if is_type { Kind::Type } else { Kind::Parameter };
                 self.add(last, kind, last..code.len(), TypeSource::TemplateParameter(position));

@@ -12,8 +12,8 @@ use super::expressions::ChainOperand;
 use super::members::declared_members;
 use super::model::{CodeContext, Decl, Instance, LookupKind, LookupResult, Referent, Substitution, TypeKind};
 use super::scopes::EnclosingScope;
+use crate::cpp::outline::CppTokenKind::{self, Keyword, Mark, Name};
 use crate::cpp::outline::Keyword::*;
-use crate::cpp::outline::TokenKind::{self, Keyword, Mark, Name};
 
 pub(super) struct NameUse<'a> {
     pub name: Span,
@@ -52,7 +52,7 @@ impl<'a> CEvaluator<'a> {
         let open = code.after_name(at);
         let arguments = code.is(open, b'(').then(|| code.items(open));
         let link = code.before(at - usize::from(code.before(at) == Keyword(Template)));
-        let is_accessed = matches!(link, Mark(b'.') | TokenKind::ARROW) && !code.is_trailing_result(at);
+        let is_accessed = matches!(link, Mark(b'.') | CppTokenKind::ARROW) && !code.is_trailing_result(at);
         let is_member = is_accessed || code.member_argument(at).is_some();
         let is_selector = is_selector(&code, at);
         let form = match (is_member, is_selector || code.is_macro()) {
@@ -76,7 +76,7 @@ impl<'a> CEvaluator<'a> {
             },
         };
         found = self.with_macros(found, &code, at, arguments.is_some());
-        let qualifier = (link == TokenKind::SCOPE && at > 1)
+        let qualifier = (link == CppTokenKind::SCOPE && at > 1)
             .then(|| code.word(code.partner(at - 2) - usize::from(code.partner(at - 2) < at - 2)));
         NameUse { name, found, form, arguments: arguments.map(|arguments| arguments.len()), qualifier }
     }
@@ -88,7 +88,7 @@ impl<'a> CEvaluator<'a> {
         let is_namespace = code.before(start) == Keyword(Namespace)
             || (start > 2 && code.kind(start - 3) == Keyword(Namespace) && code.is(start - 1, b'='));
         let want = match code.before(start) {
-            _ if is_namespace || code.kind(code.after_name(at)) == TokenKind::SCOPE => LookupKind::Scope,
+            _ if is_namespace || code.kind(code.after_name(at)) == CppTokenKind::SCOPE => LookupKind::Scope,
             Keyword(Struct | Class | Union | Enum) => LookupKind::Tag,
             Keyword(New | Typename) => LookupKind::Type,
             _ if code.kind(at + 1) == Name && !code.is_macro_like(at + 1) => LookupKind::Type,
@@ -163,18 +163,18 @@ impl<'a> CEvaluator<'a> {
 pub(super) fn is_selector(code: &ParsedCode, at: usize) -> bool {
     code.document.language == Language::ObjectiveC
         && matches!(code.kind(at + 1), Mark(b':' | b']'))
-        && matches!(code.before(at), Name | Mark(b']' | b')') | TokenKind::Number | TokenKind::String)
+        && matches!(code.before(at), Name | Mark(b']' | b')') | CppTokenKind::Number | CppTokenKind::String)
 }
 
 /// Whether the type at `at` is that of a new object: `Pot pot(1);`, `Pot pot;`, `Pot{1}` or `new Pot`.
 pub(super) fn is_constructed(code: &ParsedCode, at: usize) -> bool {
     let (before, after) = (code.before(code.chain_start(at)), code.after_name(at));
     if before == Keyword(New) {
-        return !matches!(code.kind(after), Mark(b'*') | TokenKind::SCOPE);
+        return !matches!(code.kind(after), Mark(b'*') | CppTokenKind::SCOPE);
     }
     if code.is(after, b'{') {
         let is_in_body = code.symbol().is_some_and(|own| own.signature.end <= code.span_of(at).start);
-        return is_in_body && !matches!(before, Keyword(Class | Struct | Union | Enum | Access) | TokenKind::ARROW);
+        return is_in_body && !matches!(before, Keyword(Class | Struct | Union | Enum | Access) | CppTokenKind::ARROW);
     }
     let declarator = code.declarator(after);
     let is_variable = |name| match code.locals.declared_at(name) {
@@ -185,8 +185,8 @@ pub(super) fn is_constructed(code: &ParsedCode, at: usize) -> bool {
     };
     // A variable that is initialized from a name or a call usually gets an object that was constructed elsewhere.
     let is_made_here = match code.kind(declarator.end) {
-        Mark(b'=') => matches!(code.kind(declarator.end + 1), Mark(b'{') | TokenKind::Number | TokenKind::String),
-        follower => matches!(follower, Mark(b'(' | b'{' | b';' | b',') | TokenKind::End),
+        Mark(b'=') => matches!(code.kind(declarator.end + 1), Mark(b'{') | CppTokenKind::Number | CppTokenKind::String),
+        follower => matches!(follower, Mark(b'(' | b'{' | b';' | b',') | CppTokenKind::End),
     };
     code.kind(after) == Name && is_variable(after) && is_made_here
 }

@@ -2,15 +2,15 @@
 
 use super::code::{ParsedCode, TokenRange};
 use super::syntax::SpecifierKind;
+use crate::cpp::outline::CppTokenKind::{self, Keyword, Mark, Name, Number, Pair};
 use crate::cpp::outline::Keyword::New;
-use crate::cpp::outline::TokenKind::{self, Keyword, Mark, Name, Number, Pair};
 
 /// Whether the parentheses at `open` are a C-style cast.
 pub(super) fn is_cast(code: &ParsedCode, open: usize) -> bool {
     let Some(specifier) = code.specifier(open + 1) else { return false };
     let declarator = code.declarator(specifier.end);
     let is_surely_a_type = declarator.end > specifier.end || !matches!(specifier.core, SpecifierKind::Named(_));
-    let is_operand = matches!(code.kind(code.after(open)), Name | Keyword(_) | Number | TokenKind::String);
+    let is_operand = matches!(code.kind(code.after(open)), Name | Keyword(_) | Number | CppTokenKind::String);
     declarator.name.is_none() && declarator.end == code.partner(open) && (is_surely_a_type || is_operand)
 }
 
@@ -72,7 +72,7 @@ pub(super) fn number_type(literal: &str) -> &'static str {
 pub(super) fn is_temporary(code: &ParsedCode, argument: TokenRange) -> Option<bool> {
     let last = argument.end.checked_sub(1)?;
     match (code.kind(argument.start), code.kind(last)) {
-        (Mark(b'{' | b'&') | Keyword(_) | Number | TokenKind::String, _) | (_, Number) => Some(true),
+        (Mark(b'{' | b'&') | Keyword(_) | Number | CppTokenKind::String, _) | (_, Number) => Some(true),
         (_, Mark(b')')) => {
             let callee = code.word(code.partner(last).checked_sub(1)?);
             (callee == "move" || callee.starts_with("make_")).then_some(true)

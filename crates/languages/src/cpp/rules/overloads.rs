@@ -9,7 +9,7 @@ use super::evaluator::CEvaluator;
 use super::model::{CodeContext, Decl, Instance, LookupResult, Referent, Type};
 use super::operators::is_temporary;
 use super::syntax::Parameter;
-use crate::cpp::outline::TokenKind;
+use crate::cpp::outline::CppTokenKind;
 
 struct Overload<'a> {
     function: Instance<'a>,
@@ -35,7 +35,7 @@ impl<'a> CEvaluator<'a> {
         if !code.is_cpp || !is_functions(&found) {
             return found;
         }
-        let has_pack = arguments.last().is_some_and(|last| code.before(last.end) == TokenKind::Ellipsis);
+        let has_pack = arguments.last().is_some_and(|last| code.before(last.end) == CppTokenKind::Ellipsis);
         let explicit = if code.opens_arguments(name + 1) { code.items(name + 1).len() } else { 0 };
         let (mut viable, others): (Vec<Overload>, Vec<Overload>) =
             self.distinct_overloads(&found).into_iter().partition(|overload| {
@@ -175,7 +175,7 @@ impl<'a> CEvaluator<'a> {
         for ((parameter, rank), is_temporary) in overload.parameters.iter().zip(&mut overload.ranks).zip(are_temporary)
         {
             let Some(specifier) = parameter.specifier else { continue };
-            let takes_temporary = code.kind(specifier.end) == TokenKind::Pair(b'&', b'&');
+            let takes_temporary = code.kind(specifier.end) == CppTokenKind::Pair(b'&', b'&');
             let is_temporary = if *rank == ConversionRank::UserConverted { Some(true) } else { *is_temporary };
             let is_penalized = match (takes_temporary, is_temporary) {
                 (true, Some(false)) if *rank == ConversionRank::Exact => {

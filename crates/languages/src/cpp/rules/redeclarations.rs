@@ -13,7 +13,7 @@ use super::includes::is_source_file;
 use super::library;
 use super::model::Decl;
 use super::syntax::{Parameter, SpecifierKind};
-use crate::cpp::outline::TokenKind::{self, Mark, Name};
+use crate::cpp::outline::CppTokenKind::{self, Mark, Name};
 use crate::cpp::outline::has_cpp_keywords;
 
 /// `def` on a namespace lists only this many of the files that open it; `decls` lists all.
@@ -219,10 +219,10 @@ fn spelling(code: &ParsedCode, parameter: &Parameter) -> String {
         SpecifierKind::Named(path) | SpecifierKind::Tagged(path) => {
             let is_kept = |&at: &usize| match code.kind(at) {
                 Name => {
-                    code.kind(at + 1) != TokenKind::SCOPE && !matches!(code.before(at), Name | Mark(b'*' | b'&'))
+                    code.kind(at + 1) != CppTokenKind::SCOPE && !matches!(code.before(at), Name | Mark(b'*' | b'&'))
                         || at == path.last
                 }
-                other => other != TokenKind::SCOPE,
+                other => other != CppTokenKind::SCOPE,
             };
             let words = (path.last..path.end).filter(is_kept).map(|at| code.word(at));
             words.map(|word| library::arithmetic_typedef(word).unwrap_or(word)).collect()
@@ -231,7 +231,7 @@ fn spelling(code: &ParsedCode, parameter: &Parameter) -> String {
     };
     spelled.extend(std::iter::repeat_n('*', declarator.pointers.into()));
     if declarator.is_reference {
-        spelled.push_str(if code.kind(specifier.end) == TokenKind::Pair(b'&', b'&') { "&&" } else { "&" });
+        spelled.push_str(if code.kind(specifier.end) == CppTokenKind::Pair(b'&', b'&') { "&&" } else { "&" });
     }
     if specifier.is_const && (declarator.pointers > 0 || declarator.is_reference) {
         spelled.push_str(" const");

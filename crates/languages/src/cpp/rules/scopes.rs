@@ -13,7 +13,7 @@ use super::model::{
 };
 use super::namespaces::{LookupPoint, namespace_path};
 use super::syntax::QualifiedName;
-use crate::cpp::outline::{Keyword, TokenKind};
+use crate::cpp::outline::{CppTokenKind, Keyword};
 
 #[derive(Clone)]
 pub(super) enum EnclosingScope<'a> {
@@ -31,7 +31,7 @@ impl<'a> CEvaluator<'a> {
         let code = &context.code;
         let want_at = |at| if at == path.last { want } else { LookupKind::Scope };
         let mut at = path.first;
-        let mut found = if code.kind(at) == TokenKind::SCOPE {
+        let mut found = if code.kind(at) == CppTokenKind::SCOPE {
             at += 1;
             self.in_namespace(self.lookup_point(code, at), "", code.word(at), want_at(at))
         } else {
@@ -134,7 +134,7 @@ impl<'a> CEvaluator<'a> {
         if code.locals.initialized_members.binary_search(&at).is_ok() {
             return LookupResult::default();
         }
-        let is_label = code.before(at) == TokenKind::Keyword(Keyword::Goto);
+        let is_label = code.before(at) == CppTokenKind::Keyword(Keyword::Goto);
         let visible = code.locals.named(code.word(at)).filter(|(_, local)| {
             let is_wanted =
                 want.accepts(local.kind) || matches!(local.source, TypeSource::TemplateParameter(_)) || code.is_macro();

@@ -1,8 +1,8 @@
 //! Where statements and bodies end.
 
 use super::code::ParsedCode;
+use crate::cpp::outline::CppTokenKind::{self, Keyword, Mark, Name, Pair};
 use crate::cpp::outline::Keyword::*;
-use crate::cpp::outline::TokenKind::{self, Keyword, Mark, Name, Pair};
 
 /// How many tokens may come between a parameter list and its body.
 const MAX_TRAILER: usize = 24;
@@ -60,7 +60,7 @@ impl ParsedCode<'_> {
         for at in self.top_level(self.after(open)..self.len()).take(MAX_TRAILER) {
             match self.kind(at) {
                 Mark(b'{') => return Some(at),
-                TokenKind::ARROW => is_past_plain_words = true,
+                CppTokenKind::ARROW => is_past_plain_words = true,
                 Mark(b':') if self.before(open) == Name && self.is(at + 2, b'(') => is_past_plain_words = true,
                 Keyword(Const | Modifier | Attribute) | Name => {}
                 Mark(b'(') if self.before(at) == Keyword(Attribute) => {}
@@ -79,7 +79,7 @@ impl ParsedCode<'_> {
 
     /// Whether the name at `at` starts the type after the `->` of a function or lambda.
     pub fn is_trailing_result(&self, at: usize) -> bool {
-        if self.before(at) != TokenKind::ARROW {
+        if self.before(at) != CppTokenKind::ARROW {
             return false;
         }
         let before = at.wrapping_sub(2);

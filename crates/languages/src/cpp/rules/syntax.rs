@@ -3,8 +3,8 @@
 use symtrail_outline::Flags;
 
 use super::code::{ParsedCode, TokenRange};
+use crate::cpp::outline::CppTokenKind::{self, Ellipsis, Keyword, Mark, Name, Pair};
 use crate::cpp::outline::Keyword::*;
-use crate::cpp::outline::TokenKind::{self, Ellipsis, Keyword, Mark, Name, Pair};
 
 /// Limits on the parser's lookahead. A declaration is tried at every statement, and these keep that linear.
 const MAX_PATH_PARTS: usize = 32;
@@ -61,7 +61,7 @@ pub(super) struct Parameter {
 
 impl ParsedCode<'_> {
     pub fn path(&self, first: usize) -> Option<QualifiedName> {
-        let mut last = first + usize::from(self.kind(first) == TokenKind::SCOPE);
+        let mut last = first + usize::from(self.kind(first) == CppTokenKind::SCOPE);
         if self.kind(last) != Name {
             return None;
         }
@@ -78,7 +78,7 @@ impl ParsedCode<'_> {
     pub fn next_part(&self, at: usize) -> Option<usize> {
         let scope = self.after_name(at);
         let next = scope + 1 + usize::from(self.kind(scope + 1) == Keyword(Template));
-        (self.kind(scope) == TokenKind::SCOPE && self.kind(next) == Name).then_some(next)
+        (self.kind(scope) == CppTokenKind::SCOPE && self.kind(next) == Name).then_some(next)
     }
 
     /// The index after a name and its template arguments.
@@ -112,7 +112,7 @@ impl ParsedCode<'_> {
                     (core, at) = (Some(tagged), end - 1);
                 }
                 Name if !has_type && self.is_leading_macro(at) => {}
-                Name | TokenKind::SCOPE if !has_type => {
+                Name | CppTokenKind::SCOPE if !has_type => {
                     let path = self.path(at)?;
                     (core, at) = (Some(SpecifierKind::Named(path)), path.end - 1);
                 }
@@ -150,7 +150,7 @@ impl ParsedCode<'_> {
             && match self.kind(at + 1) {
                 Keyword(Builtin | Auto | Struct | Union | Enum | Static) => true,
                 Name if !self.is_macro_like(at + 1) => {
-                    matches!(self.kind(at + 2), Name | Mark(b'*' | b'&' | b'<') | TokenKind::SCOPE)
+                    matches!(self.kind(at + 2), Name | Mark(b'*' | b'&' | b'<') | CppTokenKind::SCOPE)
                         && !self.is_macro_like(at + 2)
                 }
                 _ => false,
@@ -265,7 +265,7 @@ impl ParsedCode<'_> {
                 break start;
             }
             let link = at - usize::from(matches!(self.before(at), Keyword(Template)) || self.is_destructor_name(at));
-            if !matches!(self.before(link), Mark(b'.') | TokenKind::ARROW | TokenKind::SCOPE)
+            if !matches!(self.before(link), Mark(b'.') | CppTokenKind::ARROW | CppTokenKind::SCOPE)
                 || self.is_trailing_result(link)
             {
                 break at;
@@ -280,7 +280,8 @@ impl ParsedCode<'_> {
     }
 
     pub fn is_destructor_name(&self, at: usize) -> bool {
-        self.before(at) == Mark(b'~') && matches!(self.before(at - 1), Mark(b'.') | TokenKind::ARROW | TokenKind::SCOPE)
+        self.before(at) == Mark(b'~')
+            && matches!(self.before(at - 1), Mark(b'.') | CppTokenKind::ARROW | CppTokenKind::SCOPE)
     }
 
     /// The first token of the operand that ends before `end`: a name or a parenthesis, with its calls and subscripts.
@@ -292,9 +293,9 @@ impl ParsedCode<'_> {
             let is_header = || matches!(self.before(opener), Keyword(Condition | For));
             let is_value = || matches!(self.before(opener), Name | Mark(b'>'));
             at = match self.kind(last) {
-                Name | Keyword(This | Cast | Decltype) | TokenKind::String => return Some(last),
+                Name | Keyword(This | Cast | Decltype) | CppTokenKind::String => return Some(last),
                 Mark(b'>') if opener < last => opener,
-                Mark(b')' | b']') if opener < last && !is_header() && self.kind(end) != TokenKind::SCOPE => opener,
+                Mark(b')' | b']') if opener < last && !is_header() && self.kind(end) != CppTokenKind::SCOPE => opener,
                 Mark(b')') if self.before(opener) == Keyword(Decltype) => opener,
                 Mark(b'}') if opener < last && at == end && self.is(end, b'.') && is_value() => opener,
                 Pair(b'+', b'+') | Pair(b'-', b'-') if at == end => last,

@@ -8,8 +8,8 @@ use super::evaluator::CEvaluator;
 use super::locals::TypeSource;
 use super::model::{CodeContext, Cpp, Decl, Instance, LookupKind, Qualified, Referent, SpecialType, Type, TypeKind};
 use super::syntax::SpecifierKind;
+use crate::cpp::outline::CppTokenKind::{Ellipsis, Keyword, Mark, Name, Pair};
 use crate::cpp::outline::Keyword::{Boolean, Const};
-use crate::cpp::outline::TokenKind::{Ellipsis, Keyword, Mark, Name, Pair};
 
 impl<'a> CEvaluator<'a> {
     /// The arguments that follow the name at `name`, if any do.

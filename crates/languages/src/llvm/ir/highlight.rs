@@ -8,14 +8,14 @@ use std::ops::Range;
 use symtrail_lang::bytes::{byte_at, byte_before, lines};
 use symtrail_lang::{Language, Token, TokenKind};
 
-use super::{Class, Dialect, Lexeme, lexemes, names_in_string};
+use super::{Class, IrDialect, Lexeme, lexemes, names_in_string};
 
 pub(crate) fn tokens(language: Language, text: &str) -> impl Iterator<Item = Token> {
-    let mut dialect = if language == Language::Mir { Dialect::Machine } else { Dialect::Ir };
+    let mut dialect = if language == Language::Mir { IrDialect::Machine } else { IrDialect::Ir };
     let mut line_lexemes = Vec::new();
     lines(text).flat_map(move |line| {
         if language == Language::Mir
-            && let Some(next) = Dialect::after_marker(&text[line.clone()])
+            && let Some(next) = IrDialect::after_marker(&text[line.clone()])
         {
             dialect = next;
             return vec![Token { range: line, kind: TokenKind::Directive }];
@@ -26,7 +26,7 @@ pub(crate) fn tokens(language: Language, text: &str) -> impl Iterator<Item = Tok
     })
 }
 
-fn line_tokens(text: &str, line: &[Lexeme], dialect: Dialect) -> Vec<Token> {
+fn line_tokens(text: &str, line: &[Lexeme], dialect: IrDialect) -> Vec<Token> {
     let mut tokens = Vec::with_capacity(line.len());
     let mut push = |range: Range<usize>, kind| tokens.extend((!range.is_empty()).then_some(Token { range, kind }));
     for (index, lexeme) in line.iter().enumerate() {
@@ -47,10 +47,10 @@ fn line_tokens(text: &str, line: &[Lexeme], dialect: Dialect) -> Vec<Token> {
     tokens
 }
 
-fn kind_of(text: &str, before: &[Lexeme], lexeme: &Lexeme, dialect: Dialect) -> Option<TokenKind> {
+fn kind_of(text: &str, before: &[Lexeme], lexeme: &Lexeme, dialect: IrDialect) -> Option<TokenKind> {
     let is_name = match dialect {
-        Dialect::Ir => lexeme.has_colon && before.is_empty(),
-        Dialect::Machine => is_machine_name(text, before, lexeme),
+        IrDialect::Ir => lexeme.has_colon && before.is_empty(),
+        IrDialect::Machine => is_machine_name(text, before, lexeme),
     };
     Some(match lexeme.class {
         Class::Punctuation(_) => return None,

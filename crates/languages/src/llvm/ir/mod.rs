@@ -18,18 +18,18 @@ const MACHINE_TABLES: [&str; 8] =
     ["bb.", "stack.", "fixed-stack.", "const.", "jump-table.", "subreg.", "ir.", "ir-block."];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
+pub enum IrDialect {
     /// A `.ll` file, or the module at the top of a `.mir` file.
     Ir,
     /// The YAML and the machine instructions of a `.mir` file.
     Machine,
 }
 
-impl Dialect {
+impl IrDialect {
     /// The dialect from `line` on, if it starts or ends a YAML document.
-    pub fn after_marker(line: &str) -> Option<Dialect> {
+    pub fn after_marker(line: &str) -> Option<IrDialect> {
         let rest = line.strip_prefix("---").or_else(|| line.strip_prefix("..."))?;
-        Some(if rest.trim_ascii_start().starts_with('|') { Dialect::Ir } else { Dialect::Machine })
+        Some(if rest.trim_ascii_start().starts_with('|') { IrDialect::Ir } else { IrDialect::Machine })
     }
 }
 
@@ -71,7 +71,7 @@ impl Lexeme<'_> {
 }
 
 /// The lexemes of one line of `text`.
-pub fn lexemes(text: &str, line: Range<usize>, dialect: Dialect) -> impl Iterator<Item = Lexeme<'_>> {
+pub fn lexemes(text: &str, line: Range<usize>, dialect: IrDialect) -> impl Iterator<Item = Lexeme<'_>> {
     Lexemes { text: &text[..line.end], at: line.start, dialect }
 }
 
@@ -79,7 +79,7 @@ struct Lexemes<'a> {
     /// Ends with the line.
     text: &'a str,
     at: usize,
-    dialect: Dialect,
+    dialect: IrDialect,
 }
 
 impl<'a> Iterator for Lexemes<'a> {
@@ -96,12 +96,12 @@ impl<'a> Iterator for Lexemes<'a> {
             (b';' | b'#', _) => (Class::Comment, self.take(start..bytes.len())),
             (b'/', b'*') => (Class::Comment, self.take(start..past(bytes, start + 2, b"*/"))),
             (b'%' | b'@' | b'$', b'"') => (Class::Name(first), self.quoted(start + 1)),
-            (b'%' | b'$', _) if self.dialect == Dialect::Machine && is_ascii_word(second) => {
+            (b'%' | b'$', _) if self.dialect == IrDialect::Machine && is_ascii_word(second) => {
                 (Class::Name(first), self.machine_operand(start + 1))
             }
             (b'%' | b'@' | b'$' | b'!' | b'^', _) if is_name_byte(second) => (Class::Name(first), self.bare(start + 1)),
             (b'0'..=b'9', _) | (b'-', b'0'..=b'9') => (Class::Number, self.number(start)),
-            _ if is_ascii_word(first) || (first == b'.' && self.dialect == Dialect::Ir) => {
+            _ if is_ascii_word(first) || (first == b'.' && self.dialect == IrDialect::Ir) => {
                 (Class::Word, self.bare(start))
             }
             _ => (Class::Punctuation(first), self.take(start..start + 1)),

@@ -9,7 +9,7 @@ use std::ops::Range;
 use symtrail_lang::{Language, lines};
 use symtrail_outline::{Builder, Flags, Kind, Span, Symbol};
 
-use crate::llvm::ir::{Class, Dialect, Lexeme, lexemes};
+use crate::llvm::ir::{Class, IrDialect, Lexeme, lexemes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ItemKind {
@@ -68,10 +68,10 @@ pub fn items(language: Language, text: &str) -> Vec<Item<'_>> {
         let content = text[whole.clone()].trim_ascii_start();
         let line = whole.end - content.len()..whole.end;
         if language == Language::Mir
-            && let Some(dialect) = Dialect::after_marker(&text[whole.clone()])
+            && let Some(dialect) = IrDialect::after_marker(&text[whole.clone()])
         {
             (reader.is_open, reader.header) = (false, None);
-            reader.document = (dialect == Dialect::Machine).then_some(whole.end);
+            reader.document = (dialect == IrDialect::Machine).then_some(whole.end);
         } else if !matches!(content.as_bytes(), [] | [b';' | b'#', ..]) {
             reader.read_line(line);
         }
@@ -155,7 +155,7 @@ impl<'a> IrReader<'a> {
     }
 
     fn lexemes(&self, line: Range<usize>) -> impl Iterator<Item = Lexeme<'a>> + use<'a> {
-        lexemes(self.text, line, Dialect::Ir)
+        lexemes(self.text, line, IrDialect::Ir)
     }
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use symtrail_lang::{Token, TokenKind};
 
-use super::{Test, Word, check_words, run_words};
+use super::{LitWord, Test, check_words, run_words};
 
 /// The host language's tokens, with those of each RUN and check line replaced.
 pub(crate) fn overlay(text: &str, mut host: impl Iterator<Item = Token>) -> impl Iterator<Item = Token> {
@@ -49,7 +49,7 @@ fn push(tokens: &mut VecDeque<Token>, range: Range<usize>, kind: TokenKind) {
 }
 
 /// Each RUN and check line with its words, in order.
-fn directives(text: &str) -> impl Iterator<Item = (Range<usize>, Vec<Word>)> {
+fn directives(text: &str) -> impl Iterator<Item = (Range<usize>, Vec<LitWord>)> {
     let Test { runs, checks } = Test::read(text);
     let mut runs = runs.into_iter().flat_map(|run| run.lines).peekable();
     let mut checks = checks.into_iter().peekable();

@@ -24,11 +24,11 @@ use std::ops::Range;
 use symtrail_lang::bytes::lines;
 
 pub(crate) use highlight::overlay;
-pub use script::{Argument, Checker, Prefix, Run, with_flags};
+pub use script::{Checker, Prefix, Run, RunArgument, with_flags};
 pub use shape::directive_start;
 use shape::{Head, Likeness};
 pub(crate) use test_lines::test_lines;
-pub use words::{Usage, Word, check_words, run_words};
+pub use words::{LitWord, Usage, check_words, run_words};
 
 /// Each partial prefix is tried on every line, so there is a limit to how many count.
 const MAX_PARTIAL_PREFIXES: usize = 16;

@@ -16,14 +16,14 @@ pub struct Run<'a> {
     /// The bytes of each line, from `RUN` to its end.
     pub lines: Vec<Range<usize>>,
     /// With what `DEFINE:` lines substitute, so some may lie outside `lines`.
-    pub arguments: Vec<Argument<'a>>,
+    pub arguments: Vec<RunArgument<'a>>,
     /// The calls of FileCheck among its commands.
     pub checkers: Vec<Checker<'a>>,
 }
 
 /// A piece of a command. `--flag=a,b` has three, and quotes are dropped.
 #[derive(Clone, Copy, Debug)]
-pub struct Argument<'a> {
+pub struct RunArgument<'a> {
     /// The argument as it is written.
     pub text: &'a str,
     /// Its offset in the file.
@@ -56,7 +56,7 @@ pub struct Prefix<'a> {
 
 /// The RUN lines of `text`, in order.
 pub(super) fn runs(text: &str) -> Vec<Run<'_>> {
-    let mut substitutions: HashMap<&str, Vec<Argument>> = HashMap::new();
+    let mut substitutions: HashMap<&str, Vec<RunArgument>> = HashMap::new();
     let mut runs = Vec::new();
     let mut heads = keyword_heads(text).into_iter().peekable();
     while let Some(first) = heads.next() {
@@ -98,7 +98,7 @@ fn keyword_heads(text: &str) -> Vec<Head<'_>> {
     heads
 }
 
-fn split<'a>(line: &'a str, mut at: usize, arguments: &mut Vec<Argument<'a>>) {
+fn split<'a>(line: &'a str, mut at: usize, arguments: &mut Vec<RunArgument<'a>>) {
     let bytes = line.as_bytes();
     let is_gap = |byte| is_blank(byte) || b"=,\"'".contains(&byte);
     // Not the `&` of `2>&1`, nor the `;` of `unroll<O2;partial>`.
@@ -116,11 +116,14 @@ fn split<'a>(line: &'a str, mut at: usize, arguments: &mut Vec<Argument<'a>>) {
         let is_joined = b"=,".contains(&byte_at(bytes, at)) || byte_before(bytes, start) == b',';
         let ends_argument = |&at: &usize| is_gap(bytes[at]) || is_operator(at) != is_operator(start);
         at = (start + 1..bytes.len()).find(ends_argument).unwrap_or(bytes.len());
-        arguments.push(Argument { text: &line[start..at], start, is_joined });
+        arguments.push(RunArgument { text: &line[start..at], start, is_joined });
     }
 }
 
-fn substitute<'a>(mut pending: Vec<Argument<'a>>, defined: &HashMap<&str, Vec<Argument<'a>>>) -> Vec<Argument<'a>> {
+fn substitute<'a>(
+    mut pending: Vec<RunArgument<'a>>,
+    defined: &HashMap<&str, Vec<RunArgument<'a>>>,
+) -> Vec<RunArgument<'a>> {
     let (mut done, mut added) = (Vec::with_capacity(pending.len()), 0);
     pending.reverse();
     while let Some(argument) = pending.pop() {
@@ -130,14 +133,14 @@ fn substitute<'a>(mut pending: Vec<Argument<'a>>, defined: &HashMap<&str, Vec<Ar
         };
         added += value.len();
         pending.extend(value.iter().skip(1).rev());
-        pending.extend(value.first().map(|&first| Argument { is_joined: argument.is_joined, ..first }));
+        pending.extend(value.first().map(|&first| RunArgument { is_joined: argument.is_joined, ..first }));
     }
     done
 }
 
 impl<'a> Run<'a> {
     /// The commands that pipes and `&&` join.
-    pub fn commands(&self) -> impl Iterator<Item = &[Argument<'a>]> {
+    pub fn commands(&self) -> impl Iterator<Item = &[RunArgument<'a>]> {
         self.arguments.split(|argument| matches!(argument.text, "|" | "||" | "|&" | "&&" | ";"))
     }
 
@@ -152,7 +155,7 @@ impl<'a> Run<'a> {
     }
 }
 
-impl<'a> Argument<'a> {
+impl<'a> RunArgument<'a> {
     /// Its bytes in the file.
     pub fn range(&self) -> Range<usize> {
         self.start..self.start + self.text.len()
@@ -165,7 +168,7 @@ impl<'a> Argument<'a> {
 }
 
 /// Each argument of `command`, with the flag that it may be a value of: one that it follows or is joined to.
-pub fn with_flags<'a>(command: &[Argument<'a>]) -> impl Iterator<Item = (Argument<'a>, Option<&'a str>)> {
+pub fn with_flags<'a>(command: &[RunArgument<'a>]) -> impl Iterator<Item = (RunArgument<'a>, Option<&'a str>)> {
     let (mut owner, mut last_flag) = (None, None);
     command.iter().map(move |argument| {
         if !argument.is_joined || last_flag.is_some() {
@@ -182,7 +185,7 @@ impl<'a> Checker<'a> {
         self.prefixes.iter().any(|enabled| enabled.matches(prefix))
     }
 
-    fn of(command: &[Argument<'a>]) -> Option<Self> {
+    fn of(command: &[RunArgument<'a>]) -> Option<Self> {
         let mut checker = Checker::default();
         let mut default = None;
         for (argument, owner) in with_flags(command) {
@@ -209,7 +212,7 @@ impl<'a> Checker<'a> {
 }
 
 /// What a command enables by itself, if it is FileCheck or a wrapper that may add prefixes of its own.
-fn default_prefix<'a>(command: &Argument) -> Option<Prefix<'a>> {
+fn default_prefix<'a>(command: &RunArgument) -> Option<Prefix<'a>> {
     let name = command.text.rsplit('/').next().unwrap_or_default();
     let is_wrapper = name.starts_with('%') && name.contains("check");
     let is_filecheck = name.trim_start_matches('%').eq_ignore_ascii_case("FileCheck") || name.starts_with("FileCheck-");

@@ -9,14 +9,14 @@ use crate::llvm::ir::is_name_byte;
 
 /// One word of a RUN or check line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Word {
+pub struct LitWord {
     /// Its bytes in the file.
     pub range: Range<usize>,
     /// What part it plays.
     pub usage: Usage,
 }
 
-/// The part that a [`Word`] plays.
+/// The part that a [`LitWord`] plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Usage {
     /// A check prefix.
@@ -32,7 +32,7 @@ pub enum Usage {
 }
 
 /// The words of one of [`Run::lines`](super::Run::lines), less substitutions and paths.
-pub fn run_words(text: &str, line: Range<usize>) -> Vec<Word> {
+pub fn run_words(text: &str, line: Range<usize>) -> Vec<LitWord> {
     let bytes = &text.as_bytes()[..line.end];
     let mut words = Vec::new();
     let mut at = line.start + "RUN:".len();
@@ -43,19 +43,19 @@ pub fn run_words(text: &str, line: Range<usize>) -> Vec<Word> {
         if word.iter().any(u8::is_ascii_alphabetic) && !word.iter().any(|byte| b"%/".contains(byte)) {
             // The `D` of `-DNAME=1` is the flag.
             let is_definition = bytes[..start].ends_with(b" -") && word.len() > 1 && word[0] == b'D';
-            words.push(Word { range: start + usize::from(is_definition)..at, usage: Usage::Text });
+            words.push(LitWord { range: start + usize::from(is_definition)..at, usage: Usage::Text });
         }
     }
     words
 }
 
 /// The words of a check, less those inside regular expressions.
-pub fn check_words(text: &str, check: &Check) -> Vec<Word> {
+pub fn check_words(text: &str, check: &Check) -> Vec<LitWord> {
     let bytes = &text.as_bytes()[..check.range.end];
     let prefix_end = check.range.start + check.prefix.len();
-    let mut words = vec![Word { range: check.range.start..prefix_end, usage: Usage::Prefix }];
+    let mut words = vec![LitWord { range: check.range.start..prefix_end, usage: Usage::Prefix }];
     if check.is_label() {
-        words.push(Word { range: prefix_end + 1..prefix_end + check.suffix.len(), usage: Usage::Label });
+        words.push(LitWord { range: prefix_end + 1..prefix_end + check.suffix.len(), usage: Usage::Label });
     }
     let mut at = run_end(bytes, prefix_end, |byte| byte != b':');
     let has_markup = byte_before(bytes, at) != b'}';
@@ -74,9 +74,9 @@ pub fn check_words(text: &str, check: &Check) -> Vec<Word> {
     words
 }
 
-fn push_text(range: Range<usize>, words: &mut Vec<Word>) -> usize {
+fn push_text(range: Range<usize>, words: &mut Vec<LitWord>) -> usize {
     let end = range.end;
-    words.extend((!range.is_empty()).then_some(Word { range, usage: Usage::Text }));
+    words.extend((!range.is_empty()).then_some(LitWord { range, usage: Usage::Text }));
     end
 }
 
@@ -90,7 +90,7 @@ fn dotted_end(line: &[u8], start: usize) -> usize {
 }
 
 /// Reads what follows `[[`, and gives the offset after its `]]`.
-fn substitution(line: &[u8], start: usize, words: &mut Vec<Word>) -> usize {
+fn substitution(line: &[u8], start: usize, words: &mut Vec<LitWord>) -> usize {
     let end = substitution_end(line, start);
     let body = &line[..end];
     if byte_at(body, start) == b'#' {
@@ -118,7 +118,7 @@ fn substitution_end(line: &[u8], mut at: usize) -> usize {
 }
 
 /// The names in `%x, SUM: add(A, @LINE)`, less the format, functions and `@LINE`.
-fn numeric_variables(body: &[u8], start: usize, words: &mut Vec<Word>) {
+fn numeric_variables(body: &[u8], start: usize, words: &mut Vec<LitWord>) {
     let mut at = run_end(body, start, is_blank);
     if byte_at(body, at) == b'%' {
         at = run_end(body, at, |byte| byte != b',');
@@ -135,10 +135,10 @@ fn numeric_variables(body: &[u8], start: usize, words: &mut Vec<Word>) {
 }
 
 /// The variable that starts at `start`, without the `$` that makes it global.
-fn variable(body: &[u8], start: usize) -> Option<Word> {
+fn variable(body: &[u8], start: usize) -> Option<LitWord> {
     let start = start + usize::from(byte_at(body, start) == b'$');
     let end = run_end(body, start, is_ascii_word);
     let is_bound = byte_at(body, run_end(body, end, is_blank)) == b':';
     let usage = if is_bound { Usage::Binding } else { Usage::Variable };
-    (start < end && !body[start].is_ascii_digit()).then_some(Word { range: start..end, usage })
+    (start < end && !body[start].is_ascii_digit()).then_some(LitWord { range: start..end, usage })
 }

@@ -6,7 +6,7 @@ use symtrail_frontend::{Resolution, Site};
 use symtrail_outline::{Kind, Role};
 
 use super::Source;
-use crate::llvm::lit::{Check, Run, Usage, Word};
+use crate::llvm::lit::{Check, LitWord, Run, Usage};
 use crate::llvm::trail::Sort;
 
 /// Tools whose output holds a back end's instructions.
@@ -78,7 +78,7 @@ impl Source<'_> {
     }
 
     /// The records that make the word at `index`, in the back ends of the RUN lines that run `check`.
-    pub(super) fn follow_expected(&self, check: &Check, words: &[Word], index: usize) -> Resolution {
+    pub(super) fn follow_expected(&self, check: &Check, words: &[LitWord], index: usize) -> Resolution {
         let text = self.text();
         let name = words[index].range.clone();
         let spelling = &text[name.clone()];
@@ -97,7 +97,7 @@ impl Source<'_> {
 }
 
 /// What the word at `index` would be in MIR or in assembly.
-fn sorts_of<'a>(text: &'a str, words: &[Word], index: usize) -> Vec<(Sort, &'a str)> {
+fn sorts_of<'a>(text: &'a str, words: &[LitWord], index: usize) -> Vec<(Sort, &'a str)> {
     let name = words[index].range.clone();
     let (before, spelling) = (&text[..name.start], &text[name.clone()]);
     let follows_register = |sign| {
@@ -125,7 +125,7 @@ fn sorts_of<'a>(text: &'a str, words: &[Word], index: usize) -> Vec<(Sort, &'a s
 }
 
 /// Whether a word may come before the mnemonic: a label, a predicate, an instruction prefix, or the encoding.
-fn is_lead_in(text: &str, word: &Word) -> bool {
+fn is_lead_in(text: &str, word: &LitWord) -> bool {
     let spelling = &text[word.range.clone()];
     let is_encoding = spelling.len().is_multiple_of(2) && spelling.bytes().all(|byte| byte.is_ascii_hexdigit());
     is_encoding

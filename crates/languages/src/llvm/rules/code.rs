@@ -13,7 +13,7 @@ use super::module::{ItemId, MACHINE, Module};
 use super::values::{self, Values};
 use super::{Source, exactly, is_number};
 use crate::llvm::ir::outline::ItemKind;
-use crate::llvm::ir::{Class, Dialect, Lexeme, Quoted, lexemes, names_in_string};
+use crate::llvm::ir::{Class, IrDialect, Lexeme, Quoted, lexemes, names_in_string};
 use crate::llvm::trail::Sort;
 
 /// What a name stands for. Two names mean the same thing exactly when these are equal.
@@ -67,7 +67,7 @@ impl<'a> Code<'a> {
         if let Some(id) = machine.filter(|&id| self.name_of(id).contains(&offset)) {
             return Some((self.name_of(id), Entity::Item(self.module.twin(id).unwrap_or(id))));
         }
-        let line = self.line_at(offset, if machine.is_some() { Dialect::Machine } else { Dialect::Ir });
+        let line = self.line_at(offset, if machine.is_some() { IrDialect::Machine } else { IrDialect::Ir });
         let quoted = line.quoted.get(line.quoted.partition_point(|(name, _)| name.end <= offset));
         if let Some((name, sort)) = quoted.filter(|(name, _)| name.contains(&offset)) {
             return Some((name.clone(), Entity::Target(sort_of(*sort), &self.source.text()[name.clone()])));
@@ -252,7 +252,7 @@ impl<'a> Code<'a> {
         })
     }
 
-    fn line_at(&self, offset: usize, dialect: Dialect) -> Rc<Line<'a>> {
+    fn line_at(&self, offset: usize, dialect: IrDialect) -> Rc<Line<'a>> {
         if !self.last_line.borrow().range.contains(&offset) {
             let range = line_around(self.source.text(), offset);
             let lexemes: Vec<Lexeme> = lexemes(self.source.text(), range.clone(), dialect).collect();

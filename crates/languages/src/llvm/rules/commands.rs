@@ -7,7 +7,7 @@ use symtrail_frontend::{Resolution, Site};
 use super::options::OptionSearch;
 use super::registrations::Registry;
 use super::{Source, exactly};
-use crate::llvm::lit::{Argument, Run, with_flags};
+use crate::llvm::lit::{Run, RunArgument, with_flags};
 use crate::llvm::trail::Sort;
 
 /// Flags whose values are passes of the legacy pass manager, which is the one that runs back ends.
@@ -20,7 +20,7 @@ const WRAPPERS: [&str; 6] = ["not", "env", "%if", "%else", "%{", "("];
 impl Source<'_> {
     pub(super) fn resolve_argument(&self, run: &Run, word: Range<usize>) -> Resolution {
         let spelling = &self.text()[word.clone()];
-        let holds_word = |argument: &Argument| argument.range().contains(&word.start);
+        let holds_word = |argument: &RunArgument| argument.range().contains(&word.start);
         let found =
             run.commands().find_map(|command| Some((command, with_flags(command).find(|it| holds_word(&it.0))?)));
         let Some((command, (argument, owner))) = found else { return exactly(Vec::new()) };
@@ -64,7 +64,7 @@ impl Source<'_> {
 }
 
 /// The program that a command runs: `clang` for `not %clang_cc1`.
-fn tool_of<'a>(command: &[Argument<'a>]) -> &'a str {
+fn tool_of<'a>(command: &[RunArgument<'a>]) -> &'a str {
     let is_program = |index: &usize| {
         let argument = &command[*index];
         let is_condition = *index > 0 && command[index - 1].text == "%if";

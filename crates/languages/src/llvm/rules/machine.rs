@@ -7,7 +7,7 @@ use symtrail_lang::lines;
 use symtrail_outline::Kind;
 
 use super::is_number;
-use crate::llvm::ir::{Class, Dialect, Lexeme, lexemes};
+use crate::llvm::ir::{Class, IrDialect, Lexeme, lexemes};
 use crate::llvm::trail::Sort;
 
 /// Each is numbered from 0 in every function.
@@ -59,7 +59,7 @@ impl<'a> MachineFunction<'a> {
         let mut line = Vec::new();
         for range in lines(&text[extent.clone()]) {
             line.clear();
-            line.extend(lexemes(text, extent.start + range.start..extent.start + range.end, Dialect::Machine));
+            line.extend(lexemes(text, extent.start + range.start..extent.start + range.end, IrDialect::Machine));
             if let Some(key) = line.first().filter(|first| first.has_colon) {
                 let table = TABLES.iter().find(|(.., name)| *name == key.text).map(|&(table, ..)| table);
                 let is_top_level = key.start == extent.start + range.start;

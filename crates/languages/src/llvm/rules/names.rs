@@ -14,7 +14,7 @@ use super::code::{Code, Entity};
 use super::variables::Variable;
 use super::{Source, exactly};
 use crate::llvm::ir::outline::ItemKind;
-use crate::llvm::lit::{Check, Run, Usage, Word, check_words, run_words};
+use crate::llvm::lit::{Check, LitWord, Run, Usage, check_words, run_words};
 use crate::llvm::trail::Sort;
 
 pub(super) enum Subject<'s, 'a> {
@@ -35,7 +35,7 @@ pub(super) struct Names<'a> {
     code: OnceCell<Code<'a>>,
     /// A search for references asks about one variable, and perhaps one line, many times over.
     last_variable: RefCell<Option<(&'a str, Rc<Variable>)>>,
-    last_words: RefCell<Option<(usize, Rc<[Word]>)>>,
+    last_words: RefCell<Option<(usize, Rc<[LitWord]>)>>,
 }
 
 impl<'a> Names<'a> {
@@ -238,16 +238,16 @@ impl<'a> Names<'a> {
         remembered(&self.last_variable, name, || Rc::new(Variable::read(self.source.text(), self.source.test(), name)))
     }
 
-    fn words_of(&self, check: &Check) -> Rc<[Word]> {
+    fn words_of(&self, check: &Check) -> Rc<[LitWord]> {
         self.cached_words(check.range.start, || check_words(self.source.text(), check))
     }
 
-    fn cached_words(&self, line_start: usize, read: impl FnOnce() -> Vec<Word>) -> Rc<[Word]> {
+    fn cached_words(&self, line_start: usize, read: impl FnOnce() -> Vec<LitWord>) -> Rc<[LitWord]> {
         remembered(&self.last_words, line_start, || read().into())
     }
 }
 
-fn word_at(words: &[Word], offset: usize) -> Option<usize> {
+fn word_at(words: &[LitWord], offset: usize) -> Option<usize> {
     let index = words.partition_point(|word| word.range.end <= offset);
     words.get(index).filter(|word| word.range.contains(&offset)).map(|_| index)
 }

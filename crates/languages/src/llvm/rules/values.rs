@@ -10,7 +10,7 @@ use symtrail_lang::lines;
 use symtrail_outline::Kind;
 
 use crate::llvm::ir::outline::Item;
-use crate::llvm::ir::{Class, Dialect, Lexeme, lexemes};
+use crate::llvm::ir::{Class, IrDialect, Lexeme, lexemes};
 
 pub(super) const TERMINATORS: [&str; 11] = [
     "ret",
@@ -67,7 +67,7 @@ fn read_all<'a>(text: &'a str, function: &Item) -> ValueReader<'a> {
     let start = function.extent.start;
     for line in lines(&text[function.extent.clone()]) {
         let mut earlier = statement.len();
-        statement.extend(lexemes(text, start + line.start..start + line.end, Dialect::Ir).filter(is_wanted));
+        statement.extend(lexemes(text, start + line.start..start + line.end, IrDialect::Ir).filter(is_wanted));
         // An assignment or a label starts afresh, even if a bracket was never closed.
         if earlier > 0 && matches!(&statement[earlier..], [first, second, ..] if second.is(b'=') || first.has_colon) {
             reader.read(&statement[..earlier]);

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
-use symtrail_frontend::{FileId, Occurrence, Precision, Session, Site};
+use symtrail_frontend::{AnswerRow, FileId, Precision, Session, Site};
 use symtrail_lang::Language;
 use symtrail_outline::{Kind, Role};
 
@@ -13,7 +13,7 @@ use super::{Root, root};
 pub(crate) fn derived_records(
     session: &Session,
     classes: &[Site],
-    found: &mut Vec<Occurrence>,
+    found: &mut Vec<AnswerRow>,
     notes: &mut Vec<String>,
 ) {
     let is_tablegen = |file| session.project.language(file) == Language::TableGen;
@@ -49,7 +49,7 @@ pub(crate) fn derived_records(
     found.append(&mut records);
 }
 
-fn occurrence(file: FileId, offset: u32, name: &str) -> Occurrence {
+fn occurrence(file: FileId, offset: u32, name: &str) -> AnswerRow {
     let (kind, role, precision) = (Some(Kind::Record), Role::Definition, Precision::Scope);
-    Occurrence { file, offset, name: name.to_owned(), kind, scope: String::new(), role, precision }
+    AnswerRow { file, offset, name: name.to_owned(), kind, scope: String::new(), role, precision }
 }

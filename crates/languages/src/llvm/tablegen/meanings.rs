@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use symtrail_frontend::{Certainty, MadeName, Resolution, Site, What};
 use symtrail_outline::{Kind, Span, base_name};
-use symtrail_tablegen::{Local, Meaning, Names, Parents, Use};
+use symtrail_tablegen::{Local, Meaning, NameMention, Names, Parents};
 
 use super::lookup::Want;
 use super::{TableGenRules, home_roots, made_at, resolution_of, root};
@@ -16,7 +16,7 @@ pub(super) const MAX_TYPE_STEPS: usize = 32;
 const MAX_PARENTS_TRIED: usize = 64;
 
 impl TableGenRules<'_> {
-    pub(super) fn resolve_use(&self, found: &Use, steps: usize) -> Resolution {
+    pub(super) fn resolve_use(&self, found: &NameMention, steps: usize) -> Resolution {
         let (file, name) = (self.document.file, span(&found.range).of(self.text()));
         let field = match &found.meaning {
             Meaning::Local(local) => return Resolution::settled(self.local_site(local)),
@@ -91,7 +91,7 @@ impl TableGenRules<'_> {
         let sites = self.resolve_at(offset, steps);
         let Some(&site) = sites.first() else { return sites };
         let in_this_file = (site.file == self.document.file).then(|| self.names().at(site.offset)).flatten();
-        if let Some(Use { meaning: Meaning::Local(local), .. }) = in_this_file {
+        if let Some(NameMention { meaning: Meaning::Local(local), .. }) = in_this_file {
             return local.typed_like.map(|like| self.holders(like, steps)).unwrap_or_default();
         }
         let class = |name| self.lookup.global(site.file, name, Want::Class);

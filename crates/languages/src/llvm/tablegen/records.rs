@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use symtrail_frontend::{Certainty, MadeName, Resolution, Session, Site, What};
 use symtrail_lang::Language;
 use symtrail_outline::{Flags, Kind};
-use symtrail_tablegen::{Entry, Place};
+use symtrail_tablegen::{CatalogRecord, DefSite};
 
 use super::{Root, home_roots, root};
 
@@ -15,14 +15,14 @@ use super::{Root, home_roots, root};
 #[derive(Clone, Copy)]
 pub(crate) struct Made<'s> {
     pub root: &'s Root,
-    pub entry: Entry<'s>,
+    pub entry: CatalogRecord<'s>,
 }
 
 impl Made<'_> {
     /// Its outermost defm first, and its def last.
     pub fn sites(&self, session: &Session) -> Vec<Site> {
         let chain = self.entry.chain();
-        let site = |place: &Place| {
+        let site = |place: &DefSite| {
             let file = self.root.file_at(session, place.path)?;
             let document = session.document(file);
             let plain_def = (chain.len() == 1).then(|| document.outline.symbol_at(place.offset)).flatten();
@@ -42,7 +42,7 @@ impl Made<'_> {
     }
 
     /// The same in every root that includes the line that makes it.
-    fn identity(&self) -> (Option<Place<'_>>, &str) {
+    fn identity(&self) -> (Option<DefSite<'_>>, &str) {
         (self.entry.chain().first().copied(), if self.entry.is_anonymous() { "" } else { self.entry.name })
     }
 }
@@ -74,7 +74,7 @@ pub(crate) fn made_at<'s>(session: &'s Session, site: Site) -> Vec<Made<'s>> {
         }
         _ => return Vec::new(),
     };
-    let place = Place { path: &document.path, offset: site.offset };
+    let place = DefSite { path: &document.path, offset: site.offset };
     let roots = || home_roots(session, site.file).iter().map(|&file| root(session, file));
     let named = |root: &'s Root| root.record(name.as_ref()?).filter(|made| made.entry.chain().contains(&place));
     let all = |root: &'s Root| root.catalog.made_at(place).into_iter().map(move |entry| Made { root, entry });

@@ -4,7 +4,7 @@ use symtrail_frontend::by_name::{can_refer, look_up};
 use symtrail_frontend::{Certainty, MadeName, Resolution, Site};
 use symtrail_lang::Language;
 use symtrail_outline::{Kind, Span};
-use symtrail_tablegen::Use;
+use symtrail_tablegen::NameMention;
 
 use super::TableGenRules;
 use super::includes::folder_of;
@@ -13,7 +13,7 @@ use crate::llvm::trail;
 
 impl TableGenRules<'_> {
     /// What `name` means inside `quote`. Names in the midst of code are left to be found by their spelling.
-    pub(super) fn quoted(&self, quote: &Use, name: Span) -> Resolution {
+    pub(super) fn quoted(&self, quote: &NameMention, name: Span) -> Resolution {
         let (text, whole) = (self.text(), span(&quote.range));
         let spelling = name.of(text);
         if let Some(qualifier) = trail::qualifier_before(text, name) {

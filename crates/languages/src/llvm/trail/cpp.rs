@@ -1,6 +1,6 @@
 //! The C++ names that TableGen's generated headers would declare.
 
-use symtrail_frontend::{Certainty, Document, Occurrence, Precision, Resolution, Session, Site, describe};
+use symtrail_frontend::{AnswerRow, Certainty, Document, Precision, Resolution, Session, Site, describe};
 use symtrail_outline::{Flags, ImportKind, Key, Kind, Role, Span, name_parts};
 use symtrail_tablegen::{Alias, Category};
 
@@ -160,7 +160,7 @@ fn builtin(session: &Session, origin: &Document, spelling: &str) -> Resolution {
 
 /// The records that name a selection node or a selector by a string that is pasted together, so that no search for
 /// its spelling could put them in `found`.
-pub(crate) fn computed_mentions(session: &Session, sought: Site, found: &[Occurrence]) -> Vec<Occurrence> {
+pub(crate) fn computed_mentions(session: &Session, sought: Site, found: &[AnswerRow]) -> Vec<AnswerRow> {
     let Some((document, symbol)) = session.symbol(sought) else { return Vec::new() };
     let scope = document.outline.scope_parts(&symbol);
     let written = match symbol.kind {
@@ -175,6 +175,6 @@ pub(crate) fn computed_mentions(session: &Session, sought: Site, found: &[Occurr
     let records = roots.into_iter().flat_map(|file| root(session, file).aliased(Alias::Code, &written));
     let unseen =
         records.filter_map(|made| made.site(session)).filter(|site| found.iter().all(|it| it.file != site.file));
-    let reference = Occurrence { role: Role::Reference, ..describe(session, sought, Precision::Scope) };
-    unseen.map(|site| Occurrence { file: site.file, offset: site.offset, ..reference.clone() }).collect()
+    let reference = AnswerRow { role: Role::Reference, ..describe(session, sought, Precision::Scope) };
+    unseen.map(|site| AnswerRow { file: site.file, offset: site.offset, ..reference.clone() }).collect()
 }

@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use symtrail_frontend::by_name::can_refer;
 use symtrail_frontend::{
-    Answer, Certainty, Document, FileId, Occurrence, Precision, Resolution, Session, Site, Target, describe, finish,
-    rules_for,
+    Answer, AnswerRow, Certainty, Document, FileId, Precision, Resolution, ResolveTarget, Session, Site, describe,
+    finish, rules_for,
 };
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Role, Span};
@@ -40,7 +40,7 @@ enum Form {
 struct RecordSearch<'s> {
     session: &'s Session<'s>,
     /// The site of each record, and what its references say about it.
-    sought: HashMap<Site, Occurrence>,
+    sought: HashMap<Site, AnswerRow>,
     /// The best that can be claimed for a reference.
     precision: Precision,
     calls_only: bool,
@@ -49,11 +49,11 @@ struct RecordSearch<'s> {
 /// The references of what `meaning` names, if that is nothing but records.
 pub(crate) fn record_references(
     session: &Session,
-    target: Target,
+    target: ResolveTarget,
     meaning: &Resolution,
     calls_only: bool,
 ) -> Option<Answer> {
-    let is_typed = matches!(target, Target::Name(_));
+    let is_typed = matches!(target, ResolveTarget::Name(_));
     let is_tablegen = |site: &Site| session.project.language(site.file) == Language::TableGen;
     if !meaning.sites.iter().all(is_tablegen) || (meaning.certainty == Certainty::Guess && !is_typed) {
         return None;
@@ -76,7 +76,7 @@ pub(crate) fn record_references(
     let sought = sites.map(|site| (site, describe(session, site, precision))).collect();
     let search = RecordSearch { session, sought, precision, calls_only };
     let in_time = candidates(session, &records).into_par_iter().filter(|_| !session.is_out_of_time());
-    let mut found: Vec<Occurrence> =
+    let mut found: Vec<AnswerRow> =
         in_time.flat_map_iter(|(file, spellings)| search.in_file(&session.visit(file), &spellings)).collect();
     if !calls_only {
         found.extend(search.sought.into_values());
@@ -167,7 +167,7 @@ fn files_holding(session: &Session, text: &str) -> Vec<FileId> {
 }
 
 impl RecordSearch<'_> {
-    fn in_file(&self, document: &Document, spellings: &[Spelling]) -> Vec<Occurrence> {
+    fn in_file(&self, document: &Document, spellings: &[Spelling]) -> Vec<AnswerRow> {
         let text = self.session.text(document);
         let mut names: Vec<(Span, Form)> =
             spellings.iter().flat_map(|spelling| spelling.find_in(text).map(|name| (name, spelling.form))).collect();
@@ -183,7 +183,7 @@ impl RecordSearch<'_> {
             let sought = resolution.sites.iter().find_map(|site| self.sought.get(site))?;
             let own = if form == Form::Mnemonic { Precision::Name } else { resolution.precision() };
             let (file, offset, precision) = (document.file, name.start, own.max(self.precision));
-            Some(Occurrence { file, offset, role: Role::Reference, precision, ..sought.clone() })
+            Some(AnswerRow { file, offset, role: Role::Reference, precision, ..sought.clone() })
         };
         names.into_iter().take_while(|_| !self.session.is_out_of_time()).filter_map(occurrence).collect()
     }

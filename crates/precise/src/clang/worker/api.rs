@@ -1,8 +1,8 @@
 //! Libclang's handles, with the calls that the worker makes on them.
 //!
-//! A [`Cursor`], [`Location`] or [`File`] points into one translation unit. They are made only from what libclang hands
-//! out, and kept only by that unit's collector, which is finished before the unit is dropped. The safety comments
-//! call such a handle live.
+//! A [`Cursor`], [`ClangLocation`] or [`ClangFile`] points into one translation unit. They are made only from what
+//! libclang hands out, and kept only by that unit's collector, which is finished before the unit is dropped. The safety
+//! comments call such a handle live.
 
 use std::ffi::{CStr, CString, c_uint};
 use std::ops::Range;
@@ -37,11 +37,11 @@ pub unsafe fn items<'a, T>(first: *const T, count: c_uint) -> &'a [T] {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct File(CXFile);
+pub struct ClangFile(CXFile);
 
-impl File {
-    pub fn new(file: CXFile) -> Option<File> {
-        (!file.is_null()).then_some(File(file))
+impl ClangFile {
+    pub fn new(file: CXFile) -> Option<ClangFile> {
+        (!file.is_null()).then_some(ClangFile(file))
     }
 
     /// As it was opened, so perhaps relative.
@@ -52,30 +52,30 @@ impl File {
 }
 
 /// A file, and an offset in its bytes.
-pub type Place = (File, u32);
+pub type ClangPlace = (ClangFile, u32);
 
 #[derive(Clone, Copy)]
-pub struct Location(pub CXSourceLocation);
+pub struct ClangLocation(pub CXSourceLocation);
 
-impl Location {
+impl ClangLocation {
     /// Where the token is written, be that in a macro's body. A pasted token is written nowhere.
-    pub fn spelled(self) -> Option<Place> {
+    pub fn spelled(self) -> Option<ClangPlace> {
         self.place(clang_getSpellingLocation)
     }
 
     /// The same, but a token from a macro's body counts as being where the macro is used.
-    pub fn used(self) -> Option<Place> {
+    pub fn used(self) -> Option<ClangPlace> {
         self.place(clang_getFileLocation)
     }
 
     fn place(
         self,
         decode: unsafe fn(CXSourceLocation, *mut CXFile, *mut c_uint, *mut c_uint, *mut c_uint),
-    ) -> Option<Place> {
+    ) -> Option<ClangPlace> {
         let (mut file, mut offset) = (null_mut(), 0);
         // SAFETY: the location is live, and the outputs that are not wanted may be null.
         unsafe { decode(self.0, &mut file, null_mut(), null_mut(), &mut offset) };
-        Some((File::new(file)?, offset))
+        Some((ClangFile::new(file)?, offset))
     }
 }
 
@@ -102,9 +102,9 @@ impl Cursor {
         owned(unsafe { clang_getCursorUSR(self.0) })
     }
 
-    pub fn location(self) -> Location {
+    pub fn location(self) -> ClangLocation {
         // SAFETY: the cursor is live.
-        Location(unsafe { clang_getCursorLocation(self.0) })
+        ClangLocation(unsafe { clang_getCursorLocation(self.0) })
     }
 
     /// For a template, the kind of what it makes.
@@ -165,7 +165,7 @@ impl Cursor {
 /// A warning or an error from clang.
 pub struct Diagnostic {
     pub is_error: bool,
-    pub place: Option<Place>,
+    pub place: Option<ClangPlace>,
     pub message: String,
 }
 
@@ -174,7 +174,7 @@ pub struct TranslationUnit(pub CXTranslationUnit);
 
 impl TranslationUnit {
     /// The very bytes that clang parsed.
-    pub fn contents(&self, file: File) -> Option<&[u8]> {
+    pub fn contents(&self, file: ClangFile) -> Option<&[u8]> {
         let mut size = 0;
         // SAFETY: the file is live, and its buffer lasts as long as the unit.
         unsafe {
@@ -184,19 +184,19 @@ impl TranslationUnit {
     }
 
     /// Each file once for each time that it was read, apart from the preamble.
-    pub fn files_entered(&self) -> Vec<File> {
+    pub fn files_entered(&self) -> Vec<ClangFile> {
         extern "C" fn visit(file: CXFile, _: *mut CXSourceLocation, _: c_uint, files: CXClientData) {
             // SAFETY: the data is the vector below, which nothing else uses during the visit.
-            unsafe { &mut *files.cast::<Vec<File>>() }.extend(File::new(file));
+            unsafe { &mut *files.cast::<Vec<ClangFile>>() }.extend(ClangFile::new(file));
         }
-        let mut files = Vec::<File>::new();
+        let mut files = Vec::<ClangFile>::new();
         // SAFETY: the unit is live, and the data is what `visit` expects.
         unsafe { clang_getInclusions(self.0, visit, (&raw mut files).cast()) };
         files
     }
 
     /// The offsets that conditions left out, from directive to directive, apart from the preamble.
-    pub fn skipped_ranges(&self) -> Vec<(File, Range<u32>)> {
+    pub fn skipped_ranges(&self) -> Vec<(ClangFile, Range<u32>)> {
         // Clang numbers a unit's own locations up from zero, and those it loads down from 2³¹.
         const FIRST_LOADED: u32 = 1 << 30;
         // SAFETY: the unit is live, and the list is copied before its one disposal.
@@ -204,8 +204,8 @@ impl TranslationUnit {
             let list = clang_getAllSkippedRanges(self.0);
             let own = items((*list).ranges, (*list).count).iter().filter(|range| range.begin_int_data < FIRST_LOADED);
             let ranges = own.filter_map(|&range| {
-                let (file, start) = Location(clang_getRangeStart(range)).used()?;
-                Some((file, start..Location(clang_getRangeEnd(range)).used()?.1))
+                let (file, start) = ClangLocation(clang_getRangeStart(range)).used()?;
+                Some((file, start..ClangLocation(clang_getRangeEnd(range)).used()?.1))
             });
             let ranges = ranges.collect();
             clang_disposeSourceRangeList(list);
@@ -228,20 +228,21 @@ impl TranslationUnit {
         cursors
     }
 
-    pub fn identifiers_in(&self, cursor: Cursor) -> Vec<(String, Location)> {
+    pub fn identifiers_in(&self, cursor: Cursor) -> Vec<(String, ClangLocation)> {
         let (mut first, mut count) = (null_mut(), 0);
         // SAFETY: the unit and the cursor are live, and the tokens are used before their one disposal.
         unsafe {
             clang_tokenize(self.0, clang_getCursorExtent(cursor.0), &mut first, &mut count);
             let tokens = items(first, count).iter().filter(|&&it| clang_getTokenKind(it) == CXToken_Identifier);
             let spelling = |token| owned(clang_getTokenSpelling(self.0, token));
-            let identifiers = tokens.map(|&it| (spelling(it), Location(clang_getTokenLocation(self.0, it)))).collect();
+            let identifiers =
+                tokens.map(|&it| (spelling(it), ClangLocation(clang_getTokenLocation(self.0, it)))).collect();
             clang_disposeTokens(self.0, first, count);
             identifiers
         }
     }
 
-    pub fn cursor_at(&self, location: Location) -> Cursor {
+    pub fn cursor_at(&self, location: ClangLocation) -> Cursor {
         // SAFETY: the unit and the location are live.
         Cursor(unsafe { clang_getCursor(self.0, location.0) })
     }
@@ -254,7 +255,7 @@ impl TranslationUnit {
                 let raw = clang_getDiagnostic(self.0, index);
                 let diagnostic = Diagnostic {
                     is_error: clang_getDiagnosticSeverity(raw) >= CXDiagnostic_Error,
-                    place: Location(clang_getDiagnosticLocation(raw)).used(),
+                    place: ClangLocation(clang_getDiagnosticLocation(raw)).used(),
                     message: owned(clang_getDiagnosticSpelling(raw)),
                 };
                 clang_disposeDiagnostic(raw);

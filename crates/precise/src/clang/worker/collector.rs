@@ -5,24 +5,24 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::api::{Cursor, Diagnostic, File, Location, Place, TranslationUnit};
+use super::api::{ClangFile, ClangLocation, ClangPlace, Cursor, Diagnostic, TranslationUnit};
 use super::conditions::Conditions;
 use super::lookups::Lookups;
 use super::macros::MacroBodies;
-use super::source::{Paths, Text};
+use super::source::{Paths, SourceLines};
 use super::symbols::{SymbolIndex, Symbols};
 use super::uncertain::{ScannedFile, UncertainNames, covers};
 use crate::clang::chunk::{self, ALL_LINES};
 use crate::clang::flags::Flags;
-use crate::clang::protocol::{Reply, Setup};
-use crate::clang::record::{self, Bodies, Input, Part, Presence, Reading};
-use crate::{ContentHash, FileFacts, Include, Kind, Occurrence, Relation, RelationKind, Role, SymbolId};
+use crate::clang::protocol::{Setup, WorkerReply};
+use crate::clang::record::{self, BodyCoverage, FilePart, Input, Presence, ReadingHash};
+use crate::{ContentHash, FactOccurrence, FileFacts, GlobalId, Include, Kind, Relation, RelationKind, Role};
 
 /// A declaration or a reference, as clang reports it.
 #[derive(Clone, Copy)]
-pub struct Mention {
+pub struct ClangMention {
     pub target: Cursor,
-    pub location: Location,
+    pub location: ClangLocation,
     pub role: Role,
     pub is_call: bool,
     pub container: Option<Cursor>,
@@ -65,10 +65,10 @@ pub struct Collector<'a> {
     pub lookups: Lookups<'a>,
     paths: Paths<'a>,
     symbols: Symbols,
-    files: HashMap<File, UnitFacts>,
+    files: HashMap<ClangFile, UnitFacts>,
     conditions: &'a mut HashMap<ContentHash, Rc<Conditions>>,
     /// The place of each `#include` that leads to a file.
-    include_sites: HashMap<File, Vec<Place>>,
+    include_sites: HashMap<ClangFile, Vec<ClangPlace>>,
     has_missing_header: bool,
 }
 
@@ -86,14 +86,14 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn project_file_at(&mut self, location: Location) -> Option<File> {
+    pub fn project_file_at(&mut self, location: ClangLocation) -> Option<ClangFile> {
         location.used().map(|(file, _)| file).filter(|&file| self.paths.in_project(file).is_some())
     }
 
-    pub fn mention(&mut self, mention: Mention) {
-        let Mention { target, location, role, is_call, container, parent } = mention;
+    pub fn mention(&mut self, mention: ClangMention) {
+        let ClangMention { target, location, role, is_call, container, parent } = mention;
         let (used, spelled) = (location.used(), location.spelled());
-        let mut in_project = |place: &Place| self.paths.in_project(place.0).is_some();
+        let mut in_project = |place: &ClangPlace| self.paths.in_project(place.0).is_some();
         // A pasted name is spelled nowhere, so the macro's use stands for its declaration.
         let stand_in = used.filter(|_| role != Role::Reference);
         let Some(place) = spelled.filter(&mut in_project).or_else(|| stand_in.filter(in_project)) else { return };
@@ -111,11 +111,16 @@ impl<'a> Collector<'a> {
 
         // Clang reports the uses of a structured binding or of a capture with an initializer, but no definition.
         if is_new && role == Role::Reference && self.symbols.get(symbol).is_local {
-            self.mention(Mention { location: target.location(), role: Role::Definition, is_call: false, ..mention });
+            self.mention(ClangMention {
+                location: target.location(),
+                role: Role::Definition,
+                is_call: false,
+                ..mention
+            });
         }
     }
 
-    pub fn relation(&mut self, file: File, subject: Cursor, kind: RelationKind, target: Cursor) {
+    pub fn relation(&mut self, file: ClangFile, subject: Cursor, kind: RelationKind, target: Cursor) {
         let offset = subject.location().used().filter(|place| place.0 == file).map_or(0, |place| place.1);
         let mut id = |cursor| self.symbols.of(cursor, &mut self.paths).map(|index| self.symbols.get(index).symbol.id);
         if let (Some(subject), Some(target)) = (id(subject), id(target)) {
@@ -123,12 +128,18 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn skipped_body(&mut self, file: File) {
+    pub fn skipped_body(&mut self, file: ClangFile) {
         self.findings(file).has_skipped_body = true;
     }
 
     /// `included` is `None` if the name was not found.
-    pub fn include(&mut self, (includer, offset): Place, name: &str, is_angled: bool, included: Option<File>) {
+    pub fn include(
+        &mut self,
+        (includer, offset): ClangPlace,
+        name: &str,
+        is_angled: bool,
+        included: Option<ClangFile>,
+    ) {
         if let Some(path) = included.and_then(|file| self.paths.in_project(file)).map(String::from) {
             self.findings(includer).includes.push((offset, path));
         }
@@ -142,7 +153,7 @@ impl<'a> Collector<'a> {
     }
 
     /// `is_first` says that the session had seen no body before, so that no parse could skip fewer.
-    pub fn finish(mut self, unit: &TranslationUnit, is_first: bool, uncertain: &mut UncertainNames) -> Reply {
+    pub fn finish(mut self, unit: &TranslationUnit, is_first: bool, uncertain: &mut UncertainNames) -> WorkerReply {
         self.mention_macros(unit);
         for file in unit.files_entered() {
             self.findings(file).times_entered += 1;
@@ -151,7 +162,7 @@ impl<'a> Collector<'a> {
             self.findings(file).skipped_ranges.push(range);
         }
 
-        let mut reply = Reply::default();
+        let mut reply = WorkerReply::default();
         let first_error = unit.diagnostics().find(|diagnostic| diagnostic.is_error);
         // A file that `-include` names is missing without a report from the preprocessor.
         if self.has_missing_header || first_error.as_ref().is_some_and(|it| it.message.ends_with("file not found")) {
@@ -159,7 +170,7 @@ impl<'a> Collector<'a> {
         }
         reply.record.first_error = first_error.map(|error| self.describe(unit, error));
         let hash_of = |&file| Some((file, blake3::hash(unit.contents(file)?).into()));
-        let hashes: HashMap<File, ContentHash> = self.files.keys().filter_map(hash_of).collect();
+        let hashes: HashMap<ClangFile, ContentHash> = self.files.keys().filter_map(hash_of).collect();
         let mut uncertain_ranges = self.uncertain_ranges(unit, &hashes, uncertain);
         self.drop_uses_of_uncertain_types(&uncertain_ranges, &mut uncertain.symbols);
         for (file, findings) in std::mem::take(&mut self.files) {
@@ -171,16 +182,16 @@ impl<'a> Collector<'a> {
 
             let (is_read, lacks_bodies) = (findings.times_entered > 0, findings.has_skipped_body && !is_first);
             let ranges = uncertain_ranges.remove(&file).unwrap_or_default();
-            let facts = self.facts(findings, &Text::new(bytes), &ranges, uncertain);
+            let facts = self.facts(findings, &SourceLines::new(bytes), &ranges, uncertain);
             let hash = record::key_of(&(&path, content, &facts.unseen_lines, &facts.uncertain_lines));
-            let reading = Reading::from_le_bytes(std::array::from_fn(|at| hash[at]));
+            let reading = ReadingHash::from_le_bytes(std::array::from_fn(|at| hash[at]));
             let bodies = match (is_read, lacks_bodies) {
-                (false, _) => Bodies::Unread,
-                (true, false) => Bodies::Parsed(reading),
-                (true, true) => Bodies::Skipped(reading),
+                (false, _) => BodyCoverage::Unread,
+                (true, false) => BodyCoverage::Parsed(reading),
+                (true, true) => BodyCoverage::Skipped(reading),
             };
             let bytes = chunk::encode(facts);
-            reply.record.parts.push(Part { path, content, chunk: chunk::key(&bytes), bodies });
+            reply.record.parts.push(FilePart { path, content, chunk: chunk::key(&bytes), bodies });
             reply.chunks.push(bytes);
         }
         reply.record.probes = self.lookups.take_probes();
@@ -191,9 +202,9 @@ impl<'a> Collector<'a> {
     fn uncertain_ranges(
         &mut self,
         unit: &TranslationUnit,
-        hashes: &HashMap<File, ContentHash>,
+        hashes: &HashMap<ClangFile, ContentHash>,
         uncertain: &mut UncertainNames,
-    ) -> HashMap<File, Vec<Range<u32>>> {
+    ) -> HashMap<ClangFile, Vec<Range<u32>>> {
         let mut files = HashMap::default();
         for (&file, hash) in hashes {
             if uncertain.needs_system_headers() || self.paths.in_project(file).is_some() {
@@ -211,8 +222,8 @@ impl<'a> Collector<'a> {
     /// functions and fields. `symbols` starts as those of the preamble.
     fn drop_uses_of_uncertain_types(
         &mut self,
-        ranges: &HashMap<File, Vec<Range<u32>>>,
-        symbols: &mut HashSet<SymbolId>,
+        ranges: &HashMap<ClangFile, Vec<Range<u32>>>,
+        symbols: &mut HashSet<GlobalId>,
     ) {
         let symbol_at = |index| &self.symbols.get(index).symbol;
         for (findings, ranges) in ranges.iter().filter_map(|(file, ranges)| self.files.get(file).zip(Some(ranges))) {
@@ -240,7 +251,7 @@ impl<'a> Collector<'a> {
         self.files.values_mut().for_each(|findings| findings.sightings.retain(|it| !may_differ(it)));
     }
 
-    fn findings(&mut self, file: File) -> &mut UnitFacts {
+    fn findings(&mut self, file: ClangFile) -> &mut UnitFacts {
         self.files.entry(file).or_default()
     }
 
@@ -254,7 +265,7 @@ impl<'a> Collector<'a> {
                 continue;
             }
             let mention =
-                |target, role| Mention { target, location, role, is_call: false, container: None, parent: None };
+                |target, role| ClangMention { target, location, role, is_call: false, container: None, parent: None };
             if cursor.kind() == clang_sys::CXCursor_MacroDefinition {
                 self.mention(mention(cursor, Role::Definition));
                 pending.extend(bodies.macros_used_in(cursor));
@@ -269,7 +280,7 @@ impl<'a> Collector<'a> {
     }
 
     /// Finds the references that clang placed at the use of a macro in that macro's body.
-    fn trace_into_macros(&mut self, expansions: &HashMap<Place, Cursor>, bodies: &mut MacroBodies) {
+    fn trace_into_macros(&mut self, expansions: &HashMap<ClangPlace, Cursor>, bodies: &mut MacroBodies) {
         let mut traced = Vec::new();
         for (&file, findings) in &self.files {
             for &sighting in findings.sightings.iter().filter(|sighting| sighting.role == Role::Reference) {
@@ -285,7 +296,7 @@ impl<'a> Collector<'a> {
 
     fn describe(&mut self, unit: &TranslationUnit, Diagnostic { place, message, .. }: Diagnostic) -> String {
         let Some((file, offset)) = place else { return message };
-        let (line, column) = Text::new(unit.contents(file).unwrap_or_default()).line_and_column(offset);
+        let (line, column) = SourceLines::new(unit.contents(file).unwrap_or_default()).line_and_column(offset);
         let path = self.paths.in_project(file).map_or_else(|| file.name(), String::from);
         format!("{path}:{line}:{column}: {message}")
     }
@@ -294,7 +305,7 @@ impl<'a> Collector<'a> {
     fn facts(
         &self,
         findings: UnitFacts,
-        text: &Text,
+        text: &SourceLines,
         uncertain_ranges: &[Range<u32>],
         uncertain: &UncertainNames,
     ) -> FileFacts {
@@ -316,7 +327,7 @@ impl<'a> Collector<'a> {
             }
             named.extend(enclosing.into_iter().chain([symbol]));
             let (symbol, enclosing) = (symbol_at(symbol).id, enclosing.map(|function| symbol_at(function).id));
-            facts.occurrences.push(Occurrence { line, column, length, symbol, role, is_call, enclosing });
+            facts.occurrences.push(FactOccurrence { line, column, length, symbol, role, is_call, enclosing });
         }
         facts.symbols = named.into_iter().map(|index| symbol_at(index).clone()).collect();
         facts.includes =
@@ -329,7 +340,7 @@ impl<'a> Collector<'a> {
 }
 
 /// The lines that were skipped every time that the file was entered.
-fn unseen_lines(findings: &UnitFacts, text: &Text) -> Vec<Range<u32>> {
+fn unseen_lines(findings: &UnitFacts, text: &SourceLines) -> Vec<Range<u32>> {
     if findings.times_entered == 0 {
         return vec![ALL_LINES];
     }

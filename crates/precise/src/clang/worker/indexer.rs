@@ -6,8 +6,8 @@ use std::ptr::null_mut;
 
 use clang_sys::*;
 
-use super::api::{Cursor, Diagnostic, File, Location, TranslationUnit, items};
-use super::collector::{Collector, Mention};
+use super::api::{ClangFile, ClangLocation, Cursor, Diagnostic, TranslationUnit, items};
+use super::collector::{ClangMention, Collector};
 use crate::{RelationKind, Role};
 
 #[derive(Clone, Copy)]
@@ -20,18 +20,18 @@ pub enum Purpose<'a> {
 }
 
 /// A run of units in which each function body in a header is parsed once.
-pub struct Session {
+pub struct IndexSession {
     index: CXIndex,
     action: CXIndexAction,
 }
 
-impl Session {
-    pub fn new() -> Session {
+impl IndexSession {
+    pub fn new() -> IndexSession {
         let (exclude_preamble, print_diagnostics) = (1, 0);
         // SAFETY: the calls need only the library, which this thread has loaded.
         unsafe {
             let index = clang_createIndex(exclude_preamble, print_diagnostics);
-            Session { index, action: clang_IndexAction_create(index) }
+            IndexSession { index, action: clang_IndexAction_create(index) }
         }
     }
 
@@ -114,7 +114,7 @@ fn c_strings(words: Vec<String>) -> Option<Vec<CString>> {
     words.into_iter().map(|word| CString::new(word).ok()).collect()
 }
 
-impl Drop for Session {
+impl Drop for IndexSession {
     fn drop(&mut self) {
         // SAFETY: this is the one owner of both, and its units are gone.
         unsafe {
@@ -125,7 +125,7 @@ impl Drop for Session {
 }
 
 /// A report places a name from a macro's body at the macro's use. Its cursor may still know where it is spelled.
-fn exact(reported: Location, cursor: Cursor) -> Location {
+fn exact(reported: ClangLocation, cursor: Cursor) -> ClangLocation {
     let own = cursor.location();
     if own.0.int_data != reported.0.int_data && own.used() == reported.used() { own } else { reported }
 }
@@ -134,9 +134,9 @@ extern "C" fn on_include(collector: CXClientData, info: *const CXIdxIncludedFile
     // SAFETY: the data is the collector, which nothing else uses during the parse. The report lasts for the call.
     unsafe {
         let (collector, info) = (&mut *collector.cast::<Collector>(), &*info);
-        if let Some(place) = Location(clang_indexLoc_getCXSourceLocation(info.hashLoc)).used() {
+        if let Some(place) = ClangLocation(clang_indexLoc_getCXSourceLocation(info.hashLoc)).used() {
             let name = CStr::from_ptr(info.filename).to_string_lossy();
-            collector.include(place, &name, info.isAngled != 0, File::new(info.file));
+            collector.include(place, &name, info.isAngled != 0, ClangFile::new(info.file));
         }
     }
     null_mut()
@@ -147,13 +147,13 @@ extern "C" fn on_declaration(collector: CXClientData, info: *const CXIdxDeclInfo
     // to last for the call, and the pointers that may be null are checked.
     unsafe {
         let (collector, info) = (&mut *collector.cast::<Collector>(), &*info);
-        let location = exact(Location(clang_indexLoc_getCXSourceLocation(info.loc)), Cursor(info.cursor));
+        let location = exact(ClangLocation(clang_indexLoc_getCXSourceLocation(info.loc)), Cursor(info.cursor));
         let Some(entity) = info.entityInfo.as_ref().filter(|_| info.isImplicit == 0) else { return };
         let Some(file) = collector.project_file_at(location) else { return };
         let target = Cursor(entity.cursor);
         let role = if info.isDefinition != 0 { Role::Definition } else { Role::Declaration };
         let container = info.lexicalContainer.as_ref().map(|container| Cursor(container.cursor));
-        collector.mention(Mention { target, location, role, is_call: false, container, parent: None });
+        collector.mention(ClangMention { target, location, role, is_call: false, container, parent: None });
 
         if info.flags as CXIdxDeclInfoFlags & CXIdxDeclFlag_Skipped != 0 {
             collector.skipped_body(file);
@@ -174,9 +174,9 @@ extern "C" fn on_reference(collector: CXClientData, info: *const CXIdxEntityRefI
     unsafe {
         let (collector, info) = (&mut *collector.cast::<Collector>(), &*info);
         let Some(entity) = info.referencedEntity.as_ref() else { return };
-        collector.mention(Mention {
+        collector.mention(ClangMention {
             target: Cursor(entity.cursor),
-            location: exact(Location(clang_indexLoc_getCXSourceLocation(info.loc)), Cursor(info.cursor)),
+            location: exact(ClangLocation(clang_indexLoc_getCXSourceLocation(info.loc)), Cursor(info.cursor)),
             role: Role::Reference,
             is_call: info.role & CXSymbolRole_Call != 0,
             container: info.container.as_ref().map(|container| Cursor(container.cursor)),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use crate::clang::flags::Flags;
-use crate::clang::record::{Presence, Probe};
+use crate::clang::record::{IncludeProbe, Presence};
 
 /// Where a header appears when its package is installed, in the order in which clang searches them.
 const SYSTEM_FOLDERS: [&str; 2] = ["/usr/local/include", "/usr/include"];
@@ -14,7 +14,7 @@ pub struct Lookups<'a> {
     flags: &'a Flags,
     system_folders: Vec<PathBuf>,
     presence: &'a mut Presence,
-    probes: HashSet<Probe>,
+    probes: HashSet<IncludeProbe>,
 }
 
 impl<'a> Lookups<'a> {
@@ -46,7 +46,7 @@ impl<'a> Lookups<'a> {
         }
     }
 
-    pub fn take_probes(&mut self) -> Vec<Probe> {
+    pub fn take_probes(&mut self) -> Vec<IncludeProbe> {
         let mut probes: Vec<_> = self.probes.drain().collect();
         // Neighbours in this order compress well.
         probes.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));

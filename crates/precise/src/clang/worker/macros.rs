@@ -6,11 +6,11 @@
 use clang_sys::CXCursor_MacroExpansion;
 use foldhash::{HashMap, HashSet};
 
-use super::api::{Cursor, Location, Place, TranslationUnit};
+use super::api::{ClangLocation, ClangPlace, Cursor, TranslationUnit};
 
 #[derive(Default)]
 struct Body {
-    names: Vec<(String, Location)>,
+    names: Vec<(String, ClangLocation)>,
     macro_uses: Vec<Cursor>,
 }
 
@@ -30,7 +30,7 @@ impl<'a> MacroBodies<'a> {
     }
 
     /// Where the name stands in the macro's body, or in those of the macros that it uses.
-    pub fn places_of(&mut self, name: &str, definition: Cursor) -> Vec<Place> {
+    pub fn places_of(&mut self, name: &str, definition: Cursor) -> Vec<ClangPlace> {
         let (mut places, mut pending, mut seen) = (Vec::new(), vec![definition], HashSet::default());
         while let Some(definition) = pending.pop() {
             if seen.insert(definition.address()) {

@@ -26,13 +26,13 @@ use std::sync::mpsc;
 use std::{env, fs, panic, process, thread};
 
 use self::collector::{Collector, FileCaches};
-use self::indexer::{Purpose, Session};
+use self::indexer::{IndexSession, Purpose};
 use self::supported::FlagSupport;
 use self::uncertain::UncertainNames;
 use super::directives::{directive, names};
 use super::flags::Flags;
-use super::protocol::{self, GREETING, Reply, Request, Setup, Sharing, Task};
-use super::record::{Input, Record};
+use super::protocol::{self, GREETING, Setup, Sharing, Task, WorkerReply, WorkerRequest};
+use super::record::{Input, ParsedUnit};
 
 /// Clang recurses on nested expressions, and generated code nests deeply.
 const STACK_SIZE: usize = 256 << 20;
@@ -64,7 +64,7 @@ fn serve() -> io::Result<()> {
 }
 
 /// Reads on a thread of its own, so that the driver's death ends the process even in the middle of a parse.
-fn read_requests(scratch: PathBuf) -> mpsc::Receiver<Request> {
+fn read_requests(scratch: PathBuf) -> mpsc::Receiver<WorkerRequest> {
     let (sender, requests) = mpsc::channel();
     thread::spawn(move || {
         while let Some(request) = protocol::receive(&mut io::stdin()) {
@@ -80,7 +80,7 @@ struct Server {
     setup: Setup,
     base_arguments: Vec<String>,
     /// With the flags of its first unit.
-    session: Option<(Session, Flags)>,
+    session: Option<(IndexSession, Flags)>,
     support: FlagSupport,
     caches: FileCaches,
     /// The uncertain names of the current preamble, which its units inherit.
@@ -88,7 +88,7 @@ struct Server {
 }
 
 impl Server {
-    fn answer(&mut self, Request { flags, task }: &Request) -> Reply {
+    fn answer(&mut self, WorkerRequest { flags, task }: &WorkerRequest) -> WorkerReply {
         // A build folder that has been removed matters only to relative paths.
         _ = env::set_current_dir(&flags.directory);
         let precompiled = self.setup.scratch.join("preamble.pch");
@@ -110,12 +110,12 @@ impl Server {
         }
     }
 
-    fn parse(&mut self, file: &Path, flags: &Flags, purpose: Purpose) -> Reply {
+    fn parse(&mut self, file: &Path, flags: &Flags, purpose: Purpose) -> WorkerReply {
         if !file.is_file() {
             return failure(file, "the file does not exist".to_owned());
         }
         let is_first = self.session.is_none();
-        let (session, _) = self.session.get_or_insert_with(|| (Session::new(), flags.clone()));
+        let (session, _) = self.session.get_or_insert_with(|| (IndexSession::new(), flags.clone()));
         let (mut flags, refused_flags) = self.support.adapt(flags);
         let wrappers = replace_cmake_pch_wrappers(&mut flags, &self.setup.scratch);
         let mut uncertain = match purpose {
@@ -170,7 +170,8 @@ fn replace_cmake_pch_wrappers(flags: &mut Flags, scratch: &Path) -> Vec<Input> {
     originals
 }
 
-fn failure(file: &Path, error: String) -> Reply {
-    let record = Record { inputs: vec![Input::as_on_disk(file)], first_error: Some(error), ..Record::default() };
-    Reply { record, chunks: Vec::new() }
+fn failure(file: &Path, error: String) -> WorkerReply {
+    let record =
+        ParsedUnit { inputs: vec![Input::as_on_disk(file)], first_error: Some(error), ..ParsedUnit::default() };
+    WorkerReply { record, chunks: Vec::new() }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 
-use super::api::File;
+use super::api::ClangFile;
 use crate::clang::mounts::Mounts;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -13,7 +13,7 @@ pub struct Paths<'a> {
     mounts: &'a Mounts,
     directory: &'a Path,
     scratch: &'a Path,
-    known: HashMap<File, Option<String>>,
+    known: HashMap<ClangFile, Option<String>>,
 }
 
 impl<'a> Paths<'a> {
@@ -22,11 +22,11 @@ impl<'a> Paths<'a> {
     }
 
     /// `None` for the preamble's own text, which is gone after the run.
-    pub fn on_disk(&self, file: File) -> Option<PathBuf> {
+    pub fn on_disk(&self, file: ClangFile) -> Option<PathBuf> {
         Some(self.directory.join(file.name())).filter(|path| !path.starts_with(self.scratch))
     }
 
-    pub fn in_project(&mut self, file: File) -> Option<&str> {
+    pub fn in_project(&mut self, file: ClangFile) -> Option<&str> {
         if !self.known.contains_key(&file) {
             self.known.insert(file, self.on_disk(file).and_then(|path| self.mounts.project_path(&path)));
         }
@@ -35,18 +35,18 @@ impl<'a> Paths<'a> {
 }
 
 /// Counts lines and columns as the index does, which is not quite as clang does.
-pub struct Text<'a> {
+pub struct SourceLines<'a> {
     bytes: &'a [u8],
     line_starts: Vec<usize>,
     is_utf8: bool,
 }
 
-impl<'a> Text<'a> {
+impl<'a> SourceLines<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         let line_end = if memchr::memchr(b'\n', bytes).is_some() { b'\n' } else { b'\r' };
         let first = if bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
         let line_starts = [first].into_iter().chain(memchr::memchr_iter(line_end, bytes).map(|at| at + 1)).collect();
-        Text { bytes, line_starts, is_utf8: str::from_utf8(bytes).is_ok() }
+        SourceLines { bytes, line_starts, is_utf8: str::from_utf8(bytes).is_ok() }
     }
 
     pub fn line(&self, offset: u32) -> u32 {

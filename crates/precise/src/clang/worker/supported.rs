@@ -8,9 +8,9 @@ use std::{fs, io};
 
 use foldhash::HashMap;
 
-use super::indexer::Session;
+use super::indexer::IndexSession;
 use crate::clang::flag_tables::lists;
-use crate::clang::flags::{Dialect, Flags, Uncertainty};
+use crate::clang::flags::{ClangDialect, Flags, Uncertainty};
 
 /// Replaces a target that libclang lacks. Like most of those, it has 32 bits and no operating system.
 const SUBSTITUTE_TARGET: &str = "i386-unknown-elf";
@@ -20,7 +20,7 @@ pub struct FlagSupport {
     /// A command that parses the empty file.
     command: Vec<String>,
     empty_file: String,
-    supported: HashMap<Dialect, Dialect>,
+    supported: HashMap<ClangDialect, ClangDialect>,
 }
 
 impl FlagSupport {
@@ -59,11 +59,13 @@ impl FlagSupport {
         (adapted, refused)
     }
 
-    fn supported_part(&self, wanted: &Dialect) -> Dialect {
-        if *wanted == (Dialect { language: wanted.language.clone(), ..Dialect::default() }) || self.accepts(wanted) {
+    fn supported_part(&self, wanted: &ClangDialect) -> ClangDialect {
+        if *wanted == (ClangDialect { language: wanted.language.clone(), ..ClangDialect::default() })
+            || self.accepts(wanted)
+        {
             return wanted.clone();
         }
-        let mut dialect = Dialect { options: Vec::new(), ..wanted.clone() };
+        let mut dialect = ClangDialect { options: Vec::new(), ..wanted.clone() };
         let mut pending = wanted.options.clone();
         if !self.accepts(&dialect) {
             dialect.target = Some(SUBSTITUTE_TARGET.to_owned());
@@ -77,14 +79,14 @@ impl FlagSupport {
             });
         }
         let in_order = wanted.options.iter().filter(|option| dialect.options.contains(option)).cloned().collect();
-        Dialect { options: in_order, ..dialect }
+        ClangDialect { options: in_order, ..dialect }
     }
 
-    fn accepts(&self, dialect: &Dialect) -> bool {
+    fn accepts(&self, dialect: &ClangDialect) -> bool {
         let file = ["-x", &dialect.language, &self.empty_file].map(String::from).to_vec();
         let names_option =
             |message: &str| dialect.options.iter().any(|option| message.contains(&format!("'{option}'")));
-        let diagnostics = Session::new().diagnose([self.command.clone(), dialect.arguments(), file].concat());
+        let diagnostics = IndexSession::new().diagnose([self.command.clone(), dialect.arguments(), file].concat());
         diagnostics.is_some_and(|all| !all.iter().any(|it| it.is_error || names_option(&it.message)))
     }
 }

@@ -8,13 +8,13 @@ use foldhash::HashMap;
 
 use super::api::Cursor;
 use super::source::Paths;
-use crate::{Kind, Symbol, SymbolId};
+use crate::{FactSymbol, GlobalId, Kind};
 
 /// An index into [`Symbols::known`].
 pub type SymbolIndex = u32;
 
 pub struct Known {
-    pub symbol: Symbol,
+    pub symbol: FactSymbol,
     /// A variable or parameter of a function.
     pub is_local: bool,
 }
@@ -70,7 +70,7 @@ impl Symbols {
         let is_local = is_variable && !usr.starts_with("c:@") && parent.is_some_and(|it| kind_of(it).is_callable());
         let id = id_of(cursor, usr, is_local, paths)?;
         let scope = parent.map(|parent| self.qualified_name(parent)).unwrap_or_default();
-        Some(Known { symbol: Symbol { id, name, kind, scope }, is_local })
+        Some(Known { symbol: FactSymbol { id, name, kind, scope }, is_local })
     }
 
     /// Nameless scopes are left out.
@@ -87,12 +87,12 @@ impl Symbols {
     }
 }
 
-fn id_of(cursor: Cursor, mut usr: String, is_local: bool, paths: &mut Paths) -> Option<SymbolId> {
+fn id_of(cursor: Cursor, mut usr: String, is_local: bool, paths: &mut Paths) -> Option<GlobalId> {
     if usr.is_empty() {
         return None;
     }
     if usr.starts_with("c:@") || usr.starts_with("c:objc") {
-        return Some(SymbolId::global(usr.as_bytes()));
+        return Some(GlobalId::global(usr.as_bytes()));
     }
     let location = cursor.location();
     // A USR places all that one use of a macro declares at that use, so two locals of one name would be one.
@@ -101,7 +101,7 @@ fn id_of(cursor: Cursor, mut usr: String, is_local: bool, paths: &mut Paths) -> 
     }
     // The USR of a thing without linkage holds its file's name, but not the folder.
     let path = location.used().and_then(|(file, _)| paths.in_project(file));
-    Some(SymbolId::local(path.unwrap_or_default(), usr.as_bytes()))
+    Some(GlobalId::local(path.unwrap_or_default(), usr.as_bytes()))
 }
 
 fn name_of(cursor: Cursor) -> Option<String> {

@@ -9,9 +9,9 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::api::{File, Place};
+use super::api::{ClangFile, ClangPlace};
 use super::conditions::{Conditions, INDIRECT_HAS_INCLUDE, MacroUse};
-use crate::SymbolId;
+use crate::GlobalId;
 use crate::clang::directives::first_name;
 use crate::clang::flag_tables::lists;
 use crate::clang::flags::{Flags, Uncertainty};
@@ -36,14 +36,14 @@ const TARGET_MACROS: &str = "linux unix i386 mips sparc AVR MSP430 WIN32 WIN64";
 pub struct ScannedFile {
     pub conditions: Rc<Conditions>,
     /// The places of the `#include` lines that lead to it.
-    pub included_at: Vec<Place>,
+    pub included_at: Vec<ClangPlace>,
 }
 
 /// The macros and symbols of one unit that may differ from the build's.
 #[derive(Clone, Default)]
 pub struct UncertainNames {
     /// The symbols whose type may differ.
-    pub symbols: HashSet<SymbolId>,
+    pub symbols: HashSet<GlobalId>,
     level: Uncertainty,
     /// Those that the command defines or undefines, which are therefore known.
     set_by_command: HashSet<String>,
@@ -78,8 +78,8 @@ impl UncertainNames {
 
     /// Follows the uncertainty through the files until it spreads no further. Returns the uncertain offsets of each
     /// file that has any, in order and without overlaps.
-    pub fn spread(&mut self, files: &HashMap<File, ScannedFile>) -> HashMap<File, Vec<Range<u32>>> {
-        let mut ranges: HashMap<File, Vec<Range<u32>>> = HashMap::default();
+    pub fn spread(&mut self, files: &HashMap<ClangFile, ScannedFile>) -> HashMap<ClangFile, Vec<Range<u32>>> {
+        let mut ranges: HashMap<ClangFile, Vec<Range<u32>>> = HashMap::default();
         let mut has_spread = true;
         while std::mem::take(&mut has_spread) {
             for (&file, scanned) in files {
@@ -100,8 +100,8 @@ impl UncertainNames {
         ranges
     }
 
-    fn uncertain_ranges(&self, file: &ScannedFile, known: &HashMap<File, Vec<Range<u32>>>) -> Vec<Range<u32>> {
-        let is_uncertain = |(includer, offset): &Place| known.get(includer).is_some_and(|it| covers(it, *offset));
+    fn uncertain_ranges(&self, file: &ScannedFile, known: &HashMap<ClangFile, Vec<Range<u32>>>) -> Vec<Range<u32>> {
+        let is_uncertain = |(includer, offset): &ClangPlace| known.get(includer).is_some_and(|it| covers(it, *offset));
         if !file.included_at.is_empty() && file.included_at.iter().all(is_uncertain) {
             return Vec::from_iter(Some(0..u32::MAX));
         }

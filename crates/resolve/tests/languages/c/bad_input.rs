@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use symtrail_cancel::Cancel;
-use symtrail_resolve::{FileId, MemoryProject, Precision, Resolver, Target};
+use symtrail_resolve::{FileId, MemoryProject, Precision, ResolveTarget, Resolver};
 
 use crate::{DEF, check};
 
@@ -57,7 +57,7 @@ fn a_base_beyond_the_budget_may_hide_a_function() {
     let header = format!("void boil();\nstruct C0 {{ void boil(); }};\n{classes}");
     let project = MemoryProject::from_iter([("a.cpp", user), ("a.h", &header)]);
     let offset = user.rfind("boil").unwrap() as u32;
-    let answer = Resolver::new(&project, Cancel::NEVER).def(Target::Position { file: FileId(0), offset });
+    let answer = Resolver::new(&project, Cancel::NEVER).def(ResolveTarget::Position { file: FileId(0), offset });
     assert_eq!(Vec::from_iter(answer.occurrences.iter().map(|found| found.precision)), [Precision::Name]);
     assert!(!answer.notes.is_empty());
 }
@@ -101,7 +101,7 @@ fn depth_and_length_take_bounded_stack() {
             close.repeat(5_000),
         );
         let project = MemoryProject::from_iter([("a.cpp", text)]);
-        assert!(!Resolver::new(&project, Cancel::NEVER).refs(Target::Name("A::last")).occurrences.is_empty());
+        assert!(!Resolver::new(&project, Cancel::NEVER).refs(ResolveTarget::Name("A::last")).occurrences.is_empty());
     }
 }
 
@@ -119,7 +119,7 @@ proptest! {
         let resolver = Resolver::new(&project, Cancel::NEVER);
         for (space, _) in text.match_indices(' ') {
             let offset = space as u32 + 1;
-            let target = Target::Position { file: FileId(0), offset };
+            let target = ResolveTarget::Position { file: FileId(0), offset };
             for question in [Resolver::decls, Resolver::callees, Resolver::derived, Resolver::overrides] {
                 question(&resolver, target);
             }

@@ -1,7 +1,7 @@
 //! The questions other than `def` at a position, and what an answer says beside its list.
 
 use symtrail_cancel::Cancel;
-use symtrail_resolve::{Answer, FileId, MemoryProject, Precision, Project, Resolver, Target};
+use symtrail_resolve::{Answer, FileId, MemoryProject, Precision, Project, ResolveTarget, Resolver};
 
 use crate::check;
 
@@ -129,7 +129,7 @@ fn typed_names() {
         ("ware.h", "namespace home { struct Ware { void wash(); }; struct Pot : Ware {}; enum Heat { Low }; }"),
         ("ware.cpp", "#include \"ware.h\"\nusing namespace home;\nvoid Ware::wash() {}"),
     ]);
-    let def = |name| listed(&project, &Resolver::new(&project, Cancel::NEVER).def(Target::Name(name)));
+    let def = |name| listed(&project, &Resolver::new(&project, Cancel::NEVER).def(ResolveTarget::Name(name)));
     assert_eq!(def("wash"), ["ware.cpp home::Ware::wash", "a/tests/fake.cpp ::wash"]);
     for name in ["Ware::wash", "home::Ware::wash", "Pot::wash"] {
         assert_eq!(def(name), ["ware.cpp home::Ware::wash"]);
@@ -147,7 +147,7 @@ fn a_missing_base_is_named_and_guides_the_guess() {
 struct BasicPotInfo { int size(); };
 struct Pot : GeneratedPotInfo { int f() { return size(); } };";
     let project = MemoryProject::from_iter([("a.cpp", text)]);
-    let target = Target::Position { file: FileId(0), offset: text.rfind("size").unwrap() as u32 };
+    let target = ResolveTarget::Position { file: FileId(0), offset: text.rfind("size").unwrap() as u32 };
     let answer = Resolver::new(&project, Cancel::NEVER).def(target);
     assert_eq!(listed(&project, &answer), ["a.cpp BasicPotInfo::size", "a.cpp Shelf::size"]);
     assert_eq!(answer.occurrences[0].precision, Precision::Name);
@@ -157,6 +157,6 @@ struct Pot : GeneratedPotInfo { int f() { return size(); } };";
 #[test]
 fn a_passed_deadline_is_admitted() {
     let project = MemoryProject::from_iter([("a.c", "int cups;")]);
-    let answer = Resolver::new(&project, Cancel::when(|| true)).refs(Target::Name("cups"));
+    let answer = Resolver::new(&project, Cancel::when(|| true)).refs(ResolveTarget::Name("cups"));
     assert!(answer.is_cut_short);
 }

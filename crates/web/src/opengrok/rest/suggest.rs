@@ -1,7 +1,7 @@
 use std::time::Instant;
 
 use serde::Serialize;
-use symtrail_lucene::{Field, TYPES};
+use symtrail_lucene::{LuceneField, TYPES};
 use symtrail_protocol::{Complete, Suggestion, SuggestionKind, Suggestions};
 use utoipa::{PartialSchema, ToSchema};
 
@@ -65,7 +65,7 @@ struct Phrase {
 }
 
 fn config(_: &Request) -> Reply {
-    let fields = Field::ALL.into_iter().filter(|field| *field != Field::History).map(Field::name);
+    let fields = LuceneField::ALL.into_iter().filter(|field| *field != LuceneField::History).map(LuceneField::name);
     reply(SuggesterConfig {
         enabled: true,
         max_results: MAX_RESULTS,
@@ -83,31 +83,34 @@ fn config(_: &Request) -> Reply {
 
 fn suggest(request: &Request) -> Reply {
     let began = Instant::now();
-    let field = request.parameter("field").and_then(Field::named);
+    let field = request.parameter("field").and_then(LuceneField::named);
     let field =
         field.ok_or_else(|| Failure::bad_request("`field` must be one of full, defs, refs, path, hist and type"))?;
     let text = request.values(parameter_names(field)).next().unwrap_or_default();
     let caret =
         text.char_indices().nth(request.number("caret", usize::MAX, usize::MAX)?).map_or(text.len(), |(at, _)| at);
     let is_in_word = |c: char| {
-        c.is_alphanumeric() || c == '_' || (field == Field::Path && !c.is_whitespace() && !"\"()".contains(c))
+        c.is_alphanumeric() || c == '_' || (field == LuceneField::Path && !c.is_whitespace() && !"\"()".contains(c))
     };
     let start = text[..caret].trim_end_matches(is_in_word).len();
     let prefix = text[start..caret].trim_start_matches(['+', '-', '!']);
     let (before, after) = (&text[..caret - prefix.len()], text[caret..].trim_start_matches(is_in_word));
 
-    let own_field = before.strip_suffix(':').and_then(|name| Field::named(name.rsplit(|c| !is_in_word(c)).next()?));
+    let own_field =
+        before.strip_suffix(':').and_then(|name| LuceneField::named(name.rsplit(|c| !is_in_word(c)).next()?));
     let projects = Choices::for_api(request).project_names(request);
     let complete = |kind, prefix: &str| {
         request.ask(Complete { kind, prefix: prefix.to_owned(), projects: projects.clone(), most: MAX_RESULTS })
     };
-    let Suggestions { best, is_partial } = match own_field.filter(|_| field == Field::Full).unwrap_or(field) {
-        Field::Full => in_lower_case(complete(SuggestionKind::Word, &prefix.to_lowercase())?),
-        Field::Definitions => complete(SuggestionKind::Definition, prefix)?,
-        Field::References => complete(SuggestionKind::Identifier, prefix)?,
-        Field::Path => complete(SuggestionKind::Path, &prefix.to_lowercase())?,
-        Field::Type => types(&prefix.to_lowercase()),
-        Field::History => return Err(Failure::not_found("history is not indexed, so its words are not completed")),
+    let Suggestions { best, is_partial } = match own_field.filter(|_| field == LuceneField::Full).unwrap_or(field) {
+        LuceneField::Full => in_lower_case(complete(SuggestionKind::Word, &prefix.to_lowercase())?),
+        LuceneField::Definitions => complete(SuggestionKind::Definition, prefix)?,
+        LuceneField::References => complete(SuggestionKind::Identifier, prefix)?,
+        LuceneField::Path => complete(SuggestionKind::Path, &prefix.to_lowercase())?,
+        LuceneField::Type => types(&prefix.to_lowercase()),
+        LuceneField::History => {
+            return Err(Failure::not_found("history is not indexed, so its words are not completed"));
+        }
     };
     // A client puts the chosen phrase in the place of this mark.
     let identifier =

@@ -12,7 +12,7 @@ use symtrail_protocol::{CallGroup, CallLevel, Client, GetCalls, Navigate, Occurr
 
 use super::{Preface, list_about, list_link, page_about, place_of, qualified_name, scope_before, source_of, target};
 use crate::failure::{Failure, Reply};
-use crate::pages::{Frame, Link, html};
+use crate::pages::{Link, PageFrame, html};
 use crate::request::{Request, TIME_LIMIT};
 
 const MAX_ROWS: usize = 500;
@@ -22,7 +22,7 @@ const MAX_LEVELS: usize = 64;
 #[derive(Template)]
 #[template(path = "calls.html")]
 struct CallsPage {
-    frame: Frame,
+    frame: PageFrame,
     preface: Preface,
     /// Each direction, and whether it is this one.
     directions: [(Link, bool); 2],

@@ -7,10 +7,10 @@ use symtrail_protocol::{Flow, FlowBlock, FlowEdge, GetFlow, Location, Token, Tok
 use unicode_width::UnicodeWidthStr;
 
 use super::{Preface, target};
-use crate::drawing::{Arrow, BodyLine, Drawing, Graph, Node, Walk, shortened};
+use crate::drawing::{Arrow, BodyLine, Drawing, Graph, GraphNode, Walk, shortened};
 use crate::failure::{Failure, Reply};
 use crate::markup::{class_of, push_text};
-use crate::pages::{Frame, Link, html};
+use crate::pages::{Link, PageFrame, html};
 use crate::request::Request;
 
 const MAX_COLUMNS: usize = 88;
@@ -24,7 +24,7 @@ const MAX_LISTED_BLOCKS: usize = 10_000;
 #[derive(Template)]
 #[template(path = "flow.html")]
 struct FlowPage {
-    frame: Frame,
+    frame: PageFrame,
     preface: Preface,
     summary: String,
     /// Shows or hides the instructions.
@@ -76,7 +76,7 @@ pub fn flow(request: &Request) -> Reply {
 }
 
 fn graph(flow: &Flow, walk: &Walk, file: &str, mut bodies: Vec<Vec<BodyLine>>) -> Graph {
-    let node = |(number, block): (usize, &FlowBlock)| Node {
+    let node = |(number, block): (usize, &FlowBlock)| GraphNode {
         title: shortened(&block.name, MAX_COLUMNS),
         tooltip: format!("{}, line {}", shortened(&block.name, MAX_COLUMNS), block.line),
         href: Some(format!("{file}#{}", block.line)),

@@ -3,7 +3,7 @@
 use symtrail_protocol::TypeHierarchy;
 
 /// The members that one direction leads to from the subject. Each hangs under the first that leads to it.
-pub struct Tree {
+pub struct FoldedTree {
     /// For each member, those that hang under it, the fullest first.
     pub children: Vec<Vec<TreeEdge>>,
     /// For each member, how many hang under it at any depth.
@@ -20,18 +20,24 @@ pub struct TreeEdge {
     pub is_doubtful: bool,
 }
 
-impl Tree {
-    pub fn of_descendants(hierarchy: &TypeHierarchy) -> Tree {
+impl FoldedTree {
+    pub fn of_descendants(hierarchy: &TypeHierarchy) -> FoldedTree {
         let descents = hierarchy.descents.iter().filter(|it| it.derived >= hierarchy.first_descendant);
-        Tree::new(hierarchy, descents.map(|it| (it.base, TreeEdge { member: it.derived, is_doubtful: it.is_doubtful })))
+        FoldedTree::new(
+            hierarchy,
+            descents.map(|it| (it.base, TreeEdge { member: it.derived, is_doubtful: it.is_doubtful })),
+        )
     }
 
-    pub fn of_ancestors(hierarchy: &TypeHierarchy) -> Tree {
+    pub fn of_ancestors(hierarchy: &TypeHierarchy) -> FoldedTree {
         let descents = hierarchy.descents.iter().filter(|it| it.derived < hierarchy.first_descendant);
-        Tree::new(hierarchy, descents.map(|it| (it.derived, TreeEdge { member: it.base, is_doubtful: it.is_doubtful })))
+        FoldedTree::new(
+            hierarchy,
+            descents.map(|it| (it.derived, TreeEdge { member: it.base, is_doubtful: it.is_doubtful })),
+        )
     }
 
-    fn new(hierarchy: &TypeHierarchy, edges: impl Iterator<Item = (usize, TreeEdge)>) -> Tree {
+    fn new(hierarchy: &TypeHierarchy, edges: impl Iterator<Item = (usize, TreeEdge)>) -> FoldedTree {
         let count = hierarchy.members.len();
         let (mut children, mut other_parents) = (vec![Vec::new(); count], vec![Vec::new(); count]);
         edges.for_each(|(parent, edge)| children[parent].push(edge));
@@ -54,7 +60,7 @@ impl Tree {
             children[parent].sort_by_key(|edge| (edge.is_doubtful, std::cmp::Reverse(sizes[edge.member])));
             sizes[parent] = children[parent].iter().map(|edge| 1 + sizes[edge.member]).sum();
         }
-        Tree { children, sizes, other_parents, generations }
+        FoldedTree { children, sizes, other_parents, generations }
     }
 
     /// For each member, how many of its children fit within `rows` in all. Those nearest the subject are served first,

@@ -6,11 +6,11 @@ use askama::Template;
 use symtrail_protocol::figures::{count, counted};
 use symtrail_protocol::{GetHierarchy, Language, Occurrence, TypeHierarchy};
 
-use super::folding::{Tree, TreeEdge};
+use super::folding::{FoldedTree, TreeEdge};
 use super::{Preface, list_about, list_link, page_about, place_of, qualified_name, scope_before, source_of, target};
-use crate::drawing::{Arrow, Drawing, Graph, Node, shortened};
+use crate::drawing::{Arrow, Drawing, Graph, GraphNode, shortened};
 use crate::failure::{Failure, Reply};
-use crate::pages::{Frame, Link, html};
+use crate::pages::{Link, PageFrame, html};
 use crate::request::Request;
 
 /// About as many boxes as fit side by side on a screen.
@@ -27,7 +27,7 @@ const FEW_ROWS: usize = 60;
 #[derive(Template)]
 #[template(path = "hierarchy.html")]
 struct HierarchyPage {
-    frame: Frame,
+    frame: PageFrame,
     preface: Preface,
     drawing: Result<Drawing, String>,
     bases: List,
@@ -73,8 +73,8 @@ pub fn hierarchy(request: &Request) -> Reply {
     preface.links.extend(definition.map(|it| Link { text: place_of(it), href: source_of(request, it) }));
     preface.links.push(Link { text: "References".to_owned(), href: list("refs") });
 
-    let (ancestors, descendants) = (Tree::of_ancestors(&hierarchy), Tree::of_descendants(&hierarchy));
-    let list_of = |tree: &Tree, also| {
+    let (ancestors, descendants) = (FoldedTree::of_ancestors(&hierarchy), FoldedTree::of_descendants(&hierarchy));
+    let list_of = |tree: &FoldedTree, also| {
         Lister { request, hierarchy: &hierarchy, tree, shown: tree.unfolded(MAX_ROWS, MAX_DEPTH), also }.list(0)
     };
     html(&HierarchyPage {
@@ -89,7 +89,7 @@ pub fn hierarchy(request: &Request) -> Reply {
 }
 
 /// Every ancestor, and the descendants for as long as a whole generation fits. The first is cut to fit.
-fn graph(request: &Request, hierarchy: &TypeHierarchy, tree: &Tree) -> Graph {
+fn graph(request: &Request, hierarchy: &TypeHierarchy, tree: &FoldedTree) -> Graph {
     let children: Vec<usize> = tree.children[0].iter().take(DRAWN_WIDTH).map(|edge| edge.member).collect();
     let left_out = tree.children[0].len() - children.len();
     let later = tree.generations.iter().take(DRAWN_GENERATIONS + 1).skip(1);
@@ -102,7 +102,7 @@ fn graph(request: &Request, hierarchy: &TypeHierarchy, tree: &Tree) -> Graph {
         let title = shortened(name, MAX_NAME_COLUMNS);
         let Some(definition) = &hierarchy.members[member].definition else {
             let tooltip = format!("{name}, which the project does not define");
-            return Node { title, tooltip, class: "outside", ..Node::default() };
+            return GraphNode { title, tooltip, class: "outside", ..GraphNode::default() };
         };
         let is_folded = tree.children[member].iter().any(|edge| !places.contains_key(&edge.member));
         let (text, more) = match tree.sizes[member] {
@@ -111,7 +111,7 @@ fn graph(request: &Request, hierarchy: &TypeHierarchy, tree: &Tree) -> Graph {
         };
         let aside =
             (Link { text, href: page_about(request, "hierarchy", definition) }, format!("Hierarchy of {name}{more}"));
-        Node {
+        GraphNode {
             title,
             tooltip: format!(
                 "{} {}, {}",
@@ -125,7 +125,7 @@ fn graph(request: &Request, hierarchy: &TypeHierarchy, tree: &Tree) -> Graph {
             aside: (member > 0).then_some(aside),
         }
     };
-    let mut nodes: Vec<Node> = drawn.iter().map(node).collect();
+    let mut nodes: Vec<GraphNode> = drawn.iter().map(node).collect();
     let arrows = hierarchy.descents.iter().filter_map(|descent| {
         let (base, derived) = (&hierarchy.members[descent.base].name, &hierarchy.members[descent.derived].name);
         let (from, to) = (*places.get(&descent.base)?, *places.get(&descent.derived)?);
@@ -136,12 +136,12 @@ fn graph(request: &Request, hierarchy: &TypeHierarchy, tree: &Tree) -> Graph {
     if left_out > 0 {
         let (title, href) = (format!("{} more", count(left_out)), Some("#derived".to_owned()));
         arrows.push(Arrow { from: 0, to: nodes.len(), ..Arrow::default() });
-        nodes.push(Node {
+        nodes.push(GraphNode {
             tooltip: format!("{title}, in the list below"),
             title,
             href,
             class: "outside",
-            ..Node::default()
+            ..GraphNode::default()
         });
     }
     let description = "The nearest bases and derived types. The lists below say the same.".to_owned();
@@ -151,7 +151,7 @@ fn graph(request: &Request, hierarchy: &TypeHierarchy, tree: &Tree) -> Graph {
 struct Lister<'a> {
     request: &'a Request<'a>,
     hierarchy: &'a TypeHierarchy,
-    tree: &'a Tree,
+    tree: &'a FoldedTree,
     /// For each member, how many of its children get a row.
     shown: Vec<usize>,
     /// What to say of a member's other parents.

@@ -13,7 +13,7 @@ pub use calls::calls;
 pub use flow::flow;
 pub use hierarchy::hierarchy;
 
-use super::{Frame, Link};
+use super::{Link, PageFrame};
 use crate::failure::Failure;
 use crate::request::Request;
 
@@ -40,7 +40,7 @@ impl Preface {
         heading: &'static str,
         subject: String,
         others: Navigation,
-    ) -> (Frame, Preface) {
+    ) -> (PageFrame, Preface) {
         let page = request.local_path().split('/').nth(1).unwrap_or_default();
         let show = request.parameter("show").map(|show| format!("&show={}", crate::site::escaped(show.as_bytes())));
         let namesake = |other: &Occurrence| {

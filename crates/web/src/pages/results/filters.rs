@@ -21,11 +21,11 @@ pub struct Filters {
 
 pub struct FilterKind {
     pub title: &'static str,
-    pub shown: Vec<Choice>,
-    pub folded: Vec<Choice>,
+    pub shown: Vec<FilterChoice>,
+    pub folded: Vec<FilterChoice>,
 }
 
-pub struct Choice {
+pub struct FilterChoice {
     pub link: Link,
     pub term: String,
     pub files: String,
@@ -45,9 +45,9 @@ impl Filters {
             let narrowing = offers.into_iter().filter(|(.., files)| *files < all_files).take(MAX_CHOICES);
             let choices = narrowing.filter_map(|(text, term, files)| {
                 let link = Link { text, href: href(&narrowed(typed, &term)?) };
-                Some(Choice { link, term, files: count(files) + if page.total_is_exact { "" } else { "+" } })
+                Some(FilterChoice { link, term, files: count(files) + if page.total_is_exact { "" } else { "+" } })
             });
-            let mut shown: Vec<Choice> = choices.collect();
+            let mut shown: Vec<FilterChoice> = choices.collect();
             let folded = shown.split_off(shown.len().min(CHOICES_SHOWN));
             (!shown.is_empty()).then_some(FilterKind { title, shown, folded })
         };

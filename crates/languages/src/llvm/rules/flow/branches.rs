@@ -2,12 +2,12 @@
 
 use foldhash::HashMap;
 
-use super::{Block, Edges, code_lines};
+use super::{BasicBlock, Edges, code_lines};
 use crate::llvm::ir::outline::Item;
-use crate::llvm::ir::{Class, Dialect, Lexeme};
+use crate::llvm::ir::{Class, IrDialect, Lexeme};
 use crate::llvm::rules::values::{self, TERMINATORS};
 
-pub(super) fn read(text: &str, function: &Item, edges: &mut Edges) -> Vec<Block> {
+pub(super) fn read(text: &str, function: &Item, edges: &mut Edges) -> Vec<BasicBlock> {
     let blocks = values::blocks(text, function);
     let labels: Vec<(usize, &str)> =
         blocks.iter().map(|(name_at, name)| (start_of_block(text, *name_at), &**name)).collect();
@@ -15,7 +15,7 @@ pub(super) fn read(text: &str, function: &Item, edges: &mut Edges) -> Vec<Block>
 
     let block = |(from, &(start, name)): (usize, &(usize, &str))| {
         let extent = start..labels.get(from + 1).map_or(function.extent.end, |&(next, _)| next);
-        let mut lines = code_lines(text, extent.clone(), Dialect::Ir);
+        let mut lines = code_lines(text, extent.clone(), IrDialect::Ir);
         let code: Vec<Lexeme> = lines.iter().flat_map(|(_, code)| code).copied().collect();
         for (target, label) in targets(&code) {
             let target = values::identity(text, &target);
@@ -27,7 +27,7 @@ pub(super) fn read(text: &str, function: &Item, edges: &mut Edges) -> Vec<Block>
         let is_label = |code: &[Lexeme]| matches!(code, [label, _] if label.has_colon);
         lines.retain(|(_, code)| !is_label(code));
         lines.pop_if(|(_, code)| matches!(code[..], [brace] if brace.is(b'}')));
-        Block { name: name.to_owned(), extent, lines: lines.into_iter().map(|(line, _)| line).collect() }
+        BasicBlock { name: name.to_owned(), extent, lines: lines.into_iter().map(|(line, _)| line).collect() }
     };
     labels.iter().enumerate().map(block).collect()
 }

@@ -8,22 +8,22 @@ mod successors;
 use std::ops::Range;
 
 use foldhash::HashMap;
-use symtrail_frontend::{Block, Document, Flow, Session};
+use symtrail_frontend::{BasicBlock, ControlFlowGraph, Document, Session};
 use symtrail_lang::{FlowEdge, Language, line_end, lines};
 
 use super::module::Module;
 use crate::llvm::ir::outline::ItemKind;
-use crate::llvm::ir::{Class, Dialect, Lexeme, lexemes};
+use crate::llvm::ir::{Class, IrDialect, Lexeme, lexemes};
 
 /// The function that is named at `offset`, or else the one that holds it.
-pub(crate) fn flow(session: &Session, document: &Document, offset: usize) -> Option<Flow> {
+pub(crate) fn flow(session: &Session, document: &Document, offset: usize) -> Option<ControlFlowGraph> {
     let text = session.text(document);
     let module = Module::read(document.language, text);
     let has_body = |&id: &usize| matches!(module.items[id].kind, ItemKind::Function | ItemKind::MachineFunction);
     let holder = module.item_at(offset).filter(has_body);
     let line = text.get(..offset)?.rfind('\n').map_or(0, |end| end + 1)..line_end(text.as_bytes(), offset);
     let is_here = |name: &Lexeme| name.class == Class::Name(b'@') && name.range().contains(&offset);
-    let named = lexemes(text, line, Dialect::Ir).find(is_here).and_then(|name| module.find(offset, b'@', name.text));
+    let named = lexemes(text, line, IrDialect::Ir).find(is_here).and_then(|name| module.find(offset, b'@', name.text));
     let is_header = |&id: &usize| module.items[id].offset == offset;
     let function = &module.items[holder.filter(is_header).or(named.filter(has_body)).or(holder)?];
 
@@ -36,7 +36,7 @@ pub(crate) fn flow(session: &Session, document: &Document, offset: usize) -> Opt
     if let Some(first) = unknown_names.first() {
         notes.push(format!("Branches to blocks that the function lacks, such as `{first}`, are left out."));
     }
-    Some(Flow { name: function.name.to_owned(), offset: function.offset, language, blocks, edges, notes })
+    Some(ControlFlowGraph { name: function.name.to_owned(), offset: function.offset, language, blocks, edges, notes })
 }
 
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl Edges {
 }
 
 /// Each line of `extent` that has code: the range of that code, and its lexemes.
-fn code_lines(text: &str, extent: Range<usize>, dialect: Dialect) -> Vec<(Range<usize>, Vec<Lexeme<'_>>)> {
+fn code_lines(text: &str, extent: Range<usize>, dialect: IrDialect) -> Vec<(Range<usize>, Vec<Lexeme<'_>>)> {
     let code_of = |line: Range<usize>| {
         let (start, mut end) = (extent.start + line.start, extent.start + line.end);
         let mut code: Vec<Lexeme> = lexemes(text, start..end, dialect).collect();

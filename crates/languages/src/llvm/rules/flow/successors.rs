@@ -9,9 +9,9 @@ use foldhash::{HashMap, HashSet};
 use symtrail_frontend::{Document, Session};
 
 use super::barriers::Barriers;
-use super::{Block, Edges, code_lines};
+use super::{BasicBlock, Edges, code_lines};
 use crate::llvm::ir::outline::Item;
-use crate::llvm::ir::{Class, Dialect, Lexeme};
+use crate::llvm::ir::{Class, IrDialect, Lexeme};
 use crate::llvm::rules::machine::{Operand, Table, operand};
 use crate::llvm::trail::Sort;
 
@@ -34,7 +34,7 @@ struct MachineBlock<'a> {
     is_in_bundle: bool,
 }
 
-pub(super) fn read(session: &Session, document: &Document, function: &Item, edges: &mut Edges) -> Vec<Block> {
+pub(super) fn read(session: &Session, document: &Document, function: &Item, edges: &mut Edges) -> Vec<BasicBlock> {
     let blocks = machine_blocks(session.text(document), function);
     let places: HashMap<&str, usize> = blocks.iter().map(|block| block.id).zip(0..).collect();
     let mut barriers = Barriers::new(session, document);
@@ -70,8 +70,11 @@ pub(super) fn read(session: &Session, document: &Document, function: &Item, edge
         format!("The project has no TableGen record for `{opcode}`, so whether a block runs on past it is not known.")
     }));
     let ends: Vec<usize> = blocks.iter().skip(1).map(|next| next.start).chain([function.extent.end]).collect();
-    let block =
-        |(it, end): (MachineBlock, usize)| Block { name: it.name.to_owned(), extent: it.start..end, lines: it.lines };
+    let block = |(it, end): (MachineBlock, usize)| BasicBlock {
+        name: it.name.to_owned(),
+        extent: it.start..end,
+        lines: it.lines,
+    };
     blocks.into_iter().zip(ends).map(block).collect()
 }
 
@@ -102,7 +105,7 @@ fn explained<'a, 'b>(
 }
 
 fn machine_blocks<'a>(text: &'a str, function: &Item) -> Vec<MachineBlock<'a>> {
-    let lines = code_lines(text, function.extent.clone(), Dialect::Machine);
+    let lines = code_lines(text, function.extent.clone(), IrDialect::Machine);
     let mut lines = lines.into_iter().skip_while(|(_, code)| !(code[0].is_word("body") && code[0].has_colon));
     let Some((key, code)) = lines.next() else { return Vec::new() };
     let key_indent = code[0].start - key.start;
