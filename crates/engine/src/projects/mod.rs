@@ -9,6 +9,7 @@ mod register;
 mod revisions;
 mod select;
 mod settings;
+mod sources;
 
 pub use closed::{ClosedFolder, Tracer, table_opens};
 pub use config::Config;

@@ -9,7 +9,7 @@ use symtrail_cancel::Cancel;
 use symtrail_git::{ObjectId, Repository};
 use symtrail_protocol::Options;
 
-use super::register::is_barred_from_names;
+use super::sources::is_barred_from_names;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::project_settings::{Pin, ProjectSettings, stored_path};
