@@ -202,12 +202,15 @@ fn an_edit_made_just_before_a_call_is_in_its_answer() {
 
 #[test]
 fn a_folder_of_the_chosen_project_wins_over_another_project_of_that_name() {
-    let p = Scratch::new();
+    let p = Scratch::repository();
+    p.commit_files("Add a doomed file", &[("q/gone.c", "int gone;\n")]);
+    p.git(&["rm", "q/gone.c"]);
     p.write_all(&[("q/a.c", "int inner;\n"), ("../q/a.c", "int outer;\n"), ("../elsewhere/b.c", "")]);
     p.run(&["index", ".", "../q"]).ok();
     let agent = &mut Piped::start(&p, "../elsewhere", &[]);
     assert!(agent.call("read", json!({ "project": "p", "path": "q/a.c" })).contains("int inner;"));
     assert!(agent.call("read", json!({ "path": "q/a.c" })).contains("int outer;"));
+    assert!(agent.call("log", json!({ "project": "p", "path": "q/gone.c" })).contains("Add a doomed file"));
 }
 
 #[test]

@@ -74,7 +74,7 @@ impl Call<'_, '_> {
         let deleted = on_disk.as_deref().and_then(|on_disk| beside(&settings, on_disk, &allowed));
         let in_only_project =
             from_roots.first().filter(|_| covered.len() == 1 && !(*prefers_disk && path.has_root())).cloned();
-        let readings = Vec::from_iter([in_project, deleted, named, named_other, in_only_project].into_iter().flatten());
+        let readings = Vec::from_iter([in_project, deleted, named, in_only_project, named_other].into_iter().flatten());
         let why = |location: &Location| {
             self.view_of(&location.project).ok()?.why_not_searched(&self.normalized(location.clone()).ok()?).ok()?
         };
