@@ -48,12 +48,11 @@ impl Repository {
         let mut digest = Digest::default();
         (self, request, stamps).hash(&mut digest);
         let key = digest.0.finalize();
-        let cache = || CACHE.lock();
-        if let Some(output) = cache().get(&key) {
+        if let Some(output) = CACHE.lock().get(&key) {
             return Ok(output.clone());
         }
         let output: Arc<[u8]> = run()?.into();
-        cache().insert(key, output.clone());
+        CACHE.lock().insert(key, output.clone());
         Ok(output)
     }
 }

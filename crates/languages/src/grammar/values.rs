@@ -1,7 +1,7 @@
 //! The type of an expression, as far as it is evident.
 
 use symtrail_frontend::{Certainty, FileId, Site, What};
-use symtrail_outline::grammar::{Expression, Use, ValueSource as Assigned};
+use symtrail_outline::grammar::{Expression, Use, ValueSource};
 use symtrail_outline::{Kind, Role, Span, name_parts};
 
 use super::dialect::lists;
@@ -129,10 +129,10 @@ impl<'a> Engine<'a> {
         let all = bodies.values.get(&variable.offset).map_or(&[][..], Vec::as_slice);
         let count = if self.dialect.is_statically_typed { 1 } else { MAX_ASSIGNMENTS };
         let values = all.iter().take(count).filter_map(|assigned| match *assigned {
-            Assigned::Of(value) if is_nothing(value.of(self.text(file))) => None,
-            Assigned::Of(value) => Some(self.evaluate(file, value)),
-            Assigned::ElementOf(container) => Some(self.element_of(&self.evaluate(file, container))),
-            Assigned::Unknown => Some(Value::default()),
+            ValueSource::Of(value) if is_nothing(value.of(self.text(file))) => None,
+            ValueSource::Of(value) => Some(self.evaluate(file, value)),
+            ValueSource::ElementOf(container) => Some(self.element_of(&self.evaluate(file, container))),
+            ValueSource::Unknown => Some(Value::default()),
         });
         let values: Vec<Value> = values.collect();
         let Some(first) = values.iter().find(|it| !it.scope.is_empty()).or(values.first()) else {

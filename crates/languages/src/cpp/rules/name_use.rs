@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use symtrail_frontend::prefer;
 use symtrail_lang::Language;
 use symtrail_outline::{Kind, Role, Span};
 use symtrail_sema::Budgeted;
@@ -150,8 +151,8 @@ impl<'a> CEvaluator<'a> {
         // In C, a definition in this file wins over the stub that a header provides for builds that leave the file out.
         let is_defined_here =
             |decl: &Decl| decl.document.file == self.origin.file && decl.symbol.role == Role::Definition;
-        if self.origin.language == Language::C && decls.iter().any(is_defined_here) {
-            decls.retain(is_defined_here);
+        if self.origin.language == Language::C {
+            prefer(&mut decls, is_defined_here);
         }
         let mut seen = foldhash::HashSet::default();
         decls.retain(|decl| seen.insert(decl.id()));
