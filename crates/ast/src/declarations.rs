@@ -122,7 +122,7 @@ impl<'a> Node<'a> {
     pub fn bases(self) -> impl Iterator<Item = Node<'a>> + Clone {
         let instantiated = self.parent_if(NodeKind::New).filter(|_| self.field() == Field::Body).and_then(Node::value);
         let embedded = self.child(Field::Body).into_iter().flat_map(|body| body.all(Field::Base));
-        instantiated.into_iter().chain(self.all(Field::Base)).chain(embedded)
+        instantiated.into_iter().chain(embedded).chain(self.all(Field::Base))
     }
 
     /// The innermost function that holds it.

@@ -27,6 +27,7 @@
 
 #![warn(missing_docs)]
 
+mod assignments;
 mod declarations;
 mod imports;
 mod kinds;

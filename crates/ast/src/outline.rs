@@ -94,7 +94,10 @@ fn add_symbol(node: Node, kind: Kind, parent: Option<SymbolId>, builder: &mut Bu
     let mut name = node.name_node().map_or_else(unnamed, Node::span);
     let text = node.file.text();
     let receiver = node.child(Field::Receiver).filter(|_| !node.has(Modifiers::REBINDS));
-    let mut qualifier = receiver.map_or("", |receiver| receiver.declared_type().unwrap_or(receiver).name());
+    let mut qualifier = receiver.map_or("", |receiver| match receiver.kind() {
+        NodeKind::Member | NodeKind::Path if !receiver.has(Modifiers::IN_TYPE) => receiver.text(),
+        _ => receiver.declared_type().unwrap_or(receiver).name(),
+    });
     if let (Kind::Namespace, Some((outer, _))) = (kind, name.of(text).rsplit_once(['.', '\\'])) {
         (qualifier, name.start) = (outer, name.start + outer.len() as u32 + 1);
     }

@@ -5,6 +5,7 @@
 
 mod brackets;
 mod building;
+mod chains;
 mod combinators;
 mod cursor;
 mod expressions;
@@ -12,7 +13,7 @@ mod tokens;
 
 use std::sync::{Arc, OnceLock};
 
-use symtrail_lang::Syntax;
+use symtrail_lang::{Syntax, Token};
 use symtrail_outline::Span;
 
 pub use building::Mark;
@@ -41,8 +42,21 @@ pub struct Lexicon {
 impl Lexicon {
     /// The tree that `file` makes of `text`.
     pub fn parse(&self, text: Arc<str>, file: impl FnOnce(&mut Parser)) -> Tree {
+        let tokens = tokens::tokenize(self, &text, 0..text.floor_char_boundary(MAX_BYTES));
+        self.parse_lexemes(text, tokens, file)
+    }
+
+    /// The same, for a language that adjusts what its lexer gives. `lex` gives the tokens of a text in order.
+    ///
+    /// A comment hides any text from the parser, and a bracket inside a token is not paired.
+    pub fn parse_tokens(&self, text: Arc<str>, lex: fn(&str) -> Vec<Token>, file: impl FnOnce(&mut Parser)) -> Tree {
         let length = text.floor_char_boundary(MAX_BYTES);
-        let mut tokens = tokens::tokenize(self, &text, 0..length);
+        let tokens = tokens::with_punctuation(self, &text, 0..length, lex(&text[..length]).into_iter());
+        self.parse_lexemes(text, tokens, file)
+    }
+
+    fn parse_lexemes(&self, text: Arc<str>, mut tokens: Vec<Lexeme>, file: impl FnOnce(&mut Parser)) -> Tree {
+        let length = text.floor_char_boundary(MAX_BYTES);
         let is_balanced = brackets::pair(text.as_bytes(), &mut tokens, 0);
         let mut parser = Parser {
             lexicon: self,

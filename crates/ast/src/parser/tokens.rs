@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use symtrail_lang::{TokenKind, line_end};
+use symtrail_lang::{Token, TokenKind, line_end};
 
 use super::Lexicon;
 
@@ -53,6 +53,16 @@ struct Tokenizer<'t> {
 
 /// The tokens of the part `range` of `text`, without comments and directives.
 pub(super) fn tokenize(lexicon: &Lexicon, text: &str, range: Range<usize>) -> Vec<Lexeme> {
+    with_punctuation(lexicon, text, range.clone(), symtrail_lang::tokens(lexicon.syntax, &text[range]))
+}
+
+/// The same from the lexer's tokens, whose offsets count from the start of `range`.
+pub(super) fn with_punctuation(
+    lexicon: &Lexicon,
+    text: &str,
+    range: Range<usize>,
+    lexed: impl Iterator<Item = Token>,
+) -> Vec<Lexeme> {
     let mut tokenizer = Tokenizer {
         text: text.as_bytes(),
         operators: lexicon.operators,
@@ -61,7 +71,7 @@ pub(super) fn tokenize(lexicon: &Lexicon, text: &str, range: Range<usize>) -> Ve
         open_interpolations: 0,
     };
     let mut at = range.start;
-    for token in symtrail_lang::tokens(lexicon.syntax, &text[range.clone()]) {
+    for token in lexed {
         let (start, end) = (range.start + token.range.start, range.start + token.range.end);
         if start < at {
             continue;
