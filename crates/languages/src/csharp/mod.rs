@@ -1,6 +1,7 @@
 //! C#.
 
 mod outline;
+pub(crate) mod parser;
 mod syntax;
 
 use symtrail_frontend::{FileId, Locals, Profile};

@@ -1,6 +1,7 @@
 //! PHP.
 
 mod outline;
+pub(crate) mod parser;
 mod syntax;
 
 use symtrail_frontend::{FileId, Profile};

@@ -1,6 +1,7 @@
 //! Ruby.
 
 mod outline;
+pub(crate) mod parser;
 mod syntax;
 
 use symtrail_frontend::{Locals, Profile};

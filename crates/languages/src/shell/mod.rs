@@ -1,6 +1,7 @@
 //! The Bourne shell and its descendants.
 
 mod outline;
+pub(crate) mod parser;
 mod syntax;
 
 use symtrail_frontend::{FileId, Profile};
