@@ -134,7 +134,7 @@ impl<'a> Node<'a> {
     pub fn decorator(self, names: &[&str]) -> Option<Node<'a>> {
         self.all(Field::Decorator).find(|decorator| {
             let called = decorator.value().filter(|_| matches!(decorator.kind(), NodeKind::Call | NodeKind::MacroCall));
-            names.contains(&called.unwrap_or(decorator).name())
+            names.contains(&called.unwrap_or(*decorator).name())
         })
     }
 }

@@ -8,7 +8,12 @@ use crate::{Field, NodeKind};
 impl<'t> Parser<'t> {
     /// Like [`Parser::if_chain`]. `continues` says whether another arm is next, and `otherwise` reads the last `else`
     /// if there is one.
-    pub fn conditional_chain(&mut self, arm: fn(&mut Parser), continues: fn(&mut Parser) -> bool, otherwise: fn(&mut Parser)) {
+    pub fn conditional_chain(
+        &mut self,
+        arm: fn(&mut Parser),
+        continues: fn(&mut Parser) -> bool,
+        otherwise: fn(&mut Parser),
+    ) {
         let mut starts = Vec::new();
         while starts.is_empty() || continues(self) {
             starts.push(self.mark());
@@ -23,6 +28,18 @@ impl<'t> Parser<'t> {
     /// The spaces, comments and directives before the current token.
     pub fn gap(&self) -> &'t str {
         Span::new(self.previous_end(), self.span().start).of(self.text)
+    }
+
+    /// The least indentation of a line in the body that starts at the current token, to judge by its first line.
+    ///
+    /// Where a keyword closes a body and one is missing, this shows where it belongs.
+    pub fn body_indent(&self) -> u16 {
+        const MAX_LINE: usize = 400;
+        let before = &self.text.as_bytes()[..self.previous_end() as usize];
+        let header =
+            before[before.len().saturating_sub(MAX_LINE)..].rsplit(|&byte| byte == b'\n').next().unwrap_or(before);
+        let outer = header.iter().map_while(|&byte| (byte == b' ').then_some(1).or((byte == b'\t').then_some(8))).sum();
+        self.indent().filter(|&first| first != outer).unwrap_or(outer + 1)
     }
 
     /// Moves past `count` tokens.

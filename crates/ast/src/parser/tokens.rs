@@ -134,7 +134,13 @@ impl Tokenizer<'_> {
 
     /// The lexer leaves the braces of an interpolation in the string. Brackets with no text stand for them.
     fn string(&mut self, start: usize, end: usize) {
-        if self.open_interpolations > 0 && matches!(self.text[start], b'}' | b':' | b'!') {
+        // In `"${f("$a: b")}"`, the colon goes on with the inner string.
+        let follows_captured_name = || {
+            matches!(&self.tokens[..], [.., piece, name] if piece.class == TokenClass::String
+                && name.class == TokenClass::Word
+                && (piece.end, name.end) == (name.start, start as u32))
+        };
+        if self.open_interpolations > 0 && matches!(self.text[start], b'}' | b':' | b'!') && !follows_captured_name() {
             self.open_interpolations -= 1;
             self.push(TokenClass::Close, start, start);
         }
