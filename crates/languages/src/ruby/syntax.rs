@@ -73,7 +73,7 @@ fn percent_literal(lexer: &mut Lexer, at: usize) {
     let closer = match byte_at(text, delimiter) {
         b'(' => Closer::Bracket { open: b'(', close: b')', depth: 0 },
         open @ (b'[' | b'{' | b'<') => Closer::Bracket { open, close: open + 2, depth: 0 },
-        byte if b"!\"'|/^~%@:,+*-`".contains(&byte) => Closer::Repeated(byte, 1),
+        byte if b"!\"'|/^~%@:;,+*-`".contains(&byte) => Closer::Repeated(byte, 1),
         _ => return,
     };
     if starts_value(text, at) {
@@ -88,7 +88,7 @@ fn regex_literal(lexer: &mut Lexer, at: usize) {
         return;
     }
     // A regex of several lines is believed only where a division is impossible.
-    let is_certain = b"=(,~".contains(&byte_before(text, run_start(text, at, is_blank)));
+    let is_certain = b"=(,~:".contains(&byte_before(text, run_start(text, at, is_blank)));
     if is_certain || byte_at(text, find_any(text, at + 1, [b'/', b'\n'])) == b'/' {
         Quote::new(b'/').multiline().with(HOLES).scan(lexer, at, at + 1);
     }

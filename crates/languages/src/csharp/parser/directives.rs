@@ -86,7 +86,9 @@ impl Arms {
         if keyword == "if" {
             return self.open.push(Conditional { before: self.last, arms: vec![Arm { start, ..Arm::default() }] });
         }
-        let Some(conditional) = self.open.last_mut().filter(|_| matches!(keyword, "elif" | "else" | "endif")) else { return };
+        let Some(conditional) = self.open.last_mut().filter(|_| matches!(keyword, "elif" | "else" | "endif")) else {
+            return;
+        };
         if let Some(arm) = conditional.arms.last_mut() {
             arm.last = self.last;
         }
@@ -100,7 +102,9 @@ impl Arms {
 
     fn settle(&mut self, text: &[u8], Conditional { before, mut arms }: Conditional, end: usize) {
         let is_among_items = |arm: &Arm| arm.last == Some(b',') && arm.unpaired.is_empty();
-        let is_at_boundary = matches!(before, None | Some(b';' | b'{' | b'}' | b']' | b':'))
+        // A colon may also start the bases of a class, or the last operand of a condition.
+        let follows_label = before == Some(b':') && arms.iter().all(|arm| matches!(arm.last, Some(b';' | b'}' | b':')));
+        let is_at_boundary = (follows_label || matches!(before, None | Some(b';' | b'{' | b'}' | b']')))
             && arms.iter().all(|arm| arm.unpaired.iter().all(|&offset| b"{}".contains(&text[offset])));
         if !is_at_boundary && !arms.iter().rev().skip(1).all(is_among_items) {
             self.hidden.push(arms[1].start..end);

@@ -6,7 +6,7 @@ use super::patterns::{designation, pattern, tested};
 use super::queries::{at_query, is_clause, query};
 use super::statements::{block, variable_type};
 use super::types::{at_rank, element_type, first_word, is_primitive, tested_type, ty, type_argument};
-use super::{name, parameter};
+use super::{attribute_list, name, parameter};
 
 pub(super) fn expression(p: &mut Parser) {
     binary(p, 0);
@@ -19,7 +19,11 @@ pub(super) fn constant(p: &mut Parser) {
 
 fn binary(p: &mut Parser, least: u8) {
     p.binary(least, operand, operator, |p| {
-        if p.text()[..p.previous_end() as usize].ends_with("is") { tested(p) } else { p.child(Field::Type, tested_type) }
+        if p.text()[..p.previous_end() as usize].ends_with("is") {
+            tested(p)
+        } else {
+            p.child(Field::Type, tested_type)
+        }
     });
 }
 
@@ -40,10 +44,14 @@ pub(super) fn parenthesized(p: &mut Parser) {
     let start = p.mark();
     if !p.at("(") {
         p.missing();
-return;
+        return;
     }
     p.list(Field::Argument, |p| p.named_argument(":", declared_or_expression));
-    if p.count_since(start) == 1 { p.field(Field::None) } else { p.finish(start, Tuple) };
+    if p.count_since(start) == 1 {
+        p.field(Field::None)
+    } else {
+        p.finish(start, Tuple)
+    };
 }
 
 pub(super) fn argument(p: &mut Parser) {
@@ -150,29 +158,43 @@ fn cast_type(p: &mut Parser) -> bool {
             let mut is_surely_type = false;
             p.inside(|p| {
                 p.child(Field::Type, ty);
-                is_surely_type = is_primitive(p.last_text()) || p.text()[..p.previous_end() as usize].ends_with(['*', '?', ']', '>']);
+                is_surely_type = is_primitive(p.last_text())
+                    || p.text()[..p.previous_end() as usize].ends_with(['*', '?', ']', '>']);
             });
             !may_be_operator || is_surely_type
         })
 }
 
 fn at_lambda(p: &Parser) -> bool {
-    let mut first = 0;
-    while first < 2 && matches!(p.ahead(first), "async" | "static") && p.ahead(first + 1) != "=>" {
+    let mut first = usize::from(p.at("["));
+    while first < 3 && matches!(p.ahead(first), "async" | "static") && p.ahead(first + 1) != "=>" {
         first += 1;
     }
     first += usize::from(p.ahead(first) == "@");
-    p.ahead(first) == "delegate" || (p.ahead(first + 1) == "=>" && !p.is_restricted)
+    let is_head = matches!(p.class_ahead(first), TokenClass::Word | TokenClass::Open) && p.ahead(first + 1) == "=>";
+    p.ahead(first) == "delegate" || (!p.is_restricted && (is_head || is_result_type_ahead(p, first)))
+}
+
+/// Whether `int (a) =>` is `count` places on.
+fn is_result_type_ahead(p: &Parser, count: usize) -> bool {
+    let is_type = || p.class_ahead(count) == TokenClass::Word || is_primitive(p.ahead(count));
+    p.ahead(count + 1) == "(" && p.ahead(count + 2) == "=>" && is_type()
 }
 
 fn lambda(p: &mut Parser) {
     let start = p.mark();
     let mut modifiers = Modifiers::LAMBDA;
+    if p.at("[") {
+        attribute_list(p);
+    }
     while p.ahead(1) != "=>" && matches!(p.peek(), "async" | "static") {
         modifiers |= if p.at("async") { Modifiers::ASYNC } else { Modifiers::empty() };
         p.bump();
     }
     let is_delegate = p.eat("delegate");
+    if is_result_type_ahead(p, 0) {
+        p.child(Field::Type, ty);
+    }
     if p.at("(") {
         p.list(Field::Parameter, parameter);
     } else if !is_delegate {
@@ -238,7 +260,15 @@ fn primary(p: &mut Parser) {
             p.list(Field::None, expression);
             p.finish(start, Literal(LiteralKind::String));
         }
-        _ if p.literal(|p| if !p.eat(",") { expression(p) }) || first_word(p) => {}
+        _ if p.literal(|p| {
+            if !p.eat(",") {
+                expression(p)
+            }
+        }) =>
+        {
+            _ = p.touches_previous() && p.eat_any(&["u8", "U8"])
+        }
+        _ if first_word(p) => {}
         _ => _ = p.missing(),
     }
 }
@@ -263,7 +293,11 @@ fn creation(p: &mut Parser) {
     if p.at("[") {
         let mut is_first = true;
         while p.at("[") && (std::mem::take(&mut is_first) || at_rank(p)) {
-            p.field(Field::Argument).list(Field::None, |p| if !p.at(",") { expression(p) });
+            p.field(Field::Argument).list(Field::None, |p| {
+                if !p.at(",") {
+                    expression(p)
+                }
+            });
             p.finish(created, Collection(Builtin::Array)).with(Modifiers::IN_TYPE);
         }
         p.field(Field::Type);
@@ -271,7 +305,7 @@ fn creation(p: &mut Parser) {
             p.child(Field::Value, elements);
         }
         p.finish(start, Cast);
-return;
+        return;
     }
     if p.at("(") {
         p.list(Field::Argument, argument);
@@ -292,7 +326,11 @@ fn record(p: &mut Parser, entries: Modifiers) {
             p.bump();
         }
         if p.ahead(1) == "=" {
-            if p.at("[") { p.list(Field::Key, expression) } else { p.declared_name() }
+            if p.at("[") {
+                p.list(Field::Key, expression)
+            } else {
+                p.declared_name()
+            }
             p.child_after("=", Field::Value, value);
         } else if entries.is_empty() {
             return value(p);

@@ -1,7 +1,8 @@
-//! The parser of C#. This file reads declarations.
+//! The parser of C#. This file reads namespaces and types.
 
 mod directives;
 mod expressions;
+mod members;
 mod patterns;
 mod queries;
 mod statements;
@@ -12,14 +13,16 @@ use std::sync::Arc;
 use symtrail_ast::Tree;
 use symtrail_ast::prelude::*;
 
-use expressions::{argument, expression, initializer};
-use statements::{block, statement};
+use expressions::{argument, expression};
+use members::{function_rest, member, parameter, variables};
+use statements::statement;
 use types::{constraints, named_type, ty, type_parameters};
 
 static LEXICON: Lexicon = Lexicon {
     syntax: &super::syntax::SYNTAX,
     operators: &[
-        "??=", "::", "=>", "->", "??", "..", "&&", "||", "++", "--", "==", "!=", "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+        "??=", "::", "=>", "->", "??", "..", "&&", "||", "++", "--", "==", "!=", "<=", "+=", "-=", "*=", "/=", "%=",
+        "&=", "|=", "^=",
     ],
 };
 
@@ -33,7 +36,9 @@ fn namespace_member(p: &mut Parser) {
         ("extern", "alias") => p.skip(3),
         ("global", "using") => using(p),
         ("using", next) if next != "(" && (next == "static" || p.class_ahead(2) != TokenClass::Word) => using(p),
-        ("[", _) if matches!(p.text()[p.span().end as usize..].trim_start().get(..7), Some("assembl" | "module:")) => attribute_list(p),
+        ("[", _) if matches!(p.text()[p.span().end as usize..].trim_start().get(..7), Some("assembl" | "module:")) => {
+            attribute_list(p)
+        }
         ("namespace", _) => {
             p.bump();
             p.namespace_name();
@@ -94,7 +99,10 @@ fn semicolon(p: &mut Parser) {
 fn modifiers(p: &mut Parser) -> Modifiers {
     let mut modifiers = Modifiers::empty();
     loop {
-        let precedes_type = || matches!(p.class_ahead(1), TokenClass::Word | TokenClass::Keyword) || (p.ahead(1) == "(" && p.class_ahead(2) == TokenClass::Word);
+        let precedes_type = || {
+            matches!(p.class_ahead(1), TokenClass::Word | TokenClass::Keyword)
+                || (p.ahead(1) == "(" && p.class_ahead(2) == TokenClass::Word)
+        };
         match p.peek() {
             "[" => {
                 attribute_list(p);
@@ -104,7 +112,8 @@ fn modifiers(p: &mut Parser) -> Modifiers {
             "extern" => modifiers |= Modifiers::DECLARED,
             "private" => modifiers |= Modifiers::PRIVATE,
             "partial" if precedes_type() => modifiers |= Modifiers::PARTIAL,
-            "public" | "protected" | "internal" | "abstract" | "sealed" | "virtual" | "override" | "readonly" | "volatile" | "event" | "ref" => {}
+            "public" | "protected" | "internal" | "abstract" | "sealed" | "virtual" | "override" | "readonly"
+            | "volatile" | "event" | "ref" => {}
             "new" | "unsafe" | "fixed" | "async" | "required" | "file" | "scoped" if precedes_type() => {}
             _ => return modifiers,
         }
@@ -128,7 +137,9 @@ fn attribute_list(p: &mut Parser) {
 
 /// Reads the declaration of a type, if one is next.
 fn type_declaration(p: &mut Parser, start: Mark, mut modifiers: Modifiers) -> bool {
-    let is_record = p.at("record") && matches!(p.class_ahead(1), TokenClass::Word | TokenClass::Keyword) && !matches!(p.ahead(2), "=" | ",");
+    let is_record = p.at("record")
+        && matches!(p.class_ahead(1), TokenClass::Word | TokenClass::Keyword)
+        && !matches!(p.ahead(2), "=" | ",");
     if is_record && matches!(p.ahead(1), "class" | "struct") {
         p.bump();
     }
@@ -216,141 +227,4 @@ fn enumerator(p: &mut Parser) {
 fn name(p: &mut Parser) {
     p.eat("@");
     p.declared_name();
-}
-
-fn member(p: &mut Parser) {
-    let start = p.mark();
-    let mut modifiers = modifiers(p);
-    if p.at_end() || p.eat(";") || type_declaration(p, start, modifiers) {
-        return;
-    }
-    match (p.peek(), p.ahead(1)) {
-        ("~", _) => p.skip(2),
-        ("implicit" | "explicit", _) => {
-            p.skip_until(&["operator"]);
-            p.bump();
-            p.eat("checked");
-            p.child(Field::Type, ty);
-        }
-        (_, "(") if p.at_name() => {
-            modifiers |= Modifiers::CONSTRUCTOR;
-            p.declared_name();
-        }
-        _ => {
-            p.child(Field::Type, ty);
-            if matches!(p.ahead(1 + usize::from(p.at("@"))), "=" | ";" | "," | "[") && !matches!(p.peek(), "this" | "operator") {
-                return variables(p, start, Kind::Field, modifiers);
-            }
-            interface_qualifier(p);
-            match p.peek() {
-                "operator" => p.skip_until(&["("]),
-                "this" => {
-                    modifiers |= Modifiers::INDEXER;
-                    p.bump();
-                    p.list(Field::Parameter, parameter);
-                }
-                _ => name(p),
-            }
-            if !matches!(p.peek(), "(" | "<") {
-                return property(p, start, modifiers);
-            }
-        }
-    }
-    let has_body = function_rest(p);
-    // A partial method with no body is implemented in another part.
-    if modifiers.contains(Modifiers::PARTIAL) && !has_body {
-        modifiers |= Modifiers::DECLARED;
-    }
-    p.finish(start, Declaration(Kind::Method)).with(modifiers - Modifiers::PARTIAL);
-}
-
-/// Reads the `IList<T>.` before the name of a member that implements that interface explicitly.
-fn interface_qualifier(p: &mut Parser) {
-    if matches!(p.ahead(1), "." | "<" | "::") && !p.at("operator") {
-        p.attempt(|p| {
-            p.child(Field::Key, types::qualifier);
-            p.eat(".")
-        });
-    }
-}
-
-/// Reads type parameters, parameters and the body. Returns whether there is a body.
-fn function_rest(p: &mut Parser) -> bool {
-    type_parameters(p);
-    p.list(Field::Parameter, parameter);
-    p.child_after(":", Field::None, expression);
-    constraints(p);
-    function_body(p)
-}
-
-fn function_body(p: &mut Parser) -> bool {
-    if p.at("{") {
-        p.child(Field::Body, block);
-        return true;
-    }
-    let has_body = p.child_after("=>", Field::Body, expression);
-    semicolon(p);
-    has_body
-}
-
-fn property(p: &mut Parser, start: Mark, flags: Modifiers) {
-    if p.at("{") {
-        p.body(|p| {
-            let start = p.mark();
-            modifiers(p);
-            if !p.eat_any(&["get", "set", "init", "add", "remove"]) {
-                return p.error();
-            }
-            if function_body(p) {
-                p.finish(start, Declaration(Kind::Function));
-            }
-        });
-        if p.child_after("=", Field::Value, initializer) {
-            semicolon(p);
-        }
-    } else {
-        function_body(p);
-    }
-    p.finish(start, Declaration(Kind::Field)).with(flags | Modifiers::ACCESSOR);
-}
-
-/// Reads `a = 1, b;`, whose type has been read since `start`.
-fn variables(p: &mut Parser, start: Mark, kind: Kind, modifiers: Modifiers) {
-    p.separated(",", Field::None, |p| {
-        let start = p.mark();
-        name(p);
-        if p.at("[") {
-            p.list(Field::None, expression);
-        }
-        p.child_after("=", Field::Value, initializer);
-        p.finish(start, Declaration(kind)).with(modifiers);
-    });
-    p.finish(start, Let);
-    semicolon(p);
-}
-
-/// The parameter of an extension method that is marked `this` takes the object before the dot.
-fn parameter(p: &mut Parser) {
-    let start = p.mark();
-    let mut flags = Modifiers::empty();
-    loop {
-        match p.peek() {
-            "[" => {
-                attribute_list(p);
-                continue;
-            }
-            "this" => flags |= Modifiers::SELF,
-            "params" => flags |= Modifiers::REST,
-            "ref" | "out" | "in" | "readonly" => {}
-            "scoped" if p.class_ahead(2) != TokenClass::End && !matches!(p.ahead(2), "," | "=") => {}
-            _ => break,
-        }
-        p.bump();
-    }
-    if !matches!(p.ahead(1 + usize::from(p.at("@"))), "," | "") {
-        p.child(Field::Type, ty);
-    }
-    name(p);
-    p.child_after("=", Field::Value, expression);
-    p.finish(start, Declaration(Kind::Parameter)).with(flags);
 }

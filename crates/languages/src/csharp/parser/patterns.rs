@@ -20,10 +20,13 @@ pub(super) fn tested(p: &mut Parser) {
 pub(super) fn pattern(p: &mut Parser) {
     let start = p.mark();
     negation(p);
+    let mut kind = None;
     while matches!(p.peek(), "and" | "or") {
-        let kind = if p.at("and") { Intersection } else { Union };
+        kind = Some(if p.at("or") || kind == Some(Union) { Union } else { Intersection });
         p.bump();
         negation(p);
+    }
+    if let Some(kind) = kind {
         p.finish(start, kind).with(Modifiers::IN_PATTERN);
     }
 }
@@ -50,7 +53,12 @@ fn negation(p: &mut Parser) {
             named(p, start);
         }
         // A cast of a constant.
-        "(" if p.class_ahead(1) == TokenClass::Number || p.ahead(2) == "." || (p.ahead(1) == "" && p.class_ahead(1) == TokenClass::String) => return constant(p),
+        "(" if p.class_ahead(1) == TokenClass::Number
+            || p.ahead(2) == "."
+            || (p.ahead(1) == "" && p.class_ahead(1) == TokenClass::String) =>
+        {
+            return constant(p);
+        }
         "(" | "{" => structure(p, start),
         _ if p.attempt(leading_type) => match p.peek() {
             "(" | "{" => structure(p.field(Field::Type), start),

@@ -4,7 +4,7 @@ use symtrail_ast::prelude::*;
 
 use super::statements::{at_label, if_expression, lambda, try_expression, when};
 use super::types::{ty, type_argument};
-use super::{Place, annotation, function, member, supertypes};
+use super::{Place, annotation, function, keyword, member, supertypes};
 
 pub(super) fn expression(p: &mut Parser) {
     let operator = |p: &Parser, text: &str| {
@@ -58,7 +58,7 @@ fn checks(p: &mut Parser) {
 fn infix_calls(p: &mut Parser) {
     let start = p.mark();
     arithmetic(p);
-    while p.at_name() && !is_at_line_end(p) && !p.at("else") && !at_accessor(p) {
+    while p.at_name() && !is_at_line_end(p) && !at_accessor(p) {
         p.field(Field::Value).declared_name();
         p.finish(start, Member).field(Field::Value).child(Field::Argument, arithmetic);
         p.finish(start, Call);
@@ -103,7 +103,9 @@ pub(super) fn postfix(p: &mut Parser, takes_lambda: bool) {
     primary(p);
     let at_lambda = |p: &Parser| {
         let is_labelled = at_label(p) && p.ahead(2) == "{" && !p.at_line_start();
-        takes_lambda && (p.at("{") || is_labelled) && matches!(p.last_kind(), Name | Member | Apply | Call | This | Super)
+        takes_lambda
+            && (p.at("{") || is_labelled)
+            && matches!(p.last_kind(), Name | Member | Apply | Call | This | Super)
     };
     loop {
         match p.peek() {
@@ -148,7 +150,7 @@ fn primary(p: &mut Parser) {
         p.skip(2);
     }
     let start = p.mark();
-    match p.peek() {
+    match keyword(p) {
         "(" => parenthesized(p),
         "{" => lambda(p),
         "[" => {
@@ -182,6 +184,13 @@ fn primary(p: &mut Parser) {
             p.bump();
             p.nested(primary);
         }
+        // The prefix of a string in which one `$` is plain text.
+        "$" => {
+            while p.eat("$") {}
+            if !p.literal(expression) {
+                p.missing();
+            }
+        }
         _ if p.at_name() => _ = p.leaf(Name),
         _ if p.literal(expression) => {}
         _ => _ = p.missing(),
@@ -208,7 +217,8 @@ fn jump(p: &mut Parser) {
     if p.at("@") && p.touches_previous() {
         p.skip(2);
     }
-    let has_value = keyword == "throw" || (keyword == "return" && !p.at_line_start() && !matches!(p.peek(), ";" | "," | "else"));
+    let has_value =
+        keyword == "throw" || (keyword == "return" && !p.at_line_start() && !matches!(p.peek(), ";" | "," | "else"));
     if has_value {
         p.child(Field::Value, |p| p.nested(expression));
     }

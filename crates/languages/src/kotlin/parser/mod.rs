@@ -1,27 +1,30 @@
-//! The parser of Kotlin. This file reads declarations.
+//! The parser of Kotlin. This file reads files and classes.
 //!
 //! In blocks and class bodies [`Parser::is_restricted`] is set, and a line break may end an expression.
 
 mod expressions;
+mod members;
 mod statements;
+mod tokens;
 mod types;
 
 use std::sync::Arc;
 
 use symtrail_ast::Tree;
 use symtrail_ast::prelude::*;
-use symtrail_lang::bytes::{byte_at, byte_before, find_any};
-use symtrail_lang::{Token, TokenKind};
 
 use super::syntax::SYNTAX;
-use expressions::{argument, expression, postfix};
+use expressions::{argument, postfix};
+use members::{binding, function, function_body, parameter, property};
 use statements::{block, statement};
-use types::{constraints, receiver, ty, type_parameters, user_type};
+use tokens::{keyword, tokens};
+use types::{constraints, ty, type_parameters, user_type};
 
 static LEXICON: Lexicon = Lexicon {
     syntax: &SYNTAX,
     operators: &[
-        "===", "!==", "..<", "::", "->", "?.", "?:", "..", "&&", "||", "++", "--", "==", "!=", "<=", "+=", "-=", "*=", "/=", "%=",
+        "===", "!==", "..<", "::", "->", "?.", "?:", "..", "&&", "||", "++", "--", "==", "!=", "<=", "+=", "-=", "*=",
+        "/=", "%=",
     ],
 };
 
@@ -30,34 +33,6 @@ pub(super) const SINGLETON: Modifiers = Modifiers::SELF;
 
 pub(crate) fn parse(text: Arc<str>) -> Tree {
     LEXICON.parse_tokens(text, tokens, |p| p.restricted(file))
-}
-
-/// What backticks hold is one name, and the backticks themselves are hidden.
-fn tokens(text: &str) -> Vec<Token> {
-    let (bytes, mut tokens, mut taken) = (text.as_bytes(), Vec::with_capacity(text.len() / 8), 0);
-    if text.starts_with("#!") {
-        taken = find_any(bytes, 0, [b'\n']);
-        tokens.push(Token { range: 0..taken, kind: TokenKind::Comment });
-    }
-    for token in symtrail_lang::tokens(&SYNTAX, text) {
-        let start = token.range.start;
-        if start < taken {
-            continue;
-        }
-        let is_quoted = start > taken && byte_before(bytes, start) == b'`';
-        match is_quoted.then(|| find_any(bytes, start, [b'`', b'\n'])).filter(|&end| byte_at(bytes, end) == b'`') {
-            Some(end) => {
-                let parts = [(start - 1..start, TokenKind::Comment), (start..end, TokenKind::Name), (end..end + 1, TokenKind::Comment)];
-                tokens.extend(parts.map(|(range, kind)| Token { range, kind }));
-                taken = end + 1;
-            }
-            None => {
-                taken = token.range.end;
-                tokens.push(token);
-            }
-        }
-    }
-    tokens
 }
 
 fn file(p: &mut Parser) {
@@ -103,9 +78,34 @@ enum Place {
 fn is_modifier(word: &str) -> bool {
     matches!(
         word,
-        "public" | "private" | "protected" | "internal" | "abstract" | "final" | "open" | "sealed" | "override" | "enum"
-            | "annotation" | "data" | "inner" | "value" | "inline" | "noinline" | "crossinline" | "tailrec" | "operator"
-            | "infix" | "external" | "suspend" | "const" | "lateinit" | "vararg" | "expect" | "actual" | "companion"
+        "public"
+            | "private"
+            | "protected"
+            | "internal"
+            | "abstract"
+            | "final"
+            | "open"
+            | "sealed"
+            | "override"
+            | "enum"
+            | "annotation"
+            | "data"
+            | "inner"
+            | "value"
+            | "inline"
+            | "noinline"
+            | "crossinline"
+            | "tailrec"
+            | "operator"
+            | "infix"
+            | "external"
+            | "suspend"
+            | "const"
+            | "lateinit"
+            | "vararg"
+            | "expect"
+            | "actual"
+            | "companion"
     )
 }
 
@@ -118,7 +118,9 @@ fn modifiers(p: &mut Parser, is_followed: fn(&Parser) -> bool) -> Modifiers {
                 annotation(p);
                 continue;
             }
-            word if !is_modifier(word) || !(is_followed(p) || is_modifier(p.ahead(1)) || p.ahead(1) == "@") => return modifiers,
+            word if !is_modifier(word) || !(is_followed(p) || is_modifier(p.ahead(1)) || p.ahead(1) == "@") => {
+                return modifiers;
+            }
             "enum" | "companion" => return modifiers,
             "private" => modifiers |= Modifiers::PRIVATE,
             "expect" => modifiers |= Modifiers::DECLARED,
@@ -157,14 +159,15 @@ fn annotation(p: &mut Parser) {
 /// Reads a declaration, if one is next. If not, it may still have read annotations.
 fn declaration(p: &mut Parser, place: Place) -> bool {
     let start = p.mark();
-    if p.at("context") && p.ahead(1) == "(" && (is_modifier(p.ahead(2)) || matches!(p.ahead(2), "fun" | "val" | "var")) {
+    if p.at("context") && p.ahead(1) == "(" && (is_modifier(p.ahead(2)) || matches!(p.ahead(2), "fun" | "val" | "var"))
+    {
         p.bump();
         p.list(Field::None, |p| if p.ahead(1) == ":" { parameter(p) } else { ty(p) });
     }
     let mut modifiers = modifiers(p, precedes_declaration);
     modifiers.set(Modifiers::STATIC, place == Place::Object);
     let is_member = matches!(place, Place::Class | Place::Object);
-    match (p.peek(), p.ahead(1)) {
+    match (keyword(p), p.ahead(1)) {
         ("companion", _) if is_member => companion(p, start),
         ("class" | "interface", _) | ("fun", "interface") => class(p, start, modifiers),
         ("enum", _) if precedes_declaration(p) || is_modifier(p.ahead(1)) => class(p, start, modifiers),
@@ -281,104 +284,4 @@ fn enum_entry(p: &mut Parser) {
         p.body(|p| member(p, Place::Class));
     }
     p.finish(start, Declaration(Kind::Enumerator)).with(Modifiers::STATIC);
-}
-
-/// Reads from `fun` to the end of the body.
-fn function(p: &mut Parser) {
-    p.bump();
-    type_parameters(p);
-    receiver(p);
-    if p.at_name() {
-        p.declared_name();
-    }
-    p.list(Field::Parameter, parameter);
-    p.child_after(":", Field::Type, ty);
-    constraints(p);
-    function_body(p);
-}
-
-fn function_body(p: &mut Parser) {
-    if !p.child_after("=", Field::Body, |p| p.nested(expression)) && p.at("{") {
-        p.child(Field::Body, block);
-    }
-}
-
-fn parameter(p: &mut Parser) {
-    let start = p.mark();
-    let mut modifiers = modifiers(p, precedes_word);
-    modifiers.set(Modifiers::PROPERTY, p.eat_any(&["val", "var"]));
-    p.declared_name();
-    p.child_after(":", Field::Type, ty);
-    p.child_after("=", Field::Value, expression);
-    p.finish(start, Declaration(Kind::Parameter)).with(modifiers);
-}
-
-fn property(p: &mut Parser, start: Mark, place: Place, mut modifiers: Modifiers) {
-    p.bump();
-    type_parameters(p);
-    let has_receiver = receiver(p);
-    let mut kind = Declaration(if has_receiver || matches!(place, Place::Class | Place::Object) { Kind::Field } else { Kind::Variable });
-    modifiers.set(Modifiers::ACCESSOR, has_receiver);
-    if p.at("(") {
-        kind = Let;
-        p.child(Field::Pattern, |p| binding(p, Kind::Variable));
-    } else {
-        p.declared_name();
-    }
-    p.child_after(":", Field::Type, ty);
-    constraints(p);
-    if p.at("by") {
-        // The delegate gives the value, much as a context manager does.
-        p.child(Field::Value, |p| p.prefix(Operator::Enter, expression));
-    }
-    p.child_after("=", Field::Value, |p| p.nested(expression));
-    if place != Place::Block {
-        (0..2).for_each(|_| accessor(p));
-    }
-    p.finish(start, kind).with(modifiers);
-}
-
-/// Reads `get() …` or `set(value) …`, if that is next. A getter that is one expression is the property's value.
-fn accessor(p: &mut Parser) {
-    let start = p.mark();
-    let is_next = p.attempt(|p| {
-        p.eat(";");
-        modifiers(p, precedes_word);
-        matches!(p.peek(), "get" | "set") && (p.starts_line(1) || p.ahead(1) == ";" || matches!(p.ahead(2), "=" | "{" | ":"))
-    });
-    if !is_next {
-        return;
-    }
-    if p.at("get") && p.ahead(2) == "=" {
-        p.skip(3);
-        return p.child(Field::Value, |p| p.nested(expression));
-    }
-    p.bump();
-    if p.at("(") {
-        p.list(Field::Parameter, parameter);
-        p.child_after(":", Field::Type, ty);
-        function_body(p);
-        p.finish(start, Declaration(Kind::Function));
-    }
-}
-
-/// Reads `name: Type`, or `(a, b)` as a pattern of variables.
-fn binding(p: &mut Parser, kind: Kind) {
-    let start = p.mark();
-    modifiers(p, |_| false);
-    if p.at("(") {
-        p.list(Field::Argument, |p| {
-            binding(p, Kind::Variable);
-            p.with(Modifiers::IN_PATTERN);
-        });
-        p.finish(start, Tuple).with(Modifiers::IN_PATTERN);
-        if kind == Kind::Variable {
-            return;
-        }
-        p.field(Field::Pattern);
-    } else {
-        p.declared_name();
-    }
-    p.child_after(":", Field::Type, ty);
-    p.finish(start, Declaration(kind));
 }

@@ -4,11 +4,15 @@ use symtrail_ast::prelude::*;
 
 use super::expressions::{expression, parenthesized};
 use super::types::ty;
-use super::{Place, binding, declaration, parameter};
+use super::{Place, binding, declaration, keyword, parameter};
 
 pub(super) fn block(p: &mut Parser) {
     let start = p.mark();
-    if p.at("{") { p.in_context(Modifiers::empty(), |p| p.inside(statements)) } else { p.error() }
+    if p.at("{") {
+        p.in_context(Modifiers::empty(), |p| p.inside(statements))
+    } else {
+        p.error()
+    }
     p.finish(start, Block);
 }
 
@@ -33,7 +37,7 @@ pub(super) fn statement(p: &mut Parser, place: Place) {
         return;
     }
     let start = p.mark();
-    match p.peek() {
+    match keyword(p) {
         "for" => p.scoped(|p| {
             p.bump();
             p.inside(|p| {
@@ -50,7 +54,11 @@ pub(super) fn statement(p: &mut Parser, place: Place) {
         // The condition sees the variables of the body.
         "do" => {
             p.bump();
-            if p.at("{") { p.inside(statements) } else if !p.at("while") { body(p) }
+            if p.at("{") {
+                p.inside(statements)
+            } else if !p.at("while") {
+                body(p)
+            }
             p.child_after("while", Field::Condition, parenthesized);
             p.finish(start, Block);
         }
@@ -63,7 +71,7 @@ pub(super) fn at_label(p: &Parser) -> bool {
 }
 
 fn body(p: &mut Parser) {
-    match p.peek() {
+    match keyword(p) {
         "{" => braces(p),
         ";" | "else" => {}
         _ => p.nested(|p| statement(p, Place::Block)),
@@ -119,9 +127,17 @@ pub(super) fn if_expression(p: &mut Parser) {
         if p.at(";") && p.ahead(1) == "else" && p.ahead(2) != "->" {
             p.bump();
         }
-        p.ahead(1) != "->" && p.eat("else")
+        p.ahead(1) != "->" && keyword(p) == "else" && p.eat("else")
     }
-    p.conditional_chain(conditional, |p| p.ahead(1) == "if" && p.eat("else"), |p| if eat_else(p) { body(p) });
+    p.conditional_chain(
+        conditional,
+        |p| p.ahead(1) == "if" && p.eat("else"),
+        |p| {
+            if eat_else(p) {
+                body(p)
+            }
+        },
+    );
 }
 
 pub(super) fn try_expression(p: &mut Parser) {
@@ -146,7 +162,15 @@ pub(super) fn when(p: &mut Parser) {
         if has_subject {
             p.child(Field::Value, |p| p.inside(|p| statement(p, Place::Block)));
         }
-        p.inside(|p| p.restricted(|p| p.repeat(|p| if !p.eat(";") { arm(p, has_subject) })));
+        p.inside(|p| {
+            p.restricted(|p| {
+                p.repeat(|p| {
+                    if !p.eat(";") {
+                        arm(p, has_subject)
+                    }
+                })
+            })
+        });
         p.finish(start, Match);
     });
 }

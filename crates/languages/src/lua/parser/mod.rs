@@ -6,27 +6,47 @@ use std::sync::Arc;
 
 use symtrail_ast::Tree;
 use symtrail_ast::prelude::*;
+use symtrail_lang::{Token, TokenKind, line_end};
 
 use expressions::{at_require, expression, function_rest, postfix, required, table};
 
-static LEXICON: Lexicon = Lexicon { syntax: &super::syntax::CODE, operators: &["...", "..", "::", "//", "==", "~=", "<="] };
+static LEXICON: Lexicon =
+    Lexicon { syntax: &super::syntax::CODE, operators: &["...", "..", "::", "//", "==", "~=", "<="] };
 
 /// An assignment to a name that no local has makes a global variable.
 const ASSIGNED: Modifiers = Modifiers::GLOBAL.union(Modifiers::REBINDS).union(Modifiers::EXPORTED);
 
+/// The [`Parser::variant`] in which a broken file is read again, so that a function ends the bodies to its right.
+const FOLLOWS_INDENTATION: u8 = 1;
+
 pub(crate) fn parse(text: Arc<str>) -> Tree {
-    let tree = LEXICON.parse(text, |p| {
-        if p.text().starts_with('#') {
-            p.bump();
-            p.repeat_until(|p| p.at_line_start(), |p| p.bump());
-        }
-        p.repeat(|p| statement(p, true));
-    });
-    tree.with_assignments(|_| false)
+    let read = |variant| {
+        LEXICON.parse_tokens(text.clone(), tokens, |p| {
+            p.variant = variant;
+            p.repeat(|p| statement(p, true));
+        })
+    };
+    Some(read(0))
+        .filter(|tree| !tree.is_partial())
+        .unwrap_or_else(|| read(FOLLOWS_INDENTATION))
+        .with_assignments(|_| false)
+}
+
+/// A first line that starts with `#` names the interpreter.
+fn tokens(text: &str) -> Vec<Token> {
+    let first_line =
+        text.starts_with('#').then(|| Token { range: 0..line_end(text.as_bytes(), 0), kind: TokenKind::Comment });
+    first_line.into_iter().chain(symtrail_lang::tokens(LEXICON.syntax, text)).collect()
 }
 
 fn statements(p: &mut Parser) {
-    p.nested(|p| p.repeat_until(|p| matches!(p.peek(), "end" | "else" | "elseif" | "until"), |p| statement(p, false)));
+    let least = if p.variant == FOLLOWS_INDENTATION { p.body_indent() } else { 0 };
+    let is_done = |p: &Parser| match p.peek() {
+        "end" | "else" | "elseif" | "until" => true,
+        "function" | "local" | "return" => p.indent().is_some_and(|indent| indent < least),
+        _ => false,
+    };
+    p.nested(|p| p.repeat_until(is_done, |p| statement(p, false)));
 }
 
 fn block(p: &mut Parser) {
@@ -50,7 +70,15 @@ fn statement(p: &mut Parser, is_top_level: bool) {
                 p.expect("then");
                 p.child(Field::Body, block);
             };
-            p.conditional_chain(arm, |p| p.at("elseif"), |p| if p.eat("else") { block(p) });
+            p.conditional_chain(
+                arm,
+                |p| p.at("elseif"),
+                |p| {
+                    if p.eat("else") {
+                        block(p)
+                    }
+                },
+            );
             p.expect("end");
         }
         "while" => {
@@ -73,7 +101,12 @@ fn statement(p: &mut Parser, is_top_level: bool) {
                 while p.child_after(",", Field::None, expression) {}
             }
             // What a file returns is what `require` gives.
-            if is_top_level { p.finish(start, Declaration(Kind::Alias)).with(Modifiers::WHOLE_MODULE | Modifiers::REEXPORT | Modifiers::EXPORTED) } else { p.finish(start, Return) };
+            if is_top_level {
+                p.finish(start, Declaration(Kind::Alias))
+                    .with(Modifiers::WHOLE_MODULE | Modifiers::REEXPORT | Modifiers::EXPORTED)
+            } else {
+                p.finish(start, Return)
+            };
         }
         "function" => function(p, start, Modifiers::GLOBAL | Modifiers::EXPORTED),
         "local" if p.ahead(1) == "function" => {
@@ -102,7 +135,11 @@ fn statement(p: &mut Parser, is_top_level: bool) {
 
 /// The fields of a table that a top-level statement gives to a name are in the outline.
 fn value(p: &mut Parser, is_top_level: bool) {
-    if is_top_level && p.at("{") && p.class_ahead(1) != TokenClass::Punctuation { table(p, true) } else { expression(p) }
+    if is_top_level && p.at("{") && p.class_ahead(1) != TokenClass::Punctuation {
+        table(p, true)
+    } else {
+        expression(p)
+    }
 }
 
 fn loop_body(p: &mut Parser) {
@@ -158,8 +195,13 @@ fn assignment(p: &mut Parser, start: Mark, modifiers: Modifiers, is_top_level: b
     let mut kind = Kind::Variable;
     if p.eat("=") {
         let is_import = at_require(p) && !matches!(p.ahead(2), "." | ":" | "(" | "[" | "{") && p.attempt(required);
-        if is_import { kind = Kind::Alias } else { value(p, is_top_level) }
+        if is_import {
+            kind = Kind::Alias
+        } else {
+            value(p, is_top_level)
+        }
         p.field(Field::Value);
+        while p.child_after(",", Field::None, expression) {}
     }
     p.finish(start, Declaration(kind)).with(modifiers);
 }
@@ -168,7 +210,10 @@ fn assignment(p: &mut Parser, start: Mark, modifiers: Modifiers, is_top_level: b
 fn field(p: &mut Parser, is_top_level: bool) -> bool {
     const MAX_PARTS: usize = 8;
     let dots = (0..MAX_PARTS).take_while(|part| p.ahead(2 * part + 1) == ".").count();
-    let is_next = p.at_name() && dots > 0 && p.ahead(2 * dots + 1) == "=" && (is_top_level || p.ahead(2 * dots + 2) == "function");
+    let is_next = p.at_name()
+        && dots > 0
+        && p.ahead(2 * dots + 1) == "="
+        && (is_top_level || p.ahead(2 * dots + 2) == "function");
     if is_next {
         let start = p.mark();
         qualified_name(p);

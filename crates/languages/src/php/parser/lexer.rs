@@ -1,6 +1,7 @@
 //! PHP's tokens as the parser needs them. The highlighter must be able to start at any line, so it cannot know where a
 //! long string or the page around the code ends.
 
+use symtrail_ast::Parser;
 use symtrail_lang::bytes::{byte_at, find_any, is_blank, line_end, may_be_word, past, run_end};
 use symtrail_lang::lexer::Lexer;
 use symtrail_lang::quote::{Holes, Interruption, Quote};
@@ -29,6 +30,68 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
     let code = symtrail_lang::tokens(&SYNTAX, &text[start..]);
     let code = code.map(|Token { range, kind }| Token { range: start + range.start..start + range.end, kind });
     std::iter::once(Token { range: 0..start, kind: TokenKind::Comment }).chain(code).collect()
+}
+
+/// The current token, in lower case if it is a reserved word. PHP takes those in any case.
+pub(super) fn keyword<'t>(p: &Parser<'t>) -> &'t str {
+    const KEYWORDS: &[&str] = &[
+        "abstract",
+        "array",
+        "as",
+        "break",
+        "case",
+        "catch",
+        "class",
+        "const",
+        "continue",
+        "default",
+        "do",
+        "echo",
+        "else",
+        "elseif",
+        "endforeach",
+        "endif",
+        "extends",
+        "false",
+        "final",
+        "for",
+        "foreach",
+        "function",
+        "global",
+        "if",
+        "implements",
+        "include",
+        "include_once",
+        "interface",
+        "new",
+        "null",
+        "print",
+        "private",
+        "protected",
+        "public",
+        "require",
+        "require_once",
+        "return",
+        "static",
+        "switch",
+        "throw",
+        "true",
+        "try",
+        "var",
+        "while",
+    ];
+    let word = p.peek();
+    if !word.starts_with(|first: char| first.is_ascii_uppercase())
+        || p.text()[p.span().end as usize..].starts_with('\\')
+    {
+        return word;
+    }
+    KEYWORDS.iter().find(|keyword| keyword.eq_ignore_ascii_case(word)).copied().unwrap_or(word)
+}
+
+/// Moves past the current token if it is the reserved word `word`.
+pub(super) fn eat_keyword(p: &mut Parser, word: &str) -> bool {
+    keyword(p) == word && p.eat(p.peek())
 }
 
 /// The offset after the next opening tag.

@@ -10,13 +10,14 @@ use symtrail_ast::Tree;
 use symtrail_ast::prelude::*;
 
 use expressions::{argument, expression};
+use lexer::{eat_keyword, keyword};
 use statements::{block, statement};
 
 static LEXICON: Lexicon = Lexicon {
     syntax: &lexer::SYNTAX,
     operators: &[
-        "===", "!==", "<=>", "?->", "??=", "**=", "...", "::", "=>", "->", "??", "**", "&&", "||", "++", "--", "==", "!=", "<>",
-        "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", ".=", "|>",
+        "===", "!==", "<=>", "?->", "??=", "**=", "...", "::", "=>", "->", "??", "**", "&&", "||", "++", "--", "==",
+        "!=", "<>", "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", ".=", "|>",
     ],
 };
 
@@ -60,7 +61,7 @@ fn import(p: &mut Parser) {
         p.finish(start, Import);
         return;
     }
-    if p.eat("as") {
+    if eat_keyword(p, "as") {
         p.declared_name();
     }
     p.finish(start, Declaration(Kind::Alias));
@@ -75,7 +76,7 @@ fn path(p: &mut Parser, first: NodeKind) {
     let first = if p.eat("\\") { ImportedName } else { first };
     if !p.at_name() {
         p.missing();
-return;
+        return;
     }
     p.leaf(first);
     while p.at("\\") && p.touches_previous() && p.class_ahead(1) != TokenClass::Open {
@@ -85,7 +86,7 @@ return;
 
 /// Reads the name of a class, or one of the words that stand for a class.
 fn class_name(p: &mut Parser) {
-    p.in_context(Modifiers::IN_TYPE, |p| match p.peek() {
+    p.in_context(Modifiers::IN_TYPE, |p| match keyword(p) {
         "self" | "static" => _ = p.leaf(This),
         "parent" => _ = p.leaf(Super),
         _ => path(p, Name),
@@ -97,7 +98,11 @@ fn ty(p: &mut Parser) {
     p.eat("?");
     let mut kind = Union;
     loop {
-        if p.at("(") { p.inside(ty) } else { class_name(p) }
+        if p.at("(") {
+            p.inside(ty)
+        } else {
+            class_name(p)
+        }
         if p.at("&") && !matches!(p.ahead(1), "$" | "...") {
             kind = Intersection;
         } else if !p.at("|") {
@@ -127,7 +132,7 @@ fn attributes(p: &mut Parser) {
 fn modifiers(p: &mut Parser) -> Modifiers {
     let mut modifiers = Modifiers::empty();
     loop {
-        match p.peek() {
+        match keyword(p) {
             "static" => modifiers |= Modifiers::STATIC,
             "public" | "protected" | "private" | "readonly" => modifiers |= Modifiers::PROPERTY,
             "abstract" | "final" | "var" => {}
@@ -143,11 +148,11 @@ fn modifiers(p: &mut Parser) -> Modifiers {
 
 /// Reads a class, a function or constants, if one of them is next. Their attributes have been read since `start`.
 fn declaration(p: &mut Parser, start: Mark) -> bool {
-    while matches!(p.peek(), "abstract" | "final" | "readonly") && p.class_ahead(1) == TokenClass::Word {
+    while matches!(keyword(p), "abstract" | "final" | "readonly") && p.class_ahead(1) == TokenClass::Word {
         p.bump();
     }
     let is_named = p.class_ahead(1) == TokenClass::Word;
-    let kind = match p.peek() {
+    let kind = match keyword(p) {
         "class" if is_named => Kind::Class,
         "interface" | "trait" if is_named => Kind::Interface,
         "enum" if is_named => Kind::Enum,
@@ -171,7 +176,7 @@ fn declaration(p: &mut Parser, start: Mark) -> bool {
 }
 
 fn class_rest(p: &mut Parser) {
-    while p.eat_any(&["extends", "implements"]) {
+    while eat_keyword(p, "extends") || eat_keyword(p, "implements") {
         p.separated(",", Field::Base, class_name);
     }
     p.body(member);
@@ -181,7 +186,7 @@ fn member(p: &mut Parser) {
     let start = p.mark();
     attributes(p);
     let mut modifiers = modifiers(p) - Modifiers::PROPERTY;
-    match p.peek() {
+    match keyword(p) {
         ";" => p.bump(),
         "use" => {
             p.bump();
@@ -259,7 +264,7 @@ fn function(p: &mut Parser) {
         p.declared_name();
     }
     p.list(Field::Parameter, parameter);
-    if p.eat("use") {
+    if eat_keyword(p, "use") {
         p.list(Field::None, |p| variable(p, ASSIGNED | Modifiers::OUTER));
     }
     p.child_after(":", Field::Type, ty);

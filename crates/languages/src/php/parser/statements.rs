@@ -4,6 +4,7 @@
 use symtrail_ast::prelude::*;
 
 use super::expressions::{expression, parenthesized, target};
+use super::lexer::{eat_keyword, keyword};
 use super::{ASSIGNED, at_namespace, attributes, declaration, import, namespace, ty, variable};
 
 pub(super) fn block(p: &mut Parser) {
@@ -23,42 +24,50 @@ pub(super) fn statement(p: &mut Parser) {
         return;
     }
     let has_value = |p: &Parser| !at_statement_end(p);
-    match p.peek() {
+    match keyword(p) {
         "{" => return block(p),
         _ if at_namespace(p) => return namespace(p),
-        ";" | "do" | "try" | "finally" | "endif" | "endwhile" | "endfor" | "endforeach" | "endswitch" | "enddeclare" => return p.bump(),
+        ";" | "do" | "try" | "finally" | "endif" | "endwhile" | "endfor" | "endforeach" | "endswitch"
+        | "enddeclare" => return p.bump(),
         "else" | "default" => {
             p.bump();
             p.eat(":");
-return;
+            return;
         }
         "if" | "elseif" => {
-            let continues = |p: &mut Parser| p.at("elseif") || (p.ahead(1) == "if" && p.eat("else"));
-            return p.conditional_chain(conditional, continues, |p| if p.eat("else") { body(p) });
+            let continues = |p: &mut Parser| {
+                keyword(p) == "elseif" || (p.ahead(1).eq_ignore_ascii_case("if") && eat_keyword(p, "else"))
+            };
+            return p.conditional_chain(conditional, continues, |p| {
+                if eat_keyword(p, "else") {
+                    body(p)
+                }
+            });
         }
         "while" | "switch" => {
             conditional(p);
             p.finish(start, While);
-return;
+            return;
         }
         "for" => {
             p.bump();
             p.inside(|p| p.repeat(statement));
             p.child(Field::Body, body);
             p.finish(start, While);
-return;
+            return;
         }
         "foreach" => return for_each(p),
         "catch" => return catch(p),
         "declare" => {
             p.skip(2);
             p.eat(":");
-return;
+            return;
         }
         "case" => {
-            p.child_after("case", Field::None, expression);
+            p.bump();
+            expression(p);
             p.eat(":");
-return;
+            return;
         }
         "use" => {
             p.bump();
@@ -68,7 +77,9 @@ return;
         "break" | "continue" | "goto" => p.jump(Jump, has_value, |p| p.bump()),
         "global" => {
             p.bump();
-            p.separated(",", Field::None, |p| if p.ahead(1) == "$" { expression(p) } else { variable(p, ASSIGNED | Modifiers::OUTER) });
+            p.separated(",", Field::None, |p| {
+                if p.ahead(1) == "$" { expression(p) } else { variable(p, ASSIGNED | Modifiers::OUTER) }
+            });
         }
         "static" if p.ahead(1) == "$" => {
             p.bump();
@@ -78,7 +89,7 @@ return;
         // A label.
         _ if p.at_name() && p.ahead(1) == ":" => return p.skip(2),
         _ => {
-            p.eat("echo");
+            eat_keyword(p, "echo");
             p.separated(",", Field::None, expression);
         }
     }
@@ -104,7 +115,9 @@ fn for_each(p: &mut Parser) {
     p.bump();
     p.inside(|p| {
         p.child(Field::Value, expression);
-        p.expect("as");
+        if !eat_keyword(p, "as") {
+            p.error();
+        }
         target(p);
         if !p.child_after("=>", Field::Pattern, target) {
             p.field(Field::Pattern);

@@ -2,10 +2,10 @@
 
 use symtrail_ast::prelude::*;
 
-use super::calls::at_suffix;
+use super::calls::{argument, at_suffix, block};
 use super::expressions::{expression, operation};
 use super::targets::parameter_pattern;
-use super::{IN_CLASS, IN_SINGLETON, guarded_statements, statement};
+use super::{IN_CLASS, IN_SINGLETON, guarded_statements, is_path_ahead, statement};
 
 pub(super) fn class(p: &mut Parser) {
     let (start, outer) = (p.mark(), p.variant);
@@ -18,7 +18,7 @@ pub(super) fn class(p: &mut Parser) {
     } else {
         constant_name(p);
         p.child_after("<", Field::Base, operation);
-        p.variant = IN_CLASS;
+        p.variant = outer & !IN_SINGLETON | IN_CLASS;
     }
     let body = p.mark();
     guarded_statements(p);
@@ -30,9 +30,9 @@ pub(super) fn class(p: &mut Parser) {
 pub(super) fn constant_name(p: &mut Parser) {
     let start = p.mark();
     let first = if p.eat("::") { ImportedName } else { Name };
-    if p.ahead(1) == "::" {
+    if is_path_ahead(p, 1) {
         p.leaf(if p.at("self") { This } else { first });
-        while p.at("::") && p.ahead(2) == "::" {
+        while p.at("::") && is_path_ahead(p, 2) {
             p.member(start, Path);
         }
         p.field(Field::Receiver).bump();
@@ -49,10 +49,14 @@ fn finish_method(p: &mut Parser, start: Mark, is_static: bool) {
 pub(super) fn method(p: &mut Parser) {
     let start = p.mark();
     p.bump();
-    let is_static = matches!(p.ahead(1), "." | "::") || (matches!(p.peek(), "@" | "$") && p.ahead(2) == ".");
+    let is_static = p.ahead(1) == "." || is_path_ahead(p, 1) || (matches!(p.peek(), "@" | "$") && p.ahead(2) == ".");
     if is_static {
         p.eat_any(&["@", "$"]);
-        if p.at("self") || !p.at_word() { p.bump() } else { _ = p.leaf(Name) }
+        if p.at("self") || !p.at_word() {
+            p.bump()
+        } else {
+            _ = p.leaf(Name)
+        }
         p.bump();
     }
     if let Some(name) = method_name(p) {
@@ -74,7 +78,9 @@ pub(super) fn method(p: &mut Parser) {
 /// Reads the name of a method, which may be a symbol. Returns its word, unless it is an operator.
 pub(super) fn method_name(p: &mut Parser) -> Option<Span> {
     p.eat(":");
-    while p.eat_any(&["@", "$"]) {}
+    if !p.eat("$") {
+        while p.eat("@") {}
+    }
     let name = p.at_word().then(|| p.span());
     p.bump();
     let next = || p.text().as_bytes().get(p.span().end as usize).copied();
@@ -126,16 +132,24 @@ pub(super) fn alias(p: &mut Parser) {
 pub(super) fn directive(p: &mut Parser) -> bool {
     let item: fn(&mut Parser) = match p.peek() {
         "attr" | "attr_reader" | "attr_writer" | "attr_accessor" => attribute,
-        "include" | "prepend" | "extend" if p.variant & IN_CLASS != 0 && p.indent().is_some() => mixin,
+        "include" | "prepend" | "extend" if p.variant & IN_CLASS != 0 && starts_statement(p) => mixin,
         "require" | "require_relative" | "load" | "autoload" => required,
         "alias_method" | "define_method" => return p.attempt(defined_method),
+        // Rails.
+        "has_many" | "has_one" | "belongs_to" | "has_and_belongs_to_many" | "scope" if p.variant & IN_CLASS != 0 => {
+            return starts_statement(p) && p.attempt(defined_method);
+        }
         _ => return false,
     };
     let start = p.mark();
     let is_read = !p.starts_line(1)
         && p.attempt(|p| {
             p.bump();
-            if p.at("(") { p.inside(|p| items(p, item)) } else { items(p, item) }
+            if p.at("(") {
+                p.inside(|p| items(p, item))
+            } else {
+                items(p, item)
+            }
             p.at_line_start() || p.at(";") || p.class() == TokenClass::Keyword
         });
     if is_read {
@@ -143,6 +157,10 @@ pub(super) fn directive(p: &mut Parser) -> bool {
         p.finish(if p.last_kind() == ModulePath { start } else { p.mark() }, Group);
     }
     is_read
+}
+
+fn starts_statement(p: &Parser) -> bool {
+    p.at_line_start() || p.text()[..p.previous_end() as usize].ends_with(';')
 }
 
 fn items(p: &mut Parser, item: fn(&mut Parser)) {
@@ -174,6 +192,10 @@ fn mixin(p: &mut Parser) {
 fn required(p: &mut Parser) {
     if p.string_contents().is_some() {
         p.leaf(ModulePath);
+    } else if p.class() == TokenClass::String && p.literal(statement) {
+        // Only what follows the last interpolation is known.
+        let known = p.last_text().rsplit('}').next().unwrap_or_default();
+        p.insert(ModulePath, Span::new(p.previous_end() - known.len() as u32, p.previous_end()));
     } else if at_symbol(p) {
         operation(p);
     } else {
@@ -181,7 +203,7 @@ fn required(p: &mut Parser) {
     }
 }
 
-/// Reads `alias_method :a, :b` or `define_method(:a) { … }`.
+/// Reads a call whose first argument names a new method, such as `alias_method :a, :b` or `define_method(:a) { … }`.
 fn defined_method(p: &mut Parser) -> bool {
     let start = p.mark();
     p.bump();
@@ -190,11 +212,19 @@ fn defined_method(p: &mut Parser) -> bool {
             Some(name) => _ = p.insert(Identifier, name).field(Field::Name),
             None => p.error(),
         }
-        p.child_after(",", Field::None, expression);
+        while p.child_after(",", Field::None, |p| {
+            if !p.at_end() {
+                p.nested(argument)
+            }
+        }) {}
     };
-    if p.at("(") { p.inside(arguments) } else { arguments(p) }
+    if p.at("(") {
+        p.inside(arguments)
+    } else {
+        p.restricted(arguments)
+    }
     if p.at("do") || p.at("{") {
-        super::calls::block(p);
+        block(p);
     }
     p.finish(start, Declaration(Kind::Method));
     true

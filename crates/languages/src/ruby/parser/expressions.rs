@@ -38,7 +38,11 @@ pub(super) fn condition(p: &mut Parser) {
 pub(super) fn values(p: &mut Parser) {
     let start = p.mark();
     p.separated(",", Field::Argument, argument);
-    if p.count_since(start) == 1 { p.field(Field::None) } else { p.finish(start, Tuple) };
+    if p.count_since(start) == 1 {
+        p.field(Field::None)
+    } else {
+        p.finish(start, Tuple)
+    };
 }
 
 pub(super) fn expression(p: &mut Parser) {
@@ -93,11 +97,9 @@ fn unary(p: &mut Parser) {
     }
 }
 
-/// Reads the bodies of the heredocs that the line before has announced.
-pub(super) fn skip_heredocs(p: &mut Parser) {
-    while at_heredoc_body(p) {
-        p.literal(statements);
-    }
+/// Reads the bodies of the heredocs that the line before has announced, and returns whether there were any.
+pub(super) fn skip_heredocs(p: &mut Parser) -> bool {
+    at_heredoc_body(p) && p.literal(statements)
 }
 
 /// Any other string starts with a quote, and not at the very start of a line after `<<TAG`.
@@ -128,7 +130,11 @@ pub(super) fn primary(p: &mut Parser) {
         ":" => symbol(p),
         "::" => {
             p.bump();
-            if p.at_word() { p.leaf(ImportedName) } else { p.missing() };
+            if p.at_word() {
+                p.leaf(ImportedName)
+            } else {
+                p.missing()
+            };
         }
         "@" | "$" => {
             p.bump();

@@ -21,8 +21,8 @@ use targets::{at_multiple_assignment, multiple_assignment, pattern, target, targ
 static LEXICON: Lexicon = Lexicon {
     syntax: &SYNTAX,
     operators: &[
-        "<=>", "===", "...", "**=", "||=", "&&=", "::", "=>", "->", "&.", "..", "**", "&&", "||", "==", "!=", "=~", "!~", "<=", "+=",
-        "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+        "<=>", "===", "...", "**=", "||=", "&&=", "::", "=>", "->", "&.", "..", "**", "&&", "||", "==", "!=", "=~",
+        "!~", "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
     ],
 };
 
@@ -30,10 +30,21 @@ static LEXICON: Lexicon = Lexicon {
 const IN_CLASS: u8 = 1;
 /// The bit that is set inside `class << self`.
 const IN_SINGLETON: u8 = 2;
+/// The bit that is set when a broken file is read again, so that a definition ends the bodies that are to its right.
+const FOLLOWS_INDENTATION: u8 = 4;
 
 pub(crate) fn parse(text: Arc<str>) -> Tree {
     let is_closed = |scope: Node| scope.declares().is_some() && !scope.has(Modifiers::LAMBDA);
-    LEXICON.parse_tokens(text, tokens, |p| p.repeat(statement)).with_assignments(is_closed)
+    let read = |variant| {
+        LEXICON.parse_tokens(text.clone(), tokens, |p| {
+            p.variant = variant;
+            p.repeat(statement);
+        })
+    };
+    Some(read(0))
+        .filter(|tree| !tree.is_partial())
+        .unwrap_or_else(|| read(FOLLOWS_INDENTATION))
+        .with_assignments(is_closed)
 }
 
 /// What follows `__END__` is data.
@@ -48,15 +59,24 @@ fn at_keyword(p: &Parser, word: &str) -> bool {
     p.at(word) && (p.class() == TokenClass::Keyword || p.text()[p.span().end as usize..].starts_with("::"))
 }
 
+/// Whether the token `count` places on is a `::` that goes on from the word before it.
+fn is_path_ahead(p: &Parser, count: usize) -> bool {
+    p.ahead(count) == "::" && !p.starts_line(count)
+}
+
 fn at_clause_end(p: &Parser) -> bool {
-    matches!(p.peek(), "end" | "else" | "elsif" | "when" | "in" | "rescue" | "ensure") && p.class() == TokenClass::Keyword
+    matches!(p.peek(), "end" | "else" | "elsif" | "when" | "in" | "rescue" | "ensure")
+        && p.class() == TokenClass::Keyword
 }
 
 /// Reads statements to the end of a clause. The last is their value.
 fn statements(p: &mut Parser) {
     let start = p.mark();
     let outer = std::mem::replace(&mut p.is_restricted, false);
-    p.nested(|p| p.repeat_until(at_clause_end, statement));
+    let least = if p.variant & FOLLOWS_INDENTATION != 0 { p.body_indent() } else { 0 };
+    let is_outside =
+        |p: &Parser| p.indent().is_some_and(|it| it < least) && matches!(p.peek(), "def" | "class" | "module");
+    p.nested(|p| p.repeat_until(|p| at_clause_end(p) || is_outside(p), statement));
     p.is_restricted = outer;
     if p.count_since(start) > 0 {
         p.field(Field::Value);
@@ -91,15 +111,23 @@ fn guarded_statements(p: &mut Parser) {
 }
 
 fn statement(p: &mut Parser) {
-    if p.eat_any(&[";", "then"]) {
+    if p.eat_any(&[";", "then"]) || expressions::skip_heredocs(p) {
         return;
     }
     let start = p.mark();
-    if at_multiple_assignment(p) { multiple_assignment(p) } else { logical(p) }
+    if at_multiple_assignment(p) {
+        multiple_assignment(p)
+    } else {
+        logical(p)
+    }
     while !p.at_line_start() && matches!(p.peek(), "if" | "unless" | "while" | "until" | "rescue") {
         let kind = if p.at("rescue") { Binary(Operator::Or) } else { Group };
         p.bump();
-        if at_multiple_assignment(p) { multiple_assignment(p) } else { logical(p) }
+        if at_multiple_assignment(p) {
+            multiple_assignment(p)
+        } else {
+            logical(p)
+        }
         p.finish(start, kind);
     }
     if !p.at_line_start() && !p.at(";") && !at_clause_end(p) {
@@ -113,7 +141,15 @@ fn if_expression(p: &mut Parser) {
         p.child(Field::Condition, logical);
         p.child(Field::Body, clause);
     };
-    p.conditional_chain(arm, |p| p.at("elsif"), |p| if p.eat("else") { clause(p) });
+    p.conditional_chain(
+        arm,
+        |p| p.at("elsif"),
+        |p| {
+            if p.eat("else") {
+                clause(p)
+            }
+        },
+    );
     p.expect("end");
 }
 
@@ -150,7 +186,15 @@ fn case_expression(p: &mut Parser) {
         }
         p.child(Field::Body, clause);
     };
-    p.conditional_chain(arm, |p| matches!(p.peek(), "when" | "in"), |p| if p.eat("else") { clause(p) });
+    p.conditional_chain(
+        arm,
+        |p| matches!(p.peek(), "when" | "in"),
+        |p| {
+            if p.eat("else") {
+                clause(p)
+            }
+        },
+    );
     p.field(Field::Value).expect("end");
     p.finish(start, Unary(Operator::Same));
 }
@@ -158,7 +202,8 @@ fn case_expression(p: &mut Parser) {
 /// Reads the construct that the reserved word at the current token starts, if it starts one.
 fn keyword_expression(p: &mut Parser) -> bool {
     let start = p.mark();
-    let has_value = |p: &Parser| calls::starts_argument(p) || (!p.at_line_start() && matches!(p.peek(), "(" | "[" | "{" | "-"));
+    let has_value =
+        |p: &Parser| calls::starts_argument(p) || (!p.at_line_start() && matches!(p.peek(), "(" | "[" | "{" | "-"));
     match p.peek() {
         "if" | "unless" => if_expression(p),
         "while" | "until" | "for" => loop_expression(p),
