@@ -9,7 +9,7 @@
 //! ```
 //! use symtrail_ast::prelude::*;
 //! use symtrail_ast::SyntaxFile;
-//! use symtrail_lang::Syntax;
+//! use symtrail_lang::{Language, Syntax};
 //!
 //! static SYNTAX: Syntax = Syntax::code(&[], "def");
 //!
@@ -21,7 +21,8 @@
 //! }
 //!
 //! let lexicon = Lexicon { syntax: &SYNTAX, operators: &[] };
-//! let file = SyntaxFile::new(0, lexicon.parse("def boil def pour".into(), |p| p.repeat(function)).into());
+//! let tree = lexicon.parse("def boil def pour".into(), |p| p.repeat(function));
+//! let file = SyntaxFile { id: 0, language: Language::Plain, tree: tree.into() };
 //! assert_eq!(file.root().declared("pour").next().unwrap().span().start, 9);
 //! ```
 

@@ -35,6 +35,12 @@ impl NodeData {
 }
 
 impl<'a> Node<'a> {
+    /// Whether declarations may belong to it.
+    #[inline]
+    pub fn is_scope(self) -> bool {
+        self.data().is_scope()
+    }
+
     /// The innermost scope that holds it.
     #[inline]
     pub fn scope(self) -> Option<Node<'a>> {

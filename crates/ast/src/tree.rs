@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use symtrail_lang::Language;
 use symtrail_outline::Span;
 
 use crate::scopes::Bindings;
@@ -51,16 +52,13 @@ impl Tree {
 pub struct SyntaxFile {
     /// What tells it from other files.
     pub id: u32,
+    /// The language that it is in.
+    pub language: Language,
     /// Its syntax.
     pub tree: Arc<Tree>,
 }
 
 impl SyntaxFile {
-    /// The file `id`, with this syntax.
-    pub fn new(id: u32, tree: Arc<Tree>) -> Self {
-        SyntaxFile { id, tree }
-    }
-
     /// Its whole text.
     pub fn text(&self) -> &str {
         &self.tree.text
@@ -88,6 +86,14 @@ impl SyntaxFile {
         let words = self.words();
         let first = words.partition_point(|&word| self.node(word).span().start < span.start);
         words[first..].iter().map(|&word| self.node(word)).take_while(move |word| word.span().start < span.end)
+    }
+
+    /// The declaration that fills `extent`. This finds one that has no name.
+    pub fn declaration_at(&self, extent: Span) -> Option<Node<'_>> {
+        let mut holders = std::iter::successors(Some(self.root()), |holder| {
+            holder.children().find(|child| child.span().start < extent.end && extent.end <= child.span().end)
+        });
+        holders.find(|node| node.declares().is_some() && node.span().start >= extent.start)
     }
 
     fn words(&self) -> &[u32] {

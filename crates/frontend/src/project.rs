@@ -46,4 +46,14 @@ pub trait Project: Sync {
 
     /// Keeps something that is slow to work out. It may outlive this view, so it must tell when it is stale.
     fn cache(&self, name: &[u8], bytes: Vec<u8>);
+
+    /// The other projects that the caller may read. No two projects use one id, and each describes the files of all.
+    fn others(&self) -> Vec<&dyn Project> {
+        Vec::new()
+    }
+
+    /// The one of [`Project::others`] that holds `file`, if any does.
+    fn home(&self, _file: FileId) -> Option<&dyn Project> {
+        None
+    }
 }

@@ -54,6 +54,7 @@ pub struct Document {
     /// What it defines, declares and imports.
     pub outline: Arc<Outline>,
     text: OnceLock<Arc<str>>,
+    parsed: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl<'a> Session<'a> {
@@ -82,6 +83,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// The project that holds `file`, in which the paths that it writes are looked up.
+    pub fn home(&self, file: FileId) -> &'a dyn Project {
+        self.project.home(file).unwrap_or(self.project)
+    }
+
     /// Opens a file for the rest of the session.
     pub fn document(&self, file: FileId) -> &Document {
         self.documents.get(&file).unwrap_or_else(|| self.documents.insert(file, Box::new(self.visit(file))))
@@ -102,12 +108,19 @@ impl<'a> Session<'a> {
                 .unwrap_or(language),
             outline,
             text: OnceLock::new(),
+            parsed: OnceLock::new(),
         }
     }
 
     /// The text of an open file.
     #[inline]
     pub fn text<'d>(&self, document: &'d Document) -> &'d str {
+        self.shared_text(document)
+    }
+
+    /// The same, for keeping beyond the session.
+    #[inline]
+    pub fn shared_text<'d>(&self, document: &'d Document) -> &'d Arc<str> {
         document.text.get_or_init(|| self.project.text(document.file).unwrap_or_default())
     }
 
@@ -145,6 +158,11 @@ impl<'a> Session<'a> {
 }
 
 impl Document {
+    /// What `parse` makes of the file, worked out once. `None` if it has been parsed into another type.
+    pub fn parsed<T: Any + Send + Sync>(&self, parse: impl FnOnce() -> T) -> Option<&T> {
+        self.parsed.get_or_init(|| Box::new(parse())).downcast_ref()
+    }
+
     /// The site of a symbol in this file.
     #[inline]
     pub fn site(&self, symbol: &Symbol) -> Site {

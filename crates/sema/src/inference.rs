@@ -71,6 +71,11 @@ impl<S: TypeSystem> Inference<S> {
         verdict
     }
 
+    /// What is known so far, for each parameter.
+    pub fn arguments(&self) -> &[Type<S>] {
+        &self.arguments
+    }
+
     /// An argument for each parameter. Those that nothing was inferred for are unknown.
     pub fn into_arguments(self) -> Vec<Type<S>> {
         self.arguments

@@ -22,7 +22,10 @@ impl<S: TypeSystem> From<Vec<Type<S>>> for TypeArguments<S> {
         let nesting_of = |argument: &Type<S>| match &argument.kind {
             TypeKind::Declared(class) => class.substitution.nesting(),
             TypeKind::External(_, arguments) => arguments.nesting,
-            TypeKind::Special(special) => S::captured_by(special).map_or(0, Substitution::nesting),
+            TypeKind::Special(special) => match S::parts_of(special) {
+                Some(parts) => parts.nesting,
+                None => S::captured_by(special).map_or(0, Substitution::nesting),
+            },
             TypeKind::Unknown | TypeKind::Primitive(_) => 0,
         };
         let nesting = 1 + types.iter().map(nesting_of).max().unwrap_or(0);
@@ -86,8 +89,13 @@ impl<S: TypeSystem> Substitution<S> {
 
     /// The arguments of the declaration `generic`, if it has been given any.
     pub fn arguments(&self, generic: S::DeclId) -> Option<&[Type<S>]> {
-        let mut levels = std::iter::successors(self.0.as_deref(), |level| level.outer.0.as_deref());
-        levels.find(|level| level.generic == generic).map(|level| &level.arguments[..])
+        self.levels().find(|level| level.0 == generic).map(|level| level.1)
+    }
+
+    /// Each declaration with its arguments, innermost first.
+    pub fn levels(&self) -> impl Iterator<Item = (S::DeclId, &[Type<S>])> {
+        let levels = std::iter::successors(self.0.as_deref(), |level| level.outer.0.as_deref());
+        levels.map(|level| (level.generic, &level.arguments[..]))
     }
 
     /// What the type parameter at `position` of the declaration `generic` stands for, or the unknown type.

@@ -34,6 +34,11 @@ pub trait TypeSystem: Clone + Default {
 
     /// The substitution that a special type holds, if any. It counts towards [`MAX_NESTING`](crate::MAX_NESTING).
     fn captured_by(special: &Self::SpecialType) -> Option<&Substitution<Self>>;
+
+    /// The types that a special type is made of, if any. They count in the same way.
+    fn parts_of(_special: &Self::SpecialType) -> Option<&TypeArguments<Self>> {
+        None
+    }
 }
 
 /// As much of a type as is needed to choose a member or an overload. The default is the unknown type.
