@@ -28,6 +28,7 @@
 
 #![warn(missing_docs)]
 
+mod assignments;
 mod declarations;
 mod imports;
 mod kinds;
