@@ -14,7 +14,7 @@ impl Tree {
     ///
     /// No variable is seen from outside a scope that `is_closed`.
     pub fn with_assignments(self, is_closed: fn(Node) -> bool) -> Tree {
-        let file = SyntaxFile::new(0, Arc::new(self));
+        let file = SyntaxFile { id: 0, language: symtrail_lang::Language::Plain, tree: Arc::new(self) };
         let assignments = file.nodes().filter(|&node| assigns_outer_variable(node, is_closed));
         let changes: Vec<_> = assignments.filter_map(|node| Some((node.index, node.child(Field::Name)?.index))).collect();
         let mut tree = Arc::into_inner(file.tree).expect("the file held the only handle");

@@ -205,6 +205,13 @@ impl<'a> Node<'a> {
         earlier.iter().rev().map(move |&index| self.file.node(index))
     }
 
+    /// Its child that holds the byte at `offset`.
+    pub fn child_at(self, offset: u32) -> Option<Node<'a>> {
+        let children = self.child_indices();
+        let after = children.partition_point(|&child| self.file.node(child).span().start <= offset);
+        Some(self.file.node(children[after.checked_sub(1)?])).filter(|child| child.span().contains(offset))
+    }
+
     /// It and everything in it, children first.
     pub fn descendants(self) -> impl Iterator<Item = Node<'a>> {
         let first = std::iter::successors(Some(self), |node| node.children().next()).last().unwrap_or(self);

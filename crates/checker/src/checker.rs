@@ -9,7 +9,7 @@ use symtrail_sema::{Budget, Budgeted, MemoTable};
 
 use crate::names::{Found, Want};
 use crate::types::Ty;
-use crate::values::{Reference, Selection};
+use crate::values::{FlowPoints, Reference, Selection};
 use crate::{Conventions, Dialect};
 
 /// How many steps one name may take. A union of hundreds of types takes some for each.
@@ -45,8 +45,10 @@ pub(crate) struct Memos<'a> {
     pub results: MemoTable<NodeId, Ty<'a>>,
     pub expected: MemoTable<NodeId, Ty<'a>>,
     pub selections: MemoTable<NodeId, Rc<Selection<'a>>>,
-    pub flow_points: MemoTable<(NodeId, Reference<'a>), Rc<[u32]>>,
-    pub flows: MemoTable<(NodeId, Reference<'a>), Option<Ty<'a>>>,
+    pub matched: MemoTable<NodeId, Ty<'a>>,
+    pub records: MemoTable<NodeId, Ty<'a>>,
+    pub flow_points: MemoTable<NodeId, Rc<FlowPoints<'a>>>,
+    pub flows: MemoTable<(NodeId, Reference<'a>, Option<NodeId>), Option<Ty<'a>>>,
     pub dialect: MemoTable<(NodeId, &'a str), Found<'a>>,
 }
 
@@ -64,8 +66,9 @@ impl<'a> Checker<'a> {
         self.dialect.relative(node.file.language).unwrap_or(self.dialect)
     }
 
+    /// The traits of the language that `node` is in.
     #[inline]
-    pub(crate) fn conventions(&self, node: Node) -> &'static Conventions {
+    pub fn conventions(&self, node: Node) -> &'static Conventions {
         self.dialect_of(node).conventions()
     }
 

@@ -15,6 +15,10 @@ use crate::{Checker, LibraryModel};
 pub struct Conventions {
     /// What joins the parts of an import's path.
     pub separator: &'static str,
+    /// The names that the library gives every file, with spaces between them. Those in the model need not be listed.
+    pub prelude: &'static str,
+    /// Whether a dot reaches only fields and the methods that are called, and a path reaches the rest.
+    pub dots_mean_fields: bool,
     /// Whether a method can name the other members of its class with no receiver.
     pub has_implicit_this: bool,
     /// Whether a class body sees its own names, although its methods do not.
@@ -67,6 +71,8 @@ impl Conventions {
     /// What a language starts from. The methods are ones that its library's model can declare.
     pub const COMMON: Conventions = Conventions {
         separator: ".",
+        prelude: "",
+        dots_mean_fields: false,
         has_implicit_this: false,
         class_body_sees_members: false,
         signatures_are_outside: false,
@@ -123,9 +129,24 @@ pub trait Dialect: Sync {
         Found::default()
     }
 
-    /// What a name means that is found nowhere at all. By default the library has it.
-    fn undeclared<'a>(&self, c: &Checker<'a>, _at: Node<'a>, name: &'a str, _want: Want) -> Found<'a> {
-        c.external(name)
+    /// What a name means that is found nowhere at all.
+    fn undeclared<'a>(&self, c: &Checker<'a>, at: Node<'a>, name: &'a str, _want: Want) -> Found<'a> {
+        c.outside_unless_declared(at, name)
+    }
+
+    /// What a word means that the parser made no node of, given the text `before` it.
+    fn unparsed_word<'a>(&self, _c: &Checker<'a>, _before: &str, _word: &'a str) -> Option<Found<'a>> {
+        None
+    }
+
+    /// Whether `word` calls something, although no call is written.
+    fn is_call<'a>(&self, _c: &Checker<'a>, _word: Node<'a>) -> bool {
+        false
+    }
+
+    /// Whether `word`, which leads into a library, may come back from there to the project's `member`.
+    fn may_reach<'a>(&self, _c: &Checker<'a>, _word: Node<'a>, _member: Node<'a>) -> bool {
+        false
     }
 
     /// Whether a name that is used as `want` can mean `declaration`.
@@ -183,8 +204,8 @@ pub trait Dialect: Sync {
         Vec::new()
     }
 
-    /// What `access`, a member access, finds where `owner` itself has no member of the project's under that name.
-    fn extension_member<'a>(&self, _c: &Checker<'a>, _access: Node<'a>, _owner: &Ty<'a>, _want: Want) -> Found<'a> {
+    /// What `access`, a member access, finds where `owner` itself has only what was `found` in a library, if that.
+    fn extension_member<'a>(&self, _c: &Checker<'a>, _access: Node<'a>, _owner: &Ty<'a>, _found: &Found<'a>, _want: Want) -> Found<'a> {
         Found::default()
     }
 
@@ -198,7 +219,17 @@ pub trait Dialect: Sync {
         None
     }
 
-    /// The type of an expression or a declaration, where the language has a rule of its own for it.
+    /// The type of a variable or a parameter, where the language has a rule of its own for it.
+    fn special_declaration<'a>(&self, _c: &Checker<'a>, _declaration: Node<'a>) -> Option<Ty<'a>> {
+        None
+    }
+
+    /// What a loop takes from a value of the type `ty`, if not the `common` result of the element methods.
+    fn element<'a>(&self, _c: &Checker<'a>, _ty: &Ty<'a>, _common: &Ty<'a>) -> Option<Ty<'a>> {
+        None
+    }
+
+    /// The type of an expression or a function, where the language has a rule of its own for it.
     fn special_value<'a>(&self, _c: &Checker<'a>, _node: Node<'a>) -> Option<Ty<'a>> {
         None
     }

@@ -30,13 +30,14 @@ pub use checker::{Checker, MAX_DEPTH, MAX_STEPS};
 pub use dialect::{Conventions, Dialect};
 pub use files::LibraryModel;
 pub use rules::TreeFrontend;
+pub use values::Selection;
 
 /// The words that a dialect is written in.
 pub mod prelude {
     pub use symtrail_ast::{Builtin, Field, LiteralKind, Modifiers, Node, NodeKind, Operator, Tree, special_names};
     pub use symtrail_outline::Kind;
 
-    pub use crate::names::{Found, FoundExt, Want};
+    pub use crate::names::{Found, FoundExt, Want, call_of, named_by};
     pub use crate::types::{Bound, Fit, Form, Shape, Ty, TyExt, TypeBindings};
     pub use crate::{Checker, Conventions, Dialect, LibraryModel, TreeFrontend};
 }

@@ -59,7 +59,7 @@ pub trait Frontend: Sync {
     }
 
     /// The types that implement the interface at `site` without naming it. For one of its methods, their methods.
-    fn implicit_implementers(&self, _session: &Session, _site: Site) -> Vec<Site> {
+    fn implicit_implementers<'a>(&self, _session: &'a Session<'a>, _site: Site) -> Vec<Site> {
         Vec::new()
     }
 

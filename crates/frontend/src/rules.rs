@@ -36,11 +36,6 @@ pub trait Rules {
         Resolution::unknown()
     }
 
-    /// Where the file spells `spelling` as a name inside a string or a comment, as a quoted annotation does.
-    fn quoted_names(&self, _spelling: &str) -> Vec<Span> {
-        Vec::new()
-    }
-
     /// Whether a parameter or a local is declared at `name`.
     fn declares_local(&self, name: Span) -> bool {
         self.resolve(name).has_local_at(name.start)

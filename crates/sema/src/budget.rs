@@ -64,6 +64,13 @@ impl<Key, Value> Default for MemoTable<Key, Value> {
     }
 }
 
+impl<Key: Hash + Eq, Value> MemoTable<Key, Value> {
+    /// Whether the question `key` has been asked.
+    pub fn has(&self, key: &Key) -> bool {
+        self.0.borrow().contains_key(key)
+    }
+}
+
 /// An evaluator whose work is limited by a [`Budget`].
 pub trait Budgeted {
     /// The budget, which must be the same one on every call.

@@ -26,6 +26,8 @@ pub enum Referent<S: TypeSystem> {
 pub enum LookupGap<Name> {
     /// The class that is written with this name was not found.
     MissingBase(Name),
+    /// The import of this name could not be followed.
+    MissingImport(Name),
     /// The budget ran out.
     OverBudget,
 }

@@ -43,7 +43,7 @@ impl Frontend for GrammarFrontend {
         self.dialect.lookups.import_word(document, symbol)
     }
 
-    fn implicit_implementers(&self, session: &Session, site: Site) -> Vec<Site> {
+    fn implicit_implementers<'a>(&self, session: &'a Session<'a>, site: Site) -> Vec<Site> {
         let rules = Engine::new(session, session.document(site.file), self.dialect);
         self.dialect.lookups.implicit_implementers(&rules, site)
     }

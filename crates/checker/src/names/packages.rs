@@ -1,0 +1,64 @@
+//! Packages that span files, and are named in each.
+
+use symtrail_ast::Node;
+use symtrail_frontend::{FileId, Project, by_name};
+use symtrail_outline::{Key, Kind, name_parts};
+
+use super::{Found, FoundExt, Want};
+use crate::Checker;
+
+impl<'a> Checker<'a> {
+    /// The project of `home`, and then the others that the caller may read. Those are opened only when reached.
+    pub fn projects(&self, home: FileId) -> impl Iterator<Item = &'a dyn Project> + use<'a> {
+        let (asking, own) = (self.session.project, self.session.home(home));
+        let others = std::iter::once(asking).flat_map(|asking| std::iter::once(asking).chain(asking.others()));
+        std::iter::once(own).chain(others.filter(move |&other| !std::ptr::addr_eq(other, own)))
+    }
+
+    /// What the files of `project` declare directly in the package with the dotted name `package`.
+    ///
+    /// A project may hold a copy of a package for each platform. Code uses the one nearest to `home`.
+    pub fn in_package(&self, project: &dyn Project, home: FileId, package: &str, name: &'a str, want: Want) -> Found<'a> {
+        let scope: Vec<&str> = name_parts(package).collect();
+        let files = self.files_under(project, &[Key::member(scope.last().unwrap_or(&""), name)]);
+        let mut declarations = self.declarations(files, name, |document, symbol| {
+            symbol.qualifier.is_empty() && document.outline.scope_parts(symbol) == scope
+        });
+        declarations.retain(|&it| self.accepts(it, want));
+        let origin = &self.document(home).path;
+        let closeness = |it: &Node| by_name::shared_folders(origin, &self.document_of(*it).path);
+        let nearest = declarations.iter().map(closeness).max();
+        if declarations.iter().all(|it| it.is_class()) {
+            declarations.retain(|it| Some(closeness(it)) == nearest);
+        }
+        Found::nodes(declarations)
+    }
+
+    /// The same in the first project that has the name, starting with that of `home`.
+    pub fn in_any_package(&self, home: FileId, package: &str, name: &'a str, want: Want) -> Found<'a> {
+        let mut each = self.projects(home).map(|project| self.in_package(project, home, package, name, want));
+        let Some(first) = each.next().filter(|own| !own.is_empty()) else {
+            let mut elsewhere = Found::default();
+            for found in each.filter(|found| !found.is_empty()) {
+                elsewhere.is_ambiguous |= !elsewhere.is_empty();
+                elsewhere.add(found);
+            }
+            return elsewhere;
+        };
+        first
+    }
+
+    /// The nearest file that opens the package with the dotted name `package`.
+    pub fn file_opening(&self, home: FileId, package: &str) -> Option<FileId> {
+        let parts: Vec<&str> = name_parts(package).collect();
+        let (name, scope) = parts.split_last()?;
+        self.projects(home).find_map(|project| {
+            let mut files = self.files_under(project, &[Key::namespace(scope.last().unwrap_or(&""), name)]);
+            by_name::sort_nearest_first(self.session, &self.document(home).path, &mut files);
+            files.into_iter().find(|&file| {
+                let outline = &self.document(file).outline;
+                outline.named(name).any(|it| it.kind == Kind::Namespace && outline.scope_parts(&it) == scope)
+            })
+        })
+    }
+}
