@@ -16,7 +16,8 @@ impl Tree {
     pub fn with_assignments(self, is_closed: fn(Node) -> bool) -> Tree {
         let file = SyntaxFile { id: 0, language: symtrail_lang::Language::Plain, tree: Arc::new(self) };
         let assignments = file.nodes().filter(|&node| assigns_outer_variable(node, is_closed));
-        let changes: Vec<_> = assignments.filter_map(|node| Some((node.index, node.child(Field::Name)?.index))).collect();
+        let changes: Vec<_> =
+            assignments.filter_map(|node| Some((node.index, node.child(Field::Name)?.index))).collect();
         let mut tree = Arc::into_inner(file.tree).expect("the file held the only handle");
         for (assignment, name) in changes {
             tree.nodes[assignment as usize].kind = NodeKind::Assign;
@@ -40,7 +41,8 @@ fn assigns_outer_variable(node: Node, is_closed: fn(Node) -> bool) -> bool {
     // In its own scope it is one more value of the same variable.
     let own = node.owner().filter(|_| !node.has(Modifiers::GLOBAL));
     for scope in node.scopes() {
-        if Some(scope) != own && scope.visible(node.name(), node.span().start).take(MAX_NAMESAKES).any(is_earlier_local) {
+        if Some(scope) != own && scope.visible(node.name(), node.span().start).take(MAX_NAMESAKES).any(is_earlier_local)
+        {
             return true;
         }
         if is_closed(scope) {

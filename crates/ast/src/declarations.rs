@@ -75,10 +75,12 @@ impl<'a> Node<'a> {
                 NodeKind::Apply | NodeKind::Index => node.value()?,
                 NodeKind::Declaration(Kind::Extension) => node.child(Field::Type)?,
                 NodeKind::Declaration(Kind::Alias) if node.has(Modifiers::BINDS_ROOT) => node.descendants().next()?,
-                NodeKind::Declaration(Kind::Alias) => node.child(Field::Name).or_else(|| node.value()).or_else(|| {
-                    // `use a::{self}`
-                    node.parent_if(NodeKind::Import)?.value()
-                })?,
+                NodeKind::Declaration(Kind::Alias) => {
+                    node.child(Field::Name).or_else(|| node.value()).or_else(|| {
+                        // `use a::{self}`
+                        node.parent_if(NodeKind::Import)?.value()
+                    })?
+                }
                 NodeKind::Binary(Operator::Coalesce) if node.has(Modifiers::IN_PATTERN) => node.children().next()?,
                 NodeKind::Entry if node.child(Field::Key).is_none() => node.child(Field::Name).or(node.value())?,
                 NodeKind::Declaration(_) | NodeKind::Member | NodeKind::Path | NodeKind::MethodReference => {

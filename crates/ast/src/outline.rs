@@ -61,7 +61,9 @@ impl Node<'_> {
                 self.parent().filter(|parent| !parent.is_variable() && parent.kind() != NodeKind::Entry)?;
                 Kind::Function
             }
-            NodeKind::Declaration(_) if self.has(Modifiers::LOCAL | Modifiers::GENERIC | Modifiers::OUTER) => return None,
+            NodeKind::Declaration(_) if self.has(Modifiers::LOCAL | Modifiers::GENERIC | Modifiers::OUTER) => {
+                return None;
+            }
             NodeKind::Declaration(Kind::Parameter) => self.has(Modifiers::PROPERTY).then_some(Kind::Field)?,
             NodeKind::Declaration(kind @ (Kind::Variable | Kind::Field)) => {
                 let owner = self.owner()?;
@@ -74,8 +76,13 @@ impl Node<'_> {
                 }
             }
             NodeKind::Declaration(Kind::Function) => {
-                let is_member = |owner: Node| owner.is_class() || owner.is(Kind::Extension) || owner.is(Kind::Enumerator);
-                if self.child(Field::Receiver).is_some() || is_member(self.owner()?) { Kind::Method } else { Kind::Function }
+                let is_member =
+                    |owner: Node| owner.is_class() || owner.is(Kind::Extension) || owner.is(Kind::Enumerator);
+                if self.child(Field::Receiver).is_some() || is_member(self.owner()?) {
+                    Kind::Method
+                } else {
+                    Kind::Function
+                }
             }
             NodeKind::Declaration(kind) => kind,
             _ => return None,
@@ -133,7 +140,12 @@ fn add_symbol(node: Node, kind: Kind, parent: Option<SymbolId>, builder: &mut Bu
 
 /// Of several results that are declared like parameters, the first is the one that a chain of calls can use.
 fn first_result(written: Node) -> Node {
-    written.parameters().next().filter(|_| written.kind() == NodeKind::Tuple).and_then(Node::declared_type).unwrap_or(written)
+    written
+        .parameters()
+        .next()
+        .filter(|_| written.kind() == NodeKind::Tuple)
+        .and_then(Node::declared_type)
+        .unwrap_or(written)
 }
 
 /// From the start of a declaration to its body. Without one, it is all of a function, or else up to the end of the

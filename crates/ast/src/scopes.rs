@@ -59,7 +59,9 @@ impl<'a> Node<'a> {
             _ if self.has(Modifiers::GLOBAL) => Some(self.file.root()),
             Some(Kind::Field) if self.has(Modifiers::REBINDS) => {
                 let is_constructor_function = |scope: &Node| {
-                    scope.is(Kind::Function) && !scope.has(Modifiers::FUNCTION_WIDE) && scope.name().starts_with(char::is_uppercase)
+                    scope.is(Kind::Function)
+                        && !scope.has(Modifiers::FUNCTION_WIDE)
+                        && scope.name().starts_with(char::is_uppercase)
                 };
                 scopes.find(|scope| scope.is_class()).or_else(|| self.scopes().find(is_constructor_function))
             }
@@ -79,7 +81,9 @@ impl<'a> Node<'a> {
 
     /// The class that this parameter is also a field of.
     pub fn owner_as_property(self) -> Option<Node<'a>> {
-        self.scopes().find(|scope| scope.is_class()).filter(|_| self.is(Kind::Parameter) && self.has(Modifiers::PROPERTY))
+        self.scopes()
+            .find(|scope| scope.is_class())
+            .filter(|_| self.is(Kind::Parameter) && self.has(Modifiers::PROPERTY))
     }
 
     /// What this scope declares under `name`, in the order in which they become visible.

@@ -99,7 +99,8 @@ impl SyntaxFile {
     fn words(&self) -> &[u32] {
         use NodeKind::{Identifier, ImportedName, ModulePath, Name};
         self.tree.words.get_or_init(|| {
-            let words = self.nodes().filter(|node| matches!(node.kind(), Name | Identifier | ImportedName | ModulePath));
+            let words =
+                self.nodes().filter(|node| matches!(node.kind(), Name | Identifier | ImportedName | ModulePath));
             let mut words: Vec<u32> = words.map(|word| word.index).collect();
             words.sort_by_key(|&word| self.node(word).span().start);
             words

@@ -72,6 +72,12 @@ impl<'a> Checker<'a> {
         self.dialect_of(node).conventions()
     }
 
+    /// Starts on another question, with a full budget. Only a loop over many questions may call this.
+    pub fn afresh(&self) -> &Self {
+        self.budget.reset();
+        self
+    }
+
     /// Runs `work` as one step. Every recursion must go through here or a memo. Past a limit it gives the default.
     pub fn step<T: Default>(&self, work: impl FnOnce() -> T) -> T {
         self.bounded(|| stacker::maybe_grow(STACK_BYTES / 8, STACK_BYTES, work))

@@ -169,8 +169,20 @@ pub trait Dialect: Sync {
         Found::default()
     }
 
+    /// What `module` has under `name` only for those who import it, besides what it exports by name.
+    fn exported_member<'a>(&self, _c: &Checker<'a>, _module: Node<'a>, _name: &'a str, _want: Want) -> Found<'a> {
+        Found::default()
+    }
+
     /// What a package has under `name`. `home` is a file of the project that it is in.
-    fn package_member<'a>(&self, _c: &Checker<'a>, _home: FileId, _path: &str, _name: &'a str, _want: Want) -> Found<'a> {
+    fn package_member<'a>(
+        &self,
+        _c: &Checker<'a>,
+        _home: FileId,
+        _path: &str,
+        _name: &'a str,
+        _want: Want,
+    ) -> Found<'a> {
         Found::default()
     }
 
@@ -205,7 +217,14 @@ pub trait Dialect: Sync {
     }
 
     /// What `access`, a member access, finds where `owner` itself has only what was `found` in a library, if that.
-    fn extension_member<'a>(&self, _c: &Checker<'a>, _access: Node<'a>, _owner: &Ty<'a>, _found: &Found<'a>, _want: Want) -> Found<'a> {
+    fn extension_member<'a>(
+        &self,
+        _c: &Checker<'a>,
+        _access: Node<'a>,
+        _owner: &Ty<'a>,
+        _found: &Found<'a>,
+        _want: Want,
+    ) -> Found<'a> {
         Found::default()
     }
 

@@ -52,6 +52,8 @@ pub struct Profile {
     pub superset: Option<Language>,
     /// Whether a name may hold hyphens, as `check-all` does, although the lexer splits it there.
     pub has_hyphenated_names: bool,
+    /// Whether a string or a comment may hold names, as an annotation does. Its rules say which.
+    pub has_quoted_names: bool,
     /// What follows the name of a named argument, if it has those.
     pub named_argument_mark: Option<char>,
     /// Whether its definitions are often used under computed names, so that none can be called unreferenced.
@@ -99,6 +101,7 @@ impl Profile {
             mentions_any_language: false,
             superset: None,
             has_hyphenated_names: false,
+            has_quoted_names: false,
             named_argument_mark: None,
             has_computed_names: false,
             has_control_flow: false,

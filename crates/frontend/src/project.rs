@@ -47,7 +47,12 @@ pub trait Project: Sync {
     /// Keeps something that is slow to work out. It may outlive this view, so it must tell when it is stale.
     fn cache(&self, name: &[u8], bytes: Vec<u8>);
 
-    /// The other projects that the caller may read. No two projects use one id, and each describes the files of all.
+    /// The tag, branch or commit that it is a copy of, unless it is a working tree.
+    fn revision(&self) -> Option<&str> {
+        None
+    }
+
+    /// The other projects that the caller may read, working trees first. No two projects use one id, and each describes the files of all.
     fn others(&self) -> Vec<&dyn Project> {
         Vec::new()
     }

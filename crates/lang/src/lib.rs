@@ -37,7 +37,7 @@ mod tokens;
 mod words;
 
 pub use bytes::{line_around, line_end, lines};
-pub use conventions::{has_generated_banner, is_test};
+pub use conventions::{has_generated_banner, is_test, is_vendored};
 pub use flow_edge::FlowEdge;
 pub use kind::{Kind, Precision, Role};
 pub use language::{Language, name_parts, scope_separator};

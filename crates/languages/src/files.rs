@@ -46,3 +46,16 @@ pub(crate) fn join(base: &[u8], relative: &str) -> Option<Vec<u8>> {
     }
     Some(path)
 }
+
+/// The folders of `path` and its file's stem, unless that `stands_for_folder`, as `mod.rs` does.
+pub(crate) fn module_parts(path: &str, stands_for_folder: impl Fn(&str) -> bool) -> Vec<&str> {
+    let mut parts: Vec<&str> = path.split('/').collect();
+    let stem = parts.pop().and_then(|name| name.split('.').next()).unwrap_or("");
+    parts.extend((!stands_for_folder(stem)).then_some(stem));
+    parts
+}
+
+/// Whether `word` is one of `words`, which have spaces between them.
+pub(crate) fn is_among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|it| it == word)
+}

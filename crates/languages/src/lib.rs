@@ -21,6 +21,7 @@
 mod files;
 mod grammar;
 mod lines;
+mod manifests;
 
 mod assembly;
 mod basic;

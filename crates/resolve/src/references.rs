@@ -185,7 +185,8 @@ impl Sought {
             .collect();
         let mut scanner = session.languages.scanner(document.language, text);
         // A flag such as `verify-each`, or a name of IR such as `a.b`, is more than one reference.
-        let is_compound = spelling.contains(['-', '.']);
+        let needs_rules =
+            spelling.contains(['-', '.']) || session.languages.profile(document.language).has_quoted_names;
         // Other files can name a parameter only as an argument, and most are spared a parse by a look at the text.
         let mark = self.argument_mark(session).filter(|_| self.best.is_some_and(|best| best.file != document.file));
         let is_marked = |name: Span, mark| {
@@ -199,7 +200,7 @@ impl Sought {
             .filter(|&name| mark.is_none_or(|mark| is_marked(name, mark)))
             .filter(|&name| {
                 scanner.reference_at(name.start as usize).map(Span::from) == Some(name)
-                    || (is_compound && rules.name_at(name.start) == Some(name))
+                    || (needs_rules && rules.name_at(name.start) == Some(name))
             });
         let occurrence = |name: Span| {
             let symbol = declared.get(&name.start);
@@ -208,20 +209,24 @@ impl Sought {
             }
             let mut found = AnswerRow { file: document.file, offset: name.start, ..self.description.clone() };
             found.role = Role::Reference;
+            let also = || self.judge(&rules.also_refers_to(name));
             match (self.best, symbol) {
                 (None, None) => {}
                 (None, Some(symbol)) => {
                     (found.kind, found.role) = (Some(symbol.kind), symbol.role);
                     found.scope = document.outline.scope(symbol, document.language);
                 }
-                (Some(_), Some(symbol)) => found.precision = self.judge(&Resolution::settled(document.site(symbol)))?,
+                (Some(_), Some(symbol)) => {
+                    found.precision = self.judge(&Resolution::settled(document.site(symbol))).or_else(also)?;
+                }
                 (Some(best), None) => {
                     let resolution = rules.resolve(name);
                     let is_open = || match resolution.certainty {
                         Certainty::Guess => rules.could_mean(name, best),
                         _ => rules.may_be_replaced_by(name, best),
                     };
-                    found.precision = self.judge(&resolution).or_else(|| is_open().then_some(Precision::Name))?;
+                    found.precision =
+                        self.judge(&resolution).or_else(also).or_else(|| is_open().then_some(Precision::Name))?;
                 }
             }
             Some(found)

@@ -28,6 +28,8 @@ pub enum LookupGap<Name> {
     MissingBase(Name),
     /// The import of this name could not be followed.
     MissingImport(Name),
+    /// The manifest at this path could not be read, and may have said where an import leads.
+    MalformedManifest(Name),
     /// The budget ran out.
     OverBudget,
 }

@@ -72,7 +72,9 @@ impl Pairing<'_> {
     fn start_line(&mut self, index: usize, token: Lexeme) {
         let word = &self.text[token.start as usize..token.end as usize];
         // These often stand to the left of the statements around them.
-        if matches!(word, b"case" | b"default") || self.text.get(token.end as usize..).is_some_and(|it| it.starts_with(b":\n")) {
+        if matches!(word, b"case" | b"default")
+            || self.text.get(token.end as usize..).is_some_and(|it| it.starts_with(b":\n"))
+        {
             return;
         }
         let is_left_of = |open: &OpenBracket| match open.closer {

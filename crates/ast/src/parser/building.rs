@@ -140,7 +140,9 @@ impl<'t> Parser<'t> {
             let node = &mut self.nodes[index as usize];
             if matches!(node.kind, NodeKind::Declaration(_)) {
                 node.modifiers |= modifiers;
-            } else if matches!(node.kind, NodeKind::Let | NodeKind::Group) || node.modifiers.contains(Modifiers::IN_PATTERN) {
+            } else if matches!(node.kind, NodeKind::Let | NodeKind::Group)
+                || node.modifiers.contains(Modifiers::IN_PATTERN)
+            {
                 let is_let = node.kind == NodeKind::Let;
                 let children = &self.children[node.children.0 as usize..node.children.1 as usize];
                 let is_target = |child: &&u32| !is_let || self.nodes[**child as usize].field != Field::Value;

@@ -14,7 +14,13 @@ impl<'t> Parser<'t> {
     /// `operator` gives the precedence of the operator with this text, and the node that it makes. An
     /// [`NodeKind::Assign`] groups to the right. After [`NodeKind::Cast`], [`NodeKind::Satisfies`] and [`NodeKind::Is`],
     /// `tested` reads the rest, and labels it.
-    pub fn binary(&mut self, least: u8, operand: Read, operator: fn(&Parser, &str) -> Option<(u8, NodeKind)>, tested: Read) {
+    pub fn binary(
+        &mut self,
+        least: u8,
+        operand: Read,
+        operator: fn(&Parser, &str) -> Option<(u8, NodeKind)>,
+        tested: Read,
+    ) {
         let start = self.mark();
         operand(self);
         while !self.at_end() {
@@ -37,7 +43,10 @@ impl<'t> Parser<'t> {
                 }
                 NodeKind::Collection(_) => {
                     self.field(Field::Argument);
-                    if !self.at_end() && !matches!(self.peek(), "," | ";" | "=>" | "=") && !(self.is_restricted && self.at("{")) {
+                    if !self.at_end()
+                        && !matches!(self.peek(), "," | ";" | "=>" | "=")
+                        && !(self.is_restricted && self.at("{"))
+                    {
                         self.child(Field::Argument, |p| right(p, precedence + 1));
                     }
                 }
@@ -174,7 +183,8 @@ impl<'t> Parser<'t> {
         let start = self.mark();
         self.eat(".");
         self.bump();
-        let is_member = self.text[self.span().end as usize..].starts_with(|next: char| next.is_alphabetic() || next == '_');
+        let is_member =
+            self.text[self.span().end as usize..].starts_with(|next: char| next.is_alphabetic() || next == '_');
         if self.at(".") && self.touches_previous() && !is_member {
             self.bump();
         }

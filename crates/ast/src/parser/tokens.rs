@@ -104,7 +104,14 @@ impl Tokenizer<'_> {
             let width = blanks.fold(0usize, |width, &byte| if byte == b'\t' { width / 8 * 8 + 8 } else { width + 1 });
             width.min(usize::from(MID_LINE - 1)) as u16
         });
-        self.tokens.push(Lexeme { start: start as u32, end: end as u32, inner_end: 0, indent, class, is_closed: false });
+        self.tokens.push(Lexeme {
+            start: start as u32,
+            end: end as u32,
+            inner_end: 0,
+            indent,
+            class,
+            is_closed: false,
+        });
     }
 
     #[inline]
@@ -121,7 +128,8 @@ impl Tokenizer<'_> {
                 byte if byte.is_ascii_graphic() => {
                     let rest = &self.text[at..end];
                     if rest.get(1).is_some_and(u8::is_ascii_punctuation) {
-                        let is_next = |operator: &&&str| operator.as_bytes()[0] == byte && rest.starts_with(operator.as_bytes());
+                        let is_next =
+                            |operator: &&&str| operator.as_bytes()[0] == byte && rest.starts_with(operator.as_bytes());
                         length = self.operators.iter().find(is_next).map_or(1, |operator| operator.len());
                     }
                     self.push(TokenClass::Punctuation, at, at + length);

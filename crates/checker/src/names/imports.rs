@@ -31,7 +31,11 @@ impl<'a> Checker<'a> {
     pub(super) fn path_start(&self, word: Node<'a>, want: Want) -> Found<'a> {
         if let Some(prefix) = import_around(word).and_then(prefix_of) {
             let found = self.member(&self.type_of(prefix), word.text(), want);
-            return if word.text() == "default" { found.or(|| self.whole(self.at_path(prefix, want), want)) } else { found };
+            return if word.text() == "default" {
+                found.or(|| self.whole(self.at_path(prefix, want), want))
+            } else {
+                found
+            };
         }
         let module = self.dialect_of(word).import_root(self, word, want);
         if word.has(Modifiers::WHOLE_MODULE) { self.whole(module, want) } else { module }
@@ -58,7 +62,9 @@ impl<'a> Checker<'a> {
         let mut found = self.remember(&self.memo.imports, (alias.id(), want), || {
             let found = self.target(alias, want);
             let is_lost = found.is_empty() && (want == Want::Any || self.imported(alias, Want::Any).is_empty());
-            if is_lost { Found { gaps: vec![LookupGap::MissingImport(alias.name())], ..found } } else { found }
+            let gap = (is_lost && found.gaps.is_empty())
+                .then(|| self.gap_in_path(alias).unwrap_or(LookupGap::MissingImport(alias.name())));
+            Found { gaps: gap.into_iter().chain(found.gaps.iter().copied()).collect(), ..found }
         });
         // An import names something that is there, where a wildcard only may have it.
         for referent in &mut found.referents {
@@ -67,6 +73,17 @@ impl<'a> Checker<'a> {
             }
         }
         found
+    }
+
+    /// Why the start of the path of `alias` could not be followed, if that is known.
+    fn gap_in_path(&self, alias: Node<'a>) -> Option<LookupGap<&'a str>> {
+        let paths = std::iter::successors(Some(alias), |it| it.parent_if(NodeKind::Import)).filter_map(Node::value);
+        let first = paths
+            .last()?
+            .descendants()
+            .next()
+            .filter(|it| matches!(it.kind(), NodeKind::ImportedName | NodeKind::ModulePath))?;
+        self.meaning(first).gaps.first().copied()
     }
 
     fn target(&self, alias: Node<'a>, want: Want) -> Found<'a> {
@@ -89,7 +106,9 @@ impl<'a> Checker<'a> {
                     _ => module,
                 }
             }
-            (None, Some(prefix)) if want == Want::Macro || want == Want::Call && self.conventions(alias).dots_mean_fields => {
+            (None, Some(prefix))
+                if want == Want::Macro || want == Want::Call && self.conventions(alias).dots_mean_fields =>
+            {
                 self.at_path(prefix, want)
             }
             (None, prefix) => prefix.map(|prefix| self.at_path(prefix, Want::Module)).unwrap_or_default(),

@@ -36,7 +36,8 @@ impl<'a> Checker<'a> {
             let made = callee.instance();
             // A class may have a constructor that is made from its fields.
             let field = if made.class().is_some() { self.member(&made, name, Want::Any) } else { Found::default() };
-            let is_known = selection.signatures.iter().any(|it| self.is_library(it.decl)) || !self.involves_project(&callee);
+            let is_known =
+                selection.signatures.iter().any(|it| self.is_library(it.decl)) || !self.involves_project(&callee);
             field.or(|| if is_known { self.external(name) } else { Found::default() })
         });
         found.guess_if(callee.is_guess)
@@ -48,7 +49,9 @@ impl<'a> Checker<'a> {
             Some(written) if record.has(Modifiers::IN_PATTERN) => self.as_matched(&self.written(written), record),
             Some(written) => self.written(written),
             None if record.has(Modifiers::IN_PATTERN) => self.matched_type(record),
-            None if record.field() == Field::Pattern => record.parent().and_then(Node::value).map(|it| self.type_of(it)).unwrap_or_default(),
+            None if record.field() == Field::Pattern => {
+                record.parent().and_then(Node::value).map(|it| self.type_of(it)).unwrap_or_default()
+            }
             None if record.field() == Field::Body => record.parent().map(|it| self.type_of(it)).unwrap_or_default(),
             None => self.discriminated(self.expected(record), record),
         })
@@ -58,7 +61,8 @@ impl<'a> Checker<'a> {
     fn discriminated(&self, expected: Ty<'a>, record: Node<'a>) -> Ty<'a> {
         let mut alternatives = self.apparent(&expected, Some(record)).alternatives().to_vec();
         for entry in record.all(Field::Argument) {
-            let is_constant = |it: &Node| matches!(it.kind(), NodeKind::Literal(LiteralKind::String | LiteralKind::Boolean));
+            let is_constant =
+                |it: &Node| matches!(it.kind(), NodeKind::Literal(LiteralKind::String | LiteralKind::Boolean));
             if let Some(constant) = entry.value().filter(is_constant).filter(|_| alternatives.len() > 1) {
                 let allows = |it: &Ty<'a>| {
                     let tag = self.member_type(it, entry.name(), Want::Value);

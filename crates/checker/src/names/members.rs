@@ -83,7 +83,9 @@ impl<'a> Checker<'a> {
             Form::Class(_) => self.in_class(owner, sought),
             Form::External(..) if is_static => self.in_library(name, want),
             Form::External(_, carried) => self.in_external(owner, carried, sought),
-            Form::Compound(Shape::Meta, [class]) => self.member_of(class, Sought { object: class, is_static: true, ..sought }),
+            Form::Compound(Shape::Meta, [class]) => {
+                self.member_of(class, Sought { object: class, is_static: true, ..sought })
+            }
             Form::Compound(Shape::Union, parts) => {
                 self.merged(parts.iter().map(|part| self.member_of(part, Sought { object: part, ..sought })))
             }
@@ -104,7 +106,7 @@ impl<'a> Checker<'a> {
                 self.mapped_member(mapped, name).map_or_else(|| self.in_object(sought), |it| it.0)
             }
             Form::Variable(_) | Form::Computed(_) => of(&self.apparent(owner, None)),
-            Form::Function([function, ..]) if function.decl.declared(name).any(|it| it.is(Kind::Field)) => {
+            Form::Function([function, ..]) if !self.own_members(function.decl, name).is_empty() => {
                 self.in_class(&function.clone().into(), sought)
             }
             _ => of(&self.widened(owner)),
@@ -137,10 +139,26 @@ impl<'a> Checker<'a> {
 
     fn in_class(&self, class: &Ty<'a>, sought: Sought<'_, 'a>) -> Found<'a> {
         let mut found = self.in_lineage(class, sought);
+        if found.first().is_some() || sought.name.starts_with('<') {
+            return found;
+        }
+        let of_object = self.in_object(sought);
+        if !of_object.is_empty() {
+            return of_object;
+        }
+        // A class in the model may have a nested one that is modelled at the top.
+        if sought.is_static && matches!(sought.want, Want::Type | Want::Any) && !found.is_empty() {
+            found = self.in_model(self.own_library(), sought.name, sought.want).or(|| found);
+        }
         let mut wrapper = class.clone();
         for _ in 0..MAX_DEREFS {
-            let Some(method) = self.dialect.conventions().deref_method.filter(|_| found.first().is_none() && !sought.is_static) else { break };
-            let deref = self.in_lineage(&wrapper, Sought { name: method, want: Want::Call, object: &wrapper, ..sought });
+            let Some(method) =
+                self.dialect.conventions().deref_method.filter(|_| found.first().is_none() && !sought.is_static)
+            else {
+                break;
+            };
+            let deref =
+                self.in_lineage(&wrapper, Sought { name: method, want: Want::Call, object: &wrapper, ..sought });
             let Some(deref) = deref.first() else { break };
             wrapper = self.substitute(&self.result_of(deref.decl), &deref.substitution);
             let sought = Sought { object: &wrapper, ..sought };
@@ -150,24 +168,23 @@ impl<'a> Checker<'a> {
             let inner = self.in_lineage(&wrapper, sought).guess_if(wrapper.is_guess);
             found = if inner.is_empty() { found } else { inner };
         }
-        if found.first().is_some() || sought.name.starts_with('<') {
-            return found;
-        }
-        let of_object = self.in_object(sought);
-        if !of_object.is_empty() {
-            return of_object;
-        }
         found.or(|| {
             let indexer = self.in_lineage(class, Sought { name: special_names::INDEX, ..sought });
-            indexer.first().filter(|it| it.decl.is_variable()).map(|it| Found::of_type(self.type_of_bound(it))).unwrap_or_default()
+            indexer
+                .first()
+                .filter(|it| it.decl.is_variable())
+                .map(|it| Found::of_type(self.type_of_bound(it)))
+                .unwrap_or_default()
         })
     }
 
     /// The members that every object, or every class, has.
     fn in_object(&self, sought: Sought<'_, 'a>) -> Found<'a> {
         let builtins = [Builtin::Object, Builtin::Class].into_iter().take(1 + usize::from(sought.is_static));
-        let mut each = builtins.map(|it| self.builtin(self.own_library(), it, Vec::new())).filter(|it| it.class().is_some());
-        each.find_map(|class| Some(self.in_lineage(&class, sought)).filter(|it| it.first().is_some())).unwrap_or_default()
+        let mut each =
+            builtins.map(|it| self.builtin(self.own_library(), it, Vec::new())).filter(|it| it.class().is_some());
+        each.find_map(|class| Some(self.in_lineage(&class, sought)).filter(|it| it.first().is_some()))
+            .unwrap_or_default()
     }
 
     fn in_lineage(&self, class: &Ty<'a>, sought: Sought<'_, 'a>) -> Found<'a> {
@@ -176,7 +193,8 @@ impl<'a> Checker<'a> {
         for ancestor in self.lineage(class) {
             let own = match ancestor.form() {
                 Form::Class(bound) => {
-                    let is_modelled_in_part = self.is_library(bound.decl) && !self.is_builtin(&ancestor, Builtin::Object);
+                    let is_modelled_in_part =
+                        self.is_library(bound.decl) && !self.is_builtin(&ancestor, Builtin::Object);
                     external = external.or(is_modelled_in_part.then(|| ancestor.clone()));
                     self.declared_in(bound, sought)
                 }
@@ -194,8 +212,10 @@ impl<'a> Checker<'a> {
                 external = external.or((!own.is_empty()).then(|| ancestor.clone()));
                 continue;
             };
-            let is_overloaded = conventions.has_overloads && member.is_function() && !member.has(Modifiers::CONSTRUCTOR);
-            let is_only_assigned = member.is_variable() && member.has(Modifiers::REBINDS) && self.annotation(member).is_none();
+            let is_overloaded =
+                conventions.has_overloads && member.is_function() && !member.has(Modifiers::CONSTRUCTOR);
+            let is_only_assigned =
+                member.is_variable() && member.has(Modifiers::REBINDS) && self.annotation(member).is_none();
             if found.is_empty() || is_overloaded {
                 found.add(own.guess_if(ancestor.is_guess));
             } else if member.is_variable() && !is_only_assigned && !self.is_library(member) {
@@ -217,7 +237,8 @@ impl<'a> Checker<'a> {
 
     /// The members that `class` itself has, in any of its parts.
     fn declared_in(&self, class: &Bound<'a>, sought: Sought<'_, 'a>) -> Found<'a> {
-        if let Some(field) = sought.name.parse().ok().and_then(|position: usize| class.decl.parameters().nth(position)) {
+        if let Some(field) = sought.name.parse().ok().and_then(|position: usize| class.decl.parameters().nth(position))
+        {
             return Found::of_type(self.type_of_bound(&Bound { decl: field, ..class.clone() }));
         }
         let mut members = self.own_members(class.decl, sought.name).to_vec();
@@ -250,7 +271,7 @@ impl<'a> Checker<'a> {
             let is_member = |it: &Node| match it.declares() {
                 Some(Kind::Parameter) => it.has(Modifiers::PROPERTY),
                 Some(Kind::Field) => it.child(Field::Receiver).is_none() || it.has(Modifiers::REBINDS),
-                _ => !it.has(Modifiers::GENERIC) && (it.is_function() || !class.is_function()),
+                _ => !it.has(Modifiers::GENERIC) && !class.is_function(),
             };
             let parts = self.parts(class);
             let mut members: Vec<Node> =

@@ -157,7 +157,9 @@ impl<'a> Checker<'a> {
         match declaration.child(Field::Receiver) {
             _ if declaration.is(Kind::Alias) => self.imported(declaration, Want::Any),
             _ if !declaration.has(Modifiers::REBINDS) => Found::nodes([declaration]),
-            Some(receiver) => self.member(&self.type_of(receiver), name, Want::Value).or(|| Found::nodes([declaration])),
+            Some(receiver) => {
+                self.member(&self.type_of(receiver), name, Want::Value).or(|| Found::nodes([declaration]))
+            }
             None if declaration.has(Modifiers::OUTER) || declaration.owner().is_some_and(|it| is_outer(it, name)) => {
                 self.in_scopes(declaration, name, Want::Value).or(|| Found::nodes([declaration]))
             }
@@ -204,7 +206,10 @@ impl<'a> Checker<'a> {
                 Want::Macro => kind == Kind::Macro,
                 _ if kind == Kind::Macro => false,
                 Want::Type | Want::Module => {
-                    conventions.types_are_values || kind.is_type() || kind == Kind::Enumerator || declaration.is_module()
+                    conventions.types_are_values
+                        || kind.is_type()
+                        || kind == Kind::Enumerator
+                        || declaration.is_module()
                 }
                 Want::Field => kind == Kind::Field,
                 _ if conventions.calls_mean_methods => kind.is_callable() == (want == Want::Call),

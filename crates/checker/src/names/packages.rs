@@ -18,7 +18,14 @@ impl<'a> Checker<'a> {
     /// What the files of `project` declare directly in the package with the dotted name `package`.
     ///
     /// A project may hold a copy of a package for each platform. Code uses the one nearest to `home`.
-    pub fn in_package(&self, project: &dyn Project, home: FileId, package: &str, name: &'a str, want: Want) -> Found<'a> {
+    pub fn in_package(
+        &self,
+        project: &dyn Project,
+        home: FileId,
+        package: &str,
+        name: &'a str,
+        want: Want,
+    ) -> Found<'a> {
         let scope: Vec<&str> = name_parts(package).collect();
         let files = self.files_under(project, &[Key::member(scope.last().unwrap_or(&""), name)]);
         let mut declarations = self.declarations(files, name, |document, symbol| {

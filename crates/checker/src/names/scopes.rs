@@ -40,7 +40,7 @@ impl<'a> Checker<'a> {
                 }
                 return found;
             }
-            if found.gaps.contains(&LookupGap::MissingImport(name)) {
+            if !found.gaps.is_empty() && scope.declared(name).any(|it| it.is(Kind::Alias)) {
                 return found;
             }
             otherwise.add(found);
@@ -59,7 +59,11 @@ impl<'a> Checker<'a> {
 
     /// A name that no scope has is a library's, unless the project declares it somewhere that may have been missed.
     pub fn outside_unless_declared(&self, at: Node<'a>, name: &'a str) -> Found<'a> {
-        if self.files_under(self.home(at), &Key::named(name)).is_empty() { self.external(name) } else { Found::default() }
+        if self.files_under(self.home(at), &Key::named(name)).is_empty() {
+            self.external(name)
+        } else {
+            Found::default()
+        }
     }
 
     /// Whether `offset` is in the part of a definition that sees only its type parameters.
@@ -72,7 +76,11 @@ impl<'a> Checker<'a> {
             return starts_later(Field::Body);
         }
         let is_in_base = || scope.all(Field::Base).any(|base| base.span().contains(offset));
-        if scope.is_class() { is_in_base() && scope.parameters().next().is_none() } else { starts_later(Field::Name) }
+        if scope.is_class() {
+            !self.is_library(scope) && is_in_base() && scope.parameters().next().is_none()
+        } else {
+            starts_later(Field::Name)
+        }
     }
 
     fn in_class_body(&self, class: Node<'a>, offset: u32, name: &'a str, want: Want, is_nested: bool) -> Found<'a> {
@@ -84,6 +92,7 @@ impl<'a> Checker<'a> {
         }
         let is_seen = |member: &Node| match member.declares() {
             Some(Kind::Enumerator) => member.has(Modifiers::STATIC),
+            Some(Kind::Type) if self.is_library(class) => true,
             _ if is_nested || !conventions.class_body_sees_members => false,
             _ => member.child(Field::Receiver).is_none() && member.span().end <= offset,
         };
@@ -126,13 +135,17 @@ impl<'a> Checker<'a> {
             if !own.is_empty() || !own.gaps.is_empty() {
                 return own;
             }
-            let elsewhere = self.dialect_of(module).module_member(self, module, name, want);
+            let dialect = self.dialect_of(module);
+            let exported =
+                || if is_inside { Found::default() } else { dialect.exported_member(self, module, name, want) };
+            let elsewhere = dialect.module_member(self, module, name, want).or(exported);
             elsewhere.or(|| self.through_wildcards(module, name, want, is_inside))
         })
     }
 
     fn is_seen(&self, declaration: Node<'a>, is_inside: bool) -> bool {
-        let is_member = declaration.child(Field::Receiver).is_some() && !self.conventions(declaration).has_implicit_this;
+        let is_member =
+            declaration.child(Field::Receiver).is_some() && !self.conventions(declaration).has_implicit_this;
         let is_exported = || self.dialect_of(declaration).is_exported(declaration);
         !is_member && if is_inside { !declaration.has(Modifiers::REEXPORT) } else { is_exported() }
     }
@@ -156,7 +169,8 @@ impl<'a> Checker<'a> {
                     }
                 }
             }
-            let is_weak = |it: &Referent<_>| !matches!(it, Referent::Declared(_) | Referent::External { owner: None, .. });
+            let is_weak =
+                |it: &Referent<_>| !matches!(it, Referent::Declared(_) | Referent::External { owner: None, .. });
             if member.referents.iter().all(is_weak) || (member.first().is_some() && !self.is_ours(&member)) {
                 otherwise = if member.first().is_some() { member } else { otherwise.or(|| member) };
                 continue;

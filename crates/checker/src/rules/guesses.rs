@@ -32,20 +32,26 @@ impl<'a> Checker<'a> {
         let is_argument = is_key && word.parent().is_some_and(|it| it.parent_if(NodeKind::Record).is_none());
         let kind = match (site.what, self.session.symbol(site)) {
             (What::Local { .. }, _) if word.file.tree.is_partial() && site.file == self.origin.file => return true,
-            (What::Local { kind, .. }, _) => return kind == Kind::Parameter && is_argument && self.may_call_owner(word, site),
+            (What::Local { kind, .. }, _) => {
+                return kind == Kind::Parameter && is_argument && self.may_call_owner(word, site);
+            }
             (_, Some((_, symbol))) => symbol.kind,
             (What::Made(_), _) => Kind::Field,
             _ => return true,
         };
         let is_member = matches!(kind, Kind::Field | Kind::Method);
         match want {
-            _ if is_key => kind == Kind::Field || (kind == Kind::Method && (conventions.is_structural || !conventions.is_dynamic)),
+            _ if is_key => {
+                kind == Kind::Field || (kind == Kind::Method && (conventions.is_structural || !conventions.is_dynamic))
+            }
             Want::Any | Want::Module => true,
             Want::Macro => matches!(kind, Kind::Macro | Kind::Function),
             Want::Type => kind.is_type() || matches!(kind, Kind::Module | Kind::Namespace | Kind::Enumerator),
             Want::Field => kind == Kind::Field,
             _ if kind == Kind::Macro => false,
-            _ if named == word && word.kind() == NodeKind::Name => !is_member || conventions.has_implicit_this || word.file.tree.is_partial(),
+            _ if named == word && word.kind() == NodeKind::Name => {
+                !is_member || conventions.has_implicit_this || word.file.tree.is_partial()
+            }
             Want::Call if conventions.dots_mean_fields && named.kind() == NodeKind::Member => kind == Kind::Method,
             _ if conventions.dots_mean_fields => kind != Kind::Field,
             _ if conventions.calls_mean_methods => kind.is_callable() == (want == Want::Call),
@@ -69,11 +75,19 @@ impl<'a> Checker<'a> {
     /// guarantees that.
     pub(super) fn takes_arguments(&self, word: Node<'a>, site: Site) -> bool {
         let call = call_of(word).filter(|it| it.kind() == NodeKind::Call && !self.conventions(word).is_dynamic);
-        let Some((call, function)) = call.and_then(|call| Some((call, self.node_at(site).filter(|it| it.is_function())?))) else { return true };
+        let Some((call, function)) =
+            call.and_then(|call| Some((call, self.node_at(site).filter(|it| it.is_function())?)))
+        else {
+            return true;
+        };
         let is_spread = |it: Node| matches!(it.kind(), NodeKind::Unary(Operator::Spread) | NodeKind::Call);
         let (given, parameters) = (call.all(Field::Argument).count(), self.positional_parameters(function));
-        let is_flexible = parameters.clone().any(|it| it.has(Modifiers::REST | Modifiers::OPTIONAL) || it.value().is_some());
+        let is_flexible =
+            parameters.clone().any(|it| it.has(Modifiers::REST | Modifiers::OPTIONAL) || it.value().is_some());
         let with_receiver = named_by(word).kind() == NodeKind::Path && given == parameters.clone().count() + 1;
-        is_flexible || with_receiver || given == parameters.count() || (given == 1 && call.all(Field::Argument).all(is_spread))
+        is_flexible
+            || with_receiver
+            || given == parameters.count()
+            || (given == 1 && call.all(Field::Argument).all(is_spread))
     }
 }

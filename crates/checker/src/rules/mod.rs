@@ -5,7 +5,9 @@ mod redeclarations;
 mod sites;
 
 use symtrail_ast::{Field, Modifiers, Node, NodeKind, SyntaxFile, write_outline};
-use symtrail_frontend::{Document, Frontend, Profile, Resolution, Rules, Session, Site, SourceFile, WantedSites, hyphenated};
+use symtrail_frontend::{
+    Document, Frontend, Profile, Resolution, Rules, Session, Site, SourceFile, WantedSites, hyphenated,
+};
 use symtrail_outline::{Builder, Import, Kind, MacroTable, Span, Symbol};
 use symtrail_sema::{Budgeted, Referent};
 
@@ -31,7 +33,11 @@ impl Frontend for TreeFrontend {
 
     fn outline<'a>(&self, file: SourceFile<'a>, _macros: &MacroTable, builder: &mut Builder<'a>) {
         let tree = self.dialect.parse(file.language, file.path, file.text.into()).into();
-        write_outline(&SyntaxFile { id: 0, language: file.language, tree }, self.dialect.conventions().separator, builder);
+        write_outline(
+            &SyntaxFile { id: 0, language: file.language, tree },
+            self.dialect.conventions().separator,
+            builder,
+        );
     }
 
     fn rules<'a>(&self, session: &'a Session<'a>, document: &'a Document) -> Option<Box<dyn Rules + 'a>> {
@@ -61,7 +67,8 @@ impl Rules for Checker<'_> {
     fn name_at(&self, offset: u32) -> Option<Span> {
         let word = self.root(self.origin.file)?.file.word_at(offset)?;
         let is_plain = word.text().chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | '$'));
-        (is_plain && word.kind() != NodeKind::ModulePath && !word.text().starts_with(|it: char| it.is_ascii_digit())).then(|| word.span())
+        (is_plain && word.kind() != NodeKind::ModulePath && !word.text().starts_with(|it: char| it.is_ascii_digit()))
+            .then(|| word.span())
     }
 
     fn resolve(&self, name: Span) -> Resolution {
@@ -72,7 +79,8 @@ impl Rules for Checker<'_> {
         self.evaluate_chain(word);
         let refusals = self.budget().refusals();
         let mut found = self.chosen(word);
-        if let Some(entry) = shorthand(word).filter(|it| it.has(Modifiers::IN_PATTERN) || !it.has(Modifiers::PROPERTY)) {
+        if let Some(entry) = shorthand(word).filter(|it| it.has(Modifiers::IN_PATTERN) || !it.has(Modifiers::PROPERTY))
+        {
             let field = self.key(entry);
             found.referents.extend(field.referents.into_iter().filter(|_| !field.is_guess));
         }
@@ -84,7 +92,11 @@ impl Rules for Checker<'_> {
         let member = word.parent().filter(|it| word.field() == Field::Name && it.parent_if(NodeKind::Record).is_some());
         if let Some(entry) = shorthand(word).or(member) {
             let key = self.key(entry);
-            return self.resolution(&if key.is_empty() && entry.has(Modifiers::PROPERTY) { Found::nodes([entry]) } else { key });
+            return self.resolution(&if key.is_empty() && entry.has(Modifiers::PROPERTY) {
+                Found::nodes([entry])
+            } else {
+                key
+            });
         }
         let found = self.chosen(word);
         let used = found.instances().flat_map(|it| self.dialect.also_used(self, it));
@@ -98,10 +110,8 @@ impl Rules for Checker<'_> {
 
     fn follow(&self, import: &Import) -> Resolution {
         let path = self.root(self.origin.file).and_then(|root| root.file.word_at(import.span.start));
-        match path.filter(|it| it.kind() == NodeKind::ModulePath && it.span() == import.span) {
-            Some(path) => self.resolution(&self.dialect.import_root(self, path, Want::Module)),
-            None => Resolution::unknown(),
-        }
+        let word = path.filter(|it| it.span() == import.span);
+        word.map_or_else(Resolution::unknown, |word| self.resolution(&self.afresh().meaning(word)))
     }
 
     fn rank_guesses(&self, name: Span, candidates: &mut Vec<Site>) {
@@ -136,12 +146,14 @@ impl Rules for Checker<'_> {
     fn overrides(&self, method: &Symbol, inherited: Site) -> bool {
         self.budget().reset();
         let methods = || self.declaration(self.origin.file, method).zip(self.node_at(inherited));
-        !self.dialect.conventions().has_overloads || methods().is_none_or(|(own, inherited)| self.has_parameters_of(own, inherited))
+        !self.dialect.conventions().has_overloads
+            || methods().is_none_or(|(own, inherited)| self.has_parameters_of(own, inherited))
     }
 
     fn is_call(&self, name: Span) -> Option<bool> {
         let word = self.word(name)?;
-        let is_call = call_of(word).is_some_and(|call| !call.has(Modifiers::IN_PATTERN) && call.field() != Field::Decorator);
+        let is_call =
+            call_of(word).is_some_and(|call| !call.has(Modifiers::IN_PATTERN) && call.field() != Field::Decorator);
         Some(is_call || self.dialect.is_call(self, word))
     }
 }
@@ -149,7 +161,10 @@ impl Rules for Checker<'_> {
 /// The entry whose key and value are both `word`.
 fn shorthand(word: Node) -> Option<Node> {
     let entry = word.ancestors().take(3).find(|it| it.kind() == NodeKind::Entry)?;
-    (entry.child(Field::Name).is_none() && entry.name_node() == Some(word) && entry.parent_if(NodeKind::Record).is_some()).then_some(entry)
+    (entry.child(Field::Name).is_none()
+        && entry.name_node() == Some(word)
+        && entry.parent_if(NodeKind::Record).is_some())
+    .then_some(entry)
 }
 
 impl<'a> Checker<'a> {
@@ -162,9 +177,11 @@ impl<'a> Checker<'a> {
     }
 
     fn evaluate_chain(&self, word: Node<'a>) {
-        let is_link = |it: &Node| matches!(it.kind(), NodeKind::Member | NodeKind::Call | NodeKind::Index | NodeKind::Unary(_));
+        let is_link =
+            |it: &Node| matches!(it.kind(), NodeKind::Member | NodeKind::Call | NodeKind::Index | NodeKind::Unary(_));
         let links = std::iter::successors(Some(named_by(word)), |it| it.value()).take_while(is_link);
-        let pending: Vec<Node> = links.skip(CHAIN_PIECE).step_by(CHAIN_PIECE).take_while(|it| !self.memo.values.has(&it.id())).collect();
+        let pending: Vec<Node> =
+            links.skip(CHAIN_PIECE).step_by(CHAIN_PIECE).take_while(|it| !self.memo.values.has(&it.id())).collect();
         for &link in pending.iter().rev() {
             self.type_of(link);
             self.budget().reset();
@@ -174,18 +191,32 @@ impl<'a> Checker<'a> {
     /// What `word` means, once a call has chosen between the overloads.
     fn chosen(&self, word: Node<'a>) -> Found<'a> {
         let (found, conventions) = (self.meaning(word), self.conventions(word));
-        let Some(first) = found.first().map(|it| it.decl).filter(|_| conventions.has_overloads || conventions.has_associated_types) else { return found };
+        let Some(first) =
+            found.first().map(|it| it.decl).filter(|_| conventions.has_overloads || conventions.has_associated_types)
+        else {
+            return found;
+        };
         let selection = match call_of(word) {
             Some(call) if first.is_function() && found.referents.len() > 1 => self.select(call),
             Some(call) if first.is_class() && conventions.has_overloads && !call.has(Modifiers::IN_PATTERN) => {
                 let selection = self.select(call);
-                let constructor = selection.signatures.first().filter(|it| selection.is_sure && it.decl.name() == first.name());
-                return constructor.map_or_else(|| found.clone(), |it| Found::nodes([it.decl]).guess_if(found.is_doubtful()));
+                let constructor =
+                    selection.signatures.first().filter(|it| selection.is_sure && it.decl.name() == first.name());
+                return constructor
+                    .map_or_else(|| found.clone(), |it| Found::nodes([it.decl]).guess_if(found.is_doubtful()));
             }
-            None if first.is_function() && found.instances().count() > 1 => self.select_by_context(named_by(word), &found).into(),
+            None if first.is_function() && found.instances().count() > 1 => {
+                self.select_by_context(named_by(word), &found).into()
+            }
             _ => return found,
         };
-        let referents: Vec<_> = selection.signatures.iter().take(if selection.is_sure { 1 } else { usize::MAX }).cloned().map(Referent::Declared).collect();
+        let referents: Vec<_> = selection
+            .signatures
+            .iter()
+            .take(if selection.is_sure { 1 } else { usize::MAX })
+            .cloned()
+            .map(Referent::Declared)
+            .collect();
         if referents.is_empty() {
             return self.external(word.text()).guess_if(found.is_doubtful());
         }
@@ -200,7 +231,10 @@ impl<'a> Checker<'a> {
             return found;
         }
         let holders = std::iter::successors(Some(root), |it| it.child_at(name.start));
-        let inside = holders.last().and_then(|it| it.children().next().or(Some(it))).filter(|_| !before.trim_end().ends_with(['.', ':']));
+        let inside = holders
+            .last()
+            .and_then(|it| it.children().next().or(Some(it)))
+            .filter(|_| !before.trim_end().ends_with(['.', ':']));
         let found = inside.map(|it| self.in_scopes_at(it, name.start, text, Want::Any)).unwrap_or_default();
         if self.is_ours(&found) { found.guess_if(true) } else { Found::default() }
     }

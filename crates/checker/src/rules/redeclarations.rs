@@ -19,11 +19,15 @@ impl<'a> Checker<'a> {
             }
             // Overloads that share a body, a getter and its setter, or the same function for each platform.
             kind if kind.is_callable() && !conventions.has_overloads => {
-                let is_same = |it: &Symbol| it.parent == symbol.parent && it.kind.is_callable() && it.qualifier == symbol.qualifier;
+                let is_same = |it: &Symbol| {
+                    it.parent == symbol.parent && it.kind.is_callable() && it.qualifier == symbol.qualifier
+                };
                 let namesakes: Vec<Symbol> = self.origin.outline.named(symbol.name).filter(is_same).collect();
                 let own = (namesakes.len() > 1).then(declaration)??;
-                let is_beside = |it: Node| it.owner() == own.owner() && it.has(Modifiers::STATIC) == own.has(Modifiers::STATIC);
-                let beside = namesakes.iter().filter(|it| self.declaration(self.origin.file, it).is_some_and(is_beside));
+                let is_beside =
+                    |it: Node| it.owner() == own.owner() && it.has(Modifiers::STATIC) == own.has(Modifiers::STATIC);
+                let beside =
+                    namesakes.iter().filter(|it| self.declaration(self.origin.file, it).is_some_and(is_beside));
                 beside.map(|it| self.origin.site(it)).collect()
             }
             kind if kind.is_class_like() || kind == Kind::Enum || kind == Kind::Module => {
@@ -42,7 +46,13 @@ impl<'a> Checker<'a> {
         let count = self.positional_parameters(own).count();
         let is_same = |position| {
             let [own, inherited] = [own, inherited].map(|it| self.parameter_type(&Bound::plain(it), position));
-            let is_open = |ty: &Ty<'a>| self.is_generic(ty) || ty.arguments().iter().any(|it| self.is_generic(it) && self.is_builtin(ty, symtrail_ast::Builtin::Array));
+            let is_open = |ty: &Ty<'a>| {
+                self.is_generic(ty)
+                    || ty
+                        .arguments()
+                        .iter()
+                        .any(|it| self.is_generic(it) && self.is_builtin(ty, symtrail_ast::Builtin::Array))
+            };
             is_open(&inherited) || is_open(&own) || own.has_constructor_of(&inherited) != Some(false)
         };
         count == self.positional_parameters(inherited).count() && (0..count).all(is_same)
@@ -53,16 +63,24 @@ impl<'a> Checker<'a> {
         let mut signatures: Vec<Bound> = found.instances().cloned().collect();
         if let Some(wanted) = self.contextual_signature(named_by(named)) {
             let count = self.positional_parameters(wanted.decl).count();
-            let is_through_class = matches!(self.type_at(named, Field::Value).form(), Form::Compound(crate::types::Shape::Meta, _));
+            let is_through_class =
+                matches!(self.type_at(named, Field::Value).form(), Form::Compound(crate::types::Shape::Meta, _));
             let takes = |it: &Bound<'a>| {
-                let skipped = usize::from(is_through_class && !it.decl.has(Modifiers::STATIC) && Want::of(named, self) != Want::Any);
-                let fits = |position| self.fit(&self.parameter_type(&wanted, position), &self.parameter_type(it, position - skipped)) != crate::types::Fit::No;
+                let skipped = usize::from(
+                    is_through_class && !it.decl.has(Modifiers::STATIC) && Want::of(named, self) != Want::Any,
+                );
+                let fits = |position| {
+                    self.fit(&self.parameter_type(&wanted, position), &self.parameter_type(it, position - skipped))
+                        != crate::types::Fit::No
+                };
                 self.positional_parameters(it.decl).count() + skipped == count && (skipped..count).all(fits)
             };
             symtrail_frontend::prefer(&mut signatures, takes);
         }
         let first = signatures[0].decl;
-        signatures.retain(|it| it.decl == first || !self.conventions(first).has_overloads || !self.has_parameters_of(first, it.decl));
+        signatures.retain(|it| {
+            it.decl == first || !self.conventions(first).has_overloads || !self.has_parameters_of(first, it.decl)
+        });
         Selection { is_sure: signatures.len() == 1, signatures }
     }
 }

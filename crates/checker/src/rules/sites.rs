@@ -26,8 +26,13 @@ impl<'a> Checker<'a> {
             _ => Certainty::Settled,
         };
         let note = |gap: &LookupGap<&str>| match gap {
-            LookupGap::MissingBase(class) => format!("A base of `{class}` could not be found, and may have a member of this name."),
+            LookupGap::MissingBase(class) => {
+                format!("A base of `{class}` could not be found, and may have a member of this name.")
+            }
             LookupGap::MissingImport(name) => format!("The import of `{name}` could not be followed."),
+            LookupGap::MalformedManifest(path) => {
+                format!("`{path}` could not be read, so an import could not be followed.")
+            }
             LookupGap::OverBudget => "Working out the types took too many steps.".to_owned(),
         };
         Resolution { sites, certainty, notes: found.gaps.iter().map(note).collect() }
@@ -37,14 +42,19 @@ impl<'a> Checker<'a> {
     pub fn site(&self, declaration: Node<'a>) -> Option<Site> {
         let (file, document) = (self.file_of(declaration)?, self.document_of(declaration));
         // A function that is the value of a variable goes by that variable's name.
-        let holder = declaration.parent().filter(|it| declaration.name().is_empty() && it.is_variable()).unwrap_or(declaration);
+        let holder =
+            declaration.parent().filter(|it| declaration.name().is_empty() && it.is_variable()).unwrap_or(declaration);
         let Some(name) = holder.name_node().filter(|_| !holder.is(Kind::Alias)).map(Node::span) else {
             let anonymous = holder.child(Field::Body).filter(|_| holder.is_class()).and_then(|body| {
                 document.outline.symbols().find(|it| it.offset == body.span().start && it.kind == Kind::Class)
             });
             return Some(anonymous.map_or(Site::file(file), |it| document.site(&it)));
         };
-        let start = if holder.is(Kind::Namespace) { name.end - holder.name().rsplit(['.', '\\']).next()?.len() as u32 } else { name.start };
+        let start = if holder.is(Kind::Namespace) {
+            name.end - holder.name().rsplit(['.', '\\']).next()?.len() as u32
+        } else {
+            name.start
+        };
         if let Some(symbol) = holder.symbol_kind().and_then(|_| document.outline.symbol_at(start)) {
             return Some(document.site(&symbol));
         }
@@ -53,8 +63,13 @@ impl<'a> Checker<'a> {
             return Some(Site::local(file, name, kind));
         }
         // Other files can name the key of a record, although the outline leaves it out.
-        let scope = holder.ancestors().find(|it| it.declares().is_some() && !it.name().is_empty()).map_or("", Node::name);
-        Some(self.session.made(file, name.start, MadeName { name: holder.name().to_owned(), kind, scope: scope.to_owned() }))
+        let scope =
+            holder.ancestors().find(|it| it.declares().is_some() && !it.name().is_empty()).map_or("", Node::name);
+        Some(self.session.made(
+            file,
+            name.start,
+            MadeName { name: holder.name().to_owned(), kind, scope: scope.to_owned() },
+        ))
     }
 
     /// The declaration at `site`.
@@ -65,7 +80,8 @@ impl<'a> Checker<'a> {
             What::File => self.root(site.file),
             What::Local { .. } | What::Made(_) => {
                 let mut holders = self.root(site.file)?.file.word_at(site.offset)?.ancestors();
-                holders.find(|it| it.declares().is_some() || it.kind() == NodeKind::Entry || it.has(Modifiers::EMBEDDED))
+                holders
+                    .find(|it| it.declares().is_some() || it.kind() == NodeKind::Entry || it.has(Modifiers::EMBEDDED))
             }
         }
     }

@@ -30,7 +30,8 @@ impl<'a> Checker<'a> {
             let mut all: Vec<Ty> = if is_by_depth { bases.clone() } else { Vec::new() };
             for base in bases.iter().take(MAX_ANCESTORS) {
                 let mut inherited: Vec<Ty> = self.lineage(base).filter(|it| it.class() != Some(class)).collect();
-                let is_among = |list: &[Ty<'a>], ty: &Ty<'a>| list.iter().any(|it| it.has_constructor_of(ty) == Some(true));
+                let is_among =
+                    |list: &[Ty<'a>], ty: &Ty<'a>| list.iter().any(|it| it.has_constructor_of(ty) == Some(true));
                 if is_by_depth {
                     inherited.retain(|it| !is_among(&all, it));
                 } else {
@@ -58,7 +59,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The bindings of `class`, with unknown arguments if it has none, and with `object` as the type of the object.
-    pub(crate) fn with_object(&self, class: &Bound<'a>, object: &Ty<'a>) -> TypeBindings<'a> {
+    pub fn with_object(&self, class: &Bound<'a>, object: &Ty<'a>) -> TypeBindings<'a> {
         let mut bindings = class.substitution.clone();
         if bindings.arguments(class.decl.id()).is_none() && !self.generics(class.decl).is_empty() {
             bindings = bindings.with(class.decl.id(), Vec::new());
@@ -76,8 +77,13 @@ impl<'a> Checker<'a> {
                 let found = ancestors.iter().find(|ancestor| ancestor.class() == Some(wanted))?;
                 Some(self.substitute(found, &self.with_object(class, ty)).guess_if(ty.is_guess))
             }
-            Form::Compound(Shape::Intersection, parts) => parts.iter().find_map(|it| self.step(|| self.ancestor(it, wanted))),
-            Form::Variable(_) | Form::Computed(_) | Form::Literal(..) | Form::Compound(Shape::Tuple | Shape::Meta, _) => {
+            Form::Compound(Shape::Intersection, parts) => {
+                parts.iter().find_map(|it| self.step(|| self.ancestor(it, wanted)))
+            }
+            Form::Variable(_)
+            | Form::Computed(_)
+            | Form::Literal(..)
+            | Form::Compound(Shape::Tuple | Shape::Meta, _) => {
                 let apparent = Some(self.widened(&self.apparent(ty, None))).filter(|it| !it.is_same(ty))?;
                 self.step(|| self.ancestor(&apparent, wanted))
             }
@@ -90,13 +96,16 @@ impl<'a> Checker<'a> {
         let own_type = self.own_type(class);
         let Form::Class(own) = own_type.form() else { return Vec::new() };
         let mut bases = Vec::new();
-        let extensions = if class.declares().is_some() { self.dialect_of(class).extensions(self, class) } else { Vec::new() };
+        let extensions =
+            if class.declares().is_some() { self.dialect_of(class).extensions(self, class) } else { Vec::new() };
         for &part in self.parts(class).iter().chain(&extensions) {
             let Some(bindings) = self.bindings_of_part(part, own) else { continue };
             bases.extend(part.bases().map(|base| self.substitute(&self.implemented(base, part), &bindings)));
         }
         match class.kind() {
-            NodeKind::Declaration(Kind::Enum) => bases.push(self.builtin(class, Builtin::Enum, vec![self.own_type(class)])),
+            NodeKind::Declaration(Kind::Enum) => {
+                bases.push(self.builtin(class, Builtin::Enum, vec![self.own_type(class)]))
+            }
             NodeKind::Declaration(Kind::Enumerator) => bases.extend(class.owner().map(|it| self.own_type(it))),
             NodeKind::Declaration(Kind::Type) => bases.extend(class.child(Field::Type).map(|it| self.written(it))),
             NodeKind::Record => {
@@ -139,7 +148,9 @@ impl<'a> Checker<'a> {
         if !part.is(Kind::Extension) {
             let takes_arguments = part.is_class() || part.type_parameters().next().is_none();
             let arguments = Some(class.arguments().to_vec()).filter(|it| takes_arguments && !it.is_empty());
-            return Some(arguments.map_or_else(|| class.substitution.clone(), |it| class.substitution.with(part.id(), it)));
+            return Some(
+                arguments.map_or_else(|| class.substitution.clone(), |it| class.substitution.with(part.id(), it)),
+            );
         }
         self.bindings_of_block(part, &class.clone().into())
     }

@@ -59,7 +59,9 @@ impl<'a> Checker<'a> {
         // A bare parameter is tested for each member of a union.
         let (owner, position) = (variable.owner.id(), variable.position.unwrap_or(0));
         let each = subject.alternatives().iter().map(|part| {
-            let mut arguments = bindings.arguments(owner).map_or_else(|| self.own_type(variable.owner).arguments().to_vec(), <[_]>::to_vec);
+            let mut arguments = bindings
+                .arguments(owner)
+                .map_or_else(|| self.own_type(variable.owner).arguments().to_vec(), <[_]>::to_vec);
             arguments.resize(arguments.len().max(position + 1), Ty::default());
             arguments[position] = part.clone();
             self.step(|| self.branch(node, part, &bindings.with(owner, arguments)))
@@ -97,7 +99,10 @@ impl<'a> Checker<'a> {
         };
         let key = self.apparent(key, Some(at));
         let each = self.apparent(object, Some(at));
-        let each = each.alternatives().iter().flat_map(|object| key.alternatives().iter().map(|key| self.step(|| by_key(object, key))));
+        let each = each
+            .alternatives()
+            .iter()
+            .flat_map(|object| key.alternatives().iter().map(|key| self.step(|| by_key(object, key))));
         // A member that only some of a union have is as good as absent from the rest.
         let known: Vec<Ty> = each.filter(Ty::is_known).collect();
         if known.is_empty() { Ty::default() } else { Ty::union(known).guess_if(object.is_guess) }
@@ -129,10 +134,14 @@ impl<'a> Checker<'a> {
     fn keys_of(&self, ty: &Ty<'a>) -> Ty<'a> {
         match ty.form() {
             Form::Computed(mapped) if mapped.decl.child(Field::Key).is_none() => self.mapped_keys(mapped),
-            Form::Compound(Shape::Intersection, parts) => Ty::union(parts.iter().map(|it| self.step(|| self.keys_of(it)))),
+            Form::Compound(Shape::Intersection, parts) => {
+                Ty::union(parts.iter().map(|it| self.step(|| self.keys_of(it))))
+            }
             Form::Compound(Shape::Union, [first, rest @ ..]) => {
                 let is_shared = |key: &&Ty<'a>| match key.form() {
-                    Form::Literal(_, name) => rest.iter().all(|other| !self.member(other, name, Want::Value).is_empty()),
+                    Form::Literal(_, name) => {
+                        rest.iter().all(|other| !self.member(other, name, Want::Value).is_empty())
+                    }
                     _ => true,
                 };
                 Ty::union(self.step(|| self.keys_of(first)).alternatives().iter().filter(is_shared).cloned())
@@ -156,7 +165,8 @@ impl<'a> Checker<'a> {
             _ => self.lineage(ty).filter_map(|it| it.class()).flat_map(|class| self.parts(class).to_vec()).collect(),
         };
         let members = holders.into_iter().flat_map(Node::members);
-        let members = members.filter(|it| !it.is(Kind::Type) && !it.has(Modifiers::CONSTRUCTOR | Modifiers::CALL_SIGNATURE));
+        let members =
+            members.filter(|it| !it.is(Kind::Type) && !it.has(Modifiers::CONSTRUCTOR | Modifiers::CALL_SIGNATURE));
         members.map(|it| if it.has(Modifiers::INDEXER) { special_names::INDEX } else { it.name() }).collect()
     }
 
@@ -166,16 +176,25 @@ impl<'a> Checker<'a> {
         let keys = mapped.decl.child(Field::TypeParameter).and_then(|key| key.child(Field::Base));
         let source = keys.filter(|keys| keys.kind() == NodeKind::Unary(Operator::KeyOf)).and_then(Node::value);
         let source = source.map(|source| self.written(source)).unwrap_or_default();
-        let Form::Variable(super::TypeVariable { owner, position: Some(position) }) = source.form() else { return whole() };
-        let Some(arguments) = mapped.substitution.arguments(owner.id()).filter(|it| position < it.len()) else { return whole() };
+        let Form::Variable(super::TypeVariable { owner, position: Some(position) }) = source.form() else {
+            return whole();
+        };
+        let Some(arguments) = mapped.substitution.arguments(owner.id()).filter(|it| position < it.len()) else {
+            return whole();
+        };
         let each = arguments[position].alternatives().iter().map(|part| match part.form() {
-            Form::Literal(..) | Form::Null | Form::External(..) | Form::Unknown | Form::Compound(Shape::Tuple, _) => part.clone(),
+            Form::Literal(..) | Form::Null | Form::External(..) | Form::Unknown | Form::Compound(Shape::Tuple, _) => {
+                part.clone()
+            }
             Form::Class(class) if self.is_library(class.decl) => part.clone(),
             _ if arguments[position].alternatives().len() == 1 => whole(),
             _ => {
                 let mut arguments = arguments.to_vec();
                 arguments[position] = part.clone();
-                Ty::special(Special::Computed(Bound { substitution: mapped.substitution.with(owner.id(), arguments), ..*mapped }))
+                Ty::special(Special::Computed(Bound {
+                    substitution: mapped.substitution.with(owner.id(), arguments),
+                    ..*mapped
+                }))
             }
         });
         Ty::union(each)
@@ -183,7 +202,10 @@ impl<'a> Checker<'a> {
 
     fn mapped_keys(&self, mapped: &Bound<'a>) -> Ty<'a> {
         let keys = mapped.decl.child(Field::TypeParameter).and_then(|key| key.child(Field::Base));
-        self.apparent(&self.substitute(&keys.map(|it| self.written(it)).unwrap_or_default(), &mapped.substitution), None)
+        self.apparent(
+            &self.substitute(&keys.map(|it| self.written(it)).unwrap_or_default(), &mapped.substitution),
+            None,
+        )
     }
 
     fn for_key(&self, mapped: &Bound<'a>, field: Field, key: &Ty<'a>) -> Ty<'a> {
@@ -210,14 +232,22 @@ impl<'a> Checker<'a> {
         let named = Ty::literal(LiteralKind::String, name);
         let declared = self.mapped_source(mapped).map(|source| self.member(&source, name, Want::Value));
         let is_renamed = mapped.decl.child(Field::Key).is_some();
-        let takes_all = mapped.decl.child(Field::TypeParameter)?.child(Field::Base)?.kind() == NodeKind::Unary(Operator::KeyOf);
-        let is_it = |key: &Ty<'a>| self.fit(&named, &if is_renamed { self.for_key(mapped, Field::Key, key) } else { key.clone() });
+        let takes_all =
+            mapped.decl.child(Field::TypeParameter)?.child(Field::Base)?.kind() == NodeKind::Unary(Operator::KeyOf);
+        let is_it = |key: &Ty<'a>| {
+            self.fit(&named, &if is_renamed { self.for_key(mapped, Field::Key, key) } else { key.clone() })
+        };
         let ty = match &declared {
-            Some(declared) if takes_all && !declared.is_empty() && is_it(&named) != Fit::No => self.mapped_value(mapped, &named),
+            Some(declared) if takes_all && !declared.is_empty() && is_it(&named) != Fit::No => {
+                self.mapped_value(mapped, &named)
+            }
             Some(_) if takes_all && !is_renamed => return None,
             _ => {
                 let keys = self.mapped_keys(mapped);
-                let key = keys.alternatives().iter().find(|key| is_it(key) > if is_renamed { Fit::Maybe } else { Fit::No })?;
+                let key = keys
+                    .alternatives()
+                    .iter()
+                    .find(|key| is_it(key) > if is_renamed { Fit::Maybe } else { Fit::No })?;
                 self.mapped_value(mapped, if is_renamed { key } else { &named })
             }
         };

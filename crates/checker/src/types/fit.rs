@@ -63,7 +63,11 @@ impl<'a> Checker<'a> {
         let fit = |actual: &Ty<'a>, wanted: &Ty<'a>| self.step(|| self.fit_within(actual, wanted, depth));
         let result = match (actual.form(), wanted.form()) {
             (Form::Literal(kind, text), Form::Literal(wanted, other)) => ((kind, text) == (wanted, other)).into(),
-            (Form::Class(left), Form::Class(right)) if left.decl == right.decl && left.substitution == right.substitution => Fit::Yes,
+            (Form::Class(left), Form::Class(right))
+                if left.decl == right.decl && left.substitution == right.substitution =>
+            {
+                Fit::Yes
+            }
             (Form::Never, _) => Fit::Yes,
             (_, Form::Class(_)) if self.is_builtin(wanted, Builtin::Object) => self.fit_to_object(actual),
             (Form::Unknown, _) | (_, Form::Unknown) => Fit::Maybe,
@@ -77,27 +81,39 @@ impl<'a> Checker<'a> {
             (Form::Computed(_), _) if self.is_generic(actual) => fit(&self.apparent(actual, None), wanted),
             (Form::Null, Form::Null) => Fit::Yes,
             (Form::Null, _) => self.fit_of_null(wanted),
-            (_, Form::Null | Form::Never | Form::Literal(..)) if !matches!(actual.form(), Form::External("", _)) => Fit::No,
-            (_, Form::Class(class)) if self.is_matched_by_members(class) && self.ancestor(actual, class.decl).is_none() => {
+            (_, Form::Null | Form::Never | Form::Literal(..)) if !matches!(actual.form(), Form::External("", _)) => {
+                Fit::No
+            }
+            (_, Form::Class(class))
+                if self.is_matched_by_members(class) && self.ancestor(actual, class.decl).is_none() =>
+            {
                 self.fit_by_members(actual, wanted, depth)
             }
             (Form::Compound(Shape::Intersection, parts), _) => best(parts.iter().map(|part| fit(part, wanted))),
             (Form::Compound(shape, parts), Form::Compound(other, wanted)) if shape == other => {
-                Fit::from(parts.len() == wanted.len()).min(worst(parts.iter().zip(wanted).map(|(it, wanted)| fit(it, wanted))))
+                Fit::from(parts.len() == wanted.len())
+                    .min(worst(parts.iter().zip(wanted).map(|(it, wanted)| fit(it, wanted))))
             }
             (Form::Function(_) | Form::Compound(Shape::Meta, _), Form::Function(_) | Form::Class(_))
-                if !self.signatures(wanted, false).is_empty() => self.fit_of_function(actual, wanted),
+                if !self.signatures(wanted, false).is_empty() =>
+            {
+                self.fit_of_function(actual, wanted)
+            }
             (Form::Class(_), Form::Function(_)) => (!self.signatures(actual, false).is_empty()).into(),
             (Form::Function(_), Form::External(..)) => Fit::Maybe,
             (Form::Literal(..) | Form::Function(_) | Form::Compound(..), _) => fit(&self.widened(actual), wanted),
             (Form::Class(_), Form::Compound(Shape::Tuple, _)) if self.is_builtin(actual, Builtin::Array) => Fit::Maybe,
-            (Form::Class(class), Form::Class(_) | Form::External(..)) => self.fit_of_class(class, actual, wanted, depth),
+            (Form::Class(class), Form::Class(_) | Form::External(..)) => {
+                self.fit_of_class(class, actual, wanted, depth)
+            }
             (Form::External(name, _), Form::External(other, _)) if name == other && !name.is_empty() => Fit::Yes,
             (Form::External(name, _), Form::Class(class)) if !self.is_library(class.decl) => {
                 if name.is_empty() && !self.dialect.conventions().has_overloads { Fit::Maybe } else { Fit::No }
             }
             // The model lists all the subtypes of a final class, and there are none.
-            (Form::External(name, _), Form::Class(class)) if !name.is_empty() && class.decl.has(Modifiers::PRIVATE) => Fit::No,
+            (Form::External(name, _), Form::Class(class)) if !name.is_empty() && class.decl.has(Modifiers::PRIVATE) => {
+                Fit::No
+            }
             (Form::External(..) | Form::Computed(_) | Form::Module(_), _) => Fit::Maybe,
             _ => Fit::No,
         };
@@ -106,7 +122,8 @@ impl<'a> Checker<'a> {
 
     fn fit_to_object(&self, actual: &Ty<'a>) -> Fit {
         let class = self.widened(actual).class().filter(|&class| self.is_library(class));
-        let conversion = |class: symtrail_ast::Node| self.dialect.conversion(class.name(), self.dialect.builtin(Builtin::Object));
+        let conversion =
+            |class: symtrail_ast::Node| self.dialect.conversion(class.name(), self.dialect.builtin(Builtin::Object));
         class.and_then(conversion).unwrap_or(Fit::Yes)
     }
 
@@ -120,21 +137,26 @@ impl<'a> Checker<'a> {
     /// A bound without its arguments, which may mention the parameter that it bounds.
     fn erased(&self, bound: &Ty<'a>) -> Ty<'a> {
         match bound.form() {
-            Form::Class(class) if class.arguments().iter().any(|it| self.is_generic(it)) => Bound::plain(class.decl).into(),
+            Form::Class(class) if class.arguments().iter().any(|it| self.is_generic(it)) => {
+                Bound::plain(class.decl).into()
+            }
             _ => bound.clone(),
         }
     }
 
     fn is_matched_by_members(&self, class: &Bound<'a>) -> bool {
         let is_interface = class.decl.is(Kind::Interface) || class.decl.kind() == NodeKind::Record;
-        is_interface && self.conventions(class.decl).is_structural && (!self.is_library(class.decl) || class.decl.name().is_empty())
+        is_interface
+            && self.conventions(class.decl).is_structural
+            && (!self.is_library(class.decl) || class.decl.name().is_empty())
     }
 
     fn fit_of_class(&self, class: &Bound<'a>, actual: &Ty<'a>, wanted: &Ty<'a>, depth: u8) -> Fit {
         if let Some(ancestor) = wanted.class().and_then(|wanted| self.ancestor(actual, wanted)) {
             let pairs = ancestor.arguments().iter().zip(wanted.arguments()).filter(|(_, wanted)| wanted.is_known());
             // Overloads differ in more than their arguments, so doubt about those does not count.
-            let fits = pairs.filter(|_| depth > 0).map(|(it, wanted)| self.step(|| self.fit_within(it, wanted, depth - 1)));
+            let fits =
+                pairs.filter(|_| depth > 0).map(|(it, wanted)| self.step(|| self.fit_within(it, wanted, depth - 1)));
             let is_checked = self.dialect.conventions().narrows || self.is_builtin(wanted, Builtin::Array);
             return if is_checked { worst(fits) } else { Fit::Yes };
         }
@@ -152,7 +174,11 @@ impl<'a> Checker<'a> {
             Form::Unknown if !is_final => Fit::Maybe,
             Form::External(..) if is_outside => Fit::Maybe,
             // The model lists only the bases that it has itself.
-            Form::Class(it) if self.is_library(it.decl) && wanted.class().is_none() && !it.decl.has(Modifiers::PRIVATE) => Fit::Maybe,
+            Form::Class(it)
+                if self.is_library(it.decl) && wanted.class().is_none() && !it.decl.has(Modifiers::PRIVATE) =>
+            {
+                Fit::Maybe
+            }
             _ => Fit::No,
         }))
     }
@@ -181,7 +207,9 @@ impl<'a> Checker<'a> {
     }
 
     fn fit_of_function(&self, actual: &Ty<'a>, wanted: &Ty<'a>) -> Fit {
-        let (Form::Function([given]), [wanted]) = (actual.form(), &self.signatures(wanted, false)[..]) else { return Fit::Yes };
+        let (Form::Function([given]), [wanted]) = (actual.form(), &self.signatures(wanted, false)[..]) else {
+            return Fit::Yes;
+        };
         let is_predicate = |it: &Bound| it.decl.child(Field::Type).is_some_and(|it| it.kind() == NodeKind::Predicate);
         let count = |it: &Bound<'a>| self.positional_parameters(it.decl).count();
         let takes_exactly = self.dialect.conventions().has_functional_interfaces && given.decl.is_lambda();

@@ -44,7 +44,8 @@ impl<'a> Checker<'a> {
 
     /// `class` as its own members see it, with its parameters for arguments.
     pub fn own_type(&self, class: Node<'a>) -> Ty<'a> {
-        let variable = |position| Ty::special(Special::Variable(TypeVariable { owner: class, position: Some(position) }));
+        let variable =
+            |position| Ty::special(Special::Variable(TypeVariable { owner: class, position: Some(position) }));
         let arguments: Vec<Ty> = (0..self.generics(class).len()).map(variable).collect();
         if arguments.is_empty() {
             return Bound::plain(class).into();
@@ -125,7 +126,8 @@ impl<'a> Checker<'a> {
             }
         }
         for (generic, arguments) in own.levels().collect::<Vec<_>>().into_iter().rev() {
-            substitution = substitution.with(generic, arguments.iter().map(|it| self.substitute(it, bindings)).collect());
+            substitution =
+                substitution.with(generic, arguments.iter().map(|it| self.substitute(it, bindings)).collect());
         }
         Bound { decl: *decl, substitution }
     }

@@ -72,7 +72,11 @@ impl<'c, 'a> Unifier<'c, 'a> {
     fn variables(&self) -> Vec<(TypeVariable<'a>, Ty<'a>)> {
         let each = self.owners.iter().flat_map(|(owner, inference)| {
             let variable = |position| TypeVariable { owner: *owner, position: Some(position) };
-            inference.arguments().iter().enumerate().map(move |(position, argument)| (variable(position), argument.clone()))
+            inference
+                .arguments()
+                .iter()
+                .enumerate()
+                .map(move |(position, argument)| (variable(position), argument.clone()))
         });
         each.collect()
     }
@@ -83,7 +87,8 @@ impl<'c, 'a> Unifier<'c, 'a> {
     }
 
     pub fn is_open(&self, ty: &Ty<'a>) -> bool {
-        let is_ours = |variable: TypeVariable| variable.position.is_some() && self.owners.iter().any(|it| it.0 == variable.owner);
+        let is_ours =
+            |variable: TypeVariable| variable.position.is_some() && self.owners.iter().any(|it| it.0 == variable.owner);
         matches!(ty.form(), Form::Variable(variable) if is_ours(variable))
     }
 
@@ -106,18 +111,23 @@ impl<'c, 'a> Unifier<'c, 'a> {
     }
 
     fn match_forms(&mut self, pattern: &Ty<'a>, actual: &Ty<'a>) {
-        let c = self.c;
         match (pattern.form(), actual.form()) {
             (Form::Variable(variable), _) => self.infer(variable, actual),
             (Form::Compound(Shape::Union, parts), _) => self.match_union(parts, actual),
             (Form::Compound(Shape::Intersection, parts), _) => parts.iter().for_each(|part| self.unify(part, actual)),
-            (Form::Compound(shape, parts), Form::Compound(other, actual)) if shape == other => self.unify_each(parts, actual),
-            (Form::External(name, parts), Form::External(other, actual)) if name == other => self.unify_each(parts, actual),
+            (Form::Compound(shape, parts), Form::Compound(other, actual)) if shape == other => {
+                self.unify_each(parts, actual)
+            }
+            (Form::External(name, parts), Form::External(other, actual)) if name == other => {
+                self.unify_each(parts, actual)
+            }
             (Form::Class(class), _) if class.substitution.is_empty() && !class.decl.name().is_empty() => {}
             (Form::Class(class), Form::Compound(Shape::Union, parts)) => self.match_alternatives(class, pattern, parts),
             (Form::Class(class), _) => self.match_class(class, pattern, actual),
             (Form::Function(_), _) => self.match_functions(pattern, actual),
-            (Form::Computed(mapped), _) if mapped.decl.kind() == NodeKind::MappedType => self.match_mapped(mapped, actual),
+            (Form::Computed(mapped), _) if mapped.decl.kind() == NodeKind::MappedType => {
+                self.match_mapped(mapped, actual)
+            }
             _ => {}
         }
     }
@@ -131,7 +141,9 @@ impl<'c, 'a> Unifier<'c, 'a> {
         let (bare, others): (Vec<&Ty>, Vec<&Ty>) = parts.iter().partition(|part| self.is_open(part));
         others.iter().for_each(|part| self.unify(part, actual));
         if let Some(bare) = bare.first() {
-            let is_taken = |it: &Ty<'a>| others.iter().any(|other| other.class().is_some_and(|other| self.c.ancestor(it, other).is_some()));
+            let is_taken = |it: &Ty<'a>| {
+                others.iter().any(|other| other.class().is_some_and(|other| self.c.ancestor(it, other).is_some()))
+            };
             self.unify(bare, &Ty::union(actual.alternatives().iter().filter(|it| !is_taken(it)).cloned()));
         }
     }
@@ -153,14 +165,19 @@ impl<'c, 'a> Unifier<'c, 'a> {
             return self.unify_each(class.arguments(), &arguments);
         }
         // The result of a call is matched against the type that is wanted of it, which may be its ancestor.
-        if let Some(ancestor) = actual.class().and_then(|wanted| c.ancestor(pattern, wanted)).filter(|it| !it.arguments().is_empty()) {
+        if let Some(ancestor) =
+            actual.class().and_then(|wanted| c.ancestor(pattern, wanted)).filter(|it| !it.arguments().is_empty())
+        {
             return self.unify_each(ancestor.arguments(), actual.arguments());
         }
         if matches!(actual.form(), Form::Function(_) | Form::Compound(Shape::Meta, _)) {
             return self.match_functions(pattern, actual);
         }
         let conventions = c.conventions(class.decl);
-        if c.is_library(class.decl) && class.arguments().len() == 1 && c.element_of(pattern, class.decl).is_same(&pattern.argument(0)) {
+        if c.is_library(class.decl)
+            && class.arguments().len() == 1
+            && c.element_of(pattern, class.decl).is_same(&pattern.argument(0))
+        {
             return self.unify(&pattern.argument(0), &c.element_of(actual, class.decl));
         }
         if (conventions.is_structural || conventions.is_dynamic) && self.structural_depth < MAX_STRUCTURAL_DEPTH {
@@ -177,7 +194,11 @@ impl<'c, 'a> Unifier<'c, 'a> {
     /// Matches a map from keys to values of one type, or else takes the mapping to keep its argument as it is.
     fn match_mapped(&mut self, mapped: &Bound<'a>, actual: &Ty<'a>) {
         let c = self.c;
-        let value = mapped.decl.child(Field::Type).map(|it| c.substitute(&c.written(it), &mapped.substitution)).unwrap_or_default();
+        let value = mapped
+            .decl
+            .child(Field::Type)
+            .map(|it| c.substitute(&c.written(it), &mapped.substitution))
+            .unwrap_or_default();
         match value.form() {
             Form::Computed(indexed) if indexed.decl.kind() == NodeKind::Index => {
                 let source = indexed.decl.value().map(|it| c.written(it)).unwrap_or_default();
@@ -197,7 +218,10 @@ impl<'c, 'a> Unifier<'c, 'a> {
         }
         let given = c.signatures(actual, is_constructor);
         let count = c.positional_parameters(wanted.decl).count();
-        let Some(given) = given.iter().rev().min_by_key(|it| c.positional_parameters(it.decl).count().abs_diff(count)) else { return };
+        let Some(given) = given.iter().rev().min_by_key(|it| c.positional_parameters(it.decl).count().abs_diff(count))
+        else {
+            return;
+        };
         for (position, parameter) in c.positional_parameters(given.decl).enumerate() {
             if parameter.declared_type().is_some() && !parameter.has(Modifiers::REST) {
                 self.unify(&c.parameter_type(&wanted, position), &c.parameter_type(given, position));
@@ -209,7 +233,8 @@ impl<'c, 'a> Unifier<'c, 'a> {
         });
         if !is_pending || given.decl.child(Field::Type).is_some() {
             let arguments = (0..count).map(|position| c.parameter_type(&wanted, position));
-            let arguments: Vec<Ty> = arguments.map(|it| c.substitute(&it, &self.bindings(&TypeBindings::default()))).collect();
+            let arguments: Vec<Ty> =
+                arguments.map(|it| c.substitute(&it, &self.bindings(&TypeBindings::default()))).collect();
             self.unify(&result, &c.result_for(given, &arguments));
             self.match_predicates(&wanted, given);
         }

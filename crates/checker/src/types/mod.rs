@@ -276,7 +276,8 @@ impl<'a> Checker<'a> {
 
     /// Whether `ty` is the library's class for `builtin`.
     pub fn is_builtin(&self, ty: &Ty<'a>, builtin: Builtin) -> bool {
-        ty.class().is_some_and(|class| self.is_library(class) && class.name() == self.dialect_of(class).builtin(builtin))
+        ty.class()
+            .is_some_and(|class| self.is_library(class) && class.name() == self.dialect_of(class).builtin(builtin))
     }
 
     /// The class that has the members of a constant, a tuple or a function. Any other type is returned as it is.
@@ -303,7 +304,8 @@ impl<'a> Checker<'a> {
 
     /// Whether a library that is given `ty` could hand back an object of one of the project's types.
     pub fn involves_project(&self, ty: &Ty<'a>) -> bool {
-        let any = |types: &[Ty<'a>]| types.iter().any(|it| self.step(|| Some(self.involves_project(it))) != Some(false));
+        let any =
+            |types: &[Ty<'a>]| types.iter().any(|it| self.step(|| Some(self.involves_project(it))) != Some(false));
         match ty.form() {
             Form::Class(class) => !self.is_library(class.decl) || any(class.arguments()),
             Form::External(_, parts) | Form::Compound(_, parts) => any(parts),

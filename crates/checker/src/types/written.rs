@@ -27,13 +27,17 @@ impl<'a> Checker<'a> {
             NodeKind::Index if node.has(Modifiers::IN_TYPE) && self.conventions(node).is_structural => {
                 self.computed(&Bound::plain(node))
             }
-            NodeKind::Apply | NodeKind::Index => node.value().map(|it| self.named_type(it, Some(node))).unwrap_or_default(),
+            NodeKind::Apply | NodeKind::Index => {
+                node.value().map(|it| self.named_type(it, Some(node))).unwrap_or_default()
+            }
             NodeKind::This => self.written_self(node),
             NodeKind::Literal(kind) if node.children().len() == 0 => Ty::literal(kind, node.unquoted()),
             NodeKind::Literal(kind) => self.widened(&Ty::literal(kind, "")),
             NodeKind::Collection(builtin) => self.builtin(node, builtin, arguments()),
             NodeKind::Tuple => self.written_tuple(node),
-            NodeKind::Union | NodeKind::Binary(Operator::BitOr) => Ty::union(node.children().map(|it| self.written(it))),
+            NodeKind::Union | NodeKind::Binary(Operator::BitOr) => {
+                Ty::union(node.children().map(|it| self.written(it)))
+            }
             NodeKind::Intersection => Ty::intersection(node.children().map(|it| self.written(it))),
             NodeKind::ConditionalType | NodeKind::MappedType | NodeKind::Unary(Operator::KeyOf) => {
                 self.computed(&Bound::plain(node))
@@ -42,7 +46,9 @@ impl<'a> Checker<'a> {
             NodeKind::Predicate => self.builtin(node, symtrail_ast::Builtin::Boolean, Vec::new()),
             NodeKind::Unary(_) | NodeKind::Cast | NodeKind::Entry => operand(),
             NodeKind::Declaration(Kind::Type) => self.type_variable(node, node).unwrap_or_default(),
-            NodeKind::Declaration(Kind::Parameter) => node.declared_type().map(|it| self.written(it)).unwrap_or_default(),
+            NodeKind::Declaration(Kind::Parameter) => {
+                node.declared_type().map(|it| self.written(it)).unwrap_or_default()
+            }
             _ if node.is_function() => Ty::function(vec![Bound::plain(node)]),
             _ if node.is_class() => Bound::plain(node).into(),
             // A base may be any expression that gives a class.
@@ -52,9 +58,10 @@ impl<'a> Checker<'a> {
     }
 
     /// The type of the objects that a class, taken as a value, makes.
-    pub(crate) fn constructed(&self, class: &Ty<'a>) -> Ty<'a> {
+    pub fn constructed(&self, class: &Ty<'a>) -> Ty<'a> {
         match class.form() {
             Form::External(..) | Form::Module(_) => class.clone(),
+            Form::Function([function]) if function.decl.child(Field::Body).is_some() => function.clone().into(),
             _ => class.instance().or_else(|| {
                 let constructor = self.signatures(class, true).into_iter().next();
                 constructor.map(|it| self.substitute(&self.result_of(it.decl), &it.substitution)).unwrap_or_default()
@@ -96,7 +103,8 @@ impl<'a> Checker<'a> {
     fn named_type(&self, node: Node<'a>, application: Option<Node<'a>>) -> Ty<'a> {
         let Some(word) = node.name_node() else { return Ty::default() };
         let found = if Want::of(word, self) == Want::Type { self.meaning(word) } else { self.find(word, Want::Type) };
-        self.type_named(&found, word, application)
+        // A base may be a variable that holds a class.
+        self.type_named(&found.or(|| self.meaning(word)), word, application)
     }
 
     /// The type that a lookup has found for the word `at`, with the arguments of `application`.
@@ -122,7 +130,9 @@ impl<'a> Checker<'a> {
                     self.constructed(&self.value_type(found))
                 }
             }
-            (None, Some(Referent::External { name, .. })) => Ty::external(name, written().map(|it| self.written(it)).collect()),
+            (None, Some(Referent::External { name, .. })) => {
+                Ty::external(name, written().map(|it| self.written(it)).collect())
+            }
             (None, Some(Referent::Generated(_, ty))) => ty.instance().or_else(|| ty.clone()),
             (None, _) => Ty::default(),
         };
@@ -139,12 +149,18 @@ impl<'a> Checker<'a> {
 
     /// Whether a variable is given a type as its value, as in `Names = list[str]`.
     fn is_alias_variable(&self, decl: Node<'a>) -> bool {
-        let is_written_type = |value: Node| !matches!(value.kind(), NodeKind::Call | NodeKind::If | NodeKind::Literal(_));
+        let is_written_type =
+            |value: Node| !matches!(value.kind(), NodeKind::Call | NodeKind::If | NodeKind::Literal(_));
         decl.is(Kind::Variable) && self.conventions(decl).types_are_values && decl.value().is_some_and(is_written_type)
     }
 
     /// Puts arguments such as `Item = T` at the positions of their parameters.
-    fn with_named_arguments(&self, generic: Node<'a>, mut arguments: Vec<Ty<'a>>, written: impl Iterator<Item = Node<'a>>) -> Vec<Ty<'a>> {
+    fn with_named_arguments(
+        &self,
+        generic: Node<'a>,
+        mut arguments: Vec<Ty<'a>>,
+        written: impl Iterator<Item = Node<'a>>,
+    ) -> Vec<Ty<'a>> {
         for entry in written.filter(|it| it.kind() == NodeKind::Entry) {
             let generics = self.generics(generic);
             if let Some(position) = generics.iter().position(|parameter| parameter.name() == entry.name()) {

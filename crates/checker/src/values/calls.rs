@@ -19,7 +19,8 @@ impl<'a> Checker<'a> {
         let Bound { decl, substitution } = signature;
         let is_open = |holder: &Node<'a>| {
             let given = substitution.arguments(holder.id());
-            let is_lacking = given.map_or(decl.is(Kind::Enumerator), |it| it.is_empty() || !it.iter().all(Ty::is_known));
+            let is_lacking =
+                given.map_or(decl.is(Kind::Enumerator), |it| it.is_empty() || !it.iter().all(Ty::is_known));
             holder == decl || (is_lacking && !holder.is_function())
         };
         let holders = std::iter::once(*decl).chain(decl.scopes().take(2)).filter(|it| it.declares().is_some());
@@ -32,7 +33,9 @@ impl<'a> Checker<'a> {
             bindings = bindings.with(owner.id(), self.own_type(owner).arguments().to_vec());
         }
         let receiver = decl.parameters().find(|it| it.has(Modifiers::SELF)).or(decl.child(Field::Receiver));
-        if let (Some(receiver), Some([object])) = (receiver.filter(|_| !owners.is_empty()), substitution.arguments(NodeId::NONE)) {
+        if let (Some(receiver), Some([object])) =
+            (receiver.filter(|_| !owners.is_empty()), substitution.arguments(NodeId::NONE))
+        {
             let written = receiver.declared_type().or(Some(receiver).filter(|it| it.has(Modifiers::IN_TYPE)));
             let object = if receiver.has(Modifiers::STATIC) { object.clone().meta() } else { object.clone() };
             unifier.unify(&written.map(|it| self.written(it)).unwrap_or_default(), &object);
@@ -60,14 +63,21 @@ impl<'a> Checker<'a> {
         let has = |modifiers| signature.decl.parameters().any(|it| it.has(modifiers));
         let takes_more = has(Modifiers::REST);
         let each = call.all(Field::Argument).enumerate().map(|(position, argument)| {
-            let wanted = match (argument.child(Field::Name).filter(|_| argument.kind() == NodeKind::Entry), position.checked_sub(usize::from(receiver.is_some()))) {
+            let wanted = match (
+                argument.child(Field::Name).filter(|_| argument.kind() == NodeKind::Entry),
+                position.checked_sub(usize::from(receiver.is_some())),
+            ) {
                 (Some(name), _) => {
                     let parameter = signature.decl.declared(name.text()).find(|it| it.is(Kind::Parameter));
-                    parameter.map(|it| self.type_of_parameter(signature, it)).or(has(Modifiers::NAMED_REST).then(Ty::default))
+                    parameter
+                        .map(|it| self.type_of_parameter(signature, it))
+                        .or(has(Modifiers::NAMED_REST).then(Ty::default))
                 }
                 (None, None) => receiver.map(|it| self.type_of_parameter(signature, it)),
                 _ if argument.kind() == NodeKind::Unary(Operator::Spread) => Some(Ty::default()),
-                (None, Some(position)) => (position < count || takes_more).then(|| self.parameter_type(signature, position)),
+                (None, Some(position)) => {
+                    (position < count || takes_more).then(|| self.parameter_type(signature, position))
+                }
             };
             (argument, wanted)
         });
@@ -76,16 +86,24 @@ impl<'a> Checker<'a> {
 
     /// Whether a method is called through its class, with the object as the first argument.
     pub(crate) fn passes_receiver(&self, call: Node<'a>, signature: &Bound<'a>) -> bool {
-        let has_receiver = signature.decl.parameters().next().is_some_and(|it| it.has(Modifiers::SELF) && !it.has(Modifiers::STATIC));
+        let has_receiver =
+            signature.decl.parameters().next().is_some_and(|it| it.has(Modifiers::SELF) && !it.has(Modifiers::STATIC));
         let callee = call.value().map(|it| if it.kind() == NodeKind::Apply { it.value().unwrap_or(it) } else { it });
         let access = callee.filter(|it| has_receiver && matches!(it.kind(), NodeKind::Member | NodeKind::Path));
-        access.is_some_and(|it| it.name() == signature.decl.name() && matches!(self.type_at(it, Field::Value).form(), Form::Compound(Shape::Meta, _)))
+        access.is_some_and(|it| {
+            it.name() == signature.decl.name()
+                && matches!(self.type_at(it, Field::Value).form(), Form::Compound(Shape::Meta, _))
+        })
     }
 
     /// The type of an argument. A constant of a library's is not told from a class of it, and is the likelier.
     pub(crate) fn argument_type(&self, argument: Node<'a>) -> Ty<'a> {
         let ty = self.type_of(argument);
-        if matches!(ty.instance().form(), Form::External(..)) && !self.conventions(argument).types_are_values { self.opaque(&[]) } else { ty }
+        if matches!(ty.instance().form(), Form::External(..)) && !self.conventions(argument).types_are_values {
+            self.opaque(&[])
+        } else {
+            ty
+        }
     }
 
     /// Infers from the arguments of `call`. The argument `asking`, and the lambdas from there on, are left out.
@@ -97,8 +115,10 @@ impl<'a> Checker<'a> {
             return open;
         }
         if made.is_none() {
-            let written = call.value().filter(|it| matches!(it.kind(), NodeKind::Apply | NodeKind::Index | NodeKind::Member));
-            let explicit: Vec<Ty> = written.into_iter().flat_map(|it| it.all(Field::Argument)).map(|it| self.written(it)).collect();
+            let written =
+                call.value().filter(|it| matches!(it.kind(), NodeKind::Apply | NodeKind::Index | NodeKind::Member));
+            let explicit: Vec<Ty> =
+                written.into_iter().flat_map(|it| it.all(Field::Argument)).map(|it| self.written(it)).collect();
             open.unifier.give(signature.decl, &explicit);
         }
         let mut arguments = self.bound_arguments(call, &open.signature);
@@ -106,18 +126,27 @@ impl<'a> Checker<'a> {
         let span = call.span();
         for (argument, wanted) in arguments {
             let is_later = asking.is_some_and(|it| argument.span().start >= it.span().start);
-            if open.unifier.is_done() || (asking == Some(argument) && !matches!(argument.kind(), NodeKind::Record | NodeKind::Declaration(_))) {
+            if open.unifier.is_done()
+                || (asking == Some(argument) && !matches!(argument.kind(), NodeKind::Record | NodeKind::Declaration(_)))
+            {
                 continue;
             }
             open.unifier.pending = Some((call.file.id, argument.span().start..span.end)).filter(|_| is_later);
-            let (Some(wanted), false) = (wanted, asking == Some(argument) && argument.kind() == NodeKind::Record) else { continue };
+            let (Some(wanted), false) = (wanted, asking == Some(argument) && argument.kind() == NodeKind::Record)
+            else {
+                continue;
+            };
             let actual = self.argument_type(argument);
-            let keeps_constants = self.conventions(call).is_structural && matches!(wanted.form(), Form::Variable(it) if self.generics(it.owner).get(it.position.unwrap_or(0)).is_some_and(|it| it.bases().next().is_some()));
+            let keeps_constants = self.conventions(call).is_structural
+                && matches!(wanted.form(), Form::Variable(it) if self.generics(it.owner).get(it.position.unwrap_or(0)).is_some_and(|it| it.bases().next().is_some()));
             let bound = match wanted.form() {
-                Form::Variable(variable) if open.unifier.is_open(&wanted) => Some(self.substitute(&self.bound_of(variable, None), &open.signature.substitution)),
+                Form::Variable(variable) if open.unifier.is_open(&wanted) => {
+                    Some(self.substitute(&self.bound_of(variable, None), &open.signature.substitution))
+                }
                 _ => None,
             };
-            open.unifier.unify(&wanted, &if keeps_constants { actual.clone() } else { self.without_literals(actual.clone()) });
+            open.unifier
+                .unify(&wanted, &if keeps_constants { actual.clone() } else { self.without_literals(actual.clone()) });
             if let Some(bound) = bound {
                 open.unifier.unify(&bound, &actual);
             }
@@ -127,7 +156,9 @@ impl<'a> Checker<'a> {
 
     /// The defaults of a class's type parameters count only after its constructor's arguments.
     fn without_defaults(&self, call: Node<'a>, class: &Bound<'a>) -> Bound<'a> {
-        let is_bare = call.value().is_some_and(|it| matches!(it.kind(), NodeKind::Name | NodeKind::Member) && it.name() == class.decl.name());
+        let is_bare = call
+            .value()
+            .is_some_and(|it| matches!(it.kind(), NodeKind::Name | NodeKind::Member) && it.name() == class.decl.name());
         if is_bare { Bound::plain(class.decl) } else { class.clone() }
     }
 
@@ -141,14 +172,21 @@ impl<'a> Checker<'a> {
         let selection = self.select(call);
         let Some(signature) = selection.signatures.first() else { return Ty::default() };
         let OpenCall { signature, mut unifier } = self.infer(call, signature, Some(argument));
-        let wanted = self.bound_arguments(call, &signature).into_iter().find(|it| it.0 == argument).and_then(|it| it.1).unwrap_or_default();
+        let wanted = self
+            .bound_arguments(call, &signature)
+            .into_iter()
+            .find(|it| it.0 == argument)
+            .and_then(|it| it.1)
+            .unwrap_or_default();
         if !unifier.is_done() {
             let result = self.substitute(&self.result_of(signature.decl), &signature.substitution);
             unifier.unify(&result, &self.expected(call));
         }
         // A lambda is passed for a type parameter, whose bound has the signature.
         let bounded = |ty: &Ty<'a>| match ty.form() {
-            Form::Variable(variable) if unifier.is_open(ty) && (self.waits_for_context(argument) || argument.kind() == NodeKind::Record) => {
+            Form::Variable(variable)
+                if unifier.is_open(ty) && (self.waits_for_context(argument) || argument.kind() == NodeKind::Record) =>
+            {
                 self.substitute(&self.bound_of(variable, None), &signature.substitution)
             }
             _ => ty.clone(),
@@ -180,7 +218,12 @@ impl<'a> Checker<'a> {
         let callee = self.type_at(call, Field::Value);
         let made = callee.instance();
         let result = match made.form() {
-            Form::External(name, _) if call.kind() == NodeKind::New || (self.conventions(call).classes_are_called && name.starts_with(char::is_uppercase)) => made,
+            Form::External(name, _)
+                if call.kind() == NodeKind::New
+                    || (self.conventions(call).classes_are_called && name.starts_with(char::is_uppercase)) =>
+            {
+                made
+            }
             Form::External(..) => self.library_result(call),
             Form::Class(class) if !self.generics(class.decl).is_empty() => match self.select(call).signatures.first() {
                 Some(signature) => self.at_call(call, signature, &self.own_type(class.decl)),
@@ -194,7 +237,9 @@ impl<'a> Checker<'a> {
 
     fn function_result(&self, call: Node<'a>, callee: &Ty<'a>) -> Ty<'a> {
         if let Form::Compound(Shape::Union, parts) = callee.form() {
-            let each = parts.iter().take(super::MAX_SAMPLED).filter_map(|part| self.choose(call, self.signatures(part, call.kind() == NodeKind::New)).signatures.into_iter().next());
+            let each = parts.iter().take(super::MAX_SAMPLED).filter_map(|part| {
+                self.choose(call, self.signatures(part, call.kind() == NodeKind::New)).signatures.into_iter().next()
+            });
             let results: Vec<Ty> = each.map(|it| self.at_call(call, &it, &self.result_of(it.decl))).collect();
             return if results.is_empty() { self.library_result(call) } else { Ty::union(results) };
         }
@@ -202,10 +247,14 @@ impl<'a> Checker<'a> {
         match &selection.signatures[..] {
             [] if callee.is_known() => self.library_result(call),
             [] => Ty::default(),
-            [signature, ..] if call.kind() == NodeKind::New && !signature.decl.has(Modifiers::CONSTRUCTOR) => Bound::plain(signature.decl).into(),
+            [signature, ..] if call.kind() == NodeKind::New && !signature.decl.has(Modifiers::CONSTRUCTOR) => {
+                Bound::plain(signature.decl).into()
+            }
             [signature, others @ ..] => {
                 let result = self.at_call(call, signature, &self.result_of(signature.decl));
-                let agrees = |other: &Bound<'a>| self.result_of(other.decl).has_constructor_of(&self.result_of(signature.decl)) == Some(true);
+                let agrees = |other: &Bound<'a>| {
+                    self.result_of(other.decl).has_constructor_of(&self.result_of(signature.decl)) == Some(true)
+                };
                 result.guess_if(!selection.is_sure && !others.iter().all(agrees))
             }
         }
@@ -214,12 +263,17 @@ impl<'a> Checker<'a> {
     /// The result of a function that the model lacks, which can hold only what the call gives it.
     fn library_result(&self, call: Node<'a>) -> Ty<'a> {
         let callee = self.type_at(call, Field::Value);
-        let explicit = call.value().filter(|it| matches!(it.kind(), NodeKind::Apply)).into_iter().flat_map(|it| it.all(Field::Argument));
+        let explicit = call
+            .value()
+            .filter(|it| matches!(it.kind(), NodeKind::Apply))
+            .into_iter()
+            .flat_map(|it| it.all(Field::Argument));
         let arguments = call.all(Field::Argument).take(super::MAX_SAMPLED).map(|argument| {
             let ty = self.type_of(argument);
             if matches!(ty.form(), Form::Function(_)) { self.plain_result(&ty) } else { ty }
         });
-        let given: Vec<Ty> = explicit.map(|it| self.written(it)).chain([callee]).chain(arguments.filter(Ty::is_known)).collect();
+        let given: Vec<Ty> =
+            explicit.map(|it| self.written(it)).chain([callee]).chain(arguments.filter(Ty::is_known)).collect();
         self.opaque(&given)
     }
 }

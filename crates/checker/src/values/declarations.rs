@@ -27,12 +27,17 @@ impl<'a> Checker<'a> {
                     self.type_of_bound(getter.filter(|_| first.decl.is_function()).unwrap_or(first))
                 };
                 // A namespace may add members to a class or a function of its name.
-                let merged = found.instances().skip(1).filter(|it| it.decl.is_module() || (first.decl.is_module() && !it.decl.is(Kind::Interface)));
+                let merged = found
+                    .instances()
+                    .skip(1)
+                    .filter(|it| it.decl.is_module() || (first.decl.is_module() && !it.decl.is(Kind::Interface)));
                 let merged: Vec<Ty> = merged.map(|it| self.type_of_bound(it)).collect();
                 if merged.is_empty() { own } else { Ty::intersection([own].into_iter().chain(merged)) }
             }
             (None, Some(Referent::Generated((), ty))) => ty.clone(),
-            (None, Some(Referent::External { owner: Some(owner), .. })) if !matches!(owner.form(), Form::Compound(Shape::Meta, _) | Form::Package(..)) => {
+            (None, Some(Referent::External { owner: Some(owner), .. }))
+                if !matches!(owner.form(), Form::Compound(Shape::Meta, _) | Form::Package(..)) =>
+            {
                 self.opaque(owner.arguments())
             }
             (None, Some(Referent::External { name, .. })) => Ty::external(name, Vec::new()).meta(),
@@ -70,9 +75,13 @@ impl<'a> Checker<'a> {
         match decl.kind() {
             _ if decl.is_module() => Ty::module(self.dialect_of(decl).module_file(self, decl).unwrap_or(decl)),
             _ if decl.is_class() || decl.is(Kind::Type) => self.applied(bound, Vec::new()).meta(),
-            _ if decl.is_function() && decl.has(Modifiers::ACCESSOR) => self.substitute(&self.result_of(decl), &bound.substitution),
+            _ if decl.is_function() && decl.has(Modifiers::ACCESSOR) => {
+                self.substitute(&self.result_of(decl), &bound.substitution)
+            }
             _ if decl.is_function() => Ty::function(vec![bound.clone()]),
-            NodeKind::Declaration(Kind::Enumerator) if decl.parameters().next().is_some() => Ty::function(vec![bound.clone()]),
+            NodeKind::Declaration(Kind::Enumerator) if decl.parameters().next().is_some() => {
+                Ty::function(vec![bound.clone()])
+            }
             NodeKind::Declaration(Kind::Enumerator) => {
                 let of_enum = |owner: Node<'a>| Bound { decl: owner, substitution: bound.substitution.clone() };
                 decl.owner().map(|it| self.applied(&of_enum(it), of_enum(it).arguments().to_vec())).unwrap_or_default()
@@ -115,15 +124,22 @@ impl<'a> Checker<'a> {
     /// The type that is written for a variable, at any of its assignments.
     pub fn annotation(&self, decl: Node<'a>) -> Option<Node<'a>> {
         let elsewhere = || self.assignments(decl).find_map(Node::declared_type);
-        decl.declared_type().or_else(|| (decl.has(Modifiers::REBINDS) && decl.has(Modifiers::FUNCTION_WIDE)).then(elsewhere)?)
+        decl.declared_type()
+            .or_else(|| (decl.has(Modifiers::REBINDS) && decl.has(Modifiers::FUNCTION_WIDE)).then(elsewhere)?)
     }
 
     fn annotated(&self, decl: Node<'a>, written: Node<'a>) -> Ty<'a> {
         let (ty, conventions) = (self.written(written), self.conventions(decl));
         match () {
-            _ if decl.has(Modifiers::REST) && !conventions.is_structural => self.builtin(decl, Builtin::Array, vec![ty]),
+            _ if decl.has(Modifiers::REST) && !conventions.is_structural => {
+                self.builtin(decl, Builtin::Array, vec![ty])
+            }
             _ if decl.has(Modifiers::NAMED_REST) => self.builtin(decl, Builtin::Map, vec![self.opaque(&[]), ty]),
-            _ if !conventions.is_dynamic && decl.is(Kind::Variable) && conventions.infers_from_uses && self.has_holes(&ty) => {
+            _ if !conventions.is_dynamic
+                && decl.is(Kind::Variable)
+                && conventions.infers_from_uses
+                && self.has_holes(&ty) =>
+            {
                 self.filled(&ty, &self.type_at(decl, Field::Value))
             }
             _ => ty,
@@ -157,10 +173,12 @@ impl<'a> Checker<'a> {
         match () {
             _ if decl.has(Modifiers::NAMED_REST) => self.builtin(decl, Builtin::Map, vec![self.opaque(&[])]),
             _ if decl.has(Modifiers::REST) => self.builtin(decl, Builtin::Array, from_context().into_iter().collect()),
-            _ => from_context().unwrap_or_default().or_else(|| match self.without_literals(self.type_at(decl, Field::Value)) {
-                default if matches!(default.form(), Form::Null) => Ty::default(),
-                // A default is only one of the values that callers may pass.
-                default => default.guess_if(self.conventions(decl).types_are_values),
+            _ => from_context().unwrap_or_default().or_else(|| {
+                match self.without_literals(self.type_at(decl, Field::Value)) {
+                    default if matches!(default.form(), Form::Null) => Ty::default(),
+                    // A default is only one of the values that callers may pass.
+                    default => default.guess_if(self.conventions(decl).types_are_values),
+                }
             }),
         }
     }
@@ -179,17 +197,23 @@ impl<'a> Checker<'a> {
     /// `ty`, with the parts of `other` in the place of those that are unknown.
     pub fn filled(&self, ty: &Ty<'a>, other: &Ty<'a>) -> Ty<'a> {
         let each = |own: &[Ty<'a>], others: &[Ty<'a>]| -> Vec<Ty<'a>> {
-            let part = |(position, it): (usize, &Ty<'a>)| others.get(position).map_or_else(|| it.clone(), |other| self.step(|| self.filled(it, other)));
+            let part = |(position, it): (usize, &Ty<'a>)| {
+                others.get(position).map_or_else(|| it.clone(), |other| self.step(|| self.filled(it, other)))
+            };
             own.iter().enumerate().map(part).collect()
         };
         match (ty.form(), other.form()) {
             (Form::Unknown, _) => other.clone(),
             (Form::External("", _), Form::Class(_)) => other.clone(),
-            (Form::Compound(Shape::Tuple, own), Form::Compound(Shape::Tuple, others)) => Ty::compound(Shape::Tuple, each(own, others)),
-            (Form::Class(own), Form::Class(_)) if !own.arguments().is_empty() && self.has_holes(ty) => match self.ancestor(other, own.decl) {
-                Some(other) => self.applied(own, each(own.arguments(), other.arguments())).guess_if(ty.is_guess),
-                None => ty.clone(),
-            },
+            (Form::Compound(Shape::Tuple, own), Form::Compound(Shape::Tuple, others)) => {
+                Ty::compound(Shape::Tuple, each(own, others))
+            }
+            (Form::Class(own), Form::Class(_)) if !own.arguments().is_empty() && self.has_holes(ty) => {
+                match self.ancestor(other, own.decl) {
+                    Some(other) => self.applied(own, each(own.arguments(), other.arguments())).guess_if(ty.is_guess),
+                    None => ty.clone(),
+                }
+            }
             _ => ty.clone(),
         }
     }
@@ -204,7 +228,9 @@ impl<'a> Checker<'a> {
                 Some(parent) if parent.kind() == NodeKind::Assign && name.field() == Field::Pattern => {
                     self.without_literals(self.type_at(parent, Field::Value))
                 }
-                Some(access) if access.kind() == NodeKind::Member => self.from_method_call(&ty, access).unwrap_or_default(),
+                Some(access) if access.kind() == NodeKind::Member => {
+                    self.from_method_call(&ty, access).unwrap_or_default()
+                }
                 _ if self.conventions(decl).is_dynamic => continue,
                 _ => self.expected(name),
             };
@@ -238,7 +264,9 @@ impl<'a> Checker<'a> {
             NodeKind::Declaration(Kind::Extension) => self.extended_type(holder),
             NodeKind::Record => Ty::intersection([self.record_type(holder), self.type_of(holder)]),
             _ if !holder.is_class() && !holder.is(Kind::Enumerator) => Ty::default(),
-            _ if (conventions.infers_results || conventions.has_associated_types) && !holder.name().is_empty() => self.self_variable(holder),
+            _ if (conventions.infers_results || conventions.has_associated_types) && !holder.name().is_empty() => {
+                self.self_variable(holder)
+            }
             _ => self.own_type(holder),
         }
     }
@@ -250,15 +278,22 @@ impl<'a> Checker<'a> {
         if let Some(outer) = node.value() {
             return self.written(outer).class().map(|class| self.own_type(class)).unwrap_or_default();
         }
-        let is_static = |inner: Node<'a>| inner.has(Modifiers::STATIC) && inner.declares().is_some() && !inner.is_class();
+        let is_static =
+            |inner: Node<'a>| inner.has(Modifiers::STATIC) && inner.declares().is_some() && !inner.is_class();
         let mut was_static = false;
         for holder in node.ancestors() {
-            if holder.is_class() || holder.is(Kind::Extension) || (holder.is(Kind::Enumerator) && holder.child(Field::Body).is_some()) {
+            if holder.is_class()
+                || holder.is(Kind::Extension)
+                || (holder.is(Kind::Enumerator) && holder.child(Field::Body).is_some())
+            {
                 let object = self.object_of(holder);
                 return if was_static { object.meta() } else { object };
             }
             was_static |= is_static(holder);
-            if holder.is_function() && !holder.has(Modifiers::LAMBDA) && let Some(object) = self.this_of_function(holder) {
+            if holder.is_function()
+                && !holder.has(Modifiers::LAMBDA)
+                && let Some(object) = self.this_of_function(holder)
+            {
                 return object;
             }
         }
@@ -268,11 +303,16 @@ impl<'a> Checker<'a> {
     /// The object that a function has of its own, and not as a member of the class around it.
     fn this_of_function(&self, function: Node<'a>) -> Option<Ty<'a>> {
         let stated = |function: Node<'a>| function.parameters().find(|it| it.has(Modifiers::SELF))?.declared_type();
-        if let Some(written) = stated(function).or(function.child(Field::Receiver).map(|it| it.declared_type().unwrap_or(it))) {
+        if let Some(written) =
+            stated(function).or(function.child(Field::Receiver).map(|it| it.declared_type().unwrap_or(it)))
+        {
             return Some(self.written(written));
         }
         let holder = function.parent()?;
-        if self.conventions(function).has_implicit_this || function.scope().is_some_and(|it| it.declares().is_some() && !it.is_function()) && !function.has(Modifiers::LOCAL) {
+        if self.conventions(function).has_implicit_this
+            || function.scope().is_some_and(|it| it.declares().is_some() && !it.is_function())
+                && !function.has(Modifiers::LOCAL)
+        {
             return None;
         }
         let from_context = || {
@@ -298,13 +338,19 @@ impl<'a> Checker<'a> {
             return interface.clone();
         }
         let is_class = |it: &Node| it.is_class() || (it.is(Kind::Enumerator) && it.child(Field::Body).is_some());
-        let Some(class) = named.and_then(|it| it.class()).or_else(|| node.scopes().find(is_class)) else { return Ty::default() };
+        let Some(class) = named.and_then(|it| it.class()).or_else(|| node.scopes().find(is_class)) else {
+            return Ty::default();
+        };
         let mut bases = self.direct_bases(class);
         if !self.conventions(node).types_are_values {
             bases.retain(|it| it.class().is_none_or(|it| !it.is(Kind::Interface)));
             bases.truncate(1);
         }
         let is_guess = bases.iter().any(|it| !it.is_known());
-        if bases.is_empty() { self.builtin(node, Builtin::Object, Vec::new()) } else { Ty::intersection(bases).guess_if(is_guess) }
+        if bases.is_empty() {
+            self.builtin(node, Builtin::Object, Vec::new())
+        } else {
+            Ty::intersection(bases).guess_if(is_guess)
+        }
     }
 }

@@ -13,13 +13,22 @@ impl<'a> Checker<'a> {
         self.remember(&self.memo.expected, node.id(), || match (parent.kind(), node.field()) {
             (NodeKind::Call | NodeKind::New, Field::Argument) => self.wanted_of(parent, node),
             (NodeKind::Record, Field::Argument) => self.wanted_in_record(parent, node),
-            (NodeKind::Entry, Field::Key) => parent.parent().map(|it| self.as_collection(&self.record_type(it)).argument(0)).unwrap_or_default(),
+            (NodeKind::Entry, Field::Key) => {
+                parent.parent().map(|it| self.as_collection(&self.record_type(it)).argument(0)).unwrap_or_default()
+            }
             (NodeKind::Collection(builtin), Field::Argument) => match self.expected(parent) {
                 map if builtin == Builtin::Map => Ty::compound(crate::types::Shape::Tuple, map.arguments().to_vec()),
                 list if node.kind() == NodeKind::Unary(Operator::Spread) => list,
                 list if self.conventions(node).is_structural => {
-                    let parts = list.alternatives().iter().filter(|it| matches!(it.form(), Form::Compound(..)) || !it.arguments().is_empty());
-                    Ty::union(parts.map(|it| self.tuple_part(it, node.earlier_siblings().take(8).count(), node)).filter(Ty::is_known))
+                    let parts = list
+                        .alternatives()
+                        .iter()
+                        .filter(|it| matches!(it.form(), Form::Compound(..)) || !it.arguments().is_empty());
+                    Ty::union(
+                        parts
+                            .map(|it| self.tuple_part(it, node.earlier_siblings().take(8).count(), node))
+                            .filter(Ty::is_known),
+                    )
                 }
                 list => self.element_of(&list, node),
             },
@@ -39,10 +48,12 @@ impl<'a> Checker<'a> {
             (NodeKind::Entry | NodeKind::Block, Field::Value)
             | (NodeKind::If | NodeKind::Arm, Field::Body | Field::Else)
             | (NodeKind::Match, Field::None)
-            | (NodeKind::Unary(Operator::Same | Operator::Await | Operator::NonNull | Operator::Spread), _) => self.expected(parent),
-            (NodeKind::Binary(Operator::Or | Operator::Coalesce | Operator::And | Operator::Sequence), _) => {
-                self.expected(parent).or_else(|| node.earlier_siblings().next().map(|it| self.type_of(it)).unwrap_or_default())
+            | (NodeKind::Unary(Operator::Same | Operator::Await | Operator::NonNull | Operator::Spread), _) => {
+                self.expected(parent)
             }
+            (NodeKind::Binary(Operator::Or | Operator::Coalesce | Operator::And | Operator::Sequence), _) => self
+                .expected(parent)
+                .or_else(|| node.earlier_siblings().next().map(|it| self.type_of(it)).unwrap_or_default()),
             _ => Ty::default(),
         })
     }
@@ -69,19 +80,37 @@ impl<'a> Checker<'a> {
         let (collection, is_keyed) = (self.as_collection(&ty), part.kind() == NodeKind::Entry || part.is_function());
         match () {
             _ if part.kind() == NodeKind::Unary(Operator::Spread) => ty,
-            _ if collection.is_known() && !self.conventions(record).is_structural => collection.arguments().last().cloned().unwrap_or_default(),
+            _ if collection.is_known() && !self.conventions(record).is_structural => {
+                collection.arguments().last().cloned().unwrap_or_default()
+            }
             _ if part.child(Field::Key).is_some() => self.indexed(&ty, &Ty::default(), record),
-            _ if is_keyed => self.member_type(&ty, part.name(), if self.conventions(record).dots_mean_fields { Want::Field } else { Want::Value }),
+            _ if is_keyed => self.member_type(
+                &ty,
+                part.name(),
+                if self.conventions(record).dots_mean_fields { Want::Field } else { Want::Value },
+            ),
             _ => {
-                let mut fields = ty.class().into_iter().flat_map(Node::members).filter(|it| it.is_variable() || it.has(Modifiers::EMBEDDED));
-                fields.nth(part.earlier_siblings().filter(|it| it.field() == Field::Argument).count()).map(|it| self.declared_type(it)).unwrap_or_default()
+                let mut fields = ty
+                    .class()
+                    .into_iter()
+                    .flat_map(Node::members)
+                    .filter(|it| it.is_variable() || it.has(Modifiers::EMBEDDED));
+                fields
+                    .nth(part.earlier_siblings().filter(|it| it.field() == Field::Argument).count())
+                    .map(|it| self.declared_type(it))
+                    .unwrap_or_default()
             }
         }
     }
 
     /// The array or the map that `ty` is, or is made from. Otherwise the unknown type.
     pub fn as_collection(&self, ty: &Ty<'a>) -> Ty<'a> {
-        let made_from = self.lineage(ty).take_while(|it| it.class().is_some_and(|it| !it.is(symtrail_outline::Kind::Struct) || self.is_library(it)));
-        made_from.into_iter().find(|it| self.is_builtin(it, Builtin::Array) || self.is_builtin(it, Builtin::Map)).unwrap_or_default()
+        let made_from = self.lineage(ty).take_while(|it| {
+            it.class().is_some_and(|it| !it.is(symtrail_outline::Kind::Struct) || self.is_library(it))
+        });
+        made_from
+            .into_iter()
+            .find(|it| self.is_builtin(it, Builtin::Array) || self.is_builtin(it, Builtin::Map))
+            .unwrap_or_default()
     }
 }

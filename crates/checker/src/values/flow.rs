@@ -48,7 +48,8 @@ impl<'a> Checker<'a> {
 impl<'a> Flow<'_, 'a> {
     pub fn declared(&self) -> &Ty<'a> {
         let is_this = self.usage.kind() == NodeKind::This;
-        self.declared.get_or_init(|| if is_this { self.c.this_type(self.usage) } else { self.c.named_value(self.usage) })
+        self.declared
+            .get_or_init(|| if is_this { self.c.this_type(self.usage) } else { self.c.named_value(self.usage) })
     }
 
     pub fn or_declared(&self, ty: Option<Ty<'a>>) -> Ty<'a> {
@@ -79,7 +80,9 @@ impl<'a> Flow<'_, 'a> {
     pub fn before(&self, mut node: Node<'a>) -> Option<Ty<'a>> {
         loop {
             let parent = node.parent()?;
-            let condition = parent.child(Field::Condition).filter(|_| matches!(parent.kind(), NodeKind::If | NodeKind::While | NodeKind::Arm));
+            let condition = matches!(parent.kind(), NodeKind::If | NodeKind::While | NodeKind::Arm)
+                .then(|| parent.child(Field::Condition))
+                .flatten();
             let guard = match (parent.kind(), node.field()) {
                 (NodeKind::If | NodeKind::While | NodeKind::Arm, Field::Body) => condition.map(|it| (it, true)),
                 (NodeKind::If, Field::Else) => condition.map(|it| (it, false)),
@@ -103,18 +106,24 @@ impl<'a> Flow<'_, 'a> {
                 }
                 NodeKind::For | NodeKind::While if node.field() != Field::Value => {
                     if let Some(assignment) = self.last_assignment(parent.span()) {
-                        let is_loop_variable = parent.child(Field::Pattern).is_some_and(|it| it.span().contains(assignment.span().start));
+                        let is_loop_variable =
+                            parent.child(Field::Pattern).is_some_and(|it| it.span().contains(assignment.span().start));
                         return is_loop_variable.then(|| self.assigned(assignment))?;
                     }
                 }
                 NodeKind::Block | NodeKind::Group | NodeKind::File | NodeKind::Binary(Operator::Sequence) => {
                     if let Some(point) = self.last_point(Span::new(parent.span().start, node.span().start)) {
-                        let statement = std::iter::once(point).chain(point.ancestors()).find(|it| it.parent() == Some(parent))?;
+                        let statement =
+                            std::iter::once(point).chain(point.ancestors()).find(|it| it.parent() == Some(parent))?;
                         return self.after(statement);
                     }
                 }
                 // A lambda may run later, when a variable has been given another value.
-                _ if parent.is_function() && self.last_assignment(Span::new(parent.span().start, u32::MAX)).is_some() => return None,
+                _ if parent.is_function()
+                    && self.last_assignment(Span::new(parent.span().start, u32::MAX)).is_some() =>
+                {
+                    return None;
+                }
                 _ => {}
             }
             if is_flow_boundary(parent) || Some(parent) == self.variable.and_then(Node::owner) {
@@ -150,8 +159,11 @@ impl<'a> Flow<'_, 'a> {
                 None => self.before(node),
                 Some(_) if node.is_function() || node.is_class() => self.before(node),
                 // Such a statement may stop before its last assignment, or not run at all.
-                Some(last) if matches!(node.kind(), NodeKind::Group | NodeKind::For | NodeKind::While | NodeKind::Match) => {
-                    let is_first = self.last_assignment(Span::new(0, last.span().start)).is_none() && last.is_variable();
+                Some(last)
+                    if matches!(node.kind(), NodeKind::Group | NodeKind::For | NodeKind::While | NodeKind::Match) =>
+                {
+                    let is_first =
+                        self.last_assignment(Span::new(0, last.span().start)).is_none() && last.is_variable();
                     if is_first { self.assigned(last) } else { None }
                 }
                 Some(last) => self.assigned(last),
@@ -173,27 +185,46 @@ impl<'a> Flow<'_, 'a> {
         if !self.is(assignment) {
             return self.before(assignment);
         }
-        let has_value = assignment.value().is_some() || assignment.has(Modifiers::IN_PATTERN) || assignment.field() == Field::Pattern;
+        let has_value = assignment.value().is_some()
+            || assignment.has(Modifiers::IN_PATTERN)
+            || assignment.field() == Field::Pattern;
         let target = self.usage.name_node().map(|it| c.meaning(it)).unwrap_or_default();
-        let target = target.first().map(|it| it.decl).filter(|it| it.is_variable() && has_value && !assignment.is(symtrail_outline::Kind::Parameter))?;
+        let target = target
+            .first()
+            .map(|it| it.decl)
+            .filter(|it| it.is_variable() && has_value && !assignment.is(symtrail_outline::Kind::Parameter))?;
         let value = || c.assigned_type(assignment);
         if c.annotation(target).is_none() {
-            let takes_any = c.conventions(assignment).types_are_values || (target.value().is_none() && !target.has(Modifiers::IN_PATTERN) && target.is(symtrail_outline::Kind::Variable));
+            let takes_any = c.conventions(assignment).types_are_values
+                || (target.value().is_none()
+                    && !target.has(Modifiers::IN_PATTERN)
+                    && target.is(symtrail_outline::Kind::Variable));
             let value = takes_any.then(value)?;
-            return Some(if c.has_holes(&value) && value.is_known() { c.filled(&value, self.declared()) } else { value });
+            return Some(if c.has_holes(&value) && value.is_known() {
+                c.filled(&value, self.declared())
+            } else {
+                value
+            });
         }
         let (declared, value) = (self.declared(), value());
         match (declared.form(), value.form()) {
             (Form::Unknown, _) => Some(value.guess_if(true)),
-            (_, Form::Class(class)) if c.conventions(assignment).types_are_values && !c.is_library(class.decl) && !value.is_guess => {
+            (_, Form::Class(class))
+                if c.conventions(assignment).types_are_values && !c.is_library(class.decl) && !value.is_guess =>
+            {
                 Some(c.filled(&value, declared))
             }
-            (Form::Compound(Shape::Union, _), Form::Class(_) | Form::Compound(Shape::Union, _)) if !value.is_guess => c.among(declared, &value),
+            (Form::Compound(Shape::Union, _), Form::Class(_) | Form::Compound(Shape::Union, _)) if !value.is_guess => {
+                c.among(declared, &value)
+            }
             _ => None,
         }
     }
 }
 
 fn last_in<'a>(nodes: &[Node<'a>], span: Span) -> Option<Node<'a>> {
-    nodes[..nodes.partition_point(|it| it.span().start < span.end)].last().copied().filter(|it| it.span().start >= span.start)
+    nodes[..nodes.partition_point(|it| it.span().start < span.end)]
+        .last()
+        .copied()
+        .filter(|it| it.span().start >= span.start)
 }

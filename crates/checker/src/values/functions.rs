@@ -41,13 +41,17 @@ impl<'a> Checker<'a> {
 
     /// The type that is written for one parameter of `function`.
     pub(crate) fn type_of_parameter(&self, function: &Bound<'a>, parameter: Node<'a>) -> Ty<'a> {
-        parameter.declared_type().map(|it| self.substitute(&self.written(it), &function.substitution)).unwrap_or_default()
+        parameter
+            .declared_type()
+            .map(|it| self.substitute(&self.written(it), &function.substitution))
+            .unwrap_or_default()
     }
 
     /// The functions that may run when a value of the type `ty` is called, or, if `is_constructor`, makes an object.
     pub fn signatures(&self, ty: &Ty<'a>, is_constructor: bool) -> Vec<Bound<'a>> {
         let conventions = self.dialect.conventions();
-        let functions = |found: Found<'a>| found.instances().filter(|it| it.decl.is_function()).cloned().collect::<Vec<_>>();
+        let functions =
+            |found: Found<'a>| found.instances().filter(|it| it.decl.is_function()).cloned().collect::<Vec<_>>();
         let mut signatures = match ty.form() {
             Form::Function(overloads) => overloads.to_vec(),
             Form::Compound(Shape::Meta, [class]) => self.constructors(class),
@@ -60,14 +64,24 @@ impl<'a> Checker<'a> {
             }
             Form::Class(_) if conventions.has_functional_interfaces => self.abstract_method(ty).into_iter().collect(),
             Form::Class(_) => {
-                let name = if is_constructor { special_names::CONSTRUCT } else { conventions.call_method.unwrap_or(special_names::CALL) };
+                let name = if is_constructor {
+                    special_names::CONSTRUCT
+                } else {
+                    conventions.call_method.unwrap_or(special_names::CALL)
+                };
                 let own = functions(self.member(ty, name, Want::Call));
                 // A named function type, or a box that holds a closure.
                 let inner = || {
                     let wrapped = conventions.deref_method.map(|method| self.method_result(ty, method, &[]));
-                    self.lineage(ty).chain(wrapped).find(|it| matches!(it.form(), Form::Function(_) | Form::Compound(Shape::Intersection, _)))
+                    self.lineage(ty)
+                        .chain(wrapped)
+                        .find(|it| matches!(it.form(), Form::Function(_) | Form::Compound(Shape::Intersection, _)))
                 };
-                if own.is_empty() { inner().map(|it| self.step(|| self.signatures(&it, is_constructor))).unwrap_or_default() } else { own }
+                if own.is_empty() {
+                    inner().map(|it| self.step(|| self.signatures(&it, is_constructor))).unwrap_or_default()
+                } else {
+                    own
+                }
             }
             _ => Vec::new(),
         };
@@ -86,7 +100,10 @@ impl<'a> Checker<'a> {
         let name = conventions.initializer.unwrap_or(special_names::CONSTRUCTOR);
         // In terms of the class's own parameters, since the call may infer them.
         let found = self.member(&self.own_type(bound.decl), name, Want::Any);
-        let is_usable = |it: &&Bound| it.decl.is_function() && (conventions.is_dynamic || it.decl.owner().is_some_and(|it| self.parts(bound.decl).contains(&it)));
+        let is_usable = |it: &&Bound| {
+            it.decl.is_function()
+                && (conventions.is_dynamic || it.decl.owner().is_some_and(|it| self.parts(bound.decl).contains(&it)))
+        };
         let mut constructors: Vec<Bound> = found.instances().filter(is_usable).cloned().collect();
         if constructors.is_empty() || bound.decl.parameters().next().is_some() {
             constructors.push(Bound::plain(bound.decl));
@@ -98,8 +115,15 @@ impl<'a> Checker<'a> {
     fn abstract_method(&self, interface: &Ty<'a>) -> Option<Bound<'a>> {
         let interfaces = self.lineage(interface).take_while(|it| it.class().is_some_and(|it| it.is(Kind::Interface)));
         let is_abstract = |it: &Node<'a>| {
-            let is_of_object = || self.builtin(*it, Builtin::Object, Vec::new()).class().is_some_and(|object| object.declared(it.name()).next().is_some());
-            it.is_function() && it.child(Field::Body).is_none() && !it.has(Modifiers::STATIC | Modifiers::DECLARED) && !is_of_object()
+            let is_of_object = || {
+                self.builtin(*it, Builtin::Object, Vec::new())
+                    .class()
+                    .is_some_and(|object| object.declared(it.name()).next().is_some())
+            };
+            it.is_function()
+                && it.child(Field::Body).is_none()
+                && !it.has(Modifiers::STATIC | Modifiers::DECLARED)
+                && !is_of_object()
         };
         interfaces.into_iter().find_map(|ancestor| {
             let Form::Class(class) = ancestor.form() else { return None };
@@ -122,30 +146,47 @@ impl<'a> Checker<'a> {
     pub fn result_of(&self, function: Node<'a>) -> Ty<'a> {
         self.remember(&self.memo.results, function.id(), || {
             let conventions = self.conventions(function);
-            let is_constructor = function.is(Kind::Enumerator) || (function.has(Modifiers::CONSTRUCTOR) && function.child(Field::Type).is_none());
+            let is_constructor = function.is(Kind::Enumerator)
+                || (function.has(Modifiers::CONSTRUCTOR) && function.child(Field::Type).is_none());
             let own = || nodes_in(function, |it| it.is_function() || it.is_class());
-            let is_generator = || conventions.infers_results && own().any(|it| it.kind() == NodeKind::Unary(Operator::Yield));
+            let is_generator =
+                || conventions.infers_results && own().any(|it| it.kind() == NodeKind::Unary(Operator::Yield));
             let result = match (function.child(Field::Type), function.child(Field::Body)) {
                 _ if function.is_class() => return self.own_type(function),
                 _ if is_constructor => return function.owner().map(|class| self.own_type(class)).unwrap_or_default(),
-                (Some(written), _) if !function.has(Modifiers::ASYNC) || is_generator() => return self.written(written),
+                (Some(written), _) if !function.has(Modifiers::ASYNC) || is_generator() => {
+                    return self.written(written);
+                }
                 (Some(written), _) => self.written(written),
                 (None, None) if conventions.infers_results => return Ty::default(),
                 (None, _) if !conventions.infers_results && !function.has(Modifiers::LAMBDA) => Ty::null(),
                 (None, _) if is_generator() => {
-                    let yields = own().filter(|it| it.kind() == NodeKind::Unary(Operator::Yield)).filter_map(Node::value);
+                    let yields =
+                        own().filter(|it| it.kind() == NodeKind::Unary(Operator::Yield)).filter_map(Node::value);
                     let element = |it: Node<'a>| match it.kind() {
                         NodeKind::Unary(Operator::Spread) => self.element_of(&self.type_of(it), it),
                         _ => self.type_of(it),
                     };
-                    return self.builtin(function, Builtin::Generator, vec![Ty::union(yields.take(super::MAX_SAMPLED).map(element))]);
+                    return self.builtin(
+                        function,
+                        Builtin::Generator,
+                        vec![Ty::union(yields.take(super::MAX_SAMPLED).map(element))],
+                    );
                 }
                 (None, body) => {
-                    let last = body.filter(|it| it.kind() != NodeKind::Block || it.value().is_some()).filter(|it| it.kind() != NodeKind::Group);
+                    let last = body
+                        .filter(|it| it.kind() != NodeKind::Block || it.value().is_some())
+                        .filter(|it| it.kind() != NodeKind::Group);
                     let returned = own().filter(|it| it.kind() == NodeKind::Return).filter_map(Node::value);
                     match self.without_literals(self.either(last.into_iter().chain(returned))) {
                         // A function that only raises an error is a stub, and says nothing of its overrides.
-                        nothing if matches!(nothing.form(), Form::Never) => if conventions.is_dynamic { Ty::default() } else { Ty::null() },
+                        nothing if matches!(nothing.form(), Form::Never) => {
+                            if conventions.is_dynamic {
+                                Ty::default()
+                            } else {
+                                Ty::null()
+                            }
+                        }
                         result => result,
                     }
                 }
@@ -159,7 +200,11 @@ impl<'a> Checker<'a> {
 
     /// What calling a value of the type `function` gives, whatever the arguments.
     pub fn plain_result(&self, function: &Ty<'a>) -> Ty<'a> {
-        self.signatures(function, false).first().map(|it| self.result_for(it, &[])).unwrap_or_default().guess_if(function.is_guess)
+        self.signatures(function, false)
+            .first()
+            .map(|it| self.result_for(it, &[]))
+            .unwrap_or_default()
+            .guess_if(function.is_guess)
     }
 
     /// What calling the method `name` of an object gives.
@@ -168,7 +213,9 @@ impl<'a> Checker<'a> {
             let method = self.value_type(&self.member(object, name, Want::Call));
             match self.signatures(&method, false).first() {
                 Some(signature) => self.result_for(signature, arguments).guess_if(method.is_guess),
-                None if matches!(method.form(), Form::External(..) | Form::Compound(Shape::Meta, _)) => self.opaque(object.arguments()),
+                None if matches!(method.form(), Form::External(..) | Form::Compound(Shape::Meta, _)) => {
+                    self.opaque(object.arguments())
+                }
                 None => Ty::default(),
             }
         });

@@ -41,7 +41,9 @@ impl<'a> Checker<'a> {
         let operand = || self.type_at(node, Field::Value);
         match node.kind() {
             NodeKind::Name | NodeKind::Member => self.narrowed(node).unwrap_or_else(|| self.named_value(node)),
-            NodeKind::Path | NodeKind::MethodReference | NodeKind::ImportedName | NodeKind::ModulePath => self.named_value(node),
+            NodeKind::Path | NodeKind::MethodReference | NodeKind::ImportedName | NodeKind::ModulePath => {
+                self.named_value(node)
+            }
             NodeKind::This => self.narrowed(node).unwrap_or_else(|| self.this_type(node)),
             NodeKind::Super => self.super_type(node),
             NodeKind::Literal(kind) if node.children().len() == 0 => Ty::literal(kind, self.constant(node, kind)),
@@ -50,7 +52,9 @@ impl<'a> Checker<'a> {
             NodeKind::Apply => self.instantiated(node),
             NodeKind::Index => self.subscripted(node),
             NodeKind::Record => self.record_value(node),
-            NodeKind::Tuple => Ty::compound(Shape::Tuple, node.all(Field::Argument).map(|it| self.type_of(it)).collect()),
+            NodeKind::Tuple => {
+                Ty::compound(Shape::Tuple, node.all(Field::Argument).map(|it| self.type_of(it)).collect())
+            }
             NodeKind::Collection(_) if node.has(Modifiers::IN_TYPE) => self.written(node).meta(),
             NodeKind::Collection(builtin) => self.collection(node, builtin),
             NodeKind::Unary(operator) => self.unary(node, operator),
@@ -60,9 +64,13 @@ impl<'a> Checker<'a> {
             NodeKind::Assign | NodeKind::Satisfies | NodeKind::Entry => operand(),
             NodeKind::Is | NodeKind::Let => self.builtin(node, Builtin::Boolean, Vec::new()),
             NodeKind::Block if node.value().is_some() => operand(),
-            NodeKind::Block => node.children().next_back().filter(|it| self.leaves(*it)).map_or_else(Ty::null, |_| Ty::never()),
+            NodeKind::Block => {
+                node.children().next_back().filter(|it| self.leaves(*it)).map_or_else(Ty::null, |_| Ty::never())
+            }
             NodeKind::If => self.either([Field::Body, Field::Else].into_iter().filter_map(|field| node.child(field))),
-            NodeKind::Match => self.either(node.children().filter(|it| it.kind() == NodeKind::Arm).filter_map(|arm| arm.child(Field::Body))),
+            NodeKind::Match => self.either(
+                node.children().filter(|it| it.kind() == NodeKind::Arm).filter_map(|arm| arm.child(Field::Body)),
+            ),
             NodeKind::Return | NodeKind::Jump => Ty::never(),
             NodeKind::Union => Ty::union(node.children().map(|it| self.type_of(it))),
             NodeKind::Declaration(_) if node.is_variable() => operand(),
@@ -80,7 +88,11 @@ impl<'a> Checker<'a> {
     pub(crate) fn named_value(&self, node: Node<'a>) -> Ty<'a> {
         let word = if node.kind() == NodeKind::ModulePath { Some(node) } else { node.name_node() };
         let Some(word) = word else { return Ty::default() };
-        let owner = if node.kind() == NodeKind::Member { self.apparent(&self.type_at(node, Field::Value), None) } else { Ty::default() };
+        let owner = if node.kind() == NodeKind::Member {
+            self.apparent(&self.type_at(node, Field::Value), None)
+        } else {
+            Ty::default()
+        };
         let found = self.meaning(word);
         let is_composite = match owner.form() {
             Form::Compound(Shape::Union, _) | Form::Computed(_) => true,
@@ -88,22 +100,28 @@ impl<'a> Checker<'a> {
             _ => false,
         };
         match found.first() {
-            _ if is_composite => self.member_type(&owner, word.text(), Want::of(word, self)).or_else(|| self.value_type(&found)),
-            Some(first) if first.decl.is(Kind::Type) && !first.decl.has(Modifiers::DISTINCT) => self.type_named(&found, word, None).meta(),
+            _ if is_composite => {
+                self.member_type(&owner, word.text(), Want::of(word, self)).or_else(|| self.value_type(&found))
+            }
+            Some(first) if first.decl.is(Kind::Type) && !first.decl.has(Modifiers::DISTINCT) => {
+                self.type_named(&found, word, None).meta()
+            }
             _ => self.value_type(&found),
         }
     }
 
     /// `<T as Trait>`, which has the members of the trait.
     fn qualified_type(&self, node: Node<'a>) -> Ty<'a> {
-        let [own, of_trait] = [Field::Value, Field::Type].map(|field| node.child(field).map(|it| self.written(it)).unwrap_or_default());
+        let [own, of_trait] =
+            [Field::Value, Field::Type].map(|field| node.child(field).map(|it| self.written(it)).unwrap_or_default());
         if own.class().is_some() { own } else { Ty::intersection([own, of_trait]) }
     }
 
     /// A generic class or function with its type arguments. A call reads those of a function itself.
     fn instantiated(&self, node: Node<'a>) -> Ty<'a> {
         let generic = self.type_at(node, Field::Value);
-        let is_class = generic.instance().is_known() && (node.has(Modifiers::IN_TYPE) || !matches!(generic.instance().form(), Form::External(..)));
+        let is_class = generic.instance().is_known()
+            && (node.has(Modifiers::IN_TYPE) || !matches!(generic.instance().form(), Form::External(..)));
         if is_class { self.written(node).meta() } else { generic }
     }
 
@@ -112,9 +130,14 @@ impl<'a> Checker<'a> {
         let key = || self.type_at(node, Field::Argument);
         match object.form() {
             Form::Function(_) => object,
-            Form::Compound(Shape::Meta, [class]) if !conventions.is_structural && !class.arguments().is_empty() => self.written(node).meta(),
+            Form::Compound(Shape::Meta, [class]) if !conventions.is_structural && !class.arguments().is_empty() => {
+                self.written(node).meta()
+            }
             Form::Compound(Shape::Meta, [class]) if class.class().is_some_and(|it| it.is(Kind::Enum)) => class.clone(),
-            Form::Compound(Shape::Tuple, parts) if let Form::Literal(_, text) = key().form() && let Ok(position) = text.parse::<usize>() => {
+            Form::Compound(Shape::Tuple, parts)
+                if let Form::Literal(_, text) = key().form()
+                    && let Ok(position) = text.parse::<usize>() =>
+            {
                 parts.get(position).cloned().unwrap_or_default().guess_if(object.is_guess)
             }
             _ if self.is_builtin(&key(), Builtin::Range) && conventions.dots_mean_fields => object,
@@ -133,7 +156,9 @@ impl<'a> Checker<'a> {
         let Form::Class(class) = ty.form() else { return ty };
         let variant_of = class.decl.owner().filter(|_| class.decl.is(Kind::Enumerator));
         let generic = Bound { decl: variant_of.unwrap_or(class.decl), substitution: class.substitution.clone() };
-        if self.generics(generic.decl).is_empty() || (!generic.arguments().is_empty() && generic.arguments().iter().all(Ty::is_known)) {
+        if self.generics(generic.decl).is_empty()
+            || (!generic.arguments().is_empty() && generic.arguments().iter().all(Ty::is_known))
+        {
             return Ty::from(generic).guess_if(ty.is_guess);
         }
         let mut unifier = crate::types::Unifier::new(self, &[generic.decl]);
@@ -158,7 +183,9 @@ impl<'a> Checker<'a> {
         });
         let elements: Vec<Ty> = elements.collect();
         let joined = |types: Vec<Ty<'a>>| if types.is_empty() { Ty::default() } else { Ty::union(types) };
-        let part = |position| joined(elements.iter().map(|it| self.without_literals(self.tuple_part(it, position, node))).collect());
+        let part = |position| {
+            joined(elements.iter().map(|it| self.without_literals(self.tuple_part(it, position, node))).collect())
+        };
         let arguments = if builtin == Builtin::Map { vec![part(0), part(1)] } else { vec![joined(elements.clone())] };
         self.builtin(node, builtin, arguments)
     }
@@ -169,8 +196,12 @@ impl<'a> Checker<'a> {
             Operator::Not => self.builtin(node, Builtin::Boolean, Vec::new()),
             Operator::TypeOf => self.widened(&Ty::literal(LiteralKind::String, "")),
             Operator::Await => self.awaited(&operand()),
-            Operator::Try | Operator::Receive | Operator::Enter => self.method_result(&operand(), conventions.unwrap_method, &[]),
-            Operator::ClassOf => self.builtin(node, Builtin::Class, node.value().map(|it| self.written(it)).into_iter().collect()),
+            Operator::Try | Operator::Receive | Operator::Enter => {
+                self.method_result(&operand(), conventions.unwrap_method, &[])
+            }
+            Operator::ClassOf => {
+                self.builtin(node, Builtin::Class, node.value().map(|it| self.written(it)).into_iter().collect())
+            }
             Operator::Yield => Ty::default(),
             _ => operand(),
         }
@@ -203,7 +234,10 @@ impl<'a> Checker<'a> {
     /// The type of the wider operand. A string is wider than anything.
     fn arithmetic(&self, left: Node<'a>, right: Node<'a>) -> Ty<'a> {
         let string = self.widened(&Ty::literal(LiteralKind::String, ""));
-        if matches!(right.kind(), NodeKind::Literal(LiteralKind::String)) && right.text().starts_with('"') && !self.conventions(left).types_are_values {
+        if matches!(right.kind(), NodeKind::Literal(LiteralKind::String))
+            && right.text().starts_with('"')
+            && !self.conventions(left).types_are_values
+        {
             return string;
         }
         let first = self.without_literals(self.type_of(left));
@@ -212,7 +246,8 @@ impl<'a> Checker<'a> {
             return first;
         }
         let second = self.without_literals(self.type_of(right));
-        let is_wider = second.is_same(&string) || (is_library(&second) && self.fit(&first, &second) == crate::types::Fit::Yes);
+        let is_wider =
+            second.is_same(&string) || (is_library(&second) && self.fit(&first, &second) == crate::types::Fit::Yes);
         if is_wider || (second.class().is_some() && !is_library(&second)) { second } else { first }
     }
 
@@ -229,7 +264,10 @@ impl<'a> Checker<'a> {
                 _ if self.dialect.conventions().has_overloads && self.fit(&common, &ty) == crate::types::Fit::Yes => ty,
                 _ => self.filled(&common, &ty),
             };
-            if !self.has_holes(&common) && !matches!(common.form(), Form::Null) && !self.dialect.conventions().has_overloads {
+            if !self.has_holes(&common)
+                && !matches!(common.form(), Form::Null)
+                && !self.dialect.conventions().has_overloads
+            {
                 break;
             }
         }
@@ -239,7 +277,8 @@ impl<'a> Checker<'a> {
     /// What a loop over a value of the type `ty` takes at each turn.
     pub fn element_of(&self, ty: &Ty<'a>, at: Node<'a>) -> Ty<'a> {
         let methods = self.conventions(at).element_methods;
-        let element = methods.iter().fold(self.apparent(ty, Some(at)), |ty, method| self.method_result(&ty, method, &[]));
+        let element =
+            methods.iter().fold(self.apparent(ty, Some(at)), |ty, method| self.method_result(&ty, method, &[]));
         self.dialect_of(at).element(self, ty, &element).unwrap_or(element)
     }
 

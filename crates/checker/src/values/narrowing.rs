@@ -37,14 +37,18 @@ impl<'a> Flow<'_, 'a> {
         let mut operands = test.children();
         match (test.kind(), operands.next()?, operands.next()) {
             (NodeKind::Is, subject, Some(class)) if self.is(subject) => {
-                let class = if class.field() == Field::Type { c.written(class) } else { c.constructed(&c.type_of(class)) };
+                let class =
+                    if class.field() == Field::Type { c.written(class) } else { c.constructed(&c.type_of(class)) };
                 Some(c.by_class(&current(), &class, is_true))
             }
             (NodeKind::Binary(operator @ (Operator::Equal | Operator::NotEqual)), left, Some(right)) => {
                 let is_equal = (operator == Operator::Equal) == is_true;
-                self.compared(left, &[right], is_equal, current).or_else(|| self.compared(right, &[left], is_equal, current))
+                self.compared(left, &[right], is_equal, current)
+                    .or_else(|| self.compared(right, &[left], is_equal, current))
             }
-            (NodeKind::Binary(Operator::In), key, Some(object)) if self.is(object) && key.kind() == NodeKind::Literal(LiteralKind::String) => {
+            (NodeKind::Binary(Operator::In), key, Some(object))
+                if self.is(object) && key.kind() == NodeKind::Literal(LiteralKind::String) =>
+            {
                 c.keeping(&current(), |it| c.member(it, key.unquoted(), Want::Value).first().is_some() == is_true)
             }
             (NodeKind::Call, ..) => {
@@ -56,14 +60,23 @@ impl<'a> Flow<'_, 'a> {
     }
 
     /// The type if `subject` is one of `constants`, or if it is none of them.
-    fn compared(&self, subject: Node<'a>, constants: &[Node<'a>], is_equal: bool, current: &dyn Fn() -> Ty<'a>) -> Option<Ty<'a>> {
+    fn compared(
+        &self,
+        subject: Node<'a>,
+        constants: &[Node<'a>],
+        is_equal: bool,
+        current: &dyn Fn() -> Ty<'a>,
+    ) -> Option<Ty<'a>> {
         let c = self.c;
         let owner = subject.value().filter(|&it| self.is(it))?;
         if subject.kind() == NodeKind::Unary(Operator::TypeOf) {
             let is_named = |it: &Ty<'a>| {
                 let class = c.widened(it).class().filter(|&it| c.is_library(it)).map_or("", Node::name).to_lowercase();
-                let name = if matches!(&*class, "string" | "number" | "boolean" | "function") { &class } else { "object" };
-                constants.iter().any(|it| it.unquoted() == name || (it.unquoted() == "function" && name == "object" && is_equal))
+                let name =
+                    if matches!(&*class, "string" | "number" | "boolean" | "function") { &class } else { "object" };
+                constants
+                    .iter()
+                    .any(|it| it.unquoted() == name || (it.unquoted() == "function" && name == "object" && is_equal))
             };
             let primitive = || match constants {
                 [only] if is_equal && only.unquoted() == "string" => Some(c.widened(&c.type_of(*only))),
@@ -95,7 +108,8 @@ impl<'a> Flow<'_, 'a> {
             self.compared(subject, &others.collect::<Vec<_>>(), false, &current)
         } else {
             // An arm that does not end with a jump runs on into the next.
-            let runs_on = |it: &Node<'a>| it.kind() == NodeKind::Arm && it.child(Field::Body).is_some_and(|body| !c.leaves(body));
+            let runs_on =
+                |it: &Node<'a>| it.kind() == NodeKind::Arm && it.child(Field::Body).is_some_and(|body| !c.leaves(body));
             let arms = std::iter::once(arm).chain(arm.earlier_siblings().take_while(runs_on).take(super::MAX_SAMPLED));
             self.compared(subject, &arms.flat_map(|it| it.all(Field::Pattern)).collect::<Vec<_>>(), true, &current)
         };
@@ -105,9 +119,16 @@ impl<'a> Flow<'_, 'a> {
     /// The type after a call of a function that asserts something of its argument.
     pub fn asserted(&self, call: Node<'a>) -> Option<Ty<'a>> {
         match self.c.predicate(call) {
-            Some((subject, class)) if self.is(subject) => Some(self.c.by_class(&self.or_declared(self.before(call)), &class, true)),
-            _ => match call.child(Field::Argument).filter(|it| matches!(it.kind(), NodeKind::Call | NodeKind::Is | NodeKind::Binary(_))) {
-                Some(condition) if matches!(call.value()?.name(), "assert" | "invariant") => self.assuming(condition, true),
+            Some((subject, class)) if self.is(subject) => {
+                Some(self.c.by_class(&self.or_declared(self.before(call)), &class, true))
+            }
+            _ => match call
+                .child(Field::Argument)
+                .filter(|it| matches!(it.kind(), NodeKind::Call | NodeKind::Is | NodeKind::Binary(_)))
+            {
+                Some(condition) if matches!(call.value()?.name(), "assert" | "invariant") => {
+                    self.assuming(condition, true)
+                }
                 _ => self.before(call),
             },
         }
@@ -119,7 +140,9 @@ impl<'a> Checker<'a> {
     fn tag_of(&self, constant: Node<'a>) -> Option<Ty<'a>> {
         let named = constant.name_node().filter(|_| constant.kind() == NodeKind::Member).map(|it| self.meaning(it));
         match named.as_ref().and_then(FoundExt::first) {
-            Some(enumerator) if enumerator.decl.is(symtrail_outline::Kind::Enumerator) => Some(crate::types::Bound::plain(enumerator.decl).into()),
+            Some(enumerator) if enumerator.decl.is(symtrail_outline::Kind::Enumerator) => {
+                Some(crate::types::Bound::plain(enumerator.decl).into())
+            }
             _ => Some(self.type_of(constant)).filter(|it| matches!(it.form(), Form::Literal(..))),
         }
     }
@@ -155,7 +178,9 @@ impl<'a> Checker<'a> {
         let ids: HashSet<_> = classes.alternatives().iter().filter_map(class_of).map(Node::id).collect();
         move |ty| {
             let is_listed = |class: Node| ids.contains(&class.id());
-            class_of(ty).is_some_and(|class| is_listed(class) || self.ancestors(class).iter().filter_map(Ty::class).any(is_listed))
+            class_of(ty).is_some_and(|class| {
+                is_listed(class) || self.ancestors(class).iter().filter_map(Ty::class).any(is_listed)
+            })
         }
     }
 
@@ -177,7 +202,9 @@ impl<'a> Checker<'a> {
     fn by_class(&self, ty: &Ty<'a>, class: &Ty<'a>, is_true: bool) -> Ty<'a> {
         let is_class = self.is_one_of(class);
         if !is_true {
-            let is_surely = |it: &Ty<'a>| is_class(it) && (self.has_holes(class) || it.arguments().is_empty() || self.fit(it, class) == Fit::Yes);
+            let is_surely = |it: &Ty<'a>| {
+                is_class(it) && (self.has_holes(class) || it.arguments().is_empty() || self.fit(it, class) == Fit::Yes)
+            };
             return self.keeping(ty, |it| !is_surely(it)).unwrap_or_else(|| ty.clone());
         }
         let apparent = self.apparent(ty, None);
@@ -191,7 +218,9 @@ impl<'a> Checker<'a> {
         match apparent.form() {
             _ if !subtypes.is_empty() => Ty::union(subtypes).guess_if(class.is_guess),
             // The value is of both types, and keeps the members that it was known to have.
-            Form::Class(own) if !self.is_library(own.decl) && class.alternatives().len() == 1 => Ty::intersection([class.clone(), apparent]),
+            Form::Class(own) if !self.is_library(own.decl) && class.alternatives().len() == 1 => {
+                Ty::intersection([class.clone(), apparent.clone()])
+            }
             _ => class.clone().or_else(|| ty.clone().guess_if(true)),
         }
     }

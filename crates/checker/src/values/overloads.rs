@@ -40,7 +40,9 @@ impl<'a> Checker<'a> {
     pub fn select(&self, call: Node<'a>) -> Rc<Selection<'a>> {
         self.remember(&self.memo.selections, call.id(), || {
             let callee = match call.value() {
-                Some(object) if matches!(object.kind(), NodeKind::This | NodeKind::Super) && !object.has(Modifiers::STATIC) => {
+                Some(object)
+                    if matches!(object.kind(), NodeKind::This | NodeKind::Super) && !object.has(Modifiers::STATIC) =>
+                {
                     crate::types::TyExt::meta(self.type_of(object))
                 }
                 _ => self.type_at(call, Field::Value),
@@ -79,17 +81,26 @@ impl<'a> Checker<'a> {
     /// Whether the callee's class has a base from a library, which may have further overloads.
     fn may_call_library(&self, call: Node<'a>) -> bool {
         let word = call.value().and_then(Node::name_node).filter(|_| call.kind() == NodeKind::Call);
-        word.is_some_and(|word| self.meaning(word).referents.iter().any(|it| matches!(it, symtrail_sema::Referent::External { .. })))
+        word.is_some_and(|word| {
+            self.meaning(word).referents.iter().any(|it| matches!(it, symtrail_sema::Referent::External { .. }))
+        })
     }
 
     /// `signature` as a candidate, if it takes as many arguments as `call` has.
     fn by_count(&self, call: Node<'a>, signature: &Bound<'a>) -> Option<Candidate<'a>> {
         let wanted = self.bound_arguments(call, signature).into_iter().map(|it| it.1).collect::<Option<Vec<Ty>>>()?;
         let parameters = || self.positional_parameters(signature.decl);
-        let required = parameters().filter(|it| !it.has(Modifiers::REST | Modifiers::OPTIONAL) && it.value().is_none()).count();
+        let required =
+            parameters().filter(|it| !it.has(Modifiers::REST | Modifiers::OPTIONAL) && it.value().is_none()).count();
         let has_spread = call.all(Field::Argument).any(|it| it.kind() == NodeKind::Unary(Operator::Spread));
         let is_variadic = parameters().any(|it| it.has(Modifiers::REST));
-        (has_spread || wanted.len() >= required).then(|| Candidate { signature: signature.clone(), wanted, fit: Fit::Maybe, certain: 0, is_variadic })
+        (has_spread || wanted.len() >= required).then(|| Candidate {
+            signature: signature.clone(),
+            wanted,
+            fit: Fit::Maybe,
+            certain: 0,
+            is_variadic,
+        })
     }
 
     fn match_types(&self, call: Node<'a>, candidate: &mut Candidate<'a>) {
@@ -115,14 +126,18 @@ impl<'a> Checker<'a> {
     /// Says whether the one that it puts first is certain.
     fn put_most_specific_first(&self, candidates: &mut Vec<Candidate<'a>>) -> bool {
         candidates.sort_by_key(|it| (it.is_variadic, it.fit == Fit::Maybe, it.phase(), Reverse(it.certain)));
-        let is_as_specific = |left: &Candidate<'a>, right: &Candidate<'a>| {
-            let each = left.wanted.iter().zip(&right.wanted);
-            worst(each.map(|(left, right)| if crate::types::TyExt::is_same(left, right) { Fit::Yes } else { self.fit(left, right) })) == Fit::Yes
-        };
+        let is_as_specific =
+            |left: &Candidate<'a>, right: &Candidate<'a>| {
+                let each = left.wanted.iter().zip(&right.wanted);
+                worst(each.map(|(left, right)| {
+                    if crate::types::TyExt::is_same(left, right) { Fit::Yes } else { self.fit(left, right) }
+                })) == Fit::Yes
+            };
         let mut best = 0;
         for (position, other) in candidates.iter().enumerate() {
             let current = &candidates[best];
-            let is_rival = other.phase() == current.phase() && (other.certain == current.certain || current.fit == Fit::Maybe);
+            let is_rival =
+                other.phase() == current.phase() && (other.certain == current.certain || current.fit == Fit::Maybe);
             if is_rival && is_as_specific(other, current) && !is_as_specific(current, other) {
                 best = position;
             }

@@ -16,7 +16,10 @@ impl<'a> Checker<'a> {
             NodeKind::Arm => parent.parent().map(|it| self.type_at(it, Field::Value)).unwrap_or_default(),
             NodeKind::Declaration(_) => self.declared_type(parent),
             NodeKind::Let | NodeKind::Is | NodeKind::Assign => {
-                let (written, value) = (parent.child(Field::Type).map(|it| self.written(it)).unwrap_or_default(), || self.type_at(parent, Field::Value));
+                let (written, value) =
+                    (parent.child(Field::Type).map(|it| self.written(it)).unwrap_or_default(), || {
+                        self.type_at(parent, Field::Value)
+                    });
                 if self.has_holes(&written) { self.filled(&written, &value()) } else { written }
             }
             NodeKind::Tuple => self.element_at(pattern, &self.matched_type(parent)),
@@ -36,13 +39,16 @@ impl<'a> Checker<'a> {
                 whole => whole.map(|it| self.matched_type(it)).unwrap_or_default(),
             },
             NodeKind::Binary(_) => {
-                let default = || parent.children().nth(1).map(|it| self.without_literals(self.type_of(it))).unwrap_or_default();
+                let default =
+                    || parent.children().nth(1).map(|it| self.without_literals(self.type_of(it))).unwrap_or_default();
                 self.matched_type(parent).or_else(|| default().guess_if(true))
             }
-            NodeKind::Intersection => match parent.children().find(|it| it.kind() == NodeKind::Record && *it != pattern) {
-                Some(class_pattern) => self.record_type(class_pattern),
-                None => self.matched_type(parent),
-            },
+            NodeKind::Intersection => {
+                match parent.children().find(|it| it.kind() == NodeKind::Record && *it != pattern) {
+                    Some(class_pattern) => self.record_type(class_pattern),
+                    None => self.matched_type(parent),
+                }
+            }
             NodeKind::Union => self.matched_type(parent),
             _ => Ty::default(),
         })
@@ -83,7 +89,8 @@ impl<'a> Checker<'a> {
             return if made.is_known() { self.opaque(self.matched_type(call).arguments()) } else { made };
         };
         let fields: Vec<Node> = class.decl.parameters().collect();
-        let types = fields.iter().map(|&decl| self.type_of_bound(&Bound { decl, substitution: class.substitution.clone() }));
+        let types =
+            fields.iter().map(|&decl| self.type_of_bound(&Bound { decl, substitution: class.substitution.clone() }));
         let mut position = pattern.earlier_siblings().filter(|it| it.field() == Field::Argument).count();
         if pattern.earlier_siblings().any(|it| it.kind() == NodeKind::Unary(Operator::Spread)) {
             position = (position + fields.len()).saturating_sub(call.all(Field::Argument).count());

@@ -68,7 +68,9 @@ impl<'a> FlowPoints<'a> {
         for node in nodes_in(function, |it| is_flow_boundary(it) || it.has(Modifiers::IN_TYPE)) {
             match node.kind() {
                 NodeKind::Is | NodeKind::Match => points.add_tests(node.value()),
-                NodeKind::Binary(Operator::Equal | Operator::NotEqual | Operator::In) => points.add_tests(node.children()),
+                NodeKind::Binary(Operator::Equal | Operator::NotEqual | Operator::In) => {
+                    points.add_tests(node.children())
+                }
                 NodeKind::Call if may_be_test(node) => points.add_tests(node.children()),
                 _ if node.kind() == NodeKind::Assign || node.is_variable() => {
                     if let Some(reference) = Reference::of(node) {
@@ -85,7 +87,8 @@ impl<'a> FlowPoints<'a> {
     /// A test of `a.kind` is one of `a` too.
     fn add_tests(&mut self, operands: impl IntoIterator<Item = Node<'a>>) {
         for operand in operands {
-            let tested = operand.value().filter(|_| operand.kind() == NodeKind::Unary(Operator::TypeOf)).unwrap_or(operand);
+            let tested =
+                operand.value().filter(|_| operand.kind() == NodeKind::Unary(Operator::TypeOf)).unwrap_or(operand);
             let reference = Reference::of(tested);
             for reference in reference.into_iter().chain(reference.and_then(Reference::owner)) {
                 self.tests.entry(reference).or_default().push(operand);
@@ -97,11 +100,13 @@ impl<'a> FlowPoints<'a> {
 /// Whether `call` is a condition, or a statement that asserts one.
 fn may_be_test(call: Node) -> bool {
     use Operator::{And, Assert, Not, Or};
-    let is_operand = call.parent().is_some_and(|it| matches!(it.kind(), NodeKind::Unary(Not | Assert) | NodeKind::Binary(And | Or)));
+    let is_operand =
+        call.parent().is_some_and(|it| matches!(it.kind(), NodeKind::Unary(Not | Assert) | NodeKind::Binary(And | Or)));
     is_operand || call.field() == Field::Condition || is_assertion(call)
 }
 
 /// By custom the name of a function that asserts its argument's type says so, which spares a look at every call.
 pub(super) fn is_assertion(call: Node) -> bool {
-    call.field() == Field::None && call.value().is_some_and(|callee| callee.name().starts_with("assert") || callee.name() == "invariant")
+    call.field() == Field::None
+        && call.value().is_some_and(|callee| callee.name().starts_with("assert") || callee.name() == "invariant")
 }

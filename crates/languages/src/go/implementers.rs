@@ -1,45 +1,67 @@
-//! The types that satisfy a Go interface, which they do without naming it.
+//! The types that satisfy an interface, which they do without naming it.
 
-use symtrail_frontend::{Site, by_name};
-use symtrail_lang::Language;
-use symtrail_outline::Kind;
+use foldhash::HashSet;
+use symtrail_checker::prelude::*;
+use symtrail_outline::{Key, base_name};
 
-use crate::grammar::{Engine, Entity, Sought, Usage};
-
-/// For an interface, the types that have each of its methods, by name and number of parameters. For one of those
-/// methods, its namesakes in those types.
-pub(super) fn implementers(rules: &Engine, site: Site) -> Vec<Site> {
-    let Some(symbol) = rules.symbol(site) else { return Vec::new() };
-    if symbol.kind != Kind::Method {
-        return rules.implementers(site);
+/// For an interface, the types that have each of its methods. For one of those methods, its namesakes in those types.
+pub(super) fn of<'a>(c: &Checker<'a>, declaration: Node<'a>) -> Vec<Node<'a>> {
+    if !declaration.is_function() {
+        return implementers(c, declaration);
     }
-    let types = rules.parent(site).map(|interface| rules.implementers(interface)).unwrap_or_default();
-    types.into_iter().flat_map(|implementer| rules.own_members(implementer, symbol.name)).collect()
+    let types = declaration.owner().map(|interface| implementers(c, interface)).unwrap_or_default();
+    let methods = types
+        .into_iter()
+        .filter_map(|it| Some(c.afresh().member(&c.own_type(it), declaration.name(), Want::Call).first()?.decl));
+    methods.filter(|it| it.child(Field::Receiver).is_some()).collect()
 }
 
-impl Engine<'_> {
-    fn implementers(&self, interface: Site) -> Vec<Site> {
-        if self.symbol(interface).is_none_or(|symbol| symbol.kind != Kind::Interface) {
-            return Vec::new();
-        }
-        let mut methods: Vec<(&str, Site)> = Vec::new();
-        for part in self.lineage(interface).iter().filter_map(|ancestor| ancestor.site()) {
-            let document = self.document(part.file);
-            let children = self.symbol(part).into_iter().flat_map(|part| document.outline.children(part.id));
-            methods.extend(children.map(|method| (method.name, document.site(&method))));
-        }
-        let files_of_each = methods.iter().map(|&(name, _)| (name, by_name::files_naming(self.session, name)));
-        let Some((rarest, files)) = files_of_each.min_by_key(|(_, files)| files.len()) else { return Vec::new() };
-        let has_all = |&candidate: &Site| {
-            methods.iter().all(|&(name, wanted)| {
-                let found = self.member(&Entity::Site(candidate), Sought::new(name, Usage::Call(None)));
-                found.sites().any(|method| self.takes_as_many(method, wanted))
-            })
-        };
-        let documents = files.into_iter().take_while(|_| !self.session.is_out_of_time()).map(|it| self.document(it));
-        let namesakes = documents
-            .filter(|document| document.language == Language::Go)
-            .flat_map(|document| document.outline.named(rarest).map(|method| document.site(&method)));
-        namesakes.filter_map(|method| self.qualifier_of(method).sites().next()).filter(has_all).collect()
+fn implementers<'a>(c: &Checker<'a>, interface: Node<'a>) -> Vec<Node<'a>> {
+    if !interface.is(Kind::Interface) {
+        return Vec::new();
     }
+    let parts = c.lineage(&c.own_type(interface)).filter_map(|it| it.class());
+    let methods: Vec<Node> = parts.flat_map(Node::members).filter(|it| it.is_function()).collect();
+    let files_with =
+        |keys: &[Key]| c.projects(c.origin.file).flat_map(|it| c.files_under(it, keys)).collect::<Vec<_>>();
+    let files_of_each = methods.iter().map(|it| (it.name(), files_with(&Key::named(it.name()))));
+    let Some((rarest, files)) = files_of_each.min_by_key(|(_, files)| files.len()) else { return Vec::new() };
+
+    // A type has the method itself, or embeds a type that has it.
+    let owner = |method: Node<'a>| match method.child(Field::Receiver) {
+        Some(receiver) => c.afresh().declared_type(receiver).class(),
+        None => method.owner().filter(|it| it.is(Kind::Interface)),
+    };
+    let declared = c.declarations(files, rarest, |_, it| it.kind == Kind::Method).into_iter();
+    let mut candidates: Vec<Node> =
+        declared.chain(methods.iter().copied().filter(|it| it.name() == rarest)).filter_map(owner).collect();
+    let (mut seen, mut searched, mut found) = (HashSet::default(), HashSet::default(), Vec::new());
+    while let Some(candidate) = candidates.pop().filter(|_| !c.session.is_out_of_time()) {
+        let ty = c.afresh().own_type(candidate);
+        if !seen.insert(candidate) || c.member(&ty, rarest, Want::Call).first().is_none() {
+            continue;
+        }
+        if !candidate.is(Kind::Interface) && methods.iter().all(|&method| has_method(c, &ty, method)) {
+            found.push(candidate);
+        }
+        let name = candidate.name();
+        for file in searched.insert(name).then(|| files_with(&[Key::base(name)])).unwrap_or_default() {
+            let embedding =
+                c.document(file).outline.symbols().filter(|it| it.bases().any(|base| base_name(base) == name));
+            candidates.extend(embedding.filter_map(|it| c.declaration(file, &it)));
+        }
+    }
+    found
+}
+
+fn has_method<'a>(c: &Checker<'a>, ty: &Ty<'a>, wanted: Node<'a>) -> bool {
+    let is_same = |own: Node<'a>| {
+        let (result, other) = (c.result_of(own), c.result_of(wanted));
+        let is_open =
+            c.is_generic(&result) || c.is_generic(&other) || result.class().is_some_and(|it| it.name().is_empty());
+        own.is_function()
+            && c.has_parameters_of(own, wanted)
+            && (is_open || result.has_constructor_of(&other) != Some(false))
+    };
+    c.member(ty, wanted.name(), Want::Call).instances().any(|it| is_same(it.decl))
 }

@@ -1,35 +1,22 @@
 //! Go.
 
+mod dialect;
 mod implementers;
+mod manifest;
 mod modules;
-mod outline;
+mod parser;
 mod syntax;
 
+use symtrail_checker::TreeFrontend;
 use symtrail_frontend::{Locals, Profile};
 
-use crate::grammar::{Dialect, GrammarFrontend};
-
-pub(crate) static GO: GrammarFrontend = GrammarFrontend {
+pub(crate) static GO: TreeFrontend = TreeFrontend {
     profile: Profile {
-        version: 0,
+        version: 1,
         generated_files: &["go.sum", "*.pb.go", "*.pb.gw.go", "*_generated.go"],
         is_built_source: true,
         searched_locals: Locals::Parameters,
         ..Profile::new(&syntax::SYNTAX)
     },
-    grammar: |_| &outline::GRAMMAR,
-    dialect: &DIALECT,
-};
-
-const DIALECT: Dialect = Dialect {
-    lookups: &modules::GoLookups,
-    packages_are_folders: true,
-    bases_never_hide: true,
-    defined_types_have_methods: true,
-    keys_may_be_expressions: true,
-    self_words: "",
-    super_words: "",
-    is_statically_typed: true,
-    extends_outside_types: false,
-    ..Dialect::COMMON
+    dialect: &dialect::Go,
 };

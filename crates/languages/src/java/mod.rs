@@ -1,22 +1,22 @@
 //! Java.
 
-mod outline;
+pub(crate) mod dialect;
+mod parser;
 mod syntax;
 
+use symtrail_checker::TreeFrontend;
 use symtrail_frontend::{Locals, Profile};
-use symtrail_outline::Kind;
 
-use crate::grammar::{Dialect, Engine, Found, GrammarFrontend, Lookups, Place, Sought};
+use crate::grammar::{Dialect, Engine, Found, Lookups, Place, Sought};
 
-pub(crate) static JAVA: GrammarFrontend = GrammarFrontend {
+pub(crate) static JAVA: TreeFrontend = TreeFrontend {
     profile: Profile {
-        version: 0,
+        version: 1,
         is_built_source: true,
         searched_locals: Locals::Declarators,
         ..Profile::new(&syntax::SYNTAX)
     },
-    grammar: |_| &outline::GRAMMAR,
-    dialect: &DIALECT,
+    dialect: &dialect::Java,
 };
 
 /// Kotlin and C# start from this too.
@@ -39,7 +39,7 @@ struct JavaLookups;
 impl Lookups for JavaLookups {
     /// Code in a named package cannot see the unnamed one.
     fn beyond_file(&self, rules: &Engine, place: Place, sought: Sought) -> Found {
-        let is_in_package = rules.holders(place).iter().any(|holder| holder.kind == Kind::Namespace);
+        let is_in_package = rules.holders(place).iter().any(|holder| holder.kind == symtrail_outline::Kind::Namespace);
         if is_in_package { Found::default() } else { rules.in_scope("", sought) }
     }
 

@@ -1,41 +1,27 @@
 //! Python.
 
+mod dialect;
 mod modules;
-mod outline;
+mod parser;
 mod syntax;
+mod typing;
 
+use symtrail_checker::TreeFrontend;
 use symtrail_frontend::{Locals, Profile};
 
-use crate::grammar::{Dialect, GrammarFrontend, RepeatedFunctions};
-
-pub(crate) static PYTHON: GrammarFrontend = GrammarFrontend {
+pub(crate) static PYTHON: TreeFrontend = TreeFrontend {
     profile: Profile {
-        version: 0,
+        version: 1,
         file_names: &["SConstruct", "SConscript", "lit.cfg", "lit.local.cfg", "lit.site.cfg"],
         extension_beats_stem: true,
         interpreters: &["python", "pypy"],
         generated_files: &["*_pb2.py", "*_pb2.pyi", "*_pb2_grpc.py"],
         has_docstrings: true,
+        has_quoted_names: true,
         named_argument_mark: Some('='),
         is_built_source: true,
         searched_locals: Locals::Parameters,
         ..Profile::new(&syntax::SYNTAX)
     },
-    grammar: |_| &outline::GRAMMAR,
-    dialect: &DIALECT,
-};
-
-const DIALECT: Dialect = Dialect {
-    lookups: &modules::PythonLookups,
-    imports_bind_root: true,
-    class_body_sees_members: true,
-    signatures_are_outside: true,
-    repeated_functions: RepeatedFunctions::Always,
-    initializer: Some("__init__"),
-    self_words: "self cls",
-    assigns_fields: true,
-
-    wrappers: "Optional Final ClassVar Annotated Type type",
-    containers: "list List set Set frozenset Sequence Iterable Iterator Collection Mapping",
-    ..Dialect::COMMON
+    dialect: &dialect::Python,
 };

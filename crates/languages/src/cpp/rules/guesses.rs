@@ -54,7 +54,7 @@ impl<'a> CEvaluator<'a> {
         self.with_include_closure(self.origin, |closure| _ = closure.all(self.session));
         let missing_bases = name_use.found.gaps.iter().filter_map(|gap| match gap {
             LookupGap::MissingBase(name) => Some(*name),
-            LookupGap::OverBudget => None,
+            _ => None,
         });
         let hints: Vec<&str> = missing_bases.chain(name_use.qualifier).collect();
         let likelihood = |decl: &Decl<'a>| {

@@ -138,7 +138,7 @@ impl Rules for CRules<'_> {
         };
         let notes = found.gaps.iter().map(|gap| match gap {
             LookupGap::MissingBase(base) => format!("The class `{base}` was not found, and may declare this name."),
-            LookupGap::OverBudget => "Not every base class could be searched within the limit on work.".to_owned(),
+            _ => "Not every base class could be searched within the limit on work.".to_owned(),
         });
         let declared = Resolution { sites, certainty, notes: notes.collect() };
         let CEvaluator { session, origin, .. } = self.evaluator;

@@ -86,7 +86,9 @@ impl Arms {
         if keyword == "if" {
             return self.open.push(Conditional { before: self.last, arms: vec![Arm { start, ..Arm::default() }] });
         }
-        let Some(conditional) = self.open.last_mut().filter(|_| matches!(keyword, "elif" | "else" | "endif")) else { return };
+        let Some(conditional) = self.open.last_mut().filter(|_| matches!(keyword, "elif" | "else" | "endif")) else {
+            return;
+        };
         if let Some(arm) = conditional.arms.last_mut() {
             arm.last = self.last;
         }

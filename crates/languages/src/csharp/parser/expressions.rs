@@ -19,7 +19,11 @@ pub(super) fn constant(p: &mut Parser) {
 
 fn binary(p: &mut Parser, least: u8) {
     p.binary(least, operand, operator, |p| {
-        if p.text()[..p.previous_end() as usize].ends_with("is") { tested(p) } else { p.child(Field::Type, tested_type) }
+        if p.text()[..p.previous_end() as usize].ends_with("is") {
+            tested(p)
+        } else {
+            p.child(Field::Type, tested_type)
+        }
     });
 }
 
@@ -40,10 +44,14 @@ pub(super) fn parenthesized(p: &mut Parser) {
     let start = p.mark();
     if !p.at("(") {
         p.missing();
-return;
+        return;
     }
     p.list(Field::Argument, |p| p.named_argument(":", declared_or_expression));
-    if p.count_since(start) == 1 { p.field(Field::None) } else { p.finish(start, Tuple) };
+    if p.count_since(start) == 1 {
+        p.field(Field::None)
+    } else {
+        p.finish(start, Tuple)
+    };
 }
 
 pub(super) fn argument(p: &mut Parser) {
@@ -150,7 +158,8 @@ fn cast_type(p: &mut Parser) -> bool {
             let mut is_surely_type = false;
             p.inside(|p| {
                 p.child(Field::Type, ty);
-                is_surely_type = is_primitive(p.last_text()) || p.text()[..p.previous_end() as usize].ends_with(['*', '?', ']', '>']);
+                is_surely_type = is_primitive(p.last_text())
+                    || p.text()[..p.previous_end() as usize].ends_with(['*', '?', ']', '>']);
             });
             !may_be_operator || is_surely_type
         })
@@ -238,7 +247,11 @@ fn primary(p: &mut Parser) {
             p.list(Field::None, expression);
             p.finish(start, Literal(LiteralKind::String));
         }
-        _ if p.literal(|p| if !p.eat(",") { expression(p) }) || first_word(p) => {}
+        _ if p.literal(|p| {
+            if !p.eat(",") {
+                expression(p)
+            }
+        }) || first_word(p) => {}
         _ => _ = p.missing(),
     }
 }
@@ -263,7 +276,11 @@ fn creation(p: &mut Parser) {
     if p.at("[") {
         let mut is_first = true;
         while p.at("[") && (std::mem::take(&mut is_first) || at_rank(p)) {
-            p.field(Field::Argument).list(Field::None, |p| if !p.at(",") { expression(p) });
+            p.field(Field::Argument).list(Field::None, |p| {
+                if !p.at(",") {
+                    expression(p)
+                }
+            });
             p.finish(created, Collection(Builtin::Array)).with(Modifiers::IN_TYPE);
         }
         p.field(Field::Type);
@@ -271,7 +288,7 @@ fn creation(p: &mut Parser) {
             p.child(Field::Value, elements);
         }
         p.finish(start, Cast);
-return;
+        return;
     }
     if p.at("(") {
         p.list(Field::Argument, argument);
@@ -292,7 +309,11 @@ fn record(p: &mut Parser, entries: Modifiers) {
             p.bump();
         }
         if p.ahead(1) == "=" {
-            if p.at("[") { p.list(Field::Key, expression) } else { p.declared_name() }
+            if p.at("[") {
+                p.list(Field::Key, expression)
+            } else {
+                p.declared_name()
+            }
             p.child_after("=", Field::Value, value);
         } else if entries.is_empty() {
             return value(p);

@@ -19,7 +19,8 @@ use types::{constraints, named_type, ty, type_parameters};
 static LEXICON: Lexicon = Lexicon {
     syntax: &super::syntax::SYNTAX,
     operators: &[
-        "??=", "::", "=>", "->", "??", "..", "&&", "||", "++", "--", "==", "!=", "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+        "??=", "::", "=>", "->", "??", "..", "&&", "||", "++", "--", "==", "!=", "<=", "+=", "-=", "*=", "/=", "%=",
+        "&=", "|=", "^=",
     ],
 };
 
@@ -33,7 +34,9 @@ fn namespace_member(p: &mut Parser) {
         ("extern", "alias") => p.skip(3),
         ("global", "using") => using(p),
         ("using", next) if next != "(" && (next == "static" || p.class_ahead(2) != TokenClass::Word) => using(p),
-        ("[", _) if matches!(p.text()[p.span().end as usize..].trim_start().get(..7), Some("assembl" | "module:")) => attribute_list(p),
+        ("[", _) if matches!(p.text()[p.span().end as usize..].trim_start().get(..7), Some("assembl" | "module:")) => {
+            attribute_list(p)
+        }
         ("namespace", _) => {
             p.bump();
             p.namespace_name();
@@ -94,7 +97,10 @@ fn semicolon(p: &mut Parser) {
 fn modifiers(p: &mut Parser) -> Modifiers {
     let mut modifiers = Modifiers::empty();
     loop {
-        let precedes_type = || matches!(p.class_ahead(1), TokenClass::Word | TokenClass::Keyword) || (p.ahead(1) == "(" && p.class_ahead(2) == TokenClass::Word);
+        let precedes_type = || {
+            matches!(p.class_ahead(1), TokenClass::Word | TokenClass::Keyword)
+                || (p.ahead(1) == "(" && p.class_ahead(2) == TokenClass::Word)
+        };
         match p.peek() {
             "[" => {
                 attribute_list(p);
@@ -104,7 +110,8 @@ fn modifiers(p: &mut Parser) -> Modifiers {
             "extern" => modifiers |= Modifiers::DECLARED,
             "private" => modifiers |= Modifiers::PRIVATE,
             "partial" if precedes_type() => modifiers |= Modifiers::PARTIAL,
-            "public" | "protected" | "internal" | "abstract" | "sealed" | "virtual" | "override" | "readonly" | "volatile" | "event" | "ref" => {}
+            "public" | "protected" | "internal" | "abstract" | "sealed" | "virtual" | "override" | "readonly"
+            | "volatile" | "event" | "ref" => {}
             "new" | "unsafe" | "fixed" | "async" | "required" | "file" | "scoped" if precedes_type() => {}
             _ => return modifiers,
         }
@@ -128,7 +135,9 @@ fn attribute_list(p: &mut Parser) {
 
 /// Reads the declaration of a type, if one is next.
 fn type_declaration(p: &mut Parser, start: Mark, mut modifiers: Modifiers) -> bool {
-    let is_record = p.at("record") && matches!(p.class_ahead(1), TokenClass::Word | TokenClass::Keyword) && !matches!(p.ahead(2), "=" | ",");
+    let is_record = p.at("record")
+        && matches!(p.class_ahead(1), TokenClass::Word | TokenClass::Keyword)
+        && !matches!(p.ahead(2), "=" | ",");
     if is_record && matches!(p.ahead(1), "class" | "struct") {
         p.bump();
     }
@@ -238,7 +247,9 @@ fn member(p: &mut Parser) {
         }
         _ => {
             p.child(Field::Type, ty);
-            if matches!(p.ahead(1 + usize::from(p.at("@"))), "=" | ";" | "," | "[") && !matches!(p.peek(), "this" | "operator") {
+            if matches!(p.ahead(1 + usize::from(p.at("@"))), "=" | ";" | "," | "[")
+                && !matches!(p.peek(), "this" | "operator")
+            {
                 return variables(p, start, Kind::Field, modifiers);
             }
             interface_qualifier(p);

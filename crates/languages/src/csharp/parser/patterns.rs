@@ -50,7 +50,12 @@ fn negation(p: &mut Parser) {
             named(p, start);
         }
         // A cast of a constant.
-        "(" if p.class_ahead(1) == TokenClass::Number || p.ahead(2) == "." || (p.ahead(1) == "" && p.class_ahead(1) == TokenClass::String) => return constant(p),
+        "(" if p.class_ahead(1) == TokenClass::Number
+            || p.ahead(2) == "."
+            || (p.ahead(1) == "" && p.class_ahead(1) == TokenClass::String) =>
+        {
+            return constant(p);
+        }
         "(" | "{" => structure(p, start),
         _ if p.attempt(leading_type) => match p.peek() {
             "(" | "{" => structure(p.field(Field::Type), start),

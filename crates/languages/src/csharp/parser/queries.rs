@@ -9,7 +9,19 @@ use super::types::ty;
 pub(super) fn is_clause(word: &str) -> bool {
     matches!(
         word,
-        "from" | "join" | "on" | "equals" | "into" | "let" | "where" | "orderby" | "ascending" | "descending" | "select" | "group" | "by"
+        "from"
+            | "join"
+            | "on"
+            | "equals"
+            | "into"
+            | "let"
+            | "where"
+            | "orderby"
+            | "ascending"
+            | "descending"
+            | "select"
+            | "group"
+            | "by"
     )
 }
 

@@ -77,14 +77,18 @@ fn local_type(p: &mut Parser) -> bool {
         attribute_list(p);
     }
     while p.eat_any(&["using", "const", "static", "ref", "readonly", "unsafe", "extern"])
-        || (matches!(p.peek(), "async" | "scoped") && !matches!(p.ahead(2), "=" | "=>" | ";") && p.class_ahead(1) != TokenClass::Punctuation && p.eat(p.peek()))
+        || (matches!(p.peek(), "async" | "scoped")
+            && !matches!(p.ahead(2), "=" | "=>" | ";")
+            && p.class_ahead(1) != TokenClass::Punctuation
+            && p.eat(p.peek()))
     {}
     if p.at("await") || p.ahead(1) == "=" {
         return false;
     }
     variable_type(p);
     let length = 1 + usize::from(p.at("@"));
-    let is_function = p.ahead(length) == "<" || (p.ahead(length) == "(" && matches!(p.ahead(length + 1), "{" | "=>" | "where"));
+    let is_function =
+        p.ahead(length) == "<" || (p.ahead(length) == "(" && matches!(p.ahead(length + 1), "{" | "=>" | "where"));
     p.class_ahead(length - 1) == TokenClass::Word && (is_function || matches!(p.ahead(length), "=" | ";" | ","))
 }
 

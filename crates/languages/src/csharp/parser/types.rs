@@ -7,8 +7,22 @@ use super::{modifiers, name};
 pub(super) fn is_primitive(word: &str) -> bool {
     matches!(
         word,
-        "bool" | "byte" | "sbyte" | "char" | "short" | "ushort" | "int" | "uint" | "long" | "ulong" | "float" | "double"
-            | "decimal" | "string" | "object" | "void"
+        "bool"
+            | "byte"
+            | "sbyte"
+            | "char"
+            | "short"
+            | "ushort"
+            | "int"
+            | "uint"
+            | "long"
+            | "ulong"
+            | "float"
+            | "double"
+            | "decimal"
+            | "string"
+            | "object"
+            | "void"
     )
 }
 
@@ -18,7 +32,10 @@ pub(super) fn ty(p: &mut Parser) {
 
 /// Reads a type at the end of an expression, where `?` and `*` may be operators.
 pub(super) fn tested_type(p: &mut Parser) {
-    with_suffixes(p, |p| p.class_ahead(1) == TokenClass::End || matches!(p.ahead(1), ";" | "," | "??" | "?" | "==" | "!=" | "&&" | "||" | "=>"));
+    with_suffixes(p, |p| {
+        p.class_ahead(1) == TokenClass::End
+            || matches!(p.ahead(1), ";" | "," | "??" | "?" | "==" | "!=" | "&&" | "||" | "=>")
+    });
 }
 
 fn with_suffixes(p: &mut Parser, is_suffix: fn(&Parser) -> bool) {
@@ -93,7 +110,7 @@ fn path(p: &mut Parser, takes_part: fn(&mut Parser) -> bool) {
         let start = p.mark();
         if !first_word(p) {
             p.missing();
-return;
+            return;
         }
         loop {
             if p.at("<") {

@@ -38,7 +38,11 @@ fn postfix(p: &mut Parser) {
         match p.peek() {
             "." if p.ahead(1) == "(" => {
                 p.field(Field::Value).bump();
-                p.inside(|p| if !p.eat("type") { p.child(Field::Type, ty) });
+                p.inside(|p| {
+                    if !p.eat("type") {
+                        p.child(Field::Type, ty)
+                    }
+                });
                 p.finish(start, Cast);
             }
             "." => p.member(start, Member),

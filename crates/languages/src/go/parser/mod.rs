@@ -10,7 +10,10 @@ use statements::statement;
 
 pub(super) static LEXICON: Lexicon = Lexicon {
     syntax: &super::syntax::SYNTAX,
-    operators: &["...", "&^=", "&^", "&&", "||", "<-", "++", "--", "==", "!=", "<=", ":=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="],
+    operators: &[
+        "...", "&^=", "&^", "&&", "||", "<-", "++", "--", "==", "!=", "<=", ":=", "+=", "-=", "*=", "/=", "%=", "&=",
+        "|=", "^=",
+    ],
 };
 
 pub(super) fn file(p: &mut Parser) {
@@ -44,7 +47,11 @@ fn specs(p: &mut Parser, spec: fn(&mut Parser)) {
 }
 
 fn lines(p: &mut Parser, item: fn(&mut Parser)) {
-    p.repeat(|p| if !p.eat(";") { item(p) });
+    p.repeat(|p| {
+        if !p.eat(";") {
+            item(p)
+        }
+    });
 }
 
 fn import(p: &mut Parser) {
@@ -136,9 +143,14 @@ fn type_parameters(p: &mut Parser) {
 
 /// Reads `struct { … }` or `interface { … }`.
 fn members(p: &mut Parser, start: Mark) {
-    let (kind, member): (_, fn(&mut Parser)) = if p.at("struct") { (Kind::Struct, field) } else { (Kind::Interface, method) };
+    let (kind, member): (_, fn(&mut Parser)) =
+        if p.at("struct") { (Kind::Struct, field) } else { (Kind::Interface, method) };
     p.bump();
-    p.body(|p| if !p.eat(";") { member(p) });
+    p.body(|p| {
+        if !p.eat(";") {
+            member(p)
+        }
+    });
     p.finish(start, Declaration(kind));
 }
 
@@ -264,7 +276,11 @@ fn bare_type(p: &mut Parser) {
             return;
         }
         "[" => {
-            p.inside(|p| if !p.at_end() && !p.eat("...") { p.in_context(Modifiers::empty(), expression) });
+            p.inside(|p| {
+                if !p.at_end() && !p.eat("...") {
+                    p.in_context(Modifiers::empty(), expression)
+                }
+            });
             Builtin::Array
         }
         "map" => {
@@ -283,7 +299,10 @@ fn bare_type(p: &mut Parser) {
             }
             return;
         }
-        _ => return _ = p.missing(),
+        _ => {
+            p.missing();
+            return;
+        }
     };
     p.child(Field::Argument, ty);
     p.finish(start, Collection(collection));

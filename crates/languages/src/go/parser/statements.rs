@@ -54,7 +54,14 @@ fn for_loop(p: &mut Parser) {
             }
             p.child_after("range", Field::Value, expression);
         }
-        p.repeat_until(|p| p.at("{") || p.at_line_start() && p.at_word(), |p| if !p.eat(";") { simple(p) });
+        p.repeat_until(
+            |p| p.at("{") || p.at_line_start() && p.at_word(),
+            |p| {
+                if !p.eat(";") {
+                    simple(p)
+                }
+            },
+        );
     });
     p.child(Field::Body, block);
     p.finish(start, if is_range { For } else { While });

@@ -4,8 +4,8 @@ use symtrail_ast::prelude::*;
 
 use super::statements::{block, switch};
 use super::{
-    PRIMITIVES, annotation, array_suffixes, at_empty_brackets, class_type, member, modifiers, parameter, ty, type_annotations,
-    type_argument, variable_type,
+    PRIMITIVES, annotation, array_suffixes, at_empty_brackets, class_type, member, modifiers, parameter, ty,
+    type_annotations, type_argument, variable_type,
 };
 
 pub(super) fn expression(p: &mut Parser) {
@@ -28,7 +28,11 @@ pub(super) fn initializer(p: &mut Parser) {
     match p.peek() {
         "@" => annotation(p),
         "{" => {
-            p.list(Field::Argument, |p| if !p.at(",") { initializer(p) });
+            p.list(Field::Argument, |p| {
+                if !p.at(",") {
+                    initializer(p)
+                }
+            });
             p.finish(start, Collection(Builtin::Array));
         }
         _ => expression(p),
@@ -41,7 +45,11 @@ pub(super) fn pattern(p: &mut Parser) -> bool {
     modifiers(p);
     variable_type(p);
     if p.at("(") {
-        p.call(start, Call, |p| if !p.eat("_") && !pattern(p) { p.error() });
+        p.call(start, Call, |p| {
+            if !p.eat("_") && !pattern(p) {
+                p.error()
+            }
+        });
     } else if p.at_name() {
         p.declared_name();
         p.finish(start, Declaration(Kind::Variable));
@@ -115,11 +123,14 @@ fn suffixes(p: &mut Parser, start: Mark) {
             (".", word @ ("class" | "this" | "super")) => {
                 p.field(Field::Value).with(Modifiers::IN_TYPE);
                 (0..2).for_each(|_| p.bump());
-                p.finish(start, match word {
-                    "class" => Unary(Operator::ClassOf),
-                    "this" => This,
-                    _ => Super,
-                });
+                p.finish(
+                    start,
+                    match word {
+                        "class" => Unary(Operator::ClassOf),
+                        "this" => This,
+                        _ => Super,
+                    },
+                );
             }
             (".", "new") => {
                 p.field(Field::Receiver).bump();
@@ -139,7 +150,9 @@ fn suffixes(p: &mut Parser, start: Mark) {
                 p.declared_name();
                 p.finish(start, MethodReference);
             }
-            ("<", _) if p.last_text().starts_with(char::is_uppercase) && p.try_type_arguments(start, type_argument, |p| p.at("::")) => {}
+            ("<", _)
+                if p.last_text().starts_with(char::is_uppercase)
+                    && p.try_type_arguments(start, type_argument, |p| p.at("::")) => {}
             _ => break,
         }
     }

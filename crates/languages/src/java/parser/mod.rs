@@ -10,7 +10,9 @@ use statements::block;
 
 pub(super) static LEXICON: Lexicon = Lexicon {
     syntax: &super::syntax::SYNTAX,
-    operators: &["...", "::", "->", "&&", "||", "++", "--", "==", "!=", "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="],
+    operators: &[
+        "...", "::", "->", "&&", "||", "++", "--", "==", "!=", "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+    ],
 };
 
 pub(super) const PRIMITIVES: [&str; 9] = ["boolean", "byte", "char", "short", "int", "long", "float", "double", "void"];
@@ -238,7 +240,8 @@ fn class_type(p: &mut Parser) {
     p.in_context(Modifiers::IN_TYPE, |p| {
         let start = p.mark();
         if !p.at_name() && !PRIMITIVES.contains(&p.peek()) {
-            return _ = p.missing();
+            p.missing();
+            return;
         }
         p.leaf(Name);
         loop {
@@ -261,7 +264,8 @@ fn class_type(p: &mut Parser) {
 fn type_argument(p: &mut Parser) {
     type_annotations(p);
     if p.at("?") && !matches!(p.ahead(1), "extends" | "super") {
-        return _ = p.leaf(Group);
+        p.leaf(Group);
+        return;
     }
     if p.eat("?") {
         p.bump();

@@ -128,7 +128,11 @@ fn case(p: &mut Parser) {
     p.restricted(|p| {
         if p.eat("case") {
             p.separated(",", Field::Pattern, |p| {
-                if p.attempt(pattern) { declares = true } else if !p.at("default") { expression(p) }
+                if p.attempt(pattern) {
+                    declares = true
+                } else if !p.at("default") {
+                    expression(p)
+                }
             });
             p.child_after("when", Field::Condition, expression);
         }

@@ -103,7 +103,9 @@ pub(super) fn postfix(p: &mut Parser, takes_lambda: bool) {
     primary(p);
     let at_lambda = |p: &Parser| {
         let is_labelled = at_label(p) && p.ahead(2) == "{" && !p.at_line_start();
-        takes_lambda && (p.at("{") || is_labelled) && matches!(p.last_kind(), Name | Member | Apply | Call | This | Super)
+        takes_lambda
+            && (p.at("{") || is_labelled)
+            && matches!(p.last_kind(), Name | Member | Apply | Call | This | Super)
     };
     loop {
         match p.peek() {
@@ -208,7 +210,8 @@ fn jump(p: &mut Parser) {
     if p.at("@") && p.touches_previous() {
         p.skip(2);
     }
-    let has_value = keyword == "throw" || (keyword == "return" && !p.at_line_start() && !matches!(p.peek(), ";" | "," | "else"));
+    let has_value =
+        keyword == "throw" || (keyword == "return" && !p.at_line_start() && !matches!(p.peek(), ";" | "," | "else"));
     if has_value {
         p.child(Field::Value, |p| p.nested(expression));
     }

@@ -21,7 +21,8 @@ use types::{constraints, receiver, ty, type_parameters, user_type};
 static LEXICON: Lexicon = Lexicon {
     syntax: &SYNTAX,
     operators: &[
-        "===", "!==", "..<", "::", "->", "?.", "?:", "..", "&&", "||", "++", "--", "==", "!=", "<=", "+=", "-=", "*=", "/=", "%=",
+        "===", "!==", "..<", "::", "->", "?.", "?:", "..", "&&", "||", "++", "--", "==", "!=", "<=", "+=", "-=", "*=",
+        "/=", "%=",
     ],
 };
 
@@ -47,7 +48,11 @@ fn tokens(text: &str) -> Vec<Token> {
         let is_quoted = start > taken && byte_before(bytes, start) == b'`';
         match is_quoted.then(|| find_any(bytes, start, [b'`', b'\n'])).filter(|&end| byte_at(bytes, end) == b'`') {
             Some(end) => {
-                let parts = [(start - 1..start, TokenKind::Comment), (start..end, TokenKind::Name), (end..end + 1, TokenKind::Comment)];
+                let parts = [
+                    (start - 1..start, TokenKind::Comment),
+                    (start..end, TokenKind::Name),
+                    (end..end + 1, TokenKind::Comment),
+                ];
                 tokens.extend(parts.map(|(range, kind)| Token { range, kind }));
                 taken = end + 1;
             }
@@ -103,9 +108,34 @@ enum Place {
 fn is_modifier(word: &str) -> bool {
     matches!(
         word,
-        "public" | "private" | "protected" | "internal" | "abstract" | "final" | "open" | "sealed" | "override" | "enum"
-            | "annotation" | "data" | "inner" | "value" | "inline" | "noinline" | "crossinline" | "tailrec" | "operator"
-            | "infix" | "external" | "suspend" | "const" | "lateinit" | "vararg" | "expect" | "actual" | "companion"
+        "public"
+            | "private"
+            | "protected"
+            | "internal"
+            | "abstract"
+            | "final"
+            | "open"
+            | "sealed"
+            | "override"
+            | "enum"
+            | "annotation"
+            | "data"
+            | "inner"
+            | "value"
+            | "inline"
+            | "noinline"
+            | "crossinline"
+            | "tailrec"
+            | "operator"
+            | "infix"
+            | "external"
+            | "suspend"
+            | "const"
+            | "lateinit"
+            | "vararg"
+            | "expect"
+            | "actual"
+            | "companion"
     )
 }
 
@@ -118,7 +148,9 @@ fn modifiers(p: &mut Parser, is_followed: fn(&Parser) -> bool) -> Modifiers {
                 annotation(p);
                 continue;
             }
-            word if !is_modifier(word) || !(is_followed(p) || is_modifier(p.ahead(1)) || p.ahead(1) == "@") => return modifiers,
+            word if !is_modifier(word) || !(is_followed(p) || is_modifier(p.ahead(1)) || p.ahead(1) == "@") => {
+                return modifiers;
+            }
             "enum" | "companion" => return modifiers,
             "private" => modifiers |= Modifiers::PRIVATE,
             "expect" => modifiers |= Modifiers::DECLARED,
@@ -157,7 +189,8 @@ fn annotation(p: &mut Parser) {
 /// Reads a declaration, if one is next. If not, it may still have read annotations.
 fn declaration(p: &mut Parser, place: Place) -> bool {
     let start = p.mark();
-    if p.at("context") && p.ahead(1) == "(" && (is_modifier(p.ahead(2)) || matches!(p.ahead(2), "fun" | "val" | "var")) {
+    if p.at("context") && p.ahead(1) == "(" && (is_modifier(p.ahead(2)) || matches!(p.ahead(2), "fun" | "val" | "var"))
+    {
         p.bump();
         p.list(Field::None, |p| if p.ahead(1) == ":" { parameter(p) } else { ty(p) });
     }
@@ -317,7 +350,11 @@ fn property(p: &mut Parser, start: Mark, place: Place, mut modifiers: Modifiers)
     p.bump();
     type_parameters(p);
     let has_receiver = receiver(p);
-    let mut kind = Declaration(if has_receiver || matches!(place, Place::Class | Place::Object) { Kind::Field } else { Kind::Variable });
+    let mut kind = Declaration(if has_receiver || matches!(place, Place::Class | Place::Object) {
+        Kind::Field
+    } else {
+        Kind::Variable
+    });
     modifiers.set(Modifiers::ACCESSOR, has_receiver);
     if p.at("(") {
         kind = Let;
@@ -344,7 +381,8 @@ fn accessor(p: &mut Parser) {
     let is_next = p.attempt(|p| {
         p.eat(";");
         modifiers(p, precedes_word);
-        matches!(p.peek(), "get" | "set") && (p.starts_line(1) || p.ahead(1) == ";" || matches!(p.ahead(2), "=" | "{" | ":"))
+        matches!(p.peek(), "get" | "set")
+            && (p.starts_line(1) || p.ahead(1) == ";" || matches!(p.ahead(2), "=" | "{" | ":"))
     });
     if !is_next {
         return;

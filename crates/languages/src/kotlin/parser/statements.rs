@@ -8,7 +8,11 @@ use super::{Place, binding, declaration, parameter};
 
 pub(super) fn block(p: &mut Parser) {
     let start = p.mark();
-    if p.at("{") { p.in_context(Modifiers::empty(), |p| p.inside(statements)) } else { p.error() }
+    if p.at("{") {
+        p.in_context(Modifiers::empty(), |p| p.inside(statements))
+    } else {
+        p.error()
+    }
     p.finish(start, Block);
 }
 
@@ -50,7 +54,11 @@ pub(super) fn statement(p: &mut Parser, place: Place) {
         // The condition sees the variables of the body.
         "do" => {
             p.bump();
-            if p.at("{") { p.inside(statements) } else if !p.at("while") { body(p) }
+            if p.at("{") {
+                p.inside(statements)
+            } else if !p.at("while") {
+                body(p)
+            }
             p.child_after("while", Field::Condition, parenthesized);
             p.finish(start, Block);
         }
@@ -121,7 +129,15 @@ pub(super) fn if_expression(p: &mut Parser) {
         }
         p.ahead(1) != "->" && p.eat("else")
     }
-    p.conditional_chain(conditional, |p| p.ahead(1) == "if" && p.eat("else"), |p| if eat_else(p) { body(p) });
+    p.conditional_chain(
+        conditional,
+        |p| p.ahead(1) == "if" && p.eat("else"),
+        |p| {
+            if eat_else(p) {
+                body(p)
+            }
+        },
+    );
 }
 
 pub(super) fn try_expression(p: &mut Parser) {
@@ -146,7 +162,15 @@ pub(super) fn when(p: &mut Parser) {
         if has_subject {
             p.child(Field::Value, |p| p.inside(|p| statement(p, Place::Block)));
         }
-        p.inside(|p| p.restricted(|p| p.repeat(|p| if !p.eat(";") { arm(p, has_subject) })));
+        p.inside(|p| {
+            p.restricted(|p| {
+                p.repeat(|p| {
+                    if !p.eat(";") {
+                        arm(p, has_subject)
+                    }
+                })
+            })
+        });
         p.finish(start, Match);
     });
 }

@@ -43,7 +43,11 @@ fn at_parameters(p: &Parser, count: usize) -> bool {
 }
 
 fn simple_type(p: &mut Parser, is_receiver: bool) {
-    if p.at("(") { p.inside(ty) } else { path(p, is_receiver) }
+    if p.at("(") {
+        p.inside(ty)
+    } else {
+        path(p, is_receiver)
+    }
     while p.eat("?") {}
 }
 
@@ -56,7 +60,7 @@ fn path(p: &mut Parser, is_receiver: bool) {
     let start = p.mark();
     if !p.at_name() {
         p.missing();
-return;
+        return;
     }
     p.leaf(Name);
     loop {
@@ -97,7 +101,7 @@ pub(super) fn receiver(p: &mut Parser) -> bool {
 pub(super) fn type_argument(p: &mut Parser) {
     if p.at("*") {
         p.leaf(Group);
-return;
+        return;
     }
     variance(p);
     ty(p);

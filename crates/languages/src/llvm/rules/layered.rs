@@ -22,6 +22,10 @@ impl<'a> LayeredRules<'a> {
 // A method that is left out would silently hide the host's.
 #[deny(clippy::missing_trait_methods)]
 impl Rules for LayeredRules<'_> {
+    fn also_refers_to(&self, name: Span) -> Resolution {
+        self.host.also_refers_to(name)
+    }
+
     fn name_at(&self, offset: u32) -> Option<Span> {
         self.names.at(offset as usize).map(|(name, _)| Span::from(name)).or_else(|| self.host.name_at(offset))
     }

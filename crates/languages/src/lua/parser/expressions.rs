@@ -54,7 +54,10 @@ pub(super) fn postfix(p: &mut Parser) {
         "(" => p.inside(expression),
         _ if at_require(p) && p.attempt(required) => {}
         _ if p.at_name() => _ = p.leaf(Name),
-        _ => { p.missing(); return; }
+        _ => {
+            p.missing();
+            return;
+        }
     }
     loop {
         match p.peek() {
@@ -62,7 +65,11 @@ pub(super) fn postfix(p: &mut Parser) {
             "(" => p.call(start, Call, expression),
             "[" => p.call(start, Index, expression),
             _ if p.at("{") || p.class() == TokenClass::String => {
-                p.field(Field::Value).child(Field::Argument, |p| if !literal(p) { table(p, false) });
+                p.field(Field::Value).child(Field::Argument, |p| {
+                    if !literal(p) {
+                        table(p, false)
+                    }
+                });
                 p.finish(start, Call);
             }
             _ => break,
@@ -76,9 +83,15 @@ pub(super) fn at_require(p: &Parser) -> bool {
 
 /// Reads `require "a"` or `require("a")`.
 pub(super) fn required(p: &mut Parser) -> bool {
-    let path = |p: &mut Parser| if p.string_contents().is_some() { _ = p.leaf(ModulePath).with(Modifiers::WHOLE_MODULE) } else { p.error() };
+    let path = |p: &mut Parser| {
+        if p.string_contents().is_some() { _ = p.leaf(ModulePath).with(Modifiers::WHOLE_MODULE) } else { p.error() }
+    };
     p.bump();
-    if p.at("(") { p.inside(path) } else { path(p) }
+    if p.at("(") {
+        p.inside(path)
+    } else {
+        path(p)
+    }
     true
 }
 
@@ -97,7 +110,11 @@ pub(super) fn table(p: &mut Parser, declares: bool) {
             } else {
                 p.declared_name();
                 p.child_after("=", Field::Value, expression);
-                if declares { p.finish(entry, Declaration(Kind::Field)) } else { p.finish(entry, Entry).with(Modifiers::PROPERTY) };
+                if declares {
+                    p.finish(entry, Declaration(Kind::Field))
+                } else {
+                    p.finish(entry, Entry).with(Modifiers::PROPERTY)
+                };
             }
             if !p.field(Field::Argument).eat_any(&[",", ";"]) && !p.at_end() {
                 p.error();

@@ -9,7 +9,8 @@ use symtrail_ast::prelude::*;
 
 use expressions::{at_require, expression, function_rest, postfix, required, table};
 
-static LEXICON: Lexicon = Lexicon { syntax: &super::syntax::CODE, operators: &["...", "..", "::", "//", "==", "~=", "<="] };
+static LEXICON: Lexicon =
+    Lexicon { syntax: &super::syntax::CODE, operators: &["...", "..", "::", "//", "==", "~=", "<="] };
 
 /// An assignment to a name that no local has makes a global variable.
 const ASSIGNED: Modifiers = Modifiers::GLOBAL.union(Modifiers::REBINDS).union(Modifiers::EXPORTED);
@@ -50,7 +51,15 @@ fn statement(p: &mut Parser, is_top_level: bool) {
                 p.expect("then");
                 p.child(Field::Body, block);
             };
-            p.conditional_chain(arm, |p| p.at("elseif"), |p| if p.eat("else") { block(p) });
+            p.conditional_chain(
+                arm,
+                |p| p.at("elseif"),
+                |p| {
+                    if p.eat("else") {
+                        block(p)
+                    }
+                },
+            );
             p.expect("end");
         }
         "while" => {
@@ -73,7 +82,12 @@ fn statement(p: &mut Parser, is_top_level: bool) {
                 while p.child_after(",", Field::None, expression) {}
             }
             // What a file returns is what `require` gives.
-            if is_top_level { p.finish(start, Declaration(Kind::Alias)).with(Modifiers::WHOLE_MODULE | Modifiers::REEXPORT | Modifiers::EXPORTED) } else { p.finish(start, Return) };
+            if is_top_level {
+                p.finish(start, Declaration(Kind::Alias))
+                    .with(Modifiers::WHOLE_MODULE | Modifiers::REEXPORT | Modifiers::EXPORTED)
+            } else {
+                p.finish(start, Return)
+            };
         }
         "function" => function(p, start, Modifiers::GLOBAL | Modifiers::EXPORTED),
         "local" if p.ahead(1) == "function" => {
@@ -102,7 +116,11 @@ fn statement(p: &mut Parser, is_top_level: bool) {
 
 /// The fields of a table that a top-level statement gives to a name are in the outline.
 fn value(p: &mut Parser, is_top_level: bool) {
-    if is_top_level && p.at("{") && p.class_ahead(1) != TokenClass::Punctuation { table(p, true) } else { expression(p) }
+    if is_top_level && p.at("{") && p.class_ahead(1) != TokenClass::Punctuation {
+        table(p, true)
+    } else {
+        expression(p)
+    }
 }
 
 fn loop_body(p: &mut Parser) {
@@ -158,7 +176,11 @@ fn assignment(p: &mut Parser, start: Mark, modifiers: Modifiers, is_top_level: b
     let mut kind = Kind::Variable;
     if p.eat("=") {
         let is_import = at_require(p) && !matches!(p.ahead(2), "." | ":" | "(" | "[" | "{") && p.attempt(required);
-        if is_import { kind = Kind::Alias } else { value(p, is_top_level) }
+        if is_import {
+            kind = Kind::Alias
+        } else {
+            value(p, is_top_level)
+        }
         p.field(Field::Value);
     }
     p.finish(start, Declaration(kind)).with(modifiers);
@@ -168,7 +190,10 @@ fn assignment(p: &mut Parser, start: Mark, modifiers: Modifiers, is_top_level: b
 fn field(p: &mut Parser, is_top_level: bool) -> bool {
     const MAX_PARTS: usize = 8;
     let dots = (0..MAX_PARTS).take_while(|part| p.ahead(2 * part + 1) == ".").count();
-    let is_next = p.at_name() && dots > 0 && p.ahead(2 * dots + 1) == "=" && (is_top_level || p.ahead(2 * dots + 2) == "function");
+    let is_next = p.at_name()
+        && dots > 0
+        && p.ahead(2 * dots + 1) == "="
+        && (is_top_level || p.ahead(2 * dots + 2) == "function");
     if is_next {
         let start = p.mark();
         qualified_name(p);

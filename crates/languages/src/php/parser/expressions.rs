@@ -10,7 +10,9 @@ pub(super) fn expression(p: &mut Parser) {
 }
 
 fn binary(p: &mut Parser, least: u8) {
-    p.binary(least, unary, operator, |p| if p.at("$") || p.at("(") { p.nested(unary) } else { p.child(Field::Type, class_name) });
+    p.binary(least, unary, operator, |p| {
+        if p.at("$") || p.at("(") { p.nested(unary) } else { p.child(Field::Type, class_name) }
+    });
 }
 
 pub(super) fn parenthesized(p: &mut Parser) {
@@ -53,7 +55,9 @@ fn unary(p: &mut Parser) {
         "..." => p.jump(Unary(Operator::Spread), has_value, unary),
         "print" => p.jump(Group, has_value, expression),
         "throw" => p.jump(Jump, has_value, expression),
-        "yield" => p.jump(Unary(Operator::Yield), has_value, |p| if p.at("from") { p.prefix(Operator::Spread, expression) } else { element(p) }),
+        "yield" => p.jump(Unary(Operator::Yield), has_value, |p| {
+            if p.at("from") { p.prefix(Operator::Spread, expression) } else { element(p) }
+        }),
         "require" | "require_once" | "include" | "include_once" => p.jump(Group, has_value, included),
         "(" if at_cast(p) => {
             p.list(Field::Type, class_name);
@@ -80,7 +84,19 @@ fn at_cast(p: &Parser) -> bool {
     let length = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
     let is_type = matches!(
         &rest[..length],
-        "int" | "integer" | "bool" | "boolean" | "float" | "double" | "real" | "string" | "binary" | "array" | "object" | "unset" | "void"
+        "int"
+            | "integer"
+            | "bool"
+            | "boolean"
+            | "float"
+            | "double"
+            | "real"
+            | "string"
+            | "binary"
+            | "array"
+            | "object"
+            | "unset"
+            | "void"
     );
     is_type && rest[length..].trim_start_matches(' ').starts_with(')')
 }
@@ -91,7 +107,9 @@ fn included(p: &mut Parser) {
         return p.inside(included);
     }
     let start = p.mark();
-    let is_last = |p: &Parser| p.string_contents().is_some() && matches!(p.ahead(1), "" | ";") && p.class_ahead(1) != TokenClass::String;
+    let is_last = |p: &Parser| {
+        p.string_contents().is_some() && matches!(p.ahead(1), "" | ";") && p.class_ahead(1) != TokenClass::String
+    };
     p.separated(".", Field::None, |p| if is_last(p) { _ = p.leaf(ModulePath) } else { binary(p, 11) });
     p.finish(start, Group);
 }
@@ -145,7 +163,11 @@ fn suffixes(p: &mut Parser, start: Mark, takes_calls: bool) {
             // A member whose name is computed.
             ("->" | "?->" | "::", "$" | "{") => {
                 p.bump();
-                if p.at("{") { p.inside(expression) } else { p.nested(primary) }
+                if p.at("{") {
+                    p.inside(expression)
+                } else {
+                    p.nested(primary)
+                }
                 p.finish(start, Group);
             }
             ("->" | "?->" | "::", _) => p.member(start, Member),
@@ -201,7 +223,11 @@ fn array(p: &mut Parser) {
     if p.at_word() {
         p.bump();
     }
-    p.list(Field::Argument, |p| if !p.at(",") { element(p) });
+    p.list(Field::Argument, |p| {
+        if !p.at(",") {
+            element(p)
+        }
+    });
     p.finish(start, Collection(Builtin::Array));
 }
 
@@ -225,7 +251,11 @@ fn creation(p: &mut Parser) {
         class_rest(p);
         p.finish(class, Declaration(Kind::Class)).field(Field::Body);
     } else {
-        if p.at("$") || p.at("(") { p.nested(primary) } else { class_name(p) }
+        if p.at("$") || p.at("(") {
+            p.nested(primary)
+        } else {
+            class_name(p)
+        }
         suffixes(p, class, false);
         p.field(Field::Value);
         if p.at("(") {
@@ -240,7 +270,11 @@ fn match_expression(p: &mut Parser) {
     p.child_after("match", Field::Value, parenthesized);
     p.list(Field::None, |p| {
         let arm = p.mark();
-        p.separated(",", Field::None, |p| if !p.eat("default") && !p.at("=>") { expression(p) });
+        p.separated(",", Field::None, |p| {
+            if !p.eat("default") && !p.at("=>") {
+                expression(p)
+            }
+        });
         p.child_after("=>", Field::Body, expression);
         p.finish(arm, Arm);
     });
@@ -256,7 +290,11 @@ fn defined_constant(p: &mut Parser) -> bool {
         let Some(name) = p.string_contents().filter(is_plain) else { return p.error() };
         p.insert(Identifier, name).field(Field::Name).bump();
         p.child_after(",", Field::Value, expression);
-        p.child_after(",", Field::None, |p| if !p.at_end() { expression(p) });
+        p.child_after(",", Field::None, |p| {
+            if !p.at_end() {
+                expression(p)
+            }
+        });
     });
     p.finish(start, Declaration(Kind::Constant)).with(Modifiers::GLOBAL);
     true

@@ -15,8 +15,8 @@ use statements::{block, statement};
 static LEXICON: Lexicon = Lexicon {
     syntax: &lexer::SYNTAX,
     operators: &[
-        "===", "!==", "<=>", "?->", "??=", "**=", "...", "::", "=>", "->", "??", "**", "&&", "||", "++", "--", "==", "!=", "<>",
-        "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", ".=", "|>",
+        "===", "!==", "<=>", "?->", "??=", "**=", "...", "::", "=>", "->", "??", "**", "&&", "||", "++", "--", "==",
+        "!=", "<>", "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", ".=", "|>",
     ],
 };
 
@@ -75,7 +75,7 @@ fn path(p: &mut Parser, first: NodeKind) {
     let first = if p.eat("\\") { ImportedName } else { first };
     if !p.at_name() {
         p.missing();
-return;
+        return;
     }
     p.leaf(first);
     while p.at("\\") && p.touches_previous() && p.class_ahead(1) != TokenClass::Open {
@@ -97,7 +97,11 @@ fn ty(p: &mut Parser) {
     p.eat("?");
     let mut kind = Union;
     loop {
-        if p.at("(") { p.inside(ty) } else { class_name(p) }
+        if p.at("(") {
+            p.inside(ty)
+        } else {
+            class_name(p)
+        }
         if p.at("&") && !matches!(p.ahead(1), "$" | "...") {
             kind = Intersection;
         } else if !p.at("|") {

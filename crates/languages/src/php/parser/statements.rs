@@ -26,39 +26,44 @@ pub(super) fn statement(p: &mut Parser) {
     match p.peek() {
         "{" => return block(p),
         _ if at_namespace(p) => return namespace(p),
-        ";" | "do" | "try" | "finally" | "endif" | "endwhile" | "endfor" | "endforeach" | "endswitch" | "enddeclare" => return p.bump(),
+        ";" | "do" | "try" | "finally" | "endif" | "endwhile" | "endfor" | "endforeach" | "endswitch"
+        | "enddeclare" => return p.bump(),
         "else" | "default" => {
             p.bump();
             p.eat(":");
-return;
+            return;
         }
         "if" | "elseif" => {
             let continues = |p: &mut Parser| p.at("elseif") || (p.ahead(1) == "if" && p.eat("else"));
-            return p.conditional_chain(conditional, continues, |p| if p.eat("else") { body(p) });
+            return p.conditional_chain(conditional, continues, |p| {
+                if p.eat("else") {
+                    body(p)
+                }
+            });
         }
         "while" | "switch" => {
             conditional(p);
             p.finish(start, While);
-return;
+            return;
         }
         "for" => {
             p.bump();
             p.inside(|p| p.repeat(statement));
             p.child(Field::Body, body);
             p.finish(start, While);
-return;
+            return;
         }
         "foreach" => return for_each(p),
         "catch" => return catch(p),
         "declare" => {
             p.skip(2);
             p.eat(":");
-return;
+            return;
         }
         "case" => {
             p.child_after("case", Field::None, expression);
             p.eat(":");
-return;
+            return;
         }
         "use" => {
             p.bump();
@@ -68,7 +73,9 @@ return;
         "break" | "continue" | "goto" => p.jump(Jump, has_value, |p| p.bump()),
         "global" => {
             p.bump();
-            p.separated(",", Field::None, |p| if p.ahead(1) == "$" { expression(p) } else { variable(p, ASSIGNED | Modifiers::OUTER) });
+            p.separated(",", Field::None, |p| {
+                if p.ahead(1) == "$" { expression(p) } else { variable(p, ASSIGNED | Modifiers::OUTER) }
+            });
         }
         "static" if p.ahead(1) == "$" => {
             p.bump();

@@ -40,9 +40,13 @@ pub(super) fn expression(p: &mut Parser) {
             p.child_after(":", Field::Body, |p| p.nested(expression));
             p.finish(start, Declaration(Kind::Function)).with(Modifiers::LAMBDA);
         }
-        "yield" => p.jump(Unary(Operator::Yield), |p| !is_at_line_end(p), |p| {
-            if p.at("from") { p.prefix(Operator::Spread, expression) } else { expressions(p) }
-        }),
+        "yield" => p.jump(
+            Unary(Operator::Yield),
+            |p| !is_at_line_end(p),
+            |p| {
+                if p.at("from") { p.prefix(Operator::Spread, expression) } else { expressions(p) }
+            },
+        ),
         _ if p.ahead(1) == ":=" => {
             p.declared_name();
             p.child_after(":=", Field::Value, |p| p.nested(expression));
@@ -107,7 +111,11 @@ pub(super) fn postfix(p: &mut Parser) {
                 // Their first arguments are types, which may be quoted.
                 let mut takes_type = matches!(p.last_text(), "cast" | "typing.cast" | "t.cast");
                 p.in_context(Modifiers::empty(), |p| {
-                    p.call(start, Call, |p| if std::mem::take(&mut takes_type) { type_expression(p) } else { argument(p) });
+                    p.call(
+                        start,
+                        Call,
+                        |p| if std::mem::take(&mut takes_type) { type_expression(p) } else { argument(p) },
+                    );
                 });
             }
             "[" => subscript(p, start),
@@ -131,7 +139,8 @@ pub(super) fn argument(p: &mut Parser) {
 fn subscript(p: &mut Parser, start: Mark) {
     let mut kind = Index;
     // The strings in `Literal["a"]` are values.
-    let context = if p.is_in_type() && !p.last_text().ends_with("Literal") { Modifiers::IN_TYPE } else { Modifiers::empty() };
+    let context =
+        if p.is_in_type() && !p.last_text().ends_with("Literal") { Modifiers::IN_TYPE } else { Modifiers::empty() };
     p.field(Field::Value).in_context(context, |p| {
         p.inside(|p| {
             p.repeat(|p| match p.peek() {
@@ -196,7 +205,10 @@ fn display(p: &mut Parser) {
         "{" => Collection(if has_keys { Builtin::Map } else { Builtin::Set }),
         _ if is_comprehension => Collection(Builtin::Generator),
         _ if has_comma || p.count_since(start) != 1 => Tuple,
-        _ => return _ = p.field(Field::None),
+        _ => {
+            p.field(Field::None);
+            return;
+        }
     };
     p.finish(start, kind);
 }

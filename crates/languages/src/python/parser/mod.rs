@@ -15,7 +15,8 @@ use targets::{assignment, case_pattern, is_assignment, targets, variable};
 pub(super) static LEXICON: Lexicon = Lexicon {
     syntax: &super::syntax::SYNTAX,
     operators: &[
-        "**=", "//=", "...", "**", "//", "->", ":=", "==", "!=", "<=", "<>", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "@=",
+        "**=", "//=", "...", "**", "//", "->", ":=", "==", "!=", "<=", "<>", "+=", "-=", "*=", "/=", "%=", "&=", "|=",
+        "^=", "@=",
     ],
 };
 
@@ -48,7 +49,11 @@ fn statement(p: &mut Parser) {
         }
         "with" => {
             p.bump();
-            if p.at("(") && p.ahead(1) == ":" { p.list(Field::None, context) } else { p.separated(",", Field::None, context) }
+            if p.at("(") && p.ahead(1) == ":" {
+                p.list(Field::None, context)
+            } else {
+                p.separated(",", Field::None, context)
+            }
             suite(p, indent);
             p.finish(start, Block);
         }
@@ -175,7 +180,11 @@ fn simple(p: &mut Parser) {
         }
         "type" if p.class_ahead(1) == TokenClass::Word && !p.starts_line(1) => type_alias(p),
         // `del`, and the statements of Python 2.
-        "del" | "print" | "exec" if p.at("del") || matches!(p.class_ahead(1), TokenClass::Word | TokenClass::String) || p.ahead(1) == ">" => {
+        "del" | "print" | "exec"
+            if p.at("del")
+                || matches!(p.class_ahead(1), TokenClass::Word | TokenClass::String)
+                || p.ahead(1) == ">" =>
+        {
             p.bump();
             while p.eat(">") {}
             if has_value(p) {
@@ -193,7 +202,9 @@ fn type_comment(p: &mut Parser) {
     let Some(comment) = rest.trim_start_matches(' ').strip_prefix("# type:") else { return };
     let written = comment.split(['\n', '#']).next().unwrap_or("");
     let start = p.text().len() - comment.len();
-    if !written.trim_start().starts_with("ignore") && p.embedded(Span::from(start..start + written.len()), type_expression) {
+    if !written.trim_start().starts_with("ignore")
+        && p.embedded(Span::from(start..start + written.len()), type_expression)
+    {
         p.field(Field::Type);
     }
 }

@@ -71,7 +71,9 @@ pub(super) fn target(p: &mut Parser, modifiers: Modifiers) {
     let start = p.mark();
     match p.peek() {
         "*" => p.prefix(Operator::Spread, |p| target(p, modifiers)),
-        "(" | "[" if ends_at(p, 1) => p.inside(|p| if p.at_end() { _ = p.insert(Tuple, p.span()) } else { targets(p, modifiers) }),
+        "(" | "[" if ends_at(p, 1) => {
+            p.inside(|p| if p.at_end() { _ = p.insert(Tuple, p.span()) } else { targets(p, modifiers) })
+        }
         _ if p.at_name() && ends_at(p, 1) => variable(p, modifiers),
         _ if is_attribute(p) => {
             attribute_name(p);
@@ -85,7 +87,11 @@ pub(super) fn target(p: &mut Parser, modifiers: Modifiers) {
 pub(super) fn case_pattern(p: &mut Parser) {
     p.in_context(Modifiers::IN_PATTERN, |p| {
         let start = p.mark();
-        p.separated(",", Field::Argument, |p| if !matches!(p.peek(), ":" | "if") { alternatives(p) });
+        p.separated(",", Field::Argument, |p| {
+            if !matches!(p.peek(), ":" | "if") {
+                alternatives(p)
+            }
+        });
         if p.count_since(start) != 1 {
             p.finish(start, Tuple);
         }

@@ -57,10 +57,16 @@ pub(super) fn at_suffix(p: &Parser) -> bool {
 
 /// Reads any arguments and block of the method that has been read since `start`.
 fn call(p: &mut Parser, start: Mark) {
-    let is_constant = matches!(p.last_kind(), Name | Path) && p.text()[..p.previous_end() as usize].rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next().is_some_and(|word| word.starts_with(char::is_uppercase));
+    let is_constant = matches!(p.last_kind(), Name | Path)
+        && p.text()[..p.previous_end() as usize]
+            .rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .next()
+            .is_some_and(|word| word.starts_with(char::is_uppercase));
     let has_parentheses = p.at("(") && p.touches_previous();
-    let is_command = !has_parentheses && starts_argument(p) && !(is_constant && p.class() != TokenClass::String && !p.at_name());
-    let at_block = |p: &Parser| !p.at_line_start() && if p.at("{") { !is_command } else { p.at("do") && !p.is_restricted };
+    let is_command =
+        !has_parentheses && starts_argument(p) && !(is_constant && p.class() != TokenClass::String && !p.at_name());
+    let at_block =
+        |p: &Parser| !p.at_line_start() && if p.at("{") { !is_command } else { p.at("do") && !p.is_restricted };
     if !has_parentheses && !is_command && !at_block(p) {
         return;
     }

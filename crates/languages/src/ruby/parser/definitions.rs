@@ -52,7 +52,11 @@ pub(super) fn method(p: &mut Parser) {
     let is_static = matches!(p.ahead(1), "." | "::") || (matches!(p.peek(), "@" | "$") && p.ahead(2) == ".");
     if is_static {
         p.eat_any(&["@", "$"]);
-        if p.at("self") || !p.at_word() { p.bump() } else { _ = p.leaf(Name) }
+        if p.at("self") || !p.at_word() {
+            p.bump()
+        } else {
+            _ = p.leaf(Name)
+        }
         p.bump();
     }
     if let Some(name) = method_name(p) {
@@ -135,7 +139,11 @@ pub(super) fn directive(p: &mut Parser) -> bool {
     let is_read = !p.starts_line(1)
         && p.attempt(|p| {
             p.bump();
-            if p.at("(") { p.inside(|p| items(p, item)) } else { items(p, item) }
+            if p.at("(") {
+                p.inside(|p| items(p, item))
+            } else {
+                items(p, item)
+            }
             p.at_line_start() || p.at(";") || p.class() == TokenClass::Keyword
         });
     if is_read {
@@ -192,7 +200,11 @@ fn defined_method(p: &mut Parser) -> bool {
         }
         p.child_after(",", Field::None, expression);
     };
-    if p.at("(") { p.inside(arguments) } else { arguments(p) }
+    if p.at("(") {
+        p.inside(arguments)
+    } else {
+        arguments(p)
+    }
     if p.at("do") || p.at("{") {
         super::calls::block(p);
     }

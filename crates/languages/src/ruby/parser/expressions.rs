@@ -38,7 +38,11 @@ pub(super) fn condition(p: &mut Parser) {
 pub(super) fn values(p: &mut Parser) {
     let start = p.mark();
     p.separated(",", Field::Argument, argument);
-    if p.count_since(start) == 1 { p.field(Field::None) } else { p.finish(start, Tuple) };
+    if p.count_since(start) == 1 {
+        p.field(Field::None)
+    } else {
+        p.finish(start, Tuple)
+    };
 }
 
 pub(super) fn expression(p: &mut Parser) {
@@ -128,7 +132,11 @@ pub(super) fn primary(p: &mut Parser) {
         ":" => symbol(p),
         "::" => {
             p.bump();
-            if p.at_word() { p.leaf(ImportedName) } else { p.missing() };
+            if p.at_word() {
+                p.leaf(ImportedName)
+            } else {
+                p.missing()
+            };
         }
         "@" | "$" => {
             p.bump();

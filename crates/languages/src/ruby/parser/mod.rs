@@ -21,8 +21,8 @@ use targets::{at_multiple_assignment, multiple_assignment, pattern, target, targ
 static LEXICON: Lexicon = Lexicon {
     syntax: &SYNTAX,
     operators: &[
-        "<=>", "===", "...", "**=", "||=", "&&=", "::", "=>", "->", "&.", "..", "**", "&&", "||", "==", "!=", "=~", "!~", "<=", "+=",
-        "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+        "<=>", "===", "...", "**=", "||=", "&&=", "::", "=>", "->", "&.", "..", "**", "&&", "||", "==", "!=", "=~",
+        "!~", "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
     ],
 };
 
@@ -49,7 +49,8 @@ fn at_keyword(p: &Parser, word: &str) -> bool {
 }
 
 fn at_clause_end(p: &Parser) -> bool {
-    matches!(p.peek(), "end" | "else" | "elsif" | "when" | "in" | "rescue" | "ensure") && p.class() == TokenClass::Keyword
+    matches!(p.peek(), "end" | "else" | "elsif" | "when" | "in" | "rescue" | "ensure")
+        && p.class() == TokenClass::Keyword
 }
 
 /// Reads statements to the end of a clause. The last is their value.
@@ -95,11 +96,19 @@ fn statement(p: &mut Parser) {
         return;
     }
     let start = p.mark();
-    if at_multiple_assignment(p) { multiple_assignment(p) } else { logical(p) }
+    if at_multiple_assignment(p) {
+        multiple_assignment(p)
+    } else {
+        logical(p)
+    }
     while !p.at_line_start() && matches!(p.peek(), "if" | "unless" | "while" | "until" | "rescue") {
         let kind = if p.at("rescue") { Binary(Operator::Or) } else { Group };
         p.bump();
-        if at_multiple_assignment(p) { multiple_assignment(p) } else { logical(p) }
+        if at_multiple_assignment(p) {
+            multiple_assignment(p)
+        } else {
+            logical(p)
+        }
         p.finish(start, kind);
     }
     if !p.at_line_start() && !p.at(";") && !at_clause_end(p) {
@@ -113,7 +122,15 @@ fn if_expression(p: &mut Parser) {
         p.child(Field::Condition, logical);
         p.child(Field::Body, clause);
     };
-    p.conditional_chain(arm, |p| p.at("elsif"), |p| if p.eat("else") { clause(p) });
+    p.conditional_chain(
+        arm,
+        |p| p.at("elsif"),
+        |p| {
+            if p.eat("else") {
+                clause(p)
+            }
+        },
+    );
     p.expect("end");
 }
 
@@ -150,7 +167,15 @@ fn case_expression(p: &mut Parser) {
         }
         p.child(Field::Body, clause);
     };
-    p.conditional_chain(arm, |p| matches!(p.peek(), "when" | "in"), |p| if p.eat("else") { clause(p) });
+    p.conditional_chain(
+        arm,
+        |p| matches!(p.peek(), "when" | "in"),
+        |p| {
+            if p.eat("else") {
+                clause(p)
+            }
+        },
+    );
     p.field(Field::Value).expect("end");
     p.finish(start, Unary(Operator::Same));
 }
@@ -158,7 +183,8 @@ fn case_expression(p: &mut Parser) {
 /// Reads the construct that the reserved word at the current token starts, if it starts one.
 fn keyword_expression(p: &mut Parser) -> bool {
     let start = p.mark();
-    let has_value = |p: &Parser| calls::starts_argument(p) || (!p.at_line_start() && matches!(p.peek(), "(" | "[" | "{" | "-"));
+    let has_value =
+        |p: &Parser| calls::starts_argument(p) || (!p.at_line_start() && matches!(p.peek(), "(" | "[" | "{" | "-"));
     match p.peek() {
         "if" | "unless" => if_expression(p),
         "while" | "until" | "for" => loop_expression(p),

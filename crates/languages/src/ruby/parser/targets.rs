@@ -14,7 +14,11 @@ fn variable_length(p: &Parser) -> Option<usize> {
     const MAX_LENGTH: usize = 16;
     let sigils = (0..2).take_while(|&count| matches!(p.ahead(count), "@" | "$")).count();
     let mut length = sigils + usize::from(p.at("::")) + 1;
-    while sigils == 0 && length < MAX_LENGTH && p.ahead(length) == "::" && p.ahead(length + 1).starts_with(char::is_uppercase) {
+    while sigils == 0
+        && length < MAX_LENGTH
+        && p.ahead(length) == "::"
+        && p.ahead(length + 1).starts_with(char::is_uppercase)
+    {
         length += 2;
     }
     (p.class_ahead(length - 1) == TokenClass::Word).then_some(length)
@@ -25,7 +29,9 @@ fn declared_variable(p: &mut Parser) -> (Kind, Modifiers) {
     let declared = match p.peek() {
         "@" => (Kind::Field, Modifiers::REBINDS),
         "$" => (Kind::Variable, Modifiers::REBINDS | Modifiers::GLOBAL),
-        word if word.starts_with(char::is_uppercase) || word == "::" || p.ahead(1) == "::" => (Kind::Constant, Modifiers::STATIC),
+        word if word.starts_with(char::is_uppercase) || word == "::" || p.ahead(1) == "::" => {
+            (Kind::Constant, Modifiers::STATIC)
+        }
         _ => (Kind::Variable, ASSIGNED),
     };
     while p.eat_any(&["@", "$"]) {}
@@ -35,7 +41,8 @@ fn declared_variable(p: &mut Parser) -> (Kind, Modifiers) {
 
 /// Reads `variable = value`, if that is next.
 pub(super) fn assignment(p: &mut Parser, value: fn(&mut Parser)) -> bool {
-    let is_next = variable_length(p).is_some_and(|length| matches!(p.ahead(length), "=" | "||=") && !p.starts_line(length));
+    let is_next =
+        variable_length(p).is_some_and(|length| matches!(p.ahead(length), "=" | "||=") && !p.starts_line(length));
     if is_next {
         let start = p.mark();
         let (kind, modifiers) = declared_variable(p);
@@ -75,7 +82,11 @@ pub(super) fn multiple_assignment(p: &mut Parser) {
 /// Reads `a, b` as a tuple, or one target as itself.
 pub(super) fn targets(p: &mut Parser) {
     let start = p.mark();
-    p.separated(",", Field::Argument, |p| if !p.at_end() && !p.at("=") { target(p) });
+    p.separated(",", Field::Argument, |p| {
+        if !p.at_end() && !p.at("=") {
+            target(p)
+        }
+    });
     if p.count_since(start) != 1 {
         p.finish(start, Tuple).with(Modifiers::IN_PATTERN);
     }
@@ -83,7 +94,8 @@ pub(super) fn targets(p: &mut Parser) {
 
 pub(super) fn target(p: &mut Parser) {
     let start = p.mark();
-    let is_variable = variable_length(p).is_some_and(|length| !matches!(p.ahead(length), "." | "&." | "[") || p.starts_line(length));
+    let is_variable =
+        variable_length(p).is_some_and(|length| !matches!(p.ahead(length), "." | "&." | "[") || p.starts_line(length));
     match p.peek() {
         "*" => p.jump(Unary(Operator::Spread), |p| !matches!(p.peek(), "," | "="), target),
         "(" if p.ahead(1) != "." => p.inside(targets),
@@ -117,7 +129,10 @@ pub(super) fn pattern(p: &mut Parser) {
     let start = p.mark();
     pattern_part(p);
     let goes_on = |p: &Parser| !p.at_line_start() || p.text()[..p.previous_end() as usize].ends_with([',', '|']);
-    p.repeat_until(|p| !goes_on(p) || matches!(p.peek(), ";" | "then" | "if" | "unless" | "and" | "or" | "&&" | "?" | "end"), pattern_part);
+    p.repeat_until(
+        |p| !goes_on(p) || matches!(p.peek(), ";" | "then" | "if" | "unless" | "and" | "or" | "&&" | "?" | "end"),
+        pattern_part,
+    );
     p.finish(start, Group);
 }
 

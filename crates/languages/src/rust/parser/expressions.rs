@@ -36,7 +36,8 @@ pub(super) fn statement(p: &mut Parser) {
 }
 
 fn is_block_like(p: &Parser) -> bool {
-    matches!(p.peek(), "{" | "if" | "match" | "loop" | "while" | "for" | "unsafe") || (p.ahead(1) == "!" && p.ahead(2) == "{")
+    matches!(p.peek(), "{" | "if" | "match" | "loop" | "while" | "for" | "unsafe")
+        || (p.ahead(1) == "!" && p.ahead(2) == "{")
 }
 
 fn local(p: &mut Parser) {
@@ -143,7 +144,13 @@ fn primary(p: &mut Parser) {
     match p.peek() {
         "(" => parenthesized(p, expression),
         "[" => {
-            p.inside(|p| p.repeat(|p| if !p.eat_any(&[",", ";"]) { p.child(Field::Argument, expression) }));
+            p.inside(|p| {
+                p.repeat(|p| {
+                    if !p.eat_any(&[",", ";"]) {
+                        p.child(Field::Argument, expression)
+                    }
+                })
+            });
             p.finish(start, Collection(Builtin::Array));
         }
         "{" => block(p),
@@ -181,7 +188,11 @@ fn primary(p: &mut Parser) {
             p.finish(start, Match);
         }
         "return" => p.jump(Return, has_value, expression),
-        "break" | "continue" => p.jump(Jump, has_value, |p| if !lifetime(p) || (!p.at_end() && has_value(p)) { expression(p) }),
+        "break" | "continue" => p.jump(Jump, has_value, |p| {
+            if !lifetime(p) || (!p.at_end() && has_value(p)) {
+                expression(p)
+            }
+        }),
         _ if p.literal(expression) => {}
         _ => {
             path(p);
@@ -215,7 +226,11 @@ fn field(p: &mut Parser) {
     let start = p.mark();
     attributes(p);
     if p.at("..") {
-        return p.prefix(Operator::Spread, |p| if !p.at_end() { expression(p) });
+        return p.prefix(Operator::Spread, |p| {
+            if !p.at_end() {
+                expression(p)
+            }
+        });
     }
     if p.ahead(1) == ":" {
         p.leaf(Identifier).field(Field::Name).bump();

@@ -6,7 +6,8 @@ use super::expressions::{arm_head, expression, statement};
 use super::types::path;
 
 /// What these hold is a template or text, and defines nothing.
-const QUOTING_MACROS: [&str; 7] = ["quote", "quote_spanned", "parse_quote", "parse_quote_spanned", "stringify", "cfg", "cfg_attr"];
+const QUOTING_MACROS: [&str; 7] =
+    ["quote", "quote_spanned", "parse_quote", "parse_quote_spanned", "stringify", "cfg", "cfg_attr"];
 
 pub(super) fn attributes(p: &mut Parser) {
     while p.at("#") && matches!((p.ahead(1), p.ahead(2)), ("[", _) | ("!", "[")) {

@@ -13,7 +13,10 @@ use types::{bounds, generics, ty, where_clause};
 
 pub(super) static LEXICON: Lexicon = Lexicon {
     syntax: &super::syntax::SYNTAX,
-    operators: &["..=", "...", "..", "::", "->", "=>", "&&", "||", "==", "!=", "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^="],
+    operators: &[
+        "..=", "...", "..", "::", "->", "=>", "&&", "||", "==", "!=", "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=",
+        "^=",
+    ],
 };
 
 pub(super) fn file(p: &mut Parser) {
@@ -31,7 +34,8 @@ fn item(p: &mut Parser, start: Mark) -> bool {
     loop {
         match (p.peek(), p.ahead(1)) {
             ("async", "fn" | "unsafe" | "extern") => modifiers |= Modifiers::ASYNC,
-            ("const" | "default" | "safe", "fn" | "unsafe" | "async" | "extern") | ("default" | "safe", "type" | "const" | "static") => {}
+            ("const" | "default" | "safe", "fn" | "unsafe" | "async" | "extern")
+            | ("default" | "safe", "type" | "const" | "static") => {}
             ("unsafe", next) if next != "{" => {}
             ("auto", "trait") => {}
             ("extern", next) if next != "crate" => {
@@ -68,7 +72,9 @@ fn item(p: &mut Parser, start: Mark) -> bool {
             body(p, statement);
             Kind::Module
         }
-        "macro_rules" | "macro" if (p.at("macro") && is_named) || (p.ahead(1) == "!" && p.class_ahead(2) == TokenClass::Word) => {
+        "macro_rules" | "macro"
+            if (p.at("macro") && is_named) || (p.ahead(1) == "!" && p.class_ahead(2) == TokenClass::Word) =>
+        {
             p.bump();
             p.eat("!");
             p.declared_name();

@@ -46,7 +46,10 @@ fn single(p: &mut Parser) {
         ".." => _ = p.leaf(Unary(Operator::Spread)),
         "_" | "..=" => _ = p.leaf(Group),
         "true" | "false" => _ = p.leaf(Literal(LiteralKind::Boolean)),
-        word if p.at_name() && !word.starts_with(char::is_uppercase) && !matches!(p.ahead(1), "::" | "(" | "{" | "!") => {
+        word if p.at_name()
+            && !word.starts_with(char::is_uppercase)
+            && !matches!(p.ahead(1), "::" | "(" | "{" | "!") =>
+        {
             binding(p);
             if p.eat("@") {
                 p.nested(single);

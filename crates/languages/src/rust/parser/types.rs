@@ -130,7 +130,10 @@ pub(super) fn path(p: &mut Parser) {
             p.finish(start, Cast).with(Modifiers::IN_TYPE);
         }
         _ if p.at_name() => _ = p.leaf(Name),
-        _ => return _ = p.missing(),
+        _ => {
+            p.missing();
+            return;
+        }
     }
     loop {
         if (p.at("<") && p.is_in_type()) || (p.at("::") && p.ahead(1) == "<") {
@@ -179,7 +182,11 @@ pub(super) fn generics(p: &mut Parser) {
         if p.eat(":") {
             bounds(p, Field::Base);
         }
-        p.child_after("=", Field::Value, |p| if !constant_argument(p) { ty(p) });
+        p.child_after("=", Field::Value, |p| {
+            if !constant_argument(p) {
+                ty(p)
+            }
+        });
         p.finish(start, Declaration(Kind::Type)).with(Modifiers::GENERIC);
     });
 }

@@ -65,7 +65,8 @@ fn command(p: &mut Parser) {
 }
 
 fn at_command_end(p: &Parser) -> bool {
-    let is_redirection = p.at("&") && (p.ahead(1) == ">" || p.text()[..p.previous_end() as usize].ends_with(['<', '>']));
+    let is_redirection =
+        p.at("&") && (p.ahead(1) == ">" || p.text()[..p.previous_end() as usize].ends_with(['<', '>']));
     let is_separator = matches!(p.peek(), ";" | "&" | "|" | "&&" | "||" | ")") && !is_redirection;
     p.at_line_start() || is_separator || (p.is_restricted && p.at("`"))
 }
@@ -91,7 +92,10 @@ fn case(p: &mut Parser) {
             p.eat("(");
             p.repeat_until(|p| p.at(")") || (p.at("esac") && p.at_line_start()), word);
             p.expect(")");
-            let ends_arm = |p: &Parser| p.at("esac") || [";;", ";&", ";|"].iter().any(|end| p.text()[p.span().start as usize..].starts_with(end));
+            let ends_arm = |p: &Parser| {
+                p.at("esac")
+                    || [";;", ";&", ";|"].iter().any(|end| p.text()[p.span().start as usize..].starts_with(end))
+            };
             p.repeat_until(ends_arm, command);
             while p.eat_any(&[";", "&", "|"]) {}
         },
@@ -155,7 +159,11 @@ fn assignment(p: &mut Parser, modifiers: Modifiers, may_be_prefix: bool) {
     let is_element = p.ahead(1) == "[";
     p.bump();
     p.repeat_until(at_word_end, words::part);
-    let is_prefix = may_be_prefix && !at_command_end(p) && !at_assignment(p) && !matches!(p.peek(), ">" | "<" | "}") && p.class() != TokenClass::Number;
+    let is_prefix = may_be_prefix
+        && !at_command_end(p)
+        && !at_assignment(p)
+        && !matches!(p.peek(), ">" | "<" | "}")
+        && p.class() != TokenClass::Number;
     if is_prefix || is_element {
         p.insert(Name, name).finish(start, Group);
     } else {
@@ -175,7 +183,9 @@ fn declarations(p: &mut Parser, mut modifiers: Modifiers) {
                 p.insert(Identifier, name).field(Field::Name).finish(start, Declaration(Kind::Variable)).with(LOCAL);
             }
             Some(name) if is_name => _ = p.insert(Name, name),
-            Some(option) if option.of(p.text()).starts_with('-') && option.of(p.text()).contains('g') => modifiers = ASSIGNED,
+            Some(option) if option.of(p.text()).starts_with('-') && option.of(p.text()).contains('g') => {
+                modifiers = ASSIGNED
+            }
             Some(_) => {}
             None => word(p),
         }

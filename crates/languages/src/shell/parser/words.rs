@@ -5,7 +5,9 @@ use symtrail_ast::prelude::*;
 use super::commands_until;
 
 pub(super) fn at_word_end(p: &Parser) -> bool {
-    !p.touches_previous() || matches!(p.peek(), ";" | "&" | "|" | "&&" | "||" | ")" | "<" | ">") || (p.is_restricted && p.at("`"))
+    !p.touches_previous()
+        || matches!(p.peek(), ";" | "&" | "|" | "&&" | "||" | ")" | "<" | ">")
+        || (p.is_restricted && p.at("`"))
 }
 
 pub(super) fn word(p: &mut Parser) {
@@ -16,7 +18,8 @@ pub(super) fn word(p: &mut Parser) {
 /// Reads a word that has no quotes or expansions, if one is next.
 pub(super) fn plain_word(p: &mut Parser) -> Option<Span> {
     let start = p.span().start;
-    let is_plain = |p: &Parser| p.class() != TokenClass::String && !p.at_end() && !matches!(p.peek(), "$" | "`" | "(" | "=");
+    let is_plain =
+        |p: &Parser| p.class() != TokenClass::String && !p.at_end() && !matches!(p.peek(), "$" | "`" | "(" | "=");
     let is_read = is_plain(p)
         && p.attempt(|p| {
             p.bump();

@@ -9,7 +9,8 @@ use super::{is_typed, modules, statement};
 
 /// Reads a declaration if one is next. Its decorators have been read since `start`.
 pub(super) fn declaration(p: &mut Parser, start: Mark, mut modifiers: Modifiers) -> bool {
-    let is_followed = |p: &Parser| !p.starts_line(1) && matches!(p.class_ahead(1), TokenClass::Word | TokenClass::Keyword);
+    let is_followed =
+        |p: &Parser| !p.starts_line(1) && matches!(p.class_ahead(1), TokenClass::Word | TokenClass::Keyword);
     if is_followed(p) && !matches!(p.ahead(1), "in" | "instanceof" | "as") {
         p.eat_any(&["declare", "opaque"]);
     }
@@ -19,7 +20,9 @@ pub(super) fn declaration(p: &mut Parser, start: Mark, mut modifiers: Modifiers)
     }
     let is_named = !p.starts_line(1) && p.class_ahead(1) == TokenClass::Word;
     let kind = match p.peek() {
-        "const" | "var" | "let" | "using" if is_named || (!p.at("using") && p.class_ahead(1) != TokenClass::Punctuation) => {
+        "const" | "var" | "let" | "using"
+            if is_named || (!p.at("using") && p.class_ahead(1) != TokenClass::Punctuation) =>
+        {
             variables(p, modifiers);
             return true;
         }
@@ -54,7 +57,9 @@ pub(super) fn declaration(p: &mut Parser, start: Mark, mut modifiers: Modifiers)
             }
             Kind::Module
         }
-        "namespace" | "module" | "global" if is_typed(p) && if p.at("global") { p.ahead(1) == "{" } else { is_named } => {
+        "namespace" | "module" | "global"
+            if is_typed(p) && if p.at("global") { p.ahead(1) == "{" } else { is_named } =>
+        {
             p.eat_any(&["namespace", "module"]);
             p.namespace_name();
             p.body(statement);
@@ -124,7 +129,11 @@ pub(super) fn variables(p: &mut Parser, modifiers: Modifiers) {
             return;
         }
         let mut kind = if p.at_word() { Declaration(Kind::Variable) } else { Let };
-        if kind == Let { p.child(Field::Pattern, |p| binding(p, modifiers)) } else { p.declared_name() }
+        if kind == Let {
+            p.child(Field::Pattern, |p| binding(p, modifiers))
+        } else {
+            p.declared_name()
+        }
         p.eat("!");
         let has_type = p.child_after(":", Field::Type, ty);
         if kind != Let && !has_type && p.ahead(1) == "class" && matches!(p.ahead(2), "{" | "extends") && p.eat("=") {
@@ -142,7 +151,10 @@ pub(super) fn binding(p: &mut Parser, modifiers: Modifiers) {
         let kind = match p.peek() {
             "..." => return p.prefix(Operator::Spread, |p| binding(p, modifiers)),
             "[" => {
-                p.list(Field::Argument, |p| if p.at(",") { _ = p.insert(Group, p.span()) } else { element(p, modifiers) });
+                p.list(
+                    Field::Argument,
+                    |p| if p.at(",") { _ = p.insert(Group, p.span()) } else { element(p, modifiers) },
+                );
                 Tuple
             }
             "{" => {

@@ -51,20 +51,29 @@ fn tested(p: &mut Parser) {
 
 fn unary(p: &mut Parser) {
     let start = p.mark();
-    let has_operand = || !matches!(p.ahead(1), "=" | "=>" | "." | "," | ";" | ":") && p.class_ahead(1) != TokenClass::End;
+    let has_operand =
+        || !matches!(p.ahead(1), "=" | "=>" | "." | "," | ";" | ":") && p.class_ahead(1) != TokenClass::End;
     match p.peek() {
         "!" | "delete" => p.prefix(Operator::Not, unary),
         "-" | "+" | "~" | "++" | "--" | "void" => p.prefix(Operator::Same, unary),
         "typeof" => p.prefix(Operator::TypeOf, unary),
         "await" if has_operand() => p.prefix(Operator::Await, unary),
         "yield" if !matches!(p.ahead(1), "=" | "=>" | ".") => {
-            p.jump(Unary(Operator::Yield), |p| !p.at_line_start() && !matches!(p.peek(), "," | ";" | ":"), |p| {
-                if p.at("*") { p.prefix(Operator::Spread, expression) } else { expression(p) }
-            });
+            p.jump(
+                Unary(Operator::Yield),
+                |p| !p.at_line_start() && !matches!(p.peek(), "," | ";" | ":"),
+                |p| {
+                    if p.at("*") { p.prefix(Operator::Spread, expression) } else { expression(p) }
+                },
+            );
         }
         _ if is_arrow(p) => arrow(p),
         "<" if p.variant & MARKUP == 0 => {
-            p.angle_list(Field::Type, |p| if !p.eat("const") { ty(p) });
+            p.angle_list(Field::Type, |p| {
+                if !p.eat("const") {
+                    ty(p)
+                }
+            });
             p.child(Field::Value, |p| p.nested(unary));
             p.finish(start, Cast);
         }
@@ -80,7 +89,8 @@ fn is_arrow(p: &mut Parser) -> bool {
         ("(", ":") | ("<", _) => p.looks_like(|p| {
             p.eat("async");
             type_parameters(p);
-            p.eat("(") && (p.at("=>") || (!p.is_restricted && p.child_after(":", Field::Type, result_type) && p.at("=>")))
+            p.eat("(")
+                && (p.at("=>") || (!p.is_restricted && p.child_after(":", Field::Type, result_type) && p.at("=>")))
         }),
         _ => false,
     }
@@ -153,7 +163,11 @@ fn primary(p: &mut Parser) {
             }
         }),
         "[" => {
-            p.list(Field::Argument, |p| if !p.at(",") { spreadable(p) });
+            p.list(Field::Argument, |p| {
+                if !p.at(",") {
+                    spreadable(p)
+                }
+            });
             p.finish(start, Collection(Builtin::Array));
         }
         "{" => {

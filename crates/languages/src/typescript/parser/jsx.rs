@@ -68,7 +68,11 @@ fn attribute(p: &mut Parser) {
 }
 
 fn embedded(p: &mut Parser) {
-    p.inside(|p| if !p.at_end() { spreadable(p) });
+    p.inside(|p| {
+        if !p.at_end() {
+            spreadable(p)
+        }
+    });
 }
 
 fn child(p: &mut Parser) {

@@ -26,7 +26,9 @@ pub(super) fn property_name(p: &mut Parser) {
 /// Any of these words may also be the member's name.
 fn modifiers(p: &mut Parser) -> Modifiers {
     let mut modifiers = Modifiers::empty();
-    while p.at("*") || !matches!(p.ahead(1), "(" | ":" | "=" | ";" | "," | "?" | "!" | "<") && p.class_ahead(1) != TokenClass::End {
+    while p.at("*")
+        || !matches!(p.ahead(1), "(" | ":" | "=" | ";" | "," | "?" | "!" | "<") && p.class_ahead(1) != TokenClass::End
+    {
         match p.peek() {
             "static" => modifiers |= Modifiers::STATIC,
             "async" => modifiers |= Modifiers::ASYNC,

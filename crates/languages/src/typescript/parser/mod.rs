@@ -17,8 +17,8 @@ use expressions::{expression, sequence};
 pub(super) static LEXICON: Lexicon = Lexicon {
     syntax: &super::syntax::SYNTAX,
     operators: &[
-        "...", "===", "!==", "**=", "&&=", "||=", "??=", "=>", "&&", "||", "??", "?.", "**", "++", "--", "==", "!=", "<=", "+=", "-=",
-        "*=", "/=", "%=", "&=", "|=", "^=",
+        "...", "===", "!==", "**=", "&&=", "||=", "??=", "=>", "&&", "||", "??", "?.", "**", "++", "--", "==", "!=",
+        "<=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
     ],
 };
 
@@ -110,7 +110,11 @@ fn for_loop(p: &mut Parser) {
             if keyword > 0 {
                 variables(p, Modifiers::empty());
             }
-            return p.repeat(|p| if !p.eat(";") { sequence(p) });
+            return p.repeat(|p| {
+                if !p.eat(";") {
+                    sequence(p)
+                }
+            });
         }
         if keyword > 0 {
             let modifiers = declarations::keyword(p);

@@ -41,7 +41,11 @@ fn clause(p: &mut Parser, start: Mark, modifiers: Modifiers) {
         if is_named {
             property_name(p);
         }
-        p.finish(alias, Declaration(Kind::Alias)).with(if is_named { modifiers } else { modifiers | Modifiers::WILDCARD });
+        p.finish(alias, Declaration(Kind::Alias)).with(if is_named {
+            modifiers
+        } else {
+            modifiers | Modifiers::WILDCARD
+        });
     } else if p.at("{") {
         p.list(Field::None, |p| specifier(p, "as", modifiers));
     }
@@ -100,7 +104,9 @@ pub(super) fn module_call(p: &mut Parser) -> bool {
     p.ahead(1) == "("
         && p.attempt(|p| {
             p.bump();
-            p.inside(|p| if p.string_contents().is_some() { _ = p.leaf(ModulePath).with(modifiers) } else { p.error() });
+            p.inside(
+                |p| if p.string_contents().is_some() { _ = p.leaf(ModulePath).with(modifiers) } else { p.error() },
+            );
             true
         })
 }
@@ -112,7 +118,11 @@ pub(super) fn required(p: &mut Parser) -> bool {
     is_alone
         && p.attempt(|p| {
             let kind = if p.at("{") { Import } else { Declaration(Kind::Alias) };
-            if kind == Import { p.list(Field::None, |p| specifier(p, ":", Modifiers::empty())) } else { p.declared_name() }
+            if kind == Import {
+                p.list(Field::None, |p| specifier(p, ":", Modifiers::empty()))
+            } else {
+                p.declared_name()
+            }
             p.bump();
             let is_module = module_call(p);
             p.field(Field::Value).finish(start, kind);

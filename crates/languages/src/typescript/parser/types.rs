@@ -11,7 +11,8 @@ pub(super) fn ty(p: &mut Parser) {
 
 /// Reads what a function returns, which may say what it proves of a parameter.
 pub(super) fn result_type(p: &mut Parser) {
-    let asserts = p.at("asserts") && !p.starts_line(1) && (p.class_ahead(1) == TokenClass::Word || p.ahead(1) == "this");
+    let asserts =
+        p.at("asserts") && !p.starts_line(1) && (p.class_ahead(1) == TokenClass::Word || p.ahead(1) == "this");
     let predicate = |p: &mut Parser| {
         let start = p.mark();
         p.in_context(Modifiers::empty(), |p| _ = p.leaf(if p.at("this") { This } else { Name }).field(Field::Value));
@@ -74,7 +75,9 @@ fn operand(p: &mut Parser) {
             p.bump();
             p.declared_name();
             if p.at("extends") {
-                p.attempt(|p| p.child_after("extends", Field::Base, |p| p.nested(union)) && (p.is_restricted || !p.at("?")));
+                p.attempt(|p| {
+                    p.child_after("extends", Field::Base, |p| p.nested(union)) && (p.is_restricted || !p.at("?"))
+                });
             }
             p.finish(start, Declaration(Kind::Type)).with(Modifiers::GENERIC | Modifiers::FUNCTION_WIDE);
             return;
@@ -130,7 +133,10 @@ fn reference(p: &mut Parser) {
         "import" if module_call(p) => {}
         "this" => _ = p.leaf(This),
         _ if p.at_name() => _ = p.leaf(Name),
-        _ => return _ = p.missing(),
+        _ => {
+            p.missing();
+            return;
+        }
     }
     while p.at(".") {
         p.member(start, Member);

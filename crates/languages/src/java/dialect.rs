@@ -1,0 +1,182 @@
+//! What the checker needs to know about Java.
+
+use std::sync::Arc;
+
+use symtrail_checker::prelude::*;
+use symtrail_frontend::FileId;
+use symtrail_lang::Language;
+
+use super::parser;
+
+static LIBRARY: LibraryModel = LibraryModel::new(Language::Java, include_str!("library.java"));
+
+const CONVENTIONS: Conventions = Conventions {
+    prelude: "AssertionError AutoCloseable ClassLoader Cloneable Deprecated FunctionalInterface Math Module Override Package \
+              Process Record Runtime SafeVarargs StringBuffer SuppressWarnings System Thread Void java javax",
+    has_implicit_this: true,
+    calls_mean_methods: true,
+    has_overloads: true,
+    has_functional_interfaces: true,
+    index_method: Some("__element"),
+    ..Conventions::COMMON
+};
+
+/// Each number converts to those after it, and a `char` to those from `int` on.
+const NUMBERS: [&str; 6] = ["byte", "short", "int", "long", "float", "double"];
+const BOXES: [(&str, &str); 8] = [
+    ("byte", "Byte"),
+    ("short", "Short"),
+    ("int", "Integer"),
+    ("long", "Long"),
+    ("float", "Float"),
+    ("double", "Double"),
+    ("char", "Character"),
+    ("boolean", "Boolean"),
+];
+
+pub(crate) struct Java;
+
+impl Dialect for Java {
+    fn conventions(&self) -> &Conventions {
+        &CONVENTIONS
+    }
+
+    fn parse(&self, _language: Language, _path: &[u8], text: Arc<str>) -> Tree {
+        parser::LEXICON.parse(text, parser::file)
+    }
+
+    fn library(&self) -> &'static LibraryModel {
+        &LIBRARY
+    }
+
+    fn builtin(&self, builtin: Builtin) -> &'static str {
+        match builtin {
+            Builtin::Array => "__Array",
+            Builtin::Function => "__Lambda",
+            Builtin::Class => "Class",
+            Builtin::Object => "Object",
+            Builtin::Enum => "Enum",
+            Builtin::Boolean => "boolean",
+            _ => "__Other",
+        }
+    }
+
+    fn literal_class(&self, kind: LiteralKind, text: &str) -> &'static str {
+        let is_decimal = !text.starts_with("0x") && !text.starts_with("0X");
+        match kind {
+            LiteralKind::String if text.starts_with('\'') => "char",
+            LiteralKind::String => "String",
+            LiteralKind::Number if text.ends_with(['l', 'L']) => "long",
+            LiteralKind::Number if is_decimal && text.ends_with(['f', 'F']) => "float",
+            LiteralKind::Number if is_decimal && text.contains(['.', 'e', 'E', 'd', 'D']) => "double",
+            LiteralKind::Number => "int",
+            _ => "boolean",
+        }
+    }
+
+    fn import_root<'a>(&self, c: &Checker<'a>, word: Node<'a>, want: Want) -> Found<'a> {
+        self.package_member(c, c.document_of(word).file, "", word.text(), want)
+    }
+
+    /// A qualified name starts with a package, if the words before its first class spell one.
+    fn global<'a>(&self, c: &Checker<'a>, at: Node<'a>, name: &'a str, _want: Want) -> Found<'a> {
+        let accesses =
+            std::iter::successors(Some(at), |it| it.parent_if(NodeKind::Member).filter(|_| it.field() == Field::Value));
+        let words: Vec<&str> = accesses.take(16).map(Node::name).collect();
+        let package = words.iter().position(|it| it.starts_with(char::is_uppercase)).filter(|&length| length > 0);
+        let home = c
+            .file_of(at)
+            .filter(|&home| package.is_some_and(|length| c.file_opening(home, &words[..length].join(".")).is_some()));
+        home.map(|home| Found::of_type(Ty::package(home, name))).unwrap_or_default()
+    }
+
+    fn accepts(&self, declaration: Node, want: Want) -> Option<bool> {
+        match declaration.declares()? {
+            Kind::Namespace => Some(false),
+            Kind::Enumerator if want == Want::Type => Some(false),
+            // A component of a record has an accessor of its name.
+            Kind::Parameter if want == Want::Call => Some(declaration.has(Modifiers::PROPERTY)),
+            _ => None,
+        }
+    }
+
+    /// Code in a named package cannot see the unnamed one.
+    fn module_member<'a>(&self, c: &Checker<'a>, module: Node<'a>, name: &'a str, want: Want) -> Found<'a> {
+        let is_package = module.is(Kind::Namespace) || !module.children().any(|it| it.is(Kind::Namespace));
+        let home = c.file_of(module).filter(|_| is_package);
+        home.map(|home| c.in_package(c.home(module), home, module.name(), name, want)).unwrap_or_default()
+    }
+
+    fn package_member<'a>(&self, c: &Checker<'a>, home: FileId, path: &str, name: &'a str, want: Want) -> Found<'a> {
+        c.in_any_package(home, path, name, want).or(|| {
+            match name.starts_with(char::is_lowercase) && want != Want::Call {
+                true => Found::of_type(Ty::package(home, format!("{path}.{name}").trim_start_matches('.'))),
+                false => c.in_library(name, want),
+            }
+        })
+    }
+
+    fn package_file(&self, c: &Checker, home: FileId, path: &str) -> Option<FileId> {
+        c.file_opening(home, path)
+    }
+
+    /// A label of a switch on an enum names a constant without its class.
+    fn special_word<'a>(&self, c: &Checker<'a>, word: Node<'a>) -> Option<Found<'a>> {
+        let arm = word.parent_if(NodeKind::Arm).filter(|_| word.field() == Field::Pattern)?;
+        let (subject, name) = (c.type_at(arm.parent()?, Field::Value), word.text());
+        match subject.form() {
+            Form::Class(class) => class.decl.is(Kind::Enum).then(|| c.member(&subject, name, Want::Value)),
+            _ => {
+                let constant = c.in_scopes(word, name, Want::Value);
+                (!c.is_ours(&constant)).then(|| c.member(&subject, name, Want::Value))
+            }
+        }
+    }
+
+    /// A wildcard without a bound has that of its parameter.
+    fn special_type<'a>(&self, c: &Checker<'a>, node: Node<'a>) -> Option<Ty<'a>> {
+        let application = node.parent_if(NodeKind::Apply).filter(|_| node.kind() == NodeKind::Group)?;
+        let generic = c.meaning(application.name_node()?).first().map(|it| it.decl);
+        let parameter =
+            generic.and_then(|it| it.type_parameters().nth(node.earlier_siblings().count().checked_sub(1)?));
+        let bound = parameter.and_then(|it| c.meaning(it.bases().next()?.name_node()?).first().map(|it| it.decl));
+        Some(
+            bound
+                .filter(|it| it.is_class())
+                .map_or_else(|| c.builtin(node, Builtin::Object, Vec::new()), |it| Bound::plain(it).into()),
+        )
+    }
+
+    fn special_value<'a>(&self, c: &Checker<'a>, node: Node<'a>) -> Option<Ty<'a>> {
+        match node.kind() {
+            NodeKind::MethodReference if node.name() == "new" => Some(c.type_at(node, Field::Value)),
+            NodeKind::Call => {
+                let callee = node.value()?;
+                let found = c.meaning(callee.name_node()?);
+                found.first()?.decl.is(Kind::Parameter).then(|| c.type_of(callee))
+            }
+            _ => None,
+        }
+    }
+
+    fn conversion(&self, from: &str, to: &str) -> Option<Fit> {
+        let rank = |name| NUMBERS.iter().position(|&it| it == name);
+        let widens = |from| {
+            from == to
+                || rank(to)
+                    .is_some_and(|to| if from == "char" { to >= 2 } else { rank(from).is_some_and(|from| from < to) })
+        };
+        let is_primitive = |name| BOXES.iter().any(|it| it.0 == name);
+        let converted = |fits| if fits { Fit::Converted } else { Fit::No };
+        match (BOXES.iter().find(|it| it.0 == from), is_primitive(to)) {
+            (Some(_), true) => Some(widens(from).into()),
+            (Some(&(_, boxed)), false) => Some(converted(
+                to == boxed
+                    || matches!(to, "Object" | "Comparable" | "Serializable")
+                    || (to == "Number" && rank(from).is_some()),
+            )),
+            (None, true) => Some(converted(BOXES.iter().any(|it| it.1 == from && widens(it.0)))),
+            (None, false) => None,
+        }
+    }
+}
