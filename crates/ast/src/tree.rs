@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
+use symtrail_lang::Language;
 use symtrail_outline::Span;
 
 use crate::scopes::Bindings;
@@ -51,16 +52,13 @@ impl Tree {
 pub struct SyntaxFile {
     /// What tells it from other files.
     pub id: u32,
+    /// The language that it is in.
+    pub language: Language,
     /// Its syntax.
     pub tree: Arc<Tree>,
 }
 
 impl SyntaxFile {
-    /// The file `id`, with this syntax.
-    pub fn new(id: u32, tree: Arc<Tree>) -> Self {
-        SyntaxFile { id, tree }
-    }
-
     /// Its whole text.
     pub fn text(&self) -> &str {
         &self.tree.text
@@ -90,10 +88,19 @@ impl SyntaxFile {
         words[first..].iter().map(|&word| self.node(word)).take_while(move |word| word.span().start < span.end)
     }
 
+    /// The declaration that fills `extent`. This finds one that has no name.
+    pub fn declaration_at(&self, extent: Span) -> Option<Node<'_>> {
+        let mut holders = std::iter::successors(Some(self.root()), |holder| {
+            holder.children().find(|child| child.span().start < extent.end && extent.end <= child.span().end)
+        });
+        holders.find(|node| node.declares().is_some() && node.span().start >= extent.start)
+    }
+
     fn words(&self) -> &[u32] {
         use NodeKind::{Identifier, ImportedName, ModulePath, Name};
         self.tree.words.get_or_init(|| {
-            let words = self.nodes().filter(|node| matches!(node.kind(), Name | Identifier | ImportedName | ModulePath));
+            let words =
+                self.nodes().filter(|node| matches!(node.kind(), Name | Identifier | ImportedName | ModulePath));
             let mut words: Vec<u32> = words.map(|word| word.index).collect();
             words.sort_by_key(|&word| self.node(word).span().start);
             words
@@ -197,6 +204,13 @@ impl<'a> Node<'a> {
         let siblings = self.parent().map_or(&[][..], Node::child_indices);
         let earlier = &siblings[..siblings.partition_point(|&sibling| sibling < self.index)];
         earlier.iter().rev().map(move |&index| self.file.node(index))
+    }
+
+    /// Its child that holds the byte at `offset`.
+    pub fn child_at(self, offset: u32) -> Option<Node<'a>> {
+        let children = self.child_indices();
+        let after = children.partition_point(|&child| self.file.node(child).span().start <= offset);
+        Some(self.file.node(children[after.checked_sub(1)?])).filter(|child| child.span().contains(offset))
     }
 
     /// It and everything in it, children first.

@@ -31,6 +31,11 @@ pub trait Rules {
         Resolution::unknown()
     }
 
+    /// What `name` refers to besides what it means or defines, as a shorthand key does to a field.
+    fn also_refers_to(&self, _name: Span) -> Resolution {
+        Resolution::unknown()
+    }
+
     /// Whether a parameter or a local is declared at `name`.
     fn declares_local(&self, name: Span) -> bool {
         self.resolve(name).has_local_at(name.start)

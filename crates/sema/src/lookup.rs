@@ -26,6 +26,10 @@ pub enum Referent<S: TypeSystem> {
 pub enum LookupGap<Name> {
     /// The class that is written with this name was not found.
     MissingBase(Name),
+    /// The import of this name could not be followed.
+    MissingImport(Name),
+    /// The manifest at this path could not be read, and may have said where an import leads.
+    MalformedManifest(Name),
     /// The budget ran out.
     OverBudget,
 }
