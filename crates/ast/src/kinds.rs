@@ -228,7 +228,8 @@ bitflags::bitflags! {
         const EXPORTED = 1 << 1;
         /// It is its module's default export, or, for an import, it takes that.
         const DEFAULT = 1 << 2;
-        /// It is what importing the module as a whole gives, or, for a module's path, it takes that.
+        /// It is what importing the module as a whole gives, or, for a module's path, it takes that. An interface
+        /// that has this is a module which classes can inherit from.
         const WHOLE_MODULE = 1 << 3;
         /// A function whose result must be awaited.
         const ASYNC = 1 << 4;
@@ -244,11 +245,11 @@ bitflags::bitflags! {
         const DECLARED = 1 << 9;
         /// A parameter that is a field too, or an entry that declares one.
         const PROPERTY = 1 << 10;
-        /// A parameter that takes all further arguments.
+        /// A parameter that takes all further arguments, or a lambda that follows its call and is for the last one.
         const REST = 1 << 11;
         /// A parameter that takes all further named arguments.
         const NAMED_REST = 1 << 12;
-        /// A parameter or a member that may be absent.
+        /// A parameter or a member that may be absent, or a lambda that may take one parameter without declaring it.
         const OPTIONAL = 1 << 13;
         /// The parameter that takes the object before the dot.
         const SELF = 1 << 14;

@@ -84,6 +84,7 @@ impl Node<'_> {
                     Kind::Function
                 }
             }
+            NodeKind::Declaration(Kind::Interface) if self.has(Modifiers::WHOLE_MODULE) => Kind::Module,
             NodeKind::Declaration(kind) => kind,
             _ => return None,
         };

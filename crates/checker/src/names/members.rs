@@ -172,7 +172,7 @@ impl<'a> Checker<'a> {
             let indexer = self.in_lineage(class, Sought { name: special_names::INDEX, ..sought });
             indexer
                 .first()
-                .filter(|it| it.decl.is_variable())
+                .filter(|it| it.decl.is_variable() && self.conventions(it.decl).is_structural)
                 .map(|it| Found::of_type(self.type_of_bound(it)))
                 .unwrap_or_default()
         })

@@ -1,5 +1,6 @@
 //! What a word means, and what a scope, a module or a type has under a name.
 
+mod extensions;
 mod imports;
 mod keys;
 mod members;

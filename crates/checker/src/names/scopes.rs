@@ -77,7 +77,7 @@ impl<'a> Checker<'a> {
         }
         let is_in_base = || scope.all(Field::Base).any(|base| base.span().contains(offset));
         if scope.is_class() {
-            !self.is_library(scope) && is_in_base() && scope.parameters().next().is_none()
+            !self.is_library(scope) && is_in_base()
         } else {
             starts_later(Field::Name)
         }

@@ -70,11 +70,13 @@ impl<'a> Checker<'a> {
 
     /// `ty` as the class `wanted`, if it is one.
     pub fn ancestor(&self, ty: &Ty<'a>, wanted: Node<'a>) -> Option<Ty<'a>> {
+        let is_wanted =
+            |class: Node<'a>| class == wanted || (class.has(Modifiers::PARTIAL) && self.parts(class).contains(&wanted));
         match ty.form() {
-            Form::Class(class) if class.decl == wanted => Some(ty.clone()),
+            Form::Class(class) if is_wanted(class.decl) => Some(ty.clone()),
             Form::Class(class) => {
                 let ancestors = self.ancestors(class.decl);
-                let found = ancestors.iter().find(|ancestor| ancestor.class() == Some(wanted))?;
+                let found = ancestors.iter().find(|ancestor| ancestor.class().is_some_and(is_wanted))?;
                 Some(self.substitute(found, &self.with_object(class, ty)).guess_if(ty.is_guess))
             }
             Form::Compound(Shape::Intersection, parts) => {

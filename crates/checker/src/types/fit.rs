@@ -212,7 +212,9 @@ impl<'a> Checker<'a> {
         };
         let is_predicate = |it: &Bound| it.decl.child(Field::Type).is_some_and(|it| it.kind() == NodeKind::Predicate);
         let count = |it: &Bound<'a>| self.positional_parameters(it.decl).count();
-        let takes_exactly = self.dialect.conventions().has_functional_interfaces && given.decl.is_lambda();
-        (!(is_predicate(wanted) && !is_predicate(given)) && !(takes_exactly && count(given) != count(wanted))).into()
+        let takes_exactly = self.dialect.conventions().has_overloads && given.decl.is_lambda();
+        let has_unnamed = given.decl.has(Modifiers::OPTIONAL) && count(wanted) == 1;
+        let is_miscounted = takes_exactly && count(given) != count(wanted) && !has_unnamed;
+        (!is_miscounted && (is_predicate(given) || !is_predicate(wanted))).into()
     }
 }

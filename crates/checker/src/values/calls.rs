@@ -75,6 +75,9 @@ impl<'a> Checker<'a> {
                 }
                 (None, None) => receiver.map(|it| self.type_of_parameter(signature, it)),
                 _ if argument.kind() == NodeKind::Unary(Operator::Spread) => Some(Ty::default()),
+                (None, Some(position)) if argument.is_function() && argument.has(Modifiers::REST) => {
+                    (position < count || takes_more).then(|| self.parameter_type(signature, count.saturating_sub(1)))
+                }
                 (None, Some(position)) => {
                     (position < count || takes_more).then(|| self.parameter_type(signature, position))
                 }
@@ -89,6 +92,10 @@ impl<'a> Checker<'a> {
         let has_receiver =
             signature.decl.parameters().next().is_some_and(|it| it.has(Modifiers::SELF) && !it.has(Modifiers::STATIC));
         let callee = call.value().map(|it| if it.kind() == NodeKind::Apply { it.value().unwrap_or(it) } else { it });
+        // So is an extension that is called by its bare name.
+        if has_receiver && self.conventions(call).has_implicit_this && callee.is_some_and(|it| it.kind() == NodeKind::Name) {
+            return true;
+        }
         let access = callee.filter(|it| has_receiver && matches!(it.kind(), NodeKind::Member | NodeKind::Path));
         access.is_some_and(|it| {
             it.name() == signature.decl.name()

@@ -134,7 +134,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The signature that the place of a lambda or of an object's method wants it to have.
-    pub(crate) fn contextual_signature(&self, function: Node<'a>) -> Option<Bound<'a>> {
+    pub fn contextual_signature(&self, function: Node<'a>) -> Option<Bound<'a>> {
         let expected = self.expected(function);
         let count = self.positional_parameters(function).count();
         let mut signatures = self.signatures(&expected, false);

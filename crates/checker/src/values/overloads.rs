@@ -17,7 +17,7 @@ pub struct Selection<'a> {
     pub is_sure: bool,
 }
 
-struct Candidate<'a> {
+pub(crate) struct Candidate<'a> {
     signature: Bound<'a>,
     /// What it wants of each argument.
     wanted: Vec<Ty<'a>>,
@@ -87,7 +87,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `signature` as a candidate, if it takes as many arguments as `call` has.
-    fn by_count(&self, call: Node<'a>, signature: &Bound<'a>) -> Option<Candidate<'a>> {
+    pub(crate) fn by_count(&self, call: Node<'a>, signature: &Bound<'a>) -> Option<Candidate<'a>> {
         let wanted = self.bound_arguments(call, signature).into_iter().map(|it| it.1).collect::<Option<Vec<Ty>>>()?;
         let parameters = || self.positional_parameters(signature.decl);
         let required =

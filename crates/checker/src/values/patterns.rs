@@ -1,6 +1,6 @@
 //! The types that patterns give their variables.
 
-use symtrail_ast::{Builtin, Field, Node, NodeKind, Operator};
+use symtrail_ast::{Builtin, Field, Modifiers, Node, NodeKind, Operator};
 use symtrail_outline::Kind;
 
 use crate::Checker;
@@ -70,6 +70,12 @@ impl<'a> Checker<'a> {
         let part = |ty: &Ty<'a>| match ty.form() {
             Form::Compound(Shape::Tuple, parts) => parts.get(position).cloned().unwrap_or_default(),
             _ if self.conventions(at).is_dynamic => self.element_of(ty, at),
+            // A record is taken apart into the parameters of its constructor, and a list into its elements.
+            Form::Class(class) if self.conventions(at).has_overloads => match class.decl.parameters().nth(position) {
+                Some(decl) if decl.has(Modifiers::PROPERTY) => self.type_of_bound(&Bound { decl, ..class.clone() }),
+                _ => self.element_of(ty, at),
+            },
+            _ if self.conventions(at).has_overloads => Ty::default(),
             // The value comes with a flag, or several variables share one type.
             _ => ty.clone(),
         };
