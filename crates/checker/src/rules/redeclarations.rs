@@ -25,7 +25,7 @@ impl<'a> Checker<'a> {
                 let namesakes: Vec<Symbol> = self.origin.outline.named(symbol.name).filter(is_same).collect();
                 let own = (namesakes.len() > 1).then(declaration)??;
                 let is_beside =
-                    |it: Node| it.owner() == own.owner() && it.has(Modifiers::STATIC) == own.has(Modifiers::STATIC);
+                    |it: Node| it.owner() == own.owner() && mark_after_name(it) == mark_after_name(own) && it.has(Modifiers::STATIC) == own.has(Modifiers::STATIC);
                 let beside =
                     namesakes.iter().filter(|it| self.declaration(self.origin.file, it).is_some_and(is_beside));
                 beside.map(|it| self.origin.site(it)).collect()
@@ -83,4 +83,10 @@ impl<'a> Checker<'a> {
         });
         Selection { is_sure: signatures.len() == 1, signatures }
     }
+}
+
+/// Ruby's `save` and `save!` are different methods.
+fn mark_after_name(function: Node) -> Option<char> {
+    let rest = &function.file.text()[function.name_node()?.span().end as usize..];
+    rest.chars().next().filter(|it| matches!(it, '?' | '!'))
 }
