@@ -19,6 +19,5 @@ pub fn check(bytes: &[u8]) {
         assert!(outline.imports().all(|import| fits(import.span)));
         outline.keys();
         assert_eq!(Outline::decode(&outline.encode()), Some(outline));
-        LANGUAGES.frontend(language).grammar(path.as_bytes()).map(|grammar| grammar.bodies(&text));
     }
 }

@@ -54,7 +54,7 @@ fn the_debian_package_holds_a_binary_that_works_and_all_that_goes_with_it() {
         assert!(files.contains(&p.tree.join("usr").join(expected)), "no {expected} in {files:?}");
     }
     let notices = fs::read_to_string(p.tree.join("usr/share/doc/symtrail/THIRD-PARTY-LICENSES")).unwrap();
-    assert!(notices.contains("tree-sitter") && notices.contains("Permission is hereby granted"));
+    assert!(notices.contains("memchr") && notices.contains("Permission is hereby granted"));
     p.write("../q/a.c", "needle\n");
     Ran::of(p.program(p.tree.join("usr/bin/symtrail").to_str().unwrap()).args(["index", "../q"])).ok();
     assert_eq!(p.search("needle"), ["a.c:1"]);

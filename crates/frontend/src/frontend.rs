@@ -1,7 +1,6 @@
 //! What one language provides.
 
 use symtrail_lang::{Language, Token};
-use symtrail_outline::grammar::Grammar;
 use symtrail_outline::{Builder, MacroTable, Symbol};
 
 use crate::{ControlFlowGraph, Document, Profile, Rules, Session, Site};
@@ -32,11 +31,6 @@ pub trait Frontend: Sync {
 
     /// Writes what a file defines, declares and imports. It runs for every file at index time, so it must be fast.
     fn outline<'a>(&self, _file: SourceFile<'a>, _macros: &MacroTable, _builder: &mut Builder<'a>) {}
-
-    /// The tree-sitter grammar that reads the file at `path`, which also gives its locals and expressions.
-    fn grammar(&self, _path: &[u8]) -> Option<&'static Grammar> {
-        None
-    }
 
     /// Its rules, applied to one file. Without them, names are matched by their spelling.
     fn rules<'a>(&self, _session: &'a Session<'a>, _document: &'a Document) -> Option<Box<dyn Rules + 'a>> {

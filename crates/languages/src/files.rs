@@ -1,7 +1,11 @@
 //! Imports that name a file by its path.
 
+use symtrail_checker::prelude::*;
 use symtrail_frontend::{Certainty, Document, FileId, Resolution, Session, Site, by_name};
 use symtrail_lang::paths::folder;
+
+/// Each of the files that an import may mean is parsed, so only the nearest are offered.
+const MAX_GUESSED_FILES: usize = 16;
 
 /// What follows the last variable in a path such as `$(ROOT)/rules.mk`, which is all that can be known of it.
 pub(crate) fn known_part(written: &str) -> &str {
@@ -11,6 +15,16 @@ pub(crate) fn known_part(written: &str) -> &str {
 /// The file that `from` means by `path` and one of `endings`: one beside it, or else one anywhere.
 pub(crate) fn find(session: &Session, from: &Document, path: &str, endings: &[&str]) -> Resolution {
     beside(session, from, path, endings).unwrap_or_else(|| anywhere(session, from, path, endings))
+}
+
+/// The same for the import `word`. A file in another language has no tree, so a package with no path stands for it.
+pub(crate) fn required<'a>(c: &Checker<'a>, word: Node<'a>, path: &str, endings: &[&str]) -> Found<'a> {
+    let resolution = find(c.session, c.document_of(word), path, endings);
+    let mut found = Found::default().guess_if(resolution.certainty == Certainty::Guess);
+    for Site { file, .. } in resolution.sites.into_iter().take(MAX_GUESSED_FILES) {
+        found.add(c.root(file).map_or_else(|| Found::of_type(Ty::package(file, "")), |root| Found::nodes([root])));
+    }
+    found
 }
 
 /// The file at `path` and one of `endings`, taken from the folder of `from`.

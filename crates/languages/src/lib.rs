@@ -12,14 +12,13 @@
 //! assert_eq!(outline.named("boil").next().unwrap().signature.of(text), "void boil()");
 //! ```
 //!
-//! A folder's `mod.rs` has its front end, `syntax` its lexical rules, and `outline` its reader. Three modules are kits
-//! and not languages: `grammar` has the common rules of those that tree-sitter reads, `lines` serves those that are
-//! read a line at a time, and `files` finds the file that an import names.
+//! A folder's `mod.rs` has its front end, and `syntax` its lexical rules. Most have a `parser`, and a `dialect` for the
+//! checker. Three modules are kits and not languages: `lines` serves those that are read a line at a time, `files`
+//! finds the file that an import names, and `manifests` reads what packages say about themselves.
 
 #![warn(missing_docs)]
 
 mod files;
-mod grammar;
 mod lines;
 mod manifests;
 

@@ -2,7 +2,7 @@
 //!
 //! A language's reader fills it through a [`Builder`]: a list of [`Symbol`]s, each pointing to the one that holds it,
 //! and a list of [`Import`]s. Locals and parameters are left out, and long things such as signatures are [`Span`]s
-//! into the text. [`grammar`] is a ready-made reader for any language with a tree-sitter grammar.
+//! into the text.
 //!
 //! An index stores [`Outline::encode`] and lists the file under [`Outline::keys`]. An outline depends on one file
 //! alone; what a name in it refers to is settled later, by `symtrail-resolve`.
@@ -23,7 +23,6 @@
 
 mod builder;
 mod encoding;
-pub mod grammar;
 mod key;
 mod macro_table;
 mod outline;
@@ -37,5 +36,5 @@ pub use symbol::{Flags, Import, ImportKind, Span, Symbol, SymbolId};
 pub use symtrail_lang::{Kind, Role, scope_separator};
 pub use symtrail_lang::{MacroRow, name_parts};
 
-/// Raise this when the encoding, the keys or the reader of grammars change. Every file is then read again.
+/// Raise this when the encoding, the keys or the outline of a syntax tree change. Every file is then read again.
 pub const VERSION: u32 = 4;

@@ -32,7 +32,8 @@ impl<'a> Checker<'a> {
         prefer(&mut fitting, |(_, fit, _)| *fit != Fit::Maybe);
         let types: Vec<Ty> = fitting.iter().map(|(_, _, extended)| extended.clone()).collect();
         fitting.sort_by_cached_key(|(_, _, extended)| {
-            let narrower = types.iter().filter(|other| !other.is_same(extended) && self.fit(other, extended) == Fit::Yes);
+            let narrower =
+                types.iter().filter(|other| !other.is_same(extended) && self.fit(other, extended) == Fit::Yes);
             (matches!(extended.form(), Form::Variable(_)), narrower.count())
         });
         if fitting.first().is_some_and(|(decl, ..)| !decl.is_function()) {

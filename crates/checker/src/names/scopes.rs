@@ -76,11 +76,7 @@ impl<'a> Checker<'a> {
             return starts_later(Field::Body);
         }
         let is_in_base = || scope.all(Field::Base).any(|base| base.span().contains(offset));
-        if scope.is_class() {
-            !self.is_library(scope) && is_in_base()
-        } else {
-            starts_later(Field::Name)
-        }
+        if scope.is_class() { !self.is_library(scope) && is_in_base() } else { starts_later(Field::Name) }
     }
 
     fn in_class_body(&self, class: Node<'a>, offset: u32, name: &'a str, want: Want, is_nested: bool) -> Found<'a> {

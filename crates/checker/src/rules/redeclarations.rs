@@ -24,8 +24,11 @@ impl<'a> Checker<'a> {
                 };
                 let namesakes: Vec<Symbol> = self.origin.outline.named(symbol.name).filter(is_same).collect();
                 let own = (namesakes.len() > 1).then(declaration)??;
-                let is_beside =
-                    |it: Node| it.owner() == own.owner() && mark_after_name(it) == mark_after_name(own) && it.has(Modifiers::STATIC) == own.has(Modifiers::STATIC);
+                let is_beside = |it: Node| {
+                    it.owner() == own.owner()
+                        && mark_after_name(it) == mark_after_name(own)
+                        && it.has(Modifiers::STATIC) == own.has(Modifiers::STATIC)
+                };
                 let beside =
                     namesakes.iter().filter(|it| self.declaration(self.origin.file, it).is_some_and(is_beside));
                 beside.map(|it| self.origin.site(it)).collect()

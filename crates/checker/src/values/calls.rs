@@ -93,7 +93,10 @@ impl<'a> Checker<'a> {
             signature.decl.parameters().next().is_some_and(|it| it.has(Modifiers::SELF) && !it.has(Modifiers::STATIC));
         let callee = call.value().map(|it| if it.kind() == NodeKind::Apply { it.value().unwrap_or(it) } else { it });
         // So is an extension that is called by its bare name.
-        if has_receiver && self.conventions(call).has_implicit_this && callee.is_some_and(|it| it.kind() == NodeKind::Name) {
+        if has_receiver
+            && self.conventions(call).has_implicit_this
+            && callee.is_some_and(|it| it.kind() == NodeKind::Name)
+        {
             return true;
         }
         let access = callee.filter(|it| has_receiver && matches!(it.kind(), NodeKind::Member | NodeKind::Path));

@@ -1,5 +1,5 @@
-//! C, C++, Objective-C and CUDA. They share a reader and rules of our own, since tree-sitter is too slow for them and
-//! does not cope with macros.
+//! C, C++, Objective-C and CUDA. They share a reader and rules of their own, since macros keep them from being parsed
+//! into a tree.
 
 mod detect;
 mod macros;

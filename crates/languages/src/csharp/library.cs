@@ -29,6 +29,7 @@ private class Type {}
 private class String : IEnumerable<Char> {
     static String Empty;
     Int32 Length;
+    Char this[Int32 index] { get; }
     static String Format(params Object[] arguments);
     static String Join(params Object[] arguments);
     String Substring(Int32 start, Int32 length = 0);
@@ -41,7 +42,6 @@ class Enum {
 }
 class Delegate {}
 class ValueTuple {}
-private struct Nullable<T> { T Value; T GetValueOrDefault(); }
 class Lazy<T> { T Value; }
 class WeakReference<T> { Boolean TryGetTarget(out T target); }
 class ThreadLocal<T> { T Value; }
@@ -49,7 +49,7 @@ class AsyncLocal<T> { T Value; }
 interface IOptions<T> { T Value; }
 class Tuple<A, B> { A Item1; B Item2; }
 class Tuple<A, B, C> { A Item1; B Item2; C Item3; }
-private struct KeyValuePair<K, V> { K Key; V Value; }
+private record struct KeyValuePair<K, V>(K Key, V Value);
 
 delegate void Action();
 delegate void Action<A>(A a);
@@ -65,12 +65,6 @@ delegate Boolean Predicate<T>(T value);
 delegate Int32 Comparison<T>(T left, T right);
 delegate void EventHandler<T>(Object sender, T arguments);
 
-class Task {
-    static Task<T> FromResult<T>(T result);
-    static Task<T> Run<T>(Func<Task<T>> work, CancellationToken token = default);
-    static Task<T> Run<T>(Func<T> work, CancellationToken token = default);
-    static Task<T[]> WhenAll<T>(IEnumerable<Task<T>> tasks);
-}
 class Task<T> : Task {
     T Result;
     T GetResult();
@@ -79,6 +73,12 @@ class Task<T> : Task {
     Task<T> ConfigureAwait(Boolean keepsContext);
     Task<T> WaitAsync(Object limit);
     Task<R> ContinueWith<R>(Func<Task<T>, R> next);
+}
+class Task {
+    static Task<T> FromResult<T>(T result);
+    static Task<T> Run<T>(Func<Task<T>> work, CancellationToken token = default);
+    static Task<T> Run<T>(Func<T> work, CancellationToken token = default);
+    static Task<T[]> WhenAll<T>(IEnumerable<Task<T>> tasks);
 }
 private struct ValueTask<T> : Task<T> {}
 class TaskCompletionSource<T> { Task<T> Task; }

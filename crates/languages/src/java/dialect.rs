@@ -74,6 +74,10 @@ impl Dialect for Java {
         }
     }
 
+    fn relative(&self, language: Language) -> Option<&'static dyn Dialect> {
+        (language == Language::Kotlin).then_some(&crate::kotlin::dialect::Kotlin)
+    }
+
     fn import_root<'a>(&self, c: &Checker<'a>, word: Node<'a>, want: Want) -> Found<'a> {
         self.package_member(c, c.document_of(word).file, "", word.text(), want)
     }

@@ -36,7 +36,7 @@ abstract class Enum<E> : Comparable<E> {
         fun valueOf(name: String): E
     }
 }
-interface Function
+interface Lambda
 class Class<T> { fun newInstance(): T; fun cast(value: Any): T }
 interface KClass<T> { val java: Class<T>; val objectInstance: T }
 interface Lazy<T> { val value: T; fun getValue(): T }

@@ -1,19 +1,16 @@
 //! The Bourne shell and its descendants.
 
-mod outline;
-pub(crate) mod parser;
+mod dialect;
+mod parser;
 mod syntax;
 
-use symtrail_frontend::{FileId, Profile};
+use symtrail_checker::TreeFrontend;
+use symtrail_frontend::Profile;
 use symtrail_lang::Language;
-use symtrail_outline::grammar::Use;
-use symtrail_outline::{Import, Span};
 
-use crate::grammar::{Dialect, Engine, Found, GrammarFrontend, Lookups, Place};
-
-pub(crate) static SHELL: GrammarFrontend = GrammarFrontend {
+pub(crate) static SHELL: TreeFrontend = TreeFrontend {
     profile: Profile {
-        version: 0,
+        version: 1,
         file_names: &[".bashrc", ".bash_profile", ".profile", ".zshrc", "PKGBUILD"],
         extension_beats_stem: true,
         interpreters: &["sh", "bash", "dash", "ash", "ksh", "zsh", "csh", "tcsh", "bats"],
@@ -22,26 +19,5 @@ pub(crate) static SHELL: GrammarFrontend = GrammarFrontend {
         has_hyphenated_names: true,
         ..Profile::new(&syntax::SYNTAX)
     },
-    grammar: |_| &outline::GRAMMAR,
-    dialect: &DIALECT,
+    dialect: &dialect::Shell,
 };
-
-const DIALECT: Dialect =
-    Dialect { lookups: &ShellLookups, self_words: "", super_words: "", calls_mean_methods: true, ..Dialect::COMMON };
-
-struct ShellLookups;
-
-impl Lookups for ShellLookups {
-    fn import_target(&self, rules: &Engine, place: Place, import: &Import) -> Found {
-        rules.required_file(place, import, &[""])
-    }
-
-    fn import_path(&self, _rules: &Engine, _place: Place, _path: &str) -> Found {
-        Found::default()
-    }
-
-    /// A dot means nothing to a shell.
-    fn unparsed_use(&self, _rules: &Engine, _file: FileId, _name: Span) -> Option<Use> {
-        None
-    }
-}

@@ -1,6 +1,5 @@
 use proptest::prelude::*;
 use proptest::sample::select;
-use symtrail_languages::LANGUAGES;
 
 use crate::read;
 
@@ -47,7 +46,7 @@ fn garbage_is_given_up_on_and_scattered_errors_are_not() {
 #[test]
 fn an_endless_chain_is_cut() {
     for (path, start, link) in
-        [("a.java", "class first {} class B { void f() {", "a=>"), ("a.sh", "first() { a; }\n", "a|")]
+        [("a.java", "class first {} class B { void f() {", "a=>"), ("a.sh", "first() { a; }\n", "$(a|")]
     {
         let (_, outline) = read(path, &format!("{start}{}", link.repeat(30_000)));
         assert!(outline.is_partial() && outline.named("first").next().is_some(), "{path}");
@@ -68,8 +67,7 @@ proptest! {
     ) {
         let text: String = pieces.iter().flat_map(|&(piece, gap)| [piece, gap]).collect();
         for path in EXTENSIONS.split(' ').map(|extension| format!("a.{extension}")) {
-            let (language, outline) = read(&path, &text);
-            LANGUAGES.frontend(language).grammar(path.as_bytes()).map(|grammar| grammar.bodies(&text));
+            let (_, outline) = read(&path, &text);
             for span in outline.symbols().flat_map(|symbol| [symbol.extent, symbol.signature, symbol.declared_type]) {
                 prop_assert!(text.get(span.start as usize..span.end as usize).is_some(), "{path} {span:?}");
             }

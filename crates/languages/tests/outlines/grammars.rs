@@ -1,6 +1,3 @@
-use symtrail_lang::Language;
-use symtrail_languages::LANGUAGES;
-
 use crate::{check, read};
 
 #[test]
@@ -170,16 +167,5 @@ fn a_signature_stops_at_the_body() {
         ("a.go", "type T struct {\n}\n", "T struct"),
     ] {
         assert_eq!(read(path, text).1.symbols().next().unwrap().signature.of(text), signature);
-    }
-}
-
-/// A misspelled name, or one that a new release of a grammar has dropped, would silently disable its rule.
-#[test]
-fn rules_use_only_names_that_their_grammar_has() {
-    // JavaScript shares rules with TypeScript, and lacks some of the fields in them.
-    for &language in Language::ALL.iter().filter(|&&language| language != Language::JavaScript) {
-        for grammar in [&b"a"[..], b"a.tsx"].into_iter().filter_map(|path| LANGUAGES.frontend(language).grammar(path)) {
-            assert_eq!(grammar.unknown_names(), [""; 0], "{language:?}");
-        }
     }
 }

@@ -6,6 +6,7 @@ mod c_bad_input;
 mod encoding;
 mod grammars;
 mod lines;
+mod recovery;
 mod tablegen;
 
 use symtrail_lang::Language;

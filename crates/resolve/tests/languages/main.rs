@@ -2,11 +2,14 @@
 
 mod bad_input;
 mod c;
+mod csharp;
 mod dynamic;
 mod hierarchy;
 mod ir;
+mod kotlin;
 mod lit;
 mod questions;
+mod scripts;
 mod tablegen;
 mod targets;
 mod trail;

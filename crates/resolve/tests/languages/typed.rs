@@ -153,6 +153,7 @@ fun Pot.«pour»pour() { «lid?»lid.«lift?»lift() }
 --- b/Main.kt
 package b
 import a.Pot as Kettle
+import a.pour
 fun main() {
     val pot = Kettle(«lid?»lid = x)
     pot.«boil?»boil()

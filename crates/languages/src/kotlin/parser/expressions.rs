@@ -116,14 +116,14 @@ pub(super) fn postfix(p: &mut Parser, takes_lambda: bool) {
             }
             "." | "?." => p.member(start, Member),
             _ if at_lambda(p) => {
-                p.field(Field::Value).child(Field::Argument, primary);
+                trailing_lambda(p.field(Field::Value));
                 p.finish(start, Call);
             }
             _ if is_at_line_end(p) => break,
             "(" => {
                 p.field(Field::Value).list(Field::Argument, argument);
                 if takes_lambda && (p.at("{") || (at_label(p) && p.ahead(2) == "{" && !p.at_line_start())) {
-                    p.child(Field::Argument, primary);
+                    trailing_lambda(p);
                 }
                 p.finish(start, Call);
             }
@@ -139,6 +139,11 @@ pub(super) fn postfix(p: &mut Parser, takes_lambda: bool) {
             _ => break,
         }
     }
+}
+
+fn trailing_lambda(p: &mut Parser) {
+    p.child(Field::Argument, primary);
+    p.with(Modifiers::REST);
 }
 
 fn follows_type_arguments(p: &Parser) -> bool {

@@ -101,7 +101,8 @@ fn lambda_with(p: &mut Parser, needs_arrow: bool) -> bool {
             }
         });
     });
-    p.finish(start, Declaration(Kind::Function)).with(Modifiers::LAMBDA);
+    let unnamed = if has_arrow { Modifiers::empty() } else { Modifiers::OPTIONAL };
+    p.finish(start, Declaration(Kind::Function)).with(Modifiers::LAMBDA | unnamed);
     has_arrow
 }
 
@@ -180,7 +181,15 @@ fn arm(p: &mut Parser, has_subject: bool) {
     while !p.at("->") && !p.eat("else") {
         let is_negated = matches!(p.ahead(1), "is" | "in") && p.eat("!");
         match p.peek() {
-            "is" => _ = p.child_after("is", if is_negated { Field::None } else { Field::Pattern }, ty),
+            "is" => {
+                let test = p.mark();
+                p.child_after("is", Field::Type, ty);
+                p.finish(test, Record).with(Modifiers::IN_PATTERN).field(if is_negated {
+                    Field::None
+                } else {
+                    Field::Pattern
+                });
+            }
             "in" => _ = p.child_after("in", Field::None, expression),
             _ => p.child(if has_subject { Field::Pattern } else { Field::Condition }, expression),
         }

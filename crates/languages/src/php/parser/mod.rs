@@ -185,7 +185,7 @@ fn class_rest(p: &mut Parser) {
 fn member(p: &mut Parser) {
     let start = p.mark();
     attributes(p);
-    let mut modifiers = modifiers(p) - Modifiers::PROPERTY;
+    let modifiers = modifiers(p) - Modifiers::PROPERTY;
     match keyword(p) {
         ";" => p.bump(),
         "use" => {
@@ -201,7 +201,6 @@ fn member(p: &mut Parser) {
             p.finish(start, Declaration(Kind::Enumerator)).with(Modifiers::STATIC);
         }
         "function" => {
-            modifiers.set(Modifiers::CONSTRUCTOR, p.ahead(1) == "__construct");
             function(p);
             p.finish(start, Declaration(Kind::Method)).with(modifiers);
         }

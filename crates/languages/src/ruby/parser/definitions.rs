@@ -9,7 +9,10 @@ use super::{IN_CLASS, IN_SINGLETON, guarded_statements, is_path_ahead, statement
 
 pub(super) fn class(p: &mut Parser) {
     let (start, outer) = (p.mark(), p.variant);
-    let mut kind = Declaration(if p.at("class") { Kind::Class } else { Kind::Module });
+    let (mut kind, modifiers) = match p.peek() {
+        "class" => (Declaration(Kind::Class), Modifiers::empty()),
+        _ => (Declaration(Kind::Interface), Modifiers::WHOLE_MODULE),
+    };
     p.bump();
     if p.at("<") {
         p.skip(2);
@@ -23,7 +26,7 @@ pub(super) fn class(p: &mut Parser) {
     let body = p.mark();
     guarded_statements(p);
     p.variant = outer;
-    p.finish(body, Group).field(Field::Body).finish(start, kind);
+    p.finish(body, Group).field(Field::Body).finish(start, kind).with(modifiers);
 }
 
 /// Reads `A::B::C` as the receiver and the name of a declaration.
