@@ -46,6 +46,7 @@ class Lazy<T> { T Value; }
 class WeakReference<T> { Boolean TryGetTarget(out T target); }
 class ThreadLocal<T> { T Value; }
 class AsyncLocal<T> { T Value; }
+interface IDbContextFactory<T> { T CreateDbContext(); Task<T> CreateDbContextAsync(CancellationToken token = default); }
 interface IOptions<T> { T Value; }
 class Tuple<A, B> { A Item1; B Item2; }
 class Tuple<A, B, C> { A Item1; B Item2; C Item3; }
@@ -224,6 +225,7 @@ class SortedList<K, V> : IDictionary<K, V> {}
 class ImmutableDictionary<K, V> : IDictionary<K, V> {}
 class ConcurrentDictionary<K, V> : IDictionary<K, V> {
     V GetOrAdd(K key, Func<K, V> make);
+    V GetOrAdd<A>(K key, Func<K, A, V> make, A argument);
     V GetOrAdd(K key, V value);
     V AddOrUpdate(K key, Object first, Func<K, V, V> change);
     Boolean TryRemove(K key, out V value);

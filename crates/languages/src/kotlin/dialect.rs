@@ -81,6 +81,11 @@ impl Dialect for Kotlin {
         crate::java::dialect::Java.global(c, at, name, want)
     }
 
+    fn unparsed_word<'a>(&self, c: &Checker<'a>, _before: &str, word: &'a str) -> Option<Found<'a>> {
+        const SOFT_KEYWORDS: &str = "by catch class field file finally get import init out param reified set where";
+        (parser::is_modifier(word) || crate::files::is_among(SOFT_KEYWORDS, word)).then(|| c.external(word))
+    }
+
     /// A function and a property may share a name. A call means the property only if that plainly holds a function.
     fn accepts(&self, declaration: Node, want: Want) -> Option<bool> {
         let holds_function = || declaration.declared_type().or(declaration.value()).is_some_and(Node::is_function);
@@ -111,6 +116,8 @@ impl Dialect for Kotlin {
     fn special_word<'a>(&self, c: &Checker<'a>, word: Node<'a>) -> Option<Found<'a>> {
         let (want, named) = (Want::of(word, c), named_by(word));
         match named.kind() {
+            // The members of a companion are listed in its class.
+            NodeKind::Member if word.text() == "Companion" => Some(Found::of_type(c.type_at(named, Field::Value))),
             _ if !matches!(want, Want::Value | Want::Call) => None,
             NodeKind::Name => Some(names::meaning(c, word, want)),
             NodeKind::Member | NodeKind::MethodReference => members::accessed(c, word, want),

@@ -63,16 +63,13 @@ pub(super) fn member<'a>(c: &Checker<'a>, word: Node<'a>, object: &Ty<'a>, want:
     added
 }
 
-/// What a class has without declaring it: its companion, what that inherits, and the `copy` of a data class.
+/// What a class has without declaring it: what its companion inherits, and the `copy` of a data class.
 fn implied_member<'a>(c: &Checker<'a>, owner: &Ty<'a>, name: &'a str, want: Want) -> Option<Found<'a>> {
     if let Form::Class(class) = owner.form() {
         let is_copy = name == "copy" && class.decl.parameters().next().is_some() && !c.is_library(class.decl);
         return is_copy.then(|| Found::decls([class.decl], &class.substitution).guess_if(owner.is_guess));
     }
     let class = owner.instance().class().filter(|&it| !c.is_library(it))?;
-    if name == "Companion" {
-        return Some(Found::of_type(owner.clone()));
-    }
     Some(c.member(&c.own_type(companion(class)?), name, want)).filter(|found| c.is_ours(found))
 }
 

@@ -78,6 +78,9 @@ fn top_level<'a>(c: &Checker<'a>, word: Node<'a>, want: Want) -> Found<'a> {
     let name = word.text();
     let outermost = word.ancestors().take_while(|it| !it.is_module()).last().unwrap_or(word);
     let found = c.in_scopes(outermost, name, want);
+    if found.first().is_none() {
+        return super::dialect::Kotlin.global(c, word, name, want).or(|| found);
+    }
     let Some(first) = found.first().map(|it| it.decl).filter(|it| !it.is_class() && !it.is(Kind::Type)) else {
         return found;
     };

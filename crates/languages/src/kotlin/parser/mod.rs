@@ -75,7 +75,7 @@ enum Place {
     Block,
 }
 
-fn is_modifier(word: &str) -> bool {
+pub(super) fn is_modifier(word: &str) -> bool {
     matches!(
         word,
         "public"
