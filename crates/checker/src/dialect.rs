@@ -17,6 +17,10 @@ pub struct Conventions {
     pub separator: &'static str,
     /// The names that the library gives every file, with spaces between them. Those in the model need not be listed.
     pub prelude: &'static str,
+    /// The members of the library's types that are used most, with spaces between them. Those in the model count too.
+    pub common_members: &'static str,
+    /// Whether a word that the parser makes no node of is a keyword or a label.
+    pub parses_every_name: bool,
     /// Whether a dot reaches only fields and the methods that are called, and a path reaches the rest.
     pub dots_mean_fields: bool,
     /// Whether a method can name the other members of its class with no receiver.
@@ -72,6 +76,8 @@ impl Conventions {
     pub const COMMON: Conventions = Conventions {
         separator: ".",
         prelude: "",
+        common_members: "",
+        parses_every_name: false,
         dots_mean_fields: false,
         has_implicit_this: false,
         class_body_sees_members: false,

@@ -33,7 +33,7 @@ pub trait Rules {
 
     /// What `name` refers to besides what it means or defines, as a shorthand key does to a field.
     fn also_refers_to(&self, _name: Span) -> Resolution {
-        Resolution::unknown()
+        Resolution::none()
     }
 
     /// Whether a parameter or a local is declared at `name`.
@@ -194,6 +194,11 @@ impl Resolution {
             1 => Resolution::new(sites, Certainty::Settled),
             _ => Resolution::new(sites, Certainty::OneOf),
         }
+    }
+
+    /// The name is known to mean nothing in the indexed code.
+    pub fn none() -> Self {
+        Resolution::new(Vec::new(), Certainty::Settled)
     }
 
     /// The rules have no answer.

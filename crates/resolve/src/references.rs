@@ -209,7 +209,12 @@ impl Sought {
             }
             let mut found = AnswerRow { file: document.file, offset: name.start, ..self.description.clone() };
             found.role = Role::Reference;
-            let also = || self.judge(&rules.also_refers_to(name));
+            let also = || {
+                let resolution = rules.also_refers_to(name);
+                let is_field = self.description.kind.is_some_and(|kind| matches!(kind, Kind::Field | Kind::Method));
+                self.judge(&resolution)
+                    .or((is_field && resolution.certainty == Certainty::Guess).then_some(Precision::Name))
+            };
             match (self.best, symbol) {
                 (None, None) => {}
                 (None, Some(symbol)) => {

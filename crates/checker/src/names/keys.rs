@@ -25,6 +25,30 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The same, or else the entry itself where it declares its key. That is a guess if a type may have been missed.
+    pub(crate) fn key_or_own(&self, entry: Node<'a>) -> Found<'a> {
+        let is_own = entry.has(Modifiers::PROPERTY) || entry.is_function();
+        self.key(entry)
+            .or(|| Found::nodes(is_own.then_some(entry)).guess_if(is_own && self.may_have_missed_type(entry)))
+    }
+
+    /// Whether the record of `entry` is passed for a parameter with a written type, which should then have its key.
+    fn may_have_missed_type(&self, entry: Node<'a>) -> bool {
+        let Some((record, call)) = entry.parent().zip(entry.ancestors().nth(1)) else { return false };
+        let position = record.earlier_siblings().filter(|it| it.field() == Field::Argument).count();
+        let is_argument = matches!(call.kind(), NodeKind::Call | NodeKind::New) && record.field() == Field::Argument;
+        let signature = is_argument.then(|| self.select(call).signatures.first().map(|it| it.decl)).flatten();
+        let written = signature
+            .filter(|&it| !self.is_library(it))
+            .and_then(|it| self.positional_parameters(it).nth(position)?.declared_type());
+        let is_specific = |ty: Ty<'a>| {
+            ty.is_known()
+                && !matches!(ty.form(), Form::Variable(it) if self.generics(it.owner).len() == 1 && it.owner.parameters().count() == 1)
+        };
+        written.is_some_and(|it| is_specific(self.written(it)))
+            && self.member(&self.record_type(record), entry.name(), Want::Value).is_empty()
+    }
+
     fn named_parameter(&self, call: Node<'a>, name: &'a str) -> Found<'a> {
         let callee = call.value().map(|callee| self.type_of(callee)).unwrap_or_default();
         let selection = self.select(call);

@@ -172,7 +172,7 @@ impl<'a> Checker<'a> {
             let indexer = self.in_lineage(class, Sought { name: special_names::INDEX, ..sought });
             indexer
                 .first()
-                .filter(|it| it.decl.is_variable())
+                .filter(|it| it.decl.is_variable() && takes_any_name(it.decl))
                 .map(|it| Found::of_type(self.type_of_bound(it)))
                 .unwrap_or_default()
         })
@@ -242,7 +242,11 @@ impl<'a> Checker<'a> {
             return Found::of_type(self.type_of_bound(&Bound { decl: field, ..class.clone() }));
         }
         let mut members = self.own_members(class.decl, sought.name).to_vec();
-        members.retain(|&it| self.accepts(it, sought.want));
+        let is_apart =
+            self.dialect.conventions().is_structural && class.decl.is_class() && !sought.name.starts_with('<');
+        members.retain(|&it| {
+            self.accepts(it, sought.want) && (!is_apart || it.has(Modifiers::STATIC) == sought.is_static)
+        });
         if members.is_empty() {
             return Found::default();
         }
@@ -281,4 +285,9 @@ impl<'a> Checker<'a> {
             members.into()
         })
     }
+}
+
+/// False for an index signature whose keys have a pattern.
+fn takes_any_name(indexer: Node) -> bool {
+    indexer.parameters().filter_map(Node::declared_type).all(|key| !matches!(key.kind(), NodeKind::Literal(_)))
 }

@@ -146,7 +146,7 @@ impl<'a> Checker<'a> {
             NodeKind::Name => self.in_scopes(word, word.text(), want),
             NodeKind::ImportedName | NodeKind::ModulePath => self.path_start(word, want),
             _ if named != word => self.accessed(named, want),
-            _ if holder.kind() == NodeKind::Entry => self.key(holder).or(|| Found::nodes(own_key(holder))),
+            _ if holder.kind() == NodeKind::Entry => self.key_or_own(holder),
             _ => self.declared_by(holder),
         }
     }
@@ -222,8 +222,4 @@ impl<'a> Checker<'a> {
 /// Whether a function or a class has said that its `name` is the variable of an outer scope.
 fn is_outer(scope: Node, name: &str) -> bool {
     !scope.is_module() && scope.declared(name).next().is_some_and(|first| first.has(Modifiers::OUTER))
-}
-
-fn own_key(entry: Node) -> Option<Node> {
-    entry.has(Modifiers::PROPERTY).then_some(entry)
 }

@@ -132,14 +132,15 @@ impl<'a> Checker<'a> {
         self.remember(&self.memo.module_members, (module.id(), name, want, is_inside), || {
             let is_seen = |it: &Node<'a>| self.is_seen(*it, is_inside) && self.accepts(*it, want);
             let own = self.resolved(module.declared(name).take(MAX_NAMESAKES).filter(is_seen), want);
-            if !own.is_empty() || !own.gaps.is_empty() {
+            if !own.is_empty() {
                 return own;
             }
             let dialect = self.dialect_of(module);
             let exported =
                 || if is_inside { Found::default() } else { dialect.exported_member(self, module, name, want) };
             let elsewhere = dialect.module_member(self, module, name, want).or(exported);
-            elsewhere.or(|| self.through_wildcards(module, name, want, is_inside))
+            elsewhere
+                .or(|| if own.gaps.is_empty() { self.through_wildcards(module, name, want, is_inside) } else { own })
         })
     }
 

@@ -1,8 +1,11 @@
 //! Which symbols of its spelling a name may mean, when it could not be followed.
 
+use std::cmp::Reverse;
+
 use symtrail_ast::{Field, Modifiers, Node, NodeKind, Operator};
 use symtrail_frontend::{Site, What};
 use symtrail_outline::{Kind, Span};
+use symtrail_sema::Referent;
 
 use crate::Checker;
 use crate::names::{FoundExt, Want, call_of, named_by};
@@ -14,15 +17,29 @@ impl<'a> Checker<'a> {
         let named = named_by(word);
         let receiver = named.value().map_or("", Node::name).trim_matches('_').replace('_', "").to_lowercase();
         let text = word.file.text();
-        candidates.sort_by_cached_key(|&site| {
-            let Some((document, symbol)) = self.session.symbol(site) else { return Default::default() };
+        // A variable tends to be named after its class, and a file to name the types whose members it uses.
+        let evidence = |site| {
+            let Some((document, symbol)) = self.session.symbol(site) else { return (false, false) };
             let owner = document.outline.scopes_outward(&symbol).next().map_or("", |(name, _)| name);
+            (receiver.len() > 2 && owner.to_lowercase().contains(&receiver), !owner.is_empty() && text.contains(owner))
+        };
+        if named != word && self.is_common_member(word) {
+            let is_external = self.meaning(word).referents.iter().any(|it| matches!(it, Referent::External { .. }));
+            candidates.retain(|&site| matches!(evidence(site), (true, _)) || (evidence(site).1 && !is_external));
+        }
+        candidates.sort_by_cached_key(|&site| {
+            let Some((_, symbol)) = self.session.symbol(site) else { return Default::default() };
             let is_misplaced = (named != word) != matches!(symbol.kind, Kind::Method | Kind::Field | Kind::Enumerator);
             let is_miscalled = call_of(word).is_some() != (symbol.kind.is_callable() || symbol.kind.is_type());
-            // A variable tends to be named after its class, and a file to name the types whose members it uses.
-            let is_namesake = !receiver.is_empty() && owner.to_lowercase().contains(&receiver);
-            (is_misplaced, is_miscalled, !is_namesake, !text.contains(owner))
+            (is_misplaced, is_miscalled, Reverse(evidence(site)))
         });
+    }
+
+    /// Whether `word` is spelled like a member of the library's containers or strings, which it then most likely is.
+    fn is_common_member(&self, word: Node<'a>) -> bool {
+        let is_listed = self.conventions(word).common_members.split(' ').any(|it| it == word.text());
+        is_listed
+            || self.library(word).children().any(|class| class.declared(word.text()).any(|it| !it.is(Kind::Parameter)))
     }
 
     /// Whether the place of `word` allows something of the kind that is at `site`.
@@ -41,6 +58,11 @@ impl<'a> Checker<'a> {
         };
         let is_member = matches!(kind, Kind::Field | Kind::Method);
         match want {
+            // Only a class takes the names of fields for arguments.
+            _ if is_argument && conventions.classes_are_called => {
+                let callee = word.ancestors().nth(1).and_then(Node::value).map_or("", Node::name);
+                kind == Kind::Field && (callee.starts_with(char::is_uppercase) || matches!(callee, "cls" | "replace"))
+            }
             _ if is_key => {
                 kind == Kind::Field || (kind == Kind::Method && (conventions.is_structural || !conventions.is_dynamic))
             }

@@ -6,7 +6,7 @@ mod sites;
 
 use symtrail_ast::{Field, Modifiers, Node, NodeKind, SyntaxFile, write_outline};
 use symtrail_frontend::{
-    Document, Frontend, Profile, Resolution, Rules, Session, Site, SourceFile, WantedSites, hyphenated,
+    Certainty, Document, Frontend, Profile, Resolution, Rules, Session, Site, SourceFile, WantedSites, hyphenated,
 };
 use symtrail_outline::{Builder, Import, Kind, MacroTable, Span, Symbol};
 use symtrail_sema::{Budgeted, Referent};
@@ -88,19 +88,23 @@ impl Rules for Checker<'_> {
     }
 
     fn also_refers_to(&self, name: Span) -> Resolution {
-        let Some(word) = self.word(name) else { return Resolution::unknown() };
+        let Some(word) = self.word(name) else { return Resolution::none() };
         let member = word.parent().filter(|it| word.field() == Field::Name && it.parent_if(NodeKind::Record).is_some());
-        if let Some(entry) = shorthand(word).or(member) {
-            let key = self.key(entry);
-            return self.resolution(&if key.is_empty() && entry.has(Modifiers::PROPERTY) {
-                Found::nodes([entry])
-            } else {
-                key
-            });
+        let entry = shorthand(word).or(member);
+        let found = entry.map_or_else(|| self.chosen(word), |entry| self.key_or_own(entry));
+        // The key of `{ boil }` stands for the function too.
+        let values =
+            found.instances().filter_map(|it| it.decl.name_node().filter(|&it| it != word && shorthand(it).is_some()));
+        let named = values.flat_map(|it| self.meaning(it).first().map(|it| it.decl));
+        let used = found.instances().flat_map(|it| self.dialect.also_used(self, it)).chain(named);
+        let keys = found.instances().map(|it| it.decl).filter(|_| entry.is_some());
+        let is_open = entry.is_some() && (found.is_empty() || found.is_doubtful());
+        let resolution = self.resolution(&Found::nodes(keys.chain(used)).guess_if(found.is_doubtful()));
+        match (is_open, resolution.certainty) {
+            (false, Certainty::Guess) if resolution.sites.is_empty() => Resolution::none(),
+            (false, Certainty::Guess) => Resolution { certainty: Certainty::OneOf, ..resolution },
+            _ => resolution,
         }
-        let found = self.chosen(word);
-        let used = found.instances().flat_map(|it| self.dialect.also_used(self, it));
-        self.resolution(&Found::nodes(used).guess_if(found.is_doubtful()))
     }
 
     fn declares_local(&self, name: Span) -> bool {
@@ -229,6 +233,9 @@ impl<'a> Checker<'a> {
         let (text, before) = (name.of(root.file.text()), Span::new(0, name.start).of(root.file.text()));
         if let Some(found) = self.dialect.unparsed_word(self, before, text) {
             return found;
+        }
+        if self.dialect.conventions().parses_every_name && !root.file.tree.is_partial() {
+            return self.external(text);
         }
         let holders = std::iter::successors(Some(root), |it| it.child_at(name.start));
         let inside = holders

@@ -44,7 +44,12 @@ impl<'a> Checker<'a> {
         // A function that is the value of a variable goes by that variable's name.
         let holder =
             declaration.parent().filter(|it| declaration.name().is_empty() && it.is_variable()).unwrap_or(declaration);
-        let Some(name) = holder.name_node().filter(|_| !holder.is(Kind::Alias)).map(Node::span) else {
+        if holder.is(Kind::Alias) || (holder.has(Modifiers::DEFAULT) && holder.name().is_empty() && !holder.is_class())
+        {
+            let exported = MadeName { name: "default".to_owned(), kind: Kind::Variable, scope: String::new() };
+            return Some(self.session.made(file, holder.span().start, exported));
+        }
+        let Some(name) = holder.name_node().map(Node::span) else {
             let anonymous = holder.child(Field::Body).filter(|_| holder.is_class()).and_then(|body| {
                 document.outline.symbols().find(|it| it.offset == body.span().start && it.kind == Kind::Class)
             });

@@ -1,5 +1,6 @@
 //! Whether a value of one type can be used where another is wanted.
 
+use foldhash::HashSet;
 use symtrail_ast::{Builtin, Field, Modifiers, NodeKind};
 use symtrail_outline::Kind;
 
@@ -9,6 +10,9 @@ use crate::names::{FoundExt, Want};
 
 /// How far the arguments and members of two types are compared. Past that they are taken to agree.
 const MAX_COMPARED_DEPTH: u8 = 3;
+
+/// A longer union of classes is matched by name.
+const MAX_COMPARED_ALTERNATIVES: usize = 6;
 
 /// How well a value fits a type, worst first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +75,7 @@ impl<'a> Checker<'a> {
             (Form::Never, _) => Fit::Yes,
             (_, Form::Class(_)) if self.is_builtin(wanted, Builtin::Object) => self.fit_to_object(actual),
             (Form::Unknown, _) | (_, Form::Unknown) => Fit::Maybe,
+            (_, Form::Compound(Shape::Union, parts)) if let Some(fit) = self.fit_by_name(actual, parts) => fit,
             (Form::Compound(Shape::Union, parts), _) => worst(parts.iter().map(|part| fit(part, wanted))),
             (_, Form::Compound(Shape::Intersection, parts)) => worst(parts.iter().map(|part| fit(actual, part))),
             (Form::Variable(left), Form::Variable(right)) if left == right => Fit::Yes,
@@ -120,6 +125,22 @@ impl<'a> Checker<'a> {
         if actual.is_guess && result == Fit::No { Fit::Maybe } else { result }
     }
 
+    /// Named classes fit a long union only by being in it, which spares comparing each with each.
+    fn fit_by_name(&self, actual: &Ty<'a>, wanted: &[Ty<'a>]) -> Option<Fit> {
+        let named = |ty: &Ty<'a>| ty.class().filter(|it| !it.name().is_empty() && ty.arguments().is_empty());
+        let listed: HashSet<_> =
+            Some(wanted).filter(|it| it.len() > MAX_COMPARED_ALTERNATIVES)?.iter().map(named).collect::<Option<_>>()?;
+        let is_listed = |class| {
+            listed.contains(&class) || self.ancestors(class).iter().filter_map(Ty::class).any(|it| listed.contains(&it))
+        };
+        let classes: Vec<_> = actual
+            .alternatives()
+            .iter()
+            .map(|it| it.class().filter(|it| !it.name().is_empty()))
+            .collect::<Option<_>>()?;
+        Some(classes.into_iter().all(is_listed).into())
+    }
+
     fn fit_to_object(&self, actual: &Ty<'a>) -> Fit {
         let class = self.widened(actual).class().filter(|&class| self.is_library(class));
         let conversion =
@@ -167,6 +188,9 @@ impl<'a> Checker<'a> {
         if let Some(fit) = self.dialect.conversion(class.decl.name(), name).filter(|_| self.is_library(class.decl)) {
             return fit;
         }
+        if self.is_library(class.decl) && class.decl.has(Modifiers::PRIVATE) {
+            return Fit::No;
+        }
         let is_final = wanted.class().is_some_and(|it| it.has(Modifiers::PRIVATE));
         let is_outside = wanted.class().is_none_or(|it| self.is_library(it)) && !is_final;
         best(self.lineage(actual).map(|ancestor| match ancestor.form() {
@@ -188,6 +212,9 @@ impl<'a> Checker<'a> {
         if depth == 0 || matches!(actual.form(), Form::External(..)) {
             return Fit::Maybe;
         }
+        if self.has_other_tag(actual, wanted) {
+            return Fit::No;
+        }
         let names = self.member_names(wanted).into_iter().filter(|name| !name.starts_with('<'));
         worst(names.map(|name| {
             let (has, wants) = (self.member(actual, name, Want::Value), self.member(wanted, name, Want::Value));
@@ -204,6 +231,18 @@ impl<'a> Checker<'a> {
                 fit => fit,
             }
         }))
+    }
+
+    /// Whether the first member of both classes is a constant that tells them apart. Most comparisons end here.
+    fn has_other_tag(&self, actual: &Ty<'a>, wanted: &Ty<'a>) -> bool {
+        let tag = |ty: &Ty<'a>| {
+            let field = ty.class()?.child(Field::Body)?.children().next()?;
+            Some((
+                field.name(),
+                field.child(Field::Type).filter(|it| matches!(it.kind(), NodeKind::Literal(_)))?.unquoted(),
+            ))
+        };
+        tag(actual).zip(tag(wanted)).is_some_and(|(own, other)| own.0 == other.0 && own.1 != other.1)
     }
 
     fn fit_of_function(&self, actual: &Ty<'a>, wanted: &Ty<'a>) -> Fit {

@@ -111,6 +111,11 @@ impl<'c, 'a> Unifier<'c, 'a> {
     }
 
     fn match_forms(&mut self, pattern: &Ty<'a>, actual: &Ty<'a>) {
+        if let Some((pattern, actual)) = same_declaration(pattern, actual) {
+            let levels =
+                pattern.substitution.levels().filter_map(|(id, it)| Some((it, actual.substitution.arguments(id)?)));
+            return levels.for_each(|(patterns, actual)| self.unify_each(patterns, actual));
+        }
         match (pattern.form(), actual.form()) {
             (Form::Variable(variable), _) => self.infer(variable, actual),
             (Form::Compound(Shape::Union, parts), _) => self.match_union(parts, actual),
@@ -250,4 +255,21 @@ impl<'c, 'a> Unifier<'c, 'a> {
             self.unify(&wanted, &given);
         }
     }
+}
+
+/// The two instances of one type that has no name, as two uses of an alias give. `actual` may have further parts.
+fn same_declaration<'t, 'a>(pattern: &'t Ty<'a>, actual: &'t Ty<'a>) -> Option<(&'t Bound<'a>, &'t Bound<'a>)> {
+    let unnamed = |ty: &'t Ty<'a>| match ty.form() {
+        Form::Class(bound) | Form::Computed(bound) | Form::Function([bound]) if bound.decl.name().is_empty() => {
+            Some(bound)
+        }
+        _ => None,
+    };
+    let pattern = unnamed(pattern)?;
+    let parts = if let Form::Compound(Shape::Intersection, parts) = actual.form() {
+        parts
+    } else {
+        std::slice::from_ref(actual)
+    };
+    Some((pattern, parts.iter().filter_map(unnamed).find(|it| it.decl == pattern.decl)?))
 }

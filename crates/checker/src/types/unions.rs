@@ -45,7 +45,15 @@ pub(super) fn intersection<'a>(types: impl IntoIterator<Item = Ty<'a>>) -> Ty<'a
             _ => parts.add(&ty),
         }
     }
-    parts.into_type(Shape::Intersection).guess_if(is_guess)
+    let shared = if let [left, right] = &parts.list[..] { shared_classes(left, right) } else { None };
+    shared.unwrap_or_else(|| parts.into_type(Shape::Intersection)).guess_if(is_guess)
+}
+
+/// The classes that are among the alternatives of both types, if any are.
+fn shared_classes<'a>(left: &Ty<'a>, right: &Ty<'a>) -> Option<Ty<'a>> {
+    let ids: HashSet<_> = right.alternatives().iter().filter_map(Ty::class).collect();
+    let is_shared = |it: &&Ty<'a>| it.arguments().is_empty() && it.class().is_some_and(|it| ids.contains(&it));
+    Some(union(left.alternatives().iter().filter(is_shared).cloned())).filter(|it| !it.alternatives().is_empty())
 }
 
 #[derive(Default)]

@@ -102,9 +102,13 @@ impl<'a> Checker<'a> {
     /// The type that the name or path `node` stands for, with the arguments of `application`.
     fn named_type(&self, node: Node<'a>, application: Option<Node<'a>>) -> Ty<'a> {
         let Some(word) = node.name_node() else { return Ty::default() };
-        let found = if Want::of(word, self) == Want::Type { self.meaning(word) } else { self.find(word, Want::Type) };
         // A base may be a variable that holds a class.
-        self.type_named(&found.or(|| self.meaning(word)), word, application)
+        let found = if Want::of(word, self) == Want::Type || application.unwrap_or(node).field() == Field::Base {
+            self.meaning(word)
+        } else {
+            self.find(word, Want::Type)
+        };
+        self.type_named(&found, word, application)
     }
 
     /// The type that a lookup has found for the word `at`, with the arguments of `application`.

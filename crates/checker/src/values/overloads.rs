@@ -24,6 +24,8 @@ struct Candidate<'a> {
     fit: Fit,
     /// How many arguments fit without doubt.
     certain: usize,
+    /// For each argument, whether it has the very type that is wanted.
+    exact: Vec<bool>,
     /// Whether some arguments go into an array of the rest.
     is_variadic: bool,
 }
@@ -99,6 +101,7 @@ impl<'a> Checker<'a> {
             wanted,
             fit: Fit::Maybe,
             certain: 0,
+            exact: Vec::new(),
             is_variadic,
         })
     }
@@ -119,6 +122,9 @@ impl<'a> Checker<'a> {
         }
         let each = actual.iter().zip(&candidate.wanted).map(|(actual, wanted)| self.fit(actual, wanted));
         let fits: Vec<Fit> = each.collect();
+        let is_exact =
+            |(actual, wanted): (&Ty<'a>, &Ty<'a>)| self.widened(actual).has_constructor_of(wanted) == Some(true);
+        candidate.exact = actual.iter().zip(&candidate.wanted).map(is_exact).collect();
         candidate.certain = fits.iter().filter(|&&fit| fit != Fit::Maybe).count();
         candidate.fit = worst(fits.into_iter());
     }
@@ -144,12 +150,18 @@ impl<'a> Checker<'a> {
         }
         candidates[..=best].rotate_right(1);
         let chosen = candidates.remove(0);
+        let may_be_as_specific = |other: &Candidate<'a>| {
+            let mut each = other.wanted.iter().zip(&chosen.wanted).zip(&chosen.exact);
+            each.all(|((other, own), &is_exact)| {
+                if is_exact { other.has_constructor_of(own) != Some(false) } else { self.fit(other, own) != Fit::No }
+            })
+        };
         // One that is no more specific cannot win against one that surely fits. One that is the same is overridden.
         candidates.retain(|other| match (is_as_specific(&chosen, other), chosen.fit) {
             (true, Fit::Maybe) => !is_as_specific(other, &chosen),
             (true, _) => other.phase() < chosen.phase(),
             (false, Fit::Maybe) => true,
-            (false, _) => other.fit == Fit::Maybe && other.phase() <= chosen.phase(),
+            (false, _) => other.fit == Fit::Maybe && (other.phase() < chosen.phase() || may_be_as_specific(other)),
         });
         candidates.insert(0, chosen);
         candidates.len() == 1

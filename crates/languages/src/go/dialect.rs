@@ -18,6 +18,7 @@ const CONVENTIONS: Conventions = Conventions {
     prelude: "bool byte cap clear close comparable complex complex64 complex128 copy delete false float32 float64 imag \
               int int8 int16 int32 int64 iota len nil panic print println real recover rune true uint uint8 uint16 \
               uint32 uint64 uintptr _ C",
+    parses_every_name: true,
     shallowest_base_wins: true,
     index_method: Some("__index"),
     ..Conventions::COMMON

@@ -14,14 +14,14 @@ interface Serializable {}
 interface Comparable<T> { int compareTo(T other); }
 interface CharSequence { int length(); char charAt(int at); }
 class Number implements Serializable { int intValue(); long longValue(); double doubleValue(); float floatValue(); short shortValue(); }
-private class Boolean implements Serializable, Comparable<Boolean> { static Boolean TRUE, FALSE; static Boolean valueOf(Object value); boolean booleanValue(); }
-private class Character implements Serializable, Comparable<Character> { static Character valueOf(char value); char charValue(); }
-private class Byte extends Number implements Comparable<Byte> { static Byte valueOf(Object value); }
-private class Short extends Number implements Comparable<Short> { static Short valueOf(Object value); }
-private class Float extends Number implements Comparable<Float> { static Float valueOf(Object value); }
-private class Integer extends Number implements Comparable<Integer> { static int MIN_VALUE, MAX_VALUE; static Integer valueOf(Object value); static int parseInt(String text); }
-private class Long extends Number implements Comparable<Long> { static long MIN_VALUE, MAX_VALUE; static Long valueOf(Object value); static long parseLong(String text); }
-private class Double extends Number implements Comparable<Double> { static double NaN; static Double valueOf(Object value); static double parseDouble(String text); }
+private class Boolean implements Serializable, Comparable<Boolean> { static Class<Boolean> TYPE; static Boolean TRUE, FALSE; static Boolean valueOf(Object value); boolean booleanValue(); }
+private class Character implements Serializable, Comparable<Character> { static Class<Character> TYPE; static Character valueOf(char value); char charValue(); }
+private class Byte extends Number implements Comparable<Byte> { static Class<Byte> TYPE; static Byte valueOf(Object value); }
+private class Short extends Number implements Comparable<Short> { static Class<Short> TYPE; static Short valueOf(Object value); }
+private class Float extends Number implements Comparable<Float> { static Class<Float> TYPE; static Float valueOf(Object value); }
+private class Integer extends Number implements Comparable<Integer> { static Class<Integer> TYPE; static int MIN_VALUE, MAX_VALUE; static Integer valueOf(Object value); static int parseInt(String text); }
+private class Long extends Number implements Comparable<Long> { static Class<Long> TYPE; static long MIN_VALUE, MAX_VALUE; static Long valueOf(Object value); static long parseLong(String text); }
+private class Double extends Number implements Comparable<Double> { static Class<Double> TYPE; static double NaN; static Double valueOf(Object value); static double parseDouble(String text); }
 private class BigInteger extends Number { static BigInteger ZERO, ONE, TEN; static BigInteger valueOf(long value); }
 private class BigDecimal extends Number { static BigDecimal ZERO, ONE, TEN; static BigDecimal valueOf(Object value); }
 private class String implements CharSequence, Serializable, Comparable<String> {

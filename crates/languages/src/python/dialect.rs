@@ -22,6 +22,9 @@ const CONVENTIONS: Conventions = Conventions {
     signatures_are_outside: true,
     types_are_values: true,
     classes_are_called: true,
+    common_members: "clear close count discard end endswith find flush group groups index isdigit match read remove search \
+                     start startswith sub title write",
+    parses_every_name: true,
     narrows: true,
     infers_results: true,
     infers_from_uses: true,

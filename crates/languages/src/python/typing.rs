@@ -83,10 +83,12 @@ pub(super) fn type_variables<'a>(c: &Checker<'a>, owner: Node<'a>) -> Vec<Node<'
 
 /// The result of one of the built-in functions that work on types.
 pub(super) fn special_call<'a>(c: &Checker<'a>, call: Node<'a>) -> Option<Ty<'a>> {
-    let callee = call.value().filter(|it| matches!(it.name(), "super" | "cast" | "type" | "NewType" | "getattr"))?;
+    let callee =
+        call.value().filter(|it| matches!(it.name(), "super" | "cast" | "type" | "NewType" | "getattr" | "__new__"))?;
     let mut arguments = call.all(Field::Argument);
     match (library_name(c, callee)?, arguments.next(), arguments.next()) {
         ("super", ..) => Some(c.super_type(callee)),
+        ("__new__", Some(class), _) => Some(c.type_of(class).instance()),
         ("cast", Some(written), _) => Some(c.written(written)),
         ("type", Some(object), None) => Some(c.type_of(object).meta()),
         ("NewType", _, Some(base)) => Some(c.written(base).meta()),

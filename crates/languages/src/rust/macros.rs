@@ -63,7 +63,7 @@ pub(super) fn result<'a>(c: &Checker<'a>, call: Node<'a>) -> Option<Ty<'a>> {
         "vec" => c.library_class(call, "Vec", vec![c.without_literals(first())]),
         "format" => c.library_class(call, "String", Vec::new()),
         "dbg" => first(),
-        "ready" => c.method_result(&first(), "__unwrapped", &[]),
+        "ready" => first().argument(0),
         _ => c.opaque(&[]),
     })
 }

@@ -1,7 +1,7 @@
 //! The `impl` blocks of a type, and the methods that traits add to any type.
 
 use symtrail_checker::prelude::*;
-use symtrail_frontend::{FileId, prefer};
+use symtrail_frontend::{FileId, by_name, prefer};
 use symtrail_outline::{Key, Symbol, base_name};
 
 use super::modules;
@@ -30,7 +30,10 @@ pub(super) fn members<'a>(c: &Checker<'a>, class: Node<'a>, name: &'a str) -> Ve
             .filter(|it| !it.has(Modifiers::GENERIC))
             .collect();
     }
-    let files = files_for(c, class, &[Key::member(class.name(), name)]);
+    let mut files = files_for(c, class, &[Key::member(class.name(), name)]);
+    // Of two traits with one method, the nearer is likelier to be in scope.
+    by_name::sort_nearest_first(c.session, &c.origin.path, &mut files);
+    files.sort_by_key(|&it| it != c.origin.file);
     let mut members = c.declarations(files, name, |document, it| {
         document
             .outline
@@ -84,6 +87,9 @@ pub(super) fn by_trait<'a>(c: &Checker<'a>, access: Node<'a>, owner: &Ty<'a>, wa
                 .iter()
                 .filter_map(|&block| Some((applies(c, block, &object)?, block, c.bindings_of_block(block, &object)?)));
             if let Some((_, block, bindings)) = applying.min_by_key(|it| it.0) {
+                if object.class().is_none_or(|it| c.is_library(it)) && block.declared(name).any(forwards_to_namesake) {
+                    return Found::default();
+                }
                 let own = Found::decls(block.declared(name).filter(|it| !it.has(Modifiers::GENERIC)), &bindings);
                 let implemented = block.bases().next().map(|base| c.substitute(&c.implemented(base, block), &bindings));
                 let inherited = || match implemented.as_ref().map(Ty::form) {
@@ -97,6 +103,13 @@ pub(super) fn by_trait<'a>(c: &Checker<'a>, access: Node<'a>, owner: &Ty<'a>, wa
         guessed = guessed.or(|| as_declared(&receiver).guess_if(true));
     }
     guessed
+}
+
+/// Whether a method only calls its namesake on `self`. That shows that the type has one of its own, which comes first.
+fn forwards_to_namesake(method: Node) -> bool {
+    let callee =
+        method.child(Field::Body).and_then(Node::value).filter(|it| it.kind() == NodeKind::Call).and_then(Node::value);
+    callee.is_some_and(|it| it.name() == method.name() && it.value().is_some_and(|it| it.kind() == NodeKind::This))
 }
 
 /// How specific `block` is for `object`, if it may apply: 0 where it names its type, and 1 where it is for any type.
@@ -149,6 +162,12 @@ pub(super) fn may_reach<'a>(c: &Checker<'a>, word: Node<'a>, member: Node<'a>) -
     let Some((block, left)) = member.owner().filter(|it| it.is(Kind::Extension)).zip(named.value()) else {
         return false;
     };
+    if named.kind() == NodeKind::Member {
+        // A box may implement the trait of what it holds, and its own method then comes first.
+        let is_wrapper =
+            c.type_of(left).class().is_some_and(|it| c.is_library(it) && c.extended_type(block).class() == Some(it));
+        return is_wrapper && declared_by_trait(c, member).is_some();
+    }
     let is_named = block.bases().any(|base| base.name() == left.name() || block.name() == left.name());
     named.kind() == NodeKind::Path && is_named && !c.is_ours(&c.meaning(word))
 }

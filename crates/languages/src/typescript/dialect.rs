@@ -15,6 +15,8 @@ static LIBRARY: LibraryModel = LibraryModel::new(Language::TypeScript, include_s
 const CONVENTIONS: Conventions = Conventions {
     prelude: "any arguments bigint boolean console document exports globalThis module never number object process require \
               string symbol unknown window BigInt Buffer Date Infinity JSON Math NaN Proxy Reflect Symbol URL Uint8Array",
+    common_members: "clear delete endsWith has includes indexOf log padEnd padStart resolve size startsWith toFixed",
+    parses_every_name: true,
     narrows: true,
     infers_results: true,
     infers_from_uses: true,
@@ -155,6 +157,10 @@ impl Dialect for Script {
     }
 
     fn special_value<'a>(&self, c: &Checker<'a>, node: Node<'a>) -> Option<Ty<'a>> {
+        let is_tagged = |call: Node| call.value().is_some_and(|tag| tag.span().end == node.span().start);
+        if node.field() == Field::Argument && node.parent_if(NodeKind::Call).is_some_and(is_tagged) {
+            return Some(Ty::external("TemplateStringsArray", Vec::new()));
+        }
         let holder =
             (node.kind() == NodeKind::Member && node.name() == "prototype").then(|| c.type_at(node, Field::Value))?;
         Some(c.constructed(&holder))

@@ -28,6 +28,10 @@ struct Resolved(Mutex<HashMap<(usize, Box<[u8]>, bool, Box<str>), Option<FileId>
 
 /// The module that `from` means by `specifier`.
 pub(super) fn imported<'a>(c: &Checker<'a>, from: FileId, specifier: &'a str) -> Found<'a> {
+    let declared = if specifier.starts_with('.') { Found::default() } else { ambient(c, from, specifier) };
+    if !declared.is_empty() {
+        return declared;
+    }
     let document = c.document(from);
     let endings = if document.language == Language::TypeScript { TYPESCRIPT_ENDINGS } else { JAVASCRIPT_ENDINGS };
     let (search, known) = (Search { c, from, endings }, &c.session.state::<Resolved>().0);
@@ -46,14 +50,14 @@ pub(super) fn imported<'a>(c: &Checker<'a>, from: FileId, specifier: &'a str) ->
         Some((_, Some(root))) => Found::nodes([root]),
         // Data or a style sheet, whose names are in no outline.
         Some((file, None)) => Found::of_type(Ty::package(file, "")),
-        None => ambient(c, from, specifier).or(|| unresolved(c, from, specifier, endings)),
+        None => unresolved(c, from, specifier, endings),
     }
 }
 
 /// `declare module "specifier"`.
 fn ambient<'a>(c: &Checker<'a>, from: FileId, specifier: &'a str) -> Found<'a> {
     let files = c.files_under(c.session.home(from), &[Key::member("", specifier)]);
-    let declared = c.declarations(files, specifier, |_, it| it.kind == Kind::Module && !specifier.starts_with('.'));
+    let declared = c.declarations(files, specifier, |_, it| it.kind == Kind::Module);
     // In a module, that only adds to a library's declarations.
     Found::nodes(declared.into_iter().filter(|it| super::merging::is_script(it.file.root())))
 }

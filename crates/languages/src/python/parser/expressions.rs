@@ -139,8 +139,15 @@ pub(super) fn argument(p: &mut Parser) {
 fn subscript(p: &mut Parser, start: Mark) {
     let mut kind = Index;
     // The strings in `Literal["a"]` are values.
-    let context =
-        if p.is_in_type() && !p.last_text().ends_with("Literal") { Modifiers::IN_TYPE } else { Modifiers::empty() };
+    let is_generic = matches!(
+        p.last_text().rsplit('.').next(),
+        Some("Union" | "Optional" | "List" | "Dict" | "Tuple" | "Type" | "Callable")
+    );
+    let context = if (p.is_in_type() || is_generic) && !p.last_text().ends_with("Literal") {
+        Modifiers::IN_TYPE
+    } else {
+        Modifiers::empty()
+    };
     p.field(Field::Value).in_context(context, |p| {
         p.inside(|p| {
             p.repeat(|p| match p.peek() {

@@ -53,6 +53,17 @@ fn arguments(p: &mut Parser) {
                 p.inside(arguments);
             }
         }
+        // Among items, this is most likely a field of a struct that the macro makes.
+        _ if p.variant != super::IN_FUNCTION
+            && p.at_name()
+            && p.ahead(1) == ":"
+            && p.class_ahead(2) == TokenClass::Word =>
+        {
+            let start = p.mark();
+            p.declared_name();
+            p.child_after(":", Field::Type, super::ty);
+            p.finish(start, Declaration(Kind::Field));
+        }
         _ if p.at_name() && p.ahead(1) == "=" => p.named_argument("=", expression),
         _ => p.child(Field::Argument, statement),
     });

@@ -19,6 +19,9 @@ pub(super) static LEXICON: Lexicon = Lexicon {
     ],
 };
 
+/// The value of [`Parser::variant`] in the body of a function.
+const IN_FUNCTION: u8 = 1;
+
 pub(super) fn file(p: &mut Parser) {
     if p.text().starts_with("#!/") {
         p.bump();
@@ -124,7 +127,9 @@ fn function(p: &mut Parser) -> Kind {
     p.child_after("->", Field::Type, ty);
     where_clause(p);
     if !p.eat(";") {
+        let outer = std::mem::replace(&mut p.variant, IN_FUNCTION);
         p.child(Field::Body, block);
+        p.variant = outer;
     }
     Kind::Function
 }
