@@ -71,12 +71,12 @@ impl<'a> Checker<'a> {
             Want::Type => kind.is_type() || matches!(kind, Kind::Module | Kind::Namespace | Kind::Enumerator),
             Want::Field => kind == Kind::Field,
             _ if kind == Kind::Macro => false,
+            _ if conventions.calls_mean_methods && kind.is_callable() != (want == Want::Call) => false,
             _ if named == word && word.kind() == NodeKind::Name => {
                 !is_member || conventions.has_implicit_this || word.file.tree.is_partial()
             }
             Want::Call if conventions.dots_mean_fields && named.kind() == NodeKind::Member => kind == Kind::Method,
             _ if conventions.dots_mean_fields => kind != Kind::Field,
-            _ if conventions.calls_mean_methods => kind.is_callable() == (want == Want::Call),
             _ => true,
         }
     }
