@@ -26,6 +26,9 @@ const PRIMITIVES: [(&str, &str); 16] = [
     ("void", "Void"),
 ];
 
+/// How far from a member the tuple that names it is looked for.
+const TUPLE_SEARCH_BYTES: u32 = 16 << 10;
+
 /// What `word` means, if it is a name or a member outside the path of a `using`.
 pub(super) fn meaning<'a>(c: &Checker<'a>, word: Node<'a>) -> Option<Found<'a>> {
     let (named, want) = (named_by(word), Want::of(word, c));
@@ -124,7 +127,7 @@ fn member<'a>(c: &Checker<'a>, word: Node<'a>, name: &'a str, want: Want) -> Fou
     let found = c.member(&owner, name, want);
     match owner.form() {
         Form::Package(_, path) if !c.is_ours(&found) => return namespaces::inner(c, path, word).unwrap_or(found),
-        Form::Compound(Shape::Tuple, parts) if want == Want::Value => return tuple_element(c, word, parts),
+        Form::Compound(Shape::Tuple, parts) if want == Want::Value => return tuple_element(word, parts),
         Form::Function(_) if name == "Invoke" => return Found::of_type(owner),
         // A nullable value has the type that it holds.
         Form::Class(class)
@@ -159,18 +162,15 @@ fn member<'a>(c: &Checker<'a>, word: Node<'a>, name: &'a str, want: Want) -> Fou
 }
 
 /// A tuple's type keeps no names, so the nearest tuple in the file that has this one is taken for it.
-fn tuple_element<'a>(c: &Checker<'a>, word: Node<'a>, parts: &[Ty<'a>]) -> Found<'a> {
+fn tuple_element<'a>(word: Node<'a>, parts: &[Ty<'a>]) -> Found<'a> {
     let position = word.text().strip_prefix("Item").and_then(|it| it.parse::<usize>().ok()?.checked_sub(1));
     if let Some(part) = position.and_then(|it| parts.get(it)) {
         return Found::of_type(part.clone());
     }
-    let entries = c.once(word.file.root(), "tuple elements", || {
-        Found::nodes(
-            word.file.nodes().filter(|it| it.kind() == NodeKind::Entry && it.parent_if(NodeKind::Tuple).is_some()),
-        )
-    });
-    let is_candidate =
-        |it: &Node| it.name() == word.text() && it.parent().is_some_and(|it| it.children().len() == parts.len());
-    let candidates = entries.instances().map(|it| it.decl).filter(is_candidate);
-    Found::nodes(candidates.min_by_key(|it| it.span().start.abs_diff(word.span().start))).guess_if(true)
+    let start = word.span().start;
+    let nearby = word.file.words_in(Span::new(start.saturating_sub(TUPLE_SEARCH_BYTES), start + TUPLE_SEARCH_BYTES));
+    let entries = nearby.filter(|it| it.text() == word.text()).filter_map(|it| it.parent_if(NodeKind::Entry));
+    let candidates =
+        entries.filter(|it| it.parent_if(NodeKind::Tuple).is_some_and(|it| it.children().len() == parts.len()));
+    Found::nodes(candidates.min_by_key(|it| it.span().start.abs_diff(start))).guess_if(true)
 }

@@ -5,6 +5,9 @@ use symtrail_checker::prelude::*;
 use super::members::{companion, member, or_value};
 use super::packages;
 
+/// How far up the tree a search goes. A chain of calls makes a tree as deep as it is long.
+const MAX_LEVELS: usize = 64;
+
 /// What `word` means as a value or in a call.
 pub(super) fn meaning<'a>(c: &Checker<'a>, word: Node<'a>, want: Want) -> Found<'a> {
     if let Some(this) = word.parent().filter(|it| matches!(it.kind(), NodeKind::This | NodeKind::Super)) {
@@ -69,14 +72,14 @@ fn local<'a>(c: &Checker<'a>, word: Node<'a>, want: Want) -> Option<Found<'a>> {
             }
         }
     }
-    let property = (name == "field").then(|| word.ancestors().find(|it| it.is(Kind::Field)))?;
+    let property = (name == "field").then(|| word.ancestors().take(MAX_LEVELS).find(|it| it.is(Kind::Field)))?;
     property.map(|it| Found::of_type(c.declared_type(it)))
 }
 
 /// The overloads of a function may be in several files and packages.
 fn top_level<'a>(c: &Checker<'a>, word: Node<'a>, want: Want) -> Found<'a> {
     let name = word.text();
-    let outermost = word.ancestors().take_while(|it| !it.is_module()).last().unwrap_or(word);
+    let outermost = word.scopes().take_while(|it| !it.is_module()).last().unwrap_or(word);
     let found = c.in_scopes(outermost, name, want);
     if found.first().is_none() {
         return super::dialect::Kotlin.global(c, word, name, want).or(|| found);
@@ -112,8 +115,6 @@ pub(super) fn receiver<'a>(c: &Checker<'a>, scope: Node<'a>) -> Option<Ty<'a>> {
 
 /// The same at the node `at`, which may follow a test such as `this is Pot`.
 fn narrowed_receiver<'a>(c: &Checker<'a>, scope: Node<'a>, at: Node<'a>) -> Option<Ty<'a>> {
-    /// A chain of calls makes a tree as deep as it is long.
-    const MAX_LEVELS: usize = 64;
     let declared = receiver(c, scope)?;
     let is_this = |subject: Option<Node>| subject.is_some_and(|it| it.kind() == NodeKind::This);
     let parts = std::iter::once(at).chain(at.ancestors()).take_while(|&it| it != scope).take(MAX_LEVELS);
