@@ -1,5 +1,6 @@
 // What decides the types of expressions in .NET's library. A member that neither gives nor passes on one of the
-// project's types is left out. LINQ is written as members of IEnumerable. `private` marks a class with no subtypes.
+// project's types is left out. A few common packages are here too.
+// LINQ is written as members of IEnumerable. `private` marks a class with no subtypes.
 
 class Object {
     String ToString();
@@ -46,7 +47,19 @@ class Lazy<T> { T Value; }
 class WeakReference<T> { Boolean TryGetTarget(out T target); }
 class ThreadLocal<T> { T Value; }
 class AsyncLocal<T> { T Value; }
+class EntityTypeBuilder<T> {
+    Object Property(Func<T, Object> column);
+    Object HasKey(Func<T, Object> columns);
+    Object HasIndex(Func<T, Object> columns);
+}
 interface IDbContextFactory<T> { T CreateDbContext(); Task<T> CreateDbContextAsync(CancellationToken token = default); }
+class Mock { static T Of<T>(); }
+class Mock<T> {
+    T Object;
+    Object Setup(Func<T, Object> use);
+    Object SetupGet(Func<T, Object> use);
+    void Verify(Func<T, Object> use, Object times = null);
+}
 interface IOptions<T> { T Value; }
 class Tuple<A, B> { A Item1; B Item2; }
 class Tuple<A, B, C> { A Item1; B Item2; C Item3; }

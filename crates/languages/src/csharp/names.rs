@@ -32,6 +32,12 @@ const TUPLE_SEARCH_BYTES: u32 = 16 << 10;
 /// What `word` means, if it is a name or a member outside the path of a `using`.
 pub(super) fn meaning<'a>(c: &Checker<'a>, word: Node<'a>) -> Option<Found<'a>> {
     let (named, want) = (named_by(word), Want::of(word, c));
+    if let Some(entry) = word
+        .parent_if(NodeKind::Entry)
+        .filter(|it| word.field() == Field::Name && it.parent_if(NodeKind::Tuple).is_some())
+    {
+        return Some(Found::nodes([entry]));
+    }
     if !matches!(named.kind(), NodeKind::Name | NodeKind::Member) || matches!(want, Want::Module | Want::Any) {
         return None;
     }

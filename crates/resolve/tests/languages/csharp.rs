@@ -23,6 +23,7 @@ class Cook {
         (from p in pots select p.Top).Last().«lift?»Lift();
         make().«boil?»Boil(); make?.Invoke().«boil?»Boil(); lids[0].«lift?»Lift();
         if (any is Pot { «lid?»Top: var top } whole) { top.«lift?»Lift(); whole.«boil?»Boil(); }
+        (int, Pot «element~»Held) pair = default; pair.«element?»Held.ToString(); pair.Item2.«boil?»Boil();
         new { «anonymous»Mine = pots[0] }.«anonymous?»Mine.«boil?»Boil();
     }
 }";
