@@ -36,7 +36,7 @@ fn look_up<'a>(c: &Checker<'a>, word: Node<'a>, want: Want) -> Found<'a> {
         let inherited = scope.is_class().then(|| companion(scope)).flatten().map(|it| c.own_type(it));
         for object in narrowed_receiver(c, scope, word).into_iter().chain(inherited) {
             let found = if object.is_known() { member(c, word, &object, want) } else { Found::default() };
-            if found.first().is_some() && !(found.is_guess && !object.is_guess) {
+            if found.first().is_some() && (!found.is_guess || object.is_guess) {
                 return found.guess_if(is_doubtful);
             }
             is_doubtful |= !object.is_known() || !found.gaps.is_empty();

@@ -55,7 +55,7 @@ fn negation(p: &mut Parser) {
         // A cast of a constant.
         "(" if p.class_ahead(1) == TokenClass::Number
             || p.ahead(2) == "."
-            || (p.ahead(1) == "" && p.class_ahead(1) == TokenClass::String) =>
+            || p.class_ahead(1) == TokenClass::String =>
         {
             return constant(p);
         }
