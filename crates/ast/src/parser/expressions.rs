@@ -212,7 +212,7 @@ impl<'t> Parser<'t> {
     /// The inside of the string at the current token, if it has plain quotes.
     pub fn string_contents(&self) -> Option<Span> {
         let (span, text) = (self.span(), self.span().of(self.text));
-        let inside = text.trim_matches(['"', '\'']);
+        let inside = text.trim_matches(if text.starts_with('"') { '"' } else { '\'' });
         let quotes = (text.len() - inside.len()) as u32 / 2;
         (self.class() == TokenClass::String && text.starts_with(['"', '\'']) && text.ends_with(['"', '\'']))
             .then(|| Span::new(span.start + quotes, span.end - quotes))

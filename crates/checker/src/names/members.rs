@@ -139,7 +139,7 @@ impl<'a> Checker<'a> {
 
     fn in_class(&self, class: &Ty<'a>, sought: Sought<'_, 'a>) -> Found<'a> {
         let mut found = self.in_lineage(class, sought);
-        if found.first().is_some() || sought.name.starts_with('<') {
+        if found.first().is_some() || found.generated().is_some() || sought.name.starts_with('<') {
             return found;
         }
         let of_object = self.in_object(sought);
@@ -208,6 +208,9 @@ impl<'a> Checker<'a> {
                 }
                 _ => self.member_of(&ancestor, sought),
             };
+            if own.generated().is_some() && found.is_empty() {
+                return own;
+            }
             let Some(member) = own.first().map(|it| it.decl) else {
                 external = external.or((!own.is_empty()).then(|| ancestor.clone()));
                 continue;
@@ -218,7 +221,10 @@ impl<'a> Checker<'a> {
                 member.is_variable() && member.has(Modifiers::REBINDS) && self.annotation(member).is_none();
             if found.is_empty() || is_overloaded {
                 found.add(own.guess_if(ancestor.is_guess));
-            } else if member.is_variable() && !is_only_assigned && !self.is_library(member) {
+            } else if (member.is_variable() || member.has(Modifiers::ACCESSOR))
+                && !is_only_assigned
+                && !self.is_library(member)
+            {
                 // An assignment does not hide the field that a base declares with a type.
                 found = own;
             }

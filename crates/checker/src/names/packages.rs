@@ -1,6 +1,8 @@
 //! Packages that span files, and are named in each.
 
-use symtrail_ast::Node;
+use std::cmp::Reverse;
+
+use symtrail_ast::{Modifiers, Node};
 use symtrail_frontend::{FileId, Project, by_name};
 use symtrail_outline::{Key, Kind, name_parts};
 
@@ -33,12 +35,16 @@ impl<'a> Checker<'a> {
         });
         declarations.retain(|&it| self.accepts(it, want));
         let origin = &self.document(home).path;
-        let closeness = |it: &Node| by_name::shared_folders(origin, &self.document_of(*it).path);
+        let closeness = |it: &Node| {
+            let path = &self.document_of(*it).path;
+            (by_name::shared_folders(origin, path), Reverse(path.iter().filter(|&&byte| byte == b'/').count()))
+        };
         let nearest = declarations.iter().map(closeness).max();
         if declarations.iter().all(|it| it.is_class()) {
             declarations.retain(|it| Some(closeness(it)) == nearest);
         }
-        Found::nodes(declarations)
+        let is_copy = |it: &Node| it.is_class() && !it.has(Modifiers::PARTIAL) && it.file.id != declarations[0].file.id;
+        Found { is_ambiguous: declarations.iter().any(is_copy), ..Found::nodes(declarations) }
     }
 
     /// The same in the first project that has the name, starting with that of `home`.

@@ -201,6 +201,10 @@ impl<'a> Checker<'a> {
             return found;
         };
         let selection = match call_of(word) {
+            // The same function for each platform.
+            _ if !conventions.has_overloads && found.instances().all(|it| it.decl.owner() == first.owner()) => {
+                return found;
+            }
             Some(call) if first.is_function() && found.referents.len() > 1 => self.select(call),
             Some(call) if first.is_class() && conventions.has_overloads && !call.has(Modifiers::IN_PATTERN) => {
                 let selection = self.select(call);

@@ -95,6 +95,16 @@ impl<'a> Checker<'a> {
                 let is_named = found.instances().next().is_some() || found.generated().is_some();
                 if is_named { self.member_type(object, name, Want::Value) } else { self.any_element(object, at) }
             }
+            Form::Class(constant)
+                if constant.decl.is(Kind::Enumerator)
+                    && let Form::Computed(mapped) = object.form() =>
+            {
+                let is_renamed = mapped.decl.child(Field::Key).is_some();
+                let keys = self.mapped_keys(mapped);
+                let renamed =
+                    || keys.alternatives().iter().find(|it| self.for_key(mapped, Field::Key, it).is_same(key));
+                self.mapped_value(mapped, is_renamed.then(renamed).flatten().unwrap_or(key))
+            }
             _ => self.any_element(object, at),
         };
         let key = self.apparent(key, Some(at));

@@ -75,7 +75,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The levels of `bindings` for the declarations around `decl`.
-    fn captured(&self, decl: Node<'a>, bindings: &TypeBindings<'a>) -> TypeBindings<'a> {
+    pub(super) fn captured(&self, decl: Node<'a>, bindings: &TypeBindings<'a>) -> TypeBindings<'a> {
         if bindings.is_empty() || decl.has(Modifiers::STATIC) {
             return TypeBindings::default();
         }

@@ -127,7 +127,7 @@ impl<'a> Checker<'a> {
                 } else if decl.is_module() {
                     self.value_type(found)
                 } else if decl.is(Kind::Enumerator) {
-                    Bound { decl, substitution: bound.substitution.clone() }.into()
+                    Bound { decl, substitution: self.captured(decl, &bound.substitution) }.into()
                 } else if is_type(&bound) || self.is_alias_variable(decl) {
                     self.applied(bound, self.with_named_arguments(decl, positional(), written()))
                 } else {

@@ -83,7 +83,9 @@ impl<'a> Checker<'a> {
             _ if collection.is_known() && !self.conventions(record).is_structural => {
                 collection.arguments().last().cloned().unwrap_or_default()
             }
-            _ if part.child(Field::Key).is_some() => self.indexed(&ty, &Ty::default(), record),
+            _ if let Some(key) = part.child(Field::Key) => {
+                self.indexed(&ty, &self.tag_of(key).unwrap_or_default(), record)
+            }
             _ if is_keyed => self.member_type(
                 &ty,
                 part.name(),

@@ -137,7 +137,7 @@ impl<'a> Flow<'_, 'a> {
 
 impl<'a> Checker<'a> {
     /// The type of a constant that tells the alternatives of a union apart.
-    fn tag_of(&self, constant: Node<'a>) -> Option<Ty<'a>> {
+    pub(super) fn tag_of(&self, constant: Node<'a>) -> Option<Ty<'a>> {
         let named = constant.name_node().filter(|_| constant.kind() == NodeKind::Member).map(|it| self.meaning(it));
         match named.as_ref().and_then(FoundExt::first) {
             Some(enumerator) if enumerator.decl.is(symtrail_outline::Kind::Enumerator) => {

@@ -75,7 +75,9 @@ impl<'a> Checker<'a> {
             // The first that fits is the one. One that only may fit gives way to it, unless an argument is unknown.
             let is_blind = call.all(Field::Argument).any(|it| !self.type_of(it).is_known());
             candidates.sort_by_key(|it| it.fit == Fit::Maybe && !is_blind);
-            candidates.len() == 1 || candidates[0].fit != Fit::Maybe || self.conventions(call).is_dynamic
+            candidates.iter().all(|it| it.signature.decl.owner() == candidates[0].signature.decl.owner())
+                || candidates[0].fit != Fit::Maybe
+                || self.conventions(call).is_dynamic
         };
         Selection { signatures: candidates.into_iter().map(|it| it.signature).collect(), is_sure }
     }

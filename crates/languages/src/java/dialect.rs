@@ -122,6 +122,11 @@ impl Dialect for Java {
 
     /// A label of a switch on an enum names a constant without its class.
     fn special_word<'a>(&self, c: &Checker<'a>, word: Node<'a>) -> Option<Found<'a>> {
+        if let Some(outer) =
+            call_of(word).filter(|it| it.kind() == NodeKind::New).and_then(|it| it.child(Field::Receiver))
+        {
+            return Some(c.member(&c.type_of(outer), word.text(), Want::Type));
+        }
         let arm = word.parent_if(NodeKind::Arm).filter(|_| word.field() == Field::Pattern)?;
         let (subject, name) = (c.type_at(arm.parent()?, Field::Value), word.text());
         match subject.form() {

@@ -166,6 +166,12 @@ impl Dialect for Script {
         Some(c.constructed(&holder))
     }
 
+    /// A type and a value of one name in one module are one symbol.
+    fn also_used<'a>(&self, _c: &Checker<'a>, member: &Bound<'a>) -> Vec<Node<'a>> {
+        let module = member.decl.owner().filter(|it| it.is_module());
+        module.into_iter().flat_map(|it| it.declared(member.decl.name())).filter(|it| !it.is(Kind::Alias)).collect()
+    }
+
     fn is_module(&self, path: &str, written: &[&str]) -> bool {
         module_parts(path, |stem| stem == "index").ends_with(written)
     }

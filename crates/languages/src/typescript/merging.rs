@@ -1,11 +1,13 @@
 //! Declarations that add to each other, and the names that all files share.
 
-use symtrail_checker::prelude::*;
-use symtrail_frontend::by_name;
-use symtrail_lang::is_vendored;
-use symtrail_outline::Key;
+use std::cmp::Reverse;
 
-/// How many files are read in search of a global.
+use symtrail_checker::prelude::*;
+use symtrail_frontend::{Document, FileId, by_name, prefer};
+use symtrail_lang::{is_test, is_vendored};
+use symtrail_outline::{Key, Symbol, name_parts};
+
+/// How many files are read in search of the parts of one thing.
 const MAX_SEARCHED: usize = 16;
 
 /// Whether a file is no module, so that its declarations are global.
@@ -13,11 +15,73 @@ pub(super) fn is_script(file: Node) -> bool {
     !file.children().any(|it| it.kind() == NodeKind::Import || it.has(Modifiers::EXPORTED) || it.is(Kind::Alias))
 }
 
+/// The names of `scope` and of the namespaces around it, outermost first, if all files share what it declares.
+fn shared_path(scope: Node<'_>) -> Option<Vec<&str>> {
+    let mut path = Vec::new();
+    for holder in std::iter::once(scope).chain(scope.scopes()) {
+        match holder.kind() {
+            NodeKind::Declaration(Kind::Namespace) if holder.name() == "global" => break,
+            NodeKind::Declaration(Kind::Namespace) => path.extend(name_parts(holder.name()).rev()),
+            NodeKind::File if is_script(holder) => break,
+            _ => return None,
+        }
+    }
+    path.reverse();
+    Some(path)
+}
+
+/// What the files near `at` declare under `name` in the shared namespace `path`, which is empty for the globals.
+///
+/// A tree often has copies of a namespace, built or for tests. Only the likeliest group of files counts.
+fn shared<'a>(c: &Checker<'a>, at: Node<'a>, path: &[&str], name: &'a str) -> Vec<Node<'a>> {
+    let (project, origin, last) = (c.home(at), &c.document_of(at).path, path.last().copied());
+    let keys =
+        [last.unwrap_or(""), last.unwrap_or("global")].map(|it| [Key::member(it, name), Key::namespace(it, name)]);
+    let mut files = c.files_under(project, keys.as_flattened());
+    files.retain(|&it| !is_vendored(&project.path(it)) || it.0 == at.file.id);
+    let folders = |file: &FileId| by_name::shared_folders(origin, &project.path(*file));
+    prefer(&mut files, |it| is_among_tests(origin) || !is_among_tests(&project.path(*it)));
+    prefer(&mut files, |it| path.is_empty() || folders(it) > 0);
+    files.sort_by_cached_key(|it| (project.path(*it).ends_with(b".d.ts") != path.is_empty(), Reverse(folders(it))));
+    let is_in_path = |document: &Document, it: &Symbol| {
+        let scope = document.outline.scope_parts(it);
+        scope.strip_prefix(&["global"]).unwrap_or(&scope) == path
+    };
+    let mut found = Vec::new();
+    for file in files.into_iter().take(MAX_SEARCHED) {
+        let declared = c.declarations([file], name, is_in_path).into_iter();
+        let is_shared = |it: &Node<'a>| {
+            it.owner().is_some_and(|owner| {
+                shared_path(owner).is_some() && (owner.kind() == NodeKind::File || c.dialect_of(*it).is_exported(*it))
+            })
+        };
+        found.extend(declared.filter(is_shared));
+        // One block of a namespace leads to all the others.
+        if !found.is_empty() && found.iter().all(|it| it.is_module()) {
+            break;
+        }
+    }
+    found
+}
+
+/// A file's own name says too little here: `nodeTests.ts` may hold tests of nodes.
+fn is_among_tests(path: &[u8]) -> bool {
+    is_test(&path[..path.len() - symtrail_lang::paths::file_name(path).len()])
+}
+
 /// The declarations of the same name in the same scope, and those in `declare module` blocks for its file.
 pub(super) fn other_parts<'a>(c: &Checker<'a>, class: Node<'a>) -> Vec<Node<'a>> {
     let Some(owner) = class.owner().filter(|_| !class.name().is_empty()) else { return Vec::new() };
     let mut parts: Vec<Node> = owner.declared(class.name()).filter(|it| it.is_class()).collect();
-    if class.has(Modifiers::EXPORTED) && owner.kind() == NodeKind::File {
+    if c.is_library(class) {
+        return parts;
+    }
+    if let Some(path) =
+        shared_path(owner).filter(|_| class.is(Kind::Interface) && !is_among_tests(&c.document_of(class).path))
+    {
+        let elsewhere = shared(c, class, &path, class.name()).into_iter().filter(|it| it.file.id != class.file.id);
+        parts.extend(elsewhere.filter(|it| it.is(Kind::Interface)));
+    } else if class.has(Modifiers::EXPORTED) && owner.kind() == NodeKind::File {
         let files =
             c.files_under(c.home(class), &Key::named(class.name())).into_iter().filter(|it| it.0 != class.file.id);
         let added = c.declarations(files.take(4 * MAX_SEARCHED), class.name(), |document, it| {
@@ -25,27 +89,28 @@ pub(super) fn other_parts<'a>(c: &Checker<'a>, class: Node<'a>) -> Vec<Node<'a>>
                 && document.outline.ancestors(it).next().is_some_and(|it| it.kind == Kind::Module)
         });
         let adds_to_it = |part: &Node<'a>| {
-            let module = part
-                .owner()
-                .map(|block| super::modules::imported(c, c.document_of(block).file, block.name()))
-                .unwrap_or_default();
-            c.member(&c.value_type(&module), class.name(), Want::Type).instances().any(|it| it.decl == class)
+            let module = part.owner().map(|block| super::modules::imported(c, c.document_of(block).file, block.name()));
+            c.member(&c.value_type(&module.unwrap_or_default()), class.name(), Want::Type)
+                .instances()
+                .any(|it| it.decl == class)
         };
         parts.extend(added.into_iter().filter(adds_to_it));
     }
     parts
 }
 
-/// What the other blocks of the same namespace export.
+/// What the other blocks of the same namespace export. Code in `namespace a.b` sees what `a` has too.
 pub(super) fn in_other_blocks<'a>(c: &Checker<'a>, namespace: Node<'a>, name: &'a str, want: Want) -> Found<'a> {
-    let mut blocks: Vec<Node> = namespace.owner().into_iter().flat_map(|it| it.declared(namespace.name())).collect();
-    if namespace.owner().is_some_and(|it| it.kind() == NodeKind::File && is_script(it)) {
-        let files = c.files_under(c.home(namespace), &[Key::member(namespace.name(), name)]);
-        let roots = files.into_iter().take(MAX_SEARCHED).filter_map(|it| c.root(it)).filter(|it| is_script(*it));
-        blocks.extend(roots.flat_map(|it| it.declared(namespace.name())));
-    }
-    let members = blocks.into_iter().filter(|&it| it.is_module() && it != namespace).flat_map(|it| it.declared(name));
-    c.resolved(members.filter(|&it| c.dialect_of(it).is_exported(it) && c.accepts(it, want)), want)
+    let Some(path) = shared_path(namespace).filter(|it| !it.is_empty()) else {
+        let blocks = namespace.owner().into_iter().flat_map(|it| it.declared(namespace.name()));
+        let members = blocks.filter(|&it| it.is_module() && it != namespace).flat_map(|it| it.declared(name));
+        return c.resolved(members.filter(|&it| c.dialect_of(it).is_exported(it) && c.accepts(it, want)), want);
+    };
+    let mut each = (0..name_parts(namespace.name()).count()).map(|outer| {
+        let declarations = shared(c, namespace, &path[..path.len().saturating_sub(outer)], name);
+        Found::nodes(declarations.into_iter().filter(|&it| c.accepts(it, want)))
+    });
+    each.find(|it| !it.is_empty()).unwrap_or_default()
 }
 
 /// The member `name` of the object that is assigned to `module.exports`.
@@ -73,17 +138,13 @@ pub(super) fn assigned_members<'a>(holder: Node<'a>, name: &'a str) -> Vec<Node<
 
 /// A global that the project declares. One in an ordinary script is a guess, since the page may not load that.
 pub(super) fn global<'a>(c: &Checker<'a>, at: Node<'a>, name: &'a str, want: Want) -> Found<'a> {
-    let mut files = c.files_under(c.home(at), &[Key::member("", name), Key::member("global", name)]);
-    files.retain(|&it| it.0 != at.file.id && !is_vendored(&c.session.project.path(it)));
-    by_name::sort_nearest_first(c.session, &c.document_of(at).path, &mut files);
-    files.sort_by_key(|&it| !c.session.project.path(it).ends_with(b".d.ts"));
-    let mut declarations = c.declarations(files.into_iter().take(MAX_SEARCHED), name, |_, _| true);
-    let is_global = |owner: Node| {
-        (owner.is(Kind::Namespace) && owner.name() == "global") || (owner.kind() == NodeKind::File && is_script(owner))
+    let mut declarations = shared(c, at, &[], name);
+    declarations.retain(|&it| c.accepts(it, want));
+    let is_ambient = |it: &Node| {
+        c.document_of(*it).path.ends_with(b".d.ts")
+            || it.is_module()
+            || it.owner().is_some_and(|it| it.is(Kind::Namespace))
     };
-    declarations.retain(|&it| it.owner().is_some_and(is_global) && c.accepts(it, want));
-    let is_ambient =
-        |it: &Node| c.document_of(*it).path.ends_with(b".d.ts") || it.owner().is_some_and(|it| it.is(Kind::Namespace));
     if declarations.iter().any(is_ambient) {
         return Found::nodes(declarations.into_iter().filter(is_ambient));
     }

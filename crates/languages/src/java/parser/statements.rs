@@ -14,7 +14,8 @@ fn nested(p: &mut Parser) {
 }
 
 pub(super) fn statement(p: &mut Parser) {
-    let start = p.mark();
+    let (start, is_jump) =
+        (p.mark(), matches!(p.peek(), "return" | "throw" | "break" | "continue" | "yield" | "assert"));
     match p.peek() {
         "{" => block(p),
         ";" | "do" | "finally" => p.bump(),
@@ -55,6 +56,9 @@ pub(super) fn statement(p: &mut Parser) {
                 }
             }
         }
+    }
+    if is_jump {
+        p.eat(";");
     }
 }
 

@@ -15,8 +15,8 @@ use targets::{assignment, case_pattern, is_assignment, targets, variable};
 pub(super) static LEXICON: Lexicon = Lexicon {
     syntax: &super::syntax::SYNTAX,
     operators: &[
-        "**=", "//=", "...", "**", "//", "->", ":=", "==", "!=", "<=", "<>", "+=", "-=", "*=", "/=", "%=", "&=", "|=",
-        "^=", "@=",
+        "**=", "//=", "...", "**", "//", "->", ":=", "==", "!=", "<=", ">=", "<>", "+=", "-=", "*=", "/=", "%=", "&=",
+        "|=", "^=", "@=",
     ],
 };
 
@@ -169,7 +169,12 @@ fn simple(p: &mut Parser) {
         "from" => import_from(p),
         "return" => p.jump(Return, has_value, expressions),
         "break" | "continue" => _ = p.leaf(Jump),
-        "raise" => p.jump(Jump, has_value, |p| p.separated("from", Field::None, expressions)),
+        "raise" => p.jump(Jump, has_value, |p| {
+            expressions(p);
+            if !p.at_line_start() {
+                p.child_after("from", Field::None, expression);
+            }
+        }),
         "assert" => {
             p.prefix(Operator::Assert, expression);
             p.child_after(",", Field::None, expression);

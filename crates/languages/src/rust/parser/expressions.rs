@@ -26,6 +26,15 @@ pub(super) fn statement(p: &mut Parser) {
         primary(p);
         if matches!(p.peek(), "." | "?") {
             suffixes(p, start);
+            if p.eat("as") {
+                p.field(Field::Value).child(Field::Type, ty);
+                p.finish(start, Cast);
+            }
+            if let Some((_, kind)) = operator(p, p.peek()) {
+                p.bump();
+                p.nested(expression);
+                p.finish(start, kind);
+            }
         }
     } else {
         expression(p);
@@ -141,7 +150,7 @@ fn primary(p: &mut Parser) {
         p.eat(":");
     }
     let start = p.mark();
-    match p.peek() {
+    match if super::is_raw_name(p) { "" } else { p.peek() } {
         "(" => parenthesized(p, expression),
         "[" => {
             p.inside(|p| {

@@ -32,6 +32,9 @@ pub(super) fn file(p: &mut Parser) {
 
 /// Reads an item if one is next. Its attributes have been read since `start`.
 fn item(p: &mut Parser, start: Mark) -> bool {
+    if is_raw_name(p) {
+        return false;
+    }
     let start = p.restart(start);
     let mut modifiers = visibility(p);
     loop {
@@ -97,6 +100,11 @@ fn item(p: &mut Parser, start: Mark) -> bool {
     };
     p.finish(start, Declaration(kind)).with(modifiers);
     true
+}
+
+/// Whether a name such as `r#type` is next, whose text is that of a keyword.
+fn is_raw_name(p: &Parser) -> bool {
+    p.text()[..p.span().start as usize].ends_with("r#")
 }
 
 fn visibility(p: &mut Parser) -> Modifiers {

@@ -18,12 +18,20 @@ pub(super) fn lifetime(p: &mut Parser) -> bool {
     is_there
 }
 
-fn bare_type(p: &mut Parser) {
-    while p.eat_any(&["&", "&&", "*", "mut", "const", "unsafe", "?", "~"]) || lifetime(p) {}
+/// Skips `for<'a>` or `[const]`, if that is next.
+fn binder(p: &mut Parser) -> bool {
+    let is_there = p.at("for") || p.text()[p.span().start as usize..].starts_with("[const]");
     if p.eat("for") {
         p.skip_until(&[">"]);
+    }
+    if is_there {
         p.bump();
     }
+    is_there
+}
+
+fn bare_type(p: &mut Parser) {
+    while p.eat_any(&["&", "&&", "*", "mut", "const", "unsafe", "?", "~"]) || lifetime(p) || binder(p) {}
     if p.eat("extern") && p.class() == TokenClass::String {
         p.bump();
     }

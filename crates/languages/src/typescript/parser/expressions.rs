@@ -27,7 +27,8 @@ pub(super) fn spreadable(p: &mut Parser) {
 
 fn operator(p: &Parser, text: &str) -> Option<(u8, NodeKind)> {
     Some(match text {
-        "?" => (2, If),
+        // The dot in `a?.5:0` starts a number.
+        "?" | "?." => (2, If),
         "??" => (4, Binary(Operator::Coalesce)),
         "??=" | "||=" | "&&=" => (1, Assign),
         "**=" => (1, Binary(Operator::Arithmetic)),
@@ -120,6 +121,7 @@ pub(super) fn postfix(p: &mut Parser) {
 fn suffixes(p: &mut Parser, start: Mark, takes_calls: bool) {
     loop {
         match p.peek() {
+            "?." if p.class_ahead(1) == TokenClass::Number => break,
             "?." if matches!(p.ahead(1), "(" | "[" | "<") => p.bump(),
             "." | "?." => {
                 p.field(Field::Value).bump();

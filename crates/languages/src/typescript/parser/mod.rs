@@ -73,8 +73,12 @@ fn statement(p: &mut Parser) {
             members::decorators(p);
             if p.at("export") {
                 modules::export(p, start);
-            } else if !declaration(p, start, Modifiers::empty()) && (is_typed(p) || !modules::assigned_definition(p)) {
-                sequence(p);
+            } else if !declaration(p, start, Modifiers::empty()) {
+                p.separated(",", Field::None, |p| {
+                    if is_typed(p) || !modules::assigned_definition(p) {
+                        expression(p)
+                    }
+                });
                 if !p.at_line_start() && !p.at(";") {
                     p.error();
                 }
@@ -124,7 +128,7 @@ fn for_loop(p: &mut Parser) {
         }
         kind = if p.at("of") { For } else { While };
         p.bump();
-        p.child(Field::Value, expression);
+        p.child(Field::Value, sequence);
     });
     p.child(Field::Body, nested);
     p.finish(start, kind);

@@ -114,7 +114,9 @@ pub(super) fn module_call(p: &mut Parser) -> bool {
 /// Reads `a = require("b")` or `{ a, b: c } = require("d")` as imports, if that is next.
 pub(super) fn required(p: &mut Parser) -> bool {
     let start = p.mark();
-    let is_alone = p.ahead(1) == "=" && p.ahead(2) == "require" && !matches!(p.ahead(4), "." | "(" | "[");
+    let is_alone = p.ahead(1) == "="
+        && p.ahead(2) == "require"
+        && (matches!(p.ahead(4), ";" | "," | "") || (p.starts_line(4) && p.ahead(4) != "."));
     is_alone
         && p.attempt(|p| {
             let kind = if p.at("{") { Import } else { Declaration(Kind::Alias) };

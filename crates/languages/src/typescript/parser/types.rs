@@ -82,7 +82,9 @@ fn operand(p: &mut Parser) {
             p.finish(start, Declaration(Kind::Type)).with(Modifiers::GENERIC | Modifiers::FUNCTION_WIDE);
             return;
         }
-        "new" | "<" | "(" if !p.at("(") || p.ahead(1) == "=>" => {
+        "new" | "<" | "("
+            if !p.at("(") || (p.ahead(1) == "=>" && !p.text()[p.span().end as usize..].starts_with('(')) =>
+        {
             let modifiers = if p.eat("new") { Modifiers::CONSTRUCTOR } else { Modifiers::empty() };
             signature(p, "=>");
             p.finish(start, Declaration(Kind::Function)).with(modifiers);
