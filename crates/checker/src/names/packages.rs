@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use foldhash::HashMap;
 use symtrail_ast::{Modifiers, Node};
 use symtrail_frontend::{FileId, Project, by_name};
 use symtrail_outline::{Key, Kind, name_parts};
@@ -39,11 +40,17 @@ impl<'a> Checker<'a> {
             let path = &self.document_of(*it).path;
             (by_name::shared_folders(origin, path), Reverse(path.iter().filter(|&&byte| byte == b'/').count()))
         };
-        let nearest = declarations.iter().map(closeness).max();
+        // In C#, classes with different numbers of type parameters are no copies of each other.
+        let arity = |it: &Node| it.type_parameters().count();
+        let mut nearest = HashMap::default();
         if declarations.iter().all(|it| it.is_class()) {
-            declarations.retain(|it| Some(closeness(it)) == nearest);
+            declarations.sort_by_cached_key(|it| (arity(it), Reverse(closeness(it))));
+            declarations.retain(|it| *nearest.entry(arity(it)).or_insert_with(|| closeness(it)) == closeness(it));
         }
-        let is_copy = |it: &Node| it.is_class() && !it.has(Modifiers::PARTIAL) && it.file.id != declarations[0].file.id;
+        let is_copy = |it: &Node| {
+            let first = &declarations[0];
+            it.is_class() && !it.has(Modifiers::PARTIAL) && it.file.id != first.file.id && arity(it) == arity(first)
+        };
         Found { is_ambiguous: declarations.iter().any(is_copy), ..Found::nodes(declarations) }
     }
 
