@@ -1,11 +1,13 @@
-//! One project of a view, as the resolver sees it. A file's id is its position in the catalogue.
+//! One project of a view, as the resolver sees it, with the others that its imports may lead to.
+//!
+//! A file's id is its position in the project's catalogue. The ids of the other projects follow on, one after another.
 
+mod files;
 mod outside;
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use parking_lot::Mutex;
 use symtrail_index::{BitSet, BlockCache};
 use symtrail_lang::Language;
 use symtrail_outline::{Key, Outline};
@@ -20,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::indexed_file::File;
 use crate::view::{Indexed, View};
 
+use files::{Numbered, NumberedFiles};
 pub use outside::OutsideFile;
 
 /// The id of the one file that no project has.
@@ -27,94 +30,111 @@ pub const OUTSIDE: FileId = FileId(u32::MAX);
 
 pub struct IndexedProject<'a> {
     pub view: &'a View,
-    indexed: &'a Indexed<'a>,
-    outside: Option<OutsideFile>,
-    /// The resolver cannot hear of damage, so it is kept here and voids the answer.
-    failure: Mutex<Option<Error>>,
+    own: Numbered<'a>,
+    files: Arc<NumberedFiles<'a>>,
+    others: OnceLock<Vec<IndexedProject<'a>>>,
 }
 
 impl<'a> IndexedProject<'a> {
-    pub fn new(view: &'a View, indexed: &'a Indexed<'a>, outside: Option<OutsideFile>) -> IndexedProject<'a> {
-        IndexedProject { view, indexed, outside, failure: Mutex::new(None) }
+    /// A project on its own.
+    pub fn new(view: &'a View, indexed: &Indexed<'a>, outside: Option<OutsideFile>) -> IndexedProject<'a> {
+        IndexedProject::among(view, indexed, outside, &[])
+    }
+
+    /// A project whose imports may lead into those called `neighbours`, and theirs into it.
+    pub fn among(view: &'a View, indexed: &Indexed<'a>, outside: Option<OutsideFile>, neighbours: &'a [String]) -> IndexedProject<'a> {
+        let own = Numbered { indexed: *indexed, first_id: 0 };
+        IndexedProject { view, own, files: NumberedFiles::new(view, own, outside, neighbours).into(), others: OnceLock::new() }
     }
 
     pub fn check(&self) -> Result<()> {
-        self.failure.lock().take().map_or(Ok(()), Err)
+        self.files.failure.lock().take().map_or(Ok(()), Err)
+    }
+
+    /// Whether the answer has depended on what the neighbours hold.
+    pub fn has_read_neighbours(&self) -> bool {
+        self.others.get().is_some()
     }
 
     pub fn location(&self, file: FileId) -> Location {
-        let project = if file == OUTSIDE { "" } else { self.indexed.name };
+        let project = self.files.holder(file).map_or("", |it| it.indexed.name);
         Location { project: project.to_owned(), path: self.path(file).into_owned() }
+    }
+
+    /// Whether the file is one of its own.
+    pub fn holds(&self, file: FileId) -> bool {
+        self.own.holds(file)
     }
 
     /// What compilers said, if the project's options still ask for it.
     pub fn facts(&self) -> Option<FactTable<'_>> {
-        self.view.uses_compiler_facts(self.indexed.name).then_some(())?;
-        let facts = self.noting(self.indexed.state.facts().map_err(Error::from))?;
+        self.view.uses_compiler_facts(self.own.indexed.name).then_some(())?;
+        let facts = self.noting(self.own.indexed.state.facts().map_err(Error::from))?;
         Some(FactTable::new(move |key| self.noting(facts.record(key).map_err(Error::from))))
     }
 
     /// Prepares to check which units of the table are up to date.
     pub fn unit_freshness(&self, table: &FactTable) -> FreshnessCheck {
-        self.view.unit_freshness(self.indexed.name, table)
+        self.view.unit_freshness(self.own.indexed.name, table)
     }
 
     /// Whether the file lies in the build folder.
     pub fn is_built(&self, file: FileId) -> bool {
-        self.view.settings.projects.get(self.indexed.name).is_some_and(|it| it.tree().is_built(&self.path(file)))
+        self.view.settings.projects.get(self.own.indexed.name).is_some_and(|it| it.tree().is_built(&self.path(file)))
     }
 
     pub fn outside(&self, file: FileId) -> Option<&OutsideFile> {
-        self.outside.as_ref().filter(|_| file == OUTSIDE)
+        self.files.outside.as_ref().filter(|_| file == OUTSIDE)
     }
 
-    pub fn file(&self, file: FileId) -> Option<File<'a>> {
-        (file != OUTSIDE).then(|| self.noting(File::at(self.indexed, file.0 as usize)))?
+    pub fn file(&self, file: FileId) -> Option<File<'_>> {
+        let holder = self.files.holder(file)?;
+        self.noting(File::at(&holder.indexed, (file.0 - holder.first_id) as usize))
     }
 
     fn noting<T: Default>(&self, outcome: Result<T>) -> T {
-        outcome.unwrap_or_else(|error| {
-            *self.failure.lock() = Some(error);
-            T::default()
-        })
+        self.files.noting(outcome)
     }
 
     /// What was worked out from a folder must not reach a caller who may not see that folder.
     fn cache_key(&self, name: &[u8]) -> [u8; 32] {
-        let withheld = self.view.withheld_folders(self.indexed.name).into_iter().flat_map(|it| &it.folders);
+        let withheld = self.view.withheld_folders(self.own.indexed.name).into_iter().flat_map(|it| &it.folders);
         blake3::hash(&bstr::join("\0", [name].into_iter().chain(withheld.map(Vec::as_slice)))).into()
     }
 
     fn ids(&self, positions: Result<BitSet>) -> Vec<FileId> {
-        self.noting(positions).ones().map(|position| FileId(position as u32)).collect()
+        self.noting(positions).ones().map(|position| self.own.id(position)).collect()
+    }
+
+    fn neighbours(&self) -> &[IndexedProject<'a>] {
+        self.others.get_or_init(|| {
+            let project = |&own| IndexedProject { view: self.view, own, files: self.files.clone(), others: Vec::new().into() };
+            self.files.others().iter().map(project).collect()
+        })
     }
 }
 
 impl Project for IndexedProject<'_> {
     fn files_with_key(&self, key: Key) -> Vec<FileId> {
-        self.ids(self.view.files_tagged(self.indexed, [key.0]))
+        self.ids(self.view.files_tagged(&self.own.indexed, [key.0]))
     }
 
     fn files_mentioning(&self, identifier: &str) -> Vec<FileId> {
-        let candidates = Candidates::find(self.view, std::slice::from_ref(self.indexed), &word_plan(identifier), false);
-        self.ids(candidates.and_then(|candidates| candidates.files(self.indexed)))
+        let indexed = &self.own.indexed;
+        let candidates = Candidates::find(self.view, std::slice::from_ref(indexed), &word_plan(identifier), false);
+        self.ids(candidates.and_then(|candidates| candidates.files(indexed)))
     }
 
     fn file_at(&self, path: &[u8]) -> Option<FileId> {
-        let (position, entry) = self.noting(self.indexed.catalogue.find(path).map_err(Error::from))?;
-        entry.record.content.map(|_| FileId(position as u32))
+        let (position, entry) = self.noting(self.own.indexed.catalogue.find(path).map_err(Error::from))?;
+        entry.record.content.map(|_| self.own.id(position))
     }
 
     fn files_ending_with(&self, suffix: &[u8]) -> Vec<FileId> {
-        let namesakes =
-            self.noting(self.indexed.catalogue.files_named(crate::paths::split_path(suffix).1).map_err(Error::from));
-        let ends_so =
-            |path: &[u8]| path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with(b"/"));
-        namesakes
-            .into_iter()
-            .filter(|(_, entry)| ends_so(entry.path))
-            .map(|(position, _)| FileId(position as u32))
-            .collect()
+        let namesakes = self.own.indexed.catalogue.files_named(crate::paths::split_path(suffix).1);
+        let ends_so = |path: &[u8]| path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with(b"/"));
+        let found = self.noting(namesakes.map_err(Error::from)).into_iter().filter(|(_, entry)| ends_so(entry.path));
+        found.map(|(position, _)| self.own.id(position)).collect()
     }
 
     fn path(&self, file: FileId) -> Cow<'_, [u8]> {
@@ -130,7 +150,8 @@ impl Project for IndexedProject<'_> {
     fn outline(&self, file: FileId) -> Option<Arc<Outline>> {
         let outside = self.outside(file).map(|outside| outside.outline.clone());
         outside.or_else(|| {
-            Some(self.noting(self.view.outline_of(self.indexed.analysis(&self.file(file)?.entry.record))).into())
+            let file = self.file(file)?;
+            Some(self.noting(self.view.outline_of(file.project.analysis(&file.entry.record))).into())
         })
     }
 
@@ -141,13 +162,13 @@ impl Project for IndexedProject<'_> {
     }
 
     fn cached(&self, name: &[u8]) -> Option<Vec<u8>> {
-        self.view.engine.cache(self.indexed.name).get(&self.cache_key(name))
+        self.view.engine.cache(self.own.indexed.name).get(&self.cache_key(name))
     }
 
     fn cache(&self, name: &[u8], bytes: Vec<u8>) {
         // What was worked out while the index failed us may be wrong.
-        if self.failure.lock().is_none() {
-            self.view.engine.cache(self.indexed.name).put(&self.cache_key(name), &bytes);
+        if self.files.failure.lock().is_none() {
+            self.view.engine.cache(self.own.indexed.name).put(&self.cache_key(name), &bytes);
         }
     }
 
@@ -155,5 +176,18 @@ impl Project for IndexedProject<'_> {
         let read = |id| Ok(self.view.snapshot.content(id)?.text(&mut BlockCache::default())?);
         let outside = self.outside(file).map(|outside| outside.text.clone());
         outside.or_else(|| Some(into_string(self.noting(read(self.file(file)?.entry.record.content?))).into()))
+    }
+
+    fn revision(&self) -> Option<&str> {
+        Some(&self.view.settings.projects.get(self.own.indexed.name)?.pin.as_ref()?.revision)
+    }
+
+    fn others(&self) -> Vec<&dyn Project> {
+        self.neighbours().iter().map(|it| it as &dyn Project).collect()
+    }
+
+    fn home(&self, file: FileId) -> Option<&dyn Project> {
+        let others = (!self.holds(file) && file != OUTSIDE).then(|| self.neighbours())?;
+        Some(&others[others.partition_point(|it| it.own.first_id <= file.0).checked_sub(1)?])
     }
 }
