@@ -139,6 +139,8 @@ bitflags::bitflags! {
         const BORROWED_NAME = 1 << 5;
         /// Made by a row of the macro table, so its signature is a macro call. In TableGen, a defm.
         const MACRO_MADE = 1 << 6;
+        /// In an arm of an `#if` that is not the file's include guard.
+        const CONDITIONAL = 1 << 15;
     }
 }
 
@@ -149,7 +151,7 @@ pub struct Import<'a> {
     pub kind: ImportKind,
     /// What is imported, as the language spells it and without quotes: `a/b.h`, `a::b`, `a.b`.
     pub path: &'a str,
-    /// The name it goes by in this file, or nothing.
+    /// The name it goes by in this file, or nothing. For an `#include`, the condition of the `#if` arms around it.
     pub alias: &'a str,
     /// Where a click follows it.
     pub span: Span,

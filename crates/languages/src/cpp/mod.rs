@@ -12,7 +12,7 @@ use symtrail_lang::Language;
 use symtrail_outline::{Builder, MacroTable};
 
 const FAMILY: Profile = Profile {
-    version: 0,
+    version: 1,
     is_built_source: true,
     searched_locals: Locals::Declarators,
     family: Some(Language::C),

@@ -22,8 +22,9 @@ impl CppReader<'_, '_> {
     pub(super) fn directive(&mut self, line: Span) {
         let mut lexer = CppLexer::new(self.text, Span::new(line.start + 1, line.end), false);
         match lexer.next_token().span.of(self.text) {
-            "define" => self.define(line, lexer),
-            "include" | "include_next" | "import" => self.include(line, lexer),
+            "define" => return self.define(line, lexer),
+            "include" | "include_next" | "import" => return self.include(line, lexer),
+            "undef" => return self.own_macros.undefine(lexer.next_token().span.of(self.text)),
             "if" | "ifdef" | "ifndef" => self.conditionals.push(Conditional {
                 place: self.place,
                 statement_number: self.statement_number,
@@ -45,6 +46,7 @@ impl CppReader<'_, '_> {
             }
             _ => {}
         }
+        self.arms.directive(self.text, line);
     }
 
     fn end_arm(&mut self, conditional: Conditional, end: u32) {
@@ -62,10 +64,11 @@ impl CppReader<'_, '_> {
             return;
         }
         let rest = Span::new(name.span.end, line.end).of(self.text);
+        self.own_macros.define(self.text, name.span, Span::new(name.span.end, line.end));
         let parameters = if rest.starts_with('(') { rest.find(')').map_or(0, |close| close + 1) } else { 0 };
         let signature = Span::new(line.start, name.span.end + parameters as u32);
         let symbol = Symbol::new(name.span.of(self.text), Kind::Macro, name.span.start);
-        self.builder.add(Symbol { extent: line, signature, ..symbol });
+        self.record(Symbol { extent: line, signature, ..symbol });
     }
 
     fn include(&mut self, line: Span, mut lexer: CppLexer) {
@@ -78,7 +81,8 @@ impl CppReader<'_, '_> {
         };
         if let Some((path, _)) = rest[1..].split_once(closer) {
             let span = Span::new(line.start, start + path.len() as u32 + 2);
-            self.builder.import(Import { kind, path, alias: "", span, parent: self.scope().symbol });
+            let alias = &self.arms.condition_at(self.text, line.start);
+            self.builder.import(Import { kind, path, alias, span, parent: self.scope().symbol });
         }
     }
 }

@@ -41,7 +41,7 @@ impl<'a> CppReader<'a, '_> {
         let (qualifier, name) = spelled.rsplit_once("::").unwrap_or(("", &spelled));
         let declared_type = row.type_argument.and_then(|number| self.argument(callee.end, number));
         let signature = Span::new(head.start, statement.span(0, end).end);
-        let id = self.builder.add(Symbol {
+        let id = self.record(Symbol {
             role: if row.declaration || head.is_extern { Role::Declaration } else { Role::Definition },
             flags: head.flags | Flags::MACRO_MADE,
             parent: self.scope().symbol,
@@ -75,7 +75,7 @@ impl<'a> CppReader<'a, '_> {
                 signature: word,
                 ..symbol
             };
-            let symbol = Some(self.builder.add(symbol));
+            let symbol = Some(self.record(symbol));
             self.enter(OpenScope { symbol, symbol_count: 1, ..OpenScope::default() });
         } else if self.place.scope != 0 {
             self.leave(word.end);

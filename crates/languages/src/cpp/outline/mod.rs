@@ -3,22 +3,33 @@
 //! `reader` cuts the file into statements, skipping function bodies and initializers byte by byte, and `directives`
 //! lets it read every arm of an `#if`. `declaration` walks one statement and hands it to `types`, `functions`,
 //! `variables`, `macro_made` or `objc`. A word that is spelled like a macro is taken for one wherever the statement
-//! makes sense without it. Nothing here recurses, and each token is looked at a bounded number of times.
+//! makes sense without it. Each token is looked at a bounded number of times.
 //!
-//! The [`CppLexer`] is shared with the rules, which read signatures and bodies with it.
+//! `arms` notes which `#if` tests hold where. `own_macros` adds the names that a file declares by calling its own
+//! macros, for which `expander` expands a call and `expanded` reads the result.
+//!
+//! The [`CppLexer`], [`Arms`] and [`Expansion`] are shared with the rules.
 
+mod arms;
 mod declaration;
 mod directives;
+mod expanded;
+mod expander;
 mod functions;
 mod keywords;
 mod lexer;
 mod macro_made;
 mod objc;
+mod own_macros;
 mod reader;
 mod statement;
 mod types;
 mod variables;
 
+pub use arms::{ArmTest, Arms};
+pub use expanded::{CallPlace, Expansion};
+pub use expander::{Expander, MacroText, SourceSpan};
+pub use own_macros::{FUEL_FOR_A_CALL, skip_arguments};
 pub use keywords::{Keyword, looks_like_macro};
 pub use lexer::{CppLexer, CppToken, CppTokenKind};
 pub(crate) use reader::read;

@@ -58,7 +58,7 @@ impl<'a> CppReader<'a, '_> {
             base_list: &bases.join("\n"),
             ..Symbol::new(name.span.of(self.text), kind, name.span.start)
         };
-        let symbol = Some(self.builder.add(symbol));
+        let symbol = Some(self.record(symbol));
         self.enter(OpenScope { kind: ScopeKind::ObjectiveC, symbol, symbol_count: 1, ..OpenScope::default() });
     }
 
@@ -97,7 +97,7 @@ impl<'a> CppReader<'a, '_> {
             return Some(Opening::Unknown);
         }
         let signature = statement.span(0, statement.len());
-        Some(Opening::Body(self.builder.add(Symbol {
+        Some(Opening::Body(self.record(Symbol {
             role: if ending == Ending::Brace { Role::Definition } else { Role::Declaration },
             flags: if sign == b'+' { Flags::STATIC } else { Flags::VIRTUAL },
             parent,

@@ -1,13 +1,15 @@
 //! Cuts a file into statements and keeps track of the braces around them.
 
 use symtrail_lang::Language;
-use symtrail_outline::{Builder, MacroTable, Span, Symbol, SymbolId};
+use symtrail_outline::{Builder, Flags, MacroTable, Span, Symbol, SymbolId};
 
+use super::arms::Arms;
 use super::declaration::{Head, Word};
 use super::directives::Conditional;
 use super::keywords::Keyword;
 use super::lexer::CppTokenKind::{self, Mark};
 use super::lexer::{CppLexer, CppToken, Stop};
+use super::own_macros::OwnMacros;
 use super::statement::{Path, Statement};
 
 pub(crate) fn read<'a>(builder: &mut Builder<'a>, language: Language, text: &'a str, macros: &MacroTable) {
@@ -21,6 +23,15 @@ pub(crate) fn read<'a>(builder: &mut Builder<'a>, language: Language, text: &'a 
     }
     if holds_cpp {
         builder.mark_superset();
+    }
+}
+
+/// Reads text that has no directives, such as an expansion.
+pub(super) fn read_plainly<'a>(builder: &mut Builder<'a>, is_cpp: bool, text: &'a str, macros: &MacroTable) {
+    let mut reader = CppReader::new(builder, is_cpp, text, macros);
+    reader.lexer = reader.lexer.without_directives();
+    if !reader.run() {
+        builder.mark_partial();
     }
 }
 
@@ -43,6 +54,8 @@ pub(super) struct CppReader<'a, 'b> {
     /// Every scope ever opened. None is removed, so going back to an earlier [`Place`] is a copy.
     pub scopes: Vec<OpenScope<'a>>,
     pub conditionals: Vec<Conditional>,
+    pub arms: Arms,
+    pub own_macros: OwnMacros<'a>,
     pub words: Vec<Word>,
     /// The type whose `}` began this statement.
     pub just_defined: Option<OpenScope<'a>>,
@@ -132,6 +145,8 @@ impl<'a, 'b> CppReader<'a, 'b> {
             place: Place::default(),
             scopes: vec![OpenScope::default()],
             conditionals: Vec::new(),
+            arms: Arms::default(),
+            own_macros: OwnMacros::new(text),
             words: Vec::new(),
             just_defined: None,
             old_style: None,
@@ -195,6 +210,7 @@ impl<'a, 'b> CppReader<'a, 'b> {
             }
             Mark(b'@') if !is_nested && self.objc_keyword() => {}
             CppTokenKind::Name if self.statement.len() == 0 && self.namespace_macro(token.span) => {}
+            CppTokenKind::Name if self.own_macro_call(token) => {}
             _ => self.statement.push(token),
         }
         true
@@ -301,8 +317,19 @@ impl<'a, 'b> CppReader<'a, 'b> {
         self.scopes[self.place.scope].kind != ScopeKind::Namespace
     }
 
+    pub fn record(&mut self, symbol: Symbol) -> SymbolId {
+        let symbol = self.flagged(symbol);
+        self.builder.add(symbol)
+    }
+
+    fn flagged<'s>(&self, mut symbol: Symbol<'s>) -> Symbol<'s> {
+        symbol.flags.set(Flags::CONDITIONAL, self.arms.is_in_conditional());
+        symbol
+    }
+
     /// Adds `symbol` under the name that `path` spells.
     pub fn add(&mut self, path: Path, symbol: Symbol) -> SymbolId {
+        let symbol = self.flagged(symbol);
         let [name, qualifier, _] = &mut self.scratch;
         let (name, qualifier) = (self.statement.name(path, name), self.statement.qualifier(path, qualifier));
         self.builder.add(Symbol { name, qualifier, offset: self.statement.start(path.last), ..symbol })

@@ -60,7 +60,7 @@ impl<'a> CppReader<'a, '_> {
         };
         let id = match name {
             Some(name) => self.add(name, symbol),
-            None => self.builder.add(symbol),
+            None => self.record(symbol),
         };
         self.scratch[2] = base_list;
         Some(Opening::OpenScope(OpenScope { symbol: Some(id), ..scope }))
@@ -151,7 +151,7 @@ impl<'a> CppReader<'a, '_> {
                 self.remember_namespace(symbol.name);
             }
             symbol.flags.set(Flags::TRANSPARENT, is_inline || symbol.name.is_empty());
-            symbol.parent = Some(self.builder.add(symbol));
+            symbol.parent = Some(self.record(symbol));
             if self.statement.kind(at + 1) != CppTokenKind::SCOPE {
                 return Some(Opening::OpenScope(OpenScope {
                     symbol: symbol.parent,

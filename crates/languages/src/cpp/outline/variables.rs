@@ -176,7 +176,7 @@ impl<'a> CppReader<'a, '_> {
         {
             let extent = statement.span(at, statement.len());
             let symbol = Symbol::new(statement.word(at), Kind::Enumerator, extent.start);
-            self.builder.add(Symbol { parent: self.scope().symbol, extent, ..symbol });
+            self.record(Symbol { parent: self.scope().symbol, extent, ..symbol });
         }
     }
 }

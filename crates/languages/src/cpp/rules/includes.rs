@@ -1,181 +1,175 @@
-//! Which file an `#include` refers to, and which files a file can see, without knowing the compiler's search path.
+//! Which file an `#include` refers to, without knowing the compiler's search path.
 
 use std::cmp::Reverse;
 
 use elsa::sync::FrozenMap;
-use foldhash::HashMap;
 use symtrail_frontend::by_name::shared_folders;
 use symtrail_frontend::{Document, FileId, Session};
 use symtrail_lang::is_test;
-use symtrail_outline::{Import, ImportKind};
+use symtrail_outline::{Import, ImportKind, Key, Span};
 
-use super::CState;
-
-/// The C library's headers. Those of the C++ library are known by having no extension.
-const STANDARD_HEADERS: &str = "assert.h ctype.h errno.h fcntl.h fenv.h float.h inttypes.h limits.h locale.h math.h \
-    pthread.h setjmp.h signal.h stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h unistd.h wchar.h";
+use super::c_library;
+use super::conditions::{ConstantValue, Likelihood, evaluate};
+use super::configuration::predefined_value;
+use super::platform::{self, PlatformFolder};
 
 /// The include graph, as far as it has been read. It is shared by all files in a session.
 #[derive(Default)]
 pub(crate) struct IncludeGraph {
-    /// For each file and each of its includes, the files that it may mean.
-    edges: FrozenMap<FileId, Vec<Vec<FileId>>>,
+    /// The includes of each file, as C and as C++.
+    edges: FrozenMap<(FileId, bool), Vec<IncludeEdge>>,
     by_suffix: FrozenMap<String, Vec<FileId>>,
 }
 
+/// One `#include`.
+pub(crate) struct IncludeEdge {
+    /// The files that it may mean, on any platform. There are none if it could not be followed.
+    pub(super) targets: Vec<IncludeTarget>,
+    pub(super) likelihood: Likelihood,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct IncludeTarget {
+    pub file: FileId,
+    pub variant: HeaderVariant,
+}
+
+/// Which platforms a header serves. One that comes earlier here hides the later ones.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum HeaderVariant {
+    OnePlatform,
+    AllPlatforms,
+    /// `asm-generic/x.h`, which a kernel's build gives to each platform that has no `asm/x.h`.
+    Fallback,
+}
+
 impl IncludeGraph {
-    /// The files that an include in `includer` may mean: all that are equally likely.
+    /// The files that an include in `includer` may mean, with those for other platforms last.
     pub fn targets(&self, session: &Session, includer: &[u8], import: &Import) -> Vec<FileId> {
+        let mut targets = self.variants(session, includer, import);
+        targets.sort_by_key(|it| (platform::is_foreign(&session.project.path(it.file), includer), it.variant));
+        targets.into_iter().map(|target| target.file).collect()
+    }
+
+    fn ending_with(&self, session: &Session, suffix: &str) -> &[FileId] {
+        let search = || session.project.files_ending_with(suffix.as_bytes());
+        self.by_suffix.get(suffix).unwrap_or_else(|| self.by_suffix.insert(suffix.to_owned(), search()))
+    }
+
+    fn variants(&self, session: &Session, includer: &[u8], import: &Import) -> Vec<IncludeTarget> {
         let project = session.project;
+        let for_all = |file| vec![IncludeTarget { file, variant: HeaderVariant::AllPlatforms }];
         let beside = || project.file_at(&join(includer, import.path));
         if let Some(file) = (import.kind == ImportKind::File).then(beside).flatten() {
-            return vec![file];
+            return for_all(file);
         }
         let suffix = import.path.trim_start_matches(['.', '/']);
-        let search = || project.files_ending_with(suffix.as_bytes());
-        let files = self.by_suffix.get(suffix).unwrap_or_else(|| self.by_suffix.insert(suffix.to_owned(), search()));
-        if files.len() < 2 {
-            return files.to_vec();
+        let fallback = suffix.strip_prefix("asm/").map(|name| format!("asm-generic/{name}"));
+        let files = self.ending_with(session, suffix);
+        if let ([only], None) = (files, &fallback) {
+            return for_all(*only);
         }
-        best_by(files, |file| {
+        let fallbacks = fallback.iter().flat_map(|path| self.ending_with(session, path).iter().map(|it| (it, &**path)));
+        let rank = |(&file, written): (&FileId, &str)| {
             let path = project.path(file);
-            let root = &path[..path.len().saturating_sub(suffix.len())];
-            let is_above = includer.starts_with(root.strip_suffix(b"include/").unwrap_or(root));
-            (
-                is_test(&path) && !is_test(includer),
-                !is_above,
-                Reverse(shared_folders(includer, &path)),
-                !root.ends_with(b"include/"),
-                folder_count(root),
-            )
-        })
-    }
-
-    fn edges(&self, session: &Session, file: FileId) -> &[Vec<FileId>] {
-        self.edges
-            .get(&file)
-            .unwrap_or_else(|| self.edges.insert(file, self.read_edges(session, session.document(file))))
-    }
-
-    fn read_edges(&self, session: &Session, document: &Document) -> Vec<Vec<FileId>> {
-        let includes = document.outline.imports().filter(|import| import.kind != ImportKind::Everything);
-        let edges = includes.map(|import| {
-            let mut targets = self.targets(session, &document.path, &import);
-            // A tree that holds a standard library is seldom built against it, apart from the library itself.
-            if is_standard(&import) {
-                targets.retain(|&file| shared_folders(&document.path, &session.project.path(file)) > 0);
-                targets.retain(|&file| !is_test(&session.project.path(file)) || is_test(&document.path));
-            }
-            targets
-        });
-        edges.filter(|targets| !targets.is_empty()).collect()
-    }
-}
-
-/// The files that one file includes, directly or not. They are found breadth first, only as far as a question needs.
-pub(super) struct IncludeClosure<'a> {
-    origin: &'a Document,
-    seen: HashMap<FileId, IncludedFile>,
-    /// Nearest first.
-    files: Vec<FileId>,
-    /// How many of `files` have had their includes read.
-    expanded: usize,
-}
-
-#[derive(Clone, Copy, Default)]
-struct IncludedFile {
-    /// Its place in `files`.
-    order: usize,
-    /// Whether every known path to the file goes through an include that has several equally likely targets.
-    is_ambiguous: bool,
-}
-
-impl<'a> IncludeClosure<'a> {
-    pub fn new(origin: &'a Document) -> Self {
-        IncludeClosure {
-            origin,
-            seen: HashMap::from_iter([(origin.file, IncludedFile::default())]),
-            files: vec![origin.file],
-            expanded: 0,
-        }
-    }
-
-    /// Whether the search has come across `file` so far.
-    pub fn contains(&self, file: FileId) -> bool {
-        self.seen.contains_key(&file)
-    }
-
-    /// A sort key that puts the likelier file first: one in a shared `include/` folder before one in a platform's own,
-    /// and then the one that is fewer includes away.
-    pub fn rank(&self, document: &Document) -> (usize, usize) {
-        let root = memchr::memmem::find(&document.path, b"include/").map_or(&[][..], |end| &document.path[..end]);
-        (folder_count(root), self.seen.get(&document.file).map_or(usize::MAX, |seen| seen.order))
-    }
-
-    /// Follows includes until it reaches one of `wanted`, and returns whether it did.
-    pub fn expand_until_any(&mut self, session: &Session, wanted: &[FileId]) -> bool {
-        while !wanted.iter().any(|&file| self.contains(file)) {
-            if wanted.is_empty() || !self.step(session) {
-                return false;
-            }
-        }
-        // If the file was reached through an ambiguous include, keep going: another architecture may have its own.
-        let is_sure =
-            |closure: &Self| wanted.iter().any(|file| closure.seen.get(file).is_some_and(|seen| !seen.is_ambiguous));
-        while !is_sure(self) && !wanted.iter().all(|&file| self.contains(file)) && self.step(session) {}
-        true
-    }
-
-    pub fn all(&mut self, session: &Session) -> &[FileId] {
-        while self.step(session) {}
-        &self.files
-    }
-
-    /// The file itself and those that it includes directly, and perhaps more.
-    pub fn nearest(&mut self, session: &Session) -> &[FileId] {
-        if self.expanded == 0 {
-            self.step(session);
-        }
-        &self.files
-    }
-
-    /// Follows includes one level deeper. Returns false if there was nothing left to follow.
-    fn step(&mut self, session: &Session) -> bool {
-        let graph = &session.state::<CState>().includes;
-        let frontier = self.expanded..self.files.len();
-        self.expanded = frontier.end;
-        for index in frontier.clone() {
-            let own_edges;
-            let edges = if index == 0 {
-                own_edges = graph.read_edges(session, self.origin);
-                &own_edges
-            } else {
-                graph.edges(session, self.files[index])
+            let root = &path[..path.len().saturating_sub(written.len())];
+            let (owner, platform) = owner_of(root);
+            let variant = match platform {
+                Some(_) => HeaderVariant::OnePlatform,
+                None if written == suffix => HeaderVariant::AllPlatforms,
+                None => HeaderVariant::Fallback,
             };
-            let is_ambiguous = self.seen[&self.files[index]].is_ambiguous;
-            for targets in edges {
-                match targets[..] {
-                    [only] => self.add(only, is_ambiguous),
-                    // A shared header's `<asm/io.h>` is the one for the architecture that the origin belongs to.
-                    _ => {
-                        let origin = self.origin;
-                        let nearness = |file| Reverse(shared_folders(&origin.path, &session.project.path(file)));
-                        let nearest = best_by(targets, nearness);
-                        nearest.iter().for_each(|&file| self.add(file, is_ambiguous || nearest.len() > 1));
-                    }
+            let is_remote_test = is_test(&path) && !is_test(includer);
+            RankedHeader {
+                nearness: (is_remote_test, !includer.starts_with(owner), Reverse(shared_folders(includer, owner))),
+                group: (variant, platform.map(|folder| folder.name.to_vec())),
+                depth: (!root.ends_with(b"include/"), folder_count(root)),
+                file,
+            }
+        };
+        let mut ranked: Vec<RankedHeader> = files.iter().map(|file| (file, suffix)).chain(fallbacks).map(rank).collect();
+        ranked.sort();
+        let nearest = &ranked[..ranked.partition_point(|header| header.nearness == ranked[0].nearness)];
+        let groups = nearest.chunk_by(|left, right| left.group == right.group);
+        let best = groups.flat_map(|group| group.iter().take_while(|header| header.depth == group[0].depth));
+        let mut targets: Vec<_> = best.map(|it| IncludeTarget { file: it.file, variant: it.group.0 }).collect();
+        // A file that belongs to a platform is never built with the headers of another.
+        if PlatformFolder::of(includer).is_some() {
+            symtrail_frontend::prefer(&mut targets, |it| !platform::is_foreign(&project.path(it.file), includer));
+        }
+        targets
+    }
+
+    pub(super) fn edges(&self, session: &Session, file: FileId, is_cpp: bool) -> &[IncludeEdge] {
+        let read = || self.read_edges(session, session.document(file), is_cpp);
+        self.edges.get(&(file, is_cpp)).unwrap_or_else(|| self.edges.insert((file, is_cpp), read()))
+    }
+
+    pub(super) fn read_edges(&self, session: &Session, document: &Document, is_cpp: bool) -> Vec<IncludeEdge> {
+        let includes = document.outline.imports().filter(|import| import.kind != ImportKind::Everything);
+        let edges = includes.filter_map(|import| {
+            let mut targets = self.variants(session, &document.path, &import);
+            let mut likelihood = include_likelihood(session, &import, is_cpp);
+            if import.kind == ImportKind::SystemFile && is_standard(import.path) {
+                // A tree that holds a standard library is seldom built against it, apart from the library itself.
+                targets.retain(|target| {
+                    let path = session.project.path(target.file);
+                    let root = &path[..path.len().saturating_sub(import.path.len())];
+                    let is_near = root == b"include/" || shared_folders(&document.path, &path) > 0;
+                    is_near && (!is_test(&path) || is_test(&document.path))
+                });
+                // A stand-in for systems that lack the header lies beside the code, not in an `include/` above it.
+                let is_own = |target: &IncludeTarget| {
+                    let path = session.project.path(target.file);
+                    let owner = owner_of(&path[..path.len().saturating_sub(import.path.len())]).0;
+                    document.path.starts_with(owner)
+                };
+                if !targets.iter().any(is_own) {
+                    likelihood = likelihood.min(Likelihood::Unlikely);
                 }
             }
-        }
-        !frontier.is_empty()
-    }
-
-    fn add(&mut self, file: FileId, is_ambiguous: bool) {
-        let included = self.seen.entry(file).or_insert_with(|| {
-            self.files.push(file);
-            IncludedFile { order: self.files.len() - 1, is_ambiguous }
+            (!targets.is_empty()).then_some(IncludeEdge { targets, likelihood })
         });
-        included.is_ambiguous &= is_ambiguous;
+        edges.collect()
     }
+}
+
+/// The fields are in the order in which they decide between headers of one name.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RankedHeader {
+    nearness: (bool, bool, Reverse<usize>),
+    group: (HeaderVariant, Option<Vec<u8>>),
+    depth: (bool, usize),
+    file: FileId,
+}
+
+/// The folder whose code would have `root` on its search path, and the platform for which it would. For both
+/// `lib/include/uapi/` and `lib/arch/arm/include/`, that folder is `lib/`.
+fn owner_of(root: &[u8]) -> (&[u8], Option<PlatformFolder<'_>>) {
+    let starts_folder = |at: &usize| *at == 0 || root[at - 1] == b'/';
+    let include = memchr::memmem::find_iter(root, b"include/").find(starts_folder).unwrap_or(root.len());
+    match PlatformFolder::of(root).filter(|folder| folder.after.is_empty() || folder.after.starts_with(b"include/")) {
+        Some(folder) => (&root[..include.min(folder.before.len())], Some(folder)),
+        None => (&root[..include], None),
+    }
+}
+
+/// How likely an include is to be read. The macros that headers define count as unknown, since which of those headers
+/// are included is the very thing being worked out.
+fn include_likelihood(session: &Session, import: &Import, is_cpp: bool) -> Likelihood {
+    let condition = import.alias;
+    if condition.is_empty() {
+        return Likelihood::Always;
+    }
+    let ask = |name: &str, question| {
+        predefined_value(session, name, question, is_cpp).unwrap_or_else(|| {
+            let is_set_by_source = || !session.project.files_with_key(Key::macro_named(name)).is_empty();
+            let by_spelling = platform::option_value(name);
+            let is_plain = by_spelling.truth() != Likelihood::Even && !platform::is_telling(name);
+            if is_plain && is_set_by_source() { ConstantValue::UNKNOWN } else { by_spelling }
+        })
+    };
+    evaluate(condition, Span::from(0..condition.len()), &ask).truth()
 }
 
 /// Whether a file is compiled by itself, so that other files normally cannot see into it.
@@ -184,21 +178,13 @@ pub(super) fn is_source_file(path: &[u8]) -> bool {
     matches!(extension, b"c" | b"cc" | b"cpp" | b"cxx" | b"c++" | b"C" | b"m" | b"mm" | b"cu" | b"hip" | b"cl")
 }
 
-fn folder_count(path: &[u8]) -> usize {
+pub(super) fn folder_count(path: &[u8]) -> usize {
     path.iter().filter(|&&byte| byte == b'/').count()
 }
 
-fn is_standard(import: &Import) -> bool {
-    import.kind == ImportKind::SystemFile
-        && !import.path.contains('/')
-        && (!import.path.contains('.') || STANDARD_HEADERS.split_whitespace().any(|header| header == import.path))
-}
-
-/// The files that share the smallest rank.
-fn best_by<Rank: Ord>(files: &[FileId], rank: impl Fn(FileId) -> Rank) -> Vec<FileId> {
-    let ranked: Vec<(Rank, FileId)> = files.iter().map(|&file| (rank(file), file)).collect();
-    let best = ranked.iter().map(|(rank, _)| rank).min();
-    ranked.iter().filter(|(rank, _)| Some(rank) == best).map(|&(_, file)| file).collect()
+/// The headers of the C++ library are known by having no extension.
+fn is_standard(header: &str) -> bool {
+    !header.contains(['/', '.']) || c_library::has_header(header)
 }
 
 /// The path of `relative`, seen from the folder of `includer`.

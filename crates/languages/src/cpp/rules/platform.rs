@@ -1,0 +1,113 @@
+//! The build that is assumed where code has alternatives: GCC or Clang on x86-64 Linux, with ordinary features on.
+//!
+//! The assumption only orders an answer. The alternatives for other builds are listed after it.
+
+use super::conditions::ConstantValue;
+
+/// The folders of the assumed platform.
+const OWN_FOLDERS: &str = "x86 x86_64 x86-64 amd64 x64";
+/// The folders of other platforms. So is any other folder directly in `arch/`.
+const OTHER_FOLDERS: &str = "aarch64 aix android arm arm64 bsd cygwin darwin freebsd fuchsia haiku i386 ios mac macos \
+    macosx mingw mips mips64 msvc netbsd openbsd os2 osx powerpc powerpc64 ppc ppc64 riscv riscv64 s390 s390x solaris \
+    sparc sunos vms wasm win win32 win64 windows";
+
+/// Words in the name of an option that say which way it is set.
+const OWN_WORDS: &str = "LINUX UNIX POSIX GNUC GLIBC ELF X86 AMD64 LP64 64BIT LITTLE STDC";
+const OTHER_WORDS: &str = "WIN WIN32 WIN64 WINDOWS MSC MSVC MINGW CYGWIN APPLE DARWIN MACOS MACOSX FREEBSD NETBSD \
+    OPENBSD SOLARIS AIX ANDROID ALPHA ARM ARM64 AARCH64 IA64 MIPS PPC PPC32 PPC64 POWERPC RISCV S390 SPARC I386 \
+    32 32BIT BIG";
+/// Words that mark an aid to debugging, or the removal of a feature. Such options are off unless someone asks.
+const OFF_WORDS: &str = "DEBUG DEBUGGING TEST TESTING PROFILE PROFILING LOCKDEP PROVE VERBOSE FUZZING VALGRIND \
+    ASAN MSAN TSAN KASAN KCSAN KMSAN UBSAN SANITIZER FORTIFY NO DISABLE DISABLED WITHOUT";
+/// Words that mark a feature, which a configuration step turns on or off.
+const FEATURE_WORDS: &str = "CONFIG HAVE HAS ENABLE ENABLED";
+
+fn lists(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
+}
+
+/// The value of a macro that the compiler or the C library defines, or surely does not.
+pub(super) fn predefined(name: &str, is_cpp: bool) -> Option<Option<i64>> {
+    Some(Some(match name {
+        "__cplusplus" if is_cpp => 201_703,
+        "__STDC_VERSION__" if !is_cpp => 201_710,
+        "__cplusplus" | "__STDC_VERSION__" | "__ASSEMBLY__" | "__ASSEMBLER__" | "_WIN32" | "_WIN64" | "_MSC_VER" => {
+            return Some(None);
+        }
+        "__GNUC__" => 12,
+        "__GNUC_MINOR__" | "__GLIBC__" => 2,
+        "__GLIBC_MINOR__" => 36,
+        "__linux__" | "__x86_64__" | "__STDC__" | "__STDC_HOSTED__" | "__SSE2__" | "__has_include" | "__has_builtin"
+        | "__has_attribute" | "__has_cpp_attribute" => 1,
+        "__BYTE_ORDER__" | "__ORDER_LITTLE_ENDIAN__" => 1234,
+        "__ORDER_BIG_ENDIAN__" => 4321,
+        "__SIZEOF_POINTER__" | "__SIZEOF_LONG__" => 8,
+        "__SIZEOF_INT128__" => 16,
+        _ => return None,
+    }))
+}
+
+/// Whether a build is likely to define `name`, which no header does. Only its spelling can tell.
+pub(super) fn option_value(name: &str) -> ConstantValue {
+    let upper = name.to_ascii_uppercase();
+    let has = |list| upper.split('_').any(|word| lists(list, word));
+    match () {
+        () if has(OTHER_WORDS) || has(OFF_WORDS) => ConstantValue::likely(0),
+        () if has(FEATURE_WORDS) && !upper.ends_with("_64") => ConstantValue::UNKNOWN,
+        () if has(OWN_WORDS) => ConstantValue::likely(1),
+        // The limits of the C library, and the compiler's tests for features.
+        () if name.ends_with("_MAX") || name.starts_with("__cpp_") || has(FEATURE_WORDS) => ConstantValue::UNKNOWN,
+        () => ConstantValue::likely(0),
+    }
+}
+
+/// The platform that a path belongs to.
+#[derive(Clone, Copy)]
+pub(super) struct PlatformFolder<'p> {
+    pub name: &'p [u8],
+    /// The path before the folder, and before an `arch/` that holds it.
+    pub before: &'p [u8],
+    /// The path after the folder.
+    pub after: &'p [u8],
+}
+
+impl<'p> PlatformFolder<'p> {
+    pub fn of(path: &'p [u8]) -> Option<Self> {
+        let (mut start, mut previous) = (0, 0);
+        for slash in memchr::memchr_iter(b'/', path) {
+            let name = &path[start..slash];
+            let is_in_arch = &path[previous..start] == b"arch/" && !matches!(name, b"common" | b"generic" | b"include");
+            if is_in_arch || is_platform_name(name) {
+                let before = &path[..if is_in_arch { previous } else { start }];
+                return Some(PlatformFolder { name, before, after: &path[slash + 1..] });
+            }
+            (previous, start) = (start, slash + 1);
+        }
+        None
+    }
+
+    /// Whether the file at `viewer` is built for another platform than this one.
+    pub fn is_foreign_to(self, viewer: Option<PlatformFolder>) -> bool {
+        match viewer {
+            Some(viewer) => viewer.name != self.name,
+            None => !str::from_utf8(self.name).is_ok_and(|name| lists(OWN_FOLDERS, name)),
+        }
+    }
+}
+
+fn is_platform_name(folder: &[u8]) -> bool {
+    static NAMES: std::sync::LazyLock<foldhash::HashSet<&[u8]>> = std::sync::LazyLock::new(|| {
+        [OWN_FOLDERS, OTHER_FOLDERS].into_iter().flat_map(str::split_ascii_whitespace).map(str::as_bytes).collect()
+    });
+    NAMES.contains(folder)
+}
+
+/// Whether the file at `path` is for another platform than the one at `viewer`.
+pub(super) fn is_foreign(path: &[u8], viewer: &[u8]) -> bool {
+    PlatformFolder::of(path).is_some_and(|folder| folder.is_foreign_to(PlatformFolder::of(viewer)))
+}
+
+/// Whether a header is one that each platform has its own version of, or the version for those that have none.
+pub(super) fn varies_by_platform(path: &[u8]) -> bool {
+    PlatformFolder::of(path).is_some() || memchr::memmem::find(path, b"asm-generic/").is_some()
+}

@@ -1,0 +1,118 @@
+//! Which of several declarations of a name a file sees, and which of those its build is likeliest to compile.
+
+use symtrail_frontend::{Document, FileId};
+use symtrail_outline::{Flags, Key, Kind};
+
+use super::closure::{IncludedFile, Reach};
+use super::conditions::Likelihood;
+use super::evaluator::CEvaluator;
+use super::model::Decl;
+use super::platform::{self, PlatformFolder};
+use super::redeclarations::key_scope;
+
+/// How well a declaration would serve as the answer. Smaller is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Standing {
+    pub is_foreign: bool,
+    /// How likely it is to be left out of the build. Beyond `Unlikely`, no difference is made.
+    pub absence: Likelihood,
+    is_stub: bool,
+}
+
+impl Standing {
+    pub fn is_plausible(self) -> bool {
+        !self.is_foreign && self.absence <= Likelihood::Even
+    }
+}
+
+impl<'a> CEvaluator<'a> {
+    /// The standing of `decl` for `viewer`, as far as the includes of `viewer` have been followed.
+    pub fn standing(&self, viewer: &'a Document, decl: Decl<'a>) -> Standing {
+        let reach = self.with_include_closure(viewer, |closure| closure.reach(decl.document.file));
+        let is_foreign = reach != Some(Reach::Plausible) && platform::is_foreign(&decl.document.path, &viewer.path);
+        if is_foreign {
+            return Standing { is_foreign, absence: Likelihood::Likely, is_stub: false };
+        }
+        let limit = if reach > Some(Reach::Plausible) { Likelihood::Unlikely } else { Likelihood::Likely };
+        Standing { is_foreign, absence: !self.likelihood(decl).min(limit), is_stub: self.is_stub(decl) }
+    }
+
+    /// Puts first the declarations that the origin's build is likeliest to compile. Equals keep their order.
+    pub fn sort_by_standing(&self, decls: &mut [Decl<'a>]) {
+        if decls.len() > 1 {
+            decls.sort_by_cached_key(|&decl| self.standing(self.origin, decl));
+        }
+    }
+
+    /// Those of `decls` that are in `viewer` or in the nearest of its includes that surely have one, followed by those
+    /// that other builds would have in their place.
+    pub fn visible_among(&self, viewer: &'a Document, decls: impl Iterator<Item = Decl<'a>>) -> Vec<Decl<'a>> {
+        // A namespace is visible if any file that opens it is included.
+        let files_of = |decl: Decl| match decl.symbol.kind {
+            Kind::Namespace => self.session.project.files_with_key(Key::namespace(key_scope(decl), decl.symbol.name)),
+            _ => Vec::new(),
+        };
+        let all: Vec<(Decl, Vec<FileId>)> =
+            decls.map(|decl| (decl, [files_of(decl), vec![decl.document.file]].concat())).collect();
+        let files: Vec<FileId> = all.iter().flat_map(|(_, files)| files).copied().collect();
+        let included_within = |limit: Reach| -> Vec<(Decl, IncludedFile)> {
+            self.with_include_closure(viewer, |closure| {
+                let way_to = |files: &[FileId]| files.iter().filter_map(|&it| closure.get(it)).min_by_key(|it| it.order);
+                let ways = all.iter().filter_map(|(decl, files)| Some((*decl, way_to(files)?)));
+                ways.filter(|(_, way)| way.reach <= limit).collect()
+            })
+        };
+        self.with_include_closure(viewer, |closure| {
+            closure.nearest(self.session);
+            closure.expand_until_any(self.session, &files, Reach::Unlikely);
+        });
+        let mut met = included_within(Reach::Unlikely);
+        let nearest = met.iter().map(|(_, way)| way.level.max(1)).min();
+        met.retain(|(_, way)| Some(way.level) <= nearest);
+        let is_sure = |&(decl, way): &(Decl<'a>, IncludedFile)| {
+            way.is_firm && !way.is_ambiguous && (decl.symbol.kind == Kind::Namespace || self.is_surely_compiled(decl))
+        };
+        if met.len() < all.len() && !met.iter().any(is_sure) {
+            self.with_include_closure(viewer, |it| it.expand_until_all(self.session, &files, Reach::Unlikely));
+            met = included_within(Reach::Unlikely);
+        }
+        met.sort_by_key(|(_, way)| way.order);
+        let mut visible: Vec<Decl> = met.into_iter().map(|(decl, _)| decl).collect();
+        let may_vary = |decl: &Decl| {
+            platform::varies_by_platform(&decl.document.path) || decl.symbol.flags.contains(Flags::CONDITIONAL)
+        };
+        if visible.len() < all.len() && PlatformFolder::of(&viewer.path).is_none() && visible.iter().all(may_vary) {
+            let is_new = |decl: &Decl| visible.iter().all(|known| known.document.file != decl.document.file);
+            let others = all.iter().map(|&(decl, _)| decl).filter(|decl| is_variant_for(decl.document, viewer));
+            visible.extend(others.filter(is_new).collect::<Vec<_>>());
+        }
+        if visible.len() > 1 {
+            visible.sort_by_cached_key(|&decl| self.standing(viewer, decl));
+        }
+        visible
+    }
+
+    /// Whether no other header could be meant to give the name in its place. A macro in an `#if` arm often is a default
+    /// for what another header may define.
+    fn is_surely_compiled(&self, decl: Decl<'a>) -> bool {
+        let needed = if decl.symbol.kind == Kind::Macro { Likelihood::Always } else { Likelihood::Likely };
+        self.likelihood(decl) >= needed
+    }
+
+    /// Whether `decls` are in files of which the build takes only one, and no `#if` says which.
+    pub fn are_rivals(&self, decls: &[Decl<'a>]) -> bool {
+        let is_chosen_by_if = |decl: &Decl| {
+            let way = self.with_include_closure(self.origin, |closure| closure.get(decl.document.file));
+            way.is_some_and(|way| way.reach < Reach::Foreign && !way.is_ambiguous)
+        };
+        decls.iter().any(|decl| decl.document.file != decls[0].document.file) && !decls.iter().all(is_chosen_by_if)
+    }
+}
+
+/// Whether `header` is on the search path when `viewer` is built for another platform. Going by the path saves
+/// following the includes of every platform.
+pub(super) fn is_variant_for(header: &Document, viewer: &Document) -> bool {
+    PlatformFolder::of(&header.path).is_some_and(|folder| {
+        folder.after.starts_with(b"include/") && viewer.path.starts_with(folder.before) && folder.is_foreign_to(None)
+    })
+}
