@@ -56,7 +56,8 @@ impl Key {
         Key::new(Fact::Table, scope, "")
     }
 
-    /// Something extends, implements or is a typedef of a type whose unqualified name is `name`.
+    /// Something extends, implements or is a typedef of a type whose unqualified name is `name`, or has that type among
+    /// the [`base_arguments`] of a base.
     pub fn base(name: &str) -> Key {
         Key::new(Fact::Base, "", name)
     }
@@ -92,6 +93,7 @@ impl Outline {
                 add_keys(&symbol, scope, &mut keys);
             }
             keys.extend(symbol.bases().map(|base| Key::base(base_name(base))));
+            keys.extend(symbol.bases().flat_map(base_arguments).map(Key::base));
         }
         let holders = self.imports().filter_map(|import| self.symbol(import.parent?));
         keys.extend(
@@ -133,4 +135,10 @@ pub fn base_name(base: &str) -> &str {
         }
     }
     name
+}
+
+/// The names in the angle brackets of a base as written. A C++ template may derive from its argument.
+pub fn base_arguments(base: &str) -> impl Iterator<Item = &str> {
+    let arguments = base.split_once('<').map_or("", |(_, arguments)| arguments);
+    arguments.split(|character: char| !character.is_alphanumeric() && character != '_').filter(|name| !name.is_empty())
 }

@@ -30,7 +30,7 @@ mod outline;
 mod symbol;
 
 pub use builder::Builder;
-pub use key::{Key, base_name};
+pub use key::{Key, base_arguments, base_name};
 pub use macro_table::MacroTable;
 pub use outline::Outline;
 pub use symbol::{Flags, Import, ImportKind, Span, Symbol, SymbolId};

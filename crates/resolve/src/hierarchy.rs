@@ -1,5 +1,6 @@
 //! `derived` and `overrides`.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
@@ -9,7 +10,7 @@ use symtrail_frontend::{
     describe, finish, preferring, redeclarations, rules_for,
 };
 use symtrail_lang::{Language, is_test};
-use symtrail_outline::{Key, Kind, Role, Symbol, base_name};
+use symtrail_outline::{Key, Kind, Role, Symbol, base_arguments, base_name};
 
 use crate::definitions::meaning;
 
@@ -17,6 +18,10 @@ const BASES_NAMED: usize = 3;
 
 pub(crate) fn derived(session: &Session, target: ResolveTarget) -> Answer {
     let mut meaning = meaning(session, target);
+    meaning.sites.retain(|&site| session.symbol(site).is_some_and(|(_, symbol)| symbol.kind.is_type()));
+    if matches!(target, ResolveTarget::Name(_)) {
+        keep_one_language(session, &mut meaning);
+    }
     let mut roots = all_sites(session, &meaning);
     roots.retain(|&site| session.symbol(site).is_some_and(|(_, symbol)| symbol.kind.is_type()));
     let mut name = None;
@@ -32,6 +37,36 @@ pub(crate) fn derived(session: &Session, target: ResolveTarget) -> Answer {
         .iter()
         .for_each(|layer| layer.add_subtypes(session, &roots, &mut found, &mut meaning.notes));
     finish(session, found, meaning.notes)
+}
+
+/// Types that share a name across languages are unrelated. This keeps those of the language that defines the name most
+/// often outside tests, and says in a note how to ask about the others.
+fn keep_one_language(session: &Session, meaning: &mut Resolution) {
+    let mut groups: Vec<Vec<Site>> = Vec::new();
+    for site in meaning.sites.drain(..) {
+        let language = |site: &Site| session.project.language(site.file);
+        match groups.iter_mut().find(|group| are_akin(session, language(&group[0]), language(&site))) {
+            Some(group) => group.push(site),
+            None => groups.push(vec![site]),
+        }
+    }
+    let is_real_definition = |&&site: &&Site| {
+        session.symbol(site).is_some_and(|(document, it)| it.role == Role::Definition && !is_test(&document.path))
+    };
+    groups.sort_by_cached_key(|group| Reverse(group.iter().filter(is_real_definition).count()));
+    let mut groups = groups.into_iter();
+    meaning.sites = groups.next().unwrap_or_default();
+    for (document, Symbol { name, line, .. }) in groups.filter_map(|group| session.symbol(group[0])) {
+        let path = String::from_utf8_lossy(&document.path);
+        meaning.notes.push(format!(
+            "Another language has a type called `{name}` too. For its subtypes, ask about `{path}:{line}:{name}`."
+        ));
+    }
+}
+
+/// Whether a class of one language can extend one of the other. To be able to mention it is not enough.
+fn are_akin(session: &Session, left: Language, right: Language) -> bool {
+    by_name::can_refer(session, left, right) && by_name::can_refer(session, right, left)
 }
 
 pub(crate) fn overrides(session: &Session, target: ResolveTarget) -> Answer {
@@ -105,12 +140,9 @@ pub(crate) fn descendants<'a>(
     names.into_iter().for_each(|name| queue.push(Base { name, precision, generation: 0 }, None));
     let mut unresolved = IndexSet::new();
     let languages: HashSet<Language> = roots.iter().map(|root| session.project.language(root.file)).collect();
-    // A language that can only mention the classes of another cannot extend them.
     let may_extend = |file: &FileId| {
         let subtype = session.project.language(*file);
-        let is_akin =
-            |&base: &Language| by_name::can_refer(session, subtype, base) && by_name::can_refer(session, base, subtype);
-        languages.is_empty() || languages.iter().any(is_akin)
+        languages.is_empty() || languages.iter().any(|&base| are_akin(session, subtype, base))
     };
     let mut found = Vec::new();
     while let Some((Base { name, precision, generation }, guess_only_in)) = queue.pop() {
@@ -202,10 +234,10 @@ fn link<'a>(
     let is_namesake = |base| {
         base == name || session.languages.base_of_generated(base).is_some_and(|generated| generated.name == name)
     };
-    let namesakes = class.bases().enumerate().filter(|(_, base)| is_namesake(base_name(base)));
-    let links = namesakes.filter_map(|(index, _)| {
+    let mentions = |written| is_namesake(base_name(written)) || base_arguments(written).any(|it| it == name);
+    let links = class.bases().enumerate().filter(|(_, written)| mentions(written)).filter_map(|(index, written)| {
         let base = rules_for(session, document).base(class, index);
-        if base.certainty == Certainty::Guess && !may_guess {
+        if base.certainty == Certainty::Guess && !(may_guess && is_namesake(base_name(written))) {
             return None;
         }
         if base.sites.iter().any(|site| family.contains(site)) {

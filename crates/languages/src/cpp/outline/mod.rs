@@ -29,9 +29,9 @@ mod variables;
 pub use arms::{ArmTest, Arms};
 pub use expanded::{CallPlace, Expansion};
 pub use expander::{Expander, MacroText, SourceSpan};
-pub use own_macros::{FUEL_FOR_A_CALL, skip_arguments};
 pub use keywords::{Keyword, looks_like_macro};
 pub use lexer::{CppLexer, CppToken, CppTokenKind};
+pub use own_macros::{FUEL_FOR_A_CALL, skip_arguments};
 pub(crate) use reader::read;
 
 use symtrail_lang::Language;

@@ -140,7 +140,8 @@ impl<'a> IncludeClosure<'a> {
         let reach = if edge.likelihood < Likelihood::Even { Reach::Unlikely } else { Reach::Plausible };
         let is_firm = includer.is_firm && edge.likelihood > Likelihood::Even;
         let way = IncludedFile { reach: reach.max(includer.reach), is_firm, ..includer };
-        if let [IncludeTarget { file, variant: HeaderVariant::AllPlatforms | HeaderVariant::Fallback }] = edge.targets[..]
+        if let [IncludeTarget { file, variant: HeaderVariant::AllPlatforms | HeaderVariant::Fallback }] =
+            edge.targets[..]
         {
             return self.add(file, way);
         }

@@ -55,7 +55,13 @@ impl<'a> CEvaluator<'a> {
     }
 
     /// Answers `question` about the macro `name`, for a test at `offset` in `document`.
-    fn macro_value(&self, name: &'a str, question: MacroQuestion, document: &'a Document, offset: u32) -> ConstantValue {
+    fn macro_value(
+        &self,
+        name: &'a str,
+        question: MacroQuestion,
+        document: &'a Document,
+        offset: u32,
+    ) -> ConstantValue {
         if let Some(value) = predefined_value(self.session, name, question, has_cpp_keywords(self.origin.language)) {
             return value;
         }
@@ -114,11 +120,14 @@ impl<'a> CEvaluator<'a> {
             return false;
         }
         let text = self.session.text(document);
-        let is_constant = symbol.kind == Kind::Macro && symbol.signature.end <= symbol.offset + symbol.name.len() as u32;
+        let is_constant =
+            symbol.kind == Kind::Macro && symbol.signature.end <= symbol.offset + symbol.name.len() as u32;
         let mut lexer = CppLexer::new(text, Span::new(symbol.signature.end, symbol.extent.end), false);
         let mut tokens = std::iter::from_fn(|| Some(lexer.next_token()).filter(|it| it.kind != CppTokenKind::End));
         let is_idle = tokens.by_ref().take(MAX_STUB_TOKENS).all(|token| match token.kind {
-            Name => matches!(token.span.of(text), "true" | "false" | "nullptr") || is_constant_name(token.span.of(text)),
+            Name => {
+                matches!(token.span.of(text), "true" | "false" | "nullptr") || is_constant_name(token.span.of(text))
+            }
             other => matches!(other, Mark(_) | Keyword(_) | CppTokenKind::Number),
         });
         !is_constant && is_idle && tokens.next().is_none()

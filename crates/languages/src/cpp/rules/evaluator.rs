@@ -8,9 +8,10 @@ use symtrail_frontend::{Document, FileId, Session};
 use symtrail_outline::{Kind, Span};
 use symtrail_sema::{BaseType, Budget, Budgeted, MemoTable};
 
+use super::closure::{IncludeClosure, Reach};
 use super::code::{CodeOwner, ParsedCode};
+use super::conditions::Likelihood;
 use super::expressions::ChainOperand;
-use super::includes::IncludeClosure;
 use super::model::{CodeContext, Cpp, Decl, DeclId, Instance, LookupKind, LookupResult, Substitution, Type};
 use super::namespaces::UsingDirective;
 use super::scopes::EnclosingScope;
@@ -28,6 +29,8 @@ pub(super) struct CEvaluator<'a> {
     pub outer_names: MemoTable<(FileId, u32, &'a str, LookupKind), LookupResult<'a>>,
     /// The types of locals, by where their names are declared.
     pub local_types: MemoTable<FileOffset, Type<'a>>,
+    /// How likely each `#if` test is to hold.
+    pub tests: MemoTable<FileOffset, Likelihood>,
     /// For the start of each long chain, its value so far and the offset of the next access.
     pub chains: RefCell<HashMap<FileOffset, (ChainOperand<'a>, u32)>>,
     pub include_closures: RefCell<HashMap<FileId, IncludeClosure<'a>>>,
@@ -61,6 +64,7 @@ impl<'a> CEvaluator<'a> {
             directives: MemoTable::default(),
             outer_names: MemoTable::default(),
             local_types: MemoTable::default(),
+            tests: MemoTable::default(),
             chains: RefCell::default(),
             include_closures: RefCell::default(),
             codes: RefCell::default(),
@@ -83,7 +87,7 @@ impl<'a> CEvaluator<'a> {
 
     /// Whether `file` is `viewer` or is included by it, directly or not.
     pub fn includes_file(&self, viewer: &'a Document, file: FileId) -> bool {
-        self.with_include_closure(viewer, |closure| closure.expand_until_any(self.session, &[file]))
+        self.with_include_closure(viewer, |closure| closure.expand_until_any(self.session, &[file], Reach::Foreign))
     }
 
     pub fn signature(&self, decl: Decl<'a>) -> Rc<ParsedCode<'a>> {

@@ -7,6 +7,7 @@ use symtrail_lang::is_test;
 use symtrail_outline::{Kind, Role};
 use symtrail_sema::{LookupGap, Outcome};
 
+use super::closure::Reach;
 use super::evaluator::CEvaluator;
 use super::includes::is_source_file;
 use super::model::{Decl, Referent};
@@ -51,7 +52,7 @@ impl<'a> CEvaluator<'a> {
         if decls.len() < 2 {
             return;
         }
-        self.with_include_closure(self.origin, |closure| _ = closure.all(self.session));
+        self.with_include_closure(self.origin, |closure| _ = closure.all(self.session, Reach::Unlikely));
         let missing_bases = name_use.found.gaps.iter().filter_map(|gap| match gap {
             LookupGap::MissingBase(name) => Some(*name),
             LookupGap::OverBudget => None,
@@ -72,7 +73,7 @@ impl<'a> CEvaluator<'a> {
                     symbol.kind,
                     Kind::Function | Kind::Method | Kind::Field | Kind::Variable | Kind::Enumerator
                 );
-            let is_visible = self.with_include_closure(self.origin, |closure| closure.contains(document.file));
+            let is_visible = self.with_include_closure(self.origin, |closure| closure.get(document.file).is_some());
             // A generated base class usually ends with the name of the class that it extends.
             let likeness = hints.iter().map(|hint| shared_ending(hint, owner)).max();
             ((is_misplaced, !is_visible, !is_in_qualifier, is_test(&document.path), has_wrong_kind), Reverse(likeness))

@@ -87,7 +87,8 @@ impl IncludeGraph {
                 file,
             }
         };
-        let mut ranked: Vec<RankedHeader> = files.iter().map(|file| (file, suffix)).chain(fallbacks).map(rank).collect();
+        let mut ranked: Vec<RankedHeader> =
+            files.iter().map(|file| (file, suffix)).chain(fallbacks).map(rank).collect();
         ranked.sort();
         let nearest = &ranked[..ranked.partition_point(|header| header.nearness == ranked[0].nearness)];
         let groups = nearest.chunk_by(|left, right| left.group == right.group);

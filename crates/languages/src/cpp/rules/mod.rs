@@ -13,8 +13,13 @@
 //! fits C++ to them. What cannot be worked out is unknown, and what rests on a heuristic is marked as a guess. Both
 //! carry through to the answer.
 
+mod bases;
+mod c_library;
 mod calls;
+mod closure;
 mod code;
+mod conditions;
+mod configuration;
 mod conversions;
 mod designators;
 mod evaluator;
@@ -31,6 +36,7 @@ mod name_use;
 mod namespaces;
 mod operators;
 mod overloads;
+mod platform;
 mod preprocessor;
 mod redeclarations;
 mod scopes;
@@ -38,6 +44,7 @@ mod statements;
 mod syntax;
 mod templates;
 mod types;
+mod visibility;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -45,16 +52,17 @@ use std::rc::Rc;
 use symtrail_frontend::{Certainty, Document, Resolution, Rules, Session, Site, WantedSites, What};
 use symtrail_lang::is_test;
 use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol};
-use symtrail_sema::{Budgeted, Hierarchy, LookupGap, Outcome};
+use symtrail_sema::{Budgeted, LookupGap, Outcome};
 
 use evaluator::CEvaluator;
 use members::declared_members;
-use model::{Decl, Instance, Referent, Type, TypeKind};
+use model::{Decl, Referent, Type, TypeKind};
 use name_use::NameUse;
 
 /// The caches that all files in a session share.
 #[derive(Default)]
 pub(crate) struct CState {
+    arms: configuration::ArmsByFile,
     includes: includes::IncludeGraph,
     header_members: namespaces::HeaderMembers,
     member_macros: expansions::MemberMacros,
@@ -126,11 +134,9 @@ impl Rules for CRules<'_> {
         });
         let sites: Vec<Site> = unlisted.chain(decls.iter().map(Decl::site)).collect();
         // If several files define the name, as the headers of different architectures may, only one is meant.
-        let is_definition = |decl: &&Decl| {
-            decl.symbol.role == Role::Definition && !matches!(decl.symbol.kind, Kind::Namespace | Kind::Macro)
-        };
-        let mut files = decls.iter().filter(is_definition).map(|decl| decl.document.file);
-        let is_defined_in_several_files = files.next().is_some_and(|first| files.any(|file| file != first));
+        let is_definition = |decl: &Decl| decl.symbol.role == Role::Definition && decl.symbol.kind != Kind::Namespace;
+        let is_defined_in_several_files =
+            self.evaluator.are_rivals(&decls.iter().copied().filter(is_definition).collect::<Vec<_>>());
         let certainty = match (is_unresolved, found.is_ambiguous || is_defined_in_several_files) {
             (true, _) => Certainty::Guess,
             (false, true) => Certainty::OneOf,
@@ -197,17 +203,7 @@ impl Rules for CRules<'_> {
     }
 
     fn base(&self, class: &Symbol, index: usize) -> Resolution {
-        let Some(class) = self.own(class).map(Instance::plain) else { return Resolution::unknown() };
-        let base = match class.decl.symbol.kind {
-            Kind::Type => self.evaluator.declared_type(&class),
-            _ => self.evaluator.direct_bases(&class).get(index).map(|base| base.resolved.clone()).unwrap_or_default(),
-        };
-        let TypeKind::Declared(Instance { decl, .. }) = base.kind else { return Resolution::unknown() };
-        // A class that derives from a specialization is also listed as deriving from the template.
-        let siblings =
-            Decl::all_named(decl.document, decl.symbol.name).filter(|other| other.symbol.parent == decl.symbol.parent);
-        let sites = siblings.chain([decl]).map(|sibling| sibling.site()).collect();
-        Resolution::new(sites, if base.is_guess { Certainty::Guess } else { Certainty::Settled })
+        self.own(class).map_or_else(Resolution::unknown, |class| self.evaluator.resolve_base(class, index))
     }
 
     fn overrides(&self, method: &Symbol, inherited: Site) -> bool {

@@ -167,11 +167,15 @@ pub(super) fn is_selector(code: &ParsedCode, at: usize) -> bool {
         && matches!(code.before(at), Name | Mark(b']' | b')') | CppTokenKind::Number | CppTokenKind::String)
 }
 
-/// Whether the type at `at` is that of a new object: `Pot pot(1);`, `Pot pot;`, `Pot{1}` or `new Pot`.
+/// Whether the type at `at` is that of a new object: `Pot pot(1);`, `Pot pot;`, `Pot{1}`, `new Pot` or
+/// `make_unique<Pot>(1)`.
 pub(super) fn is_constructed(code: &ParsedCode, at: usize) -> bool {
     let (before, after) = (code.before(code.chain_start(at)), code.after_name(at));
     if before == Keyword(New) {
         return !matches!(code.kind(after), Mark(b'*') | CppTokenKind::SCOPE);
+    }
+    if is_made_by_factory(code, at) {
+        return true;
     }
     if code.is(after, b'{') {
         let is_in_body = code.symbol().is_some_and(|own| own.signature.end <= code.span_of(at).start);
@@ -190,4 +194,15 @@ pub(super) fn is_constructed(code: &ParsedCode, at: usize) -> bool {
         follower => matches!(follower, Mark(b'(' | b'{' | b';' | b',') | CppTokenKind::End),
     };
     code.kind(after) == Name && is_variable(after) && is_made_here
+}
+
+/// Whether the type at `at` is the first template argument of a function that passes its arguments to a constructor.
+fn is_made_by_factory(code: &ParsedCode, at: usize) -> bool {
+    let start = code.chain_start(at);
+    let Some(callee) = start.checked_sub(2 + usize::from(code.before(start) == Keyword(Const))) else { return false };
+    let name = code.word(callee).replace('_', "").to_ascii_lowercase();
+    matches!(&*name, "makeunique" | "makeshared" | "allocateshared" | "makeoptional" | "makeany" | "emplace")
+        && code.opens_arguments(callee + 1)
+        && matches!(code.kind(code.after_name(at)), Mark(b'>' | b','))
+        && code.is(code.after(callee + 1), b'(')
 }

@@ -14,10 +14,10 @@ use symtrail_lang::is_test;
 use symtrail_outline::{Flags, ImportKind, Key, Kind, Role, name_parts};
 use symtrail_sema::Budgeted;
 
+use super::closure::Reach;
 use super::evaluator::CEvaluator;
 use super::includes::is_source_file;
 use super::model::{Decl, DeclId, LookupKind, LookupResult, Referent, Substitution};
-use super::redeclarations::key_scope;
 use super::scopes::is_standard;
 use super::{CState, library};
 use crate::cpp::outline::has_cpp_keywords;
@@ -107,7 +107,8 @@ impl<'a> CEvaluator<'a> {
         if (!found.is_empty() && !found.is_guess) || !is_cpp || files_naming(self.session, name).is_empty() {
             return found;
         }
-        let included = self.with_include_closure(from.document, |closure| closure.all(self.session)[1..].to_vec());
+        let included = self
+            .with_include_closure(from.document, |closure| closure.all(self.session, Reach::Unlikely)[1..].to_vec());
         let mut directives = own.to_vec();
         included.into_iter().for_each(|file| directives.extend_from_slice(&self.directives_of(self.document(file))));
         if directives.len() == own.len() { found } else { search(&directives) }
@@ -209,27 +210,6 @@ impl<'a> CEvaluator<'a> {
             visible.extend(others.filter(|other| other.is_trusted || is_included(&other.decl)).map(|other| other.decl));
         }
         (!visible.is_empty()).then_some(visible)
-    }
-
-    /// Those of `decls` that are in `viewer` or in the nearest of its includes that have any.
-    pub fn visible_among(&self, viewer: &'a Document, decls: impl Iterator<Item = Decl<'a>>) -> Vec<Decl<'a>> {
-        // A namespace is visible if any file that opens it is included.
-        let files_of = |decl: Decl| match decl.symbol.kind {
-            Kind::Namespace => self.session.project.files_with_key(Key::namespace(key_scope(decl), decl.symbol.name)),
-            _ => Vec::new(),
-        };
-        let decls: Vec<(Decl, Vec<FileId>)> =
-            decls.map(|decl| (decl, [files_of(decl), vec![decl.document.file]].concat())).collect();
-        let files: Vec<FileId> = decls.iter().flat_map(|(_, files)| files).copied().collect();
-        self.with_include_closure(viewer, |closure| {
-            closure.nearest(self.session);
-            closure.expand_until_any(self.session, &files);
-            let is_included = |files: &[FileId]| files.iter().any(|&file| closure.contains(file));
-            let mut met: Vec<Decl> =
-                decls.iter().filter(|(_, files)| is_included(files)).map(|&(decl, _)| decl).collect();
-            met.sort_by_key(|decl| (decl.document.file != viewer.file, closure.rank(decl.document)));
-            met
-        })
     }
 
     fn candidates(

@@ -37,8 +37,15 @@ pub(super) fn predefined(name: &str, is_cpp: bool) -> Option<Option<i64>> {
         "__GNUC__" => 12,
         "__GNUC_MINOR__" | "__GLIBC__" => 2,
         "__GLIBC_MINOR__" => 36,
-        "__linux__" | "__x86_64__" | "__STDC__" | "__STDC_HOSTED__" | "__SSE2__" | "__has_include" | "__has_builtin"
-        | "__has_attribute" | "__has_cpp_attribute" => 1,
+        "__linux__"
+        | "__x86_64__"
+        | "__STDC__"
+        | "__STDC_HOSTED__"
+        | "__SSE2__"
+        | "__has_include"
+        | "__has_builtin"
+        | "__has_attribute"
+        | "__has_cpp_attribute" => 1,
         "__BYTE_ORDER__" | "__ORDER_LITTLE_ENDIAN__" => 1234,
         "__ORDER_BIG_ENDIAN__" => 4321,
         "__SIZEOF_POINTER__" | "__SIZEOF_LONG__" => 8,
@@ -110,4 +117,11 @@ pub(super) fn is_foreign(path: &[u8], viewer: &[u8]) -> bool {
 /// Whether a header is one that each platform has its own version of, or the version for those that have none.
 pub(super) fn varies_by_platform(path: &[u8]) -> bool {
     PlatformFolder::of(path).is_some() || memchr::memmem::find(path, b"asm-generic/").is_some()
+}
+
+/// Whether the spelling of an option names a platform or a debugging aid, and so says more than that it is unusual.
+pub(super) fn is_telling(name: &str) -> bool {
+    name.to_ascii_uppercase()
+        .split('_')
+        .any(|word| [OWN_WORDS, OTHER_WORDS, OFF_WORDS].iter().any(|it| lists(it, word)))
 }

@@ -1,11 +1,15 @@
 //! Which macros a name may refer to.
 
-use symtrail_outline::{Key, Kind};
+use symtrail_outline::{Flags, Key, Kind, Span};
 
 use super::code::ParsedCode;
+use super::conditions::Likelihood;
 use super::evaluator::CEvaluator;
 use super::model::{Decl, Instance, LookupResult, Referent, Substitution};
 use super::name_use::NameUse;
+
+/// How many of a file's latest definitions of one macro are weighed.
+const MAX_REDEFINITIONS: usize = 32;
 
 impl<'a> CEvaluator<'a> {
     /// Replaces `found` by macros if it is unresolved. Otherwise adds those macros that may define the same name in
@@ -33,20 +37,34 @@ impl<'a> CEvaluator<'a> {
                 macros
             };
         }
-        let is_free = |instance: &&Instance| {
-            matches!(instance.decl.symbol.kind, Kind::Function | Kind::Variable | Kind::Enumerator)
+        let is_free = |instance: &Instance| {
+            let kind = instance.decl.symbol.kind;
+            matches!(kind, Kind::Function | Kind::Variable | Kind::Enumerator) || (kind == Kind::Type && !code.is_cpp)
         };
-        let mut documents: Vec<_> = found.instances().filter(is_free).map(|instance| instance.decl.document).collect();
-        documents.push(self.origin);
-        documents.sort_by_key(|document| document.file);
-        documents.dedup_by_key(|document| document.file);
-        let macros = documents.into_iter().flat_map(|document| Decl::all_named(document, word));
-        let macros = macros.filter(|decl| {
-            applies(decl, is_called) && (decl.document.file != self.origin.file || decl.symbol.offset < offset)
+        let is_plain = code.chain_start(at) == at;
+        let macros = match is_plain && found.instances().any(is_free) {
+            true => self.visible_macros(word, offset, is_called),
+            false => self.own_macros(word, offset, is_called),
+        };
+        if macros.is_empty() {
+            return found;
+        }
+        // A macro replaces the name if it is as likely to be compiled. `#define f f` only announces the function.
+        let first = |instance: &Instance<'a>| (self.standing(self.origin, instance.decl), 1);
+        let best = found.instances().map(first).min();
+        let (before, after): (Vec<Decl>, Vec<Decl>) = macros.into_iter().partition(|&decl| {
+            let is_after_function = found.instances().any(|it| it.decl.document.file == decl.document.file);
+            let tie = if is_after_function || self.names_itself(decl) { 2 } else { 0 };
+            best.is_some_and(|best| (self.standing(self.origin, decl), tie) < best)
         });
-        let mut referents = found.referents;
-        referents.extend(macros.map(|decl| Referent::Declared(Instance::plain(decl))));
-        LookupResult { referents, ..found }
+        let referent = |decl| Referent::Declared(Instance::plain(decl));
+        let referents = before.into_iter().map(referent).chain(found.referents).chain(after.into_iter().map(referent));
+        LookupResult { referents: referents.collect(), ..found }
+    }
+
+    /// Whether the body of a macro is its own name.
+    fn names_itself(&self, Decl { document, symbol }: Decl<'a>) -> bool {
+        Span::new(symbol.signature.end, symbol.extent.end).of(self.session.text(document)).trim() == symbol.name
     }
 
     /// Whether `decl` is a macro that is visible at a name which resolved to something else. [`Self::with_macros`] does
@@ -62,27 +80,43 @@ impl<'a> CEvaluator<'a> {
 
     /// The macros called `name` that are in force at `offset` in the origin.
     pub fn macros(&self, name: &'a str, offset: u32, is_called: bool) -> LookupResult<'a> {
-        let named_in = |document| Decl::all_named(document, name).filter(move |decl| applies(decl, is_called));
-        let (mut earlier, later): (Vec<Decl>, Vec<Decl>) =
-            named_in(self.origin).partition(|decl| decl.symbol.offset < offset);
-        if !earlier.is_empty() {
-            earlier.reverse();
-            return LookupResult::decls(earlier, &Substitution::default());
-        }
-        let mut files: Vec<_> =
-            self.headers_with(Key::macro_named(name)).filter(|&file| file != self.origin.file).collect();
-        self.with_include_closure(self.origin, |closure| {
-            closure.expand_until_any(self.session, &files);
-            files.retain(|&file| closure.contains(file));
-        });
-        let mut visible: Vec<Decl> = files.into_iter().flat_map(|file| named_in(self.document(file))).collect();
-        visible.sort_by_key(|decl| self.with_include_closure(self.origin, |closure| closure.rank(decl.document)));
+        let visible = self.visible_macros(name, offset, is_called);
         if visible.is_empty() {
             // An include guard is tested just before it is defined.
-            return LookupResult::decls(later, &Substitution::default()).guess_if(true);
+            let others = Decl::all_named(self.origin, name).filter(|decl| applies(decl, is_called));
+            return LookupResult::decls(others, &Substitution::default()).guess_if(true);
         }
-        let is_ambiguous = visible.iter().any(|decl| decl.document.file != visible[0].document.file);
-        LookupResult { is_ambiguous, ..LookupResult::decls(visible, &Substitution::default()) }
+        LookupResult::decls(visible, &Substitution::default())
+    }
+
+    /// The origin's own macros and those of its headers, likeliest first.
+    fn visible_macros(&self, name: &'a str, offset: u32, is_called: bool) -> Vec<Decl<'a>> {
+        let mut macros = self.own_macros(name, offset, is_called);
+        if macros.iter().all(|&decl| self.likelihood(decl) < Likelihood::Always) {
+            let headers = self.headers_with(Key::macro_named(name)).filter(|&file| file != self.origin.file);
+            let decls = headers.flat_map(|file| Decl::all_named(self.document(file), name));
+            macros.extend(self.visible_among(self.origin, decls.filter(|decl| applies(decl, is_called))));
+            self.sort_by_standing(&mut macros);
+        }
+        macros
+    }
+
+    /// The macros that the origin defines before `offset` and has not undefined since, likeliest first.
+    fn own_macros(&self, name: &'a str, offset: u32, is_called: bool) -> Vec<Decl<'a>> {
+        let mut macros: Vec<Decl> = Decl::all_named(self.origin, name)
+            .filter(|decl| applies(decl, is_called) && decl.symbol.offset < offset)
+            .collect();
+        // In an `#undef`, the name still means the macro.
+        let line_start = self.session.text(self.origin).get(..offset as usize).map_or(offset, |before| {
+            before.trim_end_matches([' ', '\t']).strip_suffix("undef").map_or(offset, |rest| rest.len() as u32)
+        });
+        macros.drain(..macros.len().saturating_sub(MAX_REDEFINITIONS));
+        macros.retain(|&decl| !self.is_undefined(decl, line_start));
+        // A definition outside any `#if` replaces those before it.
+        let last_firm = macros.iter().rposition(|decl| !decl.symbol.flags.contains(Flags::CONDITIONAL));
+        macros.drain(..last_firm.unwrap_or(0));
+        self.sort_by_standing(&mut macros);
+        macros
     }
 }
 

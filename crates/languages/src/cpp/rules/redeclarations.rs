@@ -8,11 +8,12 @@ use symtrail_outline::{Flags, Key, Kind, Role};
 use symtrail_sema::Budgeted;
 
 use super::code::ParsedCode;
+use super::conditions::Likelihood;
 use super::evaluator::CEvaluator;
 use super::includes::is_source_file;
-use super::library;
 use super::model::Decl;
 use super::syntax::{Parameter, SpecifierKind};
+use super::{library, platform};
 use crate::cpp::outline::CppTokenKind::{self, Mark, Name};
 use crate::cpp::outline::has_cpp_keywords;
 
@@ -30,6 +31,8 @@ impl<'a> CEvaluator<'a> {
             Kind::Namespace => return self.namespace_blocks(decl, wanted),
             Kind::Function | Kind::Method | Kind::Variable | Kind::Field => self.value_redeclarations(decl, wanted),
             kind if kind.is_type() && kind != Kind::Type => self.type_redeclarations(decl, wanted),
+            // Each `#define` is a macro of its own, and lookup has put those of other `#if` arms in order.
+            Kind::Macro if wanted == WantedSites::Definitions => vec![decl],
             _ => self
                 .with_same_qualified_name(decl, [decl.document.file])
                 .filter(|other| other.symbol.kind == symbol.kind)
@@ -37,6 +40,12 @@ impl<'a> CEvaluator<'a> {
         };
         if decls.iter().all(|other| other.id() != decl.id()) {
             decls.insert(0, decl);
+        }
+        // Lookup has chosen among the `#if` arms already, with the macros of the file that asked.
+        if let Some(own) = decls.iter().position(|other| other.id() == decl.id())
+            && symbol.role == Role::Definition
+        {
+            decls[..=own].rotate_right(1);
         }
         decls
     }
@@ -154,13 +163,28 @@ impl<'a> CEvaluator<'a> {
         if symbol.role == Role::Definition && !is_shared {
             decls.retain(|other| is_here(other) || other.symbol.role == Role::Declaration);
         }
-        decls.sort_by_key(|other| {
-            (
-                is_test(&other.document.path) && !is_here(other),
-                other.symbol.role == Role::Declaration && is_source_file(&other.document.path),
-            )
-        });
+        if decls.len() > 1 {
+            decls.sort_by_cached_key(|&other| self.redeclaration_order(decl, other));
+        }
         decls
+    }
+
+    /// A sort key that puts first the one of `decl`'s redeclarations that a program with `decl` in it most likely has.
+    fn redeclaration_order(&self, decl: Decl<'a>, other: Decl<'a>) -> impl Ord + use<> {
+        let (path, is_here) = (&other.document.path, other.document.file == decl.document.file);
+        let is_definition = other.symbol.role == Role::Definition;
+        // A `static` function beside a prototype is what the header has for builds without the real one.
+        let is_stand_in = has_internal_linkage(other) && !has_internal_linkage(decl);
+        let is_weak = is_definition && other.symbol.signature.of(self.session.text(other.document)).contains("weak");
+        let is_foreign = platform::is_foreign(path, &decl.document.path);
+        let is_unlikely = is_definition && !is_foreign && self.likelihood(other) < Likelihood::Even;
+        (
+            is_test(path) && !is_here,
+            !is_definition && is_source_file(path),
+            (is_stand_in, is_foreign, is_unlikely),
+            is_definition && !is_foreign && self.is_stub(other),
+            is_weak,
+        )
     }
 
     fn keep_same_signature(&self, decl: Decl<'a>, decls: &mut Vec<Decl<'a>>) {

@@ -57,7 +57,8 @@ impl<'a> CEvaluator<'a> {
         let files: Vec<FileId> = all.iter().flat_map(|(_, files)| files).copied().collect();
         let included_within = |limit: Reach| -> Vec<(Decl, IncludedFile)> {
             self.with_include_closure(viewer, |closure| {
-                let way_to = |files: &[FileId]| files.iter().filter_map(|&it| closure.get(it)).min_by_key(|it| it.order);
+                let way_to =
+                    |files: &[FileId]| files.iter().filter_map(|&it| closure.get(it)).min_by_key(|it| it.order);
                 let ways = all.iter().filter_map(|(decl, files)| Some((*decl, way_to(files)?)));
                 ways.filter(|(_, way)| way.reach <= limit).collect()
             })
