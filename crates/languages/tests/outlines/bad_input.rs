@@ -76,3 +76,12 @@ proptest! {
         }
     }
 }
+
+/// A Qt translation is XML in a `.ts` file. The parser gives up on it, and may do so in the middle of a character.
+#[test]
+fn giving_up_inside_a_character_does_not_crash() {
+    for padding in 0..64 {
+        let message = format!("<message>\n<translation>{}</translation>\n</message>\n", "关于".repeat(200));
+        read("a.ts", &format!("<?xml version=\"1.0\"?>{}\n{}", " ".repeat(padding), message.repeat(40)));
+    }
+}

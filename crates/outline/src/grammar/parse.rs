@@ -70,7 +70,10 @@ fn attempt(language: &Language, text: &[u8], patience: usize) -> Option<Attempt>
     let mut read = |offset: usize, _| {
         work.set(work.get() + PIECE);
         if work.get() > budget || reports_since_error.get() > patience {
-            end.set(end.get().min(offset));
+            // tree-sitter asks again for a character that a piece cut in two, and crashes if it then gets nothing.
+            let rest = text.get(offset..).unwrap_or_default();
+            let is_in_character = |&(at, &byte): &(usize, &u8)| if at == 0 { byte >= 0x80 } else { byte >> 6 == 0b10 };
+            end.set(end.get().min(offset + rest.iter().enumerate().take_while(is_in_character).count()));
         }
         text.get(offset..end.get().min(offset + PIECE)).unwrap_or_default()
     };
