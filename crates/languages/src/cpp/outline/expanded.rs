@@ -15,6 +15,7 @@ pub enum CallPlace {
 
 /// The outline of what one call expands to.
 pub struct Expansion {
+    text: String,
     outline: Outline,
     place: CallPlace,
     /// For each token, its offset in the text that was read, and where it is written.
@@ -50,7 +51,8 @@ impl Expansion {
         expanded.extend([ending, tail]);
         let mut builder = Builder::new(&expanded);
         read_plainly(&mut builder, is_cpp, &expanded, &MacroTable::empty());
-        Some(Expansion { outline: builder.finish(), place, tokens, is_closed })
+        let outline = builder.finish();
+        Some(Expansion { text: expanded, outline, place, tokens, is_closed })
     }
 
     /// Whether its brackets do not balance.
@@ -67,7 +69,7 @@ impl Expansion {
     }
 
     /// Where the tokens in `span` are written, if they are all together in one text.
-    pub fn written_at(&self, span: Span) -> Option<SourceSpan> {
+    fn written_at(&self, span: Span) -> Option<SourceSpan> {
         let index = |offset| self.tokens.partition_point(|&(start, _)| start < offset);
         let mut tokens = self.tokens.get(index(span.start)..index(span.end))?.iter().map(|&(_, written)| written);
         let first = tokens.next()??;
@@ -77,6 +79,13 @@ impl Expansion {
             (next.source == whole.source && gap <= 2)
                 .then_some(SourceSpan { span: Span::new(whole.span.start, next.span.end), ..whole })
         })
+    }
+
+    /// Where the type of `symbol` is written, less a `const` that a macro puts before its argument.
+    pub fn type_written_at(&self, symbol: &Symbol) -> Option<SourceSpan> {
+        let Span { start, end } = symbol.declared_type;
+        let is_const = symbol.declared_type.of(&self.text).starts_with("const ");
+        self.written_at(symbol.declared_type).or_else(|| self.written_at(Span::new(start + u32::from(is_const), end)))
     }
 
     /// Where to show a symbol of this expansion, if an argument of `call` spells its name.

@@ -116,7 +116,7 @@ impl CppReader<'_, '_> {
                 offset: offset.unwrap_or(unspelled),
                 extent: call.span,
                 signature: call.span,
-                declared_type: expansion.written_at(symbol.declared_type).map_or(Span::default(), |it| it.span),
+                declared_type: expansion.type_written_at(&symbol).map_or(Span::default(), |it| it.span),
                 ..symbol
             });
             ids.insert(symbol.id, id);

@@ -26,10 +26,13 @@ impl<'a> CEvaluator<'a> {
         if is_cast_like(word) && context.code.opens_arguments(name + 1) && found.receiver.is_none() {
             return cast_result(explicit(), &argument(0));
         }
+        if found.is_empty() && is_container_of_macro(word) && arguments.len() == 3 {
+            return self.written_type(context, arguments[1].clone()).pointed_to(1);
+        }
+        if let Some(replacement) = self.macro_type(context, &found, name, Some(open)) {
+            return replacement;
+        }
         match found.referents.first() {
-            None if is_container_of_macro(word) && arguments.len() == 3 => {
-                self.written_type(context, arguments[1].clone()).pointed_to(1)
-            }
             None => explicit().into_iter().next().unwrap_or_default().guess_if(true),
             Some(Referent::External { owner: None, name: name @ ("begin" | "end" | "rbegin" | "rend") }) => {
                 self.method_result(&argument(0), name).unwrap_or_default()

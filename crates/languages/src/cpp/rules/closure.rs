@@ -49,6 +49,7 @@ pub(super) struct IncludeClosure<'a> {
     reach: Reach,
     /// The files that wait for the search to come to their reach, and whether each is ambiguous.
     postponed: Vec<(Reach, FileId, bool)>,
+    has_system_header: bool,
 }
 
 impl<'a> IncludeClosure<'a> {
@@ -62,6 +63,7 @@ impl<'a> IncludeClosure<'a> {
             level: 0,
             reach: Reach::Plausible,
             postponed: Vec::new(),
+            has_system_header: false,
         }
     }
 
@@ -87,6 +89,12 @@ impl<'a> IncludeClosure<'a> {
     /// Follows includes until it has come to all of `wanted`, or to the end of `limit`.
     pub fn expand_until_all(&mut self, session: &Session, wanted: &[FileId], limit: Reach) {
         while !wanted.iter().all(|file| self.seen.contains_key(file)) && self.step(session, limit) {}
+    }
+
+    /// Whether a header of the standard library is likely to be included from outside the project.
+    pub fn has_system_header(&mut self, session: &Session) -> bool {
+        while !self.has_system_header && self.step(session, Reach::Plausible) {}
+        self.has_system_header
     }
 
     /// The origin, and all the files that it includes within `limit`.
@@ -138,6 +146,7 @@ impl<'a> IncludeClosure<'a> {
 
     fn follow(&mut self, session: &Session, edge: &IncludeEdge, includer: IncludedFile) {
         let reach = if edge.likelihood < Likelihood::Even { Reach::Unlikely } else { Reach::Plausible };
+        self.has_system_header |= edge.is_system && includer.reach == Reach::Plausible;
         let is_firm = includer.is_firm && edge.likelihood > Likelihood::Even;
         let way = IncludedFile { reach: reach.max(includer.reach), is_firm, ..includer };
         if let [IncludeTarget { file, variant: HeaderVariant::AllPlatforms | HeaderVariant::Fallback }] =

@@ -62,10 +62,17 @@ impl From<Likelihood> for ConstantValue {
 }
 
 /// What a test wants to know about a macro.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum MacroQuestion {
+#[derive(Clone, Copy)]
+pub(super) enum MacroQuestion<'q> {
     IsDefined,
-    Value,
+    /// Its value, given those of its arguments.
+    Value(&'q [ConstantValue]),
+}
+
+impl MacroQuestion<'_> {
+    pub fn is_call(self) -> bool {
+        matches!(self, MacroQuestion::Value([_, ..]))
+    }
 }
 
 /// The value of the expression at `span`.
@@ -119,16 +126,29 @@ impl<'t> ConditionParser<'t, '_> {
                 let value = (self.ask)(self.lexer.next_token().span.of(self.text), MacroQuestion::IsDefined);
                 (!is_enclosed || self.accept(b')')).then_some(value)?
             }
-            Name if self.accept(b'(') => self.call(word)?,
+            Name if self.accept(b'(') => self.call(word, depth)?,
             Name if matches!(word, "true" | "false") => ConstantValue::sure(i64::from(word == "true")),
-            Name | Keyword(_) => (self.ask)(word, MacroQuestion::Value),
+            Name | Keyword(_) => (self.ask)(word, MacroQuestion::Value(&[])),
             _ => return None,
         })
     }
 
-    /// Just after the parenthesis of a call. Its value is judged by the names in it.
-    fn call(&mut self, callee: &str) -> Option<ConstantValue> {
+    /// Just after the parenthesis of a call.
+    fn call(&mut self, callee: &'t str, depth: u8) -> Option<ConstantValue> {
         let first = self.lexer.peek().span.of(self.text);
+        if !callee.ends_with("ENABLED") && !callee.starts_with("__has_") {
+            let mut arguments = Vec::new();
+            while !self.accept(b')') {
+                arguments.push(self.binary(0, depth + 1)?);
+                self.accept(b',');
+            }
+            let is_plain = arguments.is_empty();
+            return Some(if is_plain {
+                ConstantValue::UNKNOWN
+            } else {
+                (self.ask)(callee, MacroQuestion::Value(&arguments))
+            });
+        }
         let mut depth = 1usize;
         while depth > 0 {
             match self.lexer.next_token().kind {
@@ -139,10 +159,9 @@ impl<'t> ConditionParser<'t, '_> {
             }
         }
         Some(match callee {
-            _ if callee.ends_with("ENABLED") => (self.ask)(first, MacroQuestion::Value),
+            _ if callee.ends_with("ENABLED") => (self.ask)(first, MacroQuestion::Value(&[])),
             _ if first.ends_with("sanitizer") => ConstantValue::likely(0),
-            _ if callee.starts_with("__has_") => ConstantValue::likely(1),
-            _ => ConstantValue::UNKNOWN,
+            _ => ConstantValue::likely(1),
         })
     }
 }

@@ -9,7 +9,8 @@ use super::closure::Reach;
 use super::conditions::{ConstantValue, Likelihood, MacroQuestion, evaluate};
 use super::evaluator::CEvaluator;
 use super::model::Decl;
-use super::{CState, platform};
+use super::preprocessor::has_parameters;
+use super::{CState, c_library, platform};
 use crate::cpp::outline::CppTokenKind::{Keyword, Mark, Name};
 use crate::cpp::outline::{ArmTest, Arms, CppLexer, CppTokenKind, has_cpp_keywords};
 
@@ -47,7 +48,7 @@ impl<'a> CEvaluator<'a> {
 
     fn test_value(&self, document: &'a Document, test: ArmTest) -> ConstantValue {
         let text = self.session.text(document);
-        let ask = |name, question| self.macro_value(name, question, document, test.expression.start);
+        let ask = |name, question: MacroQuestion| self.macro_value(name, question, document, test.expression.start);
         match test.is_name {
             true => ask(test.expression.of(text), MacroQuestion::IsDefined),
             false => evaluate(text, test.expression, &ask),
@@ -85,17 +86,31 @@ impl<'a> CEvaluator<'a> {
         let weighed = definitions.into_iter().take(MAX_DEFINITIONS).map(|decl| (self.likelihood(decl), decl));
         match weighed.min_by_key(|&(likelihood, _)| !likelihood).filter(|&(best, _)| best >= Likelihood::Even) {
             // A build may still have set the macro otherwise.
-            Some((likelihood, _)) if question == MacroQuestion::IsDefined => likelihood.min(Likelihood::Likely).into(),
-            Some((likelihood, decl)) => self.body_value(decl).trusted_at_most(likelihood.min(Likelihood::Likely)),
+            Some((likelihood, decl)) => match question {
+                MacroQuestion::IsDefined => likelihood.min(Likelihood::Likely).into(),
+                MacroQuestion::Value(arguments) => {
+                    self.body_value(decl, arguments).trusted_at_most(likelihood.min(Likelihood::Likely))
+                }
+            },
+            None if question.is_call() => ConstantValue::UNKNOWN,
+            None if c_library::has_name(name) && is_constant_name(name) => match question {
+                MacroQuestion::IsDefined => ConstantValue::likely(1),
+                MacroQuestion::Value(_) => ConstantValue::UNKNOWN,
+            },
             // `#ifndef X` around `#define X` gives a default, which is seldom overridden.
             None if in_file(document).any(|decl| decl.symbol.offset > offset) => ConstantValue::likely(0),
             None => platform::option_value(name),
         }
     }
 
-    fn body_value(&self, Decl { document, symbol }: Decl<'a>) -> ConstantValue {
-        let ask = |name, question| self.macro_value(name, question, document, symbol.offset);
-        self.bounded(|| evaluate(self.session.text(document), Span::new(symbol.signature.end, symbol.extent.end), &ask))
+    fn body_value(&self, Decl { document, symbol }: Decl<'a>, arguments: &[ConstantValue]) -> ConstantValue {
+        let text = self.session.text(document);
+        let parameters = Span::new(symbol.offset, symbol.signature.end).of(text).split(['(', ',', ')']).skip(1);
+        let ask = |name, question: MacroQuestion| {
+            let given = parameters.clone().zip(arguments).find(|(parameter, _)| parameter.trim() == name);
+            given.map_or_else(|| self.macro_value(name, question, document, symbol.offset), |(_, &value)| value)
+        };
+        self.bounded(|| evaluate(text, Span::new(symbol.signature.end, symbol.extent.end), &ask))
     }
 
     /// Whether an `#undef` that is likely to be compiled lies between the macro `decl` and `offset` in its file.
@@ -120,8 +135,7 @@ impl<'a> CEvaluator<'a> {
             return false;
         }
         let text = self.session.text(document);
-        let is_constant =
-            symbol.kind == Kind::Macro && symbol.signature.end <= symbol.offset + symbol.name.len() as u32;
+        let is_constant = symbol.kind == Kind::Macro && !has_parameters(Decl { document, symbol });
         let mut lexer = CppLexer::new(text, Span::new(symbol.signature.end, symbol.extent.end), false);
         let mut tokens = std::iter::from_fn(|| Some(lexer.next_token()).filter(|it| it.kind != CppTokenKind::End));
         let is_idle = tokens.by_ref().take(MAX_STUB_TOKENS).all(|token| match token.kind {
@@ -149,6 +163,7 @@ pub(super) fn predefined_value(
         "__KERNEL__" => session.project.file_at(b"Kbuild").map(|_| 1),
         _ => platform::predefined(name, is_cpp)?,
     };
-    let number = if question == MacroQuestion::IsDefined { i64::from(value.is_some()) } else { value.unwrap_or(0) };
+    let number =
+        if matches!(question, MacroQuestion::IsDefined) { i64::from(value.is_some()) } else { value.unwrap_or(0) };
     Some(ConstantValue::likely(number))
 }

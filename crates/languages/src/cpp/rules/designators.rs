@@ -14,21 +14,38 @@ impl<'a> CEvaluator<'a> {
         let code = &context.code;
         let start = code.chain_start(name);
         let object = if code.is(start, b'.') {
-            code.enclosing_brace(start).map_or_else(Type::default, |brace| self.initialized_type(context, brace))
+            self.designated_object(context, start)
         } else if let Some(open) = code.member_argument(start) {
             self.container_type(context, open)
         } else {
             return self.resumed_chain(context, start..name + 1, want);
         };
+        self.designated_member(context, object, start, name)
+    }
+
+    /// The last of the members from `start` to `name`, of which the first is a member of `object`.
+    pub fn designated_member(
+        &self,
+        context: &CodeContext<'a>,
+        object: Type<'a>,
+        start: usize,
+        name: usize,
+    ) -> ChainOperand<'a> {
+        let code = &context.code;
         let designators = code.top_level(start..name + 1).filter(|&at| code.kind(at) == Name);
         designators.fold(ChainOperand::Value(object), |operand, at| {
             ChainOperand::Named(self.member(&self.value_of(context, operand), code.word(at), LookupKind::Any), at)
         })
     }
 
+    /// The object whose member the designator at `dot` names.
+    pub fn designated_object(&self, context: &CodeContext<'a>, dot: usize) -> Type<'a> {
+        context.code.enclosing_brace(dot).map_or_else(Type::default, |brace| self.initialized_type(context, brace))
+    }
+
     /// The struct that the macro call at `open` is about. It is either named just before the member, or pointed to by
     /// the first argument.
-    fn container_type(&self, context: &CodeContext<'a>, open: usize) -> Type<'a> {
+    pub fn container_type(&self, context: &CodeContext<'a>, open: usize) -> Type<'a> {
         let arguments = context.code.items(open);
         let [first, .., _] = &arguments[..] else { return Type::default() };
         if is_cursor_macro(context.code.word(open - 1)) {
@@ -74,16 +91,21 @@ impl<'a> CEvaluator<'a> {
 }
 
 impl ParsedCode<'_> {
-    /// If `start` begins the last argument of a macro that takes a member's name there, the parenthesis of that call.
+    /// Like [`Self::member_position`], but not in the body of a macro, where the name may be a parameter.
     pub fn member_argument(&self, start: usize) -> Option<usize> {
+        self.member_position(start).filter(|_| !self.is_macro())
+    }
+
+    /// If `start` begins the last argument of a macro that takes a member's name there, the parenthesis of that call.
+    pub fn member_position(&self, start: usize) -> Option<usize> {
         let open = self.enclosing_bracket(start).filter(|&open| self.is(open, b'(') && self.is(start - 1, b','))?;
         let callee = self.word(open.checked_sub(1)?);
         let is_known = is_container_of_macro(callee)
             || is_cursor_macro(callee)
             || callee.starts_with("offsetof")
-            || callee == "sizeof_field";
+            || matches!(callee, "sizeof_field" | "__builtin_offsetof");
         let is_last = || !self.top_level(start..self.partner(open)).any(|at| self.is(at, b','));
-        (is_known && !self.is_macro() && is_last()).then_some(open)
+        (is_known && is_last()).then_some(open)
     }
 }
 

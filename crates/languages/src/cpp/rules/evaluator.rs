@@ -29,6 +29,8 @@ pub(super) struct CEvaluator<'a> {
     pub outer_names: MemoTable<(FileId, u32, &'a str, LookupKind), LookupResult<'a>>,
     /// The types of locals, by where their names are declared.
     pub local_types: MemoTable<FileOffset, Type<'a>>,
+    /// The macros of a name that the origin's headers define, for a use that is called and for one that is not.
+    pub header_macros: MemoTable<(&'a str, bool), Vec<Decl<'a>>>,
     /// How likely each `#if` test is to hold.
     pub tests: MemoTable<FileOffset, Likelihood>,
     /// For the start of each long chain, its value so far and the offset of the next access.
@@ -64,6 +66,7 @@ impl<'a> CEvaluator<'a> {
             directives: MemoTable::default(),
             outer_names: MemoTable::default(),
             local_types: MemoTable::default(),
+            header_macros: MemoTable::default(),
             tests: MemoTable::default(),
             chains: RefCell::default(),
             include_closures: RefCell::default(),

@@ -169,6 +169,9 @@ impl<'a> CEvaluator<'a> {
             Mark(b'(') if code.is(code.after(first), b'(') && is_cast(code, first) => self
                 .bounded(|| Some(self.primary(context, code.after(first)..tokens.end, want)))
                 .unwrap_or(value(Type::default(), tokens.end)),
+            Mark(b'(') if code.is(first + 1, b'{') => {
+                value(self.statement_expression(context, first + 1), code.after(first))
+            }
             Mark(b'(') => value(self.expression(context, code.inside(first)), code.after(first)),
             Mark(b'[') => match code.lambda_body(first) {
                 Some(body) => value(Type::special(SpecialType::Lambda(context.clone(), first)), code.after(body)),
@@ -188,6 +191,12 @@ impl<'a> CEvaluator<'a> {
             ChainOperand::Value(value) => return value,
             ChainOperand::Named(found, name) => (found, name),
         };
+        if context.code.word(name) == "NULL" {
+            return Type::special(SpecialType::Null);
+        }
+        if let Some(replacement) = self.macro_type(context, &found, name, None) {
+            return replacement;
+        }
         let is_on_const = found.receiver.is_some_and(|object| object.is_const);
         let value = match found.referents.first() {
             Some(Referent::Declared(instance)) => match instance.decl.symbol.kind {
@@ -201,9 +210,7 @@ impl<'a> CEvaluator<'a> {
                 library::member(&owner.clone().const_if(is_on_const), name)
             }
             Some(Referent::Generated(_, value)) => value.clone(),
-            Some(Referent::External { owner: None, .. }) => Type::default(),
-            None if context.code.word(name) == "NULL" => Type::special(SpecialType::Null),
-            None => Type::default(),
+            Some(Referent::External { owner: None, .. }) | None => Type::default(),
         };
         value.guess_if(found.is_guess)
     }
@@ -213,7 +220,7 @@ impl<'a> CEvaluator<'a> {
     }
 
     /// The object that `->` reaches.
-    fn through_arrow(&self, object: Type<'a>) -> Type<'a> {
+    pub fn through_arrow(&self, object: Type<'a>) -> Type<'a> {
         let Some(result) = (object.pointers() == 0).then(|| self.method_result(&object, "operator->")).flatten() else {
             return object.with_pointers(0);
         };

@@ -10,7 +10,8 @@ use symtrail_sema::{LookupGap, Outcome};
 use super::closure::Reach;
 use super::evaluator::CEvaluator;
 use super::includes::is_source_file;
-use super::model::{Decl, Referent};
+use super::library;
+use super::model::Decl;
 use super::name_use::{NameUse, NameUseForm};
 use super::redeclarations::has_internal_linkage;
 use super::scopes::is_standard;
@@ -21,19 +22,44 @@ const MAX_SIGNATURES_READ: usize = 24;
 impl<'a> CEvaluator<'a> {
     /// Whether the unresolved `name_use` could refer to `decl`.
     pub fn could_mean(&self, name_use: &NameUse<'a>, decl: Decl<'a>) -> bool {
+        self.fits(name_use, decl)
+            && (!self.is_private_to_other_file(name_use, decl) || self.is_compiled_with(decl.document))
+    }
+
+    /// Whether `decl` is the kind of thing that can be named in this way.
+    fn fits(&self, name_use: &NameUse<'a>, decl: Decl<'a>) -> bool {
         let Decl { document, symbol } = decl;
-        if matches!(name_use.found.outcome(), Outcome::External { .. }) {
-            return symbol.name == "std" || is_standard(&document.outline.scope(&symbol, document.language));
+        if let Outcome::External { owner, .. } = name_use.found.outcome() {
+            let is_in_std = symbol.name == "std" || is_standard(&document.outline.scope(&symbol, document.language));
+            return is_in_std && owner.is_some() == is_member(decl);
         }
-        if name_use.form == NameUseForm::Member && !is_member(decl) && symbol.kind != Kind::Macro {
-            return false;
+        match symbol.kind {
+            Kind::Macro => true,
+            Kind::Field | Kind::Method if !name_use.may_be_member && !is_constructor(decl) => false,
+            Kind::Field | Kind::Variable if name_use.is_call => self.may_be_called(decl),
+            Kind::Enumerator => !name_use.is_call && (name_use.form != NameUseForm::Member || is_member(decl)),
+            _ => name_use.form != NameUseForm::Member || is_member(decl),
         }
+    }
+
+    /// Whether a variable may hold a function. It does not if its type is a number or a pointer to one.
+    fn may_be_called(&self, decl: Decl<'a>) -> bool {
+        let text = self.session.text(decl.document);
+        let last_word = decl.symbol.declared_type.of(text).rsplit([' ', ':']).next().unwrap_or_default();
+        let is_number =
+            matches!(last_word, "bool" | "char" | "short" | "int" | "long" | "unsigned" | "float" | "double")
+                || library::arithmetic_typedef(last_word).is_some();
+        !is_number || decl.symbol.signature.of(text).contains('(')
+    }
+
+    fn is_private_to_other_file(&self, name_use: &NameUse<'a>, decl: Decl<'a>) -> bool {
+        let Decl { document, symbol } = decl;
         let is_plain_field = symbol.kind == Kind::Field && symbol.qualifier.is_empty();
         let is_file_local =
             has_internal_linkage(decl) || is_plain_field || matches!(symbol.kind, Kind::Macro | Kind::Enumerator);
         // A macro in a header names whatever is in scope where it is used.
         let is_in_shared_macro = name_use.form == NameUseForm::Unconstrained && !is_source_file(&self.origin.path);
-        !(is_file_local && is_source_file(&document.path)) || is_in_shared_macro || self.is_compiled_with(document)
+        is_file_local && is_source_file(&document.path) && document.file != self.origin.file && !is_in_shared_macro
     }
 
     /// Whether the origin and the source file `other` may end up in one translation unit.
@@ -45,10 +71,14 @@ impl<'a> CEvaluator<'a> {
 
     /// Drops the candidates that `name_use` cannot mean, and puts the likeliest first.
     pub fn rank(&self, name_use: &NameUse<'a>, decls: &mut Vec<Decl<'a>>) {
-        let is_library = matches!(name_use.found.referents.first(), Some(Referent::External { .. }));
-        if is_library {
-            decls.retain(|&decl| self.could_mean(name_use, decl));
-        }
+        // Following the includes of every candidate would be slow, and it is rare for one source to include another.
+        let is_out_of_sight = |decl: Decl<'a>| {
+            self.is_private_to_other_file(name_use, decl)
+                && is_source_file(&self.origin.path)
+                && !(includes_source(decl.document) || includes_source(self.origin))
+                && !is_sibling_fragment(self.origin, decl.document)
+        };
+        decls.retain(|&decl| !is_out_of_sight(decl) && self.fits(name_use, decl));
         if decls.len() < 2 {
             return;
         }
@@ -98,6 +128,10 @@ impl<'a> CEvaluator<'a> {
 fn is_member(decl: Decl) -> bool {
     matches!(decl.symbol.kind, Kind::Field | Kind::Method)
         || decl.parent().is_some_and(|parent| parent.symbol.kind.is_type())
+}
+
+fn is_constructor(decl: Decl) -> bool {
+    decl.document.outline.scopes_outward(&decl.symbol).next().is_some_and(|(owner, _)| owner == decl.symbol.name)
 }
 
 fn includes_source(document: &Document) -> bool {

@@ -9,7 +9,7 @@ use symtrail_lang::is_test;
 use symtrail_outline::{Import, ImportKind, Key, Span};
 
 use super::c_library;
-use super::conditions::{ConstantValue, Likelihood, evaluate};
+use super::conditions::{ConstantValue, Likelihood, MacroQuestion, evaluate};
 use super::configuration::predefined_value;
 use super::platform::{self, PlatformFolder};
 
@@ -26,6 +26,8 @@ pub(crate) struct IncludeEdge {
     /// The files that it may mean, on any platform. There are none if it could not be followed.
     pub(super) targets: Vec<IncludeTarget>,
     pub(super) likelihood: Likelihood,
+    /// Whether it is likely to be read, and to mean a standard header from outside the project.
+    pub(super) is_system: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -111,6 +113,7 @@ impl IncludeGraph {
         let edges = includes.filter_map(|import| {
             let mut targets = self.variants(session, &document.path, &import);
             let mut likelihood = include_likelihood(session, &import, is_cpp);
+            let mut is_system = false;
             if import.kind == ImportKind::SystemFile && is_standard(import.path) {
                 // A tree that holds a standard library is seldom built against it, apart from the library itself.
                 targets.retain(|target| {
@@ -126,10 +129,11 @@ impl IncludeGraph {
                     document.path.starts_with(owner)
                 };
                 if !targets.iter().any(is_own) {
+                    is_system = likelihood >= Likelihood::Even;
                     likelihood = likelihood.min(Likelihood::Unlikely);
                 }
             }
-            (!targets.is_empty()).then_some(IncludeEdge { targets, likelihood })
+            (is_system || !targets.is_empty()).then_some(IncludeEdge { targets, likelihood, is_system })
         });
         edges.collect()
     }
@@ -162,7 +166,10 @@ fn include_likelihood(session: &Session, import: &Import, is_cpp: bool) -> Likel
     if condition.is_empty() {
         return Likelihood::Always;
     }
-    let ask = |name: &str, question| {
+    let ask = |name: &str, question: MacroQuestion| {
+        if question.is_call() {
+            return ConstantValue::UNKNOWN;
+        }
         predefined_value(session, name, question, is_cpp).unwrap_or_else(|| {
             let is_set_by_source = || !session.project.files_with_key(Key::macro_named(name)).is_empty();
             let by_spelling = platform::option_value(name);

@@ -43,10 +43,10 @@ pub(super) fn arithmetic_typedef(name: &str) -> Option<&'static str> {
         "uint8_t" => "unsigned char",
         "int16_t" => "short",
         "uint16_t" => "unsigned short",
-        "int32_t" => "int",
-        "uint32_t" => "unsigned",
-        "int64_t" | "ssize_t" | "ptrdiff_t" | "intptr_t" => "long",
-        "uint64_t" | "size_t" | "uintptr_t" => "unsigned long",
+        "int32_t" | "pid_t" => "int",
+        "uint32_t" | "uid_t" | "gid_t" | "mode_t" | "socklen_t" => "unsigned",
+        "int64_t" | "ssize_t" | "ptrdiff_t" | "intptr_t" | "intmax_t" | "off_t" | "time_t" => "long",
+        "uint64_t" | "size_t" | "uintptr_t" | "uintmax_t" => "unsigned long",
         _ => return None,
     })
 }

@@ -38,6 +38,7 @@ pub(super) enum TypeSource {
     /// A name in a structured binding, and its position.
     StructuredBinding(usize, Initializer),
     TemplateParameter(usize),
+    MacroParameter(usize),
     /// `using std::swap;` or `namespace fs = std::filesystem;`
     Alias(QualifiedName),
     Unknown,

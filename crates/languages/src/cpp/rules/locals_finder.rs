@@ -54,8 +54,9 @@ impl LocalsFinder<'_, '_> {
         let name = code.index_at(symbol.offset);
         let signature_end = code.index_at(symbol.signature.end);
         if symbol.kind == Kind::Macro {
-            for at in (name + 1..signature_end).filter(|&at| matches!(code.kind(at), Name | Keyword(_))) {
-                self.add(at, Kind::Parameter, at..code.len(), TypeSource::Unknown);
+            let names = (name + 1..signature_end).filter(|&at| matches!(code.kind(at), Name | Keyword(_)));
+            for (position, at) in names.enumerate() {
+                self.add(at, Kind::Parameter, at..code.len(), TypeSource::MacroParameter(position));
             }
         } else if let Some(open) = code.own_parameter_list() {
             self.parameters(open, code.len());
@@ -165,7 +166,11 @@ impl LocalsFinder<'_, '_> {
             (Name, Mark(b':')) if matches!(code.before(start), Mark(b';' | b'{' | b'}' | b':')) => {
                 self.add(start, Kind::Label, 0..code.len(), TypeSource::Unknown);
             }
-            (Name, Mark(b'(')) if declares_its_argument(code.word(start)) && code.kind(start + 2) == Name => {
+            (Name, Mark(b'('))
+                if declares_its_argument(code.word(start))
+                    && code.kind(start + 2) == Name
+                    && code.symbol().is_some() =>
+            {
                 self.add(start + 2, Kind::Variable, start + 2..block.end, TypeSource::Unknown);
             }
             _ => {

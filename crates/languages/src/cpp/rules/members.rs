@@ -45,12 +45,14 @@ impl<'a> Hierarchy<Cpp<'a>> for CEvaluator<'a> {
         if name == symbol.name && symbol.is_named() && has_cpp_keywords(document.language) {
             return Some(LookupResult::one(Referent::Declared(class.clone())));
         }
-        let wanted = declared_members(class.decl, name).filter(|decl| want.accepts(decl.symbol.kind));
+        let mut wanted: Vec<Decl> =
+            declared_members(class.decl, name).filter(|decl| want.accepts(decl.symbol.kind)).collect();
+        self.sort_arms(&mut wanted);
         let own = LookupResult::decls(wanted, &class.substitution);
         if !own.is_empty() {
             return Some(self.through_using(own, want).guess_if(class.substitution.is_provisional(class.decl.id())));
         }
-        (want == LookupKind::Any).then(|| self.generated_in_class(class, name)).flatten()
+        self.made_in_class(class, name, want)
     }
 
     fn may_inherit_external(&self, base: &Type<'a>, name: &'a str) -> bool {

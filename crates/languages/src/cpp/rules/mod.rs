@@ -30,6 +30,9 @@ mod includes;
 mod library;
 mod locals;
 mod locals_finder;
+mod macro_calls;
+mod macro_values;
+mod made_names;
 mod members;
 mod model;
 mod name_use;
@@ -65,7 +68,9 @@ pub(crate) struct CState {
     arms: configuration::ArmsByFile,
     includes: includes::IncludeGraph,
     header_members: namespaces::HeaderMembers,
-    member_macros: expansions::MemberMacros,
+    macro_calls: macro_calls::MacroCallsByFile,
+    table_includes: made_names::TableIncludes,
+    expanded_calls: expansions::ExpandedCalls,
 }
 
 pub(crate) struct CRules<'a> {

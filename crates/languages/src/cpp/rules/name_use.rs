@@ -4,24 +4,30 @@ use std::rc::Rc;
 
 use symtrail_frontend::prefer;
 use symtrail_lang::Language;
-use symtrail_outline::{Kind, Role, Span};
+use symtrail_outline::{Flags, Kind, Role, Span};
 use symtrail_sema::Budgeted;
 
 use super::code::ParsedCode;
 use super::evaluator::CEvaluator;
 use super::expressions::ChainOperand;
+use super::includes::is_source_file;
 use super::members::declared_members;
 use super::model::{CodeContext, Decl, Instance, LookupKind, LookupResult, Referent, Substitution, TypeKind};
 use super::scopes::EnclosingScope;
 use crate::cpp::outline::CppTokenKind::{self, Keyword, Mark, Name};
 use crate::cpp::outline::Keyword::*;
+use crate::cpp::outline::looks_like_macro;
 
 pub(super) struct NameUse<'a> {
     pub name: Span,
     pub found: LookupResult<'a>,
     pub form: NameUseForm,
+    /// Whether it may be a member of a class that lookup did not search. A macro can make one of its argument.
+    pub may_be_member: bool,
     /// How many arguments it is called with, if it is called.
     pub arguments: Option<usize>,
+    /// Whether those are the arguments of a call, and not the value of a member in an initializer list.
+    pub is_call: bool,
     /// The name before its `::`.
     pub qualifier: Option<&'a str>,
 }
@@ -46,7 +52,9 @@ impl<'a> CEvaluator<'a> {
                 name,
                 found: self.macros(word, name.start, true),
                 form: NameUseForm::Unconstrained,
+                may_be_member: true,
                 arguments: None,
+                is_call: false,
                 qualifier: None,
             };
         }
@@ -56,7 +64,7 @@ impl<'a> CEvaluator<'a> {
         let is_accessed = matches!(link, Mark(b'.') | CppTokenKind::ARROW) && !code.is_trailing_result(at);
         let is_member = is_accessed || code.member_argument(at).is_some();
         let is_selector = is_selector(&code, at);
-        let form = match (is_member, is_selector || code.is_macro()) {
+        let mut form = match (is_member, is_selector || code.is_macro()) {
             (true, _) => NameUseForm::Member,
             (false, true) => NameUseForm::Unconstrained,
             (false, false) => NameUseForm::Plain,
@@ -77,9 +85,30 @@ impl<'a> CEvaluator<'a> {
             },
         };
         found = self.with_macros(found, &code, at, arguments.is_some());
+        let start = code.chain_start(at);
+        if (found.is_empty() || found.is_guess)
+            && !code.is_macro()
+            && let Some(object) = self.object_in_macro(&context, start)
+            && let ChainOperand::Named(member, _) = self.designated_member(&context, object, start, at)
+        {
+            (found, form) = (member, NameUseForm::Member);
+        }
+        let may_be_member = form != NameUseForm::Plain
+            || (arguments.is_none() && code.call_of_argument(start).is_some())
+            || (code.is_cpp && (start < at || !found.gaps.is_empty() || !has_known_scope(&code)));
         let qualifier = (link == CppTokenKind::SCOPE && at > 1)
             .then(|| code.word(code.partner(at - 2) - usize::from(code.partner(at - 2) < at - 2)));
-        NameUse { name, found, form, arguments: arguments.map(|arguments| arguments.len()), qualifier }
+        let is_call =
+            arguments.is_some() && (is_accessed || (!code.is_macro() && code.enclosing_bracket(at).is_some()));
+        NameUse {
+            name,
+            found,
+            form,
+            may_be_member,
+            is_call,
+            arguments: arguments.map(|arguments| arguments.len()),
+            qualifier,
+        }
     }
 
     /// What a name means if no macro replaces it.
@@ -158,6 +187,12 @@ impl<'a> CEvaluator<'a> {
         decls.retain(|decl| seen.insert(decl.id()));
         decls
     }
+}
+
+/// Whether the classes around `code` are known. They are not if a macro opens them, or a file that includes this one.
+fn has_known_scope(code: &ParsedCode) -> bool {
+    is_source_file(&code.document.path)
+        && code.symbol().is_some_and(|own| !own.flags.contains(Flags::MACRO_MADE) && !looks_like_macro(own.name))
 }
 
 /// Whether the name at `at` is a word of the selector in `[receiver message:argument]`.

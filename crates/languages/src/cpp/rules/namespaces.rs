@@ -17,9 +17,9 @@ use symtrail_sema::Budgeted;
 use super::closure::Reach;
 use super::evaluator::CEvaluator;
 use super::includes::is_source_file;
-use super::model::{Decl, DeclId, LookupKind, LookupResult, Referent, Substitution};
+use super::model::{Decl, DeclId, Instance, LookupKind, LookupResult, Referent, Substitution};
 use super::scopes::is_standard;
-use super::{CState, library};
+use super::{CState, c_library, library};
 use crate::cpp::outline::has_cpp_keywords;
 
 /// How many of a file's `using namespace` directives are followed. Each is resolved against all those before it, so the
@@ -69,7 +69,8 @@ impl<'a> CEvaluator<'a> {
                 want,
             )
         };
-        self.with_directives(from, name, search)
+        let found = self.with_directives(from, name, search);
+        if namespace.is_empty() { self.or_c_library(found, name) } else { found }
     }
 
     /// An unqualified name, written inside `namespace` with `using namespace` in force for each of `nominated`.
@@ -81,7 +82,7 @@ impl<'a> CEvaluator<'a> {
         name: &'a str,
         want: LookupKind,
     ) -> LookupResult<'a> {
-        self.with_directives(from, name, |directives| {
+        let found = self.with_directives(from, name, |directives| {
             let in_force = directives.iter().filter(|directive| encloses(&directive.within, namespace));
             let nominated: Vec<&str> =
                 in_force.map(|directive| &directive.nominated).chain(nominated).map(|path| &**path).collect();
@@ -90,7 +91,21 @@ impl<'a> CEvaluator<'a> {
                 return LookupResult::one(Referent::External { owner: None, name });
             }
             found
-        })
+        });
+        self.or_c_library(found, name)
+    }
+
+    /// Takes `name` for the C library's, unless the project has one of its own that the origin is likely to see.
+    fn or_c_library(&self, found: LookupResult<'a>, name: &'a str) -> LookupResult<'a> {
+        let is_own = || {
+            let is_plausible = |instance: &Instance<'a>| self.standing(self.origin, instance.decl).is_plausible();
+            !found.is_empty() && !found.is_guess && found.instances().next().is_none_or(is_plausible)
+        };
+        let is_hosted = || self.with_include_closure(self.origin, |closure| closure.has_system_header(self.session));
+        if c_library::has_name(name) && !is_own() && is_hosted() {
+            return LookupResult::one(Referent::External { owner: None, name });
+        }
+        found
     }
 
     /// Searches with the file's own directives, and if that fails, with those of everything it includes.
@@ -146,8 +161,8 @@ impl<'a> CEvaluator<'a> {
     /// Searches groups of namespaces in turn. The first group with a member that `from` can see hides the later ones.
     fn search(&self, from: LookupPoint<'a>, levels: &[Vec<&str>], name: &'a str, want: LookupKind) -> LookupResult<'a> {
         let found = self.search_outlines(from, levels, name, want);
-        let may_be_generated = want == LookupKind::Any && (found.is_empty() || found.is_guess);
-        may_be_generated.then(|| self.generated_in_namespaces(&levels.concat(), name)).flatten().unwrap_or(found)
+        let made = || self.bounded(|| self.made_in_namespaces(from.document, &levels.concat(), name, want));
+        (found.is_empty() || found.is_guess).then(made).flatten().unwrap_or(found)
     }
 
     fn search_outlines(
@@ -177,16 +192,20 @@ impl<'a> CEvaluator<'a> {
     fn choose_level(&self, viewer: &'a Document, levels: &[Vec<NamespaceMember<'a>>]) -> (Vec<Decl<'a>>, bool) {
         let Some(innermost) = levels.first() else { return (Vec::new(), false) };
         let all = || levels.iter().flatten();
-        let trusted: Vec<Decl> =
+        let mut trusted: Vec<Decl> =
             all().filter(|candidate| candidate.is_trusted).map(|candidate| candidate.decl).collect();
         let is_uncontested = levels.len() == 1 && (trusted.len() == 1 || trusted.iter().all(is_overloadable));
         if is_uncontested && trusted.len() == innermost.len() {
+            self.sort_arms(&mut trusted);
             return (trusted, false);
         }
         let seen_from = |viewer| levels.iter().find_map(|level| self.visible_in_level(viewer, level));
         // A header may rely on files that its includer has included before it.
         match seen_from(viewer).or_else(|| seen_from(self.origin)) {
             Some(visible) => (visible, false),
+            None if is_only_definition(innermost) && self.is_declared_opaque(viewer, innermost[0].decl) => {
+                (vec![innermost[0].decl], false)
+            }
             None if trusted.is_empty() => {
                 (nearest_first(viewer, innermost.iter().map(|candidate| candidate.decl).collect()), true)
             }
@@ -195,6 +214,12 @@ impl<'a> CEvaluator<'a> {
                 (trusted, is_guess)
             }
         }
+    }
+
+    /// Whether a header that `viewer` includes declares the type `definition` without its body.
+    fn is_declared_opaque(&self, viewer: &'a Document, definition: Decl<'a>) -> bool {
+        let files: Vec<FileId> = self.headers_with(Key::forward(definition.symbol.name)).collect();
+        self.with_include_closure(viewer, |closure| closure.expand_until_any(self.session, &files, Reach::Plausible))
     }
 
     fn visible_in_level(&self, viewer: &'a Document, level: &[NamespaceMember<'a>]) -> Option<Vec<Decl<'a>>> {
@@ -223,6 +248,11 @@ impl<'a> CEvaluator<'a> {
             (decl.symbol.offset <= from.offset || want == LookupKind::Tag) && is_member_of(*decl, namespace)
         });
         let mut decls: Vec<Decl> = own.collect();
+        if want == LookupKind::Tag && from.document.file != self.origin.file {
+            // A header may have a pointer to a struct that only the source file which uses it defines.
+            let is_private = |decl: &Decl| is_source_file(&decl.document.path) && is_member_of(*decl, namespace);
+            decls.extend(Decl::all_named(self.origin, name).filter(is_private));
+        }
         let includes = from.document.outline.imports().filter(|import| is_source_file(import.path.as_bytes()));
         for file in includes.flat_map(|import| {
             self.session.state::<CState>().includes.targets(self.session, &from.document.path, &import)
@@ -276,6 +306,10 @@ impl<'a> CEvaluator<'a> {
         };
         project.files_with_key(key).into_iter().filter(is_header)
     }
+}
+
+fn is_only_definition(level: &[NamespaceMember]) -> bool {
+    matches!(level, [only] if only.decl.symbol.kind.is_class_like() && !is_test(&only.decl.document.path))
 }
 
 fn is_overloadable(decl: &Decl) -> bool {

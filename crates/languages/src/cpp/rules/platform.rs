@@ -1,4 +1,4 @@
-//! The build that is assumed where code has alternatives: GCC or Clang on x86-64 Linux, with ordinary features on.
+//! The build that is assumed where code has alternatives: Clang on x86-64 Linux, with ordinary features on.
 //!
 //! The assumption only orders an answer. The alternatives for other builds are listed after it.
 
@@ -34,10 +34,13 @@ pub(super) fn predefined(name: &str, is_cpp: bool) -> Option<Option<i64>> {
         "__cplusplus" | "__STDC_VERSION__" | "__ASSEMBLY__" | "__ASSEMBLER__" | "_WIN32" | "_WIN64" | "_MSC_VER" => {
             return Some(None);
         }
-        "__GNUC__" => 12,
+        "__clang_major__" => 19,
+        // Clang passes itself off as GCC 4.2.
+        "__GNUC__" => 4,
         "__GNUC_MINOR__" | "__GLIBC__" => 2,
         "__GLIBC_MINOR__" => 36,
-        "__linux__"
+        "__clang__"
+        | "__linux__"
         | "__x86_64__"
         | "__STDC__"
         | "__STDC_HOSTED__"
@@ -60,7 +63,7 @@ pub(super) fn option_value(name: &str) -> ConstantValue {
     let has = |list| upper.split('_').any(|word| lists(list, word));
     match () {
         () if has(OTHER_WORDS) || has(OFF_WORDS) => ConstantValue::likely(0),
-        () if has(FEATURE_WORDS) && !upper.ends_with("_64") => ConstantValue::UNKNOWN,
+        () if has(FEATURE_WORDS) && !upper.ends_with("_64") && !upper.ends_with("_64BIT") => ConstantValue::UNKNOWN,
         () if has(OWN_WORDS) => ConstantValue::likely(1),
         // The limits of the C library, and the compiler's tests for features.
         () if name.ends_with("_MAX") || name.starts_with("__cpp_") || has(FEATURE_WORDS) => ConstantValue::UNKNOWN,
@@ -112,6 +115,16 @@ fn is_platform_name(folder: &[u8]) -> bool {
 /// Whether the file at `path` is for another platform than the one at `viewer`.
 pub(super) fn is_foreign(path: &[u8], viewer: &[u8]) -> bool {
     PlatformFolder::of(path).is_some_and(|folder| folder.is_foreign_to(PlatformFolder::of(viewer)))
+}
+
+/// Like [`is_foreign`], but the name of the file counts too, as in `thread_win32.c`.
+pub(super) fn is_foreign_source(path: &[u8], viewer: &[u8]) -> bool {
+    let words = |path: &[u8]| -> Vec<String> {
+        let name = path.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+        String::from_utf8_lossy(name).to_ascii_lowercase().split(['_', '-', '.']).map(str::to_owned).collect()
+    };
+    let is_other = |word: &String| (word == "32" || lists(OTHER_FOLDERS, word)) && !words(viewer).contains(word);
+    is_foreign(path, viewer) || words(path).iter().any(is_other)
 }
 
 /// Whether a header is one that each platform has its own version of, or the version for those that have none.

@@ -1,12 +1,14 @@
 //! Which macros a name may refer to.
 
 use symtrail_outline::{Flags, Key, Kind, Span};
+use symtrail_sema::Budgeted;
 
 use super::code::ParsedCode;
 use super::conditions::Likelihood;
 use super::evaluator::CEvaluator;
 use super::model::{Decl, Instance, LookupResult, Referent, Substitution};
 use super::name_use::NameUse;
+use super::redeclarations::has_internal_linkage;
 
 /// How many of a file's latest definitions of one macro are weighed.
 const MAX_REDEFINITIONS: usize = 32;
@@ -24,6 +26,12 @@ impl<'a> CEvaluator<'a> {
         let (word, offset) = (code.word(at), self.lookup_point(code, at).offset);
         if matches!(found.referents.first(), Some(Referent::Local(..))) {
             return found;
+        }
+        if matches!(found.referents.first(), Some(Referent::External { owner: None, .. })) && code.chain_start(at) == at
+        {
+            let macros = self.visible_macros(word, offset, is_called);
+            let is_replaced = macros.first().is_some_and(|&decl| self.standing(self.origin, decl).is_plausible());
+            return if is_replaced { LookupResult::decls(macros, &Substitution::default()) } else { found };
         }
         if found.is_empty() || found.is_guess {
             let is_in_chain = code.chain_start(at) < at;
@@ -70,6 +78,12 @@ impl<'a> CEvaluator<'a> {
     /// Whether `decl` is a macro that is visible at a name which resolved to something else. [`Self::with_macros`] does
     /// not check for that, since it is rare and ruling it out means following every include.
     pub fn may_replace(&self, decl: Decl<'a>, name_use: &NameUse<'a>) -> bool {
+        if let Some(Referent::External { owner: None, .. }) = name_use.found.referents.first()
+            && decl.symbol.kind != Kind::Macro
+        {
+            // A project may have its own version of a function of the C library, and link that.
+            return name_use.qualifier != Some("std") && decl.symbol.parent.is_none() && !has_internal_linkage(decl);
+        }
         let is_ordinary = name_use.found.instances().all(|instance| instance.decl.symbol.kind != Kind::Macro);
         let is_in_force = || match decl.document.file == self.origin.file {
             true => decl.symbol.extent.end <= name_use.name.start,
@@ -89,16 +103,36 @@ impl<'a> CEvaluator<'a> {
         LookupResult::decls(visible, &Substitution::default())
     }
 
+    /// The macro that most likely replaces the name at `at`, in code that the origin has or includes.
+    pub fn macro_at(&self, code: &ParsedCode<'a>, at: usize, is_called: bool) -> Option<Decl<'a>> {
+        let name = code.word(at);
+        if code.symbol().is_some_and(|own| own.kind == Kind::Macro && own.name == name) {
+            return None;
+        }
+        let is_in_origin = code.document.file == self.origin.file;
+        let offset = if is_in_origin { self.lookup_point(code, at).offset } else { u32::MAX };
+        self.visible_macros(name, offset, is_called).first().copied()
+    }
+
     /// The origin's own macros and those of its headers, likeliest first.
-    fn visible_macros(&self, name: &'a str, offset: u32, is_called: bool) -> Vec<Decl<'a>> {
+    pub fn visible_macros(&self, name: &'a str, offset: u32, is_called: bool) -> Vec<Decl<'a>> {
         let mut macros = self.own_macros(name, offset, is_called);
         if macros.iter().all(|&decl| self.likelihood(decl) < Likelihood::Always) {
-            let headers = self.headers_with(Key::macro_named(name)).filter(|&file| file != self.origin.file);
-            let decls = headers.flat_map(|file| Decl::all_named(self.document(file), name));
-            macros.extend(self.visible_among(self.origin, decls.filter(|decl| applies(decl, is_called))));
+            macros.extend(
+                self.memoized(&self.header_macros, (name, is_called), || self.read_header_macros(name, is_called)),
+            );
             self.sort_by_standing(&mut macros);
         }
         macros
+    }
+
+    fn read_header_macros(&self, name: &'a str, is_called: bool) -> Vec<Decl<'a>> {
+        let headers = self.headers_with(Key::macro_named(name)).filter(|&file| file != self.origin.file);
+        let decls = headers.flat_map(|file| Decl::all_named(self.document(file), name));
+        let mut visible = self.visible_among(self.origin, decls.filter(|decl| applies(decl, is_called)));
+        // A header may define a macro for its own use only.
+        visible.retain(|&decl| decl.symbol.flags.contains(Flags::CONDITIONAL) || !self.is_undefined(decl, u32::MAX));
+        visible
     }
 
     /// The macros that the origin defines before `offset` and has not undefined since, likeliest first.
@@ -122,6 +156,9 @@ impl<'a> CEvaluator<'a> {
 
 /// Whether `decl` is a macro that would replace a name. One with parameters replaces only a name that is called.
 fn applies(decl: &Decl, is_called: bool) -> bool {
-    let symbol = decl.symbol;
-    symbol.kind == Kind::Macro && (is_called || symbol.signature.end <= symbol.offset + symbol.name.len() as u32)
+    decl.symbol.kind == Kind::Macro && (is_called || !has_parameters(*decl))
+}
+
+pub(super) fn has_parameters(Decl { symbol, .. }: Decl) -> bool {
+    symbol.signature.end > symbol.offset + symbol.name.len() as u32
 }

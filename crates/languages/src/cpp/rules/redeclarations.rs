@@ -1,7 +1,9 @@
 //! Matching declarations with their definitions.
 
+use std::cmp::Reverse;
+
 use foldhash::HashSet;
-use symtrail_frontend::by_name::{can_refer, files_under, sort_nearest_first};
+use symtrail_frontend::by_name::{can_refer, files_under, shared_folders, sort_nearest_first};
 use symtrail_frontend::{FileId, WantedSites, prefer};
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Flags, Key, Kind, Role};
@@ -15,7 +17,7 @@ use super::model::Decl;
 use super::syntax::{Parameter, SpecifierKind};
 use super::{library, platform};
 use crate::cpp::outline::CppTokenKind::{self, Mark, Name};
-use crate::cpp::outline::has_cpp_keywords;
+use crate::cpp::outline::{has_cpp_keywords, looks_like_macro};
 
 /// `def` on a namespace lists only this many of the files that open it; `decls` lists all.
 const MAX_NAMESPACE_FILES: usize = 20;
@@ -38,6 +40,10 @@ impl<'a> CEvaluator<'a> {
                 .filter(|other| other.symbol.kind == symbol.kind)
                 .collect(),
         };
+        if wanted == WantedSites::Definitions && symbol.role == Role::Definition {
+            // A prototype in another `#if` arm leads to a definition of its own, and must not count as dealt with.
+            decls.retain(|other| other.symbol.role == Role::Definition);
+        }
         if decls.iter().all(|other| other.id() != decl.id()) {
             decls.insert(0, decl);
         }
@@ -74,6 +80,13 @@ impl<'a> CEvaluator<'a> {
     }
 
     fn namespace_blocks(&self, decl: Decl<'a>, wanted: WantedSites) -> Vec<Decl<'a>> {
+        // In `namespace LIB_NAMESPACE {`, the name is a macro.
+        if wanted == WantedSites::Definitions && looks_like_macro(decl.symbol.name) {
+            let macros = self.visible_macros(decl.symbol.name, decl.symbol.offset, false);
+            if !macros.is_empty() {
+                return macros;
+            }
+        }
         let files = self.files_for(decl, &[Key::namespace(key_scope(decl), decl.symbol.name)]);
         let limit = if wanted == WantedSites::All { usize::MAX } else { MAX_NAMESPACE_FILES };
         let files = files.into_iter().take(limit).take_while(|_| !self.session.is_out_of_time());
@@ -108,8 +121,9 @@ impl<'a> CEvaluator<'a> {
                 .filter(|other| is_tag(other) && other.symbol.role == Role::Definition)
                 .collect()
         };
-        let own = in_files(vec![decl.document.file]);
+        let mut own = in_files(vec![decl.document.file]);
         if !own.is_empty() || has_internal_linkage(decl) {
+            self.sort_arms(&mut own);
             return own;
         }
         let mut others = in_files(self.files_for(decl, &[Key::member(key_scope(decl), decl.symbol.name)]));
@@ -163,7 +177,12 @@ impl<'a> CEvaluator<'a> {
         if symbol.role == Role::Definition && !is_shared {
             decls.retain(|other| is_here(other) || other.symbol.role == Role::Declaration);
         }
-        if decls.len() > 1 {
+        if decls.iter().filter(|other| other.symbol.role == Role::Definition).count() < 2 {
+            let is_in_test = |other: &Decl| is_test(&other.document.path) && !is_here(other);
+            let is_local_prototype =
+                |it: &Decl| it.symbol.role == Role::Declaration && is_source_file(&it.document.path);
+            decls.sort_by_cached_key(|other| (is_in_test(other), is_local_prototype(other)));
+        } else {
             decls.sort_by_cached_key(|&other| self.redeclaration_order(decl, other));
         }
         decls
@@ -176,7 +195,7 @@ impl<'a> CEvaluator<'a> {
         // A `static` function beside a prototype is what the header has for builds without the real one.
         let is_stand_in = has_internal_linkage(other) && !has_internal_linkage(decl);
         let is_weak = is_definition && other.symbol.signature.of(self.session.text(other.document)).contains("weak");
-        let is_foreign = platform::is_foreign(path, &decl.document.path);
+        let is_foreign = !is_here && platform::is_foreign_source(path, &decl.document.path);
         let is_unlikely = is_definition && !is_foreign && self.likelihood(other) < Likelihood::Even;
         (
             is_test(path) && !is_here,
@@ -184,6 +203,10 @@ impl<'a> CEvaluator<'a> {
             (is_stand_in, is_foreign, is_unlikely),
             is_definition && !is_foreign && self.is_stub(other),
             is_weak,
+            is_definition && !is_here && !is_foreign && !self.includes_file(other.document, decl.document.file),
+            Reverse(shared_folders(&decl.document.path, path)),
+            // Of two implementations, the smaller is more often the one for a special case.
+            Reverse(if is_definition && !is_here { other.document.outline.symbols().count() } else { 0 }),
         )
     }
 

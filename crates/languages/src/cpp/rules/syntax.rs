@@ -167,7 +167,8 @@ impl ParsedCode<'_> {
                 Mark(b'&') | Pair(b'&', b'&') => declarator.is_reference = true,
                 Ellipsis => declarator.is_pack = true,
                 Keyword(Const | Modifier) => {}
-                Name if self.is_macro_like(at) && self.is(at + 1, b'*') => {}
+                Name if self.is_macro_like(at) && (self.is(at + 1, b'*') || self.is_annotation_before_star(at + 1)) => {
+                }
                 Name if self.word(at).starts_with("__") && self.kind(at + 1) == Name && !self.is_macro_like(at + 1) => {
                 }
                 _ => break,
@@ -197,6 +198,10 @@ impl ParsedCode<'_> {
             }
         }
         Declarator { end: at, ..declarator }
+    }
+
+    fn is_annotation_before_star(&self, at: usize) -> bool {
+        self.is_macro_like(at) && self.is(at + 1, b'*')
     }
 
     /// The function or template parameters in the group that `opener` opens.

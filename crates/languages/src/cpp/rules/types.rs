@@ -45,25 +45,24 @@ impl<'a> CEvaluator<'a> {
 
     /// The type that `found` names, with the template arguments that follow its name at `name`.
     pub fn named_type(&self, context: &CodeContext<'a>, found: &LookupResult<'a>, name: usize) -> Type<'a> {
-        if found.is_empty() {
-            return Type::default();
+        match self.macro_type(context, found, name, None) {
+            Some(replacement) => replacement,
+            None if found.is_empty() => Type::default(),
+            None => self.type_of_found(found, self.template_arguments(context, name)),
         }
-        self.type_of_found(found, self.template_arguments(context, name))
     }
 
     pub fn type_of_found(&self, found: &LookupResult<'a>, arguments: Option<Vec<Type<'a>>>) -> Type<'a> {
         // If several `#if` branches give heads for one class body, the symbol of the last one holds the members.
-        let weight =
-            |instance: &&Instance| (instance.decl.symbol.role == Role::Definition, instance.decl.symbol.offset);
-        let first_file = found
-            .instances()
-            .find(|instance| instance.decl.symbol.role == Role::Definition)
-            .map(|first| first.decl.document.file);
-        let in_first_file =
-            found.instances().filter(|instance| first_file.is_none_or(|file| file == instance.decl.document.file));
-        let named = self.bounded(|| match (in_first_file.max_by_key(weight), found.referents.first()) {
+        let is_bare_head = |Instance { decl, .. }: &Instance| {
+            decl.symbol.kind != Kind::Type && decl.document.outline.children(decl.symbol.id).next().is_none()
+        };
+        let has_choice = found.referents.len() > 1;
+        let weight = |it: &&Instance| (it.decl.symbol.role != Role::Definition, has_choice && is_bare_head(it));
+        let named = self.bounded(|| match (found.instances().min_by_key(weight), found.referents.first()) {
             (Some(instance), _) => self.symbol_as_type(instance, arguments),
             (_, Some(Referent::Local((context, index)))) => self.local_type(context, *index),
+            (_, Some(Referent::Generated(_, made))) => made.clone(),
             (_, Some(Referent::External { owner: None, name })) => {
                 library::named_type(name, arguments.unwrap_or_default())
             }
@@ -157,6 +156,9 @@ impl<'a> CEvaluator<'a> {
                     context.substitution.argument((code.document.file, template.id), *position)
                 })
             }
+            TypeSource::MacroParameter(position) => code.symbol().map_or_else(Type::default, |definition| {
+                context.substitution.argument((code.document.file, definition.id), *position)
+            }),
             TypeSource::Alias(_) | TypeSource::Unknown => Type::default(),
         };
         if context.substitution.is_empty() {

@@ -28,12 +28,17 @@ impl Standing {
 impl<'a> CEvaluator<'a> {
     /// The standing of `decl` for `viewer`, as far as the includes of `viewer` have been followed.
     pub fn standing(&self, viewer: &'a Document, decl: Decl<'a>) -> Standing {
-        let reach = self.with_include_closure(viewer, |closure| closure.reach(decl.document.file));
-        let is_foreign = reach != Some(Reach::Plausible) && platform::is_foreign(&decl.document.path, &viewer.path);
+        let way = self.with_include_closure(viewer, |closure| closure.get(decl.document.file));
+        let is_plausible = way.is_some_and(|way| way.reach == Reach::Plausible);
+        let is_foreign = !is_plausible && platform::is_foreign(&decl.document.path, &viewer.path);
         if is_foreign {
             return Standing { is_foreign, absence: Likelihood::Likely, is_stub: false };
         }
-        let limit = if reach > Some(Reach::Plausible) { Likelihood::Unlikely } else { Likelihood::Likely };
+        let limit = match way {
+            Some(_) if !is_plausible => Likelihood::Unlikely,
+            Some(way) if !way.is_firm => Likelihood::Even,
+            _ => Likelihood::Likely,
+        };
         Standing { is_foreign, absence: !self.likelihood(decl).min(limit), is_stub: self.is_stub(decl) }
     }
 
@@ -41,6 +46,13 @@ impl<'a> CEvaluator<'a> {
     pub fn sort_by_standing(&self, decls: &mut [Decl<'a>]) {
         if decls.len() > 1 {
             decls.sort_by_cached_key(|&decl| self.standing(self.origin, decl));
+        }
+    }
+
+    /// Orders the `#if` arms of a name that needs no include to be followed, such as a member of one class.
+    pub fn sort_arms(&self, decls: &mut [Decl<'a>]) {
+        if decls.len() > 1 && decls.iter().any(|decl| decl.symbol.flags.contains(Flags::CONDITIONAL)) {
+            decls.sort_by_cached_key(|&decl| (!self.likelihood(decl).min(Likelihood::Likely), self.is_stub(decl)));
         }
     }
 
@@ -106,7 +118,12 @@ impl<'a> CEvaluator<'a> {
             let way = self.with_include_closure(self.origin, |closure| closure.get(decl.document.file));
             way.is_some_and(|way| way.reach < Reach::Foreign && !way.is_ambiguous)
         };
-        decls.iter().any(|decl| decl.document.file != decls[0].document.file) && !decls.iter().all(is_chosen_by_if)
+        // A platform that overrides a portable definition is like an `#if` arm.
+        let is_override = |decl: &Decl| {
+            PlatformFolder::of(&decls[0].document.path).is_none() && is_variant_for(decl.document, self.origin)
+        };
+        decls.iter().any(|decl| decl.document.file != decls[0].document.file)
+            && !decls.iter().all(|decl| is_chosen_by_if(decl) || is_override(decl))
     }
 }
 

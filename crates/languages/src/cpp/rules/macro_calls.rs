@@ -1,0 +1,88 @@
+//! Finding the macro calls that stand where a declaration could, and that the outline has made nothing of.
+
+use elsa::sync::FrozenMap;
+use symtrail_frontend::{Document, FileId};
+use symtrail_outline::{Kind, Span, Symbol, SymbolId};
+
+use super::CState;
+use super::evaluator::CEvaluator;
+use crate::cpp::outline::CppTokenKind::{self, End, Mark, Name};
+use crate::cpp::outline::{CppLexer, looks_like_macro, skip_arguments};
+
+/// The calls in each file that has been asked about. They are shared by all files in a session.
+pub(crate) type MacroCallsByFile = FrozenMap<FileId, Vec<MacroCall>>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct MacroCall {
+    /// The class, enum or namespace that it stands in.
+    pub scope: Option<SymbolId>,
+    /// The macro's name and its arguments.
+    pub span: Span,
+}
+
+impl MacroCall {
+    /// The words of the call with their offsets. The first is the macro's name.
+    pub fn words(self, text: &str) -> impl Iterator<Item = (u32, &str)> {
+        let words = self.span.of(text).split(|character: char| !character.is_alphanumeric() && character != '_');
+        let offset_of = move |word: &str| (word.as_ptr().addr() - text.as_ptr().addr()) as u32;
+        words.filter(|word| !word.is_empty()).map(move |word| (offset_of(word), word))
+    }
+
+    /// The longest word among the arguments that is a part of `name`, and so may have been pasted into it.
+    pub fn stem_of<'t>(self, text: &'t str, name: &str) -> Option<(u32, &'t str)> {
+        let stems = self.words(text).skip(1).filter(|(_, word)| name.contains(word));
+        stems.min_by_key(|(_, word)| std::cmp::Reverse(word.len()))
+    }
+}
+
+impl<'a> CEvaluator<'a> {
+    pub fn macro_calls(&self, document: &'a Document) -> &'a [MacroCall] {
+        let memo = &self.session.state::<CState>().macro_calls;
+        let read = || read_calls(document, self.session.text(document));
+        memo.get(&document.file).unwrap_or_else(|| memo.insert(document.file, read()))
+    }
+}
+
+/// Reads the text between the symbols of a file, in one pass.
+fn read_calls(document: &Document, text: &str) -> Vec<MacroCall> {
+    let mut symbols: Vec<Symbol> = document.outline.symbols().collect();
+    symbols.sort_by_key(|symbol| symbol.extent.start);
+    let mut symbols = symbols.into_iter().peekable();
+    let lexer_at = |offset| CppLexer::new(text, Span::new(offset, u32::MAX), true);
+    let (mut lexer, mut fuel) = (lexer_at(0), 2 * text.len());
+    let (mut calls, mut scopes) = (Vec::new(), Vec::<Symbol>::new());
+    // A brace that opens neither a scope nor `extern "C"` opens the body of something that a macro has begun.
+    let (mut body_depth, mut expects_scope) = (0usize, false);
+    loop {
+        let token = lexer.next_token();
+        let start = token.span.start;
+        let mut resume = start;
+        while let Some(symbol) = symbols.next_if(|symbol| symbol.extent.start <= start) {
+            let has_members = symbol.kind.is_class_like() || matches!(symbol.kind, Kind::Namespace | Kind::Enum);
+            resume = resume.max(if has_members { symbol.signature.end } else { symbol.extent.end });
+            expects_scope = has_members;
+            scopes.extend(has_members.then_some(symbol));
+        }
+        match token.kind {
+            End => return calls,
+            _ if resume > start => {
+                lexer = lexer_at(resume);
+                continue;
+            }
+            Mark(b'{') if !expects_scope => body_depth += 1,
+            Mark(b'}') => body_depth = body_depth.saturating_sub(1),
+            Name if body_depth == 0 => {
+                let mut after = lexer.clone();
+                let is_called = lexer.peek().kind == Mark(b'(') && skip_arguments(&mut after, &mut fuel).is_some();
+                lexer = if is_called { after } else { lexer };
+                while scopes.pop_if(|scope| scope.extent.end <= start).is_some() {}
+                if is_called || looks_like_macro(token.span.of(text)) {
+                    let scope = scopes.last().map(|scope| scope.id);
+                    calls.push(MacroCall { scope, span: Span::new(start, lexer.offset()) });
+                }
+            }
+            _ => {}
+        }
+        expects_scope = token.kind == CppTokenKind::String;
+    }
+}

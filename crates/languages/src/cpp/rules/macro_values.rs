@@ -1,0 +1,110 @@
+//! The type that a use of a macro has. The macro's body is evaluated like a template, with the types of the arguments
+//! in place of its parameters.
+
+use symtrail_sema::Budgeted;
+
+use super::code::{ParsedCode, TokenRange};
+use super::evaluator::CEvaluator;
+use super::expressions::ChainOperand;
+use super::locals::TypeSource;
+use super::model::{CodeContext, Decl, Instance, LookupKind, LookupResult, Substitution, Type};
+use super::preprocessor::has_parameters;
+use crate::cpp::outline::CppTokenKind::{self, Keyword, Mark, Name};
+use crate::cpp::outline::Keyword::*;
+
+impl<'a> CEvaluator<'a> {
+    /// The type of the name at `name`, if a macro replaces it and lookup has `found` nothing sure. `open` is the
+    /// parenthesis after it, if it is called.
+    pub fn macro_type(
+        &self,
+        context: &CodeContext<'a>,
+        found: &LookupResult<'a>,
+        name: usize,
+        open: Option<usize>,
+    ) -> Option<Type<'a>> {
+        if !(found.is_empty() || found.is_guess) || context.code.chain_start(name) < name {
+            return None;
+        }
+        self.bounded(|| {
+            let definition = self.macro_at(&context.code, name, open.is_some())?;
+            let takes_arguments = open.filter(|_| has_parameters(definition));
+            let body = self.macro_context(definition, context, takes_arguments);
+            let tokens = body.code.macro_body();
+            let value = match (open, takes_arguments) {
+                // The macro renames a function.
+                (Some(_), None) => match self.chain(&body, tokens, LookupKind::Any) {
+                    ChainOperand::Named(found, _) => self.declared_type(found.instances().next()?),
+                    ChainOperand::Value(value) => value,
+                },
+                _ => self.type_or_value(&body, tokens),
+            };
+            // A macro that is too intricate to follow most often checks or converts its first argument.
+            Some(value.or_else(|| body.substitution.argument(definition.id(), 0).guess_if(true))).filter(Type::is_known)
+        })
+    }
+
+    /// If a macro makes a member of the argument that starts at `start`, the object that it is a member of.
+    pub fn object_in_macro(&self, context: &CodeContext<'a>, start: usize) -> Option<Type<'a>> {
+        let code = &context.code;
+        let open = code.call_of_argument(start)?;
+        let definition = self.macro_at(code, open - 1, true).filter(|&definition| has_parameters(definition))?;
+        let position = code.top_level(open + 1..start).filter(|&at| code.is(at, b',')).count();
+        let body = self.definition_context(&Instance::plain(definition)).code;
+        let mut locals = body.locals.all.iter();
+        let parameter = locals.find(|it| matches!(it.source, TypeSource::MacroParameter(own) if own == position))?;
+        let is_pasted = |at: usize| body.before(at) == Mark(b'#') || body.is(at + 1, b'#');
+        let used = body.macro_body().find(|&at| body.word(at) == body.word(parameter.name) && !is_pasted(at))?;
+        let first = body.chain_start(used);
+        if first == used && body.call_of_argument(used).is_none() {
+            return None;
+        }
+        self.bounded(|| {
+            let inner = self.macro_context(definition, context, Some(open));
+            match body.before(used) {
+                _ if body.is(first, b'.') => Some(self.designated_object(&inner, first)),
+                Mark(b'.') => Some(self.expression(&inner, first..used - 1)),
+                CppTokenKind::ARROW => Some(self.through_arrow(self.expression(&inner, first..used - 1))),
+                _ => match body.member_position(used) {
+                    Some(open) => Some(self.container_type(&inner, open)),
+                    None => self.object_in_macro(&inner, used),
+                },
+            }
+        })
+    }
+
+    /// The definition of a macro, with its parameters bound to the arguments at `open` in `caller`.
+    fn macro_context(&self, definition: Decl<'a>, caller: &CodeContext<'a>, open: Option<usize>) -> CodeContext<'a> {
+        let arguments = open.into_iter().flat_map(|open| caller.code.items(open));
+        let types = arguments.map(|tokens| self.type_or_value(caller, tokens)).collect();
+        let substitution = Substitution::default().with(definition.id(), types);
+        self.definition_context(&Instance { decl: definition, substitution })
+    }
+
+    /// The type of a macro's argument or body, which may be a type or an expression.
+    fn type_or_value(&self, context: &CodeContext<'a>, tokens: TokenRange) -> Type<'a> {
+        let code = &context.code;
+        let is_type = matches!(code.kind(tokens.start), Keyword(Struct | Union | Enum | Const | Builtin | Typename))
+            || matches!(code.before(tokens.end), Mark(b'*' | b'&'));
+        if is_type { self.written_type(context, tokens) } else { self.expression(context, tokens) }
+    }
+
+    /// The value of `({ statements; value; })`, given its brace.
+    pub fn statement_expression(&self, context: &CodeContext<'a>, brace: usize) -> Type<'a> {
+        let code = &context.code;
+        let end = code.inside(brace).end - 1;
+        let earlier = code.top_level(brace + 1..end).filter(|&at| matches!(code.kind(at), Mark(b';' | b'{')));
+        self.expression(context, earlier.last().map_or(brace + 1, |at| code.after(at))..end)
+    }
+}
+
+impl ParsedCode<'_> {
+    fn macro_body(&self) -> TokenRange {
+        self.symbol().map_or(0, |definition| self.index_at(definition.signature.end))..self.len()
+    }
+
+    /// If an argument of a call by name starts at `start`, the parenthesis of that call.
+    pub fn call_of_argument(&self, start: usize) -> Option<usize> {
+        let open = self.enclosing_bracket(start).filter(|&open| self.is(open, b'(') && self.before(open) == Name)?;
+        matches!(self.before(start), Mark(b'(' | b',')).then_some(open)
+    }
+}

@@ -1,0 +1,191 @@
+//! Looking a name up among those that macro calls declare, after the outlines have failed to give it.
+
+use std::cmp::Reverse;
+
+use elsa::sync::FrozenMap;
+use symtrail_frontend::by_name::can_refer;
+use symtrail_frontend::{Document, FileId, MadeName};
+use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol, SymbolId, name_parts};
+
+use super::evaluator::CEvaluator;
+use super::expansions::{MadeSymbol, PlacedCall};
+use super::model::{CodeContext, Decl, Instance, LookupKind, LookupResult, Qualified, Referent, Substitution, Type};
+use super::namespaces::{is_member_of, namespace_path};
+use super::preprocessor::has_parameters;
+use super::redeclarations::has_internal_linkage;
+use super::{CState, c_library};
+
+/// How many calls of one file are expanded for one name, of those that have a part of the name as an argument.
+const MAX_CALLS_WITH_STEM: usize = 12;
+/// The same for the other calls, which are tried only in the body of a class or an enum.
+const MAX_OTHER_CALLS: usize = 64;
+
+/// For each file, the indexes of the includes that may be of tables. All files in a session share it.
+pub(crate) type TableIncludes = FrozenMap<FileId, Vec<(usize, Span)>>;
+
+/// The name that is looked for.
+#[derive(Clone, Copy)]
+struct Wanted<'a, 's> {
+    name: &'a str,
+    kind: LookupKind,
+    substitution: &'s Substitution<'a>,
+}
+
+impl<'a> CEvaluator<'a> {
+    /// The member `name` of one of `namespaces`, if a call makes it in `viewer`, in a header that `viewer` includes
+    /// directly, or in an enum that includes a table.
+    pub fn made_in_namespaces(
+        &self,
+        viewer: &'a Document,
+        namespaces: &[&str],
+        name: &'a str,
+        kind: LookupKind,
+    ) -> Option<LookupResult<'a>> {
+        let project = self.session.project;
+        let is_macro = || self.headers_with(Key::macro_named(name)).next().is_some();
+        if kind == LookupKind::Scope || c_library::has_name(name) || (namespaces.contains(&"") && is_macro()) {
+            return None;
+        }
+        let in_file = |file: FileId| {
+            let document = self.document(file);
+            let is_there = |scope: Option<Symbol<'a>>| match scope.map(|symbol| Decl { document, symbol }) {
+                None => namespaces.contains(&""),
+                Some(scope) if scope.symbol.kind == Kind::Namespace => namespaces.contains(&&*namespace_path(scope)),
+                Some(scope) => {
+                    scope.symbol.flags.contains(Flags::TRANSPARENT)
+                        && namespaces.iter().any(|namespace| is_member_of(scope, namespace))
+                }
+            };
+            self.made_in(document, is_there, Wanted { name, kind, substitution: &Substitution::default() })
+        };
+        let near = self.with_include_closure(viewer, |closure| closure.nearest(self.session).to_vec());
+        let key_of = |namespace: &&str| Key::table(name_parts(namespace).next_back().unwrap_or(""));
+        let mut with_tables = namespaces.iter().flat_map(|namespace| project.files_with_key(key_of(namespace)));
+        let in_tables = || with_tables.find_map(|file| in_file(file).filter(|_| self.includes_file(self.origin, file)));
+        near.into_iter().find_map(in_file).or_else(in_tables)
+    }
+
+    /// The member `name` of `class`, if a call in its body or in a table that it includes makes it.
+    pub fn made_in_class(&self, class: &Instance<'a>, name: &'a str, kind: LookupKind) -> Option<LookupResult<'a>> {
+        let Decl { document, symbol } = class.decl;
+        let is_there = |scope: Option<Symbol<'a>>| {
+            let mut outward = scope.into_iter().flat_map(|it| [it].into_iter().chain(document.outline.ancestors(&it)));
+            let holder = outward.find(|scope| scope.id == symbol.id || !scope.flags.contains(Flags::TRANSPARENT));
+            holder.is_some_and(|holder| holder.id == symbol.id)
+        };
+        self.made_in(document, is_there, Wanted { name, kind, substitution: &class.substitution })
+    }
+
+    fn made_in(
+        &self,
+        host: &'a Document,
+        is_there: impl Fn(Option<Symbol<'a>>) -> bool,
+        wanted: Wanted<'a, '_>,
+    ) -> Option<LookupResult<'a>> {
+        let scope_of = |id: Option<SymbolId>| id.and_then(|id| host.outline.symbol(id));
+        let mut calls: Vec<PlacedCall> = Vec::new();
+        for run in self.macro_calls(host).chunk_by(|left, right| left.scope == right.scope) {
+            let scope = scope_of(run[0].scope);
+            if is_there(scope) {
+                let before = |end| Span::new(0, end);
+                calls.extend(run.iter().map(|&call| PlacedCall {
+                    document: host,
+                    call,
+                    host,
+                    scope,
+                    before: before(call.span.start),
+                }));
+            }
+        }
+        for (include, before) in self.table_includes(host).iter().copied() {
+            let Some(include) = host.outline.imports().nth(include).filter(|it| is_there(scope_of(it.parent))) else {
+                continue;
+            };
+            let targets = self.session.state::<CState>().includes.targets(self.session, &host.path, &include);
+            if let Some(document) = targets.first().map(|&file| self.document(file)) {
+                let (rows, scope) = (self.macro_calls(document).iter(), scope_of(include.parent));
+                calls.extend(rows.map(|&call| PlacedCall { document, call, host, scope, before }));
+            }
+        }
+
+        let stem = |placed: &PlacedCall<'a>| placed.call.stem_of(self.session.text(placed.document), wanted.name);
+        let mut with_stem: Vec<_> = calls.iter().filter_map(|placed| Some((stem(placed)?.1.len(), placed))).collect();
+        with_stem.sort_by_key(|&(length, _)| Reverse(length));
+        let in_bodies = calls.iter().filter(|placed| {
+            placed.document.file == host.file && placed.scope.is_some_and(|scope| scope.kind != Kind::Namespace)
+        });
+        let likeliest = with_stem.into_iter().map(|(_, placed)| placed).take(MAX_CALLS_WITH_STEM);
+        likeliest.chain(in_bodies.take(MAX_OTHER_CALLS)).find_map(|&placed| {
+            let is_wanted = |made: &&MadeSymbol| made.name == wanted.name && wanted.kind.accepts(made.kind);
+            let made = self.made_symbols(placed).iter().find(is_wanted)?;
+            let offset = made.offset.or_else(|| Some(stem(&placed)?.0)).unwrap_or(placed.call.span.start);
+            Some(self.found_made(placed, made, offset, wanted))
+        })
+    }
+
+    /// The includes of `host` that may be of tables, since it defines a macro with parameters just before them. Each
+    /// comes with its [`PlacedCall::before`].
+    fn table_includes(&self, host: &'a Document) -> &'a [(usize, Span)] {
+        let read = || {
+            let macros = host.outline.symbols().filter(|symbol| symbol.kind == Kind::Macro);
+            let with_parameters = macros.filter(|&symbol| has_parameters(Decl { document: host, symbol }));
+            let offsets: Vec<u32> = with_parameters.map(|symbol| symbol.offset).collect();
+            let count_before = |offset| offsets.partition_point(|&defined| defined < offset);
+            let mut previous_end = 0;
+            let includes = host.outline.imports().enumerate().filter(|(_, it)| it.kind != ImportKind::Everything);
+            let tables = includes.filter_map(|(index, Import { span, .. })| {
+                let before = Span::new(std::mem::replace(&mut previous_end, span.end), span.start);
+                (count_before(before.start) < count_before(before.end)).then_some((index, before))
+            });
+            tables.collect()
+        };
+        let memo = &self.session.state::<CState>().table_includes;
+        memo.get(&host.file).unwrap_or_else(|| memo.insert(host.file, read()))
+    }
+
+    fn found_made(
+        &self,
+        placed: PlacedCall<'a>,
+        made: &MadeSymbol,
+        offset: u32,
+        wanted: Wanted<'a, '_>,
+    ) -> LookupResult<'a> {
+        let holder = placed.scope.map(|symbol| Decl { document: placed.host, symbol });
+        let scope = holder.map_or_else(String::new, |holder| {
+            let outer = self.qualified_scope(holder);
+            name_parts(&outer).chain(name_parts(holder.symbol.name)).collect::<Vec<_>>().join("::")
+        });
+        if made.role == Role::Declaration {
+            let written = self.written_definitions(&scope, wanted.name);
+            if !written.is_empty() {
+                return LookupResult::decls(written, wanted.substitution);
+            }
+        }
+        let value = match (holder, made.declared_type) {
+            (Some(holder), _) if holder.symbol.kind == Kind::Enum => Type::from(Instance::plain(holder)),
+            (_, Some(written)) => {
+                let code = self.code_at(self.document(FileId(written.source)), written.span.start);
+                let tokens = code.tokens_in(written.span);
+                let context = CodeContext { code, substitution: wanted.substitution.clone() };
+                self.written_type(&context, tokens).pointed_to(made.indirection)
+            }
+            (_, None) => Type::default(),
+        };
+        let name = MadeName { name: made.name.clone(), kind: made.kind, scope };
+        LookupResult::one(Referent::Generated(self.session.made(placed.document.file, offset, name), value))
+    }
+
+    /// The definitions that some source file writes out for a function or a variable that a call only declares.
+    fn written_definitions(&self, scope: &str, name: &'a str) -> Vec<Decl<'a>> {
+        let key = Key::member(name_parts(scope).next_back().unwrap_or(""), name);
+        let files = self.session.project.files_with_key(key).into_iter();
+        let is_match = |decl: &Decl<'a>| {
+            decl.symbol.role == Role::Definition
+                && matches!(decl.symbol.kind, Kind::Function | Kind::Method | Kind::Variable | Kind::Field)
+                && can_refer(self.session, self.origin.language, decl.document.language)
+                && !has_internal_linkage(*decl)
+                && self.qualified_scope(*decl) == scope
+        };
+        files.flat_map(|file| Decl::all_named(self.document(file), name)).filter(is_match).collect()
+    }
+}
