@@ -218,7 +218,12 @@ impl<'a> CppReader<'a, '_> {
                 (self.has_evident_parameters(open) || !statement.is_macro_like(path.last)) && !self.goes_on(end)
                     || self.is_old_style(open)
             };
-            return if is_function { Call::Declarator } else { Call::Prefix };
+            // `const RGB RED(255, 0, 0);` has a type and a name that are both spelled like macros.
+            let is_constant = matches!(self.words[..], [only] if statement.kind(only.path.first.wrapping_sub(1)) == Keyword(Const))
+                && is_last
+                && self.is_cpp
+                && self.holds_values(open);
+            return if is_function || is_constant { Call::Declarator } else { Call::Prefix };
         }
         if !statement.is_macro_like(path.last) || self.has_evident_parameters(open) {
             return Call::Declarator;

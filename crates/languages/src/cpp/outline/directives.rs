@@ -16,6 +16,7 @@ pub(super) struct Conditional {
     statement_length: usize,
     /// The arm is `#if 0`: it is read, but may be anything, so it must leave no trace on what follows.
     is_disabled: bool,
+    is_first_arm: bool,
 }
 
 impl CppReader<'_, '_> {
@@ -30,18 +31,30 @@ impl CppReader<'_, '_> {
                 statement_number: self.statement_number,
                 statement_length: self.statement.len(),
                 is_disabled: lexer.next_token().span.of(self.text) == "0" && lexer.peek().kind == CppTokenKind::End,
+                is_first_arm: true,
             }),
             "else" | "elif" | "elifdef" | "elifndef" => {
                 if let Some(conditional) = self.conditionals.pop() {
                     self.end_arm(conditional, line.start);
                     let (statement_number, statement_length) = (self.statement_number, self.statement.len());
-                    let next = Conditional { statement_number, statement_length, is_disabled: false, ..conditional };
+                    let next = Conditional {
+                        statement_number,
+                        statement_length,
+                        is_disabled: false,
+                        is_first_arm: false,
+                        ..conditional
+                    };
                     self.conditionals.push(next);
                 }
             }
             "endif" => {
-                if let Some(conditional) = self.conditionals.pop().filter(|conditional| conditional.is_disabled) {
-                    self.end_arm(conditional, line.start);
+                if let Some(conditional) = self.conditionals.pop() {
+                    let Conditional { place, is_first_arm, is_disabled, .. } = conditional;
+                    let is_uneven = is_first_arm && place.depth > 0 && place.depth != self.place.depth;
+                    self.has_uneven_arm |= is_uneven;
+                    if is_disabled || (is_uneven && self.skips_uneven_arms) {
+                        self.end_arm(conditional, line.start);
+                    }
                 }
             }
             _ => {}

@@ -119,7 +119,7 @@ impl<'a> CppReader<'a, '_> {
     }
 
     /// Whether the parentheses at `open` hold a constructor's arguments, as in `Flag verbose("v", false)`.
-    fn holds_values(&self, open: usize) -> bool {
+    pub(super) fn holds_values(&self, open: usize) -> bool {
         let statement = &self.statement;
         let first = open + 1;
         match statement.kind(first) {

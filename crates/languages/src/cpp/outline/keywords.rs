@@ -122,9 +122,13 @@ impl Keyword {
     }
 }
 
-/// Whether a word is spelled the way macros are: `LLVM_NODISCARD`, `__init`. Short capitals are more often types.
+/// Whether a word is spelled the way macros are: `LLVM_NODISCARD`, `__init`, `Net_API`. Short capitals are more often
+/// types.
 pub fn looks_like_macro(word: &str) -> bool {
-    word.starts_with("__") || (word.len() > 2 && is_capitals(word))
+    word.starts_with("__")
+        || (word.len() > 2 && is_capitals(word))
+        || word.ends_with("_API")
+        || word.ends_with("_EXPORT")
 }
 
 pub(super) fn is_capitals(word: &str) -> bool {

@@ -5,6 +5,7 @@ use symtrail_outline::{Flags, Role, Span, Symbol, SymbolId};
 
 use super::expanded::{CallPlace, Expansion};
 use super::expander::{Expander, MacroText, SourceSpan};
+use super::keywords::Keyword::{Const, Extern, Inline, Static, Typedef};
 use super::lexer::CppTokenKind::{Directive, End, Keyword, Mark};
 use super::lexer::{CppLexer, CppToken};
 use super::reader::{CppReader, ScopeKind};
@@ -41,7 +42,9 @@ impl<'a> OwnMacros<'a> {
 impl CppReader<'_, '_> {
     /// If the name `callee` starts a call that declares something, adds that and moves past the call.
     pub(super) fn own_macro_call(&mut self, callee: CppToken) -> bool {
-        let is_at_start = |length| length <= 3 && (0..length).all(|at| matches!(self.statement.kind(at), Keyword(_)));
+        // After a type, the name is being declared, as it is in the `#else` arm of a macro that stands for a function.
+        let is_modifier = |at| matches!(self.statement.kind(at), Keyword(Static | Extern | Const | Inline | Typedef));
+        let is_at_start = |length| length <= 3 && (0..length).all(is_modifier);
         !self.own_macros.definitions.is_empty()
             && is_at_start(self.statement.len())
             && self.expand_call(callee.span).is_some()

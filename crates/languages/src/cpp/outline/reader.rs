@@ -15,7 +15,12 @@ use super::statement::{Path, Statement};
 pub(crate) fn read<'a>(builder: &mut Builder<'a>, language: Language, text: &'a str, macros: &MacroTable) {
     let holds_cpp = language == Language::C && has_guarded_cpp(text);
     let is_cpp = holds_cpp || super::has_cpp_keywords(language);
-    if !CppReader::new(builder, is_cpp, text, macros).run() {
+    let mut end = CppReader::new(builder, is_cpp, text, macros).run();
+    if end.has_uneven_arm && !(end.is_balanced && end.is_at_top) {
+        *builder = Builder::new(text);
+        end = CppReader { skips_uneven_arms: true, ..CppReader::new(builder, is_cpp, text, macros) }.run();
+    }
+    if !end.is_balanced {
         // An unclosed bracket swallowed the rest of the file. Layout is the next best guide to where things end.
         *builder = Builder::new(text);
         builder.mark_partial();
@@ -30,7 +35,7 @@ pub(crate) fn read<'a>(builder: &mut Builder<'a>, language: Language, text: &'a 
 pub(super) fn read_plainly<'a>(builder: &mut Builder<'a>, is_cpp: bool, text: &'a str, macros: &MacroTable) {
     let mut reader = CppReader::new(builder, is_cpp, text, macros);
     reader.lexer = reader.lexer.without_directives();
-    if !reader.run() {
+    if !reader.run().is_balanced {
         builder.mark_partial();
     }
 }
@@ -67,6 +72,19 @@ pub(super) struct CppReader<'a, 'b> {
     braces: Braces,
     /// A `}` at the start of a line closes every open block, and a `;` every open parenthesis.
     pub trust_margin: bool,
+    /// Whether an `#if` with no `#else` has opened or closed a brace inside a function.
+    pub has_uneven_arm: bool,
+    /// The braces of such an arm are left out.
+    pub skips_uneven_arms: bool,
+}
+
+/// How things stood at the end of the text.
+struct EndState {
+    /// Every block and parenthesis was closed.
+    is_balanced: bool,
+    /// Every class and namespace was closed.
+    is_at_top: bool,
+    has_uneven_arm: bool,
 }
 
 /// Where the reader is among the braces.
@@ -154,19 +172,21 @@ impl<'a, 'b> CppReader<'a, 'b> {
             scratch: Default::default(),
             braces: Braces::Undecided,
             trust_margin: false,
+            has_uneven_arm: false,
+            skips_uneven_arms: false,
         }
     }
 
-    /// Returns whether every block and parenthesis was closed.
-    fn run(mut self) -> bool {
+    fn run(mut self) -> EndState {
         while if self.place.depth > 0 { self.skip() } else { self.step() } {}
         let is_balanced = self.place.depth == 0 && !self.statement.is_inside_brackets();
         self.finish_statement(Ending::Cut);
-        if self.place.scope != 0 {
+        let is_at_top = self.place.scope == 0;
+        if !is_at_top {
             self.builder.mark_partial();
         }
         self.go_back_to(Place::default(), self.lexer.offset());
-        is_balanced
+        EndState { is_balanced, is_at_top, has_uneven_arm: self.has_uneven_arm }
     }
 
     fn skip(&mut self) -> bool {

@@ -25,7 +25,8 @@ impl<'a> CppReader<'a, '_> {
         };
         let is_scoped_enum = kind == Kind::Enum && matches!(statement.kind(keyword + 1), Keyword(Class | Struct));
         let may_have_macros = ending == Ending::Brace || kind == Kind::Class || head.flags.contains(Flags::TEMPLATE);
-        let (name, end) = self.type_name(keyword + 1 + usize::from(is_scoped_enum), may_have_macros)?;
+        let is_class = kind == Kind::Class && ending == Ending::Brace;
+        let (name, end) = self.type_name(keyword + 1 + usize::from(is_scoped_enum), may_have_macros, is_class)?;
         if ending != Ending::Brace && (name.is_none() || head.is_friend || head.is_typedef) {
             return Some(Opening::Unknown);
         }
@@ -67,7 +68,7 @@ impl<'a> CppReader<'a, '_> {
     }
 
     /// The name among the words from `at`, if they reach the bases or the end, and the index where they do.
-    fn type_name(&self, mut at: usize, may_have_macros: bool) -> Option<(Option<Path>, usize)> {
+    fn type_name(&self, mut at: usize, may_have_macros: bool, is_class: bool) -> Option<(Option<Path>, usize)> {
         let statement = &self.statement;
         let mut name: Option<Path> = None;
         for _ in 0..MAX_HEAD_WORDS {
@@ -90,6 +91,8 @@ impl<'a> CppReader<'a, '_> {
                         Some(earlier) if is_capitals(statement.word(earlier.last)) => name = Some(path),
                         Some(_) if statement.is_macro_like(path.last) => {}
                         Some(earlier) if statement.is_macro_like(earlier.last) => name = Some(path),
+                        // `struct pot spare {` has a value, but a variable has no bases and no `class` before it.
+                        Some(_) if is_class || statement.kind(path.end) == Mark(b':') => name = Some(path),
                         Some(_) => return None,
                     }
                     at = path.end;

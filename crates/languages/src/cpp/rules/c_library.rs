@@ -36,7 +36,8 @@ const NAMES: &str = "\
     umask isatty opendir readdir closedir dirent mmap munmap fork execv execvp wait waitpid kill raise signal sigaction \
     getpid getuid geteuid passwd syslog dlopen dlsym dlclose socket bind listen accept connect shutdown send sendto \
     recv recvfrom select poll pollfd getsockopt setsockopt getsockname getaddrinfo freeaddrinfo addrinfo sockaddr \
-    sockaddr_in sockaddr_in6 sockaddr_storage sockaddr_un inet_ntop inet_pton htonl htons ntohl ntohs";
+    sockaddr_in sockaddr_in6 sockaddr_storage sockaddr_un inet_ntop inet_pton htonl htons ntohl ntohs \
+    EDOM POLLERR POLLHUP POLLPRI POLLRDHUP fd_set sigset_t rusage rlimit utsname termios winsize msghdr hostent";
 
 pub(super) fn has_header(path: &str) -> bool {
     static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| HEADERS.split_ascii_whitespace().collect());

@@ -93,6 +93,11 @@ impl<'a> CEvaluator<'a> {
         self.with_include_closure(viewer, |closure| closure.expand_until_any(self.session, &[file], Reach::Foreign))
     }
 
+    /// Whether the origin is built against a standard library that is not in the project.
+    pub fn has_system_header(&self) -> bool {
+        self.with_include_closure(self.origin, |closure| closure.has_system_header(self.session))
+    }
+
     pub fn signature(&self, decl: Decl<'a>) -> Rc<ParsedCode<'a>> {
         self.code(decl.document, decl.symbol.signature, CodeOwner::Declares(decl.symbol))
     }

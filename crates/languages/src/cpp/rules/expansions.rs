@@ -58,8 +58,10 @@ impl<'a> CEvaluator<'a> {
         let (_, callee) = placed.call.words(text).next()?;
         let outermost = self.macro_near(placed, callee).or_else(|| self.macro_in_headers(placed.host, callee))?;
         let definition_of = |name: &str| {
-            // Includes are not followed, so a word that may be a function is not looked for all over the project.
-            let elsewhere = || looks_like_macro(name).then(|| self.macro_in_headers(placed.host, name))?;
+            // Includes are not followed, so a word that may be a function is looked for only beside the first macro.
+            let is_near = |decl: &Decl| folder_of(decl.document) == folder_of(outermost.document);
+            let elsewhere =
+                || self.macro_in_headers(placed.host, name).filter(|it| looks_like_macro(name) || is_near(it));
             let beside = || macros_named(outermost.document, name).next();
             let Decl { document, symbol } = self.macro_near(placed, name).or_else(beside).or_else(elsewhere)?;
             let span = Span::new(symbol.offset + symbol.name.len() as u32, symbol.extent.end);
@@ -111,7 +113,7 @@ impl<'a> CEvaluator<'a> {
         let nearest = self.headers_with(Key::macro_named(name)).min_by_key(|&file| {
             let path = self.session.project.path(file);
             let nearness = Reverse(shared_folders(&viewer.path, &path));
-            (is_test(&path), platform::is_foreign(&path, &viewer.path), nearness, folder_count(&path), path)
+            (is_test(&path), platform::is_foreign_source(&path, &viewer.path), nearness, folder_count(&path), path)
         })?;
         macros_named(self.document(nearest), name).next()
     }
@@ -119,4 +121,8 @@ impl<'a> CEvaluator<'a> {
 
 fn macros_named<'a>(document: &'a Document, name: &str) -> impl Iterator<Item = Decl<'a>> {
     Decl::all_named(document, name).filter(|decl| decl.symbol.kind == Kind::Macro)
+}
+
+fn folder_of(document: &Document) -> &[u8] {
+    &document.path[..memchr::memrchr(b'/', &document.path).unwrap_or(0)]
 }

@@ -206,6 +206,9 @@ impl<'a> CEvaluator<'a> {
                 _ => self.named_type(context, &found, name),
             },
             Some(Referent::Local((context, index))) => self.local_type(context, *index),
+            Some(Referent::External { owner: Some(_), name }) if !context.code.is_cpp => {
+                Type::external(name, Vec::new())
+            }
             Some(Referent::External { owner: Some(owner), name }) => {
                 library::member(&owner.clone().const_if(is_on_const), name)
             }

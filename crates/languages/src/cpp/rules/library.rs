@@ -23,17 +23,14 @@ const SEQUENCES: &[&str] = &[
     "stack",
 ];
 const MAPS: &[&str] = &["map", "multimap", "unordered_map", "unordered_multimap"];
+const OTHER_NAMES: &str = "pair tuple string string_view wstring function move forward swap make_unique make_shared \
+    make_pair min max sort find find_if copy fill to_string istream ostream ifstream ofstream fstream stringstream \
+    istringstream ostringstream cin cout cerr endl exception runtime_error bitset mutex lock_guard unique_lock thread";
 
 /// Whether `name`, written after `using namespace std`, is taken to be the library's.
 pub(super) fn is_well_known(name: &str) -> bool {
-    [
-        POINTERS,
-        SEQUENCES,
-        MAPS,
-        &["pair", "tuple", "string", "function", "move", "make_unique", "make_shared", "make_pair"],
-    ]
-    .iter()
-    .any(|group| group.contains(&name))
+    [POINTERS, SEQUENCES, MAPS].iter().any(|group| group.contains(&name))
+        || OTHER_NAMES.split_ascii_whitespace().any(|known| known == name)
 }
 
 /// The arithmetic type behind a standard typedef, as on a 64-bit Unix.
@@ -85,6 +82,7 @@ pub(super) fn member<'a>(owner: &Type<'a>, name: &str) -> Type<'a> {
         }
         ("string" | "string_view", "c_str" | "data") => Type::primitive("char").const_if(true).pointed_to(1),
         ("string" | "string_view", "substr") => owner.clone(),
+        ("stringstream" | "ostringstream" | "istringstream", "str") => Type::external("string", Vec::new()),
         (_, "size" | "length" | "count" | "size_type") => Type::primitive("unsigned long"),
         (_, "empty") => Type::primitive("bool"),
         _ if !is_container => Type::default(),
@@ -165,6 +163,7 @@ pub(super) fn call<'a>(name: &'a str, explicit: Vec<Type<'a>>, argument: impl Fn
         | "max_element"
         | "make_reverse_iterator" => argument(0),
         "to_string" => named_type("string", Vec::new()),
+        "swap" | "sort" | "copy" | "fill" => Type::default(),
         _ if is_well_known(name) => named_type(name, explicit),
         _ => Type::default(),
     }

@@ -53,34 +53,42 @@ fn read_calls(document: &Document, text: &str) -> Vec<MacroCall> {
     let (mut calls, mut scopes) = (Vec::new(), Vec::<Symbol>::new());
     // A brace that opens neither a scope nor `extern "C"` opens the body of something that a macro has begun.
     let (mut body_depth, mut expects_scope) = (0usize, false);
+    let mut resume = 0;
     loop {
         let token = lexer.next_token();
-        let start = token.span.start;
-        let mut resume = start;
+        let (start, word) = (token.span.start, token.span.of(text));
+        while scopes.pop_if(|scope| scope.extent.end <= start).is_some() {}
+        let scope = scopes.last().copied();
         while let Some(symbol) = symbols.next_if(|symbol| symbol.extent.start <= start) {
             let has_members = symbol.kind.is_class_like() || matches!(symbol.kind, Kind::Namespace | Kind::Enum);
             resume = resume.max(if has_members { symbol.signature.end } else { symbol.extent.end });
             expects_scope = has_members;
             scopes.extend(has_members.then_some(symbol));
         }
+        let is_in_symbol = resume > start;
+        if token.kind == Name && body_depth == 0 && (!is_in_symbol || looks_like_macro(word)) {
+            let mut after = lexer.clone();
+            let is_called = lexer.peek().kind == Mark(b'(') && skip_arguments(&mut after, &mut fuel).is_some();
+            let end = if is_called { after.offset() } else { token.span.end };
+            // A call with no semicolon is read as the start of the member on the next line.
+            let ends_line =
+                || Span::new(end, text.len() as u32).of(text).trim_start_matches([' ', '\t', ';']).starts_with('\n');
+            let is_in_class = scope.is_some_and(|scope| scope.kind.is_class_like());
+            let is_call = if is_in_symbol { is_in_class && ends_line() } else { is_called || looks_like_macro(word) };
+            if is_call {
+                calls.push(MacroCall { scope: scope.map(|scope| scope.id), span: Span::new(start, end) });
+                lexer = lexer_at(end);
+                continue;
+            }
+        }
         match token.kind {
             End => return calls,
-            _ if resume > start => {
+            _ if is_in_symbol => {
                 lexer = lexer_at(resume);
                 continue;
             }
             Mark(b'{') if !expects_scope => body_depth += 1,
             Mark(b'}') => body_depth = body_depth.saturating_sub(1),
-            Name if body_depth == 0 => {
-                let mut after = lexer.clone();
-                let is_called = lexer.peek().kind == Mark(b'(') && skip_arguments(&mut after, &mut fuel).is_some();
-                lexer = if is_called { after } else { lexer };
-                while scopes.pop_if(|scope| scope.extent.end <= start).is_some() {}
-                if is_called || looks_like_macro(token.span.of(text)) {
-                    let scope = scopes.last().map(|scope| scope.id);
-                    calls.push(MacroCall { scope, span: Span::new(start, lexer.offset()) });
-                }
-            }
             _ => {}
         }
         expects_scope = token.kind == CppTokenKind::String;

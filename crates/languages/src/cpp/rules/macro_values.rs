@@ -1,16 +1,25 @@
 //! The type that a use of a macro has. The macro's body is evaluated like a template, with the types of the arguments
 //! in place of its parameters.
 
+use symtrail_frontend::Site;
+use symtrail_outline::Kind;
 use symtrail_sema::Budgeted;
 
 use super::code::{ParsedCode, TokenRange};
 use super::evaluator::CEvaluator;
 use super::expressions::ChainOperand;
 use super::locals::TypeSource;
-use super::model::{CodeContext, Decl, Instance, LookupKind, LookupResult, Substitution, Type};
+use super::model::{
+    CodeContext, Decl, Instance, LookupKind, LookupResult, Referent, SpecialType, Substitution, Type, TypeKind,
+};
 use super::preprocessor::has_parameters;
 use crate::cpp::outline::CppTokenKind::{self, Keyword, Mark, Name};
 use crate::cpp::outline::Keyword::*;
+
+/// How many of a call's arguments are looked at.
+const MAX_ARGUMENTS: usize = 16;
+/// How many of the latest calls that have a name as an argument are checked for declaring it.
+const MAX_DECLARING_CALLS: usize = 6;
 
 impl<'a> CEvaluator<'a> {
     /// The type of the name at `name`, if a macro replaces it and lookup has `found` nothing sure. `open` is the
@@ -28,7 +37,7 @@ impl<'a> CEvaluator<'a> {
         self.bounded(|| {
             let definition = self.macro_at(&context.code, name, open.is_some())?;
             let takes_arguments = open.filter(|_| has_parameters(definition));
-            let body = self.macro_context(definition, context, takes_arguments);
+            let body = self.macro_context(definition, context, name);
             let tokens = body.code.macro_body();
             let value = match (open, takes_arguments) {
                 // The macro renames a function.
@@ -39,27 +48,20 @@ impl<'a> CEvaluator<'a> {
                 _ => self.type_or_value(&body, tokens),
             };
             // A macro that is too intricate to follow most often checks or converts its first argument.
-            Some(value.or_else(|| body.substitution.argument(definition.id(), 0).guess_if(true))).filter(Type::is_known)
+            Some(value.or_else(|| body.substitution.argument(definition.id(), 1).guess_if(true))).filter(Type::is_known)
         })
     }
 
     /// If a macro makes a member of the argument that starts at `start`, the object that it is a member of.
     pub fn object_in_macro(&self, context: &CodeContext<'a>, start: usize) -> Option<Type<'a>> {
-        let code = &context.code;
-        let open = code.call_of_argument(start)?;
-        let definition = self.macro_at(code, open - 1, true).filter(|&definition| has_parameters(definition))?;
-        let position = code.top_level(open + 1..start).filter(|&at| code.is(at, b',')).count();
+        let (definition, open, used) = self.use_in_macro(&context.code, start)?;
         let body = self.definition_context(&Instance::plain(definition)).code;
-        let mut locals = body.locals.all.iter();
-        let parameter = locals.find(|it| matches!(it.source, TypeSource::MacroParameter(own) if own == position))?;
-        let is_pasted = |at: usize| body.before(at) == Mark(b'#') || body.is(at + 1, b'#');
-        let used = body.macro_body().find(|&at| body.word(at) == body.word(parameter.name) && !is_pasted(at))?;
         let first = body.chain_start(used);
         if first == used && body.call_of_argument(used).is_none() {
             return None;
         }
         self.bounded(|| {
-            let inner = self.macro_context(definition, context, Some(open));
+            let inner = self.macro_context(definition, context, open - 1);
             match body.before(used) {
                 _ if body.is(first, b'.') => Some(self.designated_object(&inner, first)),
                 Mark(b'.') => Some(self.expression(&inner, first..used - 1)),
@@ -72,10 +74,42 @@ impl<'a> CEvaluator<'a> {
         })
     }
 
-    /// The definition of a macro, with its parameters bound to the arguments at `open` in `caller`.
-    fn macro_context(&self, definition: Decl<'a>, caller: &CodeContext<'a>, open: Option<usize>) -> CodeContext<'a> {
-        let arguments = open.into_iter().flat_map(|open| caller.code.items(open));
-        let types = arguments.map(|tokens| self.type_or_value(caller, tokens)).collect();
+    /// If a macro declares a local whose name is its argument, as a loop over a list may, the one that `at` names.
+    pub fn local_of_macro(&self, context: &CodeContext<'a>, at: usize) -> Option<LookupResult<'a>> {
+        let code = &context.code;
+        let arguments = code.locals.macro_arguments.get(code.word(at))?;
+        let earlier = arguments[..arguments.partition_point(|&argument| argument <= at)].iter().rev();
+        earlier.take(MAX_DECLARING_CALLS).find_map(|&argument| {
+            let (definition, open, used) = self.use_in_macro(code, argument)?;
+            let block_end = code.enclosing_bracket(open).map_or(code.len(), |block| code.partner(block));
+            let body = self.definition_context(&Instance::plain(definition)).code;
+            let index = body.locals.declared_at(used).filter(|_| at < block_end)?;
+            let value = self.bounded(|| self.local_type(&self.macro_context(definition, context, open - 1), index));
+            let site = Site::local(code.document.file, code.span_of(argument), Kind::Variable);
+            Some(LookupResult::one(Referent::Generated(site, value)))
+        })
+    }
+
+    /// For the argument of a macro that starts at `start`: the macro, the parenthesis of the call, and the first token
+    /// of the macro's body that stands for the argument alone.
+    fn use_in_macro(&self, code: &ParsedCode<'a>, start: usize) -> Option<(Decl<'a>, usize, usize)> {
+        let open = code.call_of_argument(start)?;
+        let definition = self.macro_at(code, open - 1, true).filter(|&definition| has_parameters(definition))?;
+        let commas = code.top_level(open + 1..start).filter(|&at| code.is(at, b','));
+        let position = commas.take(MAX_ARGUMENTS).count();
+        let body = self.definition_context(&Instance::plain(definition)).code;
+        let mut locals = body.locals.all.iter();
+        let parameter = locals.find(|it| matches!(it.source, TypeSource::MacroParameter(own) if own == position))?;
+        let is_pasted = |at: usize| body.before(at) == Mark(b'#') || body.is(at + 1, b'#');
+        let used = body.macro_body().find(|&at| body.word(at) == body.word(parameter.name) && !is_pasted(at))?;
+        Some((definition, open, used))
+    }
+
+    /// The definition of a macro, bound to its use at `name` in `caller`.
+    fn macro_context(&self, definition: Decl<'a>, caller: &CodeContext<'a>, name: usize) -> CodeContext<'a> {
+        let arguments = if has_parameters(definition) { caller.code.items(name + 1) } else { Vec::new() };
+        let mut types = vec![Type::special(SpecialType::MacroUse(caller.clone(), name))];
+        types.extend(arguments.into_iter().take(MAX_ARGUMENTS).map(|tokens| self.type_or_value(caller, tokens)));
         let substitution = Substitution::default().with(definition.id(), types);
         self.definition_context(&Instance { decl: definition, substitution })
     }
@@ -94,6 +128,17 @@ impl<'a> CEvaluator<'a> {
         let end = code.inside(brace).end - 1;
         let earlier = code.top_level(brace + 1..end).filter(|&at| matches!(code.kind(at), Mark(b';' | b'{')));
         self.expression(context, earlier.last().map_or(brace + 1, |at| code.after(at))..end)
+    }
+}
+
+impl<'a> CodeContext<'a> {
+    /// If this is the body of a macro that is being expanded, the code and the token where the macro is used.
+    pub fn macro_use(&self) -> Option<(CodeContext<'a>, usize)> {
+        let definition = self.code.symbol().filter(|symbol| symbol.kind == Kind::Macro)?;
+        match self.substitution.argument((self.code.document.file, definition.id), 0).kind {
+            TypeKind::Special(SpecialType::MacroUse(caller, name)) => Some((caller, name)),
+            _ => None,
+        }
     }
 }
 

@@ -53,7 +53,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use symtrail_frontend::{Certainty, Document, Resolution, Rules, Session, Site, WantedSites, What};
-use symtrail_lang::is_test;
+use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol};
 use symtrail_sema::{Budgeted, LookupGap, Outcome};
 
@@ -105,7 +105,12 @@ impl<'a> CRules<'a> {
         Resolution {
             sites: decls.iter().map(Decl::site).collect(),
             certainty: if has_copy { Certainty::Guess } else { Certainty::OneOf },
-            notes: vec![format!("`{name}` belongs to the standard library.")],
+            notes: vec![match owner {
+                Some(_) if self.evaluator.origin.language == Language::C => {
+                    format!("`{name}` is a member of a type that the project does not define.")
+                }
+                _ => format!("`{name}` belongs to the standard library."),
+            }],
         }
     }
 

@@ -50,7 +50,9 @@ impl<'a> TypeSystem for Cpp<'a> {
 
     fn captured_by<'s>(special: &'s SpecialType<'a>) -> Option<&'s Substitution<'a>> {
         match special {
-            SpecialType::LocalClass(context, _) | SpecialType::Lambda(context, _) => Some(&context.substitution),
+            SpecialType::LocalClass(context, _)
+            | SpecialType::Lambda(context, _)
+            | SpecialType::MacroUse(context, _) => Some(&context.substitution),
             SpecialType::Null | SpecialType::Bool(_) => None,
         }
     }
@@ -106,6 +108,8 @@ pub(super) enum SpecialType<'a> {
     LocalClass(CodeContext<'a>, usize),
     /// A lambda, with the token of the bracket that opens its captures.
     Lambda(CodeContext<'a>, usize),
+    /// The place where a macro is used. It goes before the types of the macro's arguments.
+    MacroUse(CodeContext<'a>, usize),
     /// `true` or `false` as a template argument.
     Bool(bool),
 }

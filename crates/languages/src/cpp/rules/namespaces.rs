@@ -101,8 +101,7 @@ impl<'a> CEvaluator<'a> {
             let is_plausible = |instance: &Instance<'a>| self.standing(self.origin, instance.decl).is_plausible();
             !found.is_empty() && !found.is_guess && found.instances().next().is_none_or(is_plausible)
         };
-        let is_hosted = || self.with_include_closure(self.origin, |closure| closure.has_system_header(self.session));
-        if c_library::has_name(name) && !is_own() && is_hosted() {
+        if c_library::has_name(name) && !is_own() && self.has_system_header() {
             return LookupResult::one(Referent::External { owner: None, name });
         }
         found
@@ -203,8 +202,10 @@ impl<'a> CEvaluator<'a> {
         // A header may rely on files that its includer has included before it.
         match seen_from(viewer).or_else(|| seen_from(self.origin)) {
             Some(visible) => (visible, false),
-            None if is_only_definition(innermost) && self.is_declared_opaque(viewer, innermost[0].decl) => {
-                (vec![innermost[0].decl], false)
+            None if let Some(only) = only_class(innermost)
+                && self.is_declared_opaque(viewer, only) =>
+            {
+                (vec![only], false)
             }
             None if trusted.is_empty() => {
                 (nearest_first(viewer, innermost.iter().map(|candidate| candidate.decl).collect()), true)
@@ -308,8 +309,11 @@ impl<'a> CEvaluator<'a> {
     }
 }
 
-fn is_only_definition(level: &[NamespaceMember]) -> bool {
-    matches!(level, [only] if only.decl.symbol.kind.is_class_like() && !is_test(&only.decl.document.path))
+/// The definition in `level`, if it is of a class and there is no other.
+fn only_class<'a>(level: &[NamespaceMember<'a>]) -> Option<Decl<'a>> {
+    let mut definitions = level.iter().map(|member| member.decl).filter(|decl| decl.symbol.role == Role::Definition);
+    let only = definitions.next().filter(|decl| decl.symbol.kind.is_class_like() && !is_test(&decl.document.path));
+    only.filter(|_| definitions.next().is_none())
 }
 
 fn is_overloadable(decl: &Decl) -> bool {

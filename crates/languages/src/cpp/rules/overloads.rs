@@ -153,6 +153,8 @@ impl<'a> CEvaluator<'a> {
         let is_static = overload.function.decl.symbol.flags.contains(Flags::STATIC);
         let of_object = match (is_on_const, context.code.is_const_method()) {
             (Some(true), false) if !is_static => ConversionRank::NotViable,
+            // The object is more often named than temporary.
+            _ if context.code.is_method_of_temporary() => ConversionRank::Converted(0),
             (Some(false), true) => ConversionRank::AddsConst,
             _ => ConversionRank::Exact,
         };

@@ -7,9 +7,9 @@ use super::conditions::ConstantValue;
 /// The folders of the assumed platform.
 const OWN_FOLDERS: &str = "x86 x86_64 x86-64 amd64 x64";
 /// The folders of other platforms. So is any other folder directly in `arch/`.
-const OTHER_FOLDERS: &str = "aarch64 aix android arm arm64 bsd cygwin darwin freebsd fuchsia haiku i386 ios mac macos \
-    macosx mingw mips mips64 msvc netbsd openbsd os2 osx powerpc powerpc64 ppc ppc64 riscv riscv64 s390 s390x solaris \
-    sparc sunos vms wasm win win32 win64 windows";
+const OTHER_FOLDERS: &str = "aarch64 aix android arm arm64 bsd cygwin darwin freebsd fuchsia haiku hurd i386 ibmi ios \
+    mac macos macosx mingw mips mips64 msvc netbsd openbsd os2 os390 osx powerpc powerpc64 ppc ppc64 qnx riscv riscv64 \
+    s390 s390x solaris sparc sunos vms vx wasm win win32 win32u win64 wince windows";
 
 /// Words in the name of an option that say which way it is set.
 const OWN_WORDS: &str = "LINUX UNIX POSIX GNUC GLIBC ELF X86 AMD64 LP64 64BIT LITTLE STDC";

@@ -61,7 +61,11 @@ impl<'a> CEvaluator<'a> {
         let first = |instance: &Instance<'a>| (self.standing(self.origin, instance.decl), 1);
         let best = found.instances().map(first).min();
         let (before, after): (Vec<Decl>, Vec<Decl>) = macros.into_iter().partition(|&decl| {
-            let is_after_function = found.instances().any(|it| it.decl.document.file == decl.document.file);
+            let is_after_function = found.instances().any(|Instance { decl: other, .. }| {
+                other.document.file == decl.document.file
+                    && other.symbol.offset < decl.symbol.offset
+                    && !(is_called && other.symbol.kind.is_type())
+            });
             let tie = if is_after_function || self.names_itself(decl) { 2 } else { 0 };
             best.is_some_and(|best| (self.standing(self.origin, decl), tie) < best)
         });

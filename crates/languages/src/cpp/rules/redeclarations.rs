@@ -203,6 +203,7 @@ impl<'a> CEvaluator<'a> {
             (is_stand_in, is_foreign, is_unlikely),
             is_definition && !is_foreign && self.is_stub(other),
             is_weak,
+            is_definition && !is_here && !is_source_file(path),
             is_definition && !is_here && !is_foreign && !self.includes_file(other.document, decl.document.file),
             Reverse(shared_folders(&decl.document.path, path)),
             // Of two implementations, the smaller is more often the one for a special case.

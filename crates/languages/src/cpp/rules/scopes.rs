@@ -116,26 +116,37 @@ impl<'a> CEvaluator<'a> {
     }
 
     pub fn unqualified(&self, context: &CodeContext<'a>, at: usize, want: LookupKind) -> LookupResult<'a> {
-        let code = &context.code;
-        let name = code.word(at);
+        self.name_as_if_at(context, at, context.code.word(at), want)
+    }
+
+    fn name_as_if_at(&self, context: &CodeContext<'a>, at: usize, name: &'a str, want: LookupKind) -> LookupResult<'a> {
         if name == "std" && want == LookupKind::Scope {
             return LookupResult::one(Referent::External { owner: None, name });
         }
-        let locals = self.visible_locals(context, at, want);
+        let locals = self.visible_locals(context, at, name, want);
         if !locals.is_empty() {
             return self.through_using(locals, want);
         }
-        self.bounded(|| self.lookup_non_local(context, at, want))
+        self.bounded(|| {
+            if let Some((caller, at)) = context.macro_use() {
+                return self.name_as_if_at(&caller, at, name, want);
+            }
+            let may_be_local = want == LookupKind::Any && context.code.word(at) == name && !context.code.is_macro();
+            may_be_local
+                .then(|| self.local_of_macro(context, at))
+                .flatten()
+                .unwrap_or_else(|| self.lookup_non_local(context, at, name, want))
+        })
     }
 
     /// The innermost local with the name at `at`, and its other declarations in other `#if` branches.
-    fn visible_locals(&self, context: &CodeContext<'a>, at: usize, want: LookupKind) -> LookupResult<'a> {
+    fn visible_locals(&self, context: &CodeContext<'a>, at: usize, name: &str, want: LookupKind) -> LookupResult<'a> {
         let code = &context.code;
         if code.locals.initialized_members.binary_search(&at).is_ok() {
             return LookupResult::default();
         }
         let is_label = code.before(at) == CppTokenKind::Keyword(Keyword::Goto);
-        let visible = code.locals.named(code.word(at)).filter(|(_, local)| {
+        let visible = code.locals.named(name).filter(|(_, local)| {
             let is_wanted =
                 want.accepts(local.kind) || matches!(local.source, TypeSource::TemplateParameter(_)) || code.is_macro();
             local.scope.contains(&at)
@@ -155,9 +166,14 @@ impl<'a> CEvaluator<'a> {
         }
     }
 
-    fn lookup_non_local(&self, context: &CodeContext<'a>, at: usize, want: LookupKind) -> LookupResult<'a> {
+    fn lookup_non_local(
+        &self,
+        context: &CodeContext<'a>,
+        at: usize,
+        name: &'a str,
+        want: LookupKind,
+    ) -> LookupResult<'a> {
         let code = &context.code;
-        let name = code.word(at);
         let scopes = self.scopes_of(code);
         let mut gaps = Vec::new();
         for scope in scopes.iter().rev().filter(|_| code.is_cpp) {

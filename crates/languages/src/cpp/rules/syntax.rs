@@ -242,6 +242,11 @@ impl ParsedCode<'_> {
         self.own_parameter_list().is_some_and(|open| self.kind(self.after(open)) == Keyword(Const))
     }
 
+    /// Whether the function that this code declares is a method with `&&` after its parameters.
+    pub fn is_method_of_temporary(&self) -> bool {
+        self.own_parameter_list().is_some_and(|open| self.kind(self.after(open)) == Pair(b'&', b'&'))
+    }
+
     /// The bases of the class whose name or keyword is at `from`.
     pub fn bases(&self, from: usize) -> Vec<TokenRange> {
         let mut head =

@@ -1,16 +1,18 @@
 //! From a type as it is written, or from a declared name, to a [`Type`].
 
+use symtrail_lang::Language;
 use symtrail_outline::{Flags, Kind, Role};
 use symtrail_sema::{Budgeted, Hierarchy};
 
 use super::code::TokenRange;
 use super::evaluator::CEvaluator;
-use super::library;
+use super::includes::is_source_file;
 use super::locals::{Initializer, TypeSource};
 use super::model::{
     CodeContext, Decl, Instance, LookupKind, LookupResult, Qualified, Referent, SpecialType, Type, TypeKind,
 };
 use super::syntax::{Specifier, SpecifierKind};
+use super::{library, platform};
 
 impl<'a> CEvaluator<'a> {
     /// The type spelled by `tokens`, such as `const Pot *`.
@@ -37,7 +39,23 @@ impl<'a> CEvaluator<'a> {
                 None => self.named_type(context, &self.path(context, path, LookupKind::Type), path.last),
             },
             SpecifierKind::Tagged(path) => {
-                self.named_type(context, &self.path(context, path, LookupKind::Tag), path.last)
+                let found = self.path(context, path, LookupKind::Tag);
+                let is_for_other_system = |it: &Instance<'a>| {
+                    platform::is_foreign_source(&it.decl.document.path, &self.origin.path)
+                        && !self.standing(self.origin, it.decl).is_plausible()
+                };
+                let named = self.named_type(context, &found, path.last);
+                // C has no inheritance, so a struct that the project does not define has none of the project's members.
+                let is_outside = match found.referents.is_empty() {
+                    true => !named.is_known(),
+                    false => found.instances().next().is_some_and(is_for_other_system),
+                };
+                let is_c = self.origin.language == Language::C && is_source_file(&self.origin.path);
+                if is_c && is_outside && self.has_system_header() {
+                    Type::external(code.word(path.last), Vec::new())
+                } else {
+                    named
+                }
             }
         });
         core.const_if(specifier.is_const)
@@ -157,7 +175,7 @@ impl<'a> CEvaluator<'a> {
                 })
             }
             TypeSource::MacroParameter(position) => code.symbol().map_or_else(Type::default, |definition| {
-                context.substitution.argument((code.document.file, definition.id), *position)
+                context.substitution.argument((code.document.file, definition.id), position + 1)
             }),
             TypeSource::Alias(_) | TypeSource::Unknown => Type::default(),
         };

@@ -89,7 +89,9 @@ impl<'a> CEvaluator<'a> {
             self.with_include_closure(viewer, |it| it.expand_until_all(self.session, &files, Reach::Unlikely));
             met = included_within(Reach::Unlikely);
         }
-        met.sort_by_key(|(_, way)| way.order);
+        // Of two headers that define one macro, the one that is included later wins.
+        let is_redefined = |decl: &Decl, way: &IncludedFile| decl.symbol.kind == Kind::Macro && way.is_firm;
+        met.sort_by_key(|(decl, way)| (way.level, way.order as isize * if is_redefined(decl, way) { -1 } else { 1 }));
         let mut visible: Vec<Decl> = met.into_iter().map(|(decl, _)| decl).collect();
         let may_vary = |decl: &Decl| {
             platform::varies_by_platform(&decl.document.path) || decl.symbol.flags.contains(Flags::CONDITIONAL)
