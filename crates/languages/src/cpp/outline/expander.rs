@@ -81,8 +81,8 @@ impl<'a, 'l> Expander<'a, 'l> {
             at += 1;
             let is_name = piece.text.starts_with(|first: char| first.is_alphabetic() || first == '_');
             let is_called = input.get(at).is_some_and(|next| next.text == "(");
-            // An object-like macro that is not in capitals is nearly always a renaming, which is best left undone.
-            let may_be_macro = is_name && (is_called || super::looks_like_macro(&piece.text));
+            // Inside an expansion, an object-like macro that is not in capitals is nearly always a mere renaming.
+            let may_be_macro = is_name && (is_called || depth == 0 || super::looks_like_macro(&piece.text));
             let definition = (may_be_macro && !self.active.contains(&piece.text))
                 .then(|| (self.definition_of)(&piece.text))
                 .flatten();

@@ -125,10 +125,11 @@ impl Keyword {
 /// Whether a word is spelled the way macros are: `LLVM_NODISCARD`, `__init`, `Net_API`. Short capitals are more often
 /// types.
 pub fn looks_like_macro(word: &str) -> bool {
-    word.starts_with("__")
-        || (word.len() > 2 && is_capitals(word))
-        || word.ends_with("_API")
-        || word.ends_with("_EXPORT")
+    word.starts_with("__") || (word.len() > 2 && is_capitals(word)) || is_export_macro(word)
+}
+
+pub(super) fn is_export_macro(word: &str) -> bool {
+    word.ends_with("_API") || word.ends_with("_EXPORT")
 }
 
 pub(super) fn is_capitals(word: &str) -> bool {

@@ -4,7 +4,7 @@ use symtrail_outline::{Flags, Import, ImportKind, Kind, Role, Span, Symbol};
 
 use super::declaration::Head;
 use super::keywords::Keyword::*;
-use super::keywords::is_capitals;
+use super::keywords::{is_capitals, is_export_macro};
 use super::lexer::CppTokenKind::{self, Ellipsis, End, Keyword, Mark, Name};
 use super::reader::{CppReader, Ending, OpenScope, Opening, ScopeKind};
 use super::statement::Path;
@@ -89,6 +89,7 @@ impl<'a> CppReader<'a, '_> {
                         None => name = Some(path),
                         Some(_) if !may_have_macros => return None,
                         Some(earlier) if is_capitals(statement.word(earlier.last)) => name = Some(path),
+                        Some(earlier) if is_export_macro(statement.word(earlier.last)) => name = Some(path),
                         Some(_) if statement.is_macro_like(path.last) => {}
                         Some(earlier) if statement.is_macro_like(earlier.last) => name = Some(path),
                         // `struct pot spare {` has a value, but a variable has no bases and no `class` before it.

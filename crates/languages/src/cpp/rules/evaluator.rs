@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use symtrail_frontend::{Document, FileId, Session};
+use symtrail_lang::Language;
 use symtrail_outline::{Kind, Span};
 use symtrail_sema::{BaseType, Budget, Budgeted, MemoTable};
 
@@ -12,6 +13,7 @@ use super::closure::{IncludeClosure, Reach};
 use super::code::{CodeOwner, ParsedCode};
 use super::conditions::Likelihood;
 use super::expressions::ChainOperand;
+use super::includes::is_source_file;
 use super::model::{CodeContext, Cpp, Decl, DeclId, Instance, LookupKind, LookupResult, Substitution, Type};
 use super::namespaces::UsingDirective;
 use super::scopes::EnclosingScope;
@@ -91,6 +93,11 @@ impl<'a> CEvaluator<'a> {
     /// Whether `file` is `viewer` or is included by it, directly or not.
     pub fn includes_file(&self, viewer: &'a Document, file: FileId) -> bool {
         self.with_include_closure(viewer, |closure| closure.expand_until_any(self.session, &[file], Reach::Foreign))
+    }
+
+    /// Whether the origin is surely compiled as C. A header that looks like C may be for C++ too.
+    pub fn is_plain_c(&self) -> bool {
+        self.origin.language == Language::C && is_source_file(&self.origin.path)
     }
 
     /// Whether the origin is built against a standard library that is not in the project.

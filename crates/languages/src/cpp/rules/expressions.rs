@@ -139,7 +139,7 @@ impl<'a> CEvaluator<'a> {
         let found = if is_qualified {
             self.path(context, path, LookupKind::Any)
         } else {
-            self.member(object, code.word(path.last), LookupKind::Any)
+            self.member_of_object(object, code.word(path.last))
         };
         ChainOperand::Named(LookupResult { receiver: Some(object.qualifiers), ..found }, path.last)
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use symtrail_frontend::Document;
 use symtrail_lang::is_test;
-use symtrail_outline::{Kind, Role};
+use symtrail_outline::{Flags, Kind, Role};
 use symtrail_sema::{LookupGap, Outcome};
 
 use super::closure::Reach;
@@ -31,7 +31,7 @@ impl<'a> CEvaluator<'a> {
         let Decl { document, symbol } = decl;
         if let Outcome::External { owner, .. } = name_use.found.outcome() {
             let is_in_std = symbol.name == "std" || is_standard(&document.outline.scope(&symbol, document.language));
-            return is_in_std && owner.is_some() == is_member(decl);
+            return is_in_std && owner.is_some() == is_member(decl) && !symbol.flags.contains(Flags::SPECIALIZATION);
         }
         match symbol.kind {
             Kind::Macro => true,

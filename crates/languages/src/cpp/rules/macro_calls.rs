@@ -74,7 +74,11 @@ fn read_calls(document: &Document, text: &str) -> Vec<MacroCall> {
             let ends_line =
                 || Span::new(end, text.len() as u32).of(text).trim_start_matches([' ', '\t', ';']).starts_with('\n');
             let is_in_class = scope.is_some_and(|scope| scope.kind.is_class_like());
-            let is_call = if is_in_symbol { is_in_class && ends_line() } else { is_called || looks_like_macro(word) };
+            let is_call = if is_in_symbol {
+                is_in_class && ends_line()
+            } else {
+                is_called || looks_like_macro(word) || (is_in_class && ends_line())
+            };
             if is_call {
                 calls.push(MacroCall { scope: scope.map(|scope| scope.id), span: Span::new(start, end) });
                 lexer = lexer_at(end);

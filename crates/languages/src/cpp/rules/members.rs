@@ -74,6 +74,25 @@ impl<'a> CEvaluator<'a> {
         found
     }
 
+    /// The member `name` after `.` or `->`. If every base in the project was searched in vain, a library's has it.
+    pub fn member_of_object(&self, object: &Type<'a>, name: &'a str) -> LookupResult<'a> {
+        let found = self.member(object, name, LookupKind::Any);
+        let owner = (found.is_empty() && found.gaps.is_empty()).then(|| self.external_base(object)).flatten();
+        owner.map_or(found, |owner| {
+            LookupResult::one(Referent::External { owner: Some(owner), name }).guess_if(object.is_guess)
+        })
+    }
+
+    fn external_base(&self, class: &Type<'a>) -> Option<Type<'a>> {
+        match &class.kind {
+            TypeKind::External(..) => Some(class.clone()),
+            TypeKind::Declared(class) => {
+                self.direct_bases(class).iter().find_map(|base| self.bounded(|| self.external_base(&base.resolved)))
+            }
+            _ => None,
+        }
+    }
+
     /// A tree that was never built lacks the classes that its build generates. For such a base, this gives the class
     /// that it would extend.
     fn base_of_generated(&self, base: &Type<'a>, class: Decl<'a>, name: &'a str) -> Option<Type<'a>> {

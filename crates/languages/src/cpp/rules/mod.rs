@@ -94,7 +94,9 @@ impl<'a> CRules<'a> {
     /// Resolves a name from the standard library. If the project holds a copy of that library, its declarations are
     /// only guesses, since a project is seldom built against its own copy.
     fn in_library(&self, owner: Option<&Type<'a>>, name: &'a str) -> Resolution {
-        let in_std = |name| self.evaluator.header_members("std", name).filter(|decl| !is_test(&decl.document.path));
+        let is_original =
+            |decl: &Decl| !is_test(&decl.document.path) && !decl.symbol.flags.contains(Flags::SPECIALIZATION);
+        let in_std = |name| self.evaluator.header_members("std", name).filter(is_original);
         let decls: Vec<Decl> = match owner.map(|owner| &owner.kind) {
             Some(TypeKind::External(class, _)) => {
                 in_std(*class).flat_map(|class| declared_members(class, name)).collect()

@@ -86,7 +86,11 @@ impl<'a> CEvaluator<'a> {
         };
         found = self.with_macros(found, &code, at, arguments.is_some());
         let start = code.chain_start(at);
-        if (found.is_empty() || found.is_guess)
+        // A member's name comes last, and a variable of the same name does not hide it.
+        let is_last_of_macro = code.is(at + 1, b')')
+            && code.before(start) == Mark(b',')
+            && code.call_of_argument(start).is_some_and(|open| code.is_macro_like(open - 1));
+        if (found.is_empty() || found.is_guess || is_last_of_macro)
             && !code.is_macro()
             && let Some(object) = self.object_in_macro(&context, start)
             && let ChainOperand::Named(member, _) = self.designated_member(&context, object, start, at)

@@ -178,7 +178,6 @@ impl<'a> CEvaluator<'a> {
             levels.iter().map(candidates_in).filter(|level| !level.is_empty()).collect();
         let (mut decls, is_guess) = self.choose_level(from.document, &levels);
         // A function or variable hides a struct of the same name, and in C a struct's tag is not an ordinary name.
-        let is_tag = |decl: &Decl| decl.symbol.kind.is_class_like() || decl.symbol.kind == Kind::Enum;
         let tags_are_hidden =
             want == LookupKind::Any || (want != LookupKind::Tag && !has_cpp_keywords(from.document.language));
         if tags_are_hidden && !decls.iter().all(is_tag) {
@@ -264,6 +263,9 @@ impl<'a> CEvaluator<'a> {
         let is_specialized_type =
             |decl: &Decl| decl.symbol.kind.is_type() && decl.symbol.flags.contains(Flags::SPECIALIZATION);
         decls.retain(|decl| want.accepts(decl.symbol.kind) && !is_specialized_type(decl));
+        if want != LookupKind::Tag && self.is_plain_c() {
+            decls.retain(|decl| !is_tag(decl));
+        }
         let is_own_namespace = !namespace.is_empty() && !is_standard(namespace);
         let candidate =
             |decl: Decl<'a>| NamespaceMember { decl, is_trusted: is_own_namespace && !is_test(&decl.document.path) };
@@ -314,6 +316,10 @@ fn only_class<'a>(level: &[NamespaceMember<'a>]) -> Option<Decl<'a>> {
     let mut definitions = level.iter().map(|member| member.decl).filter(|decl| decl.symbol.role == Role::Definition);
     let only = definitions.next().filter(|decl| decl.symbol.kind.is_class_like() && !is_test(&decl.document.path));
     only.filter(|_| definitions.next().is_none())
+}
+
+fn is_tag(decl: &Decl) -> bool {
+    decl.symbol.kind.is_class_like() || decl.symbol.kind == Kind::Enum
 }
 
 fn is_overloadable(decl: &Decl) -> bool {

@@ -15,6 +15,9 @@ use super::namespaces::{LookupPoint, namespace_path};
 use super::syntax::QualifiedName;
 use crate::cpp::outline::{CppTokenKind, Keyword};
 
+/// The declarations of one local in more `#if` arms than this are not put in order.
+const MAX_LOCAL_ARMS: usize = 8;
+
 #[derive(Clone)]
 pub(super) enum EnclosingScope<'a> {
     /// A namespace, by its qualified name. That of the global namespace is empty.
@@ -157,8 +160,12 @@ impl<'a> CEvaluator<'a> {
         };
         let in_all_branches =
             visible.rev().filter(|(_, local)| local.scope.end == innermost.scope.end && local.kind == innermost.kind);
+        let mut locals: Vec<_> = in_all_branches.collect();
+        if (2..=MAX_LOCAL_ARMS).contains(&locals.len()) {
+            locals.sort_by_cached_key(|(_, local)| !self.likelihood_at(code.document, code.span_of(local.name).start));
+        }
         let referents: Vec<Referent> =
-            in_all_branches.map(|(index, _)| Referent::Local((context.clone(), index))).collect();
+            locals.into_iter().map(|(index, _)| Referent::Local((context.clone(), index))).collect();
         LookupResult {
             is_ambiguous: referents.len() > 1 && innermost.kind == Kind::Method,
             referents,

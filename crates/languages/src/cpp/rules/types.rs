@@ -1,17 +1,15 @@
 //! From a type as it is written, or from a declared name, to a [`Type`].
 
-use symtrail_lang::Language;
 use symtrail_outline::{Flags, Kind, Role};
 use symtrail_sema::{Budgeted, Hierarchy};
 
 use super::code::TokenRange;
 use super::evaluator::CEvaluator;
-use super::includes::is_source_file;
 use super::locals::{Initializer, TypeSource};
 use super::model::{
     CodeContext, Decl, Instance, LookupKind, LookupResult, Qualified, Referent, SpecialType, Type, TypeKind,
 };
-use super::syntax::{Specifier, SpecifierKind};
+use super::syntax::{QualifiedName, Specifier, SpecifierKind};
 use super::{library, platform};
 
 impl<'a> CEvaluator<'a> {
@@ -38,27 +36,25 @@ impl<'a> CEvaluator<'a> {
                 Some(name) => Type::primitive(name),
                 None => self.named_type(context, &self.path(context, path, LookupKind::Type), path.last),
             },
-            SpecifierKind::Tagged(path) => {
-                let found = self.path(context, path, LookupKind::Tag);
-                let is_for_other_system = |it: &Instance<'a>| {
-                    platform::is_foreign_source(&it.decl.document.path, &self.origin.path)
-                        && !self.standing(self.origin, it.decl).is_plausible()
-                };
-                let named = self.named_type(context, &found, path.last);
-                // C has no inheritance, so a struct that the project does not define has none of the project's members.
-                let is_outside = match found.referents.is_empty() {
-                    true => !named.is_known(),
-                    false => found.instances().next().is_some_and(is_for_other_system),
-                };
-                let is_c = self.origin.language == Language::C && is_source_file(&self.origin.path);
-                if is_c && is_outside && self.has_system_header() {
-                    Type::external(code.word(path.last), Vec::new())
-                } else {
-                    named
-                }
-            }
+            SpecifierKind::Tagged(path) => self.tagged_type(context, path),
         });
         core.const_if(specifier.is_const)
+    }
+
+    fn tagged_type(&self, context: &CodeContext<'a>, path: QualifiedName) -> Type<'a> {
+        let found = self.path(context, path, LookupKind::Tag);
+        let named = self.named_type(context, &found, path.last);
+        let is_for_other_system = |Instance { decl, .. }: &Instance<'a>| {
+            platform::is_foreign_source(&decl.document.path, &self.origin.path)
+                && !self.standing(self.origin, *decl).is_plausible()
+        };
+        // C has no inheritance, so a struct that the project does not define has none of the project's members.
+        let is_undefined =
+            || (found.is_empty() && !named.is_known()) || found.instances().next().is_some_and(is_for_other_system);
+        if self.is_plain_c() && is_undefined() && self.has_system_header() {
+            return Type::external(context.code.word(path.last), Vec::new());
+        }
+        named
     }
 
     /// The type that `found` names, with the template arguments that follow its name at `name`.
