@@ -137,7 +137,7 @@ pub(crate) fn descendants<'a>(
     names.sort_unstable();
     names.dedup();
     let mut queue = BaseQueue::default();
-    names.into_iter().for_each(|name| queue.push(Base { name, precision, generation: 0 }, None));
+    names.into_iter().for_each(|name| queue.push(Base { name, precision, generation: 0, only_in: None }, None));
     let mut unresolved = IndexSet::new();
     let languages: HashSet<Language> = roots.iter().map(|root| session.project.language(root.file)).collect();
     let may_extend = |file: &FileId| {
@@ -145,8 +145,9 @@ pub(crate) fn descendants<'a>(
         languages.is_empty() || languages.iter().any(|&base| are_akin(session, subtype, base))
     };
     let mut found = Vec::new();
-    while let Some((Base { name, precision, generation }, guess_only_in)) = queue.pop() {
-        for file in session.project.files_with_key(Key::base(name)).into_iter().filter(may_extend) {
+    while let Some((Base { name, precision, generation, only_in }, guess_only_in)) = queue.pop() {
+        let files = only_in.map_or_else(|| session.project.files_with_key(Key::base(name)), |file| vec![file]);
+        for file in files.into_iter().filter(may_extend) {
             if session.is_out_of_time() {
                 break;
             }
@@ -165,7 +166,10 @@ pub(crate) fn descendants<'a>(
                     let precision = precision.max(link);
                     let guess_only_in = (precision == Precision::Name && is_test(&document.path)).then_some(file);
                     let next = generation + usize::from(!is_typedef);
-                    queue.push(Base { name: class.name, precision, generation: next }, guess_only_in);
+                    // Names such as `type` and `Base` are given in thousands of classes, and used close by.
+                    let is_member = || document.outline.ancestors(&class).any(|scope| scope.kind.is_class_like());
+                    let only_in = (is_typedef && (link == Precision::Name || is_member())).then_some(file);
+                    queue.push(Base { name: class.name, precision, generation: next, only_in }, guess_only_in);
                     if !is_typedef && class.is_named() {
                         found.push((precision, is_test(&document.path), generation, &document.path, site));
                     }
@@ -194,6 +198,8 @@ struct Base<'a> {
     name: &'a str,
     precision: Precision,
     generation: usize,
+    /// The one file to search, if the name is not expected to be used in others.
+    only_in: Option<FileId>,
 }
 
 /// Equal bases share one place in the queue, because a big project's tests have thousands of classes called `A`.

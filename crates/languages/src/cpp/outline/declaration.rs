@@ -225,6 +225,10 @@ impl<'a> CppReader<'a, '_> {
                 && self.holds_values(open);
             return if is_function || is_constant { Call::Declarator } else { Call::Prefix };
         }
+        let follows_body = self.just_defined.is_some() && self.words.len() == 1;
+        if follows_body && self.goes_on(end) && !self.is_old_style(open) {
+            return Call::Attribute;
+        }
         if !statement.is_macro_like(path.last) || self.has_evident_parameters(open) {
             return Call::Declarator;
         }
@@ -233,7 +237,6 @@ impl<'a> CppReader<'a, '_> {
         if (follows_name && !(is_last && ending == Ending::Brace)) || (self.goes_on(end) && !self.is_old_style(open)) {
             return Call::Attribute;
         }
-        let follows_body = self.just_defined.is_some() && self.words.len() == 1;
         if follows_body { Call::Attribute } else { Call::Declarator }
     }
 

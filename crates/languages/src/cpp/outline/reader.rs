@@ -228,6 +228,7 @@ impl<'a, 'b> CppReader<'a, 'b> {
                 self.statement.truncate(self.statement.len() - 1);
                 self.finish_statement(Ending::Cut);
             }
+            Mark(b')') if self.statement.unwrap_keyword() => {}
             Mark(b'@') if !is_nested && self.objc_keyword() => {}
             CppTokenKind::Name if self.statement.len() == 0 && self.namespace_macro(token.span) => {}
             CppTokenKind::Name if self.own_macro_call(token) => {}

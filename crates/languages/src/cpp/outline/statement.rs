@@ -77,6 +77,20 @@ impl<'a> Statement<'a> {
         true
     }
 
+    /// Just before a `)`: cuts a final `ALIGNED(class` down to `class`, and returns whether there was one.
+    pub fn unwrap_keyword(&mut self) -> bool {
+        let [.., callee, open, keyword] = self.tokens[..] else { return false };
+        let is_wrapped =
+            matches!(keyword.kind, CppTokenKind::Keyword(Keyword::Class | Keyword::Struct | Keyword::Union))
+                && (callee.kind, open.kind) == (Name, Mark(b'('))
+                && self.open.len() == 1;
+        if is_wrapped {
+            self.truncate(self.len() - 3);
+            self.push(keyword);
+        }
+        is_wrapped
+    }
+
     pub fn len(&self) -> usize {
         self.tokens.len()
     }

@@ -83,6 +83,7 @@ impl<'a> CEvaluator<'a> {
             });
             definitions.extend(files.into_iter().flat_map(|file| in_file(self.document(file))));
         }
+        let is_set_by_source = !definitions.is_empty();
         let weighed = definitions.into_iter().take(MAX_DEFINITIONS).map(|decl| (self.likelihood(decl), decl));
         match weighed.min_by_key(|&(likelihood, _)| !likelihood).filter(|&(best, _)| best >= Likelihood::Even) {
             // A build may still have set the macro otherwise.
@@ -93,6 +94,7 @@ impl<'a> CEvaluator<'a> {
                 }
             },
             None if question.is_call() => ConstantValue::UNKNOWN,
+            None if is_set_by_source && !c_library::has_name(name) => ConstantValue::likely(0),
             None if c_library::has_name(name) && is_constant_name(name) => match question {
                 MacroQuestion::IsDefined => ConstantValue::likely(1),
                 MacroQuestion::Value(_) => ConstantValue::UNKNOWN,

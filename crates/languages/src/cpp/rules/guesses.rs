@@ -31,7 +31,11 @@ impl<'a> CEvaluator<'a> {
         let Decl { document, symbol } = decl;
         if let Outcome::External { owner, .. } = name_use.found.outcome() {
             let is_in_std = symbol.name == "std" || is_standard(&document.outline.scope(&symbol, document.language));
-            return is_in_std && owner.is_some() == is_member(decl) && !symbol.flags.contains(Flags::SPECIALIZATION);
+            // A project may specialize the library's templates for its own types.
+            let mut outward = [symbol].into_iter().chain(document.outline.ancestors(&symbol));
+            let is_addition = outward.any(|it| it.flags.contains(Flags::SPECIALIZATION))
+                || (is_source_file(&document.path) && symbol.kind == Kind::Field);
+            return is_in_std && owner.is_some() == is_member(decl) && !is_addition;
         }
         match symbol.kind {
             Kind::Macro => true,

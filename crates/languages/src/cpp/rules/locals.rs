@@ -17,6 +17,8 @@ pub(super) struct LocalDecls<'a> {
     pub template_parameters: Vec<Parameter>,
     /// The names in a constructor's initializer list, which its parameters do not hide.
     pub initialized_members: Vec<usize>,
+    /// What looks like a macro at the start of a statement or of a parameter list.
+    pub macro_statements: Vec<usize>,
     /// The names that are the first argument of what looks like a macro, which may declare them.
     pub macro_arguments: HashMap<&'a str, Vec<usize>>,
 }

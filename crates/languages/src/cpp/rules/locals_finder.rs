@@ -123,11 +123,7 @@ impl LocalsFinder<'_, '_> {
             match code.kind(at) {
                 Keyword(Template) if code.opens_arguments(at + 1) => self.template_parameters(at + 1),
                 Mark(b'[') if !matches!(code.before(at), Name | Mark(b')' | b']' | b'[')) => self.lambda(at),
-                Name if code.is_macro_like(at) && code.is(at + 1, b'(') && self.may_start_statement(at) => {
-                    if code.kind(at + 2) == Name && matches!(code.kind(at + 3), Mark(b',' | b')')) {
-                        self.locals.macro_arguments.entry(code.word(at + 2)).or_default().push(at + 2);
-                    }
-                }
+                Name if code.is_macro_like(at) && self.may_start_statement(at) => self.macro_statement(at),
                 Mark(b'{') => {
                     let is_class = class_bodies.pop_if(|body| *body == at).is_some();
                     blocks.push(StatementBlock { is_class, ..StatementBlock::new(code.inside(at), code.partner(at)) });
@@ -145,6 +141,18 @@ impl LocalsFinder<'_, '_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    fn macro_statement(&mut self, at: usize) {
+        let code = self.code;
+        if code.before(at) != Mark(b'(')
+            || code.symbol().is_some_and(|own| own.signature.contains(code.span_of(at).start))
+        {
+            self.locals.macro_statements.push(at);
+        }
+        if code.is(at + 1, b'(') && code.kind(at + 2) == Name && matches!(code.kind(at + 3), Mark(b',' | b')')) {
+            self.locals.macro_arguments.entry(code.word(at + 2)).or_default().push(at + 2);
         }
     }
 

@@ -1,7 +1,6 @@
 //! The type that a use of a macro has. The macro's body is evaluated like a template, with the types of the arguments
 //! in place of its parameters.
 
-use symtrail_frontend::Site;
 use symtrail_outline::Kind;
 use symtrail_sema::Budgeted;
 
@@ -9,17 +8,13 @@ use super::code::{ParsedCode, TokenRange};
 use super::evaluator::CEvaluator;
 use super::expressions::ChainOperand;
 use super::locals::TypeSource;
-use super::model::{
-    CodeContext, Decl, Instance, LookupKind, LookupResult, Referent, SpecialType, Substitution, Type, TypeKind,
-};
+use super::model::{CodeContext, Decl, Instance, LookupKind, LookupResult, SpecialType, Substitution, Type, TypeKind};
 use super::preprocessor::has_parameters;
 use crate::cpp::outline::CppTokenKind::{self, Keyword, Mark, Name};
 use crate::cpp::outline::Keyword::*;
 
 /// How many of a call's arguments are looked at.
 const MAX_ARGUMENTS: usize = 16;
-/// How many of the latest calls that have a name as an argument are checked for declaring it.
-const MAX_DECLARING_CALLS: usize = 6;
 
 impl<'a> CEvaluator<'a> {
     /// The type of the name at `name`, if a macro replaces it and lookup has `found` nothing sure. `open` is the
@@ -74,25 +69,9 @@ impl<'a> CEvaluator<'a> {
         })
     }
 
-    /// If a macro declares a local whose name is its argument, as a loop over a list may, the one that `at` names.
-    pub fn local_of_macro(&self, context: &CodeContext<'a>, at: usize) -> Option<LookupResult<'a>> {
-        let code = &context.code;
-        let arguments = code.locals.macro_arguments.get(code.word(at))?;
-        let earlier = arguments[..arguments.partition_point(|&argument| argument <= at)].iter().rev();
-        earlier.take(MAX_DECLARING_CALLS).find_map(|&argument| {
-            let (definition, open, used) = self.use_in_macro(code, argument)?;
-            let block_end = code.enclosing_bracket(open).map_or(code.len(), |block| code.partner(block));
-            let body = self.definition_context(&Instance::plain(definition)).code;
-            let index = body.locals.declared_at(used).filter(|_| at < block_end)?;
-            let value = self.bounded(|| self.local_type(&self.macro_context(definition, context, open - 1), index));
-            let site = Site::local(code.document.file, code.span_of(argument), Kind::Variable);
-            Some(LookupResult::one(Referent::Generated(site, value)))
-        })
-    }
-
     /// For the argument of a macro that starts at `start`: the macro, the parenthesis of the call, and the first token
     /// of the macro's body that stands for the argument alone.
-    fn use_in_macro(&self, code: &ParsedCode<'a>, start: usize) -> Option<(Decl<'a>, usize, usize)> {
+    pub fn use_in_macro(&self, code: &ParsedCode<'a>, start: usize) -> Option<(Decl<'a>, usize, usize)> {
         let open = code.call_of_argument(start)?;
         let definition = self.macro_at(code, open - 1, true).filter(|&definition| has_parameters(definition))?;
         let commas = code.top_level(open + 1..start).filter(|&at| code.is(at, b','));
@@ -106,7 +85,7 @@ impl<'a> CEvaluator<'a> {
     }
 
     /// The definition of a macro, bound to its use at `name` in `caller`.
-    fn macro_context(&self, definition: Decl<'a>, caller: &CodeContext<'a>, name: usize) -> CodeContext<'a> {
+    pub fn macro_context(&self, definition: Decl<'a>, caller: &CodeContext<'a>, name: usize) -> CodeContext<'a> {
         let arguments = if has_parameters(definition) { caller.code.items(name + 1) } else { Vec::new() };
         let mut types = vec![Type::special(SpecialType::MacroUse(caller.clone(), name))];
         types.extend(arguments.into_iter().take(MAX_ARGUMENTS).map(|tokens| self.type_or_value(caller, tokens)));
@@ -143,7 +122,7 @@ impl<'a> CodeContext<'a> {
 }
 
 impl ParsedCode<'_> {
-    fn macro_body(&self) -> TokenRange {
+    pub fn macro_body(&self) -> TokenRange {
         self.symbol().map_or(0, |definition| self.index_at(definition.signature.end))..self.len()
     }
 

@@ -31,6 +31,8 @@ mod library;
 mod locals;
 mod locals_finder;
 mod macro_calls;
+mod macro_locals;
+mod macro_namespaces;
 mod macro_values;
 mod made_names;
 mod members;

@@ -17,6 +17,7 @@ use symtrail_sema::Budgeted;
 use super::closure::Reach;
 use super::evaluator::CEvaluator;
 use super::includes::is_source_file;
+use super::macro_namespaces::inner_parts;
 use super::model::{Decl, DeclId, Instance, LookupKind, LookupResult, Referent, Substitution};
 use super::scopes::is_standard;
 use super::{CState, c_library, library};
@@ -70,7 +71,11 @@ impl<'a> CEvaluator<'a> {
             )
         };
         let found = self.with_directives(from, name, search);
-        if namespace.is_empty() { self.or_c_library(found, name) } else { found }
+        match namespace {
+            "" => self.or_c_library(found, name),
+            _ if found.is_empty() => self.in_namespace_of_macro(from, namespace, name, want).unwrap_or(found),
+            _ => found,
+        }
     }
 
     /// An unqualified name, written inside `namespace` with `using namespace` in force for each of `nominated`.
@@ -141,8 +146,10 @@ impl<'a> CEvaluator<'a> {
                     parent.map_or(String::new(), |symbol| namespace_path(Decl { document, symbol })).into();
                 let earlier: Vec<&str> = directives.iter().map(|directive| &*directive.nominated).collect();
                 let mut starts = levels(&within, &earlier).concat().into_iter().map(|outer| join(outer, import.path));
-                let nominated =
-                    starts.find(|path| self.namespace_exists(document, path)).unwrap_or(join("", import.path)).into();
+                let exists = |path: &String| self.namespace_exists(document, path);
+                let whole = join("", import.path);
+                let without_macro_part = || inner_parts(&whole).map(str::to_owned).find(exists);
+                let nominated = starts.find(exists).or_else(without_macro_part).unwrap_or(whole.clone()).into();
                 if !directives.iter().any(|earlier| earlier.within == within && earlier.nominated == nominated) {
                     directives.push(UsingDirective { offset: import.span.start, within, nominated });
                 }
@@ -158,7 +165,13 @@ impl<'a> CEvaluator<'a> {
     }
 
     /// Searches groups of namespaces in turn. The first group with a member that `from` can see hides the later ones.
-    fn search(&self, from: LookupPoint<'a>, levels: &[Vec<&str>], name: &'a str, want: LookupKind) -> LookupResult<'a> {
+    pub fn search(
+        &self,
+        from: LookupPoint<'a>,
+        levels: &[Vec<&str>],
+        name: &'a str,
+        want: LookupKind,
+    ) -> LookupResult<'a> {
         let found = self.search_outlines(from, levels, name, want);
         let made = || self.bounded(|| self.made_in_namespaces(from.document, &levels.concat(), name, want));
         (found.is_empty() || found.is_guess).then(made).flatten().unwrap_or(found)
@@ -182,6 +195,9 @@ impl<'a> CEvaluator<'a> {
             want == LookupKind::Any || (want != LookupKind::Tag && !has_cpp_keywords(from.document.language));
         if tags_are_hidden && !decls.iter().all(is_tag) {
             decls.retain(|decl| !is_tag(decl));
+        } else if decls.iter().any(|decl| decl.symbol.kind == Kind::Type) && decls.iter().any(is_tag) {
+            // After `typedef struct pot pot;`, the name is the typedef's as well as the struct's.
+            decls.sort_by_cached_key(|decl| (!self.standing(from.document, *decl).is_plausible(), is_tag(decl)));
         }
         self.through_using(LookupResult::decls(decls, &Substitution::default()), want).guess_if(is_guess)
     }

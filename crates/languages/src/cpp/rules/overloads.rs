@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use symtrail_outline::{Flags, Kind};
 
 use super::code::TokenRange;
+use super::conditions::Likelihood;
 use super::conversions::ConversionRank;
 use super::evaluator::CEvaluator;
 use super::model::{CodeContext, Decl, Instance, LookupResult, Referent, Type};
@@ -72,7 +73,15 @@ impl<'a> CEvaluator<'a> {
             let mut worst_first = overload.ranks.clone();
             worst_first.sort_by(|left, right| right.cmp(left));
             let is_template = overload.function.decl.symbol.flags.contains(Flags::TEMPLATE);
-            (worst_first, overload.tie_penalties, is_template, overload.parameters.len())
+            let is_unlikely = self.likelihood(overload.function.decl) < Likelihood::Even;
+            (
+                worst_first[0] == ConversionRank::NotViable,
+                is_unlikely,
+                worst_first,
+                overload.tie_penalties,
+                is_template,
+                overload.parameters.len(),
+            )
         });
         // If an argument's type is a guess, then any of the overloads may be the one that is meant.
         if !types.iter().any(|argument| argument.is_guess) {

@@ -127,6 +127,12 @@ impl<'a> CEvaluator<'a> {
             return own;
         }
         let mut others = in_files(self.files_for(decl, &[Key::member(key_scope(decl), decl.symbol.name)]));
+        if others.is_empty() && !key_scope(decl).is_empty() {
+            let files = self.files_for(decl, &[Key::member("", decl.symbol.name)]).into_iter();
+            let all = files.flat_map(|file| Decl::all_named(self.document(file), decl.symbol.name));
+            let global = all.filter(|it| is_tag(it) && it.symbol.role == Role::Definition && key_scope(*it).is_empty());
+            others.extend(global.filter(|&other| self.follows_namespace_macro(other)));
+        }
         others.retain(|other| !has_internal_linkage(*other));
         if others.len() > 1 {
             let visible = self.visible_among(self.origin, others.iter().copied());

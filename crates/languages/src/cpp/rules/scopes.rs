@@ -65,7 +65,13 @@ impl<'a> CEvaluator<'a> {
             Some(namespace) => {
                 self.in_namespace(self.lookup_point(code, name), &namespace, word, want).guess_if(outer.is_guess)
             }
-            None => self.member(&self.named_type(context, outer, outer_name), word, want),
+            None => {
+                let owner = self.named_type(context, outer, outer_name);
+                let is_missing = !owner.is_known() && outer.is_empty() && code.chain_start(name) == outer_name;
+                let point = self.lookup_point(code, name);
+                let by_macro = || self.in_namespace_of_macro(point, code.word(outer_name), word, want);
+                is_missing.then(by_macro).flatten().unwrap_or_else(|| self.member(&owner, word, want))
+            }
         }
     }
 
@@ -134,11 +140,13 @@ impl<'a> CEvaluator<'a> {
             if let Some((caller, at)) = context.macro_use() {
                 return self.name_as_if_at(&caller, at, name, want);
             }
-            let may_be_local = want == LookupKind::Any && context.code.word(at) == name && !context.code.is_macro();
-            may_be_local
-                .then(|| self.local_of_macro(context, at))
-                .flatten()
-                .unwrap_or_else(|| self.lookup_non_local(context, at, name, want))
+            let may_be_local = want == LookupKind::Any && !context.code.is_macro();
+            if let Some(local) = may_be_local.then(|| self.local_named_by_argument(context, at, name)).flatten() {
+                return local;
+            }
+            let found = self.lookup_non_local(context, at, name, want);
+            let may_be_local = may_be_local && (found.is_empty() || found.is_guess);
+            may_be_local.then(|| self.local_named_in_macro(context, at, name)).flatten().unwrap_or(found)
         })
     }
 
@@ -183,6 +191,10 @@ impl<'a> CEvaluator<'a> {
         let code = &context.code;
         let scopes = self.scopes_of(code);
         let mut gaps = Vec::new();
+        // The result type of `Lid Pot::lid()` comes before the class is named, and so is not looked up in it.
+        let precedes_class = code.symbol().is_some_and(|own| {
+            !own.qualifier.is_empty() && !own.flags.contains(Flags::MACRO_MADE) && at < code.qualified_name_start(own)
+        });
         for scope in scopes.iter().rev().filter(|_| code.is_cpp) {
             match scope {
                 EnclosingScope::Namespace(_) => break,
@@ -194,6 +206,9 @@ impl<'a> CEvaluator<'a> {
                     let class = Instance { decl: *decl, substitution: context.substitution.clone() };
                     if let Some(parameter) = self.template_parameter(&class, name) {
                         return LookupResult::one(parameter);
+                    }
+                    if precedes_class {
+                        continue;
                     }
                     let found = self.member(&Type::from(class), name, want);
                     if !found.is_empty() {

@@ -1,6 +1,6 @@
 //! The small grammar of names, types and declarators. Nothing here knows what a name means.
 
-use symtrail_outline::Flags;
+use symtrail_outline::{Flags, Symbol};
 
 use super::code::{ParsedCode, TokenRange};
 use crate::cpp::outline::CppTokenKind::{self, Ellipsis, Keyword, Mark, Name, Pair};
@@ -231,6 +231,11 @@ impl ParsedCode<'_> {
         let name = self.index_at(symbol.offset);
         let skipped = if symbol.name == "operator()" { 3 } else { 1 };
         (name + skipped..self.index_at(symbol.signature.end)).find(|&at| self.is(at, b'('))
+    }
+
+    /// The first token of the qualified name of `own`, which this code declares.
+    pub fn qualified_name_start(&self, own: Symbol) -> usize {
+        self.chain_start(self.index_at(own.offset))
     }
 
     pub fn own_parameters(&self) -> Vec<Parameter> {
