@@ -209,3 +209,37 @@ fn extents_and_signatures() {
     assert!(fill.extent.of(text).ends_with("1; }"));
     assert!(outline.enclosing_function(0).is_none());
 }
+
+#[test]
+fn macros_in_the_head_of_a_class() {
+    check(
+        "a.cpp",
+        "class Net_API Socket { int port; }; //> class Socket, field Socket.port: int
+class Net_API DNS {}; //> class DNS
+class dll_export Jar {}; //> class Jar
+ALIGNED16(class) Point { int x; }; //> class Point, field Point.x: int
+static const RGB RED(255, 0, 0); //> variable RED: const RGB
+typedef struct Tag { //> struct Tag
+} packed_to(2) Tag; //> type Tag: Tag",
+    );
+}
+
+#[test]
+fn a_prototype_is_not_a_call_of_the_macro_in_another_arm() {
+    check(
+        "a.c",
+        "#ifdef CHECKED
+#define lock(it) lock_checked(it, 0) //> macro lock
+#else
+extern void lock(int it); //> declared function lock: void
+#endif",
+    );
+}
+
+#[test]
+fn an_arm_with_no_else_may_open_a_brace_that_another_closes() {
+    let body = "#if A\n#else\nif (a) {\n#endif\n#if A\nif (b) {\n#endif\n#if A\n}\n#else\n}\n#endif\n";
+    let (_, outline) = read("a.cpp", &format!("class Pot {{\n void boil() {{\n{body} }}\n int size;\n}};"));
+    assert!(!outline.is_partial());
+    assert_eq!(Vec::from_iter(outline.definitions().map(|symbol| symbol.name)), ["Pot", "boil", "size"]);
+}

@@ -43,7 +43,9 @@ pub(super) fn read_plainly<'a>(builder: &mut Builder<'a>, is_cpp: bool, text: &'
 fn has_guarded_cpp(text: &str) -> bool {
     let is_cpp =
         |line: &str| ["namespace ", "class ", "template <", "template<"].iter().any(|start| line.starts_with(start));
-    memchr::memmem::find(text.as_bytes(), b"__cplusplus").is_some_and(|guard| text[guard..].lines().any(is_cpp))
+    let guard =
+        ["__cplusplus", "_CPLUSPLUS"].iter().find_map(|word| memchr::memmem::find(text.as_bytes(), word.as_bytes()));
+    guard.is_some_and(|guard| text[guard..].lines().any(is_cpp))
 }
 
 pub(super) struct CppReader<'a, 'b> {

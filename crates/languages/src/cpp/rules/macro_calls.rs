@@ -70,14 +70,13 @@ fn read_calls(document: &Document, text: &str) -> Vec<MacroCall> {
             let mut after = lexer.clone();
             let is_called = lexer.peek().kind == Mark(b'(') && skip_arguments(&mut after, &mut fuel).is_some();
             let end = if is_called { after.offset() } else { token.span.end };
-            // A call with no semicolon is read as the start of the member on the next line.
+            // A call with no semicolon is read as the start of the declaration on the next line.
             let ends_line =
                 || Span::new(end, text.len() as u32).of(text).trim_start_matches([' ', '\t', ';']).starts_with('\n');
             let is_in_class = scope.is_some_and(|scope| scope.kind.is_class_like());
-            let is_call = if is_in_symbol {
-                is_in_class && ends_line()
-            } else {
-                is_called || looks_like_macro(word) || (is_in_class && ends_line())
+            let is_call = match is_in_symbol {
+                true => ends_line() && (is_in_class || !is_called),
+                false => is_called || looks_like_macro(word) || (is_in_class && ends_line()),
             };
             if is_call {
                 calls.push(MacroCall { scope: scope.map(|scope| scope.id), span: Span::new(start, end) });

@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 
 use elsa::sync::FrozenMap;
-use symtrail_frontend::by_name::can_refer;
+use symtrail_frontend::by_name::{can_refer, files_naming};
 use symtrail_frontend::{Document, FileId, MadeName};
 use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol, SymbolId, name_parts};
 
 use super::evaluator::CEvaluator;
 use super::expansions::{MadeSymbol, PlacedCall};
+use super::includes::is_source_file;
 use super::model::{CodeContext, Decl, Instance, LookupKind, LookupResult, Qualified, Referent, Substitution, Type};
 use super::namespaces::{is_member_of, namespace_path};
 use super::preprocessor::has_parameters;
@@ -19,6 +20,11 @@ use super::{CState, c_library};
 const MAX_CALLS_WITH_STEM: usize = 12;
 /// The same for the other calls, which are tried only in the body of a class or an enum.
 const MAX_OTHER_CALLS: usize = 64;
+/// How many of the included headers that spell a name are searched for a call that makes it.
+const MAX_FURTHER_HEADERS: usize = 16;
+
+/// For each name that no outline has, the headers that mention it. All files in a session share it.
+pub(crate) type HeadersSpelling = FrozenMap<String, Vec<FileId>>;
 
 /// For each file, the indexes of the includes that may be of tables. All files in a session share it.
 pub(crate) type TableIncludes = FrozenMap<FileId, Vec<(usize, Span)>>;
@@ -33,7 +39,7 @@ struct Wanted<'a, 's> {
 
 impl<'a> CEvaluator<'a> {
     /// The member `name` of one of `namespaces`, if a call makes it in `viewer`, in a header that `viewer` includes
-    /// directly, or in an enum that includes a table.
+    /// directly, in an enum that includes a table, or in a further header that spells the whole name.
     pub fn made_in_namespaces(
         &self,
         viewer: &'a Document,
@@ -62,7 +68,24 @@ impl<'a> CEvaluator<'a> {
         let key_of = |namespace: &&str| Key::table(name_parts(namespace).next_back().unwrap_or(""));
         let mut with_tables = namespaces.iter().flat_map(|namespace| project.files_with_key(key_of(namespace)));
         let in_tables = || with_tables.find_map(|file| in_file(file).filter(|_| self.includes_file(self.origin, file)));
-        near.into_iter().find_map(in_file).or_else(in_tables)
+        let in_further_header = || {
+            let included = self.headers_spelling(name).iter().filter(|&&file| self.includes_file(viewer, file));
+            included.take(MAX_FURTHER_HEADERS).find_map(|&file| in_file(file))
+        };
+        near.into_iter().find_map(in_file).or_else(in_tables).or_else(in_further_header)
+    }
+
+    /// The headers that mention `name`, if no outline has it.
+    fn headers_spelling(&self, name: &str) -> &'a [FileId] {
+        let project = self.session.project;
+        let search = || match files_naming(self.session, name).is_empty() {
+            true => {
+                project.files_mentioning(name).into_iter().filter(|&it| !is_source_file(&project.path(it))).collect()
+            }
+            false => Vec::new(),
+        };
+        let memo = &self.session.state::<CState>().headers_spelling;
+        memo.get(name).unwrap_or_else(|| memo.insert(name.to_owned(), search()))
     }
 
     /// The member `name` of `class`, if a call in its body or in a table that it includes makes it.

@@ -7,7 +7,19 @@
 //! - `expressions`, `calls` and `types` work out the types of values.
 //! - `scopes`, `namespaces` and `members` look names up, and `overloads` and `templates` choose among the results.
 //! - A declaration in another file is understood by parsing its signature in the same way.
-//! - `library` models the standard library, and `includes` decides between declarations in different headers.
+//! - `library` and `c_library` model the standard libraries.
+//!
+//! There is no build, so where the source has alternatives, all are listed and the likeliest goes first:
+//!
+//! - `includes` finds the file that an include means, and `closure` all those that one file includes.
+//! - `conditions` and `configuration` weigh `#if` arms for the build that `platform` assumes.
+//! - `visibility` puts the two together, and `preprocessor` applies that to macros.
+//!
+//! Macros are expanded only when lookup has failed without them:
+//!
+//! - `macro_values` gives the type of a macro's use, and `macro_locals` the locals that one declares.
+//! - `made_names` looks for a name among those that calls between declarations make. `macro_calls` finds the calls and
+//!   `expansions` expands them. `macro_namespaces` makes up for the namespaces that macros open.
 //!
 //! Generic types, substitution, the search through base classes and the budget come from `symtrail_sema`, and `model`
 //! fits C++ to them. What cannot be worked out is unknown, and what rests on a heuristic is marked as a guess. Both
@@ -72,6 +84,7 @@ pub(crate) struct CState {
     header_members: namespaces::HeaderMembers,
     macro_calls: macro_calls::MacroCallsByFile,
     table_includes: made_names::TableIncludes,
+    headers_spelling: made_names::HeadersSpelling,
     expanded_calls: expansions::ExpandedCalls,
 }
 

@@ -275,7 +275,12 @@ impl<'a> CEvaluator<'a> {
         }) {
             decls.extend(Decl::all_named(self.document(file), name).filter(|decl| is_member_of(*decl, namespace)));
         }
-        decls.extend(self.header_members(namespace, name).filter(|decl| decl.document.file != from.document.file));
+        // One block stands for all those of a namespace, and it may be a later one of this very file.
+        let is_new = |decl: &Decl| {
+            decl.document.file != from.document.file
+                || (decl.symbol.kind == Kind::Namespace && decl.symbol.offset > from.offset)
+        };
+        decls.extend(self.header_members(namespace, name).filter(is_new));
         let is_specialized_type =
             |decl: &Decl| decl.symbol.kind.is_type() && decl.symbol.flags.contains(Flags::SPECIALIZATION);
         decls.retain(|decl| want.accepts(decl.symbol.kind) && !is_specialized_type(decl));

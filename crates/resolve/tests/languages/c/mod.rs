@@ -1,6 +1,10 @@
 //! C, C++, Objective-C and CUDA.
 
 mod bad_input;
+mod builds;
 mod expressions;
+mod guesses;
+mod macros;
 mod names;
 mod questions;
+mod subtypes;

@@ -209,7 +209,7 @@ namespace menu { enum Tea {
 #define ACCESSORS(T) public: T *first() const;
 struct Leaf { int «size»size; };
 struct Box { void first(); };
-struct Tin : Box { «first»ACCESSORS(Leaf); };
+struct Tin : Box { ACCESSORS«first»(Leaf); };
 --- a.cpp
 #include \"tea.h\"
 int f(Tin tin) { return menu::«green?»TEA_green + tin.«first?»first()->«size?»size; }",
@@ -230,5 +230,57 @@ int stir(const char *);
 #include \"near.hpp\"
 int use() { return «far?»stir(1); }
 ",
+    );
+}
+
+#[test]
+fn a_struct_may_be_defined_out_of_sight_of_its_header() {
+    check(
+        DEF,
+        "
+--- shop.h
+struct till;
+struct shop { struct stock *stock; };
+--- inner/till.h
+struct «till»till { int cash; };
+--- other.c
+struct stock { long count; };
+--- a.c
+#include \"shop.h\"
+struct stock { int «count»count; };
+int f(struct shop *shop, struct «till?»till *till) { return shop->stock->«count?»count; }",
+    );
+}
+
+#[test]
+fn a_namespace_may_be_opened_again_after_its_use() {
+    check(
+        DEF,
+        "
+--- a.h
+#include \"b.h\"
+namespace home { shed::«x?»Rake rake; namespace shed {} }
+--- b.h
+namespace home { namespace shed { struct «x»Rake {}; } }",
+    );
+}
+
+#[test]
+fn a_result_type_is_not_looked_up_in_the_class() {
+    check(
+        DEF,
+        "
+--- a.cpp
+struct Pot { struct «inner»Lid {}; Lid lift(Lid); };
+using «outer»Lid = Pot::Lid;
+«outer?»Lid Pot::lift(«inner?»Lid lid) { return lid; }",
+    );
+}
+
+#[test]
+fn a_named_object_does_not_take_the_overload_for_temporaries() {
+    check(
+        DEF,
+        "\n--- a.cpp\nstruct Pot { int «x»lid() const &; int lid() &&; };\nint f(Pot pot) { return pot.«x?»lid(); }",
     );
 }

@@ -52,7 +52,7 @@ void *alloc(int);
 --- a.c
 #include \"alloc.h\"
 #include \"traced.h\"
-void *a(void) { return «x~»alloc(1); }
+void *a(void) { return «x»alloc(1); }
 --- b.c
 #include \"alloc.h\"
 void *b(void) { return alloc(1); }",
@@ -81,6 +81,20 @@ fn callers() {
 --- a.cu
 template <class T> void «x?»stir(T) {}
 void brew() { «x»stir<int>(1); use(&stir); «x»stir<<<1, 1>>>(2); }",
+    );
+}
+
+#[test]
+fn a_factory_calls_the_constructor() {
+    check(
+        |resolver, target| resolver.callers(target),
+        "
+--- a.cpp
+namespace home { struct Pot { «x?»Pot(int); }; }
+auto a = std::make_unique<home::«x~»Pot>(1);
+auto b = std::make_shared<const home::«x~»Pot>(2);
+auto c = std::make_unique<home::Pot *>();
+std::unique_ptr<home::Pot> d(nullptr);",
     );
 }
 
