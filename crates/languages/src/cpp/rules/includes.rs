@@ -186,6 +186,10 @@ pub(super) fn is_source_file(path: &[u8]) -> bool {
     matches!(extension, b"c" | b"cc" | b"cpp" | b"cxx" | b"c++" | b"C" | b"m" | b"mm" | b"cu" | b"hip" | b"cl")
 }
 
+pub(super) fn file_name(path: &[u8]) -> &[u8] {
+    path.rsplit(|&byte| byte == b'/').next().unwrap_or_default()
+}
+
 pub(super) fn folder_count(path: &[u8]) -> usize {
     path.iter().filter(|&&byte| byte == b'/').count()
 }

@@ -11,6 +11,7 @@ use crate::cpp::outline::{CppLexer, looks_like_macro, skip_arguments};
 
 /// The calls in each file that has been asked about. They are shared by all files in a session.
 pub(crate) type MacroCallsByFile = FrozenMap<FileId, Vec<MacroCall>>;
+pub(crate) type CallsWithStem = FrozenMap<(FileId, String), Vec<(Span, MacroCall)>>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct MacroCall {
@@ -29,9 +30,10 @@ impl MacroCall {
     }
 
     /// The longest word among the arguments that is a part of `name`, and so may have been pasted into it.
-    pub fn stem_of<'t>(self, text: &'t str, name: &str) -> Option<(u32, &'t str)> {
+    fn stem_of(self, text: &str, name: &str) -> Option<Span> {
         let stems = self.words(text).skip(1).filter(|(_, word)| name.contains(word));
-        stems.min_by_key(|(_, word)| std::cmp::Reverse(word.len()))
+        let (offset, word) = stems.min_by_key(|(_, word)| std::cmp::Reverse(word.len()))?;
+        Some(Span::new(offset, offset + word.len() as u32))
     }
 }
 
@@ -40,6 +42,18 @@ impl<'a> CEvaluator<'a> {
         let memo = &self.session.state::<CState>().macro_calls;
         let read = || read_calls(document, self.session.text(document));
         memo.get(&document.file).unwrap_or_else(|| memo.insert(document.file, read()))
+    }
+
+    /// The calls in `document` that have a part of `name` among their arguments, each with that part.
+    pub fn calls_with_stem(&self, document: &'a Document, name: &str) -> &'a [(Span, MacroCall)] {
+        let calls = self.macro_calls(document);
+        if calls.is_empty() {
+            return &[];
+        }
+        let text = self.session.text(document);
+        let search = || calls.iter().filter_map(|&call| Some((call.stem_of(text, name)?, call))).collect();
+        let (memo, key) = (&self.session.state::<CState>().calls_with_stem, (document.file, name.to_owned()));
+        memo.get(&key).unwrap_or_else(|| memo.insert(key, search()))
     }
 }
 

@@ -10,6 +10,7 @@ use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol,
 use super::evaluator::CEvaluator;
 use super::expansions::{MadeSymbol, PlacedCall};
 use super::includes::is_source_file;
+use super::macro_calls::MacroCall;
 use super::model::{CodeContext, Decl, Instance, LookupKind, LookupResult, Qualified, Referent, Substitution, Type};
 use super::namespaces::{is_member_of, namespace_path};
 use super::preprocessor::has_parameters;
@@ -106,43 +107,32 @@ impl<'a> CEvaluator<'a> {
         wanted: Wanted<'a, '_>,
     ) -> Option<LookupResult<'a>> {
         let scope_of = |id: Option<SymbolId>| id.and_then(|id| host.outline.symbol(id));
-        let mut calls: Vec<PlacedCall> = Vec::new();
-        for run in self.macro_calls(host).chunk_by(|left, right| left.scope == right.scope) {
-            let scope = scope_of(run[0].scope);
-            if is_there(scope) {
-                let before = |end| Span::new(0, end);
-                calls.extend(run.iter().map(|&call| PlacedCall {
-                    document: host,
-                    call,
-                    host,
-                    scope,
-                    before: before(call.span.start),
-                }));
-            }
-        }
+        let in_host = |call: MacroCall| {
+            let before = Span::new(0, call.span.start);
+            PlacedCall { document: host, call, host, scope: scope_of(call.scope), before }
+        };
+        let own = self.calls_with_stem(host, wanted.name).iter().filter(|(_, call)| is_there(scope_of(call.scope)));
+        let mut with_stem: Vec<(Span, PlacedCall)> = own.map(|&(stem, call)| (stem, in_host(call))).collect();
         for (include, before) in self.table_includes(host).iter().copied() {
             let Some(include) = host.outline.imports().nth(include).filter(|it| is_there(scope_of(it.parent))) else {
                 continue;
             };
             let targets = self.session.state::<CState>().includes.targets(self.session, &host.path, &include);
             if let Some(document) = targets.first().map(|&file| self.document(file)) {
-                let (rows, scope) = (self.macro_calls(document).iter(), scope_of(include.parent));
-                calls.extend(rows.map(|&call| PlacedCall { document, call, host, scope, before }));
+                let (rows, scope) = (self.calls_with_stem(document, wanted.name).iter(), scope_of(include.parent));
+                with_stem.extend(rows.map(|&(stem, call)| (stem, PlacedCall { document, call, host, scope, before })));
             }
         }
+        with_stem.sort_by_key(|(stem, _)| Reverse(stem.end - stem.start));
 
-        let stem = |placed: &PlacedCall<'a>| placed.call.stem_of(self.session.text(placed.document), wanted.name);
-        let mut with_stem: Vec<_> = calls.iter().filter_map(|placed| Some((stem(placed)?.1.len(), placed))).collect();
-        with_stem.sort_by_key(|&(length, _)| Reverse(length));
-        let in_bodies = calls.iter().filter(|placed| {
-            placed.document.file == host.file && placed.scope.is_some_and(|scope| scope.kind != Kind::Namespace)
-        });
-        let likeliest = with_stem.into_iter().map(|(_, placed)| placed).take(MAX_CALLS_WITH_STEM);
-        likeliest.chain(in_bodies.take(MAX_OTHER_CALLS)).find_map(|&placed| {
+        let is_body = |scope: Option<Symbol<'a>>| scope.is_some_and(|it| it.kind != Kind::Namespace) && is_there(scope);
+        let runs = self.macro_calls(host).chunk_by(|left, right| left.scope == right.scope);
+        let in_bodies = runs.filter(|run| is_body(scope_of(run[0].scope))).flatten();
+        let others = in_bodies.map(|&call| (call.span, in_host(call))).take(MAX_OTHER_CALLS);
+        with_stem.into_iter().take(MAX_CALLS_WITH_STEM).chain(others).find_map(|(shown, placed)| {
             let is_wanted = |made: &&MadeSymbol| made.name == wanted.name && wanted.kind.accepts(made.kind);
             let made = self.made_symbols(placed).iter().find(is_wanted)?;
-            let offset = made.offset.or_else(|| Some(stem(&placed)?.0)).unwrap_or(placed.call.span.start);
-            Some(self.found_made(placed, made, offset, wanted))
+            Some(self.found_made(placed, made, made.offset.unwrap_or(shown.start), wanted))
         })
     }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use symtrail_outline::{Flags, Kind, Role, base_name};
-use symtrail_sema::{BaseType, Budgeted, Hierarchy};
+use symtrail_sema::{BaseType, Budgeted, Hierarchy, LookupGap};
 
 use super::evaluator::CEvaluator;
 use super::library;
@@ -44,6 +44,9 @@ impl<'a> Hierarchy<Cpp<'a>> for CEvaluator<'a> {
         // The injected class name: inside a class, its own name means the class with its template arguments.
         if name == symbol.name && symbol.is_named() && has_cpp_keywords(document.language) {
             return Some(LookupResult::one(Referent::Declared(class.clone())));
+        }
+        if symbol.role == Role::Declaration {
+            return Some(LookupResult { gaps: vec![LookupGap::MissingBase(symbol.name)], ..LookupResult::default() });
         }
         let mut wanted: Vec<Decl> =
             declared_members(class.decl, name).filter(|decl| want.accepts(decl.symbol.kind)).collect();

@@ -83,6 +83,7 @@ pub(crate) struct CState {
     includes: includes::IncludeGraph,
     header_members: namespaces::HeaderMembers,
     macro_calls: macro_calls::MacroCallsByFile,
+    calls_with_stem: macro_calls::CallsWithStem,
     table_includes: made_names::TableIncludes,
     headers_spelling: made_names::HeadersSpelling,
     expanded_calls: expansions::ExpandedCalls,

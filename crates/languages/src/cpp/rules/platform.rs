@@ -3,6 +3,7 @@
 //! The assumption only orders an answer. The alternatives for other builds are listed after it.
 
 use super::conditions::ConstantValue;
+use super::includes::file_name;
 
 /// The folders of the assumed platform.
 const OWN_FOLDERS: &str = "x86 x86_64 x86-64 amd64 x64";
@@ -120,7 +121,7 @@ pub(super) fn is_foreign(path: &[u8], viewer: &[u8]) -> bool {
 /// Like [`is_foreign`], but the name of the file counts too, as in `thread_win32.c`.
 pub(super) fn is_foreign_source(path: &[u8], viewer: &[u8]) -> bool {
     let words = |path: &[u8]| -> Vec<String> {
-        let name = path.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+        let name = file_name(path);
         String::from_utf8_lossy(name).to_ascii_lowercase().split(['_', '-', '.']).map(str::to_owned).collect()
     };
     let is_other = |word: &String| (word == "32" || lists(OTHER_FOLDERS, word)) && !words(viewer).contains(word);
@@ -129,7 +130,13 @@ pub(super) fn is_foreign_source(path: &[u8], viewer: &[u8]) -> bool {
 
 /// Whether a header is one that each platform has its own version of, or the version for those that have none.
 pub(super) fn varies_by_platform(path: &[u8]) -> bool {
-    PlatformFolder::of(path).is_some() || memchr::memmem::find(path, b"asm-generic/").is_some()
+    PlatformFolder::of(path).is_some() || root_of_fallback(path).is_some()
+}
+
+/// For a header that serves the platforms which have no version of their own, the folder whose code may include it.
+pub(super) fn root_of_fallback(path: &[u8]) -> Option<&[u8]> {
+    let before = &path[..memchr::memmem::find(path, b"asm-generic/")?];
+    Some(&before[..memchr::memmem::find(before, b"include/").unwrap_or(before.len())])
 }
 
 /// Whether the spelling of an option names a platform or a debugging aid, and so says more than that it is unusual.

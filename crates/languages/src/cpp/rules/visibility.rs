@@ -6,6 +6,7 @@ use symtrail_outline::{Flags, Key, Kind};
 use super::closure::{IncludedFile, Reach};
 use super::conditions::Likelihood;
 use super::evaluator::CEvaluator;
+use super::includes::file_name;
 use super::model::Decl;
 use super::platform::{self, PlatformFolder};
 use super::redeclarations::key_scope;
@@ -30,7 +31,9 @@ impl<'a> CEvaluator<'a> {
     pub fn standing(&self, viewer: &'a Document, decl: Decl<'a>) -> Standing {
         let way = self.with_include_closure(viewer, |closure| closure.get(decl.document.file));
         let is_plausible = way.is_some_and(|way| way.reach == Reach::Plausible);
-        let is_foreign = !is_plausible && platform::is_foreign(&decl.document.path, &viewer.path);
+        let is_unused_fallback = way.is_none() && platform::root_of_fallback(&decl.document.path).is_some();
+        let is_foreign =
+            is_unused_fallback || (!is_plausible && platform::is_foreign(&decl.document.path, &viewer.path));
         if is_foreign {
             return Standing { is_foreign, absence: Likelihood::Likely, is_stub: false };
         }
@@ -86,7 +89,14 @@ impl<'a> CEvaluator<'a> {
             way.is_firm && !way.is_ambiguous && (decl.symbol.kind == Kind::Namespace || self.is_surely_compiled(decl))
         };
         if met.len() < all.len() && !met.iter().any(is_sure) {
-            self.with_include_closure(viewer, |it| it.expand_until_all(self.session, &files, Reach::Unlikely));
+            // To rule a file out takes every include, so copies and other platforms' headers are not waited for.
+            let is_worth_finding = |file: &FileId| {
+                let path = self.session.project.path(*file);
+                !platform::is_foreign(&path, &viewer.path)
+                    && met.iter().all(|(decl, _)| file_name(&decl.document.path) != file_name(&path))
+            };
+            let wanted: Vec<FileId> = files.iter().copied().filter(is_worth_finding).collect();
+            self.with_include_closure(viewer, |it| it.expand_until_all(self.session, &wanted, Reach::Unlikely));
             met = included_within(Reach::Unlikely);
         }
         // Of two headers that define one macro, the one that is included later wins.
@@ -98,7 +108,11 @@ impl<'a> CEvaluator<'a> {
         };
         if visible.len() < all.len() && PlatformFolder::of(&viewer.path).is_none() && visible.iter().all(may_vary) {
             let is_new = |decl: &Decl| visible.iter().all(|known| known.document.file != decl.document.file);
-            let others = all.iter().map(|&(decl, _)| decl).filter(|decl| is_variant_for(decl.document, viewer));
+            // A fallback matters only as the alternative to a platform's own version.
+            let is_of_platform = |decl: &Decl| PlatformFolder::of(&decl.document.path).is_some();
+            let has_own_version = visible.iter().any(is_of_platform);
+            let variants = all.iter().map(|&(decl, _)| decl).filter(|decl| is_variant_for(decl.document, viewer));
+            let others = variants.filter(|decl| has_own_version || is_of_platform(decl));
             visible.extend(others.filter(is_new).collect::<Vec<_>>());
         }
         if visible.len() > 1 {
@@ -131,8 +145,13 @@ impl<'a> CEvaluator<'a> {
 
 /// Whether `header` is on the search path when `viewer` is built for another platform. Going by the path saves
 /// following the includes of every platform.
-pub(super) fn is_variant_for(header: &Document, viewer: &Document) -> bool {
-    PlatformFolder::of(&header.path).is_some_and(|folder| {
-        folder.after.starts_with(b"include/") && viewer.path.starts_with(folder.before) && folder.is_foreign_to(None)
-    })
+fn is_variant_for(header: &Document, viewer: &Document) -> bool {
+    match PlatformFolder::of(&header.path) {
+        Some(folder) => {
+            folder.after.starts_with(b"include/")
+                && viewer.path.starts_with(folder.before)
+                && folder.is_foreign_to(None)
+        }
+        None => platform::root_of_fallback(&header.path).is_some_and(|root| viewer.path.starts_with(root)),
+    }
 }

@@ -87,3 +87,17 @@ void f(int a, Input input, std::unique_ptr<Pot> pot) {
 }",
     );
 }
+
+#[test]
+fn a_class_that_is_only_declared_may_have_any_member() {
+    check(
+        |resolver, target| resolver.refs(target),
+        "
+--- pot.h
+struct Pot { void «x? x»boil(); };
+class Generated;
+--- a.cpp
+#include \"pot.h\"
+void Generated::run() { «x~»boil(); }",
+    );
+}
