@@ -16,35 +16,50 @@ pub(super) struct Conditional {
     statement_length: usize,
     /// The arm is `#if 0`: it is read, but may be anything, so it must leave no trace on what follows.
     is_disabled: bool,
+    is_first_arm: bool,
 }
 
 impl CppReader<'_, '_> {
     pub(super) fn directive(&mut self, line: Span) {
         let mut lexer = CppLexer::new(self.text, Span::new(line.start + 1, line.end), false);
         match lexer.next_token().span.of(self.text) {
-            "define" => self.define(line, lexer),
-            "include" | "include_next" | "import" => self.include(line, lexer),
+            "define" => return self.define(line, lexer),
+            "include" | "include_next" | "import" => return self.include(line, lexer),
+            "undef" => return self.own_macros.undefine(lexer.next_token().span.of(self.text)),
             "if" | "ifdef" | "ifndef" => self.conditionals.push(Conditional {
                 place: self.place,
                 statement_number: self.statement_number,
                 statement_length: self.statement.len(),
                 is_disabled: lexer.next_token().span.of(self.text) == "0" && lexer.peek().kind == CppTokenKind::End,
+                is_first_arm: true,
             }),
             "else" | "elif" | "elifdef" | "elifndef" => {
                 if let Some(conditional) = self.conditionals.pop() {
                     self.end_arm(conditional, line.start);
                     let (statement_number, statement_length) = (self.statement_number, self.statement.len());
-                    let next = Conditional { statement_number, statement_length, is_disabled: false, ..conditional };
+                    let next = Conditional {
+                        statement_number,
+                        statement_length,
+                        is_disabled: false,
+                        is_first_arm: false,
+                        ..conditional
+                    };
                     self.conditionals.push(next);
                 }
             }
             "endif" => {
-                if let Some(conditional) = self.conditionals.pop().filter(|conditional| conditional.is_disabled) {
-                    self.end_arm(conditional, line.start);
+                if let Some(conditional) = self.conditionals.pop() {
+                    let Conditional { place, is_first_arm, is_disabled, .. } = conditional;
+                    let is_uneven = is_first_arm && place.depth > 0 && place.depth != self.place.depth;
+                    self.has_uneven_arm |= is_uneven;
+                    if is_disabled || (is_uneven && self.skips_uneven_arms) {
+                        self.end_arm(conditional, line.start);
+                    }
                 }
             }
             _ => {}
         }
+        self.arms.directive(self.text, line);
     }
 
     fn end_arm(&mut self, conditional: Conditional, end: u32) {
@@ -62,10 +77,11 @@ impl CppReader<'_, '_> {
             return;
         }
         let rest = Span::new(name.span.end, line.end).of(self.text);
+        self.own_macros.define(self.text, name.span, Span::new(name.span.end, line.end));
         let parameters = if rest.starts_with('(') { rest.find(')').map_or(0, |close| close + 1) } else { 0 };
         let signature = Span::new(line.start, name.span.end + parameters as u32);
         let symbol = Symbol::new(name.span.of(self.text), Kind::Macro, name.span.start);
-        self.builder.add(Symbol { extent: line, signature, ..symbol });
+        self.record(Symbol { extent: line, signature, ..symbol });
     }
 
     fn include(&mut self, line: Span, mut lexer: CppLexer) {
@@ -78,7 +94,8 @@ impl CppReader<'_, '_> {
         };
         if let Some((path, _)) = rest[1..].split_once(closer) {
             let span = Span::new(line.start, start + path.len() as u32 + 2);
-            self.builder.import(Import { kind, path, alias: "", span, parent: self.scope().symbol });
+            let alias = &self.arms.condition_at(self.text, line.start);
+            self.builder.import(Import { kind, path, alias, span, parent: self.scope().symbol });
         }
     }
 }

@@ -1,19 +1,26 @@
 //! Cuts a file into statements and keeps track of the braces around them.
 
 use symtrail_lang::Language;
-use symtrail_outline::{Builder, MacroTable, Span, Symbol, SymbolId};
+use symtrail_outline::{Builder, Flags, MacroTable, Span, Symbol, SymbolId};
 
+use super::arms::Arms;
 use super::declaration::{Head, Word};
 use super::directives::Conditional;
 use super::keywords::Keyword;
 use super::lexer::CppTokenKind::{self, Mark};
 use super::lexer::{CppLexer, CppToken, Stop};
+use super::own_macros::OwnMacros;
 use super::statement::{Path, Statement};
 
 pub(crate) fn read<'a>(builder: &mut Builder<'a>, language: Language, text: &'a str, macros: &MacroTable) {
     let holds_cpp = language == Language::C && has_guarded_cpp(text);
     let is_cpp = holds_cpp || super::has_cpp_keywords(language);
-    if !CppReader::new(builder, is_cpp, text, macros).run() {
+    let mut end = CppReader::new(builder, is_cpp, text, macros).run();
+    if end.has_uneven_arm && !(end.is_balanced && end.is_at_top) {
+        *builder = Builder::new(text);
+        end = CppReader { skips_uneven_arms: true, ..CppReader::new(builder, is_cpp, text, macros) }.run();
+    }
+    if !end.is_balanced {
         // An unclosed bracket swallowed the rest of the file. Layout is the next best guide to where things end.
         *builder = Builder::new(text);
         builder.mark_partial();
@@ -24,10 +31,21 @@ pub(crate) fn read<'a>(builder: &mut Builder<'a>, language: Language, text: &'a 
     }
 }
 
+/// Reads text that has no directives, such as an expansion.
+pub(super) fn read_plainly<'a>(builder: &mut Builder<'a>, is_cpp: bool, text: &'a str, macros: &MacroTable) {
+    let mut reader = CppReader::new(builder, is_cpp, text, macros);
+    reader.lexer = reader.lexer.without_directives();
+    if !reader.run().is_balanced {
+        builder.mark_partial();
+    }
+}
+
 fn has_guarded_cpp(text: &str) -> bool {
     let is_cpp =
         |line: &str| ["namespace ", "class ", "template <", "template<"].iter().any(|start| line.starts_with(start));
-    memchr::memmem::find(text.as_bytes(), b"__cplusplus").is_some_and(|guard| text[guard..].lines().any(is_cpp))
+    let guard =
+        ["__cplusplus", "_CPLUSPLUS"].iter().find_map(|word| memchr::memmem::find(text.as_bytes(), word.as_bytes()));
+    guard.is_some_and(|guard| text[guard..].lines().any(is_cpp))
 }
 
 pub(super) struct CppReader<'a, 'b> {
@@ -43,6 +61,8 @@ pub(super) struct CppReader<'a, 'b> {
     /// Every scope ever opened. None is removed, so going back to an earlier [`Place`] is a copy.
     pub scopes: Vec<OpenScope<'a>>,
     pub conditionals: Vec<Conditional>,
+    pub arms: Arms,
+    pub own_macros: OwnMacros<'a>,
     pub words: Vec<Word>,
     /// The type whose `}` began this statement.
     pub just_defined: Option<OpenScope<'a>>,
@@ -54,6 +74,19 @@ pub(super) struct CppReader<'a, 'b> {
     braces: Braces,
     /// A `}` at the start of a line closes every open block, and a `;` every open parenthesis.
     pub trust_margin: bool,
+    /// Whether an `#if` with no `#else` has opened or closed a brace inside a function.
+    pub has_uneven_arm: bool,
+    /// The braces of such an arm are left out.
+    pub skips_uneven_arms: bool,
+}
+
+/// How things stood at the end of the text.
+struct EndState {
+    /// Every block and parenthesis was closed.
+    is_balanced: bool,
+    /// Every class and namespace was closed.
+    is_at_top: bool,
+    has_uneven_arm: bool,
 }
 
 /// Where the reader is among the braces.
@@ -132,6 +165,8 @@ impl<'a, 'b> CppReader<'a, 'b> {
             place: Place::default(),
             scopes: vec![OpenScope::default()],
             conditionals: Vec::new(),
+            arms: Arms::default(),
+            own_macros: OwnMacros::new(text),
             words: Vec::new(),
             just_defined: None,
             old_style: None,
@@ -139,19 +174,21 @@ impl<'a, 'b> CppReader<'a, 'b> {
             scratch: Default::default(),
             braces: Braces::Undecided,
             trust_margin: false,
+            has_uneven_arm: false,
+            skips_uneven_arms: false,
         }
     }
 
-    /// Returns whether every block and parenthesis was closed.
-    fn run(mut self) -> bool {
+    fn run(mut self) -> EndState {
         while if self.place.depth > 0 { self.skip() } else { self.step() } {}
         let is_balanced = self.place.depth == 0 && !self.statement.is_inside_brackets();
         self.finish_statement(Ending::Cut);
-        if self.place.scope != 0 {
+        let is_at_top = self.place.scope == 0;
+        if !is_at_top {
             self.builder.mark_partial();
         }
         self.go_back_to(Place::default(), self.lexer.offset());
-        is_balanced
+        EndState { is_balanced, is_at_top, has_uneven_arm: self.has_uneven_arm }
     }
 
     fn skip(&mut self) -> bool {
@@ -193,8 +230,10 @@ impl<'a, 'b> CppReader<'a, 'b> {
                 self.statement.truncate(self.statement.len() - 1);
                 self.finish_statement(Ending::Cut);
             }
+            Mark(b')') if self.statement.unwrap_keyword() => {}
             Mark(b'@') if !is_nested && self.objc_keyword() => {}
             CppTokenKind::Name if self.statement.len() == 0 && self.namespace_macro(token.span) => {}
+            CppTokenKind::Name if self.own_macro_call(token) => {}
             _ => self.statement.push(token),
         }
         true
@@ -301,8 +340,19 @@ impl<'a, 'b> CppReader<'a, 'b> {
         self.scopes[self.place.scope].kind != ScopeKind::Namespace
     }
 
+    pub fn record(&mut self, symbol: Symbol) -> SymbolId {
+        let symbol = self.flagged(symbol);
+        self.builder.add(symbol)
+    }
+
+    fn flagged<'s>(&self, mut symbol: Symbol<'s>) -> Symbol<'s> {
+        symbol.flags.set(Flags::CONDITIONAL, self.arms.is_in_conditional());
+        symbol
+    }
+
     /// Adds `symbol` under the name that `path` spells.
     pub fn add(&mut self, path: Path, symbol: Symbol) -> SymbolId {
+        let symbol = self.flagged(symbol);
         let [name, qualifier, _] = &mut self.scratch;
         let (name, qualifier) = (self.statement.name(path, name), self.statement.qualifier(path, qualifier));
         self.builder.add(Symbol { name, qualifier, offset: self.statement.start(path.last), ..symbol })

@@ -4,7 +4,7 @@ use symtrail_outline::{Flags, Import, ImportKind, Kind, Role, Span, Symbol};
 
 use super::declaration::Head;
 use super::keywords::Keyword::*;
-use super::keywords::is_capitals;
+use super::keywords::{is_capitals, is_export_macro};
 use super::lexer::CppTokenKind::{self, Ellipsis, End, Keyword, Mark, Name};
 use super::reader::{CppReader, Ending, OpenScope, Opening, ScopeKind};
 use super::statement::Path;
@@ -25,7 +25,8 @@ impl<'a> CppReader<'a, '_> {
         };
         let is_scoped_enum = kind == Kind::Enum && matches!(statement.kind(keyword + 1), Keyword(Class | Struct));
         let may_have_macros = ending == Ending::Brace || kind == Kind::Class || head.flags.contains(Flags::TEMPLATE);
-        let (name, end) = self.type_name(keyword + 1 + usize::from(is_scoped_enum), may_have_macros)?;
+        let is_class = kind == Kind::Class && ending == Ending::Brace;
+        let (name, end) = self.type_name(keyword + 1 + usize::from(is_scoped_enum), may_have_macros, is_class)?;
         if ending != Ending::Brace && (name.is_none() || head.is_friend || head.is_typedef) {
             return Some(Opening::Unknown);
         }
@@ -60,14 +61,14 @@ impl<'a> CppReader<'a, '_> {
         };
         let id = match name {
             Some(name) => self.add(name, symbol),
-            None => self.builder.add(symbol),
+            None => self.record(symbol),
         };
         self.scratch[2] = base_list;
         Some(Opening::OpenScope(OpenScope { symbol: Some(id), ..scope }))
     }
 
     /// The name among the words from `at`, if they reach the bases or the end, and the index where they do.
-    fn type_name(&self, mut at: usize, may_have_macros: bool) -> Option<(Option<Path>, usize)> {
+    fn type_name(&self, mut at: usize, may_have_macros: bool, is_class: bool) -> Option<(Option<Path>, usize)> {
         let statement = &self.statement;
         let mut name: Option<Path> = None;
         for _ in 0..MAX_HEAD_WORDS {
@@ -88,8 +89,11 @@ impl<'a> CppReader<'a, '_> {
                         None => name = Some(path),
                         Some(_) if !may_have_macros => return None,
                         Some(earlier) if is_capitals(statement.word(earlier.last)) => name = Some(path),
+                        Some(earlier) if is_export_macro(statement.word(earlier.last)) => name = Some(path),
                         Some(_) if statement.is_macro_like(path.last) => {}
                         Some(earlier) if statement.is_macro_like(earlier.last) => name = Some(path),
+                        // `struct pot spare {` has a value, but a variable has no bases and no `class` before it.
+                        Some(_) if is_class || statement.kind(path.end) == Mark(b':') => name = Some(path),
                         Some(_) => return None,
                     }
                     at = path.end;
@@ -151,7 +155,7 @@ impl<'a> CppReader<'a, '_> {
                 self.remember_namespace(symbol.name);
             }
             symbol.flags.set(Flags::TRANSPARENT, is_inline || symbol.name.is_empty());
-            symbol.parent = Some(self.builder.add(symbol));
+            symbol.parent = Some(self.record(symbol));
             if self.statement.kind(at + 1) != CppTokenKind::SCOPE {
                 return Some(Opening::OpenScope(OpenScope {
                     symbol: symbol.parent,

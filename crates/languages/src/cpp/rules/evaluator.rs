@@ -5,12 +5,15 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use symtrail_frontend::{Document, FileId, Session};
+use symtrail_lang::Language;
 use symtrail_outline::{Kind, Span};
 use symtrail_sema::{BaseType, Budget, Budgeted, MemoTable};
 
+use super::closure::{IncludeClosure, Reach};
 use super::code::{CodeOwner, ParsedCode};
+use super::conditions::Likelihood;
 use super::expressions::ChainOperand;
-use super::includes::IncludeClosure;
+use super::includes::is_source_file;
 use super::model::{CodeContext, Cpp, Decl, DeclId, Instance, LookupKind, LookupResult, Substitution, Type};
 use super::namespaces::UsingDirective;
 use super::scopes::EnclosingScope;
@@ -28,6 +31,10 @@ pub(super) struct CEvaluator<'a> {
     pub outer_names: MemoTable<(FileId, u32, &'a str, LookupKind), LookupResult<'a>>,
     /// The types of locals, by where their names are declared.
     pub local_types: MemoTable<FileOffset, Type<'a>>,
+    /// The macros of a name that the origin's headers define, for a use that is called and for one that is not.
+    pub header_macros: MemoTable<(&'a str, bool), Vec<Decl<'a>>>,
+    /// How likely each `#if` test is to hold.
+    pub tests: MemoTable<FileOffset, Likelihood>,
     /// For the start of each long chain, its value so far and the offset of the next access.
     pub chains: RefCell<HashMap<FileOffset, (ChainOperand<'a>, u32)>>,
     pub include_closures: RefCell<HashMap<FileId, IncludeClosure<'a>>>,
@@ -61,6 +68,8 @@ impl<'a> CEvaluator<'a> {
             directives: MemoTable::default(),
             outer_names: MemoTable::default(),
             local_types: MemoTable::default(),
+            header_macros: MemoTable::default(),
+            tests: MemoTable::default(),
             chains: RefCell::default(),
             include_closures: RefCell::default(),
             codes: RefCell::default(),
@@ -83,7 +92,17 @@ impl<'a> CEvaluator<'a> {
 
     /// Whether `file` is `viewer` or is included by it, directly or not.
     pub fn includes_file(&self, viewer: &'a Document, file: FileId) -> bool {
-        self.with_include_closure(viewer, |closure| closure.expand_until_any(self.session, &[file]))
+        self.with_include_closure(viewer, |closure| closure.expand_until_any(self.session, &[file], Reach::Foreign))
+    }
+
+    /// Whether the origin is surely compiled as C. A header that looks like C may be for C++ too.
+    pub fn is_plain_c(&self) -> bool {
+        self.origin.language == Language::C && is_source_file(&self.origin.path)
+    }
+
+    /// Whether the origin is built against a standard library that is not in the project.
+    pub fn has_system_header(&self) -> bool {
+        self.with_include_closure(self.origin, |closure| closure.has_system_header(self.session))
     }
 
     pub fn signature(&self, decl: Decl<'a>) -> Rc<ParsedCode<'a>> {

@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 
 use symtrail_frontend::Document;
 use symtrail_lang::is_test;
-use symtrail_outline::{Kind, Role};
+use symtrail_outline::{Flags, Kind, Role};
 use symtrail_sema::{LookupGap, Outcome};
 
+use super::closure::Reach;
 use super::evaluator::CEvaluator;
 use super::includes::is_source_file;
-use super::model::{Decl, Referent};
+use super::library;
+use super::model::Decl;
 use super::name_use::{NameUse, NameUseForm};
 use super::redeclarations::has_internal_linkage;
 use super::scopes::is_standard;
@@ -20,19 +22,48 @@ const MAX_SIGNATURES_READ: usize = 24;
 impl<'a> CEvaluator<'a> {
     /// Whether the unresolved `name_use` could refer to `decl`.
     pub fn could_mean(&self, name_use: &NameUse<'a>, decl: Decl<'a>) -> bool {
+        self.fits(name_use, decl)
+            && (!self.is_private_to_other_file(name_use, decl) || self.is_compiled_with(decl.document))
+    }
+
+    /// Whether `decl` is the kind of thing that can be named in this way.
+    fn fits(&self, name_use: &NameUse<'a>, decl: Decl<'a>) -> bool {
         let Decl { document, symbol } = decl;
-        if matches!(name_use.found.outcome(), Outcome::External { .. }) {
-            return symbol.name == "std" || is_standard(&document.outline.scope(&symbol, document.language));
+        if let Outcome::External { owner, .. } = name_use.found.outcome() {
+            let is_in_std = symbol.name == "std" || is_standard(&document.outline.scope(&symbol, document.language));
+            // A project may specialize the library's templates for its own types.
+            let mut outward = [symbol].into_iter().chain(document.outline.ancestors(&symbol));
+            let is_addition = outward.any(|it| it.flags.contains(Flags::SPECIALIZATION))
+                || (is_source_file(&document.path) && symbol.kind == Kind::Field);
+            return is_in_std && owner.is_some() == is_member(decl) && !is_addition;
         }
-        if name_use.form == NameUseForm::Member && !is_member(decl) && symbol.kind != Kind::Macro {
-            return false;
+        match symbol.kind {
+            Kind::Macro => true,
+            Kind::Field | Kind::Method if !name_use.may_be_member && !is_constructor(decl) => false,
+            Kind::Field | Kind::Variable if name_use.is_call => self.may_be_called(decl),
+            Kind::Enumerator => !name_use.is_call && (name_use.form != NameUseForm::Member || is_member(decl)),
+            _ => name_use.form != NameUseForm::Member || is_member(decl),
         }
+    }
+
+    /// Whether a variable may hold a function. It does not if its type is a number or a pointer to one.
+    fn may_be_called(&self, decl: Decl<'a>) -> bool {
+        let text = self.session.text(decl.document);
+        let last_word = decl.symbol.declared_type.of(text).rsplit([' ', ':']).next().unwrap_or_default();
+        let is_number =
+            matches!(last_word, "bool" | "char" | "short" | "int" | "long" | "unsigned" | "float" | "double")
+                || library::arithmetic_typedef(last_word).is_some();
+        !is_number || decl.symbol.signature.of(text).contains('(')
+    }
+
+    fn is_private_to_other_file(&self, name_use: &NameUse<'a>, decl: Decl<'a>) -> bool {
+        let Decl { document, symbol } = decl;
         let is_plain_field = symbol.kind == Kind::Field && symbol.qualifier.is_empty();
         let is_file_local =
             has_internal_linkage(decl) || is_plain_field || matches!(symbol.kind, Kind::Macro | Kind::Enumerator);
         // A macro in a header names whatever is in scope where it is used.
         let is_in_shared_macro = name_use.form == NameUseForm::Unconstrained && !is_source_file(&self.origin.path);
-        !(is_file_local && is_source_file(&document.path)) || is_in_shared_macro || self.is_compiled_with(document)
+        is_file_local && is_source_file(&document.path) && document.file != self.origin.file && !is_in_shared_macro
     }
 
     /// Whether the origin and the source file `other` may end up in one translation unit.
@@ -44,14 +75,18 @@ impl<'a> CEvaluator<'a> {
 
     /// Drops the candidates that `name_use` cannot mean, and puts the likeliest first.
     pub fn rank(&self, name_use: &NameUse<'a>, decls: &mut Vec<Decl<'a>>) {
-        let is_library = matches!(name_use.found.referents.first(), Some(Referent::External { .. }));
-        if is_library {
-            decls.retain(|&decl| self.could_mean(name_use, decl));
-        }
+        // Following the includes of every candidate would be slow, and it is rare for one source to include another.
+        let is_out_of_sight = |decl: Decl<'a>| {
+            self.is_private_to_other_file(name_use, decl)
+                && is_source_file(&self.origin.path)
+                && !(includes_source(decl.document) || includes_source(self.origin))
+                && !is_sibling_fragment(self.origin, decl.document)
+        };
+        decls.retain(|&decl| !is_out_of_sight(decl) && self.fits(name_use, decl));
         if decls.len() < 2 {
             return;
         }
-        self.with_include_closure(self.origin, |closure| _ = closure.all(self.session));
+        self.with_include_closure(self.origin, |closure| _ = closure.all(self.session, Reach::Unlikely));
         let missing_bases = name_use.found.gaps.iter().filter_map(|gap| match gap {
             LookupGap::MissingBase(name) => Some(*name),
             _ => None,
@@ -72,7 +107,7 @@ impl<'a> CEvaluator<'a> {
                     symbol.kind,
                     Kind::Function | Kind::Method | Kind::Field | Kind::Variable | Kind::Enumerator
                 );
-            let is_visible = self.with_include_closure(self.origin, |closure| closure.contains(document.file));
+            let is_visible = self.with_include_closure(self.origin, |closure| closure.get(document.file).is_some());
             // A generated base class usually ends with the name of the class that it extends.
             let likeness = hints.iter().map(|hint| shared_ending(hint, owner)).max();
             ((is_misplaced, !is_visible, !is_in_qualifier, is_test(&document.path), has_wrong_kind), Reverse(likeness))
@@ -97,6 +132,10 @@ impl<'a> CEvaluator<'a> {
 fn is_member(decl: Decl) -> bool {
     matches!(decl.symbol.kind, Kind::Field | Kind::Method)
         || decl.parent().is_some_and(|parent| parent.symbol.kind.is_type())
+}
+
+fn is_constructor(decl: Decl) -> bool {
+    decl.document.outline.scopes_outward(&decl.symbol).next().is_some_and(|(owner, _)| owner == decl.symbol.name)
 }
 
 fn includes_source(document: &Document) -> bool {

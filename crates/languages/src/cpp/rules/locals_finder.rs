@@ -54,8 +54,9 @@ impl LocalsFinder<'_, '_> {
         let name = code.index_at(symbol.offset);
         let signature_end = code.index_at(symbol.signature.end);
         if symbol.kind == Kind::Macro {
-            for at in (name + 1..signature_end).filter(|&at| matches!(code.kind(at), Name | Keyword(_))) {
-                self.add(at, Kind::Parameter, at..code.len(), TypeSource::Unknown);
+            let names = (name + 1..signature_end).filter(|&at| matches!(code.kind(at), Name | Keyword(_)));
+            for (position, at) in names.enumerate() {
+                self.add(at, Kind::Parameter, at..code.len(), TypeSource::MacroParameter(position));
             }
         } else if let Some(open) = code.own_parameter_list() {
             self.parameters(open, code.len());
@@ -122,6 +123,7 @@ impl LocalsFinder<'_, '_> {
             match code.kind(at) {
                 Keyword(Template) if code.opens_arguments(at + 1) => self.template_parameters(at + 1),
                 Mark(b'[') if !matches!(code.before(at), Name | Mark(b')' | b']' | b'[')) => self.lambda(at),
+                Name if code.is_macro_like(at) && self.may_start_statement(at) => self.macro_statement(at),
                 Mark(b'{') => {
                     let is_class = class_bodies.pop_if(|body| *body == at).is_some();
                     blocks.push(StatementBlock { is_class, ..StatementBlock::new(code.inside(at), code.partner(at)) });
@@ -139,6 +141,18 @@ impl LocalsFinder<'_, '_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    fn macro_statement(&mut self, at: usize) {
+        let code = self.code;
+        if code.before(at) != Mark(b'(')
+            || code.symbol().is_some_and(|own| own.signature.contains(code.span_of(at).start))
+        {
+            self.locals.macro_statements.push(at);
+        }
+        if code.is(at + 1, b'(') && code.kind(at + 2) == Name && matches!(code.kind(at + 3), Mark(b',' | b')')) {
+            self.locals.macro_arguments.entry(code.word(at + 2)).or_default().push(at + 2);
         }
     }
 
@@ -165,7 +179,11 @@ impl LocalsFinder<'_, '_> {
             (Name, Mark(b':')) if matches!(code.before(start), Mark(b';' | b'{' | b'}' | b':')) => {
                 self.add(start, Kind::Label, 0..code.len(), TypeSource::Unknown);
             }
-            (Name, Mark(b'(')) if declares_its_argument(code.word(start)) && code.kind(start + 2) == Name => {
+            (Name, Mark(b'('))
+                if declares_its_argument(code.word(start))
+                    && code.kind(start + 2) == Name
+                    && code.symbol().is_some() =>
+            {
                 self.add(start + 2, Kind::Variable, start + 2..block.end, TypeSource::Unknown);
             }
             _ => {

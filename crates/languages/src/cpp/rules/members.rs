@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use symtrail_outline::{Flags, Kind, Role, base_name};
-use symtrail_sema::{BaseType, Budgeted, Hierarchy};
+use symtrail_sema::{BaseType, Budgeted, Hierarchy, LookupGap};
 
 use super::evaluator::CEvaluator;
 use super::library;
@@ -45,12 +45,17 @@ impl<'a> Hierarchy<Cpp<'a>> for CEvaluator<'a> {
         if name == symbol.name && symbol.is_named() && has_cpp_keywords(document.language) {
             return Some(LookupResult::one(Referent::Declared(class.clone())));
         }
-        let wanted = declared_members(class.decl, name).filter(|decl| want.accepts(decl.symbol.kind));
+        if symbol.role == Role::Declaration {
+            return Some(LookupResult { gaps: vec![LookupGap::MissingBase(symbol.name)], ..LookupResult::default() });
+        }
+        let mut wanted: Vec<Decl> =
+            declared_members(class.decl, name).filter(|decl| want.accepts(decl.symbol.kind)).collect();
+        self.sort_arms(&mut wanted);
         let own = LookupResult::decls(wanted, &class.substitution);
         if !own.is_empty() {
             return Some(self.through_using(own, want).guess_if(class.substitution.is_provisional(class.decl.id())));
         }
-        (want == LookupKind::Any).then(|| self.generated_in_class(class, name)).flatten()
+        self.made_in_class(class, name, want)
     }
 
     fn may_inherit_external(&self, base: &Type<'a>, name: &'a str) -> bool {
@@ -70,6 +75,25 @@ impl<'a> CEvaluator<'a> {
             found.gaps.clear();
         }
         found
+    }
+
+    /// The member `name` after `.` or `->`. If every base in the project was searched in vain, a library's has it.
+    pub fn member_of_object(&self, object: &Type<'a>, name: &'a str) -> LookupResult<'a> {
+        let found = self.member(object, name, LookupKind::Any);
+        let owner = (found.is_empty() && found.gaps.is_empty()).then(|| self.external_base(object)).flatten();
+        owner.map_or(found, |owner| {
+            LookupResult::one(Referent::External { owner: Some(owner), name }).guess_if(object.is_guess)
+        })
+    }
+
+    fn external_base(&self, class: &Type<'a>) -> Option<Type<'a>> {
+        match &class.kind {
+            TypeKind::External(..) => Some(class.clone()),
+            TypeKind::Declared(class) => {
+                self.direct_bases(class).iter().find_map(|base| self.bounded(|| self.external_base(&base.resolved)))
+            }
+            _ => None,
+        }
     }
 
     /// A tree that was never built lacks the classes that its build generates. For such a base, this gives the class

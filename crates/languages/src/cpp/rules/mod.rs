@@ -7,14 +7,31 @@
 //! - `expressions`, `calls` and `types` work out the types of values.
 //! - `scopes`, `namespaces` and `members` look names up, and `overloads` and `templates` choose among the results.
 //! - A declaration in another file is understood by parsing its signature in the same way.
-//! - `library` models the standard library, and `includes` decides between declarations in different headers.
+//! - `library` and `c_library` model the standard libraries.
+//!
+//! There is no build, so where the source has alternatives, all are listed and the likeliest goes first:
+//!
+//! - `includes` finds the file that an include means, and `closure` all those that one file includes.
+//! - `conditions` and `configuration` weigh `#if` arms for the build that `platform` assumes.
+//! - `visibility` puts the two together, and `preprocessor` applies that to macros.
+//!
+//! Macros are expanded only when lookup has failed without them:
+//!
+//! - `macro_values` gives the type of a macro's use, and `macro_locals` the locals that one declares.
+//! - `made_names` looks for a name among those that calls between declarations make. `macro_calls` finds the calls and
+//!   `expansions` expands them. `macro_namespaces` makes up for the namespaces that macros open.
 //!
 //! Generic types, substitution, the search through base classes and the budget come from `symtrail_sema`, and `model`
 //! fits C++ to them. What cannot be worked out is unknown, and what rests on a heuristic is marked as a guess. Both
 //! carry through to the answer.
 
+mod bases;
+mod c_library;
 mod calls;
+mod closure;
 mod code;
+mod conditions;
+mod configuration;
 mod conversions;
 mod designators;
 mod evaluator;
@@ -25,12 +42,18 @@ mod includes;
 mod library;
 mod locals;
 mod locals_finder;
+mod macro_calls;
+mod macro_locals;
+mod macro_namespaces;
+mod macro_values;
+mod made_names;
 mod members;
 mod model;
 mod name_use;
 mod namespaces;
 mod operators;
 mod overloads;
+mod platform;
 mod preprocessor;
 mod redeclarations;
 mod scopes;
@@ -38,26 +61,32 @@ mod statements;
 mod syntax;
 mod templates;
 mod types;
+mod visibility;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use symtrail_frontend::{Certainty, Document, Resolution, Rules, Session, Site, WantedSites, What};
-use symtrail_lang::is_test;
+use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol};
-use symtrail_sema::{Budgeted, Hierarchy, LookupGap, Outcome};
+use symtrail_sema::{Budgeted, LookupGap, Outcome};
 
 use evaluator::CEvaluator;
 use members::declared_members;
-use model::{Decl, Instance, Referent, Type, TypeKind};
+use model::{Decl, Referent, Type, TypeKind};
 use name_use::NameUse;
 
 /// The caches that all files in a session share.
 #[derive(Default)]
 pub(crate) struct CState {
+    arms: configuration::ArmsByFile,
     includes: includes::IncludeGraph,
     header_members: namespaces::HeaderMembers,
-    member_macros: expansions::MemberMacros,
+    macro_calls: macro_calls::MacroCallsByFile,
+    calls_with_stem: macro_calls::CallsWithStem,
+    table_includes: made_names::TableIncludes,
+    headers_spelling: made_names::HeadersSpelling,
+    expanded_calls: expansions::ExpandedCalls,
 }
 
 pub(crate) struct CRules<'a> {
@@ -81,7 +110,9 @@ impl<'a> CRules<'a> {
     /// Resolves a name from the standard library. If the project holds a copy of that library, its declarations are
     /// only guesses, since a project is seldom built against its own copy.
     fn in_library(&self, owner: Option<&Type<'a>>, name: &'a str) -> Resolution {
-        let in_std = |name| self.evaluator.header_members("std", name).filter(|decl| !is_test(&decl.document.path));
+        let is_original =
+            |decl: &Decl| !is_test(&decl.document.path) && !decl.symbol.flags.contains(Flags::SPECIALIZATION);
+        let in_std = |name| self.evaluator.header_members("std", name).filter(is_original);
         let decls: Vec<Decl> = match owner.map(|owner| &owner.kind) {
             Some(TypeKind::External(class, _)) => {
                 in_std(*class).flat_map(|class| declared_members(class, name)).collect()
@@ -92,7 +123,12 @@ impl<'a> CRules<'a> {
         Resolution {
             sites: decls.iter().map(Decl::site).collect(),
             certainty: if has_copy { Certainty::Guess } else { Certainty::OneOf },
-            notes: vec![format!("`{name}` belongs to the standard library.")],
+            notes: vec![match owner {
+                Some(_) if self.evaluator.origin.language == Language::C => {
+                    format!("`{name}` is a member of a type that the project does not define.")
+                }
+                _ => format!("`{name}` belongs to the standard library."),
+            }],
         }
     }
 
@@ -126,11 +162,9 @@ impl Rules for CRules<'_> {
         });
         let sites: Vec<Site> = unlisted.chain(decls.iter().map(Decl::site)).collect();
         // If several files define the name, as the headers of different architectures may, only one is meant.
-        let is_definition = |decl: &&Decl| {
-            decl.symbol.role == Role::Definition && !matches!(decl.symbol.kind, Kind::Namespace | Kind::Macro)
-        };
-        let mut files = decls.iter().filter(is_definition).map(|decl| decl.document.file);
-        let is_defined_in_several_files = files.next().is_some_and(|first| files.any(|file| file != first));
+        let is_definition = |decl: &Decl| decl.symbol.role == Role::Definition && decl.symbol.kind != Kind::Namespace;
+        let is_defined_in_several_files =
+            self.evaluator.are_rivals(&decls.iter().copied().filter(is_definition).collect::<Vec<_>>());
         let certainty = match (is_unresolved, found.is_ambiguous || is_defined_in_several_files) {
             (true, _) => Certainty::Guess,
             (false, true) => Certainty::OneOf,
@@ -197,17 +231,7 @@ impl Rules for CRules<'_> {
     }
 
     fn base(&self, class: &Symbol, index: usize) -> Resolution {
-        let Some(class) = self.own(class).map(Instance::plain) else { return Resolution::unknown() };
-        let base = match class.decl.symbol.kind {
-            Kind::Type => self.evaluator.declared_type(&class),
-            _ => self.evaluator.direct_bases(&class).get(index).map(|base| base.resolved.clone()).unwrap_or_default(),
-        };
-        let TypeKind::Declared(Instance { decl, .. }) = base.kind else { return Resolution::unknown() };
-        // A class that derives from a specialization is also listed as deriving from the template.
-        let siblings =
-            Decl::all_named(decl.document, decl.symbol.name).filter(|other| other.symbol.parent == decl.symbol.parent);
-        let sites = siblings.chain([decl]).map(|sibling| sibling.site()).collect();
-        Resolution::new(sites, if base.is_guess { Certainty::Guess } else { Certainty::Settled })
+        self.own(class).map_or_else(Resolution::unknown, |class| self.evaluator.resolve_base(class, index))
     }
 
     fn overrides(&self, method: &Symbol, inherited: Site) -> bool {

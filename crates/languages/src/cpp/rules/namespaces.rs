@@ -14,12 +14,13 @@ use symtrail_lang::is_test;
 use symtrail_outline::{Flags, ImportKind, Key, Kind, Role, name_parts};
 use symtrail_sema::Budgeted;
 
+use super::closure::Reach;
 use super::evaluator::CEvaluator;
 use super::includes::is_source_file;
-use super::model::{Decl, DeclId, LookupKind, LookupResult, Referent, Substitution};
-use super::redeclarations::key_scope;
+use super::macro_namespaces::inner_parts;
+use super::model::{Decl, DeclId, Instance, LookupKind, LookupResult, Referent, Substitution};
 use super::scopes::is_standard;
-use super::{CState, library};
+use super::{CState, c_library, library};
 use crate::cpp::outline::has_cpp_keywords;
 
 /// How many of a file's `using namespace` directives are followed. Each is resolved against all those before it, so the
@@ -69,7 +70,12 @@ impl<'a> CEvaluator<'a> {
                 want,
             )
         };
-        self.with_directives(from, name, search)
+        let found = self.with_directives(from, name, search);
+        match namespace {
+            "" => self.or_c_library(found, name),
+            _ if found.is_empty() => self.in_namespace_of_macro(from, namespace, name, want).unwrap_or(found),
+            _ => found,
+        }
     }
 
     /// An unqualified name, written inside `namespace` with `using namespace` in force for each of `nominated`.
@@ -81,7 +87,7 @@ impl<'a> CEvaluator<'a> {
         name: &'a str,
         want: LookupKind,
     ) -> LookupResult<'a> {
-        self.with_directives(from, name, |directives| {
+        let found = self.with_directives(from, name, |directives| {
             let in_force = directives.iter().filter(|directive| encloses(&directive.within, namespace));
             let nominated: Vec<&str> =
                 in_force.map(|directive| &directive.nominated).chain(nominated).map(|path| &**path).collect();
@@ -90,7 +96,20 @@ impl<'a> CEvaluator<'a> {
                 return LookupResult::one(Referent::External { owner: None, name });
             }
             found
-        })
+        });
+        self.or_c_library(found, name)
+    }
+
+    /// Takes `name` for the C library's, unless the project has one of its own that the origin is likely to see.
+    fn or_c_library(&self, found: LookupResult<'a>, name: &'a str) -> LookupResult<'a> {
+        let is_own = || {
+            let is_plausible = |instance: &Instance<'a>| self.standing(self.origin, instance.decl).is_plausible();
+            !found.is_empty() && !found.is_guess && found.instances().next().is_none_or(is_plausible)
+        };
+        if c_library::has_name(name) && !is_own() && self.has_system_header() {
+            return LookupResult::one(Referent::External { owner: None, name });
+        }
+        found
     }
 
     /// Searches with the file's own directives, and if that fails, with those of everything it includes.
@@ -107,7 +126,8 @@ impl<'a> CEvaluator<'a> {
         if (!found.is_empty() && !found.is_guess) || !is_cpp || files_naming(self.session, name).is_empty() {
             return found;
         }
-        let included = self.with_include_closure(from.document, |closure| closure.all(self.session)[1..].to_vec());
+        let included = self
+            .with_include_closure(from.document, |closure| closure.all(self.session, Reach::Unlikely)[1..].to_vec());
         let mut directives = own.to_vec();
         included.into_iter().for_each(|file| directives.extend_from_slice(&self.directives_of(self.document(file))));
         if directives.len() == own.len() { found } else { search(&directives) }
@@ -126,8 +146,10 @@ impl<'a> CEvaluator<'a> {
                     parent.map_or(String::new(), |symbol| namespace_path(Decl { document, symbol })).into();
                 let earlier: Vec<&str> = directives.iter().map(|directive| &*directive.nominated).collect();
                 let mut starts = levels(&within, &earlier).concat().into_iter().map(|outer| join(outer, import.path));
-                let nominated =
-                    starts.find(|path| self.namespace_exists(document, path)).unwrap_or(join("", import.path)).into();
+                let exists = |path: &String| self.namespace_exists(document, path);
+                let whole = join("", import.path);
+                let without_macro_part = || inner_parts(&whole).map(str::to_owned).find(exists);
+                let nominated = starts.find(exists).or_else(without_macro_part).unwrap_or(whole.clone()).into();
                 if !directives.iter().any(|earlier| earlier.within == within && earlier.nominated == nominated) {
                     directives.push(UsingDirective { offset: import.span.start, within, nominated });
                 }
@@ -143,10 +165,16 @@ impl<'a> CEvaluator<'a> {
     }
 
     /// Searches groups of namespaces in turn. The first group with a member that `from` can see hides the later ones.
-    fn search(&self, from: LookupPoint<'a>, levels: &[Vec<&str>], name: &'a str, want: LookupKind) -> LookupResult<'a> {
+    pub fn search(
+        &self,
+        from: LookupPoint<'a>,
+        levels: &[Vec<&str>],
+        name: &'a str,
+        want: LookupKind,
+    ) -> LookupResult<'a> {
         let found = self.search_outlines(from, levels, name, want);
-        let may_be_generated = want == LookupKind::Any && (found.is_empty() || found.is_guess);
-        may_be_generated.then(|| self.generated_in_namespaces(&levels.concat(), name)).flatten().unwrap_or(found)
+        let made = || self.bounded(|| self.made_in_namespaces(from.document, &levels.concat(), name, want));
+        (found.is_empty() || found.is_guess).then(made).flatten().unwrap_or(found)
     }
 
     fn search_outlines(
@@ -163,11 +191,13 @@ impl<'a> CEvaluator<'a> {
             levels.iter().map(candidates_in).filter(|level| !level.is_empty()).collect();
         let (mut decls, is_guess) = self.choose_level(from.document, &levels);
         // A function or variable hides a struct of the same name, and in C a struct's tag is not an ordinary name.
-        let is_tag = |decl: &Decl| decl.symbol.kind.is_class_like() || decl.symbol.kind == Kind::Enum;
         let tags_are_hidden =
             want == LookupKind::Any || (want != LookupKind::Tag && !has_cpp_keywords(from.document.language));
         if tags_are_hidden && !decls.iter().all(is_tag) {
             decls.retain(|decl| !is_tag(decl));
+        } else if decls.iter().any(|decl| decl.symbol.kind == Kind::Type) && decls.iter().any(is_tag) {
+            // After `typedef struct pot pot;`, the name is the typedef's as well as the struct's.
+            decls.sort_by_cached_key(|decl| (!self.standing(from.document, *decl).is_plausible(), is_tag(decl)));
         }
         self.through_using(LookupResult::decls(decls, &Substitution::default()), want).guess_if(is_guess)
     }
@@ -176,16 +206,22 @@ impl<'a> CEvaluator<'a> {
     fn choose_level(&self, viewer: &'a Document, levels: &[Vec<NamespaceMember<'a>>]) -> (Vec<Decl<'a>>, bool) {
         let Some(innermost) = levels.first() else { return (Vec::new(), false) };
         let all = || levels.iter().flatten();
-        let trusted: Vec<Decl> =
+        let mut trusted: Vec<Decl> =
             all().filter(|candidate| candidate.is_trusted).map(|candidate| candidate.decl).collect();
         let is_uncontested = levels.len() == 1 && (trusted.len() == 1 || trusted.iter().all(is_overloadable));
         if is_uncontested && trusted.len() == innermost.len() {
+            self.sort_arms(&mut trusted);
             return (trusted, false);
         }
         let seen_from = |viewer| levels.iter().find_map(|level| self.visible_in_level(viewer, level));
         // A header may rely on files that its includer has included before it.
         match seen_from(viewer).or_else(|| seen_from(self.origin)) {
             Some(visible) => (visible, false),
+            None if let Some(only) = only_class(innermost)
+                && self.is_declared_opaque(viewer, only) =>
+            {
+                (vec![only], false)
+            }
             None if trusted.is_empty() => {
                 (nearest_first(viewer, innermost.iter().map(|candidate| candidate.decl).collect()), true)
             }
@@ -194,6 +230,12 @@ impl<'a> CEvaluator<'a> {
                 (trusted, is_guess)
             }
         }
+    }
+
+    /// Whether a header that `viewer` includes declares the type `definition` without its body.
+    fn is_declared_opaque(&self, viewer: &'a Document, definition: Decl<'a>) -> bool {
+        let files: Vec<FileId> = self.headers_with(Key::forward(definition.symbol.name)).collect();
+        self.with_include_closure(viewer, |closure| closure.expand_until_any(self.session, &files, Reach::Plausible))
     }
 
     fn visible_in_level(&self, viewer: &'a Document, level: &[NamespaceMember<'a>]) -> Option<Vec<Decl<'a>>> {
@@ -211,27 +253,6 @@ impl<'a> CEvaluator<'a> {
         (!visible.is_empty()).then_some(visible)
     }
 
-    /// Those of `decls` that are in `viewer` or in the nearest of its includes that have any.
-    pub fn visible_among(&self, viewer: &'a Document, decls: impl Iterator<Item = Decl<'a>>) -> Vec<Decl<'a>> {
-        // A namespace is visible if any file that opens it is included.
-        let files_of = |decl: Decl| match decl.symbol.kind {
-            Kind::Namespace => self.session.project.files_with_key(Key::namespace(key_scope(decl), decl.symbol.name)),
-            _ => Vec::new(),
-        };
-        let decls: Vec<(Decl, Vec<FileId>)> =
-            decls.map(|decl| (decl, [files_of(decl), vec![decl.document.file]].concat())).collect();
-        let files: Vec<FileId> = decls.iter().flat_map(|(_, files)| files).copied().collect();
-        self.with_include_closure(viewer, |closure| {
-            closure.nearest(self.session);
-            closure.expand_until_any(self.session, &files);
-            let is_included = |files: &[FileId]| files.iter().any(|&file| closure.contains(file));
-            let mut met: Vec<Decl> =
-                decls.iter().filter(|(_, files)| is_included(files)).map(|&(decl, _)| decl).collect();
-            met.sort_by_key(|decl| (decl.document.file != viewer.file, closure.rank(decl.document)));
-            met
-        })
-    }
-
     fn candidates(
         &self,
         from: LookupPoint<'a>,
@@ -243,16 +264,29 @@ impl<'a> CEvaluator<'a> {
             (decl.symbol.offset <= from.offset || want == LookupKind::Tag) && is_member_of(*decl, namespace)
         });
         let mut decls: Vec<Decl> = own.collect();
+        if want == LookupKind::Tag && from.document.file != self.origin.file {
+            // A header may have a pointer to a struct that only the source file which uses it defines.
+            let is_private = |decl: &Decl| is_source_file(&decl.document.path) && is_member_of(*decl, namespace);
+            decls.extend(Decl::all_named(self.origin, name).filter(is_private));
+        }
         let includes = from.document.outline.imports().filter(|import| is_source_file(import.path.as_bytes()));
         for file in includes.flat_map(|import| {
             self.session.state::<CState>().includes.targets(self.session, &from.document.path, &import)
         }) {
             decls.extend(Decl::all_named(self.document(file), name).filter(|decl| is_member_of(*decl, namespace)));
         }
-        decls.extend(self.header_members(namespace, name).filter(|decl| decl.document.file != from.document.file));
+        // One block stands for all those of a namespace, and it may be a later one of this very file.
+        let is_new = |decl: &Decl| {
+            decl.document.file != from.document.file
+                || (decl.symbol.kind == Kind::Namespace && decl.symbol.offset > from.offset)
+        };
+        decls.extend(self.header_members(namespace, name).filter(is_new));
         let is_specialized_type =
             |decl: &Decl| decl.symbol.kind.is_type() && decl.symbol.flags.contains(Flags::SPECIALIZATION);
         decls.retain(|decl| want.accepts(decl.symbol.kind) && !is_specialized_type(decl));
+        if want != LookupKind::Tag && self.is_plain_c() {
+            decls.retain(|decl| !is_tag(decl));
+        }
         let is_own_namespace = !namespace.is_empty() && !is_standard(namespace);
         let candidate =
             |decl: Decl<'a>| NamespaceMember { decl, is_trusted: is_own_namespace && !is_test(&decl.document.path) };
@@ -296,6 +330,17 @@ impl<'a> CEvaluator<'a> {
         };
         project.files_with_key(key).into_iter().filter(is_header)
     }
+}
+
+/// The definition in `level`, if it is of a class and there is no other.
+fn only_class<'a>(level: &[NamespaceMember<'a>]) -> Option<Decl<'a>> {
+    let mut definitions = level.iter().map(|member| member.decl).filter(|decl| decl.symbol.role == Role::Definition);
+    let only = definitions.next().filter(|decl| decl.symbol.kind.is_class_like() && !is_test(&decl.document.path));
+    only.filter(|_| definitions.next().is_none())
+}
+
+fn is_tag(decl: &Decl) -> bool {
+    decl.symbol.kind.is_class_like() || decl.symbol.kind == Kind::Enum
 }
 
 fn is_overloadable(decl: &Decl) -> bool {

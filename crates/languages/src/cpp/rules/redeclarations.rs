@@ -1,20 +1,23 @@
 //! Matching declarations with their definitions.
 
+use std::cmp::Reverse;
+
 use foldhash::HashSet;
-use symtrail_frontend::by_name::{can_refer, files_under, sort_nearest_first};
+use symtrail_frontend::by_name::{can_refer, files_under, shared_folders, sort_nearest_first};
 use symtrail_frontend::{FileId, WantedSites, prefer};
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Flags, Key, Kind, Role};
 use symtrail_sema::Budgeted;
 
 use super::code::ParsedCode;
+use super::conditions::Likelihood;
 use super::evaluator::CEvaluator;
 use super::includes::is_source_file;
-use super::library;
 use super::model::Decl;
 use super::syntax::{Parameter, SpecifierKind};
+use super::{library, platform};
 use crate::cpp::outline::CppTokenKind::{self, Mark, Name};
-use crate::cpp::outline::has_cpp_keywords;
+use crate::cpp::outline::{has_cpp_keywords, looks_like_macro};
 
 /// `def` on a namespace lists only this many of the files that open it; `decls` lists all.
 const MAX_NAMESPACE_FILES: usize = 20;
@@ -30,13 +33,25 @@ impl<'a> CEvaluator<'a> {
             Kind::Namespace => return self.namespace_blocks(decl, wanted),
             Kind::Function | Kind::Method | Kind::Variable | Kind::Field => self.value_redeclarations(decl, wanted),
             kind if kind.is_type() && kind != Kind::Type => self.type_redeclarations(decl, wanted),
+            // Each `#define` is a macro of its own, and lookup has put those of other `#if` arms in order.
+            Kind::Macro if wanted == WantedSites::Definitions => vec![decl],
             _ => self
                 .with_same_qualified_name(decl, [decl.document.file])
                 .filter(|other| other.symbol.kind == symbol.kind)
                 .collect(),
         };
+        if wanted == WantedSites::Definitions && symbol.role == Role::Definition {
+            // A prototype in another `#if` arm leads to a definition of its own, and must not count as dealt with.
+            decls.retain(|other| other.symbol.role == Role::Definition);
+        }
         if decls.iter().all(|other| other.id() != decl.id()) {
             decls.insert(0, decl);
+        }
+        // Lookup has chosen among the `#if` arms already, with the macros of the file that asked.
+        if let Some(own) = decls.iter().position(|other| other.id() == decl.id())
+            && symbol.role == Role::Definition
+        {
+            decls[..=own].rotate_right(1);
         }
         decls
     }
@@ -65,6 +80,13 @@ impl<'a> CEvaluator<'a> {
     }
 
     fn namespace_blocks(&self, decl: Decl<'a>, wanted: WantedSites) -> Vec<Decl<'a>> {
+        // In `namespace LIB_NAMESPACE {`, the name is a macro.
+        if wanted == WantedSites::Definitions && looks_like_macro(decl.symbol.name) {
+            let macros = self.visible_macros(decl.symbol.name, decl.symbol.offset, false);
+            if !macros.is_empty() {
+                return macros;
+            }
+        }
         let files = self.files_for(decl, &[Key::namespace(key_scope(decl), decl.symbol.name)]);
         let limit = if wanted == WantedSites::All { usize::MAX } else { MAX_NAMESPACE_FILES };
         let files = files.into_iter().take(limit).take_while(|_| !self.session.is_out_of_time());
@@ -99,11 +121,18 @@ impl<'a> CEvaluator<'a> {
                 .filter(|other| is_tag(other) && other.symbol.role == Role::Definition)
                 .collect()
         };
-        let own = in_files(vec![decl.document.file]);
+        let mut own = in_files(vec![decl.document.file]);
         if !own.is_empty() || has_internal_linkage(decl) {
+            self.sort_arms(&mut own);
             return own;
         }
         let mut others = in_files(self.files_for(decl, &[Key::member(key_scope(decl), decl.symbol.name)]));
+        if others.is_empty() && !key_scope(decl).is_empty() {
+            let files = self.files_for(decl, &[Key::member("", decl.symbol.name)]).into_iter();
+            let all = files.flat_map(|file| Decl::all_named(self.document(file), decl.symbol.name));
+            let global = all.filter(|it| is_tag(it) && it.symbol.role == Role::Definition && key_scope(*it).is_empty());
+            others.extend(global.filter(|&other| self.follows_namespace_macro(other)));
+        }
         others.retain(|other| !has_internal_linkage(*other));
         if others.len() > 1 {
             let visible = self.visible_among(self.origin, others.iter().copied());
@@ -154,13 +183,38 @@ impl<'a> CEvaluator<'a> {
         if symbol.role == Role::Definition && !is_shared {
             decls.retain(|other| is_here(other) || other.symbol.role == Role::Declaration);
         }
-        decls.sort_by_key(|other| {
-            (
-                is_test(&other.document.path) && !is_here(other),
-                other.symbol.role == Role::Declaration && is_source_file(&other.document.path),
-            )
-        });
+        if decls.iter().filter(|other| other.symbol.role == Role::Definition).count() < 2 {
+            let is_in_test = |other: &Decl| is_test(&other.document.path) && !is_here(other);
+            let is_local_prototype =
+                |it: &Decl| it.symbol.role == Role::Declaration && is_source_file(&it.document.path);
+            decls.sort_by_cached_key(|other| (is_in_test(other), is_local_prototype(other)));
+        } else {
+            decls.sort_by_cached_key(|&other| self.redeclaration_order(decl, other));
+        }
         decls
+    }
+
+    /// A sort key that puts first the one of `decl`'s redeclarations that a program with `decl` in it most likely has.
+    fn redeclaration_order(&self, decl: Decl<'a>, other: Decl<'a>) -> impl Ord + use<> {
+        let (path, is_here) = (&other.document.path, other.document.file == decl.document.file);
+        let is_definition = other.symbol.role == Role::Definition;
+        // A `static` function beside a prototype is what the header has for builds without the real one.
+        let is_stand_in = has_internal_linkage(other) && !has_internal_linkage(decl);
+        let is_weak = is_definition && other.symbol.signature.of(self.session.text(other.document)).contains("weak");
+        let is_foreign = !is_here && platform::is_foreign_source(path, &decl.document.path);
+        let is_unlikely = is_definition && !is_foreign && self.likelihood(other) < Likelihood::Even;
+        (
+            is_test(path) && !is_here,
+            !is_definition && is_source_file(path),
+            (is_stand_in, is_foreign, is_unlikely),
+            is_definition && !is_foreign && self.is_stub(other),
+            is_weak,
+            is_definition && !is_here && !is_source_file(path),
+            is_definition && !is_here && !is_foreign && !self.includes_file(other.document, decl.document.file),
+            Reverse(shared_folders(&decl.document.path, path)),
+            // Of two implementations, the smaller is more often the one for a special case.
+            Reverse(if is_definition && !is_here { other.document.outline.symbols().count() } else { 0 }),
+        )
     }
 
     fn keep_same_signature(&self, decl: Decl<'a>, decls: &mut Vec<Decl<'a>>) {

@@ -15,6 +15,9 @@ use super::namespaces::{LookupPoint, namespace_path};
 use super::syntax::QualifiedName;
 use crate::cpp::outline::{CppTokenKind, Keyword};
 
+/// The declarations of one local in more `#if` arms than this are not put in order.
+const MAX_LOCAL_ARMS: usize = 8;
+
 #[derive(Clone)]
 pub(super) enum EnclosingScope<'a> {
     /// A namespace, by its qualified name. That of the global namespace is empty.
@@ -62,7 +65,13 @@ impl<'a> CEvaluator<'a> {
             Some(namespace) => {
                 self.in_namespace(self.lookup_point(code, name), &namespace, word, want).guess_if(outer.is_guess)
             }
-            None => self.member(&self.named_type(context, outer, outer_name), word, want),
+            None => {
+                let owner = self.named_type(context, outer, outer_name);
+                let is_missing = !owner.is_known() && outer.is_empty() && code.chain_start(name) == outer_name;
+                let point = self.lookup_point(code, name);
+                let by_macro = || self.in_namespace_of_macro(point, code.word(outer_name), word, want);
+                is_missing.then(by_macro).flatten().unwrap_or_else(|| self.member(&owner, word, want))
+            }
         }
     }
 
@@ -116,26 +125,39 @@ impl<'a> CEvaluator<'a> {
     }
 
     pub fn unqualified(&self, context: &CodeContext<'a>, at: usize, want: LookupKind) -> LookupResult<'a> {
-        let code = &context.code;
-        let name = code.word(at);
+        self.name_as_if_at(context, at, context.code.word(at), want)
+    }
+
+    fn name_as_if_at(&self, context: &CodeContext<'a>, at: usize, name: &'a str, want: LookupKind) -> LookupResult<'a> {
         if name == "std" && want == LookupKind::Scope {
             return LookupResult::one(Referent::External { owner: None, name });
         }
-        let locals = self.visible_locals(context, at, want);
+        let locals = self.visible_locals(context, at, name, want);
         if !locals.is_empty() {
             return self.through_using(locals, want);
         }
-        self.bounded(|| self.lookup_non_local(context, at, want))
+        self.bounded(|| {
+            if let Some((caller, at)) = context.macro_use() {
+                return self.name_as_if_at(&caller, at, name, want);
+            }
+            let may_be_local = want == LookupKind::Any && !context.code.is_macro();
+            if let Some(local) = may_be_local.then(|| self.local_named_by_argument(context, at, name)).flatten() {
+                return local;
+            }
+            let found = self.lookup_non_local(context, at, name, want);
+            let may_be_local = may_be_local && (found.is_empty() || found.is_guess);
+            may_be_local.then(|| self.local_named_in_macro(context, at, name)).flatten().unwrap_or(found)
+        })
     }
 
     /// The innermost local with the name at `at`, and its other declarations in other `#if` branches.
-    fn visible_locals(&self, context: &CodeContext<'a>, at: usize, want: LookupKind) -> LookupResult<'a> {
+    fn visible_locals(&self, context: &CodeContext<'a>, at: usize, name: &str, want: LookupKind) -> LookupResult<'a> {
         let code = &context.code;
         if code.locals.initialized_members.binary_search(&at).is_ok() {
             return LookupResult::default();
         }
         let is_label = code.before(at) == CppTokenKind::Keyword(Keyword::Goto);
-        let visible = code.locals.named(code.word(at)).filter(|(_, local)| {
+        let visible = code.locals.named(name).filter(|(_, local)| {
             let is_wanted =
                 want.accepts(local.kind) || matches!(local.source, TypeSource::TemplateParameter(_)) || code.is_macro();
             local.scope.contains(&at)
@@ -146,8 +168,12 @@ impl<'a> CEvaluator<'a> {
         };
         let in_all_branches =
             visible.rev().filter(|(_, local)| local.scope.end == innermost.scope.end && local.kind == innermost.kind);
+        let mut locals: Vec<_> = in_all_branches.collect();
+        if (2..=MAX_LOCAL_ARMS).contains(&locals.len()) {
+            locals.sort_by_cached_key(|(_, local)| !self.likelihood_at(code.document, code.span_of(local.name).start));
+        }
         let referents: Vec<Referent> =
-            in_all_branches.map(|(index, _)| Referent::Local((context.clone(), index))).collect();
+            locals.into_iter().map(|(index, _)| Referent::Local((context.clone(), index))).collect();
         LookupResult {
             is_ambiguous: referents.len() > 1 && innermost.kind == Kind::Method,
             referents,
@@ -155,11 +181,20 @@ impl<'a> CEvaluator<'a> {
         }
     }
 
-    fn lookup_non_local(&self, context: &CodeContext<'a>, at: usize, want: LookupKind) -> LookupResult<'a> {
+    fn lookup_non_local(
+        &self,
+        context: &CodeContext<'a>,
+        at: usize,
+        name: &'a str,
+        want: LookupKind,
+    ) -> LookupResult<'a> {
         let code = &context.code;
-        let name = code.word(at);
         let scopes = self.scopes_of(code);
         let mut gaps = Vec::new();
+        // The result type of `Lid Pot::lid()` comes before the class is named, and so is not looked up in it.
+        let precedes_class = code.symbol().is_some_and(|own| {
+            !own.qualifier.is_empty() && !own.flags.contains(Flags::MACRO_MADE) && at < code.qualified_name_start(own)
+        });
         for scope in scopes.iter().rev().filter(|_| code.is_cpp) {
             match scope {
                 EnclosingScope::Namespace(_) => break,
@@ -171,6 +206,9 @@ impl<'a> CEvaluator<'a> {
                     let class = Instance { decl: *decl, substitution: context.substitution.clone() };
                     if let Some(parameter) = self.template_parameter(&class, name) {
                         return LookupResult::one(parameter);
+                    }
+                    if precedes_class {
+                        continue;
                     }
                     let found = self.member(&Type::from(class), name, want);
                     if !found.is_empty() {

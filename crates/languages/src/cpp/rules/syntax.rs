@@ -1,6 +1,6 @@
 //! The small grammar of names, types and declarators. Nothing here knows what a name means.
 
-use symtrail_outline::Flags;
+use symtrail_outline::{Flags, Symbol};
 
 use super::code::{ParsedCode, TokenRange};
 use crate::cpp::outline::CppTokenKind::{self, Ellipsis, Keyword, Mark, Name, Pair};
@@ -167,7 +167,8 @@ impl ParsedCode<'_> {
                 Mark(b'&') | Pair(b'&', b'&') => declarator.is_reference = true,
                 Ellipsis => declarator.is_pack = true,
                 Keyword(Const | Modifier) => {}
-                Name if self.is_macro_like(at) && self.is(at + 1, b'*') => {}
+                Name if self.is_macro_like(at) && (self.is(at + 1, b'*') || self.is_annotation_before_star(at + 1)) => {
+                }
                 Name if self.word(at).starts_with("__") && self.kind(at + 1) == Name && !self.is_macro_like(at + 1) => {
                 }
                 _ => break,
@@ -199,6 +200,10 @@ impl ParsedCode<'_> {
         Declarator { end: at, ..declarator }
     }
 
+    fn is_annotation_before_star(&self, at: usize) -> bool {
+        self.is_macro_like(at) && self.is(at + 1, b'*')
+    }
+
     /// The function or template parameters in the group that `opener` opens.
     pub fn parameters(&self, opener: usize) -> Vec<Parameter> {
         if self.word(opener + 1) == "void" && self.is(opener + 2, b')') {
@@ -228,6 +233,11 @@ impl ParsedCode<'_> {
         (name + skipped..self.index_at(symbol.signature.end)).find(|&at| self.is(at, b'('))
     }
 
+    /// The first token of the qualified name of `own`, which this code declares.
+    pub fn qualified_name_start(&self, own: Symbol) -> usize {
+        self.chain_start(self.index_at(own.offset))
+    }
+
     pub fn own_parameters(&self) -> Vec<Parameter> {
         self.own_parameter_list().map(|open| self.parameters(open)).unwrap_or_default()
     }
@@ -235,6 +245,11 @@ impl ParsedCode<'_> {
     /// Whether the function that this code declares is a `const` method.
     pub fn is_const_method(&self) -> bool {
         self.own_parameter_list().is_some_and(|open| self.kind(self.after(open)) == Keyword(Const))
+    }
+
+    /// Whether the function that this code declares is a method with `&&` after its parameters.
+    pub fn is_method_of_temporary(&self) -> bool {
+        self.own_parameter_list().is_some_and(|open| self.kind(self.after(open)) == Pair(b'&', b'&'))
     }
 
     /// The bases of the class whose name or keyword is at `from`.

@@ -5,12 +5,12 @@ use symtrail_sema::{Budgeted, Hierarchy};
 
 use super::code::TokenRange;
 use super::evaluator::CEvaluator;
-use super::library;
 use super::locals::{Initializer, TypeSource};
 use super::model::{
     CodeContext, Decl, Instance, LookupKind, LookupResult, Qualified, Referent, SpecialType, Type, TypeKind,
 };
-use super::syntax::{Specifier, SpecifierKind};
+use super::syntax::{QualifiedName, Specifier, SpecifierKind};
+use super::{library, platform};
 
 impl<'a> CEvaluator<'a> {
     /// The type spelled by `tokens`, such as `const Pot *`.
@@ -36,34 +36,47 @@ impl<'a> CEvaluator<'a> {
                 Some(name) => Type::primitive(name),
                 None => self.named_type(context, &self.path(context, path, LookupKind::Type), path.last),
             },
-            SpecifierKind::Tagged(path) => {
-                self.named_type(context, &self.path(context, path, LookupKind::Tag), path.last)
-            }
+            SpecifierKind::Tagged(path) => self.tagged_type(context, path),
         });
         core.const_if(specifier.is_const)
     }
 
+    fn tagged_type(&self, context: &CodeContext<'a>, path: QualifiedName) -> Type<'a> {
+        let found = self.path(context, path, LookupKind::Tag);
+        let named = self.named_type(context, &found, path.last);
+        let is_for_other_system = |Instance { decl, .. }: &Instance<'a>| {
+            platform::is_foreign_source(&decl.document.path, &self.origin.path)
+                && !self.standing(self.origin, *decl).is_plausible()
+        };
+        // C has no inheritance, so a struct that the project does not define has none of the project's members.
+        let is_undefined =
+            || (found.is_empty() && !named.is_known()) || found.instances().next().is_some_and(is_for_other_system);
+        if self.is_plain_c() && is_undefined() && self.has_system_header() {
+            return Type::external(context.code.word(path.last), Vec::new());
+        }
+        named
+    }
+
     /// The type that `found` names, with the template arguments that follow its name at `name`.
     pub fn named_type(&self, context: &CodeContext<'a>, found: &LookupResult<'a>, name: usize) -> Type<'a> {
-        if found.is_empty() {
-            return Type::default();
+        match self.macro_type(context, found, name, None) {
+            Some(replacement) => replacement,
+            None if found.is_empty() => Type::default(),
+            None => self.type_of_found(found, self.template_arguments(context, name)),
         }
-        self.type_of_found(found, self.template_arguments(context, name))
     }
 
     pub fn type_of_found(&self, found: &LookupResult<'a>, arguments: Option<Vec<Type<'a>>>) -> Type<'a> {
         // If several `#if` branches give heads for one class body, the symbol of the last one holds the members.
-        let weight =
-            |instance: &&Instance| (instance.decl.symbol.role == Role::Definition, instance.decl.symbol.offset);
-        let first_file = found
-            .instances()
-            .find(|instance| instance.decl.symbol.role == Role::Definition)
-            .map(|first| first.decl.document.file);
-        let in_first_file =
-            found.instances().filter(|instance| first_file.is_none_or(|file| file == instance.decl.document.file));
-        let named = self.bounded(|| match (in_first_file.max_by_key(weight), found.referents.first()) {
+        let is_bare_head = |Instance { decl, .. }: &Instance| {
+            decl.symbol.kind != Kind::Type && decl.document.outline.children(decl.symbol.id).next().is_none()
+        };
+        let has_choice = found.referents.len() > 1;
+        let weight = |it: &&Instance| (it.decl.symbol.role != Role::Definition, has_choice && is_bare_head(it));
+        let named = self.bounded(|| match (found.instances().min_by_key(weight), found.referents.first()) {
             (Some(instance), _) => self.symbol_as_type(instance, arguments),
             (_, Some(Referent::Local((context, index)))) => self.local_type(context, *index),
+            (_, Some(Referent::Generated(_, made))) => made.clone(),
             (_, Some(Referent::External { owner: None, name })) => {
                 library::named_type(name, arguments.unwrap_or_default())
             }
@@ -157,6 +170,9 @@ impl<'a> CEvaluator<'a> {
                     context.substitution.argument((code.document.file, template.id), *position)
                 })
             }
+            TypeSource::MacroParameter(position) => code.symbol().map_or_else(Type::default, |definition| {
+                context.substitution.argument((code.document.file, definition.id), position + 1)
+            }),
             TypeSource::Alias(_) | TypeSource::Unknown => Type::default(),
         };
         if context.substitution.is_empty() {
