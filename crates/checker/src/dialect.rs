@@ -5,7 +5,7 @@ use std::sync::Arc;
 use symtrail_ast::{Builtin, LiteralKind, Node, Tree};
 use symtrail_frontend::{Document, FileId};
 use symtrail_lang::Language;
-use symtrail_outline::Symbol;
+use symtrail_outline::{Kind, Symbol};
 
 use crate::names::{Found, Want};
 use crate::types::{Bound, Fit, Ty};
@@ -190,6 +190,21 @@ pub trait Dialect: Sync {
         _want: Want,
     ) -> Found<'a> {
         Found::default()
+    }
+
+    /// The name by which other projects import the package that the file `root` is in.
+    fn package_name<'a>(&self, _c: &Checker<'a>, root: Node<'a>) -> Option<String> {
+        Some(root.children().find(|it| it.is(Kind::Namespace))?.name().to_owned())
+    }
+
+    /// How well the project of `provider` is the version that the project of `from` asks for. Greater is better.
+    fn version_fit(&self, _c: &Checker, _from: FileId, _provider: FileId) -> u32 {
+        0
+    }
+
+    /// The interface in the model that a user means by `written`, if types implement it without naming it.
+    fn library_interface<'w>(&self, _written: &'w str) -> Option<&'w str> {
+        None
     }
 
     /// The file to show for a package.

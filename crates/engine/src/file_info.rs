@@ -41,6 +41,7 @@ pub struct FileInfo {
     pub language: Language,
     pub is_test: bool,
     pub is_generated: bool,
+    pub is_vendored: bool,
     pub has_invalid_bytes: bool,
     /// The config file named the language.
     pub has_set_language: bool,
@@ -69,9 +70,14 @@ impl FileInfo {
         FileInfo::from_bits(record.attributes)
     }
 
-    /// A generated test counts as generated.
+    /// A file that is in several counts in the last.
     pub fn category(&self) -> FileCategory {
-        FileCategory::ALL[if self.is_generated { 2 } else { usize::from(self.is_test) }]
+        match self {
+            FileInfo { is_vendored: true, .. } => FileCategory::Vendored,
+            FileInfo { is_generated: true, .. } => FileCategory::Generated,
+            FileInfo { is_test: true, .. } => FileCategory::Test,
+            _ => FileCategory::Main,
+        }
     }
 
     pub fn bits(&self) -> u32 {
@@ -86,6 +92,7 @@ impl FileInfo {
             self.is_missing,
             self.has_unread_rules,
             self.may_be_wide_text,
+            self.is_vendored,
         ];
         let flags: u32 = flags.into_iter().enumerate().map(|(bit, is_set)| u32::from(is_set) << bit).sum();
         self.kind as u32 | u32::from(self.language.code()) << 8 | flags << 16
@@ -108,6 +115,7 @@ impl FileInfo {
             is_missing: flag(7),
             has_unread_rules: flag(8),
             may_be_wide_text: flag(9),
+            is_vendored: flag(10),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashSet;
-use symtrail_lang::{Language, is_test};
+use symtrail_lang::{Language, is_test, is_vendored};
 use symtrail_outline::{Flags, Key, Kind, Role, Symbol, base_name, name_parts};
 
 use crate::rules::{Certainty, Resolution, Site, WantedSites, rules_for};
@@ -31,7 +31,12 @@ pub fn look_up(session: &Session, written: &str) -> Resolution {
     }
     sites.sort_by_cached_key(|&site| {
         let document = session.document(site.file);
-        (is_test(&document.path), session.symbol(site).map(|(_, symbol)| prominence(&symbol)), &document.path)
+        (
+            is_vendored(&document.path),
+            is_test(&document.path),
+            session.symbol(site).map(|(_, symbol)| prominence(&symbol)),
+            &document.path,
+        )
     });
     Resolution::new(sites, certainty)
 }
@@ -46,6 +51,7 @@ pub fn split(written: &str) -> (Vec<&str>, &str) {
 /// The symbols called `name` that code in `origin` might mean, nearest first, and whether there are more.
 pub fn guesses(session: &Session, origin: &Document, name: &str) -> (Vec<Site>, bool) {
     let mut files = files_naming(session, name);
+    files.retain(|&file| is_vendored(&origin.path) || !is_vendored(&session.project.path(file)));
     files.retain(|&file| file != origin.file && can_refer(session, origin.language, session.project.language(file)));
     sort_nearest_first(session, &origin.path, &mut files);
     let has_more = files.len() > MAX_FILES_FOR_A_GUESS;
@@ -56,11 +62,11 @@ pub fn guesses(session: &Session, origin: &Document, name: &str) -> (Vec<Site>, 
     (sites.collect(), has_more)
 }
 
-/// Real code before tests, then by how many folders a file shares with `origin`.
+/// The project's own code before copies of others', real code before tests, then by how many folders a file shares with `origin`.
 pub fn sort_nearest_first(session: &Session, origin: &[u8], files: &mut [FileId]) {
     files.sort_by_cached_key(|&file| {
         let path = session.project.path(file);
-        (is_test(&path), Reverse(shared_folders(origin, &path)), path)
+        (is_vendored(&path) && !is_vendored(origin), is_test(&path), Reverse(shared_folders(origin, &path)), path)
     });
 }
 

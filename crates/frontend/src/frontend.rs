@@ -57,6 +57,11 @@ pub trait Frontend: Sync {
         Vec::new()
     }
 
+    /// The same for the interface of its library that a user has `written`, such as `io.Reader`.
+    fn library_implementers<'a>(&self, _session: &'a Session<'a>, _written: &str) -> Vec<Site> {
+        Vec::new()
+    }
+
     /// The control flow of the function that is named at `offset`, or else of the one that holds it.
     fn control_flow(&self, _session: &Session, _document: &Document, _offset: usize) -> Option<ControlFlowGraph> {
         None

@@ -46,6 +46,8 @@ pub struct Profile {
 
     /// The language whose symbols this one shares, as Kotlin does Java's.
     pub family: Option<Language>,
+    /// Whether its imports may lead into another project.
+    pub crosses_projects: bool,
     /// Whether it may mention the names of any language, as prose and intermediate code do.
     pub mentions_any_language: bool,
     /// The language of those of its files whose outline [says so](symtrail_outline::Outline::is_in_superset).
@@ -98,6 +100,7 @@ impl Profile {
             has_docstrings: false,
             searched_locals: Locals::None,
             family: None,
+            crosses_projects: false,
             mentions_any_language: false,
             superset: None,
             has_hyphenated_names: false,

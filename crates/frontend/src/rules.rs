@@ -46,6 +46,11 @@ pub trait Rules {
         None
     }
 
+    /// The name by which other projects import the package that the file is in.
+    fn package_name(&self) -> Option<String> {
+        None
+    }
+
     /// Where an import leads. Without an answer, the name under the cursor is resolved like any other.
     fn follow(&self, _import: &Import) -> Resolution {
         Resolution::unknown()

@@ -126,3 +126,18 @@ impl Precision {
         }
     }
 }
+
+/// Why a question about a name has no rows. Of the reasons that several projects give, the smallest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum EmptyReason {
+    /// The rules could not tell what it means, and none of its namesakes is likely. The answer is incomplete.
+    NotFollowed,
+    /// It is defined, and nothing stands in the asked relation to it.
+    NotUsed,
+    /// It is known to be defined outside the indexed code.
+    InLibrary,
+    /// The file's language has no rules, and nothing of that spelling is defined.
+    NoRules,
+    /// Nothing of that spelling is defined.
+    NotDefined,
+}

@@ -39,7 +39,7 @@ mod words;
 pub use bytes::{line_around, line_end, lines};
 pub use conventions::{has_generated_banner, is_test, is_vendored};
 pub use flow_edge::FlowEdge;
-pub use kind::{Kind, Precision, Role};
+pub use kind::{EmptyReason, Kind, Precision, Role};
 pub use language::{Language, name_parts, scope_separator};
 pub use macro_row::MacroRow;
 pub use scanner::{Context, Directives, Scanner, restart_points};

@@ -18,6 +18,7 @@
 
 #![warn(missing_docs)]
 
+mod distributions;
 mod files;
 mod lines;
 mod manifests;

@@ -107,16 +107,16 @@ pub(crate) fn in_other_project<M: Manifest>(
     each.min_by_key(rank).map(|(_, manifest)| manifest)
 }
 
-/// How well `version` answers the requirement `asked`: whether it is the very one, whether it is allowed, and how many
+/// How well `version` answers the requirement `asked`. What counts is, in turn, whether it is the very one, whether it is allowed, and how many
 /// leading numbers they share.
-fn closeness(asked: &str, version: &str) -> (bool, bool, usize) {
+pub(crate) fn closeness(asked: &str, version: &str) -> u32 {
     let bare = |text: &'_ str| text.trim_start_matches(|it: char| !it.is_ascii_digit()).to_owned();
     let (wanted, version) = (bare(asked), bare(version));
     let requirement = semver::VersionReq::parse(asked.trim_start_matches('v'));
     let is_allowed =
         requirement.is_ok_and(|it| semver::Version::parse(&version).is_ok_and(|version| it.matches(&version)));
     let shared = wanted.split('.').zip(version.split('.')).take_while(|(left, right)| left == right).count();
-    (wanted == version, is_allowed, shared)
+    u32::from(wanted == version) << 8 | u32::from(is_allowed) << 7 | shared.min(8) as u32
 }
 
 /// What an import means that no manifest provides: a library, unless one that could not be read may provide it.

@@ -22,17 +22,20 @@ pub struct RankKey {
 /// What a file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum FileCategory {
-    /// Neither a test nor generated.
+    /// None of the others.
     Main,
     /// A test, going by its path.
     Test,
     /// A tool wrote it.
     Generated,
+    /// A copy of another project's code, going by its path.
+    Vendored,
 }
 
 impl FileCategory {
     /// All of them, in rank order.
-    pub const ALL: [FileCategory; 3] = [FileCategory::Main, FileCategory::Test, FileCategory::Generated];
+    pub const ALL: [FileCategory; 4] =
+        [FileCategory::Main, FileCategory::Test, FileCategory::Generated, FileCategory::Vendored];
 }
 
 /// What a file does with a name in the query.

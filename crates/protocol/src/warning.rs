@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use crate::figures::{count, counted};
-use crate::{HistoryGap, Location};
+use crate::{EmptyReason, HistoryGap, Location, Question};
 
 const WIDE_TEXT: &str = "largely NUL bytes, as UTF-16 with no byte-order mark is";
 
@@ -73,6 +73,8 @@ pub enum Warning {
     Repaired(String),
     /// A remembered `--rev` of this source names no commit any more.
     LapsedRevision { source: String, revision: String },
+    /// Why `question` has no rows for the name `subject`.
+    Empty { question: Question, subject: String, reason: EmptyReason },
     /// A sentence from a language's own rules, or from a front end about a limit of its own.
     Remark(String),
 }
@@ -182,6 +184,7 @@ impl fmt::Display for Warning {
             LapsedRevision { source, revision } => {
                 format!("{source}: --rev {revision} stands for nothing any more; give --rev again to drop it")
             }
+            Empty { question, subject, reason } => why_empty(*question, subject, *reason),
             Remark(sentence) => sentence.clone(),
         })
     }
@@ -211,4 +214,24 @@ fn listed(files: &[Location]) -> String {
 fn with_encoding_advice(files: &[Location], more: usize, example: &str) -> String {
     let more = if more > 0 { format!(" and {} more", count(more)) } else { String::new() };
     format!("{}{more}; give `symtrail index` the encoding, as in --encoding 'GLOB={example}'", listed(files))
+}
+
+fn why_empty(question: Question, name: &str, reason: EmptyReason) -> String {
+    match (reason, question) {
+        (EmptyReason::NotFollowed, _) => {
+            format!("`{name}` could not be followed here. Ask for it by name to see all its namesakes.")
+        }
+        (EmptyReason::InLibrary, _) => format!("`{name}` is defined in a library, outside the indexed code."),
+        (EmptyReason::NoRules, _) => {
+            format!("This file's language has no rules for names, and no definition of `{name}` is indexed.")
+        }
+        (EmptyReason::NotDefined, _) => {
+            format!("No definition of `{name}` is indexed. A library may have it, or the build may make it.")
+        }
+        (EmptyReason::NotUsed, Question::Callers) => format!("Nothing calls `{name}` by its name."),
+        (EmptyReason::NotUsed, Question::Callees) => format!("`{name}` calls nothing."),
+        (EmptyReason::NotUsed, Question::Derived) => format!("Nothing derives from `{name}`."),
+        (EmptyReason::NotUsed, Question::Overrides) => format!("Nothing overrides `{name}`."),
+        (EmptyReason::NotUsed, _) => format!("Nothing uses `{name}`."),
+    }
 }

@@ -238,8 +238,9 @@ fn term(
             let traits = choices().map(|choice| match choice.as_str() {
                 "test" => Ok(Query::Is(FileTrait::Test)),
                 "generated" => Ok(Query::Is(FileTrait::Generated)),
+                "vendored" => Ok(Query::Is(FileTrait::Vendored)),
                 "binary" => Ok(Query::Is(FileTrait::Binary)),
-                _ => Err("`is:` takes test, generated or binary"),
+                _ => Err("`is:` takes test, generated, vendored or binary"),
             });
             joined(traits.collect::<Result<_, _>>()?, Query::Or)
         }

@@ -101,6 +101,8 @@ pub enum FileTrait {
     Test,
     /// A tool wrote it.
     Generated,
+    /// It is a copy of another project's code, going by its path.
+    Vendored,
     /// It is not text, so only its path is indexed.
     Binary,
 }
@@ -240,6 +242,7 @@ impl fmt::Display for Query {
             Query::Project(value) => write!(f, "project:{value}")?,
             Query::Is(FileTrait::Test) => f.write_str("is:test")?,
             Query::Is(FileTrait::Generated) => f.write_str("is:generated")?,
+            Query::Is(FileTrait::Vendored) => f.write_str("is:vendored")?,
             Query::Is(FileTrait::Binary) => f.write_str("is:binary")?,
         }
         f.write_str(&self.modifiers())

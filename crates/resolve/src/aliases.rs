@@ -5,6 +5,12 @@ use symtrail_frontend::{AnswerRow, FileId, Precision, Session, Site, by_name, ru
 use symtrail_lang::Language;
 use symtrail_outline::{ImportKind, Role, Span, name_parts};
 
+/// The languages of some sites, and the projects that may import them.
+struct Owners<'s> {
+    languages: HashSet<Language>,
+    projects: Vec<&'s dyn symtrail_frontend::Project>,
+}
+
 /// The uses of `sites` under the names that imports give them. Each is a copy of `reference`, moved to its place.
 pub(crate) fn references(
     session: &Session,
@@ -21,8 +27,11 @@ pub(crate) fn references(
         return found;
     }
     let owners: HashSet<Language> = sites.iter().map(|site| session.project.language(site.file)).collect();
+    let projects =
+        sites.iter().next().map(|&site| crate::dependants::projects_seeing(session, site)).unwrap_or_default();
+    let owners = Owners { languages: owners, projects };
     for alias in aliases(session, &sites, &owners, &reference.name) {
-        for file in files_with(session, &owners, &alias) {
+        for file in files_with(session, &owners, &alias).into_iter().take_while(|_| !session.is_out_of_time()) {
             let document = session.visit(file);
             let (text, rules) = (session.text(&document), rules_for(session, &document));
             let mut scanner = session.languages.scanner(document.language, text);
@@ -50,12 +59,12 @@ pub(crate) fn references(
 }
 
 /// The other names under which `sites` are imported. An alias may be exported, and renamed again.
-fn aliases(session: &Session, sites: &HashSet<Site>, owners: &HashSet<Language>, name: &str) -> HashSet<String> {
+fn aliases(session: &Session, sites: &HashSet<Site>, owners: &Owners, name: &str) -> HashSet<String> {
     let mut aliases = HashSet::default();
     let import_words: HashSet<String> = sites.iter().filter_map(|&site| import_word(session, site)).collect();
     let mut pending: Vec<String> = std::iter::once(name.to_owned()).chain(import_words).collect();
     while let Some(word) = pending.pop() {
-        for file in files_with(session, owners, &word) {
+        for file in files_with(session, owners, &word).into_iter().take_while(|_| !session.is_out_of_time()) {
             let document = session.visit(file);
             let rules = rules_for(session, &document);
             for import in document.outline.imports().filter(|it| !it.alias.is_empty() && it.alias != name) {
@@ -78,15 +87,13 @@ fn import_word(session: &Session, site: Site) -> Option<String> {
     session.languages.frontend(document.language).import_word(document, &symbol)
 }
 
-fn files_with<'s>(
-    session: &'s Session,
-    owners: &'s HashSet<Language>,
-    word: &str,
-) -> impl Iterator<Item = FileId> + use<'s> {
-    let files = session.project.files_mentioning(word).into_iter().take_while(|_| !session.is_out_of_time());
-    files.filter(move |&file| {
-        let language = session.project.language(file);
+fn files_with(session: &Session, owners: &Owners, word: &str) -> Vec<FileId> {
+    let files =
+        owners.projects.iter().take_while(|_| !session.is_out_of_time()).flat_map(|it| it.files_mentioning(word));
+    let may_import = |file: &FileId| {
+        let language = session.project.language(*file);
         session.languages.frontend(language).has_import_aliases()
-            && owners.iter().any(|&owner| by_name::can_refer(session, language, owner))
-    })
+            && owners.languages.iter().any(|&owner| by_name::can_refer(session, language, owner))
+    };
+    files.filter(may_import).collect()
 }

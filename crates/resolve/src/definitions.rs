@@ -84,16 +84,20 @@ fn own_meaning(session: &Session, target: ResolveTarget) -> Resolution {
         ResolveTarget::Position { file, offset } => (session.document(file), offset),
     };
     let rules = rules_for(session, document);
-    if let Some(import) = document.outline.imports().find(|import| import.span.contains(offset)) {
-        let resolution = rules.follow(&import);
-        if !resolution.sites.is_empty() {
-            return resolution;
-        }
-    }
-    match name_at(session, document, &*rules, offset) {
-        Some(name) => resolve_or_guess(session, document, &*rules, name),
-        None => Resolution::unknown(),
-    }
+    let by_name =
+        || name_at(session, document, &*rules, offset).map(|name| resolve_or_guess(session, document, &*rules, name));
+    followed_import(document, &*rules, offset).or_else(by_name).unwrap_or_else(Resolution::unknown)
+}
+
+/// What the rules alone make of the import or the name at `offset`, if there is one.
+pub(crate) fn by_rules(session: &Session, document: &Document, rules: &dyn Rules, offset: u32) -> Option<Resolution> {
+    followed_import(document, rules, offset)
+        .or_else(|| Some(resolve(document, rules, name_at(session, document, rules, offset)?)))
+}
+
+fn followed_import(document: &Document, rules: &dyn Rules, offset: u32) -> Option<Resolution> {
+    let import = document.outline.imports().find(|import| import.span.contains(offset))?;
+    Some(rules.follow(&import)).filter(|it| !it.sites.is_empty())
 }
 
 /// The name that holds the byte at `offset`.

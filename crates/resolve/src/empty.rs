@@ -11,13 +11,15 @@ pub(crate) fn reason(session: &Session, target: ResolveTarget, subject: &str) ->
         return if meaning.sites.is_empty() { EmptyReason::NotDefined } else { EmptyReason::NotUsed };
     };
     let document = session.document(file);
-    let has_namesakes = || !by_name::guesses(session, document, subject).0.is_empty();
+    let can_name = |&file: &symtrail_frontend::FileId| {
+        by_name::can_refer(session, document.language, session.project.language(file))
+    };
+    let has_namesakes = || by_name::files_naming(session, subject).iter().any(can_name);
     match meaning.certainty {
         _ if !meaning.sites.is_empty() => EmptyReason::NotUsed,
         Certainty::Settled | Certainty::OneOf => EmptyReason::InLibrary,
         _ if session.languages.frontend(document.language).rules(session, document).is_none() => EmptyReason::NoRules,
-        _ if !meaning.notes.is_empty() => EmptyReason::NotFollowed,
-        _ if has_namesakes() => EmptyReason::Unlikely,
+        _ if has_namesakes() => EmptyReason::NotFollowed,
         _ => EmptyReason::NotDefined,
     }
 }

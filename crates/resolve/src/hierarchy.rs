@@ -24,12 +24,15 @@ pub(crate) fn derived(session: &Session, target: ResolveTarget) -> Answer {
     }
     let mut roots = all_sites(session, &meaning);
     roots.retain(|&site| session.symbol(site).is_some_and(|(_, symbol)| symbol.kind.is_type()));
-    let mut name = None;
-    if let (true, ResolveTarget::Name(written)) = (roots.is_empty(), target) {
-        // A base from outside the project, such as `std::exception`, still has descendants in it.
-        name = Some(by_name::split(written).1);
-    }
-    let found = descendants(session, &roots, name, precision_of(&meaning, target), &mut meaning.notes);
+    // A base from outside the project, such as `std::exception`, still has descendants in it.
+    let outside = roots.is_empty().then(|| outside_name(session, target, &meaning)).flatten();
+    let name = outside.map(|written| by_name::split(written).1);
+    let mut found = descendants(session, &roots, name, precision_of(&meaning, target), &mut meaning.notes);
+    let frontends = session.languages.frontends.iter();
+    let implicit =
+        frontends.flat_map(|frontend| outside.map(|it| frontend.library_implementers(session, it)).unwrap_or_default());
+    let implicit: Vec<Site> = implicit.filter(|site| found.iter().all(|it| it.0 != *site)).collect();
+    found.extend(implicit.into_iter().map(|site| (site, Precision::Name)));
     let mut found = found.into_iter().map(|(site, precision)| describe(session, site, precision)).collect();
     session
         .languages
@@ -67,6 +70,18 @@ fn keep_one_language(session: &Session, meaning: &mut Resolution) {
 /// Whether a class of one language can extend one of the other. To be able to mention it is not enough.
 fn are_akin(session: &Session, left: Language, right: Language) -> bool {
     by_name::can_refer(session, left, right) && by_name::can_refer(session, right, left)
+}
+
+/// The name that was typed, or the one at a position with the word before its dot, if it is known to be a library's.
+fn outside_name<'a>(session: &'a Session, target: ResolveTarget<'a>, meaning: &Resolution) -> Option<&'a str> {
+    let (document, offset) = match target {
+        ResolveTarget::Name(written) => return Some(written),
+        ResolveTarget::Position { file, offset } => (session.document(file), offset),
+    };
+    let name = crate::definitions::name_at(session, document, &*rules_for(session, document), offset)?;
+    let text = &session.text(document)[..name.end as usize];
+    let before = text[..name.start as usize].strip_suffix('.').map(|it| it.trim_end_matches(char::is_alphanumeric));
+    (meaning.certainty == Certainty::Settled).then(|| &text[before.map_or(name.start as usize, str::len)..])
 }
 
 pub(crate) fn overrides(session: &Session, target: ResolveTarget) -> Answer {
@@ -144,15 +159,19 @@ pub(crate) fn descendants<'a>(
         let subtype = session.project.language(*file);
         languages.is_empty() || languages.iter().any(|&base| are_akin(session, subtype, base))
     };
+    let projects =
+        roots.first().map_or_else(|| vec![session.project], |&root| crate::dependants::projects_seeing(session, root));
     let mut found = Vec::new();
     while let Some((Base { name, precision, generation, only_in }, guess_only_in)) = queue.pop() {
-        let files = only_in.map_or_else(|| session.project.files_with_key(Key::base(name)), |file| vec![file]);
+        let everywhere = || projects.iter().flat_map(|project| project.files_with_key(Key::base(name))).collect();
+        let files = only_in.map_or_else(everywhere, |file| vec![file]);
         for file in files.into_iter().filter(may_extend) {
             if session.is_out_of_time() {
                 break;
             }
             let document = session.document(file);
-            let may_guess = guess_only_in.as_ref().is_none_or(|files| files.contains(&file));
+            let is_near = || roots.first().is_none_or(|&root| crate::dependants::may_depend(session, file, root));
+            let may_guess = guess_only_in.as_ref().is_none_or(|files| files.contains(&file)) && is_near();
             let classes = document.outline.symbols().filter(|class| !class.base_list.is_empty());
             for class in classes.take_while(|_| !session.is_out_of_time()) {
                 let site = document.site(&class);

@@ -28,6 +28,8 @@
 
 mod aliases;
 mod definitions;
+mod dependants;
+mod empty;
 mod hierarchy;
 mod links;
 mod memory;
@@ -115,6 +117,11 @@ impl<'a> Resolver<'a> {
     /// The methods that override the target, each at its definition.
     pub fn overrides(&self, target: ResolveTarget) -> Answer {
         hierarchy::overrides(&self.session, target)
+    }
+
+    /// Why a question about `target`, which is spelled `subject`, has no rows.
+    pub fn why_empty(&self, target: ResolveTarget, subject: &str) -> symtrail_lang::EmptyReason {
+        empty::reason(&self.session, target, subject)
     }
 
     /// The bases and descendants of the type at a position. A name is taken for a base from outside the project.

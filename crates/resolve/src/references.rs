@@ -9,11 +9,11 @@ use symtrail_frontend::{
     Answer, AnswerRow, Certainty, Document, FileId, Precision, Resolution, ResolveTarget, Rules, Session, Site,
     WantedSites, What, by_name, describe, finish, hyphenated, preferring, redeclarations, rules_for,
 };
-use symtrail_lang::{TokenKind, is_test};
+use symtrail_lang::{TokenKind, is_test, is_vendored};
 use symtrail_outline::{Kind, Role, Span, Symbol};
 
-use crate::aliases;
 use crate::definitions::{meaning, name_at, resolve, resolve_or_guess};
+use crate::{aliases, dependants};
 
 pub(crate) fn refs(session: &Session, target: ResolveTarget) -> Answer {
     search(session, target, false)
@@ -49,6 +49,7 @@ fn search(session: &Session, target: ResolveTarget, calls_only: bool) -> Answer 
     let in_time = files.into_par_iter().filter(|_| !session.is_out_of_time());
     let mut occurrences: Vec<AnswerRow> =
         in_time.flat_map_iter(|file| sought.occurrences_in(session, &session.visit(file), calls_only)).collect();
+    sought.drop_far_guesses(session, &mut occurrences);
     let sites = sought.sites.values().copied();
     let renamed = aliases::references(session, sites, &sought.description, sought.precision, calls_only);
     occurrences.extend(hyphenated::references(session, &sought.description));
@@ -64,7 +65,7 @@ fn search(session: &Session, target: ResolveTarget, calls_only: bool) -> Answer 
     }
     occurrences.sort_by_cached_key(|found| {
         let path = session.project.path(found.file);
-        (found.precision, found.role, is_test(&path), path, found.offset)
+        (found.precision, found.role, is_vendored(&path), is_test(&path), path, found.offset)
     });
     finish(session, occurrences, meaning.notes)
 }
@@ -156,7 +157,11 @@ impl Sought {
                 return vec![file];
             }
             Some(Site { what: What::File, .. }) => return Vec::new(),
-            _ => session.project.files_mentioning(&self.description.name),
+            Some(best) => {
+                let projects = dependants::projects_seeing(session, best).into_iter();
+                projects.flat_map(|project| project.files_mentioning(&self.description.name)).collect()
+            }
+            None => session.project.files_mentioning(&self.description.name),
         };
         let origin = match target {
             ResolveTarget::Position { file, .. } => Some(file),
@@ -168,6 +173,18 @@ impl Sought {
         }
         files.extend(origin.filter(|origin| !files.contains(origin)));
         files
+    }
+
+    /// A name that could not be followed does not mean ours in a project that does not use it, or in a copy of another.
+    fn drop_far_guesses(&self, session: &Session, rows: &mut Vec<AnswerRow>) {
+        let Some(best) = self.best else { return };
+        let (is_ours_vendored, mut depends) = (is_vendored(&session.document(best.file).path), HashMap::default());
+        rows.retain(|row| {
+            let project = std::ptr::from_ref(session.home(row.file)).addr();
+            row.precision == self.precision
+                || ((is_ours_vendored || !is_vendored(&session.project.path(row.file)))
+                    && *depends.entry(project).or_insert_with(|| dependants::may_depend(session, row.file, best)))
+        });
     }
 
     /// For a parameter that calls can name, what follows its name in them.

@@ -57,28 +57,37 @@ impl<'a> Checker<'a> {
     /// The same in the first project that has the name, starting with that of `home`.
     pub fn in_any_package(&self, home: FileId, package: &str, name: &'a str, want: Want) -> Found<'a> {
         let mut each = self.projects(home).map(|project| self.in_package(project, home, package, name, want));
-        let Some(first) = each.next().filter(|own| !own.is_empty()) else {
-            let mut elsewhere = Found::default();
-            for found in each.filter(|found| !found.is_empty()) {
-                elsewhere.is_ambiguous |= !elsewhere.is_empty();
-                elsewhere.add(found);
-            }
-            return elsewhere;
+        each.next().unwrap_or_default().or(|| self.of_best_version(home, each))
+    }
+
+    /// Of what several projects provide, that of the version which `from` asks for, or else of a working tree.
+    pub fn of_best_version(&self, from: FileId, provided: impl Iterator<Item = Found<'a>>) -> Found<'a> {
+        let rank = |found: &Found<'a>| {
+            let provider = self.document_of(found.first()?.decl).file;
+            Some((self.dialect.version_fit(self, from, provider), self.session.home(provider).revision().is_none()))
         };
-        first
+        let ranked: Vec<_> = provided.filter_map(|found| Some((rank(&found)?, found))).collect();
+        let (best, mut chosen) = (ranked.iter().map(|it| it.0).max(), Found::default());
+        for (_, found) in ranked.into_iter().filter(|it| Some(it.0) == best) {
+            chosen.is_ambiguous |= !chosen.is_empty();
+            chosen.add(found);
+        }
+        chosen
     }
 
     /// The nearest file that opens the package with the dotted name `package`.
     pub fn file_opening(&self, home: FileId, package: &str) -> Option<FileId> {
         let parts: Vec<&str> = name_parts(package).collect();
         let (name, scope) = parts.split_last()?;
-        self.projects(home).find_map(|project| {
+        let mut each = self.projects(home).map(|project| {
             let mut files = self.files_under(project, &[Key::namespace(scope.last().unwrap_or(&""), name)]);
             by_name::sort_nearest_first(self.session, &self.document(home).path, &mut files);
             files.into_iter().find(|&file| {
                 let outline = &self.document(file).outline;
                 outline.named(name).any(|it| it.kind == Kind::Namespace && outline.scope_parts(&it) == scope)
             })
-        })
+        });
+        let rank = |&file: &FileId| Reverse(self.dialect.version_fit(self, home, file));
+        each.next().flatten().or_else(|| each.flatten().min_by_key(rank))
     }
 }

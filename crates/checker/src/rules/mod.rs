@@ -56,6 +56,25 @@ impl Frontend for TreeFrontend {
         self.dialect.import_word(document, symbol)
     }
 
+    fn library_implementers<'a>(&self, session: &'a Session<'a>, written: &str) -> Vec<Site> {
+        let implementers = || {
+            let name = self.dialect.library_interface(written)?;
+            let model = self.dialect.library().file(self.dialect);
+            let interface = model.root().declared(name).find(|it| it.is(Kind::Interface))?;
+            // The checker works from some file, and any that has one of the methods will do.
+            let parts = interface.bases().filter_map(|it| model.root().declared(it.name()).next()).chain([interface]);
+            let method = parts.flat_map(Node::members).find(|it| it.is_function())?;
+            let mut files = symtrail_frontend::by_name::files_naming(session, method.name()).into_iter();
+            let c = Checker::new(
+                session,
+                session.document(files.find(|&it| session.project.language(it) == model.language)?),
+                self.dialect,
+            );
+            Some(self.dialect.implicit_implementers(&c, interface).into_iter().filter_map(|it| c.site(it)).collect())
+        };
+        implementers().unwrap_or_default()
+    }
+
     fn implicit_implementers<'a>(&self, session: &'a Session<'a>, site: Site) -> Vec<Site> {
         let c = Checker::new(session, session.document(site.file), self.dialect);
         let implementers = c.node_at(site).map(|it| self.dialect.implicit_implementers(&c, it)).unwrap_or_default();
@@ -105,6 +124,10 @@ impl Rules for Checker<'_> {
             (false, Certainty::Guess) => Resolution { certainty: Certainty::OneOf, ..resolution },
             _ => resolution,
         }
+    }
+
+    fn package_name(&self) -> Option<String> {
+        self.dialect.package_name(self, self.root(self.origin.file)?)
     }
 
     fn declares_local(&self, name: Span) -> bool {

@@ -12,10 +12,10 @@ use symtrail_precise::table::{Entity, FactTable, FileNumber, FileRecord, Freshne
 use symtrail_precise::{GlobalId, RelationKind};
 use symtrail_resolve::{AnswerRow, FileId, Precision, Project};
 
-use crate::resolver_input::{IndexedProject, OUTSIDE};
+use crate::resolver_input::IndexedProject;
 
-pub struct CurrentFacts<'a> {
-    project: &'a IndexedProject<'a>,
+pub struct CurrentFacts<'a, 'v> {
+    project: &'a IndexedProject<'v>,
     table: FactTable<'a>,
     freshness: RefCell<FreshnessCheck>,
     files: Memo<FileNumber, Rc<(FileId, FileRecord)>>,
@@ -50,8 +50,8 @@ impl KnownSymbol {
     }
 }
 
-impl<'a> CurrentFacts<'a> {
-    pub fn of(project: &'a IndexedProject<'a>) -> Option<CurrentFacts<'a>> {
+impl<'a, 'v> CurrentFacts<'a, 'v> {
+    pub fn of(project: &'a IndexedProject<'v>) -> Option<Self> {
         let (files, numbers, symbols) = Default::default();
         let table = project.facts()?;
         let freshness = project.unit_freshness(&table).into();
@@ -150,7 +150,7 @@ impl<'a> CurrentFacts<'a> {
     fn place(&self, file: FileId, offset: u32) -> Option<Place> {
         let read = || {
             let number = self.table.file_number(str::from_utf8(&self.project.path(file)).ok()?)?;
-            (file != OUTSIDE && self.file(number).is_some()).then_some(number)
+            (self.project.holds(file) && self.file(number).is_some()).then_some(number)
         };
         self.numbers.borrow_mut().entry(file).or_insert_with(read).map(|file| Place { file, offset })
     }

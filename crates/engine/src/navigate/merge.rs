@@ -78,9 +78,9 @@ fn meant_by_resolver(facts: &CurrentFacts, asking: &Asking) -> Vec<KnownSymbol> 
         .collect()
 }
 
-struct Merge<'a> {
-    asking: &'a Asking<'a>,
-    facts: &'a CurrentFacts<'a>,
+struct Merge<'m, 'p, 'a> {
+    asking: &'m Asking<'p, 'a>,
+    facts: &'m CurrentFacts<'p, 'a>,
     /// What the target means.
     symbols: Vec<KnownSymbol>,
     /// Whether it was the compiler that said so.
@@ -89,7 +89,7 @@ struct Merge<'a> {
     answer: Answer,
 }
 
-impl Merge<'_> {
+impl Merge<'_, '_, '_> {
     fn sites(&mut self, question: Question, role: Role) -> Vec<AnswerRow> {
         let symbols = self.symbols.clone();
         let ResolveTarget::Position { file, .. } = self.asking.target else {

@@ -15,8 +15,9 @@ mod record;
 
 use bstr::ByteSlice;
 use rayon::prelude::*;
+use symtrail_languages::LANGUAGES;
 use symtrail_protocol::{
-    Language, Location, Navigation, Occurrence, Question, SymbolInfo, Target, TargetFile, Warning,
+    EmptyReason, Language, Location, Navigation, Occurrence, Question, SymbolInfo, Target, TargetFile, Warning,
 };
 use symtrail_resolve::{Answer, FileId, Project, Resolver};
 
@@ -28,10 +29,10 @@ use crate::search::Coverage;
 use crate::view::View;
 
 /// A target, ready to be put to one project.
-struct Asking<'a> {
-    project: &'a IndexedProject<'a>,
-    resolver: Resolver<'a>,
-    target: symtrail_resolve::ResolveTarget<'a>,
+struct Asking<'p, 'a> {
+    project: &'p IndexedProject<'a>,
+    resolver: Resolver<'p>,
+    target: symtrail_resolve::ResolveTarget<'p>,
     subject: String,
 }
 
@@ -49,19 +50,31 @@ impl View {
             return Ok(navigation);
         }
         let mut navigation = Navigation::default();
-        let mut asked = 0;
+        let (mut asked, mut reasons) = (0, Vec::new());
         let incomplete = self.ask_each(target, projects, |asking| {
             let mut answer = merge::answer(question, &asking);
             answer.occurrences.retain(|found| asked == 0 || found.file != OUTSIDE);
             let mut best = std::mem::take(&mut answer.occurrences);
             navigation.left_out += best.drain(most.min(best.len())..).len();
             navigation.results.extend(self.occurrences(asking.project, best)?);
+            if navigation.results.is_empty()
+                && navigation.left_out == 0
+                && !answer.is_cut_short
+                && !asking.subject.is_empty()
+            {
+                reasons.push(asking.resolver.why_empty(asking.target, &asking.subject));
+            }
             take_notes(&mut navigation, answer);
             (navigation.subject, asked) = (asking.subject, asked + 1);
             Ok(())
         })?;
         navigation.incomplete.extend(incomplete);
         if navigation.results.is_empty() {
+            if let Some(reason) = reasons.into_iter().min().filter(|_| navigation.left_out == 0) {
+                let list =
+                    if reason == EmptyReason::NotFollowed { &mut navigation.incomplete } else { &mut navigation.notes };
+                list.push(Warning::Empty { question, subject: navigation.subject.clone(), reason });
+            }
             let asked = Coverage::new(self, target.projects_asked(projects))?.projects;
             let is_code = |file: &File| file.info.language != Language::Plain;
             navigation.notes.extend(encoding_notes(&asked, !navigation.subject.is_ascii(), is_code)?);
@@ -70,6 +83,17 @@ impl View {
         }
         if asked > 1 {
             navigation.results.sort_by(|a, b| a.rank_key().cmp(&b.rank_key()));
+            // A use in one project is found from there, and from the project that defines the name.
+            let mut seen = std::collections::HashSet::new();
+            navigation.results.retain(|it| {
+                seen.insert((
+                    it.project.clone(),
+                    it.path.clone(),
+                    it.line.offset,
+                    it.line.column,
+                    it.symbol.name.clone(),
+                ))
+            });
             navigation.left_out += navigation.results.drain(most.min(navigation.results.len())..).len();
         }
         Ok(navigation)
@@ -99,11 +123,12 @@ impl View {
         coverage.note_unread(|file| file.info.language != Language::Plain || !file.info.kind.is_file())?;
         coverage.note_old_analyses();
 
+        let (neighbours, mut has_crossed) = (self.neighbours(target, projects), false);
         for indexed in &coverage.projects {
             let settings = self.settings.project(indexed.name)?;
             let outside = target.file().map(|file| OutsideFile::of(file, settings)).transpose()?.flatten();
             let own = own.filter(|_| outside.is_none());
-            let project = &IndexedProject::new(self, indexed, outside);
+            let project = &IndexedProject::among(self, indexed, outside, &neighbours);
             let (target, subject) = match target {
                 Target::Name(name) => (symtrail_resolve::ResolveTarget::Name(name), name.clone()),
                 Target::Position(position) => {
@@ -117,8 +142,23 @@ impl View {
             };
             ask(Asking { project, resolver: Resolver::new(project, self.cancel.clone()), target, subject })?;
             project.check()?;
+            has_crossed |= project.has_read_neighbours();
+        }
+        if has_crossed {
+            Warning::add_new(&mut coverage.incomplete, Coverage::new(self, &neighbours)?.incomplete);
         }
         Ok(coverage.incomplete)
+    }
+
+    /// The projects that the answer about `target` may lead into. For a name, they are those that are asked.
+    pub(crate) fn neighbours(&self, target: &Target, projects: &[String]) -> Vec<String> {
+        let path = match target.file() {
+            None => return projects.to_vec(),
+            Some(TargetFile::Indexed(location) | TargetFile::Past(location, _)) => &location.path[..],
+            Some(TargetFile::Outside { .. }) => return Vec::new(),
+        };
+        let crosses = LANGUAGES.profile(LANGUAGES.detect(path, "")).crosses_projects;
+        self.settings.projects.keys().filter(|name| crosses && self.is_indexed(name)).cloned().collect()
     }
 
     /// Adds each occurrence's line, reading each file once, and keeps their order.

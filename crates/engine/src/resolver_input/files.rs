@@ -60,14 +60,16 @@ impl<'a> NumberedFiles<'a> {
     /// The neighbours in the order of their ids, which puts working trees before revisions.
     pub fn others(&self) -> &[Numbered<'a>] {
         self.others.get_or_init(|| {
-            let mut names: Vec<&String> = self.neighbours.iter().filter(|&name| name != self.first.indexed.name).collect();
+            let mut names: Vec<&String> =
+                self.neighbours.iter().filter(|&name| name != self.first.indexed.name).collect();
             names.sort_by_key(|&name| self.view.settings.projects.get(name).is_some_and(|it| it.pin.is_some()));
             let mut end = self.first.end();
-            let numbered = names.into_iter().filter_map(|name| self.noting(self.view.indexed(name))).map_while(|indexed| {
-                let numbered = Numbered { indexed, first_id: end as u32 };
-                end = numbered.end();
-                (end < END_OF_IDS).then_some(numbered)
-            });
+            let numbered =
+                names.into_iter().filter_map(|name| self.noting(self.view.indexed(name))).map_while(|indexed| {
+                    let numbered = Numbered { indexed, first_id: end as u32 };
+                    end = numbered.end();
+                    (end < END_OF_IDS).then_some(numbered)
+                });
             numbered.collect()
         })
     }

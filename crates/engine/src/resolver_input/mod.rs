@@ -42,9 +42,19 @@ impl<'a> IndexedProject<'a> {
     }
 
     /// A project whose imports may lead into those called `neighbours`, and theirs into it.
-    pub fn among(view: &'a View, indexed: &Indexed<'a>, outside: Option<OutsideFile>, neighbours: &'a [String]) -> IndexedProject<'a> {
+    pub fn among(
+        view: &'a View,
+        indexed: &Indexed<'a>,
+        outside: Option<OutsideFile>,
+        neighbours: &'a [String],
+    ) -> IndexedProject<'a> {
         let own = Numbered { indexed: *indexed, first_id: 0 };
-        IndexedProject { view, own, files: NumberedFiles::new(view, own, outside, neighbours).into(), others: OnceLock::new() }
+        IndexedProject {
+            view,
+            own,
+            files: NumberedFiles::new(view, own, outside, neighbours).into(),
+            others: OnceLock::new(),
+        }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -108,7 +118,8 @@ impl<'a> IndexedProject<'a> {
 
     fn neighbours(&self) -> &[IndexedProject<'a>] {
         self.others.get_or_init(|| {
-            let project = |&own| IndexedProject { view: self.view, own, files: self.files.clone(), others: Vec::new().into() };
+            let project =
+                |&own| IndexedProject { view: self.view, own, files: self.files.clone(), others: Vec::new().into() };
             self.files.others().iter().map(project).collect()
         })
     }
@@ -132,7 +143,8 @@ impl Project for IndexedProject<'_> {
 
     fn files_ending_with(&self, suffix: &[u8]) -> Vec<FileId> {
         let namesakes = self.own.indexed.catalogue.files_named(crate::paths::split_path(suffix).1);
-        let ends_so = |path: &[u8]| path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with(b"/"));
+        let ends_so =
+            |path: &[u8]| path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with(b"/"));
         let found = self.noting(namesakes.map_err(Error::from)).into_iter().filter(|(_, entry)| ends_so(entry.path));
         found.map(|(position, _)| self.own.id(position)).collect()
     }

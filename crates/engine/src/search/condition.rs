@@ -171,6 +171,7 @@ impl Node {
             Node::Projects(names) => Some(names.contains(file.project.name)),
             Node::Is(FileTrait::Test) => Some(file.info.is_test),
             Node::Is(FileTrait::Generated) => Some(file.info.is_generated),
+            Node::Is(FileTrait::Vendored) => Some(file.info.is_vendored),
             Node::Is(FileTrait::Binary) => Some(file.info.kind == EntryKind::Binary),
             _ => None,
         })

@@ -86,6 +86,7 @@ impl<'a> Tally<'a> {
             (FileCategory::Main, files_that(|info| info.category() == FileCategory::Main)),
             (FileCategory::Test, files_that(|info| info.is_test)),
             (FileCategory::Generated, files_that(|info| info.is_generated)),
+            (FileCategory::Vendored, files_that(|info| info.is_vendored)),
         ];
         Facets {
             categories: categories.into_iter().filter(|(_, files)| *files > 0).collect(),

@@ -42,14 +42,14 @@ impl Call<'_, '_> {
             ListLanguages => self.view(&r.projects)?.languages(&r.projects)?,
             GetSample => self.view(&r.projects)?.sample(&r.projects)?,
 
-            Navigate => self.view_for(r.target.file(), &r.projects)?.navigate(r.question, &r.target, &r.projects, r.most)?,
+            Navigate => self.view_across(&r.target, &r.projects)?.navigate(r.question, &r.target, &r.projects, r.most)?,
             ListDefinitions => {
                 let view = self.view_for(Some(&r.place), &r.projects)?;
                 view.outline(&r.place, &r.projects, &mut |found| (self.sink)(Part::Definitions(found)))?
             },
             GetRecord => self.view_for(r.target.file(), &r.projects)?.record(&r.target, &r.projects)?,
-            GetCalls => self.view_for(r.target.file(), &r.projects)?.calls(r.question, &r.target, &r.projects)?,
-            GetHierarchy => self.view_for(r.target.file(), &r.projects)?.hierarchy(&r.target, &r.projects)?,
+            GetCalls => self.view_across(&r.target, &r.projects)?.calls(r.question, &r.target, &r.projects)?,
+            GetHierarchy => self.view_across(&r.target, &r.projects)?.hierarchy(&r.target, &r.projects)?,
             GetFlow => self.view_for(r.target.file(), &r.projects)?.flow(&r.target, &r.projects)?,
             MarkNames => self.view_at(&r.location)?.name_marks(&r.location, &r.lines)?,
 
@@ -101,6 +101,13 @@ impl Call<'_, '_> {
 
     pub(super) fn view_at(&self, location: &Location) -> Result<View> {
         self.view_of(&location.project)
+    }
+
+    /// As [`Self::view_for`], with the projects that an import may lead into up to date too.
+    fn view_across(&self, target: &Target, projects: &[String]) -> Result<View> {
+        let view = self.view_for(target.file(), projects)?;
+        let neighbours = view.neighbours(target, projects);
+        if target.file().is_some() && neighbours.len() > 1 { self.view(&neighbours) } else { Ok(view) }
     }
 
     /// A view for a question about a file, or else about `projects`.

@@ -155,6 +155,7 @@ impl Loaded<'_> {
             language: set_language.unwrap_or_else(|| LANGUAGES.detect(path, text)),
             has_set_language: set_language.is_some(),
             is_test: symtrail_lang::is_test(path),
+            is_vendored: symtrail_lang::is_vendored(path),
             is_generated: is_built || LANGUAGES.is_generated(path, text),
             ..FileInfo::new(EntryKind::Binary)
         };

@@ -13,6 +13,7 @@ use symtrail_frontend::{Locals, Profile};
 pub(crate) static CSHARP: TreeFrontend = TreeFrontend {
     profile: Profile {
         version: 1,
+        crosses_projects: true,
         generated_files: &["packages.lock.json", "*.g.cs", "*.Designer.cs", "*.designer.cs"],
         is_built_source: true,
         searched_locals: Locals::Parameters,

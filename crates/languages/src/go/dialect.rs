@@ -124,6 +124,18 @@ impl Dialect for Go {
         implementers::of(c, declaration)
     }
 
+    fn library_interface<'w>(&self, written: &'w str) -> Option<&'w str> {
+        let (package, name) = written.split_once('.').unwrap_or(("", written));
+        (written == "error" || crate::files::is_among("encoding fmt http io json sort sync", package)).then_some(name)
+    }
+
+    fn package_name<'a>(&self, c: &Checker<'a>, root: Node<'a>) -> Option<String> {
+        crate::manifests::above::<super::manifest::GoModule>(c, c.file_of(root)?)
+            .next()
+            .map(|it| it.content.path.clone())
+            .filter(|it| !it.is_empty())
+    }
+
     fn is_module(&self, path: &str, written: &[&str]) -> bool {
         module_parts(path, |_| true).ends_with(written)
     }

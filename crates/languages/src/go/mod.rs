@@ -13,6 +13,7 @@ use symtrail_frontend::{Locals, Profile};
 pub(crate) static GO: TreeFrontend = TreeFrontend {
     profile: Profile {
         version: 1,
+        crosses_projects: true,
         generated_files: &["go.sum", "*.pb.go", "*.pb.gw.go", "*_generated.go"],
         is_built_source: true,
         searched_locals: Locals::Parameters,

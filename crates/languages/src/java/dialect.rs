@@ -7,12 +7,14 @@ use symtrail_frontend::FileId;
 use symtrail_lang::Language;
 
 use super::parser;
+use crate::distributions;
 
 static LIBRARY: LibraryModel = LibraryModel::new(Language::Java, include_str!("library.java"));
 
 const CONVENTIONS: Conventions = Conventions {
-    prelude: "AssertionError AutoCloseable ClassLoader Cloneable Deprecated FunctionalInterface Math Module Override Package \
-              Process Record Runtime SafeVarargs StringBuffer SuppressWarnings System Thread Void java javax",
+    prelude: "Appendable AutoCloseable ClassLoader ClassValue Cloneable Deprecated FunctionalInterface \
+              InheritableThreadLocal Math Module Override Package Process ProcessBuilder Readable Record Runtime SafeVarargs \
+              SecurityManager StackTraceElement StrictMath StringBuffer SuppressWarnings System Thread ThreadGroup Void java javax",
     has_implicit_this: true,
     calls_mean_methods: true,
     has_overloads: true,
@@ -94,6 +96,13 @@ impl Dialect for Java {
         home.map(|home| Found::of_type(Ty::package(home, name))).unwrap_or_default()
     }
 
+    /// A class that is neither imported nor in `java.lang` must be in the same package, and has been missed.
+    fn undeclared<'a>(&self, c: &Checker<'a>, at: Node<'a>, name: &'a str, _want: Want) -> Found<'a> {
+        let may_be_outside =
+            name.starts_with(char::is_lowercase) || name.ends_with("Exception") || name.ends_with("Error");
+        if may_be_outside { c.outside_unless_declared(at, name) } else { Found::default() }
+    }
+
     fn accepts(&self, declaration: Node, want: Want) -> Option<bool> {
         match declaration.declares()? {
             Kind::Namespace => Some(false),
@@ -118,6 +127,10 @@ impl Dialect for Java {
                 false => c.in_library(name, want),
             }
         })
+    }
+
+    fn version_fit(&self, c: &Checker, from: FileId, provider: FileId) -> u32 {
+        distributions::version_fit::<distributions::Pom>(c, from, provider)
     }
 
     fn package_file(&self, c: &Checker, home: FileId, path: &str) -> Option<FileId> {

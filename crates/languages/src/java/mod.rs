@@ -10,6 +10,7 @@ use symtrail_frontend::{Locals, Profile};
 pub(crate) static JAVA: TreeFrontend = TreeFrontend {
     profile: Profile {
         version: 1,
+        crosses_projects: true,
         is_built_source: true,
         searched_locals: Locals::Declarators,
         ..Profile::new(&syntax::SYNTAX)

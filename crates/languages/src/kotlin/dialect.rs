@@ -8,6 +8,7 @@ use symtrail_lang::Language;
 
 use super::parser::{self, SINGLETON};
 use super::{java, members, names, packages};
+use crate::distributions;
 
 static LIBRARY: LibraryModel = LibraryModel::new(Language::Kotlin, include_str!("library.kt"));
 
@@ -107,6 +108,10 @@ impl Dialect for Kotlin {
 
     fn package_member<'a>(&self, c: &Checker<'a>, home: FileId, path: &str, name: &'a str, want: Want) -> Found<'a> {
         packages::member(c, home, path, name, want)
+    }
+
+    fn version_fit(&self, c: &Checker, from: FileId, provider: FileId) -> u32 {
+        distributions::version_fit::<distributions::Pom>(c, from, provider)
     }
 
     fn package_file(&self, c: &Checker, home: FileId, path: &str) -> Option<FileId> {

@@ -15,6 +15,7 @@ use symtrail_lang::Language;
 pub(crate) static KOTLIN: TreeFrontend = TreeFrontend {
     profile: Profile {
         version: 1,
+        crosses_projects: true,
         is_built_source: true,
         searched_locals: Locals::Parameters,
         family: Some(Language::Java),

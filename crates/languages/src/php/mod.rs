@@ -12,6 +12,7 @@ use symtrail_lang::Language;
 pub(crate) static PHP: TreeFrontend = TreeFrontend {
     profile: Profile {
         version: 1,
+        crosses_projects: true,
         interpreters: &["php"],
         sniff: Some(|_, text| text.starts_with("<?php").then_some(Language::Php)),
         named_argument_mark: Some(':'),

@@ -7,6 +7,7 @@ use symtrail_frontend::FileId;
 use symtrail_lang::Language;
 
 use super::{modules, parser, typing};
+use crate::distributions;
 use crate::files::module_parts;
 
 static LIBRARY: LibraryModel = LibraryModel::new(Language::Python, include_str!("library.pyi"));
@@ -106,6 +107,14 @@ impl Dialect for Python {
         modules::in_package(c, home, path, name, want)
     }
 
+    fn version_fit(&self, c: &Checker, from: FileId, provider: FileId) -> u32 {
+        distributions::version_fit::<distributions::PyProject>(c, from, provider)
+    }
+
+    fn package_name<'a>(&self, c: &Checker<'a>, root: Node<'a>) -> Option<String> {
+        Some(modules::top_package(c, c.file_of(root)?))
+    }
+
     fn implicit_generics<'a>(&self, c: &Checker<'a>, owner: Node<'a>) -> Vec<Node<'a>> {
         typing::type_variables(c, owner)
     }
@@ -147,6 +156,15 @@ impl Dialect for Python {
             }
             _ => None,
         }
+    }
+
+    /// An attribute that a subclass assigns to is the one that its bases assign to.
+    fn also_used<'a>(&self, c: &Checker<'a>, member: &Bound<'a>) -> Vec<Node<'a>> {
+        let class = member.decl.owner().filter(|it| it.is_class() && member.decl.is(Kind::Field));
+        let bases: Vec<Node> =
+            class.into_iter().flat_map(|it| c.ancestors(it).to_vec()).filter_map(|it| it.class()).collect();
+        let inherited = bases.into_iter().filter_map(|base| c.own_members(base, member.decl.name()).first().copied());
+        inherited.filter(|it| it.is_variable()).collect()
     }
 
     fn type_test<'a>(&self, c: &Checker<'a>, call: Node<'a>) -> Option<(Node<'a>, Ty<'a>)> {

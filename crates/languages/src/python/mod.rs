@@ -12,6 +12,7 @@ use symtrail_frontend::{Locals, Profile};
 pub(crate) static PYTHON: TreeFrontend = TreeFrontend {
     profile: Profile {
         version: 1,
+        crosses_projects: true,
         file_names: &["SConstruct", "SConscript", "lit.cfg", "lit.local.cfg", "lit.site.cfg"],
         extension_beats_stem: true,
         interpreters: &["python", "pypy"],

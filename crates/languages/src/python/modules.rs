@@ -98,12 +98,10 @@ fn on_search_path<'a>(c: &Checker<'a>, from: FileId, dotted: &str) -> Found<'a> 
     let is_package = |path: &[u8]| dotted.contains('.') || path.ends_with(b"__init__.py");
     let elsewhere = || {
         let each = c.projects(from).skip(1).filter(|_| !is_standard).flat_map(|project| roots_with(project, dotted));
-        let mut provided = each.filter(|(root, path, _)| {
+        let provided = each.filter(|(root, path, _)| {
             (root.is_empty() || root.ends_with(b"src/") || is_package(path)) && !is_test(path) && !is_vendored(path)
         });
-        let first = provided.next()?;
-        let is_rival = |other: &(Vec<u8>, Vec<u8>, FileId)| c.session.home(other.2).revision().is_none();
-        Some(Found { is_ambiguous: provided.any(|it| is_rival(&it)), ..Found::nodes(c.root(first.2)) })
+        Some(c.of_best_version(from, provided.map(|it| Found::nodes(c.root(it.2))))).filter(|it| !it.is_empty())
     };
     match &own[..] {
         [(root, _, file), ..] if origin.starts_with(root) => Found::nodes(c.root(*file)),
@@ -114,6 +112,14 @@ fn on_search_path<'a>(c: &Checker<'a>, from: FileId, dotted: &str) -> Found<'a> 
         }
         _ => elsewhere().unwrap_or_default(),
     }
+}
+
+/// The outermost package that `file` is in, or else its own module.
+pub(super) fn top_package(c: &Checker, file: FileId) -> String {
+    let (project, path) = (c.session.home(file), &c.document(file).path);
+    let is_package = |folder: &&[u8]| join(folder, "__init__.py").is_some_and(|it| project.file_at(&it).is_some());
+    let top = crate::manifests::folders_above(path).take_while(is_package).last().unwrap_or(path);
+    String::from_utf8_lossy(stem(symtrail_lang::paths::file_name(top))).into_owned()
 }
 
 /// Each file of the module `dotted`, after the folder that it is imported from and its own path.

@@ -190,6 +190,10 @@ impl Dialect for Rust {
         traits::may_reach(c, word, member)
     }
 
+    fn package_name<'a>(&self, c: &Checker<'a>, root: Node<'a>) -> Option<String> {
+        crate::manifests::above::<super::manifest::CargoManifest>(c, c.file_of(root)?).next()?.content.library.clone()
+    }
+
     fn is_module(&self, path: &str, written: &[&str]) -> bool {
         let mut parts = module_parts(path, |stem| matches!(stem, "mod" | "lib" | "main"));
         let root = parts.iter().rposition(|&part| part == "src");

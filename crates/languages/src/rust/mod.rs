@@ -14,6 +14,7 @@ use symtrail_frontend::{Locals, Profile};
 pub(crate) static RUST: TreeFrontend = TreeFrontend {
     profile: Profile {
         version: 1,
+        crosses_projects: true,
         is_built_source: true,
         searched_locals: Locals::Parameters,
         ..Profile::new(&syntax::SYNTAX)

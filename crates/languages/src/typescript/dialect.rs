@@ -172,6 +172,15 @@ impl Dialect for Script {
         module.into_iter().flat_map(|it| it.declared(member.decl.name())).filter(|it| !it.is(Kind::Alias)).collect()
     }
 
+    fn package_name<'a>(&self, c: &Checker<'a>, root: Node<'a>) -> Option<String> {
+        crate::manifests::above::<super::manifests::PackageJson>(c, c.file_of(root)?)
+            .next()?
+            .content
+            .name()
+            .filter(|it| !it.is_empty())
+            .map(str::to_owned)
+    }
+
     fn is_module(&self, path: &str, written: &[&str]) -> bool {
         module_parts(path, |stem| stem == "index").ends_with(written)
     }

@@ -13,6 +13,7 @@ use symtrail_lang::Language;
 
 const FAMILY: Profile = Profile {
     version: 1,
+    crosses_projects: true,
     is_built_source: true,
     searched_locals: Locals::Parameters,
     family: Some(Language::JavaScript),

@@ -25,7 +25,7 @@ fn go() {
         import k \"a/kettle\" //> Module a/kettle as k
         type Pot struct { *k.Base; a, b int } //> struct tea.Pot < k.Base, field tea.Pot.a: int, field tea.Pot.b: int
         type Boiler interface { Boil() error } //> interface tea.Boiler, method tea.Boiler.Boil: error
-        func (p *Pot[T]) Boil() (*Cup, error) { var local int } //> method tea.Pot.Boil: *Cup
+        func (p *Pot[T]) Boil() (*Cup, error) { var local int } //> method tea.Pot.Boil: Cup
         const Low, High = 1, 2 //> constant tea.Low, constant tea.High
         func sum(a int) //> declared function tea.sum",
     );

@@ -8,7 +8,8 @@ fn rust_modules_and_methods() {
         DEF,
         r#"
 --- Cargo.toml
-name = "tea-set"
+[package]
+name    = "tea-set"
 [dependencies]
 other-set = "1"
 --- src/lib.rs

@@ -23,6 +23,7 @@ import { closeMenu, menuItem, offerCard, openMenu } from "./popups.js";
  * @property {Definition | null} definition The likeliest.
  * @property {number} count
  * @property {boolean} is_complete
+ * @property {string | null} reason Why it has no definition.
  * @property {[string, string][]} questions The word and the heading of each further one that suits.
  * @property {[string, string][]} pictures The address and the name of each.
  */
@@ -54,14 +55,14 @@ const unaligned = (signature) => signature.replace(/\n[ \t]{5,}/g, "\n    ");
 function describe(card) {
   if (!card) return [];
   const remark = (/** @type {(Node | string)[]} */ ...parts) => make("p", { className: "facts" }, ...parts);
-  if (!card.definition) return [remark(card.is_complete ? "No definition in this project" : "No definition was found in time")];
+  if (!card.definition) return [remark(card.reason ?? "No definition")];
   const { summary, signature, comment, path, line, precision, basis } = card.definition;
   const others = card.count > 1 ? ` and ${card.count - 1} more` : "";
   return [
     signature && make("pre", {}, unaligned(signature)),
     comment && make("p", { className: "comment" }, comment),
     remark(make("span", {}, summary), make("span", { className: `precision ${precision}` }, basis)),
-    remark(`${path}:${line}${others}${card.is_complete ? "" : "; time ran out, so there may be others"}`),
+    remark(`${path}:${line}${others}${card.is_complete ? "" : "; there may be others"}`),
   ].filter((part) => part !== "");
 }
 

@@ -103,7 +103,7 @@ impl Completer<'_> {
             Field::Project => self.projects.iter().map(|name| (name.clone(), "")).collect(),
             Field::Kind => plain(&Vec::from_iter(searchable_kinds().map(Kind::word))),
             Field::In => plain(&["code", "comment", "string"]),
-            Field::Is => plain(&["test", "generated", "binary"]),
+            Field::Is => plain(&["test", "generated", "vendored", "binary"]),
             Field::Case => plain(&["yes", "no"]),
             Field::History => Vec::new(),
         };

@@ -63,6 +63,7 @@ impl PageFile<'_> {
             "definition": definition,
             "count": answer.results.len(),
             "is_complete": answer.incomplete.is_empty(),
+        "reason": answer.incomplete.iter().chain(&answer.notes).next().map(|it| it.to_string().replace('`', "")),
             "questions": questions.chain(record).collect::<Vec<_>>(),
             "pictures": pictures.iter().map(|link| [&link.href, &link.text]).collect::<Vec<_>>(),
         });

@@ -157,7 +157,16 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
             0 => counted(total, "result"),
             _ => format!("{}, {} by name only", counted(total, "result"), count(doubtful)),
         },
-        is_complete: navigation.incomplete.is_empty() && navigation.notes.is_empty(),
+        is_complete: navigation.incomplete.is_empty()
+            && navigation.notes.iter().all(|it| {
+                matches!(
+                    it,
+                    symtrail_protocol::Warning::Empty {
+                        reason: symtrail_protocol::EmptyReason::NotUsed | symtrail_protocol::EmptyReason::InLibrary,
+                        ..
+                    }
+                )
+            }),
         tabs: tabs(is_record, &navigation.results)
             .into_iter()
             .chain(pictures.into_iter().map(|link| (link, false)))

@@ -80,6 +80,7 @@ impl Heading {
             FileCategory::Main => None,
             FileCategory::Test => Some("in tests"),
             FileCategory::Generated => Some("in generated code"),
+            FileCategory::Vendored => Some("in vendored code"),
         };
         let spelling = match spelling {
             MatchSpelling::AsTyped => None,

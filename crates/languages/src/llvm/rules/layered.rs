@@ -22,6 +22,10 @@ impl<'a> LayeredRules<'a> {
 // A method that is left out would silently hide the host's.
 #[deny(clippy::missing_trait_methods)]
 impl Rules for LayeredRules<'_> {
+    fn package_name(&self) -> Option<String> {
+        self.host.package_name()
+    }
+
     fn also_refers_to(&self, name: Span) -> Resolution {
         self.host.also_refers_to(name)
     }

@@ -63,9 +63,10 @@ impl Filters {
         });
         let categories = categories.into_iter().map(|(category, files)| {
             let (text, term) = match category {
-                FileCategory::Main => ("Main code", "-is:test|generated"),
+                FileCategory::Main => ("Main code", "-is:test|generated|vendored"),
                 FileCategory::Test => ("Tests", "is:test"),
                 FileCategory::Generated => ("Generated", "is:generated"),
+                FileCategory::Vendored => ("Vendored", "is:vendored"),
             };
             (text.to_owned(), term.to_owned(), files)
         });

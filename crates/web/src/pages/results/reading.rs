@@ -31,6 +31,7 @@ fn condition(query: &Query, holds: bool, is_nested: bool) -> String {
         Query::Project(value) => format!("{is} in the project {}", code(value.text())),
         Query::Is(FileTrait::Test) => format!("{is} tests"),
         Query::Is(FileTrait::Generated) => format!("{is} generated"),
+        Query::Is(FileTrait::Vendored) => format!("{is} vendored"),
         Query::Is(FileTrait::Binary) => format!("{is} binary"),
     }
 }
