@@ -15,9 +15,8 @@ import subprocess
 import sys
 import time
 import urllib.parse
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Any
 
 from harness import (
     PEAK_UNIT,
@@ -30,8 +29,10 @@ from harness import (
     draw_calls,
     duration,
     files_under,
+    messages,
     report,
     report_speed,
+    send,
     size_of,
 )
 
@@ -103,18 +104,6 @@ def copy_units(bench: Bench, database: Path, globs: Sequence[str]) -> tuple[Path
     copy = bench.scratch / "compile_commands.json"
     copy.write_text(json.dumps(entries))
     return copy, len(entries)
-
-
-def send(server: IO[bytes], **message: object) -> None:
-    body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-    server.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-    server.flush()
-
-
-def messages(server: IO[bytes]) -> Iterator[dict[str, Any]]:
-    while header := server.readline():
-        server.readline()
-        yield json.loads(server.read(int(header.split(b":")[1])))
 
 
 def index_with_clangd(bench: Bench) -> Run:

@@ -15,6 +15,7 @@ import urllib.parse
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO, Any
 
 THREADS = os.cpu_count() or 1
 SOURCE_ENDINGS = {".c", ".cc", ".cpp", ".cs", ".go", ".h", ".java", ".js", ".kt", ".py", ".rb", ".rs", ".ts"}
@@ -139,6 +140,18 @@ def draw_calls(tree: Path, files: Sequence[Path], seed: int) -> list[Call]:
     if len(calls) < 6:
         sys.exit("the tree has too few source files to draw names from")
     return list(calls.values())
+
+
+def send(server: IO[bytes], **message: object) -> None:
+    body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+    server.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+    server.flush()
+
+
+def messages(server: IO[bytes]) -> Iterator[dict[str, Any]]:
+    while header := server.readline():
+        server.readline()
+        yield json.loads(server.read(int(header.split(b":")[1])))
 
 
 def report(measure: str, ours: str, peer: str, ratio: str) -> None:

@@ -2,6 +2,7 @@
 
 mod absence;
 mod access;
+mod across_projects;
 mod adopted;
 mod browser;
 mod clang;

@@ -16,10 +16,22 @@ impl<'a> Checker<'a> {
             return self.mapped(computed);
         }
         // A constant key of a generic object still waits, since the argument may have a narrower member.
-        if inputs.iter().any(|input| self.is_generic(input)) {
+        if inputs.iter().any(|input| self.is_generic(input)) || self.has_open_pattern(computed) {
             return Ty::special(Special::Computed(computed.clone()));
         }
         self.compute(computed, &inputs)
+    }
+
+    /// Whether a conditional type tests against a type parameter that has no argument yet, as in `{ kind: K }`.
+    fn has_open_pattern(&self, computed: &Bound<'a>) -> bool {
+        let is_open =
+            |ty: &Ty<'a>| matches!(ty.form(), Form::Variable(it) if it.owner != computed.decl && it.position.is_some());
+        let pattern = self.input(computed, Field::Base);
+        let Form::Class(object) = pattern.form() else { return is_open(&pattern) };
+        let mut members =
+            object.decl.child(Field::Body).into_iter().flat_map(Node::children).filter(|it| it.is_variable());
+        object.decl.name().is_empty()
+            && members.any(|decl| is_open(&self.type_of_bound(&Bound { decl, ..object.clone() })))
     }
 
     fn input(&self, computed: &Bound<'a>, field: Field) -> Ty<'a> {

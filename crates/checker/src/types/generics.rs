@@ -179,5 +179,6 @@ fn is_closed(ty: &Ty) -> bool {
 }
 
 fn is_top_level(decl: Node) -> bool {
-    decl.is_class() && decl.field() != Field::Type && decl.scope().is_none_or(Node::is_module)
+    let is_constant = decl.is(Kind::Enumerator) && decl.has(Modifiers::STATIC);
+    is_constant || (decl.is_class() && decl.field() != Field::Type && decl.scope().is_none_or(Node::is_module))
 }

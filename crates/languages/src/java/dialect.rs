@@ -172,6 +172,14 @@ impl Dialect for Java {
     fn special_value<'a>(&self, c: &Checker<'a>, node: Node<'a>) -> Option<Ty<'a>> {
         match node.kind() {
             NodeKind::MethodReference if node.name() == "new" => Some(c.type_at(node, Field::Value)),
+            NodeKind::MethodReference => {
+                let found = c.meaning(node.name_node()?);
+                found
+                    .first()?
+                    .decl
+                    .is(Kind::Parameter)
+                    .then(|| c.library_class(node, "Function", vec![Ty::default(), c.value_type(&found)]))
+            }
             NodeKind::Call => {
                 let callee = node.value()?;
                 let found = c.meaning(callee.name_node()?);

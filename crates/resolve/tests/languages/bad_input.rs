@@ -93,3 +93,53 @@ proptest! {
         }
     }
 }
+
+/// Each of these would take minutes if the time grew with the square of the text, or doubled with each line.
+#[test]
+fn typed_languages_take_linear_time() {
+    let many = |piece: &str, count: usize| {
+        (0..count).map(|n| piece.replace('#', &n.to_string()).replace('%', &(n + 1).to_string())).collect::<String>()
+    };
+    let class = "class P { «x? x»f(): P {} }\nconst p = new P();\n";
+    for fixture in [
+        format!("\n--- a.ts\n{class}p{};", ".«x»f()".repeat(5_000)),
+        format!("\n--- a.ts\n{class}{}", many("const v# = p; if (v# instanceof P) v#.«x»f();\n", 5_000)),
+        format!("\n--- a.ts\n{class}type T0 = P;\n{}let t: T40; p.«x»f()", many("type T% = [T#, T#];\n", 40)),
+        format!("\n--- a.py\nclass P:\n def «x? x»f(self): ...\n{}", "p = P()\np.«x»f()\n".repeat(5_000)),
+        format!(
+            "\n--- A.java\nclass P {{ P «x? x»f(P p) {{ {} }} }}",
+            format!("{}p{};", "«x»f(".repeat(40), ")".repeat(40)).repeat(100)
+        ),
+        format!(
+            "\n--- a.go\npackage a\ntype P struct{{}}\nfunc (p P) «x? x»f() P {{\n{}}}",
+            "p, e := p.«x»f(), 1\n".repeat(5_000)
+        ),
+    ] {
+        check(crate::REFS, &fixture);
+    }
+}
+
+#[test]
+fn a_type_that_expands_without_end_is_not_followed() {
+    check(DEF, "\n--- a.ts\ntype A<T> = T extends any ? A<[T, T]> : 0;\nclass B { «x~»f = 1 }\nlet a: A<B>;\na.«x?»f");
+}
+
+#[test]
+fn half_typed_code_keeps_what_is_around_it() {
+    check(
+        DEF,
+        "
+--- a.rs
+struct Pot { «rust»size: u8 }
+fn f(pot: Pot) { let x = ; pot. }
+fn g(pot: Pot) { pot.«rust?»size }
+--- a.py
+class Pot:
+    «python»size = 1
+def f(:
+def g(pot: Pot): pot.«python?»size
+--- a.ts
+class Pot { «script»size = 1; f( }
+function g(pot: Pot) { pot.«script?»size }",
+    );
+}

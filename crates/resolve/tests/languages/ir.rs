@@ -1,8 +1,6 @@
 //! LLVM IR and MIR.
 
-use crate::{DEF, Question, check};
-
-const REFS: Question = |resolver, target| resolver.refs(target);
+use crate::{DEF, REFS, check};
 
 #[test]
 fn values_and_labels_belong_to_their_function() {

@@ -7,9 +7,7 @@ use symtrail_lang::TokenKind;
 use symtrail_languages::LANGUAGES;
 use symtrail_resolve::{FileId, MemoryProject, ResolveTarget, Resolver};
 
-use crate::{DEF, Question, check};
-
-const REFS: Question = |resolver, target| resolver.refs(target);
+use crate::{DEF, REFS, check};
 
 #[test]
 fn a_prefix_leads_to_the_run_lines_that_enable_it() {

@@ -4,16 +4,21 @@ mod bad_input;
 mod c;
 mod csharp;
 mod dynamic;
+mod go;
 mod hierarchy;
 mod ir;
+mod java;
 mod kotlin;
 mod lit;
+mod python;
 mod questions;
+mod rust;
 mod scripts;
 mod tablegen;
 mod targets;
 mod trail;
 mod typed;
+mod typescript;
 
 use symtrail_cancel::Cancel;
 use symtrail_resolve::{Answer, FileId, MemoryProject, Precision, ResolveTarget, Resolver};
@@ -91,3 +96,5 @@ fn read_fixture(fixture: &str) -> (Vec<(String, String)>, Vec<Mark>) {
     }
     (files, marks)
 }
+const REFS: Question = |resolver, target| resolver.refs(target);
+const DERIVED: Question = |resolver, target| resolver.derived(target);

@@ -3,10 +3,8 @@
 use symtrail_cancel::Cancel;
 use symtrail_resolve::{MemoryProject, ResolveTarget, Resolver};
 
-use crate::{DEF, Question, check};
+use crate::{DEF, DERIVED, Question, REFS, check};
 
-const REFS: Question = |resolver, target| resolver.refs(target);
-const DERIVED: Question = |resolver, target| resolver.derived(target);
 const OVERRIDES: Question = |resolver, target| resolver.overrides(target);
 
 #[test]

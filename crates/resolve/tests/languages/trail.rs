@@ -1,9 +1,7 @@
 use symtrail_cancel::Cancel;
 use symtrail_resolve::{MemoryProject, ResolveTarget, Resolver};
 
-use crate::{DEF, Question, check, read_fixture};
-
-const REFS: Question = |resolver, target| resolver.refs(target);
+use crate::{DEF, Question, REFS, check, read_fixture};
 
 /// Two small back ends, with marks for the tests below.
 const BACK_ENDS: &str = r#"

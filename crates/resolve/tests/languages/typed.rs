@@ -109,8 +109,8 @@ public class «pan»Pan {
     public «maker»Pan(int size) {}
     Pan «none»heat() {}
     void «one»heat(int n) {}
-    static void «two~»mix(int n) {}
-    static void «two~»mix(char c) {}
+    static void «two»mix(int n) {}
+    static void mix(char c) {}
 }
 --- b/Pan.java
 package b;
