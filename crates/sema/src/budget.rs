@@ -15,7 +15,7 @@ const STEPS_BETWEEN_CLOCK_READS: u32 = 64;
 /// The work spent on the current name. Spend it through [`Budgeted`].
 pub struct Budget {
     max_depth: u32,
-    max_steps: u32,
+    max_steps: Cell<u32>,
     depth: Cell<u32>,
     steps: Cell<u32>,
     /// How many steps have been refused. If this changes during some work, that work's result may be incomplete.
@@ -39,13 +39,26 @@ impl Budget {
     /// A budget with other limits than [`MAX_DEPTH`] and [`MAX_STEPS`].
     pub fn new(max_depth: u32, max_steps: u32) -> Self {
         let (depth, steps, refusals, open, last_serial) = Default::default();
-        Budget { max_depth, max_steps, depth, steps, refusals, open, last_serial, cycle: Cell::new(NO_CYCLE) }
+        Budget {
+            max_depth,
+            max_steps: max_steps.into(),
+            depth,
+            steps,
+            refusals,
+            open,
+            last_serial,
+            cycle: Cell::new(NO_CYCLE),
+        }
     }
 
-    /// Restores the full allowance of steps. Call it before starting on each name.
+    /// Restores the allowance of steps. Call it before starting on each name.
     #[inline]
     pub fn reset(&self) {
-        self.steps.set(0);
+        // The names in one file tend to run into the same endless type, so each that does leaves less for the rest.
+        let allowed = self.max_steps.get();
+        if self.steps.replace(0) >= allowed {
+            self.max_steps.set((allowed / 2).max(MAX_STEPS).min(allowed));
+        }
     }
 
     /// How many steps have been refused so far.
@@ -85,9 +98,9 @@ pub trait Budgeted {
     fn bounded<T: Default>(&self, work: impl FnOnce() -> T) -> T {
         let Budget { max_depth, max_steps, depth, steps, refusals, .. } = self.budget();
         if (steps.get() + 1).is_multiple_of(STEPS_BETWEEN_CLOCK_READS) && self.is_out_of_time() {
-            steps.set(*max_steps);
+            steps.set(max_steps.get());
         }
-        if depth.get() >= *max_depth || steps.get() >= *max_steps {
+        if depth.get() >= *max_depth || steps.get() >= max_steps.get() {
             refusals.set(refusals.get().wrapping_add(1));
             return T::default();
         }

@@ -45,8 +45,8 @@ impl<'a> Checker<'a> {
             ty.is_known()
                 && !matches!(ty.form(), Form::Variable(it) if self.generics(it.owner).len() == 1 && it.owner.parameters().count() == 1)
         };
-        written.is_some_and(|it| is_specific(self.written(it)))
-            && self.member(&self.record_type(record), entry.name(), Want::Value).is_empty()
+        let found = self.member(&self.record_type(record), entry.name(), Want::Value);
+        written.is_some_and(|it| is_specific(self.written(it))) && (found.is_empty() || found.is_doubtful())
     }
 
     fn named_parameter(&self, call: Node<'a>, name: &'a str) -> Found<'a> {

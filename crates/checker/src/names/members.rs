@@ -78,6 +78,12 @@ impl<'a> Checker<'a> {
         let of = |other: &Ty<'a>| self.member_of(other, sought);
         let found = self.step(|| match owner.form() {
             Form::Unknown | Form::Null | Form::Never => Found::default(),
+            // The functions of a module may be mixed into a class, and then have its objects for receivers.
+            Form::Module(module) if sought.object.class().is_some() || self.is_generic(sought.object) => {
+                let found = self.in_module(module, name, want, false);
+                let bindings = crate::types::TypeBindings::default().with(NodeId::NONE, vec![sought.object.clone()]);
+                Found::decls(found.instances().map(|it| it.decl), &bindings).guess_if(found.is_doubtful())
+            }
             Form::Module(module) => self.in_module(module, name, want, false),
             Form::Package(home, path) => self.dialect.package_member(self, home, path, name, want),
             Form::Class(_) => self.in_class(owner, sought),

@@ -30,8 +30,10 @@ impl<'a> Checker<'a> {
             let mut all: Vec<Ty> = if is_by_depth { bases.clone() } else { Vec::new() };
             for base in bases.iter().take(MAX_ANCESTORS) {
                 let mut inherited: Vec<Ty> = self.lineage(base).filter(|it| it.class() != Some(class)).collect();
-                let is_among =
-                    |list: &[Ty<'a>], ty: &Ty<'a>| list.iter().any(|it| it.has_constructor_of(ty) == Some(true));
+                let is_among = |list: &[Ty<'a>], ty: &Ty<'a>| {
+                    !matches!(ty.form(), Form::Computed(_))
+                        && list.iter().any(|it| it.has_constructor_of(ty) == Some(true))
+                };
                 if is_by_depth {
                     inherited.retain(|it| !is_among(&all, it));
                 } else {

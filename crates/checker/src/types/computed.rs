@@ -16,7 +16,13 @@ impl<'a> Checker<'a> {
             return self.mapped(computed);
         }
         // A constant key of a generic object still waits, since the argument may have a narrower member.
-        if inputs.iter().any(|input| self.is_generic(input)) || self.has_open_pattern(computed) {
+        let is_open = |input: &Ty<'a>| match input.form() {
+            Form::Computed(mapped) if mapped.decl.kind() == NodeKind::MappedType => {
+                self.is_generic(&self.written_keys(mapped))
+            }
+            _ => self.is_generic(input),
+        };
+        if inputs.iter().any(is_open) || self.has_open_pattern(computed) {
             return Ty::special(Special::Computed(computed.clone()));
         }
         self.compute(computed, &inputs)
@@ -94,6 +100,8 @@ impl<'a> Checker<'a> {
         }
         match self.fit(subject, &pattern) {
             Fit::No => part(Field::Else, bindings),
+            // Both branches of a recursive type would be followed without end.
+            _ if !subject.is_known() && is_recursive(node) => Ty::default(),
             Fit::Maybe if !subject.is_known() => Ty::union([part(Field::Body, &inferred), part(Field::Else, bindings)]),
             _ => part(Field::Body, &inferred),
         }
@@ -222,12 +230,13 @@ impl<'a> Checker<'a> {
         Ty::union(each)
     }
 
-    fn mapped_keys(&self, mapped: &Bound<'a>) -> Ty<'a> {
+    fn written_keys(&self, mapped: &Bound<'a>) -> Ty<'a> {
         let keys = mapped.decl.child(Field::TypeParameter).and_then(|key| key.child(Field::Base));
-        self.apparent(
-            &self.substitute(&keys.map(|it| self.written(it)).unwrap_or_default(), &mapped.substitution),
-            None,
-        )
+        self.substitute(&keys.map(|it| self.written(it)).unwrap_or_default(), &mapped.substitution)
+    }
+
+    fn mapped_keys(&self, mapped: &Bound<'a>) -> Ty<'a> {
+        self.apparent(&self.written_keys(mapped), None)
     }
 
     fn for_key(&self, mapped: &Bound<'a>, field: Field, key: &Ty<'a>) -> Ty<'a> {
@@ -275,4 +284,10 @@ impl<'a> Checker<'a> {
         };
         Some((declared.filter(|it| !it.is_empty()).unwrap_or_else(|| Found::of_type(ty.clone())), ty))
     }
+}
+
+/// Whether a conditional type mentions the alias that it is in.
+fn is_recursive(conditional: Node) -> bool {
+    let alias = conditional.scopes().find(|it| it.is(Kind::Type)).map_or("", Node::name);
+    conditional.descendants().any(|it| it.kind() == NodeKind::Name && it.text() == alias)
 }

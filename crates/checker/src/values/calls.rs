@@ -43,6 +43,19 @@ impl<'a> Checker<'a> {
         OpenCall { signature: Bound { decl: *decl, substitution: bindings }, unifier }
     }
 
+    /// The bound of `wanted`, if that is a type parameter whose bound depends on the receiver, as `K extends keyof T` does.
+    pub(super) fn bound_for_receiver(&self, signature: &Bound<'a>, wanted: &Ty<'a>) -> Option<Ty<'a>> {
+        let Form::Variable(variable) = wanted.form() else { return None };
+        let bound = Some(self.bound_of(variable, None)).filter(|it| matches!(it.form(), Form::Computed(_)))?;
+        let OpenCall { signature, unifier } = self.open(signature, None);
+        Some(
+            self.substitute(
+                &self.substitute(&bound, &signature.substitution),
+                &unifier.bindings(&TypeBindings::default()),
+            ),
+        )
+    }
+
     /// What `function` returns for arguments of these types.
     pub fn result_for(&self, function: &Bound<'a>, arguments: &[Ty<'a>]) -> Ty<'a> {
         let OpenCall { signature, mut unifier } = self.open(function, None);

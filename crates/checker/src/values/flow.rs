@@ -108,7 +108,7 @@ impl<'a> Flow<'_, 'a> {
                     if let Some(assignment) = self.last_assignment(parent.span()) {
                         let is_loop_variable =
                             parent.child(Field::Pattern).is_some_and(|it| it.span().contains(assignment.span().start));
-                        return is_loop_variable.then(|| self.assigned(assignment))?;
+                        return (is_loop_variable && self.is(assignment)).then(|| self.assigned(assignment))?;
                     }
                 }
                 NodeKind::Block | NodeKind::Group | NodeKind::File | NodeKind::Binary(Operator::Sequence) => {
@@ -183,7 +183,7 @@ impl<'a> Flow<'_, 'a> {
             return None;
         }
         if !self.is(assignment) {
-            return self.before(assignment);
+            return c.step(|| self.before(assignment));
         }
         let has_value = assignment.value().is_some()
             || assignment.has(Modifiers::IN_PATTERN)

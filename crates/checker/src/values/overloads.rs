@@ -122,7 +122,9 @@ impl<'a> Checker<'a> {
                 (*element, candidate.is_variadic) = (array, false);
             }
         }
-        let each = actual.iter().zip(&candidate.wanted).map(|(actual, wanted)| self.fit(actual, wanted));
+        let each = actual.iter().zip(&candidate.wanted).map(|(actual, wanted)| {
+            self.fit(actual, self.bound_for_receiver(&candidate.signature, wanted).as_ref().unwrap_or(wanted))
+        });
         let fits: Vec<Fit> = each.collect();
         let is_exact =
             |(actual, wanted): (&Ty<'a>, &Ty<'a>)| self.widened(actual).has_constructor_of(wanted) == Some(true);

@@ -125,6 +125,14 @@ fn a_type_that_expands_without_end_is_not_followed() {
 }
 
 #[test]
+fn the_variable_of_a_loop_may_share_its_name_with_another() {
+    check(
+        DEF,
+        "\n--- a.js\nclass P { «x~»f() {} }\nfunction g(e) { e instanceof P; for (const e of []) { (e => e.«x?»f())() } }",
+    );
+}
+
+#[test]
 fn half_typed_code_keeps_what_is_around_it() {
     check(
         DEF,

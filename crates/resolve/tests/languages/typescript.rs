@@ -84,6 +84,24 @@ const mixin = (parent: typeof Base) => class extends parent { g() { super.«fiel
 }
 
 #[test]
+fn mapped_and_indexed_types_keep_their_members() {
+    check(
+        DEF,
+        r#"
+--- a.ts
+declare function wrap<T>(all: T): { [K in keyof T]: () => T[K] };
+const all = { ...wrap({ «pot»pot: 1 }), ...wrap({ «pan»pan: 2 }) };
+all.«pot?»pot, all.«pan?»pan;
+interface Lid { «size»size: number }
+interface Box<T> { get: typeof get; item: T }
+declare function get<T extends object, K extends keyof T>(this: Box<T>, key: K): Box<T[K]>;
+declare function get(key: string): unknown;
+declare const box: Box<{ lid: Lid }>;
+box.get("lid").item.«size?»size;"#,
+    );
+}
+
+#[test]
 fn namespaces_merge_across_scripts() {
     check(
         DEF,
