@@ -186,3 +186,10 @@ fn a_page_of_references_has_each_line_once_and_only_the_tabs_that_suit() {
     page.has("return <b>f</b>(<b>f</b>(1));").has("Callers");
     assert!(!page.body.contains("Derived types"));
 }
+
+#[test]
+fn an_import_of_an_empty_file_leads_to_its_first_line() {
+    let before = "# Text that shares a block with the empty file.\n".repeat(2_000);
+    let p = Scratch::indexed(&[("a.py", &before), ("tea/__init__.py", ""), ("z.py", &format!("import tea\n{before}"))]);
+    assert_eq!(p.run(&["def", "z.py:1:tea"]).ok().out, "tea/__init__.py:1:\n");
+}

@@ -43,10 +43,8 @@ impl<'t> Parser<'t> {
                 }
                 NodeKind::Collection(_) => {
                     self.field(Field::Argument);
-                    if !self.at_end()
-                        && !matches!(self.peek(), "," | ";" | "=>" | "=")
-                        && !(self.is_restricted && self.at("{"))
-                    {
+                    let is_open_ended = self.at_end() || matches!(self.peek(), "," | ";" | "=>" | "=");
+                    if !(is_open_ended || self.is_restricted && self.at("{")) {
                         self.child(Field::Argument, |p| right(p, precedence + 1));
                     }
                 }

@@ -113,7 +113,7 @@ impl<'a> Checker<'a> {
             Form::Literal(LiteralKind::String | LiteralKind::Number, name) => {
                 let found = self.member(object, name, Want::Value);
                 let is_named = found.instances().next().is_some() || found.generated().is_some();
-                if is_named { self.member_type(object, name, Want::Value) } else { self.any_element(object, at) }
+                if is_named { self.member_type(object, name, Want::Value) } else { self.any_element(object) }
             }
             Form::Class(constant)
                 if constant.decl.is(Kind::Enumerator)
@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
                     || keys.alternatives().iter().find(|it| self.for_key(mapped, Field::Key, it).is_same(key));
                 self.mapped_value(mapped, is_renamed.then(renamed).flatten().unwrap_or(key))
             }
-            _ => self.any_element(object, at),
+            _ => self.any_element(object),
         };
         let key = self.apparent(key, Some(at));
         let each = self.apparent(object, Some(at));
@@ -139,7 +139,7 @@ impl<'a> Checker<'a> {
     }
 
     /// What a subscript with some unknown key gives.
-    fn any_element(&self, object: &Ty<'a>, at: Node<'a>) -> Ty<'a> {
+    fn any_element(&self, object: &Ty<'a>) -> Ty<'a> {
         match object.form() {
             Form::Computed(mapped) => {
                 let keys = self.mapped_keys(mapped);
@@ -150,7 +150,7 @@ impl<'a> Checker<'a> {
                 Ty::union(entries.map(|entry| self.type_of_bound(&entry))).guess_if(true)
             }
             Form::Compound(Shape::Intersection, parts) => {
-                parts.iter().map(|part| self.step(|| self.any_element(part, at))).find(Ty::is_known).unwrap_or_default()
+                parts.iter().map(|part| self.step(|| self.any_element(part))).find(Ty::is_known).unwrap_or_default()
             }
             _ => {
                 let indexer = self.member(object, special_names::INDEX, Want::Value);

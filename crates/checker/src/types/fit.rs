@@ -127,11 +127,13 @@ impl<'a> Checker<'a> {
 
     /// Named classes fit a long union only by being in it, which spares comparing each with each.
     fn fit_by_name(&self, actual: &Ty<'a>, wanted: &[Ty<'a>]) -> Option<Fit> {
-        let named = |ty: &Ty<'a>| ty.class().filter(|it| !it.name().is_empty() && ty.arguments().is_empty());
+        let named =
+            |ty: &Ty<'a>| ty.class().filter(|it| !it.name().is_empty() && ty.arguments().is_empty()).map(|it| it.id());
         let listed: HashSet<_> =
             Some(wanted).filter(|it| it.len() > MAX_COMPARED_ALTERNATIVES)?.iter().map(named).collect::<Option<_>>()?;
-        let is_listed = |class| {
-            listed.contains(&class) || self.ancestors(class).iter().filter_map(Ty::class).any(|it| listed.contains(&it))
+        let is_listed = |class: symtrail_ast::Node<'a>| {
+            listed.contains(&class.id())
+                || self.ancestors(class).iter().filter_map(Ty::class).any(|it| listed.contains(&it.id()))
         };
         let classes: Vec<_> = actual
             .alternatives()

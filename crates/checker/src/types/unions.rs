@@ -51,8 +51,8 @@ pub(super) fn intersection<'a>(types: impl IntoIterator<Item = Ty<'a>>) -> Ty<'a
 
 /// The classes that are among the alternatives of both types, if any are.
 fn shared_classes<'a>(left: &Ty<'a>, right: &Ty<'a>) -> Option<Ty<'a>> {
-    let ids: HashSet<_> = right.alternatives().iter().filter_map(Ty::class).collect();
-    let is_shared = |it: &&Ty<'a>| it.arguments().is_empty() && it.class().is_some_and(|it| ids.contains(&it));
+    let ids: HashSet<_> = right.alternatives().iter().filter_map(Ty::class).map(|it| it.id()).collect();
+    let is_shared = |it: &&Ty<'a>| it.arguments().is_empty() && it.class().is_some_and(|it| ids.contains(&it.id()));
     Some(union(left.alternatives().iter().filter(is_shared).cloned())).filter(|it| !it.alternatives().is_empty())
 }
 

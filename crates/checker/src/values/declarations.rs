@@ -111,7 +111,7 @@ impl<'a> Checker<'a> {
                 None => self.assigned_type(decl),
             };
             let may_learn = self.conventions(decl).infers_from_uses && decl.is(Kind::Variable) && self.has_holes(&ty);
-            if may_learn { self.from_uses(decl, ty) } else { ty }
+            if may_learn { self.learn_from_uses(decl, ty) } else { ty }
         })
     }
 
@@ -219,7 +219,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Settles the type of a variable from the first places where it is passed on, assigned or added to.
-    fn from_uses(&self, decl: Node<'a>, mut ty: Ty<'a>) -> Ty<'a> {
+    fn learn_from_uses(&self, decl: Node<'a>, mut ty: Ty<'a>) -> Ty<'a> {
         let Some(owner) = decl.owner().filter(|it| !it.is_module()) else { return ty };
         let words = decl.file.words_in(Span::new(decl.span().end, owner.span().end)).take(MAX_WORDS_SEARCHED);
         let uses = words.filter(|it| it.kind() == NodeKind::Name && it.text() == decl.name()).take(MAX_SAMPLED);
@@ -229,7 +229,7 @@ impl<'a> Checker<'a> {
                     self.without_literals(self.type_at(parent, Field::Value))
                 }
                 Some(access) if access.kind() == NodeKind::Member => {
-                    self.from_method_call(&ty, access).unwrap_or_default()
+                    self.learn_from_call(&ty, access).unwrap_or_default()
                 }
                 _ if self.conventions(decl).is_dynamic => continue,
                 _ => self.expected(name),
@@ -245,7 +245,7 @@ impl<'a> Checker<'a> {
     }
 
     /// What the arguments of a call of one of its methods say about the type arguments of `ty`.
-    fn from_method_call(&self, ty: &Ty<'a>, access: Node<'a>) -> Option<Ty<'a>> {
+    fn learn_from_call(&self, ty: &Ty<'a>, access: Node<'a>) -> Option<Ty<'a>> {
         let (class, call) = (ty.class()?, call_of(access.name_node()?)?);
         let generic = self.own_type(class);
         let method = self.member(&generic, access.name(), Want::Call).first()?.clone();

@@ -93,7 +93,7 @@ impl<'a> TextReader<'a> {
 
     fn stretches(&self, file: &File, content: &Content, probes: &[Probe]) -> Result<Vec<Range<usize>>> {
         let blocks = content.blocks();
-        if blocks.len() == 1 || probes.iter().any(Probe::spans_lines) {
+        if blocks.len() <= 1 || probes.iter().any(Probe::spans_lines) {
             return Ok(Vec::from_iter((!blocks.is_empty()).then_some(blocks)));
         }
         let mut wanted = Vec::new();

@@ -38,14 +38,15 @@ fn implementers<'a>(c: &Checker<'a>, interface: Node<'a>) -> Vec<Node<'a>> {
     let (mut seen, mut searched, mut found) = (HashSet::default(), HashSet::default(), Vec::new());
     while let Some(candidate) = candidates.pop().filter(|_| !c.session.is_out_of_time()) {
         let ty = c.afresh().own_type(candidate);
-        if !seen.insert(candidate) || c.member(&ty, rarest, Want::Call).first().is_none() {
+        if !seen.insert(candidate.id()) || c.member(&ty, rarest, Want::Call).first().is_none() {
             continue;
         }
         if !candidate.is(Kind::Interface) && methods.iter().all(|&method| has_method(c, &ty, method)) {
             found.push(candidate);
         }
         let name = candidate.name();
-        for file in searched.insert(name).then(|| files_with(&[Key::base(name)])).unwrap_or_default() {
+        let files = if searched.insert(name) { files_with(&[Key::base(name)]) } else { Vec::new() };
+        for file in files {
             let embedding =
                 c.document(file).outline.symbols().filter(|it| it.bases().any(|base| base_name(base) == name));
             candidates.extend(embedding.filter_map(|it| c.declaration(file, &it)));

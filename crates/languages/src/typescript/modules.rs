@@ -24,7 +24,10 @@ const MAX_CONFIGURATIONS: usize = 16;
 
 /// Where each specifier leads from each folder and language, in one session.
 #[derive(Default)]
-struct Resolved(Mutex<HashMap<(usize, Box<[u8]>, bool, Box<str>), Option<FileId>>>);
+struct Resolved(Mutex<HashMap<Request, Option<FileId>>>);
+
+/// The project's address, the importer's folder, whether that is TypeScript, and the specifier.
+type Request = (usize, Box<[u8]>, bool, Box<str>);
 
 /// The module that `from` means by `specifier`.
 pub(super) fn imported<'a>(c: &Checker<'a>, from: FileId, specifier: &'a str) -> Found<'a> {
