@@ -1,4 +1,5 @@
-//! C, C++, Objective-C and CUDA, read as they are written: without a preprocessor, and without knowing any type.
+//! C, C++, Objective-C and CUDA, read as they are written: without the files that they include, and without
+//! knowing any type.
 //!
 //! `reader` cuts the file into statements, skipping function bodies and initializers byte by byte, and `directives`
 //! lets it read every arm of an `#if`. `declaration` walks one statement and hands it to `types`, `functions`,

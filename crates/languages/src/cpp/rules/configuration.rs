@@ -94,6 +94,11 @@ impl<'a> CEvaluator<'a> {
                 }
             },
             None if question.is_call() => ConstantValue::UNKNOWN,
+            None if name == "assert"
+                && self.origin.outline.imports().any(|it| matches!(it.path, "assert.h" | "cassert")) =>
+            {
+                ConstantValue::likely(1)
+            }
             None if is_set_by_source && !c_library::has_name(name) => ConstantValue::likely(0),
             None if c_library::has_name(name) && is_constant_name(name) => match question {
                 MacroQuestion::IsDefined => ConstantValue::likely(1),

@@ -15,8 +15,8 @@ use super::conditions::Likelihood;
 use super::expressions::ChainOperand;
 use super::includes::is_source_file;
 use super::model::{CodeContext, Cpp, Decl, DeclId, Instance, LookupKind, LookupResult, Substitution, Type};
-use super::namespaces::UsingDirective;
 use super::scopes::EnclosingScope;
+use super::using_directives::UsingDirective;
 
 pub(super) struct CEvaluator<'a> {
     pub session: &'a Session<'a>,

@@ -9,9 +9,15 @@ use super::evaluator::CEvaluator;
 use crate::cpp::outline::CppTokenKind::{self, End, Mark, Name};
 use crate::cpp::outline::{CppLexer, looks_like_macro, skip_arguments};
 
+/// Only this many bytes of a name are searched for arguments.
+const MAX_NAME_LENGTH: usize = 128;
+/// A word that more calls have as an argument says little about any of them.
+const MAX_CALLS_OF_A_WORD: usize = 32;
+
 /// The calls in each file that has been asked about. They are shared by all files in a session.
 pub(crate) type MacroCallsByFile = FrozenMap<FileId, Vec<MacroCall>>;
-pub(crate) type CallsWithStem = FrozenMap<(FileId, String), Vec<(Span, MacroCall)>>;
+/// The words in the arguments of those calls, in alphabetical order.
+pub(crate) type MacroArgumentsByFile = FrozenMap<FileId, Vec<(Span, MacroCall)>>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct MacroCall {
@@ -28,13 +34,6 @@ impl MacroCall {
         let offset_of = move |word: &str| (word.as_ptr().addr() - text.as_ptr().addr()) as u32;
         words.filter(|word| !word.is_empty()).map(move |word| (offset_of(word), word))
     }
-
-    /// The longest word among the arguments that is a part of `name`, and so may have been pasted into it.
-    fn stem_of(self, text: &str, name: &str) -> Option<Span> {
-        let stems = self.words(text).skip(1).filter(|(_, word)| name.contains(word));
-        let (offset, word) = stems.min_by_key(|(_, word)| std::cmp::Reverse(word.len()))?;
-        Some(Span::new(offset, offset + word.len() as u32))
-    }
 }
 
 impl<'a> CEvaluator<'a> {
@@ -44,16 +43,37 @@ impl<'a> CEvaluator<'a> {
         memo.get(&document.file).unwrap_or_else(|| memo.insert(document.file, read()))
     }
 
-    /// The calls in `document` that have a part of `name` among their arguments, each with that part.
-    pub fn calls_with_stem(&self, document: &'a Document, name: &str) -> &'a [(Span, MacroCall)] {
-        let calls = self.macro_calls(document);
-        if calls.is_empty() {
-            return &[];
-        }
+    /// The calls in `document` that have an argument which may have been pasted into `name`, each with that argument.
+    pub fn calls_with_stem(&self, document: &'a Document, name: &str) -> Vec<(Span, MacroCall)> {
         let text = self.session.text(document);
-        let search = || calls.iter().filter_map(|&call| Some((call.stem_of(text, name)?, call))).collect();
-        let (memo, key) = (&self.session.state::<CState>().calls_with_stem, (document.file, name.to_owned()));
-        memo.get(&key).unwrap_or_else(|| memo.insert(key, search()))
+        let arguments = self.sorted_arguments(document);
+        let mut found = Vec::new();
+        for start in 0..name.len().min(MAX_NAME_LENGTH) {
+            let mut rest = arguments;
+            for part in (start + 1..=name.len().min(MAX_NAME_LENGTH)).filter_map(|end| name.get(start..end)) {
+                rest = &rest[rest.partition_point(|(word, _)| word.of(text) < part)..];
+                if !rest.first().is_some_and(|(word, _)| word.of(text).starts_with(part)) {
+                    break;
+                }
+                found.extend(rest.iter().take_while(|(word, _)| word.of(text) == part).take(MAX_CALLS_OF_A_WORD));
+            }
+        }
+        found
+    }
+
+    fn sorted_arguments(&self, document: &'a Document) -> &'a [(Span, MacroCall)] {
+        let text = self.session.text(document);
+        let read = || {
+            let mut arguments = Vec::new();
+            for &call in self.macro_calls(document) {
+                let words = call.words(text).skip(1);
+                arguments.extend(words.map(|(offset, word)| (Span::new(offset, offset + word.len() as u32), call)));
+            }
+            arguments.sort_by_key(|(word, _)| word.of(text));
+            arguments
+        };
+        let memo = &self.session.state::<CState>().macro_arguments;
+        memo.get(&document.file).unwrap_or_else(|| memo.insert(document.file, read()))
     }
 }
 

@@ -21,14 +21,24 @@ use super::{CState, c_library};
 const MAX_CALLS_WITH_STEM: usize = 12;
 /// The same for the other calls, which are tried only in the body of a class or an enum.
 const MAX_OTHER_CALLS: usize = 64;
+/// How many of the tables that one scope includes are searched.
+const MAX_TABLES: usize = 64;
 /// How many of the included headers that spell a name are searched for a call that makes it.
 const MAX_FURTHER_HEADERS: usize = 16;
 
 /// For each name that no outline has, the headers that mention it. All files in a session share it.
 pub(crate) type HeadersSpelling = FrozenMap<String, Vec<FileId>>;
 
-/// For each file, the indexes of the includes that may be of tables. All files in a session share it.
-pub(crate) type TableIncludes = FrozenMap<FileId, Vec<(usize, Span)>>;
+/// For each file, the includes that may be of tables. All files in a session share it.
+pub(crate) type TableIncludes = FrozenMap<FileId, Vec<TableInclude>>;
+
+pub(crate) struct TableInclude {
+    /// Its place among the file's imports.
+    index: usize,
+    scope: Option<SymbolId>,
+    /// The text since the previous include.
+    before: Span,
+}
 
 /// The name that is looked for.
 #[derive(Clone, Copy)]
@@ -111,16 +121,16 @@ impl<'a> CEvaluator<'a> {
             let before = Span::new(0, call.span.start);
             PlacedCall { document: host, call, host, scope: scope_of(call.scope), before }
         };
-        let own = self.calls_with_stem(host, wanted.name).iter().filter(|(_, call)| is_there(scope_of(call.scope)));
-        let mut with_stem: Vec<(Span, PlacedCall)> = own.map(|&(stem, call)| (stem, in_host(call))).collect();
-        for (include, before) in self.table_includes(host).iter().copied() {
-            let Some(include) = host.outline.imports().nth(include).filter(|it| is_there(scope_of(it.parent))) else {
-                continue;
-            };
+        let own =
+            self.calls_with_stem(host, wanted.name).into_iter().filter(|(_, call)| is_there(scope_of(call.scope)));
+        let mut with_stem: Vec<(Span, PlacedCall)> = own.map(|(stem, call)| (stem, in_host(call))).collect();
+        let tables = self.table_includes(host).iter().filter(|table| is_there(scope_of(table.scope)));
+        for &TableInclude { index, before, .. } in tables.take(MAX_TABLES) {
+            let include = host.outline.imports().nth(index)?;
             let targets = self.session.state::<CState>().includes.targets(self.session, &host.path, &include);
             if let Some(document) = targets.first().map(|&file| self.document(file)) {
-                let (rows, scope) = (self.calls_with_stem(document, wanted.name).iter(), scope_of(include.parent));
-                with_stem.extend(rows.map(|&(stem, call)| (stem, PlacedCall { document, call, host, scope, before })));
+                let (rows, scope) = (self.calls_with_stem(document, wanted.name).into_iter(), scope_of(include.parent));
+                with_stem.extend(rows.map(|(stem, call)| (stem, PlacedCall { document, call, host, scope, before })));
             }
         }
         with_stem.sort_by_key(|(stem, _)| Reverse(stem.end - stem.start));
@@ -136,9 +146,8 @@ impl<'a> CEvaluator<'a> {
         })
     }
 
-    /// The includes of `host` that may be of tables, since it defines a macro with parameters just before them. Each
-    /// comes with its [`PlacedCall::before`].
-    fn table_includes(&self, host: &'a Document) -> &'a [(usize, Span)] {
+    /// The includes of `host` that may be of tables, since it defines a macro with parameters just before them.
+    fn table_includes(&self, host: &'a Document) -> &'a [TableInclude] {
         let read = || {
             let macros = host.outline.symbols().filter(|symbol| symbol.kind == Kind::Macro);
             let with_parameters = macros.filter(|&symbol| has_parameters(Decl { document: host, symbol }));
@@ -146,9 +155,9 @@ impl<'a> CEvaluator<'a> {
             let count_before = |offset| offsets.partition_point(|&defined| defined < offset);
             let mut previous_end = 0;
             let includes = host.outline.imports().enumerate().filter(|(_, it)| it.kind != ImportKind::Everything);
-            let tables = includes.filter_map(|(index, Import { span, .. })| {
+            let tables = includes.filter_map(|(index, Import { span, parent: scope, .. })| {
                 let before = Span::new(std::mem::replace(&mut previous_end, span.end), span.start);
-                (count_before(before.start) < count_before(before.end)).then_some((index, before))
+                (count_before(before.start) < count_before(before.end)).then_some(TableInclude { index, scope, before })
             });
             tables.collect()
         };

@@ -9,6 +9,7 @@ use super::evaluator::CEvaluator;
 use super::library;
 use super::model::{CodeContext, Cpp, Decl, Instance, LookupKind, LookupResult, Referent, SpecialType, Type, TypeKind};
 use super::namespaces::LookupPoint;
+use crate::cpp::outline::CppTokenKind::Mark;
 use crate::cpp::outline::has_cpp_keywords;
 
 impl<'a> Hierarchy<Cpp<'a>> for CEvaluator<'a> {
@@ -67,7 +68,7 @@ impl<'a> CEvaluator<'a> {
     /// The member `name` of `owner`, however many pointers lead to it.
     pub fn member(&self, owner: &Type<'a>, name: &'a str, want: LookupKind) -> LookupResult<'a> {
         if let TypeKind::Special(SpecialType::LocalClass(context, brace)) = &owner.kind {
-            return local_member(context, *brace, name, want).guess_if(owner.is_guess);
+            return self.member_of_local_class(context, *brace, name, want).guess_if(owner.is_guess);
         }
         let mut found = self.find_member(owner, name, want);
         // A name that two bases declare is an error in C++, so once one base has it, the others do not matter.
@@ -75,6 +76,24 @@ impl<'a> CEvaluator<'a> {
             found.gaps.clear();
         }
         found
+    }
+
+    fn member_of_local_class(
+        &self,
+        context: &CodeContext<'a>,
+        brace: usize,
+        name: &'a str,
+        want: LookupKind,
+    ) -> LookupResult<'a> {
+        let own = local_member(context, brace, name, want);
+        if !own.is_empty() {
+            return own;
+        }
+        let code = &context.code;
+        let head = (0..brace).rev().take_while(|&at| !matches!(code.kind(at), Mark(b';' | b'{' | b'}'))).last();
+        let bases = head.map(|head| code.bases(head)).unwrap_or_default().into_iter();
+        let mut results = bases.map(|base| self.bounded(|| self.member(&self.written_type(context, base), name, want)));
+        results.find(|found| found.instances().next().is_some()).unwrap_or(own)
     }
 
     /// The member `name` after `.` or `->`. If every base in the project was searched in vain, a library's has it.

@@ -61,6 +61,7 @@ mod statements;
 mod syntax;
 mod templates;
 mod types;
+mod using_directives;
 mod visibility;
 
 use std::cell::RefCell;
@@ -83,7 +84,7 @@ pub(crate) struct CState {
     includes: includes::IncludeGraph,
     header_members: namespaces::HeaderMembers,
     macro_calls: macro_calls::MacroCallsByFile,
-    calls_with_stem: macro_calls::CallsWithStem,
+    macro_arguments: macro_calls::MacroArgumentsByFile,
     table_includes: made_names::TableIncludes,
     headers_spelling: made_names::HeadersSpelling,
     expanded_calls: expansions::ExpandedCalls,

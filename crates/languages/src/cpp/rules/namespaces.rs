@@ -8,38 +8,26 @@ use std::rc::Rc;
 
 use elsa::sync::FrozenMap;
 use foldhash::HashSet;
-use symtrail_frontend::by_name::{can_refer, files_naming, shared_folders};
+use symtrail_frontend::by_name::{can_refer, shared_folders};
 use symtrail_frontend::{Document, FileId};
 use symtrail_lang::is_test;
-use symtrail_outline::{Flags, ImportKind, Key, Kind, Role, name_parts};
+use symtrail_outline::{Flags, Key, Kind, Role, name_parts};
 use symtrail_sema::Budgeted;
 
 use super::closure::Reach;
 use super::evaluator::CEvaluator;
 use super::includes::is_source_file;
-use super::macro_namespaces::inner_parts;
 use super::model::{Decl, DeclId, Instance, LookupKind, LookupResult, Referent, Substitution};
 use super::scopes::is_standard;
+use super::using_directives::UsingDirective;
 use super::{CState, c_library, library};
 use crate::cpp::outline::has_cpp_keywords;
-
-/// How many of a file's `using namespace` directives are followed. Each is resolved against all those before it, so the
-/// time is quadratic in their number.
-const MAX_DIRECTIVES: usize = 64;
 
 /// Where a name is written. It sees what its file declares before it, and what that file includes.
 #[derive(Clone, Copy)]
 pub(super) struct LookupPoint<'a> {
     pub document: &'a Document,
     pub offset: u32,
-}
-
-/// A `using namespace` outside any function.
-#[derive(Clone)]
-pub(super) struct UsingDirective {
-    offset: u32,
-    within: Rc<str>,
-    nominated: Rc<str>,
 }
 
 /// What the headers of the project put in a namespace under one name. It is shared by all files in a session.
@@ -110,58 +98,6 @@ impl<'a> CEvaluator<'a> {
             return LookupResult::one(Referent::External { owner: None, name });
         }
         found
-    }
-
-    /// Searches with the file's own directives, and if that fails, with those of everything it includes.
-    fn with_directives(
-        &self,
-        from: LookupPoint<'a>,
-        name: &str,
-        search: impl Fn(&[UsingDirective]) -> LookupResult<'a>,
-    ) -> LookupResult<'a> {
-        let own = self.directives_of(from.document);
-        let own = &own[..own.partition_point(|directive| directive.offset < from.offset)];
-        let found = search(own);
-        let is_cpp = has_cpp_keywords(from.document.language);
-        if (!found.is_empty() && !found.is_guess) || !is_cpp || files_naming(self.session, name).is_empty() {
-            return found;
-        }
-        let included = self
-            .with_include_closure(from.document, |closure| closure.all(self.session, Reach::Unlikely)[1..].to_vec());
-        let mut directives = own.to_vec();
-        included.into_iter().for_each(|file| directives.extend_from_slice(&self.directives_of(self.document(file))));
-        if directives.len() == own.len() { found } else { search(&directives) }
-    }
-
-    fn directives_of(&self, document: &'a Document) -> Rc<[UsingDirective]> {
-        let imports = || document.outline.imports().filter(|import| import.kind == ImportKind::Everything);
-        if imports().next().is_none() {
-            return Rc::default();
-        }
-        self.memoized(&self.directives, document.file, || {
-            let mut directives: Vec<UsingDirective> = Vec::new();
-            for import in imports().take(MAX_DIRECTIVES) {
-                let parent = import.parent.and_then(|id| document.outline.symbol(id));
-                let within: Rc<str> =
-                    parent.map_or(String::new(), |symbol| namespace_path(Decl { document, symbol })).into();
-                let earlier: Vec<&str> = directives.iter().map(|directive| &*directive.nominated).collect();
-                let mut starts = levels(&within, &earlier).concat().into_iter().map(|outer| join(outer, import.path));
-                let exists = |path: &String| self.namespace_exists(document, path);
-                let whole = join("", import.path);
-                let without_macro_part = || inner_parts(&whole).map(str::to_owned).find(exists);
-                let nominated = starts.find(exists).or_else(without_macro_part).unwrap_or(whole.clone()).into();
-                if !directives.iter().any(|earlier| earlier.within == within && earlier.nominated == nominated) {
-                    directives.push(UsingDirective { offset: import.span.start, within, nominated });
-                }
-            }
-            directives.into()
-        })
-    }
-
-    fn namespace_exists(&self, document: &'a Document, path: &str) -> bool {
-        let (outer, name) = path.rsplit_once("::").unwrap_or(("", path));
-        Decl::all_named(document, name).any(|decl| decl.symbol.kind == Kind::Namespace && is_member_of(decl, outer))
-            || self.header_members(outer, name).any(|decl| decl.symbol.kind == Kind::Namespace)
     }
 
     /// Searches groups of namespaces in turn. The first group with a member that `from` can see hides the later ones.
@@ -382,7 +318,7 @@ pub(super) fn namespace_path(decl: Decl) -> String {
 
 /// The namespaces to search from inside `namespace`, innermost first. The members of a namespace that is nominated by
 /// `using namespace` appear in the nearest namespace that encloses both.
-fn levels<'s>(namespace: &'s str, nominated: &[&'s str]) -> Vec<Vec<&'s str>> {
+pub(super) fn levels<'s>(namespace: &'s str, nominated: &[&'s str]) -> Vec<Vec<&'s str>> {
     let outward = std::iter::successors(Some(namespace), |inner| {
         (!inner.is_empty()).then(|| inner.rsplit_once("::").map_or("", |(outer, _)| outer))
     });
@@ -399,9 +335,4 @@ fn levels<'s>(namespace: &'s str, nominated: &[&'s str]) -> Vec<Vec<&'s str>> {
 
 fn encloses(outer: &str, inner: &str) -> bool {
     outer.is_empty() || inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
-}
-
-fn join(outer: &str, path: &str) -> String {
-    let outer = if path.starts_with("::") { "" } else { outer };
-    name_parts(outer).chain(name_parts(path).map(str::trim)).collect::<Vec<_>>().join("::")
 }

@@ -121,11 +121,11 @@ fn a_function_of_one_architecture_does_not_hide_the_macros_of_others() {
     check_order(
         "
 --- arch/arm64/include/asm/access.h
-static inline int «x2»is_ok(void *at) { return check(at); }
+static inline int «x3»is_ok(void *at) { return check(at); }
 --- arch/x86/include/asm/access.h
 #define «x1»is_ok(at) check(at)
 --- include/asm-generic/access.h
-#define «x3»is_ok(at) generic_check(at)
+#define «x2»is_ok(at) generic_check(at)
 --- tools/include/asm/access.h
 #define is_ok(at) 1
 --- fs/a.c

@@ -101,3 +101,23 @@ class Generated;
 void Generated::run() { «x~»boil(); }",
     );
 }
+
+#[test]
+fn a_default_for_assert_gives_way_to_the_header() {
+    check(
+        DEF,
+        "
+--- debug.h
+#ifndef assert
+#define «own»assert(it) ((void)0)
+#endif
+--- a.c
+#include <assert.h>
+#include \"debug.h\"
+void f(void) { «x?»assert(1); }
+--- b.c
+#include <stddef.h>
+#include \"debug.h\"
+void f(void) { «own?»assert(1); }",
+    );
+}

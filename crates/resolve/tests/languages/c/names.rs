@@ -284,3 +284,11 @@ fn a_named_object_does_not_take_the_overload_for_temporaries() {
         "\n--- a.cpp\nstruct Pot { int «x»lid() const &; int lid() &&; };\nint f(Pot pot) { return pot.«x?»lid(); }",
     );
 }
+
+#[test]
+fn a_local_class_inherits_members() {
+    check(
+        DEF,
+        "\n--- a.cpp\nstruct Pot { int «x»size; };\nvoid f() { struct Urn : public Pot {}; Urn urn; urn.«x?»size; }",
+    );
+}
