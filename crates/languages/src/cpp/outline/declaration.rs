@@ -219,7 +219,8 @@ impl<'a> CppReader<'a, '_> {
                     || self.is_old_style(open)
             };
             // `const RGB RED(255, 0, 0);` has a type and a name that are both spelled like macros.
-            let is_constant = matches!(self.words[..], [only] if statement.kind(only.path.first.wrapping_sub(1)) == Keyword(Const))
+            let follows_const = |word: Word| statement.kind(word.path.first.wrapping_sub(1)) == Keyword(Const);
+            let is_constant = matches!(self.words[..], [only] if follows_const(only))
                 && is_last
                 && self.is_cpp
                 && self.holds_values(open);

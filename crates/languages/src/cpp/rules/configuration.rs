@@ -166,11 +166,16 @@ pub(super) fn predefined_value(
     question: MacroQuestion,
     is_cpp: bool,
 ) -> Option<ConstantValue> {
-    let value = match name {
-        "__KERNEL__" => session.project.file_at(b"Kbuild").map(|_| 1),
-        _ => platform::predefined(name, is_cpp)?,
-    };
+    let value = platform::predefined(name, is_cpp).or_else(|| is_set_by_makefile(session, name).then_some(Some(1)))?;
     let number =
         if matches!(question, MacroQuestion::IsDefined) { i64::from(value.is_some()) } else { value.unwrap_or(0) };
     Some(ConstantValue::likely(number))
+}
+
+/// Whether `name` is spelled like a compiler's own macros, and the top makefile passes it with `-D`. Such a name says
+/// what kind of program this is. Other options there are mostly under conditions, which are not evaluated.
+fn is_set_by_makefile(session: &Session, name: &str) -> bool {
+    let is_reserved = name.starts_with("__") && name.ends_with("__");
+    let makefile = is_reserved.then(|| session.project.file_at(b"Makefile")).flatten();
+    makefile.is_some_and(|file| session.text(session.document(file)).contains(&format!("-D{name}")))
 }

@@ -41,7 +41,7 @@ pub(super) struct IncludeTarget {
 pub(super) enum HeaderVariant {
     OnePlatform,
     AllPlatforms,
-    /// `asm-generic/x.h`, which a kernel's build gives to each platform that has no `asm/x.h`.
+    /// `asm-generic/x.h`, which by convention a build gives to each platform that has no `asm/x.h`.
     Fallback,
 }
 

@@ -18,10 +18,15 @@ const OTHER_WORDS: &str = "WIN WIN32 WIN64 WINDOWS MSC MSVC MINGW CYGWIN APPLE D
     OPENBSD SOLARIS AIX ANDROID ALPHA ARM ARM64 AARCH64 IA64 MIPS PPC PPC32 PPC64 POWERPC RISCV S390 SPARC I386 \
     32 32BIT BIG";
 /// Words that mark an aid to debugging, or the removal of a feature. Such options are off unless someone asks.
-const OFF_WORDS: &str = "DEBUG DEBUGGING TEST TESTING PROFILE PROFILING LOCKDEP PROVE VERBOSE FUZZING VALGRIND \
-    ASAN MSAN TSAN KASAN KCSAN KMSAN UBSAN SANITIZER FORTIFY NO DISABLE DISABLED WITHOUT";
+const OFF_WORDS: &str = "DEBUG DEBUGGING TEST TESTING PROFILE PROFILING PROVE VERBOSE FUZZING VALGRIND SANITIZER \
+    FORTIFY NO DISABLE DISABLED WITHOUT";
 /// Words that mark a feature, which a configuration step turns on or off.
 const FEATURE_WORDS: &str = "CONFIG HAVE HAS ENABLE ENABLED";
+
+/// `ASAN`, `UBSAN` and the like.
+fn is_sanitizer(word: &str) -> bool {
+    word.len() > 3 && word.ends_with("SAN")
+}
 
 fn lists(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)
@@ -63,7 +68,7 @@ pub(super) fn option_value(name: &str) -> ConstantValue {
     let upper = name.to_ascii_uppercase();
     let has = |list| upper.split('_').any(|word| lists(list, word));
     match () {
-        () if has(OTHER_WORDS) || has(OFF_WORDS) => ConstantValue::likely(0),
+        () if has(OTHER_WORDS) || has(OFF_WORDS) || upper.split('_').any(is_sanitizer) => ConstantValue::likely(0),
         () if has(FEATURE_WORDS) && !upper.ends_with("_64") && !upper.ends_with("_64BIT") => ConstantValue::UNKNOWN,
         () if has(OWN_WORDS) => ConstantValue::likely(1),
         // The limits of the C library, and the compiler's tests for features.
@@ -143,5 +148,5 @@ pub(super) fn root_of_fallback(path: &[u8]) -> Option<&[u8]> {
 pub(super) fn is_telling(name: &str) -> bool {
     name.to_ascii_uppercase()
         .split('_')
-        .any(|word| [OWN_WORDS, OTHER_WORDS, OFF_WORDS].iter().any(|it| lists(it, word)))
+        .any(|word| [OWN_WORDS, OTHER_WORDS, OFF_WORDS].iter().any(|it| lists(it, word)) || is_sanitizer(word))
 }

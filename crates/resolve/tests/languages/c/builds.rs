@@ -233,3 +233,19 @@ typedef enum «x2»Heat { Low } «x1 c1»Heat;
 int size = sizeof(«c?»Heat);",
     );
 }
+
+#[test]
+fn the_top_makefile_may_say_what_kind_of_program_this_is() {
+    check_order(
+        "
+--- Makefile
+CFLAGS := -D__FIRMWARE__
+--- a.c
+#ifndef __FIRMWARE__
+typedef int «x2»word;
+#else
+typedef long «x1»word;
+#endif
+«x?»word a;",
+    );
+}
