@@ -96,11 +96,8 @@ fn another_version_of_one_language_reads_only_its_files_again() {
     // A file that was written just before it was indexed is read once more.
     eventually(|| p.run(&["index"]).ok().err.contains("read 0 files"), true);
 
-    reseal(
-        &p.index.join("manifest"),
-        r#""analyser_version":"#,
-        r#""language_versions":{"python":7},"analyser_version":"#,
-    );
+    // The languages' versions come just before the options, and the last of two equal keys counts.
+    reseal(&p.index.join("manifest"), r#"},"options":"#, r#","python":999},"options":"#);
     read_by_index("read 2 files");
     read_by_index("read 0 files");
     assert_eq!(stored(&p, "p", &["def", "whisk"]), ["whisk:2"]);

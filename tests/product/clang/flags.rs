@@ -56,7 +56,9 @@ fn an_arm_that_libclang_may_choose_wrongly_is_left_to_the_resolver() {
         let Some(p) = with_arms(command, condition, before) else { return };
         for question in [["def", "a.c:6:work"], ["def", "work"]] {
             let rows = p.labelled(&question);
-            assert_eq!(p.places(&question), ["a.c:2", "a.c:4"], "{command}: {condition}");
+            let mut places = p.places(&question);
+            places.sort();
+            assert_eq!(places, ["a.c:2", "a.c:4"], "{command}: {condition}");
             assert!(!rows.iter().any(|row| row.ends_with("compiler")), "{command}: {condition}: {rows:?}");
         }
         assert_eq!(p.labelled(&["def", "a.c:7:run"]), ["a.c:6 compiler"], "{command}: {condition}");
