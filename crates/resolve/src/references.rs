@@ -12,8 +12,9 @@ use symtrail_frontend::{
 use symtrail_lang::{TokenKind, is_test, is_vendored};
 use symtrail_outline::{Kind, Role, Span, Symbol};
 
+use crate::aliases;
 use crate::definitions::{meaning, name_at, resolve, resolve_or_guess};
-use crate::{aliases, dependants};
+use crate::dependants::{may_depend, projects_seeing};
 
 pub(crate) fn refs(session: &Session, target: ResolveTarget) -> Answer {
     search(session, target, false)
@@ -158,7 +159,7 @@ impl Sought {
             }
             Some(Site { what: What::File, .. }) => return Vec::new(),
             Some(best) => {
-                let projects = dependants::projects_seeing(session, best).into_iter();
+                let projects = projects_seeing(session, best).into_iter();
                 projects.flat_map(|project| project.files_mentioning(&self.description.name)).collect()
             }
             None => session.project.files_mentioning(&self.description.name),
@@ -183,7 +184,7 @@ impl Sought {
             let project = std::ptr::from_ref(session.home(row.file)).addr();
             row.precision == self.precision
                 || ((is_ours_vendored || !is_vendored(&session.project.path(row.file)))
-                    && *depends.entry(project).or_insert_with(|| dependants::may_depend(session, row.file, best)))
+                    && *depends.entry(project).or_insert_with(|| may_depend(session, row.file, best)))
         });
     }
 

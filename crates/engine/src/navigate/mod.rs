@@ -70,7 +70,9 @@ impl View {
         })?;
         navigation.incomplete.extend(incomplete);
         if navigation.results.is_empty() {
-            if let Some(reason) = reasons.into_iter().min().filter(|_| navigation.left_out == 0) {
+            if let Some(reason) =
+                reasons.into_iter().min().filter(|_| navigation.left_out == 0 && navigation.incomplete.is_empty())
+            {
                 let list =
                     if reason == EmptyReason::NotFollowed { &mut navigation.incomplete } else { &mut navigation.notes };
                 list.push(Warning::Empty { question, subject: navigation.subject.clone(), reason });

@@ -29,7 +29,10 @@ pub fn lines_of_names<'a>(
         Ok(ControlFlow::Continue(()))
     })?;
     // An empty file has no stretch, and can still be what an import leads to.
-    lines.resize(names.len(), LineMatch { number: 1, column: 1, ..LineMatch::default() });
+    lines.resize(
+        names.len(),
+        LineMatch { number: 1, column: 1, spans: Vec::from_iter(Some(0..0)), ..LineMatch::default() },
+    );
     Ok(lines)
 }
 
