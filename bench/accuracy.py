@@ -84,7 +84,9 @@ class LanguageServer:
             send(self.input, method="textDocument/didOpen", params={"textDocument": document})
         position = {"line": name.line - 1, "character": name.column - 1}
         found = self.ask("textDocument/definition", textDocument={"uri": uri}, position=position) or []
-        places = [(urllib.parse.urlsplit(it["uri"]), it["range"]) for it in ([found] if "uri" in found else found)]
+        places = [
+            (urllib.parse.urlsplit(it["uri"]), it["range"]) for it in (found if isinstance(found, list) else [found])
+        ]
         return [
             (Path(urllib.parse.unquote(url.path)) if url.scheme == "file" else None, span["start"]["line"] + 1)
             for url, span in places
