@@ -9,6 +9,9 @@ use crate::error::Result;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
+/// A file that has a NUL in so many bytes is judged by them.
+const HEAD_BYTES: usize = 2048;
+
 /// The bits of a stored content's form.
 const HAD_MARK: u32 = 1;
 const HAD_CRLF: u32 = 2;
@@ -38,8 +41,15 @@ pub fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Option<Decode
 pub fn decode_file<'a>(
     bytes: &'a [u8],
     encoding: &'static Encoding,
-    is_source: impl FnOnce(&str) -> bool,
+    is_source: impl Fn(&str) -> bool,
 ) -> Result<Decoded<'a>, NotText> {
+    // Decoding noise is slow, and the start of an image is enough to tell.
+    if let Some(head) = bytes.get(..HEAD_BYTES).filter(|head| head.contains(&0)) {
+        let text = encoding.decode(head).0;
+        if text.contains('\0') && !is_source(&text) {
+            return Err(NotText::Binary);
+        }
+    }
     let (text, _, has_invalid_bytes) = encoding.decode(bytes);
     let has = |byte| memchr::memchr(byte, text.as_bytes()).is_some();
     if has(0) {
