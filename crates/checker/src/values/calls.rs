@@ -205,10 +205,17 @@ impl<'a> Checker<'a> {
             let result = self.substitute(&self.result_of(signature.decl), &signature.substitution);
             unifier.unify(&result, &self.expected(call));
         }
+        let is_undecided =
+            |variable: &Ty<'a>| match self.substitute(variable, &unifier.bindings(&TypeBindings::default())).form() {
+                Form::Function([function]) => function.decl.span().end == argument.span().end,
+                form => matches!(form, Form::Unknown),
+            };
         // A lambda is passed for a type parameter, whose bound has the signature.
         let bounded = |ty: &Ty<'a>| match ty.form() {
             Form::Variable(variable)
-                if unifier.is_open(ty) && (self.waits_for_context(argument) || argument.kind() == NodeKind::Record) =>
+                if unifier.is_open(ty)
+                    && is_undecided(ty)
+                    && (self.waits_for_context(argument) || argument.kind() == NodeKind::Record) =>
             {
                 self.substitute(&self.bound_of(variable, None), &signature.substitution)
             }

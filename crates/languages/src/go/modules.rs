@@ -1,7 +1,7 @@
 //! A package is a folder, and `go.mod` says what the folders are called.
 
 use symtrail_checker::prelude::*;
-use symtrail_frontend::{FileId, Project, prefer};
+use symtrail_frontend::{FileId, prefer};
 use symtrail_lang::paths::{file_name, folder, stem};
 use symtrail_outline::{Key, Symbol};
 
@@ -43,7 +43,7 @@ pub(super) fn imported<'a>(c: &Checker<'a>, from: FileId, path: &'a str) -> Foun
     let is_standard = !path.split('/').next().unwrap_or("").contains('.') && required.is_none();
     let elsewhere =
         || manifests::in_other_project(c, from, provides, required.map(|it| &*it.1), |_| None).filter(|_| !is_standard);
-    let unlisted = if provider.is_none() { unlisted(c, project, path, ours.is_empty()) } else { None };
+    let unlisted = if provider.is_none() { unlisted(c, from, path, ours.is_empty()) } else { None };
     match (provider.or_else(|| unlisted.is_none().then(elsewhere)?), unlisted) {
         (Some(it), _) => rest_after(&it.content.path)
             .and_then(|rest| join(&it.folder, rest))
@@ -56,13 +56,18 @@ pub(super) fn imported<'a>(c: &Checker<'a>, from: FileId, path: &'a str) -> Foun
 }
 
 /// The folder of a package that is vendored, or is in a project with no `go.mod`, and whether it surely is the one.
-fn unlisted(c: &Checker, project: &dyn Project, path: &str, has_no_modules: bool) -> Option<(Vec<u8>, bool)> {
+fn unlisted(c: &Checker, from: FileId, path: &str, has_no_modules: bool) -> Option<(Vec<u8>, bool)> {
+    let (project, origin) = (c.session.home(from), &c.document(from).path);
+    // Each serves only the code below the folder that holds it.
+    let serves = |root: &[u8]| {
+        root.strip_suffix(b"vendor/")
+            .or(root.ends_with(b"src/").then_some(root))
+            .is_some_and(|it| origin.starts_with(it))
+    };
     let files = c.files_under(project, &[Key::namespace("", package_name(path))]);
     let folders = files.into_iter().map(|file| folder(&project.path(file)).to_vec());
     let candidates = folders.filter_map(|folder| match folder.strip_suffix(path.as_bytes()) {
-        Some(root) if root.ends_with(b"vendor/") || root.ends_with(b"src/") || (root.is_empty() && has_no_modules) => {
-            Some((folder, true))
-        }
+        Some(root) if serves(root) || (root.is_empty() && has_no_modules) => Some((folder, true)),
         _ => (has_no_modules && path.contains('.') && path.as_bytes().ends_with(&folder)).then_some((folder, false)),
     });
     candidates.max_by_key(|(folder, is_sure)| (*is_sure, folder.len()))

@@ -107,3 +107,24 @@ fn an_interface_of_the_library_can_be_asked_for_by_name() {
     assert_eq!(names("io.Reader"), ["Hose", "Tap"]);
     assert_eq!(names("csv.Reader"), [""; 0]);
 }
+
+#[test]
+fn a_copy_of_a_package_serves_only_the_code_beside_it() {
+    check(
+        DEF,
+        r#"
+--- go.mod
+module example.com/app
+--- testdata/src/fmt/fmt.go
+package fmt
+func «copy»Println() {}
+--- testdata/src/a/a.go
+package a
+import "fmt"
+func f() { fmt.«copy?»Println() }
+--- main.go
+package main
+import "fmt"
+func main() { fmt.«outside?»Println() }"#,
+    );
+}

@@ -97,7 +97,9 @@ interface Box<T> { get: typeof get; item: T }
 declare function get<T extends object, K extends keyof T>(this: Box<T>, key: K): Box<T[K]>;
 declare function get(key: string): unknown;
 declare const box: Box<{ lid: Lid }>;
-box.get("lid").item.«size?»size;"#,
+box.get("lid").item.«size?»size;
+class Emitter<T, U = void> { fire(first: T, second: U) {} }
+new Emitter<Lid>().fire({ «size?»size: 1 });"#,
     );
 }
 
