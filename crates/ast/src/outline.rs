@@ -110,13 +110,20 @@ fn add_symbol(node: Node, kind: Kind, parent: Option<SymbolId>, builder: &mut Bu
         (qualifier, name.start) = (outer, name.start + outer.len() as u32 + 1);
     }
 
-    let bases: Vec<String> = (node.bases().filter(|base| base.text().len() <= MAX_COPIED))
+    let mut bases: Vec<String> = (node.bases().filter(|base| base.text().len() <= MAX_COPIED))
         .filter(|_| !kind.is_callable() && kind != Kind::Type)
         .map(|base| base.text().replace('\n', " "))
         .collect();
+    if kind == Kind::Enumerator && body.is_some_and(|it| it.children().any(Node::is_function)) {
+        bases.extend(node.owner().map(|it| it.name().to_owned()));
+    }
     // An anonymous class needs some name to be listed among the descendants of its base.
     let made_up = node.bases().next().filter(|_| name.is_empty() && kind == Kind::Class);
-    let made_up = made_up.map(|base| format!("anonymous {}", base.name()));
+    let extended = node
+        .child(Field::Type)
+        .filter(|it| kind == Kind::Extension && name.is_empty() && it.text().len() <= MAX_COPIED);
+    let made_up =
+        made_up.map(|base| format!("anonymous {}", base.name())).or(extended.map(|it| it.text().replace('\n', " ")));
 
     let function = node.value().filter(|value| value.is_lambda());
     let declared_type = function.map_or_else(|| node.declared_type(), |function| function.child(Field::Type));

@@ -36,6 +36,11 @@ pub trait Rules {
         Resolution::none()
     }
 
+    /// Where the file calls `site` without its name, as `super(…)` does a constructor.
+    fn unspelled_calls(&self, _site: Site) -> Vec<Span> {
+        Vec::new()
+    }
+
     /// Whether a parameter or a local is declared at `name`.
     fn declares_local(&self, name: Span) -> bool {
         self.resolve(name).has_local_at(name.start)
@@ -46,7 +51,7 @@ pub trait Rules {
         None
     }
 
-    /// The name by which other projects import the package that the file is in.
+    /// The name by which other projects import the package that the file is in. It is empty if that is in doubt.
     fn package_name(&self) -> Option<String> {
         None
     }

@@ -120,11 +120,29 @@ pub(crate) fn closeness(asked: &str, version: &str) -> u32 {
 }
 
 /// What an import means that no manifest provides: a library, unless one that could not be read may provide it.
-pub(crate) fn unprovided<'a, M: Manifest>(c: &Checker<'a>, from: FileId, library: Found<'a>) -> Found<'a> {
-    let manifests = all::<M>(c, c.session.home(from));
-    let is_relevant =
-        |it: &&Arc<ManifestFile<M>>| it.is_malformed && !symtrail_lang::is_test(&c.document(it.file).path);
-    manifests.iter().find(is_relevant).map_or(library, |it| malformed(c, it.file))
+pub(crate) fn unprovided<'a, M: Manifest>(
+    c: &Checker<'a>,
+    from: FileId,
+    package: &str,
+    library: Found<'a>,
+) -> Found<'a> {
+    let names_it = |file| c.session.text(c.document(file)).replace('-', "_").contains(&package.replace('-', "_"));
+    let anywhere = c
+        .projects(from)
+        .flat_map(|project| all::<M>(c, project).to_vec())
+        .filter(|it| it.is_malformed && names_it(it.file));
+    let mut suspects = above::<M>(c, from).filter(|it| it.is_malformed).chain(anywhere);
+    suspects.next().map_or(library, |it| malformed(c, it.file))
+}
+
+/// The name that the nearest manifest above `file` gives its package. It is empty if that could not be read.
+pub(crate) fn package_name<M: Manifest>(
+    c: &Checker,
+    file: FileId,
+    name_in: impl Fn(&M) -> Option<&str>,
+) -> Option<String> {
+    let manifest = above::<M>(c, file).next()?;
+    name_in(&manifest.content).or(manifest.is_malformed.then_some("")).map(str::to_owned)
 }
 
 /// An import that could not be followed, because `manifest` could not be read.

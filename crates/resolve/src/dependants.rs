@@ -29,7 +29,7 @@ pub(crate) fn may_depend(session: &Session, file: FileId, site: Site) -> bool {
     let (project, home) = (session.home(file), session.home(site.file));
     addr_eq(project, home) || {
         let package = rules_for(session, session.document(site.file)).package_name();
-        package.is_some_and(|package| imports(session, project, &package, site.file))
+        package.is_some_and(|package| package.is_empty() || imports(session, project, &package, site.file))
     }
 }
 

@@ -254,7 +254,17 @@ impl Sought {
             }
             Some(found)
         };
-        names.take_while(|_| !session.is_out_of_time()).filter_map(occurrence).collect()
+        let unspelled =
+            self.best.filter(|_| self.description.kind == Some(Kind::Method)).map(|best| rules.unspelled_calls(best));
+        let call = |at: Span| AnswerRow {
+            file: document.file,
+            offset: at.start,
+            role: Role::Reference,
+            precision: self.precision,
+            ..self.description.clone()
+        };
+        let spelled = names.take_while(|_| !session.is_out_of_time()).filter_map(occurrence);
+        spelled.chain(unspelled.into_iter().flatten().map(call)).collect()
     }
 
     /// How surely a resolution is of the sought thing, if it is at all.

@@ -43,7 +43,8 @@ impl<'a> Checker<'a> {
         }
         let object = if is_static { object.meta() } else { object };
         let added = dialect.extension_member(self, access, &object, &found, want);
-        if added.is_empty() { found } else { added }
+        let is_library = found.first().is_none() && !found.is_empty() && !found.is_guess;
+        added.or(|| found.guess_if(is_library && self.may_be_ours(access, &object)))
     }
 
     /// The member `name` of an object of the type `owner`, or of a module or a package.
@@ -132,10 +133,10 @@ impl<'a> Checker<'a> {
     /// A library can hand back only those of the project's objects that it was given.
     fn in_external(&self, owner: &Ty<'a>, carried: &[Ty<'a>], sought: Sought<'_, 'a>) -> Found<'a> {
         let is_opaque = matches!(owner.form(), Form::External("", _));
-        if is_opaque || self.dialect.conventions().deref_method.is_some() {
+        if is_opaque || self.dialect.conventions().deref_method.is_some() || self.dialect.conventions().is_dynamic {
             for ty in carried {
                 let found = self.member(ty, sought.name, sought.want);
-                if self.is_ours(&found) || !ty.is_known() {
+                if self.is_ours(&found) || (!ty.is_known() && (is_opaque || !self.dialect.conventions().is_dynamic)) {
                     return found.guess_if(true);
                 }
             }
@@ -242,7 +243,9 @@ impl<'a> Checker<'a> {
         }
         let may_be_overloaded = conventions.has_overloads && found.first().is_some_and(|it| it.decl.is_function());
         if external.is_some() && (found.is_empty() || may_be_overloaded) && sought.name != special_names::CONSTRUCTOR {
-            found.referents.push(Referent::External { owner: external, name: sought.name });
+            // A trait's method may well return the type that implements it.
+            let owner = if conventions.has_associated_types { Some(class.clone()) } else { external };
+            found.referents.push(Referent::External { owner, name: sought.name });
         }
         // A trait that was not found cannot hide one that was.
         found.gaps.extend(gap.filter(|_| found.first().is_none() || !conventions.has_associated_types));
@@ -255,7 +258,12 @@ impl<'a> Checker<'a> {
         {
             return Found::of_type(self.type_of_bound(&Bound { decl: field, ..class.clone() }));
         }
-        let mut members = self.own_members(class.decl, sought.name).to_vec();
+        let all = self.own_members(class.decl, sought.name);
+        if all.len() >= MAX_NAMESAKES && all[0].is_function() {
+            // Choosing between so many for each call would take quadratic time.
+            return Found::decls([all[0]], &class.substitution).guess_if(true);
+        }
+        let mut members = all.to_vec();
         let is_apart =
             self.dialect.conventions().is_structural && class.decl.is_class() && !sought.name.starts_with('<');
         members.retain(|&it| {

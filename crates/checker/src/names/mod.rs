@@ -1,5 +1,6 @@
 //! What a word means, and what a scope, a module or a type has under a name.
 
+mod doubts;
 mod extensions;
 mod imports;
 mod keys;

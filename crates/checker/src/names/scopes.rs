@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
 
     /// A name that no scope has is a library's, unless the project declares it somewhere that may have been missed.
     pub fn outside_unless_declared(&self, at: Node<'a>, name: &'a str) -> Found<'a> {
-        if self.files_under(self.home(at), &Key::named(name)).is_empty() {
+        if !at.file.tree.is_partial() && self.files_under(self.home(at), &Key::named(name)).is_empty() {
             self.external(name)
         } else {
             Found::default()

@@ -35,13 +35,6 @@ impl<'a> Checker<'a> {
         });
     }
 
-    /// Whether `word` is spelled like a member of the library's containers or strings, which it then most likely is.
-    fn is_common_member(&self, word: Node<'a>) -> bool {
-        let is_listed = self.conventions(word).common_members.split(' ').any(|it| it == word.text());
-        is_listed
-            || self.library(word).children().any(|class| class.declared(word.text()).any(|it| !it.is(Kind::Parameter)))
-    }
-
     /// Whether the place of `word` allows something of the kind that is at `site`.
     pub(super) fn suits(&self, word: Node<'a>, site: Site) -> bool {
         let (conventions, named, want) = (self.conventions(word), named_by(word), Want::of(word, self));

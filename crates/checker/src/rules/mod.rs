@@ -130,6 +130,21 @@ impl Rules for Checker<'_> {
         self.dialect.package_name(self, self.root(self.origin.file)?)
     }
 
+    fn unspelled_calls(&self, site: Site) -> Vec<Span> {
+        let constructor =
+            self.node_at(site).filter(|it| it.has(Modifiers::CONSTRUCTOR) && self.conventions(*it).has_overloads);
+        let Some((constructor, root)) = constructor.and_then(|it| Some((it, self.root(self.origin.file)?))) else {
+            return Vec::new();
+        };
+        let objects = root
+            .descendants()
+            .filter(|it| matches!(it.kind(), NodeKind::This | NodeKind::Super) && it.field() == Field::Value);
+        let calls = objects.filter_map(|object| object.parent_if(NodeKind::Call));
+        let chained = calls
+            .filter(|&call| self.afresh().select(call).signatures.first().is_some_and(|it| it.decl == constructor));
+        chained.filter_map(Node::value).map(Node::span).collect()
+    }
+
     fn declares_local(&self, name: Span) -> bool {
         let declaration = self.word(name).filter(|it| it.field() == Field::Name).and_then(Node::parent);
         declaration.is_some_and(Node::is_variable) && self.resolve(name).has_local_at(name.start)
@@ -160,8 +175,10 @@ impl Rules for Checker<'_> {
 
     fn base(&self, class: &Symbol, index: usize) -> Resolution {
         self.budget().reset();
-        let base = self.declaration(self.origin.file, class).and_then(|class| class.bases().nth(index));
-        let ty = base.map(|base| self.written(base)).unwrap_or_default();
+        let class = self.declaration(self.origin.file, class);
+        let base = class.and_then(|class| class.bases().nth(index));
+        let of_constant = || Some(self.own_type(class.filter(|it| it.is(Kind::Enumerator))?.owner()?));
+        let ty = base.map(|base| self.written(base)).or_else(of_constant).unwrap_or_default();
         let found = match ty.form() {
             Form::Class(class) => Found::nodes([class.decl]),
             Form::External(name, _) => self.external(name),
@@ -179,8 +196,14 @@ impl Rules for Checker<'_> {
 
     fn is_call(&self, name: Span) -> Option<bool> {
         let word = self.word(name)?;
-        let is_call =
-            call_of(word).is_some_and(|call| !call.has(Modifiers::IN_PATTERN) && call.field() != Field::Decorator);
+        // Where a decorator is a function, it is called with what it decorates.
+        let is_decorator = |it: Node| it.field() == Field::Decorator;
+        let is_call = match call_of(word) {
+            Some(call) => {
+                !call.has(Modifiers::IN_PATTERN) && (!is_decorator(call) || self.conventions(word).is_dynamic)
+            }
+            None => is_decorator(named_by(word)) && self.conventions(word).is_dynamic,
+        };
         Some(is_call || self.dialect.is_call(self, word))
     }
 }

@@ -47,8 +47,18 @@ impl<'a> Checker<'a> {
     /// Whether `own` takes the same parameters as `inherited`, as far as their types are known.
     pub fn has_parameters_of(&self, own: Node<'a>, inherited: Node<'a>) -> bool {
         let count = self.positional_parameters(own).count();
+        let base =
+            own.owner().zip(inherited.owner()).and_then(|(class, base)| self.ancestor(&self.own_type(class), base));
+        let substitution = if let Some(Form::Class(base)) = base.as_ref().map(Ty::form) {
+            base.substitution.clone()
+        } else {
+            Default::default()
+        };
+        let as_inherited = Bound { decl: inherited, substitution };
+        let is_unnamed = |ty: &Ty<'a>| ty.class().is_some_and(|it| it.name().is_empty());
         let is_same = |position| {
-            let [own, inherited] = [own, inherited].map(|it| self.parameter_type(&Bound::plain(it), position));
+            let (own, inherited) =
+                (self.parameter_type(&Bound::plain(own), position), self.parameter_type(&as_inherited, position));
             let is_open = |ty: &Ty<'a>| {
                 self.is_generic(ty)
                     || ty
@@ -56,7 +66,10 @@ impl<'a> Checker<'a> {
                         .iter()
                         .any(|it| self.is_generic(it) && self.is_builtin(ty, symtrail_ast::Builtin::Array))
             };
-            is_open(&inherited) || is_open(&own) || own.has_constructor_of(&inherited) != Some(false)
+            (is_unnamed(&own) && is_unnamed(&inherited))
+                || is_open(&inherited)
+                || is_open(&own)
+                || own.has_constructor_of(&inherited) != Some(false)
         };
         count == self.positional_parameters(inherited).count() && (0..count).all(is_same)
     }

@@ -252,7 +252,9 @@ impl<'a> Checker<'a> {
                 if call.kind() == NodeKind::New
                     || (self.conventions(call).classes_are_called && name.starts_with(char::is_uppercase)) =>
             {
-                made
+                // It may hold what it was given, as a field of a model holds its class.
+                let given = self.conventions(call).is_dynamic && made.arguments().is_empty();
+                if given { Ty::external(name, self.library_result(call).arguments().to_vec()) } else { made.clone() }
             }
             Form::External(..) => self.library_result(call),
             Form::Class(class) if !self.generics(class.decl).is_empty() => match self.select(call).signatures.first() {
@@ -295,7 +297,7 @@ impl<'a> Checker<'a> {
         let callee = self.type_at(call, Field::Value);
         let explicit = call
             .value()
-            .filter(|it| matches!(it.kind(), NodeKind::Apply))
+            .filter(|it| matches!(it.kind(), NodeKind::Apply | NodeKind::Member))
             .into_iter()
             .flat_map(|it| it.all(Field::Argument));
         let arguments = call.all(Field::Argument).take(super::MAX_SAMPLED).map(|argument| {

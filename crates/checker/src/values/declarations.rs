@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
             (None, Some(Referent::External { owner: Some(owner), .. }))
                 if !matches!(owner.form(), Form::Compound(Shape::Meta, _) | Form::Package(..)) =>
             {
-                self.opaque(owner.arguments())
+                self.opaque(std::slice::from_ref(owner))
             }
             (None, Some(Referent::External { name, .. })) => Ty::external(name, Vec::new()).meta(),
             (None, _) => Ty::default(),
@@ -177,7 +177,11 @@ impl<'a> Checker<'a> {
                 match self.without_literals(self.type_at(decl, Field::Value)) {
                     default if matches!(default.form(), Form::Null) => Ty::default(),
                     // A default is only one of the values that callers may pass.
-                    default => default.guess_if(self.conventions(decl).types_are_values),
+                    default => {
+                        let is_guess = self.conventions(decl).types_are_values
+                            || default.class().is_some_and(|it| it.is_class() && !self.is_library(it));
+                        default.guess_if(is_guess)
+                    }
                 }
             }),
         }

@@ -199,7 +199,14 @@ impl<'a> Flow<'_, 'a> {
                 || (target.value().is_none()
                     && !target.has(Modifiers::IN_PATTERN)
                     && target.is(symtrail_outline::Kind::Variable));
-            let value = takes_any.then(value)?;
+            let value = value();
+            if !takes_any {
+                // Without a compiler to check it, the variable may be given an object of any class.
+                let is_other = value.class().is_some_and(|it| {
+                    it.is_class() && c.ancestor(&value, self.declared().class().unwrap_or(it)).is_none()
+                });
+                return is_other.then(|| Ty::union([self.declared().clone(), value]));
+            }
             return Some(if c.has_holes(&value) && value.is_known() {
                 c.filled(&value, self.declared())
             } else {

@@ -242,13 +242,26 @@ impl<'a> Checker<'a> {
         }
         let first = self.without_literals(self.type_of(left));
         let is_library = |ty: &Ty<'a>| ty.class().is_some_and(|it| self.is_library(it) && ty.arguments().is_empty());
-        if first.is_same(&string) || !is_library(&first) {
+        let conventions = self.conventions(left);
+        let is_ours = |ty: &Ty<'a>| ty.class().is_some_and(|it| !self.is_library(it));
+        // An operator of the project's may give any type.
+        let is_overloaded = conventions.has_associated_types || conventions.is_dynamic;
+        if is_ours(&first) {
+            return first.guess_if(is_overloaded);
+        }
+        if first.is_same(&string) || !(is_library(&first) || matches!(first.form(), Form::External(_, []))) {
             return first;
         }
         let second = self.without_literals(self.type_of(right));
         let is_wider =
             second.is_same(&string) || (is_library(&second) && self.fit(&first, &second) == crate::types::Fit::Yes);
-        if is_wider || (second.class().is_some() && !is_library(&second)) { second } else { first }
+        if is_ours(&second) {
+            second.guess_if(is_overloaded)
+        } else if is_wider {
+            second
+        } else {
+            first
+        }
     }
 
     /// The type of a value that is one of several expressions. In most languages they all have the same.
@@ -257,7 +270,7 @@ impl<'a> Checker<'a> {
         if self.dialect.conventions().is_dynamic {
             return Ty::union(types.take(4 * MAX_SAMPLED));
         }
-        let mut common = Ty::never();
+        let (mut common, types) = (Ty::never(), types.map(|it| self.without_literals(it)));
         for ty in types.take(4 * MAX_SAMPLED).filter(|it| !matches!(it.form(), Form::Never)) {
             common = match common.form() {
                 Form::Never | Form::Null => ty,

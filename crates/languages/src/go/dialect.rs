@@ -58,6 +58,18 @@ impl Dialect for Go {
         c.file_of(word).map(|file| modules::imported(c, file, word.unquoted())).unwrap_or_default()
     }
 
+    fn undeclared<'a>(&self, c: &Checker<'a>, at: Node<'a>, name: &'a str, _want: Want) -> Found<'a> {
+        // A library's package need not be named after its path.
+        if at.parent_if(NodeKind::Member).is_some() { c.outside_unless_declared(at, name) } else { Found::default() }
+    }
+
+    /// Type arguments are written like a subscript.
+    fn is_call<'a>(&self, c: &Checker<'a>, word: Node<'a>) -> bool {
+        let applied = named_by(word).parent_if(NodeKind::Index).filter(|it| it.field() == Field::Value);
+        applied.is_some_and(|it| it.parent_if(NodeKind::Call).is_some())
+            && c.meaning(word).first().is_some_and(|it| it.decl.is_function())
+    }
+
     fn accepts(&self, declaration: Node, _want: Want) -> Option<bool> {
         (declaration.is(Kind::Namespace) || declaration.name() == "_").then_some(false)
     }
@@ -130,10 +142,7 @@ impl Dialect for Go {
     }
 
     fn package_name<'a>(&self, c: &Checker<'a>, root: Node<'a>) -> Option<String> {
-        crate::manifests::above::<super::manifest::GoModule>(c, c.file_of(root)?)
-            .next()
-            .map(|it| it.content.path.clone())
-            .filter(|it| !it.is_empty())
+        crate::manifests::package_name(c, c.file_of(root)?, |it: &super::manifest::GoModule| Some(&it.path))
     }
 
     fn is_module(&self, path: &str, written: &[&str]) -> bool {

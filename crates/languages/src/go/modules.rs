@@ -51,7 +51,9 @@ pub(super) fn imported<'a>(c: &Checker<'a>, from: FileId, path: &'a str) -> Foun
             .unwrap_or_default(),
         (None, Some((folder, is_sure))) => package(from, &folder).guess_if(!is_sure),
         (None, None) if is_standard => c.external(package_name(path)),
-        (None, None) => manifests::unprovided::<GoModule>(c, from, c.external(package_name(path))),
+        (None, None) => {
+            manifests::unprovided::<GoModule>(c, from, module.unwrap_or(path), c.external(package_name(path)))
+        }
     }
 }
 

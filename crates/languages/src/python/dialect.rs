@@ -99,7 +99,10 @@ impl Dialect for Python {
     fn module_member<'a>(&self, c: &Checker<'a>, module: Node<'a>, name: &'a str, want: Want) -> Found<'a> {
         match c.file_of(module) {
             _ if matches!(name, "__file__" | "__name__" | "__doc__" | "__path__" | "__dict__") => c.external(name),
-            file => file.map(|file| modules::submodule(c, file, name, want)).unwrap_or_default(),
+            file => file
+                .map(|file| modules::submodule(c, file, name, want))
+                .unwrap_or_default()
+                .or(|| assigned_global(module, name, want)),
         }
     }
 
@@ -190,4 +193,15 @@ fn inherited_annotation<'a>(c: &Checker<'a>, parameter: Node<'a>, method: Node<'
             .find(|it| it.declared_type().is_some())?;
         Some(c.type_of_bound(&Bound { decl: inherited, ..ancestor.clone() }))
     })
+}
+
+/// A variable of the module that only a function assigns to.
+fn assigned_global<'a>(module: Node<'a>, name: &str, want: Want) -> Found<'a> {
+    let statements =
+        memchr::memmem::find_iter(module.file.text().as_bytes(), "global ").filter(|_| want != Want::Module);
+    let functions = statements.filter_map(|at| module.file.word_at((at + "global ".len()) as u32)?.parent()?.owner());
+    let mut assignments = functions
+        .filter(|it| it.declared(name).next().is_some_and(|it| it.has(Modifiers::OUTER)))
+        .flat_map(|it| it.declared(name));
+    Found::nodes(assignments.find(|it| !it.has(Modifiers::OUTER)))
 }

@@ -81,6 +81,11 @@ impl Dialect for Rust {
         }
     }
 
+    /// Only a macro can have made a function that is in no scope.
+    fn undeclared<'a>(&self, c: &Checker<'a>, at: Node<'a>, name: &'a str, want: Want) -> Found<'a> {
+        if matches!(want, Want::Call | Want::Value) { Found::default() } else { c.outside_unless_declared(at, name) }
+    }
+
     /// A lifetime or a label names nothing in the project.
     fn unparsed_word<'a>(&self, c: &Checker<'a>, before: &str, word: &'a str) -> Option<Found<'a>> {
         before.ends_with('\'').then(|| c.external(word))
@@ -191,7 +196,7 @@ impl Dialect for Rust {
     }
 
     fn package_name<'a>(&self, c: &Checker<'a>, root: Node<'a>) -> Option<String> {
-        crate::manifests::above::<super::manifest::CargoManifest>(c, c.file_of(root)?).next()?.content.library.clone()
+        crate::manifests::package_name(c, c.file_of(root)?, |it: &super::manifest::CargoManifest| it.library.as_deref())
     }
 
     fn is_module(&self, path: &str, written: &[&str]) -> bool {

@@ -172,7 +172,9 @@ pub(super) fn other_crate<'a>(c: &Checker<'a>, at: Node<'a>, name: &'a str) -> F
     match provider {
         Some(manifest) => found(&manifest),
         None if is_standard => c.external(name),
-        None if listed().next().is_some() => manifests::unprovided::<CargoManifest>(c, file, c.external(name)),
+        None if listed().next().is_some() => {
+            manifests::unprovided::<CargoManifest>(c, file, renamed.unwrap_or(name), c.external(name))
+        }
         None => Found::default(),
     }
 }

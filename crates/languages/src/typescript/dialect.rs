@@ -166,19 +166,37 @@ impl Dialect for Script {
         Some(c.constructed(&holder))
     }
 
-    /// A type and a value of one name in one module are one symbol.
-    fn also_used<'a>(&self, _c: &Checker<'a>, member: &Bound<'a>) -> Vec<Node<'a>> {
-        let module = member.decl.owner().filter(|it| it.is_module());
-        module.into_iter().flat_map(|it| it.declared(member.decl.name())).filter(|it| !it.is(Kind::Alias)).collect()
+    fn also_used<'a>(&self, c: &Checker<'a>, member: &Bound<'a>) -> Vec<Node<'a>> {
+        merging::stands_for(c, member.decl)
+    }
+
+    fn extension_member<'a>(
+        &self,
+        c: &Checker<'a>,
+        access: Node<'a>,
+        owner: &Ty<'a>,
+        _found: &Found<'a>,
+        _want: Want,
+    ) -> Found<'a> {
+        merging::added_to_library(c, access, owner)
+    }
+
+    /// As in `f!()`, `(0, f)()` and `f.call()`.
+    fn is_call<'a>(&self, _c: &Checker<'a>, word: Node<'a>) -> bool {
+        let named = named_by(word);
+        let passes_it_on = |it: &Node| match it.kind() {
+            NodeKind::Member => matches!(it.name(), "call" | "apply") && named.field() == Field::Value,
+            NodeKind::Binary(Operator::Sequence) => it.children().next_back() == Some(named),
+            kind => kind == NodeKind::Unary(Operator::NonNull),
+        };
+        named
+            .parent()
+            .filter(passes_it_on)
+            .is_some_and(|it| it.field() == Field::Value && it.parent_if(NodeKind::Call).is_some())
     }
 
     fn package_name<'a>(&self, c: &Checker<'a>, root: Node<'a>) -> Option<String> {
-        crate::manifests::above::<super::manifests::PackageJson>(c, c.file_of(root)?)
-            .next()?
-            .content
-            .name()
-            .filter(|it| !it.is_empty())
-            .map(str::to_owned)
+        crate::manifests::package_name(c, c.file_of(root)?, super::manifests::PackageJson::name)
     }
 
     fn is_module(&self, path: &str, written: &[&str]) -> bool {

@@ -153,3 +153,59 @@ pub(super) fn global<'a>(c: &Checker<'a>, at: Node<'a>, name: &'a str, want: Wan
         count => Found::nodes(declarations).guess_if(count > 1 || !is_script(at.file.root())),
     }
 }
+
+/// The member that the project adds to a library's type, by an interface of its name or through its prototype.
+pub(super) fn added_to_library<'a>(c: &Checker<'a>, access: Node<'a>, owner: &Ty<'a>) -> Found<'a> {
+    let owner = owner.instance().or_else(|| c.widened(owner));
+    let class = match owner.form() {
+        Form::External("window", _) => "Window",
+        Form::External(name, _) if !name.is_empty() => name,
+        Form::Class(class) if c.is_library(class.decl) && !c.is_library(access) => class.decl.name(),
+        _ => return Found::default(),
+    };
+    let files = c.files_under(c.home(access), &[Key::member(class, access.name())]).into_iter().take(MAX_SEARCHED);
+    let files = files.filter(|&it| !is_among_tests(&c.session.project.path(it)) || it.0 == access.file.id);
+    let adds = |member: &Node<'a>| {
+        let is_ambient =
+            |it: Node| it.is(Kind::Module) || it.name() == "global" || (it.kind() == NodeKind::File && is_script(it));
+        let is_merged = member
+            .owner()
+            .is_some_and(|it| it.is(Kind::Interface) && it.name() == class && it.scopes().any(is_ambient));
+        is_merged || member.child(Field::Receiver).is_some_and(|it| it.text() == class && !c.is_ours(&c.meaning(it)))
+    };
+    let declared = c.declarations(files, access.name(), |_, _| true).into_iter().filter(adds);
+    let with_arguments = |decl: Node<'a>| {
+        Found::decls(
+            [decl],
+            &TypeBindings::default().with(decl.owner().unwrap_or(decl).id(), owner.arguments().to_vec()),
+        )
+    };
+    declared.map(with_arguments).next().unwrap_or_default()
+}
+
+/// What a use of `declaration` is also a use of.
+pub(super) fn stands_for<'a>(c: &Checker<'a>, declaration: Node<'a>) -> Vec<Node<'a>> {
+    let (name, Some(module)) = (declaration.name(), declaration.owner().filter(|it| it.is_module())) else {
+        return Vec::new();
+    };
+    let found = |found: Found<'a>| Vec::from_iter(found.instances().map(|it| it.decl));
+    if declaration.is(Kind::Alias) {
+        // A wrapper stands for what it wraps, as in `export default memo(Card)`.
+        let wrapped = std::iter::successors(declaration.value(), |it| {
+            it.child(Field::Argument).filter(|_| it.kind() == NodeKind::Call)
+        });
+        return wrapped
+            .last()
+            .filter(|it| it.kind() == NodeKind::Name)
+            .map(|it| found(c.meaning(it)))
+            .unwrap_or_default();
+    }
+    // A type and a value of one name are one symbol, and a `.d.ts` file declares what the script beside it defines.
+    let script = c
+        .document_of(declaration)
+        .path
+        .strip_suffix(b".d.ts")
+        .and_then(|stem| c.home(declaration).file_at(&[stem, b".js"].concat()));
+    let defined = script.and_then(|it| c.root(it)).map(|it| found(c.in_module(it, name, Want::Value, false)));
+    module.declared(name).filter(|it| !it.is(Kind::Alias)).chain(defined.into_iter().flatten()).collect()
+}

@@ -90,7 +90,7 @@ fn unresolved<'a>(c: &Checker<'a>, from: FileId, specifier: &'a str, endings: &[
     match search.configurations().iter().find(|it| it.is_malformed) {
         _ if specifier.starts_with("node:") => c.external(specifier),
         Some(malformed) => manifests::malformed(c, malformed.file),
-        None => manifests::unprovided::<PackageJson>(c, from, c.external(specifier)),
+        None => manifests::unprovided::<PackageJson>(c, from, split(specifier).0, c.external(specifier)),
     }
 }
 
@@ -129,11 +129,28 @@ impl Search<'_, '_> {
         }
         let (name, subpath) = split(specifier);
         self.through_configuration(specifier).or_else(|| {
-            let asked =
-                manifests::above::<PackageJson>(c, from).find_map(|it| Some(it.content.requirement(name)?.to_owned()));
+            let listed = manifests::above::<PackageJson>(c, from)
+                .find_map(|it| Some((it.content.requirement(name)?.to_owned(), it)));
+            // A dependency may be a folder, or a package of another name.
+            let (name, asked) =
+                match listed.as_ref().map(|(asked, holder)| (asked.split_once(':').unwrap_or(("", asked)), holder)) {
+                    Some((("file" | "link" | "portal", path), holder)) => {
+                        let manifest = join(&holder.folder, &format!("{path}/package.json"))
+                            .and_then(|it| c.session.home(from).file_at(&it));
+                        if let Some(manifest) = manifest {
+                            return self.in_package(&manifests::read(c, manifest), &subpath);
+                        }
+                        (name, None)
+                    }
+                    Some((("npm", other), _)) => other
+                        .rsplit_once('@')
+                        .filter(|it| !it.0.is_empty())
+                        .map_or((other, None), |it| (it.0, Some(it.1))),
+                    other => (name, other.map(|it| it.0.1)),
+                };
             let elsewhere = || {
                 let provides = |it: &PackageJson| it.name() == Some(name) && !specifier.starts_with("node:");
-                manifests::in_other_project(c, from, provides, asked.as_deref(), PackageJson::version)
+                manifests::in_other_project(c, from, provides, asked, PackageJson::version)
             };
             let installed = || self.installed(&format!("@types/{name}")).or_else(|| self.installed(name));
             self.in_package(&*self.workspace_package(name).or_else(elsewhere).or_else(installed)?, &subpath)

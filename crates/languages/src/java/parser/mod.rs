@@ -248,7 +248,7 @@ fn class_type(p: &mut Parser) {
             if p.at("<") {
                 p.field(Field::Value).angle_list(Field::Argument, type_argument);
                 p.finish(start, Apply);
-            } else if p.at(".") && (p.class_ahead(1) == TokenClass::Word || p.ahead(1) == "@") {
+            } else if p.at(".") && p.ahead(1) != "new" && (p.class_ahead(1) == TokenClass::Word || p.ahead(1) == "@") {
                 p.field(Field::Value).bump();
                 type_annotations(p);
                 p.declared_name();

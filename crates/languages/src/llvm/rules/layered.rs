@@ -26,6 +26,10 @@ impl Rules for LayeredRules<'_> {
         self.host.package_name()
     }
 
+    fn unspelled_calls(&self, site: Site) -> Vec<Span> {
+        self.host.unspelled_calls(site)
+    }
+
     fn also_refers_to(&self, name: Span) -> Resolution {
         self.host.also_refers_to(name)
     }
