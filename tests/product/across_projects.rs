@@ -159,3 +159,14 @@ fn vendored_code_ranks_last() {
     assert_eq!(p.search("Boil"), ["z_test.go:1", "a/vendor/a.go:2"]);
     assert_eq!(p.search("Boil is:vendored"), ["a/vendor/a.go:2"]);
 }
+
+#[test]
+fn a_guess_reaches_the_projects_that_are_imported() {
+    let p = Scratch::new();
+    p.write("Stove.java", "package org.stove;\npublic class Stove { public void light() {} }\n");
+    p.write("../other/Lamp.java", "package org.lamp;\npublic class Lamp { public void light() {} }\n");
+    p.write("../app/Main.java", "import org.stove.Stove;\nclass Main { void f() { unknown().light(); } }\n");
+    p.run(&["index", ".", "../other", "../app"]).ok();
+    let found = rows(&p, "def", "app/Main.java:2:light");
+    assert!(matches!(&found[..], [only] if only.ends_with("/Stove.java:2")), "{found:?}");
+}

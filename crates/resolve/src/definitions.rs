@@ -128,6 +128,9 @@ pub(crate) fn resolve_or_guess(session: &Session, document: &Document, rules: &d
     if resolution.sites.is_empty() && resolution.certainty == Certainty::Guess {
         let spelling = name.of(session.text(document));
         let (mut candidates, has_more) = by_name::guesses(session, document, spelling);
+        if candidates.is_empty() {
+            candidates = crate::dependants::namesakes_in_dependencies(session, document, spelling);
+        }
         rules.rank_guesses(name, &mut candidates);
         resolution.sites = candidates;
         if has_more {

@@ -2,12 +2,16 @@
 
 use std::ptr::addr_eq;
 
-use symtrail_frontend::{Certainty, FileId, Project, Session, Site, What, by_name, rules_for};
+use symtrail_frontend::{Certainty, Document, FileId, Project, Session, Site, What, by_name, rules_for};
+use symtrail_outline::Key;
 
 use crate::definitions::by_rules;
 
 /// How many mentions of a package are followed in a project, before it is taken to mean some other package.
 const MAX_MENTIONS_FOLLOWED: usize = 16;
+
+/// How many files of other projects a guess opens.
+const MAX_FILES_GUESSED: usize = 50;
 
 /// The projects that may refer to `site`. One need not import its package to do so, since another may pass it on.
 pub(crate) fn projects_seeing<'s>(session: &Session<'s>, site: Site) -> Vec<&'s dyn Project> {
@@ -31,6 +35,27 @@ pub(crate) fn may_depend(session: &Session, file: FileId, site: Site) -> bool {
         let package = rules_for(session, session.document(site.file)).package_name();
         package.is_some_and(|package| package.is_empty() || imports(session, project, &package, site.file))
     }
+}
+
+/// The symbols called `name` in the other projects whose packages the project of `origin` imports.
+pub(crate) fn namesakes_in_dependencies(session: &Session, origin: &Document, name: &str) -> Vec<Site> {
+    if !session.languages.profile(origin.language).crosses_projects {
+        return Vec::new();
+    }
+    let files = session
+        .project
+        .others()
+        .into_iter()
+        .flat_map(|other| Key::named(name).map(|key| other.files_with_key(key)))
+        .flatten();
+    let mut files: Vec<FileId> =
+        files.filter(|&file| by_name::can_refer(session, origin.language, session.project.language(file))).collect();
+    files.sort_unstable();
+    files.dedup();
+    let sites = files.into_iter().take(MAX_FILES_GUESSED).map(|file| session.document(file)).flat_map(|document| {
+        document.outline.named(name).filter(by_name::stands_alone).map(|symbol| document.site(&symbol))
+    });
+    sites.filter(|&site| !session.is_out_of_time() && may_depend(session, origin.file, site)).collect()
 }
 
 /// Whether `package` in the code of `project` leads to the project of `provider`, and not to a namesake or to another

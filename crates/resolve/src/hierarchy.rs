@@ -93,7 +93,7 @@ pub(crate) fn overrides(session: &Session, target: ResolveTarget) -> Answer {
         let Some((document, method)) = session.symbol(inherited).filter(|(_, symbol)| symbol.kind.is_callable()) else {
             continue;
         };
-        let Some(owner) = document.outline.ancestors(&method).next().filter(|owner| owner.kind.is_class_like()) else {
+        let Some(owner) = document.outline.ancestors(&method).next().filter(|owner| owner.kind.is_type()) else {
             continue;
         };
         let implicit = implicit_implementers(session, inherited).into_iter().filter(|&site| seen.insert(site));

@@ -1,10 +1,10 @@
 //! When a member that seems to be a library's may be the project's after all.
 
-use symtrail_ast::{Node, NodeKind};
+use symtrail_ast::{Field, Node, NodeKind};
 use symtrail_outline::{Key, Kind};
 
 use crate::Checker;
-use crate::types::{Form, Shape, Ty, TyExt};
+use crate::types::{Form, Ty, TyExt};
 
 /// How many files are searched for a namesake.
 const MAX_FILES: usize = 32;
@@ -16,27 +16,28 @@ impl<'a> Checker<'a> {
     /// is taken seriously if the project has such a member, in a class that the file mentions.
     pub(super) fn may_be_ours(&self, access: Node<'a>, object: &Ty<'a>) -> bool {
         let conventions = self.conventions(access);
-        let needs_mention = match object.form() {
+        let is_called = access.field() == Field::Value && access.parent_if(NodeKind::Call).is_some();
+        let is_open = match object.form() {
             Form::External("", _) if conventions.has_associated_types => true,
-            _ if !conventions.is_dynamic => return false,
-            // What a library has directly is its own, but what that holds may be anything.
-            Form::Compound(Shape::Meta, [class]) if class.class().is_none() => match access.value() {
-                Some(left) if left.kind() == NodeKind::Member => false,
-                _ => return false,
-            },
-            Form::Class(class) if self.is_library(class.decl) => return false,
-            Form::Class(_) | Form::External(..) | Form::Variable(_) => true,
-            _ => return false,
+            // Fields such as `name` and `value` are in too many classes to tell anything.
+            Form::External(..) => conventions.is_dynamic && is_called,
+            _ => false,
         };
         let (name, text) = (access.name(), access.file.text());
-        if self.is_library(access) || self.is_common_member(access) {
+        if !is_open || self.is_library(access) || self.is_common_member(access) {
             return false;
         }
+
+        let is_mentioned = |class: &str| {
+            let mut words = text.match_indices(class).filter_map(|(at, _)| access.file.word_at(at as u32));
+            words.find(|it| it.name() == class).is_some_and(|it| self.is_ours(&self.meaning(it)))
+        };
         self.files_under(self.home(access), &Key::named(name)).into_iter().take(MAX_FILES).any(|file| {
             let outline = &self.document(file).outline;
             let mut members = outline.named(name).filter(|it| matches!(it.kind, Kind::Method | Kind::Field));
             members.any(|it| {
-                !needs_mention || outline.scopes_outward(&it).next().is_some_and(|owner| text.contains(owner.0))
+                let fits = (it.kind == Kind::Method) == is_called;
+                fits && outline.scopes_outward(&it).next().is_some_and(|owner| is_mentioned(owner.0))
             })
         })
     }

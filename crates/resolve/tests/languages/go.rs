@@ -1,7 +1,7 @@
 use symtrail_cancel::Cancel;
 use symtrail_resolve::{MemoryProject, ResolveTarget, Resolver};
 
-use crate::{DEF, DERIVED, check};
+use crate::{CALLERS, DEF, DERIVED, check};
 
 #[test]
 fn literals_embedding_and_switches() {
@@ -127,4 +127,25 @@ package main
 import "fmt"
 func main() { fmt.«outside?»Println() }"#,
     );
+}
+
+#[test]
+fn arithmetic_has_the_type_of_its_typed_operand() {
+    check(
+        DEF,
+        "
+--- a.go
+package tea
+type Size int
+type Weight int
+const KB Size = 1024
+func (Size) «x»Human() {}
+func (Weight) Human() {}
+func f() { (2 * KB).«x?»Human(); (1<<KB | KB).«x?»Human() }",
+    );
+}
+
+#[test]
+fn a_call_with_type_arguments_is_a_call() {
+    check(CALLERS, "\n--- a.go\npackage tea\nfunc «x?»Make[T any]() {}\nfunc f() { «x»Make[int](); _ = Make[string] }");
 }

@@ -1,4 +1,4 @@
-use crate::{DEF, check};
+use crate::{CALLERS, DEF, OVERRIDES, check};
 
 #[test]
 fn overloads_are_tried_plain_then_boxed_then_variadic() {
@@ -83,4 +83,28 @@ package a; class «plain»Pot {}
 --- tests/a/T.java
 package a; class T { «plain?»Pot pot; }",
     );
+}
+
+#[test]
+fn an_inner_class_is_made_through_its_outer_object() {
+    check(
+        DEF,
+        "\n--- A.java\nclass A { class In { void «x»deep() {} } void deep() {} void f(A a) { a.new In().«x?»deep(); } }",
+    );
+}
+
+#[test]
+fn this_and_super_call_a_constructor() {
+    check(
+        CALLERS,
+        "
+--- Pot.java
+class Pot { «x?»Pot(int size) {} Pot() { «x»this(1); } }
+class Kettle extends Pot { Kettle() { «x»super(2); } Kettle(int size) { super(); } }",
+    );
+}
+
+#[test]
+fn the_body_of_an_enum_constant_overrides() {
+    check(OVERRIDES, "\n--- A.java\nenum A { ON { void «x»flip() {} }, OFF; void «x?»flip() {} }");
 }

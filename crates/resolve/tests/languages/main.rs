@@ -97,4 +97,6 @@ fn read_fixture(fixture: &str) -> (Vec<(String, String)>, Vec<Mark>) {
     (files, marks)
 }
 const REFS: Question = |resolver, target| resolver.refs(target);
+const CALLERS: Question = |resolver, target| resolver.callers(target);
+const OVERRIDES: Question = |resolver, target| resolver.overrides(target);
 const DERIVED: Question = |resolver, target| resolver.derived(target);

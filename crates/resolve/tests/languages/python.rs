@@ -1,4 +1,4 @@
-use crate::{DEF, REFS, check};
+use crate::{CALLERS, DEF, REFS, check};
 
 #[test]
 fn annotations_generics_and_mappings() {
@@ -98,5 +98,39 @@ class Pot(Base):
     def f(self):
         self.size, self.lid = 1, 2
         return self.«size?»size, self.«lid?»lid",
+    );
+}
+
+#[test]
+fn a_decorator_is_called() {
+    check(
+        CALLERS,
+        "\n--- a.py\ndef «x?»retry(f): pass\n@«x»retry\ndef a(): pass\n@«x»retry(1)\ndef b(): pass\nc = retry",
+    );
+}
+
+#[test]
+fn a_global_that_only_a_function_assigns_can_be_imported() {
+    check(DEF, "\n--- a.py\ndef setup():\n    global CONF\n    «x»CONF = 1\n--- b.py\nfrom a import CONF\n«x?»CONF");
+}
+
+#[test]
+fn a_library_may_hold_an_object_of_a_class_that_the_file_uses() {
+    check(
+        REFS,
+        "
+--- a.py
+class Service:
+    def «x? x»work(self): pass
+--- b.py
+import flask
+from a import Service
+app = flask.Flask('b')
+app.__class__ = Service
+app.«x~»work()
+--- c.py
+import flask
+app = flask.Flask('c')
+app.work()",
     );
 }

@@ -3,9 +3,7 @@
 use symtrail_cancel::Cancel;
 use symtrail_resolve::{MemoryProject, ResolveTarget, Resolver};
 
-use crate::{DEF, DERIVED, Question, REFS, check};
-
-const OVERRIDES: Question = |resolver, target| resolver.overrides(target);
+use crate::{DEF, DERIVED, OVERRIDES, Question, REFS, check};
 
 #[test]
 fn refs_keep_the_doubtful_and_drop_the_rest() {

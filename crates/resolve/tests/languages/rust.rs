@@ -92,3 +92,21 @@ impl Heat for Pot { fn «x»boil(&self) {} }
 fn f(pot: Pot) { pot.«x»boil(); pot.boil; }",
     );
 }
+
+#[test]
+fn a_type_that_only_later_code_gives_may_be_ours() {
+    check(
+        REFS,
+        "
+--- Cargo.toml
+[package]
+name = \"a\"
+[dependencies]
+serde_json = \"1\"
+--- src/lib.rs
+pub struct Pot;
+impl Pot { pub fn «x? x»boil(&self) {} }
+fn take(pot: &Pot) {}
+fn f(text: &str) { let it = serde_json::from_str(text).unwrap(); take(&it); it.«x~»boil(); }",
+    );
+}

@@ -1,4 +1,4 @@
-use crate::{DEF, REFS, check};
+use crate::{CALLERS, DEF, REFS, check};
 
 #[test]
 fn packages_follow_exports_paths_and_barrels() {
@@ -139,4 +139,40 @@ class B { simmer() {} }
 class C { «x~»simmer() {} }
 function f(it) { it.«x?»simmer() }",
     );
+}
+
+#[test]
+fn members_added_to_a_library_type() {
+    check(
+        DEF,
+        "
+--- globals.d.ts
+interface Window { «flag»flag: boolean }
+--- a.js
+Array.prototype.«sum»total = function () {};
+--- b.ts
+export const all = [window.«flag?»flag, [1].«sum?»total()];",
+    );
+}
+
+#[test]
+fn a_dependency_may_be_a_folder() {
+    check(
+        DEF,
+        r#"
+--- app/package.json
+{ "dependencies": { "stove": "file:../heat" } }
+--- heat/package.json
+{ "name": "other", "main": "index.js" }
+--- heat/index.js
+export function «x»light() {}
+--- app/a.js
+import { light } from 'stove';
+«x?»light();"#,
+    );
+}
+
+#[test]
+fn a_function_is_called_through_call_and_apply() {
+    check(CALLERS, "\n--- a.ts\nfunction «x?»boil() {}\n«x»boil.call(1); «x»boil!(); (0, «x»boil)(); boil.name;");
 }
