@@ -53,6 +53,33 @@ pub(super) fn from_other_crate<'a>(c: &Checker<'a>, at: Node<'a>, name: &'a str)
     each.find(|it| c.is_ours(it)).unwrap_or_else(|| c.external(name))
 }
 
+/// The `impl $name` blocks of the macros that the module of `class` calls with it as their first argument.
+pub(super) fn blocks_for<'a>(c: &Checker<'a>, class: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+    let found = c.once(class, "<macro blocks>", || {
+        let calls = class.owner().into_iter().flat_map(|module| module.child(Field::Body).unwrap_or(module).children());
+        let calls = calls.filter(|it| {
+            it.kind() == NodeKind::MacroCall && it.child(Field::Argument).is_some_and(|it| it.text() == class.name())
+        });
+        let macros = calls.filter_map(|call| Some(c.meaning(call.value()?.name_node()?).first()?.decl));
+        Found::nodes(macros.flat_map(|definition| {
+            // The first name between a `$` and a `:` is the first parameter.
+            let parameter = definition
+                .text()
+                .split('$')
+                .map(|it| it.split(':').next().unwrap_or(it))
+                .find(|it| it.chars().all(|it| it.is_alphanumeric() || it == '_'));
+            let is_for_it =
+                move |it: &Node| it.child(Field::Type).is_some_and(|it| it.text().strip_prefix('$') == parameter);
+            definition
+                .children()
+                .filter(|it| it.is(Kind::Extension) && parameter.is_some())
+                .filter(is_for_it)
+                .collect::<Vec<_>>()
+        }))
+    });
+    Vec::from_iter(found.instances().map(|it| it.decl)).into_iter()
+}
+
 /// The type of a call of a macro. Those of the project are not expanded.
 pub(super) fn result<'a>(c: &Checker<'a>, call: Node<'a>) -> Option<Ty<'a>> {
     let word = call.value()?.name_node()?;

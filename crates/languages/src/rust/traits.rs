@@ -42,6 +42,9 @@ pub(super) fn members<'a>(c: &Checker<'a>, class: Node<'a>, name: &'a str) -> Ve
             .is_some_and(|block| block.kind == Kind::Extension && block.name == class.name())
     });
     members.retain(|it| it.owner().is_some_and(|block| is_for(c, block, class)));
+    if members.is_empty() {
+        members.extend(super::macros::blocks_for(c, class).flat_map(|block| block.declared(name)));
+    }
     prefer(&mut members, |it| it.owner().is_some_and(|block| block.bases().next().is_none()));
     members
 }

@@ -3,7 +3,7 @@
 use symtrail_cancel::Cancel;
 use symtrail_resolve::{MemoryProject, ResolveTarget, Resolver};
 
-use crate::{DEF, DERIVED, OVERRIDES, Question, REFS, check};
+use crate::{DEF, DERIVED, OVERRIDES, REFS, check};
 
 #[test]
 fn refs_keep_the_doubtful_and_drop_the_rest() {

@@ -110,3 +110,26 @@ fn take(pot: &Pot) {}
 fn f(text: &str) { let it = serde_json::from_str(text).unwrap(); take(&it); it.«x~»boil(); }",
     );
 }
+
+#[test]
+fn a_macro_may_give_its_argument_members() {
+    check(
+        DEF,
+        "
+--- src/lib.rs
+macro_rules! index_type {
+    ($name:ident, $error:ident) => {
+        impl $name {
+            pub const «zero»ZERO: $name = $name(0);
+            pub fn «x»get(&self) -> usize { self.0 }
+        }
+        impl $error { pub fn get(&self) {} }
+    };
+}
+struct Id(usize);
+struct Other;
+impl Other { fn get(&self) {} }
+index_type!(Id, IdError);
+fn f(id: Id) { id.«x?»get(); Id::«zero?»ZERO; }",
+    );
+}

@@ -42,6 +42,23 @@ pub(super) fn macro_call(p: &mut Parser, start: Mark) {
     p.finish(start, MacroCall);
 }
 
+/// Reads the rules of a macro. Only their `impl` blocks are kept, without the bodies of functions.
+pub(super) fn template(p: &mut Parser) {
+    let outer = std::mem::replace(&mut p.variant, super::IN_TEMPLATE);
+    p.tolerantly(|p| {
+        p.inside(|p| {
+            p.repeat(|p| match p.peek() {
+                "impl" if p.at_line_start() || p.text()[..p.span().start as usize].trim_end().ends_with('{') => {
+                    super::item(p, p.mark());
+                }
+                _ if p.class() == TokenClass::Open => template(p),
+                _ => p.bump(),
+            })
+        })
+    });
+    p.variant = outer;
+}
+
 fn arguments(p: &mut Parser) {
     p.repeat(|p| match p.peek() {
         "," | ";" | "=>" | ":" | "else" => p.bump(),

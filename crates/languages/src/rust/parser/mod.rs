@@ -21,6 +21,8 @@ pub(super) static LEXICON: Lexicon = Lexicon {
 
 /// The value of [`Parser::variant`] in the body of a function.
 const IN_FUNCTION: u8 = 1;
+/// Its value in the rules of a macro.
+const IN_TEMPLATE: u8 = 2;
 
 pub(super) fn file(p: &mut Parser) {
     if p.text().starts_with("#!/") {
@@ -85,7 +87,7 @@ fn item(p: &mut Parser, start: Mark) -> bool {
             p.eat("!");
             p.declared_name();
             while p.class() == TokenClass::Open && !p.at_line_start() {
-                p.bump();
+                macros::template(p);
             }
             Kind::Macro
         }
@@ -134,7 +136,9 @@ fn function(p: &mut Parser) -> Kind {
     p.list(Field::Parameter, parameter);
     p.child_after("->", Field::Type, ty);
     where_clause(p);
-    if !p.eat(";") {
+    if p.variant == IN_TEMPLATE && p.at("{") {
+        p.bump();
+    } else if !p.eat(";") {
         let outer = std::mem::replace(&mut p.variant, IN_FUNCTION);
         p.child(Field::Body, block);
         p.variant = outer;

@@ -46,6 +46,10 @@ fn bare_type(p: &mut Parser) {
             p.finish(start, Collection(Builtin::Array));
         }
         "!" | "_" | "..." => _ = p.leaf(Group),
+        "$" => {
+            p.skip(2);
+            p.finish(start, Group);
+        }
         "dyn" | "impl" if p.ahead(1) != "::" => {
             p.bump();
             bounded_type(p);
