@@ -1,5 +1,6 @@
 //! The `symtrail` program. It only wires the engine to a front end: the commands, or for `serve` the site.
 
+mod daemon;
 mod reload;
 mod serve;
 
@@ -33,9 +34,10 @@ fn run(cli: Cli) -> Result<ExitReason> {
     let (engine, mut output) = (Engine::new(&folder), Output::new(cli.json, cli.color));
     let outcome = match cli.command {
         Command::Serve(args) => serve::serve(&engine, args, &mut output),
+        Command::Daemon(command) => daemon::run(&engine, command, &mut output),
         command => {
             let interrupt = Canceller::default();
-            let index = LocalIndex::new(engine, interrupt.token());
+            let index = LocalIndex::new(daemon::for_commands(engine)?, interrupt.token());
             let outcome = symtrail_cli::run(command, &index.connector(), &interrupt, &mut output);
             index.close();
             outcome

@@ -11,6 +11,7 @@ use symtrail_engine::{Config, Engine, Live, Registration, Report, Selection, Set
 use symtrail_platform::{AccountLookup, Hangups};
 use symtrail_web::{Server, ServerOptions};
 
+use crate::daemon::Hosted;
 use crate::reload::{Reloader, Serving};
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:7878";
@@ -32,7 +33,8 @@ pub fn serve(engine: &Engine, args: ServeArgs, output: &mut Output) -> Result<Ex
 
     let settings = engine.settings()?;
     let selection = selection(&registration, &settings, &projects, &options);
-    let live = Arc::new(Live::start(engine, selection.clone(), report)?);
+    let (_daemon, with_daemon) = Hosted::start(engine)?;
+    let live = Arc::new(Live::start(&with_daemon, selection.clone(), report)?);
     say_what_is_withheld(&settings, &projects, &options);
     live.wait_until_current(FIRST_SCAN);
 

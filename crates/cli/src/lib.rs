@@ -2,7 +2,7 @@
 //!
 //! `args` defines every option. Each of `commands` opens one session through the
 //! [`Connector`](symtrail_protocol::Connector) that [`run`] is given, and prints its answers through `output`. `serve`
-//! is not here, since it starts a service and does not ask one.
+//! and `daemon` are not here, since they start a service and do not ask one.
 
 #![warn(missing_docs)]
 
@@ -11,7 +11,7 @@ mod args;
 mod commands;
 mod output;
 
-pub use args::{Cli, Command, ServeArgs, SourceArgs};
+pub use args::{Cli, Command, DaemonCommand, ServeArgs, SourceArgs};
 pub use commands::{new_token, run, say_problems};
 pub use output::{Output, ProgressBar, say};
 

@@ -1,6 +1,8 @@
 //! An index folder.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
 
 use symtrail_index::{Cache, ItemKey, Store};
 
@@ -14,15 +16,26 @@ pub const MESSAGES: &str = "messages";
 pub const TOUCHES: &str = "touches";
 
 /// An index folder, which may not exist yet.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Engine {
     pub(crate) store: Store,
+    /// `None` if the daemon is not to be used.
+    pub(crate) daemon: Option<DaemonStarter>,
 }
+
+/// See [`Engine::with_daemon`].
+#[derive(Clone)]
+pub(crate) struct DaemonStarter {
+    pub slow: Duration,
+    pub start: Arc<StartDaemon>,
+}
+
+type StartDaemon = dyn Fn(&[String]) + Send + Sync;
 
 impl Engine {
     /// Touches nothing. A folder that does not exist is an empty index.
     pub fn new(index: &Path) -> Engine {
-        Engine { store: Store::new(std::path::absolute(index).unwrap_or_else(|_| index.to_owned())) }
+        Engine { store: Store::new(std::path::absolute(index).unwrap_or_else(|_| index.to_owned())), daemon: None }
     }
 
     /// The folder's absolute path.

@@ -29,6 +29,8 @@ mod analysis;
 mod browse;
 mod candidates;
 mod compiler;
+mod daemon;
+mod daemon_client;
 mod decode;
 mod document;
 mod engine;
@@ -57,6 +59,8 @@ mod validators;
 mod view;
 
 pub use compiler::{WORKER_COMMAND, run_clang_worker};
+pub use daemon::Daemon;
+pub use daemon_client::DaemonStatus;
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use live::{Live, Report, Selection};

@@ -49,6 +49,11 @@ impl ProjectState {
         &self.delta.as_ref().unwrap_or(&self.base).name.name
     }
 
+    /// A string that changes with the catalogue's base layer.
+    pub fn base_version(&self) -> &str {
+        &self.base.name.name
+    }
+
     pub(crate) fn tables(&self) -> impl Iterator<Item = &Arc<TableFile>> {
         [&self.base].into_iter().chain(&self.delta).chain(&self.facts)
     }

@@ -13,7 +13,7 @@ const READ: OFlags = OFlags::RDONLY.union(OFlags::CLOEXEC);
 
 /// An open folder. Names are looked up in it directly, which is quick and cannot be diverted by a link in its path.
 #[derive(Debug)]
-pub struct Folder(OwnedFd);
+pub struct Folder(pub(crate) OwnedFd);
 
 impl Folder {
     /// Opens a folder. Unlike the names below it, `path` itself may be a link.
@@ -87,5 +87,6 @@ fn metadata(stat: &Stat) -> Metadata {
         changed: stat.st_ctime as i128 * 1_000_000_000 + stat.st_ctime_nsec as i128,
         inode: stat.st_ino as u64,
         device: stat.st_dev as u64,
+        has_other_names: stat.st_nlink > 1,
     }
 }

@@ -96,5 +96,13 @@ fn metadata(file: &File) -> io::Result<Metadata> {
         _ => FileKind::File,
     };
     let (modified, changed) = (nanos(times.LastWriteTime), nanos(times.ChangeTime));
-    Ok(Metadata { kind, size: standard.len(), modified, changed, inode: times.CreationTime as u64, device: 0 })
+    Ok(Metadata {
+        kind,
+        size: standard.len(),
+        modified,
+        changed,
+        inode: times.CreationTime as u64,
+        device: 0,
+        has_other_names: false,
+    })
 }

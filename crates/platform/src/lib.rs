@@ -1,11 +1,13 @@
 //! Everything that differs between Linux, macOS and Windows: file identity, reading a tree without
-//! following links, locking, watching, the life of mapped files, and the account behind a connection.
+//! following links, locking, watching, the life of mapped files, the daemon, and the account behind a connection.
 
 #![warn(missing_docs)]
 
 #[cfg_attr(target_os = "linux", path = "accounts_linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "accounts_other.rs")]
 mod accounts;
+#[cfg_attr(not(target_os = "linux"), path = "daemon_other.rs")]
+pub mod daemon;
 #[cfg_attr(unix, path = "folder_unix.rs")]
 #[cfg_attr(windows, path = "folder_windows.rs")]
 mod folder;

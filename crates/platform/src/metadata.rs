@@ -37,6 +37,8 @@ pub struct Metadata {
     pub(crate) inode: u64,
     /// Identifies the file system. On Windows, where a mount point is a link, it is always 0.
     pub device: u64,
+    /// For a file, whether it has several hard links. On Windows it is always false.
+    pub has_other_names: bool,
 }
 
 /// A digest of a file's size, times and identity. While it stays the same, so does the content.
@@ -104,7 +106,15 @@ mod tests {
     #[test]
     fn a_time_too_close_to_the_scan_is_not_trusted() {
         let trusted = |changed: i128, seen_millis: u64| {
-            let metadata = Metadata { kind: FileKind::File, size: 1, modified: changed, changed, inode: 1, device: 1 };
+            let metadata = Metadata {
+                kind: FileKind::File,
+                size: 1,
+                modified: changed,
+                changed,
+                inode: 1,
+                device: 1,
+                has_other_names: false,
+            };
             metadata.stamp_seen_at(UNIX_EPOCH + Duration::from_millis(seen_millis)) == metadata.stamp()
         };
         assert!(!trusted(10_000_000_123, 10_005));

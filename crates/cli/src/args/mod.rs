@@ -158,6 +158,18 @@ Examples:
     #[command(after_help = "Examples:\n  symtrail status\n  symtrail status --all --project llvm")]
     Status(StatusArgs),
 
+    /// Ask about or stop the daemon that makes checks for changed files quick
+    #[command(
+        subcommand,
+        after_help = "\
+Examples:
+  symtrail daemon status
+  symtrail daemon stop
+
+A command starts it when checking a tree was slow. SYMTRAIL_DAEMON=always or never overrides that."
+    )]
+    Daemon(DaemonCommand),
+
     /// Check every checksum in the index
     #[command(after_help = "Example:\n  symtrail verify || symtrail index")]
     Verify,
@@ -185,4 +197,18 @@ Examples:
         #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
         folder: PathBuf,
     },
+}
+
+#[derive(Subcommand)]
+pub enum DaemonCommand {
+    /// Say whether it runs, and what it watches
+    #[command(after_help = "Example:\n  symtrail daemon status --json")]
+    Status,
+    /// End it, and wait for that
+    #[command(after_help = "Example:\n  symtrail daemon stop")]
+    Stop,
+    #[command(hide = true)]
+    Run { projects: Vec<String> },
+    #[command(hide = true)]
+    Compact,
 }

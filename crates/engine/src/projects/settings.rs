@@ -64,6 +64,11 @@ impl Settings {
         self.projects.keys().cloned().collect()
     }
 
+    /// The names of the projects that are trees on disk, and not revisions.
+    pub(crate) fn checkout_names(&self) -> impl Iterator<Item = &String> {
+        self.projects.iter().filter(|(_, project)| project.pin.is_none()).map(|(name, _)| name)
+    }
+
     /// The names of all groups, in order.
     pub fn group_names(&self) -> Vec<String> {
         self.groups.keys().cloned().collect()

@@ -3,6 +3,7 @@
 //! A folder is listed only if its stamp or the rules that reach it have changed. Otherwise its stored entries
 //! are the list, and each costs one `stat`.
 
+use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, ErrorKind};
 use std::ops::Range;
@@ -23,6 +24,9 @@ use crate::paths::split_path;
 
 /// Each level keeps a folder open, and some stack.
 const MAX_DEPTH: usize = 128;
+
+/// A scan of no more folders than this stays on one thread.
+const FEW_FOLDERS: usize = 16;
 
 /// The rules stamp of a folder in which no rules begin.
 const NO_RULES: Stamp = Stamp(1);
@@ -65,20 +69,37 @@ pub struct TreeDiff {
     /// What is known without reading a file.
     pub changes: Vec<Change>,
     pub to_read: Vec<FileToRead>,
+    /// The folders that can change with no event in them. Only a scan that watches lists them all.
+    pub volatile: Vec<Vec<u8>>,
+    /// A file with several names has changed. Its other names may be outside the focus.
+    pub has_changed_link: bool,
+    /// Some folder is out of reach, and what is stored below it was not compared.
+    pub has_missing_folder: bool,
+}
+
+/// The folder that has the entry at `path`, and the entry itself if it is a folder.
+pub fn folders_holding(path: &[u8]) -> impl Iterator<Item = &[u8]> {
+    [split_path(path).0].into_iter().chain(path.ends_with(b"/").then_some(path))
 }
 
 impl TreeDiff {
     /// What a later scan must cover to find all this again.
     pub fn focus(&self) -> Focus {
+        Focus::Folders(self.folders().map(<[u8]>::to_vec).collect())
+    }
+
+    /// The folders that differ. Each may come many times.
+    pub fn folders(&self) -> impl Iterator<Item = &[u8]> {
         let paths = self.changes.iter().map(|change| &change.path).chain(self.to_read.iter().map(|file| &file.path));
-        let folders =
-            paths.flat_map(|path| [split_path(path).0].into_iter().chain(path.ends_with(b"/").then_some(&path[..])));
-        Focus::Folders(folders.map(<[u8]>::to_vec).collect())
+        paths.flat_map(|path| folders_holding(path))
     }
 
     fn merged(mut self, mut more: TreeDiff) -> TreeDiff {
         self.changes.append(&mut more.changes);
         self.to_read.append(&mut more.to_read);
+        self.volatile.append(&mut more.volatile);
+        self.has_changed_link |= more.has_changed_link;
+        self.has_missing_folder |= more.has_missing_folder;
         self
     }
 
@@ -106,7 +127,11 @@ pub struct ScanOptions<'a> {
     pub has_same_rules: bool,
     /// Another folder has taken the build folder's place, and holds no files.
     pub is_build_unmounted: bool,
+    pub watch: Option<Watch<'a>>,
 }
+
+/// Is given each folder before anything is read of it, and says whether every later change in it will be reported.
+pub type Watch<'a> = &'a (dyn Fn(&[u8], &Folder) -> bool + Sync);
 
 pub struct TreeScanner<'a> {
     lister: &'a Lister<'a>,
@@ -132,6 +157,9 @@ struct Parent<'p> {
     git: Option<&'p GitRules>,
     /// If not, neither its names nor git's rules have changed.
     is_listed: bool,
+    device: u64,
+    /// Whether an entry was met that can change with no event in this folder.
+    is_volatile: Cell<bool>,
 }
 
 /// `Err` in the result is for the index; `Err` within it means that the tree cannot be opened.
@@ -170,6 +198,8 @@ impl<'a> TreeScanner<'a> {
             (Some(catalogue), Some((_, subtree))) => catalogue.children(path, subtree.clone())?,
             _ => Vec::new(),
         };
+        let is_watched =
+            self.options.watch.zip(folder.as_ref().ok()).is_some_and(|(watch, folder)| watch(path, folder));
         let (folder, metadata) = match folder.and_then(|folder| folder.metadata().map(|metadata| (folder, metadata))) {
             Ok(opened) => opened,
             Err(error) => return self.close_off(&visit, &stored, &error),
@@ -209,7 +239,13 @@ impl<'a> TreeScanner<'a> {
         let mut diff = TreeDiff::default();
         let mut subfolders = Vec::new();
         let mut doubt = None;
-        let parent = Parent { folder: &folder, git: git.as_deref(), is_listed: names.is_some() };
+        let parent = Parent {
+            folder: &folder,
+            git: git.as_deref(),
+            is_listed: names.is_some(),
+            device: metadata.device,
+            is_volatile: Cell::default(),
+        };
         if let Some(names) = names {
             let listing = self.lister.judge(&folder, path, names, git.as_ref());
             doubt = listing.doubt.map(|cause| format!("files that git may ignore are left out: {cause}"));
@@ -238,6 +274,11 @@ impl<'a> TreeScanner<'a> {
         }
 
         let has_unread_rules = doubt.is_some();
+        // A repository's rules also lie outside the tree. Those of the root are looked at by every scan.
+        let has_outer_rules = has_unread_rules || (has_git && !path.is_empty());
+        if self.options.watch.is_some() && (!is_watched || has_outer_rules || parent.is_volatile.get()) {
+            diff.volatile.push(path.clone());
+        }
         let info =
             FileInfo { has_git, has_rule_files, has_unread_rules, is_mount_point, ..FileInfo::new(EntryKind::Folder) };
         let record = Record {
@@ -250,27 +291,34 @@ impl<'a> TreeScanner<'a> {
         };
         diff.put(Entry { path, detail: doubt.as_deref().unwrap_or_default().as_bytes(), record }, old.as_ref());
 
-        let visit_subfolder = |(path, old): (Vec<u8>, Option<Stored<'a>>)| {
-            let name = split_path(&path).1;
+        let with_focus = |(path, old): (Vec<u8>, Option<Stored<'a>>)| {
             // A folder that was moved here brings no hints for what is in it.
             let is_replaced = || {
-                folder.metadata_of(name).ok().map(|now| now.stamp().0) != old.as_ref().map(|(old, _)| old.record.stamp)
+                let now = folder.metadata_of(split_path(&path).1).ok();
+                now.map(|now| now.stamp().0) != old.as_ref().map(|(old, _)| old.record.stamp)
             };
             let focus = match visit.focus {
                 Focus::Folders(_) if must_list || ((is_in_focus || !is_unchanged) && is_replaced()) => {
                     &Focus::Everywhere
                 }
-                focus if focus.is_on_or_below(&path) => focus,
-                _ => return Ok(TreeDiff::default()),
+                focus => Some(focus).filter(|focus| focus.is_on_or_below(&path))?,
             };
+            Some((path, old, focus))
+        };
+        let visit_subfolder = |(path, old, focus): (Vec<u8>, _, _)| {
             let opened = match visit.depth {
                 MAX_DEPTH => Err(io::Error::other(format!("it is more than {MAX_DEPTH} folders deep"))),
                 0 => self.lister.tree.open(&path),
-                _ => folder.subfolder(name),
+                _ => folder.subfolder(split_path(&path).1),
             };
             let (depth, parent_device) = (visit.depth + 1, Some(metadata.device));
             self.visit(opened, Visit { path, old, parent_git: git.as_ref(), must_list, focus, depth, parent_device })
         };
+        let subfolders: Vec<_> = subfolders.into_iter().filter_map(with_focus).collect();
+        // Starting threads would cost a narrow scan more than all the rest.
+        if matches!(visit.focus, Focus::Folders(folders) if folders.len() <= FEW_FOLDERS) && !must_list {
+            return subfolders.into_iter().try_fold(diff, |diff, it| Ok(diff.merged(visit_subfolder(it)?)));
+        }
         let below =
             subfolders.into_par_iter().map(visit_subfolder).try_reduce(TreeDiff::default, |a, b| Ok(a.merged(b)))?;
         Ok(diff.merged(below))
@@ -286,6 +334,12 @@ impl<'a> TreeScanner<'a> {
         diff: &mut TreeDiff,
         subfolders: &mut Vec<(Vec<u8>, Option<Stored<'a>>)>,
     ) -> Result<()> {
+        let is_linked = matches!(&verdict, Verdict::Kept(it) if it.kind == FileKind::File && it.has_other_names);
+        let is_mounted =
+            matches!(&verdict, Verdict::Kept(it) if it.kind == FileKind::File && it.device != parent.device);
+        if is_linked || is_mounted || matches!(verdict, Verdict::Unreadable(_)) {
+            parent.is_volatile.set(true);
+        }
         // A mount point whose file server is down cannot even be told to be a folder.
         let was_folder = old.as_ref().is_some_and(|(old, _)| old.path.ends_with(b"/"));
         if was_folder && matches!(&verdict, Verdict::Unreadable(error) if is_outage(error)) {
@@ -323,6 +377,7 @@ impl<'a> TreeScanner<'a> {
                             && !(parent.is_listed && was_read() && old.detail != encoding_detail(declared()))
                     };
                     if !old.is_some_and(is_current) {
+                        diff.has_changed_link |= is_linked;
                         diff.to_read.push(FileToRead {
                             path: path.to_vec(),
                             size: metadata.size,
@@ -337,7 +392,7 @@ impl<'a> TreeScanner<'a> {
 
     /// Records a folder that cannot be opened or listed. If it is only missing or unmounted, what it held is kept.
     fn close_off(&self, visit: &Visit, stored: &[Stored], error: &io::Error) -> Result<TreeDiff> {
-        let mut diff = TreeDiff::default();
+        let mut diff = TreeDiff { volatile: vec![visit.path.clone()], ..TreeDiff::default() };
         let is_build = self.lister.tree.is_build_folder(&visit.path);
         // A build folder keeps its entry, since nothing in the root changes when it comes back.
         if is_gone(error) && !is_build {
@@ -345,6 +400,7 @@ impl<'a> TreeScanner<'a> {
             return Ok(diff);
         }
         let is_missing = (is_gone(error) || is_outage(error)) && self.may_keep(visit);
+        diff.has_missing_folder = is_missing;
         if !is_missing {
             stored.iter().try_for_each(|child| self.remove(child, &mut diff))?;
         }

@@ -24,6 +24,15 @@ impl Engine {
     /// Drops projects from the settings and from the index.
     pub(crate) fn remove(&self, names: &[String], progress: &Progress) -> Result<()> {
         self.unregister(names)?;
+        self.clear_up(progress)
+    }
+
+    /// Does all the compaction that is due, after any other writer has finished.
+    pub fn compact(&self) -> Result<()> {
+        if self.exists() { self.clear_up(&Progress::default()) } else { Ok(()) }
+    }
+
+    fn clear_up(&self, progress: &Progress) -> Result<()> {
         let transaction = Transaction::on_disk(self.wait_for_lock(progress)?, &Snapshot::default())?;
         let outcome = self.commit(transaction, u64::MAX, progress);
         progress.enter(Phase::Idle);

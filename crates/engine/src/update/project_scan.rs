@@ -15,7 +15,8 @@ use crate::metadata::IndexMetadata;
 use crate::progress::Progress;
 use crate::project_settings::{FileRules, ProjectSettings};
 use crate::source::{
-    FileToRead, Focus, Lister, READER_VERSION, ScanOptions, TreeDiff, TreeReader, UNMOUNTED, holds_no_files, scan_tree,
+    FileToRead, Focus, Lister, READER_VERSION, ScanOptions, TreeDiff, TreeReader, UNMOUNTED, Watch, holds_no_files,
+    scan_tree,
 };
 
 /// A job is what one thread reads in a row. Neighbouring files then share blocks.
@@ -52,6 +53,17 @@ impl Engine {
         name: &'a str,
         project: &'a ProjectSettings,
         focus: &'a Focus,
+    ) -> Result<ProjectScan<'a>> {
+        self.scan_watching(snapshot, name, project, focus, None)
+    }
+
+    pub(crate) fn scan_watching<'a>(
+        &self,
+        snapshot: &Snapshot,
+        name: &'a str,
+        project: &'a ProjectSettings,
+        focus: &'a Focus,
+        watch: Option<Watch>,
     ) -> Result<ProjectScan<'a>> {
         let lister = Lister::new(project, self.folder())?;
         let (basis, old) = IndexMetadata::find(snapshot, name, project).unzip();
@@ -112,9 +124,20 @@ impl Engine {
         } else {
             let focus = if has_new_notes { &Focus::Everywhere } else { focus };
             let has_same_rules = old_rules.is_none() && !has_new_analyser && changed_languages.is_empty();
-            let options =
-                ScanOptions { must_list: has_new_notes, must_read: &must_read, has_same_rules, is_build_unmounted };
-            scan_tree(&lister, catalogue, focus, &options)?.map_err(|error| error.to_string())
+            let options = ScanOptions {
+                must_list: has_new_notes,
+                must_read: &must_read,
+                has_same_rules,
+                is_build_unmounted,
+                watch,
+            };
+            let outcome = match scan_tree(&lister, catalogue, focus, &options)? {
+                Ok(diff) if diff.has_changed_link && *focus != Focus::Everywhere => {
+                    scan_tree(&lister, catalogue, &Focus::Everywhere, &options)?
+                }
+                outcome => outcome,
+            };
+            outcome.map_err(|error| error.to_string())
         };
         let (diff, scan_error) = match outcome {
             Ok(diff) => (diff, project.pin.as_ref().and_then(|pin| pin.scan_error.clone())),
@@ -137,7 +160,7 @@ impl Engine {
 
 impl ProjectScan<'_> {
     pub fn has_news(&self) -> bool {
-        let TreeDiff { changes, to_read } = &self.diff;
+        let TreeDiff { changes, to_read, .. } = &self.diff;
         self.scan_error.is_none() && (self.has_new_notes || !changes.is_empty() || !to_read.is_empty())
     }
 

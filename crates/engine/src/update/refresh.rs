@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use symtrail_index::{CompactionBudget, Snapshot, Transaction, WriteLock};
@@ -18,7 +18,6 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::projects::Settings;
-use crate::source::Focus;
 use crate::view::View;
 
 /// A query may copy this much for compaction, or else twice what it had to read anyway.
@@ -79,11 +78,14 @@ impl Engine {
     ) -> Result<Option<View>> {
         let mut view = self.stored_view(settings, projects)?;
         let settings = settings.restricted_to(projects);
-        let scans = settings
-            .projects
-            .par_iter()
-            .map(|(name, project)| self.scan(&view.snapshot, name, project, &Focus::Everywhere));
-        let mut scans = scans.collect::<Result<Vec<_>>>()?;
+        let (focuses, began) = (self.focuses(&view.snapshot, settings.checkout_names()), Instant::now());
+        let scan = |(name, project): (_, _)| self.scan(&view.snapshot, String::as_str(name), project, focuses.of(name));
+        let mut scans: Vec<_> = match settings.projects.len() {
+            // One project is not worth starting threads for.
+            1 => settings.projects.iter().map(scan).collect::<Result<_>>(),
+            _ => settings.projects.par_iter().map(scan).collect(),
+        }?;
+        let took = began.elapsed();
         let stale = || scans.iter().filter(|scan| scan.has_news());
         if stale().next().is_some() {
             let cost: u64 = stale().map(cost_in_bytes).sum();
@@ -103,13 +105,17 @@ impl Engine {
                     }
                 }
             }
-            // No later process is sure to compact the index, so a query must do what is overdue.
-            let budget = CompactionBudget { bytes: COMPACTION_BYTES, allows_overdue_work: true };
+            // Without a daemon, no later process is sure to compact the index, so a query must do what is overdue.
+            let budget = CompactionBudget { bytes: COMPACTION_BYTES, allows_overdue_work: !focuses.has_daemon };
             let wanted = |name: &str| settings.projects.contains_key(name);
             let refreshed =
                 self.apply_scans(lock.ok().flatten(), budget, &view.snapshot, &mut scans, progress, wanted)?;
             view.snapshot = Arc::new(refreshed.snapshot);
+            if refreshed.wants_upkeep && focuses.has_daemon {
+                self.leave_compaction_to_daemon();
+            }
         }
+        self.start_daemon_if_slow(&focuses, took, &Vec::from_iter(settings.checkout_names().cloned()));
         view.scan_errors =
             Arc::new(scans.into_iter().filter_map(|scan| Some((scan.name.to_owned(), scan.scan_error?))).collect());
         Ok(Some(view))

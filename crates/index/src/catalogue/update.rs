@@ -36,6 +36,13 @@ impl Change {
 }
 
 impl<'a> Catalogue<'a> {
+    /// What the delta does to the base: first the entries that it takes out, and then those that it puts in.
+    pub fn delta_edits(&self) -> Result<Vec<Edit<'a>>> {
+        let hidden = self.hidden.iter().map(|number| Ok((self.base.entry(number.get() as usize)?.path, None)));
+        let added = self.delta.into_iter().flat_map(|delta| (0..delta.len()).map(move |number| delta.entry(number)));
+        hidden.chain(added.map(|entry| Ok(entry.map(|it| (it.path, Some(it)))?))).collect()
+    }
+
     /// Writes the layer that results from `edits`, where the last edit of a path wins. Also returns whether that layer
     /// is a delta on the old base.
     pub(crate) fn write(

@@ -5,7 +5,7 @@ mod project;
 mod store;
 mod update;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, Sender};
@@ -67,6 +67,8 @@ pub struct Follower {
     /// What went wrong last, so that it is said once.
     failure: Option<String>,
     events: Vec<LiveEvent>,
+    /// The projects in which the next step must find every edit made so far.
+    to_check: BTreeSet<String>,
     /// Those who wait for the next step.
     waiters: Vec<Sender<bool>>,
 }
@@ -102,6 +104,7 @@ impl Follower {
             next_repair: Instant::now(),
             failure: None,
             events: Vec::new(),
+            to_check: BTreeSet::new(),
             waiters: Vec::new(),
         };
         match follower.reload() {
@@ -169,8 +172,13 @@ impl Follower {
             Message::Serve(selection) => (self.selection, self.store_stamps) = (selection, None),
             Message::Scan(names, waiter) => {
                 for name in &names {
-                    self.projects.get_mut(name).into_iter().for_each(|project| project.scan_now(Focus::Everywhere));
+                    // `update` widens this, once it has asked the daemon.
+                    self.projects
+                        .get_mut(name)
+                        .into_iter()
+                        .for_each(|project| project.scan_now(Focus::Folders([].into())));
                 }
+                self.to_check.extend(names);
                 self.next_refs_check = Instant::now();
                 self.waiters.push(waiter);
             }

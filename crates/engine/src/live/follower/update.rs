@@ -22,7 +22,14 @@ const QUICK_BYTES: u64 = 24 << 20;
 
 impl Follower {
     pub(super) fn update(&mut self) -> Result<()> {
-        let mut due = Vec::new();
+        let mut checked = Vec::from_iter(std::mem::take(&mut self.to_check));
+        checked.retain(|name| self.settings.checkout(name).is_some());
+        let focuses =
+            if checked.is_empty() { Default::default() } else { self.engine.focuses(&self.stored, checked.iter()) };
+        for name in &checked {
+            self.projects.get_mut(name).into_iter().for_each(|project| project.scan_now(focuses.of(name).clone()));
+        }
+        let (mut due, began) = (Vec::new(), Instant::now());
         for (name, project) in self
             .projects
             .iter_mut()
@@ -39,6 +46,7 @@ impl Follower {
         let (engine, stored) = (&self.engine, &self.stored);
         let scans = due.par_iter().map(|(name, settings, focus)| engine.scan(stored, name, settings, focus));
         let scans = scans.collect::<Result<Vec<_>>>()?.into_iter();
+        engine.start_daemon_if_slow(&focuses, began.elapsed(), &checked);
         let (mut quick, slow): (Vec<_>, Vec<_>) =
             scans.partition(|scan| scan.bytes_to_read() <= QUICK_BYTES && !scan.is_open_ended());
 
