@@ -89,7 +89,7 @@ pub fn files_naming(session: &Session, name: &str) -> Vec<FileId> {
 
 /// The files that any of `keys` lists, each once.
 pub fn files_under(session: &Session, keys: &[Key]) -> Vec<FileId> {
-    let mut files: Vec<FileId> = keys.iter().flat_map(|&key| session.project.files_with_key(key)).collect();
+    let mut files: Vec<FileId> = keys.iter().flat_map(|&key| session.files_with_key(key)).copied().collect();
     files.sort_unstable();
     files.dedup();
     files

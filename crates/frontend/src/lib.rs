@@ -21,6 +21,7 @@ mod project;
 mod registry;
 mod rules;
 mod session;
+mod session_map;
 mod sites;
 
 pub use answer::{Answer, AnswerRow, EvaluatedField, EvaluatedRecord, Precision, ResolveTarget};
@@ -33,4 +34,5 @@ pub use project::{FileId, Project};
 pub use registry::Registry;
 pub use rules::{Certainty, Resolution, Rules, Site, WantedSites, What, host_rules, rules_for};
 pub use session::{Document, MadeName, Session};
+pub use session_map::SessionMap;
 pub use sites::{describe, finish, prefer, preferring, redeclarations, scope_of};

@@ -64,6 +64,11 @@ pub trait Rules {
     /// Orders symbols that are spelled like the unresolved `name`, likeliest first. They arrive nearest first.
     fn rank_guesses(&self, _name: Span, _candidates: &mut Vec<Site>) {}
 
+    /// Whether a glance shows that `name` does not refer to `site`, which spares resolving it.
+    fn rules_out(&self, _name: Span, _site: Site) -> bool {
+        false
+    }
+
     /// Whether the unresolved `name` could refer to `site`. Saying no removes it from the site's references.
     fn could_mean(&self, _name: Span, _site: Site) -> bool {
         true

@@ -4,15 +4,14 @@ use std::any::Any;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use elsa::sync::FrozenMap;
 use indexmap::IndexSet;
 use parking_lot::Mutex;
 use symtrail_cancel::Cancel;
 use symtrail_lang::Language;
-use symtrail_outline::{Kind, Outline, Symbol};
+use symtrail_outline::{Key, Kind, Outline, Symbol};
 
 use crate::rules::{Site, What};
-use crate::{FileId, Project, Registry};
+use crate::{FileId, Project, Registry, SessionMap};
 
 /// What is kept while one request is answered. Threads share it.
 pub struct Session<'a> {
@@ -24,7 +23,8 @@ pub struct Session<'a> {
     pub cancel: Cancel,
     states: States,
     was_cut_short: AtomicBool,
-    documents: FrozenMap<FileId, Box<Document>>,
+    documents: SessionMap<FileId, Box<Document>>,
+    files_by_key: SessionMap<Key, Vec<FileId>>,
     made_names: Mutex<IndexSet<MadeName>>,
 }
 
@@ -66,7 +66,8 @@ impl<'a> Session<'a> {
             states: States::default(),
             cancel,
             was_cut_short: AtomicBool::new(false),
-            documents: FrozenMap::new(),
+            documents: SessionMap::default(),
+            files_by_key: SessionMap::default(),
             made_names: Mutex::default(),
         }
     }
@@ -86,6 +87,15 @@ impl<'a> Session<'a> {
     /// The project that holds `file`, in which the paths that it writes are looked up.
     pub fn home(&self, file: FileId) -> &'a dyn Project {
         self.project.home(file).unwrap_or(self.project)
+    }
+
+    /// [`Project::files_with_key`], in order, and asked once for each key.
+    pub fn files_with_key(&self, key: Key) -> &[FileId] {
+        self.files_by_key.get(&key).unwrap_or_else(|| {
+            let mut files = self.project.files_with_key(key);
+            files.sort_unstable();
+            self.files_by_key.insert(key, files)
+        })
     }
 
     /// Opens a file for the rest of the session.

@@ -152,6 +152,11 @@ impl Snapshot {
         Ok(self.segment(id.segment)?.analyses()?.body(id.ordinal)?)
     }
 
+    /// Takes the text that has been read out of the process's memory. The system's cache still has it.
+    pub fn release_text(&self) {
+        self.segments.values().flat_map(|segment| segment.text.table()).for_each(|text| text.release_first_section());
+    }
+
     /// The size of all tables on disk.
     pub fn stored_bytes(&self) -> u64 {
         self.tables().map(|table| table.name.len).sum()

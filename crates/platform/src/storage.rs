@@ -13,13 +13,13 @@ pub fn map(file: &File) -> io::Result<Mapped> {
     unsafe { Mapped::map(file) }
 }
 
-/// Takes a mapping's pages out of the process's memory. They come back when they are read.
-pub fn release(mapped: &Mapped) {
+/// Takes the pages of a mapping's first `len` bytes out of the process's memory. They come back when they are read.
+pub fn release(mapped: &Mapped, len: usize) {
     #[cfg(unix)]
     // SAFETY: the mapping is shared and never written, so each page reads the same afterwards.
-    let _ = unsafe { mapped.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+    let _ = unsafe { mapped.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, 0, len.min(mapped.len())) };
     #[cfg(not(unix))]
-    let _ = mapped;
+    let _ = (mapped, len);
 }
 
 /// Removes a file that readers may still have mapped. Windows refuses while they do, so a later call must try again.

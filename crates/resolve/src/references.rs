@@ -222,11 +222,21 @@ impl Sought {
             });
         let occurrence = |name: Span| {
             let symbol = declared.get(&name.start);
-            if calls_only && (symbol.is_some() || !is_called(name)) {
+            let is_ruled_out = || {
+                self.best.is_some()
+                    && self.kin.is_empty()
+                    && self.sites.values().all(|&site| rules.rules_out(name, site))
+            };
+            if (symbol.is_none() && is_ruled_out()) || (calls_only && (symbol.is_some() || !is_called(name))) {
                 return None;
             }
-            let mut found = AnswerRow { file: document.file, offset: name.start, ..self.description.clone() };
-            found.role = Role::Reference;
+            let row = |precision| AnswerRow {
+                file: document.file,
+                offset: name.start,
+                role: Role::Reference,
+                precision,
+                ..self.description.clone()
+            };
             let also = || {
                 let resolution = rules.also_refers_to(name);
                 let is_field = self.description.kind.is_some_and(|kind| matches!(kind, Kind::Field | Kind::Method));
@@ -234,13 +244,13 @@ impl Sought {
                     .or((is_field && resolution.certainty == Certainty::Guess).then_some(Precision::Name))
             };
             match (self.best, symbol) {
-                (None, None) => {}
+                (None, None) => Some(row(Precision::Name)),
                 (None, Some(symbol)) => {
-                    (found.kind, found.role) = (Some(symbol.kind), symbol.role);
-                    found.scope = document.outline.scope(symbol, document.language);
+                    let scope = document.outline.scope(symbol, document.language);
+                    Some(AnswerRow { kind: Some(symbol.kind), role: symbol.role, scope, ..row(Precision::Name) })
                 }
                 (Some(_), Some(symbol)) => {
-                    found.precision = self.judge(&Resolution::settled(document.site(symbol))).or_else(also)?;
+                    self.judge(&Resolution::settled(document.site(symbol))).or_else(also).map(row)
                 }
                 (Some(best), None) => {
                     let resolution = rules.resolve(name);
@@ -248,11 +258,9 @@ impl Sought {
                         Certainty::Guess => rules.could_mean(name, best),
                         _ => rules.may_be_replaced_by(name, best),
                     };
-                    found.precision =
-                        self.judge(&resolution).or_else(also).or_else(|| is_open().then_some(Precision::Name))?;
+                    self.judge(&resolution).or_else(also).or_else(|| is_open().then_some(Precision::Name)).map(row)
                 }
             }
-            Some(found)
         };
         let unspelled =
             self.best.filter(|_| self.description.kind == Some(Kind::Method)).map(|best| rules.unspelled_calls(best));

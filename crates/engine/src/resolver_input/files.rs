@@ -1,6 +1,7 @@
 //! One numbering for the files of several projects.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 use symtrail_resolve::FileId;
@@ -11,6 +12,8 @@ use crate::view::{Indexed, View};
 
 /// The ids from here on are the resolver's own, and that of the file outside.
 const END_OF_IDS: usize = 4_000_000_000;
+
+const FILES_HELD: usize = 1024;
 
 /// A project, with the id of its first file.
 #[derive(Clone, Copy)]
@@ -43,11 +46,27 @@ pub(super) struct NumberedFiles<'a> {
     pub outside: Option<OutsideFile>,
     /// The resolver cannot hear of damage, so it is kept here and voids the answer.
     pub failure: Mutex<Option<Error>>,
+    files_read: AtomicUsize,
 }
 
 impl<'a> NumberedFiles<'a> {
     pub fn new(view: &'a View, first: Numbered<'a>, outside: Option<OutsideFile>, neighbours: &'a [String]) -> Self {
-        NumberedFiles { view, first, neighbours, others: OnceLock::new(), outside, failure: Mutex::new(None) }
+        NumberedFiles {
+            view,
+            first,
+            neighbours,
+            others: OnceLock::new(),
+            outside,
+            failure: Mutex::new(None),
+            files_read: AtomicUsize::new(0),
+        }
+    }
+
+    /// Keeps a pass over thousands of files from ending with all of them in memory.
+    pub fn note_file_read(&self) {
+        if (self.files_read.fetch_add(1, Ordering::Relaxed) + 1).is_multiple_of(FILES_HELD) {
+            self.view.snapshot.release_text();
+        }
     }
 
     pub fn noting<T: Default>(&self, outcome: Result<T>) -> T {

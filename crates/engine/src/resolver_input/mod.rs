@@ -163,6 +163,8 @@ impl Project for IndexedProject<'_> {
         let outside = self.outside(file).map(|outside| outside.outline.clone());
         outside.or_else(|| {
             let file = self.file(file)?;
+            // Whatever reads a file's text reads its outline first.
+            self.files.note_file_read();
             Some(self.noting(self.view.outline_of(file.project.analysis(&file.entry.record))).into())
         })
     }

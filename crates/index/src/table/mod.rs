@@ -131,6 +131,13 @@ impl Table {
         (from..self.sections.len()).try_for_each(|section| self.bytes(section, 0, self.section_len(section)).map(drop))
     }
 
+    /// Takes the first section out of the process's memory, until it is read again.
+    pub fn release_first_section(&self) {
+        if let Bytes::Mapped(mapped) = &self.bytes {
+            symtrail_platform::release(mapped, self.section_len(0));
+        }
+    }
+
     /// Checks every page, whether or not it was checked before.
     pub fn verify(&self) -> Checked<()> {
         (0..self.body_len.div_ceil(PAGE)).into_par_iter().with_min_len(256).try_for_each(|page| self.check_page(page))

@@ -34,7 +34,7 @@ impl SortedRun {
     /// Unmaps the pages that have been read, if the run was spilled to a file. It can still be read afterwards.
     pub fn release(&self) {
         if let Bytes::Mapped(mapped) = &self.bytes {
-            symtrail_platform::release(mapped);
+            symtrail_platform::release(mapped, mapped.len());
         }
     }
 

@@ -57,15 +57,21 @@ pub struct CompressedSpan {
 impl CompressedSpan {
     /// Fills the start of `buffer`, which only ever grows, so that it need not be cleared each time.
     pub fn unpack_into(&self, table: &Table, buffer: &mut Vec<u8>) -> Checked<usize> {
+        self.unpack_at(table, buffer, 0)
+    }
+
+    /// The same from `start` on, which is within the buffer.
+    fn unpack_at(&self, table: &Table, buffer: &mut Vec<u8>, start: usize) -> Checked<usize> {
         let len = self.unpacked_len.get() as usize;
         let packed = table.bytes(DATA, self.offset.get(), self.len.get() as usize)?;
         if len / MAX_LZ4_RATIO > packed.len() {
             return Err(table.damage("a block is too short for its text"));
         }
-        if buffer.len() < len {
-            buffer.resize(len, 0);
+        if buffer.len() < start + len {
+            buffer.resize(start + len, 0);
         }
-        let is_whole = len == 0 || lz4_flex::block::decompress_into(packed, buffer).is_ok_and(|found| found == len);
+        let is_whole =
+            len == 0 || lz4_flex::block::decompress_into(packed, &mut buffer[start..]).is_ok_and(|found| found == len);
         if is_whole { Ok(len) } else { Err(table.damage("a block does not decompress")) }
     }
 
@@ -249,7 +255,14 @@ impl<'a> Content<'a> {
     pub fn text(&self, cache: &mut BlockCache<'a>) -> Checked<Vec<u8>> {
         let mut text = Vec::with_capacity(self.bytes().min(self.blocks().len() * BLOCK_BYTES));
         for block in self.blocks() {
-            text.extend_from_slice(self.piece(block, cache)?.text);
+            match self.blocks().len() {
+                1 => text.extend_from_slice(self.piece(block, cache)?.text),
+                // These blocks hold nothing else.
+                _ => {
+                    let end = text.len();
+                    self.table.row::<BlockRow>(BLOCKS, block)?.packed.unpack_at(self.table, &mut text, end)?;
+                }
+            }
         }
         if text.len() == self.bytes() { Ok(text) } else { Err(self.table.damage("a content has the wrong length")) }
     }

@@ -72,6 +72,15 @@ impl<'a> IncludeClosure<'a> {
         self.seen.get(&file).copied()
     }
 
+    /// How the nearest of the sorted `files` is included, of those that the search has come across so far.
+    pub fn nearest_of(&self, files: &[FileId]) -> Option<IncludedFile> {
+        // A namespace is opened in thousands of files, and mostly in one of the first that are included.
+        match files.len() > self.files.len() {
+            true => self.files.iter().find(|file| files.binary_search(file).is_ok()).and_then(|&file| self.get(file)),
+            false => files.iter().filter_map(|&file| self.get(file)).min_by_key(|it| it.order),
+        }
+    }
+
     pub fn reach(&self, file: FileId) -> Option<Reach> {
         self.get(file).map(|included| included.reach)
     }

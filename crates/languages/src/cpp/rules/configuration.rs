@@ -1,6 +1,6 @@
 //! How likely a declaration is to be compiled, going by the `#if` arms around it and the macros that the origin sees.
 
-use elsa::sync::FrozenMap;
+use symtrail_frontend::SessionMap;
 use symtrail_frontend::{Document, FileId, Session};
 use symtrail_outline::{Flags, Key, Kind, Role, Span};
 use symtrail_sema::Budgeted;
@@ -20,7 +20,7 @@ const MAX_DEFINITIONS: usize = 32;
 const MAX_STUB_TOKENS: usize = 12;
 
 /// The conditionals of each file that has been asked about. They are shared by all files in a session.
-pub(crate) type ArmsByFile = FrozenMap<FileId, Box<Arms>>;
+pub(crate) type ArmsByFile = SessionMap<FileId, Box<Arms>>;
 
 impl<'a> CEvaluator<'a> {
     pub fn arms(&self, document: &'a Document) -> &'a Arms {

@@ -100,13 +100,17 @@ impl ParsedCode<'_> {
     pub fn member_position(&self, start: usize) -> Option<usize> {
         let open = self.enclosing_bracket(start).filter(|&open| self.is(open, b'(') && self.is(start - 1, b','))?;
         let callee = self.word(open.checked_sub(1)?);
-        let is_known = is_container_of_macro(callee)
-            || is_cursor_macro(callee)
-            || callee.starts_with("offsetof")
-            || matches!(callee, "sizeof_field" | "__builtin_offsetof");
         let is_last = || !self.top_level(start..self.partner(open)).any(|at| self.is(at, b','));
-        (is_known && is_last()).then_some(open)
+        (takes_member_name(callee) && is_last()).then_some(open)
     }
+}
+
+/// Whether `callee` is a well-known macro whose last argument is a member's name.
+pub(super) fn takes_member_name(callee: &str) -> bool {
+    is_container_of_macro(callee)
+        || is_cursor_macro(callee)
+        || callee.starts_with("offsetof")
+        || matches!(callee, "sizeof_field" | "__builtin_offsetof")
 }
 
 /// Whether `name` is one of the macros, well known from Linux, that go from a member to the struct that holds it.

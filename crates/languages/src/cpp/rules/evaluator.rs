@@ -27,8 +27,10 @@ pub(super) struct CEvaluator<'a> {
     pub declared_types: MemoTable<InstanceId<'a>, Type<'a>>,
     pub type_definitions: MemoTable<DeclId, Vec<Decl<'a>>>,
     pub directives: MemoTable<FileId, Rc<[UsingDirective]>>,
-    /// The results of namespace lookup. The offset is that of the code, or of its last `using namespace`.
-    pub outer_names: MemoTable<(FileId, u32, &'a str, LookupKind), LookupResult<'a>>,
+    /// The results of namespace lookup.
+    pub outer_names: MemoTable<OuterName<'a>, LookupResult<'a>>,
+    /// For a tag, the struct of that name if the origin can see no other.
+    pub sole_structs: MemoTable<&'a str, Option<Decl<'a>>>,
     /// The types of locals, by where their names are declared.
     pub local_types: MemoTable<FileOffset, Type<'a>>,
     /// The macros of a name that the origin's headers define, for a use that is called and for one that is not.
@@ -43,6 +45,8 @@ pub(super) struct CEvaluator<'a> {
 }
 
 type InstanceId<'a> = (DeclId, Substitution<'a>);
+/// A file, the offset of the last thing before the name that bears on it, the namespace around it, and the name.
+type OuterName<'a> = (FileId, Option<u32>, Rc<str>, &'a str, LookupKind);
 /// A file, and a byte offset in it.
 type FileOffset = (FileId, u32);
 
@@ -67,6 +71,7 @@ impl<'a> CEvaluator<'a> {
             type_definitions: MemoTable::default(),
             directives: MemoTable::default(),
             outer_names: MemoTable::default(),
+            sole_structs: MemoTable::default(),
             local_types: MemoTable::default(),
             header_macros: MemoTable::default(),
             tests: MemoTable::default(),

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use elsa::sync::FrozenMap;
+use symtrail_frontend::SessionMap;
 use symtrail_frontend::by_name::shared_folders;
 use symtrail_frontend::{Document, FileId};
 use symtrail_lang::is_test;
@@ -21,7 +21,7 @@ use crate::cpp::outline::{
 };
 
 /// What each call declares, by the place where it takes effect and its own offset. All files in a session share it.
-pub(crate) type ExpandedCalls = FrozenMap<(FileId, u32, u32), Vec<MadeSymbol>>;
+pub(crate) type ExpandedCalls = SessionMap<(FileId, u32, u32), Vec<MadeSymbol>>;
 
 /// A name that a call adds to the scope that it stands in.
 pub(crate) struct MadeSymbol {

@@ -138,7 +138,7 @@ fn is_constructor(decl: Decl) -> bool {
     decl.document.outline.scopes_outward(&decl.symbol).next().is_some_and(|(owner, _)| owner == decl.symbol.name)
 }
 
-fn includes_source(document: &Document) -> bool {
+pub(super) fn includes_source(document: &Document) -> bool {
     document.outline.imports().any(|import| is_source_file(import.path.as_bytes()))
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use elsa::sync::FrozenMap;
+use symtrail_frontend::SessionMap;
 use symtrail_frontend::by_name::shared_folders;
 use symtrail_frontend::{Document, FileId, Session};
 use symtrail_lang::is_test;
@@ -17,8 +17,8 @@ use super::platform::{self, PlatformFolder};
 #[derive(Default)]
 pub(crate) struct IncludeGraph {
     /// The includes of each file, as C and as C++.
-    edges: FrozenMap<(FileId, bool), Vec<IncludeEdge>>,
-    by_suffix: FrozenMap<String, Vec<FileId>>,
+    edges: SessionMap<(FileId, bool), Vec<IncludeEdge>>,
+    by_suffix: SessionMap<String, Vec<FileId>>,
 }
 
 /// One `#include`.
@@ -171,7 +171,7 @@ fn include_likelihood(session: &Session, import: &Import, is_cpp: bool) -> Likel
             return ConstantValue::UNKNOWN;
         }
         predefined_value(session, name, question, is_cpp).unwrap_or_else(|| {
-            let is_set_by_source = || !session.project.files_with_key(Key::macro_named(name)).is_empty();
+            let is_set_by_source = || !session.files_with_key(Key::macro_named(name)).is_empty();
             let by_spelling = platform::option_value(name);
             let is_plain = by_spelling.truth() != Likelihood::Even && !platform::is_telling(name);
             if is_plain && is_set_by_source() { ConstantValue::UNKNOWN } else { by_spelling }

@@ -1,6 +1,6 @@
 //! Finding the macro calls that stand where a declaration could, and that the outline has made nothing of.
 
-use elsa::sync::FrozenMap;
+use symtrail_frontend::SessionMap;
 use symtrail_frontend::{Document, FileId};
 use symtrail_outline::{Kind, Span, Symbol, SymbolId};
 
@@ -15,9 +15,9 @@ const MAX_NAME_LENGTH: usize = 128;
 const MAX_CALLS_OF_A_WORD: usize = 32;
 
 /// The calls in each file that has been asked about. They are shared by all files in a session.
-pub(crate) type MacroCallsByFile = FrozenMap<FileId, Vec<MacroCall>>;
+pub(crate) type MacroCallsByFile = SessionMap<FileId, Vec<MacroCall>>;
 /// The words in the arguments of those calls, in alphabetical order.
-pub(crate) type MacroArgumentsByFile = FrozenMap<FileId, Vec<(Span, MacroCall)>>;
+pub(crate) type MacroArgumentsByFile = SessionMap<FileId, Vec<(Span, MacroCall)>>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct MacroCall {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use elsa::sync::FrozenMap;
+use symtrail_frontend::SessionMap;
 use symtrail_frontend::by_name::{can_refer, files_naming};
 use symtrail_frontend::{Document, FileId, MadeName};
 use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol, SymbolId, name_parts};
@@ -27,10 +27,10 @@ const MAX_TABLES: usize = 64;
 const MAX_FURTHER_HEADERS: usize = 16;
 
 /// For each name that no outline has, the headers that mention it. All files in a session share it.
-pub(crate) type HeadersSpelling = FrozenMap<String, Vec<FileId>>;
+pub(crate) type HeadersSpelling = SessionMap<String, Vec<FileId>>;
 
 /// For each file, the includes that may be of tables. All files in a session share it.
-pub(crate) type TableIncludes = FrozenMap<FileId, Vec<TableInclude>>;
+pub(crate) type TableIncludes = SessionMap<FileId, Vec<TableInclude>>;
 
 pub(crate) struct TableInclude {
     /// Its place among the file's imports.
@@ -58,7 +58,6 @@ impl<'a> CEvaluator<'a> {
         name: &'a str,
         kind: LookupKind,
     ) -> Option<LookupResult<'a>> {
-        let project = self.session.project;
         let is_macro = || self.headers_with(Key::macro_named(name)).next().is_some();
         if kind == LookupKind::Scope || c_library::has_name(name) || (namespaces.contains(&"") && is_macro()) {
             return None;
@@ -77,7 +76,7 @@ impl<'a> CEvaluator<'a> {
         };
         let near = self.with_include_closure(viewer, |closure| closure.nearest(self.session).to_vec());
         let key_of = |namespace: &&str| Key::table(name_parts(namespace).next_back().unwrap_or(""));
-        let mut with_tables = namespaces.iter().flat_map(|namespace| project.files_with_key(key_of(namespace)));
+        let mut with_tables = namespaces.iter().flat_map(|it| self.session.files_with_key(key_of(it))).copied();
         let in_tables = || with_tables.find_map(|file| in_file(file).filter(|_| self.includes_file(self.origin, file)));
         let in_further_header = || {
             let included = self.headers_spelling(name).iter().filter(|&&file| self.includes_file(viewer, file));
@@ -200,7 +199,7 @@ impl<'a> CEvaluator<'a> {
     /// The definitions that some source file writes out for a function or a variable that a call only declares.
     fn written_definitions(&self, scope: &str, name: &'a str) -> Vec<Decl<'a>> {
         let key = Key::member(name_parts(scope).next_back().unwrap_or(""), name);
-        let files = self.session.project.files_with_key(key).into_iter();
+        let files = self.session.files_with_key(key).iter().copied();
         let is_match = |decl: &Decl<'a>| {
             decl.symbol.role == Role::Definition
                 && matches!(decl.symbol.kind, Kind::Function | Kind::Method | Kind::Variable | Kind::Field)

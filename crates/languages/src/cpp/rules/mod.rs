@@ -9,6 +9,8 @@
 //! - A declaration in another file is understood by parsing its signature in the same way.
 //! - `library` and `c_library` model the standard libraries.
 //!
+//! In C, `pointer_uses` and `tags` settle the commonest uses with no parse and no includes.
+//!
 //! There is no build, so where the source has alternatives, all are listed and the likeliest goes first:
 //!
 //! - `includes` finds the file that an include means, and `closure` all those that one file includes.
@@ -54,11 +56,13 @@ mod namespaces;
 mod operators;
 mod overloads;
 mod platform;
+mod pointer_uses;
 mod preprocessor;
 mod redeclarations;
 mod scopes;
 mod statements;
 mod syntax;
+mod tags;
 mod templates;
 mod types;
 mod using_directives;
@@ -67,6 +71,7 @@ mod visibility;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use symtrail_frontend::{Certainty, Document, Resolution, Rules, Session, Site, WantedSites, What};
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol};
@@ -76,6 +81,7 @@ use evaluator::CEvaluator;
 use members::declared_members;
 use model::{Decl, Referent, Type, TypeKind};
 use name_use::NameUse;
+use pointer_uses::{PointerUse, PointerUses};
 
 /// The caches that all files in a session share.
 #[derive(Default)]
@@ -93,19 +99,29 @@ pub(crate) struct CState {
 pub(crate) struct CRules<'a> {
     evaluator: CEvaluator<'a>,
     /// The name that was resolved last. Several questions about one name usually come in a row.
-    latest: RefCell<Option<Rc<NameUse<'a>>>>,
+    latest: RefCell<Option<(Span, Rc<NameUse<'a>>)>>,
+    pointer_uses: PointerUses<'a>,
+    /// What the first use of each form was found to mean.
+    first_uses: RefCell<HashMap<PointerUse<'a>, Rc<NameUse<'a>>>>,
+    /// For a tag and a member's name, the members of all structs with that tag. There are none if one of them lacks it.
+    members: RefCell<HashMap<(&'a str, &'a str), Vec<Site>>>,
 }
 
 impl<'a> CRules<'a> {
     pub fn new(session: &'a Session<'a>, document: &'a Document) -> Self {
-        CRules { evaluator: CEvaluator::new(session, document), latest: RefCell::new(None) }
+        let (latest, pointer_uses, first_uses, members) = Default::default();
+        CRules { evaluator: CEvaluator::new(session, document), latest, pointer_uses, first_uses, members }
     }
 
     fn name_use(&self, name: Span) -> Rc<NameUse<'a>> {
         let mut latest = self.latest.borrow_mut();
-        latest.take_if(|name_use| name_use.name != name);
+        latest.take_if(|(asked, _)| *asked != name);
         let read = || Rc::new(self.evaluator.name_use(self.evaluator.code_at(self.evaluator.origin, name.start), name));
-        latest.get_or_insert_with(read).clone()
+        let recall = || match self.pointer_uses.at(&self.evaluator, name).filter(|it| !it.accesses.is_empty()) {
+            Some(form) => self.first_uses.borrow_mut().entry(form).or_insert_with(read).clone(),
+            None => read(),
+        };
+        latest.get_or_insert_with(|| (name, recall())).1.clone()
     }
 
     /// Resolves a name from the standard library. If the project holds a copy of that library, its declarations are
@@ -120,7 +136,7 @@ impl<'a> CRules<'a> {
             }
             _ => in_std(name).collect(),
         };
-        let has_copy = !self.evaluator.session.project.files_with_key(Key::namespace("", "std")).is_empty();
+        let has_copy = !self.evaluator.session.files_with_key(Key::namespace("", "std")).is_empty();
         Resolution {
             sites: decls.iter().map(Decl::site).collect(),
             certainty: if has_copy { Certainty::Guess } else { Certainty::OneOf },
@@ -212,6 +228,26 @@ impl Rules for CRules<'_> {
         *candidates = decls.iter().map(Decl::site).collect();
     }
 
+    fn rules_out(&self, name: Span, site: Site) -> bool {
+        let is_member = || self.decl_at(site).is_some_and(|it| matches!(it.symbol.kind, Kind::Field | Kind::Method));
+        let Some(PointerUse { tag, accesses, .. }) =
+            self.pointer_uses.at(&self.evaluator, name).filter(|_| is_member())
+        else {
+            return false;
+        };
+        let Some(member) = accesses.strip_prefix("->") else { return true };
+        let read = || {
+            let structs = self.evaluator.structs_called(tag)?.into_iter();
+            let each = structs.map(|it| {
+                Some(Vec::from_iter(declared_members(it, member).map(|it| it.site()))).filter(|it| !it.is_empty())
+            });
+            Some(each.collect::<Option<Vec<_>>>()?.concat())
+        };
+        let mut members = self.members.borrow_mut();
+        let members = members.entry((tag, member)).or_insert_with(|| read().unwrap_or_default());
+        !members.is_empty() && !members.contains(&site)
+    }
+
     fn could_mean(&self, name: Span, site: Site) -> bool {
         match self.decl_at(site) {
             Some(decl) => self.evaluator.could_mean(&self.name_use(name), decl),
@@ -220,7 +256,7 @@ impl Rules for CRules<'_> {
     }
 
     fn may_be_replaced_by(&self, name: Span, site: Site) -> bool {
-        self.decl_at(site).is_some_and(|decl| self.evaluator.may_replace(decl, &self.name_use(name)))
+        self.decl_at(site).is_some_and(|decl| self.evaluator.may_replace(decl, &self.name_use(name), name))
     }
 
     fn redeclarations(&self, symbol: &Symbol, wanted: WantedSites) -> Option<Vec<Site>> {

@@ -19,7 +19,6 @@ use crate::cpp::outline::Keyword::*;
 use crate::cpp::outline::looks_like_macro;
 
 pub(super) struct NameUse<'a> {
-    pub name: Span,
     pub found: LookupResult<'a>,
     pub form: NameUseForm,
     /// Whether it may be a member of a class that lookup did not search. A macro can make one of its argument.
@@ -49,7 +48,6 @@ impl<'a> CEvaluator<'a> {
         if code.span_of(at) != name {
             // It is in a directive.
             return NameUse {
-                name,
                 found: self.macros(word, name.start, true),
                 form: NameUseForm::Unconstrained,
                 may_be_member: true,
@@ -105,7 +103,6 @@ impl<'a> CEvaluator<'a> {
         let is_call =
             arguments.is_some() && (is_accessed || (!code.is_macro() && code.enclosing_bracket(at).is_some()));
         NameUse {
-            name,
             found,
             form,
             may_be_member,

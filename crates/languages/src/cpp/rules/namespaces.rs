@@ -6,8 +6,8 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use elsa::sync::FrozenMap;
 use foldhash::HashSet;
+use symtrail_frontend::SessionMap;
 use symtrail_frontend::by_name::{can_refer, shared_folders};
 use symtrail_frontend::{Document, FileId};
 use symtrail_lang::is_test;
@@ -31,7 +31,7 @@ pub(super) struct LookupPoint<'a> {
 }
 
 /// What the headers of the project put in a namespace under one name. It is shared by all files in a session.
-pub(crate) type HeaderMembers = FrozenMap<(String, String), Vec<DeclId>>;
+pub(crate) type HeaderMembers = SessionMap<(String, String), Vec<DeclId>>;
 
 struct NamespaceMember<'a> {
     decl: Decl<'a>,
@@ -264,7 +264,7 @@ impl<'a> CEvaluator<'a> {
             !is_source_file(&project.path(file))
                 && can_refer(self.session, self.origin.language, project.language(file))
         };
-        project.files_with_key(key).into_iter().filter(is_header)
+        self.session.files_with_key(key).iter().copied().filter(is_header)
     }
 }
 

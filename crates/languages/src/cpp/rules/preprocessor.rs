@@ -81,7 +81,7 @@ impl<'a> CEvaluator<'a> {
 
     /// Whether `decl` is a macro that is visible at a name which resolved to something else. [`Self::with_macros`] does
     /// not check for that, since it is rare and ruling it out means following every include.
-    pub fn may_replace(&self, decl: Decl<'a>, name_use: &NameUse<'a>) -> bool {
+    pub fn may_replace(&self, decl: Decl<'a>, name_use: &NameUse<'a>, name: Span) -> bool {
         if let Some(Referent::External { owner: None, .. }) = name_use.found.referents.first()
             && decl.symbol.kind != Kind::Macro
         {
@@ -90,7 +90,7 @@ impl<'a> CEvaluator<'a> {
         }
         let is_ordinary = name_use.found.instances().all(|instance| instance.decl.symbol.kind != Kind::Macro);
         let is_in_force = || match decl.document.file == self.origin.file {
-            true => decl.symbol.extent.end <= name_use.name.start,
+            true => decl.symbol.extent.end <= name.start,
             false => self.includes_file(self.origin, decl.document.file),
         };
         is_ordinary && applies(&decl, name_use.arguments.is_some()) && is_in_force()

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use symtrail_outline::{Flags, Kind, Role, Symbol, name_parts};
+use symtrail_outline::{Flags, ImportKind, Kind, Role, Symbol, name_parts};
 use symtrail_sema::{Budgeted, LookupGap};
 
 use super::code::{CodeOwner, ParsedCode};
@@ -220,13 +220,22 @@ impl<'a> CEvaluator<'a> {
             }
         }
         let local_directives = code.locals.directives.iter().filter(|(_, scope)| scope.contains(&at));
-        let start =
-            local_directives.clone().next_back().map_or(code.span.start, |(path, _)| code.span_of(path.last).start);
-        let mut found = self.memoized(&self.outer_names, (code.document.file, start, name, want), || {
+        let (from, namespace) = (self.lookup_point(code, at), innermost_namespace(&scopes));
+        // Places that are preceded by the same declarations and directives share an answer.
+        let outline = &code.document.outline;
+        let declarations = outline.named(name).map(|symbol| symbol.offset);
+        let directives = outline.imports().filter(|it| it.kind == ImportKind::Everything).map(|it| it.span.start + 1);
+        let local = local_directives.clone().map(|(path, _)| code.span_of(path.last).start);
+        let start = match local.clone().next() {
+            Some(_) => local.max(),
+            None => declarations.chain(directives).filter(|&offset| offset <= from.offset).max(),
+        };
+        let key = (code.document.file, start, Rc::from(namespace), name, want);
+        let mut found = self.memoized(&self.outer_names, key, || {
             let nominated: Vec<Rc<str>> = local_directives
                 .filter_map(|&(path, _)| self.namespace_of(&self.path(context, path, LookupKind::Scope)))
                 .collect();
-            self.in_namespaces_around(self.lookup_point(code, at), innermost_namespace(&scopes), &nominated, name, want)
+            self.in_namespaces_around(from, namespace, &nominated, name, want)
         });
         // A missing base could hide a function from another file, but is unlikely to hide a type or a name in this
         // file.

@@ -42,6 +42,14 @@ impl<'a> CEvaluator<'a> {
     }
 
     fn tagged_type(&self, context: &CodeContext<'a>, path: QualifiedName) -> Type<'a> {
+        let (code, tag) = (&context.code, context.code.word(path.last));
+        if path.first == path.last
+            && code.locals.named(tag).all(|(_, it)| !it.kind.is_type())
+            && !code.is_macro()
+            && let Some(decl) = self.sole_struct(tag)
+        {
+            return Type::from(Instance::plain(decl));
+        }
         let found = self.path(context, path, LookupKind::Tag);
         let named = self.named_type(context, &found, path.last);
         let is_for_other_system = |Instance { decl, .. }: &Instance<'a>| {

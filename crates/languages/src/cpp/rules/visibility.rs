@@ -63,18 +63,22 @@ impl<'a> CEvaluator<'a> {
     /// that other builds would have in their place.
     pub fn visible_among(&self, viewer: &'a Document, decls: impl Iterator<Item = Decl<'a>>) -> Vec<Decl<'a>> {
         // A namespace is visible if any file that opens it is included.
-        let files_of = |decl: Decl| match decl.symbol.kind {
-            Kind::Namespace => self.session.project.files_with_key(Key::namespace(key_scope(decl), decl.symbol.name)),
-            _ => Vec::new(),
+        let other_files = |decl: Decl| match decl.symbol.kind {
+            Kind::Namespace => self.session.files_with_key(Key::namespace(key_scope(decl), decl.symbol.name)),
+            _ => &[],
         };
-        let all: Vec<(Decl, Vec<FileId>)> =
-            decls.map(|decl| (decl, [files_of(decl), vec![decl.document.file]].concat())).collect();
-        let files: Vec<FileId> = all.iter().flat_map(|(_, files)| files).copied().collect();
+        let all: Vec<(Decl, &[FileId])> = decls.map(|decl| (decl, other_files(decl))).collect();
+        let mut files = Vec::new();
+        for (decl, others) in &all {
+            files.extend_from_slice(others);
+            files.push(decl.document.file);
+        }
         let included_within = |limit: Reach| -> Vec<(Decl, IncludedFile)> {
             self.with_include_closure(viewer, |closure| {
-                let way_to =
-                    |files: &[FileId]| files.iter().filter_map(|&it| closure.get(it)).min_by_key(|it| it.order);
-                let ways = all.iter().filter_map(|(decl, files)| Some((*decl, way_to(files)?)));
+                let ways = all.iter().filter_map(|(decl, others)| {
+                    let ways = closure.get(decl.document.file).into_iter().chain(closure.nearest_of(others));
+                    Some((*decl, ways.min_by_key(|it| it.order)?))
+                });
                 ways.filter(|(_, way)| way.reach <= limit).collect()
             })
         };

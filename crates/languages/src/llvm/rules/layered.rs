@@ -10,12 +10,13 @@ use super::names::Names;
 pub(crate) struct LayeredRules<'a> {
     host: Box<dyn Rules + 'a>,
     names: Names<'a>,
+    session: &'a Session<'a>,
     document: &'a Document,
 }
 
 impl<'a> LayeredRules<'a> {
     pub fn over(host: Box<dyn Rules + 'a>, session: &'a Session<'a>, document: &'a Document) -> Self {
-        LayeredRules { host, names: Names::new(session, document), document }
+        LayeredRules { host, names: Names::new(session, document), session, document }
     }
 }
 
@@ -59,6 +60,17 @@ impl Rules for LayeredRules<'_> {
     fn rank_guesses(&self, name: Span, candidates: &mut Vec<Site>) {
         if !self.names.is_in_directive(name.start as usize) {
             self.host.rank_guesses(name, candidates);
+        }
+    }
+
+    /// No tool takes a class's member as an argument.
+    fn rules_out(&self, name: Span, site: Site) -> bool {
+        match self.names.is_in_directive(name.start as usize) {
+            true => {
+                self.names.is_argument(name.start as usize)
+                    && self.session.symbol(site).is_some_and(|(_, it)| it.kind == Kind::Method)
+            }
+            false => self.host.rules_out(name, site),
         }
     }
 

@@ -26,7 +26,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use elsa::sync::FrozenMap;
+use symtrail_frontend::SessionMap;
 use symtrail_frontend::{Certainty, Document, MadeName, Resolution, Session, Site};
 use symtrail_lang::Language;
 use symtrail_outline::{Kind, Span};
@@ -39,7 +39,7 @@ pub(crate) use layered::LayeredRules;
 #[derive(Default)]
 struct LlvmState {
     architectures: OnceLock<architectures::Architectures>,
-    registrations: FrozenMap<String, Vec<(registrations::Registry, Site)>>,
+    registrations: SessionMap<String, Vec<(registrations::Registry, Site)>>,
 }
 
 /// One file, with its parts read on first use.

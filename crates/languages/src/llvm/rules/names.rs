@@ -90,6 +90,11 @@ impl<'a> Names<'a> {
         word_at(&words, at).map(|index| (words[index].range.clone(), Subject::Argument(run)))
     }
 
+    /// Whether the name at `offset` is an argument on a RUN line.
+    pub fn is_argument(&self, offset: usize) -> bool {
+        self.source.test().run_at(offset).is_some() && matches!(self.at(offset), Some((_, Subject::Argument(_))))
+    }
+
     /// What the name at `offset` refers to, unless it is the host language's.
     pub fn resolve(&self, offset: usize) -> Option<Resolution> {
         let Some((name, subject)) = self.at(offset) else {

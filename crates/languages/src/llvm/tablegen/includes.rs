@@ -5,8 +5,8 @@
 
 use std::cmp::Reverse;
 
-use elsa::sync::FrozenMap;
 use foldhash::HashSet;
+use symtrail_frontend::SessionMap;
 use symtrail_frontend::by_name::shared_folders;
 use symtrail_frontend::{Document, FileId, Session};
 use symtrail_lang::{Language, is_test};
@@ -17,10 +17,10 @@ const MAX_HOME_ROOTS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Graph {
-    included: FrozenMap<FileId, Vec<FileId>>,
-    includers: FrozenMap<FileId, Vec<FileId>>,
-    trees: FrozenMap<FileId, Box<HashSet<FileId>>>,
-    home_roots: FrozenMap<FileId, Vec<FileId>>,
+    included: SessionMap<FileId, Vec<FileId>>,
+    includers: SessionMap<FileId, Vec<FileId>>,
+    trees: SessionMap<FileId, Box<HashSet<FileId>>>,
+    home_roots: SessionMap<FileId, Vec<FileId>>,
 }
 
 /// Where an include leads. The build's search path is unknown, so this tries the folders that hold `includer` and an
@@ -53,7 +53,7 @@ pub(super) fn is_adrift(session: &Session, document: &Document) -> bool {
 
 /// The TableGen files that `key` lists.
 pub(crate) fn files_with_key(session: &Session, key: Key) -> Vec<FileId> {
-    let mut files = session.project.files_with_key(key);
+    let mut files = session.files_with_key(key).to_vec();
     files.retain(|&file| session.project.language(file) == Language::TableGen);
     files
 }

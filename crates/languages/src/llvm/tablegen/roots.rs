@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use elsa::sync::FrozenMap;
+use symtrail_frontend::SessionMap;
 use symtrail_frontend::{FileId, Session};
 use symtrail_tablegen::{Alias, Card, Catalog, Limit, Limits, Sources, instructions_with_bit};
 
@@ -10,7 +10,7 @@ use super::includes::locate;
 use super::records::Made;
 
 /// Threads that want the same root wait for one evaluation.
-pub(super) type Roots = FrozenMap<FileId, Box<OnceLock<Root>>>;
+pub(super) type Roots = SessionMap<FileId, Box<OnceLock<Root>>>;
 
 pub(crate) struct Root {
     pub file: FileId,
@@ -28,7 +28,7 @@ pub(crate) fn root<'s>(session: &'s Session, file: FileId) -> &'s Root {
 }
 
 pub(crate) fn cut_short(session: &Session) -> Vec<String> {
-    let mut files = session.state::<super::TableGenState>().roots.keys_cloned();
+    let mut files = session.state::<super::TableGenState>().roots.keys();
     files.sort_unstable();
     let roots = files.into_iter().map(|file| root(session, file));
     roots.filter(|root| root.catalog.limit_met().is_some()).flat_map(Root::notes).collect()

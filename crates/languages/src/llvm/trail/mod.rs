@@ -11,7 +11,7 @@ mod typed;
 
 use std::sync::OnceLock;
 
-use elsa::sync::FrozenMap;
+use symtrail_frontend::SessionMap;
 use symtrail_frontend::{Document, FileId, Resolution, Session};
 use symtrail_tablegen::{Alias, Category};
 
@@ -47,7 +47,7 @@ pub(crate) enum Sort {
 struct TrailState {
     back_ends: OnceLock<BackEnds>,
     /// Tests repeat the same few names thousands of times.
-    answers: FrozenMap<(Vec<FileId>, Question, String), Box<Resolution>>,
+    answers: SessionMap<(Vec<FileId>, Question, String), Box<Resolution>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
