@@ -11,19 +11,19 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use symtrail_cli::{DaemonCommand, ExitReason, Output, say};
-use symtrail_engine::{Daemon, Engine};
+use symtrail_engine::{Daemon, Engine, SlowCheck};
 use symtrail_platform::daemon::{detach, die_with_parent};
 
 /// A check that is quicker than this is not worth a process.
-const SLOW_CHECK: Duration = Duration::from_millis(10);
+const SLOW_CHECK: SlowCheck = SlowCheck { time: Duration::from_millis(5), entries: 5000 };
 
 const IDLE_LIMIT: Duration = Duration::from_secs(30 * 60);
 
 /// How slow a check must be to start a daemon. `None` if there is to be no daemon.
-fn slow_check() -> Result<Option<Duration>> {
+fn slow_check() -> Result<Option<SlowCheck>> {
     Ok(match std::env::var_os("SYMTRAIL_DAEMON").unwrap_or_default().to_string_lossy().as_ref() {
         "" | "auto" => Some(SLOW_CHECK),
-        "always" => Some(Duration::ZERO),
+        "always" => Some(SlowCheck::default()),
         "never" => None,
         other => bail!("SYMTRAIL_DAEMON is `{other}`; it must be auto, always or never"),
     })

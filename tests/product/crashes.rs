@@ -10,7 +10,7 @@ const CALLS: [(&str, &str); 4] = [("write", "ENOSPC"), ("fsync", "EIO"), ("/^ren
 
 const QUESTION: [&str; 3] = ["grep", "-l", "needle"];
 
-fn has_strace() -> bool {
+pub fn has_strace() -> bool {
     let works = Command::new("strace").args(["-o", "/dev/null", "true"]).output().is_ok_and(|it| it.status.success());
     if !works {
         skip("strace");

@@ -12,11 +12,14 @@ mod commit_search;
 mod config_text;
 #[cfg(target_os = "linux")]
 mod crashes;
+#[cfg(target_os = "linux")]
+mod daemon;
 mod damage;
 mod encodings;
 mod faults;
 mod file_page;
 mod files;
+mod first_rows;
 mod folders;
 mod formats;
 mod git;

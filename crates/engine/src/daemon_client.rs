@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use symtrail_index::Snapshot;
 use symtrail_platform::daemon::{Address, Connection, identity};
 
-use crate::engine::{DaemonStarter, Engine};
+use crate::engine::{DaemonStarter, Engine, SlowCheck};
 use crate::source::Focus;
 
 /// How long a query waits for a daemon before taking it to be stuck.
@@ -76,9 +76,9 @@ pub fn exchange<T: DeserializeOwned>(mut connection: Connection, request: &Daemo
 }
 
 impl Engine {
-    /// From now on, checks for changes ask the daemon. One that takes longer than `slow` without it calls `start` with
+    /// From now on, checks for changes ask the daemon. One that is `slow` without it calls `start` with
     /// the names of its projects.
-    pub fn with_daemon(self, slow: Duration, start: impl Fn(&[String]) + Send + Sync + 'static) -> Engine {
+    pub fn with_daemon(self, slow: SlowCheck, start: impl Fn(&[String]) + Send + Sync + 'static) -> Engine {
         Engine { daemon: Some(DaemonStarter { slow, start: Arc::new(start) }), ..self }
     }
 
@@ -124,12 +124,20 @@ impl Engine {
     }
 
     /// Starts a daemon for `projects` if there is none, and their check `took` long.
-    pub(crate) fn start_daemon_if_slow(&self, focuses: &Focuses, took: Duration, projects: &[String]) {
-        if let Some(daemon) = self.daemon.as_ref().filter(|it| !focuses.has_daemon && took >= it.slow)
-            && !projects.is_empty()
+    pub(crate) fn start_daemon_if_slow(
+        &self,
+        focuses: &Focuses,
+        took: Duration,
+        snapshot: &Snapshot,
+        projects: &[String],
+    ) {
+        let catalogues = projects.iter().filter_map(|name| snapshot.project(name)?.catalogue().ok());
+        if let Some(DaemonStarter { slow, start }) = self.daemon.as_ref().filter(|_| !focuses.has_daemon)
+            && took >= slow.time
+            && catalogues.map(|it| it.positions().len()).sum::<usize>() > slow.entries
             && Address::of(self.folder()).is_ok()
         {
-            (daemon.start)(projects);
+            start(projects);
         }
     }
 

@@ -26,8 +26,17 @@ pub struct Engine {
 /// See [`Engine::with_daemon`].
 #[derive(Clone)]
 pub(crate) struct DaemonStarter {
-    pub slow: Duration,
+    pub slow: SlowCheck,
     pub start: Arc<StartDaemon>,
+}
+
+/// A check for changes is slow if it reaches both of these.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SlowCheck {
+    /// How long it took.
+    pub time: Duration,
+    /// How many files and folders it covered. A busy machine can make any check take long.
+    pub entries: usize,
 }
 
 type StartDaemon = dyn Fn(&[String]) + Send + Sync;

@@ -61,7 +61,7 @@ mod view;
 pub use compiler::{WORKER_COMMAND, run_clang_worker};
 pub use daemon::Daemon;
 pub use daemon_client::DaemonStatus;
-pub use engine::Engine;
+pub use engine::{Engine, SlowCheck};
 pub use error::{Error, Result};
 pub use live::{Live, Report, Selection};
 pub use projects::{Config, Grants, ProjectGrants, Registration, Settings, Source};

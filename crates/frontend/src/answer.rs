@@ -28,6 +28,8 @@ pub struct Answer {
     pub notes: Vec<String>,
     /// Whether the deadline cut the work short.
     pub is_cut_short: bool,
+    /// Whether these are only the first rows, since the caller said that they would do.
+    pub has_more: bool,
 }
 
 /// A name at a place.

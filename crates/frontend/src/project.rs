@@ -47,6 +47,12 @@ pub trait Project: Sync {
     /// Keeps something that is slow to work out. It may outlive this view, so it must tell when it is stale.
     fn cache(&self, name: &[u8], bytes: Vec<u8>);
 
+    /// Anything that changes when a file of this project or of [`Project::others`] does. With none, no work on this view
+    /// is kept for another.
+    fn version(&self) -> Option<[u8; 32]> {
+        None
+    }
+
     /// The tag, branch or commit that it is a copy of, unless it is a working tree.
     fn revision(&self) -> Option<&str> {
         None

@@ -53,7 +53,7 @@ pub fn describe(session: &Session, site: Site, precision: Precision) -> AnswerRo
 
 /// An answer with these rows and each of these notes once. It says whether the session ran out of time.
 pub fn finish(session: &Session, occurrences: Vec<AnswerRow>, notes: Vec<String>) -> Answer {
-    let mut answer = Answer { occurrences, notes: Vec::new(), is_cut_short: session.was_cut_short() };
+    let mut answer = Answer { occurrences, is_cut_short: session.was_cut_short(), ..Answer::default() };
     notes.into_iter().for_each(|note| answer.note(note));
     answer
 }

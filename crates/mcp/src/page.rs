@@ -113,7 +113,17 @@ impl Page {
 
     /// How many rows, from the answer's first, are sure to fill the page. Each takes a line end and a byte at least.
     pub fn rows_to_fill(&self) -> usize {
-        self.resume_at.map_or(0, |cursor| cursor.pieces) + self.room / 3 + 1
+        self.rows_before() + self.room / 3 + 1
+    }
+
+    /// At most this many rows were on earlier pages.
+    pub fn rows_before(&self) -> usize {
+        self.resume_at.map_or(0, |cursor| cursor.pieces)
+    }
+
+    /// How many bytes of rows it holds.
+    pub fn room(&self) -> usize {
+        self.room
     }
 
     /// Whether the rows before the cursor are no longer those that were given.

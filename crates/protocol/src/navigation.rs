@@ -59,6 +59,8 @@ pub struct Navigation {
     pub results: Vec<Occurrence>,
     /// How many worse results follow those that were asked for.
     pub left_out: usize,
+    /// Whether the work stopped early, as [`NavigateFirst`](crate::NavigateFirst) allows. Uncounted results may follow.
+    pub has_more: bool,
     /// What to know before trusting the results.
     pub notes: Vec<Warning>,
     /// What was not searched.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::ops::{Range, RangeInclusive};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -104,6 +105,9 @@ requests! {
 
     /// The `most` best answers to a question.
     Navigate { question: Question, target: Target, projects: Vec<String>, most: usize } -> Navigation;
+    /// The same, but long work may stop once the best `enough` are known, or after `patience`. Asking for more later
+    /// does not repeat it.
+    NavigateFirst { request: Navigate, enough: usize, patience: Option<Duration> } -> Navigation;
     /// The definitions in a file or under a folder, a file at a time. The answer is what was not read.
     ListDefinitions { place: TargetFile, projects: Vec<String> } -> Vec<Warning>, streams Definitions(Vec<Occurrence>);
     /// The TableGen record that the target names, and what was not searched.

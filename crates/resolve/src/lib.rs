@@ -33,6 +33,7 @@ mod empty;
 mod hierarchy;
 mod links;
 mod memory;
+mod reference_scan;
 mod references;
 mod type_graph;
 
@@ -43,6 +44,7 @@ use symtrail_outline::Span;
 
 pub use links::Links;
 pub use memory::MemoryProject;
+pub use reference_scan::Enough;
 pub use symtrail_frontend::{
     Answer, AnswerRow, BasicBlock, ControlFlowGraph, EvaluatedField, EvaluatedRecord, FileId, Precision, Project,
     ResolveTarget, prefer,
@@ -95,12 +97,18 @@ impl<'a> Resolver<'a> {
 
     /// Definitions, declarations and uses, less those that are known to name something else.
     pub fn refs(&self, target: ResolveTarget) -> Answer {
-        references::refs(&self.session, target)
+        references::search(&self.session, target, false, None)
     }
 
     /// The uses that are calls.
     pub fn callers(&self, target: ResolveTarget) -> Answer {
-        references::callers(&self.session, target)
+        references::search(&self.session, target, true, None)
+    }
+
+    /// The start of the answer of [`Resolver::refs`], or with `calls_only` of [`Resolver::callers`]. If little is left to read
+    /// when there is `enough`, it is the whole answer.
+    pub fn first_refs(&self, target: ResolveTarget, calls_only: bool, enough: Enough) -> Answer {
+        references::search(&self.session, target, calls_only, Some(enough))
     }
 
     /// The definition of each function that the target calls, in the order of the calls. A callee that is not in

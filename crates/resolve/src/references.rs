@@ -4,7 +4,6 @@
 //! something else.
 
 use foldhash::{HashMap, HashSet};
-use rayon::prelude::*;
 use symtrail_frontend::{
     Answer, AnswerRow, Certainty, Document, FileId, Precision, Resolution, ResolveTarget, Rules, Session, Site,
     WantedSites, What, by_name, describe, finish, hyphenated, preferring, redeclarations, rules_for,
@@ -15,16 +14,9 @@ use symtrail_outline::{Kind, Role, Span, Symbol};
 use crate::aliases;
 use crate::definitions::{meaning, name_at, resolve, resolve_or_guess};
 use crate::dependants::{may_depend, projects_seeing};
+use crate::reference_scan::{Enough, ReferenceScan, Scanned};
 
-pub(crate) fn refs(session: &Session, target: ResolveTarget) -> Answer {
-    search(session, target, false)
-}
-
-pub(crate) fn callers(session: &Session, target: ResolveTarget) -> Answer {
-    search(session, target, true)
-}
-
-fn search(session: &Session, target: ResolveTarget, calls_only: bool) -> Answer {
+pub(crate) fn search(session: &Session, target: ResolveTarget, calls_only: bool, enough: Option<Enough>) -> Answer {
     let mut meaning = meaning(session, target);
     let layers = session.languages.layers;
     if let Some(answer) = layers.iter().find_map(|layer| layer.references(session, target, &meaning, calls_only)) {
@@ -39,7 +31,7 @@ fn search(session: &Session, target: ResolveTarget, calls_only: bool) -> Answer 
             .strip_prefix("operator")
             .is_some_and(|rest| rest.starts_with(|c: char| !c.is_alphanumeric() && c != '_'));
     let listed = sought.listed_by_rules(session, target, calls_only);
-    let files = if listed.is_some() {
+    let mut files = if listed.is_some() {
         Vec::new()
     } else if is_implicit {
         meaning.notes.push(format!("`{name}` is called without being named, so only a compiler can list its uses."));
@@ -47,9 +39,23 @@ fn search(session: &Session, target: ResolveTarget, calls_only: bool) -> Answer 
     } else {
         sought.files(session, target)
     };
-    let in_time = files.into_par_iter().filter(|_| !session.is_out_of_time());
-    let mut occurrences: Vec<AnswerRow> =
-        in_time.flat_map_iter(|file| sought.occurrences_in(session, &session.visit(file), calls_only)).collect();
+    let place_of = |file| {
+        let path = session.project.path(file);
+        (is_vendored(&path), is_test(&path), path)
+    };
+    // Where any symbol of that spelling counts, the files that may declare one hold the first rows.
+    let mut declaring = if sought.best.is_none() { by_name::files_naming(session, name) } else { Vec::new() };
+    let with_sites: HashSet<FileId> = sought.sites.keys().map(|(file, _)| *file).collect();
+    declaring.retain(|file| !with_sites.contains(file));
+    let is_declaring = |file: &FileId| declaring.binary_search(file).is_ok();
+    files.sort_by_cached_key(|&file| (!is_declaring(&file), place_of(file), file));
+    let Scanned { files: read, rows: mut occurrences } = ReferenceScan { session, target, calls_only, files: &files }
+        .run(
+            |file| sought.occurrences_in(session, &session.visit(file), calls_only),
+            enough,
+            files.partition_point(is_declaring),
+            |row| row.precision == sought.precision,
+        );
     sought.drop_far_guesses(session, &mut occurrences);
     let sites = sought.sites.values().copied();
     let renamed = aliases::references(session, sites, &sought.description, sought.precision, calls_only);
@@ -64,11 +70,14 @@ fn search(session: &Session, target: ResolveTarget, calls_only: bool) -> Answer 
         occurrences.retain(|found| !sought.sites.contains_key(&(found.file, found.offset)));
         occurrences.extend(sought.sites.values().map(|&site| describe(session, site, sought.precision)));
     }
-    occurrences.sort_by_cached_key(|found| {
-        let path = session.project.path(found.file);
-        (found.precision, found.role, is_vendored(&path), is_test(&path), path, found.offset)
-    });
-    finish(session, occurrences, meaning.notes)
+    let mut places = HashMap::default();
+    occurrences.iter().for_each(|row| _ = places.entry(row.file).or_insert_with(|| place_of(row.file)));
+    occurrences.sort_by_cached_key(|row| (row.precision, row.role, &places[&row.file], row.offset));
+    if let Some(unread) = files.get(read).map(|&file| place_of(file)) {
+        let first_unknown = (sought.precision, Role::Reference, &unread);
+        occurrences.retain(|row| (row.precision, row.role, &places[&row.file]) < first_unknown);
+    }
+    Answer { has_more: read < files.len(), ..finish(session, occurrences, meaning.notes) }
 }
 
 /// Whether nothing can refer to the definition at `offset`. A name that very many files spell is taken to have uses.

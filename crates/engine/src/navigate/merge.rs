@@ -11,13 +11,23 @@ use symtrail_outline::{Kind, Role};
 use symtrail_precise::{GlobalId, RelationKind};
 use symtrail_protocol::Question;
 use symtrail_protocol::figures::counted;
-use symtrail_resolve::{Answer, AnswerRow, FileId, Precision, Project, ResolveTarget, prefer};
+use symtrail_resolve::{Answer, AnswerRow, Enough, FileId, Precision, Project, ResolveTarget, prefer};
 
 use super::Asking;
 use super::facts::{CurrentFacts, KnownSymbol};
 
 pub fn answer(question: Question, asking: &Asking) -> Answer {
-    let alone = || super::ask_resolver(question, &asking.resolver, asking.target);
+    first_of_answer(question, asking, None)
+}
+
+/// It may stop at `enough` rows. One that has a compiler's rows to merge is whole.
+pub fn first_of_answer(question: Question, asking: &Asking, enough: Option<Enough>) -> Answer {
+    let alone = || match (question, enough) {
+        (Question::Refs | Question::Callers, Some(enough)) => {
+            asking.resolver.first_refs(asking.target, question == Question::Callers, enough)
+        }
+        _ => super::ask_resolver(question, &asking.resolver, asking.target),
+    };
     let Some(facts) = &CurrentFacts::of(asking.project) else { return alone() };
     let is_about_sites = matches!(question, Question::Def | Question::Decls);
     let mut merge = Merge { asking, facts, symbols: Vec::new(), is_at_fact: false, answer: Answer::default() };
@@ -269,7 +279,8 @@ impl Merge<'_, '_, '_> {
     }
 
     fn ask(&mut self, question: Question, target: ResolveTarget) -> Vec<AnswerRow> {
-        let Answer { occurrences, notes, is_cut_short } = super::ask_resolver(question, &self.asking.resolver, target);
+        let Answer { occurrences, notes, is_cut_short, .. } =
+            super::ask_resolver(question, &self.asking.resolver, target);
         self.answer.is_cut_short |= is_cut_short;
         notes.into_iter().for_each(|note| self.answer.note(note));
         occurrences

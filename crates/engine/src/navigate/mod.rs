@@ -19,7 +19,7 @@ use symtrail_languages::LANGUAGES;
 use symtrail_protocol::{
     EmptyReason, Language, Location, Navigation, Occurrence, Question, SymbolInfo, Target, TargetFile, Warning,
 };
-use symtrail_resolve::{Answer, FileId, Project, Resolver};
+use symtrail_resolve::{Answer, Enough, FileId, Precision, Project, Resolver};
 
 use crate::error::{Error, Result, missing};
 use crate::indexed_file::File;
@@ -45,14 +45,38 @@ impl View {
         projects: &[String],
         most: usize,
     ) -> Result<Navigation> {
+        self.navigate_until(question, target, projects, most, None)
+    }
+
+    /// With `enough`, the answer may be only the start of the whole.
+    pub fn navigate_until(
+        &self,
+        question: Question,
+        target: &Target,
+        projects: &[String],
+        most: usize,
+        enough: Option<Enough>,
+    ) -> Result<Navigation> {
         if let Some(mut navigation) = self.navigate_to_files(question, target, projects)? {
             navigation.left_out = navigation.results.drain(most.min(navigation.results.len())..).len();
             return Ok(navigation);
         }
         let mut navigation = Navigation::default();
         let (mut asked, mut reasons) = (0, Vec::new());
+        // Where the first of the rows that were not looked for would stand among those of several projects.
+        let mut first_unknown: Option<(bool, String)> = None;
         let incomplete = self.ask_each(target, projects, |asking| {
-            let mut answer = merge::answer(question, &asking);
+            let mut answer = merge::first_of_answer(question, &asking, enough);
+            if answer.has_more && target.file().is_none() && asking.project.has_read_neighbours() && projects.len() > 1
+            {
+                // Rows of other projects may come before those that are known.
+                answer = merge::answer(question, &asking);
+            }
+            if answer.has_more {
+                let is_doubtful = answer.occurrences.last().is_some_and(|row| row.precision == Precision::Name);
+                let place = (is_doubtful, asking.project.name().to_owned());
+                first_unknown = first_unknown.take().into_iter().chain([place]).min();
+            }
             answer.occurrences.retain(|found| asked == 0 || found.file != OUTSIDE);
             let mut best = std::mem::take(&mut answer.occurrences);
             navigation.left_out += best.drain(most.min(best.len())..).len();
@@ -60,6 +84,7 @@ impl View {
             if navigation.results.is_empty()
                 && navigation.left_out == 0
                 && !answer.is_cut_short
+                && !answer.has_more
                 && !asking.subject.is_empty()
             {
                 reasons.push(asking.resolver.why_empty(asking.target, &asking.subject));
@@ -69,7 +94,8 @@ impl View {
             Ok(())
         })?;
         navigation.incomplete.extend(incomplete);
-        if navigation.results.is_empty() {
+        navigation.has_more = first_unknown.is_some();
+        if navigation.results.is_empty() && !navigation.has_more {
             if let Some(reason) =
                 reasons.into_iter().min().filter(|_| navigation.left_out == 0 && navigation.incomplete.is_empty())
             {
@@ -85,6 +111,9 @@ impl View {
         }
         if asked > 1 {
             navigation.results.sort_by(|a, b| a.rank_key().cmp(&b.rank_key()));
+            if let Some((is_doubtful, project)) = &first_unknown {
+                navigation.results.retain(|it| (it.is_doubtful(), &it.project) <= (*is_doubtful, project));
+            }
             // A use in one project is found from there, and from the project that defines the name.
             let mut seen = std::collections::HashSet::new();
             navigation.results.retain(|it| {

@@ -76,6 +76,19 @@ impl<'a> NumberedFiles<'a> {
         })
     }
 
+    /// A digest of all that the numbered files depend on. `None` after a failure, or with a file from outside.
+    pub fn version(&self) -> Option<[u8; 32]> {
+        let mut hasher = blake3::Hasher::new();
+        let mut add = |part: &[u8]| _ = hasher.update(&part.len().to_le_bytes()).update(part);
+        add(&[self.first.indexed.has_current_analyses.into()]);
+        for name in [self.first.indexed.name].into_iter().chain(self.neighbours.iter().map(String::as_str)) {
+            add(name.as_bytes());
+            add(self.view.snapshot.project(name).map_or("", |it| it.catalogue_version()).as_bytes());
+            self.view.withheld_folders(name).iter().flat_map(|it| &it.folders).for_each(|folder| add(folder));
+        }
+        (self.outside.is_none() && self.failure.lock().is_none()).then(|| hasher.finalize().into())
+    }
+
     /// The neighbours in the order of their ids, which puts working trees before revisions.
     pub fn others(&self) -> &[Numbered<'a>] {
         self.others.get_or_init(|| {

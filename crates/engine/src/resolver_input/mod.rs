@@ -57,6 +57,10 @@ impl<'a> IndexedProject<'a> {
         }
     }
 
+    pub fn name(&self) -> &str {
+        self.own.indexed.name
+    }
+
     pub fn check(&self) -> Result<()> {
         self.files.failure.lock().take().map_or(Ok(()), Err)
     }
@@ -190,6 +194,10 @@ impl Project for IndexedProject<'_> {
         let read = |id| Ok(self.view.snapshot.content(id)?.text(&mut BlockCache::default())?);
         let outside = self.outside(file).map(|outside| outside.text.clone());
         outside.or_else(|| Some(into_string(self.noting(read(self.file(file)?.entry.record.content?))).into()))
+    }
+
+    fn version(&self) -> Option<[u8; 32]> {
+        self.files.version()
     }
 
     fn revision(&self) -> Option<&str> {

@@ -1,9 +1,11 @@
 //! Puts each request to a view.
 
 use std::collections::HashMap;
+use std::time::Instant;
 
 use symtrail_languages::LANGUAGES;
 use symtrail_protocol::*;
+use symtrail_resolve::Enough;
 
 use super::Call;
 use crate::history::commit_id;
@@ -43,6 +45,7 @@ impl Call<'_, '_> {
             GetSample => self.view(&r.projects)?.sample(&r.projects)?,
 
             Navigate => self.view_across(&r.target, &r.projects)?.navigate(r.question, &r.target, &r.projects, r.most)?,
+            NavigateFirst => self.navigate_first(r)?,
             ListDefinitions => {
                 let view = self.view_for(Some(&r.place), &r.projects)?;
                 view.outline(&r.place, &r.projects, &mut |found| (self.sink)(Part::Definitions(found)))?
@@ -116,6 +119,13 @@ impl Call<'_, '_> {
             self.local()?;
         }
         file.and_then(TargetFile::location).map_or_else(|| self.view(projects), |location| self.view_at(location))
+    }
+
+    fn navigate_first(&self, NavigateFirst { request, enough, patience }: NavigateFirst) -> Result<Navigation> {
+        let Navigate { question, target, projects, most } = request;
+        let view = self.view_across(&target, &projects)?;
+        let enough = Enough { rows: enough, by: patience.and_then(|patience| Instant::now().checked_add(patience)) };
+        Ok(view.navigate_until(question, &target, &projects, most, Some(enough))?)
     }
 
     fn search(&self, Search { query, projects, page }: &Search) -> Result<SearchPage> {

@@ -115,7 +115,7 @@ impl Engine {
                 self.leave_compaction_to_daemon();
             }
         }
-        self.start_daemon_if_slow(&focuses, took, &Vec::from_iter(settings.checkout_names().cloned()));
+        self.start_daemon_if_slow(&focuses, took, &view.snapshot, &Vec::from_iter(settings.checkout_names().cloned()));
         view.scan_errors =
             Arc::new(scans.into_iter().filter_map(|scan| Some((scan.name.to_owned(), scan.scan_error?))).collect());
         Ok(Some(view))

@@ -1,6 +1,8 @@
 //! Seeded properties: the index never changes an answer. Every request and answer here is serialised on its way.
 
 mod compaction;
+#[cfg(target_os = "linux")]
+mod daemon;
 mod protocol;
 mod search;
 mod time_limit;

@@ -7,7 +7,7 @@ use symtrail_protocol::{Client, GetFreshness, GetStatus, Refresh, VerifyIndex};
 use crate::{current, index_status, indexed, projects, search, session, update};
 
 #[derive(Clone, Debug)]
-enum Edit {
+pub enum Edit {
     Write(String, Vec<u8>),
     Remove(String),
     /// Of a file or a whole folder.
@@ -23,11 +23,11 @@ enum Taker {
 }
 
 /// The same names serve for files and folders, and some sort between a folder and its own entries.
-fn path() -> impl Strategy<Value = String> {
+pub fn path() -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(vec!["a", "a.c", "a-b", "b.h"]), 1..4).prop_map(|parts| parts.join("/"))
 }
 
-fn edit() -> impl Strategy<Value = Edit> {
+pub fn edit() -> impl Strategy<Value = Edit> {
     let pieces = prop::sample::select(vec![&b"int word;\n"[..], b"// word\r\n", b"other\n", b"\xe9", b"\0", b""]);
     let content = prop::collection::vec(pieces, 0..3).prop_map(|pieces| pieces.concat());
     prop_oneof![
@@ -41,14 +41,14 @@ fn remove(path: &Path) {
     let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
 }
 
-fn make_room(tree: &Path, path: &str) {
+pub fn make_room(tree: &Path, path: &str) {
     let path = tree.join(path);
     path.ancestors().filter(|above| above.is_file()).for_each(remove);
     remove(&path);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
 }
 
-fn apply(tree: &Path, edit: &Edit) {
+pub fn apply(tree: &Path, edit: &Edit) {
     match edit {
         Edit::Write(path, content) => {
             make_room(tree, path);
@@ -65,7 +65,7 @@ fn apply(tree: &Path, edit: &Edit) {
     }
 }
 
-fn everything(client: &Client) -> String {
+pub fn everything(client: &Client) -> String {
     let status = client.ask(GetStatus { names: projects() }).unwrap().projects.remove(0);
     let answers = ["path:/./", "word", "refs:word", "/./"].map(|query| search(client, query));
     format!("{answers:?} {:?}", (status.files, status.bytes, status.lines, status.binary, status.invalid_bytes))
@@ -92,9 +92,9 @@ proptest! {
             let client = match taker {
                 Taker::Index => {
                     update(&engine, &[]);
-let client = session(&engine, Refresh::Never);
-client.ask(GetFreshness { projects: projects() }).unwrap();
-client
+                    let client = session(&engine, Refresh::Never);
+                    client.ask(GetFreshness { projects: projects() }).unwrap();
+                    client
                 }
                 Taker::Query => current(&engine),
                 Taker::QueryBesideWriter => {

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use symtrail_protocol::figures::{count, counted};
 use symtrail_protocol::{
-    Column, Error, LineMatch, ListDefinitions, Navigate, Navigation, Occurrence, Open, PathContent, Position,
-    Precision, Question, Result, Role, SuggestionKind, Target, TargetFile, name_parts, scope_separator,
+    Column, Error, LineMatch, ListDefinitions, Navigate, NavigateFirst, Navigation, Occurrence, Open, PathContent,
+    Position, Precision, Question, Result, Role, SuggestionKind, Target, TargetFile, name_parts, scope_separator,
 };
 
 use super::Tool;
@@ -18,6 +18,9 @@ use crate::scope::CallScope;
 /// With no more definitions than this, each is shown with this many of its lines.
 const MAX_BODIES: usize = 3;
 const BODY_LINES: usize = 40;
+
+/// Few rows are shorter, so asking for a page of such rows is mostly enough.
+const USUAL_ROW_BYTES: usize = 40;
 
 const PRECISIONS: [(Precision, &str); 3] = [
     (Precision::Compiler, "a compiler said so"),
@@ -96,17 +99,16 @@ fn navigate(question: Question, written: &str, within: Option<&str>, scope: &Cal
     let own = target.file().and_then(TargetFile::location).or(within.as_ref());
     let projects = own.map_or(&scope.projects[..], |own| std::slice::from_ref(&own.project));
     let is_name = matches!(target, Target::Name(_));
-    let Navigation { subject, mut results, notes, incomplete, .. } = scope.limited().ask(Navigate {
-        question,
-        target: target.clone(),
-        projects: projects.to_vec(),
-        most: usize::MAX,
-    })?;
+    let request = Navigate { question, target: target.clone(), projects: projects.to_vec(), most: usize::MAX };
+    let Navigation { subject, mut results, notes, incomplete, has_more, .. } = match within {
+        Some(_) => scope.limited().ask(request)?,
+        None => enough_for(page, request, scope)?,
+    };
     let everywhere = results.len();
     if let Some(within) = &within {
         results.retain(|found| found.project == within.project && within.overlaps(&found.path));
     }
-    let summary = summary(question, &subject, &results, incomplete.is_empty());
+    let summary = summary(question, &subject, &results, incomplete.is_empty() && !has_more);
     (page.summary, page.notes, page.incomplete) = (summary, notes, incomplete);
     if results.len() < everywhere {
         page.note(format!("{} more outside `within`", count(everywhere - results.len())));
@@ -136,6 +138,20 @@ fn navigate(question: Question, written: &str, within: Option<&str>, scope: &Cal
         }
     }
     Ok(())
+}
+
+/// The start of an answer, to beyond the end of `page`.
+fn enough_for(page: &Page, request: Navigate, scope: &CallScope) -> Result<Navigation> {
+    let (client, mut enough) = (scope.limited(), page.rows_before() + page.room() / USUAL_ROW_BYTES);
+    loop {
+        let navigation = client.ask(NavigateFirst { request: request.clone(), enough, patience: None })?;
+        let rest = navigation.results.iter().skip(page.rows_before());
+        let bytes: usize = rest.map(|found| clipped(found.line.clone()).1.trim().len() + 1).sum();
+        if !navigation.has_more || bytes > page.room() {
+            return Ok(navigation);
+        }
+        enough = 2 * enough.max(navigation.results.len());
+    }
 }
 
 /// Besides the engine's forms, `PATH:NAME` is what that file defines under the name.

@@ -7,6 +7,7 @@ import { enterList } from "./lists.js";
 import { revealRow } from "./panes.js";
 import { address } from "./parts.js";
 import { goToLine, remember } from "./place.js";
+import { completeAnswer, fetchAnswer } from "./whole-answer.js";
 
 /** @typedef {{ url: string, row: number, scroll: number }} PanelState */
 
@@ -26,14 +27,13 @@ let asking = new AbortController();
 /** @type {Element | null} */
 let opener = null;
 
-/** @param {URL} url */
-async function fetchAnswer(url) {
-  const text = await (await fetch(url, { signal: asking.signal })).text();
-  const page = new DOMParser().parseFromString(text, "text/html").querySelector("main");
-  if (!page) throw new Error(text);
-  page.querySelector("#indexing")?.remove();
-  for (const link of page.querySelectorAll("a")) link.href = new URL(link.getAttribute("href") ?? "", url).href;
-  return page;
+/** @param {HTMLElement} page */
+function show(page) {
+  top.replaceChildren(...page.querySelectorAll(".heading, .tabs"), asPage, closer);
+  for (const file of page.querySelectorAll(".dir.file")) file.setAttribute("title", file.textContent);
+  const { scrollTop } = rows;
+  rows.replaceChildren(...page.childNodes);
+  rows.scrollTop = scrollTop;
 }
 
 /**
@@ -53,11 +53,12 @@ export async function showAnswer(url, state) {
   remember({ panel: state ?? { url: url.href, row: -1, scroll: 0 } });
   const failure = (/** @type {Error} */ { message }) =>
     make("div", {}, make("p", { className: "notice warning" }, `There is no answer: ${message}`));
-  const page = await fetchAnswer(url).catch(failure);
+  const asked = new URL(url);
+  // The row that the reader left may lie past the first ones.
+  if (state) asked.searchParams.set("all", "true");
+  const page = await fetchAnswer(asked, own.signal).catch(failure);
   if (own.signal.aborted) return;
-  top.prepend(...page.querySelectorAll(".heading, .tabs"));
-  for (const file of page.querySelectorAll(".dir.file")) file.setAttribute("title", file.textContent);
-  rows.replaceChildren(...page.childNodes);
+  show(page);
   rows.scrollTop = state?.scroll ?? 0;
   const current = rows.querySelectorAll("a.s")[state?.row ?? -1];
   if (current instanceof HTMLElement) {
@@ -67,6 +68,7 @@ export async function showAnswer(url, state) {
   } else if (!state && !enterList(rows)) {
     closer.focus();
   }
+  completeAnswer(rows, show, own.signal);
 }
 
 /** @param {HTMLElement} name */

@@ -9,6 +9,7 @@ import { openHelp } from "./help.js";
 import { onKey } from "./keys.js";
 import { followIndexing } from "./progress.js";
 import { focusBox } from "./search-box.js";
+import { completeAnswer } from "./whole-answer.js";
 
 onKey("/", focusBox, "Search", { isEverywhere: true });
 onKey("t", openFinder, "Find a file", { isEverywhere: true });
@@ -55,6 +56,9 @@ document.addEventListener("input", ({ target }) => {
     row.hidden = !row.cells[0].textContent?.toLowerCase().includes(wanted);
   }
 });
+
+const main = one("main");
+completeAnswer(main, (page) => main.replaceChildren(...page.childNodes));
 
 const banner = document.getElementById("indexing");
 if (banner) followIndexing(banner).catch(() => {}).finally(() => banner.remove());

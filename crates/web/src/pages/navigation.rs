@@ -1,12 +1,15 @@
 //! Definitions, references and the other navigation questions, as whole lines grouped by file.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use askama::Template;
 use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
 use symtrail_protocol::figures::{count, counted};
-use symtrail_protocol::{Language, Location, Navigate, Occurrence, Question, Target, TargetFile, Warning};
+use symtrail_protocol::{
+    Language, Location, Navigate, NavigateFirst, Occurrence, Question, Target, TargetFile, Warning,
+};
 
 use super::past::{Past, stay_at_revision};
 use super::questions::{basis, heading, pictures, suits};
@@ -17,6 +20,10 @@ use crate::markup;
 use crate::request::Request;
 
 const MAX_ROWS: usize = 5000;
+
+/// A slow answer starts with this many rows, or with those that are known after this long.
+const FIRST_ROWS: usize = 200;
+const PATIENCE: Duration = Duration::from_millis(50);
 
 /// The API gives no more results than this. A page counts the rest as being as precise as the last one before them.
 pub const MAX_RESULTS: usize = 100_000;
@@ -43,6 +50,8 @@ struct NavigationPage {
     tabs: Tabs,
     notes: Vec<Warning>,
     files: Vec<FileRows>,
+    /// The address of the whole answer, if this is only its start.
+    whole: Option<String>,
 }
 
 pub struct FileRows {
@@ -102,12 +111,16 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
         tabs.collect()
     };
     let Some(question) = Question::named(page) else { return super::record::record(request, target, tabs(true, &[])) };
-    let mut navigation = request.limited().ask(Navigate {
-        question,
-        target: target.clone(),
-        projects: request.projects()?,
-        most: MAX_RESULTS,
-    })?;
+    let asked = Navigate { question, target: target.clone(), projects: request.projects()?, most: MAX_RESULTS };
+    let mut navigation = match request.parameter("all").is_none() {
+        true => {
+            request.limited().ask(NavigateFirst { request: asked, enough: FIRST_ROWS, patience: Some(PATIENCE) })?
+        }
+        false => request.limited().ask(asked)?,
+    };
+    if navigation.has_more {
+        navigation.results.truncate(FIRST_ROWS);
+    }
     let is_past = matches!(target.file(), Some(TargetFile::Past(..)));
     if let Some(old) = navigation.results.iter().find(|found| is_past && found.project.is_empty()) {
         // Today's copy of the file would repeat what the old one says.
@@ -154,10 +167,13 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
         frame: frame(request, target, format!("{} of {} - symtrail", heading(question), navigation.subject)),
         heading: heading(question),
         summary: match doubtful {
+            _ if navigation.has_more => format!("The first {}", counted(navigation.results.len(), "result")),
             0 => counted(total, "result"),
             _ => format!("{}, {} by name only", counted(total, "result"), count(doubtful)),
         },
+        whole: navigation.has_more.then(|| format!("?{}", request.with_parameter("all", Some("true")))),
         is_complete: navigation.incomplete.is_empty()
+            && !navigation.has_more
             && navigation.notes.iter().all(|it| {
                 matches!(
                     it,

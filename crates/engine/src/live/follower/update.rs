@@ -46,7 +46,7 @@ impl Follower {
         let (engine, stored) = (&self.engine, &self.stored);
         let scans = due.par_iter().map(|(name, settings, focus)| engine.scan(stored, name, settings, focus));
         let scans = scans.collect::<Result<Vec<_>>>()?.into_iter();
-        engine.start_daemon_if_slow(&focuses, began.elapsed(), &checked);
+        engine.start_daemon_if_slow(&focuses, began.elapsed(), stored, &checked);
         let (mut quick, slow): (Vec<_>, Vec<_>) =
             scans.partition(|scan| scan.bytes_to_read() <= QUICK_BYTES && !scan.is_open_ended());
 

@@ -6,5 +6,6 @@ mod expressions;
 mod guesses;
 mod macros;
 mod names;
+mod pointer_uses;
 mod questions;
 mod subtypes;
