@@ -53,9 +53,12 @@ impl Candidates {
 
     /// The positions of the project's files that may match.
     pub fn files(&self, project: &Indexed) -> Result<BitSet> {
-        let mut files = BitSet::with_capacity(project.catalogue.positions().end);
+        let mut files = BitSet::new();
         for (id, admitted) in project.state.segments.iter().filter_map(|id| self.0.get_key_value(id)) {
-            project.catalogue.add_files_with_content(*id, &admitted.contents, &mut files)?;
+            if project.state.may_use(*id, &admitted.contents)? {
+                files.grow(project.catalogue.positions().end);
+                project.catalogue.add_files_with_content(*id, &admitted.contents, &mut files)?;
+            }
         }
         Ok(files)
     }

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use symtrail_index::{ProjectState, Snapshot};
@@ -19,9 +20,9 @@ pub struct IndexMetadata {
     pub build_identity: Option<String>,
     pub options: Options,
     pub analyser_version: u32,
-    /// See [`language_versions`].
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub language_versions: BTreeMap<String, u32>,
+
+    #[serde(default)]
+    pub language_versions: LanguageVersions,
     /// The version of the rule that tells text from binary files.
     #[serde(default)]
     pub reader_version: u8,
@@ -33,15 +34,48 @@ pub struct IndexMetadata {
     pub updated: u64,
 }
 
+/// It is stored as the map that [`language_versions`] gives.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "BTreeMap<String, u32>", into = "BTreeMap<String, u32>")]
+pub enum LanguageVersions {
+    /// This program's own.
+    Current,
+    Other(BTreeMap<String, u32>),
+}
+
+static CURRENT_VERSIONS: LazyLock<BTreeMap<String, u32>> = LazyLock::new(language_versions);
+
+impl Default for LanguageVersions {
+    fn default() -> Self {
+        BTreeMap::new().into()
+    }
+}
+
+impl From<BTreeMap<String, u32>> for LanguageVersions {
+    fn from(versions: BTreeMap<String, u32>) -> Self {
+        if versions == *CURRENT_VERSIONS { LanguageVersions::Current } else { LanguageVersions::Other(versions) }
+    }
+}
+
+impl From<LanguageVersions> for BTreeMap<String, u32> {
+    fn from(versions: LanguageVersions) -> Self {
+        match versions {
+            LanguageVersions::Current => CURRENT_VERSIONS.clone(),
+            LanguageVersions::Other(versions) => versions,
+        }
+    }
+}
+
 impl IndexMetadata {
     /// Whether every stored analysis is what this program would make.
     pub fn has_current_analyses(&self) -> bool {
-        self.analyser_version == ANALYSER_VERSION && self.language_versions == language_versions()
+        self.analyser_version == ANALYSER_VERSION && self.language_versions == LanguageVersions::Current
     }
 
     /// The languages whose front ends have changed since the catalogue was made.
     pub fn changed_languages(&self) -> Vec<Language> {
-        let stored = |language: Language| self.language_versions.get(language.name()).copied().unwrap_or(0);
+        let LanguageVersions::Other(versions) = &self.language_versions else { return Vec::new() };
+        let stored = |language: Language| versions.get(language.name()).copied().unwrap_or(0);
         Language::ALL.iter().copied().filter(|&language| stored(language) != language_version(language)).collect()
     }
 
@@ -50,15 +84,18 @@ impl IndexMetadata {
         snapshot: &'a Snapshot,
         name: &str,
         project: &ProjectSettings,
-    ) -> Option<(&'a ProjectState, IndexMetadata)> {
+    ) -> Option<(&'a ProjectState, &'a IndexMetadata)> {
         let state = snapshot.project(name)?;
-        let notes = IndexMetadata::deserialize(&state.notes).ok()?;
-        (notes.root == project.root && notes.commit.is_some() == project.pin.is_some()).then_some((state, notes))
+        let notes = state.notes.read::<IndexMetadata>()?;
+        (notes.root.as_os_str() == project.root.as_os_str() && notes.commit.is_some() == project.pin.is_some())
+            .then_some((state, notes))
     }
 
     /// The projects whose catalogues were made from a commit.
     pub fn revisions(snapshot: &Snapshot) -> Vec<String> {
-        let has_commit = |name: &&str| snapshot.project(name).is_some_and(|state| state.notes["commit"].is_string());
+        let has_commit = |name: &&str| {
+            snapshot.project(name).and_then(|it| it.notes.read::<IndexMetadata>()).is_some_and(|it| it.commit.is_some())
+        };
         snapshot.project_names().filter(has_commit).map(str::to_owned).collect()
     }
 }

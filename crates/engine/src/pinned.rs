@@ -18,14 +18,15 @@ impl View {
     /// The commit whose files a revision shows, and from which its history starts. `None` for a folder on disk.
     pub fn pinned_commit(&self, project: &str) -> Option<ObjectId> {
         let settings = self.settings.projects.get(project)?;
-        let indexed = IndexMetadata::find(&self.snapshot, project, settings).and_then(|(_, notes)| notes.commit);
+        let indexed =
+            IndexMetadata::find(&self.snapshot, project, settings).and_then(|(_, notes)| notes.commit.clone());
         ObjectId::parse(indexed.as_ref().unwrap_or(&settings.pin.as_ref()?.commit).as_bytes())
     }
 
     /// When a revision was committed, which is the date of all its files.
     pub(crate) fn pinned_time(&self, project: &str) -> Option<i64> {
         let (_, notes) = IndexMetadata::find(&self.snapshot, project, self.settings.projects.get(project)?)?;
-        notes.commit.map(|_| notes.committed)
+        notes.commit.as_ref().map(|_| notes.committed)
     }
 
     /// The other indexed revisions that have a file at this path, and the checkout if it does.

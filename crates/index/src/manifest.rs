@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Notes;
 use crate::compaction::SegmentUsage;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,7 +35,7 @@ pub struct ProjectFiles {
     /// The segments that the project's files refer to.
     pub segments: Vec<u32>,
     /// Whatever the caller of [`Transaction::annotate`](crate::Transaction::annotate) keeps with the project.
-    pub notes: serde_json::Value,
+    pub notes: Notes,
 }
 
 /// A file in `tables/`. No name is used twice.

@@ -1,11 +1,18 @@
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use crate::catalogue::layer_entries;
 use crate::manifest::{Manifest, ProjectFiles, TableName};
 use crate::table::TableFile;
-use crate::{Catalogue, Content, Damage, Entry, Error, Facts, Id, Result, Segment};
+use crate::{BitSet, Catalogue, Content, Damage, Entry, Error, Facts, Id, Notes, Result, Segment};
+
+/// Opening more tables than this is worth starting threads for.
+const MANY_TABLES: usize = 128;
 
 /// The index at one moment. It stays readable whatever writers do later.
 #[derive(Clone, Default)]
@@ -24,7 +31,9 @@ pub struct ProjectState {
     /// The segments that its files refer to.
     pub segments: Vec<u32>,
     /// The metadata that the caller stored with [`Transaction::annotate`](crate::Transaction::annotate).
-    pub notes: serde_json::Value,
+    pub notes: Notes,
+    /// For each of `segments`, a range of ordinals that holds every content of its files.
+    pub(crate) contents: OnceLock<Vec<Range<usize>>>,
 }
 
 impl ProjectState {
@@ -32,6 +41,24 @@ impl ProjectState {
     pub fn catalogue(&self) -> Result<Catalogue<'_>> {
         let delta = self.delta.as_deref().map(TableFile::table).transpose()?;
         Ok(Catalogue::new(self.base.table()?, delta)?)
+    }
+
+    /// Whether a file may have one of a segment's contents. It reads no table after the first call, so it is a quick
+    /// way past the many projects that have none.
+    pub fn may_use(&self, segment: u32, contents: &BitSet) -> Result<bool> {
+        let ranges = match self.contents.get() {
+            Some(ranges) => ranges,
+            None => {
+                let catalogue = self.catalogue()?;
+                let ranges = self.segments.iter().map(|&id| catalogue.content_ordinals(id)).collect::<Result<_>>()?;
+                self.contents.get_or_init(|| ranges)
+            }
+        };
+        let range = self.segments.iter().zip(ranges).find(|(id, _)| **id == segment).map(|(_, range)| range);
+        Ok(range.is_some_and(|it| {
+            it.start < it.end.min(contents.len())
+                && contents.contains_any_in_range(it.start..it.end.min(contents.len()))
+        }))
     }
 
     /// Whether it has compiler facts. This opens no table.
@@ -86,9 +113,11 @@ impl Snapshot {
         let projects = manifest.projects.iter().map(|(name, files)| {
             let (base, delta, facts) =
                 (table(&files.base), files.delta.as_ref().map(table), files.facts.as_ref().map(table));
-            let state =
-                ProjectState { base, delta, facts, segments: files.segments.clone(), notes: files.notes.clone() };
-            (name.clone(), Arc::new(state))
+            let (segments, notes) = (files.segments.clone(), files.notes.clone());
+            let state = ProjectState { base, delta, facts, segments, notes, contents: OnceLock::new() };
+            // An unchanged project keeps what has been worked out about it.
+            let known = previous.projects.get(name).filter(|known| ***known == state);
+            (name.clone(), known.map_or_else(|| Arc::new(state), Arc::clone))
         });
         Snapshot { next_segment: manifest.next_segment, segments: segments.collect(), projects: projects.collect() }
     }
@@ -99,7 +128,12 @@ impl Snapshot {
         let projects = self.projects.iter().filter(|(name, _)| wanted(name));
         let of_segments = self.segments.values().flat_map(Segment::tables);
         let tables = of_segments.chain(projects.flat_map(|(_, project)| project.tables()));
-        tables.filter(|table| table.table().is_err()).count() == 0
+        let (tables, fails) = (Vec::from_iter(tables), |table: &&&Arc<TableFile>| table.table().is_err());
+        0 == if tables.len() > MANY_TABLES {
+            tables.par_iter().filter(fails).count()
+        } else {
+            tables.iter().filter(fails).count()
+        }
     }
 
     /// The project of that name, if it has been indexed.
@@ -212,6 +246,6 @@ impl Snapshot {
 pub(crate) fn distinct<'a>(
     tables: impl Iterator<Item = &'a Arc<TableFile>>,
 ) -> impl Iterator<Item = &'a Arc<TableFile>> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     tables.filter(move |table| seen.insert(&table.name))
 }

@@ -1,6 +1,6 @@
 //! Changes to the index, which become visible all at once.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::catalogue::write_on_nearest;
 use crate::error::WithPath;
@@ -9,7 +9,8 @@ use crate::segment_writer::write_segment;
 use crate::snapshot::distinct;
 use crate::table::{Destination, TableFile};
 use crate::{
-    Catalogue, Change, Damage, Edit, Entry, Error, NewFacts, ProjectState, Result, SegmentWorker, Snapshot, WriteLock,
+    Catalogue, Change, Damage, Edit, Entry, Error, NewFacts, Notes, ProjectState, Result, SegmentWorker, Snapshot,
+    WriteLock,
 };
 
 /// Builds the next snapshot. Nobody else sees any of it before [`Transaction::commit`].
@@ -145,16 +146,16 @@ impl Transaction {
         let old = self.snapshot.project(name);
         let notes = old.map(|old| old.notes.clone()).unwrap_or_default();
         let facts = old.and_then(|old| old.facts.clone());
-        let mut project = ProjectState { base, delta, facts, segments: Vec::new(), notes };
+        let mut project = ProjectState { base, delta, facts, segments: Vec::new(), notes, contents: OnceLock::new() };
         project.segments = project.catalogue()?.segments_used()?;
         self.snapshot.projects.insert(name.to_owned(), Arc::new(project));
         Ok(())
     }
 
     /// Stores the caller's own metadata with a project.
-    pub fn annotate(&mut self, name: &str, notes: serde_json::Value) {
+    pub fn annotate(&mut self, name: &str, notes: &impl serde::Serialize) {
         if let Some(project) = self.snapshot.projects.get_mut(name) {
-            Arc::make_mut(project).notes = notes;
+            Arc::make_mut(project).notes = Notes::of(notes);
         }
     }
 

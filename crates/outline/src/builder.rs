@@ -95,6 +95,7 @@ impl<'a> Builder<'a> {
             number_lines(text, in_order.into_iter());
         }
         Outline {
+            fingerprints: Default::default(),
             strings: self.strings,
             imports: self.imports,
             records: OnceLock::from(self.records),

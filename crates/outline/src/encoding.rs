@@ -83,6 +83,7 @@ impl Outline {
             strings,
             imports,
             records: OnceLock::new(),
+            fingerprints: OnceLock::new(),
             packed_records: input.0.to_vec(),
             is_partial,
             is_in_superset,

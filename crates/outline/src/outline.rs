@@ -18,6 +18,8 @@ pub struct Outline {
     /// Unpacked from `packed_records` on first use: following includes needs only the imports.
     pub(crate) records: OnceLock<Vec<Record>>,
     pub(crate) packed_records: Vec<u8>,
+    /// A byte for each symbol, which finds a name without reading the others.
+    pub(crate) fingerprints: OnceLock<Vec<u8>>,
     pub(crate) is_partial: bool,
     pub(crate) is_in_superset: bool,
 }
@@ -79,10 +81,12 @@ impl Outline {
 
     /// The definitions and declarations of an unqualified name, in any scope.
     pub fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = Symbol<'a>> {
-        let spelled = move |span: Span| {
-            span.end.wrapping_sub(span.start) as usize == name.len() && span.of(&self.strings) == name
-        };
-        self.select(move |record| spelled(record.name)).filter(Symbol::is_named)
+        let records = self.records();
+        let all =
+            self.fingerprints.get_or_init(|| records.iter().map(|it| fingerprint(it.name.of(&self.strings))).collect());
+        let alike = memchr::memchr_iter(fingerprint(name), all).map(move |id| (id, &records[id]));
+        let spelled = alike.filter(move |(_, record)| record.name.of(&self.strings) == name);
+        spelled.map(|(id, record)| self.view(id as SymbolId, record)).filter(Symbol::is_named)
     }
 
     /// The symbols that lie directly in `parent`.
@@ -173,6 +177,12 @@ impl Outline {
             base_list: record.base_list.of(&self.strings),
         }
     }
+}
+
+fn fingerprint(name: &str) -> u8 {
+    let byte = |at: usize| name.as_bytes().get(at).copied().unwrap_or(0);
+    let parts = [name.len() as u8, byte(0), byte(name.len() / 2), byte(name.len().wrapping_sub(1))];
+    (u32::from_le_bytes(parts).wrapping_mul(0x9e37_79b9) >> 24) as u8
 }
 
 impl PartialEq for Outline {

@@ -8,6 +8,7 @@ use symtrail_frontend::{
     Answer, AnswerRow, Certainty, Document, FileId, Precision, Resolution, ResolveTarget, Rules, Session, Site,
     WantedSites, What, by_name, describe, finish, hyphenated, preferring, redeclarations, rules_for,
 };
+use symtrail_lang::bytes::{byte_at, byte_before};
 use symtrail_lang::{TokenKind, is_test, is_vendored};
 use symtrail_outline::{Kind, Role, Span, Symbol};
 
@@ -224,6 +225,8 @@ impl Sought {
         let is_called = |name| is_call(&*rules, text, name) || (may_construct && rules.is_constructed(name));
         let names = memchr::memmem::find_iter(text.as_bytes(), spelling)
             .map(|start| Span::from(start..start + spelling.len()))
+            // The lexer need not run up to what is only a part of a word.
+            .filter(|name| needs_rules || !spelling.is_ascii() || !is_inside_word(text, *name))
             .filter(|&name| mark.is_none_or(|mark| is_marked(name, mark)))
             .filter(|&name| {
                 scanner.reference_at(name.start as usize).map(Span::from) == Some(name)
@@ -236,6 +239,7 @@ impl Sought {
                     && self.kin.is_empty()
                     && self.sites.values().all(|&site| rules.rules_out(name, site))
             };
+
             if (symbol.is_none() && is_ruled_out()) || (calls_only && (symbol.is_some() || !is_called(name))) {
                 return None;
             }
@@ -296,6 +300,11 @@ impl Sought {
         let is_class = self.description.kind.is_some_and(Kind::is_class_like);
         is_kin.then(|| if is_class { self.precision.max(resolution.precision()) } else { Precision::Name })
     }
+}
+
+fn is_inside_word(text: &str, name: Span) -> bool {
+    let joins = |byte: u8| byte.is_ascii_alphabetic() || byte == b'_';
+    joins(byte_before(text.as_bytes(), name.start as usize)) || joins(byte_at(text.as_bytes(), name.end as usize))
 }
 
 fn position(site: Site) -> (FileId, u32) {

@@ -46,11 +46,14 @@ pub fn in_rank_order<'a, R: Send>(
             cancel.check()?;
             queue.candidates = candidates(tester, queue.project, closeness, cancel)?;
         }
+        // Of thousands of projects, most have no candidate.
+        let hopeful = Vec::from_iter((0..queues.len()).filter(|&number| !queues[number].candidates.is_clear()));
         let of_names =
             PROMINENCES.map(MatchRole::Defines).into_iter().chain(declares).filter(|_| closeness <= Closeness::Word);
         let roles = of_names.chain([MatchRole::Mentions]);
         for (category, role) in FileCategory::ALL.into_iter().flat_map(|it| roles.clone().map(move |role| (it, role))) {
-            let waiting = queues.iter_mut().map(|queue| queue.waiting(tester, role)).collect::<Result<Vec<_>>>()?;
+            let waiting =
+                hopeful.iter().map(|&number| queues[number].waiting(tester, role)).collect::<Result<Vec<_>>>()?;
             let file_at = |number: usize, position: EntryPosition| {
                 let project = &tester.projects[number];
                 let record = project.catalogue.record(position)?;
@@ -59,10 +62,10 @@ pub fn in_rank_order<'a, R: Send>(
                 }
                 Ok(File::at(project, position)?.map(|file| (file, (number, position))))
             };
-            let places = waiting
+            let places = hopeful
                 .iter()
-                .enumerate()
-                .flat_map(|(number, files)| files.ones().map(move |position| (number, position)));
+                .zip(&waiting)
+                .flat_map(|(&number, files)| files.ones().map(move |position| (number, position)));
             let rank = RankKey { boost, closeness, category, role };
             let flow = for_each_ordered(
                 reader,

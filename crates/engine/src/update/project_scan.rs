@@ -7,11 +7,11 @@ use symtrail_platform::folder_identity;
 use symtrail_protocol::Phase;
 
 use super::revision::read_revision;
-use crate::analysis::{ANALYSER_VERSION, language_versions};
+use crate::analysis::ANALYSER_VERSION;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::file_info::{EntryKind, FileInfo};
-use crate::metadata::IndexMetadata;
+use crate::metadata::{IndexMetadata, LanguageVersions};
 use crate::progress::Progress;
 use crate::project_settings::{FileRules, ProjectSettings};
 use crate::source::{
@@ -70,8 +70,7 @@ impl Engine {
         let catalogue = basis.map(ProjectState::catalogue).transpose()?;
         let build = lister.tree.build_folder();
         let build_identity = build.and_then(|build| folder_identity(build).ok());
-        let old_build =
-            old.as_ref().filter(|old| old.options == project.options).and_then(|old| old.build_identity.clone());
+        let old_build = old.filter(|old| old.options == project.options).and_then(|old| old.build_identity.clone());
         let is_build_unmounted =
             old_build.is_some() && build_identity != old_build && build.is_some_and(holds_no_files);
         let notes = IndexMetadata {
@@ -80,27 +79,24 @@ impl Engine {
             root_identity: folder_identity(&project.root).unwrap_or_default(),
             options: project.options.clone(),
             analyser_version: ANALYSER_VERSION,
-            language_versions: language_versions(),
+            language_versions: LanguageVersions::Current,
             reader_version: READER_VERSION,
             commit: project.pin.as_ref().map(|pin| pin.commit.clone()),
-            committed: old.as_ref().map_or(0, |old| old.committed),
-            updated: old.as_ref().map_or(0, |old| old.updated),
+            committed: old.map_or(0, |old| old.committed),
+            updated: old.map_or(0, |old| old.updated),
         };
-        let has_new_notes = old.as_ref() != Some(&notes);
-        let has_only_moved =
-            old.as_ref().is_some_and(|old| IndexMetadata { commit: notes.commit.clone(), ..old.clone() } == notes);
-        let old_rules = old
-            .as_ref()
-            .filter(|old| old.options != notes.options)
-            .map(|old| FileRules::new(&old.options))
-            .transpose()?;
-        let has_new_analyser = old.as_ref().is_some_and(|old| old.analyser_version != ANALYSER_VERSION)
+        let has_new_notes = old != Some(&notes);
+        let has_only_moved = has_new_notes
+            && old.is_some_and(|old| IndexMetadata { commit: notes.commit.clone(), ..old.clone() } == notes);
+        let old_rules =
+            old.filter(|old| old.options != notes.options).map(|old| FileRules::new(&old.options)).transpose()?;
+        let has_new_analyser = old.is_some_and(|old| old.analyser_version != ANALYSER_VERSION)
             || old_rules.as_ref().is_some_and(|old| old.macros != lister.rules.macros);
-        let has_new_reader = old.as_ref().is_some_and(|old| old.reader_version != READER_VERSION);
+        let has_new_reader = old.is_some_and(|old| old.reader_version != READER_VERSION);
         let reading = |rules: &FileRules, entry: &Entry| {
             (rules.encoding(entry.path, Encoding::for_label(entry.detail)), rules.language(entry.path))
         };
-        let changed_languages = old.as_ref().map(IndexMetadata::changed_languages).unwrap_or_default();
+        let changed_languages = old.map(IndexMetadata::changed_languages).unwrap_or_default();
         // A new version of a language may also claim files that were stored as another.
         let is_in_changed_language = |entry: &Entry| {
             changed_languages.contains(&FileInfo::of(&entry.record).language)
@@ -113,7 +109,7 @@ impl Engine {
                 || old_rules.as_ref().is_some_and(|old| reading(old, entry) != reading(&lister.rules, entry))
         };
 
-        let is_another_folder = old.as_ref().is_some_and(|old| old.root_identity != notes.root_identity);
+        let is_another_folder = old.is_some_and(|old| old.root_identity != notes.root_identity);
         let outcome = if project.pin.is_some() {
             Ok(TreeDiff::default())
         } else if is_another_folder
@@ -238,7 +234,7 @@ fn read_folders(transaction: &mut Transaction, scans: &[ProjectScan], progress: 
         let notes =
             IndexMetadata { updated: if edits.is_empty() { scan.notes.updated } else { now() }, ..scan.notes.clone() };
         transaction.edit_project(scan.name, edits)?;
-        transaction.annotate(scan.name, serde_json::json!(notes));
+        transaction.annotate(scan.name, &notes);
     }
     Ok(())
 }

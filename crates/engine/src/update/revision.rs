@@ -50,6 +50,6 @@ pub fn read_revision(
     entries.sort_by_key(|entry| entry.path);
     entries.dedup_by_key(|entry| entry.path);
     transaction.replace_project(name, &entries, &revisions)?;
-    transaction.annotate(name, serde_json::json!(IndexMetadata { committed, updated: now(), ..notes.clone() }));
+    transaction.annotate(name, &IndexMetadata { committed, updated: now(), ..notes.clone() });
     Ok((to_read.len(), bytes))
 }

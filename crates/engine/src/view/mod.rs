@@ -15,7 +15,6 @@ use crate::engine::Engine;
 use crate::error::{Error, Result, missing};
 use crate::file_info::FileInfo;
 use crate::metadata::IndexMetadata;
-use crate::project_settings::ProjectSettings;
 use crate::projects::Settings;
 
 pub use withheld::Withheld;
@@ -114,8 +113,9 @@ impl View {
     }
 
     pub(crate) fn indexed(&self, name: &str) -> Result<Option<Indexed<'_>>> {
-        let project: &ProjectSettings = self.settings.project(name)?;
-        let Some((name, _)) = self.settings.projects.get_key_value(name) else { return Ok(None) };
+        let Some((name, project)) = self.settings.projects.get_key_value(name) else {
+            return self.settings.project(name).map(|_| None);
+        };
         let Some((state, notes)) = IndexMetadata::find(&self.snapshot, name, project) else { return Ok(None) };
         let has_current_analyses = notes.has_current_analyses();
         let withheld = self.withheld.get(name).map_or(&[][..], |withheld| &withheld.positions);

@@ -136,6 +136,14 @@ impl<'a> CatalogueLayer<'a> {
         Ok(used)
     }
 
+    /// From the first to the last of a segment's ordinals that the `links` section has.
+    pub fn ordinals(self, links: usize, segment: u32) -> Checked<std::ops::Range<usize>> {
+        let first_of = |segment: u64| self.0.seek(links, |link: &LinkRow| Ok(link.id.get() >> 32 < segment));
+        let (start, end) = (first_of(segment.into())?, first_of(u64::from(segment) + 1)?);
+        let ordinal = |number| self.0.row::<LinkRow>(links, number).map(|link| link.id.get() as u32 as usize);
+        Ok(if start < end { ordinal(start)?..ordinal(end - 1)? + 1 } else { 0..0 })
+    }
+
     /// Reports the number of each entry that refers to one of a segment's `ordinals`, by the `links` section.
     pub fn linked(
         self,

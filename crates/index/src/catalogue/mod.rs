@@ -143,6 +143,14 @@ impl<'a> Catalogue<'a> {
         self.add_linked(BY_CONTENT, segment, ordinals, files)
     }
 
+    /// A range that holds the ordinal of each of its contents in a segment.
+    pub(crate) fn content_ordinals(&self, segment: u32) -> Result<Range<usize>> {
+        let ranges =
+            self.layers().map(|(layer, _)| layer.ordinals(BY_CONTENT, segment)).collect::<Checked<Vec<_>>>()?;
+        let used = ranges.into_iter().filter(|range| !range.is_empty());
+        Ok(used.reduce(|one, other| one.start.min(other.start)..one.end.max(other.end)).unwrap_or_default())
+    }
+
     /// Adds the files whose analysis is one of a segment's `ordinals`.
     pub fn add_files_with_analysis(&self, segment: u32, ordinals: &BitSet, files: &mut BitSet) -> Result<()> {
         self.add_linked(BY_ANALYSIS, segment, ordinals, files)

@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -9,6 +9,9 @@ use super::{Bytes, Table};
 use crate::error::WithPath;
 use crate::manifest::TableName;
 use crate::{Damage, Result};
+
+/// Reading a file of up to this size is quicker than mapping it.
+const MAX_READ_BYTES: u64 = 16 << 10;
 
 /// A table that the manifest names. It is mapped on first use, so damage to one project spares the others.
 pub struct TableFile {
@@ -57,7 +60,14 @@ impl TableFile {
         if found != *len {
             Err(Damage::new(name, format!("it has {found} bytes, not {len}")))?;
         }
-        Ok(Table::new(name, Bytes::Mapped(symtrail_platform::map(&file).with_path(&self.path)?))?)
+        let bytes = match found {
+            ..=MAX_READ_BYTES => {
+                let mut bytes = vec![0; found as usize];
+                (&file).read_exact(&mut bytes).map(|()| Bytes::Owned(bytes))
+            }
+            _ => symtrail_platform::map(&file).map(Bytes::Mapped),
+        };
+        Ok(Table::new(name, bytes.with_path(&self.path)?)?)
     }
 
     /// Whether someone has written to the file since it was mapped. Its pages may then be gone, or differ from what was

@@ -40,6 +40,8 @@ pub(super) struct CEvaluator<'a> {
     /// For the start of each long chain, its value so far and the offset of the next access.
     pub chains: RefCell<HashMap<FileOffset, (ChainOperand<'a>, u32)>>,
     pub include_closures: RefCell<HashMap<FileId, IncludeClosure<'a>>>,
+    /// The origin, and the session's documents that it has used. Threads would queue for those of popular headers.
+    documents: RefCell<HashMap<FileId, &'a Document>>,
     codes: RefCell<HashMap<(FileId, Span), Rc<ParsedCode<'a>>>>,
     budget: Budget,
 }
@@ -77,13 +79,14 @@ impl<'a> CEvaluator<'a> {
             tests: MemoTable::default(),
             chains: RefCell::default(),
             include_closures: RefCell::default(),
+            documents: RefCell::new(HashMap::from_iter([(origin.file, origin)])),
             codes: RefCell::default(),
             budget: Budget::default(),
         }
     }
 
     pub fn document(&self, file: FileId) -> &'a Document {
-        if file == self.origin.file { self.origin } else { self.session.document(file) }
+        self.documents.borrow_mut().entry(file).or_insert_with(|| self.session.document(file))
     }
 
     pub fn decl(&self, (file, id): DeclId) -> Option<Decl<'a>> {

@@ -61,13 +61,16 @@ impl IncludeGraph {
     fn variants(&self, session: &Session, includer: &[u8], import: &Import) -> Vec<IncludeTarget> {
         let project = session.project;
         let for_all = |file| vec![IncludeTarget { file, variant: HeaderVariant::AllPlatforms }];
-        let beside = || project.file_at(&join(includer, import.path));
-        if let Some(file) = (import.kind == ImportKind::File).then(beside).flatten() {
-            return for_all(file);
-        }
         let suffix = import.path.trim_start_matches(['.', '/']);
         let fallback = suffix.strip_prefix("asm/").map(|name| format!("asm-generic/{name}"));
         let files = self.ending_with(session, suffix);
+        // If the file beside the includer would be one of these, and there is no choice, it need not be looked up.
+        let is_plain =
+            !(suffix.contains('\\') || suffix.contains("./") || suffix.contains("//") || import.path.starts_with('.'));
+        let may_be_beside = import.kind == ImportKind::File && (files.len() > 1 || fallback.is_some() || !is_plain);
+        if let Some(file) = may_be_beside.then(|| project.file_at(&join(includer, import.path))).flatten() {
+            return for_all(file);
+        }
         if let ([only], None) = (files, &fallback) {
             return for_all(*only);
         }

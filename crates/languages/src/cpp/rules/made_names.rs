@@ -1,6 +1,7 @@
 //! Looking a name up among those that macro calls declare, after the outlines have failed to give it.
 
 use std::cmp::Reverse;
+use std::hash::{BuildHasher, Hash};
 
 use symtrail_frontend::SessionMap;
 use symtrail_frontend::by_name::{can_refer, files_naming};
@@ -32,6 +33,13 @@ pub(crate) type HeadersSpelling = SessionMap<String, Vec<FileId>>;
 /// For each file, the includes that may be of tables. All files in a session share it.
 pub(crate) type TableIncludes = SessionMap<FileId, Vec<TableInclude>>;
 
+/// The searches that found nothing, each as 128 bits of hash. All files in a session share it.
+#[derive(Default)]
+pub(crate) struct NotMade {
+    hashers: [foldhash::quality::RandomState; 2],
+    keys: SessionMap<[u64; 2], Box<()>>,
+}
+
 pub(crate) struct TableInclude {
     /// Its place among the file's imports.
     index: usize,
@@ -62,6 +70,7 @@ impl<'a> CEvaluator<'a> {
         if kind == LookupKind::Scope || c_library::has_name(name) || (namespaces.contains(&"") && is_macro()) {
             return None;
         }
+        let scope = &namespaces.join(" ");
         let in_file = |file: FileId| {
             let document = self.document(file);
             let is_there = |scope: Option<Symbol<'a>>| match scope.map(|symbol| Decl { document, symbol }) {
@@ -72,7 +81,7 @@ impl<'a> CEvaluator<'a> {
                         && namespaces.iter().any(|namespace| is_member_of(scope, namespace))
                 }
             };
-            self.made_in(document, is_there, Wanted { name, kind, substitution: &Substitution::default() })
+            self.made_in(document, scope, is_there, Wanted { name, kind, substitution: &Substitution::default() })
         };
         let near = self.with_include_closure(viewer, |closure| closure.nearest(self.session).to_vec());
         let key_of = |namespace: &&str| Key::table(name_parts(namespace).next_back().unwrap_or(""));
@@ -106,10 +115,32 @@ impl<'a> CEvaluator<'a> {
             let holder = outward.find(|scope| scope.id == symbol.id || !scope.flags.contains(Flags::TRANSPARENT));
             holder.is_some_and(|holder| holder.id == symbol.id)
         };
-        self.made_in(document, is_there, Wanted { name, kind, substitution: &class.substitution })
+        self.made_in(document, symbol.id, is_there, Wanted { name, kind, substitution: &class.substitution })
     }
 
+    /// `scope` is anything that tells this `is_there` from others.
     fn made_in(
+        &self,
+        host: &'a Document,
+        scope: impl Hash,
+        is_there: impl Fn(Option<Symbol<'a>>) -> bool,
+        wanted: Wanted<'a, '_>,
+    ) -> Option<LookupResult<'a>> {
+        let not_made = &self.session.state::<CState>().not_made;
+        let key =
+            not_made.hashers.each_ref().map(|hasher| hasher.hash_one((host.file, &scope, wanted.name, wanted.kind)));
+        if not_made.keys.get(&key).is_some() {
+            return None;
+        }
+        let found = self.search_calls(host, is_there, wanted);
+        // Only headers are asked about again.
+        if found.is_none() && !is_source_file(&host.path) {
+            not_made.keys.insert(key, Box::new(()));
+        }
+        found
+    }
+
+    fn search_calls(
         &self,
         host: &'a Document,
         is_there: impl Fn(Option<Symbol<'a>>) -> bool,

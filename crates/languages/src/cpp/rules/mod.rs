@@ -93,6 +93,7 @@ pub(crate) struct CState {
     macro_arguments: macro_calls::MacroArgumentsByFile,
     table_includes: made_names::TableIncludes,
     headers_spelling: made_names::HeadersSpelling,
+    not_made: made_names::NotMade,
     expanded_calls: expansions::ExpandedCalls,
 }
 

@@ -31,7 +31,7 @@ pub(super) struct LookupPoint<'a> {
 }
 
 /// What the headers of the project put in a namespace under one name. It is shared by all files in a session.
-pub(crate) type HeaderMembers = SessionMap<(String, String), Vec<DeclId>>;
+pub(crate) type HeaderMembers = SessionMap<String, Vec<DeclId>>;
 
 struct NamespaceMember<'a> {
     decl: Decl<'a>,
@@ -231,7 +231,7 @@ impl<'a> CEvaluator<'a> {
 
     pub fn header_members(&self, namespace: &str, name: &str) -> impl Iterator<Item = Decl<'a>> {
         let memo = &self.session.state::<CState>().header_members;
-        let key = (namespace.to_owned(), name.to_owned());
+        let key = [namespace, " ", name].concat();
         let ids = memo.get(&key).unwrap_or_else(|| memo.insert(key, self.read_header_members(namespace, name)));
         ids.iter().filter_map(|&id| self.decl(id))
     }
