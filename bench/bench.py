@@ -57,20 +57,27 @@ def measure_grep(bench: Bench, calls: Sequence[Call]) -> None:
     a, b, c, d, e, f = (call.name for call in calls[:6])
     patterns = [a, f"(?i){b}", rf"\b{c}\(", f"{d}|{e}", f"{f[:3]}.*{f[3:]}", "Xq", "[A-Z]{9}_[0-9]{3}", r"\S\s{4,}$"]
     over_ripgrep, over_csearch = [], []
+    bench.settle()
     for pattern in patterns:
         scan = bench.ripgrep(pattern)
         csearch = bench.typical("csearch", "-n", "--", pattern)
-        ours = bench.typical(bench.binary, "grep", "--no-refresh", "-e", pattern)
+        ours = bench.typical(bench.binary, "grep", "-e", pattern)
         over_ripgrep.append((ours.seconds, scan.seconds))
         over_csearch.append((ours.seconds, csearch.seconds))
         print(f"{pattern}: {ours.lines} lines; rg {scan.lines}, csearch {csearch.lines}", file=sys.stderr)
     for peer, pairs in (("ripgrep", over_ripgrep), ("csearch", over_csearch)):
         mean_ours, mean_theirs = (statistics.geometric_mean(times) for times in zip(*pairs, strict=True))
-        report_speed("`grep --no-refresh`, geometric mean", mean_ours, peer, mean_theirs)
+        report_speed("`grep`, geometric mean", mean_ours, peer, mean_theirs)
     worst_ours, worst_theirs = min(over_ripgrep, key=lambda pair: pair[1] / pair[0])
-    report_speed("`grep --no-refresh`, worst pattern", worst_ours, "ripgrep", worst_theirs)
-    fresh = bench.typical(bench.binary, "grep", "-e", a).seconds
-    report_speed("`grep`, with its look for edits", fresh, "ripgrep", over_ripgrep[0][1])
+    report_speed("`grep`, worst pattern", worst_ours, "ripgrep", worst_theirs)
+    report_speed("`grep` for a name", over_ripgrep[0][0], "ripgrep", over_ripgrep[0][1])
+    alone = bench.typical("env", "SYMTRAIL_DAEMON=never", bench.binary, "grep", "-e", a).seconds
+    report_speed("The same, with no daemon", alone, "ripgrep", over_ripgrep[0][1])
+    starts = ([bench.binary, "--version"], ["csearch", "-h"])
+    ours_start, their_start = (
+        statistics.median(bench.run(*it, statuses=(0, 2)).seconds for _ in range(99)) for it in starts
+    )
+    report_speed("Starting the process", ours_start, "csearch", their_start)
 
 
 def measure_server(bench: Bench, calls: Sequence[Call]) -> None:

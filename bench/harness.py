@@ -43,14 +43,14 @@ class Server:
     address: str
     pid: int
 
-    def get(self, target: str) -> tuple[float, bytes]:
+    def get(self, target: str, *, may_be_missing: bool = False) -> tuple[float, bytes]:
         """The seconds that a request takes on a new connection, and its reply."""
         began = time.perf_counter()
         with contextlib.closing(http.client.HTTPConnection(self.address)) as connection:
             connection.request("GET", target)
             reply = connection.getresponse()
             body = reply.read()
-        if reply.status != http.client.OK:
+        if reply.status != http.client.OK and not (may_be_missing and reply.status == http.client.NOT_FOUND):
             sys.exit(f"{target} gave status {reply.status}: {body[:200]!r}")
         return time.perf_counter() - began, body
 
@@ -67,16 +67,26 @@ class Bench:
         settings = indexes | {"XDG_CACHE_HOME": self.scratch, "RAYON_NUM_THREADS": THREADS}
         return os.environ | {name: str(value) for name, value in settings.items()}
 
-    def run(self, *command: str | Path) -> Run:
+    def run(self, *command: str | Path, statuses: Sequence[int] = (0, 1)) -> Run:
         began = time.perf_counter()
         quiet, pipe = subprocess.DEVNULL, subprocess.PIPE
         with subprocess.Popen(command, env=self.environment, cwd=self.scratch, stdout=pipe, stderr=quiet) as process:
             assert process.stdout is not None
             lines = process.stdout.read().count(b"\n")
             _, status, usage = os.wait4(process.pid, 0)
-        if os.waitstatus_to_exitcode(status) not in (0, 1):
+        if os.waitstatus_to_exitcode(status) not in statuses:
             sys.exit(f"failed: {' '.join(map(str, command))}")
         return Run(time.perf_counter() - began, usage.ru_maxrss * PEAK_UNIT, lines)
+
+    def settle(self) -> None:
+        """Does what a user's first command does, and waits until any daemon that it starts is ready."""
+        self.run(self.binary, "grep", "a name that no file has")
+        time.sleep(0.2)
+        status = [str(self.binary), "daemon", "status", "--json"]
+        while row := subprocess.run(status, env=self.environment, capture_output=True, check=False).stdout:
+            if json.loads(row)["projects"]:
+                break
+            time.sleep(0.1)
 
     def typical(self, *command: str | Path) -> Run:
         return sorted((self.run(*command) for _ in range(3)), key=lambda run: run.seconds)[1]
@@ -122,6 +132,14 @@ def files_under(folder: Path) -> list[Path]:
         folders[:] = sorted(name for name in folders if name != ".git")
         paths += [Path(parent, name) for name in sorted(names)]
     return [path for path in paths if path.is_file() and not path.is_symlink()]
+
+
+def evict(files: Sequence[Path]) -> None:
+    """Drops the files from the page cache."""
+    os.sync()
+    for path in files:
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def draw_calls(tree: Path, files: Sequence[Path], seed: int) -> list[Call]:

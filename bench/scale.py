@@ -1,17 +1,18 @@
 #!/usr/bin/env python3
-"""Measure how symtrail grows: from a tree to a much bigger one, or to many small projects.
+"""Measure how symtrail grows: from a tree to a much bigger one, or from one project to the same files as many.
 
-Every figure is a ratio to the first tree in the same run. Use an idle Linux or macOS machine.
+Every figure is a ratio to the first of the two in the same run. Use an idle Linux machine.
 """
 
 import collections
 import random
+import shutil
 import statistics
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import Bench, Run, arguments, bench_on, draw_calls, duration, files_under, report, size_of
+from harness import Bench, Run, arguments, bench_on, draw_calls, duration, evict, files_under, report, size_of
 
 
 @dataclass(frozen=True)
@@ -28,21 +29,21 @@ class Figures:
 
 def measure(bench: Bench, files: list[Path], seed: int, *sources: str | Path) -> Figures:
     names = [call.name for call in draw_calls(bench.tree, files, seed)]
-    # Both builds start from the same state of the page cache.
-    for path in files:
-        path.read_bytes()
+    # A big tree does not stay in the page cache, so both builds start cold.
+    evict(files)
     build = bench.run(bench.binary, "index", *sources)
     with bench.server() as server:
         pages = sorted(server.get(f"/api/search?query={name}")[0] for name in names)
         home = statistics.median(server.get("/")[0] for _ in range(5))
+    bench.settle()
     stored = statistics.median(bench.run(bench.binary, "grep", "--no-refresh", name).seconds for name in names[:21])
-    fresh = bench.typical(bench.binary, "grep", names[0]).seconds
+    fresh = statistics.median(bench.run(bench.binary, "grep", name).seconds for name in names[:21])
     index_bytes = size_of(files_under(bench.scratch / "symtrail"))
     return Figures(len(files), size_of(files), index_bytes, build, pages, home, stored, fresh)
 
 
-def link_small_projects(bench: Bench, files: list[Path], count: int, seed: int) -> tuple[Path, list[Path]]:
-    """A source root of links to folders that have no subfolders, and the files in them."""
+def copy_small_projects(bench: Bench, files: list[Path], count: int, seed: int) -> Path:
+    """A folder with copies of folders that have no subfolders."""
     by_folder = collections.defaultdict(list)
     for path in files:
         by_folder[path.parent].append(path)
@@ -53,8 +54,8 @@ def link_small_projects(bench: Bench, files: list[Path], count: int, seed: int) 
     root, chosen = bench.scratch / "projects", random.Random(seed).sample(leaves, count)
     root.mkdir()
     for number, folder in enumerate(chosen):
-        (root / f"project{number}").symlink_to(folder)
-    return root, [path for folder in chosen for path in by_folder[folder]]
+        shutil.copytree(folder, root / f"project{number}", symlinks=True)
+    return root
 
 
 def compare(first: Figures, second: Figures) -> None:
@@ -80,16 +81,17 @@ def main() -> None:
     other.add_argument("--projects", type=int, metavar="COUNT", help="this many of the tree's folders, as projects")
     args = parser.parse_args()
 
-    with bench_on(args.binary, args.tree) as bench:
-        files = files_under(bench.tree)
-        first = measure(bench, files, args.seed, bench.tree)
-    with bench_on(args.binary, args.big or args.tree) as bench:
-        if args.big:
-            second = measure(bench, files_under(bench.tree), args.seed, bench.tree)
-        else:
-            root, in_projects = link_small_projects(bench, files, args.projects, args.seed)
-            second = measure(bench, in_projects, args.seed, "--source-root", root)
-    print(f"| Measure | The tree | {'The big tree' if args.big else 'The projects'} | Ratio |\n|---|---|---|---|")
+    def figures(tree: Path, *options: str) -> Figures:
+        with bench_on(args.binary, tree) as bench:
+            return measure(bench, files_under(bench.tree), args.seed, *options, bench.tree)
+
+    if args.big:
+        first, second, heads = figures(args.tree), figures(args.big), "The tree | The big tree"
+    else:
+        with bench_on(args.binary, args.tree) as whole:
+            root = copy_small_projects(whole, files_under(whole.tree), args.projects, args.seed)
+            first, second, heads = figures(root), figures(root, "--source-root"), "As one project | As many"
+    print(f"| Measure | {heads} | Ratio |\n|---|---|---|---|")
     compare(first, second)
 
 

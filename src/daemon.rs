@@ -81,6 +81,9 @@ pub fn run(engine: &Engine, command: DaemonCommand, output: &mut Output) -> Resu
                 let (pid, watches, projects) = (status.pid, status.watches, status.projects.len());
                 writeln!(output, "process {pid}; projects: {projects}; folders watched: {watches}")?;
             }
+            if status.lacks_watches {
+                say("some folders are not watched, which slows commands; raise fs.inotify.max_user_watches");
+            }
         }
         DaemonCommand::Stop => drop(engine.stop_daemon()?),
         DaemonCommand::Run { projects } => {

@@ -139,6 +139,20 @@ fn a_mount_is_seen() {
 }
 
 #[test]
+fn it_takes_half_of_the_watches_and_the_other_folders_are_still_checked() {
+    let p = Scratch::new();
+    (0..20).for_each(|number| p.write(format!("{number}/a.c"), "int tea;\n"));
+    p.run(&["index", "."]).ok();
+    let script = "export SYMTRAIL_DAEMON=always; echo 20 > /proc/sys/user/max_inotify_watches
+         until $0 daemon status --json | grep -q 'spared\":[2-9]'; do $0 grep x; sleep 0.1; done >/dev/null 2>&1
+         for file in */a.c; do echo milk > $file; done; $0 grep -l milk | wc -l; $0 daemon status; $0 daemon stop";
+    let Some(mut command) = p.as_own_root(script) else { return };
+    let ran = Ran::of(&mut command).ok();
+    assert!(ran.out.starts_with("20\n") && ran.out.ends_with("folders watched: 9\n"), "{ran:?}");
+    assert!(ran.err.contains("raise fs.inotify.max_user_watches"), "{ran:?}");
+}
+
+#[test]
 fn a_stuck_flooded_or_killed_one_changes_no_answer() {
     let w = Watched::with(&[("quiet/a.c", "int tea;\n"), ("busy/b.c", ""), ("busy/c.c", "")]);
     w.signal("-STOP");

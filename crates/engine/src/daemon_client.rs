@@ -8,7 +8,6 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use symtrail_index::Snapshot;
 use symtrail_platform::daemon::{Address, Connection, identity};
@@ -25,7 +24,7 @@ const LONG_PATIENCE: Duration = Duration::from_secs(10);
 /// A message to the daemon, as JSON. `Status` and `Stop` must keep their form, since any version may get them.
 #[derive(Serialize, Deserialize)]
 pub enum DaemonRequest {
-    /// The reply is a [`Suspects`] for each project.
+    /// The reply is a [`Suspects`] for each project, in postcard, since paths are bytes and may be many.
     Changes {
         /// A daemon with another [`identity`] answers nothing.
         identity: String,
@@ -52,6 +51,8 @@ pub struct DaemonStatus {
     pub projects: Vec<String>,
     /// How many folders it watches.
     pub watches: usize,
+    /// Whether it needs more watches than it may take. Commands check the other folders themselves.
+    pub lacks_watches: bool,
     /// How many times it has spared a caller the full check of a project.
     pub checks_spared: u64,
 }
@@ -70,9 +71,13 @@ impl Focuses {
     }
 }
 
-pub fn exchange<T: DeserializeOwned>(mut connection: Connection, request: &DaemonRequest) -> io::Result<T> {
+fn exchange(mut connection: Connection, request: &DaemonRequest) -> io::Result<Vec<u8>> {
     connection.send(&serde_json::to_vec(request)?)?;
-    Ok(serde_json::from_slice(&connection.receive()?)?)
+    connection.receive()
+}
+
+pub fn status_after(connection: Connection, request: &DaemonRequest) -> io::Result<DaemonStatus> {
+    Ok(serde_json::from_slice(&exchange(connection, request)?)?)
 }
 
 impl Engine {
@@ -95,7 +100,7 @@ impl Engine {
     fn ask_daemon(&self, request: &DaemonRequest) -> io::Result<Option<DaemonStatus>> {
         let Some(connection) = self.connect(LONG_PATIENCE)? else { return Ok(None) };
         let pid = connection.pid;
-        match exchange(connection, request) {
+        match status_after(connection, request) {
             Ok(status) => Ok(Some(status)),
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
                 Err(io::Error::other(format!("the daemon, process {pid}, does not answer")))
@@ -118,7 +123,8 @@ impl Engine {
         let projects: Vec<(String, String)> = projects.filter_map(version).collect();
         let names: Vec<String> = projects.iter().map(|(name, _)| name.clone()).collect();
         let ask = || exchange(connection?, &DaemonRequest::Changes { identity: identity()?, projects });
-        let suspects: Vec<Suspects> = ask().unwrap_or_default();
+        let suspects: Vec<Suspects> =
+            ask().ok().and_then(|reply| postcard::from_bytes(&reply).ok()).unwrap_or_default();
         let known = names.into_iter().zip(suspects).filter_map(|(name, it)| Some((name, Focus::Folders(it?))));
         Focuses { known: known.collect(), has_daemon: true }
     }

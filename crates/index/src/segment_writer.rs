@@ -12,7 +12,7 @@ use crate::{Id, ItemKey, NewAnalysis, NewContent, Result, Segment, Snapshot};
 
 /// The memory that all threads together may use for unsorted terms. What the caller holds is taken off, down to the
 /// minimum.
-const INVERTER_BYTES: usize = 384 << 20;
+const INVERTER_BYTES: usize = 320 << 20;
 const MIN_INVERTER_BYTES: usize = 96 << 20;
 
 /// More threads than this would have too small a share of that memory.

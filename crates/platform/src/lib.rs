@@ -24,7 +24,9 @@ pub use lock::Lock;
 pub use metadata::{FileKind, Metadata, Stamp, folder_identity};
 pub use paths::{join_relative, os_bytes, path_from_bytes, relative_bytes, resolve_existing};
 pub use signals::{Hangups, report_storage_faults};
-pub use storage::{Mapped, create_private_folder, draft_of, map, release, remove_mapped, replace, sync_folder};
+pub use storage::{
+    Mapped, create_private_folder, draft_of, map, read_ahead, release, remove_mapped, replace, sync_folder,
+};
 pub use watch::{Hint, WatchError, Watcher};
 
 use std::io;

@@ -22,6 +22,14 @@ pub fn release(mapped: &Mapped, len: usize) {
     let _ = (mapped, len);
 }
 
+/// Asks the system to start reading the first `len` bytes of a file, so that the disk works while the caller does.
+pub fn read_ahead(file: &File, len: u64) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::fs::fadvise(file, 0, std::num::NonZero::new(len), rustix::fs::Advice::WillNeed);
+    #[cfg(not(target_os = "linux"))]
+    let _ = (file, len);
+}
+
 /// Removes a file that readers may still have mapped. Windows refuses while they do, so a later call must try again.
 pub fn remove_mapped(path: &Path) {
     let _ = fs::remove_file(path);

@@ -106,9 +106,10 @@ impl Daemon {
                 return None;
             }
             match caller {
-                Some((DaemonRequest::Changes { identity, projects }, connection)) if identity == self.identity => {
+                Some((DaemonRequest::Changes { identity, projects }, mut connection)) if identity == self.identity => {
                     last_used = Instant::now();
-                    reply(connection, &self.suspects(&projects));
+                    // A caller that gets half a reply checks everything itself.
+                    let _ = postcard::to_stdvec(&self.suspects(&projects)).map(|reply| connection.send(&reply));
                 }
                 Some((DaemonRequest::Changes { .. }, _)) if last_used.elapsed() > MAKES_WAY_AFTER => return None,
                 Some((DaemonRequest::Compact, _)) => compact(),
@@ -182,12 +183,12 @@ impl Daemon {
             pid: std::process::id(),
             projects,
             watches: state.watches.len(),
+            lacks_watches: state.watches.len() >= state.watches.budget && !state.projects.is_empty(),
             checks_spared: state.checks_spared,
         }
     }
 }
 
-/// A caller that has left, or gets half a reply, checks everything itself.
-fn reply(mut connection: Connection, reply: &impl serde::Serialize) {
-    let _ = serde_json::to_vec(reply).map(|reply| connection.send(&reply));
+fn reply(mut connection: Connection, status: &DaemonStatus) {
+    let _ = serde_json::to_vec(status).map(|reply| connection.send(&reply));
 }

@@ -15,7 +15,7 @@ use symtrail_platform::daemon::{ChangeQueue, watch_limit};
 use super::Daemon;
 use super::project::{CatalogueSummary, WatchedProject};
 use super::watches::Place;
-use crate::daemon_client::{DaemonRequest, DaemonStatus, PATIENCE, Suspects, exchange};
+use crate::daemon_client::{DaemonRequest, PATIENCE, Suspects, status_after};
 use crate::error::Result;
 use crate::project_settings::ProjectSettings;
 use crate::source::Focus;
@@ -113,7 +113,7 @@ impl Daemon {
     /// Half of the user's watches, less those of their daemons for other indexes and the one on our index.
     fn watch_budget(&self) -> usize {
         let used = self.address.others().into_iter().filter_map(|other| {
-            let status: DaemonStatus = exchange(other.connect(PATIENCE).ok()??, &DaemonRequest::Status).ok()?;
+            let status = status_after(other.connect(PATIENCE).ok()??, &DaemonRequest::Status).ok()?;
             Some(status.watches + 1)
         });
         (watch_limit() / 2).saturating_sub(used.sum::<usize>() + 1)

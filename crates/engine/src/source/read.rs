@@ -1,5 +1,6 @@
 //! Reads files into a new segment.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
@@ -11,7 +12,7 @@ use symtrail_index::{Change, NewContent, Record, SegmentWorker};
 use symtrail_lang::Language;
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::Outline;
-use symtrail_platform::{Folder, Metadata, join_relative};
+use symtrail_platform::{Folder, Metadata, join_relative, read_ahead};
 
 use super::{Lister, declared_encoding};
 use crate::decode::{DeclaredEncoding, Decoded, NotText, decode_file};
@@ -28,6 +29,9 @@ pub const MAX_FILE_BYTES: u64 = 512 << 20;
 
 /// Most binary files give themselves away within this many bytes, and the rest need not be read.
 const SNIFFED_BYTES: u64 = 64 << 10;
+
+/// How many files a thread has open. All threads together stay within the usual limit of 256 on macOS.
+const FILES_AHEAD: usize = 8;
 
 /// Files over this size are held in memory one at a time, however many threads there are.
 const HUGE_FILE_BYTES: u64 = 32 << 20;
@@ -88,24 +92,45 @@ impl<'a> FileDecoder<'a> {
 /// Reads files that come in path order.
 pub struct TreeReader<'a> {
     lister: &'a Lister<'a>,
-    /// The folder of the last file.
-    folder: Option<(&'a [u8], Folder)>,
     bytes: Vec<u8>,
+}
+
+pub struct OpenedFile<'a> {
+    pub file: &'a FileToRead,
+    /// A time from before its metadata was read.
+    before: SystemTime,
+    handle: io::Result<(File, Metadata)>,
 }
 
 impl<'a> TreeReader<'a> {
     pub fn new(lister: &'a Lister<'a>) -> TreeReader<'a> {
-        TreeReader { lister, folder: None, bytes: Vec::new() }
+        TreeReader { lister, bytes: Vec::new() }
+    }
+
+    /// Opens each of `files` a little before its turn, so that a cold disk has time to fetch it.
+    pub fn opened(lister: &'a Lister<'a>, files: &'a [FileToRead]) -> impl Iterator<Item = OpenedFile<'a>> {
+        let (mut folder, mut files, mut ready) = (None, files.iter(), VecDeque::new());
+        std::iter::from_fn(move || {
+            for file in files.by_ref().take(FILES_AHEAD - ready.len()) {
+                let (before, handle) = (SystemTime::now(), open(lister, &mut folder, &file.path));
+                handle.iter().for_each(|(handle, _)| read_ahead(handle, file.size.min(4 * SNIFFED_BYTES)));
+                ready.push_back(OpenedFile { file, before, handle });
+            }
+            ready.pop_front()
+        })
     }
 
     /// Stores the file's content, and returns its new entry.
-    pub fn read(&mut self, file: &'a FileToRead, worker: &mut SegmentWorker) -> symtrail_index::Result<Change> {
+    pub fn read(
+        &mut self,
+        OpenedFile { file, before, handle }: OpenedFile,
+        worker: &mut SegmentWorker,
+    ) -> symtrail_index::Result<Change> {
         let _alone = hold_if_huge(file.size);
         let path = &file.path[..];
         let decoder = FileDecoder::on_disk(path, &self.lister.rules, file.declared);
-        let before = SystemTime::now();
         let mut record = Record::default();
-        let outcome = self.open(path).and_then(|(file, metadata)| {
+        let outcome = handle.and_then(|(file, metadata)| {
             (record.size, record.modified) = (metadata.size, metadata.modified_seconds());
             let outcome = read_text(file, metadata.size, decoder, &mut self.bytes);
             if !outcome.as_ref().is_err_and(|error| error.kind() != ErrorKind::FileTooLarge) {
@@ -117,15 +142,16 @@ impl<'a> TreeReader<'a> {
         let loaded = Loaded { decoder, bytes, is_built: self.lister.tree.is_built(path) };
         loaded.store(record, encoding_detail(file.declared), worker)
     }
+}
 
-    fn open(&mut self, path: &'a [u8]) -> io::Result<(File, Metadata)> {
-        let (parent, name) = split_path(path);
-        let folder = match self.folder.take() {
-            Some((last, folder)) if last == parent => folder,
-            _ => self.lister.tree.open(parent)?,
-        };
-        self.folder.insert((parent, folder)).1.open_file(name)
-    }
+/// `last` is the folder of the file before.
+fn open<'a>(lister: &Lister, last: &mut Option<(&'a [u8], Folder)>, path: &'a [u8]) -> io::Result<(File, Metadata)> {
+    let (parent, name) = split_path(path);
+    let folder = match last.take() {
+        Some((last, folder)) if last == parent => folder,
+        _ => lister.tree.open(parent)?,
+    };
+    last.insert((parent, folder)).1.open_file(name)
 }
 
 pub fn hold_if_huge(size: u64) -> Option<MutexGuard<'static, ()>> {

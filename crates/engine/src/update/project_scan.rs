@@ -24,7 +24,7 @@ pub const JOB_BYTES: u64 = 1 << 20;
 pub const JOB_FILES: usize = 256;
 
 /// One segment takes no more input than this, which bounds the memory that its tables need.
-pub const SEGMENT_BYTES: u64 = 4 << 30;
+pub const SEGMENT_BYTES: u64 = 2 << 30;
 
 /// What is kept of a file that has been read, until the catalogue is written: its detail, and its record.
 type Read = (Box<[u8]>, Option<Record>);
@@ -209,9 +209,9 @@ fn read_folders(transaction: &mut Transaction, scans: &[ProjectScan], progress: 
     let mut read: Vec<Vec<Read>> = scans.iter().map(|it| Vec::with_capacity(it.diff.to_read.len())).collect();
     for jobs in runs(&jobs, usize::MAX, SEGMENT_BYTES, |job| job.bytes) {
         let results = transaction.add_segment(jobs, bytes_held, |job, worker| {
-            let mut reader = TreeReader::new(&scans[job.scan].lister);
-            let changes =
-                job.files.iter().map(|file| progress.advance(file.size).and_then(|()| reader.read(file, worker)));
+            let lister = &scans[job.scan].lister;
+            let (mut reader, files) = (TreeReader::new(lister), TreeReader::opened(lister, job.files));
+            let changes = files.map(|it| progress.advance(it.file.size).and_then(|()| reader.read(it, worker)));
             changes.map(|change| change.map(|it| (it.detail.into(), it.record))).collect::<Result<Vec<Read>, _>>()
         })?;
         jobs.iter().zip(results).for_each(|(job, results)| read[job.scan].extend(results));

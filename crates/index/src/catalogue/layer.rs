@@ -183,10 +183,15 @@ impl<'a> CatalogueLayer<'a> {
     }
 }
 
-pub fn write(destination: &Destination, entries: &[Entry], positions: &[U32], hidden: &[U32]) -> Result<TableFile> {
+pub fn write<'e>(
+    destination: &Destination,
+    entries: impl Iterator<Item = Entry<'e>> + Clone,
+    positions: &[U32],
+    hidden: &[U32],
+) -> Result<TableFile> {
     let mut table = TableWriter::create(destination, "catalogue")?;
-    let mut rows = Vec::with_capacity(entries.len());
-    for Entry { path, detail, record } in entries {
+    let mut rows = Vec::with_capacity(entries.clone().count());
+    for Entry { path, detail, record } in entries.clone() {
         rows.push(EntryRow {
             name_offset: table.append(path)?.into(),
             path_len: U32::new(path.len() as u32),
@@ -206,10 +211,11 @@ pub fn write(destination: &Destination, entries: &[Entry], positions: &[U32], hi
     let numbered = || rows.iter().zip((0..).map(U32::new));
     let by_name = |row: &EntryRow, path: &[u8]| if row.content == NO_ID { row.content } else { name_id(path) };
     for id_of in [|row: &EntryRow, _: &[u8]| row.content, |row: &EntryRow, _: &[u8]| row.analysis, by_name] {
-        let links =
-            numbered().zip(entries).map(|((row, entry), Entry { path, .. })| LinkRow { id: id_of(row, path), entry });
+        let links = numbered()
+            .zip(entries.clone())
+            .map(|((row, entry), Entry { path, .. })| LinkRow { id: id_of(row, path), entry });
         let mut links: Vec<_> = links.filter(|link| link.id != NO_ID).collect();
-        links.sort_by_key(|link| link.id.get());
+        links.sort_unstable_by_key(|link| (link.id.get(), link.entry.get()));
         table.section(&links[..])?;
     }
     let with_read_errors: Vec<U32> =

@@ -55,8 +55,10 @@ pub fn write_on_nearest(bases: &[&Table], entries: &[Entry], to: &Destination) -
         nearest = Delta::between(CatalogueLayer(base), entries, limit)?.map(|delta| (number, delta)).or(nearest);
     }
     Ok(match nearest {
-        Some((number, delta)) => (layer::write(to, &delta.entries, &delta.positions, &delta.hidden)?, Some(number)),
-        None => (layer::write(to, entries, &[], &[])?, None),
+        Some((number, delta)) => {
+            (layer::write(to, delta.entries.iter().copied(), &delta.positions, &delta.hidden)?, Some(number))
+        }
+        None => (layer::write(to, entries.iter().copied(), &[], &[])?, None),
     })
 }
 
@@ -73,8 +75,13 @@ pub fn write_with_records(
     }
     let mut entries = layer_entries(table).collect::<Result<Vec<_>>>()?;
     entries.iter_mut().for_each(|entry| entry.record = change(entry.record));
-    layer::write(to, &entries, CatalogueLayer(table).numbers(POSITIONS)?, CatalogueLayer(table).numbers(HIDDEN)?)
-        .map(Some)
+    layer::write(
+        to,
+        entries.iter().copied(),
+        CatalogueLayer(table).numbers(POSITIONS)?,
+        CatalogueLayer(table).numbers(HIDDEN)?,
+    )
+    .map(Some)
 }
 
 /// All the entries of one layer, whether or not a delta hides them.

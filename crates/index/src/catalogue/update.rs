@@ -61,18 +61,21 @@ impl<'a> Catalogue<'a> {
         };
         edits.reverse();
         edits.extend(kept.iter().map(|entry| (entry.path, Some(*entry))));
-        edits.sort_by_key(|(path, _)| *path);
-        edits.dedup_by_key(|(path, _)| *path);
-        let entries = |edits: Vec<Edit<'a>>| Vec::from_iter(edits.into_iter().filter_map(|(_, entry)| entry));
+        // Sorting numbers takes a twentieth of the memory that a stable sort of the edits would.
+        let mut order = Vec::from_iter(0..edits.len() as u32);
+        order.sort_by_key(|&number| edits[number as usize].0);
+        order.dedup_by_key(|number| edits[*number as usize].0);
+        let edits = order.iter().map(|&number| edits[number as usize]);
+        let entries = edits.clone().filter_map(|(_, entry)| entry);
         let Some(old) = on_delta else {
             drop(kept);
-            return Ok((layer::write(to, &entries(edits), &[], &[])?, false));
+            return Ok((layer::write(to, entries, &[], &[])?, false));
         };
 
         let mut hidden: BTreeSet<U32> = old.hidden.iter().copied().collect();
         let mut positions = Vec::new();
         let mut next_kept = 0;
-        for &(path, entry) in &edits {
+        for (path, entry) in edits {
             // Where the old delta has this path, its place in the base is known, and any entry there is hidden already.
             let number = if kept.get(next_kept).is_some_and(|kept| kept.path == path) {
                 let position = old.positions.get(next_kept).map_or(0, |position| position.get() as usize);
@@ -87,6 +90,6 @@ impl<'a> Catalogue<'a> {
             };
             positions.extend(entry.map(|_| U32::new((number + positions.len()) as u32)));
         }
-        Ok((layer::write(to, &entries(edits), &positions, &Vec::from_iter(hidden))?, true))
+        Ok((layer::write(to, entries, &positions, &Vec::from_iter(hidden))?, true))
     }
 }
