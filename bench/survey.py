@@ -58,7 +58,7 @@ def fields(call: Call) -> dict[str, str]:
 @contextlib.contextmanager
 def agent(bench: Bench) -> Iterator[Callable[[str, dict[str, str]], float]]:
     """Gives a function that calls a tool, and returns the seconds that it took."""
-    command, pipe = [bench.binary, "mcp"], subprocess.PIPE
+    command, pipe = [str(bench.binary), "mcp"], subprocess.PIPE
     with subprocess.Popen(command, env=bench.environment, cwd=bench.scratch, stdin=pipe, stdout=pipe) as process:
 
         def send(**message: object) -> float:
