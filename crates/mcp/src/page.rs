@@ -2,7 +2,7 @@
 //!
 //! A tool writes all its rows from the first, on every call, and the page keeps those that follow the cursor and fit.
 //! A cursor holds a count and a digest of what came before it. While the digest agrees, the pages join into exactly the
-//! answer as it is now, whatever was edited meanwhile. So nothing is kept between calls.
+//! answer as it is now, whatever was edited meanwhile. So a cursor needs no state.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
