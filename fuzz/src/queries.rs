@@ -87,7 +87,7 @@ fn check_term(term: &TextTerm, text: &str) {
     if let Some(test) = matcher.tokens() {
         let is_met = test.is_met_by(text, (0..).zip(text_tokens(text)));
         let plan = matcher.plan(Closeness::Part);
-        let is_found = || admits(&plan, text) && test.is_met_by(text, test.tokens_near(text, &matcher.pattern));
+        let is_found = || admits(&plan, text) && test.is_met_by(text, matcher.tokens_near(text));
         return assert!(is_name || !is_met || is_found(), "the plan {plan:?} or the hint loses a match");
     }
     let Some(found) = matcher.pattern.find(text.as_bytes(), 0) else { return };

@@ -143,7 +143,9 @@ fn it_takes_half_of_the_watches_and_the_other_folders_are_still_checked() {
     let p = Scratch::new();
     (0..20).for_each(|number| p.write(format!("{number}/a.c"), "int tea;\n"));
     p.run(&["index", "."]).ok();
-    let script = "export SYMTRAIL_DAEMON=always; echo 20 > /proc/sys/user/max_inotify_watches
+    // The daemons of other tests would count against the share.
+    let script = "mkdir -p -m 700 /tmp/symtrail-0; mount -t tmpfs -o mode=700 none /tmp/symtrail-0
+         export SYMTRAIL_DAEMON=always; echo 20 > /proc/sys/user/max_inotify_watches
          until $0 daemon status --json | grep -q 'spared\":[2-9]'; do $0 grep x; sleep 0.1; done >/dev/null 2>&1
          for file in */a.c; do echo milk > $file; done; $0 grep -l milk | wc -l; $0 daemon status; $0 daemon stop";
     let Some(mut command) = p.as_own_root(script) else { return };

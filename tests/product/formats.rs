@@ -96,8 +96,8 @@ fn another_version_of_one_language_reads_only_its_files_again() {
     // A file that was written just before it was indexed is read once more.
     eventually(|| p.run(&["index"]).ok().err.contains("read 0 files"), true);
 
-    // The languages' versions come just before the options, and the last of two equal keys counts.
-    reseal(&p.index.join("manifest"), r#"},"options":"#, r#","python":999},"options":"#);
+    // The languages' versions come just before the reader's, and the last of two equal keys counts.
+    reseal(&p.index.join("manifest"), r#"},"reader_version":"#, r#","python":999},"reader_version":"#);
     read_by_index("read 2 files");
     read_by_index("read 0 files");
     assert_eq!(stored(&p, "p", &["def", "whisk"]), ["whisk:2"]);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use symtrail_terms::Plan;
 
 use crate::syntax::{between, parse_regex, without_anchors};
-use crate::tokens::{TokenDomain, TokenPrefilter};
+use crate::tokens::{TokenDomain, TokenPrefilter, tokens_near};
 use crate::{Case, Pattern, PatternOptions, QueryError, TextField, TextTerm, TokenTest, Tokens, Value, planner};
 
 /// How closely a match resembles what was typed, best first.
@@ -45,6 +45,7 @@ pub struct TextMatcher {
 struct CompiledTokens {
     test: TokenTest,
     prefilter: TokenPrefilter,
+    other_hints: Vec<Pattern>,
     ignores_case: bool,
 }
 
@@ -108,18 +109,30 @@ impl TextMatcher {
         // Any other name breaks a phrase of names, so the pattern must find every name.
         let hint =
             if is_text || test.reach() == 0 { prefilter.hint(ignores_case) } else { TokenPrefilter::any_token() };
+        let other_hints =
+            prefilter.other_hints(ignores_case).into_iter().map(Pattern::from_hir).collect::<Result<_, _>>()?;
         let has_case = |token: &&str| ignores_case && token.to_lowercase() != token.to_uppercase();
         Ok(TextMatcher {
             pattern: Pattern::from_hir(hint)?,
             typed: tokens.only().filter(has_case).map(str::to_owned),
             name: None,
-            tokens: Some(CompiledTokens { test, prefilter, ignores_case }),
+            tokens: Some(CompiledTokens { test, prefilter, other_hints, ignores_case }),
         })
     }
 
     /// The matcher for whole tokens, if the term is a condition on those.
     pub fn tokens(&self) -> Option<&TokenTest> {
         self.tokens.as_ref().map(|tokens| &tokens.test)
+    }
+
+    /// The tokens of `text` that could be part of a match, each with its position, for [`TokenTest::run`].
+    pub fn tokens_near(&self, text: &str) -> impl Iterator<Item = (i64, Range<usize>)> {
+        // A match holds every token of its phrase, so it cannot end before the one that is furthest off.
+        let hint_from = move |at| {
+            let mut hints = self.tokens.iter().flat_map(|it| &it.other_hints).chain([&self.pattern]);
+            hints.try_fold(at, |furthest, hint| Some(hint.find(text.as_bytes(), at)?.start.max(furthest)))
+        };
+        tokens_near(text, hint_from, self.tokens().map_or(0, TokenTest::reach))
     }
 
     /// Whether a match is a sequence of several tokens or names.
@@ -144,7 +157,7 @@ impl TextMatcher {
         self.pattern.find(text, 0).is_some()
             && self.tokens().is_none_or(|test| {
                 let text = String::from_utf8_lossy(text);
-                test.is_met_by(&text, test.tokens_near(&text, &self.pattern))
+                test.is_met_by(&text, self.tokens_near(&text))
             })
     }
 

@@ -5,7 +5,7 @@ use std::ptr::addr_eq;
 use symtrail_frontend::{Certainty, Document, FileId, Project, Session, Site, What, by_name, rules_for};
 use symtrail_outline::Key;
 
-use crate::definitions::by_rules;
+use crate::by_rules::by_rules;
 
 /// How many mentions of a package are followed in a project, before it is taken to mean some other package.
 const MAX_MENTIONS_FOLLOWED: usize = 16;

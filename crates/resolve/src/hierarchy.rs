@@ -78,7 +78,7 @@ fn outside_name<'a>(session: &'a Session, target: ResolveTarget<'a>, meaning: &R
         ResolveTarget::Name(written) => return Some(written),
         ResolveTarget::Position { file, offset } => (session.document(file), offset),
     };
-    let name = crate::definitions::name_at(session, document, &*rules_for(session, document), offset)?;
+    let name = crate::by_rules::name_at(session, document, &*rules_for(session, document), offset)?;
     let text = &session.text(document)[..name.end as usize];
     let before = text[..name.start as usize].strip_suffix('.').map(|it| it.trim_end_matches(char::is_alphanumeric));
     (meaning.certainty == Certainty::Settled).then(|| &text[before.map_or(name.start as usize, str::len)..])

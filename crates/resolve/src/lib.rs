@@ -27,6 +27,7 @@
 #![warn(missing_docs)]
 
 mod aliases;
+mod by_rules;
 mod definitions;
 mod dependants;
 mod empty;

@@ -7,7 +7,7 @@ use symtrail_frontend::{
 use symtrail_lang::TokenKind;
 use symtrail_outline::{Flags, Kind, Role, Span, Symbol};
 
-use crate::definitions::resolve;
+use crate::by_rules::resolve;
 use crate::references;
 
 /// Byte offsets of names, in order. A name is listed only where that is known.

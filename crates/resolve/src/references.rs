@@ -13,7 +13,8 @@ use symtrail_lang::{TokenKind, is_test, is_vendored};
 use symtrail_outline::{Kind, Role, Span, Symbol};
 
 use crate::aliases;
-use crate::definitions::{meaning, name_at, resolve, resolve_or_guess};
+use crate::by_rules::{name_at, resolve};
+use crate::definitions::{meaning, resolve_or_guess};
 use crate::dependants::{may_depend, projects_seeing};
 use crate::reference_scan::{Enough, ReferenceScan, Scanned};
 

@@ -29,7 +29,7 @@ pub fn find_in(
     };
     let (text, mut run) = (&*as_str(text), test.run());
     let mut scanner = LANGUAGES.scanner(language, text);
-    for (count, (number, token)) in (1..).zip(test.tokens_near(text, &matcher.pattern)) {
+    for (count, (number, token)) in (1..).zip(matcher.tokens_near(text)) {
         if count % TOKENS_PER_CHECK == 0 {
             cancel.check()?;
         }

@@ -96,10 +96,11 @@ impl Dialect for Java {
         home.map(|home| Found::of_type(Ty::package(home, name))).unwrap_or_default()
     }
 
-    /// A class that is neither imported nor in `java.lang` must be in the same package, and has been missed.
-    fn undeclared<'a>(&self, c: &Checker<'a>, at: Node<'a>, name: &'a str, _want: Want) -> Found<'a> {
-        let may_be_outside =
-            name.starts_with(char::is_lowercase) || name.ends_with("Exception") || name.ends_with("Error");
+    /// A class that is neither imported nor in `java.lang` must be in the same package, and has been missed. So
+    /// has a method that no base or import can hold.
+    fn undeclared<'a>(&self, c: &Checker<'a>, at: Node<'a>, name: &'a str, want: Want) -> Found<'a> {
+        let may_be_package = name.starts_with(char::is_lowercase) && want != Want::Call;
+        let may_be_outside = may_be_package || name.ends_with("Exception") || name.ends_with("Error");
         if may_be_outside { c.outside_unless_declared(at, name) } else { Found::default() }
     }
 

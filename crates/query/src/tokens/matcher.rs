@@ -6,7 +6,7 @@ use std::ops::{Bound, Range, RangeBounds};
 use symtrail_terms::is_within_edits;
 
 use super::automaton::Automaton;
-use super::tokenize::{is_near_an_edge, tokens_near};
+use super::tokenize::is_near_an_edge;
 use super::{MAX_EDITS, Tokens, fold_case, text_tokens};
 use crate::{Pattern, QueryError};
 
@@ -86,11 +86,6 @@ impl TokenTest {
     pub fn accepts_name(&self, name: &str) -> bool {
         let is_token = || text_tokens(name).next() == Some(0..name.len());
         self.accepts(name) && (!matches!(self.kind, CompiledCondition::Similar(..)) || is_token())
-    }
-
-    /// The tokens of `text` that could be part of a match, each with its position, for [`TokenTest::run`].
-    pub fn tokens_near(&self, text: &str, hint: &Pattern) -> impl Iterator<Item = (i64, Range<usize>)> {
-        tokens_near(text, hint, self.reach())
     }
 
     /// Whether a match may extend beyond `lines`, which are only part of a file.

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use matcher::TokenTest;
 pub(crate) use prefilter::{TokenDomain, TokenPrefilter};
 pub use shape::Shape;
+pub(crate) use tokenize::tokens_near;
 pub use tokenize::{fold_case, joined_within_lines, path_tokens, text_tokens};
 
 /// The greatest edit distance of a fuzzy term. More would match most short words, and each takes four times as long.

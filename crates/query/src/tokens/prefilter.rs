@@ -1,5 +1,6 @@
 //! What text must hold for a condition on tokens to be met in it. As with any plan, too much may be admitted.
 
+use std::cmp::Reverse;
 use std::ops::Bound;
 
 use regex_syntax::hir::{Class, ClassUnicode, Hir, HirKind, Look};
@@ -13,6 +14,9 @@ use crate::text_term::reference_plan;
 
 /// A longer hint would take long to compile, and narrow no further.
 const MAX_HINT_BYTES: usize = 256;
+
+/// Each costs a pass over the text.
+const MAX_OTHER_HINTS: usize = 5;
 
 /// Whether a condition applies to the tokens of text, or to names.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,6 +72,16 @@ impl TokenPrefilter {
             }
             required_part => required_part.unwrap_or_else(TokenPrefilter::any_token),
         }
+    }
+
+    /// The hints of some other tokens that every match of a phrase holds.
+    pub fn other_hints(&self, ignores_case: bool) -> Vec<Hir> {
+        let (Tokens::Phrase { tokens, .. }, TokenDomain::Text) = (&self.tokens, self.domain) else { return Vec::new() };
+        let mut others = Vec::from_iter(tokens.iter().flatten().filter(|it| Some(it.as_str()) != self.key_token()));
+        others.sort_unstable_by_key(|token| (Reverse(token.len()), *token));
+        others.dedup();
+        let hint = |token: &String| TokenPrefilter::new(&Tokens::exactly(token), self.domain).hint(ignores_case);
+        others.into_iter().take(MAX_OTHER_HINTS).map(hint).collect()
     }
 
     /// A hint that matches within every token.

@@ -61,10 +61,13 @@ pub fn joined_within_lines(mut tokens: Vec<Range<usize>>, text: &str) -> Vec<Ran
     tokens
 }
 
-/// The tokens in which `hint` matches, and at least `reach` on each side of them, each with its position. Neighbours
-/// differ in position by one, and tokens with a skipped stretch between them by more than `reach`.
-pub fn tokens_near(text: &str, hint: &Pattern, reach: usize) -> impl Iterator<Item = (i64, Range<usize>)> {
-    let hint_from = move |at| hint.find(text.as_bytes(), at).map(|found| found.start);
+/// The tokens at the offsets that `hint_from` gives, and at least `reach` on each side of them, each with its position.
+/// Neighbours differ in position by one, and tokens with a skipped stretch between them by more than `reach`.
+pub fn tokens_near(
+    text: &str,
+    hint_from: impl Fn(usize) -> Option<usize>,
+    reach: usize,
+) -> impl Iterator<Item = (i64, Range<usize>)> {
     let (mut at, mut number, mut next_hint) = (0, 0, hint_from(0));
     // How many more tokens must follow the last hint. It is `None` while the tokens before a hint are read.
     let mut owed = Some(0);

@@ -39,7 +39,7 @@ int f(struct cup *lid, struct pot *pot) {
 }
 
 #[test]
-fn a_macro_may_rename_a_tag() {
-    let source = "--- a.c\n#include \"pot.h\"\n#define jug pot\nint f(struct jug *it) { return it->«x»lid; }";
+fn a_use_through_a_tag_that_a_macro_renames_is_kept() {
+    let source = "--- a.c\n#include \"pot.h\"\n#define jug pot\nint f(struct jug *it) { return it->«x~»lid; }";
     check(REFS, &format!("{HEADER}{source}"));
 }
