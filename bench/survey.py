@@ -33,7 +33,7 @@ ADDRESSES = [
     *["/api/complete?term={stem}", "/api/v1/search?full={name}", "/api/v1/suggest?field=full&full={stem}&caret=4"],
     *["/api/v1/list?path=/tree/{folder}", "/api/v1/file/defs?path=/tree/{path}", "/api/v1/projects/tree/files"],
     *["/search?query={name}", "/search?query={name}xq", "/search?full={name}~1", "/search?full={stem}*"],
-    *['/search?full="{name}+(+)"~3', '/search?full="if+(+!+I+)"~3', "/search?defs={name}", "/search?path={file}"],
+    *["/search?full=%22{name}+(+)%22~3", "/search?full=%22if+(+!+I+)%22~3", "/search?defs={name}", "/search?path={file}"],
     *["/", "/status", "/status/tree", "/metrics", "/xref/tree/", "/xref/tree/{folder}/", "/xref/tree/{path}"],
     *["/raw/tree/{path}", "/calls?target={position}", "/hierarchy?target={position}"],
 ]

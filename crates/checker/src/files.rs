@@ -19,6 +19,9 @@ const MIN_CACHED_BYTES: usize = 16 << 10;
 /// The ids of the models start here, after those of all files and before the last, which a project may reserve.
 const FIRST_LIBRARY_ID: u32 = u32::MAX - 1_000;
 
+/// A symbol with its file.
+pub type Outlined<'a> = (&'a Document, Symbol<'a>);
+
 /// The content, the language and the extension, which between them decide a tree.
 type TreeKey = ([u8; 32], Language, Box<[u8]>);
 
@@ -137,11 +140,24 @@ impl<'a> Checker<'a> {
         name: &str,
         accept: impl Fn(&Document, &Symbol) -> bool,
     ) -> Vec<Node<'a>> {
+        self.parse_all(&self.outlined(files, name, accept))
+    }
+
+    /// The same, before any is parsed.
+    pub fn outlined(
+        &self,
+        files: impl IntoIterator<Item = FileId>,
+        name: &str,
+        accept: impl Fn(&Document, &Symbol) -> bool,
+    ) -> Vec<Outlined<'a>> {
         let documents = files.into_iter().take_while(|_| !self.session.is_out_of_time()).map(|it| self.document(it));
-        let found = documents.flat_map(|document| {
-            let symbols = document.outline.named(name).filter(|symbol| accept(document, symbol));
-            symbols.filter_map(|symbol| self.declaration(document.file, &symbol)).collect::<Vec<_>>()
-        });
-        found.collect()
+        let named = documents.flat_map(|document| document.outline.named(name).map(move |symbol| (document, symbol)));
+        named.filter(|(document, symbol)| accept(document, symbol)).collect()
+    }
+
+    /// The declarations of `symbols`.
+    pub fn parse_all(&self, symbols: &[Outlined<'a>]) -> Vec<Node<'a>> {
+        let in_time = symbols.iter().take_while(|_| !self.session.is_out_of_time());
+        in_time.filter_map(|(document, symbol)| self.declaration(document.file, symbol)).collect()
     }
 }

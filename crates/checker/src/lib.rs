@@ -28,7 +28,7 @@ mod values;
 
 pub use checker::{Checker, MAX_DEPTH, MAX_STEPS};
 pub use dialect::{Conventions, Dialect};
-pub use files::LibraryModel;
+pub use files::{LibraryModel, Outlined};
 pub use rules::TreeFrontend;
 pub use values::Selection;
 

@@ -1,6 +1,8 @@
 //! What a word means, and what a scope, a module or a type has under a name.
 
+mod copies;
 mod doubts;
+
 mod extensions;
 mod imports;
 mod keys;

@@ -2,13 +2,16 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
 use symtrail_ast::{Modifiers, Node};
-use symtrail_frontend::{FileId, Project, by_name};
+use symtrail_frontend::{FileId, Project, SessionMap, by_name};
+use symtrail_lang::Language;
 use symtrail_outline::{Key, Kind, name_parts};
 
 use super::{Found, FoundExt, Want};
 use crate::Checker;
+
+#[derive(Default)]
+struct KnownPackages(SessionMap<(Language, String), Box<bool>>);
 
 impl<'a> Checker<'a> {
     /// The project of `home`, and then the others that the caller may read. Those are opened only when reached.
@@ -31,22 +34,13 @@ impl<'a> Checker<'a> {
     ) -> Found<'a> {
         let scope: Vec<&str> = name_parts(package).collect();
         let files = self.files_under(project, &[Key::member(scope.last().unwrap_or(&""), name)]);
-        let mut declarations = self.declarations(files, name, |document, symbol| {
+        let mut symbols = self.outlined(files, name, |document, symbol| {
             symbol.qualifier.is_empty() && document.outline.scope_parts(symbol) == scope
         });
+        self.keep_nearest_copies(home, &mut symbols);
+        let mut declarations = self.parse_all(&symbols);
         declarations.retain(|&it| self.accepts(it, want));
-        let origin = &self.document(home).path;
-        let closeness = |it: &Node| {
-            let path = &self.document_of(*it).path;
-            (by_name::shared_folders(origin, path), Reverse(path.iter().filter(|&&byte| byte == b'/').count()))
-        };
-        // In C#, classes with different numbers of type parameters are no copies of each other.
         let arity = |it: &Node| it.type_parameters().count();
-        let mut nearest = HashMap::default();
-        if declarations.iter().all(|it| it.is_class()) {
-            declarations.sort_by_cached_key(|it| (arity(it), Reverse(closeness(it))));
-            declarations.retain(|it| *nearest.entry(arity(it)).or_insert_with(|| closeness(it)) == closeness(it));
-        }
         let is_copy = |it: &Node| {
             let first = &declarations[0];
             it.is_class() && !it.has(Modifiers::PARTIAL) && it.file.id != first.file.id && arity(it) == arity(first)
@@ -75,19 +69,37 @@ impl<'a> Checker<'a> {
         chosen
     }
 
+    /// Whether any file opens the package with the dotted name `package`. Thousands may, so the answer is kept.
+    pub fn has_package(&self, home: FileId, package: &str) -> bool {
+        let (known, key) = (&self.session.state::<KnownPackages>().0, (self.origin.language, package.to_owned()));
+        *known.get(&key).unwrap_or_else(|| {
+            let is_in =
+                |project| self.files_under(project, &package_key(package)).iter().any(|&it| self.opens(it, package));
+            known.insert(key, Box::new(self.projects(home).any(is_in)))
+        })
+    }
+
     /// The nearest file that opens the package with the dotted name `package`.
     pub fn file_opening(&self, home: FileId, package: &str) -> Option<FileId> {
-        let parts: Vec<&str> = name_parts(package).collect();
-        let (name, scope) = parts.split_last()?;
         let mut each = self.projects(home).map(|project| {
-            let mut files = self.files_under(project, &[Key::namespace(scope.last().unwrap_or(&""), name)]);
+            let mut files = self.files_under(project, &package_key(package));
             by_name::sort_nearest_first(self.session, &self.document(home).path, &mut files);
-            files.into_iter().find(|&file| {
-                let outline = &self.document(file).outline;
-                outline.named(name).any(|it| it.kind == Kind::Namespace && outline.scope_parts(&it) == scope)
-            })
+            files.into_iter().find(|&file| self.opens(file, package))
         });
         let rank = |&file: &FileId| Reverse(self.dialect.version_fit(self, home, file));
         each.next().flatten().or_else(|| each.flatten().min_by_key(rank))
     }
+
+    fn opens(&self, file: FileId, package: &str) -> bool {
+        let (parts, outline) = (Vec::from_iter(name_parts(package)), &self.document(file).outline);
+        parts.split_last().is_some_and(|(name, scope)| {
+            outline.named(name).any(|it| it.kind == Kind::Namespace && outline.scope_parts(&it) == scope)
+        })
+    }
+}
+
+fn package_key(package: &str) -> [Key; 1] {
+    let mut parts = name_parts(package).rev();
+    let name = parts.next().unwrap_or_default();
+    [Key::namespace(parts.next().unwrap_or_default(), name)]
 }

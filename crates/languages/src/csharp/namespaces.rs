@@ -2,8 +2,11 @@
 //!
 //! Only the whole name of a namespace is on record. So the `A` of `A.B.C` is known for one by the words after it.
 
+use std::cmp::Reverse;
+
+use symtrail_checker::Outlined;
 use symtrail_checker::prelude::*;
-use symtrail_frontend::{FileId, by_name};
+use symtrail_frontend::{FileId, SessionMap, by_name};
 use symtrail_outline::{ImportKind, Key, name_parts};
 
 /// No namespace has more parts.
@@ -38,20 +41,27 @@ pub(super) fn in_other_files<'a>(c: &Checker<'a>, module: Node<'a>, name: &'a st
     each.find(|found| !found.is_empty()).unwrap_or_default()
 }
 
-/// The namespaces around `class` may have a namesake of it with another number of type parameters.
-pub(super) fn namesakes<'a>(c: &Checker<'a>, class: Node<'a>) -> Vec<Node<'a>> {
+/// The types with the name of `class` in its own scope.
+fn outlined_namesakes<'a>(c: &Checker<'a>, class: Node<'a>) -> Vec<Outlined<'a>> {
     let (scope, name) = (scope_parts(class), class.name());
     let files = c.files_under(c.home(class), &[Key::member(scope.last().unwrap_or(&""), name)]);
-    c.declarations(files, name, |document, symbol| {
-        symbol.kind.is_type() && document.outline.scope_parts(symbol) == scope
-    })
+    c.outlined(files, name, |document, symbol| symbol.kind.is_type() && document.outline.scope_parts(symbol) == scope)
+}
+
+/// The namespaces around `class` may have a namesake of it with another number of type parameters.
+pub(super) fn namesakes<'a>(c: &Checker<'a>, class: Node<'a>) -> Vec<Node<'a>> {
+    let mut symbols = outlined_namesakes(c, class);
+    c.keep_nearest_copies(c.document_of(class).file, &mut symbols);
+    c.parse_all(&symbols)
 }
 
 /// All the parts of a partial class.
 pub(super) fn parts<'a>(c: &Checker<'a>, class: Node<'a>) -> Vec<Node<'a>> {
     let is_part =
         |it: &Node| it.has(Modifiers::PARTIAL) && it.type_parameters().count() == class.type_parameters().count();
-    namesakes(c, class).into_iter().filter(is_part).collect()
+    let mut symbols = outlined_namesakes(c, class);
+    c.drop_copies_of(class, &mut symbols);
+    c.parse_all(&symbols).into_iter().filter(is_part).collect()
 }
 
 /// What the namespace `path` has under `name`.
@@ -59,12 +69,12 @@ pub(super) fn member<'a>(c: &Checker<'a>, home: FileId, path: &str, name: &'a st
     let found = if want == Want::Call { Found::default() } else { c.in_any_package(home, path, name, want) };
     found.or(|| {
         let inner = joined(path, name);
-        if want == Want::Module || (want == Want::Any && c.file_opening(home, &inner).is_some()) {
+        if want == Want::Module || (want == Want::Any && c.has_package(home, &inner)) {
             return Found::of_type(Ty::package(home, &inner));
         }
         // A library may add to a namespace of the project's, but more likely some type was not followed.
         let (library, root) = (c.in_library(name, want), c.root(home));
-        let is_ours = want == Want::Call || c.file_opening(home, path).is_some();
+        let is_ours = want == Want::Call || c.has_package(home, path);
         root.filter(|_| is_ours && library.first().is_none()).map_or(library, |it| c.outside_unless_declared(it, name))
     })
 }
@@ -78,9 +88,7 @@ pub(super) fn inner<'a>(c: &Checker<'a>, outer: &str, word: Node<'a>) -> Option<
         path = joined(&path, part.name());
         path.clone()
     });
-    paths
-        .any(|path| c.file_opening(home, &path).is_some())
-        .then(|| Found::of_type(Ty::package(home, &joined(outer, word.text()))))
+    paths.any(|path| c.has_package(home, &path)).then(|| Found::of_type(Ty::package(home, &joined(outer, word.text()))))
 }
 
 /// The namespace that the first word of a qualified name means.
@@ -104,19 +112,34 @@ pub(super) fn path_start<'a>(c: &Checker<'a>, word: Node<'a>, want: Want) -> Fou
     })
 }
 
+type FileAndPath = (FileId, Box<[u8]>);
+
+/// For each project, by its address, the C# files that have the word `global`.
+#[derive(Default)]
+struct FilesWithGlobal(SessionMap<usize, Vec<FileAndPath>>);
+
+fn nearest_files_with_global<'a>(c: &Checker<'a>, at: Node<'a>) -> impl Iterator<Item = FileId> {
+    let (project, known) = (c.home(at), &c.session.state::<FilesWithGlobal>().0);
+    let address = std::ptr::from_ref(project).addr();
+    let all = known.get(&address).unwrap_or_else(|| {
+        let files =
+            project.files_mentioning("global").into_iter().filter(|&it| project.language(it) == at.file.language);
+        known.insert(address, files.map(|it| (it, project.path(it).into())).collect())
+    });
+    let (mut files, origin) = (Vec::from_iter(all.iter().filter(|it| it.0.0 != at.file.id)), &c.document_of(at).path);
+    files.sort_by_cached_key(|(_, path)| Reverse(by_name::shared_folders(origin, path)));
+    files.into_iter().take(MAX_FILES_WITH_USINGS).map(|it| it.0)
+}
+
 /// The `global using` directives of the other files near `at`.
 fn global_usings<'a>(c: &Checker<'a>, at: Node<'a>) -> Vec<Node<'a>> {
     let found = c.once(at.file.root(), "global using", || {
-        let project = c.home(at);
-        let mut files = project.files_mentioning("global");
-        files.retain(|&file| project.language(file) == at.file.language && file.0 != at.file.id);
-        by_name::sort_nearest_first(c.session, &c.document_of(at).path, &mut files);
         let has_one = |file: &FileId| {
             let document = c.document(*file);
             let is_using = |kind| matches!(kind, ImportKind::Everything | ImportKind::Name);
             document.outline.imports().any(|it| is_using(it.kind)) && c.session.text(document).contains("global using ")
         };
-        let roots = files.into_iter().take(MAX_FILES_WITH_USINGS).filter(has_one).filter_map(|file| c.root(file));
+        let roots = nearest_files_with_global(c, at).filter(has_one).filter_map(|file| c.root(file));
         Found::nodes(roots.flat_map(Node::children).filter(|it| it.is(Kind::Alias) && it.has(Modifiers::EXPORTED)))
     });
     found.instances().map(|it| it.decl).collect()

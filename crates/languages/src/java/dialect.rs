@@ -90,9 +90,8 @@ impl Dialect for Java {
             std::iter::successors(Some(at), |it| it.parent_if(NodeKind::Member).filter(|_| it.field() == Field::Value));
         let words: Vec<&str> = accesses.take(16).map(Node::name).collect();
         let package = words.iter().position(|it| it.starts_with(char::is_uppercase)).filter(|&length| length > 0);
-        let home = c
-            .file_of(at)
-            .filter(|&home| package.is_some_and(|length| c.file_opening(home, &words[..length].join(".")).is_some()));
+        let home =
+            c.file_of(at).filter(|&home| package.is_some_and(|length| c.has_package(home, &words[..length].join("."))));
         home.map(|home| Found::of_type(Ty::package(home, name))).unwrap_or_default()
     }
 

@@ -61,8 +61,8 @@ pub(super) fn in_namespace<'a>(c: &Checker<'a>, home: FileId, path: &str, name: 
         return Found::of_type(Ty::package(home, &inner));
     }
     declared_in(c, home, path, name, want).or(|| match c.root(home) {
-        _ if want == Want::Any && c.file_opening(home, &inner).is_some() => Found::of_type(Ty::package(home, &inner)),
-        Some(root) if c.file_opening(home, path).is_some() => c.outside_unless_declared(root, name),
+        _ if want == Want::Any && c.has_package(home, &inner) => Found::of_type(Ty::package(home, &inner)),
+        Some(root) if c.has_package(home, path) => c.outside_unless_declared(root, name),
         _ => c.external(name),
     })
 }

@@ -100,6 +100,20 @@ class Cook { public static void «pot»Take(Pot pot) {} public static void Take(
 }
 
 #[test]
+fn a_listing_of_the_api_is_no_part_of_a_class() {
+    check(
+        DEF,
+        "
+--- src/Pot.cs
+partial class Pot { void «boil»Boil() {} void Fill() {} void Stir() { «boil?»Boil(); «pour?»Pour(); } }
+--- src/unix/Pot.cs
+partial class Pot { void «pour»Pour() {} void Fill(int cups) {} }
+--- ref/Api.cs
+partial class Pot { void Boil() {} void Fill() {} void Stir() {} void Pour() {} }",
+    );
+}
+
+#[test]
 fn what_cannot_be_followed_is_not_outside() {
     check(
         DEF,
