@@ -43,14 +43,14 @@ class Server:
     address: str
     pid: int
 
-    def get(self, target: str, *, may_be_missing: bool = False) -> tuple[float, bytes]:
+    def get(self, target: str, *, statuses: Sequence[int] = (200,)) -> tuple[float, bytes]:
         """The seconds that a request takes on a new connection, and its reply."""
         began = time.perf_counter()
         with contextlib.closing(http.client.HTTPConnection(self.address)) as connection:
             connection.request("GET", target)
             reply = connection.getresponse()
             body = reply.read()
-        if reply.status != http.client.OK and not (may_be_missing and reply.status == http.client.NOT_FOUND):
+        if reply.status not in statuses:
             sys.exit(f"{target} gave status {reply.status}: {body[:200]!r}")
         return time.perf_counter() - began, body
 

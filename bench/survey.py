@@ -110,7 +110,7 @@ def main() -> None:
             quoted = [{key: urllib.parse.quote(value) for key, value in it.items()} for it in samples]
             with bench.server() as server:
                 for address in ADDRESSES:
-                    times[address] = [server.get(address.format(**it), may_be_missing=True)[0] for it in quoted]
+                    times[address] = [server.get(address.format(**it), statuses=(200, 302, 404))[0] for it in quoted]
 
     print(f"A ripgrep scan takes {duration(scan)}.\n\n| Asked | Median | Worst | Scans, at worst |\n|---|---|---|---|")
     for asked, seconds in sorted(times.items(), key=lambda item: -max(item[1])):

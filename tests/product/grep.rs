@@ -66,3 +66,17 @@ fn a_closed_pipe_is_a_normal_end() {
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
     }
 }
+
+#[test]
+fn context_runs_across_the_blocks_of_a_big_file() {
+    let line = |number: usize| format!("{number:06} {}", if number.is_multiple_of(1000) { "tea" } else { "pot" });
+    let text: String = (1..=9000).map(|number| line(number) + "\n").collect();
+    let p = Scratch::indexed(&[("a.txt", &text), ("b.txt", "pot\n")]);
+    let shown: Vec<String> = p.run(&["grep", "-B700", "-A100", "tea"]).ok().out.lines().map(str::to_owned).collect();
+    let row = |number: usize| {
+        let mark = if number.is_multiple_of(1000) { ':' } else { '-' };
+        format!("a.txt{mark}{number}{mark}{}", line(number))
+    };
+    let groups = (1..=9).map(|at| Vec::from_iter((at * 1000 - 700..=9000.min(at * 1000 + 100)).map(row)));
+    assert_eq!(shown, Vec::from_iter(groups).join(&"--".to_owned()));
+}

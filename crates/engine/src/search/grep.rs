@@ -129,7 +129,7 @@ impl<'a> Grep<'a> {
         })?;
         let (mut lines, _) = collector.finish();
         if !lines.is_empty() && (lines_before, lines_after) != (0, 0) {
-            lines = with_context(lines, &reader.whole_text(file)?, lines_before, lines_after);
+            lines = with_context(lines, (lines_before, lines_after), file, reader)?;
         }
         Ok((count > 0).then(|| file.with_lines(lines, if is_count { count } else { 0 })))
     }

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
 use symtrail_lang::{Language, line_around};
 use symtrail_outline::{Kind, Outline, scope_separator};
 use symtrail_protocol::LineMatch;
 
-use super::reader::Stretch;
+use super::reader::{Stretch, TextReader};
 use crate::decode::as_str;
+use crate::error::Result;
+use crate::indexed_file::File;
 
 /// Gathers the lines of one file, keeping some and counting the rest.
 pub struct LineCollector {
@@ -133,20 +136,33 @@ pub fn note_enclosing(lines: &mut [LineMatch], outline: &Outline, language: Lang
     }
 }
 
-/// Adds the lines around each of `lines`, from the whole text of their file.
-pub fn with_context(lines: Vec<LineMatch>, text: &[u8], before: u32, after: u32) -> Vec<LineMatch> {
-    let mut all = Vec::new();
-    let mut matches = lines.into_iter().peekable();
-    let mut shown_until = 0;
-    for (number, text) in (1u32..).zip(as_str(text).split_terminator('\n')) {
-        if let Some(line) = matches.next_if(|line| line.number == number) {
-            shown_until = number.saturating_add(after);
-            all.push(line);
-        } else if number <= shown_until || matches.peek().is_some_and(|next| next.number - number <= before) {
-            all.push(LineMatch { number, column: 1, text: text.to_owned(), ..LineMatch::default() });
-        } else if matches.peek().is_none() {
-            break;
+/// Adds the lines around each of `lines`. Only the blocks that hold them are read.
+pub fn with_context<'a>(
+    lines: Vec<LineMatch>,
+    (before, after): (u32, u32),
+    file: &File<'a>,
+    reader: &mut TextReader<'a>,
+) -> Result<Vec<LineMatch>> {
+    let wanted =
+        Vec::from_iter(lines.iter().map(|it| it.number.saturating_sub(before)..=it.number.saturating_add(after)));
+    let (mut all, mut matches, mut shown_until) = (Vec::new(), lines.into_iter().peekable(), 0);
+    reader.for_blocks_of_lines(file, wanted, |stretch| {
+        for (number, text) in (stretch.lines_before + 1..).zip(stretch.text.lines_with_terminator()) {
+            if let Some(line) = matches.next_if(|line| line.number == number) {
+                shown_until = number.saturating_add(after);
+                all.push(line);
+            } else if number <= shown_until || matches.peek().is_some_and(|next| next.number - number <= before) {
+                let text = as_str(
+                    text.strip_suffix(
+                        b"
+",
+                    )
+                    .unwrap_or(text),
+                )
+                .into_owned();
+                all.push(LineMatch { number, column: 1, text, ..LineMatch::default() });
+            }
         }
-    }
-    all
+    })?;
+    Ok(all)
 }

@@ -1,7 +1,7 @@
 //! One thread's access to stored text and outlines. It reads only the blocks that it is asked about.
 
 use std::borrow::Cow;
-use std::ops::{ControlFlow, Range};
+use std::ops::{ControlFlow, Range, RangeInclusive};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -49,9 +49,22 @@ impl<'a> TextReader<'a> {
         Ok(self.last_outline.insert((analysis, Arc::new(self.view.outline_of(analysis)?))).1.clone())
     }
 
-    pub fn whole_text(&mut self, file: &File) -> Result<Vec<u8>> {
-        let Some(id) = file.entry.record.content else { return Ok(Vec::new()) };
-        Ok(self.view.snapshot.content(id)?.text(&mut self.blocks)?)
+    /// Reads, once each and in order, the blocks that hold these rising ranges of lines.
+    pub fn for_blocks_of_lines(
+        &mut self,
+        file: &File<'a>,
+        lines: Vec<RangeInclusive<u32>>,
+        mut read: impl FnMut(&Stretch),
+    ) -> Result<()> {
+        let Some(id) = file.entry.record.content else { return Ok(()) };
+        let (content, mut next) = (self.view.snapshot.content(id)?, 0);
+        for lines in lines {
+            for block in content.block_of_line(*lines.start())?.max(next)..=content.block_of_line(*lines.end())? {
+                read(&load(&content, block..block + 1, &mut self.blocks)?);
+                next = block + 1;
+            }
+        }
+        Ok(())
     }
 
     /// Reads the stretches of a file in which one of the probes may match.

@@ -128,8 +128,12 @@ impl<'a> Tester<'a> {
             spans.clear();
             for probe in &probes {
                 let is_only_counted = collector.is_full() && !probe.spans_lines();
+                let mut resume = 0;
                 let _ = probe.find_in(stretch, file.info.language, cancel, |text, span| {
-                    let resume = if is_only_counted { line_end(text.as_bytes(), span.end) + 1 } else { 0 };
+                    // A probe need not skip ahead, and seeking a long line's end for each match would be quadratic.
+                    if is_only_counted && span.end >= resume {
+                        resume = line_end(text.as_bytes(), span.end) + 1;
+                    }
                     spans.push(span);
                     ControlFlow::Continue(resume)
                 })?;
