@@ -17,7 +17,7 @@ use crate::output::{Output, say};
 pub fn index(context: &Context, args: SourceArgs, output: &mut Output) -> Result<ExitReason> {
     let began = Instant::now();
     context.catch_interrupts()?;
-    let (client, bar) = context.open(Refresh::Always);
+    let (client, bar) = context.open_with_bar();
     let report = client.ask(UpdateIndex::from(args))?;
     drop(bar);
     for status in &report.status.projects {
@@ -52,7 +52,7 @@ pub fn verify(context: &Context, output: &mut Output) -> Result<ExitReason> {
 
 pub fn remove(context: &Context, names: Vec<String>, output: &mut Output) -> Result<ExitReason> {
     context.catch_interrupts()?;
-    let (client, _bar) = context.open(Refresh::Always);
+    let (client, _bar) = context.open_with_bar();
     client.ask(RemoveProjects { names: names.clone() })?;
     for name in names {
         if output.is_json { output.json(&json!({ "removed": name }))? } else { say(&format!("removed {name}")) }

@@ -11,7 +11,7 @@ use crate::output::say;
 
 pub fn mcp(context: &Context, args: McpArgs) -> Result<ExitReason> {
     context.catch_interrupts()?;
-    let _progress = context.open(Refresh::Always);
+    let _progress = context.open_with_bar();
     let session = SessionOptions {
         working_folder: Some(std::env::current_dir()?.into()),
         only_projects: args.project,

@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use symtrail_protocol::{Canceller, Client, Connector, Question, Refresh, SessionOptions, Warning};
+use symtrail_protocol::{Cancel, Canceller, Client, Connector, Question, Refresh, SessionOptions};
 
 pub use self::status::say_problems;
 pub use self::token::new_token;
@@ -25,7 +25,8 @@ use crate::output::{Output, ProgressBar, say};
 /// How long an interrupted command may take to clear up. It may be stuck waiting for another writer.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-/// A bar costs a thread, so a session that checks no files starts one only if it has to index a new project.
+/// A bar costs a thread, which is a quarter of a small query's time. So it starts when the work first asks whether to stop,
+/// as only reading and waiting do.
 type LazyBar = Arc<OnceLock<ProgressBar>>;
 
 /// What a command reaches the index through.
@@ -67,19 +68,22 @@ impl Context<'_> {
     fn open(&self, refresh: Refresh) -> (Client, LazyBar) {
         let working_folder = std::env::current_dir().ok().map(Into::into);
         let service = (self.connect)(SessionOptions { working_folder, refresh, ..SessionOptions::default() });
-        let client = Client::new(service, self.interrupt.token());
-        let bar = LazyBar::default();
-        if refresh.checks_files() {
-            bar.get_or_init(|| ProgressBar::of_session(&client));
-        }
-        let (late_bar, follower) = (LazyBar::downgrade(&bar), client.clone());
-        let on_notice = move |notice: &Warning| {
-            say(&notice.to_string());
-            if let (Warning::ProjectAdded { .. }, Some(bar)) = (notice, late_bar.upgrade()) {
+        let (bar, follower) = (LazyBar::default(), Client::new(service.clone(), Cancel::NEVER));
+        let (late_bar, interrupt) = (LazyBar::downgrade(&bar), self.interrupt.token());
+        let cancel = Cancel::when(move || {
+            if let Some(bar) = late_bar.upgrade() {
                 bar.get_or_init(|| ProgressBar::of_session(&follower));
             }
-        };
-        (client.with_notices(on_notice), bar)
+            interrupt.is_cancelled()
+        });
+        (Client::new(service, cancel).with_notices(|notice| say(&notice.to_string())), bar)
+    }
+
+    /// The same for a command that may wait for a lock, or for another session's work.
+    fn open_with_bar(&self) -> (Client, LazyBar) {
+        let (client, bar) = self.open(Refresh::Always);
+        bar.get_or_init(|| ProgressBar::of_session(&client));
+        (client, bar)
     }
 
     /// From now on, Ctrl-C makes a writer stop and take back what it wrote.

@@ -30,8 +30,8 @@ impl<'a> CommandScope<'a> {
     /// A client for the search itself, which `--timeout` limits. It first waits until `projects` are current, so that
     /// the progress bar is gone before anything is printed.
     pub fn when_current(&self, projects: &[String]) -> Result<Client> {
-        let bar = self.bar.take();
-        if bar.get().is_some() {
+        let _bar = self.bar.take();
+        if !self.args.no_refresh {
             self.client.ask(GetFreshness { projects: projects.to_vec() })?;
         }
         Ok(self.client.within(self.args.timeout))

@@ -194,15 +194,11 @@ pub fn scan_tree(
 impl<'a> TreeScanner<'a> {
     fn visit(&self, folder: io::Result<Folder>, visit: Visit<'a, '_>) -> Result<TreeDiff> {
         let Visit { path, old, .. } = &visit;
-        let stored = match (self.catalogue, old) {
-            (Some(catalogue), Some((_, subtree))) => catalogue.children(path, subtree.clone())?,
-            _ => Vec::new(),
-        };
         let is_watched =
             self.options.watch.zip(folder.as_ref().ok()).is_some_and(|(watch, folder)| watch(path, folder));
         let (folder, metadata) = match folder.and_then(|folder| folder.metadata().map(|metadata| (folder, metadata))) {
             Ok(opened) => opened,
-            Err(error) => return self.close_off(&visit, &stored, &error),
+            Err(error) => return self.close_off(&visit, &error),
         };
         let old_record = old.as_ref().map(|(entry, _)| entry.record).unwrap_or_default();
         let old_info = FileInfo::of(&old_record);
@@ -212,12 +208,12 @@ impl<'a> TreeScanner<'a> {
             false => old_info.is_mount_point && !is_mount_point && holds_no_files(&self.lister.tree.disk_path(path)),
         };
         if is_unmounted && self.may_keep(&visit) {
-            return self.close_off(&visit, &stored, &io::Error::other(UNMOUNTED));
+            return self.close_off(&visit, &io::Error::other(UNMOUNTED));
         }
         let is_unchanged = !visit.must_list && old_record.stamp == metadata.stamp().0;
         let mut names = match (!is_unchanged).then(|| folder.names()).transpose() {
             Ok(names) => names,
-            Err(error) => return self.close_off(&visit, &stored, &error),
+            Err(error) => return self.close_off(&visit, &error),
         };
 
         let marks = names.as_ref().map(|names| Lister::git_marks(|wanted| names.iter().any(|name| name == wanted)));
@@ -231,11 +227,17 @@ impl<'a> TreeScanner<'a> {
         if must_list && names.is_none() {
             match folder.names() {
                 Ok(listed) => names = Some(listed),
-                Err(error) => return self.close_off(&visit, &stored, &error),
+                Err(error) => return self.close_off(&visit, &error),
             }
         }
 
-        let is_in_focus = visit.focus.is_on(path);
+        // Most queries end here, before the root's entries have been read from the catalogue.
+        let has_no_focus = matches!(visit.focus, Focus::Folders(folders) if folders.is_empty());
+        if has_no_focus && names.is_none() && self.options.watch.is_none() {
+            return Ok(TreeDiff::default());
+        }
+
+        let (is_in_focus, stored) = (visit.focus.is_on(path), self.children(&visit)?);
         let mut diff = TreeDiff::default();
         let mut subfolders = Vec::new();
         let mut doubt = None;
@@ -324,6 +326,11 @@ impl<'a> TreeScanner<'a> {
         Ok(diff.merged(below))
     }
 
+    fn children(&self, visit: &Visit<'a, '_>) -> Result<Vec<Stored<'a>>> {
+        let Some((catalogue, (_, subtree))) = self.catalogue.zip(visit.old.as_ref()) else { return Ok(Vec::new()) };
+        Ok(catalogue.children(&visit.path, subtree.clone())?)
+    }
+
     /// Compares one entry with what is stored for its name. `path` has no `/` at its end.
     fn compare(
         &self,
@@ -391,7 +398,7 @@ impl<'a> TreeScanner<'a> {
     }
 
     /// Records a folder that cannot be opened or listed. If it is only missing or unmounted, what it held is kept.
-    fn close_off(&self, visit: &Visit, stored: &[Stored], error: &io::Error) -> Result<TreeDiff> {
+    fn close_off(&self, visit: &Visit<'a, '_>, error: &io::Error) -> Result<TreeDiff> {
         let mut diff = TreeDiff { volatile: vec![visit.path.clone()], ..TreeDiff::default() };
         let is_build = self.lister.tree.is_build_folder(&visit.path);
         // A build folder keeps its entry, since nothing in the root changes when it comes back.
@@ -402,7 +409,7 @@ impl<'a> TreeScanner<'a> {
         let is_missing = (is_gone(error) || is_outage(error)) && self.may_keep(visit);
         diff.has_missing_folder = is_missing;
         if !is_missing {
-            stored.iter().try_for_each(|child| self.remove(child, &mut diff))?;
+            self.children(visit)?.iter().try_for_each(|child| self.remove(child, &mut diff))?;
         }
         let is_mount_point = visit.old.as_ref().is_some_and(|(old, _)| FileInfo::of(&old.record).is_mount_point);
         let attributes = FileInfo { is_missing, is_mount_point, ..FileInfo::new(EntryKind::Folder) }.bits();
