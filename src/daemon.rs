@@ -11,13 +11,17 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use symtrail_cli::{DaemonCommand, ExitReason, Output, say};
-use symtrail_engine::{Daemon, Engine, SlowCheck};
-use symtrail_platform::daemon::{detach, die_with_parent};
+use symtrail_engine::{Daemon, Engine, LocalIndex, SlowCheck};
+use symtrail_platform::daemon::{detach, die_with_parent, give_way_to};
+use symtrail_protocol::{Cancel, Client, GetFreshness, Refresh, SelectProjects, SessionOptions};
 
 /// A check that is quicker than this is not worth a process.
 const SLOW_CHECK: SlowCheck = SlowCheck { time: Duration::from_millis(5), entries: 5000 };
 
 const IDLE_LIMIT: Duration = Duration::from_secs(30 * 60);
+
+/// How long a first index waits for the ripgrep that answers in its place, whose output may be in a pager.
+const RIPGREP_HEAD_START: Duration = Duration::from_secs(10);
 
 /// How slow a check must be to start a daemon. `None` if there is to be no daemon.
 fn slow_check() -> Result<Option<SlowCheck>> {
@@ -95,8 +99,32 @@ pub fn run(engine: &Engine, command: DaemonCommand, output: &mut Output) -> Resu
             die_with_parent()?;
             engine.compact()?;
         }
+        DaemonCommand::Index { after, folder } => {
+            // SAFETY: as above.
+            unsafe { detach() }?;
+            give_way_to(after, RIPGREP_HEAD_START)?;
+            // Each call of `rg` asks for this until the index is there.
+            if !engine.is_being_written() {
+                let session = SessionOptions {
+                    working_folder: Some(folder.into()),
+                    refresh: Refresh::Always,
+                    ..Default::default()
+                };
+                let client =
+                    Client::new(LocalIndex::new(engine.clone(), Cancel::NEVER).connector()(session), Cancel::NEVER);
+                client
+                    .ask(GetFreshness { projects: client.ask(SelectProjects { names: Vec::new(), query: None })? })?;
+            }
+        }
     }
     Ok(ExitReason::Done)
+}
+
+/// Indexes the work tree around `folder` in the background, once this process has ended.
+pub fn index_later(engine: &Engine, folder: &Path) {
+    if let (Ok(Some(_)), Ok(folder)) = (slow_check(), std::path::absolute(folder)) {
+        let _ = own_command(engine.folder(), "index").arg(process::id().to_string()).arg(folder).spawn();
+    }
 }
 
 /// Compacts in another process, one at a time, so that the daemon stays small.

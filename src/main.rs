@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use symtrail_cli::{Cli, Command, ExitReason, Output};
 use symtrail_engine::{Engine, LocalIndex, WORKER_COMMAND, run_clang_worker};
-use symtrail_protocol::Canceller;
+use symtrail_protocol::{Cancel, Canceller};
 
 /// Resolving names makes many small allocations on all cores, which this does a tenth faster than the system.
 #[global_allocator]
@@ -22,11 +22,10 @@ fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|command| command == WORKER_COMMAND) {
         run_clang_worker();
     }
-    let outcome = run(Cli::from_arguments()).unwrap_or_else(|error| ExitReason::of_error(&error));
-    ExitCode::from(outcome as u8)
+    run(Cli::from_arguments()).unwrap_or_else(|error| ExitCode::from(ExitReason::of_error(&error) as u8))
 }
 
-fn run(cli: Cli) -> Result<ExitReason> {
+fn run(cli: Cli) -> Result<ExitCode> {
     let folder = match cli.index {
         Some(folder) => folder,
         None => etcetera::base_strategy::choose_native_strategy()
@@ -39,6 +38,10 @@ fn run(cli: Cli) -> Result<ExitReason> {
     let outcome = match cli.command {
         Command::Serve(args) => serve::serve(&engine, args, &mut output),
         Command::Daemon(command) => daemon::run(&engine, command, &mut output),
+        Command::Rg { arguments } => {
+            let index = LocalIndex::new(daemon::for_commands(engine.clone())?, Cancel::NEVER);
+            return Ok(symtrail_rg::run(arguments, &index.connector(), |folder| daemon::index_later(&engine, folder)));
+        }
         command => {
             let interrupt = Canceller::default();
             let index = LocalIndex::new(daemon::for_commands(engine)?, interrupt.token());
@@ -48,5 +51,5 @@ fn run(cli: Cli) -> Result<ExitReason> {
         }
     };
     let flushed = output.flush();
-    outcome.and_then(|outcome| Ok(flushed.map(|()| outcome)?))
+    outcome.and_then(|outcome| Ok(flushed.map(|()| ExitCode::from(outcome as u8))?))
 }

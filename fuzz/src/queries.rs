@@ -101,9 +101,9 @@ fn check_term(term: &TextTerm, text: &str) {
 }
 
 fn check_grep(line: &str, text: &str, bits: u8) {
-    let [fixed, whole_word, multiline] = [1, 2, 4].map(|bit| bits & bit != 0);
+    let [fixed, whole_word, multiline, whole_line] = [1, 2, 4, 128].map(|bit| bits & bit != 0);
     let case = [Case::Sensitive, Case::Insensitive, Case::Smart][usize::from(bits >> 3) % 3];
-    if let Ok(pattern) = Pattern::new(&[line], PatternOptions { case, fixed, whole_word, multiline }) {
+    if let Ok(pattern) = Pattern::new(&[line], PatternOptions { case, fixed, whole_word, whole_line, multiline }) {
         check_plan(&pattern, text);
     }
 }

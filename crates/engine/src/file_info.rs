@@ -58,6 +58,8 @@ pub struct FileInfo {
     pub has_unread_rules: bool,
     /// For a binary file: it has a source file's name, and may be UTF-16 with no byte-order mark. This is a read error.
     pub may_be_wide_text: bool,
+    /// For a binary file: ripgrep meets a NUL before it has searched any line.
+    pub has_early_nul: bool,
 }
 
 impl FileInfo {
@@ -93,6 +95,7 @@ impl FileInfo {
             self.has_unread_rules,
             self.may_be_wide_text,
             self.is_vendored,
+            self.has_early_nul,
         ];
         let flags: u32 = flags.into_iter().enumerate().map(|(bit, is_set)| u32::from(is_set) << bit).sum();
         self.kind as u32 | u32::from(self.language.code()) << 8 | flags << 16
@@ -116,6 +119,7 @@ impl FileInfo {
             has_unread_rules: flag(8),
             may_be_wide_text: flag(9),
             is_vendored: flag(10),
+            has_early_nul: flag(11),
         }
     }
 }

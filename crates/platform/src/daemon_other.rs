@@ -40,6 +40,10 @@ pub fn die_with_parent() -> io::Result<()> {
     unsupported()
 }
 
+pub fn give_way_to(_parent: u32, _patience: Duration) -> io::Result<()> {
+    unsupported()
+}
+
 pub fn identity() -> io::Result<String> {
     unsupported()
 }

@@ -87,6 +87,9 @@ requests! {
     SearchAll { query: Query, projects: Vec<String> } -> Ending, streams File(FileMatch);
     /// Every file that matches a regex, by ripgrep's rules.
     Grep { request: GrepRequest } -> Ending, streams File(FileMatch);
+    /// What a search of the bytes under a folder on disk must read. With no `lookup`, that is everything. With
+    /// `builds_index`, a work tree that has no index gets one first.
+    GetShortlist { folder: OsString, lookup: Option<ByteLookup>, builds_index: bool } -> Shortlist;
 
     // Help with a query
 

@@ -151,6 +151,8 @@ pub struct GrepRequest {
     pub patterns: Vec<String>,
     /// How the patterns are read.
     pub options: PatternOptions,
+    /// The lines that match none of them are taken instead.
+    pub is_inverted: bool,
     /// The files and folders to search.
     pub within: Vec<GrepPlace>,
     /// A glob with a `/` starts from here, or outside this folder from the project's root.
@@ -178,6 +180,8 @@ pub enum GrepOutput {
     Count,
     /// As `Count`, and always of matches.
     MatchCount,
+    /// The text files in which no line is taken, in place of the others. With no patterns, binary files too.
+    OtherFiles,
     /// The lines, with only the first match of each.
     Lines,
     /// The lines, with all their matches.
@@ -191,6 +195,30 @@ pub struct GrepPlace {
     pub location: Location,
     /// Only the files that these select are searched there, by ripgrep's rules.
     pub globs: Vec<String>,
+}
+
+/// What ripgrep looks for in the bytes of files.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ByteLookup {
+    /// A file may match if any of them does.
+    pub patterns: Vec<String>,
+    /// How the patterns are read.
+    pub options: PatternOptions,
+    /// It enters symbolic links.
+    pub follows_links: bool,
+}
+
+/// The part of a folder in which a [`ByteLookup`] may match.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shortlist {
+    /// These paths from the folder, each with all that lies below it. They include whatever the index leaves out.
+    Paths(Vec<Vec<u8>>),
+    /// The index rules out little or nothing.
+    Everything,
+    /// The folder is in a project or a work tree whose first index is not there yet.
+    NotIndexedYet,
+    /// It is in neither.
+    NoProject,
 }
 
 /// How an answer ended, after its files were streamed.

@@ -133,6 +133,12 @@ impl Pattern {
     }
 }
 
+/// The terms that a whole file must have for `patterns` to match in it, and whether each match is valid UTF-8.
+pub fn file_plan(patterns: &[impl AsRef<str>], options: PatternOptions) -> Result<(Plan, bool), QueryError> {
+    let hir = parse_regex(patterns, options)?;
+    Ok((planner::plan(&hir), hir.properties().is_utf8()))
+}
+
 /// Whether keeping the regex within one line would change it.
 fn can_span_lines(hir: &Hir) -> bool {
     match hir.kind() {

@@ -32,6 +32,8 @@ pub struct PatternOptions {
     pub fixed: bool,
     /// A match has no word character on either side.
     pub whole_word: bool,
+    /// A match is all of its lines.
+    pub whole_line: bool,
     /// A match may span lines.
     pub multiline: bool,
 }
@@ -64,7 +66,11 @@ pub fn parse_regex(patterns: &[impl AsRef<str>], options: PatternOptions) -> Res
         translator.translate(source, ast).map_err(|error| fault(error.kind(), source, error.span()))
     });
     let hir = Hir::alternation(translated.collect::<Result<_, _>>()?);
-    Ok(if options.whole_word { between(Look::WordStartHalfUnicode, hir, Look::WordEndHalfUnicode) } else { hir })
+    Ok(match options {
+        PatternOptions { whole_line: true, .. } => between(Look::StartLF, hir, Look::EndLF),
+        PatternOptions { whole_word: true, .. } => between(Look::WordStartHalfUnicode, hir, Look::WordEndHalfUnicode),
+        _ => hir,
+    })
 }
 
 pub fn between(before: Look, hir: Hir, after: Look) -> Hir {

@@ -3,7 +3,8 @@
 mod questions;
 mod sources;
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use clap::{ColorChoice, Parser, Subcommand};
 
@@ -54,7 +55,22 @@ pub struct Cli {
 impl Cli {
     /// Reads the process's arguments. It exits after `--help`, and on a mistake.
     pub fn from_arguments() -> Cli {
-        Cli::parse()
+        let mut own = Vec::from_iter(std::env::args_os());
+        let is_called_rg = own.first().and_then(|name| Path::new(name).file_stem()).is_some_and(|name| name == "rg");
+        let command = match own.get(1).map(|it| it.as_encoded_bytes()) {
+            Some(b"--index") => 3,
+            Some(option) if option.starts_with(b"--index=") => 2,
+            _ => 1,
+        };
+        if is_called_rg {
+            own.insert(1, "rg".into());
+        }
+        // ripgrep's arguments are not ours to read: some are spelled like our global options.
+        let command = if is_called_rg { 1 } else { command };
+        if own.get(command).is_some_and(|name| name == "rg") {
+            own.insert(command + 1, "--".into());
+        }
+        Cli::parse_from(own)
     }
 }
 
@@ -106,6 +122,18 @@ Examples:
   symtrail grep -U 'default:\n\s+assert\('"
     )]
     Grep(GrepArgs),
+
+    /// ripgrep's command line, output and exit status, from the index
+    #[command(after_help = "\
+Examples:
+  symtrail rg -n --smart-case getOpcode
+  ln -s \"$(command -v symtrail)\" ~/.local/bin/rg
+
+What an index cannot answer goes to the ripgrep on your PATH.")]
+    Rg {
+        /// Any arguments that ripgrep takes
+        arguments: Vec<OsString>,
+    },
 
     /// Go to the definition of a name
     #[command(after_help = NAVIGATION_HELP)]
@@ -211,4 +239,6 @@ pub enum DaemonCommand {
     Run { projects: Vec<String> },
     #[command(hide = true)]
     Compact,
+    #[command(hide = true)]
+    Index { after: u32, folder: PathBuf },
 }

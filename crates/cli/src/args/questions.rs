@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+use symtrail_rg::Flags;
 
 #[derive(Args)]
 #[command(next_help_heading = "Scope")]
@@ -41,92 +42,42 @@ pub struct SearchArgs {
 
 #[derive(Args)]
 pub struct GrepArgs {
-    /// The regex, in Rust's syntax. With -e, this is the first path
-    #[arg(required_unless_present = "regexp")]
+    /// The regex, in Rust's syntax. With -e, -f or --files, this is the first path
+    #[arg(required_unless_present_any = ["regexp", "file", "files"])]
     pub pattern: Option<OsString>,
 
     /// Files or folders to search, on disk or as PROJECT/path
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
-    /// A pattern, which may start with a dash. A line matches if any of them does
-    #[arg(short = 'e', long, value_name = "PATTERN", allow_hyphen_values = true)]
-    pub regexp: Vec<String>,
-
-    /// Ignore case
-    #[arg(short, long, overrides_with_all = ["smart_case", "case_sensitive"])]
-    pub ignore_case: bool,
-
-    /// Ignore case unless the pattern has a capital
-    #[arg(short = 'S', long, overrides_with = "case_sensitive")]
-    pub smart_case: bool,
-
-    /// Match case, which is the default
-    #[arg(short = 's', long)]
-    pub case_sensitive: bool,
-
-    /// Match whole words only
-    #[arg(short, long)]
-    pub word_regexp: bool,
-
-    /// Take the patterns as plain text
-    #[arg(short = 'F', long)]
-    pub fixed_strings: bool,
-
-    /// Let a match span lines
-    #[arg(short = 'U', long)]
-    pub multiline: bool,
-
-    /// Search only files that match, or with ! those that do not
-    #[arg(short, long, value_name = "GLOB")]
-    pub glob: Vec<String>,
-
-    /// Search only files of this type, such as cpp, py or tablegen
-    #[arg(short = 't', long = "type", value_name = "TYPE")]
-    pub types: Vec<String>,
-
-    /// Pass over files of this type
-    #[arg(short = 'T', long, value_name = "TYPE")]
-    pub type_not: Vec<String>,
-
-    /// Take at most this many matching lines from each file
-    #[arg(short, long, value_name = "NUM")]
-    pub max_count: Option<usize>,
-
-    /// Print only the paths of matching files
-    #[arg(short = 'l', long, overrides_with = "count")]
-    pub files_with_matches: bool,
-
-    /// Print how many lines match in each file
-    #[arg(short, long)]
-    pub count: bool,
-
-    /// Print each match on a line of its own
-    #[arg(short, long)]
-    pub only_matching: bool,
-
-    /// Print line numbers, which is always done
-    #[arg(short = 'n', long)]
-    pub line_number: bool,
-
-    /// Print path:line:column:text for each match
-    #[arg(long)]
-    pub vimgrep: bool,
-
-    /// Print this many lines after each match
-    #[arg(short = 'A', long, value_name = "NUM")]
-    pub after_context: Option<u32>,
-
-    /// Print this many lines before each match
-    #[arg(short = 'B', long, value_name = "NUM")]
-    pub before_context: Option<u32>,
-
-    /// Print this many lines before and after each match
-    #[arg(short = 'C', long, value_name = "NUM")]
-    pub context: Option<u32>,
+    #[command(flatten)]
+    pub flags: RipgrepFlags,
 
     #[command(flatten)]
     pub scope: ScopeArgs,
+}
+
+/// Those of ripgrep's flags that `grep` takes.
+pub struct RipgrepFlags(pub Flags);
+
+impl Args for RipgrepFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(Flags::arguments(true))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for RipgrepFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(RipgrepFlags(Flags::of(matches)))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
 }
 
 #[derive(Args)]

@@ -11,7 +11,7 @@ use clap::ColorChoice;
 use serde::Serialize;
 
 pub use escape::printable;
-pub use matches::{Layout, MatchPrinter};
+pub use matches::{Fields, Layout, MatchPrinter};
 pub use progress_bar::ProgressBar;
 
 /// Buffered standard output, and what is known of where it leads.

@@ -8,10 +8,10 @@ use ignore::types::{Types, TypesBuilder};
 use symtrail_index::BitSet;
 use symtrail_lang::{Language, line_end};
 use symtrail_languages::LANGUAGES;
-use symtrail_protocol::{FileCategory, FileMatch, GrepOutput, GrepPlace, GrepRequest, Sink, Warning};
+use symtrail_protocol::{FileCategory, FileMatch, GrepOutput, GrepPlace, GrepRequest, LineMatch, Sink, Warning};
 use symtrail_query::{Contexts, Globs, Pattern};
 
-use super::lines::{LineCollector, with_context};
+use super::lines::{LineCollector, other_lines, with_context};
 use super::ordered::{for_each_ordered, in_waves};
 use super::probe::{Finder, Probe};
 use super::reader::TextReader;
@@ -43,7 +43,7 @@ impl View {
 
         let finder = Finder { pattern: &pattern, contexts: Contexts::ANY, reference: None };
         let candidates = Candidates::find(self, &projects, &pattern.plan(), pattern.spans_lines())?;
-        let mut wanted = Vec::new();
+        let (mut wanted, takes_other) = (Vec::new(), request.is_inverted || request.output == GrepOutput::OtherFiles);
         for project in &projects {
             let mut within = BitSet::with_capacity(project.catalogue.positions().end);
             for GrepPlace { location, .. } in filter.places_in(project.name) {
@@ -52,7 +52,7 @@ impl View {
                     None => within.insert_range(project.positions_of(&location.path)?),
                 }
             }
-            wanted.push(&candidates.files(project)? & &within);
+            wanted.push(if takes_other { within } else { &candidates.files(project)? & &within });
         }
         let files = || {
             projects.iter().zip(&wanted).flat_map(|(project, positions)| {
@@ -70,7 +70,7 @@ impl View {
         let work =
             |file: &_, (): &(), reader: &mut _| if filter.admits(file) { grep.file(file, reader) } else { Ok(None) };
         let take = |found, _: &mut _| Ok(cancel.paused(|| sink(found)));
-        let outcome = match candidates.block_count() > BULK_BLOCKS {
+        let outcome = match takes_other || candidates.block_count() > BULK_BLOCKS {
             true => in_waves(BULK_WAVE_FILES, reader, files, work, take),
             false => for_each_ordered(reader, files, work, take),
         };
@@ -95,9 +95,43 @@ struct Grep<'a> {
 
 impl<'a> Grep<'a> {
     fn file(&self, file: &File<'a>, reader: &mut TextReader<'a>) -> Result<Option<FileMatch>> {
-        let GrepRequest { max_lines, lines_before, lines_after, output, .. } = *self.request;
+        let GrepRequest { max_lines, lines_before, lines_after, output, is_inverted, .. } = *self.request;
+        let max_lines = if output == GrepOutput::OtherFiles { 1 } else { max_lines };
+        let (mut lines, count) = match is_inverted {
+            true => {
+                let (matching, _) = self.matching_lines(file, GrepOutput::Lines, usize::MAX, reader)?;
+                let lines = other_lines(&matching, max_lines, file, reader)?;
+                let count = lines.len();
+                (lines, count)
+            }
+            false => self.matching_lines(file, output, max_lines, reader)?,
+        };
+        Ok(match output {
+            GrepOutput::OtherFiles => {
+                let is_listed = file.info.kind == EntryKind::Text || self.request.patterns.is_empty();
+                (count == 0 && is_listed).then(|| file.with_lines(Vec::new(), 0))
+            }
+            _ if count == 0 => None,
+            GrepOutput::Count | GrepOutput::MatchCount => Some(file.with_lines(Vec::new(), count)),
+            GrepOutput::Lines | GrepOutput::Matches => {
+                if (lines_before, lines_after) != (0, 0) {
+                    lines = with_context(lines, (lines_before, lines_after), file, reader)?;
+                }
+                Some(file.with_lines(lines, 0))
+            }
+        })
+    }
+
+    /// The lines, unless `output` needs none, and their count.
+    fn matching_lines(
+        &self,
+        file: &File<'a>,
+        output: GrepOutput,
+        max_lines: usize,
+        reader: &mut TextReader<'a>,
+    ) -> Result<(Vec<LineMatch>, usize)> {
         let spans_lines = self.finder.pattern.spans_lines();
-        let is_count = matches!(output, GrepOutput::Count | GrepOutput::MatchCount);
+        let is_count = !matches!(output, GrepOutput::Lines | GrepOutput::Matches);
         let counts_matches = output == GrepOutput::MatchCount || (is_count && spans_lines);
         let mut collector = LineCollector::keeping(if is_count { 0 } else { usize::MAX }, []);
         let (mut spans, mut count) = (Vec::new(), 0);
@@ -127,11 +161,7 @@ impl<'a> Grep<'a> {
             collector.add(stretch, &spans);
             Ok(if count == max_lines { ControlFlow::Break(()) } else { flow })
         })?;
-        let (mut lines, _) = collector.finish();
-        if !lines.is_empty() && (lines_before, lines_after) != (0, 0) {
-            lines = with_context(lines, (lines_before, lines_after), file, reader)?;
-        }
-        Ok((count > 0).then(|| file.with_lines(lines, if is_count { count } else { 0 })))
+        Ok((collector.finish().0, count))
     }
 }
 

@@ -147,7 +147,7 @@ pub fn with_context<'a>(
         Vec::from_iter(lines.iter().map(|it| it.number.saturating_sub(before)..=it.number.saturating_add(after)));
     let (mut all, mut matches, mut shown_until) = (Vec::new(), lines.into_iter().peekable(), 0);
     reader.for_blocks_of_lines(file, wanted, |stretch| {
-        for (number, text) in (stretch.lines_before + 1..).zip(stretch.text.lines_with_terminator()) {
+        for (number, text) in numbered_lines(stretch) {
             if let Some(line) = matches.next_if(|line| line.number == number) {
                 shown_until = number.saturating_add(after);
                 all.push(line);
@@ -165,4 +165,31 @@ pub fn with_context<'a>(
         }
     })?;
     Ok(all)
+}
+
+/// The first `most` lines of a file that are not among `lines`. Each has an empty match, which tells it from context.
+pub fn other_lines<'a>(
+    lines: &[LineMatch],
+    most: usize,
+    file: &File<'a>,
+    reader: &mut TextReader<'a>,
+) -> Result<Vec<LineMatch>> {
+    let (mut others, mut taken) = (Vec::new(), lines.iter().map(|line| line.number).peekable());
+    reader.for_blocks_of_lines(file, [1..=u32::MAX], |stretch| {
+        let all = numbered_lines(stretch).filter(|(number, _)| taken.next_if_eq(number).is_none());
+        let wanted = all.take(most - others.len());
+        others.extend(
+            wanted.map(|(number, text)| LineMatch { spans: vec![Range::default()], ..plain_line(number, text) }),
+        );
+    })?;
+    Ok(others)
+}
+
+fn numbered_lines<'t>(stretch: &'t Stretch) -> impl Iterator<Item = (u32, &'t [u8])> {
+    (stretch.lines_before + 1..).zip(stretch.text.lines_with_terminator())
+}
+
+fn plain_line(number: u32, text: &[u8]) -> LineMatch {
+    let text = as_str(text.strip_suffix(b"\n").unwrap_or(text)).into_owned();
+    LineMatch { number, column: 1, text, ..LineMatch::default() }
 }

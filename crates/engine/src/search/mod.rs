@@ -18,6 +18,7 @@ mod probe;
 mod rank_order;
 mod ranked;
 mod reader;
+mod shortlist;
 mod sorted;
 mod suggest;
 mod term;

@@ -53,12 +53,12 @@ impl<'a> TextReader<'a> {
     pub fn for_blocks_of_lines(
         &mut self,
         file: &File<'a>,
-        lines: Vec<RangeInclusive<u32>>,
+        lines: impl IntoIterator<Item = RangeInclusive<u32>>,
         mut read: impl FnMut(&Stretch),
     ) -> Result<()> {
         let Some(id) = file.entry.record.content else { return Ok(()) };
         let (content, mut next) = (self.view.snapshot.content(id)?, 0);
-        for lines in lines {
+        for lines in lines.into_iter().filter(|_| !content.blocks().is_empty()) {
             for block in content.block_of_line(*lines.start())?.max(next)..=content.block_of_line(*lines.end())? {
                 read(&load(&content, block..block + 1, &mut self.blocks)?);
                 next = block + 1;

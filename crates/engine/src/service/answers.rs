@@ -1,6 +1,7 @@
 //! Puts each request to a view.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::time::Instant;
 
 use symtrail_languages::LANGUAGES;
@@ -37,6 +38,7 @@ impl Call<'_, '_> {
             },
             SearchAll => self.search_all(&r)?,
             Grep => self.grep(&r.request)?,
+            GetShortlist => self.shortlist(&r)?,
 
             Complete => self.view(&r.projects)?.complete(r.kind, &r.prefix, &r.projects, r.most)?,
             Respell => self.view(&r.projects)?.respell(r.kind, &r.word, &r.projects, r.most)?,
@@ -147,6 +149,24 @@ impl Call<'_, '_> {
     fn grep(&mut self, request: &GrepRequest) -> Result<Ending> {
         let view = self.view(&Vec::from_iter(request.within.iter().map(|place| place.location.project.clone())))?;
         self.stream_files(|sink| view.grep(request, sink), || view.empty_grep_notes(request))
+    }
+
+    fn shortlist(&mut self, GetShortlist { folder, lookup, builds_index }: &GetShortlist) -> Result<Shortlist> {
+        let (engine, settings) = (self.local()?.engine.clone(), self.settings()?);
+        let folder = self.working_folder().unwrap_or(Path::new("")).join(folder);
+        match settings.unindexed_work_tree(&folder) {
+            Some(_) if !builds_index => return Ok(Shortlist::NotIndexedYet),
+            tree => self.adopt(tree)?,
+        }
+        let settings = self.settings()?;
+        let Some(location) = settings.locate_on_disk(&folder, &settings.project_names()) else {
+            return Ok(Shortlist::NoProject);
+        };
+        if !builds_index && !engine.stored_view(&settings, &[])?.is_indexed(&location.project) {
+            return Ok(Shortlist::NotIndexedYet);
+        }
+        let Some(lookup) = lookup else { return Ok(Shortlist::Everything) };
+        Ok(self.view_at(&location)?.shortlist(&location, lookup)?)
     }
 
     fn stream_files(

@@ -121,7 +121,7 @@ impl Call<'_, '_> {
         self.adopt(tree.or_else(|| settings.nested_work_tree(on_disk)))
     }
 
-    fn adopt(&mut self, tree: Option<PathBuf>) -> Result<()> {
+    pub(super) fn adopt(&mut self, tree: Option<PathBuf>) -> Result<()> {
         let Some(tree) = tree else { return Ok(()) };
         let mut settings = Settings::clone(&*self.settings()?);
         let project = self.local()?.engine.adopt(&tree, &mut settings)?;

@@ -21,8 +21,8 @@ use crate::file_info::{EntryKind, FileInfo};
 use crate::paths::split_path;
 use crate::project_settings::FileRules;
 
-/// Raised when files that were called binary may now be text. Those files are then read again.
-pub const READER_VERSION: u8 = 1;
+/// Raised when files that were called binary may now be text, or more is noted of them. They are then read again.
+pub const READER_VERSION: u8 = 2;
 
 /// A text file over this size is left out, and named.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
@@ -193,7 +193,7 @@ impl Loaded<'_> {
             (Err(error), _) => {
                 (info.kind, record.has_read_error, detail) = (EntryKind::Unread, true, error.to_string().into())
             }
-            (Ok(_), Err(NotText::Binary)) => {}
+            (Ok(bytes), Err(NotText::Binary)) => info.has_early_nul = has_early_nul(bytes),
             (Ok(_), Err(NotText::MaybeWide)) => (info.may_be_wide_text, record.has_read_error) = (true, true),
             (Ok(bytes), Ok(decoded)) => {
                 let key = content_key(bytes, if decoded.form.is_some() { UTF_8 } else { encoding });
@@ -208,6 +208,12 @@ impl Loaded<'_> {
         }
         Ok(Change { path: path.to_vec(), detail, record: Some(Record { attributes: info.bits(), ..record }) })
     }
+}
+
+/// ripgrep reads three bytes to look for a byte-order mark, and then a block. It stops at a block that has a NUL.
+fn has_early_nul(bytes: &[u8]) -> bool {
+    let has = |byte, within: usize| bytes[..within.min(bytes.len())].contains(&byte);
+    has(0, 32 << 10) && !has(b'\n', 3) && Encoding::for_bom(bytes).is_none()
 }
 
 /// A file that is read for one question, and not stored.

@@ -23,6 +23,11 @@ impl Engine {
         Ok(self.store.try_lock()?.map(|lock| lock.publish_progress(move || progress.report())))
     }
 
+    /// Whether some process holds the write lock.
+    pub fn is_being_written(&self) -> bool {
+        matches!(self.store.try_lock(), Ok(None))
+    }
+
     /// Takes the write lock, however long that takes.
     pub(crate) fn wait_for_lock(&self, progress: &Progress) -> Result<WriteLock> {
         let mut waiter = Waiter::new(self, progress);

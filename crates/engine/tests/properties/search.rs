@@ -71,6 +71,7 @@ fn grep(pattern: &str, options: PatternOptions) -> Places {
         patterns: vec![pattern.to_owned()],
         options,
         within: vec![GrepPlace { location: Location::new("p", b""), globs: Vec::new() }],
+        is_inverted: false,
         globs_base: None,
         types: Vec::new(),
         excluded_types: Vec::new(),

@@ -5,5 +5,5 @@ mod process;
 mod socket;
 
 pub use changes::{Change, ChangeQueue, WatchId, watch_limit};
-pub use process::{detach, die_with_parent, identity};
+pub use process::{detach, die_with_parent, give_way_to, identity};
 pub use socket::{Address, Connection, Listener};

@@ -3,6 +3,7 @@
 use std::io;
 use std::os::fd::RawFd;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use rustix::process::{self, Signal};
 
@@ -27,6 +28,15 @@ pub unsafe fn detach() -> io::Result<()> {
 pub fn die_with_parent() -> io::Result<()> {
     process::nice(10)?;
     Ok(process::set_parent_process_death_signal(Some(Signal::KILL))?)
+}
+
+/// Waits until this process's `parent` has ended, or for `patience`, and from then on yields the CPU.
+pub fn give_way_to(parent: u32, patience: Duration) -> io::Result<()> {
+    let began = Instant::now();
+    while std::os::unix::process::parent_id() == parent && began.elapsed() < patience {
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    Ok(process::nice(19).map(drop)?)
 }
 
 /// Equal for two processes that run the same program, see the same mounts and may read the same files.
