@@ -98,6 +98,11 @@ pub fn original_bytes(content: &Content) -> symtrail_index::Result<Vec<u8>> {
     }
 }
 
+/// Whether the lines of a stored content ended in CR alone.
+pub fn has_cr_line_ends(content: &Content) -> symtrail_index::Result<bool> {
+    Ok(content.original()?.map_or(content.form() & HAD_CR != 0, |bytes| !bytes.contains(&b'\n')))
+}
+
 pub fn restore(text: &[u8], form: u32) -> Cow<'_, [u8]> {
     use bstr::ByteSlice;
     let lines: Cow<[u8]> = match form & !HAD_MARK {

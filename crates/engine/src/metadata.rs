@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use symtrail_index::{ProjectState, Snapshot};
 use symtrail_lang::Language;
+use symtrail_platform::folder_identity;
 use symtrail_protocol::Options;
 
 use crate::analysis::{ANALYSER_VERSION, language_version, language_versions};
 use crate::project_settings::{ProjectSettings, stored_path};
+use crate::source::READER_VERSION;
 
 /// How a project's catalogue was made. This is the JSON that the manifest keeps with the project.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,6 +69,22 @@ impl From<LanguageVersions> for BTreeMap<String, u32> {
 }
 
 impl IndexMetadata {
+    /// For a project that is read now for the first time.
+    pub fn new(project: &ProjectSettings) -> IndexMetadata {
+        IndexMetadata {
+            root: project.root.clone(),
+            root_identity: folder_identity(&project.root).unwrap_or_default(),
+            build_identity: None,
+            options: project.options.clone(),
+            analyser_version: ANALYSER_VERSION,
+            language_versions: LanguageVersions::Current,
+            reader_version: READER_VERSION,
+            commit: project.pin.as_ref().map(|pin| pin.commit.clone()),
+            committed: 0,
+            updated: 0,
+        }
+    }
+
     /// Whether every stored analysis is what this program would make.
     pub fn has_current_analyses(&self) -> bool {
         self.analyser_version == ANALYSER_VERSION && self.language_versions == LanguageVersions::Current

@@ -31,6 +31,12 @@ pub trait Rules {
         Resolution::unknown()
     }
 
+    /// The types in the indexed code that make up the type of the value at `name`, or of the function's result. For a
+    /// library's container, they are those of its elements.
+    fn type_of(&self, _name: Span) -> Resolution {
+        Resolution::unknown()
+    }
+
     /// What `name` refers to besides what it means or defines, as a shorthand key does to a field.
     fn also_refers_to(&self, _name: Span) -> Resolution {
         Resolution::none()

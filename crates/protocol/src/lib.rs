@@ -65,7 +65,8 @@ pub use status::*;
 pub use suggest::*;
 pub use symtrail_cancel::{Cancel, Canceller};
 pub use symtrail_lang::{
-    EmptyReason, FlowEdge, Kind, Language, Precision, Role, TestLine, Token, TokenKind, name_parts, scope_separator,
+    EmptyReason, FlowEdge, Kind, Language, Precision, Role, TestLine, Token, TokenKind, is_test, name_parts,
+    scope_separator,
 };
 pub use symtrail_platform::{os_bytes, path_from_bytes};
 pub use symtrail_query::{

@@ -22,13 +22,15 @@ pub enum Question {
     Callers,
     /// Which functions does it call?
     Callees,
+    /// Where is its type defined?
+    Type,
 }
 
 impl Question {
     /// All of them, in the order of a page's tabs.
-    pub const ALL: [Question; 7] = {
+    pub const ALL: [Question; 8] = {
         use Question::*;
-        [Def, Decls, Refs, Callers, Callees, Derived, Overrides]
+        [Def, Decls, Refs, Callers, Callees, Derived, Overrides, Type]
     };
 
     /// Its name as a command, an endpoint and a page.
@@ -41,6 +43,7 @@ impl Question {
             Question::Overrides => "overrides",
             Question::Callers => "callers",
             Question::Callees => "callees",
+            Question::Type => "type",
         }
     }
 
@@ -193,6 +196,17 @@ pub struct RecordCard {
     pub siblings: Vec<String>,
     /// What to know before trusting it.
     pub notes: Vec<Warning>,
+}
+
+impl RecordCard {
+    /// The record as TableGen would print it, a line at a time.
+    pub fn listing(&self) -> impl Iterator<Item = String> {
+        let colon = if self.superclasses.is_empty() { "" } else { " : " };
+        let opening = format!("def {}{colon}{} {{", self.name, self.superclasses.join(", "));
+        let fields = self.fields.iter().map(|field| format!("  {} {} = {};", field.type_name, field.name, field.value));
+        let siblings = (!self.siblings.is_empty()).then(|| format!("// Made with it: {}", self.siblings.join(" ")));
+        [opening].into_iter().chain(fields).chain(["}".to_owned()]).chain(siblings)
+    }
 }
 
 /// One field of an evaluated record.

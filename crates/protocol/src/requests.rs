@@ -72,6 +72,12 @@ requests! {
     WhyNotSearched { location: Location } -> Option<Warning>;
     /// Where a project lies on the caller's disk, if it does.
     GetFolders { project: String } -> Option<ProjectFolders>;
+    /// The project that holds a folder on disk. If none does, its work tree or else the folder itself is added.
+    AddFolder { folder: OsString } -> String;
+    /// What a file on disk, or an unsaved one, is to the index.
+    LocateFile { path: OsString } -> TargetFile;
+    /// The text of a file on disk, in which offsets are counted.
+    ReadText { path: OsString } -> String;
 
     // Searching
 
@@ -121,6 +127,10 @@ requests! {
     GetHierarchy { target: Target, projects: Vec<String> } -> TypeHierarchy;
     /// The control flow of the likeliest function that the target means, and the others that it may mean.
     GetFlow { target: Target, projects: Vec<String> } -> (Option<Flow>, Navigation);
+    /// The rows of `refs` that lie in the file of the target.
+    GetHighlights { target: Target, projects: Vec<String> } -> Vec<Occurrence>;
+    /// The bytes of each import in a file that leads to a file, with that file.
+    ListImports { file: TargetFile, projects: Vec<String> } -> Vec<(Range<usize>, Location)>;
     /// Which names on some lines have several definitions, or no references.
     MarkNames { location: Location, lines: RangeInclusive<u32> } -> NameMarks;
 

@@ -38,6 +38,17 @@ pub struct SessionOptions {
     pub only_projects: Vec<String>,
     /// Whether to check for changed files first.
     pub refresh: Refresh,
+    /// These take the place of the files at their paths, for this session alone. A server takes none.
+    pub unsaved: Vec<UnsavedFile>,
+}
+
+/// A file as an editor has it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct UnsavedFile {
+    /// Its path on disk, with links resolved. It need not exist.
+    pub path: OsString,
+    /// Its lines end in LF.
+    pub text: Arc<str>,
 }
 
 /// Whether a session checks for changed files before it answers.

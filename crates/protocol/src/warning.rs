@@ -218,6 +218,7 @@ fn with_encoding_advice(files: &[Location], more: usize, example: &str) -> Strin
 
 fn why_empty(question: Question, name: &str, reason: EmptyReason) -> String {
     match (reason, question) {
+        (EmptyReason::NotFollowed, Question::Type) => format!("The type of `{name}` could not be worked out."),
         (EmptyReason::NotFollowed, _) => {
             format!("`{name}` could not be followed here. Ask for it by name to see all its namesakes.")
         }
@@ -229,6 +230,7 @@ fn why_empty(question: Question, name: &str, reason: EmptyReason) -> String {
             format!("No definition of `{name}` is indexed. A library may have it, or the build may make it.")
         }
         (EmptyReason::NotUsed, Question::Callers) => format!("Nothing calls `{name}` by its name."),
+        (EmptyReason::NotUsed, Question::Type) => format!("The type of `{name}` is built in or a library's."),
         (EmptyReason::NotUsed, Question::Callees) => format!("`{name}` calls nothing."),
         (EmptyReason::NotUsed, Question::Derived) => format!("Nothing derives from `{name}`."),
         (EmptyReason::NotUsed, Question::Overrides) => format!("Nothing overrides `{name}`."),

@@ -133,8 +133,8 @@ impl Pattern {
     }
 }
 
-/// The terms that a whole file must have for `patterns` to match in it, and whether each match is valid UTF-8.
-pub fn file_plan(patterns: &[impl AsRef<str>], options: PatternOptions) -> Result<(Plan, bool), QueryError> {
+/// The terms that text must have for `patterns` to match in it, and whether each match is valid UTF-8.
+pub fn plan_of(patterns: &[impl AsRef<str>], options: PatternOptions) -> Result<(Plan, bool), QueryError> {
     let hir = parse_regex(patterns, options)?;
     Ok((planner::plan(&hir), hir.properties().is_utf8()))
 }

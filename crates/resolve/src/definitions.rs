@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use symtrail_frontend::{
     Answer, AnswerRow, Certainty, Document, FileId, Precision, Resolution, ResolveTarget, Rules, Session, WantedSites,
-    by_name, describe, finish, preferring, redeclarations, rules_for, scope_of,
+    What, by_name, describe, finish, preferring, redeclarations, rules_for, scope_of,
 };
 use symtrail_outline::{Kind, Role, Span};
 
@@ -13,11 +13,46 @@ use crate::by_rules::{followed_import, name_at, resolve};
 const MAX_CANDIDATES_FOLLOWED: usize = 24;
 
 pub(crate) fn def(session: &Session, target: ResolveTarget) -> Answer {
-    list(session, target, WantedSites::Definitions, Role::Definition)
+    list(session, target, meaning(session, target), WantedSites::Definitions, Role::Definition)
 }
 
 pub(crate) fn decls(session: &Session, target: ResolveTarget) -> Answer {
-    list(session, target, WantedSites::All, Role::Declaration)
+    list(session, target, meaning(session, target), WantedSites::All, Role::Declaration)
+}
+
+pub(crate) fn type_def(session: &Session, target: ResolveTarget) -> Answer {
+    list(session, target, type_meant(session, target), WantedSites::Definitions, Role::Definition)
+}
+
+/// The types of what the target means. For a name, they are those of its first few definitions.
+pub(crate) fn type_meant(session: &Session, target: ResolveTarget) -> Resolution {
+    let type_at = |file, offset| {
+        let document = session.document(file);
+        let rules = rules_for(session, document);
+        name_at(session, document, &*rules, offset).map_or_else(Resolution::unknown, |name| rules.type_of(name))
+    };
+    if let ResolveTarget::Position { file, offset } = target {
+        return type_at(file, offset);
+    }
+    let mut all = meaning(session, target);
+    for site in std::mem::take(&mut all.sites).into_iter().take(MAX_CANDIDATES_FOLLOWED) {
+        let mut types = type_at(site.file, site.offset);
+        types.sites.retain(|site| !all.sites.contains(site));
+        all.sites.extend(types.sites);
+        all.certainty = all.certainty.max(types.certainty);
+    }
+    all
+}
+
+/// Each import that leads to a file, with that file.
+pub(crate) fn imported_files(session: &Session, file: FileId) -> Vec<(Span, FileId)> {
+    let document = session.document(file);
+    let (rules, imports) = (rules_for(session, document), document.outline.imports());
+    let followed = imports.take_while(|_| !session.is_out_of_time()).filter_map(|import| {
+        let site = *rules.follow(&import).sites.first()?;
+        (site.what == What::File).then_some((import.span, site.file))
+    });
+    followed.collect()
 }
 
 pub(crate) fn outline(session: &Session, file: FileId) -> Vec<AnswerRow> {
@@ -46,8 +81,7 @@ pub(crate) fn function_around(session: &Session, file: FileId, offset: u32) -> O
     Some(describe(session, document.site(&function), Precision::Scope))
 }
 
-fn list(session: &Session, target: ResolveTarget, wanted: WantedSites, role: Role) -> Answer {
-    let meaning = meaning(session, target);
+fn list(session: &Session, target: ResolveTarget, meaning: Resolution, wanted: WantedSites, role: Role) -> Answer {
     let mut sites = Vec::new();
     if matches!(target, ResolveTarget::Name(_)) {
         // A search by name has found the redeclarations already.

@@ -96,6 +96,26 @@ impl<'a> Resolver<'a> {
         definitions::decls(&self.session, target)
     }
 
+    /// The definition of the target's type.
+    pub fn type_def(&self, target: ResolveTarget) -> Answer {
+        definitions::type_def(&self.session, target)
+    }
+
+    /// Whether the rules could work out all of the target's type.
+    pub fn knows_type(&self, target: ResolveTarget) -> bool {
+        definitions::type_meant(&self.session, target).certainty != symtrail_frontend::Certainty::Guess
+    }
+
+    /// Each import of a file that leads to a file, with that file.
+    pub fn imported_files(&self, file: FileId) -> Vec<(Span, FileId)> {
+        definitions::imported_files(&self.session, file)
+    }
+
+    /// The rows of [`Resolver::refs`] for a position that lie in its own file. No other file is searched.
+    pub fn refs_in_file(&self, file: FileId, offset: u32) -> Vec<AnswerRow> {
+        references::in_file(&self.session, file, offset)
+    }
+
     /// Definitions, declarations and uses, less those that are known to name something else.
     pub fn refs(&self, target: ResolveTarget) -> Answer {
         references::search(&self.session, target, false, None)

@@ -82,6 +82,18 @@ pub(crate) fn search(session: &Session, target: ResolveTarget, calls_only: bool,
     Answer { has_more: read < files.len(), ..finish(session, occurrences, meaning.notes) }
 }
 
+pub(crate) fn in_file(session: &Session, file: FileId, offset: u32) -> Vec<AnswerRow> {
+    let target = ResolveTarget::Position { file, offset };
+    let Some(sought) = Sought::new(session, target, &meaning(session, target)) else { return Vec::new() };
+    let listed = sought.listed_by_rules(session, target, false);
+    let mut rows = listed.unwrap_or_else(|| sought.occurrences_in(session, session.document(file), false));
+    let own = sought.sites.values().filter(|site| site.file == file && site.what != What::File);
+    rows.extend(own.map(|&site| describe(session, site, sought.precision)));
+    rows.sort_by_key(|row| row.offset);
+    rows.dedup_by_key(|row| row.offset);
+    rows
+}
+
 /// Whether nothing can refer to the definition at `offset`. A name that very many files spell is taken to have uses.
 pub(crate) fn has_none(session: &Session, file: FileId, offset: u32) -> bool {
     const MAX_FILES: usize = 40;

@@ -28,7 +28,7 @@ pub use grep_cli::is_readable_stdin as has_piped_input;
 use crate::command_line::CommandLine;
 use crate::hand_over::Ripgrep;
 use crate::report::Report;
-use crate::walk::{Route, Walk};
+use crate::walk::Walk;
 
 /// Answers as `rg` does to `arguments`. `index_later` must start to index a work tree without waiting for that.
 pub fn run(arguments: Vec<OsString>, connect: &Connector, index_later: impl Fn(&Path)) -> ExitCode {
@@ -61,12 +61,12 @@ fn prepare(
 
     let working_folder = Some(std::env::current_dir()?.into());
     let session = SessionOptions { working_folder, refresh: Refresh::Always, ..SessionOptions::default() };
-    let (client, mut route) = (Client::new(connect(session), Cancel::NEVER), Route::default());
-    for folder in line.paths.iter().filter(|path| path.is_dir()) {
+    let (client, mut walk) = (Client::new(connect(session), Cancel::NEVER), Walk::new(&line)?);
+    for (number, folder) in line.paths.iter().enumerate().filter(|(_, path)| path.is_dir()) {
         let request = GetShortlist { folder: folder.into(), lookup: lookup.clone(), builds_index: must_answer };
         match client.ask(request)? {
-            Shortlist::Paths(paths) => route.add(folder, &paths),
-            Shortlist::Everything if must_answer => route.add(folder, &[Vec::new()]),
+            Shortlist::Paths(paths) => walk.reach(number, folder, paths),
+            Shortlist::Everything if must_answer => walk.reach(number, folder, vec![Vec::new()]),
             Shortlist::Everything => bail!("most files must be read"),
             Shortlist::NotIndexedYet => {
                 index_later(folder);
@@ -75,5 +75,5 @@ fn prepare(
             Shortlist::NoProject => bail!("{} is in no project; add it with `symtrail index DIR`", folder.display()),
         }
     }
-    Report::new(Walk::new(&line, route)?, line)
+    Report::new(walk, line)
 }

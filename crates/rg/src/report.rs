@@ -7,16 +7,15 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use grep_printer::Stats;
-use ignore::DirEntry;
 use rayon::prelude::*;
 use termcolor::{BufferWriter, ColorChoice};
 
 use crate::command_line::CommandLine;
 use crate::flags::Flag;
 use crate::searcher::FileSearcher;
-use crate::walk::{Walk, is_searched};
+use crate::walk::{Step, Walk};
 
-/// How many entries are searched on one thread before others are started, and how many then at a time.
+/// How many files are searched on one thread before others are started, and how many then at a time.
 const WAVES: (usize, usize) = (12, 256);
 
 pub struct Report {
@@ -27,7 +26,7 @@ pub struct Report {
     buffers: BufferWriter,
 }
 
-/// What one entry of the walk adds.
+/// What one step of the walk adds.
 #[derive(Default)]
 struct Piece {
     output: Vec<u8>,
@@ -61,12 +60,13 @@ impl Report {
         Ok(Report { searcher: FileSearcher::new(&line)?, buffers: BufferWriter::stdout(colour), line, walk })
     }
 
-    pub fn print(self) -> ExitCode {
+    pub fn print(mut self) -> ExitCode {
+        let steps = self.walk.steps();
         let (flags, mut tally) = (&self.line.flags, Tally::default());
         let wants_nothing = matches!(flags.value(Flag::MaxCount), Ok(Some(0u64)))
             || (self.line.patterns.is_empty() && !flags.has(Flag::InvertMatch));
         if flags.mode() == Some(Flag::Files) || !wants_nothing {
-            match self.print_all(&mut tally) {
+            match self.print_all(steps, &mut tally) {
                 Err(error) if error.kind() != ErrorKind::BrokenPipe => self.complain(&error.to_string(), &mut tally),
                 _ => {}
             }
@@ -78,7 +78,7 @@ impl Report {
         })
     }
 
-    fn print_all(&self, tally: &mut Tally) -> io::Result<()> {
+    fn print_all(&self, mut steps: impl Iterator<Item = Step> + Send, tally: &mut Tally) -> io::Result<()> {
         let (flags, began) = (&self.line.flags, Instant::now());
         let stops_at_first = flags.has(Flag::Quiet) && flags.mode() != Some(Flag::Json);
         let is_eager = flags
@@ -87,12 +87,8 @@ impl Report {
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         self.walk.faults.iter().for_each(|fault| self.warn_of_rules(&fault.to_string()));
 
-        let mut entries = self
-            .walk
-            .entries()
-            .filter(|entry| entry.as_ref().map_or(true, |it| is_searched(it) || it.error().is_some()));
-        let mut pieces = Vec::from_iter(entries.by_ref().take(WAVES.0).map(|entry| self.search(entry)));
-        let mut wave = Vec::from_iter(entries.by_ref().take(WAVES.0 * 4));
+        let mut pieces = Vec::from_iter(steps.by_ref().take(WAVES.0).map(|step| self.search(step)));
+        let mut wave = Vec::from_iter(steps.by_ref().take(WAVES.0 * 4));
         loop {
             for piece in pieces {
                 self.print_piece(piece, tally, &mut out)?;
@@ -107,8 +103,8 @@ impl Report {
                 break;
             }
             (wave, pieces) = rayon::join(
-                || Vec::from_iter(entries.by_ref().take(WAVES.1)),
-                || wave.into_par_iter().map(|entry| self.search(entry)).collect(),
+                || Vec::from_iter(steps.by_ref().take(WAVES.1)),
+                || wave.into_par_iter().map(|step| self.search(step)).collect(),
             );
         }
 
@@ -132,22 +128,15 @@ impl Report {
         out.flush()
     }
 
-    fn search(&self, entry: Result<DirEntry, ignore::Error>) -> Piece {
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(error) => return Piece { error: Some(error.to_string()), ..Piece::default() },
+    fn search(&self, step: Step) -> Piece {
+        let (path, is_named, piece) = match step {
+            Step::File { path, is_named } => (path, is_named, Piece { is_file: true, ..Piece::default() }),
+            Step::Error(error) => return Piece { error: Some(error), ..Piece::default() },
+            Step::FaultInRules(fault) => return Piece { fault_in_rules: Some(fault), ..Piece::default() },
         };
-        let piece = Piece {
-            fault_in_rules: entry.error().map(ToString::to_string),
-            is_file: is_searched(&entry),
-            ..Piece::default()
-        };
-        if !piece.is_file {
-            return piece;
-        }
-        let below: Option<&Path> = entry.path().strip_prefix("./").ok().filter(|_| self.line.has_default_path);
-        let (path, mut buffer) = (below.unwrap_or(entry.path()), self.buffers.buffer());
-        match self.searcher.search(path, entry.depth() == 0, &mut buffer) {
+        let below: Option<&Path> = path.strip_prefix("./").ok().filter(|_| self.line.has_default_path);
+        let (path, mut buffer) = (below.unwrap_or(&path), self.buffers.buffer());
+        match self.searcher.search(path, is_named, &mut buffer) {
             Ok((is_found, stats)) => Piece { output: buffer.into_inner(), is_found, stats, ..piece },
             Err(error) => Piece { error: Some(format!("{}: {error}", path.display())), ..piece },
         }

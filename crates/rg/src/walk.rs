@@ -1,6 +1,6 @@
 //! Lists files by ripgrep's rules, and enters only the folders that lead to the index's shortlist.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -8,7 +8,7 @@ use anyhow::Result;
 use foldhash::HashSet;
 use ignore::overrides::{Override, OverrideBuilder};
 use ignore::types::{Types, TypesBuilder};
-use ignore::{DirEntry, WalkBuilder};
+use ignore::{DirEntry, IncrementalIgnore, WalkBuilder};
 use symtrail_protocol::{os_bytes, path_from_bytes};
 
 use crate::command_line::{CommandLine, SortKey};
@@ -16,7 +16,7 @@ use crate::flags::{Flag, Flags, parse};
 
 /// The paths that a walk must reach, spelled as it spells them.
 #[derive(Default)]
-pub struct Route {
+struct Route {
     /// Each with all that lies below it.
     ends: HashSet<Vec<u8>>,
     /// The folders above those.
@@ -24,25 +24,21 @@ pub struct Route {
 }
 
 impl Route {
-    /// `paths` start from `root`, and an empty one stands for all of it.
-    pub fn add(&mut self, root: &Path, paths: &[Vec<u8>]) {
-        for path in paths {
-            let parts = path.split(|byte| *byte == b'/').filter(|part| !part.is_empty());
-            let end = parts.fold(root.to_owned(), |folder, part| folder.join(path_from_bytes(part)));
-            for folder in end.ancestors().skip(1) {
-                if !self.ways.insert(spelling(folder)) {
-                    break;
-                }
+    fn add(&mut self, end: &Path) {
+        for folder in end.ancestors().skip(1) {
+            if !self.ways.insert(spelling(folder)) {
+                break;
             }
-            self.ends.insert(spelling(&end));
         }
+        self.ends.insert(spelling(end));
+    }
+
+    fn covers(&self, path: &Path) -> bool {
+        !self.ends.is_empty() && path.ancestors().any(|it| self.ends.contains(&*os_bytes(it.as_os_str())))
     }
 
     fn passes(&self, entry: &DirEntry) -> bool {
-        let path = entry.path();
-        let mut at_or_above = path.ancestors().take(entry.depth() + 1);
-        self.ways.contains(&*os_bytes(path.as_os_str()))
-            || at_or_above.any(|it| self.ends.contains(&*os_bytes(it.as_os_str())))
+        self.ways.contains(&*os_bytes(entry.path().as_os_str())) || self.covers(entry.path())
     }
 }
 
@@ -51,18 +47,30 @@ fn spelling(path: &Path) -> Vec<u8> {
     os_bytes(path.components().as_path().as_os_str()).into_owned()
 }
 
+/// One result of a walk.
+pub enum Step {
+    File { path: PathBuf, is_named: bool },
+    Error(String),
+    FaultInRules(String),
+}
+
 pub struct Walk {
     everywhere: WalkBuilder,
-    route: Arc<Route>,
+    route: Route,
+    /// For each path of the command line, what judges a file below it with no walk. There are none if the order matters,
+    /// or a rule needs more than the file's path.
+    judges: Vec<IncrementalIgnore>,
+    /// The files that those have let through.
+    judged: Vec<PathBuf>,
     /// Whether the rules let a file through that the route then passed over.
     has_skipped_file: Arc<AtomicBool>,
     sort: Option<(SortKey, bool)>,
-    /// What is wrong with the files that `--ignore-file` names.
+    /// What is wrong with the files of rules that have been read.
     pub faults: Vec<ignore::Error>,
 }
 
 impl Walk {
-    pub fn new(line: &CommandLine, route: Route) -> Result<Walk> {
+    pub fn new(line: &CommandLine) -> Result<Walk> {
         use Flag::*;
         let (flags, here, sort) = (&line.flags, std::env::current_dir()?, line.sort()?);
         let mut everywhere = WalkBuilder::new(&line.paths[0]);
@@ -85,13 +93,68 @@ impl Walk {
         if sort == Some((SortKey::Path, false)) {
             everywhere.sort_by_file_name(Ord::cmp);
         }
-        Ok(Walk { everywhere, route: route.into(), has_skipped_file: Arc::default(), sort, faults })
+        let needs_walk =
+            sort.is_some() || flags.value(Threads)? == Some(1usize) || flags.has(Follow) || flags.has(OneFileSystem);
+        let judges = if needs_walk { Vec::new() } else { everywhere.build_matchers() };
+        Ok(Walk {
+            everywhere,
+            route: Route::default(),
+            judges,
+            judged: Vec::new(),
+            has_skipped_file: Arc::default(),
+            sort,
+            faults,
+        })
     }
 
-    /// The entries on the route, folders too, in the order that was asked for.
-    pub fn entries(&self) -> Box<dyn Iterator<Item = Result<DirEntry, ignore::Error>> + Send> {
-        let (mut builder, route, has_skipped_file) =
-            (self.everywhere.clone(), self.route.clone(), self.has_skipped_file.clone());
+    /// Adds `paths` below `root`, which is the path with this `number` on the command line. An empty one is all of it.
+    pub fn reach(&mut self, number: usize, root: &Path, mut paths: Vec<Vec<u8>>) {
+        paths.sort_unstable();
+        paths.dedup();
+        let output = same_file::Handle::stdout().ok().filter(|it| it.as_file().metadata().is_ok_and(|it| it.is_file()));
+        for below in paths {
+            let parts = below.split(|byte| *byte == b'/').filter(|part| !part.is_empty());
+            let below = PathBuf::from_iter(parts.map(path_from_bytes));
+            let path = root.join(&below);
+            // Listing a folder takes far longer than judging the few files in it that may match.
+            let Some(judge) = self.judges.get_mut(number).filter(|_| below != Path::new("")) else {
+                self.route.add(&path);
+                continue;
+            };
+            let ((as_file, fault), as_folder) = (judge.matched_with_errors(&below, false), judge.matched(&below, true));
+            self.faults.extend(fault);
+            if as_file.is_ignore() && as_folder.is_ignore() {
+                continue;
+            }
+            let is_output = || output.is_some() && same_file::Handle::from_path(&path).ok() == output;
+            match path.symlink_metadata() {
+                Ok(metadata) if metadata.is_file() => {
+                    self.judged.extend((!as_file.is_ignore() && !is_output()).then_some(path));
+                }
+                Ok(_) if as_folder.is_ignore() => {}
+                _ => self.route.add(&path),
+            }
+        }
+    }
+
+    /// The files that were reached, in the order that was asked for.
+    pub fn steps(&mut self) -> impl Iterator<Item = Step> + Send + use<> {
+        let route = Arc::new(std::mem::take(&mut self.route));
+        let mut judged = std::mem::take(&mut self.judged);
+        judged.retain(|path| !route.covers(path));
+        let walked = self.entries(route).flat_map(|entry| match entry {
+            Ok(entry) => {
+                let (fault, is_named) =
+                    (entry.error().map(|it| Step::FaultInRules(it.to_string())), entry.depth() == 0);
+                [fault, is_searched(&entry).then(|| Step::File { path: entry.into_path(), is_named })]
+            }
+            Err(error) => [Some(Step::Error(error.to_string())), None],
+        });
+        judged.into_iter().map(|path| Step::File { path, is_named: false }).chain(walked.flatten())
+    }
+
+    fn entries(&self, route: Arc<Route>) -> Box<dyn Iterator<Item = Result<DirEntry, ignore::Error>> + Send> {
+        let (mut builder, has_skipped_file) = (self.everywhere.clone(), self.has_skipped_file.clone());
         builder.filter_entry(move |entry| {
             let passes = route.passes(entry);
             has_skipped_file.fetch_or(!passes && is_searched(entry), Relaxed);
@@ -121,7 +184,7 @@ impl Walk {
 }
 
 /// A path that was named is read even if it is a pipe or a device.
-pub fn is_searched(entry: &DirEntry) -> bool {
+fn is_searched(entry: &DirEntry) -> bool {
     entry.file_type().is_some_and(|it| it.is_file()) || (entry.depth() == 0 && !entry.path().is_dir())
 }
 

@@ -106,6 +106,29 @@ impl Rules for Checker<'_> {
         self.resolution(&found.guess_if(self.budget().refusals() != refusals))
     }
 
+    fn type_of(&self, name: Span) -> Resolution {
+        let Some(word) = self.word(name) else { return Resolution::unknown() };
+        self.evaluate_chain(word);
+        let declared = word.parent().filter(|it| word.field() == Field::Name && it.declares().is_some());
+        let value =
+            declared.map_or_else(|| Checker::type_of(self, named_by(word)), |it| self.value_type(&Found::nodes([it])));
+        let ty = match (call_of(word), value.form()) {
+            (Some(call), _) => Checker::type_of(self, call),
+            (None, Form::Function(_)) => self.plain_result(&value),
+            _ => value,
+        };
+        let (mut sites, mut pending, mut is_sure) = (Vec::new(), vec![&ty], !ty.is_guess);
+        while let Some(part) = pending.pop() {
+            match part.form() {
+                Form::Class(class) if !self.is_library(class.decl) => sites.extend(self.site(class.decl)),
+                Form::Compound(_, parts) => pending.extend(parts.iter().rev()),
+                Form::Unknown | Form::Computed(_) | Form::Variable(_) => is_sure = false,
+                _ => pending.extend(part.arguments().iter().rev()),
+            }
+        }
+        Resolution::new(sites, if is_sure { Certainty::Settled } else { Certainty::Guess })
+    }
+
     fn also_refers_to(&self, name: Span) -> Resolution {
         let Some(word) = self.word(name) else { return Resolution::none() };
         let member = word.parent().filter(|it| word.field() == Field::Name && it.parent_if(NodeKind::Record).is_some());

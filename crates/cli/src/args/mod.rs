@@ -143,6 +143,10 @@ What an index cannot answer goes to the ripgrep on your PATH.")]
     #[command(after_help = NAVIGATION_HELP)]
     Decls(NavigateArgs),
 
+    /// Go to the definition of the type of a variable, a field or a function's result
+    #[command(after_help = NAVIGATION_HELP)]
+    Type(NavigateArgs),
+
     /// List the uses, declarations and definitions of a name
     #[command(after_help = NAVIGATION_HELP)]
     Refs(NavigateArgs),
@@ -181,6 +185,16 @@ Examples:
   claude mcp add symtrail -- symtrail mcp
   symtrail mcp --project llvm         Answer about this project only, from any folder")]
     Mcp(McpArgs),
+
+    /// Serve an editor as a language server, on standard input and output
+    #[command(
+        after_help = "Example:\n  vim.lsp.config('symtrail', { cmd = { 'symtrail', 'lsp' }, root_markers = { '.git' } })"
+    )]
+    Lsp {
+        /// Use standard input and output, which is always done
+        #[arg(long)]
+        stdio: bool,
+    },
 
     /// Show what is indexed, and what was left out and why
     #[command(after_help = "Examples:\n  symtrail status\n  symtrail status --all --project llvm")]

@@ -3,6 +3,7 @@
 mod grep;
 mod help;
 mod index;
+mod lsp;
 mod mcp;
 mod navigate;
 mod scope;
@@ -46,6 +47,7 @@ pub fn run(command: Command, connect: &Connector, interrupt: &Canceller, output:
         Command::Grep(args) => grep::grep(context, args, output),
         Command::Def(args) => navigate::navigate(context, Question::Def, &args, output),
         Command::Decls(args) => navigate::navigate(context, Question::Decls, &args, output),
+        Command::Type(args) => navigate::navigate(context, Question::Type, &args, output),
         Command::Refs(args) => navigate::navigate(context, Question::Refs, &args, output),
         Command::Derived(args) => navigate::navigate(context, Question::Derived, &args, output),
         Command::Overrides(args) => navigate::navigate(context, Question::Overrides, &args, output),
@@ -55,6 +57,7 @@ pub fn run(command: Command, connect: &Connector, interrupt: &Canceller, output:
         Command::Outline(args) => navigate::outline(context, &args, output),
         Command::Status(args) => status::status(context, &args, output),
         Command::Mcp(args) => mcp::mcp(context, args),
+        Command::Lsp { .. } => lsp::lsp(context),
         Command::Verify => index::verify(context, output),
         Command::Remove { names } => index::remove(context, names, output),
         Command::Token { user } => token::token(&user, output),

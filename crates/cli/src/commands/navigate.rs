@@ -41,11 +41,7 @@ pub fn record(context: &Context, args: &NavigateArgs, output: &mut Output) -> Re
     let mut printer = MatchPrinter::new(output, &scope.client, Layout::Lines);
     let _ = printer.take_occurrences(&card.chain);
     printer.finish()?;
-    let colon = if card.superclasses.is_empty() { "" } else { " : " };
-    let opening = format!("def {}{colon}{} {{", card.name, card.superclasses.join(", "));
-    let fields = card.fields.iter().map(|field| format!("  {} {} = {};", field.type_name, field.name, field.value));
-    let siblings = (!card.siblings.is_empty()).then(|| format!("// Made with it: {}", card.siblings.join(" ")));
-    for line in [String::new(), opening].into_iter().chain(fields).chain(["}".to_owned()]).chain(siblings) {
+    for line in [String::new()].into_iter().chain(card.listing()) {
         writeln!(output, "{}", printable(&line))?;
     }
     Ok(conclude(true, &incomplete))

@@ -24,7 +24,7 @@ impl View {
         coverage.note_old_analyses();
         let Coverage { projects, mut incomplete } = coverage;
         let Some(indexed) = projects.first() else { return Ok(incomplete) };
-        let project = IndexedProject::new(self, indexed, OutsideFile::of(place, self.settings.project(indexed.name)?)?);
+        let project = IndexedProject::new(self, indexed, OutsideFile::of(self, place, indexed.name)?);
         // A resolver keeps what it reads, so each file has its own.
         let definitions =
             |file| self.occurrences(&project, Resolver::new(&project, self.cancel.without_time_limit()).outline(file));

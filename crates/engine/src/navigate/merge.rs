@@ -52,6 +52,8 @@ pub fn first_of_answer(question: Question, asking: &Asking, enough: Option<Enoug
         Question::Derived => merge.subtypes(question, RelationKind::Base),
         Question::Overrides => merge.subtypes(question, RelationKind::Override),
         Question::Callees => merge.callees(),
+        // The facts do not say what type a name has.
+        Question::Type => return alone(),
     };
     keep_first_at_each_place(&mut occurrences);
     Answer { occurrences, ..merge.answer }

@@ -6,6 +6,7 @@ mod facts;
 mod file_target;
 mod flow;
 mod hierarchy;
+mod in_file;
 mod lines;
 mod listing;
 mod merge;
@@ -87,7 +88,14 @@ impl View {
                 && !answer.has_more
                 && !asking.subject.is_empty()
             {
-                reasons.push(asking.resolver.why_empty(asking.target, &asking.subject));
+                reasons.push(match asking.resolver.why_empty(asking.target, &asking.subject) {
+                    EmptyReason::NotUsed
+                        if question == Question::Type && !asking.resolver.knows_type(asking.target) =>
+                    {
+                        EmptyReason::NotFollowed
+                    }
+                    reason => reason,
+                });
             }
             take_notes(&mut navigation, answer);
             (navigation.subject, asked) = (asking.subject, asked + 1);
@@ -156,8 +164,7 @@ impl View {
 
         let (neighbours, mut has_crossed) = (self.neighbours(target, projects), false);
         for indexed in &coverage.projects {
-            let settings = self.settings.project(indexed.name)?;
-            let outside = target.file().map(|file| OutsideFile::of(file, settings)).transpose()?.flatten();
+            let outside = target.file().map(|file| OutsideFile::of(self, file, indexed.name)).transpose()?.flatten();
             let own = own.filter(|_| outside.is_none());
             let project = &IndexedProject::among(self, indexed, outside, &neighbours);
             let (target, subject) = match target {
@@ -246,6 +253,7 @@ fn ask_resolver(question: Question, resolver: &Resolver, target: symtrail_resolv
         Question::Overrides => resolver.overrides(target),
         Question::Callers => resolver.callers(target),
         Question::Callees => resolver.callees(target),
+        Question::Type => resolver.type_def(target),
     }
 }
 

@@ -31,6 +31,7 @@ impl Settings {
         // Of a source that was given with `--rev`, only the checkout is new. Its revisions have names of their own.
         if !(was_given && had_checkout) {
             self.adopted.insert(name.clone());
+            self.adopted_folders.extend((!is_work_tree(tree)).then(|| name.clone()));
         }
         Ok(name)
     }
@@ -42,9 +43,13 @@ impl Settings {
 
     /// Returns their names. A query in such a tree adds it again if it comes back.
     pub(super) fn drop_deleted_work_trees(&mut self) -> Vec<String> {
-        let is_deleted = |name: &String| self.projects.get(name).is_none_or(|project| !is_work_tree(&project.root));
+        let is_there =
+            |name, root: &Path| if self.adopted_folders.contains(name) { root.is_dir() } else { is_work_tree(root) };
+        let is_deleted =
+            |name: &String| self.projects.get_key_value(name).is_none_or(|(name, it)| !is_there(name, &it.root));
         let deleted: Vec<String> = self.adopted.extract_if(.., is_deleted).collect();
         self.projects.retain(|name, _| !deleted.contains(name));
+        self.adopted_folders.retain(|name| self.adopted.contains(name));
         deleted
     }
 }

@@ -67,6 +67,16 @@ impl Settings {
         holders.min_by_key(|location| location.path.len())
     }
 
+    /// As [`Settings::locate_on_disk`], for a file that need not exist if its folder does.
+    pub fn locate_file(&self, path: &Path, among: &[String]) -> Option<Location> {
+        let in_folder = || {
+            let Location { project, path: folder } = self.locate_on_disk(path.parent()?, among)?;
+            let parts = [&folder[..], &os_bytes(path.file_name()?)].map(<[u8]>::to_vec);
+            Some(Location { project, path: bstr::join("/", parts.iter().filter(|part| !part.is_empty())) })
+        };
+        self.locate_on_disk(path, among).or_else(in_folder)
+    }
+
     /// Reads a path as `PROJECT/path`.
     pub fn locate_by_name(&self, path: &Path) -> Option<Location> {
         let mut parts = path.components().filter(|part| matches!(part, std::path::Component::Normal(_)));

@@ -38,6 +38,9 @@ pub struct Settings {
     /// The sources that a query added by itself.
     #[serde(default)]
     pub(crate) adopted: BTreeSet<String>,
+    /// Those of them that were an editor's folder, and no work tree.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) adopted_folders: BTreeSet<String>,
 }
 
 /// A folder whose subfolders become projects.

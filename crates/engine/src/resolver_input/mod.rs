@@ -23,7 +23,7 @@ use crate::indexed_file::File;
 use crate::view::{Indexed, View};
 
 use files::{Numbered, NumberedFiles};
-pub use outside::OutsideFile;
+pub use outside::{OutsideFile, read_from_disk};
 
 /// The id of the one file that no project has.
 pub const OUTSIDE: FileId = FileId(u32::MAX);

@@ -3,14 +3,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
+use encoding_rs::UTF_8;
 use symtrail_lang::Language;
 use symtrail_outline::Outline;
 use symtrail_platform::{Folder, os_bytes};
 use symtrail_protocol::{Location, TargetFile};
 
 use crate::error::{Error, Result};
-use crate::project_settings::{FileRules, ProjectSettings};
-use crate::source::{LoadedText, load_text};
+use crate::project_settings::FileRules;
+use crate::source::{FileDecoder, LoadedText, load_text};
+use crate::view::View;
 
 /// A file that no project has, read as if it were in one.
 pub struct OutsideFile {
@@ -22,10 +24,15 @@ pub struct OutsideFile {
 
 impl OutsideFile {
     /// `None` for a file that a project has.
-    pub fn of(file: &TargetFile, project: &ProjectSettings) -> Result<Option<OutsideFile>> {
+    pub fn of(view: &View, file: &TargetFile, project: &str) -> Result<Option<OutsideFile>> {
+        let project = view.settings.project(project)?;
         let rules = || FileRules::new(&project.options);
         let (path, loaded) = match file {
             TargetFile::Indexed(_) => return Ok(None),
+            TargetFile::Outside { path, .. } if let Some(unsaved) = view.unsaved.iter().find(|it| it.path == *path) => {
+                let decoder = FileDecoder { path: &os_bytes(path), rules: &rules()?, encoding: UTF_8 };
+                (decoder.path.to_vec(), decoder.load(unsaved.text.as_bytes()))
+            }
             TargetFile::Outside { path: written, .. } => read_from_disk(written.as_ref(), &rules()?)?,
             TargetFile::Past(Location { path, .. }, bytes) => {
                 (path.clone(), LoadedText::of_blob(bytes, path, &rules()?, &project.root))
@@ -37,7 +44,7 @@ impl OutsideFile {
     }
 }
 
-fn read_from_disk(written: &Path, rules: &FileRules) -> Result<(Vec<u8>, Option<LoadedText>)> {
+pub fn read_from_disk(written: &Path, rules: &FileRules) -> Result<(Vec<u8>, Option<LoadedText>)> {
     let read = || {
         let path = dunce::canonicalize(written)?;
         let name = os_bytes(path.file_name().unwrap_or_default());

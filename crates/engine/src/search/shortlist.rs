@@ -3,15 +3,14 @@
 //! The index holds decoded text, and not every file. So it vouches only for a file whose terms are those of its bytes,
 //! and lists everything else.
 
-use std::collections::BTreeSet;
-
 use encoding_rs::{Encoding, UTF_8};
 use symtrail_index::Entry;
 use symtrail_platform::relative_bytes;
 use symtrail_protocol::{ByteLookup, Location, Shortlist};
-use symtrail_query::file_plan;
+use symtrail_query::plan_of;
 
 use crate::candidates::Candidates;
+use crate::decode::has_cr_line_ends;
 use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
 use crate::project_settings::FileRules;
@@ -26,7 +25,7 @@ impl View {
         let (tree, rules) = (settings.tree(), FileRules::new(&settings.options)?);
         let indexed =
             self.indexed(project)?.filter(|_| !self.scan_errors.contains_key(project) && !tree.is_built(path));
-        let (Some(indexed), Ok((plan, is_utf8))) = (indexed, file_plan(&lookup.patterns, lookup.options)) else {
+        let (Some(indexed), Ok((plan, is_utf8))) = (indexed, plan_of(&lookup.patterns, lookup.options)) else {
             return Ok(Shortlist::Everything);
         };
         let folder = if path.is_empty() { Vec::new() } else { [path, &b"/"[..]].concat() };
@@ -35,8 +34,7 @@ impl View {
         }
         let positions =
             if path.is_empty() { indexed.catalogue.positions() } else { indexed.catalogue.subtree(&folder)? };
-        // A CR that ends our lines ends none of ripgrep's, so the terms of a match may be anywhere in a file.
-        let candidates = Candidates::find(self, &[indexed], &plan, true)?.files(&indexed)?;
+        let candidates = Candidates::find(self, &[indexed], &plan, lookup.options.multiline)?.files(&indexed)?;
 
         // The catalogue has no entry for the index's own folder, and a build folder's entries are under another name.
         let on_disk = dunce::canonicalize(self.engine.folder()).ok();
@@ -49,54 +47,74 @@ impl View {
         for position in candidates.ones().filter(|it| positions.contains(it)) {
             paths.extend(indexed.catalogue.entry(position)?.map(|entry| entry.path.to_vec()));
         }
-        for path in self.unusual_paths(&indexed, &rules)?.into_iter().filter(|it| it.starts_with(&folder)) {
-            let Some((_, entry)) = indexed.catalogue.find(&path)? else { continue };
-            paths.extend(FileInfo::of(&entry.record).has_git.then(|| [&path, &b".git"[..]].concat()));
-            paths.extend(is_beyond_index(&entry, &rules, lookup.follows_links, !is_utf8).then_some(path));
-        }
+        paths.extend(
+            self.paths_beyond(
+                &indexed,
+                Beyond { rules: &rules, links: lookup.follows_links, invalid_bytes: !is_utf8 },
+            )?,
+        );
         let below = Vec::from_iter(paths.iter().filter_map(|path| Some(path.strip_prefix(&folder[..])?.to_vec())));
         Ok(if below.len() > most { Shortlist::Everything } else { Shortlist::Paths(below) })
     }
 
-    /// Some paths that include each entry which may be [beyond the index](is_beyond_index), or has a `.git`.
+    /// The paths in which a match may be, whatever terms the index has. Some may be gone.
     ///
-    /// Finding them takes longer than the rest of a search, so the list is kept while the catalogue's base stays.
-    fn unusual_paths(&self, indexed: &Indexed, rules: &FileRules) -> Result<BTreeSet<Vec<u8>>> {
-        let (catalogue, cache, key) =
-            (indexed.catalogue, self.engine.cache(indexed.name), blake3::hash(b"unusual paths").into());
+    /// Finding those of the catalogue's base takes longer than the rest of a search, so they are kept while it stays.
+    fn paths_beyond(&self, indexed: &Indexed, beyond: Beyond) -> Result<Vec<Vec<u8>>> {
+        let (base, cache) = (indexed.catalogue.base(), self.engine.cache(indexed.name));
+        let key = blake3::hash(format!("beyond the index {} {}", beyond.links, beyond.invalid_bytes).as_bytes()).into();
         let version =
             format!("{} {:?}", indexed.state.base_version(), self.settings.project(indexed.name)?.options.encoding);
-        let mut paths = BTreeSet::from_iter(catalogue.delta_edits()?.into_iter().map(|(path, _)| path.to_vec()));
         let kept = cache.get(&key).and_then(|bytes| postcard::from_bytes::<(String, Vec<Vec<u8>>)>(&bytes).ok());
-        if let Some((_, kept)) = kept.filter(|(kept_version, _)| *kept_version == version) {
-            paths.extend(kept);
-            return Ok(paths);
+        let mut paths = Vec::new();
+        match kept.filter(|(kept_version, _)| *kept_version == version) {
+            Some((_, kept)) => paths = kept,
+            None => {
+                base.entries(base.positions()).try_for_each(|entry| self.add_if_beyond(&entry?, beyond, &mut paths))?;
+                if base.positions().len() > SHORT.0 {
+                    postcard::to_stdvec(&(version, &paths)).into_iter().for_each(|bytes| cache.put(&key, &bytes));
+                }
+            }
         }
-        for entry in catalogue.entries(catalogue.positions()) {
-            let entry = entry?;
-            let is_unusual = FileInfo::of(&entry.record).has_git || is_beyond_index(&entry, rules, true, true);
-            paths.extend(is_unusual.then(|| entry.path.to_vec()));
-        }
-        if catalogue.positions().len() > SHORT.0 && self.withheld.is_empty() {
-            postcard::to_stdvec(&(version, &paths)).into_iter().for_each(|bytes| cache.put(&key, &bytes));
-        }
+        let mut newer = indexed.catalogue.delta_edits()?.into_iter().filter_map(|(_, entry)| entry);
+        newer.try_for_each(|entry| self.add_if_beyond(&entry, beyond, &mut paths))?;
         Ok(paths)
+    }
+
+    fn add_if_beyond(
+        &self,
+        &Entry { path, detail, record }: &Entry,
+        beyond: Beyond,
+        paths: &mut Vec<Vec<u8>>,
+    ) -> Result<()> {
+        let (info, rules) = (FileInfo::of(&record), beyond.rules);
+        let is_beyond = match info.kind {
+            EntryKind::Text => {
+                let may_be_recoded = !detail.is_empty() || rules.sets_encodings();
+                // A CR that ends our lines ends none of ripgrep's, so a match may span blocks. A content of the base whose
+                // entry has been replaced may be gone.
+                let content =
+                    record.content.and_then(|id| self.snapshot.content(id).ok()).filter(|it| it.blocks().len() > 1);
+                (info.has_invalid_bytes && beyond.invalid_bytes)
+                    || (may_be_recoded && rules.encoding(path, Encoding::for_label(detail)) != UTF_8)
+                    || content.map_or(Ok(false), |it| has_cr_line_ends(&it))?
+            }
+            EntryKind::Binary => !info.has_early_nul,
+            EntryKind::Folder => record.has_read_error,
+            EntryKind::Link => beyond.links,
+            EntryKind::Special => false,
+            EntryKind::Unread | EntryKind::Excluded | EntryKind::Ignored => true,
+        };
+        paths.extend(is_beyond.then(|| path.to_vec()));
+        paths.extend(info.has_git.then(|| [path, b".git"].concat()));
+        Ok(())
     }
 }
 
-/// Whether a match may be at or below an entry, whatever terms the index has for it.
-fn is_beyond_index(entry: &Entry, rules: &FileRules, follows_links: bool, seeks_invalid_bytes: bool) -> bool {
-    let info = FileInfo::of(&entry.record);
-    match info.kind {
-        EntryKind::Text => {
-            let may_be_recoded = !entry.detail.is_empty() || rules.sets_encodings();
-            (info.has_invalid_bytes && seeks_invalid_bytes)
-                || (may_be_recoded && rules.encoding(entry.path, Encoding::for_label(entry.detail)) != UTF_8)
-        }
-        EntryKind::Binary => !info.has_early_nul,
-        EntryKind::Folder => entry.record.has_read_error,
-        EntryKind::Link => follows_links,
-        EntryKind::Special => false,
-        EntryKind::Unread | EntryKind::Excluded | EntryKind::Ignored => true,
-    }
+/// What counts as beyond the index for one search.
+#[derive(Clone, Copy)]
+struct Beyond<'a> {
+    rules: &'a FileRules,
+    links: bool,
+    invalid_bytes: bool,
 }

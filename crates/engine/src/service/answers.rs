@@ -28,6 +28,9 @@ impl Call<'_, '_> {
             NormalizePath => self.normalized(r.location)?,
             WhyNotSearched => self.view_at(&r.location)?.why_not_searched(&r.location)?,
             GetFolders => self.folders(&r.project)?,
+            AddFolder => self.add_folder(Path::new(&r.folder))?,
+            LocateFile => self.locate_file(r.path)?,
+            ReadText => self.read_text(r.path)?,
 
             CheckQuery => drop(self.settings()?.projects_admitted(&r.query, Vec::new())?),
             Search => self.search(&r)?,
@@ -56,6 +59,8 @@ impl Call<'_, '_> {
             GetCalls => self.view_across(&r.target, &r.projects)?.calls(r.question, &r.target, &r.projects)?,
             GetHierarchy => self.view_across(&r.target, &r.projects)?.hierarchy(&r.target, &r.projects)?,
             GetFlow => self.view_for(r.target.file(), &r.projects)?.flow(&r.target, &r.projects)?,
+            GetHighlights => self.view_for(r.target.file(), &r.projects)?.highlights(&r.target, &r.projects)?,
+            ListImports => self.view_for(Some(&r.file), &r.projects)?.imports(&r.file, &r.projects)?,
             MarkNames => self.view_at(&r.location)?.name_marks(&r.location, &r.lines)?,
 
             Open => self.open(&r.path)?.content,

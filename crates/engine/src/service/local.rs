@@ -11,12 +11,14 @@ use symtrail_protocol::{Cancel, Error, Refresh, Result};
 use crate::engine::Engine;
 use crate::progress::Progress;
 use crate::projects::Settings;
+use crate::update::LastOverlay;
 use crate::view::View;
 
 /// An index that answers commands, or an agent on standard I/O.
 pub struct LocalIndex {
     pub(super) engine: Engine,
     pub(super) progress: Progress,
+    pub(super) last_overlay: LastOverlay,
     /// Checks for the sessions that may stop waiting. It starts on first need.
     background: Mutex<Option<(Sender<PendingCheck>, JoinHandle<()>)>>,
 }
@@ -31,7 +33,12 @@ struct PendingCheck {
 impl LocalIndex {
     /// An update that outlasts its session goes on until `cancel` says so.
     pub fn new(engine: Engine, cancel: Cancel) -> Arc<LocalIndex> {
-        Arc::new(LocalIndex { engine, progress: Progress::default().until(cancel), background: Mutex::default() })
+        Arc::new(LocalIndex {
+            engine,
+            progress: Progress::default().until(cancel),
+            last_overlay: LastOverlay::default(),
+            background: Mutex::default(),
+        })
     }
 
     /// Waits until any update in the background is done, or has been cancelled and taken back.

@@ -2,6 +2,7 @@
 //! running server. `scope` finds what a request's projects and paths mean, and `answers` puts it to a view.
 
 mod answers;
+mod editing;
 mod files;
 mod local;
 mod maintenance;
@@ -15,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use symtrail_protocol::{
     Answer, Caller, Cancel, Connector, Error, IndexInfo, Part, PastPath, ProgressReport, Refresh, Request, Result,
-    Service, SessionOptions, Sink, Warning,
+    Service, SessionOptions, Sink, UnsavedFile, Warning,
 };
 
 use crate::history::PastNode;
@@ -38,6 +39,7 @@ struct EngineSession {
     working_folder: Option<PathBuf>,
     only_projects: Vec<String>,
     refresh: Refresh,
+    unsaved: Arc<[UnsavedFile]>,
     /// Read on first need.
     settings: Mutex<Option<Arc<Settings>>>,
     /// The views so far, each with the sorted names of the projects that were checked for it.
@@ -74,7 +76,7 @@ impl Live {
 
 impl ViewSource {
     fn connector(self) -> Connector {
-        Arc::new(move |SessionOptions { caller, working_folder, only_projects, refresh }| {
+        Arc::new(move |SessionOptions { caller, working_folder, only_projects, refresh, unsaved }| {
             let is_local = matches!(self, ViewSource::Local(_));
             Arc::new(EngineSession {
                 source: self.clone(),
@@ -82,6 +84,7 @@ impl ViewSource {
                 working_folder: working_folder.filter(|_| is_local).map(PathBuf::from),
                 only_projects,
                 refresh,
+                unsaved: unsaved.into(),
                 settings: Mutex::default(),
                 views: Mutex::default(),
                 server_view: OnceLock::new(),
@@ -135,7 +138,10 @@ impl Call<'_, '_> {
         }
         let (settings, cancel) = (self.settings()?, self.cancel.without_time_limit());
         let view = self.cancel.paused(|| match &session.source {
-            ViewSource::Local(index) => index.view(&settings, projects, session.refresh, &cancel),
+            ViewSource::Local(index) => {
+                let view = index.view(&settings, projects, session.refresh, &cancel)?;
+                Ok(view.with_unsaved(&session.unsaved, projects, &index.last_overlay)?)
+            }
             ViewSource::Server(live) => self.checked_view(live, projects, &cancel),
         })?;
         let mut checked = projects.to_vec();

@@ -2,7 +2,6 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use symtrail_platform::path_from_bytes;
 use symtrail_protocol::{
     Error, LocatePath, Location, PathLookup, ProjectFolders, Query, Refresh, Result, TargetFile, Warning,
 };
@@ -71,7 +70,7 @@ impl Call<'_, '_> {
             }
         }
 
-        let deleted = on_disk.as_deref().and_then(|on_disk| beside(&settings, on_disk, &allowed));
+        let deleted = on_disk.as_deref().and_then(|on_disk| settings.locate_file(on_disk, &allowed));
         let in_only_project =
             from_roots.first().filter(|_| covered.len() == 1 && !(*prefers_disk && path.has_root())).cloned();
         let readings = Vec::from_iter([in_project, deleted, named, in_only_project, named_other].into_iter().flatten());
@@ -159,10 +158,4 @@ impl Call<'_, '_> {
 /// Reads a path as `PROJECT/path`.
 fn by_name(settings: &Settings, path: &Path) -> Option<Location> {
     settings.locate_by_name(path).filter(|_| !path.components().any(|part| part == Component::ParentDir))
-}
-
-/// The place of a path whose last part does not exist on disk, if its folder is in one of `projects`.
-fn beside(settings: &Settings, on_disk: &Path, projects: &[String]) -> Option<Location> {
-    let folder = settings.locate_on_disk(on_disk.parent()?, projects)?;
-    by_name(settings, &Path::new(&folder.project).join(path_from_bytes(&folder.path)).join(on_disk.file_name()?))
 }

@@ -16,6 +16,8 @@ pub use absence::{UNMOUNTED, holds_no_files};
 pub use commit::{BlobToRead, CommitFiles, CommitReader};
 pub use git_rules::{GitRules, declared_encoding, is_version_control_name, rule_files};
 pub use lister::{Lister, Verdict};
-pub use read::{FileToRead, LoadedText, MAX_FILE_BYTES, READER_VERSION, TreeReader, decode_blob, load_text};
+pub use read::{
+    FileDecoder, FileToRead, Loaded, LoadedText, MAX_FILE_BYTES, READER_VERSION, TreeReader, decode_blob, load_text,
+};
 pub use repository::{enclosing_work_tree, is_linked_work_tree, is_work_tree};
 pub use scan::{Focus, ScanOptions, TreeDiff, Watch, folders_holding, scan_tree};

@@ -81,7 +81,7 @@ impl<'a> FileDecoder<'a> {
     }
 
     /// `None` if the bytes are binary.
-    fn load(self, bytes: &[u8]) -> Option<LoadedText> {
+    pub fn load(self, bytes: &[u8]) -> Option<LoadedText> {
         let Decoded { text, has_invalid_bytes, .. } = self.decode(bytes).ok()?;
         let language = self.rules.language(self.path).unwrap_or_else(|| LANGUAGES.detect(self.path, &text));
         let outline = self.rules.analyser().outline(language, self.path, &text).unwrap_or_default();

@@ -7,7 +7,10 @@ mod index;
 mod project_scan;
 mod refresh;
 mod revision;
+mod unsaved;
 mod waiting;
+
+pub use unsaved::LastOverlay;
 
 use symtrail_index::{CompactionBudget, Snapshot, Transaction};
 

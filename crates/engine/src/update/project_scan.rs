@@ -11,7 +11,7 @@ use crate::analysis::ANALYSER_VERSION;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::file_info::{EntryKind, FileInfo};
-use crate::metadata::{IndexMetadata, LanguageVersions};
+use crate::metadata::IndexMetadata;
 use crate::progress::Progress;
 use crate::project_settings::{FileRules, ProjectSettings};
 use crate::source::{
@@ -75,15 +75,9 @@ impl Engine {
             old_build.is_some() && build_identity != old_build && build.is_some_and(holds_no_files);
         let notes = IndexMetadata {
             build_identity: build_identity.filter(|_| !is_build_unmounted).or(old_build),
-            root: project.root.clone(),
-            root_identity: folder_identity(&project.root).unwrap_or_default(),
-            options: project.options.clone(),
-            analyser_version: ANALYSER_VERSION,
-            language_versions: LanguageVersions::Current,
-            reader_version: READER_VERSION,
-            commit: project.pin.as_ref().map(|pin| pin.commit.clone()),
             committed: old.map_or(0, |old| old.committed),
             updated: old.map_or(0, |old| old.updated),
+            ..IndexMetadata::new(project)
         };
         let has_new_notes = old != Some(&notes);
         let has_only_moved = has_new_notes

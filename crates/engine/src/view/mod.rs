@@ -9,7 +9,7 @@ use std::sync::Arc;
 use symtrail_cancel::Cancel;
 use symtrail_index::{BitSet, Catalogue, EntryPosition, Id, ItemKey, ProjectState, Record, Snapshot};
 use symtrail_outline::Outline;
-use symtrail_protocol::{Location, Warning};
+use symtrail_protocol::{Location, UnsavedFile, Warning};
 
 use crate::engine::Engine;
 use crate::error::{Error, Result, missing};
@@ -33,6 +33,8 @@ pub struct View {
     pub(crate) untraced: Arc<BTreeMap<String, Vec<Vec<u8>>>>,
     /// By project, what this view's caller may not see of it.
     pub(crate) withheld: Arc<BTreeMap<String, Withheld>>,
+    /// An editor's buffers. Those of the projects' own files are in `snapshot` too.
+    pub(crate) unsaved: Arc<[UnsavedFile]>,
     pub(crate) is_unrestricted: bool,
     pub(crate) cancel: Cancel,
 }
@@ -77,6 +79,7 @@ impl View {
             updating: Arc::default(),
             untraced: Arc::default(),
             withheld: Arc::default(),
+            unsaved: Arc::default(),
             is_unrestricted: true,
             cancel: Cancel::default(),
         }

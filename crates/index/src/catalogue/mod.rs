@@ -74,6 +74,11 @@ impl<'a> Catalogue<'a> {
         Catalogue { withheld, ..self }
     }
 
+    /// Its base layer alone, as it was before the edits of the delta.
+    pub fn base(self) -> Catalogue<'a> {
+        Catalogue { base: self.base, delta: None, positions: &[], hidden: &[], withheld: &[] }
+    }
+
     /// How many of these positions have not been taken out by [`Catalogue::without`].
     pub fn count_shown(&self, positions: Range<EntryPosition>) -> usize {
         if self.withheld.is_empty() { positions.len() } else { positions.filter(|it| !self.is_withheld(*it)).count() }

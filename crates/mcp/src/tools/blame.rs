@@ -8,7 +8,7 @@ use super::read::{line_range, numbered, open, range_in_words};
 use crate::page::Page;
 use crate::scope::CallScope;
 
-/// Show lines of a file under the commit that last changed each. Pass a commit to `log` for its message and diff.
+/// Lines under the commits that last changed them.
 #[derive(Deserialize, JsonSchema)]
 pub struct Blame {
     /// The file.

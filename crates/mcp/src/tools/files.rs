@@ -13,7 +13,7 @@ use super::read::write_item;
 use crate::page::Page;
 use crate::scope::{CallScope, project_names};
 
-/// Find files by part of their name or by a glob, best first. Without `query` it lists a folder, or the projects.
+/// Paths that have `query`'s letters in order, or match it as a glob. With no query, lists `path`.
 #[derive(Deserialize, JsonSchema)]
 pub struct Files {
     /// Letters of the path in order, such as x86isellow, or a glob such as lib/**/*.td.

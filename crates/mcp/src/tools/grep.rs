@@ -3,11 +3,12 @@ use serde::Deserialize;
 use symtrail_protocol::{Case, Ending, FileMatch, GrepOutput, GrepPlace, GrepRequest, PatternOptions, Result};
 
 use super::Tool;
+use super::lead::write_lead;
 use super::matches::{MatchTally, clipped, readings_of_glob};
 use crate::page::Page;
 use crate::scope::CallScope;
 
-/// Every line that matches a regex, as ripgrep would find them, with main code before tests and generated code.
+/// Every line that matches a regex, as in ripgrep, main code first. A name leads as in `search`.
 #[derive(Deserialize, JsonSchema)]
 pub struct Grep {
     /// A regex in Rust's syntax.
@@ -65,6 +66,9 @@ impl Tool for Grep {
             output: if self.files_only { GrepOutput::Count } else { GrepOutput::Lines },
             is_ranked: true,
         };
+        if self.path.is_none() && self.glob.is_none() && self.r#type.is_none() && !self.files_only {
+            write_lead(&self.pattern, scope, &scope.projects, page)?;
+        }
         let mut tally = MatchTally::default();
         let Ending { incomplete, notes } = scope.limited().stream(symtrail_protocol::Grep { request }, |file| {
             let flow =

@@ -17,8 +17,7 @@ const FIRST_BATCH: usize = 250;
 const CONTEXT_LINES: usize = 3;
 const MAX_COMPARED_BYTES: usize = 8 << 20;
 
-/// List the commits that changed a file or folder, newest first and across renames. With `commit`, show that commit's
-/// message and diff instead.
+/// Commits that changed `path`, or one `commit`'s message and diff.
 #[derive(Deserialize, JsonSchema)]
 pub struct LogTool {
     /// A file or folder. Default: the whole project.

@@ -1,13 +1,15 @@
-//! Each tool is the struct of its parameters. What the agent reads of it comes from the doc comments.
+//! Each tool is the struct of its parameters. The struct's doc comment is all that the agent reads of it.
 
 mod blame;
 mod files;
 mod grep;
+mod lead;
 mod log;
 mod matches;
 mod navigate;
 mod outline;
 mod read;
+mod record;
 mod search;
 
 use std::sync::LazyLock;
@@ -21,10 +23,10 @@ use serde_json::{Value, json};
 use symtrail_protocol::{Cancel, Error, Result, Warning};
 
 use crate::handler::Tools;
-use crate::page::{LEAST_BYTES, MOST_BYTES, Page, USUAL_BYTES};
+use crate::page::Page;
 use crate::scope::CallScope;
 
-pub static TOOLS: LazyLock<[ToolEntry; 10]> = LazyLock::new(|| {
+pub static TOOLS: LazyLock<[ToolEntry; 11]> = LazyLock::new(|| {
     [
         ToolEntry::of::<search::Search>("search"),
         ToolEntry::of::<grep::Grep>("grep"),
@@ -34,6 +36,7 @@ pub static TOOLS: LazyLock<[ToolEntry; 10]> = LazyLock::new(|| {
         ToolEntry::of::<navigate::Def>("def"),
         ToolEntry::of::<navigate::Refs>("refs"),
         ToolEntry::of::<navigate::Callers>("callers"),
+        ToolEntry::of::<record::Record>("record"),
         ToolEntry::of::<log::LogTool>("log"),
         ToolEntry::of::<blame::Blame>("blame"),
     ]
@@ -51,7 +54,6 @@ struct Common {
     /// From the end of the previous page.
     cursor: Option<String>,
     /// The size of a page.
-    #[schemars(range(min = LEAST_BYTES, max = MOST_BYTES), extend("default" = USUAL_BYTES))]
     max_bytes: Option<usize>,
 }
 
@@ -68,10 +70,9 @@ impl ToolEntry {
         let mut schema = rmcp::model::object(json!({
             "type": "object",
             "properties": properties,
-            "additionalProperties": false,
         }));
         schema.extend(own.remove_entry("required"));
-        let hints = ToolAnnotations::new().read_only(true).destructive(false).idempotent(true).open_world(false);
+        let hints = ToolAnnotations::new().read_only(true);
         ToolEntry {
             description: rmcp::model::Tool::new(name, one_line(&own["description"]), schema).annotate(hints),
             answer: |arguments, scope, page| parse::<T>(arguments)?.answer(scope, page),
@@ -82,6 +83,12 @@ impl ToolEntry {
         self.check_names(&arguments)?;
         // Some models fill in every parameter.
         arguments.retain(|_, value| !value.is_null() && value != "");
+        // Some write every number with a fraction.
+        for value in arguments.values_mut() {
+            if let Some(number) = value.as_f64().filter(|it| value.is_f64() && *it >= 0.0 && it.fract() == 0.0) {
+                *value = (number as u64).into();
+            }
+        }
         let common: Common = parse(&arguments.clone().into())?;
         arguments.retain(|name, _| name != "cursor" && name != "max_bytes");
         arguments.sort_keys();
@@ -120,11 +127,10 @@ fn schema_of<T: JsonSchema>() -> JsonObject {
     rmcp::model::object(settings.into_generator().into_root_schema_for::<T>().into())
 }
 
-/// A parameter's schema with one type and no `format`, since some models' APIs refuse anything more.
+/// A parameter's one type, and its choices. Some models' APIs refuse more, and the list costs tokens in every prompt.
 fn plain(schema: &Value) -> Value {
     let mut schema = rmcp::model::object(schema.clone());
-    schema.remove("format");
-    schema["description"] = one_line(&schema["description"]).into();
+    schema.retain(|key, _| key == "type" || key == "enum");
     if let Some(first) = schema["type"].get(0).cloned() {
         schema["type"] = first;
     }

@@ -28,16 +28,15 @@ const PRECISIONS: [(Precision, &str); 3] = [
     (Precision::Name, "only the spelling is the same"),
 ];
 
-/// Go to the definition of a name, and show its first lines. It resolves overloads, members and imports without a
-/// build, and follows LLVM IR, MIR and FileCheck names to TableGen and C++.
+/// The definition of `target` with its first lines, by the language's rules. A target is Name, Class::name or
+/// PATH:LINE:NAME. Follows LLVM IR, MIR and FileCheck names too.
 #[derive(Deserialize, JsonSchema)]
 pub struct Def {
     /// Name, Class::name, or for one use of it PATH:LINE:NAME or PATH:LINE:COLUMN.
     target: String,
 }
 
-/// List the uses, declarations and definitions of a symbol, leaving out comments and other things of the same name.
-/// Use it before you rename or change something.
+/// Uses of `target`, without comments and namesakes, or its `relation`. `within` is a file or folder.
 #[derive(Deserialize, JsonSchema)]
 pub struct Refs {
     /// Name, Class::name, or for one symbol exactly PATH:LINE:NAME or PATH:LINE:COLUMN.
@@ -54,9 +53,10 @@ enum Relation {
     Decls,
     Derived,
     Overrides,
+    Type,
 }
 
-/// List the calls of a function, each with the function that makes it.
+/// Calls of the function `target`, each with its caller, or with `callees` what it calls.
 #[derive(Deserialize, JsonSchema)]
 pub struct Callers {
     /// Name, Class::name, or for one function exactly PATH:LINE:NAME or PATH:LINE:COLUMN.
@@ -81,6 +81,7 @@ impl Tool for Refs {
             Some(Relation::Decls) => Question::Decls,
             Some(Relation::Derived) => Question::Derived,
             Some(Relation::Overrides) => Question::Overrides,
+            Some(Relation::Type) => Question::Type,
         };
         navigate(question, &self.target, self.within.as_deref(), scope, page)
     }

@@ -9,7 +9,7 @@ use super::matches::MatchTally;
 use crate::page::Page;
 use crate::scope::CallScope;
 
-/// List what a file or folder defines, with the lines that each definition covers. Far smaller than reading it.
+/// Definitions in a file or folder, with their line ranges.
 #[derive(Deserialize, JsonSchema)]
 pub struct OutlineTool {
     /// A file or folder.

@@ -12,8 +12,7 @@ use super::Tool;
 use crate::page::Page;
 use crate::scope::{CallScope, path_text};
 
-/// Show a file's lines with their numbers, as it is now or at a revision. For a big file, get line numbers from
-/// `outline` first.
+/// Numbered lines of a file, now or at a git `revision`.
 #[derive(Deserialize, JsonSchema)]
 pub struct Read {
     /// The file.

@@ -10,6 +10,7 @@ use symtrail_protocol::{
 };
 
 use super::Tool;
+use super::lead::write_lead;
 use super::matches::{MatchTally, clipped, narrowed, remarked_row, respelled};
 use crate::page::Page;
 use crate::scope::CallScope;
@@ -20,8 +21,9 @@ const FIRST_LINES: usize = 4;
 
 const PHRASE_FILES: usize = 8;
 
-/// Ranked search for words, names or messages: whole words before parts, main code before tests, definitions before
-/// uses. Start here when you do not know where something is.
+/// Ranked code search; start here. A name with one definition leads with its signature, callers and tests. `a b` needs
+/// both in a file, "a b" side by side. Also /regex/, OR, -not, defs:Name*, refs:Name, path:glob, lang:cpp, -is:test,
+/// in:comment, kind:class, hist:words.
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
     /// Exact text; case matters only if it has a capital. `a b` needs both somewhere in a file, and "a b" side by side.
@@ -41,6 +43,10 @@ impl Tool for Search {
             .map_or_else(|| scope.projects_for(&parsed.query), |place| Ok(vec![place.project.clone()]))?;
         let query = narrowed(parsed.query.clone(), place.as_ref());
         let is_in_place = |file: &FileMatch| place.as_ref().is_none_or(|place| place.overlaps(&file.path));
+
+        if place.is_none() {
+            write_lead(self.query.trim(), scope, &projects, page)?;
+        }
 
         // Agents paste messages without quotes, and their words are in many files.
         let mut written = HashSet::new();

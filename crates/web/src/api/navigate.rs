@@ -46,6 +46,7 @@ fn summary(question: Question) -> &'static str {
         Question::Derived => "The types that extend or implement a type",
         Question::Overrides => "The methods that override a method",
         Question::Callers => "The calls of a function",
+        Question::Type => "The definition of the type of a variable, a field or a function's result",
         Question::Callees => "The functions that a function calls",
     }
 }

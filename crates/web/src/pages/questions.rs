@@ -16,6 +16,7 @@ pub fn heading(question: Question) -> &'static str {
         Question::Overrides => "Overrides",
         Question::Callers => "Callers",
         Question::Callees => "Callees",
+        Question::Type => "Type",
     }
 }
 
@@ -34,6 +35,7 @@ pub fn suits(question: Question, kind: Option<Kind>) -> bool {
         Question::Def | Question::Decls | Question::Refs => true,
         // A method that is defined outside its class reads as a function.
         Question::Callers | Question::Callees | Question::Overrides => kind.is_some_and(Kind::is_callable),
+        Question::Type => matches!(kind, Some(Kind::Variable | Kind::Constant | Kind::Field | Kind::Parameter)),
         Question::Derived => matches!(kind, Some(Kind::Class | Kind::Struct | Kind::Interface | Kind::Multiclass)),
     }
 }

@@ -79,7 +79,7 @@ use symtrail_sema::{Budgeted, LookupGap, Outcome};
 
 use evaluator::CEvaluator;
 use members::declared_members;
-use model::{Decl, Referent, Type, TypeKind};
+use model::{Decl, Instance, Referent, Type, TypeKind};
 use name_use::NameUse;
 use pointer_uses::{PointerUse, PointerUses};
 
@@ -162,6 +162,32 @@ impl<'a> CRules<'a> {
 }
 
 impl Rules for CRules<'_> {
+    fn type_of(&self, name: Span) -> Resolution {
+        let (c, declared) = (&self.evaluator, self.evaluator.origin.outline.symbol_at(name.start));
+        let referent = match declared.and_then(|symbol| self.own(&symbol)) {
+            Some(decl) => Some(Referent::Declared(Instance::plain(decl))),
+            None => self.name_use(name).found.referents.first().cloned(),
+        };
+        let ty = match referent {
+            Some(Referent::Declared(instance)) if instance.decl.symbol.kind.is_class_like() => {
+                return Resolution::settled(instance.decl.site());
+            }
+            Some(Referent::Declared(instance)) => c.declared_type(&instance),
+            Some(Referent::Local((context, index))) => c.local_type(&context, index),
+            Some(Referent::Generated(_, ty)) => ty,
+            _ => return Resolution::unknown(),
+        };
+        let (mut sites, mut pending, mut is_sure) = (Vec::new(), vec![&ty], !ty.is_guess);
+        while let Some(part) = pending.pop() {
+            match &part.kind {
+                TypeKind::Declared(class) => sites.push(class.decl.site()),
+                TypeKind::Primitive(_) | TypeKind::External(..) => pending.extend(part.arguments().iter().rev()),
+                _ => is_sure = false,
+            }
+        }
+        Resolution::new(sites, if is_sure { Certainty::Settled } else { Certainty::Guess })
+    }
+
     fn resolve(&self, name: Span) -> Resolution {
         let found = &self.name_use(name).found;
         let is_unresolved = match found.outcome() {

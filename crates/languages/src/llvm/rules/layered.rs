@@ -31,6 +31,10 @@ impl Rules for LayeredRules<'_> {
         self.host.unspelled_calls(site)
     }
 
+    fn type_of(&self, name: Span) -> Resolution {
+        self.host.type_of(name)
+    }
+
     fn also_refers_to(&self, name: Span) -> Resolution {
         self.host.also_refers_to(name)
     }
