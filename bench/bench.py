@@ -56,7 +56,7 @@ def measure_build(bench: Bench, files: Sequence[Path]) -> None:
 def measure_grep(bench: Bench, calls: Sequence[Call]) -> None:
     a, b, c, d, e, f = (call.name for call in calls[:6])
     patterns = [a, f"(?i){b}", rf"\b{c}\(", f"{d}|{e}", f"{f[:3]}.*{f[3:]}", "Xq", "[A-Z]{9}_[0-9]{3}", r"\S\s{4,}$"]
-    over_ripgrep, over_csearch = [], []
+    over_ripgrep, over_csearch, as_ripgrep = [], [], []
     bench.settle()
     for pattern in patterns:
         scan = bench.ripgrep(pattern)
@@ -64,10 +64,16 @@ def measure_grep(bench: Bench, calls: Sequence[Call]) -> None:
         ours = bench.typical(bench.binary, "grep", "-e", pattern)
         over_ripgrep.append((ours.seconds, scan.seconds))
         over_csearch.append((ours.seconds, csearch.seconds))
-        print(f"{pattern}: {ours.lines} lines; rg {scan.lines}, csearch {csearch.lines}", file=sys.stderr)
-    for peer, pairs in (("ripgrep", over_ripgrep), ("csearch", over_csearch)):
+        in_its_place = bench.ripgrep(pattern, is_ours=True)
+        as_ripgrep.append((in_its_place.seconds, scan.seconds))
+        print(
+            f"{pattern}: {ours.lines} and {in_its_place.lines} lines; rg {scan.lines}, csearch {csearch.lines}",
+            file=sys.stderr,
+        )
+    rows = (("grep", "ripgrep", over_ripgrep), ("grep", "csearch", over_csearch), ("rg", "ripgrep", as_ripgrep))
+    for command, peer, pairs in rows:
         mean_ours, mean_theirs = (statistics.geometric_mean(times) for times in zip(*pairs, strict=True))
-        report_speed("`grep`, geometric mean", mean_ours, peer, mean_theirs)
+        report_speed(f"`{command}`, geometric mean", mean_ours, peer, mean_theirs)
     worst_ours, worst_theirs = min(over_ripgrep, key=lambda pair: pair[1] / pair[0])
     report_speed("`grep`, worst pattern", worst_ours, "ripgrep", worst_theirs)
     report_speed("`grep` for a name", over_ripgrep[0][0], "ripgrep", over_ripgrep[0][1])

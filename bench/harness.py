@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 import urllib.parse
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -69,8 +69,10 @@ class Bench:
 
     def run(self, *command: str | Path, statuses: Sequence[int] = (0, 1)) -> Run:
         began = time.perf_counter()
-        quiet, pipe = subprocess.DEVNULL, subprocess.PIPE
-        with subprocess.Popen(command, env=self.environment, cwd=self.scratch, stdout=pipe, stderr=quiet) as process:
+        quiet, pipe, settings = subprocess.DEVNULL, subprocess.PIPE, self.environment
+        with subprocess.Popen(
+            command, env=settings, cwd=self.scratch, stdin=quiet, stdout=pipe, stderr=quiet
+        ) as process:
             assert process.stdout is not None
             lines = process.stdout.read().count(b"\n")
             _, status, usage = os.wait4(process.pid, 0)
@@ -91,8 +93,36 @@ class Bench:
     def typical(self, *command: str | Path) -> Run:
         return sorted((self.run(*command) for _ in range(3)), key=lambda run: run.seconds)[1]
 
-    def ripgrep(self, pattern: str) -> Run:
-        return self.typical("rg", "--no-config", "--hidden", "--glob=!.git", "-n", "-e", pattern, self.tree)
+    def ripgrep(self, pattern: str, *, is_ours: bool = False) -> Run:
+        program: list[str | Path] = [self.binary, "rg"] if is_ours else ["rg"]
+        return self.typical(*program, "--no-config", "--hidden", "--glob=!.git", "-n", "-e", pattern, self.tree)
+
+    @contextlib.contextmanager
+    def agent(self, folder: Path) -> Iterator[Callable[[str, dict[str, str]], tuple[float, str]]]:
+        """Gives a function that calls a tool over MCP, and returns the seconds that it took and its answer."""
+        command, pipe = [str(self.binary), "mcp"], subprocess.PIPE
+        with subprocess.Popen(command, env=self.environment, cwd=folder, stdin=pipe, stdout=pipe) as process:
+
+            def exchange(**message: object) -> bytes:
+                assert process.stdin is not None
+                assert process.stdout is not None
+                process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+                process.stdin.flush()
+                return process.stdout.readline() if "id" in message else b""
+
+            def call(name: str, given: dict[str, str]) -> tuple[float, str]:
+                began = time.perf_counter()
+                reply = exchange(id=1, method="tools/call", params={"name": name, "arguments": given})
+                return time.perf_counter() - began, json.loads(reply)["result"]["content"][0]["text"]
+
+            hello = {
+                "protocolVersion": "2025-06-18",
+                "capabilities": {},
+                "clientInfo": {"name": "bench", "version": "1"},
+            }
+            exchange(id=0, method="initialize", params=hello)
+            exchange(method="notifications/initialized")
+            yield call
 
     @contextlib.contextmanager
     def server(self) -> Iterator[Server]:

@@ -5,20 +5,14 @@ Each is asked about several names drawn from the tree, and the median and the wo
 and the tree are dropped from the page cache before each command. Use an idle Linux machine.
 """
 
-import contextlib
-import json
 import statistics
-import subprocess
-import sys
-import time
 import urllib.parse
-from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 
-from harness import Bench, Call, arguments, bench_on, draw_calls, duration, evict, files_under, report
+from harness import Call, arguments, bench_on, draw_calls, duration, evict, files_under, report
 
 SAMPLES = 9
-QUESTIONS = ["def", "decls", "refs", "callers", "callees", "derived", "overrides"]
+QUESTIONS = ["def", "decls", "refs", "callers", "callees", "derived", "overrides", "type"]
 COMMANDS = [
     *(f"{question} {{position}}" for question in QUESTIONS),
     *(f"{question} {{name}}" for question in QUESTIONS),
@@ -33,7 +27,12 @@ ADDRESSES = [
     *["/api/complete?term={stem}", "/api/v1/search?full={name}", "/api/v1/suggest?field=full&full={stem}&caret=4"],
     *["/api/v1/list?path=/tree/{folder}", "/api/v1/file/defs?path=/tree/{path}", "/api/v1/projects/tree/files"],
     *["/search?query={name}", "/search?query={name}xq", "/search?full={name}~1", "/search?full={stem}*"],
-    *["/search?full=%22{name}+(+)%22~3", "/search?full=%22if+(+!+I+)%22~3", "/search?defs={name}", "/search?path={file}"],
+    *[
+        "/search?full=%22{name}+(+)%22~3",
+        "/search?full=%22if+(+!+I+)%22~3",
+        "/search?defs={name}",
+        "/search?path={file}",
+    ],
     *["/", "/status", "/status/tree", "/metrics", "/xref/tree/", "/xref/tree/{folder}/", "/xref/tree/{path}"],
     *["/raw/tree/{path}", "/calls?target={position}", "/hierarchy?target={position}"],
 ]
@@ -53,32 +52,6 @@ def fields(call: Call) -> dict[str, str]:
     path, position = PurePosixPath(call.path), f"tree/{call.path}:{call.line}:{call.name}"
     parts = {"path": call.path, "folder": str(path.parent), "file": path.name}
     return parts | {"name": call.name, "stem": call.name[:4], "position": position}
-
-
-@contextlib.contextmanager
-def agent(bench: Bench) -> Iterator[Callable[[str, dict[str, str]], float]]:
-    """Gives a function that calls a tool, and returns the seconds that it took."""
-    command, pipe = [str(bench.binary), "mcp"], subprocess.PIPE
-    with subprocess.Popen(command, env=bench.environment, cwd=bench.scratch, stdin=pipe, stdout=pipe) as process:
-
-        def send(**message: object) -> float:
-            assert process.stdin is not None
-            assert process.stdout is not None
-            began = time.perf_counter()
-            process.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-            process.stdin.flush()
-            if "id" in message and "result" not in json.loads(process.stdout.readline()):
-                sys.exit(f"failed: {message}")
-            return time.perf_counter() - began
-
-        client = {"name": "survey", "version": "1"}
-        send(
-            id=0,
-            method="initialize",
-            params={"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client},
-        )
-        send(method="notifications/initialized")
-        yield lambda name, given: send(id=1, method="tools/call", params={"name": name, "arguments": given})
 
 
 def main() -> None:
@@ -104,9 +77,9 @@ def main() -> None:
         for command in COMMANDS:
             times[command] = [run([word.format(**it) for word in command.split()]) for it in samples]
         if not args.cold:
-            with agent(bench) as call:
+            with bench.agent(bench.scratch) as call:
                 for tool, name, value in TOOLS:
-                    times[f"MCP {tool} {value}"] = [call(tool, {name: value.format(**it)}) for it in samples]
+                    times[f"MCP {tool} {value}"] = [call(tool, {name: value.format(**it)})[0] for it in samples]
             quoted = [{key: urllib.parse.quote(value) for key, value in it.items()} for it in samples]
             with bench.server() as server:
                 for address in ADDRESSES:

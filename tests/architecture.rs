@@ -50,7 +50,7 @@ fn every_dependency_points_down_the_table_of_crates() {
 #[test]
 fn front_ends_do_not_link_the_engine_or_what_lies_below_it() {
     let graph = crate_graph();
-    for front_end in ["cli", "mcp", "web"] {
+    for front_end in ["cli", "lsp", "mcp", "rg", "web"] {
         let linked = reachable(&graph, front_end);
         assert!(linked.contains("protocol"), "{front_end}");
         for below in ["engine", "index", "git", "languages", "resolve", "precise"] {

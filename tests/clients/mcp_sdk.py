@@ -9,7 +9,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from mcp.types import TextContent
 
-TOOLS = ["search", "grep", "files", "read", "outline", "def", "refs", "callers", "log", "blame"]
+TOOLS = ["search", "grep", "files", "read", "outline", "def", "refs", "callers", "record", "log", "blame"]
 
 
 async def check(client: Client, sees_secret: bool) -> None:

@@ -1,7 +1,7 @@
 use std::io::Read;
 use std::process::Stdio;
 
-use crate::harness::{BINARY, Scratch};
+use crate::harness::{BINARY, Ran, Scratch};
 
 #[test]
 fn flags_print_what_ripgrep_prints() {
@@ -9,6 +9,19 @@ fn flags_print_what_ripgrep_prints() {
     for (args, expected) in [
         (&["one"][..], "a.c:1:one\na.c:2:two one one\nlib/b.py:1:-x done\n"),
         (&["-wi", "-c", "one"], "a.c:3\n"),
+        (&["-v", "o", "a.c"], "a.c:3:three\na.c:5:five\na.c:6:One\n"),
+        (&["-vc", "o"], "a.c:3\n"),
+        (&["-v", "-m1", "-A1", "o"], "a.c:3:three\na.c-4-four\n"),
+        (&["-x", "one"], "a.c:1:one\n"),
+        (&["-q", "one"], ""),
+        (&["-0l", "one"], "a.c\0lib/b.py\0"),
+        (&["--column", "--no-heading", "-H", "--hidden", " one"], "a.c:2:4:two one one\n"),
+        (&["--heading", "-N", "^one|done"], "a.c\none\n\nlib/b.py\n-x done\n"),
+        (&["-IN", "five"], "five\n"),
+        (&["--count-matches", "one", "a.c"], "a.c:3\n"),
+        (&["--files-without-match", "five"], "lib/b.py\n"),
+        (&["--files", "-g", "*.c"], "a.c\n"),
+        (&["-F", "-f", "lib/b.py"], "lib/b.py:1:-x done\n"),
         (&["-S", "One"], "a.c:6:One\n"),
         (&["-i", "-s", "-c", "One"], "a.c:1\n"),
         (&["-l", "one"], "a.c\nlib/b.py\n"),
@@ -79,4 +92,18 @@ fn context_runs_across_the_blocks_of_a_big_file() {
     };
     let groups = (1..=9).map(|at| Vec::from_iter((at * 1000 - 700..=9000.min(at * 1000 + 100)).map(row)));
     assert_eq!(shown, Vec::from_iter(groups).join(&"--".to_owned()));
+}
+
+#[test]
+fn piped_input_is_said_to_be_unread_unless_it_holds_the_patterns() {
+    let p = Scratch::indexed(&[("a.c", "one\ntwo\n")]);
+    p.write("../input", "two\n");
+    let piped = |args: &[&str]| {
+        let input = std::fs::File::open(p.root.join("input")).unwrap();
+        Ran::of(p.program(BINARY).args(args).stdin(input)).ok()
+    };
+    let ran = piped(&["grep", "one"]);
+    assert!(ran.out == "a.c:1:one\n" && ran.err.contains("standard input is not searched"), "{ran:?}");
+    let ran = piped(&["grep", "-f", "-"]);
+    assert_eq!((&*ran.out, &*ran.err), ("a.c:2:two\n", ""));
 }

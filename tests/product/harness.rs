@@ -186,7 +186,7 @@ pub fn skip(lacking: &str) {
 
 /// A program that `.ci/run` installs into the checkout. Without it, the running test is skipped.
 pub fn tool(name: &str) -> Option<PathBuf> {
-    let folders = [".ci/node_modules/.bin", "target/ci-tools/bin"];
+    let folders = [".ci/node_modules/.bin", "target/ci-tools/bin", "target/ci-programs/bin"];
     let paths = folders.map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).join(name));
     let found = paths.into_iter().find(|path| path.exists());
     if found.is_none() {

@@ -32,10 +32,13 @@ mod limits;
 mod llvm;
 #[cfg(target_os = "linux")]
 mod local_accounts;
+mod lsp;
+mod lsp_editor;
 mod mcp;
 mod mcp_session;
 mod named_paths;
 mod navigation;
+mod neovim;
 mod openapi;
 mod opengrok;
 mod operations;
@@ -48,6 +51,8 @@ mod reload;
 mod repo_tool;
 mod results;
 mod revisions;
+#[cfg(unix)]
+mod ripgrep;
 mod scip;
 mod search;
 mod site;

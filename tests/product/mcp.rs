@@ -24,7 +24,8 @@ fn each_tool_answers_in_a_tree_that_had_no_index() {
     assert_eq!(
         agent.call("search", json!({ "query": "boil" })),
         format!(
-            "3 lines in 2 files, best first.\n\nsrc/pot.c\n1: {definition}  [function]\n4: {call}  [in cook()]\na_test.c\n1: // boil"
+            "3 lines in 2 files, best first.\n\nboil: function definition, src/pot.c:1-3\nint boil(int heat)\n\
+         1 call outside tests: cook src/pot.c:4\nNo test names it.\nsrc/pot.c\n1: {definition}  [function]\n4: {call}  [in cook()]\na_test.c\n1: // boil"
         )
     );
     assert_eq!(
@@ -150,7 +151,7 @@ fn an_odd_file_name_is_one_line_that_leads_back_to_its_file() {
     let p = Scratch::indexed(&[]);
     p.write(symtrail_protocol::path_from_bytes(b"caf\xe9\n1: x.c"), "int pot;\n");
     let agent = &mut Piped::start(&p, ".", &[]);
-    let rows = agent.rows("grep", json!({ "pattern": "pot" }));
+    let rows = agent.rows("grep", json!({ "pattern": "int pot" }));
     assert_eq!(rows, [r"caf\xE9\n1:\x20x.c", "1:int pot;"]);
     assert_eq!(agent.rows("search", json!({ "query": "pot", "path": rows[0] })).len(), 2);
 }
@@ -219,7 +220,7 @@ fn a_call_during_a_build_says_so_and_closing_the_input_leaves_a_sound_index() {
     (0..400).for_each(|file| p.write(format!("{file}.c"), format!("int f{file}(int a) {{ return a; }}\n").repeat(300)));
     for args in [&["--timeout", "0.001", "--no-refresh"][..], &["--timeout", "0.001"]] {
         let mut hasty = Piped::start(&p, ".", args);
-        assert_eq!(hasty.ask("tools/list", json!({}))["result"]["tools"].as_array().unwrap().len(), 10);
+        assert_eq!(hasty.ask("tools/list", json!({}))["result"]["tools"].as_array().unwrap().len(), 11);
         hasty.refuses("search", json!({ "query": "f7" }), "The index is not ready, so nothing was searched.");
     }
     p.run(&["verify"]).ok();
@@ -232,7 +233,7 @@ fn a_call_during_a_build_says_so_and_closing_the_input_leaves_a_sound_index() {
     let agent = &mut Posted { server: &server, headers: HOST };
     agent.refuses("search", json!({ "query": "late" }), "Waiting for another writer");
     drop(lock);
-    assert_eq!(agent.rows("grep", json!({ "pattern": "late" })), ["q/a.c", "1:int late;"]);
+    assert_eq!(agent.rows("grep", json!({ "pattern": "int late" })), ["q/a.c", "1:int late;"]);
 }
 
 #[test]
@@ -293,4 +294,35 @@ fn a_qualified_name_is_found_in_a_file_and_an_empty_answer_says_what_to_try() {
     assert!(agent.rows("def", json!({ "target": "a.cpp:B::go" }))[1].starts_with("2:17:"));
     assert!(agent.call("callers", json!({ "target": "A::gone" })).contains("refs:gone goes"));
     assert!(agent.call("refs", json!({ "target": "A::go", "within": "b.cpp" })).contains("1 more outside `within`"));
+}
+
+#[test]
+fn a_search_for_a_name_with_one_definition_leads_with_what_is_asked_next() {
+    let p = Scratch::indexed(&[
+        ("pot.h", "/// Heats the water.\nint boil(int cups);\n"),
+        ("pot.c", "#include \"pot.h\"\nint boil(int cups) {\n  return cups;\n}\nint cook(void) { return boil(2); }\n"),
+        ("tests/pot_test.c", "#include \"../pot.h\"\nint main(void) { return boil(0); }\nstatic int cook(void) {}\n"),
+    ]);
+    let mut agent = Piped::start(&p, ".", &[]);
+    let lead = [
+        "boil: function definition, pot.c:2-4",
+        "// Heats the water.",
+        "int boil(int cups)",
+        "1 call outside tests: cook pot.c:5",
+        "Tests: tests/pot_test.c:2",
+    ];
+    assert_eq!(agent.rows("search", json!({ "query": "boil" }))[..5], lead);
+    assert_eq!(agent.rows("grep", json!({ "pattern": "boil", "context": 1.0 }))[..5], lead);
+    assert_eq!(agent.rows("search", json!({ "query": "cook" }))[0], "pot.c");
+    agent.refuses("grep", json!({ "pattern": "boil", "context": 1.5 }), "context");
+}
+
+#[test]
+fn the_list_of_tools_is_small_and_has_records() {
+    let p = Scratch::indexed(&[("a.td", "class Pot<int n> { int cups = !mul(n, 2); }\ndef Kettle : Pot<3>;\n")]);
+    let mut agent = Piped::start(&p, ".", &[]);
+    let list = agent.ask("tools/list", json!({})).to_string();
+    assert!(list.len() < 5400, "{} bytes", list.len());
+    let card = agent.call("record", json!({ "target": "Kettle" }));
+    assert!(card.contains("def Kettle : Pot {\n  int cups = 6;"), "{card}");
 }

@@ -193,3 +193,30 @@ fn an_import_of_an_empty_file_leads_to_its_first_line() {
     let p = Scratch::indexed(&[("a.py", &before), ("tea/__init__.py", ""), ("z.py", &format!("import tea\n{before}"))]);
     assert_eq!(p.run(&["def", "z.py:1:tea"]).ok().out, "tea/__init__.py:1:\n");
 }
+
+#[test]
+fn type_leads_to_the_class_of_a_value() {
+    let p = Scratch::indexed(&[
+        (
+            "a.cpp",
+            "#include <vector>\nstruct Pot {};\nPot *make();\nvoid f(std::vector<Pot> all, int n) {\n  auto it = make();\n  auto odd = lost(it, n);\n}\n",
+        ),
+        ("b.py", "class Pan: pass\ndef make(): return Pan()\nit = make()\nprint(it)\n"),
+        ("c.rs", "struct Jug;\nfn f(all: Vec<Jug>) { for it in all { drop(it) } }\n"),
+    ]);
+    for (target, place) in [
+        ("a.cpp:5:it", "a.cpp:2"),
+        ("a.cpp:6:it", "a.cpp:2"),
+        ("a.cpp:3:make", "a.cpp:2"),
+        ("a.cpp:4:all", "a.cpp:2"),
+        ("b.py:3:it", "b.py:1"),
+        ("b.py:4:it", "b.py:1"),
+        ("b.py:2:make", "b.py:1"),
+        ("c.rs:2:all", "c.rs:1"),
+        ("c.rs:2:it", "c.rs:1"),
+    ] {
+        assert_eq!(p.places(&["type", target]), [place], "{target}");
+    }
+    assert!(p.places(&["type", "a.cpp:6:n"]).is_empty());
+    p.run(&["type", "a.cpp:6:odd"]).fails_with("could not be worked out");
+}

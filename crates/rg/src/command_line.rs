@@ -112,7 +112,7 @@ fn split(arguments: &[OsString]) -> Result<(Flags, Vec<OsString>)> {
             _ => return Err(error.into()),
         },
     };
-    Ok((Flags::of(&matches), matches.remove_many("operands").into_iter().flatten().collect()))
+    Ok((Flags::of(&matches, false), matches.remove_many("operands").into_iter().flatten().collect()))
 }
 
 /// The file has one argument on each line.

@@ -149,7 +149,7 @@ type Given = (Flag, Option<OsString>);
 impl Flags {
     /// What clap needs to parse the flags: all of them, or those of `grep`.
     pub fn arguments(only_of_grep: bool) -> impl Iterator<Item = Arg> {
-        DEFINITIONS.iter().filter(move |it| !only_of_grep || it.help.is_some()).flat_map(|it| {
+        definitions(only_of_grep).flat_map(|it| {
             // Only a value gets a position of its own each time that it is given, so a switch has an empty one.
             let named =
                 |long| Arg::new(long).long(long).action(ArgAction::Append).value_parser(value_parser!(OsString));
@@ -162,10 +162,12 @@ impl Flags {
     }
 
     /// Reads what clap made of [`Flags::arguments`].
-    pub fn of(matches: &ArgMatches) -> Flags {
+    pub fn of(matches: &ArgMatches, only_of_grep: bool) -> Flags {
         let mut given = Vec::new();
         for id in matches.ids().map(clap::Id::as_str) {
-            let Some(it) = DEFINITIONS.iter().find(|it| it.long == id || it.opposite == Some(id)) else { continue };
+            let Some(it) = definitions(only_of_grep).find(|it| it.long == id || it.opposite == Some(id)) else {
+                continue;
+            };
             let places = matches.indices_of(id).into_iter().flatten().zip(matches.get_raw(id).into_iter().flatten());
             given.extend(places.map(|(place, value)| (place, (it.flag, (it.long == id).then(|| value.to_owned())))));
         }
@@ -271,6 +273,10 @@ impl Flags {
         let is_limited = start.is_none() || both.or(before).or(after).is_some();
         Ok(is_limited.then(|| (before.or(both).unwrap_or(0), after.or(both).unwrap_or(0))))
     }
+}
+
+fn definitions(only_of_grep: bool) -> impl Iterator<Item = &'static Definition> {
+    DEFINITIONS.iter().filter(move |it| !only_of_grep || it.help.is_some())
 }
 
 pub(crate) fn parse<T: FromStr<Err: std::fmt::Display>>(flag: Flag, value: &OsStr) -> Result<T> {

@@ -1,6 +1,5 @@
 //! Reads one file, and writes what ripgrep would print for it.
 
-use std::cell::RefCell;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
@@ -12,7 +11,7 @@ use grep_printer::{
     SummaryBuilder, SummaryKind,
 };
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
-use grep_searcher::{BinaryDetection, MmapChoice, Searcher, SearcherBuilder};
+use grep_searcher::{BinaryDetection, MmapChoice, SearcherBuilder};
 use symtrail_protocol::Case;
 use termcolor::Buffer;
 use thread_local::ThreadLocal;
@@ -27,8 +26,8 @@ const MOST_MAPPED_FILES: usize = 10;
 pub struct FileSearcher {
     matcher: RegexMatcher,
     reader: SearcherBuilder,
-    /// A reader has buffers, and threads that share a matcher wait for each other.
-    own: ThreadLocal<(RegexMatcher, RefCell<Searcher>)>,
+    /// Threads that share a matcher wait for each other.
+    own_matcher: ThreadLocal<RegexMatcher>,
     format: Format,
     /// For a file that the walk came upon, and for one that was named.
     binary: [BinaryDetection; 2],
@@ -68,7 +67,7 @@ impl FileSearcher {
         Ok(FileSearcher {
             matcher: matcher(line, line_end, reads_nul)?,
             reader: reader(line, line_end, layout.has_line_numbers)?,
-            own: ThreadLocal::new(),
+            own_matcher: ThreadLocal::new(),
             format: format(flags, &layout)?,
             binary: [walked, named],
             separator: separator.filter(|_| flags.mode().is_none()).map(|it| [&it, separator_end].concat()),
@@ -76,8 +75,8 @@ impl FileSearcher {
     }
 
     pub fn search(&self, path: &Path, is_named: bool, output: &mut Buffer) -> io::Result<Outcome> {
-        let (matcher, reader) = self.own.get_or(|| (self.matcher.clone(), self.reader.build().into()));
-        let mut reader = reader.borrow_mut();
+        // A reader keeps the buffer that a long line gave it, and would then meet a later file's NUL before its matches.
+        let (matcher, mut reader) = (self.own_matcher.get_or(|| self.matcher.clone()), self.reader.build());
         reader.set_binary_detection(self.binary[usize::from(is_named)].clone());
         // The printers have no trait in common.
         macro_rules! search {

@@ -72,7 +72,7 @@ impl Args for RipgrepFlags {
 
 impl FromArgMatches for RipgrepFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(RipgrepFlags(Flags::of(matches)))
+        Ok(RipgrepFlags(Flags::of(matches, true)))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

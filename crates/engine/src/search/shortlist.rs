@@ -3,6 +3,8 @@
 //! The index holds decoded text, and not every file. So it vouches only for a file whose terms are those of its bytes,
 //! and lists everything else.
 
+use std::collections::HashSet;
+
 use encoding_rs::{Encoding, UTF_8};
 use symtrail_index::Entry;
 use symtrail_platform::relative_bytes;
@@ -76,7 +78,10 @@ impl View {
                 }
             }
         }
-        let mut newer = indexed.catalogue.delta_edits()?.into_iter().filter_map(|(_, entry)| entry);
+        let edits = indexed.catalogue.delta_edits()?;
+        let edited = HashSet::<&[u8]>::from_iter(edits.iter().map(|(path, _)| *path));
+        paths.retain(|path| !edited.contains(&path[..]));
+        let mut newer = edits.into_iter().filter_map(|(_, entry)| entry);
         newer.try_for_each(|entry| self.add_if_beyond(&entry, beyond, &mut paths))?;
         Ok(paths)
     }
