@@ -170,6 +170,9 @@ fn what_an_index_cannot_answer_goes_to_ripgrep_and_never_in_a_circle() {
         let ran = by_name(args);
         assert_eq!((ran.status, ran.out), (Some(7), format!("real {}\n", args.join(" "))));
     }
+    for args in [["-f", "/dev/stdin", "."], ["-tzig", "pot", "--"]] {
+        assert_eq!(by_name(&args).status, Some(7), "{args:?}");
+    }
     assert_eq!(by_name(&["--json", "--no-json", "--", "pot"]).ok().out, "a.c:pot\n");
 }
 

@@ -1,6 +1,6 @@
 //! What one call asks for, with what ripgrep's config file adds to it.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -31,15 +31,17 @@ pub enum SortKey {
 impl CommandLine {
     pub fn read(arguments: &[OsString], ripgrep: &Ripgrep) -> Result<CommandLine> {
         let (mut flags, mut operands) = split(arguments)?;
-        if let Some(config) =
-            std::env::var_os("RIPGREP_CONFIG_PATH").filter(|it| !it.is_empty() && !flags.has(Flag::NoConfig))
-        {
+        // A pipe can be read only once, so ripgrep must get it unread.
+        let leave_if_pipe = |path: &OsStr| match (path == "-" || !Path::new(path).is_file()) && ripgrep.exists() {
+            true => bail!("{} may be a pipe", path.display()),
+            false => Ok(()),
+        };
+        let config = std::env::var_os("RIPGREP_CONFIG_PATH").filter(|it| !it.is_empty() && !flags.has(Flag::NoConfig));
+        if let Some(config) = config {
+            leave_if_pipe(&config)?;
             (flags, operands) = split(&[config_arguments(Path::new(&config))?, arguments.to_vec()].concat())?;
         }
-        // Standard input can be read only once, so this must be settled first.
-        if flags.reads_patterns_from_input() && ripgrep.exists() {
-            bail!("the patterns are on standard input");
-        }
+        flags.each(&[Flag::File, Flag::IgnoreFile]).filter_map(|(_, path)| path).try_for_each(leave_if_pipe)?;
         if !matches!(flags.value::<String>(Flag::Engine)?.as_deref(), None | Some("default" | "auto")) {
             bail!("only ripgrep has another regex engine");
         }
@@ -66,6 +68,8 @@ impl CommandLine {
         let needs_every_file = matches!(flags.mode(), Some(Files | FilesWithoutMatch))
             || [InvertMatch, IncludeZero, NoUnicode, NullData].iter().any(|it| flags.has(*it))
             || flags.choice(&[Text, Binary]).is_some()
+            // Bringing the index up to date would change those times.
+            || matches!(self.sort()?, Some((SortKey::Accessed, _)))
             || flags.context()?.is_none()
             || flags.value::<String>(Encoding)?.is_some_and(|it| it != "auto");
         Ok((!needs_every_file).then(|| ByteLookup {
@@ -103,6 +107,8 @@ impl CommandLine {
 fn split(arguments: &[OsString]) -> Result<(Flags, Vec<OsString>)> {
     let operands = Arg::new("operands").action(ArgAction::Append).value_parser(value_parser!(OsString));
     let command = Command::new("rg").no_binary_name(true).disable_help_flag(true).args(Flags::arguments(false));
+    let command =
+        command.mut_arg("max-depth", |it| it.alias("maxdepth")).mut_arg("passthru", |it| it.alias("passthrough"));
     let mut matches = match command.arg(operands).try_get_matches_from(arguments) {
         Ok(matches) => matches,
         Err(error) => match error.get(clap::error::ContextKind::InvalidArg) {

@@ -37,7 +37,7 @@ pub fn run(arguments: Vec<OsString>, connect: &Connector, index_later: impl Fn(&
     let prepared =
         if ripgrep.has_come_back() { None } else { Some(prepare(&arguments, connect, &ripgrep, index_later)) };
     let reason = match prepared {
-        Some(Ok(report)) => return report.print(),
+        Some(Ok(report)) => return report.print(&ripgrep),
         Some(Err(reason)) => format!("{reason:#}"),
         None => "the `rg` on the PATH leads back to symtrail".to_owned(),
     };
@@ -53,7 +53,7 @@ fn prepare(
     index_later: impl Fn(&Path),
 ) -> Result<Report> {
     let line = CommandLine::read(arguments, ripgrep)?;
-    let must_answer = line.flags.reads_patterns_from_input() || !ripgrep.exists();
+    let must_answer = !ripgrep.exists();
     let lookup = line.lookup()?;
     if !must_answer && (lookup.is_none() || !line.paths.iter().any(|path| path.is_dir())) {
         bail!("every file must be read");

@@ -12,6 +12,7 @@ use termcolor::{BufferWriter, ColorChoice};
 
 use crate::command_line::CommandLine;
 use crate::flags::Flag;
+use crate::hand_over::Ripgrep;
 use crate::searcher::FileSearcher;
 use crate::walk::{Step, Walk};
 
@@ -60,13 +61,13 @@ impl Report {
         Ok(Report { searcher: FileSearcher::new(&line)?, buffers: BufferWriter::stdout(colour), line, walk })
     }
 
-    pub fn print(mut self) -> ExitCode {
+    pub fn print(mut self, ripgrep: &Ripgrep) -> ExitCode {
         let steps = self.walk.steps();
         let (flags, mut tally) = (&self.line.flags, Tally::default());
         let wants_nothing = matches!(flags.value(Flag::MaxCount), Ok(Some(0u64)))
             || (self.line.patterns.is_empty() && !flags.has(Flag::InvertMatch));
         if flags.mode() == Some(Flag::Files) || !wants_nothing {
-            match self.print_all(steps, &mut tally) {
+            match self.print_all(steps, ripgrep, &mut tally) {
                 Err(error) if error.kind() != ErrorKind::BrokenPipe => self.complain(&error.to_string(), &mut tally),
                 _ => {}
             }
@@ -78,7 +79,12 @@ impl Report {
         })
     }
 
-    fn print_all(&self, mut steps: impl Iterator<Item = Step> + Send, tally: &mut Tally) -> io::Result<()> {
+    fn print_all(
+        &self,
+        mut steps: impl Iterator<Item = Step> + Send,
+        ripgrep: &Ripgrep,
+        tally: &mut Tally,
+    ) -> io::Result<()> {
         let (flags, began) = (&self.line.flags, Instant::now());
         let stops_at_first = flags.has(Flag::Quiet) && flags.mode() != Some(Flag::Json);
         let is_eager = flags
@@ -113,6 +119,8 @@ impl Report {
             && !tally.has_file
             && !self.walk.has_any_file()
         {
+            // Nothing has been printed, so ripgrep can still say this in the words that scripts look for.
+            ripgrep.take_over();
             self.complain("no file was searched, since the ignore rules, globs and types leave out all of them", tally);
         }
         if flags.mode() == Some(Flag::Json) {
