@@ -1,6 +1,6 @@
 // Starts `symtrail lsp` for the files of the workspace.
 
-import { workspace } from "vscode";
+import { window, workspace } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node.js";
 
 /** @param {import("vscode").ExtensionContext} context */
@@ -8,5 +8,7 @@ export async function activate(context) {
   const command = workspace.getConfiguration("symtrail").get("path", "symtrail");
   const client = new LanguageClient("symtrail", { command, args: ["lsp"] }, { documentSelector: [{ scheme: "file" }] });
   context.subscriptions.push(client);
-  await client.start();
+  await client.start().catch((error) => {
+    window.showErrorMessage(`Cannot run "${command} lsp". Install symtrail, or set symtrail.path. ${error}`);
+  });
 }

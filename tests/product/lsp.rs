@@ -65,6 +65,19 @@ fn each_question_is_answered() {
 }
 
 #[test]
+fn the_parts_of_a_long_list_join_into_the_whole() {
+    let p = kitchen();
+    (0..300).for_each(|number| p.write(format!("use{number}.cpp"), COOK));
+    let mut editor = Editor::start(&p, json!({}));
+    let mut params = editor.params("pot.h:2:14");
+    params["partialResultToken"] = "parts".into();
+    assert_eq!(editor.ask("textDocument/references", params), json!([]));
+    let parts = Vec::from_iter(editor.heard.iter().filter_map(|it| it["params"]["value"].as_array().cloned()));
+    assert!(parts.len() == 2 && parts[0].len() <= 200 && parts.concat().len() == 602);
+    assert_eq!(Value::from(parts.concat()), editor.at("references", "pot.h:2:14"));
+}
+
+#[test]
 fn columns_count_what_the_editor_prefers() {
     let p = kitchen();
     for (encoding, column) in [("utf-8", 25), ("utf-16", 22), ("utf-32", 21)] {

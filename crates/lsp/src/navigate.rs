@@ -1,9 +1,17 @@
 //! The requests about the name at a position, and the links on imports.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
-use symtrail_protocol::{Describe, Description, GetHighlights, ListImports, Occurrence, Question, Result, Role};
+use symtrail_protocol::{
+    Describe, Description, GetHighlights, ListImports, Navigate, NavigateFirst, Occurrence, Question, Result, Role,
+};
 
 use crate::session::Session;
+use crate::transport::notify;
+
+/// The first part of a list has this many rows, or those that are found in this time.
+const FIRST_PART: (usize, Duration) = (200, Duration::from_millis(50));
 
 pub fn definition(session: &Session, params: &Value) -> Result<Value> {
     locations(session, Question::Def, params)
@@ -27,10 +35,25 @@ pub fn implementation(session: &Session, params: &Value) -> Result<Value> {
     locations(session, if is_function { Question::Overrides } else { Question::Derived }, params)
 }
 
+/// An editor that takes an answer in parts gets the first rows before the rest have been looked for.
 pub fn references(session: &Session, params: &Value) -> Result<Value> {
-    let mut rows = session.ask(Question::Refs, &session.target_of(params)?)?;
-    rows.retain(|row| row.symbol.role == Role::Reference || params["context"]["includeDeclaration"] != false);
-    Ok(session.locations(&rows))
+    let (target, token) = (session.target_of(params)?, &params["partialResultToken"]);
+    let locations = |mut rows: Vec<Occurrence>| {
+        rows.retain(|row| row.symbol.role == Role::Reference || params["context"]["includeDeclaration"] != false);
+        session.locations(&rows)
+    };
+    let Some(first_target) = target.clone().filter(|_| !token.is_null()) else {
+        return Ok(locations(session.ask(Question::Refs, &target)?));
+    };
+    let send_part = |rows| notify("$/progress", json!({"token": token, "value": locations(rows)}));
+    let (enough, patience) = FIRST_PART;
+    let request =
+        Navigate { question: Question::Refs, target: first_target, projects: session.projects.clone(), most: enough };
+    let first = session.client.ask(NavigateFirst { request, enough, patience: Some(patience) })?.results;
+    let count = first.len();
+    send_part(first);
+    send_part(session.ask(Question::Refs, &target)?.into_iter().skip(count).collect());
+    Ok(json!([]))
 }
 
 pub fn highlights(session: &Session, params: &Value) -> Result<Value> {
