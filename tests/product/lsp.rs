@@ -101,6 +101,15 @@ fn names_are_followed_from_ir_checks_and_tablegen() {
     assert_eq!(editor.places("definition", "a.td:3:21")[0], "a.td:2:5");
     assert_eq!(editor.places("definition", "a.ll:2:15"), ["a.ll:1:11"]);
     assert_eq!(editor.places("documentHighlight", "a.ll:4:10").len(), 2);
+
+    editor.open(
+        "a.td",
+        "class Inst;\nmulticlass Op { def _rr : Inst; }\ndefm ZEBRA : Op;\ndef Use { Inst it = ZEBRA_rr; }\n",
+    );
+    assert_eq!(editor.places("definition", "a.td:3:21")[0], "a.td:2:5");
+    let has_it =
+        |file: &std::path::PathBuf| std::fs::read(file).is_ok_and(|bytes| bytes.windows(5).any(|it| it == b"ZEBRA"));
+    assert_eq!(p.index_files().into_iter().find(has_it), None);
 }
 
 #[test]

@@ -180,13 +180,19 @@ impl Project for IndexedProject<'_> {
     }
 
     fn cached(&self, name: &[u8]) -> Option<Vec<u8>> {
-        self.view.engine.cache(self.own.indexed.name).get(&self.cache_key(name))
+        let (project, key) = (self.name(), self.cache_key(name));
+        let unsaved =
+            self.view.unsaved_cache.as_ref().and_then(|it| it.lock().get(&(project.to_owned(), key)).cloned());
+        unsaved.or_else(|| self.view.engine.cache(project).get(&key))
     }
 
     fn cache(&self, name: &[u8], bytes: Vec<u8>) {
         // What was worked out while the index failed us may be wrong.
         if self.files.failure.lock().is_none() {
-            self.view.engine.cache(self.own.indexed.name).put(&self.cache_key(name), &bytes);
+            match &self.view.unsaved_cache {
+                Some(cache) => drop(cache.lock().insert((self.name().to_owned(), self.cache_key(name)), bytes)),
+                None => self.view.engine.cache(self.name()).put(&self.cache_key(name), &bytes),
+            }
         }
     }
 

@@ -11,14 +11,14 @@ use symtrail_protocol::{Cancel, Error, Refresh, Result};
 use crate::engine::Engine;
 use crate::progress::Progress;
 use crate::projects::Settings;
-use crate::update::LastOverlay;
+use crate::update::Overlays;
 use crate::view::View;
 
 /// An index that answers commands, or an agent on standard I/O.
 pub struct LocalIndex {
     pub(super) engine: Engine,
     pub(super) progress: Progress,
-    pub(super) last_overlay: LastOverlay,
+    pub(super) overlays: Overlays,
     /// Checks for the sessions that may stop waiting. It starts on first need.
     background: Mutex<Option<(Sender<PendingCheck>, JoinHandle<()>)>>,
 }
@@ -36,7 +36,7 @@ impl LocalIndex {
         Arc::new(LocalIndex {
             engine,
             progress: Progress::default().until(cancel),
-            last_overlay: LastOverlay::default(),
+            overlays: Overlays::default(),
             background: Mutex::default(),
         })
     }

@@ -140,7 +140,7 @@ impl Call<'_, '_> {
         let view = self.cancel.paused(|| match &session.source {
             ViewSource::Local(index) => {
                 let view = index.view(&settings, projects, session.refresh, &cancel)?;
-                Ok(view.with_unsaved(&session.unsaved, projects, &index.last_overlay)?)
+                Ok(view.with_unsaved(&session.unsaved, projects, &index.overlays)?)
             }
             ViewSource::Server(live) => self.checked_view(live, projects, &cancel),
         })?;

@@ -10,7 +10,7 @@ mod revision;
 mod unsaved;
 mod waiting;
 
-pub use unsaved::LastOverlay;
+pub use unsaved::Overlays;
 
 use symtrail_index::{CompactionBudget, Snapshot, Transaction};
 

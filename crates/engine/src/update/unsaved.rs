@@ -15,11 +15,15 @@ use crate::metadata::IndexMetadata;
 use crate::paths::split_path;
 use crate::project_settings::FileRules;
 use crate::source::{FileDecoder, Loaded};
-use crate::view::View;
+use crate::view::{MemoryCache, View};
 
-/// The last snapshot with buffers, and a digest of what it was made from. An editor asks many things between two edits.
+/// What a process keeps of its work on buffers. An editor asks many things between two edits.
 #[derive(Default)]
-pub struct LastOverlay(Mutex<Option<(blake3::Hash, Arc<Snapshot>)>>);
+pub struct Overlays {
+    /// The last snapshot with buffers, and a digest of what it was made from.
+    last: Mutex<Option<(blake3::Hash, Arc<Snapshot>)>>,
+    cache: Arc<MemoryCache>,
+}
 
 impl View {
     /// The same view with `files` in place of what `projects` have at their paths. A project that has no index yet gets
@@ -28,7 +32,7 @@ impl View {
         mut self,
         files: &Arc<[UnsavedFile]>,
         projects: &[String],
-        last: &LastOverlay,
+        kept: &Overlays,
     ) -> Result<View> {
         let (mut edited, mut hasher) = (BTreeMap::<String, Vec<_>>::new(), blake3::Hasher::new());
         let mut add = |part: &[u8]| _ = hasher.update(&part.len().to_le_bytes()).update(part);
@@ -39,7 +43,7 @@ impl View {
                 edited.entry(location.project).or_default().push((location.path, text));
             }
         }
-        self.unsaved = files.clone();
+        (self.unsaved, self.unsaved_cache) = (files.clone(), (!files.is_empty()).then(|| kept.cache.clone()));
         if edited.is_empty() {
             return Ok(self);
         }
@@ -48,7 +52,7 @@ impl View {
             add(self.snapshot.project(name).map_or("", |it| it.catalogue_version()).as_bytes());
         }
 
-        let (digest, mut last) = (hasher.finalize(), last.0.lock());
+        let (digest, mut last) = (hasher.finalize(), kept.last.lock());
         if last.as_ref().is_none_or(|(known, _)| *known != digest) {
             let mut transaction = Transaction::in_memory(Snapshot::clone(&self.snapshot));
             edited.iter().try_for_each(|(project, files)| self.lay_over(project, files, &mut transaction))?;

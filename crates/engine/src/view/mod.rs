@@ -35,9 +35,14 @@ pub struct View {
     pub(crate) withheld: Arc<BTreeMap<String, Withheld>>,
     /// An editor's buffers. Those of the projects' own files are in `snapshot` too.
     pub(crate) unsaved: Arc<[UnsavedFile]>,
+    /// Takes the place of the cache on disk for what may have been worked out from those.
+    pub(crate) unsaved_cache: Option<Arc<MemoryCache>>,
     pub(crate) is_unrestricted: bool,
     pub(crate) cancel: Cancel,
 }
+
+/// By project and key.
+pub type MemoryCache = parking_lot::Mutex<BTreeMap<(String, ItemKey), Vec<u8>>>;
 
 /// A project that has been indexed.
 #[derive(Clone, Copy)]
@@ -80,6 +85,7 @@ impl View {
             untraced: Arc::default(),
             withheld: Arc::default(),
             unsaved: Arc::default(),
+            unsaved_cache: None,
             is_unrestricted: true,
             cancel: Cancel::default(),
         }
