@@ -40,6 +40,7 @@ fn awkward_tree() -> Scratch {
         ("src/deep/skipped.c", "pot\n"),
         ("src/kept.log", "pot\n"),
         ("src-b/c.c", "\u{feff}pot lid\n"),
+        ("inner-cr.c", "bare\rkettle\rmore\n"),
         ("tracked.o", "pot\n"),
         (".hidden/a.c", "pot\n"),
         (".rgignore", "notes\n"),

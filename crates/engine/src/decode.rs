@@ -98,6 +98,11 @@ pub fn original_bytes(content: &Content) -> symtrail_index::Result<Vec<u8>> {
     }
 }
 
+/// Whether a stored text is its file's bytes, less any byte-order mark.
+pub fn is_verbatim(content: &Content) -> bool {
+    content.form() & !HAD_MARK == 0 && !content.has_original()
+}
+
 /// Whether the lines of a stored content ended in CR alone.
 pub fn has_cr_line_ends(content: &Content) -> symtrail_index::Result<bool> {
     Ok(content.original()?.map_or(content.form() & HAD_CR != 0, |bytes| !bytes.contains(&b'\n')))

@@ -204,6 +204,8 @@ pub struct ByteLookup {
     pub patterns: Vec<String>,
     /// How the patterns are read.
     pub options: PatternOptions,
+    /// `^` and `$` also match at a CR.
+    pub ends_lines_at_cr: bool,
     /// It enters symbolic links.
     pub follows_links: bool,
 }

@@ -40,7 +40,7 @@ pub use globs::Globs;
 pub use lexer::Field;
 pub use parser::{MAX_NESTING, MAX_QUERY_BYTES, MAX_TERMS, ParsedQuery, parse};
 pub use path_pattern::{PathPattern, PathTokens};
-pub use pattern::{Pattern, plan_of};
+pub use pattern::Pattern;
 pub use syntax::{Case, PatternOptions};
 pub use text_term::{Closeness, TextMatcher, word_plan};
 pub use tokens::{MAX_EDITS, Shape, TokenTest, Tokens, fold_case, joined_within_lines, path_tokens, text_tokens};

@@ -11,7 +11,7 @@ use symtrail_terms::Plan;
 
 use crate::line_prefilter::LinePrefilter;
 use crate::stoppable::{StoppableRegex, steps_per_byte};
-use crate::syntax::{names_line_end, parse_regex, within_one_line};
+use crate::syntax::{names_line_end, parse_regex, within_one_line, without_anchors};
 use crate::{PatternOptions, QueryError, planner};
 
 const MAX_COMPILED_BYTES: usize = 64 << 20;
@@ -88,6 +88,16 @@ impl Pattern {
         planner::plan(&self.hir)
     }
 
+    /// Whether it matches only valid UTF-8.
+    pub fn is_utf8(&self) -> bool {
+        self.hir.properties().is_utf8()
+    }
+
+    /// The same with no `^`, `$` or `\b`, which matches wherever this does.
+    pub fn without_anchors(self) -> Result<Pattern, QueryError> {
+        Pattern::compile(without_anchors(self.hir), self.spans_lines)
+    }
+
     pub(crate) fn hir(&self) -> &Hir {
         &self.hir
     }
@@ -131,12 +141,6 @@ impl Pattern {
             .then(|| self.prefilter.get_or_init(|| LinePrefilter::new(&self.hir).map(Box::new)))?
             .as_deref()
     }
-}
-
-/// The terms that text must have for `patterns` to match in it, and whether each match is valid UTF-8.
-pub fn plan_of(patterns: &[impl AsRef<str>], options: PatternOptions) -> Result<(Plan, bool), QueryError> {
-    let hir = parse_regex(patterns, options)?;
-    Ok((planner::plan(&hir), hir.properties().is_utf8()))
 }
 
 /// Whether keeping the regex within one line would change it.

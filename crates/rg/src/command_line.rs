@@ -75,6 +75,7 @@ impl CommandLine {
         Ok((!needs_every_file).then(|| ByteLookup {
             patterns: self.patterns.clone(),
             options: flags.pattern_options(),
+            ends_lines_at_cr: flags.has(Crlf),
             follows_links: flags.has(Follow),
         }))
     }

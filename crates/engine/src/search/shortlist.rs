@@ -4,22 +4,27 @@
 //! and lists everything else.
 
 use std::collections::HashSet;
+use std::ops::{ControlFlow, Range};
 
 use encoding_rs::{Encoding, UTF_8};
-use symtrail_index::Entry;
+use symtrail_index::{Entry, EntryPosition};
 use symtrail_platform::relative_bytes;
 use symtrail_protocol::{ByteLookup, Location, Shortlist};
-use symtrail_query::plan_of;
+use symtrail_query::{Contexts, Pattern};
 
+use super::ordered::for_each_ordered;
+use super::probe::{Finder, Probe};
+use super::reader::{Stretch, TextReader};
 use crate::candidates::Candidates;
-use crate::decode::has_cr_line_ends;
+use crate::decode::{has_cr_line_ends, is_verbatim};
 use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
+use crate::indexed_file::File;
 use crate::project_settings::FileRules;
 use crate::view::{Indexed, View};
 
 /// A list pays if it is this short, or holds no more than one entry in so many.
-const SHORT: (usize, usize) = (1000, 3);
+const SHORT: (usize, usize) = (1000, 2);
 
 impl View {
     pub fn shortlist(&self, Location { project, path }: &Location, lookup: &ByteLookup) -> Result<Shortlist> {
@@ -27,7 +32,7 @@ impl View {
         let (tree, rules) = (settings.tree(), FileRules::new(&settings.options)?);
         let indexed =
             self.indexed(project)?.filter(|_| !self.scan_errors.contains_key(project) && !tree.is_built(path));
-        let (Some(indexed), Ok((plan, is_utf8))) = (indexed, plan_of(&lookup.patterns, lookup.options)) else {
+        let (Some(indexed), Ok(pattern)) = (indexed, Pattern::new(&lookup.patterns, lookup.options)) else {
             return Ok(Shortlist::Everything);
         };
         let folder = if path.is_empty() { Vec::new() } else { [path, &b"/"[..]].concat() };
@@ -36,19 +41,16 @@ impl View {
         }
         let positions =
             if path.is_empty() { indexed.catalogue.positions() } else { indexed.catalogue.subtree(&folder)? };
-        let candidates = Candidates::find(self, &[indexed], &plan, lookup.options.multiline)?.files(&indexed)?;
+        let most = SHORT.0.max(positions.len() / SHORT.1);
+        let is_utf8 = pattern.is_utf8();
+        let Some(mut paths) = self.paths_that_may_match(&indexed, positions, pattern, lookup)? else {
+            return Ok(Shortlist::Everything);
+        };
 
         // The catalogue has no entry for the index's own folder, and a build folder's entries are under another name.
         let on_disk = dunce::canonicalize(self.engine.folder()).ok();
         let elsewhere = on_disk.as_deref().into_iter().chain(tree.build_folder());
-        let mut paths = Vec::from_iter(elsewhere.filter_map(|it| relative_bytes(tree.root, it)));
-        let most = SHORT.0.max(positions.len() / SHORT.1);
-        if candidates.count_ones(..) > most.max(indexed.catalogue.positions().len() / SHORT.1) {
-            return Ok(Shortlist::Everything);
-        }
-        for position in candidates.ones().filter(|it| positions.contains(it)) {
-            paths.extend(indexed.catalogue.entry(position)?.map(|entry| entry.path.to_vec()));
-        }
+        paths.extend(elsewhere.filter_map(|it| relative_bytes(tree.root, it)));
         paths.extend(
             self.paths_beyond(
                 &indexed,
@@ -57,6 +59,46 @@ impl View {
         );
         let below = Vec::from_iter(paths.iter().filter_map(|path| Some(path.strip_prefix(&folder[..])?.to_vec())));
         Ok(if below.len() > most { Shortlist::Everything } else { Shortlist::Paths(below) })
+    }
+
+    /// The files at `positions` that the index does not rule out. `None` if that seems to be most of them.
+    fn paths_that_may_match<'a>(
+        &'a self,
+        indexed: &'a Indexed<'a>,
+        positions: Range<EntryPosition>,
+        pattern: Pattern,
+        lookup: &ByteLookup,
+    ) -> Result<Option<Vec<Vec<u8>>>> {
+        let candidates = Candidates::find(self, &[*indexed], &pattern.plan(), lookup.options.multiline)?;
+        let admitted = candidates.files(indexed)?;
+        let is_wide = admitted.count_ones(..) > SHORT.0.max(positions.len() / 2);
+        let within = admitted.ones().filter(|it| positions.contains(it));
+        let files = within.filter_map(|it| Some(File::at(indexed, it).transpose()?.map(|file| (file, ()))));
+
+        // Small files share a block, so most candidates have no match. The stored text shows that sooner than the disk.
+        let pattern = if lookup.ends_lines_at_cr { pattern.without_anchors()? } else { pattern };
+        let finder = Finder { pattern: &pattern, contexts: Contexts::ANY, reference: None };
+        let work = |file: &File<'a>, (): &(), reader: &mut TextReader<'a>| {
+            let File { entry, info, .. } = file;
+            let content = entry.record.content.map(|id| self.snapshot.content(id)).transpose()?;
+            // Across lines, `--multiline-dotall` changes what a pattern means.
+            let may_match = lookup.options.multiline || !content.as_ref().is_some_and(is_verbatim) || {
+                let probe = Probe::Text { finder, admitted: candidates.blocks(file), on: None };
+                let find = |stretch: &Stretch| {
+                    probe.find_in(stretch, info.language, &self.cancel, |_, _| ControlFlow::Break(()))
+                };
+                reader.for_each_stretch(file, std::slice::from_ref(&probe), find)?.is_break()
+            };
+            Ok(Some(may_match.then(|| entry.path.to_vec())))
+        };
+        let (mut paths, mut seen) = (Vec::new(), 0);
+        let flow = for_each_ordered(&mut TextReader::new(self, &self.cancel), files, work, |path, _| {
+            paths.extend(path);
+            seen += 1;
+            let is_in_vain = is_wide && seen > SHORT.0 && paths.len() > seen * 3 / 4;
+            Ok(if is_in_vain { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        Ok(flow.is_continue().then_some(paths))
     }
 
     /// The paths in which a match may be, whatever terms the index has. Some may be gone.

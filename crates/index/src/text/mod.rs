@@ -269,7 +269,12 @@ impl<'a> Content<'a> {
 
     /// See [`NewContent::original`].
     pub fn original(&self) -> Checked<Option<Vec<u8>>> {
-        (self.row.original.len.get() > 0).then(|| self.row.original.unpack(self.table)).transpose()
+        self.has_original().then(|| self.row.original.unpack(self.table)).transpose()
+    }
+
+    /// Whether [`Content::original`] has any.
+    pub fn has_original(&self) -> bool {
+        self.row.original.len.get() > 0
     }
 }
 
