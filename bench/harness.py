@@ -207,7 +207,8 @@ def report(measure: str, ours: str, peer: str, ratio: str) -> None:
 
 
 def report_speed(measure: str, ours: float, peer: str, theirs: float) -> None:
-    report(measure, duration(ours), f"{peer} {duration(theirs)}", f"{float(f'{theirs / ours:.3g}'):g} times faster")
+    than = "faster" if theirs > ours else "as fast"
+    report(measure, duration(ours), f"{peer} {duration(theirs)}", f"{float(f'{theirs / ours:.3g}'):g} times {than}")
 
 
 def duration(seconds: float) -> str:

@@ -314,6 +314,8 @@ fn a_search_for_a_name_with_one_definition_leads_with_what_is_asked_next() {
     assert_eq!(agent.rows("search", json!({ "query": "boil" }))[..5], lead);
     assert_eq!(agent.rows("grep", json!({ "pattern": "boil", "context": 1.0 }))[..5], lead);
     assert_eq!(agent.rows("search", json!({ "query": "cook" }))[0], "pot.c");
+    p.write("jug.cpp", "struct Jug {\n  Jug() {}\n};\n");
+    assert_eq!(agent.rows("search", json!({ "query": "Jug" }))[0], "Jug: struct definition, jug.cpp:1-3");
     agent.refuses("grep", json!({ "pattern": "boil", "context": 1.5 }), "context");
 }
 

@@ -220,3 +220,10 @@ fn type_leads_to_the_class_of_a_value() {
     assert!(p.places(&["type", "a.cpp:6:n"]).is_empty());
     p.run(&["type", "a.cpp:6:odd"]).fails_with("could not be worked out");
 }
+
+#[test]
+fn the_page_of_a_type_offers_the_questions_of_its_value() {
+    let p = Scratch::indexed(&[("a.c", "struct pot {};\nstruct pot kettle;\n")]);
+    let page = p.serve(&[]).settled().get("/type?target=kettle");
+    assert!(!page.has("Declarations").body.contains("Derived types") && !page.body.contains("Hierarchy"));
+}

@@ -72,10 +72,12 @@ impl ReferenceScan<'_> {
         let mut scanned = key.as_ref().and_then(recall).unwrap_or_default();
         let (known, mut leading) = (scanned.files, scanned.rows.iter().filter(|row| leads(row)).count());
         while let rest @ [_, ..] = &files[scanned.files..] {
+            // A list of references starts with the definitions, and a list of calls has nothing to show before one is found.
+            let has_row = leading > 0 || !self.calls_only;
             let wave = match enough.filter(|_| rest.len() > FEW_FILES) {
                 None => rest,
                 Some(_) if scanned.files < needed => &rest[..needed - scanned.files],
-                Some(it) if leading >= it.rows || it.by.is_some_and(|by| by <= Instant::now()) => break,
+                Some(it) if leading >= it.rows || (has_row && it.by.is_some_and(|by| by <= Instant::now())) => break,
                 Some(_) => &rest[..WAVE_FILES.max(scanned.files / 16).min(rest.len())],
             };
             let in_time = wave.par_iter().filter(|_| !session.is_out_of_time());

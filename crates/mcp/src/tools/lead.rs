@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 
 use symtrail_protocol::figures::counted;
 use symtrail_protocol::{
-    Describe, Description, Navigate, NavigateFirst, Occurrence, PageRequest, Question, Result, Role, Search, Target,
-    is_name_char, is_test, name_parts, parse_query,
+    Describe, Description, Kind, Navigate, NavigateFirst, Occurrence, PageRequest, Question, Result, Role, Search,
+    Target, is_name_char, is_test, name_parts, parse_query,
 };
 
 use crate::page::Page;
 use crate::scope::CallScope;
+
+/// A class's constructors have its name, and do not count as other definitions.
+const MAX_CONSTRUCTORS: usize = 16;
 
 const COMMENT_LINES: usize = 6;
 const USERS_NAMED: usize = 12;
@@ -29,10 +32,13 @@ pub fn write_lead(name: &str, scope: &CallScope, projects: &[String], page: &mut
     let client = scope.limited();
     let ask = |question, target| Navigate { question, target, projects: projects.to_vec(), most: USES_COUNTED * 10 };
     // The name may also be that of a file, which is refused.
-    let definitions = client.ask(Navigate { most: 2, ..ask(Question::Def, Target::Name(name.to_owned())) });
-    let Ok([found]) = <[Occurrence; 1]>::try_from(definitions.map(|it| it.results).unwrap_or_default()) else {
-        return Ok(());
-    };
+    let definitions =
+        client.ask(Navigate { most: MAX_CONSTRUCTORS + 1, ..ask(Question::Def, Target::Name(name.to_owned())) });
+    let mut definitions = definitions.ok().filter(|it| it.left_out == 0).map(|it| it.results).unwrap_or_default();
+    definitions.retain(|Occurrence { symbol, .. }| {
+        symbol.kind != Some(Kind::Method) || name_parts(&symbol.scope).next_back() != Some(&symbol.name)
+    });
+    let Ok([found]) = <[Occurrence; 1]>::try_from(definitions) else { return Ok(()) };
     let (Some(extent), Some(kind)) = (&found.extent, found.symbol.kind) else { return Ok(()) };
     page.prefer_short();
 

@@ -1,9 +1,9 @@
 //! The questions other than `def`.
 
-use symtrail_cancel::Cancel;
-use symtrail_resolve::{MemoryProject, ResolveTarget, Resolver};
-
 use crate::{DEF, DERIVED, OVERRIDES, REFS, check};
+use symtrail_cancel::Cancel;
+use symtrail_resolve::{Enough, FileId, MemoryProject, ResolveTarget, Resolver};
+use symtrail_resolve::{MemoryProject, ResolveTarget, Resolver};
 
 #[test]
 fn refs_keep_the_doubtful_and_drop_the_rest() {
@@ -241,4 +241,17 @@ fn a_typed_name_may_be_qualified_by_its_module() {
         let found = Resolver::new(&project, Cancel::NEVER).def(ResolveTarget::Name(name)).occurrences;
         assert_eq!(found.iter().map(|it| it.file.0).collect::<Vec<_>>(), files, "{name}");
     }
+}
+
+#[test]
+fn a_list_of_calls_that_is_due_at_once_still_has_a_row() {
+    let namesakes = (0..300).map(|number| (format!("a{number}.c"), "void f(int boil) {}".to_owned()));
+    let calling =
+        (0..300).map(|number| (format!("z{number}.c"), "#include \"pot.h\"\nvoid g() { boil(); }".to_owned()));
+    let header = ("pot.h".to_owned(), "void boil();".to_owned());
+    let project = MemoryProject::from_iter([header].into_iter().chain(namesakes).chain(calling));
+    let target = ResolveTarget::Position { file: FileId(0), offset: 5 };
+    let enough = Enough { rows: 200, by: Some(std::time::Instant::now()) };
+    let answer = Resolver::new(&project, Cancel::NEVER).first_refs(target, true, enough);
+    assert!(answer.has_more && !answer.occurrences.is_empty());
 }

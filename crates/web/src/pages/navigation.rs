@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
 use symtrail_protocol::figures::{count, counted};
 use symtrail_protocol::{
-    Language, Location, Navigate, NavigateFirst, Occurrence, Question, Target, TargetFile, Warning,
+    Kind, Language, Location, Navigate, NavigateFirst, Occurrence, Question, Target, TargetFile, Warning,
 };
 
 use super::past::{Past, stay_at_revision};
@@ -101,6 +101,10 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
     let tabs = |has_record: bool, results: &[Occurrence]| -> Tabs {
         let may_suit = |question: &Question| {
             let is_of_kind = |found: &Occurrence| found.symbol.kind.is_none() || suits(*question, found.symbol.kind);
+            // The rows of `type` are of another kind than the target.
+            if page == Question::Type.word() {
+                return suits(*question, Some(Kind::Variable));
+            }
             question.word() == page || results.is_empty() || results.iter().any(is_of_kind)
         };
         let pages = Question::ALL.into_iter().filter(may_suit).map(|question| (question.word(), heading(question)));

@@ -42,7 +42,8 @@ pub fn suits(question: Question, kind: Option<Kind>) -> bool {
 
 /// The pictures of a target, judged by an answer about it.
 pub fn pictures(request: &Request, target: &Target, answer: &Navigation, asked: Question) -> Vec<Link> {
-    let has = |question| asked == question || answer.results.iter().any(|found| suits(question, found.symbol.kind));
+    let results = if asked == Question::Type { &[] } else { &answer.results[..] };
+    let has = |question| asked == question || results.iter().any(|found| suits(question, found.symbol.kind));
     let is_function = has(Question::Callers) || asked == Question::Callees;
     let is_ir = answer.results.first().is_some_and(|found| matches!(found.language, Language::LlvmIr | Language::Mir));
     let mut query = form_urlencoded::Serializer::new(String::new());
