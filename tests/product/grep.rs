@@ -97,7 +97,7 @@ fn context_runs_across_the_blocks_of_a_big_file() {
 #[test]
 fn piped_input_is_said_to_be_unread_unless_it_holds_the_patterns() {
     let p = Scratch::indexed(&[("a.c", "one\ntwo\n")]);
-    p.write("../input", "two\n");
+    p.write("../input", "\u{feff}two\r\n");
     let piped = |args: &[&str]| {
         let input = std::fs::File::open(p.root.join("input")).unwrap();
         Ran::of(p.program(BINARY).args(args).stdin(input)).ok()

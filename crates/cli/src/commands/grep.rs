@@ -15,6 +15,12 @@ pub fn grep(context: &Context, args: GrepArgs, output: &mut Output) -> Result<Ex
     let mut operands = Vec::from_iter(args.pattern.into_iter().chain(args.paths.into_iter().map(Into::into)));
     let (patterns, options, globs) =
         (flags.patterns(&mut operands)?, flags.pattern_options(), flags.texts(Flag::Glob)?);
+    // A file of patterns may start with a byte-order mark, which the stored text never has.
+    let patterns = Vec::from_iter(
+        patterns
+            .iter()
+            .map(|it| it.strip_prefix('\u{feff}').filter(|_| flags.has(Flag::File)).unwrap_or(it).to_owned()),
+    );
     let paths = Vec::from_iter(operands.into_iter().map(PathBuf::from));
     let reads_input = flags.reads_patterns_from_input() || flags.mode() == Some(Flag::Files);
     if paths.is_empty() && !reads_input && has_piped_input() {

@@ -1,9 +1,9 @@
 //! The questions other than `def`.
 
-use crate::{DEF, DERIVED, OVERRIDES, REFS, check};
 use symtrail_cancel::Cancel;
 use symtrail_resolve::{Enough, FileId, MemoryProject, ResolveTarget, Resolver};
-use symtrail_resolve::{MemoryProject, ResolveTarget, Resolver};
+
+use crate::{DEF, DERIVED, OVERRIDES, REFS, check};
 
 #[test]
 fn refs_keep_the_doubtful_and_drop_the_rest() {
