@@ -221,11 +221,12 @@ pub fn place(row: &Value) -> String {
 
 #[track_caller]
 pub fn eventually<T: PartialEq<U> + std::fmt::Debug, U: std::fmt::Debug>(look: impl Fn() -> T, expected: U) {
-    let began = Instant::now();
-    while look() != expected && began.elapsed() < PATIENCE {
+    let (began, mut seen) = (Instant::now(), look());
+    while seen != expected && began.elapsed() < PATIENCE {
         std::thread::sleep(Duration::from_millis(25));
+        seen = look();
     }
-    assert_eq!(look(), expected);
+    assert_eq!(seen, expected);
 }
 
 pub struct Server {
