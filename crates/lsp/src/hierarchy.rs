@@ -1,7 +1,7 @@
 //! Trees of calls and of types, a level at a time. An item needs no state: its name's position is asked about.
 
 use serde_json::{Value, json};
-use symtrail_protocol::{CallGroup, GetCalls, GetHierarchy, Kind, Occurrence, Question, Result, Warning, is_name_char};
+use symtrail_protocol::{CallGroup, GetCalls, GetHierarchy, Kind, Occurrence, Question, Result, Warning, name_offsets};
 
 use crate::session::{Document, Session, field};
 use crate::symbols::number;
@@ -39,10 +39,8 @@ pub fn callees(session: &Session, params: &Value) -> Result<Value> {
     let body = lines.text.get(start..lines.offset(caller.end)).unwrap_or_default();
     let rows = calls.iter().filter_map(|call| {
         let (callee, name) = call.function.as_ref().map(|it| (it, it.symbol.name.as_str()))?;
-        let is_whole =
-            |at: &usize| !body[..*at].ends_with(is_name_char) && !body[at + name.len()..].starts_with(is_name_char);
-        let places = body.match_indices(name).map(|(at, _)| at).filter(is_whole);
-        let ranges = Vec::from_iter(places.map(|at| lines.range(start + at..start + at + name.len())));
+        let ranges =
+            Vec::from_iter(name_offsets(body, name).map(|at| lines.range(start + at..start + at + name.len())));
         Some(json!({"to": item(session, callee, callee.is_doubtful())?, "fromRanges": ranges}))
     });
     Ok(rows.collect())

@@ -30,9 +30,11 @@ fn locations(session: &Session, question: Question, params: &Value) -> Result<Va
 }
 
 pub fn implementation(session: &Session, params: &Value) -> Result<Value> {
-    let definitions = session.ask(Question::Def, &session.target_of(params)?)?;
+    let target = session.target_of(params)?;
+    let definitions = session.ask(Question::Def, &target)?;
     let is_function = definitions.first().and_then(|it| it.symbol.kind).is_some_and(|kind| kind.is_callable());
-    locations(session, if is_function { Question::Overrides } else { Question::Derived }, params)
+    let question = if is_function { Question::Overrides } else { Question::Derived };
+    Ok(session.locations(&session.ask(question, &target)?))
 }
 
 /// An editor that takes an answer in parts gets the first rows before the rest have been looked for.

@@ -125,6 +125,13 @@ pub fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+/// Each offset at which `text` has `name`, and not as a part of a longer one.
+pub fn name_offsets(text: &str, name: &str) -> impl Iterator<Item = usize> {
+    let is_whole =
+        |at: &usize| !text[..*at].ends_with(is_name_char) && !text[at + name.len()..].starts_with(is_name_char);
+    text.match_indices(name).map(|(at, _)| at).filter(is_whole)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

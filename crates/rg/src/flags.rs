@@ -264,6 +264,16 @@ impl Flags {
         }
     }
 
+    /// Whether lines are grouped under their file's path, as they are by default if the output `is_terminal`.
+    pub fn has_headings(&self, is_terminal: bool) -> bool {
+        self.setting(&[Flag::Heading, Flag::Pretty]).unwrap_or(is_terminal) && !self.has(Flag::Vimgrep)
+    }
+
+    /// Whether columns are printed.
+    pub fn has_columns(&self) -> bool {
+        self.setting(&[Flag::Column]).unwrap_or(self.has(Flag::Vimgrep))
+    }
+
     /// How many lines to show before and after a match, or `None` for all of them.
     pub fn context(&self) -> Result<Option<(u32, u32)>> {
         let start = self.0.iter().rposition(|(flag, _)| *flag == Flag::Passthru).map(|place| place + 1);

@@ -109,13 +109,13 @@ struct Layout {
 impl Layout {
     fn of(line: &CommandLine) -> Result<Layout> {
         let (flags, is_terminal) = (&line.flags, io::stdout().is_terminal());
-        let has_columns = flags.setting(&[Column]).unwrap_or(flags.has(Vimgrep));
+        let has_columns = flags.has_columns();
         let usually_has_numbers = match flags.mode() {
             None => is_terminal || has_columns || flags.has(Vimgrep),
             mode => mode == Some(Json),
         };
         Ok(Layout {
-            has_headings: flags.setting(&[Heading, Pretty]).unwrap_or(is_terminal) && !flags.has(Vimgrep),
+            has_headings: flags.has_headings(is_terminal),
             has_paths: flags
                 .choice(&[WithFilename, NoFilename])
                 .map_or(flags.has(Vimgrep) || !line.is_one_file(), |it| it == WithFilename),

@@ -56,17 +56,15 @@ impl Cli {
     /// Reads the process's arguments. It exits after `--help`, and on a mistake.
     pub fn from_arguments() -> Cli {
         let mut own = Vec::from_iter(std::env::args_os());
-        let is_called_rg = own.first().and_then(|name| Path::new(name).file_stem()).is_some_and(|name| name == "rg");
+        if own.first().and_then(|name| Path::new(name).file_stem()).is_some_and(|name| name == "rg") {
+            own.insert(1, "rg".into());
+        }
         let command = match own.get(1).map(|it| it.as_encoded_bytes()) {
             Some(b"--index") => 3,
             Some(option) if option.starts_with(b"--index=") => 2,
             _ => 1,
         };
-        if is_called_rg {
-            own.insert(1, "rg".into());
-        }
         // ripgrep's arguments are not ours to read: some are spelled like our global options.
-        let command = if is_called_rg { 1 } else { command };
         if own.get(command).is_some_and(|name| name == "rg") {
             own.insert(command + 1, "--".into());
         }

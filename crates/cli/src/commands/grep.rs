@@ -72,11 +72,10 @@ pub fn grep(context: &Context, args: GrepArgs, output: &mut Output) -> Result<Ex
 
     let mut printer = MatchPrinter::new(output, &scope.client, layout);
     printer.fields = Fields {
-        has_headings: flags.setting(&[Flag::Heading]).unwrap_or(printer.fields.has_headings)
-            && !flags.has(Flag::Vimgrep),
+        has_headings: flags.has_headings(printer.fields.has_headings),
         has_paths: flags.choice(&[Flag::WithFilename, Flag::NoFilename]) != Some(Flag::NoFilename),
         has_line_numbers: flags.choice(&[Flag::LineNumber, Flag::NoLineNumber]) != Some(Flag::NoLineNumber),
-        has_columns: flags.setting(&[Flag::Column]).unwrap_or(flags.has(Flag::Vimgrep)),
+        has_columns: flags.has_columns(),
         ends_paths_with_nul: flags.has(Flag::Null),
         marks_gaps: (lines_before, lines_after) != (0, 0),
         flushes_each_file: printer.fields.flushes_each_file || flags.has(Flag::LineBuffered),

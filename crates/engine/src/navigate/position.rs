@@ -1,6 +1,6 @@
 //! From a line and a column to an offset in the text.
 
-use symtrail_protocol::{Column, Position, is_name_char};
+use symtrail_protocol::{Column, Position, is_name_char, name_offsets};
 
 use crate::error::{Error, Result};
 
@@ -20,9 +20,7 @@ pub fn offset_in(position: &Position, text: &str) -> Result<usize> {
             line.len()
         ))),
         Column::Name(name) => {
-            let is_whole =
-                |at: &usize| !line[..*at].ends_with(is_name_char) && !line[at + name.len()..].starts_with(is_name_char);
-            let at = line.match_indices(name.as_str()).map(|(at, _)| at).find(is_whole);
+            let at = name_offsets(line, name).next();
             // Of `A::b` or `%b`, it is the `b` that is meant.
             let last = name.trim_end_matches(|c| !is_name_char(c));
             let last = name

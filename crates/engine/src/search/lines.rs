@@ -152,15 +152,7 @@ pub fn with_context<'a>(
                 shown_until = number.saturating_add(after);
                 all.push(line);
             } else if number <= shown_until || matches.peek().is_some_and(|next| next.number - number <= before) {
-                let text = as_str(
-                    text.strip_suffix(
-                        b"
-",
-                    )
-                    .unwrap_or(text),
-                )
-                .into_owned();
-                all.push(LineMatch { number, column: 1, text, ..LineMatch::default() });
+                all.push(plain_line(number, text));
             }
         }
     })?;
