@@ -328,3 +328,12 @@ fn the_list_of_tools_is_small_and_has_records() {
     let card = agent.call("record", json!({ "target": "Kettle" }));
     assert!(card.contains("def Kettle : Pot {\n  int cups = 6;"), "{card}");
 }
+
+#[test]
+fn a_lead_does_not_deny_tests_that_it_could_not_search() {
+    let p = Scratch::indexed(&[("pot.c", "int boil(void) { return 1; }\n")]);
+    p.write("tests/huge.c", "int a = boil();\n".repeat(5000));
+    std::fs::File::options().write(true).open(p.tree.join("tests/huge.c")).unwrap().set_len(600 << 20).unwrap();
+    let answer = Piped::start(&p, ".", &[]).call("search", json!({ "query": "boil" }));
+    assert!(answer.contains("Not every test could be searched.") && !answer.contains("No test"), "{answer}");
+}

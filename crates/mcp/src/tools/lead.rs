@@ -70,11 +70,16 @@ pub fn write_lead(name: &str, scope: &CallScope, projects: &[String], page: &mut
 
     let query = parse_query(&format!("refs:{} is:test", name_parts(name).next_back().unwrap_or(name)))?.query;
     let wanted = PageRequest { files: TESTS_NAMED + 1, lines_per_file: 1, files_to_count: 0, ..Default::default() };
-    let tests = client.ask(Search { query, projects: projects.to_vec(), page: wanted })?.files;
+    let tests = client.ask(Search { query, projects: projects.to_vec(), page: wanted })?;
     let named = tests
+        .files
         .iter()
         .filter_map(|it| Some(format!("{}:{}", scope.show(&it.project, &it.path), it.lines.first()?.number)));
-    page.row(&if tests.is_empty() { "No test names it.".to_owned() } else { listed("Tests", named, TESTS_NAMED) });
+    page.row(&match (tests.files.is_empty(), tests.incomplete.is_empty()) {
+        (false, _) => listed("Tests", named, TESTS_NAMED),
+        (true, true) => "No test names it.".to_owned(),
+        (true, false) => "Not every test could be searched.".to_owned(),
+    });
     Ok(())
 }
 
