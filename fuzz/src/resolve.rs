@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use symtrail_cancel::Cancel;
 use symtrail_outline::Span;
-use symtrail_resolve::{FileId, MemoryProject, ResolveTarget, Resolver};
+use symtrail_resolve::{FileId, MemoryProject, ResolveTarget, Resolver, Uses};
 
 use crate::input::{files, some_of};
 
@@ -25,8 +25,18 @@ pub fn check(bytes: &[u8]) {
         let mut answers: Vec<_> = some_of(positions.clone(), 48).map(|target| resolver.def(target)).collect();
         let names = symbols.last().map(|symbol| ResolveTarget::Name(&symbol.name));
         for target in some_of(positions, 3).chain(names) {
-            let questions =
-                [Resolver::decls, Resolver::refs, Resolver::callees, Resolver::derived, Resolver::overrides];
+            let questions = [
+                Resolver::decls,
+                Resolver::refs,
+                Resolver::callees,
+                Resolver::derived,
+                Resolver::overrides,
+                Resolver::indirect_callers,
+                Resolver::indirect_callees,
+            ];
+            answers.push(resolver.uses(target, Uses::Writes, None));
+            answers.push(resolver.includers(&[file]));
+            resolver.paths(target, names.unwrap_or(target), false);
             answers.extend(questions.map(|ask| ask(&resolver, target)));
             resolver.record(target);
         }

@@ -167,10 +167,12 @@ fn the_compiler_answers_and_the_resolver_covers_the_rest() {
         ("refs", "TIMER", &["pot.h:12 compiler", "cook.cpp:5 compiler"]),
         ("derived", "Pot", &["pot.h:8 compiler", "spare.cpp:2 scope"]),
         ("overrides", "pot.h:5:boil", &["pot.cpp:6 compiler", "spare.cpp:3 scope"]),
-        ("callees", "cook", &["pot.cpp:5 compiler", "pot.cpp:4 compiler", "spare.cpp:5 scope", "pot.h:12 scope"]),
     ] {
         assert_eq!(p.labelled(&[question, target]), expected, "{question} {target}");
     }
+    let callees = ["pot.cpp:5 compiler", "pot.cpp:4 compiler", "spare.cpp:5 scope", "pot.h:12 scope"];
+    assert_eq!(p.labelled(&["callees", "cook", "--direct"]), callees);
+    assert_eq!(p.places(&["callees", "cook"])[callees.len()..], ["pot.cpp:6", "spare.cpp:3"]);
     assert_eq!(p.serve(&[]).settled().get("/refs?target=Soup").body.matches("by the compiler").count(), 3);
     let compiled = ["gen/Dishes.inc:2 compiler", "cook.cpp:9 compiler", "gen/Dishes.inc:5 compiler"];
     assert_eq!(p.labelled(&["refs", "cook.cpp:9:Soup"]), compiled);

@@ -51,8 +51,9 @@ fn each_question_is_answered() {
     let calls = editor.ask("callHierarchy/outgoingCalls", item);
     assert_eq!(
         (names(&calls, "/to/name"), &calls[0]["fromRanges"][1]["start"]["character"]),
-        (vec!["boil".to_owned()], &json!(33))
+        (vec!["boil".to_owned(); 2], &json!(33))
     );
+    assert!(names(&calls, "/to/detail")[1].contains("via Pot::boil"), "{calls}");
     let item = json!({"item": editor.at("prepareTypeHierarchy", "cook.cpp:1:9")[0]});
     let item = json!({"item": editor.ask("typeHierarchy/subtypes", item)[0]});
     assert_eq!(item["item"]["name"], "Kettle");

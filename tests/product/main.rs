@@ -59,5 +59,6 @@ mod site;
 mod suggestions;
 mod targets;
 #[cfg(unix)]
+mod trails;
 mod validators;
 mod watching;

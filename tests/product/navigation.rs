@@ -24,7 +24,7 @@ fn each_question_is_answered_from_a_position_or_a_name() {
         ("derived", "Pot", &["include/pot.h:4"]),
         ("overrides", "Pot::boil", &["include/pot.h:5"]),
         ("callers", "Temper::boil", &["src/cook.cpp:5"]),
-        ("callees", "cook", &["src/cook.cpp:2", "include/pot.h:8"]),
+        ("callees", "cook", &["src/cook.cpp:2", "include/pot.h:8", "include/pot.h:5"]),
         ("outline", "src", &["src/cook.cpp:2", "src/cook.cpp:3"]),
         ("def", "absent", &[]),
     ] {

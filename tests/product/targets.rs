@@ -27,6 +27,7 @@ fn a_path_stands_for_its_file_on_every_front_end() {
         assert_eq!(p.places(&["def", path]), ["include/linux/notify.h:1"], "{path}");
     }
     assert_eq!(p.places(&["refs", "notify.h"]), ["other/b.c:1", "src/a.c:2"]);
+    assert!(p.run(&["refs", "lonely.h"]).err.contains("No include, import or build rule names `lonely.h`"));
     assert_eq!(p.run_in("src", &["refs", "../other/notify.h"]).ok().out, "../other/b.c:1:#include \"notify.h\"\n");
 
     let server = p.serve(&[]).settled();
@@ -58,7 +59,6 @@ fn a_path_that_cannot_be_answered_for_is_an_error() {
         ("refs", "gone.c:3", "lacks a column"),
         ("refs", "src/a.c:1-3", "PATH:LINE:NAME"),
         ("refs", "src/a.c(3,5)", "is no position in the file src/a.c"),
-        ("refs", "lonely.h", "no include or import spells its name"),
         ("callers", "src/a.c", "is a file, and not a name"),
     ] {
         assert_eq!(p.run(&[question, target]).fails_with(message).out, "");
@@ -82,9 +82,9 @@ fn every_endpoint_of_ours_refuses_a_parameter_that_it_would_ignore() {
     let server = p.serve(&[]).settled();
     let description = server.get("/api/openapi.json").json();
     let ours = description["paths"].as_object().unwrap().keys().filter(|path| !path.starts_with("/api/v1/"));
-    let refused = ours.map(|path| server.get(&format!("{path}?within=src")).has("no parameter `within`").status);
-    assert_eq!(Vec::from_iter(refused), [400; 15]);
-    server.get("/api/refs?target=h&limit=1").has("it takes target, project, group");
+    let refused = ours.map(|path| server.get(&format!("{path}?under=src")).has("no parameter `under`").status);
+    assert_eq!(Vec::from_iter(refused), [400; 18]);
+    server.get("/api/refs?target=h&limit=1").has("arch, target, project, group");
     assert_eq!(server.get("/api/refs?target=h&target=build").has("`target` is given twice").status, 400);
     for address in
         ["/api/refs?target=h&project=p&project=p&group=p", "/api/outline?path=p/src", "/api/v1/search?full=h&x=1"]

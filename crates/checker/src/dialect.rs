@@ -21,6 +21,12 @@ pub struct Conventions {
     pub common_members: &'static str,
     /// Whether a word that the parser makes no node of is a keyword or a label.
     pub parses_every_name: bool,
+    /// What goes before a variable to let other code change it, such as `&mut`.
+    pub address_operator: Option<&'static str>,
+    /// Whether a field usually holds an object itself, so that a write to a member of that changes the field.
+    pub has_value_types: bool,
+    /// Whether a record may list the values of a struct in order, without their names.
+    pub has_positional_records: bool,
     /// Whether a dot reaches only fields and the methods that are called, and a path reaches the rest.
     pub dots_mean_fields: bool,
     /// Whether a method can name the other members of its class with no receiver.
@@ -78,6 +84,9 @@ impl Conventions {
         prelude: "",
         common_members: "",
         parses_every_name: false,
+        address_operator: None,
+        has_value_types: false,
+        has_positional_records: false,
         dots_mean_fields: false,
         has_implicit_this: false,
         class_body_sees_members: false,
@@ -291,6 +300,11 @@ pub trait Dialect: Sync {
 
     /// See [`Frontend::implicit_implementers`](symtrail_frontend::Frontend::implicit_implementers).
     fn implicit_implementers<'a>(&self, _c: &Checker<'a>, _declaration: Node<'a>) -> Vec<Node<'a>> {
+        Vec::new()
+    }
+
+    /// See [`Frontend::implicitly_implemented`](symtrail_frontend::Frontend::implicitly_implemented).
+    fn implicitly_implemented<'a>(&self, _c: &Checker<'a>, _method: Node<'a>) -> Vec<Node<'a>> {
         Vec::new()
     }
 

@@ -19,6 +19,19 @@ pub enum ResolveTarget<'a> {
     Name(&'a str),
 }
 
+/// Which references a search is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Uses {
+    /// All of them, with the declarations and definitions.
+    All,
+    /// The calls.
+    Calls,
+    /// Those that may take its value.
+    Reads,
+    /// Those that may change it.
+    Writes,
+}
+
 /// The rows that answer one question.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Answer {
@@ -49,6 +62,21 @@ pub struct AnswerRow {
     pub role: Role,
     /// How sure that is.
     pub precision: Precision,
+    /// For an indirect call, the qualified name of the field or method that it goes through.
+    pub via: Option<String>,
+}
+
+impl AnswerRow {
+    /// A row for a name that has no scope, and that the rules have settled.
+    pub fn new(file: FileId, offset: u32, name: &str, kind: Option<Kind>, role: Role) -> AnswerRow {
+        let (name, scope) = (name.to_owned(), String::new());
+        AnswerRow { file, offset, name, kind, scope, role, precision: Precision::Scope, via: None }
+    }
+
+    /// A use of the same thing at another place.
+    pub fn used_at(&self, file: FileId, offset: u32, precision: Precision) -> AnswerRow {
+        AnswerRow { file, offset, role: Role::Reference, precision, ..self.clone() }
+    }
 }
 
 impl Answer {

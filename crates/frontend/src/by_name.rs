@@ -35,6 +35,7 @@ pub fn look_up(session: &Session, written: &str) -> Resolution {
             is_vendored(&document.path),
             is_test(&document.path),
             session.symbol(site).map(|(_, symbol)| prominence(&symbol)),
+            session.is_foreign(&document.path, b""),
             &document.path,
         )
     });

@@ -57,7 +57,12 @@ pub trait Frontend: Sync {
         Vec::new()
     }
 
-    /// The same for the interface of its library that a user has `written`, such as `io.Reader`.
+    /// The inverse, for the method at `site`: the methods of interfaces that it implements without naming them.
+    fn implicitly_implemented<'a>(&self, _session: &'a Session<'a>, _site: Site) -> Vec<Site> {
+        Vec::new()
+    }
+
+    /// The implementers of the interface of its library that a user has `written`, such as `io.Reader`.
     fn library_implementers<'a>(&self, _session: &'a Session<'a>, _written: &str) -> Vec<Site> {
         Vec::new()
     }

@@ -1,7 +1,7 @@
 //! Names such as `check-all`, which shells and build files allow, and which the lexer takes for several words.
 
 use symtrail_lang::{Context, Language};
-use symtrail_outline::{Role, Span};
+use symtrail_outline::Span;
 
 use crate::rules::{Certainty, Resolution};
 use crate::session::{Document, Session};
@@ -32,8 +32,7 @@ pub fn references(session: &Session, reference: &AnswerRow) -> Vec<AnswerRow> {
             let span = Span::from(start..start + name.len());
             let is_use = || document.outline.symbol_at(span.start).is_none();
             if whole_name(text, span) == span && scanner.context_at(start) == Context::Code && is_use() {
-                let (role, precision) = (Role::Reference, Precision::Name);
-                found.push(AnswerRow { file, offset: span.start, role, precision, ..reference.clone() });
+                found.push(reference.used_at(file, span.start, Precision::Name));
             }
         }
     }

@@ -1,12 +1,13 @@
 //! Links between languages.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use symtrail_lang::TestLine;
+use symtrail_lang::{Language, TestLine, Token};
 use symtrail_outline::{Key, Outline, Span};
 
 use crate::{
-    Answer, AnswerRow, Document, EvaluatedRecord, Resolution, ResolveTarget, Rules, Session, Site, TokenStream,
+    Answer, AnswerRow, Document, EvaluatedRecord, Resolution, ResolveTarget, Rules, Session, Site, TokenStream, Uses,
 };
 
 /// The class that a generated class derives from.
@@ -31,6 +32,11 @@ pub trait LanguageLayer: Sync {
     /// The tokens of the `host` language, with those of its directives in their place.
     fn tokens<'a>(&self, _text: &'a str, host: TokenStream<'a>) -> TokenStream<'a> {
         host
+    }
+
+    /// The parts of a string or a comment that are names of its own, in order.
+    fn links_in(&self, _language: Language, _text: &str, _token: &Token) -> Vec<Range<usize>> {
+        Vec::new()
     }
 
     /// The part that each line plays, by line number, if `text` is a test. `chosen_run` is the first line of a run.
@@ -64,6 +70,16 @@ pub trait LanguageLayer: Sync {
         declared
     }
 
+    /// The name of its own that holds the byte at `offset`, where the file's language sees only words or a string.
+    fn name_at(&self, _session: &Session, _document: &Document, _offset: u32) -> Option<Span> {
+        None
+    }
+
+    /// What a position that a user asks about means, given what the file's rules have `found`.
+    fn meaning_at(&self, _session: &Session, _document: &Document, _offset: u32, found: Resolution) -> Resolution {
+        found
+    }
+
     /// What a name that a user has `written` means, given what the outlines have `found`.
     fn look_up(&self, _session: &Session, _written: &str, found: Resolution) -> Resolution {
         found
@@ -80,7 +96,7 @@ pub trait LanguageLayer: Sync {
         _session: &Session,
         _target: ResolveTarget,
         _meaning: &Resolution,
-        _calls_only: bool,
+        _uses: Uses,
     ) -> Option<Answer> {
         None
     }

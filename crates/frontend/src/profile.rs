@@ -46,10 +46,20 @@ pub struct Profile {
 
     /// The language whose symbols this one shares, as Kotlin does Java's.
     pub family: Option<Language>,
+    /// Whether a name that its rules know to mean nothing in the project is one of a library's.
+    pub has_libraries: bool,
     /// Whether its imports may lead into another project.
     pub crosses_projects: bool,
     /// Whether it may mention the names of any language, as prose and intermediate code do.
     pub mentions_any_language: bool,
+    /// The language whose macros it may use, since that one's preprocessor is run on it.
+    pub preprocessed_by: Option<Language>,
+    /// Whether an import names a folder, and so takes in every file there.
+    pub imports_folders: bool,
+    /// Whether its members are named only after `.` or `->`.
+    pub has_explicit_members: bool,
+    /// Whether a method can be overridden only if it, or one that it overrides, is marked as virtual.
+    pub marks_virtual_methods: bool,
     /// The language of those of its files whose outline [says so](symtrail_outline::Outline::is_in_superset).
     pub superset: Option<Language>,
     /// Whether a name may hold hyphens, as `check-all` does, although the lexer splits it there.
@@ -100,8 +110,13 @@ impl Profile {
             has_docstrings: false,
             searched_locals: Locals::None,
             family: None,
+            has_libraries: true,
             crosses_projects: false,
             mentions_any_language: false,
+            preprocessed_by: None,
+            imports_folders: false,
+            has_explicit_members: false,
+            marks_virtual_methods: false,
             superset: None,
             has_hyphenated_names: false,
             has_quoted_names: false,

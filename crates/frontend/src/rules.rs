@@ -2,7 +2,7 @@
 
 use symtrail_outline::{Import, Kind, Span, Symbol, SymbolId};
 
-use crate::{Document, FileId, Precision, Session};
+use crate::{Document, FileId, Precision, Session, ValueRules};
 
 /// The rules of `document`'s language, applied to that file. They may keep what they parse, since one value serves
 /// every name in the file, on one thread.
@@ -114,6 +114,25 @@ pub trait Rules {
     fn is_constructed(&self, _name: Span) -> bool {
         false
     }
+
+    /// What it knows about the flow of values.
+    fn values(&self) -> Option<&dyn ValueRules> {
+        None
+    }
+
+    /// In a build file, what else decides whether the file that `import` names is built.
+    fn build_step(&self, _import: &Import) -> BuildStep {
+        BuildStep::default()
+    }
+}
+
+/// How a build file comes to build a source.
+#[derive(Clone, Debug, Default)]
+pub struct BuildStep {
+    /// Where the file goes on to build a whole that the source is a part of.
+    pub wholes: Vec<Span>,
+    /// The options that the source or those wholes are built under.
+    pub options: Vec<String>,
 }
 
 struct NoRules;

@@ -11,7 +11,7 @@ use symtrail_lang::Language;
 use symtrail_outline::{Key, Kind, Outline, Symbol};
 
 use crate::rules::{Site, What};
-use crate::{FileId, Project, Registry, SessionMap};
+use crate::{FileId, Project, QuestionSettings, Registry, SessionMap};
 
 /// What is kept while one request is answered. Threads share it.
 pub struct Session<'a> {
@@ -21,6 +21,8 @@ pub struct Session<'a> {
     pub languages: &'static Registry,
     /// When long work must stop.
     pub cancel: Cancel,
+    /// What the asker has said besides the target.
+    pub settings: QuestionSettings,
     states: States,
     was_cut_short: AtomicBool,
     documents: SessionMap<FileId, Box<Document>>,
@@ -63,6 +65,7 @@ impl<'a> Session<'a> {
         Session {
             project,
             languages,
+            settings: QuestionSettings::default(),
             states: States::default(),
             cancel,
             was_cut_short: AtomicBool::new(false),

@@ -48,7 +48,7 @@ pub fn describe(session: &Session, site: Site, precision: Precision) -> AnswerRo
             (String::from_utf8_lossy(name).into_owned(), Kind::File, String::new(), Role::Definition)
         }
     };
-    AnswerRow { file: site.file, offset: site.offset, name, kind: Some(kind), scope, role, precision }
+    AnswerRow { file: site.file, offset: site.offset, name, kind: Some(kind), scope, role, precision, via: None }
 }
 
 /// An answer with these rows and each of these notes once. It says whether the session ran out of time.

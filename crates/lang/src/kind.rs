@@ -57,6 +57,10 @@ kinds! {
     /// A TableGen def, or the defm that makes several.
     Record "record",
     Multiclass "multiclass",
+    /// A Kconfig symbol.
+    Config "config",
+    /// A node of a device tree.
+    Node "node",
 }
 
 impl Kind {

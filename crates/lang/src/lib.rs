@@ -41,7 +41,7 @@ pub use conventions::{has_generated_banner, is_test, is_vendored};
 pub use flow_edge::FlowEdge;
 pub use kind::{EmptyReason, Kind, Precision, Role};
 pub use language::{Language, name_parts, scope_separator};
-pub use macro_row::MacroRow;
+pub use macro_row::{MacroRow, WriterRow};
 pub use scanner::{Context, Directives, Scanner, restart_points};
 pub use syntax::Syntax;
 pub use tokens::{TestLine, Token, TokenKind, tokens};

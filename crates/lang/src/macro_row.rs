@@ -1,4 +1,4 @@
-//! How a user describes a macro that defines a name.
+//! How a user describes a macro that defines a name, or that writes to one.
 
 use serde::{Deserialize, Serialize};
 
@@ -27,4 +27,20 @@ pub struct MacroRow {
     /// Whether the call only declares the name.
     #[serde(default)]
     pub declaration: bool,
+}
+
+/// A macro or a function that writes to one of its arguments, or to what that argument is the address of.
+///
+/// ```toml
+/// macro = "STORE_*"
+/// argument = 2
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WriterRow {
+    /// Its name. A final `*` matches any ending.
+    #[serde(rename = "macro")]
+    pub pattern: String,
+    /// The argument that it writes to, counted from 1.
+    pub argument: std::num::NonZeroU8,
 }

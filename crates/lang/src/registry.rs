@@ -71,9 +71,9 @@ macro_rules! registry {
             Mandoc = 53, "mandoc", "mdoc", ".", "", "mdoc" => basic::MANDOC;
             Uuencode = 54, "uuencode", "uuencode", ".", "", "uu uue" => basic::UUENCODE;
             ReStructuredText = 55, "rst", "reStructuredText", ".", "restructuredtext", "rst" => basic::RESTRUCTUREDTEXT;
-            Mlir = 56, "mlir", "MLIR", ".", "", "mlir pdll" => basic::MLIR;
-            Kconfig = 57, "kconfig", "Kconfig", ".", "", "kconfig" => basic::KCONFIG;
-            DeviceTree = 58, "devicetree", "Device tree", ".", "device-tree", "dts dtsi dtso" => basic::DEVICETREE;
+            Mlir = 56, "mlir", "MLIR", "::", "", "mlir pdll fir" => llvm::MLIR;
+            Kconfig = 57, "kconfig", "Kconfig", ".", "", "kconfig" => kernel::KCONFIG;
+            DeviceTree = 58, "devicetree", "Device tree", ".", "device-tree", "dts dtsi dtso" => kernel::DEVICE_TREE;
             Protobuf = 59, "protobuf", "Protocol Buffers", ".", "", "proto" => basic::PROTOBUF;
             Bazel = 60, "bazel", "Bazel", ".", "starlark", "bzl bazel star" => basic::BAZEL;
             Gn = 61, "gn", "GN", ".", "", "gn gni" => basic::GN;

@@ -12,6 +12,12 @@ pub(crate) fn known_part(written: &str) -> &str {
     written.rfind(['$', ')', '}']).map_or(written, |at| written[at..].split_once('/').map_or("", |it| it.1))
 }
 
+/// Whether a build file that lists `path` has it compiled.
+pub(crate) fn is_compiled(path: &str) -> bool {
+    path.rsplit_once('.')
+        .is_some_and(|(stem, extension)| !stem.is_empty() && is_among("c cc cpp cxx cu m mm S s asm td f90", extension))
+}
+
 /// The file that `from` means by `path` and one of `endings`: one beside it, or else one anywhere.
 pub(crate) fn find(session: &Session, from: &Document, path: &str, endings: &[&str]) -> Resolution {
     beside(session, from, path, endings).unwrap_or_else(|| anywhere(session, from, path, endings))
@@ -42,6 +48,25 @@ pub(crate) fn anywhere(session: &Session, from: &Document, path: &str, endings: 
     by_name::sort_nearest_first(session, &from.path, &mut files);
     let certainty = if files.len() == 1 { Certainty::Settled } else { Certainty::Guess };
     Resolution::new(files.into_iter().map(Site::file).collect(), certainty)
+}
+
+/// The files whose paths end as `pattern` does, where a folder with a variable or a `*` stands for any one. Those for the
+/// platform of `from` come first.
+pub(crate) fn like(session: &Session, from: &Document, pattern: &str) -> Resolution {
+    let is_open = |part: &str| part.contains(['$', '*']);
+    let parts = Vec::from_iter(pattern.split('/').skip_while(|part| is_open(part)));
+    let mut files = parts.last().map(|name| session.project.files_ending_with(name.as_bytes())).unwrap_or_default();
+    files.retain(|&file| {
+        let path = session.project.path(file);
+        let mut own = path.rsplit(|&byte| byte == b'/');
+        parts.len() > 1
+            && parts.iter().rev().all(|part| own.next().is_some_and(|it| is_open(part) || it == part.as_bytes()))
+    });
+    files.sort_by_cached_key(|&file| {
+        let path = session.project.path(file);
+        (session.is_foreign(&path, &from.path), path.iter().filter(|&&byte| byte == b'/').count(), path)
+    });
+    Resolution::one_of(files.into_iter().map(Site::file).collect())
 }
 
 /// The path `relative` from the folder `base`, or `None` if it leaves the project.

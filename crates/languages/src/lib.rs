@@ -13,13 +13,14 @@
 //! ```
 //!
 //! A folder's `mod.rs` has its front end, and `syntax` its lexical rules. Most have a `parser`, and a `dialect` for the
-//! checker. Three modules are kits and not languages: `lines` serves those that are read a line at a time, `files`
-//! finds the file that an import names, and `manifests` reads what packages say about themselves.
+//! checker. Some modules are kits and not languages: `lines` serves those that are read a line at a time, `files`
+//! finds the file that an import names, `include_graph` the files that see each other, and `manifests` reads what packages say about themselves.
 
 #![warn(missing_docs)]
 
 mod distributions;
 mod files;
+mod include_graph;
 mod lines;
 mod manifests;
 
@@ -30,6 +31,7 @@ mod cpp;
 mod csharp;
 mod go;
 mod java;
+mod kernel;
 mod kotlin;
 mod llvm;
 mod lua;
@@ -56,7 +58,7 @@ macro_rules! frontends {
 
 /// The front end of each row in [`symtrail_lang::registry`], and the layers that link languages.
 pub static LANGUAGES: Registry =
-    Registry { frontends: symtrail_lang::registry!(frontends), layers: &[&llvm::LlvmLayer] };
+    Registry { frontends: symtrail_lang::registry!(frontends), layers: &[&llvm::LlvmLayer, &kernel::KernelLayer] };
 
 /// The tokens of `text` to highlight; see [`Registry::tokens`].
 pub fn tokens(language: Language, text: &str) -> TokenStream<'_> {

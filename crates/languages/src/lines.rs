@@ -1,6 +1,6 @@
 //! The kit for languages whose definitions can be told a line at a time.
 
-use symtrail_frontend::{Document, Frontend, Profile, Resolution, Rules, Session, SourceFile, hyphenated};
+use symtrail_frontend::{BuildStep, Document, Frontend, Profile, Resolution, Rules, Session, SourceFile, hyphenated};
 use symtrail_outline::{Builder, Import, ImportKind, Kind, MacroTable, Span, Symbol};
 
 use crate::files;
@@ -12,6 +12,16 @@ pub(crate) struct LineFrontend {
     pub read: for<'a> fn(&'a str, &mut Builder<'a>),
     /// What an include may leave off the name of its file. `None` for a language without includes.
     pub include_endings: Option<&'static [&'static str]>,
+    /// How it names the files that it builds, if not as it does those that it includes.
+    pub builds: Option<Builds>,
+}
+
+/// What a build language knows about the files that it lists.
+#[derive(Clone, Copy)]
+pub(crate) struct Builds {
+    /// Where an import leads, unless it is an include.
+    pub follow: fn(&Session, &Document, &Import) -> Option<Resolution>,
+    pub step: fn(&str, &Import) -> BuildStep,
 }
 
 impl Frontend for LineFrontend {
@@ -24,7 +34,7 @@ impl Frontend for LineFrontend {
     }
 
     fn rules<'a>(&self, session: &'a Session<'a>, document: &'a Document) -> Option<Box<dyn Rules + 'a>> {
-        Some(Box::new(IncludeRules { session, document, endings: self.include_endings? }))
+        Some(Box::new(IncludeRules { session, document, endings: self.include_endings?, builds: self.builds }))
     }
 }
 
@@ -33,6 +43,7 @@ struct IncludeRules<'a> {
     session: &'a Session<'a>,
     document: &'a Document,
     endings: &'static [&'static str],
+    builds: Option<Builds>,
 }
 
 impl Rules for IncludeRules<'_> {
@@ -41,7 +52,18 @@ impl Rules for IncludeRules<'_> {
     }
 
     fn follow(&self, import: &Import) -> Resolution {
-        files::find(self.session, self.document, files::known_part(import.path), self.endings)
+        let built = self.builds.and_then(|builds| (builds.follow)(self.session, self.document, import));
+        let is_pattern = import.path.split('/').skip_while(|part| part.contains('$')).any(|part| part.contains('$'));
+        let matching = || {
+            is_pattern.then(|| files::like(self.session, self.document, import.path)).filter(|it| !it.sites.is_empty())
+        };
+        built
+            .or_else(matching)
+            .unwrap_or_else(|| files::find(self.session, self.document, files::known_part(import.path), self.endings))
+    }
+
+    fn build_step(&self, import: &Import) -> BuildStep {
+        self.builds.map(|builds| (builds.step)(self.session.text(self.document), import)).unwrap_or_default()
     }
 }
 

@@ -1,7 +1,9 @@
 //! Trees of calls and of types, a level at a time. An item needs no state: its name's position is asked about.
 
 use serde_json::{Value, json};
-use symtrail_protocol::{CallGroup, GetCalls, GetHierarchy, Kind, Occurrence, Question, Result, Warning, name_offsets};
+use symtrail_protocol::{
+    CallGroup, GetCalls, GetHierarchy, Kind, Occurrence, Question, Result, Warning, name_offsets, name_parts,
+};
 
 use crate::session::{Document, Session, field};
 use crate::symbols::number;
@@ -26,7 +28,7 @@ pub fn callers(session: &Session, params: &Value) -> Result<Value> {
     let calls = calls(session, Question::Callers, &session.document(params, "/item/uri")?, params)?;
     let rows = calls.iter().filter_map(|call| {
         // A call outside every function stands for itself.
-        let from = item(session, call.function.as_ref().or(call.sites.first())?, call.evidence()?.is_doubtful())?;
+        let from = call_item(session, call.function.as_ref().or(call.sites.first())?, call.evidence()?)?;
         Some(json!({"from": from, "fromRanges": Vec::from_iter(call.sites.iter().map(|site| session.range_of(site)))}))
     });
     Ok(rows.collect())
@@ -38,10 +40,12 @@ pub fn callees(session: &Session, params: &Value) -> Result<Value> {
     let start = lines.offset(field(params, "/item/selectionRange/end")?);
     let body = lines.text.get(start..lines.offset(caller.end)).unwrap_or_default();
     let rows = calls.iter().filter_map(|call| {
-        let (callee, name) = call.function.as_ref().map(|it| (it, it.symbol.name.as_str()))?;
+        let callee = call.function.as_ref()?;
+        let name =
+            callee.symbol.via.as_deref().and_then(|via| name_parts(via).next_back()).unwrap_or(&callee.symbol.name);
         let ranges =
             Vec::from_iter(name_offsets(body, name).map(|at| lines.range(start + at..start + at + name.len())));
-        Some(json!({"to": item(session, callee, callee.is_doubtful())?, "fromRanges": ranges}))
+        Some(json!({"to": call_item(session, callee, callee)?, "fromRanges": ranges}))
     });
     Ok(rows.collect())
 }
@@ -50,10 +54,15 @@ fn calls(session: &Session, question: Question, document: &Document, params: &Va
     let Some(target) = session.target(document, field(params, "/item/selectionRange/start")?) else {
         return Ok(Vec::new());
     };
-    let mut level = session.client.ask(GetCalls { question, target, projects: session.projects.clone() })?;
+    let mut level = session.client.ask(GetCalls {
+        question,
+        target,
+        projects: session.projects.clone(),
+        options: Default::default(),
+    })?;
     session.note(level.remarks.incomplete);
     session.note(level.has_more.then(|| Warning::Remark("there are more calls; ask for the references".to_owned())));
-    level.calls.sort_by_key(|call| call.evidence().is_some_and(Occurrence::is_doubtful));
+    level.calls.sort_by_key(|call| call.evidence().map(|it| it.rank_key().0));
     Ok(level.calls)
 }
 
@@ -76,6 +85,15 @@ fn relatives(session: &Session, params: &Value, is_upward: bool) -> Result<Value
         item(session, family.members.get(other).filter(|_| own == 0)?.definition.as_ref()?, descent.is_doubtful)
     });
     Ok(items.collect())
+}
+
+/// `evidence` is the row that says how the call is made.
+fn call_item(session: &Session, function: &Occurrence, evidence: &Occurrence) -> Option<Value> {
+    let mut item = item(session, function, evidence.is_doubtful())?;
+    if let Some(via) = &evidence.symbol.via {
+        item["detail"] = format!("{} (via {via})", item["detail"].as_str()?).trim_start().into();
+    }
+    Some(item)
 }
 
 fn item(session: &Session, found: &Occurrence, is_doubtful: bool) -> Option<Value> {

@@ -49,8 +49,7 @@ pub fn references(session: &Session, params: &Value) -> Result<Value> {
     };
     let send_part = |rows| notify("$/progress", json!({"token": token, "value": locations(rows)}));
     let (enough, patience) = FIRST_PART;
-    let request =
-        Navigate { question: Question::Refs, target: first_target, projects: session.projects.clone(), most: enough };
+    let request = Navigate { most: enough, ..Navigate::new(Question::Refs, first_target, session.projects.clone()) };
     let first = session.client.ask(NavigateFirst { request, enough, patience: Some(patience) })?.results;
     let count = first.len();
     send_part(first);

@@ -144,7 +144,7 @@ impl Session<'_> {
     pub fn ask(&self, question: Question, target: &Option<Target>) -> Result<Vec<Occurrence>> {
         let Some(target) = target.clone() else { return Ok(Vec::new()) };
         let mut answer =
-            self.client.ask(Navigate { question, target, projects: self.projects.clone(), most: MAX_ROWS })?;
+            self.client.ask(Navigate { most: MAX_ROWS, ..Navigate::new(question, target, self.projects.clone()) })?;
         self.note(answer.incomplete);
         self.note((answer.left_out > 0).then(|| Warning::Remark(format!("only the first {MAX_ROWS} rows are given"))));
         answer.results.sort_by_key(Occurrence::is_doubtful);

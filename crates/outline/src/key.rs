@@ -22,6 +22,7 @@ enum Fact {
     Table,
     Base,
     Includer,
+    Unprefixed,
 }
 
 impl Key {
@@ -65,6 +66,11 @@ impl Key {
     /// The file includes one whose name is the last part of `path`. Only front ends that need this key add it.
     pub fn includer(path: &str) -> Key {
         Key::new(Fact::Includer, "", path.rsplit('/').next().unwrap_or(path))
+    }
+
+    /// The file defines something whose name is `name` with a prefix, which generated code leaves off.
+    pub fn unprefixed(name: &str) -> Key {
+        Key::new(Fact::Unprefixed, "", name)
     }
 
     /// `name` is in the file, and no other key of [`Key::named`] says so.

@@ -32,6 +32,31 @@ pub struct CallLevel {
     pub remarks: Navigation,
 }
 
+/// The shortest chains of calls between two functions.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CallPaths {
+    /// Best first.
+    pub chains: Vec<CallChain>,
+    /// It has no results.
+    pub remarks: Navigation,
+}
+
+/// Each of its `calls` leads from one of its `functions` to the next.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CallChain {
+    /// Their definitions.
+    pub functions: Vec<Occurrence>,
+    /// Each is at the call, and describes the function that it reaches.
+    pub calls: Vec<Occurrence>,
+}
+
+impl CallPaths {
+    /// The same as one list, in which each chain starts again at depth 1.
+    pub fn into_rows(self) -> Navigation {
+        Navigation { results: self.chains.into_iter().flat_map(|chain| chain.calls).collect(), ..self.remarks }
+    }
+}
+
 /// A type with its bases and descendants.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct TypeHierarchy {

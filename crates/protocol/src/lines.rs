@@ -25,7 +25,7 @@ pub struct LineMatch {
     pub spans: Vec<Range<usize>>,
     /// Whether `text` is only a window on a longer line.
     pub is_clipped: bool,
-    /// The function that holds the first match.
+    /// The function that holds the first match, or its Kconfig entry as `config NAME`.
     pub enclosing: Option<String>,
     /// The kind of symbol, if a match lies on the name of its definition.
     pub defines: Option<Kind>,
@@ -36,7 +36,10 @@ pub struct LineMatch {
 impl LineMatch {
     /// What the line defines, or where it lies, in a few words.
     pub fn remark(&self) -> String {
-        let enclosing = self.enclosing.as_ref().map(|function| format!("in {function}()"));
+        let enclosing = self.enclosing.as_ref().map(|holder| match holder.strip_prefix(Kind::Config.word()) {
+            Some(name) if name.starts_with(' ') => format!("in {holder}"),
+            _ => format!("in {holder}()"),
+        });
         self.defines.map(|kind| kind.word().to_owned()).into_iter().chain(enclosing).collect::<Vec<_>>().join(" ")
     }
 

@@ -20,6 +20,15 @@ pub struct Location {
 }
 
 impl Location {
+    /// A glob for just this path of its project, and all below it.
+    pub fn glob(&self) -> String {
+        let escaped = |letter: char| "*?[]{}\\ ".contains(letter).then_some('\\').into_iter().chain([letter]);
+        match String::from_utf8_lossy(&self.path).chars().flat_map(escaped).collect::<String>() {
+            path if path.is_empty() => "*".to_owned(),
+            path => format!("/{path}"),
+        }
+    }
+
     /// The file or folder at `path` in `project`.
     pub fn new(project: &str, path: &[u8]) -> Location {
         Location { project: project.to_owned(), path: path.to_vec() }

@@ -24,13 +24,17 @@ pub enum Question {
     Callees,
     /// Where is its type defined?
     Type,
+    /// Where is it assigned, updated or initialised?
+    Writers,
+    /// Which lines include, import or build this file?
+    Includers,
 }
 
 impl Question {
     /// All of them, in the order of a page's tabs.
-    pub const ALL: [Question; 8] = {
+    pub const ALL: [Question; 10] = {
         use Question::*;
-        [Def, Decls, Refs, Callers, Callees, Derived, Overrides, Type]
+        [Def, Decls, Refs, Writers, Callers, Callees, Derived, Overrides, Type, Includers]
     };
 
     /// Its name as a command, an endpoint and a page.
@@ -44,12 +48,48 @@ impl Question {
             Question::Callers => "callers",
             Question::Callees => "callees",
             Question::Type => "type",
+            Question::Writers => "writers",
+            Question::Includers => "includers",
         }
     }
 
     /// The inverse of [`Question::word`].
     pub fn named(word: &str) -> Option<Question> {
         Question::ALL.into_iter().find(|question| question.word() == word)
+    }
+}
+
+/// The greatest [`NavigationOptions::depth`].
+pub const MAX_DEPTH: usize = 64;
+
+/// What narrows or widens an answer. One that has no bearing on a question leaves it as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NavigationOptions {
+    /// Globs as in `.gitignore`, for the files whose rows count. One that starts with `!` leaves files out.
+    pub within: Vec<String>,
+    /// Whether to leave out the rows in tests.
+    pub no_tests: bool,
+    /// Whether to leave out indirect calls.
+    pub direct: bool,
+    /// Whether to list only the references that may read it.
+    pub reads: bool,
+    /// How many levels a tree has, how many generations of subtypes count, or how many calls a chain may have.
+    pub depth: Option<usize>,
+    /// The architecture whose definitions come first.
+    pub arch: Option<String>,
+}
+
+impl NavigationOptions {
+    /// Whether they leave out the rows of some files.
+    pub fn filters_files(&self) -> bool {
+        self.no_tests || !self.within.is_empty()
+    }
+}
+
+impl crate::Navigate {
+    /// The whole answer, with no options.
+    pub fn new(question: Question, target: Target, projects: Vec<String>) -> Self {
+        crate::Navigate { question, target, projects, most: usize::MAX, options: NavigationOptions::default() }
     }
 }
 
@@ -64,6 +104,8 @@ pub struct Navigation {
     pub left_out: usize,
     /// Whether the work stopped early, as [`NavigateFirst`](crate::NavigateFirst) allows. Uncounted results may follow.
     pub has_more: bool,
+    /// Whether the first result is a variable or a field that may hold a function.
+    pub holds_function: bool,
     /// What to know before trusting the results.
     pub notes: Vec<Warning>,
     /// What was not searched.
@@ -94,6 +136,8 @@ pub struct Occurrence {
     pub extent: Option<Extent>,
     /// Its place in the answer of its own project, from 0.
     pub rank: usize,
+    /// In a tree or a chain, its level from 1. It then belongs to the last row before it that is one level higher.
+    pub depth: Option<u32>,
 }
 
 /// What an [`Occurrence`] stands for, and how sure that is.
@@ -109,6 +153,8 @@ pub struct SymbolInfo {
     pub role: Role,
     /// How the match was established: by a compiler, by scope or by name.
     pub precision: Precision,
+    /// For an indirect call, the qualified name of the field or method that it goes through.
+    pub via: Option<String>,
 }
 
 /// The text of a definition, with its body.
@@ -129,17 +175,23 @@ impl SymbolInfo {
 
 impl Occurrence {
     /// Orders the results of several projects in one answer. The smallest comes first.
-    pub fn rank_key(&self) -> (bool, &str, usize) {
-        (self.is_doubtful(), &self.project, self.rank)
+    pub fn rank_key(&self) -> ((bool, bool), &str, usize) {
+        let is_flat = self.depth.is_none();
+        ((is_flat && self.symbol.via.is_some(), is_flat && self.is_doubtful()), &self.project, self.rank)
     }
 
     /// What it is, in a few words.
     pub fn summary(&self) -> String {
         let (kind, SymbolInfo { scope, role, .. }) = (self.symbol.kind_word(), &self.symbol);
-        match role {
+        let what = match role {
             Role::Reference => self.line.remark(),
             _ if scope.is_empty() => format!("{kind} {}", role.word()),
             _ => format!("{kind} {} in {scope}", role.word()),
+        };
+        match &self.symbol.via {
+            Some(via) if what.is_empty() => format!("via {via}"),
+            Some(via) => format!("{what}, via {via}"),
+            None => what,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use symtrail_lang::MacroRow;
+use symtrail_lang::{MacroRow, WriterRow};
 use symtrail_query::{Globs, QueryError};
 
 /// Which files a project has and how they are read. `None` leaves an option as it was remembered.
@@ -21,6 +21,12 @@ pub struct Options {
     pub types: Option<Vec<String>>,
     /// Macros that define names, besides the built-in ones.
     pub macros: Option<Vec<MacroRow>>,
+    /// Macros and functions that write to an argument, besides the built-in ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub writers: Option<Vec<WriterRow>>,
+    /// The architecture whose definitions come first in code that belongs to none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arch: Option<String>,
     /// A build folder. Once they are remembered, this and the other paths are absolute.
     pub generated: Option<String>,
     /// Whether `generated` was set to empty, which also disables its default (the compilation database's folder).
@@ -68,8 +74,8 @@ impl Options {
 
     /// What comes from a build is true of the checkout alone.
     pub fn for_a_revision(&self) -> Options {
-        let Options { exclude, include, encoding, types, macros, .. } = self.clone();
-        Options { exclude, include, encoding, types, macros, ..Options::default() }
+        let Options { exclude, include, encoding, types, macros, writers, arch, .. } = self.clone();
+        Options { exclude, include, encoding, types, macros, writers, arch, ..Options::default() }
     }
 
     /// Every option set to nothing.
@@ -82,6 +88,8 @@ impl Options {
             rev: none.clone(),
             types: none.clone(),
             macros: Some(Vec::new()),
+            writers: Some(Vec::new()),
+            arch: Some(String::new()),
             generated: Some(String::new()),
             refuses_build_folder: false,
             compile_commands: Some(String::new()),
@@ -112,6 +120,8 @@ impl Options {
             rev: combine(&self.rev, &newer.rev, keeps_old),
             types: combine(&self.types, &newer.types, keeps_old),
             macros: combine(&self.macros, &newer.macros, keeps_old),
+            writers: combine(&self.writers, &newer.writers, keeps_old),
+            arch: newer.arch.clone().or(self.arch.clone()),
             generated: newer.generated.clone().or(self.generated.clone()),
             refuses_build_folder: if newer.generated.is_some() { newer } else { self }.refuses_build_folder,
             compile_commands: newer.compile_commands.clone().or(self.compile_commands.clone()),

@@ -113,7 +113,7 @@ requests! {
     // Navigation. A position is put to its own project, and any other target to each of `projects`.
 
     /// The `most` best answers to a question.
-    Navigate { question: Question, target: Target, projects: Vec<String>, most: usize } -> Navigation;
+    Navigate { question: Question, target: Target, projects: Vec<String>, most: usize, options: NavigationOptions } -> Navigation;
     /// The same, but long work may stop once the best `enough` are known, or after `patience`. Asking for more later
     /// does not repeat it.
     NavigateFirst { request: Navigate, enough: usize, patience: Option<Duration> } -> Navigation;
@@ -122,7 +122,9 @@ requests! {
     /// The TableGen record that the target names, and what was not searched.
     GetRecord { target: Target, projects: Vec<String> } -> (Option<RecordCard>, Vec<Warning>);
     /// One level of a tree of calls. The `question` is `Callers` or `Callees`.
-    GetCalls { question: Question, target: Target, projects: Vec<String> } -> CallLevel;
+    GetCalls { question: Question, target: Target, projects: Vec<String>, options: NavigationOptions } -> CallLevel;
+    /// The shortest chains of calls that lead from one function to another.
+    FindPaths { from: Target, to: Target, projects: Vec<String>, options: NavigationOptions } -> CallPaths;
     /// The bases and descendants of the likeliest type that the target means.
     GetHierarchy { target: Target, projects: Vec<String> } -> TypeHierarchy;
     /// The control flow of the likeliest function that the target means, and the others that it may mean.

@@ -93,6 +93,9 @@ pub struct OccurrenceRow<'a> {
     #[serde(flatten)]
     meaning: Meaning<'a>,
     language: &'static str,
+    /// In a tree or a chain of calls, the level from 1. The row belongs to the last one before it that is a level higher.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    depth: Option<u32>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -106,16 +109,25 @@ struct Meaning<'a> {
     role: &'static str,
     /// `compiler` if a compiler said so, `scope` if the language's rules settled it, or `name` if only the spelling is the same.
     precision: &'static str,
+    /// For an indirect call, the qualified name of the field or method that it goes through.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    via: Option<&'a str>,
 }
 
 impl Occurrence {
     /// Its JSON.
     pub fn row(&self) -> OccurrenceRow<'_> {
-        let SymbolInfo { name, scope, role, precision, .. } = &self.symbol;
-        let meaning =
-            Meaning { name, kind: self.symbol.kind_word(), scope, role: role.word(), precision: precision.word() };
+        let SymbolInfo { name, scope, role, precision, via, .. } = &self.symbol;
+        let meaning = Meaning {
+            name,
+            kind: self.symbol.kind_word(),
+            scope,
+            role: role.word(),
+            precision: precision.word(),
+            via: via.as_deref(),
+        };
         let line = LineRow::new(FileRow::new(&self.project, &self.path), &self.line);
-        OccurrenceRow { line, meaning, language: self.language.name() }
+        OccurrenceRow { line, meaning, language: self.language.name(), depth: self.depth }
     }
 }
 

@@ -75,6 +75,12 @@ pub enum Warning {
     LapsedRevision { source: String, revision: String },
     /// Why `question` has no rows for the name `subject`.
     Empty { question: Question, subject: String, reason: EmptyReason },
+    /// No row passed the options that narrow the answer.
+    EmptyAfterFilters,
+    /// A tree was cut off at this many rows.
+    TreeTooBig(usize),
+    /// No chain of calls leads from one function to the other, or none of up to `most` calls.
+    NoPath { from: String, to: String, most: Option<usize> },
     /// A sentence from a language's own rules, or from a front end about a limit of its own.
     Remark(String),
 }
@@ -172,7 +178,7 @@ impl fmt::Display for Warning {
                     (_, 0) => format!("the files {}", listed(files)),
                     (shown, more) => format!("{}, such as {}", counted(shown + more, "file"), listed(files)),
                 };
-                format!("`{written}` is taken for {files}. These are the includes and imports that spell its name.")
+                format!("`{written}` is taken for {files}. These are the lines that include, import or build it.")
             }
             OnlyLastPart(written) => {
                 let last = written.rsplit('.').next().unwrap_or_default();
@@ -185,6 +191,14 @@ impl fmt::Display for Warning {
                 format!("{source}: --rev {revision} stands for nothing any more; give --rev again to drop it")
             }
             Empty { question, subject, reason } => why_empty(*question, subject, *reason),
+            EmptyAfterFilters => "Nothing was found in the files that the filters leave.".into(),
+            TreeTooBig(rows) => format!("The tree was cut off at {} rows; ask for fewer levels or files.", count(*rows)),
+            NoPath { from, to, most } => {
+                let calls = most.map_or("calls".to_owned(), |most| format!("up to {}", counted(most, "call")));
+                format!(
+                    "No chain of {calls} leads from `{from}` to `{to}`. A function that is passed as an argument is not followed."
+                )
+            }
             Remark(sentence) => sentence.clone(),
         })
     }
@@ -232,8 +246,12 @@ fn why_empty(question: Question, name: &str, reason: EmptyReason) -> String {
         (EmptyReason::NotUsed, Question::Callers) => format!("Nothing calls `{name}` by its name."),
         (EmptyReason::NotUsed, Question::Type) => format!("The type of `{name}` is built in or a library's."),
         (EmptyReason::NotUsed, Question::Callees) => format!("`{name}` calls nothing."),
+        (EmptyReason::NotUsed, Question::Writers) => format!("Nothing writes to `{name}` by its name."),
+        (EmptyReason::NotUsed, Question::Includers) => format!("No include, import or build rule names `{name}`."),
         (EmptyReason::NotUsed, Question::Derived) => format!("Nothing derives from `{name}`."),
-        (EmptyReason::NotUsed, Question::Overrides) => format!("Nothing overrides `{name}`."),
+        (EmptyReason::NotUsed, Question::Overrides) => {
+            format!("Nothing overrides `{name}`, and no function is stored in it.")
+        }
         (EmptyReason::NotUsed, _) => format!("Nothing uses `{name}`."),
     }
 }

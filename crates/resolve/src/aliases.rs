@@ -1,9 +1,9 @@
 //! References under the other names that imports give a symbol.
 
 use foldhash::HashSet;
-use symtrail_frontend::{AnswerRow, FileId, Precision, Session, Site, by_name, rules_for};
+use symtrail_frontend::{AnswerRow, FileId, Precision, Rules, Session, Site, by_name, rules_for};
 use symtrail_lang::Language;
-use symtrail_outline::{ImportKind, Role, Span, name_parts};
+use symtrail_outline::{ImportKind, Span, name_parts};
 
 /// The languages of some sites, and the projects that may import them.
 struct Owners<'s> {
@@ -11,13 +11,13 @@ struct Owners<'s> {
     projects: Vec<&'s dyn symtrail_frontend::Project>,
 }
 
-/// The uses of `sites` under the names that imports give them. Each is a copy of `reference`, moved to its place.
+/// The uses of `sites` under the names that imports give them, as far as each `suits`. Each is a copy of `reference`, moved to its place.
 pub(crate) fn references(
     session: &Session,
     sites: impl Iterator<Item = Site>,
     reference: &AnswerRow,
     at_best: Precision,
-    calls_only: bool,
+    suits: impl Fn(&dyn Rules, &str, Span) -> Option<Precision>,
 ) -> Vec<AnswerRow> {
     let mut found = Vec::new();
     let may_be_renamed =
@@ -38,19 +38,15 @@ pub(crate) fn references(
             for start in memchr::memmem::find_iter(text.as_bytes(), &alias) {
                 let range = start..start + alias.len();
                 let name = Span::from(range.clone());
-                if scanner.reference_at(start) != Some(range) || (calls_only && rules.is_call(name) != Some(true)) {
-                    continue;
-                }
+                let is_reference = scanner.reference_at(start) == Some(range);
+                let Some(suitability) = is_reference.then(|| suits(&*rules, text, name)).flatten() else { continue };
                 let resolution = rules.resolve(name);
                 if resolution.sites.iter().any(|site| sites.contains(site)) {
-                    let precision = at_best.max(resolution.precision());
-                    found.push(AnswerRow {
+                    found.push(reference.used_at(
                         file,
-                        offset: name.start,
-                        role: Role::Reference,
-                        precision,
-                        ..reference.clone()
-                    });
+                        name.start,
+                        at_best.max(suitability).max(resolution.precision()),
+                    ));
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! What a position means by its language's rules alone, with no guess.
 
 use symtrail_frontend::{Document, Resolution, Rules, Session, by_name};
+use symtrail_lang::TokenKind;
 use symtrail_outline::Span;
 
 /// What the rules alone make of the import or the name at `offset`, if there is one.
@@ -35,4 +36,21 @@ pub(crate) fn resolve(document: &Document, rules: &dyn Rules, name: Span) -> Res
         Some(symbol) => Resolution::settled(document.site(&symbol)),
         None => rules.resolve(name),
     }
+}
+
+/// Whether the name is called where it stands.
+pub(crate) fn is_call(rules: &dyn Rules, text: &str, name: Span) -> bool {
+    rules.is_call(name).unwrap_or_else(|| text[name.end as usize..].trim_start().starts_with('('))
+}
+
+/// The names in a part of a file that starts between two tokens.
+pub(crate) fn names_in<'a>(
+    session: &'a Session,
+    document: &'a Document,
+    part: Span,
+) -> impl Iterator<Item = Span> + 'a {
+    let (tokens, start) =
+        (session.languages.tokens(document.language, part.of(session.text(document))), part.start as usize);
+    let names = tokens.filter(|token| token.kind == TokenKind::Name);
+    names.map(move |token| Span::from(start + token.range.start..start + token.range.end))
 }

@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 use symtrail_frontend::{
-    Answer, AnswerRow, Certainty, Document, FileId, Precision, Resolution, ResolveTarget, Rules, Session, WantedSites,
-    What, by_name, describe, finish, preferring, redeclarations, rules_for, scope_of,
+    Answer, AnswerRow, Certainty, Document, FileId, Precision, Resolution, ResolveTarget, Rules, Session, Site,
+    WantedSites, What, by_name, describe, finish, preferring, redeclarations, rules_for, scope_of,
 };
 use symtrail_outline::{Kind, Role, Span};
 
@@ -59,26 +59,21 @@ pub(crate) fn outline(session: &Session, file: FileId) -> Vec<AnswerRow> {
     let document = session.visit(file);
     let rules = rules_for(session, &document);
     let definitions = document.outline.definitions().map(|symbol| AnswerRow {
-        file,
-        offset: symbol.offset,
-        name: symbol.name.to_owned(),
-        kind: Some(symbol.kind),
         scope: scope_of(&document, &*rules, &symbol),
-        role: symbol.role,
-        precision: Precision::Scope,
+        ..AnswerRow::new(file, symbol.offset, symbol.name, Some(symbol.kind), symbol.role)
     });
     let mut definitions: Vec<AnswerRow> = definitions.collect();
     definitions.sort_by_key(|definition| definition.offset);
     definitions
 }
 
-pub(crate) fn function_around(session: &Session, file: FileId, offset: u32) -> Option<AnswerRow> {
+pub(crate) fn function_around(session: &Session, file: FileId, offset: u32) -> Option<Site> {
     let document = session.document(file);
     let in_macro = || document.outline.enclosing(offset).filter(|symbol| symbol.kind == Kind::Macro);
     let innermost = document.outline.enclosing_function(offset).or_else(in_macro)?;
     let mut holders = [innermost].into_iter().chain(document.outline.ancestors(&innermost));
     let function = holders.find(|it| it.is_named() && (it.kind.is_callable() || it.kind == Kind::Macro))?;
-    Some(describe(session, document.site(&function), Precision::Scope))
+    Some(document.site(&function))
 }
 
 fn list(session: &Session, target: ResolveTarget, meaning: Resolution, wanted: WantedSites, role: Role) -> Answer {
@@ -122,7 +117,21 @@ fn own_meaning(session: &Session, target: ResolveTarget) -> Resolution {
     let rules = rules_for(session, document);
     let by_name =
         || name_at(session, document, &*rules, offset).map(|name| resolve_or_guess(session, document, &*rules, name));
-    followed_import(document, &*rules, offset).or_else(by_name).unwrap_or_else(Resolution::unknown)
+    let found = followed_import(document, &*rules, offset).or_else(by_name).unwrap_or_else(Resolution::unknown);
+    session.languages.layers.iter().fold(found, |found, layer| layer.meaning_at(session, document, offset, found))
+}
+
+/// The definitions of what `site` declares, best first. With none, its declarations.
+pub(crate) fn definitions_of(session: &Session, site: Site) -> Vec<Site> {
+    preferring(session, Role::Definition, redeclarations(session, site, WantedSites::Definitions))
+}
+
+/// The name of a row with its scope, as the language of its file writes that.
+pub(crate) fn qualified_name(session: &Session, row: &AnswerRow) -> String {
+    match &*row.scope {
+        "" => row.name.clone(),
+        scope => [scope, symtrail_lang::scope_separator(session.project.language(row.file)), &row.name].concat(),
+    }
 }
 
 pub(crate) fn resolve_or_guess(session: &Session, document: &Document, rules: &dyn Rules, name: Span) -> Resolution {

@@ -17,7 +17,10 @@ pub(crate) fn reason(session: &Session, target: ResolveTarget, subject: &str) ->
     let has_namesakes = || by_name::files_naming(session, subject).iter().any(can_name);
     match meaning.certainty {
         _ if !meaning.sites.is_empty() => EmptyReason::NotUsed,
-        Certainty::Settled | Certainty::OneOf => EmptyReason::InLibrary,
+        Certainty::Settled | Certainty::OneOf => match session.languages.profile(document.language).has_libraries {
+            true => EmptyReason::InLibrary,
+            false => EmptyReason::NotDefined,
+        },
         _ if session.languages.frontend(document.language).rules(session, document).is_none() => EmptyReason::NoRules,
         _ if has_namesakes() => EmptyReason::NotFollowed,
         _ => EmptyReason::NotDefined,

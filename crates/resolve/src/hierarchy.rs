@@ -1,4 +1,4 @@
-//! `derived` and `overrides`.
+//! The way down from a type or a method: `derived` and `overrides`.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -27,7 +27,8 @@ pub(crate) fn derived(session: &Session, target: ResolveTarget) -> Answer {
     // A base from outside the project, such as `std::exception`, still has descendants in it.
     let outside = roots.is_empty().then(|| outside_name(session, target, &meaning)).flatten();
     let name = outside.map(|written| by_name::split(written).1);
-    let mut found = descendants(session, &roots, name, precision_of(&meaning, target), &mut meaning.notes);
+    let mut found =
+        descendants(session, &roots, name, precision_of(&meaning, target), session.settings.depth, &mut meaning.notes);
     let frontends = session.languages.frontends.iter();
     let implicit =
         frontends.flat_map(|frontend| outside.map(|it| frontend.library_implementers(session, it)).unwrap_or_default());
@@ -84,26 +85,26 @@ fn outside_name<'a>(session: &'a Session, target: ResolveTarget<'a>, meaning: &R
     (meaning.certainty == Certainty::Settled).then(|| &text[before.map_or(name.start as usize, str::len)..])
 }
 
-pub(crate) fn overrides(session: &Session, target: ResolveTarget) -> Answer {
-    let mut meaning = meaning(session, target);
-    let precision = precision_of(&meaning, target);
-    let mut seen = HashSet::default();
-    let mut found = Vec::new();
-    for inherited in all_sites(session, &meaning).into_iter().take_while(|_| !session.is_out_of_time()) {
-        let Some((document, method)) = session.symbol(inherited).filter(|(_, symbol)| symbol.kind.is_callable()) else {
-            continue;
-        };
-        let Some(owner) = document.outline.ancestors(&method).next().filter(|owner| owner.kind.is_type()) else {
-            continue;
-        };
-        let implicit = implicit_implementers(session, inherited).into_iter().filter(|&site| seen.insert(site));
-        found.extend(implicit.map(|site| describe(session, site, Precision::Name)));
-        for (class, precision) in descendants(session, &[document.site(&owner)], None, precision, &mut meaning.notes) {
-            let new = overriders(session, class, &method, inherited).into_iter().filter(|&site| seen.insert(site));
-            found.extend(new.map(|site| describe(session, site, precision)));
-        }
+/// The definitions of the methods that override the one at `inherited`, down to `depth` generations.
+pub(crate) fn overrides(
+    session: &Session,
+    inherited: Site,
+    precision: Precision,
+    depth: Option<usize>,
+    notes: &mut Vec<String>,
+) -> Vec<(Site, Precision)> {
+    let Some((document, method)) = session.symbol(inherited).filter(|(_, symbol)| symbol.kind.is_callable()) else {
+        return Vec::new();
+    };
+    let Some(owner) = document.outline.ancestors(&method).next().filter(|owner| owner.kind.is_type()) else {
+        return Vec::new();
+    };
+    let mut found =
+        Vec::from_iter(implicit_implementers(session, inherited).into_iter().map(|it| (it, Precision::Name)));
+    for (class, precision) in descendants(session, &[document.site(&owner)], None, precision, depth, notes) {
+        found.extend(overriders(session, class, &method, inherited).into_iter().map(|site| (site, precision)));
     }
-    finish(session, found, meaning.notes)
+    found
 }
 
 pub(crate) fn all_sites(session: &Session, meaning: &Resolution) -> Vec<Site> {
@@ -122,7 +123,7 @@ fn implicit_implementers(session: &Session, site: Site) -> Vec<Site> {
 }
 
 /// A typed name asks about everything of that name, so it leaves no doubt about what was meant.
-fn precision_of(meaning: &Resolution, target: ResolveTarget) -> Precision {
+pub(crate) fn precision_of(meaning: &Resolution, target: ResolveTarget) -> Precision {
     if matches!(target, ResolveTarget::Name(_)) { Precision::Scope } else { meaning.precision() }
 }
 
@@ -144,6 +145,7 @@ pub(crate) fn descendants<'a>(
     roots: &[Site],
     name: Option<&'a str>,
     precision: Precision,
+    depth: Option<usize>,
     notes: &mut Vec<String>,
 ) -> Vec<(Site, Precision)> {
     let mut family: HashSet<Site> = roots.iter().copied().collect();
@@ -163,6 +165,9 @@ pub(crate) fn descendants<'a>(
         roots.first().map_or_else(|| vec![session.project], |&root| crate::dependants::projects_seeing(session, root));
     let mut found = Vec::new();
     while let Some((Base { name, precision, generation, only_in }, guess_only_in)) = queue.pop() {
+        if depth.is_some_and(|depth| generation >= depth) {
+            continue;
+        }
         let everywhere = || projects.iter().flat_map(|project| project.files_with_key(Key::base(name))).collect();
         let files = only_in.map_or_else(everywhere, |file| vec![file]);
         for file in files.into_iter().filter(may_extend) {

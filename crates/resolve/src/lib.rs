@@ -21,34 +21,43 @@
 //! each `LanguageLayer` what it adds; `symtrail-frontend` declares both. Where the rules have no answer, or a language
 //! has no rules, every symbol of the same spelling is offered, and the answer says so.
 //!
-//! `definitions` works out what a target means. `references` and `hierarchy` build on it, and `links` and `type_graph`
-//! on those.
+//! `definitions` works out what a target means. `references`, `callees`, `includers` and `hierarchy` build on it, and
+//! `links` and `type_graph` on those. `stores` follows functions into fields and `dispatch` methods to those that they
+//! override; `indirect` joins both with calls, and `paths` searches all calls.
 
 #![warn(missing_docs)]
 
 mod aliases;
 mod by_rules;
+mod callees;
 mod definitions;
 mod dependants;
+mod dispatch;
 mod empty;
 mod hierarchy;
+mod includers;
+mod indirect;
 mod links;
 mod memory;
+mod paths;
 mod reference_scan;
 mod references;
+mod sought;
+mod stores;
 mod type_graph;
 
 use symtrail_cancel::Cancel;
-use symtrail_frontend::{Session, host_rules};
+use symtrail_frontend::{Document, Session, describe, host_rules};
 use symtrail_languages::LANGUAGES;
-use symtrail_outline::Span;
+use symtrail_outline::{Role, Span};
 
 pub use links::Links;
 pub use memory::MemoryProject;
+pub use paths::{CallChain, CallChains};
 pub use reference_scan::Enough;
 pub use symtrail_frontend::{
-    Answer, AnswerRow, BasicBlock, ControlFlowGraph, EvaluatedField, EvaluatedRecord, FileId, Precision, Project,
-    ResolveTarget, prefer,
+    Answer, AnswerRow, BasicBlock, ControlFlowGraph, EvaluatedField, EvaluatedRecord, FileId, PathFilter, Precision,
+    Project, QuestionSettings, ResolveTarget, Uses, prefer,
 };
 pub use type_graph::{BaseEdge, HierarchyNode, TypeGraph};
 
@@ -61,6 +70,23 @@ impl<'a> Resolver<'a> {
     /// Long work stops when `cancel` says so, and the answer then says that it is incomplete.
     pub fn new(project: &'a dyn Project, cancel: Cancel) -> Self {
         Resolver { session: Session::new(project, &LANGUAGES, cancel) }
+    }
+
+    /// Applies `settings` to all its questions.
+    pub fn with_settings(mut self, settings: QuestionSettings) -> Self {
+        self.session.settings = settings;
+        self
+    }
+
+    /// Whether rows of `file` pass the filter of the settings.
+    pub fn admits(&self, file: FileId) -> bool {
+        self.session.admits(file)
+    }
+
+    /// The name at a position, if it is more than a word, as a `compatible` string is.
+    pub fn long_name_at(&self, file: FileId, offset: u32) -> Option<Span> {
+        let document = self.session.document(file);
+        LANGUAGES.layers.iter().find_map(|layer| layer.name_at(&self.session, document, offset))
     }
 
     /// Whether the work was cancelled. If so, a record that was not found may still exist.
@@ -118,24 +144,60 @@ impl<'a> Resolver<'a> {
 
     /// Definitions, declarations and uses, less those that are known to name something else.
     pub fn refs(&self, target: ResolveTarget) -> Answer {
-        references::search(&self.session, target, false, None)
+        references::search(&self.session, target, Uses::All, None)
     }
 
     /// The uses that are calls.
     pub fn callers(&self, target: ResolveTarget) -> Answer {
-        references::search(&self.session, target, true, None)
+        self.uses(target, Uses::Calls, None)
     }
 
-    /// The start of the answer of [`Resolver::refs`], or with `calls_only` of [`Resolver::callers`]. If little is left to read
-    /// when there is `enough`, it is the whole answer.
-    pub fn first_refs(&self, target: ResolveTarget, calls_only: bool, enough: Enough) -> Answer {
-        references::search(&self.session, target, calls_only, Some(enough))
+    /// Those references that are `uses`. With `enough`, it may be only the start of them, unless little is left to read.
+    pub fn uses(&self, target: ResolveTarget, uses: Uses, enough: Option<Enough>) -> Answer {
+        references::search(&self.session, target, uses, enough)
+    }
+
+    /// The calls that may reach the target through a field, a variable, a virtual method, an interface or a trait. A
+    /// note says where it is only passed on.
+    pub fn indirect_callers(&self, target: ResolveTarget) -> Answer {
+        indirect::callers(&self.session, target)
     }
 
     /// The definition of each function that the target calls, in the order of the calls. A callee that is not in
     /// the project is listed at its first call.
     pub fn callees(&self, target: ResolveTarget) -> Answer {
-        references::callees(&self.session, target)
+        callees::callees(&self.session, target)
+    }
+
+    /// The definitions of the functions that the target's calls may reach in the ways of [`Resolver::indirect_callers`].
+    pub fn indirect_callees(&self, target: ResolveTarget) -> Answer {
+        indirect::callees(&self.session, target)
+    }
+
+    /// Whether the row declares a variable or a field whose type lets it hold a function.
+    pub fn holds_function(&self, row: &AnswerRow) -> bool {
+        let is_holder = |document: &Document| {
+            document
+                .outline
+                .symbol_at(row.offset)
+                .is_some_and(|it| stores::is_holder(&self.session, document.site(&it)))
+        };
+        row.role != Role::Reference && is_holder(self.session.document(row.file))
+    }
+
+    /// The shortest chains of calls from one function to another.
+    pub fn paths(&self, from: ResolveTarget, to: ResolveTarget, is_direct: bool) -> CallChains {
+        paths::search(&self.session, from, to, is_direct)
+    }
+
+    /// The files that the import at a position leads to, or else the one on its line.
+    pub fn files_imported_at(&self, file: FileId, offset: u32, on_line: bool) -> Vec<FileId> {
+        includers::files_imported_at(&self.session, file, offset, on_line)
+    }
+
+    /// The lines that include, import or build one of `files`.
+    pub fn includers(&self, files: &[FileId]) -> Answer {
+        includers::includers(&self.session, files)
     }
 
     /// The types that extend or implement the target, direct ones first.
@@ -143,9 +205,9 @@ impl<'a> Resolver<'a> {
         hierarchy::derived(&self.session, target)
     }
 
-    /// The methods that override the target, each at its definition.
+    /// The methods that override the target, or the functions that are stored in it, each at its definition.
     pub fn overrides(&self, target: ResolveTarget) -> Answer {
-        hierarchy::overrides(&self.session, target)
+        indirect::overrides(&self.session, target)
     }
 
     /// Why a question about `target`, which is spelled `subject`, has no rows.
@@ -160,7 +222,7 @@ impl<'a> Resolver<'a> {
 
     /// The function or macro whose definition holds `offset`.
     pub fn function_around(&self, file: FileId, offset: u32) -> Option<AnswerRow> {
-        definitions::function_around(&self.session, file, offset)
+        Some(describe(&self.session, definitions::function_around(&self.session, file, offset)?, Precision::Scope))
     }
 
     /// The control flow of the function that is named at `offset`, or else of the one that holds it.

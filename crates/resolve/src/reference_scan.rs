@@ -3,11 +3,12 @@
 //! A process remembers how far its last few long scans came. A later page of the same answer goes on from there.
 
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 use std::sync::Mutex;
 use std::time::Instant;
 
 use rayon::prelude::*;
-use symtrail_frontend::{AnswerRow, FileId, ResolveTarget, Session};
+use symtrail_frontend::{AnswerRow, FileId, QuestionSettings, ResolveTarget, Session, Uses};
 
 /// With no more files than this left, a scan goes on to its end, and a scan of no more is not remembered.
 const FEW_FILES: usize = 64;
@@ -29,17 +30,20 @@ pub struct Enough {
     pub by: Option<Instant>,
 }
 
-/// The version of the project, the target, and whether only calls count.
+/// The version of the project, the target, the uses that count, and a digest of the files and the settings.
 #[derive(PartialEq)]
-pub(crate) struct ScanKey([u8; 32], Result<(FileId, u32), String>, bool);
+pub(crate) struct ScanKey([u8; 32], Result<(FileId, u32), String>, Uses, u64);
 
 impl ScanKey {
-    fn of(session: &Session, target: ResolveTarget, calls_only: bool) -> Option<ScanKey> {
+    fn of(scan: &ReferenceScan) -> Option<ScanKey> {
+        let ReferenceScan { session, target, uses, files } = *scan;
+        let QuestionSettings { architecture, ported_file, writers, .. } = &session.settings;
+        let digest = foldhash::fast::FixedState::default().hash_one((files, architecture, ported_file, writers));
         let target = match target {
             ResolveTarget::Position { file, offset } => Ok((file, offset)),
             ResolveTarget::Name(name) => Err(name.to_owned()),
         };
-        Some(ScanKey(session.project.version()?, target, calls_only))
+        Some(ScanKey(session.project.version()?, target, uses, digest))
     }
 }
 
@@ -54,7 +58,7 @@ pub(crate) struct Scanned {
 pub(crate) struct ReferenceScan<'a> {
     pub session: &'a Session<'a>,
     pub target: ResolveTarget<'a>,
-    pub calls_only: bool,
+    pub uses: Uses,
     pub files: &'a [FileId],
 }
 
@@ -68,12 +72,12 @@ impl ReferenceScan<'_> {
         leads: impl Fn(&AnswerRow) -> bool,
     ) -> Scanned {
         let ReferenceScan { session, files, .. } = *self;
-        let key = (files.len() > FEW_FILES).then(|| ScanKey::of(session, self.target, self.calls_only)).flatten();
+        let key = (files.len() > FEW_FILES).then(|| ScanKey::of(self)).flatten();
         let mut scanned = key.as_ref().and_then(recall).unwrap_or_default();
         let (known, mut leading) = (scanned.files, scanned.rows.iter().filter(|row| leads(row)).count());
         while let rest @ [_, ..] = &files[scanned.files..] {
-            // A list of references starts with the definitions, and a list of calls has nothing to show before one is found.
-            let has_row = leading > 0 || !self.calls_only;
+            // A list of references starts with the definitions, and any other has nothing to show before a row is found.
+            let has_row = leading > 0 || self.uses == Uses::All;
             let wave = match enough.filter(|_| rest.len() > FEW_FILES) {
                 None => rest,
                 Some(_) if scanned.files < needed => &rest[..needed - scanned.files],

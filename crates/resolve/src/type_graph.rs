@@ -66,7 +66,7 @@ pub(crate) fn type_hierarchy(session: &Session, target: ResolveTarget) -> TypeGr
     builder.hierarchy.first_descendant = builder.hierarchy.members.len();
     builder.places.extend(roots.iter().map(|&root| (root, 0)));
     // Each descent says for itself whether it rests on a name, so the notes about that are dropped.
-    builder.add_descendants(descendants(session, &roots, name, Precision::Scope, &mut Vec::new()));
+    builder.add_descendants(descendants(session, &roots, name, Precision::Scope, None, &mut Vec::new()));
     TypeGraph { remarks: finish(session, Vec::new(), meaning.notes), ..builder.hierarchy }
 }
 

@@ -7,8 +7,9 @@ use axum::http::{HeaderMap, Uri, header};
 use bstr::ByteSlice;
 use percent_encoding::percent_decode_str;
 use symtrail_protocol::{
-    Ask, Caller, Cancel, Client, GetIndexInfo, IndexInfo, LocatePath, Location, NormalizePath, Open, ParsedQuery,
-    PathContent, PathLookup, Result, SelectProjects, SessionOptions, Target, TargetFile, parse_query,
+    Ask, Caller, Cancel, Client, GetIndexInfo, IndexInfo, LocatePath, Location, MAX_DEPTH, NavigationOptions,
+    NormalizePath, Open, ParsedQuery, PathContent, PathLookup, Result, SelectProjects, SessionOptions, Target,
+    TargetFile, parse_query,
 };
 
 use crate::failure::Failure;
@@ -135,7 +136,32 @@ impl<'a> Request<'a> {
     }
 
     pub fn target(&self) -> Result<Target, Failure> {
-        Target::parse(self.parameter("target").unwrap_or_default(), |path| self.locate(path).map(TargetFile::Indexed))
+        self.target_in("target")
+    }
+
+    pub fn target_in(&self, parameter: &str) -> Result<Target, Failure> {
+        Target::parse(self.parameter(parameter).unwrap_or_default(), |path| self.locate(path).map(TargetFile::Indexed))
+    }
+
+    pub fn navigation_options(&self) -> Result<NavigationOptions, Failure> {
+        let flag = |name| match self.parameter(name) {
+            None | Some("false") => Ok(false),
+            Some("true") => Ok(true),
+            Some(_) => Err(Failure::bad_request(format!("`{name}` must be true or false"))),
+        };
+        Ok(NavigationOptions {
+            within: self.values(&["within"]).map(|glob| glob.trim().to_owned()).collect(),
+            no_tests: flag("no_tests")?,
+            direct: flag("direct")?,
+            reads: flag("reads")?,
+            depth: Some(self.number("depth", 0, MAX_DEPTH)?).filter(|depth| *depth > 0),
+            arch: self.parameter("arch").map(|name| name.trim().to_owned()),
+        })
+    }
+
+    /// Every parameter that has a value.
+    pub fn parameters(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.parameters.iter().map(|(name, value)| (&**name, &**value))
     }
 
     /// `PROJECT/path`, or a path in the one project that is named. It is never a path on the server's disk.

@@ -46,6 +46,7 @@ fn for_callers(site: &Website) -> Router<Arc<Website>> {
         ("/hierarchy/{*path}", page(pages::hierarchy)),
         ("/calls", page(pages::calls)),
         ("/calls/{*path}", page(pages::calls)),
+        ("/path", page(pages::path)),
         ("/flow", page(pages::flow)),
         ("/flow/{*path}", page(pages::flow)),
         ("/status", page(pages::status)),

@@ -45,7 +45,7 @@ fn the_project_may_lie_above_or_below_the_index_s_root_here_or_elsewhere() {
             ("derived", "pots.py:1:Vessel", "pots.py:3"),
             ("callers", "pots.py:4:boil", "cook.py:3"),
         ] {
-            let rows = p.labelled(&[question, &format!("{root}/{folder}{target}")]);
+            let rows = p.labelled(&[question, &format!("{root}/{folder}{target}"), "--direct"]);
             assert_eq!(rows, [format!("{folder}{expected} compiler")], "{root}: {question} {target}");
         }
         p.run(&["remove", "it"]).ok();

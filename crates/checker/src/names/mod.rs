@@ -106,12 +106,20 @@ impl Want {
             return if is_last && !is_module { Want::Any } else { Want::Module };
         }
         let applied = named.parent_if(NodeKind::Apply).filter(|_| named.field() == Field::Value).unwrap_or(named);
+        let is_field_in_parentheses = || {
+            let after = &word.file.text()[applied.span().end as usize..];
+            conventions.dots_mean_fields
+                && named.kind() == NodeKind::Member
+                && after.trim_ascii_start().starts_with(')')
+        };
         match (applied.field(), applied.parent().map(Node::kind)) {
             (Field::Value, Some(NodeKind::MacroCall)) => Want::Macro,
             _ if conventions.types_are_values => Want::Value,
             (Field::Value, Some(NodeKind::Path)) | (Field::Type, _) => Want::Type,
             _ if named.has(Modifiers::IN_TYPE) => Want::Type,
             (Field::Value, Some(NodeKind::Declaration(Kind::Alias))) => Want::Any,
+            // `(pot.hook)()` calls a field, and the tree has no node for the parentheses.
+            (Field::Value, Some(NodeKind::Call)) if is_field_in_parentheses() => Want::Field,
             (Field::Value, Some(NodeKind::Call)) => Want::Call,
             _ if named.kind() == NodeKind::MethodReference => Want::Call,
             _ if named.kind() == NodeKind::Member && conventions.dots_mean_fields => Want::Field,

@@ -3,10 +3,12 @@
 mod guesses;
 mod redeclarations;
 mod sites;
+mod values;
 
 use symtrail_ast::{Field, Modifiers, Node, NodeKind, SyntaxFile, write_outline};
 use symtrail_frontend::{
-    Certainty, Document, Frontend, Profile, Resolution, Rules, Session, Site, SourceFile, WantedSites, hyphenated,
+    Certainty, Document, Frontend, Profile, Resolution, Rules, Session, Site, SourceFile, ValueRules, WantedSites,
+    hyphenated,
 };
 use symtrail_outline::{Builder, Import, Kind, MacroTable, Span, Symbol};
 use symtrail_sema::{Budgeted, Referent};
@@ -79,6 +81,12 @@ impl Frontend for TreeFrontend {
         let c = Checker::new(session, session.document(site.file), self.dialect);
         let implementers = c.node_at(site).map(|it| self.dialect.implicit_implementers(&c, it)).unwrap_or_default();
         implementers.into_iter().filter_map(|it| c.site(it)).collect()
+    }
+
+    fn implicitly_implemented<'a>(&self, session: &'a Session<'a>, site: Site) -> Vec<Site> {
+        let c = Checker::new(session, session.document(site.file), self.dialect);
+        let methods = c.node_at(site).map(|it| self.dialect.implicitly_implemented(&c, it)).unwrap_or_default();
+        methods.into_iter().filter_map(|it| c.site(it)).collect()
     }
 }
 
@@ -228,6 +236,10 @@ impl Rules for Checker<'_> {
             None => is_decorator(named_by(word)) && self.conventions(word).is_dynamic,
         };
         Some(is_call || self.dialect.is_call(self, word))
+    }
+
+    fn values(&self) -> Option<&dyn ValueRules> {
+        Some(self)
     }
 }
 

@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-pub use self::questions::{GrepArgs, McpArgs, NavigateArgs, OutlineArgs, ScopeArgs, SearchArgs, StatusArgs};
+pub use self::questions::{
+    AnswerArgs, GrepArgs, McpArgs, NavigateArgs, OutlineArgs, PathArgs, ScopeArgs, SearchArgs, StatusArgs,
+};
 pub use self::sources::{ServeArgs, SourceArgs};
 
 const NAVIGATION_HELP: &str = "\
@@ -149,21 +151,39 @@ What an index cannot answer goes to the ripgrep on your PATH.")]
     #[command(after_help = NAVIGATION_HELP)]
     Refs(NavigateArgs),
 
+    /// List the places that assign to a variable or a field, update it or initialise it
+    #[command(
+        after_help = "Examples:\n  symtrail writers inode::i_size\n  symtrail writers kernel/sched/core.c:40:jiffies --within kernel"
+    )]
+    Writers(NavigateArgs),
+
+    /// List the lines that include, import or build a file
+    #[command(
+        after_help = "Examples:\n  symtrail includers linux/fsnotify.h\n  symtrail includers fs/ext4/file.c --depth 3"
+    )]
+    Includers(NavigateArgs),
+
     /// List the types that extend or implement a type
     #[command(after_help = NAVIGATION_HELP)]
     Derived(NavigateArgs),
 
-    /// List the methods that override a method
+    /// List the methods that override a method, or the functions that are stored in a field
     #[command(after_help = NAVIGATION_HELP)]
     Overrides(NavigateArgs),
 
-    /// List the calls of a function
+    /// List the calls of a function, direct ones first
     #[command(after_help = NAVIGATION_HELP)]
     Callers(NavigateArgs),
 
     /// List the functions that a function calls
     #[command(after_help = NAVIGATION_HELP)]
     Callees(NavigateArgs),
+
+    /// Show the shortest chains of calls from one function to another
+    #[command(
+        after_help = "Examples:\n  symtrail path ksys_read ext4_file_read_iter\n  symtrail path main Value::setName --depth 6 --no-tests"
+    )]
+    Path(PathArgs),
 
     /// Show a TableGen record: the defm chain that makes it, its classes and its evaluated fields
     #[command(

@@ -86,7 +86,57 @@ pub struct NavigateArgs {
     pub target: String,
 
     #[command(flatten)]
+    pub answer: AnswerArgs,
+
+    #[command(flatten)]
     pub scope: ScopeArgs,
+}
+
+#[derive(Args)]
+pub struct PathArgs {
+    /// The function that the chains start in: a name, PATH:LINE:COLUMN or PATH:LINE:NAME
+    pub from: String,
+
+    /// The function that they reach, in the same form
+    pub to: String,
+
+    #[command(flatten)]
+    pub answer: AnswerArgs,
+
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Answer")]
+pub struct AnswerArgs {
+    /// Keep only the rows in this file or folder, or in what this glob matches. A leading ! leaves those out
+    #[arg(long, value_name = "GLOB")]
+    pub within: Vec<String>,
+
+    /// Leave out the rows in tests
+    #[arg(long)]
+    pub no_tests: bool,
+
+    /// Leave out the calls through a function pointer, a virtual method, an interface or a trait
+    #[arg(long)]
+    pub direct: bool,
+
+    /// For refs, keep only the uses that may read it
+    #[arg(long)]
+    pub reads: bool,
+
+    /// The levels of a tree of callers, callees or includers; the generations of subtypes; the most calls in a path
+    #[arg(long, value_name = "N")]
+    pub depth: Option<usize>,
+
+    /// The architecture whose definitions come first [default: the asking file's, the config's, or this machine's]
+    #[arg(long, value_name = "NAME")]
+    pub arch: Option<String>,
+
+    /// Print each row as PATH:LINE:COLUMN:TEXT, for an editor's list of places
+    #[arg(long)]
+    pub vimgrep: bool,
 }
 
 #[derive(Args)]

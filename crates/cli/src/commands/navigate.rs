@@ -2,30 +2,73 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
-use symtrail_protocol::{GetRecord, ListDefinitions, Navigate, Question, Target};
+use symtrail_protocol::{
+    FindPaths, GetRecord, ListDefinitions, Navigate, NavigationOptions, Occurrence, Question, Target,
+};
 
 use super::Context;
 use super::scope::{CommandScope, conclude, say_all};
 use crate::ExitReason;
-use crate::args::{NavigateArgs, OutlineArgs};
+use crate::args::{AnswerArgs, NavigateArgs, OutlineArgs, PathArgs};
 use crate::output::{Layout, MatchPrinter, Output, printable, say};
 
 pub fn navigate(context: &Context, question: Question, args: &NavigateArgs, output: &mut Output) -> Result<ExitReason> {
     let scope = CommandScope::new(context, &args.scope);
     let (target, projects) = open_target(&scope, &args.target)?;
-    let is_position = matches!(target, Target::Position(_));
-    let navigation = scope.when_current(&projects)?.ask(Navigate { question, target, projects, most: usize::MAX })?;
+    let (is_position, options) = (matches!(target, Target::Position(_)), options(&scope, &args.answer));
+    let navigation =
+        scope.when_current(&projects)?.ask(Navigate { options, ..Navigate::new(question, target, projects) })?;
 
-    let hides_precision = !output.is_json && !output.is_terminal;
-    let mut printer = MatchPrinter::new(output, &scope.client, Layout::Lines);
-    let _ = printer.take_occurrences(&navigation.results);
-    let is_found = printer.finish()?;
+    let is_found = print(&navigation.results, &scope, &args.answer, output)?;
     say_all(&navigation.notes);
-    let doubtful = navigation.results.iter().filter(|result| result.is_doubtful()).count();
-    if hides_precision && doubtful > 0 && is_position {
-        say(&format!("{doubtful} of these {} rows match by name only; --json says which", navigation.results.len()));
+    let count = |is_counted: fn(&Occurrence) -> bool| navigation.results.iter().filter(|it| is_counted(it)).count();
+    let (doubtful, indirect) = (count(Occurrence::is_doubtful), count(|it| it.symbol.via.is_some()));
+    if !output.is_json && !output.is_terminal {
+        let total = navigation.results.len();
+        if doubtful > 0 && is_position {
+            say(&format!("{doubtful} of these {total} rows match by name only; --json says which"));
+        }
+        if indirect > 0 && question != Question::Includers {
+            say(&format!(
+                "{indirect} of these {total} rows are indirect; --json gives their `via`, and --direct leaves them out"
+            ));
+        }
     }
     Ok(conclude(is_found, &navigation.incomplete))
+}
+
+pub fn path(context: &Context, args: &PathArgs, output: &mut Output) -> Result<ExitReason> {
+    let scope = CommandScope::new(context, &args.scope);
+    let ((from, mut projects), (to, home)) = (open_target(&scope, &args.from)?, open_target(&scope, &args.to)?);
+    if from.file().is_none() && !home.iter().all(|it| projects.contains(it)) {
+        projects = home;
+    }
+    let options = options(&scope, &args.answer);
+    let rows = scope.when_current(&projects)?.ask(FindPaths { from, to, projects, options })?.into_rows();
+    let is_found = print(&rows.results, &scope, &args.answer, output)?;
+    say_all(&rows.notes);
+    Ok(conclude(is_found, &rows.incomplete))
+}
+
+/// Returns whether there was any row.
+fn print(rows: &[Occurrence], scope: &CommandScope, args: &AnswerArgs, output: &mut Output) -> Result<bool> {
+    let mut printer = MatchPrinter::new(output, &scope.client, Layout::Lines);
+    if args.vimgrep {
+        (printer.fields.has_headings, printer.fields.has_columns) = (false, true);
+    }
+    let _ = printer.take_occurrences(rows);
+    Ok(printer.finish()?)
+}
+
+fn options(scope: &CommandScope, args: &AnswerArgs) -> NavigationOptions {
+    // A path that exists is read from the working folder, as the shell completed it.
+    let within = args.within.iter().map(|written| {
+        let (negation, path) = written.split_at(usize::from(written.starts_with('!')));
+        let place = Path::new(path).exists().then(|| scope.locate(Path::new(path)).ok()).flatten();
+        place.map_or_else(|| written.clone(), |place| [negation, &place.glob()].concat())
+    });
+    let AnswerArgs { no_tests, direct, reads, depth, .. } = *args;
+    NavigationOptions { within: within.collect(), no_tests, direct, reads, depth, arch: args.arch.clone() }
 }
 
 pub fn record(context: &Context, args: &NavigateArgs, output: &mut Output) -> Result<ExitReason> {
@@ -38,9 +81,7 @@ pub fn record(context: &Context, args: &NavigateArgs, output: &mut Output) -> Re
         output.json(&card.row())?;
         return Ok(conclude(true, &incomplete));
     }
-    let mut printer = MatchPrinter::new(output, &scope.client, Layout::Lines);
-    let _ = printer.take_occurrences(&card.chain);
-    printer.finish()?;
+    print(&card.chain, &scope, &args.answer, output)?;
     for line in [String::new()].into_iter().chain(card.listing()) {
         writeln!(output, "{}", printable(&line))?;
     }

@@ -97,12 +97,28 @@ impl<'a> MatchPrinter<'a> {
         occurrences.chunk_by(Occurrence::shares_file).try_for_each(|group| {
             let printed = if self.output.is_json {
                 group.iter().try_for_each(|found| self.output.json(&found.row()))
+            } else if group[0].depth.is_some() {
+                group.iter().try_for_each(|found| self.print_in_tree(found))
             } else {
                 let path = self.shown_path(&group[0].project, &group[0].path);
                 self.print_lines(&path, group.iter().map(|found| (&found.line, || found.remark())))
             };
             self.count_file(printed)
         })
+    }
+
+    /// A terminal has the row indented. In a pipe it starts with its place, and the text is indented.
+    fn print_in_tree(&mut self, found: &Occurrence) -> io::Result<()> {
+        let Occurrence { project, path, line, depth, .. } = found;
+        let (path, indent) = (self.shown_path(project, path), "  ".repeat(depth.map_or(0, |depth| depth as usize - 1)));
+        let (before, within) = if self.fields.has_headings { (&*indent, " ") } else { ("", &*indent) };
+        self.output.write_all(before.as_bytes())?;
+        self.print_place(Some(&path), line, Some(line.column))?;
+        self.output.write_all(within.as_bytes())?;
+        let margin = line.text.len() - line.text.trim_start().len();
+        let start = line.spans.first().map_or(margin, |span| margin.min(span.start));
+        self.print_text(&line.text, &(start..line.text.len()), &line.spans)?;
+        self.end_line(&if self.fields.has_headings { found.remark() } else { String::new() })
     }
 
     fn count_file(&mut self, printed: io::Result<()>) -> ControlFlow<()> {
@@ -179,8 +195,14 @@ impl<'a> MatchPrinter<'a> {
                 self.output.write_all(b"\n")
             });
         }
-        self.print_place(path, line, line.spans.first().map(|span| span.start + 1))?;
+        // The text of an occurrence may be only a window on its line.
+        let column = line.spans.first().map(|span| if line.is_clipped { line.column } else { span.start + 1 });
+        self.print_place(path, line, column)?;
         self.print_text(&line.text, &whole, &line.spans)?;
+        self.end_line(remark)
+    }
+
+    fn end_line(&mut self, remark: &str) -> io::Result<()> {
         if !remark.is_empty() {
             let style = self.style(REMARK);
             write!(self.output, "  {style}[{}]{style:#}", printable(remark))?;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use symtrail_lang::{TestLine, Token, TokenKind, line_around};
+use symtrail_lang::{Language, TestLine, Token, TokenKind, line_around};
 use symtrail_languages::LANGUAGES;
 use symtrail_outline::{Kind, Role, Span};
 use symtrail_protocol::{Highlight, MAX_MARKED_COLUMN, NameRole, Passage};
@@ -44,22 +44,39 @@ impl Window<'_> {
         let mut imports: Vec<_> = document.outline.imports().filter_map(|import| local_span(import.span)).collect();
         imports.sort_unstable_by_key(|span| span.start);
         let tokens = LANGUAGES.tokens(document.language, &text[..end]);
-        tokens.skip_while(move |token| token.range.end <= start).map(move |Token { range, kind }| {
-            let range = range.start.max(start)..range.end;
-            let link = match kind {
-                TokenKind::Name => Some(
-                    kinds
-                        .get(&range.start)
-                        .map_or(NameRole::Mention(range.start - start), |kind| NameRole::Definition(*kind)),
-                ),
-                TokenKind::String => {
-                    let nearest = imports[..imports.partition_point(|span| span.start < range.end)].last();
-                    let inside = nearest.map(|span| range.start.max(span.start)..span.end);
-                    inside.filter(|inside| !inside.is_empty()).map(|inside| NameRole::Mention(inside.start - start))
-                }
-                _ => None,
-            };
-            Highlight { range: range.start - start..range.end - start, style: kind, link }
-        })
+        let shown = tokens.skip_while(move |token| token.range.end <= start);
+        shown.flat_map(move |token| parts(document.language, text, token)).filter(move |it| it.0.range.end > start).map(
+            move |(Token { range, kind }, is_link)| {
+                let range = range.start.max(start)..range.end;
+                let link = match kind {
+                    _ if is_link => Some(NameRole::Mention(range.start - start)),
+                    TokenKind::Name => Some(
+                        kinds
+                            .get(&range.start)
+                            .map_or(NameRole::Mention(range.start - start), |kind| NameRole::Definition(*kind)),
+                    ),
+                    TokenKind::String => {
+                        let nearest = imports[..imports.partition_point(|span| span.start < range.end)].last();
+                        let inside = nearest.map(|span| range.start.max(span.start)..span.end);
+                        inside.filter(|inside| !inside.is_empty()).map(|inside| NameRole::Mention(inside.start - start))
+                    }
+                    _ => None,
+                };
+                Highlight { range: range.start - start..range.end - start, style: kind, link }
+            },
+        )
     }
+}
+
+/// A token, cut at the names that a layer finds in it. Each part says whether it is one of those.
+fn parts(language: Language, text: &str, token: Token) -> impl Iterator<Item = (Token, bool)> + use<> {
+    let layers = LANGUAGES.layers.iter().filter(|_| matches!(token.kind, TokenKind::String | TokenKind::Comment));
+    let links = layers.map(|layer| layer.links_in(language, text, &token)).find(|links| !links.is_empty());
+    let (Token { range, kind }, mut links) = (token, links.unwrap_or_default().into_iter().peekable());
+    let mut at = range.start;
+    std::iter::from_fn(move || {
+        let link = links.next_if(|link| link.start <= at);
+        let end = link.as_ref().map_or_else(|| links.peek().map_or(range.end, |next| next.start), |link| link.end);
+        (at < end).then(|| (Token { range: std::mem::replace(&mut at, end)..end, kind }, link.is_some()))
+    })
 }

@@ -76,14 +76,10 @@ impl<'a, 'v> CurrentFacts<'a, 'v> {
     pub fn included_at(&self, file: FileId, offset: u32) -> Option<AnswerRow> {
         let includer = self.file(self.place(file, offset)?.file)?;
         let (_, path) = includer.1.includes.iter().find(|(line, _)| line.contains(&offset))?;
+        let (file, name) = (self.project.file_at(path.as_bytes())?, path.rsplit('/').next()?);
         Some(AnswerRow {
-            file: self.project.file_at(path.as_bytes())?,
-            offset: 0,
-            name: path.rsplit('/').next()?.to_owned(),
-            kind: Some(Kind::File),
-            scope: String::new(),
-            role: Role::Definition,
             precision: Precision::Compiler,
+            ..AnswerRow::new(file, 0, name, Some(Kind::File), Role::Definition)
         })
     }
 
@@ -127,7 +123,7 @@ impl<'a, 'v> CurrentFacts<'a, 'v> {
     fn occurrence(&self, symbol: &KnownSymbol, place: Place, role: Role) -> Option<AnswerRow> {
         let (file, name, scope) = (self.file(place.file)?.0, symbol.name.clone(), symbol.scope.clone());
         let (kind, precision) = (Some(symbol.kind), Precision::Compiler);
-        Some(AnswerRow { file, offset: place.offset, name, kind, scope, role, precision })
+        Some(AnswerRow { file, offset: place.offset, name, kind, scope, role, precision, via: None })
     }
 
     fn symbol(&self, id: GlobalId) -> Option<KnownSymbol> {

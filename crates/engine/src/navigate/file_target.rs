@@ -3,11 +3,11 @@
 
 use bstr::ByteSlice;
 use symtrail_languages::LANGUAGES;
-use symtrail_outline::{Kind, Role};
-use symtrail_protocol::{Language, Location, Navigation, Question, Target, Warning, is_name_char, sentences};
-use symtrail_resolve::{AnswerRow, FileId, Precision, Project, prefer};
+use symtrail_protocol::{Language, Location, Question, Target, Warning, is_name_char, sentences};
+use symtrail_resolve::{ResolveTarget, prefer};
 
-use super::{Asking, merge, take_notes};
+use super::answer::Asked;
+use super::{Asking, merge};
 use crate::error::{Error, Result};
 use crate::paths::split_path;
 use crate::view::View;
@@ -18,60 +18,49 @@ const FILES_NAMED: usize = 5;
 const ADVICE: &str = "`outline` lists its definitions, and PATH:LINE:NAME asks about one of them";
 
 impl View {
-    /// The answer if `target` is the path of indexed files: for `def` the files, and for `refs` the lines that include
-    /// them. `None` if it is anything else.
-    pub(super) fn navigate_to_files(
+    /// The files that `target` is the path of, if `question` can be about a file. Any other path is refused.
+    pub(super) fn files_meant(
         &self,
         question: Question,
         target: &Target,
         projects: &[String],
-    ) -> Result<Option<Navigation>> {
-        let (Target::Name(written), Question::Def | Question::Decls | Question::Refs) = (target, question) else {
-            return Ok(None);
+    ) -> Result<Vec<Location>> {
+        let files = match (target, question) {
+            (Target::Name(written), Question::Includers) => match self.files_ending_in(written, projects)? {
+                files if files.is_empty() => return Err(Error::NotFound(format!("`{written}` is no indexed file"))),
+                files => files,
+            },
+            (Target::Name(written), Question::Def | Question::Decls | Question::Refs) => {
+                self.files_at(written, projects)?
+            }
+            _ => Vec::new(),
         };
-        let files = self.files_at(written, projects)?;
         if files.is_empty() {
-            return Ok(None);
+            self.refuse_path(target, projects)?;
         }
-        let mut navigation = Navigation { subject: written.clone(), ..Navigation::default() };
+        Ok(files)
+    }
 
-        for in_project in files.chunk_by(|a, b| a.project == b.project) {
-            let project = [in_project[0].project.clone()];
-            let incomplete = self.ask_each_unchecked(target, &project, |asking| {
-                let ids: Result<Vec<_>> = in_project.iter().map(|file| self.text_file(asking.project, file)).collect();
-                let (ids, name) = (ids?, split_path(&in_project[0].path).1.to_str_lossy());
-                let mut answer = symtrail_resolve::Answer::default();
-                if question == Question::Refs {
-                    let word = name.split(|c| !is_name_char(c)).max_by_key(|word| word.len()).unwrap_or_default();
-                    for includer in asking.project.files_mentioning(word) {
-                        answer.is_cut_short = self.cancel.is_cancelled();
-                        if answer.is_cut_short {
-                            break;
-                        }
-                        answer.occurrences.extend(includes_in(&asking, includer, &name, &ids));
-                    }
-                    answer.occurrences.sort_by_cached_key(|it| (it.precision, asking.project.path(it.file)));
-                } else {
-                    answer.occurrences.extend(ids.iter().map(|id| occurrence(*id, 0, &name, Role::Definition)));
-                }
-                navigation.results.extend(self.occurrences(asking.project, std::mem::take(&mut answer.occurrences))?);
-                take_notes(&mut navigation, answer);
-                Ok(())
-            })?;
-            navigation.add_incomplete(incomplete);
+    /// The question as one project gets it. `None` if it is about `files`, and that project has none of them.
+    pub(super) fn question_for(
+        &self,
+        question: Question,
+        asking: &Asking,
+        files: &[Location],
+    ) -> Result<Option<Asked>> {
+        let own = files.iter().filter(|file| file.project == asking.project.name());
+        let mut ids = own.map(|file| self.text_file(asking.project, file)).collect::<Result<Vec<_>>>()?;
+        if let (ResolveTarget::Position { file, offset }, Question::Refs | Question::Includers) =
+            (asking.target, question)
+        {
+            ids = asking.resolver.files_imported_at(file, offset, question == Question::Includers);
+            if ids.is_empty() && question == Question::Includers {
+                let message = "this line has no include or import that leads to an indexed file; give a file's path";
+                return Err(Error::Invalid(message.to_owned()));
+            }
         }
-        if navigation.results.is_empty() && navigation.incomplete.is_empty() {
-            // Most languages import a module without spelling its file's name, so "none" could be wrong.
-            return Err(Error::Invalid(format!(
-                "`{written}` is a file, and no include or import spells its name; {ADVICE}"
-            )));
-        }
-        if question == Question::Refs {
-            let (mut files, written) = (files, written.clone());
-            let more = files.drain(files.len().min(FILES_NAMED)..).len();
-            navigation.notes.push(Warning::TargetIsFile { written, files, more });
-        }
-        Ok(Some(navigation))
+        let question = if question == Question::Refs && !ids.is_empty() { Question::Includers } else { question };
+        Ok((files.is_empty() || !ids.is_empty()).then_some(Asked { question, files: ids }))
     }
 
     /// Refuses a target that is a file, or that is written like one and is no defined name either.
@@ -109,7 +98,7 @@ impl View {
     /// Whether `def` finds anything or has no time to tell, and what it did not search.
     fn is_defined(&self, target: &Target, projects: &[String]) -> Result<(bool, Vec<Warning>)> {
         let mut is_defined = false;
-        let incomplete = self.ask_each_unchecked(target, projects, |asking| {
+        let incomplete = self.ask_with(target, projects, &Default::default(), |asking| {
             if !is_defined {
                 let answer = merge::answer(Question::Def, &asking);
                 is_defined = answer.is_cut_short || !answer.occurrences.is_empty();
@@ -119,12 +108,13 @@ impl View {
         Ok((is_defined, incomplete))
     }
 
-    /// The files with that path, from their project's top or as `PROJECT/path`, or else those whose paths end so. A
-    /// word with no dot or slash is always a name, so that a script called `build` does not hide a function.
+    /// A word with no dot or slash is always a name, so that a script called `build` does not hide a function.
     fn files_at(&self, written: &str, projects: &[String]) -> Result<Vec<Location>> {
-        if !written.contains(['.', '/']) {
-            return Ok(Vec::new());
-        }
+        if written.contains(['.', '/']) { self.files_ending_in(written, projects) } else { Ok(Vec::new()) }
+    }
+
+    /// The files with that path, from their project's top or as `PROJECT/path`, or else those whose paths end so.
+    fn files_ending_in(&self, written: &str, projects: &[String]) -> Result<Vec<Location>> {
         let path = unquoted(written).replace('\\', "/");
         let (suffix, mut files) = (format!("/{path}"), Vec::new());
         for project in projects {
@@ -143,28 +133,10 @@ impl View {
     }
 }
 
-/// The includes and imports in `includer` that end in `name`, less those known to lead elsewhere than to `files`.
-fn includes_in(asking: &Asking, includer: FileId, name: &str, files: &[FileId]) -> Vec<AnswerRow> {
-    let Some(outline) = asking.project.outline(includer) else { return Vec::new() };
-    let spelled = outline.imports().filter(|import| import.path.rsplit(['/', '\\']).next() == Some(name));
-    let includes = spelled.filter_map(|import| {
-        let target = symtrail_resolve::ResolveTarget::Position { file: includer, offset: import.span.start };
-        let mut reached = asking.resolver.def(target).occurrences;
-        reached.retain(|found| found.kind == Some(Kind::File));
-        let precision = match reached.iter().find(|found| files.contains(&found.file)) {
-            Some(found) => found.precision,
-            None if reached.is_empty() => Precision::Name,
-            None => return None,
-        };
-        let within = import.span.of(&asking.project.text(includer)?).rfind(name).unwrap_or(0);
-        Some(AnswerRow { precision, ..occurrence(includer, import.span.start + within as u32, name, Role::Reference) })
-    });
-    includes.collect()
-}
-
-fn occurrence(file: FileId, offset: u32, name: &str, role: Role) -> AnswerRow {
-    let (kind, precision) = (Some(Kind::File), Precision::Scope);
-    AnswerRow { file, offset, name: name.to_owned(), kind, scope: String::new(), role, precision }
+/// Says which files a target that looks like a name was taken for.
+pub(super) fn note_on_files(written: &str, mut files: Vec<Location>) -> Warning {
+    let more = files.drain(files.len().min(FILES_NAMED)..).len();
+    Warning::TargetIsFile { written: written.to_owned(), files, more }
 }
 
 /// Without the marks that an `#include` line puts around a path.

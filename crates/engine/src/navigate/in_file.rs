@@ -12,7 +12,7 @@ use crate::view::View;
 impl View {
     pub fn highlights(&self, target: &Target, projects: &[String]) -> Result<Vec<Occurrence>> {
         let mut found = Vec::new();
-        self.ask_each_unchecked(target, &projects[..projects.len().min(1)], |asking| {
+        self.ask_with(target, &projects[..projects.len().min(1)], &Default::default(), |asking| {
             if let ResolveTarget::Position { file, offset } = asking.target {
                 found = self.occurrences(asking.project, asking.resolver.refs_in_file(file, offset))?;
             }

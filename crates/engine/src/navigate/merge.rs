@@ -22,12 +22,7 @@ pub fn answer(question: Question, asking: &Asking) -> Answer {
 
 /// It may stop at `enough` rows. One that has a compiler's rows to merge is whole.
 pub fn first_of_answer(question: Question, asking: &Asking, enough: Option<Enough>) -> Answer {
-    let alone = || match (question, enough) {
-        (Question::Refs | Question::Callers, Some(enough)) => {
-            asking.resolver.first_refs(asking.target, question == Question::Callers, enough)
-        }
-        _ => super::ask_resolver(question, &asking.resolver, asking.target),
-    };
+    let alone = || asking.ask_resolver(question, asking.target, enough);
     let Some(facts) = &CurrentFacts::of(asking.project) else { return alone() };
     let is_about_sites = matches!(question, Question::Def | Question::Decls);
     let mut merge = Merge { asking, facts, symbols: Vec::new(), is_at_fact: false, answer: Answer::default() };
@@ -48,12 +43,14 @@ pub fn first_of_answer(question: Question, asking: &Asking, enough: Option<Enoug
     let mut occurrences = match question {
         Question::Def => merge.sites(question, Role::Definition),
         Question::Decls => merge.sites(question, Role::Declaration),
+        Question::Refs if asking.options.reads => merge.accesses(question),
+        Question::Writers => merge.accesses(question),
         Question::Refs | Question::Callers => merge.references(question),
         Question::Derived => merge.subtypes(question, RelationKind::Base),
-        Question::Overrides => merge.subtypes(question, RelationKind::Override),
+        Question::Overrides if merge.symbols[0].kind.is_callable() => merge.subtypes(question, RelationKind::Override),
         Question::Callees => merge.callees(),
-        // The facts do not say what type a name has.
-        Question::Type => return alone(),
+        // The facts do not say what type a name has, or what a field holds.
+        Question::Type | Question::Overrides | Question::Includers => return alone(),
     };
     keep_first_at_each_place(&mut occurrences);
     Answer { occurrences, ..merge.answer }
@@ -77,8 +74,7 @@ fn meant_at(facts: &CurrentFacts, file: FileId, offset: u32, spelling: &str) -> 
 /// The symbols of a typed name, or of a position that the resolver settles and the compiler has not seen.
 fn meant_by_resolver(facts: &CurrentFacts, asking: &Asking) -> Vec<KnownSymbol> {
     let typed = if let ResolveTarget::Name(written) = asking.target { Some(written) } else { None };
-    let sites =
-        [Question::Def, Question::Decls].map(|question| super::ask_resolver(question, &asking.resolver, asking.target));
+    let sites = [Question::Def, Question::Decls].map(|question| asking.ask_resolver(question, asking.target, None));
     let sites = sites.iter().flat_map(|answer| &answer.occurrences);
     let at_sites = sites.filter(|site| typed.is_some() || site.precision != Precision::Name).flat_map(|site| {
         meant_at(facts, site.file, site.offset, &site.name).into_iter().filter(|it| it.name == site.name)
@@ -177,6 +173,20 @@ impl Merge<'_, '_, '_> {
             let path = self.asking.project.path(row.file);
             (row.precision, row.role, is_test(&path), path, row.offset)
         });
+        rows
+    }
+
+    /// The facts do not tell reads from writes, so they only rule out the resolver's rows, or confirm them.
+    fn accesses(&mut self, question: Question) -> Vec<AnswerRow> {
+        let ours = self.symbols.iter().map(|symbol| symbol.id).collect();
+        let mut rows = self.ask_about_symbols(question);
+        rows.retain(|row| !self.is_contradicted(row, &ours));
+        for row in rows.iter_mut().filter(|row| row.precision == Precision::Scope) {
+            if self.facts.symbols_at(row.file, row.offset).iter().any(|it| ours.contains(&it.id)) {
+                row.precision = Precision::Compiler;
+            }
+        }
+        rows.sort_by_key(|row| row.precision);
         rows
     }
 
@@ -281,8 +291,7 @@ impl Merge<'_, '_, '_> {
     }
 
     fn ask(&mut self, question: Question, target: ResolveTarget) -> Vec<AnswerRow> {
-        let Answer { occurrences, notes, is_cut_short, .. } =
-            super::ask_resolver(question, &self.asking.resolver, target);
+        let Answer { occurrences, notes, is_cut_short, .. } = self.asking.ask_resolver(question, target, None);
         self.answer.is_cut_short |= is_cut_short;
         notes.into_iter().for_each(|note| self.answer.note(note));
         occurrences

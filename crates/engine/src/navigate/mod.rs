@@ -1,6 +1,7 @@
 //! Navigation: where a name is defined, and who uses it. `symtrail-resolve` knows the languages' rules. This
 //! module shows it the index as a project, `merge`s its answers with what a compiler said, and turns them into lines.
 
+mod answer;
 mod calls;
 mod facts;
 mod file_target;
@@ -11,16 +12,19 @@ mod lines;
 mod listing;
 mod merge;
 mod name_marks;
+mod paths;
 mod position;
 mod record;
+mod settings;
 
 use bstr::ByteSlice;
 use rayon::prelude::*;
 use symtrail_languages::LANGUAGES;
 use symtrail_protocol::{
-    EmptyReason, Language, Location, Navigation, Occurrence, Question, SymbolInfo, Target, TargetFile, Warning,
+    EmptyReason, Language, Location, Navigate, Navigation, NavigationOptions, Occurrence, Question, SymbolInfo, Target,
+    TargetFile, Warning,
 };
-use symtrail_resolve::{Answer, Enough, FileId, Precision, Project, Resolver};
+use symtrail_resolve::{Answer, Enough, FileId, Precision, Project, Resolver, Uses};
 
 use crate::error::{Error, Result, missing};
 use crate::indexed_file::File;
@@ -32,7 +36,8 @@ use crate::view::View;
 /// A target, ready to be put to one project.
 struct Asking<'p, 'a> {
     project: &'p IndexedProject<'a>,
-    resolver: Resolver<'p>,
+    resolver: &'p Resolver<'p>,
+    options: &'p NavigationOptions,
     target: symtrail_resolve::ResolveTarget<'p>,
     subject: String,
 }
@@ -46,51 +51,48 @@ impl View {
         projects: &[String],
         most: usize,
     ) -> Result<Navigation> {
-        self.navigate_until(question, target, projects, most, None)
+        self.navigate_until(&Navigate { most, ..Navigate::new(question, target.clone(), projects.to_vec()) }, None)
     }
 
     /// With `enough`, the answer may be only the start of the whole.
-    pub fn navigate_until(
-        &self,
-        question: Question,
-        target: &Target,
-        projects: &[String],
-        most: usize,
-        enough: Option<Enough>,
-    ) -> Result<Navigation> {
-        if let Some(mut navigation) = self.navigate_to_files(question, target, projects)? {
-            navigation.left_out = navigation.results.drain(most.min(navigation.results.len())..).len();
-            return Ok(navigation);
-        }
+    pub fn navigate_until(&self, request: &Navigate, enough: Option<Enough>) -> Result<Navigation> {
+        let &Navigate { question, ref target, ref projects, most, ref options } = request;
+        let files = self.files_meant(question, target, projects)?;
         let mut navigation = Navigation::default();
         let (mut asked, mut reasons) = (0, Vec::new());
         // Where the first of the rows that were not looked for would stand among those of several projects.
-        let mut first_unknown: Option<(bool, String)> = None;
-        let incomplete = self.ask_each(target, projects, |asking| {
-            let mut answer = merge::first_of_answer(question, &asking, enough);
+        let mut first_unknown: Option<((bool, bool), String)> = None;
+        let incomplete = self.ask_with(target, projects, options, |asking| {
+            let Some(question) = self.question_for(question, &asking, &files)? else { return Ok(()) };
+            let mut answer = answer::answer(&question, &asking, enough);
             if answer.has_more && target.file().is_none() && asking.project.has_read_neighbours() && projects.len() > 1
             {
                 // Rows of other projects may come before those that are known.
-                answer = merge::answer(question, &asking);
+                answer = answer::answer(&question, &asking, None);
             }
             if answer.has_more {
                 let is_doubtful = answer.occurrences.last().is_some_and(|row| row.precision == Precision::Name);
-                let place = (is_doubtful, asking.project.name().to_owned());
+                let place = ((false, is_doubtful), asking.project.name().to_owned());
                 first_unknown = first_unknown.take().into_iter().chain([place]).min();
             }
             answer.occurrences.retain(|found| asked == 0 || found.file != OUTSIDE);
+            navigation.holds_function |=
+                answer.occurrences.first().is_some_and(|it| asking.resolver.holds_function(it));
+            let depths = answer::unfold(question.question, &asking, &mut answer, &mut navigation.incomplete);
             let mut best = std::mem::take(&mut answer.occurrences);
             navigation.left_out += best.drain(most.min(best.len())..).len();
-            navigation.results.extend(self.occurrences(asking.project, best)?);
+            let rows = self.occurrences(asking.project, best)?.into_iter().enumerate();
+            navigation.results.extend(rows.map(|(at, row)| Occurrence { depth: depths.get(at).copied(), ..row }));
             if navigation.results.is_empty()
                 && navigation.left_out == 0
                 && !answer.is_cut_short
                 && !answer.has_more
                 && !asking.subject.is_empty()
             {
-                reasons.push(match asking.resolver.why_empty(asking.target, &asking.subject) {
+                let why = || asking.resolver.why_empty(asking.target, &asking.subject);
+                reasons.push(match if question.files.is_empty() { why() } else { EmptyReason::NotUsed } {
                     EmptyReason::NotUsed
-                        if question == Question::Type && !asking.resolver.knows_type(asking.target) =>
+                        if question.question == Question::Type && !asking.resolver.knows_type(asking.target) =>
                     {
                         EmptyReason::NotFollowed
                     }
@@ -109,29 +111,36 @@ impl View {
             {
                 let list =
                     if reason == EmptyReason::NotFollowed { &mut navigation.incomplete } else { &mut navigation.notes };
-                list.push(Warning::Empty { question, subject: navigation.subject.clone(), reason });
+                let question = if files.is_empty() { question } else { Question::Includers };
+                list.push(match reason {
+                    EmptyReason::NotUsed if options.filters_files() || options.reads => Warning::EmptyAfterFilters,
+                    _ => Warning::Empty { question, subject: navigation.subject.clone(), reason },
+                });
             }
             let asked = Coverage::new(self, target.projects_asked(projects))?.projects;
             let is_code = |file: &File| file.info.language != Language::Plain;
             navigation.notes.extend(encoding_notes(&asked, !navigation.subject.is_ascii(), is_code)?);
-        } else if matches!(question, Question::Refs | Question::Callers) {
+        } else if question == Question::Refs && !files.is_empty() {
+            navigation.notes.push(file_target::note_on_files(&navigation.subject, files));
+        } else if matches!(question, Question::Refs | Question::Callers | Question::Writers) {
             navigation.notes.extend(self.note_on_dotted_name(target, projects)?);
         }
         if asked > 1 {
             navigation.results.sort_by(|a, b| a.rank_key().cmp(&b.rank_key()));
-            if let Some((is_doubtful, project)) = &first_unknown {
-                navigation.results.retain(|it| (it.is_doubtful(), &it.project) <= (*is_doubtful, project));
+            if let Some((class, project)) = &first_unknown {
+                navigation.results.retain(|it| (it.rank_key().0, &it.project) <= (*class, project));
             }
             // A use in one project is found from there, and from the project that defines the name.
             let mut seen = std::collections::HashSet::new();
             navigation.results.retain(|it| {
-                seen.insert((
-                    it.project.clone(),
-                    it.path.clone(),
-                    it.line.offset,
-                    it.line.column,
-                    it.symbol.name.clone(),
-                ))
+                it.depth.is_some()
+                    || seen.insert((
+                        it.project.clone(),
+                        it.path.clone(),
+                        it.line.offset,
+                        it.line.column,
+                        it.symbol.name.clone(),
+                    ))
             });
             navigation.left_out += navigation.results.drain(most.min(navigation.results.len())..).len();
         }
@@ -147,14 +156,15 @@ impl View {
         ask: impl FnMut(Asking) -> Result<()>,
     ) -> Result<Vec<Warning>> {
         self.refuse_path(target, projects)?;
-        self.ask_each_unchecked(target, projects, ask)
+        self.ask_with(target, projects, &NavigationOptions::default(), ask)
     }
 
-    /// As [`View::ask_each`], but a file's path is not refused.
-    fn ask_each_unchecked(
+    /// As [`View::ask_each`] with options, but a file's path is not refused.
+    fn ask_with(
         &self,
         target: &Target,
         projects: &[String],
+        options: &NavigationOptions,
         mut ask: impl FnMut(Asking) -> Result<()>,
     ) -> Result<Vec<Warning>> {
         let own = target.file().and_then(TargetFile::location);
@@ -167,18 +177,16 @@ impl View {
             let outside = target.file().map(|file| OutsideFile::of(self, file, indexed.name)).transpose()?.flatten();
             let own = own.filter(|_| outside.is_none());
             let project = &IndexedProject::among(self, indexed, outside, &neighbours);
+            let settings = settings::for_question(self, indexed.name, options, own)?;
+            let resolver = &Resolver::new(project, self.cancel.clone()).with_settings(settings);
             let (target, subject) = match target {
                 Target::Name(name) => (symtrail_resolve::ResolveTarget::Name(name), name.clone()),
                 Target::Position(position) => {
                     let file = own.map_or(Ok(OUTSIDE), |own| self.text_file(project, own))?;
-                    let text = project.text(file).unwrap_or_default();
-                    project.check()?;
-                    let offset = position::offset_in(position, &text)?;
-                    let target = symtrail_resolve::ResolveTarget::Position { file, offset: offset as u32 };
-                    (target, position::word_at(&text, offset).to_owned())
+                    position::target_at(position, project, resolver, file)?
                 }
             };
-            ask(Asking { project, resolver: Resolver::new(project, self.cancel.clone()), target, subject })?;
+            ask(Asking { project, resolver, options, target, subject })?;
             project.check()?;
             has_crossed |= project.has_read_neighbours();
         }
@@ -214,9 +222,18 @@ impl View {
             let (lines, language) = (project.lines(file, &found, cancel)?, project.language(file));
             let Location { project, path } = project.location(file);
             let occurrences = group.iter().zip(lines).map(|((rank, found), (line, extent))| {
-                let symtrail_resolve::AnswerRow { name, kind, scope, role, precision, .. } = found.clone();
-                let symbol = SymbolInfo { name, kind, scope, role, precision };
-                Occurrence { project: project.clone(), path: path.clone(), language, line, symbol, extent, rank: *rank }
+                let symtrail_resolve::AnswerRow { name, kind, scope, role, precision, via, .. } = found.clone();
+                let symbol = SymbolInfo { name, kind, scope, role, precision, via };
+                Occurrence {
+                    project: project.clone(),
+                    path: path.clone(),
+                    language,
+                    line,
+                    symbol,
+                    extent,
+                    rank: *rank,
+                    depth: None,
+                }
             });
             Ok(occurrences.collect::<Vec<_>>())
         };
@@ -243,17 +260,38 @@ impl View {
     }
 }
 
-/// Puts a question to the resolver alone.
-fn ask_resolver(question: Question, resolver: &Resolver, target: symtrail_resolve::ResolveTarget) -> Answer {
-    match question {
-        Question::Def => resolver.def(target),
-        Question::Decls => resolver.decls(target),
-        Question::Refs => resolver.refs(target),
-        Question::Derived => resolver.derived(target),
-        Question::Overrides => resolver.overrides(target),
-        Question::Callers => resolver.callers(target),
-        Question::Callees => resolver.callees(target),
-        Question::Type => resolver.type_def(target),
+impl Asking<'_, '_> {
+    /// Which references a question is for, if it is for any.
+    fn uses(&self, question: Question) -> Option<Uses> {
+        match question {
+            Question::Refs => Some(if self.options.reads { Uses::Reads } else { Uses::All }),
+            Question::Callers => Some(Uses::Calls),
+            Question::Writers => Some(Uses::Writes),
+            _ => None,
+        }
+    }
+
+    /// Puts a question to the resolver alone.
+    fn ask_resolver(
+        &self,
+        question: Question,
+        target: symtrail_resolve::ResolveTarget,
+        enough: Option<Enough>,
+    ) -> Answer {
+        let resolver = self.resolver;
+        match question {
+            Question::Def => resolver.def(target),
+            Question::Decls => resolver.decls(target),
+            Question::Refs | Question::Callers | Question::Writers => {
+                resolver.uses(target, self.uses(question).unwrap_or(Uses::All), enough)
+            }
+            Question::Derived => resolver.derived(target),
+            Question::Overrides => resolver.overrides(target),
+            Question::Callees => resolver.callees(target),
+            Question::Type => resolver.type_def(target),
+            // It is about files, and not about a name.
+            Question::Includers => Answer::default(),
+        }
     }
 }
 

@@ -1,11 +1,28 @@
 //! From a line and a column to an offset in the text.
 
 use symtrail_protocol::{Column, Position, is_name_char, name_offsets};
+use symtrail_resolve::{FileId, Project, ResolveTarget, Resolver};
 
 use crate::error::{Error, Result};
+use crate::resolver_input::IndexedProject;
+
+/// A position in `file` as the resolver takes it, and the name that is there.
+pub fn target_at(
+    position: &Position,
+    project: &IndexedProject,
+    resolver: &Resolver,
+    file: FileId,
+) -> Result<(ResolveTarget<'static>, String)> {
+    let text = project.text(file).unwrap_or_default();
+    project.check()?;
+    let offset = offset_in(position, &text)? as u32;
+    let name =
+        resolver.long_name_at(file, offset).map_or_else(|| word_at(&text, offset as usize), |name| name.of(&text));
+    Ok((ResolveTarget::Position { file, offset }, name.to_owned()))
+}
 
 /// The offset in `text` that a position stands for.
-pub fn offset_in(position: &Position, text: &str) -> Result<usize> {
+fn offset_in(position: &Position, text: &str) -> Result<usize> {
     let Position { line: number, column, .. } = position;
     let mut starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1));
     let start = number.checked_sub(1).and_then(|before| starts.nth(before)).filter(|start| *start < text.len());
@@ -34,7 +51,7 @@ pub fn offset_in(position: &Position, text: &str) -> Result<usize> {
 }
 
 /// The run of name characters around `offset`.
-pub fn word_at(text: &str, offset: usize) -> &str {
+fn word_at(text: &str, offset: usize) -> &str {
     let start = text[..offset].trim_end_matches(is_name_char).len();
     &text[start..text.len() - text[offset..].trim_start_matches(is_name_char).len()]
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use symtrail_outline::MacroRow;
+use symtrail_lang::{MacroRow, WriterRow};
 use symtrail_protocol::{AccessTable, Options, Strings, TEAM_MARK, check_user_name};
 use toml::de::DeTable;
 
@@ -26,6 +26,8 @@ pub struct Config {
     encoding: Option<Strings>,
     types: Option<IndexMap<String, String>>,
     macros: Option<Vec<MacroRow>>,
+    writers: Option<Vec<WriterRow>>,
+    arch: Option<String>,
     projects: BTreeMap<String, ProjectConfig>,
     groups: Option<BTreeMap<String, Strings>>,
     #[serde(alias = "default-projects")]
@@ -76,6 +78,8 @@ pub(super) struct ProjectConfig {
     encoding: Option<Strings>,
     types: Option<IndexMap<String, String>>,
     macros: Option<Vec<MacroRow>>,
+    writers: Option<Vec<WriterRow>>,
+    arch: Option<String>,
 }
 
 impl Config {
@@ -145,7 +149,8 @@ impl Config {
 
     /// The options for every project.
     pub(crate) fn options(&self) -> Options {
-        options([&self.exclude, &self.include, &self.encoding, &self.rev], &self.types, &self.macros)
+        let own = options([&self.exclude, &self.include, &self.encoding, &self.rev], &self.types, &self.macros);
+        Options { writers: self.writers.clone(), arch: self.arch.clone(), ..own }
     }
 
     /// Each project's name, folder and own options.
@@ -161,6 +166,8 @@ impl Config {
                 compile_commands: project.compile_commands.clone(),
                 units: project.units.clone().map(|globs| globs.0),
                 scip: project.scip.clone(),
+                writers: project.writers.clone(),
+                arch: project.arch.clone(),
                 ..own
             };
             let roots: Vec<PathBuf> = self.source_roots().collect();

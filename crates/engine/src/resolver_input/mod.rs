@@ -61,6 +61,11 @@ impl<'a> IndexedProject<'a> {
         self.own.indexed.name
     }
 
+    /// Itself or the neighbour that has this name.
+    pub fn named(&self, name: &str) -> Option<&IndexedProject<'a>> {
+        if self.name() == name { Some(self) } else { self.neighbours().iter().find(|it| it.name() == name) }
+    }
+
     pub fn check(&self) -> Result<()> {
         self.files.failure.lock().take().map_or(Ok(()), Err)
     }

@@ -122,7 +122,7 @@ pub fn note_enclosing(lines: &mut [LineMatch], outline: &Outline, language: Lang
     let mut holders = vec![None; lines.len()];
     let from = |offset: u32| lines.partition_point(|line| line.offset < offset as usize);
     // A function comes before those inside it, which then take their own lines from it.
-    for function in outline.definitions().filter(|symbol| symbol.kind.is_callable()) {
+    for function in outline.definitions().filter(|symbol| symbol.kind.is_callable() || symbol.kind == Kind::Config) {
         let start = from(function.extent.start.max(function.offset + function.name.len() as u32));
         holders[start..from(function.extent.end).max(start)].fill(Some(function));
     }
@@ -131,6 +131,7 @@ pub fn note_enclosing(lines: &mut [LineMatch], outline: &Outline, language: Lang
             Some((class, _)) if function.kind == Kind::Method => {
                 [class, scope_separator(language), function.name].concat()
             }
+            _ if function.kind == Kind::Config => format!("{} {}", Kind::Config.word(), function.name),
             _ => function.name.to_owned(),
         });
     }

@@ -49,14 +49,15 @@ impl Call<'_, '_> {
             ListLanguages => self.view(&r.projects)?.languages(&r.projects)?,
             GetSample => self.view(&r.projects)?.sample(&r.projects)?,
 
-            Navigate => self.view_across(&r.target, &r.projects)?.navigate(r.question, &r.target, &r.projects, r.most)?,
+            Navigate => self.view_across(&r.target, &r.projects)?.navigate_until(&r, None)?,
             NavigateFirst => self.navigate_first(r)?,
             ListDefinitions => {
                 let view = self.view_for(Some(&r.place), &r.projects)?;
                 view.outline(&r.place, &r.projects, &mut |found| (self.sink)(Part::Definitions(found)))?
             },
             GetRecord => self.view_for(r.target.file(), &r.projects)?.record(&r.target, &r.projects)?,
-            GetCalls => self.view_across(&r.target, &r.projects)?.calls(r.question, &r.target, &r.projects)?,
+            GetCalls => self.view_across(&r.target, &r.projects)?.calls(&r)?,
+            FindPaths => self.view_across(&r.from, &r.projects)?.paths(&r)?,
             GetHierarchy => self.view_across(&r.target, &r.projects)?.hierarchy(&r.target, &r.projects)?,
             GetFlow => self.view_for(r.target.file(), &r.projects)?.flow(&r.target, &r.projects)?,
             GetHighlights => self.view_for(r.target.file(), &r.projects)?.highlights(&r.target, &r.projects)?,
@@ -129,10 +130,9 @@ impl Call<'_, '_> {
     }
 
     fn navigate_first(&self, NavigateFirst { request, enough, patience }: NavigateFirst) -> Result<Navigation> {
-        let Navigate { question, target, projects, most } = request;
-        let view = self.view_across(&target, &projects)?;
+        let view = self.view_across(&request.target, &request.projects)?;
         let enough = Enough { rows: enough, by: patience.and_then(|patience| Instant::now().checked_add(patience)) };
-        Ok(view.navigate_until(question, &target, &projects, most, Some(enough))?)
+        Ok(view.navigate_until(&request, Some(enough))?)
     }
 
     fn search(&self, Search { query, projects, page }: &Search) -> Result<SearchPage> {

@@ -68,8 +68,7 @@ fn a_definition_has_its_extent_and_a_use_has_none() {
         format!("int boil(void);\n{}{body}\nint cook(void) {{ return boil(); }}\n", "// Some words.\n".repeat(3000));
     write(&folder.path().join("p"), "a.c", &text);
     let client = current(&indexed(&folder.path().join("index"), &folder.path().join("p")));
-    let request =
-        Navigate { question: Question::Refs, target: Target::Name("boil".into()), projects: projects(), most: 9 };
+    let request = Navigate::new(Question::Refs, Target::Name("boil".into()), projects());
 
     let results = client.ask(request).unwrap().results;
     let extents =

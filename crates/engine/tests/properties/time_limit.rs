@@ -13,8 +13,7 @@ fn navigation_says_when_time_ran_out() {
     std::fs::create_dir(&tree).unwrap();
     std::fs::write(tree.join("a.c"), "int cups;\nint count(void) { return cups; }\n").unwrap();
     let client = current(&indexed(&folder.path().join("index"), &tree));
-    let request =
-        Navigate { question: Question::Refs, target: Target::Name("cups".into()), projects: projects(), most: 9 };
+    let request = Navigate::new(Question::Refs, Target::Name("cups".into()), projects());
     let refs = |limit| client.within(limit).ask(request.clone()).unwrap();
 
     let whole = refs(Duration::MAX);

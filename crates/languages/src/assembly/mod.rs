@@ -12,4 +12,5 @@ pub(crate) static ASSEMBLY: LineFrontend = LineFrontend {
     profile: Profile { version: 0, family: Some(Language::C), ..Profile::new(&syntax::SYNTAX) },
     read: outline::read,
     include_endings: Some(&[""]),
+    builds: None,
 };

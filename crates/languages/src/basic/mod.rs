@@ -8,7 +8,6 @@ use symtrail_lang::Language;
 pub(crate) static ADA: Profile = Profile::new(&syntax::ADA);
 pub(crate) static CLOJURE: Profile = Profile::new(&syntax::LISP);
 pub(crate) static COBOL: Profile = Profile::new(&syntax::COBOL);
-pub(crate) static DEVICETREE: Profile = Profile::new(&syntax::C_LIKE);
 pub(crate) static DIFF: Profile = Profile::new(&syntax::PLAIN);
 pub(crate) static EIFFEL: Profile = Profile::new(&syntax::ADA);
 pub(crate) static FORTRAN: Profile = Profile::new(&syntax::FORTRAN);
@@ -18,7 +17,6 @@ pub(crate) static HCL: Profile = Profile::new(&syntax::HCL);
 pub(crate) static JSON: Profile = Profile::new(&syntax::JSON);
 pub(crate) static LINKERSCRIPT: Profile = Profile::new(&syntax::CSS);
 pub(crate) static LISP: Profile = Profile::new(&syntax::LISP);
-pub(crate) static MLIR: Profile = Profile::new(&syntax::MLIR);
 pub(crate) static OCAML: Profile = Profile::new(&syntax::OCAML);
 pub(crate) static PASCAL: Profile = Profile::new(&syntax::PASCAL);
 pub(crate) static PLSQL: Profile = Profile::new(&syntax::SQL);
@@ -51,7 +49,6 @@ pub(crate) static GROOVY: Profile = Profile { file_names: &["Jenkinsfile"], ..Pr
 pub(crate) static HTML: Profile = Profile { is_prose: true, ..Profile::new(&syntax::XML) };
 pub(crate) static INI: Profile =
     Profile { file_names: &[".editorconfig", ".gitconfig", ".gitmodules"], ..Profile::new(&syntax::INI) };
-pub(crate) static KCONFIG: Profile = Profile { file_stems: &["kconfig"], ..Profile::new(&syntax::MAKE) };
 pub(crate) static MANDOC: Profile = Profile { is_prose: true, ..Profile::new(&syntax::PLAIN) };
 pub(crate) static PERL: Profile = Profile { interpreters: &["perl"], ..Profile::new(&syntax::SCRIPT) };
 pub(crate) static POWERSHELL: Profile = Profile { interpreters: &["pwsh"], ..Profile::new(&syntax::POWERSHELL) };

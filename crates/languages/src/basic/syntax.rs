@@ -15,8 +15,6 @@ const SPACED_HASH_COMMENT: LexRule = Custom("#", spaced_comment);
 
 pub(crate) static PLAIN: Syntax = Syntax::plain(&[], "");
 
-pub(super) static MLIR: Syntax = Syntax::plain(&[SLASH_COMMENT, DOUBLE_QUOTED], "module func return true false loc");
-
 pub(crate) static MAKE: Syntax = Syntax::plain(
     &[Escape("\\"), Escape("$"), HASH_COMMENT, DOUBLE_QUOTED],
     "define endef ifdef ifndef ifeq ifneq if else endif include export override",

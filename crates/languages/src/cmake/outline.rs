@@ -1,11 +1,13 @@
-//! CMake's functions, macros, variables, options and targets.
+//! CMake's functions, macros, variables, options and targets, and the files that it includes or builds.
 
 use symtrail_lang::{Context, Scanner};
 use symtrail_outline::{Builder, Kind, Symbol, SymbolId};
 
+use crate::files::{is_compiled, known_part};
 use crate::lines::{file_import, lines, on_line, span_in, split_word};
 
 pub(super) fn read<'a>(text: &'a str, builder: &mut Builder<'a>) {
+    read_sources(text, builder);
     let mut scanner = Scanner::new(&super::syntax::SYNTAX, text);
     let mut variables = std::collections::HashSet::new();
     let mut open: Vec<SymbolId> = Vec::new();
@@ -41,6 +43,22 @@ pub(super) fn read<'a>(text: &'a str, builder: &mut Builder<'a>) {
             symbol.extent.end = symbol.extent.end.max(span_in(text, name).end);
             let id = builder.add(symbol);
             open.extend(matches!(kind, Kind::Function | Kind::Macro).then_some(id));
+        }
+    }
+}
+
+/// Projects have commands of their own for adding sources, so an argument of any command counts.
+fn read_sources<'a>(text: &'a str, builder: &mut Builder<'a>) {
+    let mut scanner = Scanner::new(&super::syntax::SYNTAX, text);
+    for word in
+        text.split(|it: char| it.is_ascii_whitespace() || matches!(it, '(' | ')' | '"')).filter(|it| is_compiled(it))
+    {
+        let path = known_part(word);
+        if !path.is_empty()
+            && split_word(path, b"-+./").1.is_empty()
+            && scanner.context_at(span_in(text, path).start as usize) != Context::Comment
+        {
+            builder.import(file_import(text, path));
         }
     }
 }

@@ -16,6 +16,7 @@ const FAMILY: Profile = Profile {
     is_built_source: true,
     searched_locals: Locals::Declarators,
     family: Some(Language::C),
+    marks_virtual_methods: true,
     ..Profile::new(&syntax::C)
 };
 
@@ -27,6 +28,7 @@ pub(crate) static C: CFrontend = CFrontend(Profile {
     filter_languages: &[Language::D],
     filter_extensions: &["h"],
     superset: Some(Language::Cpp),
+    has_explicit_members: true,
     ..FAMILY
 });
 

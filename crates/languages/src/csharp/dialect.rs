@@ -16,6 +16,7 @@ const CONVENTIONS: Conventions = Conventions {
     has_overloads: true,
     element_methods: &[],
     await_method: "GetResult",
+    address_operator: Some("ref"),
     ..Conventions::COMMON
 };
 

@@ -21,6 +21,9 @@ const CONVENTIONS: Conventions = Conventions {
     parses_every_name: true,
     shallowest_base_wins: true,
     index_method: Some("__index"),
+    address_operator: Some("&"),
+    has_value_types: true,
+    has_positional_records: true,
     ..Conventions::COMMON
 };
 
@@ -134,6 +137,10 @@ impl Dialect for Go {
 
     fn implicit_implementers<'a>(&self, c: &Checker<'a>, declaration: Node<'a>) -> Vec<Node<'a>> {
         implementers::of(c, declaration)
+    }
+
+    fn implicitly_implemented<'a>(&self, c: &Checker<'a>, method: Node<'a>) -> Vec<Node<'a>> {
+        implementers::implemented_by(c, method)
     }
 
     fn library_interface<'w>(&self, written: &'w str) -> Option<&'w str> {

@@ -16,12 +16,33 @@ pub(super) fn of<'a>(c: &Checker<'a>, declaration: Node<'a>) -> Vec<Node<'a>> {
     methods.filter(|it| it.child(Field::Receiver).is_some()).collect()
 }
 
+/// The namesakes of `method` in the interfaces that its type satisfies.
+pub(super) fn implemented_by<'a>(c: &Checker<'a>, method: Node<'a>) -> Vec<Node<'a>> {
+    let Some(class) = method.child(Field::Receiver).and_then(|it| c.afresh().declared_type(it).class()) else {
+        return Vec::new();
+    };
+    let (ty, keys) = (c.own_type(class), Key::named(method.name()));
+    let files = c.projects(c.origin.file).flat_map(|it| c.files_under(it, &keys)).collect::<Vec<_>>();
+    let mut namesakes =
+        c.declarations(files, method.name(), |_, it| it.kind == Kind::Method && it.qualifier.is_empty());
+    namesakes.retain(|namesake| {
+        let interface = namesake.owner().filter(|it| it.is(Kind::Interface) && !c.session.is_out_of_time());
+        interface.is_some_and(|it| methods_of(c.afresh(), it).into_iter().all(|wanted| has_method(c, &ty, wanted)))
+    });
+    namesakes
+}
+
+/// Its own, and those of the interfaces that it embeds.
+fn methods_of<'a>(c: &Checker<'a>, interface: Node<'a>) -> Vec<Node<'a>> {
+    let parts = c.lineage(&c.own_type(interface)).filter_map(|it| it.class());
+    parts.flat_map(Node::members).filter(|it| it.is_function()).collect()
+}
+
 fn implementers<'a>(c: &Checker<'a>, interface: Node<'a>) -> Vec<Node<'a>> {
     if !interface.is(Kind::Interface) {
         return Vec::new();
     }
-    let parts = c.lineage(&c.own_type(interface)).filter_map(|it| it.class());
-    let methods: Vec<Node> = parts.flat_map(Node::members).filter(|it| it.is_function()).collect();
+    let methods = methods_of(c, interface);
     let files_with =
         |keys: &[Key]| c.projects(c.origin.file).flat_map(|it| c.files_under(it, keys)).collect::<Vec<_>>();
     let files_of_each = methods.iter().map(|it| (it.name(), files_with(&Key::named(it.name()))));

@@ -14,6 +14,7 @@ pub(crate) static GO: TreeFrontend = TreeFrontend {
     profile: Profile {
         version: 1,
         crosses_projects: true,
+        imports_folders: true,
         generated_files: &["go.sum", "*.pb.go", "*.pb.gw.go", "*_generated.go"],
         is_built_source: true,
         searched_locals: Locals::Parameters,

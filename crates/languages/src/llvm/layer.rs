@@ -1,12 +1,13 @@
 //! The hooks through which LLVM's names reach the files of every language.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use symtrail_frontend::{
-    Answer, AnswerRow, Document, EvaluatedRecord, GeneratedBase, LanguageLayer, Resolution, ResolveTarget, Rules,
-    Session, Site, TokenStream,
+    Answer, AnswerRow, Certainty, Document, EvaluatedRecord, GeneratedBase, LanguageLayer, Resolution, ResolveTarget,
+    Rules, Session, Site, TokenStream, Uses, What,
 };
-use symtrail_lang::TestLine;
+use symtrail_lang::{Language, TestLine, Token, TokenKind};
 use symtrail_outline::{Key, Outline, Span, base_name};
 
 use super::rules::LayeredRules;
@@ -24,6 +25,31 @@ impl LanguageLayer for LlvmLayer {
         Box::new(lit::overlay(text, host))
     }
 
+    fn links_in(&self, language: Language, text: &str, token: &Token) -> Vec<Range<usize>> {
+        let is_comment_in_c =
+            token.kind == TokenKind::Comment && crate::LANGUAGES.profile(language).family == Some(Language::C);
+        let expected = if is_comment_in_c { trail::expectations(text, token.range.clone()) } else { Vec::new() };
+        expected.into_iter().map(|it| it.message).filter(|it| text[..it.start].ends_with("{{")).collect()
+    }
+
+    fn name_at(&self, session: &Session, document: &Document, offset: u32) -> Option<Span> {
+        let expected =
+            || trail::expectation_at(session.text(document), offset as usize).map(|it| Span::from(it.message));
+        let in_braces = |message: &Span| session.text(document)[..message.start as usize].ends_with("{{");
+        match document.language {
+            Language::Mlir => symtrail_frontend::rules_for(session, document).name_at(offset),
+            _ => expected().filter(in_braces),
+        }
+    }
+
+    fn meaning_at(&self, session: &Session, document: &Document, offset: u32, found: Resolution) -> Resolution {
+        // A variable in a check line has a meaning of its own.
+        let is_local =
+            found.certainty == Certainty::Settled && found.sites.iter().any(|it| matches!(it.what, What::Local { .. }));
+        let expected = trail::expectation_at(session.text(document), offset as usize).filter(|_| !is_local);
+        expected.and_then(|it| trail::follow_expectation(session, document, &it)).unwrap_or(found)
+    }
+
     fn test_lines(&self, text: &str, chosen_run: Option<u32>) -> BTreeMap<u32, TestLine> {
         lit::test_lines(text, chosen_run)
     }
@@ -33,7 +59,7 @@ impl LanguageLayer for LlvmLayer {
         let indirect_bases =
             bases.filter_map(|base| self.base_of_generated(base_name(base))).map(|base| Key::base(base.name));
         let includes = outline.imports().filter(|import| import.path.ends_with(".td"));
-        indirect_bases.chain(includes.map(|import| Key::includer(import.path))).collect()
+        indirect_bases.chain(includes.map(|import| Key::includer(import.path))).chain(trail::keys(outline)).collect()
     }
 
     fn rules<'a>(
@@ -63,14 +89,8 @@ impl LanguageLayer for LlvmLayer {
         trail::with_records_behind(session, meaning)
     }
 
-    fn references(
-        &self,
-        session: &Session,
-        target: ResolveTarget,
-        meaning: &Resolution,
-        calls_only: bool,
-    ) -> Option<Answer> {
-        trail::record_references(session, target, meaning, calls_only)
+    fn references(&self, session: &Session, target: ResolveTarget, meaning: &Resolution, uses: Uses) -> Option<Answer> {
+        trail::record_references(session, target, meaning, uses == Uses::Calls)
     }
 
     fn computed_references(&self, session: &Session, sought: Site, found: &[AnswerRow]) -> Vec<AnswerRow> {

@@ -1,11 +1,12 @@
-//! LLVM's own languages: IR, MIR, TableGen, and the RUN and check lines of lit tests.
+//! LLVM's own languages: IR, MIR, MLIR, TableGen, and the RUN and check lines of lit tests.
 //!
-//! `ir` and `lit` read text, and `rules` resolves the names in it. `tablegen` resolves and evaluates TableGen, and
+//! `ir` and `lit` read text, and `rules` resolves the names in it; `mlir` does both for MLIR. `tablegen` resolves and evaluates TableGen, and
 //! `trail` joins its records to their spellings in other languages. `layer` is how all this reaches those languages.
 
 mod ir;
 mod layer;
 pub mod lit;
+mod mlir;
 mod rules;
 mod syntax;
 mod tablegen;
@@ -16,6 +17,7 @@ use symtrail_lang::Language;
 use symtrail_outline::{Builder, MacroTable};
 
 pub(crate) use layer::LlvmLayer;
+pub(crate) use mlir::MLIR;
 
 pub(crate) static IR: IrFrontend = IrFrontend {
     language: Language::LlvmIr,
@@ -40,7 +42,7 @@ pub(crate) static MIR: IrFrontend = IrFrontend {
 };
 
 pub(crate) static TABLEGEN: TableGenFrontend = TableGenFrontend(Profile {
-    version: 0,
+    version: 1,
     is_built_source: true,
     mentions_any_language: true,
     has_computed_names: true,

@@ -1,4 +1,4 @@
-//! The lexical rules of IR, MIR and TableGen.
+//! The lexical rules of IR, MIR, MLIR and TableGen.
 
 use symtrail_lang::bytes::byte_at;
 use symtrail_lang::lexer::Lexer;
@@ -14,6 +14,9 @@ pub(super) static MIR: Syntax = Syntax::plain(
     &[LineComment(";"), Custom("#", yaml_comment_in_mir), STAR_COMMENT, RAW_DOUBLE_QUOTED, Custom("'", quoted_value)],
     "",
 );
+
+/// MLIR is highlighted by `mlir`.
+pub(super) static MLIR: Syntax = Syntax::plain(&[SLASH_COMMENT, DOUBLE_QUOTED], "");
 
 /// The `[{ }]` of TableGen is left as code, because it mostly holds C++.
 pub(super) static TABLEGEN: Syntax = Syntax::plain(

@@ -1,15 +1,17 @@
 //! Makefiles.
 
+mod objects;
 mod outline;
 
 use symtrail_frontend::Profile;
 
 use crate::basic::syntax;
-use crate::lines::LineFrontend;
+use crate::lines::{Builds, LineFrontend};
 
 pub(crate) static MAKE: LineFrontend = LineFrontend {
     profile: Profile {
-        version: 0,
+        version: 1,
+        has_libraries: false,
         file_stems: &["makefile", "gnumakefile", "kbuild"],
         interpreters: &["make"],
         has_hyphenated_names: true,
@@ -17,4 +19,5 @@ pub(crate) static MAKE: LineFrontend = LineFrontend {
     },
     read: outline::read,
     include_endings: Some(&[""]),
+    builds: Some(Builds { follow: objects::follow, step: objects::build_step }),
 };

@@ -1,4 +1,4 @@
-//! Make's targets, variables and `define` blocks.
+//! Make's targets, variables and `define` blocks, and the files that it includes or builds.
 
 use std::collections::HashSet;
 
@@ -9,6 +9,8 @@ use crate::lines::{file_import, lines, on_line, span_in, split_word};
 const IN_NAMES: &[u8] = b"-./+";
 
 pub(super) fn read<'a>(text: &'a str, builder: &mut Builder<'a>) {
+    let listed = super::objects::statements(text).into_iter().flat_map(|statement| statement.files());
+    listed.for_each(|path| builder.import(file_import(text, path)));
     let mut variables = HashSet::new();
     let mut open_define: Option<SymbolId> = None;
     let (mut is_continued, mut is_in_rule) = (false, false);

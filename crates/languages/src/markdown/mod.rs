@@ -17,4 +17,5 @@ pub(crate) static MARKDOWN: LineFrontend = LineFrontend {
     },
     read: outline::read,
     include_endings: None,
+    builds: None,
 };

@@ -19,6 +19,7 @@ const CONVENTIONS: Conventions = Conventions {
     is_dynamic: true,
     initializer: Some("__construct"),
     call_method: Some("__invoke"),
+    address_operator: Some("&"),
     ..Conventions::COMMON
 };
 

@@ -21,6 +21,8 @@ const CONVENTIONS: Conventions = Conventions {
     index_method: Some("index"),
     element_methods: &["__item"],
     deref_method: Some("deref"),
+    address_operator: Some("&mut"),
+    has_value_types: true,
     ..Conventions::COMMON
 };
 

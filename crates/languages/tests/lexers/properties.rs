@@ -102,8 +102,8 @@ proptest! {
             });
         }
         for (found, expected) in answers(language, &text, 0).into_iter().zip(expected) {
-            // IR has names in quotes, which only highlighting tells from strings.
-            prop_assert!(found.0 == expected.0 || matches!(language, Language::LlvmIr | Language::Mir));
+            // Only highlighting tells the quoted names of IR from strings, and the help of Kconfig from code.
+            prop_assert!(found.0 == expected.0 || matches!(language, Language::LlvmIr | Language::Mir | Language::Mlir | Language::Kconfig));
             prop_assert!(found.1 == expected.1 || !real_lexers().contains(&language));
         }
     }

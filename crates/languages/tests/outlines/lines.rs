@@ -35,7 +35,7 @@ set(${name}_SIZE 1)
 option(HIDDEN \"\")
 ]]
 add_library(
-  tea-pot a.c) //> target tea-pot",
+  tea-pot a.c) //> target tea-pot, File a.c",
     );
 }
 

@@ -30,7 +30,8 @@ pub fn write_lead(name: &str, scope: &CallScope, projects: &[String], page: &mut
         return Ok(());
     }
     let client = scope.limited();
-    let ask = |question, target| Navigate { question, target, projects: projects.to_vec(), most: USES_COUNTED * 10 };
+    let ask =
+        |question, target| Navigate { most: USES_COUNTED * 10, ..Navigate::new(question, target, projects.to_vec()) };
     // The name may also be that of a file, which is refused.
     let definitions =
         client.ask(Navigate { most: MAX_CONSTRUCTORS + 1, ..ask(Question::Def, Target::Name(name.to_owned())) });

@@ -5,8 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use symtrail_protocol::figures::{count, counted};
 use symtrail_protocol::{
-    Column, Error, LineMatch, ListDefinitions, Navigate, NavigateFirst, Navigation, Occurrence, Open, PathContent,
-    Position, Precision, Question, Result, Role, SuggestionKind, Target, TargetFile, name_parts, scope_separator,
+    Column, Error, FindPaths, LineMatch, ListDefinitions, Navigate, NavigateFirst, Navigation, NavigationOptions,
+    Occurrence, Open, PathContent, Position, Precision, Question, Result, Role, SuggestionKind, Target, TargetFile,
+    name_parts, scope_separator,
 };
 
 use super::Tool;
@@ -29,22 +30,26 @@ const PRECISIONS: [(Precision, &str); 3] = [
 ];
 
 /// The definition of `target` with its first lines, by the language's rules. A target is Name, Class::name or
-/// PATH:LINE:NAME. Follows LLVM IR, MIR and FileCheck names too.
+/// PATH:LINE:NAME. Follows LLVM, Kconfig and device-tree names too.
 #[derive(Deserialize, JsonSchema)]
 pub struct Def {
     /// Name, Class::name, or for one use of it PATH:LINE:NAME or PATH:LINE:COLUMN.
     target: String,
+    /// The architecture whose definitions come first.
+    arch: Option<String>,
 }
 
-/// Uses of `target`, without comments and namesakes, or its `relation`. `within` is a file or folder.
+/// Uses of `target`, without comments and namesakes, or its `relation`. `within` is a path or glob.
 #[derive(Deserialize, JsonSchema)]
 pub struct Refs {
     /// Name, Class::name, or for one symbol exactly PATH:LINE:NAME or PATH:LINE:COLUMN.
     target: String,
-    /// List only what lies in this file or folder.
+    /// List only what lies in this file or folder, or in what this glob matches.
     within: Option<String>,
-    /// List instead its declarations, the types that derive from it, or the methods that override it.
+    /// List instead what stands in this relation to it.
     relation: Option<Relation>,
+    #[serde(default)]
+    no_tests: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -54,23 +59,35 @@ enum Relation {
     Derived,
     Overrides,
     Type,
+    Writers,
+    Includers,
 }
 
-/// Calls of the function `target`, each with its caller, or with `callees` what it calls.
+/// Calls of `target`, also through pointers and virtuals. `callees`: what it calls. `from`: the call chains to it.
 #[derive(Deserialize, JsonSchema)]
 pub struct Callers {
     /// Name, Class::name, or for one function exactly PATH:LINE:NAME or PATH:LINE:COLUMN.
     target: String,
-    /// List only what lies in this file or folder.
+    /// List only what lies in this file or folder, or in what this glob matches.
     within: Option<String>,
     /// List instead the functions that it calls.
     #[serde(default)]
     callees: bool,
+    /// List instead the shortest chains of calls from this function to it.
+    from: Option<String>,
+    /// How many levels to list, or how many calls a chain may have.
+    depth: Option<usize>,
+    /// Leave out indirect calls.
+    #[serde(default)]
+    direct: bool,
+    #[serde(default)]
+    no_tests: bool,
 }
 
 impl Tool for Def {
     fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
-        navigate(Question::Def, &self.target, None, scope, page)
+        let options = NavigationOptions { arch: self.arch.clone(), ..Default::default() };
+        navigate(Question::Def, &self.target, options, scope, page)
     }
 }
 
@@ -82,25 +99,64 @@ impl Tool for Refs {
             Some(Relation::Derived) => Question::Derived,
             Some(Relation::Overrides) => Question::Overrides,
             Some(Relation::Type) => Question::Type,
+            Some(Relation::Writers) => Question::Writers,
+            Some(Relation::Includers) => Question::Includers,
         };
-        navigate(question, &self.target, self.within.as_deref(), scope, page)
+        let within = Vec::from_iter(self.within.clone());
+        navigate(
+            question,
+            &self.target,
+            NavigationOptions { within, no_tests: self.no_tests, ..Default::default() },
+            scope,
+            page,
+        )
     }
 }
 
 impl Tool for Callers {
     fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
-        let question = if self.callees { Question::Callees } else { Question::Callers };
-        navigate(question, &self.target, self.within.as_deref(), scope, page)
+        let (Callers { depth, direct, no_tests, .. }, within) = (self, Vec::from_iter(self.within.clone()));
+        let options =
+            NavigationOptions { within, no_tests: *no_tests, direct: *direct, depth: *depth, ..Default::default() };
+        let Some(from) = &self.from else {
+            return navigate(
+                if self.callees { Question::Callees } else { Question::Callers },
+                &self.target,
+                options,
+                scope,
+                page,
+            );
+        };
+        let (from, to) = (parse_target(from, scope)?, parse_target(&self.target, scope)?);
+        let paths = scope.limited().ask(FindPaths { from, to, projects: scope.projects.clone(), options })?;
+        let (chains, calls) = (paths.chains.len(), paths.chains.first().map_or(0, |chain| chain.calls.len()));
+        let Navigation { subject, results, notes, incomplete, .. } = paths.into_rows();
+        let found = if chains == 0 {
+            "nothing found".to_owned()
+        } else {
+            format!("{} of {}", counted(chains, "chain"), counted(calls, "call"))
+        };
+        (page.summary, page.notes, page.incomplete) = (format!("path {subject}: {found}."), notes, incomplete);
+        results.iter().for_each(|found| write_row(found, scope, page));
+        Ok(())
     }
 }
 
-fn navigate(question: Question, written: &str, within: Option<&str>, scope: &CallScope, page: &mut Page) -> Result<()> {
-    let within = within.map(|path| scope.locate(path)).transpose()?;
+fn navigate(
+    question: Question,
+    written: &str,
+    mut options: NavigationOptions,
+    scope: &CallScope,
+    page: &mut Page,
+) -> Result<()> {
+    // A path is applied here, so that the answer can say how much lies outside it.
+    let path = options.within.pop_if(|within| options.depth.is_none() && !within.contains(['*', '?', '[', '!']));
+    let within = path.map(|path| scope.locate(&path)).transpose()?;
     let target = parse_target(written, scope)?;
     let own = target.file().and_then(TargetFile::location).or(within.as_ref());
     let projects = own.map_or(&scope.projects[..], |own| std::slice::from_ref(&own.project));
     let is_name = matches!(target, Target::Name(_));
-    let request = Navigate { question, target: target.clone(), projects: projects.to_vec(), most: usize::MAX };
+    let request = Navigate { options, ..Navigate::new(question, target.clone(), projects.to_vec()) };
     let Navigation { subject, mut results, notes, incomplete, has_more, .. } = match within {
         Some(_) => scope.limited().ask(request)?,
         None => enough_for(page, request, scope)?,
@@ -131,14 +187,20 @@ fn navigate(question: Question, written: &str, within: Option<&str>, scope: &Cal
         if page.is_full() {
             break;
         }
-        page.heading(&scope.show(&found.project, &found.path));
-        let (_, text) = clipped(found.line.clone());
-        page.row(&remarked_row(&format!("{}:{}", found.line.number, found.line.column), &text, &found.remark()));
+        write_row(found, scope, page);
         if question == Question::Def && results.len() <= MAX_BODIES {
             write_body(found, scope, page)?;
         }
     }
     Ok(())
+}
+
+/// In a tree, each level below the first is marked with a `>`.
+fn write_row(found: &Occurrence, scope: &CallScope, page: &mut Page) {
+    page.heading(&scope.show(&found.project, &found.path));
+    let (level, (_, text)) =
+        (">".repeat(found.depth.map_or(0, |depth| depth as usize - 1)), clipped(found.line.clone()));
+    page.row(&remarked_row(&format!("{level}{}:{}", found.line.number, found.line.column), &text, &found.remark()));
 }
 
 /// The start of an answer, to beyond the end of `page`.

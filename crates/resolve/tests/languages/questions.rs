@@ -252,6 +252,6 @@ fn a_list_of_calls_that_is_due_at_once_still_has_a_row() {
     let project = MemoryProject::from_iter([header].into_iter().chain(namesakes).chain(calling));
     let target = ResolveTarget::Position { file: FileId(0), offset: 5 };
     let enough = Enough { rows: 200, by: Some(std::time::Instant::now()) };
-    let answer = Resolver::new(&project, Cancel::NEVER).first_refs(target, true, enough);
+    let answer = Resolver::new(&project, Cancel::NEVER).uses(target, symtrail_resolve::Uses::Calls, Some(enough));
     assert!(answer.has_more && !answer.occurrences.is_empty());
 }

@@ -2,6 +2,7 @@
 //!
 //! This is the only part of the crate that knows LLVM's classes and fields. It knows those that all targets share.
 
+mod generated;
 mod mnemonics;
 mod register_sets;
 
@@ -69,12 +70,20 @@ fn listing<'a>(evaluator: &mut Evaluator<'a>, record: &'a Record<'a>) -> ListedR
     let mut aliases = Vec::new();
     let mut namespace = "";
     match category {
-        Category::Instruction => aliases.extend(printed_mnemonics(evaluator, record)),
+        Category::Instruction => {
+            let (mnemonics, consulted) = evaluator.noting_records(|evaluator| printed_mnemonics(evaluator, record));
+            let origins =
+                consulted.into_iter().filter(|&it| !std::ptr::eq(it, record) && evaluator.is_a(it, "Instruction"));
+            aliases.extend(origins.map(|origin| (Alias::Origin, origin.name.to_owned())).chain(mnemonics));
+        }
         Category::Intrinsic => aliases.push((Alias::Intrinsic, intrinsic_name(evaluator, record))),
         Category::Register => aliases.push((Alias::Register, record.name.to_owned())),
         Category::RegisterClass => aliases.push((Alias::RegisterClass, record.name.to_owned())),
         Category::SubregisterIndex => aliases.push((Alias::SubregisterIndex, record.name.to_owned())),
         _ if evaluator.is_a(record, "InstAlias") => aliases.extend(printed_mnemonics(evaluator, record)),
+        Category::Other if !record.name.starts_with("anonymous_") => {
+            namespace = generated::add_names(evaluator, record, &mut aliases)
+        }
         _ => {}
     }
     if matches!(category, Category::Instruction | Category::Register | Category::RegisterClass) {

@@ -23,7 +23,7 @@ pub struct CatalogRecord<'a> {
     pub name: &'a str,
     /// What it is to LLVM.
     pub category: Category,
-    /// The C++ namespace of an instruction, register or register class, if it names one.
+    /// The C++ namespace of an instruction, register, register class or generated class, if it names one.
     pub namespace: &'a str,
     reader: &'a CatalogReader,
     number: u32,
@@ -88,11 +88,25 @@ pub enum Alias {
     Builtin,
     /// The C++ enumerator of a selection node, or the function that matches a complex pattern.
     Code,
+    /// The instruction that this one is an encoding of, and takes its assembly from.
+    Origin,
+    /// An operation of MLIR with its dialect. A type's has `!` before it, and an attribute's `#`.
+    Operation,
+    /// The C++ class that is generated from it.
+    Class,
+    /// An option's enumerator, less the prefix that its program adds.
+    OptionId,
+    /// An option as a command line has it, less the dashes.
+    Flag,
+    /// The same for one whose value follows with no space.
+    JoinedFlag,
+    /// The template of a diagnostic.
+    Message,
 }
 
 impl Catalog {
     /// Raise this whenever the layout or any answer changes, so that stored catalogs are made again.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// Runs `root` and its includes, and lists the records that they make.
     pub fn evaluate(sources: &dyn Sources, root: &[u8], limits: Limits) -> Catalog {
@@ -180,6 +194,13 @@ impl Catalog {
         records.into_iter().filter_map(|record| self.entry(record)).collect()
     }
 
+    /// Every name of one kind, each with its record.
+    pub fn aliases(&self, alias: Alias) -> impl Iterator<Item = (&str, CatalogRecord<'_>)> {
+        let first = self.reader.search(CatalogTable::Aliases, |[own, _, _]| own < alias as u32);
+        let rows = self.reader.rows(CatalogTable::Aliases, first).take_while(move |&[own, _, _]| own == alias as u32);
+        rows.filter_map(|[_, text, record]| Some((self.reader.text(text), self.entry(record)?)))
+    }
+
     fn printing(&self, word: &str) -> Vec<u32> {
         let starts = (1..=word.len().min(MAX_FIELD_LENGTH)).filter_map(|length| word.get(..length));
         let candidates = starts.flat_map(|start| self.starting(Alias::Mnemonic, start));
@@ -237,7 +258,8 @@ impl<'a> CatalogRecord<'a> {
     pub fn aliases(&self) -> impl Iterator<Item = (Alias, &'a str)> + use<'a> {
         let CatalogRecord { reader, number, .. } = *self;
         let own = reader.rows(CatalogTable::Aliases, 0).filter(move |&[_, _, record]| record == number);
-        own.filter_map(|[alias, text, _]| Some((*Alias::ALL.get(alias as usize)?, literal_start(reader.text(text)))))
+        let named = own.filter_map(|[alias, text, _]| Some((*Alias::ALL.get(alias as usize)?, reader.text(text))));
+        named.map(|(alias, text)| (alias, if alias == Alias::Mnemonic { literal_start(text) } else { text }))
     }
 
     /// Whether a def or defm without a name made it.
@@ -269,16 +291,40 @@ impl Category {
 }
 
 impl Alias {
-    const ALL: [Alias; 10] = {
+    const ALL: [Alias; 17] = {
         use Alias::*;
-        [Register, AssemblyRegister, RegisterClass, SubregisterIndex, Intrinsic, Mnemonic, Cpu, Feature, Builtin, Code]
+        [
+            Register,
+            AssemblyRegister,
+            RegisterClass,
+            SubregisterIndex,
+            Intrinsic,
+            Mnemonic,
+            Cpu,
+            Feature,
+            Builtin,
+            Code,
+            Origin,
+            Operation,
+            Class,
+            OptionId,
+            Flag,
+            JoinedFlag,
+            Message,
+        ]
     };
 
-    /// Case matters only in the names that IR and C++ use.
+    /// Case does not matter in the names that MIR, assembly and a back end's flags use.
     fn normal_form(self, spelling: &str) -> Cow<'_, str> {
         match self {
-            Alias::Intrinsic | Alias::Builtin | Alias::Code => spelling.into(),
-            _ => spelling.to_ascii_lowercase().into(),
+            Alias::Register
+            | Alias::AssemblyRegister
+            | Alias::RegisterClass
+            | Alias::SubregisterIndex
+            | Alias::Mnemonic
+            | Alias::Cpu
+            | Alias::Feature => spelling.to_ascii_lowercase().into(),
+            _ => spelling.into(),
         }
     }
 }

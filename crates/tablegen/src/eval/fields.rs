@@ -10,6 +10,8 @@ use super::scopes::NAMES_PER_STEP;
 use super::{Evaluator, Record, Value};
 use crate::syntax::{Declaration, DeclaredType, Expr, FieldPart, Form, Piece, Statement};
 
+const MAX_CONSULTED: usize = 8;
+
 /// A field as one class or def sees it.
 #[derive(Clone, Copy)]
 pub(super) struct VisibleField<'a> {
@@ -28,6 +30,11 @@ struct FieldWrite<'a> {
 impl<'a> Evaluator<'a> {
     /// The value of a record's field, which is unknown if it has no such field.
     pub fn field(&mut self, record: &'a Record<'a>, name: &'a str) -> Value<'a> {
+        if let Some(consulted) =
+            self.consulted.as_mut().filter(|it| !record.name.is_empty() && it.len() < MAX_CONSULTED)
+        {
+            consulted.extend(consulted.iter().all(|&it| !std::ptr::eq(it, record)).then_some(record));
+        }
         self.remembered(&record.fields, name, |this| {
             let field = record.layers().find_map(|layer| this.declaration(layer.template, name))?.declaration;
             let layers: Vec<&Instantiation> = record.layers().collect();
@@ -43,6 +50,13 @@ impl<'a> Evaluator<'a> {
                 }
             })
         })
+    }
+
+    /// The result of `work`, and the first few records whose fields it asked for.
+    pub fn noting_records<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Vec<&'a Record<'a>>) {
+        self.consulted = Some(Vec::new());
+        let result = work(self);
+        (result, self.consulted.take().unwrap_or_default())
     }
 
     /// Collects the assignments that `layer` and its classes make to a field, latest first, until they cover the whole

@@ -53,6 +53,8 @@ pub(crate) struct Evaluator<'a> {
     anonymous_count: usize,
     declarations: HashMap<MemberKey<'a>, Option<VisibleField<'a>>>,
     ancestry: HashMap<MemberKey<'a>, bool>,
+    /// The named records whose fields have been asked for, while that is being noted.
+    consulted: Option<Vec<&'a Record<'a>>>,
 }
 
 /// One `include` line that was run.
@@ -101,6 +103,7 @@ impl<'a> Evaluator<'a> {
             anonymous_count: 0,
             declarations: HashMap::default(),
             ancestry: HashMap::default(),
+            consulted: None,
         }
     }
 

@@ -29,7 +29,7 @@ let opener = null;
 
 /** @param {HTMLElement} page */
 function show(page) {
-  top.replaceChildren(...page.querySelectorAll(".heading, .tabs"), asPage, closer);
+  top.replaceChildren(...page.querySelectorAll(".heading, .tabs, .narrowing"), asPage, closer);
   for (const file of page.querySelectorAll(".dir.file")) file.setAttribute("title", file.textContent);
   const { scrollTop } = rows;
   rows.replaceChildren(...page.childNodes);
@@ -92,6 +92,14 @@ function close() {
 }
 
 onPlainClick(top, ".tabs a", (tab) => tab.pathname === asPage.pathname && showAnswer(new URL(tab.href)));
+onPlainClick(top, ".narrowing a", (link) => showAnswer(new URL(link.href)));
+top.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const url = new URL(asPage.href);
+  const fields = [...new FormData(/** @type {HTMLFormElement} */ (event.target))];
+  url.search = String(new URLSearchParams(fields.map(([name, value]) => [name, String(value)])));
+  showAnswer(url);
+});
 onPlainClick(rows, "a.s", (row) => {
   markCurrent(row);
   const state = { url: asPage.href, row: [...rows.querySelectorAll("a.s")].indexOf(row), scroll: rows.scrollTop };

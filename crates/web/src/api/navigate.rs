@@ -4,8 +4,8 @@ use axum::Json;
 use axum::response::IntoResponse;
 use serde::Serialize;
 use symtrail_protocol::{
-    GetRecord, ListDefinitions, Navigate, Navigation, Occurrence, OccurrenceRow, Question, RecordRow, TargetFile,
-    Warning, sentences,
+    GetRecord, ListDefinitions, MAX_DEPTH, Navigate, Navigation, Occurrence, OccurrenceRow, Question, RecordRow,
+    TargetFile, Warning, sentences,
 };
 use utoipa::ToSchema;
 
@@ -27,15 +27,36 @@ struct NavigationReply<'a> {
 pub fn endpoints() -> impl Iterator<Item = Endpoint> {
     let about = "A name such as `Value::getName`, `PROJECT/path:LINE:COLUMN` or `PROJECT/path:LINE:NAME`.";
     let questions = Question::ALL.map(|question| {
-        Endpoint::json::<NavigationReply>(&format!("/api/{}", question.word()), navigate, summary(question))
+        with_options(Endpoint::json::<NavigationReply>(
+            &format!("/api/{}", question.word()),
+            navigate,
+            summary(question),
+        ))
     });
+    let path =
+        Endpoint::json::<NavigationReply>("/api/path", path, "The shortest chains of calls between two functions")
+            .required("from", "main", "The function that they start in, written as a `target` is.")
+            .required("to", "boil", "The function that they reach.");
     let record = Endpoint::json::<RecordRow>("/api/record", navigate, "An evaluated TableGen record");
     let outline = Endpoint::json::<NavigationReply>("/api/outline", outline, "The definitions in a file or folder")
         .required("target", "app/main.c", "`PROJECT/path`, or a path in the one project that is covered.")
         .optional("path", "Another name for `target`.");
     let by_target =
         questions.into_iter().chain([record]).map(move |endpoint| endpoint.required("target", "main", about));
-    by_target.chain([outline]).map(Endpoint::projects)
+    by_target.chain([with_options(path), outline]).map(Endpoint::projects)
+}
+
+/// As `Request::navigation_options` reads them.
+fn with_options(endpoint: Endpoint) -> Endpoint {
+    let flag = ["true", "false"];
+    let depth = "The levels of a tree of callers, callees or includers; the generations of subtypes; the most calls in a chain.";
+    endpoint
+        .list("within", "Keep only the rows in what this glob matches. A leading `!` leaves those out.")
+        .choice("no_tests", &flag, "Leave out the rows in tests.")
+        .choice("direct", &flag, "Leave out indirect calls.")
+        .choice("reads", &flag, "Of the references, keep only those that may read it.")
+        .number("depth", 0, MAX_DEPTH, depth)
+        .optional("arch", "The architecture whose definitions come first.")
 }
 
 fn summary(question: Question) -> &'static str {
@@ -44,7 +65,9 @@ fn summary(question: Question) -> &'static str {
         Question::Decls => "The declarations of a name",
         Question::Refs => "The uses, declarations and definitions of a name",
         Question::Derived => "The types that extend or implement a type",
-        Question::Overrides => "The methods that override a method",
+        Question::Overrides => "The methods that override a method, or the functions that are stored in a field",
+        Question::Writers => "The places that assign to a variable or a field, update it or initialise it",
+        Question::Includers => "The lines that include, import or build a file",
         Question::Callers => "The calls of a function",
         Question::Type => "The definition of the type of a variable, a field or a function's result",
         Question::Callees => "The functions that a function calls",
@@ -54,10 +77,21 @@ fn summary(question: Question) -> &'static str {
 fn navigate(request: &Request) -> Reply {
     let (target, projects) = (request.target()?, request.projects()?);
     if let Some(question) = Question::named(request.page_name()) {
-        return navigation_reply(request.limited().ask(Navigate { question, target, projects, most: MAX_RESULTS })?);
+        let options = request.navigation_options()?;
+        return navigation_reply(request.limited().ask(Navigate {
+            question,
+            target,
+            projects,
+            most: MAX_RESULTS,
+            options,
+        })?);
     }
     let (card, incomplete) = request.limited().ask(GetRecord { target, projects })?;
     Ok(Json(card.ok_or_else(|| Failure::no_record(&incomplete))?.row()).into_response())
+}
+
+fn path(request: &Request) -> Reply {
+    navigation_reply(request.limited().ask(crate::pages::path_request(request)?)?.into_rows())
 }
 
 fn outline(request: &Request) -> Reply {

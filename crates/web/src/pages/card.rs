@@ -10,7 +10,7 @@ use symtrail_protocol::{Describe, Description, Kind, Navigate, Occurrence, Quest
 
 use super::file_parts::PageFile;
 use super::navigation::{RECORD, position};
-use super::questions::{basis, heading, pictures, suits};
+use super::questions::{basis, heading, pictures, suits, suits_row};
 use crate::failure::{Failure, Reply};
 
 /// A card that comes later than this is no longer wanted.
@@ -20,14 +20,7 @@ impl PageFile<'_> {
     pub fn card(&self) -> Reply {
         let PageFile { request, location, past, .. } = *self;
         let target = position(request, location, past, request.parameter("at").unwrap_or_default())?;
-        let ask = |question| {
-            request.client.within(TIME_LIMIT).ask(Navigate {
-                question,
-                target: target.clone(),
-                projects: Vec::new(),
-                most: usize::MAX,
-            })
-        };
+        let ask = |question| request.client.within(TIME_LIMIT).ask(Navigate::new(question, target.clone(), Vec::new()));
         let answer = ask(Question::Def)?;
         let best = answer.results.first();
 
@@ -40,8 +33,15 @@ impl PageFile<'_> {
             description.comment = self.describe(declaration)?.comment;
         }
 
-        let suits_any = |question: &Question| answer.results.iter().any(|found| suits(*question, found.symbol.kind));
-        let rarer = [Question::Callers, Question::Callees, Question::Derived, Question::Overrides];
+        let suits_any = |question: &Question| answer.results.iter().any(|found| suits_row(*question, &answer, found));
+        let rarer = [
+            Question::Writers,
+            Question::Includers,
+            Question::Callers,
+            Question::Callees,
+            Question::Derived,
+            Question::Overrides,
+        ];
         let questions = rarer.into_iter().filter(suits_any).map(|question| (question.word(), heading(question)));
         let record = answer.results.iter().any(Occurrence::is_record).then_some((RECORD, "TableGen record"));
         let pictures = pictures(request, &target, &answer, Question::Def);

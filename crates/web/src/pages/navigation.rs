@@ -8,11 +8,12 @@ use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
 use symtrail_protocol::figures::{count, counted};
 use symtrail_protocol::{
-    Kind, Language, Location, Navigate, NavigateFirst, Occurrence, Question, Target, TargetFile, Warning,
+    Kind, Language, Location, Navigate, NavigateFirst, Navigation, Occurrence, Question, Target, TargetFile, Warning,
 };
 
+use super::narrowing::Narrowing;
 use super::past::{Past, stay_at_revision};
-use super::questions::{basis, heading, pictures, suits};
+use super::questions::{basis, heading, pictures, suits, suits_row};
 use super::results::Notices;
 use super::{Link, PageFrame, html};
 use crate::failure::{Failure, Reply};
@@ -48,6 +49,7 @@ struct NavigationPage {
     /// A note can speak of a limit, so a list with one claims nothing.
     is_complete: bool,
     tabs: Tabs,
+    narrowing: Narrowing,
     notes: Vec<Warning>,
     files: Vec<FileRows>,
     /// The address of the whole answer, if this is only its start.
@@ -69,7 +71,9 @@ pub struct OccurrenceLine {
 
 /// `/refs?target=…` and its siblings.
 pub fn by_target(request: &Request) -> Reply {
-    let link = |page: &str| format!("{}/{page}?{}", request.site.base, request.with_parameter("list", None));
+    let kept = request.parameters().filter(|(name, _)| !matches!(*name, "list" | "all" | "reads"));
+    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(kept).finish();
+    let link = |page: &str| format!("{}/{page}?{query}", request.site.base);
     answer(request, request.page_name(), &request.target()?, link)
 }
 
@@ -78,10 +82,11 @@ pub fn from_file(request: &Request, location: &Location, past: Option<&Past>) ->
     let mut pages = Question::ALL.map(Question::word).into_iter().chain([RECORD]);
     let (page, place) = pages.find_map(|page| Some((page, request.parameter(page)?)))?;
     let link = |page: &str| {
-        let pin = past.map(|past| ("r", past.version.commit.as_str()));
+        let filters = request.parameters().filter(|(name, _)| matches!(*name, "within" | "no_tests" | "arch"));
+        let kept = past.map(|past| ("r", past.version.commit.as_str())).into_iter().chain(filters);
         format!(
             "?{}",
-            form_urlencoded::Serializer::new(String::new()).append_pair(page, place).extend_pairs(pin).finish()
+            form_urlencoded::Serializer::new(String::new()).append_pair(page, place).extend_pairs(kept).finish()
         )
     };
     Some(position(request, location, past, place).and_then(|target| answer(request, page, &target, link)))
@@ -98,14 +103,20 @@ pub fn position(request: &Request, location: &Location, past: Option<&Past>, pla
 }
 
 fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) -> String) -> Reply {
-    let tabs = |has_record: bool, results: &[Occurrence]| -> Tabs {
+    let tabs = |has_record: bool, answer: &Navigation| -> Tabs {
+        let results = &answer.results;
         let may_suit = |question: &Question| {
-            let is_of_kind = |found: &Occurrence| found.symbol.kind.is_none() || suits(*question, found.symbol.kind);
+            let is_of_kind = |found: &Occurrence| match found.symbol.kind {
+                None => *question != Question::Includers,
+                Some(_) => suits_row(*question, answer, found),
+            };
             // The rows of `type` are of another kind than the target.
             if page == Question::Type.word() {
                 return suits(*question, Some(Kind::Variable));
             }
-            question.word() == page || results.is_empty() || results.iter().any(is_of_kind)
+            question.word() == page
+                || (results.is_empty() && (page == Question::Includers.word()) == (*question == Question::Includers))
+                || results.iter().any(is_of_kind)
         };
         let pages = Question::ALL.into_iter().filter(may_suit).map(|question| (question.word(), heading(question)));
         let tabs = pages.chain(has_record.then_some((RECORD, "Record"))).map(|(other, text)| {
@@ -114,8 +125,17 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
         });
         tabs.collect()
     };
-    let Some(question) = Question::named(page) else { return super::record::record(request, target, tabs(true, &[])) };
-    let asked = Navigate { question, target: target.clone(), projects: request.projects()?, most: MAX_RESULTS };
+    let Some(question) = Question::named(page) else {
+        return super::record::record(request, target, tabs(true, &Navigation::default()));
+    };
+    let options = request.navigation_options()?;
+    let asked = Navigate {
+        question,
+        target: target.clone(),
+        projects: request.projects()?,
+        most: MAX_RESULTS,
+        options: options.clone(),
+    };
     let mut navigation = match request.parameter("all").is_none() {
         true => {
             request.limited().ask(NavigateFirst { request: asked, enough: FIRST_ROWS, patience: Some(PATIENCE) })?
@@ -187,10 +207,8 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
                     }
                 )
             }),
-        tabs: tabs(is_record, &navigation.results)
-            .into_iter()
-            .chain(pictures.into_iter().map(|link| (link, false)))
-            .collect(),
+        tabs: tabs(is_record, &navigation).into_iter().chain(pictures.into_iter().map(|link| (link, false))).collect(),
+        narrowing: Narrowing::new(request, question, options, &navigation.results, &link),
         files: by_file(request, &navigation.results, is_by_language),
         notices: Notices { incomplete: navigation.incomplete, exclusion: None },
         notes: navigation.notes,
@@ -234,7 +252,7 @@ pub fn by_file(request: &Request, occurrences: &[Occurrence], names_languages: b
         };
         let is_new_language = names_languages && last_language.replace(*language) != Some(*language);
         let row = |found: &Occurrence| OccurrenceLine {
-            markup: markup::rows(&file.href, std::iter::once((&found.line, found.summary()))),
+            markup: markup::rows(&file.href, std::iter::once((&found.line, remark(found)))),
             precision: found.symbol.precision.word(),
             basis: basis(found),
         };
@@ -242,4 +260,11 @@ pub fn by_file(request: &Request, occurrences: &[Occurrence], names_languages: b
         FileRows { language: is_new_language.then(|| language.title()), file, rows }
     });
     files.collect()
+}
+
+fn remark(found: &Occurrence) -> String {
+    match (found.depth, found.summary()) {
+        (None, summary) => summary,
+        (Some(depth), summary) => format!("level {depth} {summary}").trim_end().to_owned(),
+    }
 }

@@ -17,6 +17,8 @@ pub fn heading(question: Question) -> &'static str {
         Question::Callers => "Callers",
         Question::Callees => "Callees",
         Question::Type => "Type",
+        Question::Writers => "Writers",
+        Question::Includers => "Includers",
     }
 }
 
@@ -32,12 +34,22 @@ pub fn basis(found: &Occurrence) -> &'static str {
 /// Whether a question can have an answer for a symbol of this kind.
 pub fn suits(question: Question, kind: Option<Kind>) -> bool {
     match question {
+        Question::Includers => kind == Some(Kind::File),
+        Question::Decls | Question::Refs if kind == Some(Kind::File) => false,
         Question::Def | Question::Decls | Question::Refs => true,
         // A method that is defined outside its class reads as a function.
         Question::Callers | Question::Callees | Question::Overrides => kind.is_some_and(Kind::is_callable),
-        Question::Type => matches!(kind, Some(Kind::Variable | Kind::Constant | Kind::Field | Kind::Parameter)),
+        Question::Type | Question::Writers => {
+            matches!(kind, Some(Kind::Variable | Kind::Constant | Kind::Field | Kind::Parameter))
+        }
         Question::Derived => matches!(kind, Some(Kind::Class | Kind::Struct | Kind::Interface | Kind::Multiclass)),
     }
+}
+
+/// The same for what an answer is about, judged by one of its rows.
+pub fn suits_row(question: Question, answer: &Navigation, found: &Occurrence) -> bool {
+    suits(question, found.symbol.kind)
+        || (answer.holds_function && matches!(question, Question::Callers | Question::Overrides))
 }
 
 /// The pictures of a target, judged by an answer about it.
@@ -56,6 +68,7 @@ pub fn pictures(request: &Request, target: &Target, answer: &Navigation, asked: 
     let pages = [
         (has(Question::Derived) || answer.results.iter().any(Occurrence::is_record), "hierarchy", "Hierarchy"),
         (is_function, "calls", "Call tree"),
+        (is_function, "path", "Path to…"),
         (is_function && is_ir, "flow", "Control flow"),
     ];
     let link = |(_, page, text): (bool, &str, &str)| Link {

@@ -30,6 +30,7 @@ struct FilePage {
     facts: Vec<String>,
     /// The raw and download addresses, for what has bytes to give.
     bytes_links: Option<(String, String)>,
+    includers: Option<String>,
     history: Option<HistoryLinks>,
     preview: Option<Preview>,
     other_revisions: Vec<OtherRevisionRow>,
@@ -100,6 +101,13 @@ fn other_page(request: &Request, location: &Location, past: Option<&Past>, entry
     html(&FilePage { notice: (!is_shown).then(|| explanation(&entry.kind)), ..page })
 }
 
+/// `None` for a path that is not UTF-8, which a target cannot name.
+fn includers_link(request: &Request, Location { project, path }: &Location) -> Option<String> {
+    let mut query = form_urlencoded::Serializer::new(String::new());
+    query.append_pair("target", &format!("{project}/{}", str::from_utf8(path).ok()?)).append_pair("project", project);
+    Some(format!("{}/includers?{}", request.site.base, query.finish()))
+}
+
 fn file_page(request: &Request, location: &Location, past: Option<&Past>, entry: &FolderEntry) -> FilePage {
     let has_bytes = !matches!(entry.kind, FolderEntryKind::Link { .. } | FolderEntryKind::Special);
     let link =
@@ -109,6 +117,7 @@ fn file_page(request: &Request, location: &Location, past: Option<&Past>, entry:
         frame: PageFrame::at(request, location),
         breadcrumbs: path_links(request, location, past, false),
         facts: lines.into_iter().chain(has_bytes.then(|| bytes(entry.size))).collect(),
+        includers: includers_link(request, location).filter(|_| past.is_none() && entry.lines.is_some()),
         bytes_links: has_bytes.then(|| (link("raw"), link("download"))),
         history: HistoryLinks::of(request, location, past),
         preview: Preview::of(request, location, past, &entry.kind),

@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use symtrail_frontend::by_name::shared_folders;
-use symtrail_frontend::{Document, FileId, Session};
+use symtrail_frontend::{Document, FileId, Platform, PlatformFolder, Session};
 
 use super::CState;
 use super::conditions::Likelihood;
 use super::includes::{HeaderVariant, IncludeEdge, IncludeTarget};
-use super::platform::PlatformFolder;
 use crate::cpp::outline::has_cpp_keywords;
 
 /// In which builds a file is included. All the files of one reach are found before any of the next.
@@ -39,7 +38,7 @@ pub(super) struct IncludedFile {
 
 pub(super) struct IncludeClosure<'a> {
     origin: &'a Document,
-    platform: Option<PlatformFolder<'a>>,
+    platform: Platform<'a>,
     seen: HashMap<FileId, IncludedFile>,
     /// Nearest first.
     files: Vec<FileId>,
@@ -53,10 +52,10 @@ pub(super) struct IncludeClosure<'a> {
 }
 
 impl<'a> IncludeClosure<'a> {
-    pub fn new(origin: &'a Document) -> Self {
+    pub fn new(session: &'a Session<'a>, origin: &'a Document) -> Self {
         IncludeClosure {
             origin,
-            platform: PlatformFolder::of(&origin.path),
+            platform: session.platform_of(&origin.path),
             seen: HashMap::from_iter([(origin.file, IncludedFile { is_firm: true, ..IncludedFile::default() })]),
             files: vec![origin.file],
             expanded: 0,
@@ -167,7 +166,7 @@ impl<'a> IncludeClosure<'a> {
         let rank = |target: &IncludeTarget| {
             let path = session.project.path(target.file);
             let is_foreign = target.variant == HeaderVariant::OnePlatform
-                && PlatformFolder::of(&path).is_some_and(|folder| folder.is_foreign_to(self.platform));
+                && PlatformFolder::of(&path).is_some_and(|folder| self.platform.excludes(folder));
             (is_foreign, target.variant, Reverse(shared_folders(&self.origin.path, &path)))
         };
         let ranks: Vec<_> = edge.targets.iter().map(rank).collect();
@@ -178,7 +177,7 @@ impl<'a> IncludeClosure<'a> {
         for (target, rank) in edge.targets.iter().zip(&ranks) {
             if rank == best && is_usable {
                 self.add(target.file, IncludedFile { is_ambiguous: way.is_ambiguous || has_rivals, ..way });
-            } else if self.platform.is_none() && (rank.0 || rank.1 != best.1) {
+            } else if matches!(self.platform, Platform::Assumed(_)) && (rank.0 || rank.1 != best.1) {
                 self.add(target.file, IncludedFile { reach: Reach::Foreign, is_ambiguous: true, ..way });
             }
         }

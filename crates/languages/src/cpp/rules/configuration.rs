@@ -106,7 +106,7 @@ impl<'a> CEvaluator<'a> {
             },
             // `#ifndef X` around `#define X` gives a default, which is seldom overridden.
             None if in_file(document).any(|decl| decl.symbol.offset > offset) => ConstantValue::likely(0),
-            None => platform::option_value(name),
+            None => platform::option_value(name, self.session.architecture()),
         }
     }
 
@@ -166,7 +166,8 @@ pub(super) fn predefined_value(
     question: MacroQuestion,
     is_cpp: bool,
 ) -> Option<ConstantValue> {
-    let value = platform::predefined(name, is_cpp).or_else(|| is_set_by_makefile(session, name).then_some(Some(1)))?;
+    let value = platform::predefined(name, is_cpp, session.architecture())
+        .or_else(|| is_set_by_makefile(session, name).then_some(Some(1)))?;
     let number =
         if matches!(question, MacroQuestion::IsDefined) { i64::from(value.is_some()) } else { value.unwrap_or(0) };
     Some(ConstantValue::likely(number))

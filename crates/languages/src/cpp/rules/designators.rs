@@ -40,7 +40,12 @@ impl<'a> CEvaluator<'a> {
 
     /// The object whose member the designator at `dot` names.
     pub fn designated_object(&self, context: &CodeContext<'a>, dot: usize) -> Type<'a> {
-        context.code.enclosing_brace(dot).map_or_else(Type::default, |brace| self.initialized_type(context, brace))
+        match (context.code.enclosing_brace(dot), context.macro_use()) {
+            (Some(brace), _) => self.initialized_type(context, brace),
+            // A macro may stand for some of the designators between braces.
+            (None, Some((caller, name))) => self.bounded(|| self.designated_object(&caller, name)),
+            (None, None) => Type::default(),
+        }
     }
 
     /// The struct that the macro call at `open` is about. It is either named just before the member, or pointed to by
@@ -60,11 +65,14 @@ impl<'a> CEvaluator<'a> {
     }
 
     /// The type of the object that the braces at `brace` initialize, for a designator such as `.name =`.
-    fn initialized_type(&self, context: &CodeContext<'a>, brace: usize) -> Type<'a> {
+    pub fn initialized_type(&self, context: &CodeContext<'a>, brace: usize) -> Type<'a> {
         let code = &context.code;
         let outer =
             |at| code.enclosing_brace(at).map_or_else(Type::default, |outer| self.initialized_type(context, outer));
         self.bounded(|| {
+            if let Some((caller, name)) = context.macro_use().filter(|_| brace == code.macro_body().start) {
+                return Some(self.initialized_type(&caller, name));
+            }
             let mut last = brace.checked_sub(1 + usize::from(code.before(brace) == Mark(b'=')))?;
             if code.is(last, b')') && code.before(brace) != Mark(b'=') {
                 return Some(self.written_type(context, code.inside(code.partner(last))));
@@ -73,11 +81,17 @@ impl<'a> CEvaluator<'a> {
                 let decl = Decl { document: code.document, symbol };
                 return Some(self.declared_type(&Instance::plain(decl)));
             }
+            if matches!(code.before(brace), Mark(b'{' | b','))
+                && let Some(member) = self.positional_member(context, brace)
+            {
+                return Some(self.declared_type(&member.field).guess_if(member.is_guess));
+            }
             while code.is(last, b']') && code.partner(last) < last {
                 last = code.partner(last).checked_sub(1)?;
             }
             Some(match code.locals.declared_at(last) {
                 Some(index) => self.local_type(context, index),
+                None if code.is_macro() && code.before(last) == Mark(b'#') => self.type_of_pasted(context, last),
                 None if code.kind(last) == Name => {
                     self.value_of(context, self.name_in_chain(context, last, LookupKind::Any))
                 }
@@ -87,6 +101,15 @@ impl<'a> CEvaluator<'a> {
             })
         })
         .unwrap_or_default()
+    }
+
+    /// The type of a variable that a macro declares under a pasted name, which ends at `last`.
+    fn type_of_pasted(&self, context: &CodeContext<'a>, last: usize) -> Type<'a> {
+        let code = &context.code;
+        let body = code.macro_body().start;
+        let start =
+            (body..last).rfind(|&at| matches!(code.kind(at), Mark(b';' | b'{' | b'}'))).map_or(body, |at| at + 1);
+        code.specifier(start).map_or_else(Type::default, |specifier| self.specified_type(context, specifier))
     }
 }
 

@@ -95,7 +95,11 @@ impl<'a> CEvaluator<'a> {
     }
 
     pub fn with_include_closure<T>(&self, from: &'a Document, ask: impl FnOnce(&mut IncludeClosure<'a>) -> T) -> T {
-        ask(self.include_closures.borrow_mut().entry(from.file).or_insert_with(|| IncludeClosure::new(from)))
+        ask(self
+            .include_closures
+            .borrow_mut()
+            .entry(from.file)
+            .or_insert_with(|| IncludeClosure::new(self.session, from)))
     }
 
     /// Whether `file` is `viewer` or is included by it, directly or not.

@@ -11,11 +11,11 @@ use symtrail_frontend::{Document, FileId};
 use symtrail_lang::is_test;
 use symtrail_outline::{Flags, Key, Kind, Role, Span, Symbol};
 
+use super::CState;
 use super::evaluator::CEvaluator;
 use super::includes::folder_count;
 use super::macro_calls::MacroCall;
 use super::model::Decl;
-use super::{CState, platform};
 use crate::cpp::outline::{
     CallPlace, Expander, Expansion, FUEL_FOR_A_CALL, MacroText, SourceSpan, has_cpp_keywords, looks_like_macro,
 };
@@ -113,7 +113,7 @@ impl<'a> CEvaluator<'a> {
         let nearest = self.headers_with(Key::macro_named(name)).min_by_key(|&file| {
             let path = self.session.project.path(file);
             let nearness = Reverse(shared_folders(&viewer.path, &path));
-            (is_test(&path), platform::is_foreign_source(&path, &viewer.path), nearness, folder_count(&path), path)
+            (is_test(&path), self.session.is_foreign_source(&path, &viewer.path), nearness, folder_count(&path), path)
         })?;
         macros_named(self.document(nearest), name).next()
     }

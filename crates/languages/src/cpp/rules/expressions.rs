@@ -23,6 +23,13 @@ pub(super) enum ChainOperand<'a> {
     Named(LookupResult<'a>, usize),
 }
 
+impl<'a> ChainOperand<'a> {
+    /// What its name refers to, if it ends in one.
+    pub fn found(self) -> Option<LookupResult<'a>> {
+        if let ChainOperand::Named(found, _) = self { Some(found) } else { None }
+    }
+}
+
 impl<'a> CEvaluator<'a> {
     pub fn expression(&self, context: &CodeContext<'a>, tokens: TokenRange) -> Type<'a> {
         let code = &context.code;

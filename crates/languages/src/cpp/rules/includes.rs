@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 
 use symtrail_frontend::SessionMap;
 use symtrail_frontend::by_name::shared_folders;
-use symtrail_frontend::{Document, FileId, Session};
+use symtrail_frontend::{Document, FileId, PlatformFolder, Session};
 use symtrail_lang::is_test;
 use symtrail_outline::{Import, ImportKind, Key, Span};
 
 use super::c_library;
 use super::conditions::{ConstantValue, Likelihood, MacroQuestion, evaluate};
 use super::configuration::predefined_value;
-use super::platform::{self, PlatformFolder};
+use super::platform;
 
 /// The include graph, as far as it has been read. It is shared by all files in a session.
 #[derive(Default)]
@@ -49,7 +49,7 @@ impl IncludeGraph {
     /// The files that an include in `includer` may mean, with those for other platforms last.
     pub fn targets(&self, session: &Session, includer: &[u8], import: &Import) -> Vec<FileId> {
         let mut targets = self.variants(session, includer, import);
-        targets.sort_by_key(|it| (platform::is_foreign(&session.project.path(it.file), includer), it.variant));
+        targets.sort_by_key(|it| (session.is_foreign(&session.project.path(it.file), includer), it.variant));
         targets.into_iter().map(|target| target.file).collect()
     }
 
@@ -101,7 +101,7 @@ impl IncludeGraph {
         let mut targets: Vec<_> = best.map(|it| IncludeTarget { file: it.file, variant: it.group.0 }).collect();
         // A file that belongs to a platform is never built with the headers of another.
         if PlatformFolder::of(includer).is_some() {
-            symtrail_frontend::prefer(&mut targets, |it| !platform::is_foreign(&project.path(it.file), includer));
+            symtrail_frontend::prefer(&mut targets, |it| !session.is_foreign(&project.path(it.file), includer));
         }
         targets
     }
@@ -175,7 +175,7 @@ fn include_likelihood(session: &Session, import: &Import, is_cpp: bool) -> Likel
         }
         predefined_value(session, name, question, is_cpp).unwrap_or_else(|| {
             let is_set_by_source = || !session.files_with_key(Key::macro_named(name)).is_empty();
-            let by_spelling = platform::option_value(name);
+            let by_spelling = platform::option_value(name, session.architecture());
             let is_plain = by_spelling.truth() != Likelihood::Even && !platform::is_telling(name);
             if is_plain && is_set_by_source() { ConstantValue::UNKNOWN } else { by_spelling }
         })

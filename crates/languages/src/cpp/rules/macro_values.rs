@@ -72,16 +72,28 @@ impl<'a> CEvaluator<'a> {
     /// For the argument of a macro that starts at `start`: the macro, the parenthesis of the call, and the first token
     /// of the macro's body that stands for the argument alone.
     pub fn use_in_macro(&self, code: &ParsedCode<'a>, start: usize) -> Option<(Decl<'a>, usize, usize)> {
+        let (definition, open, mut uses) = self.uses_in_macro(code, start)?;
+        Some((definition, open, uses.next()?))
+    }
+
+    /// The same with all such tokens.
+    pub fn uses_in_macro(
+        &self,
+        code: &ParsedCode<'a>,
+        start: usize,
+    ) -> Option<(Decl<'a>, usize, impl Iterator<Item = usize> + use<'a>)> {
         let open = code.call_of_argument(start)?;
         let definition = self.macro_at(code, open - 1, true).filter(|&definition| has_parameters(definition))?;
-        let commas = code.top_level(open + 1..start).filter(|&at| code.is(at, b','));
-        let position = commas.take(MAX_ARGUMENTS).count();
+        let position = code.argument_position(open, start);
         let body = self.definition_context(&Instance::plain(definition)).code;
-        let mut locals = body.locals.all.iter();
-        let parameter = locals.find(|it| matches!(it.source, TypeSource::MacroParameter(own) if own == position))?;
-        let is_pasted = |at: usize| body.before(at) == Mark(b'#') || body.is(at + 1, b'#');
-        let used = body.macro_body().find(|&at| body.word(at) == body.word(parameter.name) && !is_pasted(at))?;
-        Some((definition, open, used))
+        let parameter =
+            body.locals.all.iter().find(|it| matches!(it.source, TypeSource::MacroParameter(own) if own == position));
+        let name = body.word(parameter?.name);
+        let uses = body.macro_body().filter(move |&at| {
+            let is_pasted = body.before(at) == Mark(b'#') || body.is(at + 1, b'#');
+            body.word(at) == name && !is_pasted
+        });
+        Some((definition, open, uses))
     }
 
     /// The definition of a macro, bound to its use at `name` in `caller`.
@@ -124,6 +136,11 @@ impl<'a> CodeContext<'a> {
 impl ParsedCode<'_> {
     pub fn macro_body(&self) -> TokenRange {
         self.symbol().map_or(0, |definition| self.index_at(definition.signature.end))..self.len()
+    }
+
+    /// How many arguments of the call at `open` come before the one that starts at `start`.
+    pub fn argument_position(&self, open: usize, start: usize) -> usize {
+        self.top_level(open + 1..start).filter(|&at| self.is(at, b',')).take(MAX_ARGUMENTS).count()
     }
 
     /// If an argument of a call by name starts at `start`, the parenthesis of that call.

@@ -23,10 +23,14 @@
 //! - `made_names` looks for a name among those that calls between declarations make. `macro_calls` finds the calls and
 //!   `expansions` expands them. `macro_namespaces` makes up for the namespaces that macros open.
 //!
+//! `values` answers for the flow of values: `access` tells writes from reads, `destinations` follows a value to where it is
+//! stored or called, and `initializers` knows which member a value in braces is for.
+//!
 //! Generic types, substitution, the search through base classes and the budget come from `symtrail_sema`, and `model`
 //! fits C++ to them. What cannot be worked out is unknown, and what rests on a heuristic is marked as a guess. Both
 //! carry through to the answer.
 
+mod access;
 mod bases;
 mod c_library;
 mod calls;
@@ -36,11 +40,13 @@ mod conditions;
 mod configuration;
 mod conversions;
 mod designators;
+mod destinations;
 mod evaluator;
 mod expansions;
 mod expressions;
 mod guesses;
 mod includes;
+mod initializers;
 mod library;
 mod locals;
 mod locals_finder;
@@ -66,13 +72,14 @@ mod tags;
 mod templates;
 mod types;
 mod using_directives;
+mod values;
 mod visibility;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use symtrail_frontend::{Certainty, Document, Resolution, Rules, Session, Site, WantedSites, What};
+use symtrail_frontend::{Certainty, Document, Resolution, Rules, Session, Site, ValueRules, WantedSites, What};
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Flags, Import, ImportKind, Key, Kind, Role, Span, Symbol};
 use symtrail_sema::{Budgeted, LookupGap, Outcome};
@@ -80,7 +87,7 @@ use symtrail_sema::{Budgeted, LookupGap, Outcome};
 use evaluator::CEvaluator;
 use members::declared_members;
 use model::{Decl, Instance, Referent, Type, TypeKind};
-use name_use::NameUse;
+use name_use::{NameUse, unlisted_sites};
 use pointer_uses::{PointerUse, PointerUses};
 
 /// The caches that all files in a session share.
@@ -196,15 +203,7 @@ impl Rules for CRules<'_> {
             Outcome::Unresolved => true,
         };
         let decls = self.evaluator.decls_to_show(found);
-        let unlisted = found.referents.iter().filter_map(|referent| match referent {
-            Referent::Local((context, index)) => {
-                let (code, local) = (&context.code, &context.code.locals.all[*index]);
-                Some(Site::local(code.document.file, code.span_of(local.name), local.kind))
-            }
-            Referent::Generated(site, _) => Some(*site),
-            _ => None,
-        });
-        let sites: Vec<Site> = unlisted.chain(decls.iter().map(Decl::site)).collect();
+        let sites: Vec<Site> = unlisted_sites(found).chain(decls.iter().map(Decl::site)).collect();
         // If several files define the name, as the headers of different architectures may, only one is meant.
         let is_definition = |decl: &Decl| decl.symbol.role == Role::Definition && decl.symbol.kind != Kind::Namespace;
         let is_defined_in_several_files =
@@ -333,5 +332,9 @@ impl Rules for CRules<'_> {
         let code = self.evaluator.code_at(self.evaluator.origin, name.start);
         let at = code.index_at(name.start);
         code.is_cpp && code.span_of(at) == name && name_use::is_constructed(&code, at)
+    }
+
+    fn values(&self) -> Option<&dyn ValueRules> {
+        Some(self)
     }
 }

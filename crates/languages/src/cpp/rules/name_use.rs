@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use symtrail_frontend::prefer;
+use symtrail_frontend::{Site, prefer};
 use symtrail_lang::Language;
 use symtrail_outline::{Flags, Kind, Role, Span};
 use symtrail_sema::Budgeted;
@@ -188,6 +188,18 @@ impl<'a> CEvaluator<'a> {
         decls.retain(|decl| seen.insert(decl.id()));
         decls
     }
+}
+
+/// The sites of what was found that no outline lists: locals, and the names that macros make.
+pub(super) fn unlisted_sites(found: &LookupResult) -> impl Iterator<Item = Site> {
+    found.referents.iter().filter_map(|referent| match referent {
+        Referent::Local((context, index)) => {
+            let (code, local) = (&context.code, &context.code.locals.all[*index]);
+            Some(Site::local(code.document.file, code.span_of(local.name), local.kind))
+        }
+        Referent::Generated(site, _) => Some(*site),
+        _ => None,
+    })
 }
 
 /// Whether the classes around `code` are known. They are not if a macro opens them, or a file that includes this one.

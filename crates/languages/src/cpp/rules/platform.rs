@@ -1,16 +1,10 @@
-//! The build that is assumed where code has alternatives: Clang on x86-64 Linux, with ordinary features on.
+//! The build that is assumed where code has alternatives: Clang on 64-bit Linux, with ordinary features on.
 //!
 //! The assumption only orders an answer. The alternatives for other builds are listed after it.
 
-use super::conditions::ConstantValue;
-use super::includes::file_name;
+use symtrail_frontend::{Architecture, PlatformFolder};
 
-/// The folders of the assumed platform.
-const OWN_FOLDERS: &str = "x86 x86_64 x86-64 amd64 x64";
-/// The folders of other platforms. So is any other folder directly in `arch/`.
-const OTHER_FOLDERS: &str = "aarch64 aix android arm arm64 bsd cygwin darwin freebsd fuchsia haiku hurd i386 ibmi ios \
-    mac macos macosx mingw mips mips64 msvc netbsd openbsd os2 os390 osx powerpc powerpc64 ppc ppc64 qnx riscv riscv64 \
-    s390 s390x solaris sparc sunos vms vx wasm win win32 win32u win64 wince windows";
+use super::conditions::ConstantValue;
 
 /// Words in the name of an option that say which way it is set.
 const OWN_WORDS: &str = "LINUX UNIX POSIX GNUC GLIBC ELF X86 AMD64 LP64 64BIT LITTLE STDC";
@@ -33,8 +27,9 @@ fn lists(list: &str, word: &str) -> bool {
 }
 
 /// The value of a macro that the compiler or the C library defines, or surely does not.
-pub(super) fn predefined(name: &str, is_cpp: bool) -> Option<Option<i64>> {
+pub(super) fn predefined(name: &str, is_cpp: bool, architecture: Architecture) -> Option<Option<i64>> {
     Some(Some(match name {
+        "__x86_64__" | "__SSE2__" if architecture != Architecture::USUAL => return Some(None),
         "__cplusplus" if is_cpp => 201_703,
         "__STDC_VERSION__" if !is_cpp => 201_710,
         "__cplusplus" | "__STDC_VERSION__" | "__ASSEMBLY__" | "__ASSEMBLER__" | "_WIN32" | "_WIN64" | "_MSC_VER" => {
@@ -64,10 +59,14 @@ pub(super) fn predefined(name: &str, is_cpp: bool) -> Option<Option<i64>> {
 }
 
 /// Whether a build is likely to define `name`, which no header does. Only its spelling can tell.
-pub(super) fn option_value(name: &str) -> ConstantValue {
+pub(super) fn option_value(name: &str, architecture: Architecture) -> ConstantValue {
     let upper = name.to_ascii_uppercase();
     let has = |list| upper.split('_').any(|word| lists(list, word));
+    let is_of = |architecture: Architecture| upper.split('_').any(|word| architecture.is_called(word.as_bytes()));
+    let is_ported = architecture != Architecture::USUAL;
     match () {
+        () if is_ported && is_of(architecture) && !has(OFF_WORDS) => ConstantValue::likely(1),
+        () if is_ported && is_of(Architecture::USUAL) => ConstantValue::likely(0),
         () if has(OTHER_WORDS) || has(OFF_WORDS) || upper.split('_').any(is_sanitizer) => ConstantValue::likely(0),
         () if has(FEATURE_WORDS) && !upper.ends_with("_64") && !upper.ends_with("_64BIT") => ConstantValue::UNKNOWN,
         () if has(OWN_WORDS) => ConstantValue::likely(1),
@@ -75,62 +74,6 @@ pub(super) fn option_value(name: &str) -> ConstantValue {
         () if name.ends_with("_MAX") || name.starts_with("__cpp_") || has(FEATURE_WORDS) => ConstantValue::UNKNOWN,
         () => ConstantValue::likely(0),
     }
-}
-
-/// The platform that a path belongs to.
-#[derive(Clone, Copy)]
-pub(super) struct PlatformFolder<'p> {
-    pub name: &'p [u8],
-    /// The path before the folder, and before an `arch/` that holds it.
-    pub before: &'p [u8],
-    /// The path after the folder.
-    pub after: &'p [u8],
-}
-
-impl<'p> PlatformFolder<'p> {
-    pub fn of(path: &'p [u8]) -> Option<Self> {
-        let (mut start, mut previous) = (0, 0);
-        for slash in memchr::memchr_iter(b'/', path) {
-            let name = &path[start..slash];
-            let is_in_arch = &path[previous..start] == b"arch/" && !matches!(name, b"common" | b"generic" | b"include");
-            if is_in_arch || is_platform_name(name) {
-                let before = &path[..if is_in_arch { previous } else { start }];
-                return Some(PlatformFolder { name, before, after: &path[slash + 1..] });
-            }
-            (previous, start) = (start, slash + 1);
-        }
-        None
-    }
-
-    /// Whether the file at `viewer` is built for another platform than this one.
-    pub fn is_foreign_to(self, viewer: Option<PlatformFolder>) -> bool {
-        match viewer {
-            Some(viewer) => viewer.name != self.name,
-            None => !str::from_utf8(self.name).is_ok_and(|name| lists(OWN_FOLDERS, name)),
-        }
-    }
-}
-
-fn is_platform_name(folder: &[u8]) -> bool {
-    static NAMES: std::sync::LazyLock<foldhash::HashSet<&[u8]>> = std::sync::LazyLock::new(|| {
-        [OWN_FOLDERS, OTHER_FOLDERS].into_iter().flat_map(str::split_ascii_whitespace).map(str::as_bytes).collect()
-    });
-    NAMES.contains(folder)
-}
-
-/// Whether the file at `path` is for another platform than the one at `viewer`.
-pub(super) fn is_foreign(path: &[u8], viewer: &[u8]) -> bool {
-    PlatformFolder::of(path).is_some_and(|folder| folder.is_foreign_to(PlatformFolder::of(viewer)))
-}
-
-/// Like [`is_foreign`], but the name of the file counts too, as in `thread_win32.c`.
-pub(super) fn is_foreign_source(path: &[u8], viewer: &[u8]) -> bool {
-    let words = |path: &[u8]| -> Vec<String> {
-        let name = file_name(path);
-        String::from_utf8_lossy(name).to_ascii_lowercase().split(['_', '-', '.']).map(str::to_owned).collect()
-    };
-    let is_other = |word: &String| (word == "32" || lists(OTHER_FOLDERS, word)) && !words(viewer).contains(word);
-    is_foreign(path, viewer) || words(path).iter().any(is_other)
 }
 
 /// Whether a header is one that each platform has its own version of, or the version for those that have none.

@@ -13,9 +13,9 @@ use super::code::ParsedCode;
 use super::conditions::Likelihood;
 use super::evaluator::CEvaluator;
 use super::includes::is_source_file;
+use super::library;
 use super::model::Decl;
 use super::syntax::{Parameter, SpecifierKind};
-use super::{library, platform};
 use crate::cpp::outline::CppTokenKind::{self, Mark, Name};
 use crate::cpp::outline::{has_cpp_keywords, looks_like_macro};
 
@@ -201,7 +201,7 @@ impl<'a> CEvaluator<'a> {
         // A `static` function beside a prototype is what the header has for builds without the real one.
         let is_stand_in = has_internal_linkage(other) && !has_internal_linkage(decl);
         let is_weak = is_definition && other.symbol.signature.of(self.session.text(other.document)).contains("weak");
-        let is_foreign = !is_here && platform::is_foreign_source(path, &decl.document.path);
+        let is_foreign = !is_here && self.session.is_foreign_source(path, &decl.document.path);
         let is_unlikely = is_definition && !is_foreign && self.likelihood(other) < Likelihood::Even;
         (
             is_test(path) && !is_here,

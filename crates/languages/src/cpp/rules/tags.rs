@@ -28,7 +28,7 @@ impl<'a> CEvaluator<'a> {
             let path = &only.document.path;
             let is_shared =
                 only.document.file != self.origin.file && !is_test(path) && !platform::varies_by_platform(path);
-            (is_shared && !c_library::has_name(tag) && !platform::is_foreign_source(path, &self.origin.path))
+            (is_shared && !c_library::has_name(tag) && !self.session.is_foreign_source(path, &self.origin.path))
                 .then_some(only)
         })
     }

@@ -5,12 +5,12 @@ use symtrail_sema::{Budgeted, Hierarchy};
 
 use super::code::TokenRange;
 use super::evaluator::CEvaluator;
+use super::library;
 use super::locals::{Initializer, TypeSource};
 use super::model::{
     CodeContext, Decl, Instance, LookupKind, LookupResult, Qualified, Referent, SpecialType, Type, TypeKind,
 };
 use super::syntax::{QualifiedName, Specifier, SpecifierKind};
-use super::{library, platform};
 
 impl<'a> CEvaluator<'a> {
     /// The type spelled by `tokens`, such as `const Pot *`.
@@ -53,7 +53,7 @@ impl<'a> CEvaluator<'a> {
         let found = self.path(context, path, LookupKind::Tag);
         let named = self.named_type(context, &found, path.last);
         let is_for_other_system = |Instance { decl, .. }: &Instance<'a>| {
-            platform::is_foreign_source(&decl.document.path, &self.origin.path)
+            self.session.is_foreign_source(&decl.document.path, &self.origin.path)
                 && !self.standing(self.origin, *decl).is_plausible()
         };
         // C has no inheritance, so a struct that the project does not define has none of the project's members.

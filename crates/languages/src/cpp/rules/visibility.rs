@@ -1,6 +1,6 @@
 //! Which of several declarations of a name a file sees, and which of those its build is likeliest to compile.
 
-use symtrail_frontend::{Document, FileId};
+use symtrail_frontend::{Document, FileId, PlatformFolder, Session};
 use symtrail_outline::{Flags, Key, Kind};
 
 use super::closure::{IncludedFile, Reach};
@@ -8,7 +8,7 @@ use super::conditions::Likelihood;
 use super::evaluator::CEvaluator;
 use super::includes::file_name;
 use super::model::Decl;
-use super::platform::{self, PlatformFolder};
+use super::platform;
 use super::redeclarations::key_scope;
 
 /// How well a declaration would serve as the answer. Smaller is better.
@@ -33,7 +33,7 @@ impl<'a> CEvaluator<'a> {
         let is_plausible = way.is_some_and(|way| way.reach == Reach::Plausible);
         let is_unused_fallback = way.is_none() && platform::root_of_fallback(&decl.document.path).is_some();
         let is_foreign =
-            is_unused_fallback || (!is_plausible && platform::is_foreign(&decl.document.path, &viewer.path));
+            is_unused_fallback || (!is_plausible && self.session.is_foreign(&decl.document.path, &viewer.path));
         if is_foreign {
             return Standing { is_foreign, absence: Likelihood::Likely, is_stub: false };
         }
@@ -96,7 +96,7 @@ impl<'a> CEvaluator<'a> {
             // To rule a file out takes every include, so copies and other platforms' headers are not waited for.
             let is_worth_finding = |file: &FileId| {
                 let path = self.session.project.path(*file);
-                !platform::is_foreign(&path, &viewer.path)
+                !self.session.is_foreign(&path, &viewer.path)
                     && met.iter().all(|(decl, _)| file_name(&decl.document.path) != file_name(&path))
             };
             let wanted: Vec<FileId> = files.iter().copied().filter(is_worth_finding).collect();
@@ -115,7 +115,8 @@ impl<'a> CEvaluator<'a> {
             // A fallback matters only as the alternative to a platform's own version.
             let is_of_platform = |decl: &Decl| PlatformFolder::of(&decl.document.path).is_some();
             let has_own_version = visible.iter().any(is_of_platform);
-            let variants = all.iter().map(|&(decl, _)| decl).filter(|decl| is_variant_for(decl.document, viewer));
+            let variants =
+                all.iter().map(|&(decl, _)| decl).filter(|decl| is_variant_for(self.session, decl.document, viewer));
             let others = variants.filter(|decl| has_own_version || is_of_platform(decl));
             visible.extend(others.filter(is_new).collect::<Vec<_>>());
         }
@@ -140,7 +141,8 @@ impl<'a> CEvaluator<'a> {
         };
         // A platform that overrides a portable definition is like an `#if` arm.
         let is_override = |decl: &Decl| {
-            PlatformFolder::of(&decls[0].document.path).is_none() && is_variant_for(decl.document, self.origin)
+            PlatformFolder::of(&decls[0].document.path).is_none()
+                && is_variant_for(self.session, decl.document, self.origin)
         };
         decls.iter().any(|decl| decl.document.file != decls[0].document.file)
             && !decls.iter().all(|decl| is_chosen_by_if(decl) || is_override(decl))
@@ -149,12 +151,12 @@ impl<'a> CEvaluator<'a> {
 
 /// Whether `header` is on the search path when `viewer` is built for another platform. Going by the path saves
 /// following the includes of every platform.
-fn is_variant_for(header: &Document, viewer: &Document) -> bool {
+fn is_variant_for(session: &Session, header: &Document, viewer: &Document) -> bool {
     match PlatformFolder::of(&header.path) {
         Some(folder) => {
             folder.after.starts_with(b"include/")
                 && viewer.path.starts_with(folder.before)
-                && folder.is_foreign_to(None)
+                && session.is_foreign(&header.path, b"")
         }
         None => platform::root_of_fallback(&header.path).is_some_and(|root| viewer.path.starts_with(root)),
     }

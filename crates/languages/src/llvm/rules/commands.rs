@@ -8,7 +8,7 @@ use super::options::OptionSearch;
 use super::registrations::Registry;
 use super::{Source, exactly};
 use crate::llvm::lit::{Run, RunArgument, with_flags};
-use crate::llvm::trail::Sort;
+use crate::llvm::trail::{Flag, Sort};
 
 /// Flags whose values are passes of the legacy pass manager, which is the one that runs back ends.
 const LEGACY_PASS_FLAGS: [&str; 7] =
@@ -35,9 +35,19 @@ impl Source<'_> {
                 return self.follow_in(&targets, Sort::Feature, spelling);
             }
             (_, Some(_)) => {
+                let written = self.text()[word.start..].split_ascii_whitespace().next().unwrap_or_default();
+                let flag = Flag { origin: self.document, tool, written, word: spelling.len() };
+                let has_level = spelling.len() == 2 && spelling.ends_with(|last: char| last.is_ascii_digit());
+                if let Some(option) =
+                    flag.option(self.session).or_else(|| has_level.then(|| flag.joined_option(self.session))?)
+                {
+                    return option;
+                }
                 // The values of an option that has no name of its own are flags.
-                let sites = registered(&[Registry::Option, Registry::LegacyPass, Registry::Pass]);
-                if sites.is_empty() { registered(&[Registry::Choice]) } else { sites }
+                let kinds: [&[Registry]; 2] =
+                    [&[Registry::Option, Registry::LegacyPass, Registry::Pass], &[Registry::Choice]];
+                let sites = kinds.into_iter().map(registered).find(|sites| !sites.is_empty());
+                sites.or_else(|| Some(flag.joined_option(self.session)?.sites)).unwrap_or_default()
             }
             (Some(flag), _) if self.architecture(flag, spelling).is_some() => {
                 Vec::from_iter(self.architecture(flag, spelling).map(|architecture| architecture.site))

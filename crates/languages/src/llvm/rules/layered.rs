@@ -1,6 +1,6 @@
 //! Puts the names of tests and back ends in front of a language's own rules.
 
-use symtrail_frontend::{Document, Resolution, Rules, Session, Site, WantedSites, What};
+use symtrail_frontend::{BuildStep, Document, Resolution, Rules, Session, Site, ValueRules, WantedSites, What};
 use symtrail_lang::Language;
 use symtrail_outline::{Import, Kind, Span, Symbol};
 
@@ -116,5 +116,13 @@ impl Rules for LayeredRules<'_> {
 
     fn is_constructed(&self, name: Span) -> bool {
         self.host.is_constructed(name)
+    }
+
+    fn values(&self) -> Option<&dyn ValueRules> {
+        self.host.values()
+    }
+
+    fn build_step(&self, import: &Import) -> BuildStep {
+        self.host.build_step(import)
     }
 }

@@ -15,7 +15,7 @@ use super::variables::Variable;
 use super::{Source, exactly};
 use crate::llvm::ir::outline::ItemKind;
 use crate::llvm::lit::{Check, LitWord, Run, Usage, check_words, run_words};
-use crate::llvm::trail::Sort;
+use crate::llvm::trail::{Sort, follow_operation};
 
 pub(super) enum Subject<'s, 'a> {
     Prefix(&'a str),
@@ -177,6 +177,11 @@ impl<'a> Names<'a> {
         let in_back_end = self.source.follow_expected(check, &words, index);
         if !in_back_end.sites.is_empty() {
             return in_back_end;
+        }
+        let sigil = text[..name.start].strip_suffix(['!', '#']).map_or("", |before| &text[before.len()..name.start]);
+        let operation = follow_operation(self.source.session, &self.source.document.path, sigil, &text[name.clone()]);
+        if !operation.sites.is_empty() && !text[..name.start].ends_with(['@', '%']) {
+            return operation;
         }
         // The output is not the input, so a shared spelling is only a hint.
         let (before, spelling) = (&text[..name.start], &text[name.clone()]);

@@ -6,8 +6,8 @@ use symtrail_frontend::{AnswerRow, FileId, Precision, Session, Site};
 use symtrail_lang::Language;
 use symtrail_outline::{Kind, Role};
 
-use super::includes::{outermost, tree};
 use super::{Root, root};
+use crate::include_graph::{outermost, tree};
 
 /// Adds them to `found`, which holds the subclasses of `classes` and the records that the outlines list.
 pub(crate) fn derived_records(
@@ -50,6 +50,5 @@ pub(crate) fn derived_records(
 }
 
 fn occurrence(file: FileId, offset: u32, name: &str) -> AnswerRow {
-    let (kind, role, precision) = (Some(Kind::Record), Role::Definition, Precision::Scope);
-    AnswerRow { file, offset, name: name.to_owned(), kind, scope: String::new(), role, precision }
+    AnswerRow::new(file, offset, name, Some(Kind::Record), Role::Definition)
 }

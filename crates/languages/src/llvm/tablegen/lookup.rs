@@ -6,7 +6,8 @@ use foldhash::{HashMap, HashSet};
 use symtrail_frontend::{FileId, Session, Site};
 use symtrail_outline::{Flags, Key, Kind, Symbol};
 
-use super::includes::{files_with_key, visible_among};
+use super::files_with_key;
+use crate::include_graph::visible_among;
 
 /// Classes, multiclasses and values are named apart, so one name may be all three.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,13 +1,12 @@
 //! The rules of TableGen.
 //!
-//! A file sees what its root includes, and `includes` works that out from outlines alone. `lookup` finds classes, defs
+//! A file sees what its root includes, and `include_graph` works that out from outlines alone. `lookup` finds classes, defs
 //! and fields among those files, and `meanings` applies that to each name. Only a name that no def spells needs its
 //! root evaluated: `roots` does that once and caches it, and `records` turns what it finds into sites. `strings`
 //! follows C++ that is quoted in TableGen; the way in from other languages is `trail`.
 
 mod card;
 mod derived;
-mod includes;
 mod lookup;
 mod meanings;
 pub(super) mod outline;
@@ -17,22 +16,30 @@ mod strings;
 
 use std::cell::OnceCell;
 
-use symtrail_frontend::{Document, Resolution, Rules, Session, Site, WantedSites};
+use symtrail_frontend::{Document, FileId, Resolution, Rules, Session, Site, WantedSites};
 use symtrail_lang::Language;
-use symtrail_outline::{Import, Kind, Span, Symbol};
+use symtrail_outline::{Import, Key, Kind, Span, Symbol};
 use symtrail_tablegen::{Meaning, Names};
 
 pub(crate) use card::record;
 pub(crate) use derived::derived_records;
-pub(crate) use includes::{files_with_key, home_roots, visible_among};
 use lookup::{Lookup, Want};
 pub(crate) use records::{Made, made_at, resolution_of};
 pub(crate) use roots::{Root, cut_short, root};
 
+pub(crate) use crate::include_graph::{home_roots, visible_among};
+use crate::include_graph::{is_adrift, locate};
+
+/// The TableGen files that `key` lists.
+pub(crate) fn files_with_key(session: &Session, key: Key) -> Vec<FileId> {
+    let mut files = session.files_with_key(key).to_vec();
+    files.retain(|&file| session.project.language(file) == Language::TableGen);
+    files
+}
+
 /// What is worth keeping from one file to the next.
 #[derive(Default)]
 struct TableGenState {
-    graph: includes::Graph,
     roots: roots::Roots,
 }
 
@@ -82,9 +89,7 @@ impl Rules for TableGenRules<'_> {
     }
 
     fn follow(&self, import: &Import) -> Resolution {
-        Resolution::one_of(
-            includes::locate(self.session, &self.document.path, import.path).map(Site::file).into_iter().collect(),
-        )
+        Resolution::one_of(locate(self.session, &self.document.path, import.path).map(Site::file).into_iter().collect())
     }
 
     fn rank_guesses(&self, name: Span, candidates: &mut Vec<Site>) {
@@ -107,7 +112,7 @@ impl Rules for TableGenRules<'_> {
         };
         let is_in_reach = || {
             !visible_among(self.session, self.document.file, &[site.file]).is_empty()
-                || includes::is_adrift(self.session, self.document)
+                || is_adrift(self.session, self.document)
         };
         fits && self.is_tablegen(site) && is_in_reach()
     }

@@ -6,8 +6,8 @@ use symtrail_frontend::SessionMap;
 use symtrail_frontend::{FileId, Session};
 use symtrail_tablegen::{Alias, Card, Catalog, Limit, Limits, Sources, instructions_with_bit};
 
-use super::includes::locate;
 use super::records::Made;
+use crate::include_graph::locate;
 
 /// Threads that want the same root wait for one evaluation.
 pub(super) type Roots = SessionMap<FileId, Box<OnceLock<Root>>>;
@@ -67,6 +67,15 @@ impl Root {
 
     pub fn aliased(&self, alias: Alias, spelling: &str) -> Vec<Made<'_>> {
         self.catalog.aliased(alias, spelling).into_iter().map(|entry| Made { root: self, entry }).collect()
+    }
+
+    /// The records that have a name of this kind which `accept` takes.
+    pub fn with_alias(&self, alias: Alias, accept: impl Fn(&str) -> bool) -> Vec<Made<'_>> {
+        self.catalog
+            .aliases(alias)
+            .filter(|(name, _)| accept(name))
+            .map(|(_, entry)| Made { root: self, entry })
+            .collect()
     }
 
     /// Why some of its records may be missing, in words for the user.

@@ -7,8 +7,8 @@ use symtrail_outline::{Kind, Span};
 use symtrail_tablegen::NameMention;
 
 use super::TableGenRules;
-use super::includes::folder_of;
 use super::meanings::span;
+use crate::include_graph::folder_of;
 use crate::llvm::trail;
 
 impl TableGenRules<'_> {

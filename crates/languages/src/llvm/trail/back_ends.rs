@@ -50,6 +50,11 @@ impl BackEnds {
         self.intrinsics.first().copied().or(self.targets.first().map(|target| target.file))
     }
 
+    /// Whether `root` includes what all targets share.
+    pub fn describes_target(&self, session: &Session, root: FileId) -> bool {
+        self.generic.iter().any(|file| crate::include_graph::tree(session, root).contains(file))
+    }
+
     pub fn defined_as(&self, name: &str) -> impl Iterator<Item = &BackEnd> {
         self.targets.iter().filter(move |target| target.name == name)
     }

@@ -5,7 +5,7 @@ use symtrail_outline::{Flags, ImportKind, Key, Kind, Role, Span, name_parts};
 use symtrail_tablegen::{Alias, Category};
 
 use super::back_ends::back_ends;
-use super::{Question, remembered};
+use super::{Question, generated, options, remembered};
 use crate::llvm::tablegen::outline::GeneratedClass;
 use crate::llvm::tablegen::{Made, Root, files_with_key, root};
 
@@ -23,6 +23,13 @@ const GENERIC_OPCODES: &str = "TargetOpcode";
 /// What the C or C++ identifier at `name` means, given what the headers in the project have `declared`.
 pub(crate) fn with_record(session: &Session, document: &Document, name: Span, mut declared: Resolution) -> Resolution {
     let is_open = declared.certainty == Certainty::Guess;
+    // Headers declare generated classes ahead, which is no definition.
+    let is_ahead =
+        |&site: &Site| session.symbol(site).is_some_and(|(_, it)| it.kind.is_type() && it.role == Role::Declaration);
+    if !is_open && !declared.sites.is_empty() && declared.sites.iter().all(is_ahead) {
+        let record = generated_class(session, document, name).filter(|it| it.certainty != Certainty::Guess);
+        return record.unwrap_or(declared);
+    }
     if !is_open && !declared.sites.first().is_some_and(|&site| mirrors_records(session, site)) {
         return declared;
     }
@@ -64,10 +71,32 @@ fn record_at(session: &Session, document: &Document, name: Span) -> Option<Resol
     let (before, spelling) = (Span::new(0, name.start).of(text).trim_end(), name.of(text));
     match qualifier_before(text, name) {
         _ if spelling.starts_with("__") || spelling.starts_with("BI__") => Some(builtin(session, document, spelling)),
-        Some(qualifier) => Some(follow_qualified(session, document, qualifier, spelling)),
         None if before.ends_with('.') || before.ends_with("->") => None,
-        None => unqualified(session, document, name),
+        _ if let Some(option) = options::enumerator(session, &document.path, spelling) => Some(option),
+        Some(qualifier) => Some(follow_qualified(session, document, qualifier, spelling)),
+        None => unqualified(session, document, name).or_else(|| generated_class(session, document, name)),
     }
+}
+
+fn generated_class(session: &Session, document: &Document, name: Span) -> Option<Resolution> {
+    let text = session.text(document);
+    generated::class(
+        session,
+        &document.path,
+        qualifier_before(text, name),
+        || open_scopes(document, name),
+        name.of(text),
+    )
+}
+
+/// The namespaces and classes whose members can be named without them at `name`.
+fn open_scopes(document: &Document, name: Span) -> Vec<&str> {
+    let outline = &document.outline;
+    let used = outline.imports().filter(|import| import.kind == ImportKind::Everything);
+    let inner = outline.enclosing(name.start);
+    let around = inner.map(|inner| outline.scope_parts(&inner)).unwrap_or_default();
+    let own = inner.filter(|it| it.kind == Kind::Namespace || it.kind.is_class_like()).map(|it| it.name);
+    used.filter_map(|import| name_parts(import.path).next_back()).chain(around).chain(own).collect()
 }
 
 /// `X86` before the name in `X86::EAX`.
@@ -80,6 +109,14 @@ pub(crate) fn qualifier_before(text: &str, name: Span) -> Option<&str> {
 /// The record that `qualifier::name` stands for.
 pub(crate) fn follow_qualified(session: &Session, origin: &Document, qualifier: &str, name: &str) -> Resolution {
     let back_ends = back_ends(session);
+    let is_of_back_end =
+        matches!(qualifier, "Intrinsic" | GENERIC_OPCODES) || back_ends.defined_as(qualifier).next().is_some();
+    let class = || generated::class(session, &origin.path, Some(qualifier), Vec::new, name);
+    if let Some(found) =
+        (!is_of_back_end).then(|| generated::enumerator(session, qualifier, name).or_else(class)).flatten()
+    {
+        return found;
+    }
     let roots = match qualifier {
         "Intrinsic" => back_ends.intrinsic_roots(session, origin),
         GENERIC_OPCODES => back_ends.generic_roots(session, origin),
@@ -133,7 +170,8 @@ fn namesakes(session: &Session, name: &str) -> Resolution {
 /// A generated class leads to its target. Any other name needs a namespace of a target to be open.
 fn unqualified(session: &Session, document: &Document, name: Span) -> Option<Resolution> {
     let (back_ends, spelling) = (back_ends(session), name.of(session.text(document)));
-    back_ends.any_file()?;
+    // Most trees have no TableGen, and this is asked about every name that they leave unresolved.
+    back_ends.any_file().or_else(|| files_with_key(session, Key::member("", spelling)).pop())?;
     if let Some(class) = GeneratedClass::named(spelling) {
         let defs = back_ends.defined_as(class.target).flat_map(|target| {
             let document = session.document(target.file);
@@ -141,13 +179,12 @@ fn unqualified(session: &Session, document: &Document, name: Span) -> Option<Res
         });
         return Some(Resolution::one_of(defs.collect()));
     }
-    let outline = &document.outline;
-    let used = outline.imports().filter(|import| import.kind == ImportKind::Everything);
-    let around = outline.enclosing(name.start).map(|inner| outline.scope_parts(&inner)).unwrap_or_default();
-    let open = used.filter_map(|import| name_parts(import.path).next_back()).chain(around);
-    let generated =
-        open.filter(|&it| matches!(it, "Intrinsic" | GENERIC_OPCODES) || back_ends.defined_as(it).next().is_some());
-    let mut answers = generated.map(|namespace| follow_qualified(session, document, namespace, spelling));
+    let mut answers = open_scopes(document, name).into_iter().filter_map(|scope| {
+        match matches!(scope, "Intrinsic" | GENERIC_OPCODES) || back_ends.defined_as(scope).next().is_some() {
+            true => Some(follow_qualified(session, document, scope, spelling)),
+            false => generated::enumerator(session, scope, spelling),
+        }
+    });
     answers.find(|answer| answer.certainty != Certainty::Guess)
 }
 

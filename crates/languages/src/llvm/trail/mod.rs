@@ -1,11 +1,18 @@
 //! Names that live in TableGen and are spelled in other languages.
 //!
 //! [`follow`] leads from a name in IR, MIR, assembly or a test to its record, and `cpp` does so for the names in
-//! generated headers. `back_ends` says which roots to ask. `references` goes the other way: it finds the files that
+//! generated headers. `back_ends` says which roots to ask. Outside the back ends, `operations` does the same for MLIR,
+//! `generated` for classes and enumerators, `options` for a program's flags, and `diagnostics` for the messages that tests
+//! expect, which `message` matches with their templates. `references` goes the other way: it finds the files that
 //! hold a spelling of a record, and asks their own rules whether each one leads back to it.
 
 mod back_ends;
 mod cpp;
+mod diagnostics;
+mod generated;
+mod message;
+mod operations;
+mod options;
 mod references;
 mod typed;
 
@@ -18,6 +25,10 @@ use symtrail_tablegen::{Alias, Category};
 use crate::llvm::tablegen::{Made, Root, resolution_of, root};
 use back_ends::{BackEnds, back_ends};
 pub(crate) use cpp::{computed_mentions, follow_qualified, qualifier_before, with_record, with_records_behind};
+pub(crate) use diagnostics::{expectation_at, expectations, follow_expectation};
+pub(crate) use generated::keys;
+pub(crate) use operations::{follow_bare_operation, follow_operation};
+pub(crate) use options::Flag;
 pub(crate) use references::record_references;
 pub(crate) use typed::or_made;
 

@@ -7,13 +7,15 @@ use symtrail_frontend::{
     Answer, AnswerRow, Certainty, Document, FileId, Precision, Resolution, ResolveTarget, Session, Site, describe,
     finish, rules_for,
 };
-use symtrail_lang::{Language, is_test};
+use symtrail_lang::{Language, is_test, line_around};
 use symtrail_outline::{Role, Span};
 use symtrail_tablegen::{Alias, Category};
 
 use super::back_ends::back_ends;
 use super::cpp::SUFFIXES;
-use crate::llvm::tablegen::{Made, made_at, visible_among};
+use super::generated::ENUMERATOR_AFFIXES;
+use super::{diagnostics, options};
+use crate::llvm::tablegen::{Made, home_roots, made_at, visible_among};
 
 /// A def in a multiclass may make thousands of records, and each has several spellings to search for.
 const MAX_RECORDS: usize = 300;
@@ -33,6 +35,10 @@ enum Form {
     Test,
     /// A register in the braces of an inline-assembly constraint.
     Constraint,
+    /// An option, after its dashes in a test.
+    Flag,
+    /// An operation without its dialect, which only MLIR holds.
+    BareOperation,
     /// Several records may print it, so it never settles which is meant.
     Mnemonic,
 }
@@ -79,6 +85,7 @@ pub(crate) fn record_references(
     let mut found: Vec<AnswerRow> =
         in_time.flat_map_iter(|(file, spellings)| search.in_file(&session.visit(file), &spellings)).collect();
     if !calls_only {
+        found.extend(records.iter().flat_map(|made| search.unspelled(made, &found)).collect::<Vec<_>>());
         found.extend(search.sought.into_values());
     }
     found.sort_by_cached_key(|it| {
@@ -109,14 +116,23 @@ fn candidates(session: &Session, records: &[Made]) -> Vec<(FileId, Vec<Spelling>
     let mut by_file: HashMap<FileId, Vec<Spelling>> = HashMap::default();
     for made in records.iter().take_while(|_| !session.is_out_of_time()) {
         let Some(home) = made.site(session).map(|site| site.file) else { continue };
-        let target = back_ends.of_path(&project.path(home));
-        for spelling in spellings(made).into_iter().filter(|spelling| searched.insert((home, spelling.clone()))) {
+        let target =
+            back_ends.of_path(&project.path(home)).filter(|_| made.entry.aliases().all(|it| it.0 != Alias::Class));
+        for spelling in
+            spellings(session, made, home).into_iter().filter(|spelling| searched.insert((home, spelling.clone())))
+        {
             // To ask the files of another back end would evaluate it, only to hear of its own namesake.
             let may_refer = |&file: &FileId| match project.language(file) {
                 Language::TableGen => spelling.form == Form::Code && !visible_among(session, file, &[home]).is_empty(),
+                language if spelling.form == Form::BareOperation => language == Language::Mlir,
+                _ if spelling.form == Form::Flag => is_test(&project.path(file)),
                 _ => target.is_none() || back_ends.of_path(&project.path(file)).is_none_or(|it| Some(it) == target),
             };
-            for file in files_holding(session, &spelling.text).into_iter().filter(may_refer) {
+            for file in files_holding(session, &spelling.text)
+                .into_iter()
+                .filter(|&file| session.admits(file))
+                .filter(may_refer)
+            {
                 by_file.entry(file).or_default().push(spelling.clone());
             }
         }
@@ -124,11 +140,12 @@ fn candidates(session: &Session, records: &[Made]) -> Vec<(FileId, Vec<Spelling>
     by_file.into_iter().collect()
 }
 
-fn spellings(made: &Made) -> Vec<Spelling> {
+fn spellings(session: &Session, made: &Made, home: FileId) -> Vec<Spelling> {
     let (name, category) = (made.entry.name, made.entry.category);
     let mut all = Vec::new();
     if !made.entry.is_anonymous() {
-        all.push((name.to_owned(), Form::Code));
+        let affixes = ENUMERATOR_AFFIXES.iter().take(if category == Category::Other { usize::MAX } else { 1 });
+        all.extend(affixes.map(|(before, after)| (format!("{before}{name}{after}"), Form::Code)));
     }
     all.extend(name.strip_prefix("int_").filter(|_| category == Category::Intrinsic).map(|it| (it.into(), Form::Code)));
     all.extend(
@@ -136,7 +153,21 @@ fn spellings(made: &Made) -> Vec<Spelling> {
     );
     for (alias, text) in made.entry.aliases() {
         match alias {
-            Alias::Code => {}
+            Alias::Code | Alias::Origin | Alias::Message => {}
+            Alias::Class => all.extend([text.to_owned(), format!("{text}Adaptor")].map(|it| (it, Form::Code))),
+            Alias::OptionId => {
+                let prefixes = home_roots(session, home).iter().flat_map(|&table| options::prefixes(session, table));
+                all.extend(prefixes.map(|prefix| (format!("{prefix}{text}"), Form::Code)));
+            }
+            Alias::Flag | Alias::JoinedFlag => {
+                all.push((text.trim_end_matches(['=', ':', ',']).to_owned(), Form::Flag))
+            }
+            Alias::Operation => {
+                all.push((text.trim_start_matches(['!', '#']).to_owned(), Form::Test));
+                let mnemonic =
+                    text.split_once('.').map(|it| it.1).filter(|it| !it.contains('.') && !text.starts_with(['!', '#']));
+                all.extend(mnemonic.map(|it| (it.to_owned(), Form::BareOperation)));
+            }
             Alias::Builtin => all.extend([(text.to_owned(), Form::Code), (format!("BI{text}"), Form::Code)]),
             Alias::AssemblyRegister => all.push((text.to_owned(), Form::Constraint)),
             Alias::Mnemonic => {
@@ -149,7 +180,7 @@ fn spellings(made: &Made) -> Vec<Spelling> {
             _ => all.push((text.to_owned(), Form::Test)),
         }
     }
-    all.into_iter().map(|(text, form)| Spelling { text, form }).collect()
+    all.into_iter().filter(|(text, _)| !text.is_empty()).map(|(text, form)| Spelling { text, form }).collect()
 }
 
 /// The index knows words, and `llvm.amdgcn.fmed3` is three. The last and the longest tell the most.
@@ -167,6 +198,31 @@ fn files_holding(session: &Session, text: &str) -> Vec<FileId> {
 }
 
 impl RecordSearch<'_> {
+    /// The encodings that are defined from an instruction, unless their lines are among those `found`, and the tests that
+    /// expect a diagnostic.
+    fn unspelled(&self, made: &Made, found: &[AnswerRow]) -> Vec<AnswerRow> {
+        let session = self.session;
+        let Some((own, sought)) = made.site(session).and_then(|site| Some((site, self.sought.get(&site)?))) else {
+            return Vec::new();
+        };
+        let is_new = |site: &Site| {
+            let line = Span::from(line_around(session.text(session.document(site.file)), site.offset as usize));
+            let mut known = found.iter().chain([sought]);
+            !known.any(|row| row.file == site.file && line.contains(row.offset))
+        };
+        let encodings = made.root.aliased(Alias::Origin, made.entry.name).into_iter().filter_map(|it| it.site(session));
+        let mut rows =
+            Vec::from_iter(encodings.filter(is_new).map(|it| sought.used_at(it.file, it.offset, self.precision)));
+        let templates = made.entry.aliases().filter(|it| it.0 == Alias::Message);
+        for (file, offset, meaning) in
+            templates.flat_map(|(_, template)| diagnostics::expecting(session, made, template))
+        {
+            let precision = meaning.precision().max(self.precision);
+            rows.extend(meaning.sites.contains(&own).then(|| sought.used_at(file, offset, precision)));
+        }
+        rows
+    }
+
     fn in_file(&self, document: &Document, spellings: &[Spelling]) -> Vec<AnswerRow> {
         let text = self.session.text(document);
         let mut names: Vec<(Span, Form)> =
@@ -195,7 +251,15 @@ impl Spelling {
         let whole = places.filter(move |place| {
             let (before, after) = (&text[..place.start], &text[place.end..]);
             let runs_on = self.text.ends_with(is_in_word) && after.starts_with(is_in_word);
-            !before.ends_with(is_in_word) && !runs_on && (self.form != Form::Constraint || before.ends_with('{'))
+            let is_in_place = match self.form {
+                Form::Constraint => before.ends_with('{'),
+                Form::Flag => before.ends_with('-'),
+                Form::BareOperation => {
+                    before.trim_end_matches(' ').ends_with(['\n', '=', '{']) && !after.starts_with('.')
+                }
+                _ => true,
+            };
+            !before.ends_with(is_in_word) && !runs_on && is_in_place
         });
         whole.map(Span::from)
     }

@@ -10,6 +10,7 @@ use symtrail_tablegen::Alias;
 
 use super::back_ends::back_ends;
 use super::cpp::follow_qualified;
+use super::{generated, operations, options};
 use crate::llvm::tablegen::{Root, files_with_key, home_roots, resolution_of, root};
 
 const MAX_ROOTS: usize = 4;
@@ -35,6 +36,13 @@ pub(crate) fn or_made(session: &Session, written: &str, mut found: Resolution) -
 }
 
 fn look_up_made(session: &Session, written: &str) -> Resolution {
+    let (sigil, name) = written.split_at(usize::from(written.starts_with(['!', '#'])));
+    let operation = Some(operations::follow_operation(session, b"", sigil, name)).filter(|it| !it.sites.is_empty());
+    let (scope, name) = split(written);
+    let class = || generated::class(session, b"", scope.last().copied(), Vec::new, name);
+    if let Some(found) = operation.or_else(class).or_else(|| options::any_enumerator(session, name)) {
+        return found;
+    }
     let back_ends = back_ends(session);
     let Some(anywhere) = back_ends.any_file().map(|file| session.document(file)) else {
         return in_roots(session, defm_roots(session, written), written);

@@ -4,11 +4,14 @@
 //! tree works without scripts and can be shared. With `under=TRAIL` the reply is only the level below that row.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use askama::Template;
 use symtrail_protocol::figures::count;
-use symtrail_protocol::{CallGroup, CallLevel, Client, GetCalls, Navigate, Occurrence, Question, Target, sentences};
+use symtrail_protocol::{
+    CallGroup, CallLevel, Client, GetCalls, Navigate, NavigationOptions, Occurrence, Question, Target, sentences,
+};
 
 use super::{Preface, list_about, list_link, page_about, place_of, qualified_name, scope_before, source_of, target};
 use crate::failure::{Failure, Reply};
@@ -46,6 +49,7 @@ struct CallRow {
     sites: Vec<(Link, String)>,
     more_sites: usize,
     precision: &'static str,
+    via: Option<String>,
     is_recursive: bool,
     branch: Option<Branch>,
 }
@@ -73,12 +77,7 @@ pub fn calls(request: &Request) -> Reply {
         return html(&tree.level(&target, trail, flat_list)?);
     }
 
-    let mut definitions = request.limited().ask(Navigate {
-        question: Question::Def,
-        target: target.clone(),
-        projects: request.projects()?,
-        most: usize::MAX,
-    })?;
+    let mut definitions = request.limited().ask(Navigate::new(Question::Def, target.clone(), request.projects()?))?;
     // The first level has the same remarks.
     (definitions.notes, definitions.incomplete) = Default::default();
     let only = if definitions.results.len() == 1 { definitions.results.pop() } else { None };
@@ -91,6 +90,11 @@ pub fn calls(request: &Request) -> Reply {
     let (frame, mut preface) = Preface::new(request, &target, heading(question), subject, definitions);
     preface.namesakes_are = "The tree starts from all of the name's definitions. Choose one";
     preface.links.extend(only.map(|it| Link { text: place_of(&it), href: source_of(request, &it) }));
+    let (text, direct) = match request.navigation_options()?.direct {
+        true => ("With indirect calls", None),
+        false => ("Direct calls only", Some("true")),
+    };
+    preface.links.push(Link { text: text.to_owned(), href: format!("?{}", request.with_parameter("direct", direct)) });
     preface.links.push(Link { text: "Flat list".to_owned(), href: flat_list });
     let direction = |other: Question| {
         let query = request.with_parameter("open", None);
@@ -125,16 +129,25 @@ impl Tree<'_> {
             question: self.question,
             target: target.clone(),
             projects: self.request.projects()?,
+            options: NavigationOptions { depth: None, ..self.request.navigation_options()? },
         })?;
         let incomplete = remarks.incomplete.iter().map(|reason| format!("Incomplete: {reason}"));
         let mut remarks: Vec<String> = incomplete.chain(sentences(&remarks.notes)).collect();
         let has_more = has_more || calls.len() > MAX_ROWS;
         remarks.extend(has_more.then(|| format!("Only the first {} are shown.", count(calls.len().min(MAX_ROWS)))));
-        let rows = calls.iter().take(MAX_ROWS).filter_map(|call| Some(self.row(call, call.evidence()?, trail)));
+        let mut unfolded = HashSet::new();
+        let rows =
+            calls.iter().take(MAX_ROWS).filter_map(|call| Some(self.row(call, call.evidence()?, trail, &mut unfolded)));
         Ok(Level { rows: rows.collect::<Result<_, _>>()?, rest: has_more.then_some(flat_list), remarks })
     }
 
-    fn row(&self, call: &CallGroup, evidence: &Occurrence, trail: &str) -> Result<CallRow, Failure> {
+    fn row(
+        &self,
+        call: &CallGroup,
+        evidence: &Occurrence,
+        trail: &str,
+        unfolded: &mut HashSet<String>,
+    ) -> Result<CallRow, Failure> {
         let (request, function) = (self.request, call.function.as_ref());
         let named = function.unwrap_or(evidence);
         let text = match function {
@@ -151,7 +164,8 @@ impl Tree<'_> {
         sites.sort_by_key(|site| site.line.number);
         sites.dedup_by_key(|site| site.line.number);
         let is_recursive = function.is_some_and(|function| trail.split('.').any(|above| above == key(function)));
-        let branch = function.filter(|_| !is_recursive).map(|function| self.branch(function, trail));
+        // A function that calls in two ways has two rows, and only one of them may have its trail as an id.
+        let branch = function.filter(|it| !is_recursive && unfolded.insert(key(it))).map(|it| self.branch(it, trail));
         Ok(CallRow {
             scope: function.map(scope_before).unwrap_or_default(),
             name: Link { text, href: source_of(request, named) },
@@ -159,6 +173,7 @@ impl Tree<'_> {
             more_sites: sites.len().saturating_sub(MAX_SITES_IN_ROW),
             sites: sites.into_iter().take(MAX_SITES_IN_ROW).map(site).collect(),
             precision: evidence.symbol.precision.word(),
+            via: evidence.symbol.via.clone(),
             is_recursive,
             branch: branch.transpose()?,
         })

@@ -5,6 +5,7 @@ mod calls;
 mod flow;
 mod folding;
 mod hierarchy;
+mod path;
 
 use bstr::ByteSlice;
 use symtrail_protocol::{Location, Navigation, Occurrence, Target, Warning};
@@ -12,6 +13,7 @@ use symtrail_protocol::{Location, Navigation, Occurrence, Target, Warning};
 pub use calls::calls;
 pub use flow::flow;
 pub use hierarchy::hierarchy;
+pub use path::{path, path_request};
 
 use super::{Link, PageFrame};
 use crate::failure::Failure;

@@ -1,4 +1,4 @@
-//! Which TableGen files include which.
+//! Which files include which, in TableGen and in device trees.
 //!
 //! A file seldom includes what it uses: its root does that for it. Scope therefore runs up the include tree as well
 //! as down, and two roots in one folder may give one name two meanings.
@@ -9,14 +9,14 @@ use foldhash::HashSet;
 use symtrail_frontend::SessionMap;
 use symtrail_frontend::by_name::shared_folders;
 use symtrail_frontend::{Document, FileId, Session};
-use symtrail_lang::{Language, is_test};
+use symtrail_lang::is_test;
 use symtrail_outline::Key;
 
 /// A file that many roots in its own folder include is a library, and any few of them evaluate it alike.
 const MAX_HOME_ROOTS: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Graph {
+struct Graph {
     included: SessionMap<FileId, Vec<FileId>>,
     includers: SessionMap<FileId, Vec<FileId>>,
     trees: SessionMap<FileId, Box<HashSet<FileId>>>,
@@ -25,7 +25,7 @@ pub(super) struct Graph {
 
 /// Where an include leads. The build's search path is unknown, so this tries the folders that hold `includer` and an
 /// `include` folder in each, and then takes the nearest file whose path ends that way.
-pub(super) fn locate(session: &Session, includer: &[u8], written: &str) -> Option<FileId> {
+pub(crate) fn locate(session: &Session, includer: &[u8], written: &str) -> Option<FileId> {
     let project = session.project;
     let folders =
         || std::iter::successors(Some(folder_of(includer)), |inner| Some(folder_of(inner.strip_suffix(b"/")?)));
@@ -37,7 +37,15 @@ pub(super) fn locate(session: &Session, includer: &[u8], written: &str) -> Optio
     let under = |folder: &[u8], inner: &[u8]| project.file_at(&[folder, inner, relative.as_bytes()].concat());
     folders().skip(levels_up).find_map(|folder| under(folder, b"").or_else(|| under(folder, b"include/"))).or_else(
         || {
-            project.files_ending_with(relative.as_bytes()).into_iter().min_by_key(|&file| {
+            let mut files = project.files_ending_with(relative.as_bytes());
+            // A search path may hold links, as that from `arm` to `arch/arm/boot/dts`.
+            if let Some((link, rest)) = relative.split_once('/').filter(|_| files.is_empty()) {
+                files = project.files_ending_with(rest.as_bytes());
+                files.retain(|&file| project.path(file).split(|&byte| byte == b'/').any(|it| it == link.as_bytes()));
+            }
+            // A symbolic link has no text, and mostly has the name of the file that it leads to.
+            files.retain(|&file| project.file_at(&project.path(file)).is_some());
+            files.into_iter().min_by_key(|&file| {
                 let path = project.path(file);
                 (is_test(&path), Reverse(shared_folders(includer, &path)), path)
             })
@@ -46,16 +54,9 @@ pub(super) fn locate(session: &Session, includer: &[u8], written: &str) -> Optio
 }
 
 /// Whether the scope of a file is unknown: one of its includes is missing, or it is a fragment that no root includes.
-pub(super) fn is_adrift(session: &Session, document: &Document) -> bool {
+pub(crate) fn is_adrift(session: &Session, document: &Document) -> bool {
     let found = included(session, document.file).len();
     found < document.outline.imports().count() || (found == 0 && includers(session, document.file).is_empty())
-}
-
-/// The TableGen files that `key` lists.
-pub(crate) fn files_with_key(session: &Session, key: Key) -> Vec<FileId> {
-    let mut files = session.files_with_key(key).to_vec();
-    files.retain(|&file| session.project.language(file) == Language::TableGen);
-    files
 }
 
 /// Those of `candidates` that `viewer` includes, or else that the nearest of its includers to have any include.
@@ -78,7 +79,7 @@ pub(crate) fn visible_among(session: &Session, viewer: FileId, candidates: &[Fil
 ///
 /// Every target includes the shared files, which make the same records without any of them.
 pub(crate) fn home_roots<'s>(session: &'s Session, file: FileId) -> &'s [FileId] {
-    let memo = &session.state::<super::TableGenState>().graph.home_roots;
+    let memo = &session.state::<Graph>().home_roots;
     memo.get(&file).unwrap_or_else(|| {
         let path = session.project.path(file);
         let mut roots =
@@ -90,7 +91,7 @@ pub(crate) fn home_roots<'s>(session: &'s Session, file: FileId) -> &'s [FileId]
 }
 
 /// The files that nothing includes, of those reached by going up from `file` through includers that `accept` allows.
-pub(super) fn outermost(session: &Session, file: FileId, accept: impl Fn(FileId) -> bool) -> Vec<FileId> {
+pub(crate) fn outermost(session: &Session, file: FileId, accept: impl Fn(FileId) -> bool) -> Vec<FileId> {
     let mut seen = HashSet::from_iter([file]);
     let (mut pending, mut roots) = (vec![file], Vec::new());
     while let Some(inner) = pending.pop() {
@@ -103,8 +104,8 @@ pub(super) fn outermost(session: &Session, file: FileId, accept: impl Fn(FileId)
 }
 
 /// A file and all that it includes.
-pub(super) fn tree<'s>(session: &'s Session, file: FileId) -> &'s HashSet<FileId> {
-    let memo = &session.state::<super::TableGenState>().graph.trees;
+pub(crate) fn tree<'s>(session: &'s Session, file: FileId) -> &'s HashSet<FileId> {
+    let memo = &session.state::<Graph>().trees;
     memo.get(&file).unwrap_or_else(|| {
         let mut tree = HashSet::from_iter([file]);
         let mut pending = vec![file];
@@ -116,7 +117,7 @@ pub(super) fn tree<'s>(session: &'s Session, file: FileId) -> &'s HashSet<FileId
 }
 
 fn included<'s>(session: &'s Session, file: FileId) -> &'s [FileId] {
-    let memo = &session.state::<super::TableGenState>().graph.included;
+    let memo = &session.state::<Graph>().included;
     memo.get(&file).unwrap_or_else(|| {
         let document = session.document(file);
         memo.insert(
@@ -128,10 +129,11 @@ fn included<'s>(session: &'s Session, file: FileId) -> &'s [FileId] {
 
 /// A test that includes real code is no part of that code's scope.
 fn includers<'s>(session: &'s Session, file: FileId) -> &'s [FileId] {
-    let memo = &session.state::<super::TableGenState>().graph.includers;
+    let memo = &session.state::<Graph>().includers;
     memo.get(&file).unwrap_or_else(|| {
         let path = session.project.path(file);
-        let mut files = files_with_key(session, Key::includer(&String::from_utf8_lossy(&path)));
+        let mut files = session.files_with_key(Key::includer(&String::from_utf8_lossy(&path))).to_vec();
+        files.retain(|&other| session.project.language(other) == session.project.language(file));
         files.retain(|&other| is_test(&path) || !is_test(&session.project.path(other)));
         files.retain(|&other| other != file && included(session, other).contains(&file));
         memo.insert(file, files)
@@ -139,6 +141,6 @@ fn includers<'s>(session: &'s Session, file: FileId) -> &'s [FileId] {
 }
 
 /// With its final `/`, or empty at the top.
-pub(super) fn folder_of(path: &[u8]) -> &[u8] {
+pub(crate) fn folder_of(path: &[u8]) -> &[u8] {
     &path[..memchr::memrchr(b'/', path).map_or(0, |slash| slash + 1)]
 }

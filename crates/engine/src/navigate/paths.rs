@@ -1,0 +1,66 @@
+//! The shortest chains of calls between two functions.
+
+use symtrail_protocol::{CallChain, CallPaths, FindPaths, Kind, Occurrence, Target, TargetFile, Warning};
+use symtrail_resolve::{Answer, Project, ResolveTarget};
+
+use super::{Asking, position, take_notes};
+use crate::error::{Error, Result, missing};
+use crate::view::View;
+
+impl View {
+    pub fn paths(&self, FindPaths { from, to, projects, options }: &FindPaths) -> Result<CallPaths> {
+        self.refuse_path(from, projects)?;
+        self.refuse_path(to, projects)?;
+        let (mut paths, mut ends) = (CallPaths::default(), [(String::new(), false), (String::new(), false)]);
+        let incomplete = self.ask_with(from, projects, options, |asking| {
+            let Some((to, name)) = self.other_end(&asking, to)? else { return Ok(()) };
+            for (end, (target, name)) in ends.iter_mut().zip([(asking.target, asking.subject.clone()), (to, name)]) {
+                let definitions = asking.resolver.def(target).occurrences;
+                let is_function = |kind: Kind| kind.is_callable() || kind == Kind::Macro;
+                *end = (name, end.1 || definitions.iter().any(|it| it.kind.is_some_and(is_function)));
+            }
+            let found = asking.resolver.paths(asking.target, to, options.direct);
+            for chain in found.chains {
+                let calls = (1..).zip(self.occurrences(asking.project, chain.calls)?);
+                let calls = calls.map(|(depth, call)| Occurrence { depth: Some(depth), ..call }).collect();
+                paths.chains.push(CallChain { functions: self.occurrences(asking.project, chain.functions)?, calls });
+            }
+            let is_cut_short = found.remarks.is_cut_short && found.progress.is_none();
+            take_notes(&mut paths.remarks, Answer { is_cut_short, ..found.remarks });
+            paths.remarks.add_incomplete(found.progress.map(Warning::Remark));
+            Ok(())
+        })?;
+        paths.remarks.add_incomplete(incomplete);
+        let shortest = paths.chains.iter().map(|chain| chain.calls.len()).min();
+        paths.chains.retain(|chain| Some(chain.calls.len()) == shortest);
+
+        if paths.chains.is_empty() && paths.remarks.incomplete.is_empty() {
+            if let Some((name, _)) = ends.iter().find(|(name, is_function)| !is_function && !name.is_empty()) {
+                return Err(Error::NotFound(format!("`{name}` is no function that the indexed code defines")));
+            }
+            if ends[0].0.is_empty() {
+                return Err(Error::Invalid(
+                    "the two functions are in projects that do not import each other".to_owned(),
+                ));
+            }
+            let [from, to] = ends.clone().map(|(name, _)| name);
+            paths.remarks.notes.push(Warning::NoPath { from, to, most: options.depth });
+        }
+        paths.remarks.subject = ends.map(|(name, _)| name).join(" to ");
+        Ok(paths)
+    }
+
+    /// The second target as the project of the first sees it, and its name. `None` if that project does not see it.
+    fn other_end<'t>(&self, asking: &Asking, to: &'t Target) -> Result<Option<(ResolveTarget<'t>, String)>> {
+        let position = match to {
+            Target::Name(name) => return Ok(Some((ResolveTarget::Name(name), name.clone()))),
+            Target::Position(position) => position,
+        };
+        let TargetFile::Indexed(location) = &position.file else {
+            return Err(Error::Invalid("a chain of calls must end in an indexed file".to_owned()));
+        };
+        let Some(home) = asking.project.named(&location.project) else { return Ok(None) };
+        let file = home.file_at(&location.path).ok_or_else(|| missing(&location.project, &location.path))?;
+        position::target_at(position, asking.project, asking.resolver, file).map(Some)
+    }
+}
