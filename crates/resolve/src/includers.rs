@@ -11,6 +11,7 @@ use symtrail_lang::paths::{file_name, folder};
 use symtrail_outline::{Import, ImportKind, Kind, Role, Span};
 
 use crate::by_rules::by_rules;
+use crate::definitions::definitions_of;
 use crate::dependants::projects_seeing;
 use crate::indirect::sort_by_place;
 use crate::stores::scan;
@@ -66,7 +67,9 @@ pub(crate) fn includers<'a>(session: &'a Session<'a>, files: &[FileId]) -> Answe
     sort_by_place(session, &mut rows);
     rows.sort_by_key(|row| row.via.is_some());
     let options: IndexSet<String> = options.into_iter().flatten().map(|option| format!("`{option}`")).collect();
-    let note = (!options.is_empty()).then(|| format!("Its build depends on {}.", Vec::from_iter(options).join(", ")));
+    let built = String::from_utf8_lossy(&session.document(first).path);
+    let note = (!options.is_empty())
+        .then(|| format!("The build of `{built}` depends on {}.", Vec::from_iter(options).join(", ")));
     finish(session, rows, Vec::from_iter(note))
 }
 
@@ -123,6 +126,12 @@ impl Included<'_> {
             let wholes = step.wholes.into_iter().map(|whole| AnswerRow { via: Some(row(whole).name), ..row(whole) });
             found.extend(wholes.map(|row| (row, Vec::new())));
         }
+        // Rust's `mod pot;` is what takes a file into the build.
+        let modules = self.words.iter().flat_map(|word| document.outline.named(word));
+        for module in modules.filter(|it| self.is_declared_module(document.site(it))) {
+            let row = AnswerRow::new(document.file, module.offset, module.name, Some(Kind::File), Role::Reference);
+            found.push((row, Vec::new()));
+        }
         found
     }
 
@@ -147,7 +156,7 @@ impl Included<'_> {
                 Some((Span::from(at..at + word.len()), module.precision()))
             })
         };
-        let is_of_name = !matches!(import.kind, ImportKind::File | ImportKind::SystemFile);
+        let is_of_name = !matches!(import.kind, ImportKind::File | ImportKind::SystemFile) && self.folders.is_empty();
         is_of_name.then(of_module).flatten().or_else(|| {
             let mut reached = rules.follow(import);
             let is_vague = reached.certainty == Certainty::Guess && reached.sites.len() > MAX_GUESSES;
@@ -164,8 +173,17 @@ impl Included<'_> {
     fn is_among(&self, reached: &Resolution) -> bool {
         reached.sites.iter().any(|site| {
             let is_in_folder = || self.folders.contains(folder(&self.session.project.path(site.file)));
-            self.files.contains(&site.file) || (!self.folders.is_empty() && is_in_folder())
+            self.files.contains(&site.file)
+                || (!self.folders.is_empty() && is_in_folder())
+                || self.is_declared_module(*site)
         })
+    }
+
+    /// Whether `site` declares a module whose body is one of the files.
+    fn is_declared_module(&self, site: Site) -> bool {
+        self.session.symbol(site).is_some_and(|(_, it)| it.kind == Kind::Module && it.role == Role::Declaration)
+            && !self.files.contains(&site.file)
+            && definitions_of(self.session, site).iter().any(|it| self.files.contains(&it.file))
     }
 }
 

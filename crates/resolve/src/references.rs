@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashSet};
 use symtrail_frontend::{
     Access, Answer, AnswerRow, Document, FileId, Precision, Resolution, ResolveTarget, Rules, Session, Site, Uses,
-    What, by_name, describe, finish, hyphenated, rules_for,
+    What, by_name, describe, finish, hyphenated, prefer, rules_for,
 };
 use symtrail_lang::{is_test, is_vendored};
 use symtrail_outline::{Kind, Role, Span};
@@ -38,6 +38,10 @@ fn search_for(
     if let Some(answer) = layers.iter().find_map(|layer| layer.references(session, target, &meaning, uses)) {
         return answer;
     }
+    if uses == Uses::Writes {
+        // A field and its getter may share a name.
+        prefer(&mut meaning.sites, |&site| session.symbol(site).is_none_or(|(_, it)| !it.kind.is_callable()));
+    }
     let Some(sought) = Sought::new(session, target, &meaning) else {
         return finish(session, Vec::new(), meaning.notes);
     };
@@ -57,7 +61,8 @@ fn search_for(
     } else {
         sought.files(session)
     };
-    files.retain(|&file| session.admits(file));
+    let is_prose = |file| session.languages.profile(session.project.language(file)).is_prose;
+    files.retain(|&file| session.admits(file) && (uses == Uses::All || sought.best.is_none() || !is_prose(file)));
     let place_of = |file| {
         let path = session.project.path(file);
         (is_vendored(&path), is_test(&path), path)

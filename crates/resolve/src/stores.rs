@@ -150,11 +150,16 @@ fn destinations_in(
     sought.mentions(session, document, rules, glance, pick)
 }
 
-/// False if the sought thing is a field, and the text before `name` shows that no field is named there.
+/// False if the sought thing is a field, and the text around `name` shows that no field is named there.
 fn may_name(session: &Session, sought: &Sought, document: &Document, name: Span) -> bool {
+    let text = session.text(document);
+    let (before, after) = (text[..name.start as usize].trim_ascii_end(), text[name.end as usize..].trim_ascii_start());
+    // A macro may make a member of an argument, as in `CALL_OP(pot, boil)`.
+    let is_argument = before.ends_with([',', '(']) && after.starts_with([',', ')']);
     sought.description.kind != Some(Kind::Field)
         || !session.languages.profile(document.language).has_explicit_members
-        || session.text(document)[..name.start as usize].trim_ascii_end().ends_with(['.', '>', '\\', '/'])
+        || before.ends_with(['.', '>', '\\', '/'])
+        || is_argument
 }
 
 /// What `read` finds in each of `files`, in their order.

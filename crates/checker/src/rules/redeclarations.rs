@@ -44,6 +44,11 @@ impl<'a> Checker<'a> {
         Some(sites)
     }
 
+    /// Whether it is written out at each use, as a function type is, so that equal types have different declarations.
+    pub fn is_unnamed(&self, ty: &Ty<'a>) -> bool {
+        matches!(ty.form(), Form::Function(_)) || ty.class().is_some_and(|it| it.name().is_empty())
+    }
+
     /// Whether `own` takes the same parameters as `inherited`, as far as their types are known.
     pub fn has_parameters_of(&self, own: Node<'a>, inherited: Node<'a>) -> bool {
         let count = self.positional_parameters(own).count();
@@ -55,7 +60,6 @@ impl<'a> Checker<'a> {
             Default::default()
         };
         let as_inherited = Bound { decl: inherited, substitution };
-        let is_unnamed = |ty: &Ty<'a>| ty.class().is_some_and(|it| it.name().is_empty());
         let is_same = |position| {
             let (own, inherited) =
                 (self.parameter_type(&Bound::plain(own), position), self.parameter_type(&as_inherited, position));
@@ -66,7 +70,7 @@ impl<'a> Checker<'a> {
                         .iter()
                         .any(|it| self.is_generic(it) && self.is_builtin(ty, symtrail_ast::Builtin::Array))
             };
-            (is_unnamed(&own) && is_unnamed(&inherited))
+            (self.is_unnamed(&own) && self.is_unnamed(&inherited))
                 || is_open(&inherited)
                 || is_open(&own)
                 || own.has_constructor_of(&inherited) != Some(false)

@@ -79,8 +79,7 @@ fn implementers<'a>(c: &Checker<'a>, interface: Node<'a>) -> Vec<Node<'a>> {
 fn has_method<'a>(c: &Checker<'a>, ty: &Ty<'a>, wanted: Node<'a>) -> bool {
     let is_same = |own: Node<'a>| {
         let (result, other) = (c.result_of(own), c.result_of(wanted));
-        let is_open =
-            c.is_generic(&result) || c.is_generic(&other) || result.class().is_some_and(|it| it.name().is_empty());
+        let is_open = c.is_generic(&result) || c.is_generic(&other) || c.is_unnamed(&result);
         own.is_function()
             && c.has_parameters_of(own, wanted)
             && (is_open || result.has_constructor_of(&other) != Some(false))

@@ -52,6 +52,15 @@ package lid
 --- main.go
 package main
 import \"example.org/m/«go»lid\"
+var top = lid.Top
+--- Cargo.toml
+[package]
+name = \"m\"
+--- src/urn.rs
+«urn?»pub struct Urn; pub struct Tap;
+--- src/lib.rs
+pub mod «urn»urn;
+pub use self::«urn»urn::{Tap, Urn};
 --- ui/index.ts
 «index?»export const a = 1;
 --- app.ts
@@ -94,6 +103,6 @@ add_library(app
     check(INCLUDERS, fixture);
     let project = MemoryProject::from_iter(read_fixture(fixture).0);
     let answer = Resolver::new(&project, Cancel::NEVER).includers(&[project.file_at(b"kitchen/lid.S").unwrap()]);
-    assert_eq!(answer.notes, ["Its build depends on `CONFIG_LIDS`, `CONFIG_POTS`."]);
+    assert_eq!(answer.notes, ["The build of `kitchen/lid.S` depends on `CONFIG_LIDS`, `CONFIG_POTS`."]);
     assert_eq!(answer.occurrences[1].via.as_deref(), Some("pots.o"));
 }

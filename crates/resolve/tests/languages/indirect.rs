@@ -67,6 +67,40 @@ fn asking(fixture: &str, asked: &str) -> String {
 }
 
 #[test]
+fn a_macro_may_name_the_field_or_the_way_to_it() {
+    let fixture = "
+--- a.c
+struct ops { int (*boil)(void); };
+struct other { int (*boil)(void); };
+struct pot { struct { struct ops *ops; struct other *other; } common; };
+#define pot_ops common.ops
+#define pot_other common.other
+#define CALL_OP(pot, op) ((pot)->pot_ops->op ? (pot)->pot_ops->op() : 0)
+#define HAS_OP(pot, op) ((pot)->pot_ops->op != 0)
+static int «a?»simmer(void) { return 1; }
+struct ops ops = { .boil = simmer };
+int cook(struct pot *pot) { return pot->pot_ops->«a»boil() + pot->pot_other->boil(); }
+int stew(struct pot *pot) { return HAS_OP(pot, boil) + CALL_OP(pot, «a»boil); }
+";
+    check(CALLERS, fixture);
+}
+
+#[test]
+fn a_method_that_takes_or_gives_a_function_satisfies_its_interface() {
+    let fixture = "
+--- go.mod
+module m
+--- a.go
+package a
+type Lister interface { List(each func(string) error) func() }
+type Pot struct{}
+func (Pot) «a?»List(each func(string) error) func() { return nil }
+func all(it Lister) { it.«a»List(nil) }
+";
+    check(CALLERS, fixture);
+}
+
+#[test]
 fn a_function_in_a_field_is_called_through_it() {
     check(CALLERS, &asking(TABLES, "designated positional assigned in_array nested chosen by_macro elsewhere lifted"));
     let rows = ask(CALLERS, "designated", TABLES).occurrences;

@@ -131,6 +131,20 @@ fn labels_and_macros_list_the_trees_that_use_them() {
 }
 
 #[test]
+fn a_macro_from_a_header_that_is_not_indexed_under_that_path_is_guessed() {
+    let fixture = "
+--- include/keys.h
+#define «a~»KEY_4 5
+--- include/input.h
+#include \"link-to-keys.h\"
+--- board.dts
+#include \"include/input.h\"
+/ { code = <«a?»KEY_4>; };
+";
+    check(DEF, fixture);
+}
+
+#[test]
 fn a_driver_may_name_its_device_by_a_macro() {
     check(
         DEF,

@@ -10,6 +10,17 @@ const WRITERS: Question = |resolver, target| resolver.uses(target, Uses::Writes,
 const READS: Question = |resolver, target| resolver.uses(target, Uses::Reads, None);
 
 #[test]
+fn a_name_stands_for_the_field_and_not_its_getter_and_prose_writes_nothing() {
+    let source = "struct Pot { heat: u8 }\nimpl Pot { fn heat(&mut self) -> u8 { self.heat = 1; self.heat } }\n";
+    let project = MemoryProject::from_iter(
+        [("a.rs", source), ("NEWS", "Set heat = 2.\n")].map(|(a, b)| (a.to_owned(), b.to_owned())),
+    );
+    let answer = WRITERS(&Resolver::new(&project, Cancel::NEVER), ResolveTarget::Name("Pot::heat"));
+    let offsets = Vec::from_iter(answer.occurrences.iter().map(|row| row.offset as usize));
+    assert_eq!(offsets, [source.find("heat = 1").unwrap()]);
+}
+
+#[test]
 fn assignments_updates_and_initializers_write() {
     check(
         WRITERS,

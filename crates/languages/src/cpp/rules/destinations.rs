@@ -91,7 +91,10 @@ impl<'a> CEvaluator<'a> {
             return only(Destination::passed_on());
         };
         let (body, mut all) = (self.macro_context(definition, context, open - 1), Flow::default());
-        for used in uses.filter(|&used| body.code.chain_start(used) == used) {
+        // The first use decides whether the argument names a member, as `boil` does in `CALL_OP(pot, boil)`.
+        let (mut uses, is_member) = (uses.peekable(), |&used: &usize| body.code.chain_start(used) < used);
+        let names_member = uses.peek().is_some_and(is_member);
+        for used in uses.filter(|used| is_member(used) == names_member) {
             let mut flow = self.flow(&body, used);
             // The locals of a macro are another for each use of it.
             let holders = &mut flow.destination.holders.sites;

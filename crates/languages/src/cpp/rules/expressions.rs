@@ -108,7 +108,7 @@ impl<'a> CEvaluator<'a> {
         })
     }
 
-    fn rest_of_chain(
+    pub fn rest_of_chain(
         &self,
         context: &CodeContext<'a>,
         mut operand: ChainOperand<'a>,

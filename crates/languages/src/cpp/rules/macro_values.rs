@@ -26,8 +26,11 @@ impl<'a> CEvaluator<'a> {
         name: usize,
         open: Option<usize>,
     ) -> Option<Type<'a>> {
-        if !(found.is_empty() || found.is_guess) || context.code.chain_start(name) < name {
+        if !(found.is_empty() || found.is_guess) {
             return None;
+        }
+        if context.code.chain_start(name) < name {
+            return (found.is_empty() && open.is_none()).then(|| self.renamed_member(context, name)).flatten();
         }
         self.bounded(|| {
             let definition = self.macro_at(&context.code, name, open.is_some())?;
@@ -44,6 +47,27 @@ impl<'a> CEvaluator<'a> {
             };
             // A macro that is too intricate to follow most often checks or converts its first argument.
             Some(value.or_else(|| body.substitution.argument(definition.id(), 1).guess_if(true))).filter(Type::is_known)
+        })
+    }
+
+    /// The type of the member that the macro at `name` stands for, as with `#define pot_lid top.lid`.
+    fn renamed_member(&self, context: &CodeContext<'a>, name: usize) -> Option<Type<'a>> {
+        self.bounded(|| {
+            let code = &context.code;
+            let definition = self.macro_at(code, name, false).filter(|&it| !has_parameters(it))?;
+            let object = || self.expression(context, code.chain_start(name)..name - 1);
+            let object = match code.before(name) {
+                Mark(b'.') => object(),
+                CppTokenKind::ARROW => self.through_arrow(object()),
+                _ => return None,
+            };
+            let body = self.definition_context(&Instance::plain(definition));
+            let tokens = Some(body.code.macro_body()).filter(|it| body.code.kind(it.start) == Name)?;
+            let first =
+                Some(self.member_of_object(&object, body.code.word(tokens.start))).filter(|it| !it.is_empty())?;
+            let rest = tokens.start + 1..tokens.end;
+            let last = self.rest_of_chain(&body, ChainOperand::Named(first, tokens.start), rest, |_, _| {});
+            Some(self.value_of(&body, last))
         })
     }
 

@@ -101,9 +101,9 @@ impl Rules for DeviceTreeRules<'_> {
             visible = visible_among(session, self.document.file, &files);
         }
         prefer(&mut visible, |file| *file == self.document.file && declares(file));
-        // A fragment that nothing includes may use any header's macro.
+        // A macro that is not in sight comes from a header that could not be followed, such as a symbolic link.
         let is_guess = visible.is_empty() && kind == Kind::Macro && spelling.starts_with(char::is_uppercase);
-        if is_guess && is_adrift(session, self.document) {
+        if is_guess {
             visible = files;
         }
         let documents = visible.into_iter().map(|file| session.document(file));
