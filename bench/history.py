@@ -10,6 +10,7 @@ import random
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -94,6 +95,28 @@ def measure_search(bench: Bench) -> None:
         report_share(f"`hist:`, {measure}", ours, "git log --name-status", theirs, "none")
 
 
+def measure_pickaxe(bench: Bench) -> None:
+    """The text is a name from the middle of history, and all commits are searched for it."""
+    patch = subprocess.check_output(
+        ["git", "-C", bench.tree, "log", "--skip=20", "-1", "-p", "-U0", "--", SUBJECT], text=True
+    )
+    name = patch.split()[-1].rstrip(";")
+    for option in ("-S", "-G"):
+        theirs = bench.typical("git", "-C", bench.tree, "log", "--oneline", option, name)
+        for measure, target in (("first", "at most 0.7"), ("repeated", "under 0.05")):
+            ours = bench.run(bench.binary, "log", option, name)
+            if ours.lines != theirs.lines:
+                sys.exit(f"log {option} found {ours.lines} commits, and git {theirs.lines}")
+            report_share(
+                f"`log {option}`, {measure}",
+                ours.seconds,
+                f"git log {option}",
+                theirs.seconds,
+                target if option == "-S" else "none",
+            )
+        shutil.rmtree(Path(bench.environment["SYMTRAIL_INDEX"], "cache"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--commits", type=int, default=100_000)
@@ -111,6 +134,7 @@ def main() -> None:
         log = ("log", "--follow", f"-{PAGE_ROWS}", "--", SUBJECT)
         measure_page(bench, "A file's log", f"/history/tree/{SUBJECT}", *log)
         measure_page(bench, "A blame", f"/xref/tree/{SUBJECT}?a=true", "blame", "--", SUBJECT)
+        measure_pickaxe(bench)
         measure_search(bench)
 
 

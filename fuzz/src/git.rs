@@ -8,7 +8,7 @@ use crate::input::line_and_rest;
 pub fn check(bytes: &[u8]) {
     _ = (ObjectId::parse(bytes), parse_messages(bytes).count(), parse_touches(bytes).count());
     _ = (parsers::parse_blame(bytes), parsers::parse_node(bytes));
-    parsers::parse_log(bytes);
+    _ = (parsers::parse_log(bytes), parsers::parse_line_log(bytes));
     if let Some(member) = parsers::parse_member(bytes, b"") {
         assert!(member.path.split(|byte| *byte == b'/').all(|name| name != b".." && !name.is_empty()));
     }

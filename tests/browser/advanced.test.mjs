@@ -23,7 +23,7 @@ browse(
     await open("/search?full=tea");
     assert.deepEqual(await files(page), ["a.c", "z.c"]);
     await page.getByRole("link", { name: "Search all projects" }).click();
-    await page.waitForURL("**searchall=true");
+    await page.waitForURL("**project=*");
     assert.deepEqual(await files(page), ["a.c", "z.c", "b.txt"]);
   },
   { javaScriptEnabled: false },
@@ -48,4 +48,42 @@ browse("old addresses end at their line", async ({ page, open }) => {
     await open(address);
     await page.locator(`#src .picked[name="${line}"]`).waitFor();
   }
+});
+
+browse("picking a project ends a search of all, and the header says which one a cookie chose", async ({ page, open }) => {
+  await open("/search?full=tea&searchall=true&n=2000");
+  await page.getByLabel("Projects to search").getByRole("option", { name: "q" }).click();
+  await page.getByLabel("Full search").press("Enter");
+  await page.waitForURL("**project=q");
+  assert.deepEqual(await files(page), ["b.txt"]);
+  for (const address of ["/search?full=tea", "/search?advanced=true"]) {
+    await open(address);
+    assert.equal(await page.locator("#project").inputValue(), "q");
+  }
+});
+
+browse("the address holds what a cookie chose, so that it can be shared", async ({ page, open }) => {
+  await open("/search?full=tea&sort=fullpath&project=p");
+  await open("/search?full=tea");
+  assert.match(page.url(), /\?full=tea&sort=fullpath&project=p$/);
+});
+
+for (const javaScriptEnabled of [true, false]) {
+  browse(
+    `the top box adds to the fields, ${javaScriptEnabled ? "with" : "without"} scripts`,
+    async ({ page, open }) => {
+      await open("/search?full=tea&nn=0");
+      await page.locator("#query").fill("int");
+      await page.locator("#query").press("Enter");
+      await page.waitForURL(/query=int.*full=tea/);
+      await page.locator("#results").getByText("Results 1 – 2 of 2").waitFor();
+      assert.equal(await page.getByLabel("Full search").inputValue(), "tea");
+    },
+    { javaScriptEnabled },
+  );
+}
+
+browse("an unknown type suggests the search without it", async ({ page, open }) => {
+  await open("/search?full=tea&type=klingon&nn=0");
+  assert.deepEqual(await page.locator(".steps code").allTextContents(), ["full:tea"]);
 });

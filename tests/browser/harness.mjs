@@ -1,4 +1,4 @@
-// The real binary on a scratch tree, seen through Chromium. Run one file with
+// The real binary on a scratch tree, seen through Chromium or Firefox. Run one file with
 //   SYMTRAIL=target/debug/symtrail node --test tests/browser/NAME.test.mjs
 
 import assert from "node:assert/strict";
@@ -12,7 +12,7 @@ import readline from "node:readline";
 import { after, before, test } from "node:test";
 
 const require = createRequire(new URL("../../.ci/package.json", import.meta.url));
-const { chromium } = require("playwright-core");
+const { chromium, firefox } = require("playwright-core");
 const axe = require("axe-core");
 
 /** Long enough for a loaded machine. No test measures speed. */
@@ -20,16 +20,22 @@ const PATIENCE = 60_000;
 
 export const PHONE = { viewport: { width: 390, height: 800 } };
 
-export function launch() {
-  const places = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, "chromium"));
-  return chromium.launch({ executablePath: places.find((place) => fs.existsSync(place)) });
+/** The program of that name on the `PATH`, if there is one. */
+export function program(name) {
+  const places = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.join(folder, name));
+  return places.find((place) => fs.existsSync(place));
 }
 
+export const launch = () => chromium.launch({ executablePath: program("chromium") });
+
+/** The channel is what lets Playwright drive a stock Firefox, over WebDriver BiDi. Playwright 1.66 needs a newer one than Debian's. */
+export const launchFirefox = () => firefox.launch({ channel: "moz-firefox", executablePath: program("firefox-esr") });
+
 /**
- * Serves the tree `p` under `/source` for the tests of one file. `prepare` gets `{ root, write, commit }`, and may
+ * Serves the tree `p` under `/source` for the tests of one file. `prepare` gets `{ root, write, commit, git }`, and may
  * return more arguments for `serve`. Paths given to `write` start in `p`.
  */
-export function site(prepare) {
+export function site(prepare, launchBrowser = launch) {
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "symtrail-")));
   const tree = path.join(root, "p");
   const env = { ...process.env, HOME: root, SYMTRAIL_INDEX: path.join(root, "index"), GIT_CONFIG_NOSYSTEM: "1" };
@@ -51,13 +57,13 @@ export function site(prepare) {
 
   before(async () => {
     fs.mkdirSync(tree);
-    const more = prepare({ root, write, commit }) ?? [];
+    const more = prepare({ root, write, commit, git }) ?? [];
     const args = ["serve", "--listen", "0", "--base-path", "/source", tree, ...more];
     server = spawn(path.resolve(process.env.SYMTRAIL), args, { env, stdio: ["ignore", "pipe", "ignore"] });
     const [url] = await once(readline.createInterface(server.stdout), "line");
     base = url.replace(/\/$/, "");
     while (await (await fetch(`${base}/api/progress`)).json()) await new Promise((done) => setTimeout(done, 50));
-    browser = await launch();
+    browser = await launchBrowser();
   });
   after(async () => {
     await browser?.close();

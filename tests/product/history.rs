@@ -85,7 +85,9 @@ fn a_revision_opens_under_its_old_name_and_its_links_stay_there() {
     assert!(server.get(&format!("/xref/p/e/?r={then}")).headers.contains(&format!("location: /xref/p/d?r={then}")));
     server.get(&format!("/xref/p/?r={first}")).has(&format!("href=\"old/?r={first}\""));
     server.get("/xref/p/use.c").has(&format!("id=\"permalink\" href=\"?r={last}\""));
-    let committed = |line| server.get(&format!("/xref/p/g.c?part=committed&commit={then}&line={line}&last=3")).body;
+    let committed = |line| {
+        server.get(&format!("/xref/p/g.c?part=committed&commit={then}&line={line}&last=3")).json()["lines"].to_string()
+    };
     assert_eq!([committed(3), committed(1)], [r#"{"first":1,"last":1}"#, "null"]);
     let own = server.get(&format!("/xref/p/use.c?def=2:22&r={then}"));
     assert!(own.headers.contains(&format!("location: /xref/p/use.c?r={then}#1\r")), "{}", own.headers);
@@ -99,7 +101,7 @@ fn diffs_commits_and_feeds_show_what_changed() {
     let [first, second, third, fourth] = moved_file(&p);
     let server = p.serve(&["."]).settled();
     let diff = format!("/diff/p/d/b.c?r1=/p/old/a.c@{first}&r2=/p/d/b.c@{fourth}");
-    server.get(&diff).has("int <mark>first</mark>;").has("int <mark>second</mark>;").has("10 unchanged lines hidden");
+    server.get(&diff).has("<mark>first</mark></a>;").has("<mark>second</mark></a>;").has("10 unchanged lines hidden");
     server.get(&format!("{diff}&format=u")).has("<del class=\"d\">1</del>").has("<span class=\"a it\">22</span>");
     assert!(server.get(&format!("{diff}&format=new&full=1")).has("keep10").body.find("first").is_none());
     server.get(&format!("/diff/p/d/b.c?r1={fourth}")).has("The text is the same");
@@ -107,7 +109,7 @@ fn diffs_commits_and_feeds_show_what_changed() {
     p.write("../change", server.get(&format!("/diff/p/d/b.c?r1={third}&format=text&action=download")).bytes);
     p.git(&["apply", "--check", "--reverse", "../change"]);
 
-    server.get(&format!("/commit/p/?r={first}")).has("2 files changed").has("int other;");
+    server.get(&format!("/commit/p/?r={first}")).has("2 files changed").has(">other</a>;");
     server.get(&format!("/commit/p/?r={third}")).has("renamed from old/a.c").has(&format!("?r={second}"));
     let feed = server.get("/rss/p/d/b.c");
     feed.has(&format!("<title>{} - Whistle</title>", &fourth[..8])).has("List of files:\n/p/old/a.c\n");
@@ -125,7 +127,8 @@ fn blame_passes_over_ignored_commits_and_marks_uncommitted_lines() {
     let file = "/xref/p/a%20%22b%22.c";
     let page = format!("{file}?a=true");
     assert_eq!(blamed(&server, &page), [&first, "", &second, &first]);
-    assert_eq!(attributes(&server, &page, "class=\"before\" href=\""), [format!("{file}?r={first}&#38;a=true#2")]);
+    let [before] = &attributes(&server, &page, "class=\"before\" href=\"")[..] else { panic!("one run has a past") };
+    assert!(server.get(&before.replace("&#38;", "&")).headers.contains(&format!("?r={first}&a=true#2")));
     assert_eq!(blamed(&server, &format!("{page}&r={second}")), [&*first, &second, &first]);
     assert_eq!(blamed(&server, "/xref/p/new.c?a=true"), [""]);
     assert_eq!(server.get(&format!("{file}?a=json")).json()["runs"].as_array().unwrap().len(), 4);

@@ -43,6 +43,7 @@ mod openapi;
 mod opengrok;
 mod operations;
 mod packages;
+mod pasting;
 mod pictures;
 mod private_commits;
 mod projects;

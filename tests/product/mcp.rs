@@ -78,18 +78,7 @@ fn what_an_agent_writes_loosely_still_leads_to_the_answer() {
     p.write("other.c", "static int boil(void) { return 0; }\n");
     let agent = &mut Piped::start(&p, ".", &[]);
     let rows = agent.rows("search", json!({ "query": "pot is empty" }));
-    assert_eq!(
-        rows,
-        [
-            "b.c (the words as a phrase)",
-            "2: // pot is empty",
-            "a.c",
-            "1: // the pot",
-            "2: // is empty",
-            "b.c",
-            "1: // empty"
-        ]
-    );
+    assert_eq!(rows, ["b.c", "2: // pot is empty", "1: // empty", "a.c", "2: // is empty", "1: // the pot"]);
     assert!(agent.call("search", json!({ "query": "emtpy" })).ends_with("spelled much like it: empty"));
     assert!(agent.call("def", json!({ "target": "boil" })).contains("several things have this name"));
     assert_eq!(agent.rows("callers", json!({ "target": "pot.c:boil" }))[0], "pot.c");

@@ -121,10 +121,11 @@ fn no_results_brings_searches_that_have_some() {
 fn a_bad_query_shows_its_place_and_is_no_error_while_it_is_typed() {
     let p = Scratch::indexed(&[("lib/a.c", "(x y\n")]);
     let server = p.serve(&[]).settled();
-    let page = server.get("/search?query=(x+y");
-    assert_eq!((page.status, between(&page.body, "<pre>", "</pre>")), (400, vec!["    (x y\n    ^"]));
+    assert_eq!(total(&server, "/search?query=(x+y"), "1", "it is found as a message");
+    let page = server.get("/search?query=(x");
+    assert_eq!((page.status, between(&page.body, "<pre>", "</pre>")), (400, vec!["    (x\n    ^"]));
     assert_eq!(total(&server, &links(&page, r#"class="steps""#, "</ul>")[0].0), "1");
-    assert_eq!(server.get("/search/so-far?query=(x+y").has("never closed").status, 200);
+    assert_eq!(server.get("/search/so-far?query=(x+z").has("never closed").status, 200);
     assert_eq!(server.get("/xref/p/old/a.c").has(r#"href="/xref/p/lib/a.c""#).status, 404);
 }
 

@@ -83,7 +83,7 @@ fn every_endpoint_of_ours_refuses_a_parameter_that_it_would_ignore() {
     let description = server.get("/api/openapi.json").json();
     let ours = description["paths"].as_object().unwrap().keys().filter(|path| !path.starts_with("/api/v1/"));
     let refused = ours.map(|path| server.get(&format!("{path}?under=src")).has("no parameter `under`").status);
-    assert_eq!(Vec::from_iter(refused), [400; 18]);
+    assert_eq!(Vec::from_iter(refused), [400; 20]);
     server.get("/api/refs?target=h&limit=1").has("arch, target, project, group");
     assert_eq!(server.get("/api/refs?target=h&target=build").has("`target` is given twice").status, 400);
     for address in

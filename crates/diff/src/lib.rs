@@ -27,6 +27,8 @@ pub enum Section<'a> {
     Same(Vec<(Line<'a>, Line<'a>)>),
     /// This many unchanged lines.
     Hidden(usize),
+    /// This many lines of the old and of the new text, with changes that are left out.
+    Skipped([usize; 2]),
     /// Lines that were replaced by others.
     Changed {
         /// The lines of the old text.
@@ -67,6 +69,65 @@ pub fn compare<'a>(old: &'a str, new: &'a str, context: usize) -> Vec<Section<'a
     sections
 }
 
+/// Leaves out the hunks in which no change `is_wanted`, unless that is all of them. It is asked with the removed and the
+/// added lines, and the numbers in the new text that those take.
+pub fn only_hunks<'a>(
+    sections: Vec<Section<'a>>,
+    is_wanted: impl Fn(&[Line], &[Line], Range<usize>) -> bool,
+) -> Vec<Section<'a>> {
+    let (mut kept, mut new_at, mut has_wanted) = (Vec::new(), 1, false);
+    for part in sections.chunk_by(|a, b| !matches!(a, Section::Hidden(_)) && !matches!(b, Section::Hidden(_))) {
+        let (mut lengths, mut is_kept) = ([0, 0], false);
+        for section in part {
+            if let Section::Changed { removed, added } = section {
+                is_kept |= is_wanted(removed, added, new_at..new_at + added.len());
+            }
+            let [old, new] = section.lengths();
+            (lengths, new_at) = ([lengths[0] + old, lengths[1] + new], new_at + new);
+        }
+        has_wanted |= is_kept;
+        match kept.last_mut() {
+            _ if is_kept => kept.extend_from_slice(part),
+            Some(gap @ (Section::Hidden(_) | Section::Skipped(_))) => {
+                let [old, new] = gap.lengths();
+                *gap = Section::Skipped([old + lengths[0], new + lengths[1]]);
+            }
+            _ => kept.push(if let [Section::Hidden(count)] = part {
+                Section::Hidden(*count)
+            } else {
+                Section::Skipped(lengths)
+            }),
+        }
+    }
+    if has_wanted { kept } else { sections }
+}
+
+impl Section<'_> {
+    /// How many lines of the old and of the new text it covers.
+    pub fn lengths(&self) -> [usize; 2] {
+        match self {
+            Section::Same(pairs) => [pairs.len(); 2],
+            Section::Hidden(count) => [*count; 2],
+            Section::Skipped(counts) => *counts,
+            Section::Changed { removed, added } => [removed.len(), added.len()],
+        }
+    }
+}
+
+/// The number in `old` of the line that `number` is in `new`, or of the one that it replaced or was put before.
+pub fn line_before(old: &str, new: &str, number: usize) -> usize {
+    let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
+    let index = number.saturating_sub(1);
+    let found = match changed_lines(&old, &new).into_iter().rfind(|(_, after)| after.start <= index) {
+        Some((before, after)) if index < after.end => {
+            before.start + (index - after.start).min(before.len().saturating_sub(1))
+        }
+        Some((before, after)) => before.end + index - after.end,
+        None => index,
+    };
+    (found + 1).min(old.len().max(1))
+}
+
 /// For each line of `new`, the index of the same line in `old`, unless it has changed.
 pub fn line_map(old: &str, new: &str) -> Vec<Option<usize>> {
     let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
@@ -82,8 +143,8 @@ pub fn line_map(old: &str, new: &str) -> Vec<Option<usize>> {
 /// The hunks of a unified diff, as `patch` reads them.
 pub fn patch(sections: &[Section]) -> String {
     let (mut patch, mut passed) = (String::new(), [0, 0]);
-    for hunk in sections.split_inclusive(|section| matches!(section, Section::Hidden(_))) {
-        let (mut lines, mut hidden) = (Vec::new(), 0);
+    for hunk in sections.split_inclusive(|section| matches!(section, Section::Hidden(_) | Section::Skipped(_))) {
+        let (mut lines, mut hidden) = (Vec::new(), [0, 0]);
         for section in hunk {
             match section {
                 Section::Same(pairs) => lines.extend(pairs.iter().map(|(line, _)| (" ", line.text))),
@@ -91,7 +152,7 @@ pub fn patch(sections: &[Section]) -> String {
                     lines.extend(removed.iter().map(|line| ("-", line.text)));
                     lines.extend(added.iter().map(|line| ("+", line.text)));
                 }
-                Section::Hidden(count) => hidden = *count,
+                Section::Hidden(_) | Section::Skipped(_) => hidden = section.lengths(),
             }
         }
         let counts = ["+", "-"].map(|other_side| lines.iter().filter(|(sign, _)| *sign != other_side).count());
@@ -102,7 +163,7 @@ pub fn patch(sections: &[Section]) -> String {
         for (sign, text) in lines {
             patch.extend([sign, text, if text.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" }]);
         }
-        passed = [0, 1].map(|side| passed[side] + counts[side] + hidden);
+        passed = [0, 1].map(|side| passed[side] + counts[side] + hidden[side]);
     }
     patch
 }
@@ -183,6 +244,20 @@ mod tests {
         assert_eq!(hunks, "@@ -2,3 +2,3 @@\n b\n-c\n+C\n d\n@@ -7,1 +7,2 @@\n g\n+h\n\\ No newline at end of file\n");
         assert_eq!(patch(&compare("", "a\n", 3)), "@@ -0,0 +1,1 @@\n+a\n");
         assert_eq!(patch(&compare("a\n", "a\n", 3)), "");
+    }
+
+    #[test]
+    fn a_hunk_keeps_its_numbers_when_others_are_left_out() {
+        let sections = compare("a\nb\nc\nd\ne\nf\n", "new\nnew\na\nb\nc\nd\nE\nf\n", 1);
+        let last = only_hunks(sections.clone(), |_, _, lines| lines == (7..8));
+        assert_eq!(patch(&last), "@@ -4,3 +6,3 @@\n d\n-e\n+E\n f\n");
+        assert_eq!(only_hunks(sections.clone(), |_, _, _| false), sections);
+    }
+
+    #[test]
+    fn a_line_leads_to_its_place_before_the_change() {
+        let before = |number| line_before("a\nb\nc\n", "x\ny\na\nB\nB\nc\nz\n", number);
+        assert_eq!([1, 2, 3, 4, 5, 6, 7].map(before), [1, 1, 1, 2, 2, 3, 3]);
     }
 
     #[test]

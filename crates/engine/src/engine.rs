@@ -10,7 +10,8 @@ use crate::error::Result;
 
 /// The caches for `hist:`. Each has a bound of its own, so that bulky messages cannot push out the changes, which cost
 /// far more to read.
-pub const HISTORY_CACHES: [&str; 3] = [ANCESTRIES, MESSAGES, TOUCHES];
+pub const HISTORY_CACHES: [&str; 4] = [ANCESTRIES, MESSAGES, SEARCHES, TOUCHES];
+pub const SEARCHES: &str = "searches";
 pub const ANCESTRIES: &str = "ancestries";
 pub const MESSAGES: &str = "messages";
 pub const TOUCHES: &str = "touches";

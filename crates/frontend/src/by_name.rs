@@ -8,7 +8,7 @@ use symtrail_outline::{Flags, Key, Kind, Role, Symbol, base_name, name_parts};
 
 use crate::rules::{Certainty, Resolution, Site, WantedSites, rules_for};
 use crate::session::{Document, Session};
-use crate::{FileId, redeclarations};
+use crate::{FileId, prefer, redeclarations};
 
 /// A guess opens only the nearest files: nobody reads further down a list of guesses, and `size` is in thousands.
 const MAX_FILES_FOR_A_GUESS: usize = 200;
@@ -18,6 +18,9 @@ pub fn look_up(session: &Session, written: &str) -> Resolution {
     // Headings, make targets and operators may hold the very characters that part a qualified name.
     let mut sites = with_scope(session, &[], written);
     let mut certainty = Certainty::Guess;
+    if let Some(found) = sites.is_empty().then(|| after_keyword(session, written)).flatten() {
+        return found;
+    }
     if sites.is_empty()
         && let (scope, name) = split(written)
         && name != written
@@ -26,6 +29,9 @@ pub fn look_up(session: &Session, written: &str) -> Resolution {
         let mut is_guess = false;
         if sites.is_empty() {
             (sites, is_guess) = inherited(session, &scope, name);
+        }
+        if sites.is_empty() {
+            (sites, is_guess) = reexported(session, &scope, name);
         }
         certainty = if sites.is_empty() || is_guess { Certainty::Guess } else { Certainty::OneOf };
     }
@@ -40,6 +46,55 @@ pub fn look_up(session: &Session, written: &str) -> Resolution {
         )
     });
     Resolution::new(sites, certainty)
+}
+
+/// What `struct inode` or `fn boil` stands for: the symbols of that name, and of that kind if it is one.
+fn after_keyword(session: &Session, written: &str) -> Option<Resolution> {
+    const KEYWORDS: &str = "struct union enum class interface trait typedef type namespace mod fn func def function";
+    let (keyword, name) = written.split_once(char::is_whitespace)?;
+    KEYWORDS.split(' ').find(|known| *known == keyword)?;
+    let mut found = look_up(session, name.rsplit(char::is_whitespace).find(|word| *word != "*")?.trim_matches('*'));
+    let kind_of = |site: &Site| session.symbol(*site).map(|(_, symbol)| symbol.kind);
+    let is_of_function = keyword.starts_with('f') || keyword == "def";
+    prefer(&mut found.sites, |site| {
+        kind_of(site).is_some_and(|it| if is_of_function { it.is_callable() } else { it.is_type() })
+    });
+    prefer(&mut found.sites, |site| kind_of(site).is_some_and(|it| it.word() == keyword));
+    Some(Resolution::new(found.sites, Certainty::OneOf)).filter(|it| !it.sites.is_empty())
+}
+
+/// What the module `scope` imports as `name`, as `flask` does with `Flask`, and whether that is a guess.
+fn reexported(session: &Session, scope: &[&str], name: &str) -> (Vec<Site>, bool) {
+    let is_the_module = |file: &FileId| {
+        let path = String::from_utf8_lossy(&session.project.path(*file)).replace('-', "_");
+        session.languages.frontend(session.project.language(*file)).is_module(&path, scope)
+    };
+    let mut sites = Vec::new();
+    for document in
+        session.project.files_mentioning(name).into_iter().filter(is_the_module).map(|it| session.document(it))
+    {
+        let (rules, text) = (rules_for(session, document), session.text(document));
+        let imports = document
+            .outline
+            .imports()
+            .filter(|import| import.alias == name || (import.alias.is_empty() && import.span.of(text) == name));
+        sites.extend(imports.flat_map(|import| rules.follow(&import).sites));
+    }
+    if !sites.is_empty() {
+        return (sites, false);
+    }
+    // A package that exports with `*` does not spell the name.
+    let is_inside = |site: &Site| {
+        let path = session.project.path(site.file);
+        scope.last().is_some_and(|package| path.rsplit(|byte| *byte == b'/').nth(1) == Some(package.as_bytes()))
+    };
+    let is_outermost = |site: &Site| session.symbol(*site).is_some_and(|(_, symbol)| symbol.parent.is_none());
+    let has_modules =
+        |site: &Site| session.languages.frontend(session.project.language(site.file)).has_import_aliases();
+    (
+        with_scope(session, &[], name).into_iter().filter(is_inside).filter(is_outermost).filter(has_modules).collect(),
+        true,
+    )
 }
 
 /// The scopes and the last part of a qualified name.
@@ -130,18 +185,17 @@ fn is_module(session: &Session, document: &Document, written: &[&str]) -> bool {
     written.is_empty() || session.languages.frontend(document.language).is_module(&path(), written)
 }
 
-/// The member `name` of the nearest bases of the class `scope` that have one, and whether the way there had a guess in
-/// it.
+/// The member `name` of the class `scope` or of its nearest bases that have one, and whether the way there had a guess
+/// in it.
 fn inherited(session: &Session, scope: &[&str], name: &str) -> (Vec<Site>, bool) {
     let Some((class, outer)) = scope.split_last().filter(|_| !files_naming(session, name).is_empty()) else {
         return (Vec::new(), false);
     };
-    let own = with_scope(session, outer, class);
+    let own = Some(with_scope(session, outer, class)).filter(|own| !own.is_empty() || outer.is_empty());
+    let (own, is_own_a_guess) = own.map_or_else(|| reexported(session, outer, class), |own| (own, false));
     for may_guess in [false, true] {
         let (mut classes, mut seen) = (own.clone(), HashSet::default());
         while !classes.is_empty() && !session.is_out_of_time() {
-            let bases = classes.iter().flat_map(|&class| bases(session, class, may_guess));
-            classes = bases.filter(|&base| seen.insert(base)).collect();
             let members = classes.iter().filter_map(|&class| session.symbol(class)).flat_map(|(document, class)| {
                 let members = document.outline.named(name).filter(move |member| member.parent == Some(class.id));
                 members.map(|member| document.site(&member))
@@ -149,8 +203,10 @@ fn inherited(session: &Session, scope: &[&str], name: &str) -> (Vec<Site>, bool)
             let members: Vec<Site> =
                 members.flat_map(|member| redeclarations(session, member, WantedSites::All)).collect();
             if !members.is_empty() {
-                return (members, may_guess);
+                return (members, may_guess || is_own_a_guess);
             }
+            let bases = classes.iter().flat_map(|&class| bases(session, class, may_guess));
+            classes = bases.filter(|&base| seen.insert(base)).collect();
         }
     }
     (Vec::new(), false)

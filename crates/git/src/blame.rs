@@ -129,7 +129,7 @@ pub fn parse_blame(output: &[u8]) -> Vec<(Range<u32>, Arc<LineOrigin>)> {
 }
 
 /// Undoes the C-style quoting that git applies to a path with unusual bytes.
-fn unquoted(written: &[u8]) -> Vec<u8> {
+pub(crate) fn unquoted(written: &[u8]) -> Vec<u8> {
     let [b'"', quoted @ .., b'"'] = written else { return written.to_vec() };
     let (mut rest, mut path) = (quoted, Vec::new());
     loop {

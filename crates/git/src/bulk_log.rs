@@ -7,10 +7,11 @@ use bstr::ByteSlice;
 
 use crate::{Cancel, ObjectId, Renames, Repository, Result, RunLimits, Subcommand};
 
-const MAX_OUTPUT_BYTES: u64 = 1 << 30;
+/// The caller's `Cancel` is the only limit on time.
+pub(crate) const BULK_LIMITS: RunLimits = RunLimits { time: Duration::MAX, output_bytes: 1 << 30 };
 
 /// Passed explicitly, so that the result does not depend on the repository's `diff.renameLimit`.
-const RENAME_LIMIT: &str = "-l2000";
+pub(crate) const RENAME_LIMIT: &str = "-l2000";
 
 /// The format of [`Repository::messages`]. A cache of that output must include this in its key.
 pub const MESSAGE_FORMAT: &str = "--format=%H%n%ad%n%an <%ae>%n%B";
@@ -31,26 +32,22 @@ pub struct Touch<'a> {
 
 impl Repository {
     /// Lists the ids of `tip` and its ancestors, one per line and newest first. Merges are left out.
-    pub fn ancestry(&self, tip: &ObjectId, time: Duration, cancel: &Cancel) -> Result<Vec<u8>> {
+    pub fn ancestry(&self, tip: &ObjectId, cancel: &Cancel) -> Result<Vec<u8>> {
         let command = self.git(Subcommand::RevList, cancel).args(["--date-order", "--no-merges", tip.as_str()]);
-        command.path(b"").limits(bulk_limits(time)).output()
+        command.path(b"").buffered().limits(BULK_LIMITS).output()
     }
 
     /// Reads the messages of the commits in `ids`, which has one id per line. [`parse_messages`] parses the output.
-    pub fn messages(&self, ids: &[u8], time: Duration, cancel: &Cancel) -> Result<Vec<u8>> {
+    pub fn messages(&self, ids: &[u8], cancel: &Cancel) -> Result<Vec<u8>> {
         let options = ["--no-walk=unsorted", "--stdin", "-z", "--date=default", MESSAGE_FORMAT];
-        self.git(Subcommand::Log, cancel).args(options).input(ids.to_vec()).limits(bulk_limits(time)).output()
+        self.git(Subcommand::Log, cancel).args(options).input(ids.to_vec()).buffered().limits(BULK_LIMITS).output()
     }
 
     /// Lists the files that each commit in `ids` changed. [`parse_touches`] parses the output.
-    pub fn touches(&self, ids: &[u8], renames: Renames, time: Duration, cancel: &Cancel) -> Result<Vec<u8>> {
+    pub fn touches(&self, ids: &[u8], renames: Renames, cancel: &Cancel) -> Result<Vec<u8>> {
         let options = ["--stdin", "-r", "--root", "-z", "--name-status", renames.option(), RENAME_LIMIT];
-        self.git(Subcommand::DiffTree, cancel).args(options).input(ids.to_vec()).limits(bulk_limits(time)).output()
+        self.git(Subcommand::DiffTree, cancel).args(options).input(ids.to_vec()).buffered().limits(BULK_LIMITS).output()
     }
-}
-
-fn bulk_limits(time: Duration) -> RunLimits {
-    RunLimits { time, output_bytes: MAX_OUTPUT_BYTES }
 }
 
 /// Splits the output of [`Repository::messages`] into each commit's id, date and text. The text is the author's

@@ -5,6 +5,7 @@ use std::io::Read;
 
 use symtrail_platform::path_from_bytes;
 
+use crate::slots::PROCESSES;
 use crate::{Cancel, Process, Repository, Result, RunLimits};
 
 const NO_FILE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
@@ -121,7 +122,7 @@ pub(crate) fn isolated_git() -> std::process::Command {
 }
 
 impl GitCommand {
-    /// Adds an argument. Never pass text from a user: use [`GitCommand::path`] or [`Repository::resolve`] for that.
+    /// Adds an argument. Never pass text from a user as a whole one: use [`GitCommand::path`] or [`Repository::resolve`] for that.
     pub fn arg(mut self, argument: impl AsRef<OsStr>) -> GitCommand {
         self.program.arg(argument);
         self
@@ -138,9 +139,27 @@ impl GitCommand {
         self.arg("--").args((!path.is_empty()).then(|| path_from_bytes(path).into_owned()))
     }
 
+    /// The same with several paths.
+    pub fn paths(self, paths: &[Vec<u8>]) -> GitCommand {
+        let is_everything = paths.iter().any(Vec::is_empty);
+        self.arg("--").args(paths.iter().filter(|_| !is_everything).map(|path| path_from_bytes(path).into_owned()))
+    }
+
     /// Sets the whole of git's standard input. To write it in parts, use [`Process::take_input`].
     pub fn input(self, bytes: Vec<u8>) -> GitCommand {
         GitCommand { input: Some(bytes), ..self }
+    }
+
+    /// Sets one more of git's settings. A command takes only one.
+    pub(crate) fn setting(mut self, name: &str, value: &str) -> GitCommand {
+        self.program.envs([("GIT_CONFIG_COUNT", "1"), ("GIT_CONFIG_KEY_0", name), ("GIT_CONFIG_VALUE_0", value)]);
+        self
+    }
+
+    /// Spares a system call for each commit, which git otherwise makes when it writes to a pipe.
+    pub(crate) fn buffered(mut self) -> GitCommand {
+        self.program.env("GIT_FLUSH", "0");
+        self
     }
 
     /// Replaces the default limits on time and output.
@@ -151,7 +170,13 @@ impl GitCommand {
     /// Starts git. If too many git processes are running, this first waits, and the wait counts towards the time limit.
     pub fn spawn(self) -> Result<Process> {
         crate::version::check(self.limits, &self.cancel)?;
-        Process::start(self.program, self.input, self.limits, self.cancel)
+        Process::start(self.program, self.input, self.limits, self.cancel, Some(&PROCESSES))
+    }
+
+    /// The same for a process of a scan, which has a slot of its own.
+    pub(crate) fn spawn_uncounted(self) -> Result<Process> {
+        crate::version::check(self.limits, &self.cancel)?;
+        Process::start(self.program, self.input, self.limits, self.cancel, None)
     }
 
     /// Runs git to its end, and returns its standard output.

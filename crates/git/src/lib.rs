@@ -24,6 +24,8 @@ mod process;
 mod refs;
 mod repository;
 mod revision;
+mod scan;
+mod search;
 mod slots;
 mod trust;
 mod version;
@@ -37,15 +39,19 @@ pub use contents::{GitEntry, NodeKind};
 pub use error::{Error, Result};
 pub use head_and_tags::Tags;
 pub use lineage::Lineage;
-pub use log::{FileChange, FileLog, FileState, GitCommit};
+pub use log::{FileChange, FileLog, FileState, GitCommit, parse_log};
 pub use process::{Process, RunLimits};
 pub use repository::{GIT_FOLDER_NAMES, Repository};
 pub use revision::{ObjectId, PublicHistory};
+pub use scan::{ChangeFilter, ChangeScan, LineTest};
+pub use search::{LineChange, parse_line_log};
 use symtrail_cancel::Cancel;
 pub use whole_tree::{Blobs, Member, MemberKind};
 
 /// The parsers of git's output, exposed for the fuzzer.
 #[doc(hidden)]
 pub mod parsers {
-    pub use crate::{blame::parse_blame, contents::parse_node, log::parse_log, whole_tree::parse_member};
+    pub use crate::{
+        blame::parse_blame, contents::parse_node, log::parse_log, search::parse_line_log, whole_tree::parse_member,
+    };
 }

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use crate::{Cancel, ObjectId, Renames, Repository, Result, Subcommand};
 
 /// Fields are separated by NUL, the one byte that no name or message can contain.
-const FORMAT: [&str; 2] = ["-z", "--format=%H%x00%P%x00%an%x00%ae%x00%at%x00%ct%x00%B"];
+pub(crate) const FORMAT: [&str; 2] = ["-z", "--format=%H%x00%P%x00%an%x00%ae%x00%at%x00%ct%x00%B"];
 
 const SUBMODULE_MODE: &[u8] = b"160000";
 const ABSENT_MODE: &[u8] = b"000000";
@@ -51,6 +51,8 @@ pub struct FileState {
     pub id: ObjectId,
     /// Whether `id` is a commit of a submodule.
     pub is_submodule: bool,
+    /// Its type and permissions, such as `0o100755`.
+    pub mode: u32,
 }
 
 /// The commits that changed one file.
@@ -221,7 +223,7 @@ fn first_changes(rows: Vec<(GitCommit, Vec<FileChange>)>) -> impl Iterator<Item 
     rows.into_iter().filter_map(|(commit, changes)| Some((commit, changes.into_iter().next()?)))
 }
 
-fn parse_commit<'a>(fields: &mut impl Iterator<Item = &'a [u8]>) -> Option<GitCommit> {
+pub(crate) fn parse_commit<'a>(fields: &mut impl Iterator<Item = &'a [u8]>) -> Option<GitCommit> {
     Some(GitCommit {
         id: ObjectId::parse(fields.next()?)?,
         parents: fields.next()?.split_str(" ").filter_map(ObjectId::parse).collect(),
@@ -251,7 +253,8 @@ fn parse_change<'a>(fields: &mut impl Iterator<Item = &'a [u8]>) -> Option<FileC
     let new_path = if matches!(status, [b'R' | b'C', b'0'..=b'9', ..]) { fields.next()? } else { old_path };
     let state = |path: &[u8], id: &[u8], mode: &[u8]| {
         let id = ObjectId::parse(id).filter(|_| mode != ABSENT_MODE)?;
-        Some(FileState { path: path.to_vec(), id, is_submodule: mode == SUBMODULE_MODE })
+        let (is_submodule, mode) = (mode == SUBMODULE_MODE, u32::from_str_radix(mode.to_str().ok()?, 8).ok()?);
+        Some(FileState { path: path.to_vec(), id, is_submodule, mode })
     };
     Some(FileChange { before: state(old_path, old_id, old_mode), after: state(new_path, new_id, new_mode) })
 }

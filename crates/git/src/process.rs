@@ -11,10 +11,10 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use symtrail_cancel::Cancel;
 
-use crate::slots::Slot;
+use crate::slots::{Slot, Slots};
 use crate::{Error, Result};
 
-const WATCH_INTERVAL: Duration = Duration::from_millis(25);
+pub(crate) const WATCH_INTERVAL: Duration = Duration::from_millis(25);
 const MAX_STDERR_BYTES: u64 = 4096;
 
 /// The most that one run of git may take.
@@ -44,7 +44,7 @@ pub struct Process {
     watched: Arc<Mutex<WatchedChild>>,
     /// The watcher ends when this is dropped.
     _alive: Sender<()>,
-    _slot: Slot,
+    _slot: Option<Slot>,
 }
 
 struct WatchedChild {
@@ -58,6 +58,7 @@ impl Process {
         input: Option<Vec<u8>>,
         limits: RunLimits,
         cancel: Cancel,
+        slots: Option<&'static Slots>,
     ) -> Result<Process> {
         let started = Instant::now();
         let reason_to_stop = move || match cancel.is_cancelled() {
@@ -66,8 +67,9 @@ impl Process {
         };
         let slot = loop {
             reason_to_stop().map_or(Ok(()), Err)?;
-            if let Some(slot) = Slot::take_within(WATCH_INTERVAL) {
-                break slot;
+            match slots.map(|slots| slots.take_within(WATCH_INTERVAL)) {
+                Some(None) => {}
+                slot => break slot.flatten(),
             }
         };
         let spawned = program.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
@@ -178,7 +180,7 @@ mod tests {
     fn run(script: &str, limits: RunLimits) -> Result<usize> {
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", script]);
-        Ok(Process::start(shell, None, limits, Cancel::default())?.read_to_end(&mut Vec::new())?)
+        Ok(Process::start(shell, None, limits, Cancel::default(), None)?.read_to_end(&mut Vec::new())?)
     }
 
     #[test]

@@ -4,29 +4,38 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
-const MAX_PROCESSES: usize = 16;
+/// For commands that end by themselves.
+pub static PROCESSES: Slots = Slots::new(16);
 
-static TAKEN: Mutex<usize> = Mutex::new(0);
-static FREED: Condvar = Condvar::new();
+/// For searches of history. The processes that one keeps running take no other slot, since it could then wait for
+/// a slot that only it can free.
+pub static SEARCHES: Slots = Slots::new(4);
 
-/// A permit to run one process, released when it is dropped.
-pub struct Slot(());
+pub struct Slots {
+    free: Mutex<usize>,
+    freed: Condvar,
+}
 
-impl Slot {
+/// A permit, released when it is dropped.
+pub struct Slot(&'static Slots);
+
+impl Slots {
+    const fn new(count: usize) -> Slots {
+        Slots { free: Mutex::new(count), freed: Condvar::new() }
+    }
+
     /// Waits up to `timeout` for a free slot.
-    pub fn take_within(timeout: Duration) -> Option<Slot> {
-        let mut taken = TAKEN.lock();
-        FREED.wait_while_for(&mut taken, |taken| *taken == MAX_PROCESSES, timeout);
-        (*taken < MAX_PROCESSES).then(|| {
-            *taken += 1;
-            Slot(())
-        })
+    pub fn take_within(&'static self, timeout: Duration) -> Option<Slot> {
+        let mut free = self.free.lock();
+        self.freed.wait_while_for(&mut free, |free| *free == 0, timeout);
+        *free = free.checked_sub(1)?;
+        Some(Slot(self))
     }
 }
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        *TAKEN.lock() -= 1;
-        FREED.notify_one();
+        *self.0.free.lock() += 1;
+        self.0.freed.notify_one();
     }
 }

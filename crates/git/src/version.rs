@@ -18,7 +18,13 @@ pub(crate) fn check(limits: RunLimits, cancel: &Cancel) -> Result<()> {
     }
     let mut program = crate::command::isolated_git();
     program.arg("version");
-    let printed = std::io::read_to_string(Process::start(program, None, limits, cancel.clone())?)?;
+    let printed = std::io::read_to_string(Process::start(
+        program,
+        None,
+        limits,
+        cancel.clone(),
+        Some(&crate::slots::PROCESSES),
+    )?)?;
     if !is_new_enough(&printed) {
         return Err(Error::OldProgram(printed.trim().to_owned()));
     }

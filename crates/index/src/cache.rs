@@ -18,6 +18,7 @@ use crate::{ItemKey, Result, Store};
 
 /// Once a project's cache is larger than this, its oldest entries are evicted.
 const MAX_BYTES: u64 = 256 << 20;
+const TRIM_INTERVAL_BYTES: u64 = 1 << 20;
 
 /// A project's cache. Entries may be evicted at any time, and an I/O error counts as a miss.
 pub struct Cache {
@@ -60,10 +61,13 @@ impl Cache {
         read_entry(&self.folder, name)
     }
 
-    /// Stores an entry, and evicts the oldest if the cache is over its limit.
+    /// Stores an entry, and from time to time evicts the oldest if the cache is over its limit.
     pub fn put(&self, name: &ItemKey, bytes: &[u8]) {
         let _ = fs::create_dir_all(&self.folder).and_then(|()| write_entry(&self.folder, name, bytes));
-        self.trim();
+        // Trimming lists every entry, so it is done about once for each mebibyte that is stored.
+        if fastrand::u64(..TRIM_INTERVAL_BYTES) < on_disk(bytes.len() as u64) {
+            self.trim();
+        }
     }
 
     /// Deletes every entry.
@@ -77,7 +81,7 @@ impl Cache {
         entries.sort_by_key(|(metadata, _)| std::cmp::Reverse(metadata.modified().ok()));
         let mut total = 0;
         for (metadata, path) in entries {
-            total += metadata.len();
+            total += on_disk(metadata.len());
             if total > MAX_BYTES {
                 let _ = fs::remove_file(path);
             }
@@ -102,6 +106,11 @@ impl UnitResults {
         let mut entries = fs::read_dir(&self.folder)?.flatten().filter(|entry| !kept.contains(&entry.file_name()));
         entries.try_for_each(|entry| fs::remove_file(entry.path()))
     }
+}
+
+/// The smallest file takes a block, so this also bounds the number of entries.
+fn on_disk(bytes: u64) -> u64 {
+    bytes.max(4096)
 }
 
 fn read_entry(folder: &Path, name: &ItemKey) -> Option<Vec<u8>> {

@@ -5,7 +5,8 @@ use std::path::Path;
 use bstr::{ByteSlice, ByteVec};
 use symtrail_protocol::{
     Cancel, Client, DiskPaths, Error, FindFiles, GetFreshness, GetIndexInfo, LocatePath, LocateWorkingFolder, Location,
-    PathLookup, Query, Result, SelectProjects, TargetFile, Warning, WhyNotSearched, os_bytes, path_from_bytes,
+    LogSubject, PathLookup, Query, Result, SelectProjects, TargetFile, Warning, WhyNotSearched, os_bytes,
+    path_from_bytes,
 };
 
 use crate::handler::Tools;
@@ -42,8 +43,8 @@ impl<'a> CallScope<'a> {
         self.client.within(self.tools.time_limit)
     }
 
-    pub fn projects_for(&self, query: &Query) -> Result<Vec<String>> {
-        self.client.ask(SelectProjects { names: self.names.clone(), query: Some(query.clone()) })
+    pub fn projects_for(&self, query: Option<&Query>) -> Result<Vec<String>> {
+        self.client.ask(SelectProjects { names: self.names.clone(), query: query.cloned() })
     }
 
     /// The file or folder that was written, or with none the root of each covered project.
@@ -68,6 +69,14 @@ impl<'a> CallScope<'a> {
                 Ok(place)
             }
             lookup => Err(self.not_found(written, lookup)),
+        }
+    }
+
+    /// What a log is of: what was written, or else each covered project.
+    pub fn log_subject(&self, written: Option<&str>) -> Result<LogSubject> {
+        match written {
+            Some(_) => LogSubject::read(&self.client, written, &self.names, false),
+            None => Ok(LogSubject { places: self.places(None)?, ..Default::default() }),
         }
     }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use bstr::ByteSlice;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 /// The full id of a commit, in hexadecimal.
@@ -26,6 +28,16 @@ impl fmt::Display for CommitId {
     }
 }
 
+/// A time in seconds since 1970, as in `2024-05-01T12:00:00Z`.
+pub fn timestamp(seconds: i64) -> String {
+    Timestamp::from_second(seconds).unwrap_or_default().to_string()
+}
+
+/// Its day in UTC, as in `2024-05-01`.
+pub fn day(seconds: i64) -> String {
+    Timestamp::from_second(seconds).unwrap_or_default().strftime("%Y-%m-%d").to_string()
+}
+
 /// One commit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Commit {
@@ -48,6 +60,13 @@ impl Commit {
     pub fn summary_and_body(&self) -> (&str, &str) {
         let (summary, body) = self.message.split_once('\n').unwrap_or((&self.message, ""));
         (summary.trim(), body.trim_start_matches(['\r', '\n']))
+    }
+}
+
+/// In one line, as in `1a2b3c4d 2024-05-01 Name: Subject`.
+impl fmt::Display for Commit {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} {} {}: {}", self.id.short(), day(self.time), self.author, self.summary_and_body().0)
     }
 }
 
@@ -132,9 +151,20 @@ pub struct ChangedFile {
     pub after: Option<PastPath>,
     /// Whether both sides are files, and their bytes differ.
     pub is_edited: bool,
+    /// git's modes of the two sides, if they differ.
+    pub modes: Option<(u32, u32)>,
 }
 
 impl ChangedFile {
+    /// In a few words, if the file was added, deleted or renamed.
+    pub fn fate(&self) -> Option<String> {
+        match (&self.before, &self.after) {
+            (None, _) => Some("added".to_owned()),
+            (_, None) => Some("deleted".to_owned()),
+            (Some(old), Some(new)) => (old.path != new.path).then(|| format!("renamed from {}", old.path.as_bstr())),
+        }
+    }
+
     /// The file after the change, or before it if it was deleted.
     pub fn latest(&self) -> &PastPath {
         self.after.as_ref().or(self.before.as_ref()).expect("a change has a side")
@@ -165,6 +195,8 @@ pub struct LineSource {
     pub summary: Option<String>,
     /// The number of the first line in that commit.
     pub line: u32,
+    /// The file's path in that commit. `None` if it was not in the project then.
+    pub path: Option<Vec<u8>>,
     /// The commit and the path of the file just before the change.
     pub previous: Option<(CommitId, Vec<u8>)>,
     /// Why the lines may be older than this commit.

@@ -22,7 +22,9 @@
 #![warn(missing_docs)]
 
 mod access;
+mod changes;
 mod client;
+mod commit_search;
 mod document;
 mod error;
 pub mod figures;
@@ -42,10 +44,13 @@ mod service;
 mod status;
 mod suggest;
 mod target;
+mod typed_query;
 mod warning;
 
 pub use access::*;
+pub use changes::*;
 pub use client::*;
+pub use commit_search::*;
 pub use document::*;
 pub use error::*;
 pub use files::*;
@@ -70,8 +75,9 @@ pub use symtrail_lang::{
 };
 pub use symtrail_platform::{os_bytes, path_from_bytes};
 pub use symtrail_query::{
-    Case, Field, FileTrait, ParsedQuery, PatternOptions, Query, QueryError, TextField, TextTerm, Value, composed,
-    parse as parse_query,
+    Case, Field, FileTrait, ParsedQuery, Pattern, PatternOptions, Place, Query, QueryError, TextField, TextTerm, Value,
+    composed, parse as parse_query,
 };
 pub use target::*;
+pub use typed_query::*;
 pub use warning::*;

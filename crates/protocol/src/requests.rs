@@ -89,8 +89,12 @@ requests! {
     SearchOverview { query: Query, projects: Vec<String>, page: PageRequest } -> Overview;
     /// A page of just one file, if it matches.
     SearchFile { query: Query, location: Location, page: PageRequest } -> SearchPage;
-    /// Every matching file in rank order, with all of its lines.
-    SearchAll { query: Query, projects: Vec<String> } -> Ending, streams File(FileMatch);
+    /// The lines of a file as it once was that have any term of the query, and how many more there are than `most`.
+    SearchPastFile { query: Query, path: PathVersion, most: usize } -> (Vec<LineMatch>, usize);
+    /// Every matching file in rank order, with all of its lines. `ranks_lines` is as in [`PageRequest`].
+    SearchAll { query: Query, projects: Vec<String>, ranks_lines: bool } -> Ending, streams File(FileMatch);
+    /// For each pasted place, the files that it may mean. Each has that line, unless all of them are too short.
+    LocatePlaces { places: Vec<Place>, projects: Vec<String> } -> Vec<Vec<FileMatch>>;
     /// Every file that matches a regex, by ripgrep's rules.
     Grep { request: GrepRequest } -> Ending, streams File(FileMatch);
     /// What a search of the bytes under a folder on disk must read. With no `lookup`, that is everything. With
@@ -103,7 +107,8 @@ requests! {
     Complete { kind: SuggestionKind, prefix: String, projects: Vec<String>, most: usize } -> Suggestions;
     /// Up to `most` words that are spelled much like `word`, the nearest first.
     Respell { kind: SuggestionKind, word: String, projects: Vec<String>, most: usize } -> Suggestions;
-    /// The best `most` files whose `PROJECT/path` has the letters of each word of `letters`, in order.
+    /// The best `most` files whose `PROJECT/path` has the letters of each word of `letters`, in order. A pasted place
+    /// or path finds its file too.
     FindFiles { letters: String, projects: Vec<String>, most: usize } -> FoundFiles;
     /// The languages that files of these projects are in, the commonest first.
     ListLanguages { projects: Vec<String> } -> Vec<Language>;
@@ -185,13 +190,17 @@ requests! {
     ReadPastText { location: Location, past: PastPath } -> Option<String>;
     /// Some `rows` of the log that leads to a revision, or else to the project's files.
     GetLog { location: Location, revision: Option<String>, rows: Range<usize>, with_files: bool } -> Log;
+    /// Up to `most` commits that changed the subject and pass `filter`, newest first within each repository. With
+    /// `patience`, it stops at the first chance after that long.
+    FindCommits { subject: LogSubject, revision: Option<String>, filter: CommitFilter, from: HistoryCursor, most: usize, patience: Option<Duration> } -> HistoryEnding, streams Commit(Box<FoundCommit>);
     /// How many rows the whole log has.
     CountCommits { location: Location, is_folder: bool } -> usize;
     /// One commit, and what it changed in the project.
     GetCommit { location: Location, revision: String } -> CommitDetails;
     /// Which commit last changed each line of a text file.
     Blame { path: PathVersion } -> Vec<BlameRun>;
-    /// For each line of a file as it is now, its number at a revision, unless it has changed since.
+    /// For each line of a file as it is now, its number at a revision, unless it has changed since. It may have had
+    /// another name then.
     MapLines { location: Location, revision: String } -> Vec<Option<usize>>;
 
     // The state of the index

@@ -6,7 +6,10 @@ use bstr::ByteSlice;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{FileMatch, LineMatch, Occurrence, RecordCard, RecordField, SymbolInfo, sentences};
+use crate::{
+    BlameRun, Commit, FileMatch, FoundCommit, LineMatch, Location, Occurrence, RecordCard, RecordField, SymbolInfo,
+    sentences, timestamp,
+};
 
 /// A file.
 #[derive(Serialize, ToSchema)]
@@ -79,10 +82,94 @@ impl FileMatch {
         FileRow::new(&self.project, &self.path)
     }
 
+    /// The JSON for the commits that made it match.
+    pub fn commit_rows(&self) -> Vec<CommitRow<'_>> {
+        self.commits.iter().map(|commit| commit.row(&self.project)).collect()
+    }
+
     /// The JSON for one of its lines.
     pub fn line_row<'a>(&'a self, line: &'a LineMatch) -> LineRow<'a> {
         LineRow { context: line.spans.is_empty(), ..LineRow::new(self.row(), line) }
     }
+}
+
+/// A commit.
+#[derive(Serialize, ToSchema)]
+pub struct CommitRow<'a> {
+    project: &'a str,
+    /// The whole id.
+    commit: &'a str,
+    author: &'a str,
+    email: &'a str,
+    /// The author date in UTC, as in `2024-05-01T12:00:00Z`.
+    date: String,
+    /// The first line of the message.
+    subject: &'a str,
+    /// The files whose changes made it match.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    paths: Vec<Cow<'a, str>>,
+}
+
+impl Commit {
+    /// Its JSON.
+    pub fn row<'a>(&'a self, project: &'a str) -> CommitRow<'a> {
+        let (Commit { id, author, author_email: email, time, .. }, subject) = (self, self.summary_and_body().0);
+        CommitRow { project, commit: id.as_str(), author, email, date: timestamp(*time), subject, paths: Vec::new() }
+    }
+}
+
+impl FoundCommit {
+    /// Its JSON.
+    pub fn row(&self) -> CommitRow<'_> {
+        let paths = self.files.iter().map(|file| file.latest().path.to_str_lossy()).collect();
+        CommitRow { paths, ..self.entry.commit.row(&self.repository.project) }
+    }
+}
+
+/// A line, with the commit that last changed it. That commit's fields are null if the line is not committed.
+#[derive(Serialize, ToSchema)]
+pub struct BlameRow<'a> {
+    #[serde(flatten)]
+    file: FileRow<'a>,
+    /// From 1.
+    pub line: u32,
+    /// The line, without its end.
+    pub text: &'a str,
+    /// The whole id.
+    pub commit: Option<&'a str>,
+    /// The author's name.
+    pub author: Option<&'a str>,
+    /// The author date in UTC.
+    pub date: Option<String>,
+    /// Also null if the file was not in the project then.
+    subject: Option<&'a str>,
+}
+
+impl<'a> BlameRow<'a> {
+    /// One for each line of `text`.
+    pub fn all(file: &'a Location, text: &'a str, runs: &'a [BlameRun]) -> impl Iterator<Item = BlameRow<'a>> {
+        let sources = runs.iter().flat_map(|run| std::iter::repeat_n(run.source.as_ref(), run.lines));
+        (1..).zip(text.lines()).zip(sources).map(|((line, text), source)| BlameRow {
+            file: FileRow::new(&file.project, &file.path),
+            line,
+            text,
+            commit: source.map(|it| it.commit.as_str()),
+            author: source.map(|it| it.author.as_str()),
+            date: source.map(|it| timestamp(it.time)),
+            subject: source.and_then(|it| it.summary.as_deref()),
+        })
+    }
+}
+
+/// A row, with the commits that made its file match `hist:`.
+#[derive(Serialize)]
+pub struct WithCommits<'a, Row> {
+    /// The row itself.
+    #[serde(flatten)]
+    pub row: Row,
+    /// The newest few.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub commits: Vec<CommitRow<'a>>,
 }
 
 /// A name at a place.

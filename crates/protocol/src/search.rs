@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use symtrail_lang::Language;
 use symtrail_query::PatternOptions;
 
-use crate::{FileCategory, LineMatch, Location, RankKey, Warning};
+use crate::{Commit, FileCategory, LineMatch, Location, RankKey, Warning};
 
 /// A file that matches, with its matching lines.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -17,10 +17,12 @@ pub struct FileMatch {
     pub language: Language,
     /// Its rank, in an answer that is in rank order.
     pub rank: Option<RankKey>,
-    /// In line order. There are none if the file matched by its path alone.
+    /// In line order, unless they were asked for by rank. There are none if the file matched by its path alone.
     pub lines: Vec<LineMatch>,
     /// How many more lines match.
     pub more_lines: usize,
+    /// With `hist:`, the newest few commits that made it match. Their messages are cut to one line.
+    pub commits: Vec<Commit>,
 }
 
 /// Which page of a search to give, and how far to count.
@@ -34,6 +36,8 @@ pub struct PageRequest {
     pub order: SortOrder,
     /// The most lines for each file.
     pub lines_per_file: usize,
+    /// A file's best lines come first: those with a preferred term, and then those with the most terms.
+    pub ranks_lines: bool,
     /// The page takes no more files once it has this many lines.
     pub lines_in_all: usize,
     /// Files are counted up to this number, or to the end of the page.
@@ -49,6 +53,7 @@ impl Default for PageRequest {
             files: 25,
             order: SortOrder::Rank,
             lines_per_file: 10,
+            ranks_lines: false,
             lines_in_all: usize::MAX,
             files_to_count: 0,
             blocks_to_count: 128,
@@ -97,6 +102,8 @@ pub struct Overview {
 /// In the order in which groups are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ResultGroup {
+    /// Other files have the words of the query side by side, and these do not.
+    pub has_words_apart: bool,
     /// How closely the text matches what was typed.
     pub spelling: MatchSpelling,
     /// What the files are for.

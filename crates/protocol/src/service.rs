@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Caller, Cancel, FileMatch, Occurrence, Passage, Request, Result, Warning};
+use crate::{Answer, Caller, Cancel, FileMatch, FoundCommit, Occurrence, Passage, Request, Result, Warning};
 
 /// Answers the requests of one session.
 ///
@@ -81,6 +81,8 @@ pub enum Part {
     Definitions(Vec<Occurrence>),
     /// Some lines of a document.
     Passage(Passage),
+    /// One commit of a search of history.
+    Commit(Box<FoundCommit>),
     /// Something to tell the user at once. Any request may send these.
     Notice(Warning),
 }

@@ -47,6 +47,8 @@ pub struct FoundFile {
     pub path: Vec<u8>,
     /// The letters that matched, as offsets in the path as text, in order.
     pub matched: Vec<usize>,
+    /// The line, if a place was typed.
+    pub line: Option<u32>,
 }
 
 /// The files that were found by some letters.

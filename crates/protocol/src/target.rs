@@ -107,7 +107,13 @@ impl Target {
                 return Ok(Target::Name(format!("{project}/{}", String::from_utf8_lossy(path))));
             }
             let name = written.strip_suffix("()").filter(|name| !name.is_empty() && !name.ends_with("operator"));
-            return Ok(Target::Name(name.unwrap_or(written).to_owned()));
+            let name = name.unwrap_or(written);
+            // As IR writes a global, and Python or Java a decorator.
+            let name = name
+                .strip_prefix('@')
+                .filter(|rest| rest.starts_with(is_name_char) && !rest.contains('/'))
+                .unwrap_or(name);
+            return Ok(Target::Name(name.to_owned()));
         };
         let column = column.parse().map_or_else(|_| Column::Name(column.to_owned()), Column::Number);
         Ok(Target::Position(Position { file: locate(path)?, line, column }))
@@ -147,6 +153,7 @@ mod tests {
         for (written, expected) in [
             ("A::b", Target::Name("A::b".into())),
             ("run()", Target::Name("run".into())),
+            ("@llvm.trap", Target::Name("llvm.trap".into())),
             ("A::operator()", Target::Name("A::operator()".into())),
             ("a.c:3:5", at("a.c", 3, Column::Number(5))),
             ("a.c:3:5:", at("a.c", 3, Column::Number(5))),

@@ -52,7 +52,7 @@ impl Field {
             "refs" => Field::References,
             "full" => Field::Full,
             "path" | "file" => Field::Path,
-            "type" | "lang" => Field::Language,
+            "type" | "lang" | "language" => Field::Language,
             "project" | "repo" => Field::Project,
             "hist" => Field::History,
             "kind" => Field::Kind,

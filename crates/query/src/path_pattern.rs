@@ -37,6 +37,8 @@ pub struct PathPattern {
     /// For `/lib`: the same text at the project's root, where no slash comes first.
     at_root: Option<Pattern>,
     glob: Option<Globs>,
+    /// For `\.js$`: other tools take a regex here with no slashes around it.
+    bare_regex: Option<Pattern>,
     /// Some text that the glob spells out. Looking for it is many times quicker than trying the glob on each folder.
     needed: Option<Pattern>,
 }
@@ -49,19 +51,33 @@ impl PathPattern {
         };
         let text = &*composed_text(value.text());
         if let Value::Regex(_) = value {
-            return Ok(PathPattern { anywhere: compile(text, false)?, at_root: None, glob: None, needed: None });
+            return Ok(PathPattern {
+                anywhere: compile(text, false)?,
+                at_root: None,
+                glob: None,
+                bare_regex: None,
+                needed: None,
+            });
         }
         let rooted = text.strip_prefix("./").or(text.strip_prefix('/'));
         let ignore_case = case == Case::Insensitive || (case == Case::Smart && !text.contains(char::is_uppercase));
         let glob = text.contains(['*', '?', '[', '{']).then(|| Globs::with_case(&[text], ignore_case));
-        let is_simple = glob.is_some() && !text.contains(['[', '{', '\\', '!']);
+        let is_like_regex = text.contains(['\\', '|']) || text.starts_with('^') || text.ends_with('$');
+        let bare_regex =
+            (is_like_regex && matches!(value, Value::Bare(_))).then(|| compile(text, false).ok()).flatten();
+        let is_simple = glob.is_some() && !is_like_regex && !text.contains(['[', '{', '!']);
         let runs = rooted.unwrap_or(text).split(|c: char| matches!(c, '*' | '?' | '/') || c.is_whitespace());
         let longest = runs.max_by_key(|run| run.len()).filter(|run| is_simple && !run.is_empty());
         Ok(PathPattern {
             needed: longest.map(|run| compile(run, true)).transpose()?,
             anywhere: compile(text, true)?,
             at_root: rooted.map(|rest| compile(&format!("^{}", regex_syntax::escape(rest)), false)).transpose()?,
-            glob: if text.contains(['*', '?']) { glob.transpose()? } else { glob.and_then(Result::ok) },
+            glob: if text.contains(['*', '?']) && bare_regex.is_none() {
+                glob.transpose()?
+            } else {
+                glob.and_then(Result::ok)
+            },
+            bare_regex,
         })
     }
 
@@ -71,7 +87,11 @@ impl PathPattern {
         if self.needed.as_ref().is_some_and(|needed| needed.find(path, 0).is_none()) {
             return false;
         }
-        [&self.anywhere].into_iter().chain(&self.at_root).any(|pattern| pattern.find(path, 0).is_some())
+        [&self.anywhere]
+            .into_iter()
+            .chain(&self.at_root)
+            .chain(&self.bare_regex)
+            .any(|pattern| pattern.find(path, 0).is_some())
             || self.glob.as_ref().is_some_and(|glob| glob.covers(path))
     }
 }

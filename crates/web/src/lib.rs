@@ -9,6 +9,7 @@
 mod api;
 mod assets;
 mod caching;
+mod commit_search;
 mod connections;
 mod diff_markup;
 mod dispatch;

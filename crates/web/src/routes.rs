@@ -36,7 +36,6 @@ fn for_anyone(site: &Website) -> Router<Arc<Website>> {
 fn for_callers(site: &Website) -> Router<Arc<Website>> {
     let routes = [
         ("/", page(pages::home)),
-        ("/search/so-far", page(pages::results_so_far)),
         ("/context/{*path}", page(pages::context)),
         ("/raw/{*path}", page(pages::raw)),
         ("/download/{*path}", page(pages::download)),
@@ -53,6 +52,7 @@ fn for_callers(site: &Website) -> Router<Arc<Website>> {
         ("/status/{*path}", page(pages::project_status)),
         ("/history/{*path}", page(pages::log)),
         ("/commit/{*path}", page(pages::commit)),
+        ("/commits", page(pages::commits)),
         ("/diff/{*path}", page(pages::diff)),
         ("/rss/{*path}", page(pages::feed)),
         ("/assets/{version}/{*name}", at_once(assets::asset)),

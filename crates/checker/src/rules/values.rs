@@ -118,7 +118,7 @@ impl<'a> ValueRules for Checker<'a> {
         }
         let is_target =
             |it: &Node| matches!(it.kind(), NodeKind::Index | NodeKind::Member | NodeKind::Path | NodeKind::Tuple);
-        let holder = word.ancestors().find(|it| !is_target(it) && !(it.declares().is_some() && is_assigned(*it)))?;
+        let holder = word.ancestors().find(|it| !(is_target(it) || (it.declares().is_some() && is_assigned(*it))))?;
         let is_giving =
             matches!(holder.kind(), NodeKind::Assign | NodeKind::Let | NodeKind::Entry | NodeKind::Declaration(_));
         let mut values = holder.all(Field::Value).filter(|_| is_giving).map(Node::span);

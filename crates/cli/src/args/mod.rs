@@ -1,5 +1,6 @@
 //! Every command and option. The help, the manual pages and the shell completions come from here.
 
+mod history;
 mod questions;
 mod sources;
 
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{ColorChoice, Parser, Subcommand};
 
+pub use self::history::{BlameArgs, LogArgs};
 pub use self::questions::{
     AnswerArgs, GrepArgs, McpArgs, NavigateArgs, OutlineArgs, PathArgs, ScopeArgs, SearchArgs, StatusArgs,
 };
@@ -109,6 +111,7 @@ Examples:
 Examples:
   symtrail search 'refs:getOpcode lang:cpp -is:test'
   symtrail search '/TODO.*(leak|race)/ in:comment'
+  symtrail search "$(cat trace.txt)"     A pasted message, place or stack trace
   symtrail search -- -verify-machineinstrs"#
     )]
     Search(SearchArgs),
@@ -134,6 +137,17 @@ What an index cannot answer goes to the ripgrep on your PATH.")]
         /// Any arguments that ripgrep takes
         arguments: Vec<OsString>,
     },
+
+    /// List commits: of a path or a definition, or those that changed some text
+    #[command(after_help = "\
+Examples:
+  symtrail log -S kmalloc_array mm/
+  symtrail log -G 'O_(PATH|TMPFILE)' --since '1 year ago' -p
+  symtrail log lib/IR/Value.cpp:372:setName")]
+    Log(LogArgs),
+
+    /// Show the commit that last changed each line of a file
+    Blame(BlameArgs),
 
     /// Go to the definition of a name
     #[command(after_help = NAVIGATION_HELP)]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use symtrail_rg::Flags;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Scope")]
 pub struct ScopeArgs {
     /// A project, group or glob to cover [default: the project that holds the working directory, or else all]

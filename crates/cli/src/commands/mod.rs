@@ -2,6 +2,7 @@
 
 mod grep;
 mod help;
+mod history;
 mod index;
 mod lsp;
 mod mcp;
@@ -45,6 +46,8 @@ pub fn run(command: Command, connect: &Connector, interrupt: &Canceller, output:
         Command::Index(args) => index::index(context, args, output),
         Command::Search(args) => search::search(context, &args, output),
         Command::Grep(args) => grep::grep(context, args, output),
+        Command::Log(args) => history::log(context, &args, output),
+        Command::Blame(args) => history::blame(context, &args, output),
         Command::Def(args) => navigate::navigate(context, Question::Def, &args, output),
         Command::Decls(args) => navigate::navigate(context, Question::Decls, &args, output),
         Command::Type(args) => navigate::navigate(context, Question::Type, &args, output),

@@ -8,7 +8,9 @@ use anstyle::{AnsiColor, Style};
 use bstr::ByteSlice;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde::Serialize;
-use symtrail_protocol::{Client, DiskPaths, FileMatch, FileRow, LineMatch, Occurrence, os_bytes, path_from_bytes};
+use symtrail_protocol::{
+    Client, DiskPaths, FileMatch, FileRow, LineMatch, Occurrence, WithCommits, os_bytes, path_from_bytes,
+};
 
 use super::{Output, printable};
 
@@ -88,7 +90,7 @@ impl<'a> MatchPrinter<'a> {
         let printed = match self.layout {
             Layout::Nothing => Ok(()),
             _ if self.output.is_json => self.print_json(found),
-            _ => self.print_plain(found),
+            _ => self.print_plain(found).and_then(|()| self.print_commits(found)),
         };
         self.count_file(printed)
     }
@@ -139,8 +141,15 @@ impl<'a> MatchPrinter<'a> {
     fn print_json(&mut self, found: &FileMatch) -> io::Result<()> {
         match self.layout {
             Layout::Counts => self.output.json(&CountRow { file: found.row(), count: found.more_lines }),
-            layout if layout == Layout::Paths || found.lines.is_empty() => self.output.json(&found.row()),
-            _ => found.lines.iter().try_for_each(|line| self.output.json(&found.line_row(line))),
+            layout if layout == Layout::Paths || found.lines.is_empty() => {
+                self.output.json(&WithCommits { row: found.row(), commits: found.commit_rows() })
+            }
+            _ if found.commits.is_empty() => {
+                found.lines.iter().try_for_each(|line| self.output.json(&found.line_row(line)))
+            }
+            _ => found.lines.iter().try_for_each(|line| {
+                self.output.json(&WithCommits { row: found.line_row(line), commits: found.commit_rows() })
+            }),
         }
     }
 
@@ -154,6 +163,12 @@ impl<'a> MatchPrinter<'a> {
             layout if layout == Layout::Paths || found.lines.is_empty() => self.print_path(&path, b"\n"),
             _ => self.print_lines(&path, found.lines.iter().map(|line| (line, || line.remark()))),
         }
+    }
+
+    /// Only on a terminal, so that a pipe has nothing but paths and lines.
+    fn print_commits(&mut self, found: &FileMatch) -> io::Result<()> {
+        let is_shown = self.output.is_terminal && self.layout == Layout::Lines;
+        found.commits.iter().filter(|_| is_shown).try_for_each(|commit| self.end_line(&commit.to_string()))
     }
 
     /// A terminal shows each line's remark after it.
@@ -204,7 +219,7 @@ impl<'a> MatchPrinter<'a> {
 
     fn end_line(&mut self, remark: &str) -> io::Result<()> {
         if !remark.is_empty() {
-            let style = self.style(REMARK);
+            let style = self.output.style(REMARK);
             write!(self.output, "  {style}[{}]{style:#}", printable(remark))?;
         }
         self.output.write_all(b"\n")
@@ -214,7 +229,7 @@ impl<'a> MatchPrinter<'a> {
         let separator = if line.spans.is_empty() { "-" } else { ":" };
         path.map(|path| self.print_path(path, separator.as_bytes())).transpose()?;
         if self.fields.has_line_numbers {
-            let (number, style) = (line.number, self.style(NUMBER));
+            let (number, style) = (line.number, self.output.style(NUMBER));
             write!(self.output, "{style}{number}{style:#}{separator}")?;
         }
         column.filter(|_| self.fields.has_columns).map_or(Ok(()), |column| write!(self.output, "{column}:"))
@@ -281,9 +296,5 @@ impl<'a> MatchPrinter<'a> {
                 .map(|part| os_bytes(part.as_os_str())),
         );
         format!("\x1b]8;;file:///{}\x1b\\{styled}\x1b]8;;\x1b\\", percent_encode(&url_path, ESCAPED_IN_URL)).into()
-    }
-
-    fn style(&self, style: Style) -> Style {
-        if self.output.is_coloured { style } else { Style::new() }
     }
 }

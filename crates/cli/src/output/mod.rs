@@ -7,6 +7,7 @@ mod progress_bar;
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anstream::AutoStream;
+use anstyle::Style;
 use clap::ColorChoice;
 use serde::Serialize;
 
@@ -42,6 +43,11 @@ impl Output {
             is_terminal,
             is_coloured: is_coloured && !is_json,
         }
+    }
+
+    /// `style`, or none if the output is not coloured.
+    pub fn style(&self, style: Style) -> Style {
+        if self.is_coloured { style } else { Style::new() }
     }
 
     /// Writes one value as a line of JSON.

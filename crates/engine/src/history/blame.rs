@@ -56,7 +56,8 @@ impl History<'_> {
     }
 
     fn source(&self, BlamedLine { origin, number }: &BlamedLine, shallow: &[ObjectId]) -> LineSource {
-        let is_inside = self.scope.to_project(&origin.path, false).is_some();
+        let path = self.scope.to_project(&origin.path, false);
+        let is_inside = path.is_some();
         let previous = origin.previous.as_ref().filter(|_| is_inside);
         LineSource {
             commit: commit_id(&origin.commit),
@@ -66,6 +67,7 @@ impl History<'_> {
             time: origin.time,
             summary: is_inside.then(|| origin.summary.clone()),
             line: *number,
+            path,
             previous: previous
                 .and_then(|(commit, path)| Some((commit_id(commit), self.scope.to_project(path, false)?))),
         }

@@ -19,20 +19,7 @@ impl History<'_> {
     /// Some `rows` of the log that leads to a revision, or else to the project's files. It is empty if there are no
     /// commits yet. A file is followed across renames, for as long as it stays in the project.
     pub fn log(&self, revision: Option<&str>, rows: Range<usize>, with_files: bool) -> Result<Log> {
-        let (start, path, is_folder) = match revision {
-            Some(revision) => {
-                let version = self.at(revision)?;
-                (version.commit.clone(), version.path.clone(), version.is_folder())
-            }
-            None => {
-                let Some(start) = self.start()? else { return Ok(Log::default()) };
-                let is_folder = match self.scope.indexed_kind(&self.location.path) {
-                    Some(is_folder) => is_folder,
-                    None => self.version(&start, &self.location.path)?.is_some_and(|version| version.is_folder()),
-                };
-                (start, self.location.path.clone(), is_folder)
-            }
-        };
+        let Some((start, path, is_folder)) = self.log_start(revision)? else { return Ok(Log::default()) };
         let (repository, cancel) = (&self.repository, &self.view.cancel);
         // The extra row tells whether there are more.
         let (tags, found) = std::thread::scope(|threads| {
@@ -52,6 +39,19 @@ impl History<'_> {
             path,
         };
         Ok(Log { is_folder, entries: found.into_iter().map(entry).collect(), has_more, gap })
+    }
+
+    /// The commit that a log starts from, the path there, and whether that is a folder. `None` if there is no commit yet.
+    pub(super) fn log_start(&self, revision: Option<&str>) -> Result<Option<(ObjectId, Vec<u8>, bool)>> {
+        if let Some(version) = revision.map(|revision| self.at(revision)).transpose()? {
+            return Ok(Some((version.commit.clone(), version.path.clone(), version.is_folder())));
+        }
+        let Some(start) = self.start()? else { return Ok(None) };
+        let is_folder = match self.scope.indexed_kind(&self.location.path) {
+            Some(is_folder) => is_folder,
+            None => self.version(&start, &self.location.path)?.is_some_and(|version| version.is_folder()),
+        };
+        Ok(Some((start, self.location.path.clone(), is_folder)))
     }
 
     /// How many rows the whole of [`History::log`] has.
@@ -78,7 +78,8 @@ impl History<'_> {
     /// One commit, and the sides of the files that it changed.
     pub fn commit(&self, revision: &str) -> Result<(CommitDetails, Vec<PastNode>)> {
         let commit = self.repository.commit(&self.resolve(revision)?, &self.view.cancel)?;
-        let files = self.changed_files(&commit)?;
+        let changes = self.repository.changes(&commit, &self.scope.to_git(self.top()), &self.view.cancel)?;
+        let files = self.shown_sides(&commit, changes);
         let changes_any =
             || self.repository.changes(&commit, b"", &self.view.cancel).map(|changes| !changes.is_empty());
         if files.is_empty() && (self.scope.is_partial() || (self.scope.may_hide_commits() && changes_any()?)) {
@@ -86,29 +87,24 @@ impl History<'_> {
         }
         let gap = self.repository.shallow_commits()?.contains(&commit.id).then_some(HistoryGap::ShallowClone);
         let tags = self.repository.tags(&self.view.cancel)?.of(&commit.id);
-        let changed = files.iter().map(|[before, after]| ChangedFile {
-            before: before.as_ref().map(PastNode::past_path),
-            after: after.as_ref().map(PastNode::past_path),
-            is_edited: before.as_ref().zip(after.as_ref()).is_some_and(|(before, after)| before.is_edited_in(after)),
-        });
-        let details = CommitDetails { tags, commit: plain(commit), files: changed.collect(), gap };
+        let details =
+            CommitDetails { tags, commit: plain(commit), files: files.iter().map(changed_file).collect(), gap };
         Ok((details, files.into_iter().flatten().flatten().collect()))
     }
 
-    /// Each file of the whole project that differs from the first parent, before and after.
-    fn changed_files(&self, commit: &GitCommit) -> Result<Vec<[Option<PastNode>; 2]>> {
+    /// Each of `changes` that the project shows, before and after.
+    pub(super) fn shown_sides(&self, commit: &GitCommit, changes: Vec<FileChange>) -> Vec<[Option<PastNode>; 2]> {
         let version = |commit: Option<&ObjectId>, state: Option<FileState>| {
             let state = state?;
             Some(PastNode::of_file(commit?, self.scope.to_project(&state.path, state.is_submodule)?, state))
         };
-        let changes = self.repository.changes(commit, &self.scope.to_git(self.top()), &self.view.cancel)?;
         let files = changes.into_iter().map(|FileChange { before, after }| {
             [version(commit.parents.first(), before), version(Some(&commit.id), after)]
         });
-        Ok(files.filter(|sides| sides.iter().any(Option::is_some)).collect())
+        files.filter(|sides| sides.iter().any(Option::is_some)).collect()
     }
 
-    fn log_rows(
+    pub(super) fn log_rows(
         &self,
         start: &ObjectId,
         path: &[u8],
@@ -158,7 +154,19 @@ impl History<'_> {
     }
 }
 
-fn plain(GitCommit { id, parents, author, author_email, time, message, .. }: GitCommit) -> symtrail_protocol::Commit {
+pub(super) fn changed_file([before, after]: &[Option<PastNode>; 2]) -> ChangedFile {
+    let both = before.as_ref().zip(after.as_ref());
+    ChangedFile {
+        before: before.as_ref().map(PastNode::past_path),
+        after: after.as_ref().map(PastNode::past_path),
+        is_edited: both.is_some_and(|(before, after)| before.is_edited_in(after)),
+        modes: both.and_then(|(before, after)| before.mode.zip(after.mode)).filter(|(before, after)| before != after),
+    }
+}
+
+pub(super) fn plain(
+    GitCommit { id, parents, author, author_email, time, message, .. }: GitCommit,
+) -> symtrail_protocol::Commit {
     let (id, parents) = (commit_id(&id), parents.iter().map(commit_id).collect());
     symtrail_protocol::Commit { id, parents, author, author_email, time, message }
 }

@@ -4,10 +4,13 @@
 //! top, and every answer here of paths in the project. `scope` turns one into the other, and withholds whatever the
 //! project does not have.
 
+mod archive;
 mod blame;
 mod log;
+mod matcher;
 mod origin;
 mod scope;
+mod search;
 mod versions;
 
 use bstr::ByteSlice;
@@ -18,7 +21,10 @@ use crate::error::{Error, Result};
 use crate::paths::split_path;
 use crate::view::View;
 
+pub use archive::{Archive, CommitChunk, reading_ahead};
+pub use matcher::CompiledFilter;
 pub(crate) use scope::HistoryScope;
+pub use search::{CommitSearch, SearchProgress};
 pub use versions::PastNode;
 
 use self::origin::Origin;

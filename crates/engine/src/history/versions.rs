@@ -21,13 +21,15 @@ pub struct PastNode {
     /// Its path in the project at that time.
     pub path: Vec<u8>,
     node: GitEntry,
+    /// Known for a side of a change.
+    pub(super) mode: Option<u32>,
 }
 
 impl PastNode {
     pub(super) fn of_file(commit: &ObjectId, path: Vec<u8>, state: FileState) -> PastNode {
         let kind = if state.is_submodule { NodeKind::Submodule } else { NodeKind::File };
         let node = GitEntry { name: split_path(&path).1.to_vec(), kind, id: state.id, size: 0 };
-        PastNode { commit: commit.clone(), path, node }
+        PastNode { commit: commit.clone(), path, node, mode: Some(state.mode) }
     }
 
     pub fn is_folder(&self) -> bool {
@@ -47,16 +49,14 @@ impl PastNode {
 impl History<'_> {
     /// The file or folder at a revision, under this name or one that it had before.
     pub fn at(&self, revision: &str) -> Result<PastNode> {
-        let commit = self.resolve(revision)?;
-        if let Some(version) = self.version(&commit, &self.location.path)? {
-            return Ok(version);
+        self.under_any_name(&self.resolve(revision)?)?.ok_or_else(|| self.missing_at(revision))
+    }
+
+    fn under_any_name(&self, commit: &ObjectId) -> Result<Option<PastNode>> {
+        if let Some(version) = self.version(commit, &self.location.path)? {
+            return Ok(Some(version));
         }
-        for name in self.former_names(&commit)? {
-            if let Some(version) = self.version(&commit, &name)? {
-                return Ok(version);
-            }
-        }
-        Err(self.missing_at(revision))
+        self.former_names(commit)?.iter().find_map(|name| self.version(commit, name).transpose()).transpose()
     }
 
     /// Looks up what a caller says was at a commit. The commit must be public, and the path one that is shown.
@@ -105,7 +105,7 @@ impl History<'_> {
 
     /// For each line of the file as it is now, its number at a revision, unless it has changed since.
     pub fn line_numbers_at(&self, revision: &str) -> Result<Vec<Option<usize>>> {
-        let old = self.version(&self.resolve(revision)?, &self.location.path)?;
+        let old = self.under_any_name(&self.resolve(revision)?)?;
         let old = old.map(|version| self.text(&version)).transpose()?.flatten();
         let (Some(old), PathContent::Text(new)) =
             (old, self.view.open(&self.location.project, &self.location.path)?.content)
@@ -116,7 +116,12 @@ impl History<'_> {
     }
 
     pub(super) fn version(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<PastNode>> {
-        Ok(self.node(commit, path)?.map(|node| PastNode { commit: commit.clone(), path: path.to_vec(), node }))
+        Ok(self.node(commit, path)?.map(|node| PastNode {
+            commit: commit.clone(),
+            path: path.to_vec(),
+            node,
+            mode: None,
+        }))
     }
 
     pub(super) fn node(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<GitEntry>> {

@@ -1,10 +1,11 @@
 //! A query, compiled into a test on one file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use symtrail_cancel::Cancel;
 use symtrail_lang::Language;
 use symtrail_languages::LANGUAGES;
+use symtrail_protocol::Commit;
 use symtrail_query::{
     Case, CommitPattern, FileTrait, PathPattern, PathTokens, Query, QueryError, TextField, TextTerm, Value,
 };
@@ -132,6 +133,20 @@ impl Node {
             Node::History(term) => vec![term],
             _ => Vec::new(),
         }
+    }
+
+    /// The commits by which a file meets the `hist:` terms that are not under a NOT, newest first.
+    pub fn commits(&self, file: &File) -> Vec<Commit> {
+        let mut commits = match self {
+            Node::And(parts) | Node::Or(parts) => parts.iter().flat_map(|part| part.commits(file)).collect(),
+            Node::Preferred(inner, _) => inner.commits(file),
+            Node::History(term) => term.commits(file).cloned().collect(),
+            _ => Vec::new(),
+        };
+        commits.sort_by_key(|commit| std::cmp::Reverse(commit.time));
+        let mut seen = HashSet::new();
+        commits.retain(|commit| seen.insert(commit.id.clone()));
+        commits
     }
 
     /// The answer, if the leaves that `known` settles are enough to give it.

@@ -6,29 +6,63 @@ use bstr::ByteSlice;
 use symtrail_lang::{Language, line_around};
 use symtrail_outline::{Kind, Outline, scope_separator};
 use symtrail_protocol::LineMatch;
+use symtrail_query::Pattern;
 
+use super::condition::Node;
 use super::reader::{Stretch, TextReader};
 use crate::decode::as_str;
 use crate::error::Result;
 use crate::indexed_file::File;
 
+/// Says how well one line answers a query of several words. The default one ranks all lines alike.
+#[derive(Default)]
+pub struct LineRanker<'a> {
+    preferred: Vec<&'a Pattern>,
+    all: Vec<&'a Pattern>,
+}
+
+impl<'a> LineRanker<'a> {
+    pub fn of(root: &'a Node) -> LineRanker<'a> {
+        let patterns = |node: &'a Node| node.wanted_terms().map(|term| &term.matcher.pattern);
+        let preferred = root.preferred().into_iter().flat_map(|(node, _)| patterns(node)).collect();
+        LineRanker { preferred, all: patterns(root).collect() }
+    }
+
+    /// Whether it has a preferred term, and if not, how many terms it has.
+    pub fn rank(&self, line: &[u8]) -> (bool, usize) {
+        let is_in = |pattern: &&&Pattern| pattern.find(line, 0).is_some();
+        let is_preferred = self.preferred.iter().any(|pattern| is_in(&pattern));
+        (is_preferred, if is_preferred { 0 } else { self.all.iter().filter(is_in).count() })
+    }
+}
+
+/// Lines with a preferred term are kept first, then favoured ones, then those with the most terms.
+type Priority = (bool, bool, usize);
+
 /// Gathers the lines of one file, keeping some and counting the rest.
-pub struct LineCollector {
+pub struct LineCollector<'a> {
     lines: Vec<LineMatch>,
     count: usize,
     keep: usize,
     /// Offsets whose lines are kept in preference to others, last first.
     favoured: Vec<usize>,
-    /// Whether each of `lines` is favoured.
-    is_favoured: Vec<bool>,
+    ranker: Option<&'a LineRanker<'a>>,
+    /// One for each of `lines`, and the lowest of them.
+    priorities: Vec<Priority>,
+    lowest: Option<Priority>,
     is_last_kept: bool,
 }
 
-impl LineCollector {
-    pub fn keeping(keep: usize, favoured: impl IntoIterator<Item = usize>) -> LineCollector {
+impl<'a> LineCollector<'a> {
+    pub fn keeping(keep: usize, favoured: impl IntoIterator<Item = usize>) -> LineCollector<'a> {
         let mut favoured: Vec<usize> = favoured.into_iter().take(keep).collect();
         favoured.sort_unstable_by(|a, b| b.cmp(a));
-        LineCollector { lines: Vec::new(), count: 0, keep, favoured, is_favoured: Vec::new(), is_last_kept: false }
+        let (lines, priorities) = Default::default();
+        LineCollector { lines, count: 0, keep, favoured, ranker: None, priorities, lowest: None, is_last_kept: false }
+    }
+
+    pub fn ranked_by(self, ranker: &'a LineRanker<'a>) -> LineCollector<'a> {
+        LineCollector { ranker: Some(ranker).filter(|_| self.keep < usize::MAX), ..self }
     }
 
     pub fn is_full(&self) -> bool {
@@ -41,21 +75,27 @@ impl LineCollector {
         (self.lines, more)
     }
 
-    /// Decides about the line that lies at `range` in the file. Past the limit, a favoured line takes the place
-    /// of the last that is not.
-    fn make_room(&mut self, range: Range<usize>) -> bool {
+    /// Decides about a line that starts at `start` in the file. Past the limit, it may take the place of the last line
+    /// of the lowest priority.
+    fn make_room(&mut self, start: usize, line: &[u8]) -> bool {
         let mut is_favoured = false;
-        while let Some(offset) = self.favoured.pop_if(|offset| *offset <= range.end) {
-            is_favoured |= offset >= range.start;
+        while let Some(offset) = self.favoured.pop_if(|offset| *offset <= start + line.len()) {
+            is_favoured |= offset >= start;
         }
-        if let Some(ordinary) =
-            (is_favoured && self.is_full()).then(|| self.is_favoured.iter().rposition(|is| !is)).flatten()
-        {
-            self.lines.remove(ordinary);
-            self.is_favoured.remove(ordinary);
+        let (is_preferred, terms) = self.ranker.map(|ranker| ranker.rank(line)).unwrap_or_default();
+        let priority = (is_preferred, is_favoured, terms);
+        if self.is_full() {
+            let lowest = self.lowest.filter(|lowest| *lowest < priority);
+            let Some(at) = lowest.and_then(|lowest| self.priorities.iter().rposition(|it| *it == lowest)) else {
+                return false;
+            };
+            self.lines.remove(at);
+            self.priorities.remove(at);
+            self.lowest = self.priorities.iter().min().copied();
         }
-        self.is_favoured.extend((!self.is_full()).then_some(is_favoured));
-        !self.is_full()
+        self.priorities.push(priority);
+        self.lowest = Some(self.lowest.map_or(priority, |lowest| lowest.min(priority)));
+        true
     }
 
     /// Adds each line that one of `spans` touches. They are sorted by their starts, and may overlap.
@@ -70,7 +110,7 @@ impl LineCollector {
                     Some(current) => current,
                     None => {
                         let current = line_around(text, at);
-                        self.is_last_kept = self.make_room(base + current.start..base + current.end);
+                        self.is_last_kept = self.make_room(base + current.start, &text[current.clone()]);
                         if self.is_last_kept {
                             number += memchr::memchr_iter(b'\n', &text[counted_to..current.start]).count() as u32;
                             counted_to = current.start;

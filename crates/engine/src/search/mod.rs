@@ -14,6 +14,7 @@ mod name_lines;
 mod ordered;
 mod overview;
 mod phrase;
+mod places;
 mod probe;
 mod rank_order;
 mod ranked;

@@ -71,7 +71,7 @@ fn group_of<'a>(
         MatchRole::Mentions if matches_in_code(tester, file, rank.closeness, reader)? => MatchKind::Use,
         MatchRole::Mentions => MatchKind::Text,
     };
-    Ok(ResultGroup { spelling, category: file.info.category(), kind })
+    Ok(ResultGroup { has_words_apart: rank.boost > 0, spelling, category: file.info.category(), kind })
 }
 
 fn matches_in_code<'a>(

@@ -45,6 +45,12 @@ pub fn in_rank_order<'a, R: Send>(
         for queue in &mut queues {
             cancel.check()?;
             queue.candidates = candidates(tester, queue.project, closeness, cancel)?;
+            if closeness == Closeness::ExactWord {
+                queue.lacks_preferred.clear();
+            }
+            if let Some(node) = preferred {
+                tester.candidate_files(node, queue.project, Closeness::Part)?.inspect(|it| queue.candidates &= it);
+            }
         }
         // Of thousands of projects, most have no candidate.
         let hopeful = Vec::from_iter((0..queues.len()).filter(|&number| !queues[number].candidates.is_clear()));
@@ -72,13 +78,17 @@ pub fn in_rank_order<'a, R: Send>(
                 places.filter_map(|(number, position)| file_at(number, position).transpose()),
                 |file, place, reader| {
                     cancel.check()?;
-                    let passes = preferred
-                        .map_or(Ok(true), |node| tester.passes(node, file, Closeness::Part, reader))?
-                        && tester.passes(root, file, closeness, reader)?
-                        && has_role(tester, file, rank, reader)?;
-                    passes.then(|| Ok((*file, *place, work(file, rank, reader)?))).transpose()
+                    if !preferred.map_or(Ok(true), |node| tester.passes(node, file, Closeness::Part, reader))? {
+                        return Ok(Some((*file, *place, None)));
+                    }
+                    let passes = tester.passes(root, file, closeness, reader)? && has_role(tester, file, rank, reader)?;
+                    passes.then(|| Ok((*file, *place, Some(work(file, rank, reader)?)))).transpose()
                 },
                 |(file, (number, position), result), reader| {
+                    let Some(result) = result else {
+                        queues[number].lacks_preferred.grow_and_insert(position);
+                        return Ok(ControlFlow::Continue(()));
+                    };
                     queues[number].taken.grow_and_insert(position);
                     take(file, result, reader)
                 },
@@ -107,13 +117,16 @@ struct Queue<'a> {
     project: &'a Indexed<'a>,
     candidates: BitSet,
     taken: BitSet,
+    /// The files that were read in vain for the part of the query that is now preferred.
+    lacks_preferred: BitSet,
     /// For each of [`PROMINENCES`], the files that may define a name so. Looked up on first need.
     defining: [Option<BitSet>; PROMINENCES.len()],
 }
 
 impl<'a> Queue<'a> {
     fn new(project: &'a Indexed<'a>) -> Queue<'a> {
-        Queue { project, candidates: BitSet::new(), taken: BitSet::new(), defining: Default::default() }
+        let (candidates, taken, lacks_preferred, defining) = Default::default();
+        Queue { project, candidates, taken, lacks_preferred, defining }
     }
 
     fn waiting(&mut self, tester: &Tester, role: MatchRole) -> Result<BitSet> {
@@ -129,6 +142,7 @@ impl<'a> Queue<'a> {
             None => self.candidates.clone(),
         };
         files.difference_with(&self.taken);
+        files.difference_with(&self.lacks_preferred);
         Ok(files)
     }
 }

@@ -3,12 +3,15 @@
 use std::cell::LazyCell;
 use std::ops::ControlFlow;
 
-use symtrail_protocol::{Cancel, FileMatch, PageRequest, RankKey, SearchPage, Sink, SortOrder, Warning};
+use symtrail_protocol::{
+    Cancel, FileMatch, LineMatch, MAX_LINE_CHARS, PageRequest, RankKey, SearchPage, Sink, SortOrder, TextFile, Warning,
+};
 use symtrail_query::{Closeness, Query};
 
 use super::condition::Node;
+use super::lines::LineCollector;
 use super::rank_order::{candidates, in_rank_order};
-use super::reader::TextReader;
+use super::reader::{Stretch, TextReader};
 use super::sorted::in_sorted_order;
 use super::term::{CHEAP_LOOKUP_GROUPS, Term};
 use super::tester::Tester;
@@ -29,12 +32,18 @@ impl View {
     }
 
     /// Gives every matching file to `sink`, with all of its lines. Returns what was not searched.
-    pub fn search_all(&self, query: &Query, projects: &[String], sink: &mut Sink<FileMatch>) -> Result<Vec<Warning>> {
+    pub fn search_all(
+        &self,
+        query: &Query,
+        projects: &[String],
+        ranks_lines: bool,
+        sink: &mut Sink<FileMatch>,
+    ) -> Result<Vec<Warning>> {
         let cancel = &self.cancel;
         let (root, Coverage { projects, mut incomplete }) = self.prepare(query, projects, cancel)?;
         let tester = Tester { view: self, projects: &projects, root: &root };
         let lines = |file: &_, rank, reader: &mut _| {
-            Ok(FileMatch { rank: Some(rank), ..tester.lines(file, usize::MAX, reader)? })
+            Ok(FileMatch { rank: Some(rank), ..tester.lines(file, usize::MAX, ranks_lines, reader)? })
         };
         let outcome = in_rank_order(&tester, cancel, lines, |_, found, _| Ok(cancel.paused(|| sink(found))));
         note_time_out(outcome, cancel, &mut incomplete)?;
@@ -73,12 +82,33 @@ impl View {
         let tester = Tester { view: self, projects: &projects, root: &root };
         let reader = &mut TextReader::new(self, cancel);
         let outcome = tester.passes(&root, &file, Closeness::Part, reader).and_then(|passes| {
-            page.files.extend(passes.then(|| tester.lines(&file, request.lines_per_file, reader)).transpose()?);
+            page.files.extend(
+                passes.then(|| tester.lines(&file, request.lines_per_file, request.ranks_lines, reader)).transpose()?,
+            );
             Ok(())
         });
         note_time_out(outcome, cancel, &mut page.incomplete)?;
         page.total_files = page.files.len();
         Ok(page)
+    }
+
+    /// The lines of a text that is in no index which have any term of the query, and how many more there are than `most`.
+    pub fn search_text(&self, query: &Query, file: &TextFile, most: usize) -> Result<(Vec<LineMatch>, usize)> {
+        let root = Node::compile(query, &self.settings, &self.cancel.without_time_limit())?;
+        let (stretch, mut spans) =
+            (Stretch { text: file.text.as_bytes().into(), lines_before: 0, bytes_before: 0 }, Vec::new());
+        for term in root.wanted_terms() {
+            let _ = term.plain_probe().find_in(&stretch, file.language, &self.cancel, |_, span| {
+                spans.push(span);
+                ControlFlow::Continue(0)
+            })?;
+        }
+        spans.sort_by_key(|span| span.start);
+        let mut collector = LineCollector::keeping(most, []);
+        collector.add(&stretch, &spans);
+        let (mut lines, more) = collector.finish();
+        lines.iter_mut().for_each(|line| line.clip(MAX_LINE_CHARS));
+        Ok((lines, more))
     }
 
     pub(super) fn prepare(&self, query: &Query, projects: &[String], cancel: &Cancel) -> Result<(Node, Coverage<'_>)> {
@@ -104,11 +134,12 @@ pub(super) fn fill_page<'a>(
     let mut page = SearchPage { total_is_exact: true, incomplete, ..Default::default() };
     let end = request.start.saturating_add(request.files);
     let mut lines = 0;
-    // A boost overrides the rest of the rank, so files of one group would not come together.
-    let has_boosts = !tester.root.preferred().is_empty();
+    // A boost overrides the rest of the rank. Only the one that a message gets has groups of its own.
+    let has_boosts = !tester.root.preferred().is_empty() && !request.ranks_lines;
     let mut take = |file, rank: Option<RankKey>, reader: &mut _| {
         let is_shown = (request.start..end).contains(&page.total_files) && lines < request.lines_in_all;
-        let shown = is_shown.then(|| tester.lines(&file, request.lines_per_file, reader)).transpose()?;
+        let shown =
+            is_shown.then(|| tester.lines(&file, request.lines_per_file, request.ranks_lines, reader)).transpose()?;
         let shown = shown.map(|shown| FileMatch { rank, ..shown });
         notice(&file, rank.filter(|_| !has_boosts), shown.as_ref(), reader)?;
         lines += shown.as_ref().map_or(0, |shown| shown.lines.len());

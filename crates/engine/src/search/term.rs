@@ -167,6 +167,16 @@ impl Term {
         })
     }
 
+    /// A probe for a text that has no outline, so that a definition counts as any use of the name does.
+    pub fn plain_probe(&self) -> Probe<'_> {
+        let reference = matches!(self.field, TextField::Reference | TextField::Definition).then_some(&self.matcher);
+        Probe::Text {
+            finder: Finder { pattern: &self.matcher.pattern, contexts: self.contexts, reference },
+            admitted: None,
+            on: None,
+        }
+    }
+
     /// For a phrase in text, a probe that reads blocks one by one, and so misses a match that lies in two.
     pub fn probe_by_blocks(&self, view: &View, projects: &[Indexed], file: &File) -> Result<Option<Probe<'_>>> {
         if !self.matcher.is_phrase() {

@@ -1,5 +1,6 @@
 //! Tests files against one query, and gathers the lines of those that pass.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use symtrail_index::BitSet;
@@ -8,7 +9,7 @@ use symtrail_protocol::{FileMatch, MAX_LINE_CHARS, Prominence};
 use symtrail_query::Closeness;
 
 use super::condition::Node;
-use super::lines::{LineCollector, note_definitions, note_enclosing};
+use super::lines::{LineCollector, LineRanker, note_definitions, note_enclosing};
 use super::phrase;
 use super::probe::Probe;
 use super::reader::{Stretch, TextReader};
@@ -111,23 +112,31 @@ impl<'a> Tester<'a> {
         Ok(reader.for_each_stretch(file, std::slice::from_ref(&probe), |stretch| find(&probe, stretch))?.is_break())
     }
 
-    /// The lines of a file that passes. Only `keep` are kept, definitions before others, and the rest are counted.
-    pub fn lines(&self, file: &File<'a>, keep: usize, reader: &mut TextReader<'a>) -> Result<FileMatch> {
+    /// The lines of a file that passes. Only the best `keep` are kept, and the rest are counted.
+    pub fn lines(
+        &self,
+        file: &File<'a>,
+        keep: usize,
+        ranks_lines: bool,
+        reader: &mut TextReader<'a>,
+    ) -> Result<FileMatch> {
         let mut probes = Vec::new();
         self.gather_probes(self.root, file, reader, &mut probes)?;
+        let commits = self.root.commits(file);
         if probes.is_empty() {
-            return Ok(file.with_lines(Vec::new(), 0));
+            return Ok(FileMatch { commits, ..file.with_lines(Vec::new(), 0) });
         }
         let outline = reader.outline(file)?;
         let definitions = self.root.wanted_terms().flat_map(|term| term.definitions(&outline, Closeness::Word));
         let declarations = self.root.wanted_terms().flat_map(|term| term.declarations(&outline));
-        let mut collector =
-            LineCollector::keeping(keep, definitions.chain(declarations).map(|symbol| symbol.offset as usize));
+        let ranker = if ranks_lines { LineRanker::of(self.root) } else { LineRanker::default() };
+        let favoured = definitions.chain(declarations).map(|symbol| symbol.offset as usize);
+        let mut collector = LineCollector::keeping(keep, favoured).ranked_by(&ranker);
         let (mut spans, cancel) = (Vec::new(), reader.cancel);
         let _ = reader.for_each_stretch(file, &probes, |stretch| {
             spans.clear();
             for probe in &probes {
-                let is_only_counted = collector.is_full() && !probe.spans_lines();
+                let is_only_counted = collector.is_full() && !ranks_lines && !probe.spans_lines();
                 let mut resume = 0;
                 let _ = probe.find_in(stretch, file.info.language, cancel, |text, span| {
                     // A probe need not skip ahead, and seeking a long line's end for each match would be quadratic.
@@ -145,8 +154,11 @@ impl<'a> Tester<'a> {
         let (mut lines, more_lines) = collector.finish();
         note_definitions(&mut lines, &outline);
         note_enclosing(&mut lines, &outline, file.info.language);
+        if ranks_lines {
+            lines.sort_by_cached_key(|line| Reverse(ranker.rank(line.text.as_bytes())));
+        }
         lines.iter_mut().for_each(|line| line.clip(MAX_LINE_CHARS));
-        Ok(file.with_lines(lines, more_lines))
+        Ok(FileMatch { commits, ..file.with_lines(lines, more_lines) })
     }
 
     /// The terms that make the file pass. In `(a b) OR c`, the lines of `a` count only if `b` is there too.

@@ -39,7 +39,9 @@ impl Call<'_, '_> {
                 let Location { project, path } = &r.location;
                 self.view_of(project)?.search_file(&r.query, project, path, &r.page)?
             },
+            SearchPastFile => self.search_past_file(&r)?,
             SearchAll => self.search_all(&r)?,
+            LocatePlaces => self.view(&r.projects)?.locate_places(&r.places, &r.projects)?,
             Grep => self.grep(&r.request)?,
             GetShortlist => self.shortlist(&r)?,
 
@@ -93,6 +95,7 @@ impl Call<'_, '_> {
             FindPastPath => self.find_past_path(&r)?,
             ReadPastText => self.with_history(&r.location, |it| it.text(&self.past_node(it, &r.location, &r.past)?))?,
             GetLog => self.with_history(&r.location, |it| it.log(r.revision.as_deref(), r.rows, r.with_files))?,
+            FindCommits => self.find_commits(&r)?,
             CountCommits => self.with_history(&r.location, |history| history.commit_count(r.is_folder))?,
             GetCommit => self.commit(&r)?,
             Blame => self.blame(&r.path)?,
@@ -146,9 +149,12 @@ impl Call<'_, '_> {
         Ok(Overview { page: with_notes(overview.page, &view, query, projects)?, ..overview })
     }
 
-    fn search_all(&mut self, SearchAll { query, projects }: &SearchAll) -> Result<Ending> {
+    fn search_all(&mut self, SearchAll { query, projects, ranks_lines }: &SearchAll) -> Result<Ending> {
         let view = self.view(projects)?;
-        self.stream_files(|sink| view.search_all(query, projects, sink), || view.empty_search_notes(query, projects))
+        self.stream_files(
+            |sink| view.search_all(query, projects, *ranks_lines, sink),
+            || view.empty_search_notes(query, projects),
+        )
     }
 
     fn grep(&mut self, request: &GrepRequest) -> Result<Ending> {

@@ -4,8 +4,8 @@ use std::io::{Read, Seek, SeekFrom};
 use std::ops::ControlFlow;
 
 use symtrail_protocol::{
-    BlameRun, CommitDetails, Error, FindPastPath, GetCommit, Location, Part, PastPath, PathContent, PathVersion,
-    RawFile, ReadPassages, Result,
+    BlameRun, CommitDetails, Error, FindPastPath, GetCommit, LineMatch, Location, Part, PastPath, PathContent,
+    PathVersion, RawFile, ReadPassages, Result, SearchPastFile,
 };
 
 use super::Call;
@@ -92,6 +92,14 @@ impl Call<'_, '_> {
         Ok(details)
     }
 
+    pub(super) fn search_past_file(
+        &self,
+        SearchPastFile { query, path, most }: &SearchPastFile,
+    ) -> Result<(Vec<LineMatch>, usize)> {
+        let PathContent::Text(file) = self.open(path)?.content else { return Err(not_text(&path.location)) };
+        Ok(self.view_at(&path.location)?.search_text(query, &file, *most)?)
+    }
+
     pub(super) fn blame(&self, path @ PathVersion { location, past }: &PathVersion) -> Result<Vec<BlameRun>> {
         let PathContent::Text(file) = self.open(path)?.content else { return Err(not_text(location)) };
         self.with_history(location, |history| {
@@ -100,7 +108,7 @@ impl Call<'_, '_> {
         })
     }
 
-    fn remember(&self, location: &Location, nodes: impl IntoIterator<Item = PastNode>) {
+    pub(super) fn remember(&self, location: &Location, nodes: impl IntoIterator<Item = PastNode>) {
         let keyed = nodes.into_iter().map(|node| ((location.project.clone(), node.past_path()), node));
         self.session.past_nodes.lock().extend(keyed);
     }

@@ -2,6 +2,7 @@
 //! running server. `scope` finds what a request's projects and paths mean, and `answers` puts it to a view.
 
 mod answers;
+mod commits;
 mod editing;
 mod files;
 mod local;

@@ -72,5 +72,5 @@ fn collect(client: &Client, request: impl Streamed<Item = FileMatch, Answer = En
 }
 
 fn search(client: &Client, query: &str) -> Vec<FileMatch> {
-    collect(client, SearchAll { query: parse_query(query).unwrap().query, projects: projects() })
+    collect(client, SearchAll { query: parse_query(query).unwrap().query, projects: projects(), ranks_lines: false })
 }

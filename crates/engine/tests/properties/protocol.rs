@@ -50,7 +50,7 @@ fn rank_keys_merge_separate_indexes_into_the_order_of_one() {
     for query in [parsed("pot"), parsed("refs:pot OR lid"), parsed("defs:pot*"), boosted] {
         let keys = |client: &Client| {
             let projects = client.ask(GetIndexInfo {}).unwrap().projects;
-            let files = collect(client, SearchAll { query: query.clone(), projects });
+            let files = collect(client, SearchAll { query: query.clone(), projects, ranks_lines: true });
             Vec::from_iter(files.into_iter().map(|file| (file.rank.unwrap(), file.project, file.path)))
         };
         let mut merged = shards.each_ref().map(keys).concat();

@@ -101,10 +101,11 @@ type Accepts = Box<dyn Fn(&str) -> bool>;
 
 fn search(value: &str) -> Lines {
     let (query, mut found) = (parse(&[(LuceneField::Full, value)]).unwrap().query, Lines::new());
-    let ending = CORPUS.client.stream(SearchAll { query, projects: vec!["p".to_owned()] }, |file| {
-        found.insert(String::from_utf8(file.path).unwrap(), file.lines.iter().map(|line| line.number).collect());
-        ControlFlow::Continue(())
-    });
+    let ending =
+        CORPUS.client.stream(SearchAll { query, projects: vec!["p".to_owned()], ranks_lines: false }, |file| {
+            found.insert(String::from_utf8(file.path).unwrap(), file.lines.iter().map(|line| line.number).collect());
+            ControlFlow::Continue(())
+        });
     assert_eq!(ending.unwrap().incomplete, []);
     found
 }

@@ -1,9 +1,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use symtrail_protocol::{BlameRun, Error, PathContent, Result, Warning};
+use symtrail_protocol::{BlameRun, Error, PathContent, Result, Warning, day};
 
 use super::Tool;
-use super::log::commit_line;
 use super::read::{line_range, numbered, open, range_in_words};
 use crate::page::Page;
 use crate::scope::CallScope;
@@ -47,5 +46,5 @@ impl Tool for Blame {
 fn heading(run: &BlameRun) -> String {
     let Some(source) = &run.source else { return "Not committed".to_owned() };
     let summary = source.summary.as_deref().unwrap_or("(outside the project)");
-    commit_line(&source.commit, source.time, &source.author, summary)
+    format!("{} {} {}: {summary}", source.commit.short(), day(source.time), source.author)
 }

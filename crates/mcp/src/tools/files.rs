@@ -58,16 +58,17 @@ fn by_glob(glob: &str, places: &[Location], scope: &CallScope, page: &mut Page) 
     // Several places are all roots.
     let query = narrowed(Query::Or(readings.collect()), places.first());
     let mut tally = MatchTally::default();
-    let ending = scope.limited().stream(SearchAll { query, projects: project_names(places) }, |file| {
-        if !places[0].overlaps(&file.path) {
-            return ControlFlow::Continue(());
-        }
-        let flow = tally.add(0, page);
-        if !page.is_full() {
-            page.row(&scope.show(&file.project, &file.path));
-        }
-        flow
-    })?;
+    let ending =
+        scope.limited().stream(SearchAll { query, projects: project_names(places), ranks_lines: false }, |file| {
+            if !places[0].overlaps(&file.path) {
+                return ControlFlow::Continue(());
+            }
+            let flow = tally.add(0, page);
+            if !page.is_full() {
+                page.row(&scope.show(&file.project, &file.path));
+            }
+            flow
+        })?;
     page.incomplete = ending.incomplete;
     page.summary = format!("{}.", tally.words("file", page));
     Ok(())
@@ -86,7 +87,9 @@ fn by_letters(letters: &str, places: &[Location], scope: &CallScope, page: &mut 
         if page.is_full() {
             break;
         }
-        page.row(&scope.show(&file.project, &file.path));
+        page.row(
+            &(scope.show(&file.project, &file.path) + &file.line.map(|line| format!(":{line}")).unwrap_or_default()),
+        );
     }
     Ok(())
 }

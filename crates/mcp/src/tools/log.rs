@@ -1,75 +1,102 @@
-use jiff::Timestamp;
+use std::ops::ControlFlow;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
-use symtrail_diff::{compare, patch};
 use symtrail_protocol::figures::counted;
 use symtrail_protocol::{
-    ChangedFile, CommitDetails, CommitId, Error, GetCommit, GetLog, Location, PastPath, ReadPastText, Result, Warning,
+    Change, ChangedFile, CommitDetails, CommitFilter, Error, FindCommits, Focus, FoundCommit, GetCommit, HistoryCursor,
+    Location, LogSubject, Result, Warning, day,
 };
 
 use super::Tool;
 use crate::page::Page;
 use crate::scope::{CallScope, path_text};
 
-/// Following a file is slow in a long history, so git is first asked for about one page of commits.
-const FIRST_BATCH: usize = 250;
-
-const CONTEXT_LINES: usize = 3;
-const MAX_COMPARED_BYTES: usize = 8 << 20;
-
-/// Commits that changed `path`, or one `commit`'s message and diff.
+/// Commits that changed `path`, or one `commit`'s diff. `path` may be a function. `text`: that added or removed it.
 #[derive(Deserialize, JsonSchema)]
 pub struct LogTool {
-    /// A file or folder. Default: the whole project.
+    /// A file or folder, PATH:FIRST-LAST, or the target of a definition. Default: the whole project.
     path: Option<String>,
     /// List the commits that lead to this commit, branch or tag.
     revision: Option<String>,
     /// The commit to show.
     commit: Option<String>,
+    /// Only the commits that add or remove this text.
+    text: Option<String>,
+    /// Only those with a changed line that matches.
+    regex: Option<String>,
+    /// A regex for the author.
+    author: Option<String>,
+    /// A regex for the message.
+    message: Option<String>,
+    /// The first day.
+    since: Option<String>,
+    /// The last day.
+    until: Option<String>,
 }
 
 impl Tool for LogTool {
     fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
-        let places =
-            self.path.as_deref().map_or_else(|| scope.places(None), |path| Ok(vec![scope.locate_in_history(path)?]))?;
-        let [place] = &places[..] else {
-            return Err(Error::Invalid("each project has its own history; give a `path` or one `project`".to_owned()));
-        };
-
-        match (&self.commit, &self.revision) {
-            (Some(_), Some(_)) => Err(Error::Invalid("give `commit` or `revision`, and not both".to_owned())),
-            (Some(commit), None) => write_commit(commit, place, scope, page),
-            (None, revision) => write_log(revision.as_deref(), place, scope, page),
+        let subject = scope.log_subject(self.path.as_deref())?;
+        match (&self.commit, &self.revision, &subject.places[..]) {
+            (Some(_), Some(_), _) => Err(Error::Invalid("give `commit` or `revision`, and not both".to_owned())),
+            (Some(commit), None, [place]) => write_commit(commit, place, scope, page),
+            (Some(_), ..) => {
+                Err(Error::Invalid("each project has its own history; give a `path` or one `project`".to_owned()))
+            }
+            (None, ..) => self.write_log(&subject, scope, page),
         }
     }
 }
 
-fn write_log(revision: Option<&str>, place: &Location, scope: &CallScope, page: &mut Page) -> Result<()> {
-    let (mut rows, mut has_more) = (0, true);
-    while has_more && !page.is_full() {
-        let log = scope.client.ask(GetLog {
-            location: place.clone(),
-            revision: revision.map(str::to_owned),
-            rows: rows..(2 * rows).max(FIRST_BATCH),
-            with_files: false,
+impl LogTool {
+    fn write_log(&self, subject: &LogSubject, scope: &CallScope, page: &mut Page) -> Result<()> {
+        let [text, regex, author, message] = [&self.text, &self.regex, &self.author, &self.message].map(Clone::clone);
+        let filter = CommitFilter { text, regex, author, message, ..Default::default() };
+        let filter = filter.between(self.since.as_deref(), self.until.as_deref())?;
+        let (revision, from, most) = (self.revision.clone(), HistoryCursor::default(), page.rows_to_fill());
+        let request = FindCommits { subject: subject.clone(), revision, filter, from, most, patience: None };
+        let mut rows = 0;
+        let ending = scope.limited().stream(request, |found| {
+            rows += 1;
+            page.row(&log_row(&found, subject, scope));
+            ControlFlow::Continue(())
         })?;
-        (rows, has_more) = (rows + log.entries.len(), log.has_more);
-        page.incomplete = Vec::from_iter(log.gap.map(Warning::HistoryIncomplete));
-        for entry in log.entries {
-            let commit = &entry.commit;
-            let tags = entry.tags.iter().map(|tag| format!("  [tag {tag}]"));
-            let name = match &entry.path {
-                Some(path) if *path == place.path => None,
-                Some(path) => Some(format!("  [as {}]", path_text(path))),
-                None => Some("  [deleted]".to_owned()),
-            };
-            let remarks: String = tags.chain(name).collect();
-            page.row(&(commit_line(&commit.id, commit.time, &commit.author, commit.summary_and_body().0) + &remarks));
-        }
+        let shown =
+            Vec::from_iter(subject.places.iter().map(|place| scope.show(&place.project, &place.path))).join(", ");
+        let lines =
+            subject.lines.as_ref().map(|lines| format!(":{}-{}", lines.start(), lines.end())).unwrap_or_default();
+        let bound = if ending.rest.is_some() { "over " } else { "" };
+        page.summary = format!("{shown}{lines}: {bound}{}, newest first.", counted(rows, "commit"));
+        page.notes.extend(subject.notes.iter().cloned());
+        page.incomplete = ending.incomplete;
+        Ok(())
     }
-    let (path, bound) = (scope.show(&place.project, &place.path), if has_more { "over " } else { "" });
-    page.summary = format!("{path}: {bound}{}, newest first.", counted(rows, "commit"));
-    Ok(())
+}
+
+fn log_row(
+    FoundCommit { repository, entry, files, lines }: &FoundCommit,
+    subject: &LogSubject,
+    scope: &CallScope,
+) -> String {
+    const FILES_NAMED: usize = 3;
+    let (asked, show) = (&subject.places[0], |path: &[u8]| scope.show(&repository.project, path));
+    let place = match &entry.path {
+        _ if !files.is_empty() && lines.is_none() => {
+            let more = (files.len() > FILES_NAMED).then(|| format!("{} more", files.len() - FILES_NAMED));
+            Some(format!(
+                "in {}",
+                Vec::from_iter(files.iter().take(FILES_NAMED).map(|it| show(&it.latest().path)).chain(more)).join(", ")
+            ))
+        }
+        _ if subject.places.len() > 1 || repository.path.len() > asked.path.len() => {
+            Some(format!("in {}", show(&repository.path)))
+        }
+        Some(path) => (*path != asked.path).then(|| format!("as {}", path_text(path))),
+        None => Some("deleted".to_owned()),
+    };
+    let remarks = entry.tags.iter().map(|tag| format!("tag {tag}")).chain(place).map(|remark| format!("  [{remark}]"));
+    entry.commit.to_string() + &String::from_iter(remarks)
 }
 
 fn write_commit(revision: &str, place: &Location, scope: &CallScope, page: &mut Page) -> Result<()> {
@@ -79,7 +106,7 @@ fn write_commit(revision: &str, place: &Location, scope: &CallScope, page: &mut 
     let is_in_place =
         |file: &&ChangedFile| file.before.iter().chain(&file.after).any(|side| place.overlaps(&side.path));
     let shown: Vec<&ChangedFile> = files.iter().filter(is_in_place).collect();
-    let (day, changed) = (date(commit.time), counted(files.len(), "file"));
+    let (day, changed) = (day(commit.time), counted(files.len(), "file"));
     page.summary = format!("Commit {} of {day} by {} changed {changed}.", commit.id, commit.author);
     if shown.len() < files.len() {
         page.note(format!("{} outside `path` left out", counted(files.len() - shown.len(), "file")));
@@ -89,43 +116,9 @@ fn write_commit(revision: &str, place: &Location, scope: &CallScope, page: &mut 
         if page.is_full() {
             break;
         }
-        let change = match (&file.before, &file.after) {
-            (None, _) => " (added)".to_owned(),
-            (_, None) => " (deleted)".to_owned(),
-            (Some(old), Some(new)) if old.path != new.path => format!(" (renamed from {})", path_text(&old.path)),
-            _ => String::new(),
-        };
-        page.heading(&(scope.show(&place.project, &file.latest().path) + &change));
-        let diff = match diff(file, place, scope) {
-            Err(Error::NotFetched(_)) => "(this partial clone has not fetched the contents)".to_owned(),
-            diff => diff?,
-        };
-        diff.lines().for_each(|line| page.row(line));
+        let fate = file.fate().map(|fate| format!(" ({fate})")).unwrap_or_default();
+        page.heading(&(scope.show(&place.project, &file.latest().path) + &fate));
+        Change::read(&scope.client, place, file)?.patch(Focus::default()).lines().for_each(|line| page.row(line));
     }
     Ok(())
-}
-
-fn diff(file: &ChangedFile, place: &Location, scope: &CallScope) -> Result<String> {
-    let text = |side: &Option<PastPath>| match side {
-        Some(side) if side.is_folder => Ok(None),
-        Some(side) => scope.client.ask(ReadPastText { location: place.clone(), past: side.clone() }),
-        None => Ok(Some(String::new())),
-    };
-    Ok(match (text(&file.before)?, text(&file.after)?) {
-        (Some(old), Some(new)) if old.len().max(new.len()) <= MAX_COMPARED_BYTES => {
-            patch(&compare(&old, &new, CONTEXT_LINES))
-        }
-        (Some(_), Some(_)) => "(too big to compare; `read` takes a `revision`)".to_owned(),
-        _ => "(not text)".to_owned(),
-    })
-}
-
-pub fn commit_line(id: &CommitId, time: i64, author: &str, summary: &str) -> String {
-    let name = author.split_once(" <").map_or(author, |(name, _)| name);
-    format!("{} {} {name}: {summary}", id.short(), date(time))
-}
-
-/// In UTC.
-fn date(seconds: i64) -> String {
-    Timestamp::from_second(seconds).unwrap_or_default().strftime("%Y-%m-%d").to_string()
 }

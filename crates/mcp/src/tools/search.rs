@@ -1,12 +1,10 @@
-use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use symtrail_protocol::figures::count;
 use symtrail_protocol::{
-    FileMatch, LineMatch, Location, PageRequest, Query, Result, SearchAll, SuggestionKind, TextField, TextTerm, Value,
-    Warning, WhyNotSearched, parse_query,
+    FileMatch, Interpretation, LineMatch, Query, Result, SuggestionKind, TypedQuery, WhyNotSearched,
 };
 
 use super::Tool;
@@ -19,10 +17,8 @@ use crate::scope::CallScope;
 const MAX_LINES_IN_ORDER: usize = 100;
 const FIRST_LINES: usize = 4;
 
-const PHRASE_FILES: usize = 8;
-
-/// Ranked code search; start here. A name with one definition leads with its signature, callers and tests. `a b` needs
-/// both in a file, "a b" side by side. Also /regex/, OR, -not, defs:Name*, refs:Name, path:glob, lang:cpp, -is:test,
+/// Ranked code search; start here. Takes a pasted message or trace. A name with one definition leads with its callers
+/// and tests. `a b` needs both in a file, "a b" side by side. Also /regex/, OR, -not, defs:Name*, refs:Name, path:glob, lang:cpp, -is:test,
 /// in:comment, kind:class, hist:words.
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
@@ -36,42 +32,40 @@ pub struct Search {
 
 impl Tool for Search {
     fn answer(&self, scope: &CallScope, page: &mut Page) -> Result<()> {
-        let parsed = parse_query(&self.query)?;
+        let typed = TypedQuery::new(&self.query)?;
         let place = self.path.as_deref().map(|path| scope.locate(path)).transpose()?;
         let projects = place
             .as_ref()
-            .map_or_else(|| scope.projects_for(&parsed.query), |place| Ok(vec![place.project.clone()]))?;
-        let query = narrowed(parsed.query.clone(), place.as_ref());
+            .map_or_else(|| scope.projects_for(typed.query()), |place| Ok(vec![place.project.clone()]))?;
+        let client = scope.limited();
+        let search = typed.interpret(&client, &projects)?;
+        let search = Interpretation { query: narrowed(search.query, place.as_ref()), ..search };
         let is_in_place = |file: &FileMatch| place.as_ref().is_none_or(|place| place.overlaps(&file.path));
 
         if place.is_none() {
             write_lead(self.query.trim(), scope, &projects, page)?;
         }
 
-        // Agents paste messages without quotes, and their words are in many files.
-        let mut written = HashSet::new();
-        for file in self.with_phrase(&parsed.query, place.as_ref(), scope, &projects)?.into_iter().filter(is_in_place) {
+        // The other files of a pasted message only have its words somewhere.
+        if search.query != narrowed(search.parsed.query.clone(), place.as_ref()) {
             page.prefer_short();
-            let path = scope.show(&file.project, &file.path);
-            written.extend(file.lines.iter().map(|line| (path.clone(), line.number)));
-            write(&format!("{path} (the words as a phrase)"), file.lines, page);
         }
 
         let (mut tally, mut waiting, mut later) = (MatchTally::default(), Vec::new(), Vec::new());
-        let take = |mut file: FileMatch| {
+        let take = |file: FileMatch| {
             if !is_in_place(&file) {
                 return ControlFlow::Continue(());
             }
             let flow = tally.add(file.lines.len(), page);
-            let (path, had_lines) = (scope.show(&file.project, &file.path), !file.lines.is_empty());
-            file.lines.retain(|line| written.is_empty() || !written.contains(&(path.clone(), line.number)));
-            waiting.extend((!page.is_full() && had_lines != file.lines.is_empty()).then_some(file));
+            waiting.extend((!page.is_full()).then_some(file));
             if tally.files > 1 && tally.rows > MAX_LINES_IN_ORDER {
-                later.extend(waiting.drain(..).filter_map(|file| write_first_lines(file, scope, page)));
+                later.extend(
+                    waiting.drain(..).filter_map(|file| write_first_lines(file, search.ranks_lines, scope, page)),
+                );
             }
             flow
         };
-        let ending = scope.limited().stream(SearchAll { query, projects: projects.clone() }, take)?;
+        let ending = search.stream(&client, projects.clone(), take)?;
         page.incomplete = ending.incomplete;
 
         if !later.is_empty() {
@@ -79,15 +73,15 @@ impl Tool for Search {
             page.note(note);
         }
         for (files, label) in [(waiting, ""), (later, " (other lines)")] {
-            for FileMatch { project, path, lines, .. } in files {
-                write(&(scope.show(&project, &path) + label), lines, page);
+            for file in files {
+                write(&(heading(&file, scope) + label), file.lines, page);
             }
         }
         page.summary = match tally.files {
-            0 => format!("Nothing found for: {}", parsed.query),
+            0 => format!("Nothing found for: {}", search.parsed.query),
             _ => format!("{}, best first.", tally.words("line", page)),
         };
-        page.notes.extend(parsed.exclusion_note().map(Warning::Remark));
+        page.notes.extend(search.notes());
         if tally.files == 0 {
             page.notes.extend(ending.notes);
             match &place {
@@ -95,53 +89,33 @@ impl Tool for Search {
                 None => page.notes.extend(scope.working_folder_note()),
             }
         }
-        if let (0, Query::Text(term)) = (tally.files, &parsed.query) {
+        if let (0, Query::Text(term)) = (tally.files, &search.parsed.query) {
             page.notes.extend(respelled(scope, SuggestionKind::Word, term.value.text(), &projects)?);
         }
         Ok(())
     }
 }
 
-impl Search {
-    /// If the query is nothing but words, the best few files that have them side by side.
-    fn with_phrase(
-        &self,
-        query: &Query,
-        place: Option<&Location>,
-        scope: &CallScope,
-        projects: &[String],
-    ) -> Result<Vec<FileMatch>> {
-        let Query::And(parts) = query else { return Ok(Vec::new()) };
-        let words: Vec<&str> = self.query.split_whitespace().collect();
-        let is_word = |(part, word): (&Query, &&str)| matches!(part, Query::Text(TextTerm { field: TextField::Text, value: Value::Bare(text), .. }) if text == word);
-        if parts.len() != words.len() || !parts.iter().zip(&words).all(is_word) {
-            return Ok(Vec::new());
-        }
-        let phrase = parse_query(&Value::Quoted(words.join(" ")).to_string())?.query;
-        let wanted = PageRequest { files: PHRASE_FILES, lines_per_file: FIRST_LINES, ..Default::default() };
-        Ok(scope
-            .limited()
-            .ask(symtrail_protocol::Search {
-                query: narrowed(phrase, place),
-                projects: projects.to_vec(),
-                page: wanted,
-            })?
-            .files)
-    }
-}
-
-/// Definitions are preferred. Returns the file with the lines that are left, if there are any.
-fn write_first_lines(mut file: FileMatch, scope: &CallScope, page: &mut Page) -> Option<FileMatch> {
-    let (path, total) = (scope.show(&file.project, &file.path), file.lines.len());
+/// Definitions are preferred, unless the lines are ranked. Returns the file with the lines that are left, if there are any.
+fn write_first_lines(mut file: FileMatch, are_ranked: bool, scope: &CallScope, page: &mut Page) -> Option<FileMatch> {
+    let (path, total) = (heading(&file, scope), file.lines.len());
     if total <= FIRST_LINES + 1 {
         write(&path, file.lines, page);
         return None;
     }
-    file.lines.sort_by_key(|line| line.defines.is_none());
+    file.lines.sort_by_key(|line| !are_ranked && line.defines.is_none());
     let mut first: Vec<LineMatch> = file.lines.drain(..FIRST_LINES).collect();
-    [&mut first, &mut file.lines].into_iter().for_each(|lines| lines.sort_by_key(|line| line.number));
+    if !are_ranked {
+        [&mut first, &mut file.lines].into_iter().for_each(|lines| lines.sort_by_key(|line| line.number));
+    }
     write(&format!("{path} ({FIRST_LINES} of {} lines)", count(total)), first, page);
     Some(file)
+}
+
+/// The path, with the newest commit that made it match `hist:`.
+fn heading(file: &FileMatch, scope: &CallScope) -> String {
+    scope.show(&file.project, &file.path)
+        + &file.commits.first().map(|commit| format!("  [{commit}]")).unwrap_or_default()
 }
 
 fn write(heading: &str, lines: Vec<LineMatch>, page: &mut Page) {

@@ -50,6 +50,9 @@ export async function showAnswer(url, state) {
   top.replaceChildren(asPage, closer);
   rows.replaceChildren(make("p", { className: "quiet", role: "status" }, "Looking…"));
   if (opener instanceof HTMLElement && !state) keepAbovePanel(opener);
+  // Without the panel, the page could not scroll far enough for a line near the file's end.
+  const picked = /** @type {HTMLElement | null} */ (document.querySelector("#src .picked"));
+  if (state && picked && picked.getBoundingClientRect().top < innerHeight) keepAbovePanel(picked);
   remember({ panel: state ?? { url: url.href, row: -1, scroll: 0 } });
   const failure = (/** @type {Error} */ { message }) =>
     make("div", {}, make("p", { className: "notice warning" }, `There is no answer: ${message}`));

@@ -1,5 +1,6 @@
-// Keys for a commit or a diff: from one change to the next, and from one file to the next.
+// A commit or a diff: keys that go from one change or file to the next, and unfolding that keeps the reader's place.
 
+import { onPlainClick } from "./elements.js";
 import { onKey } from "./keys.js";
 
 const CHANGED = ":has(> :is(.added, .removed))";
@@ -24,7 +25,23 @@ function step(selector, direction) {
 const CHANGES = `.diff tr${CHANGED}:not(tr${CHANGED} + tr)`;
 onKey("n", () => step(CHANGES, 1), "Next change");
 onKey("p", () => step(CHANGES, -1), "Previous change");
-if (document.querySelector(".changed-file")) {
+if (document.querySelector(".changed-file, #commits")) {
   onKey("N", () => step(".changed-file", 1), "Next file");
   onKey("P", () => step(".changed-file", -1), "Previous file");
 }
+
+/**
+ * Shows all the lines, with the first hidden one where its link was.
+ * @param {HTMLAnchorElement} link
+ */
+async function unfold(link) {
+  const html = await fetch(link.href).then((reply) => reply.text()).catch(() => "");
+  const main = new DOMParser().parseFromString(html, "text/html").querySelector("main:has(#difftable)");
+  if (!main) return location.assign(link.href);
+  const { top } = link.getBoundingClientRect();
+  history.replaceState(history.state, "", link.href);
+  document.querySelector("main")?.replaceChildren(...main.childNodes);
+  scrollBy(0, (document.querySelector(link.hash)?.getBoundingClientRect().top ?? top) - top);
+}
+
+onPlainClick(document.body, ".diff .gap a", unfold);

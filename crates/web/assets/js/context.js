@@ -25,7 +25,7 @@ async function unfold(row, step) {
   const link = row.querySelector("a");
   const from = lineOf(endOfRun());
   const lines = step < 0 ? `${Math.max(1, from - LINES_AT_A_TIME)}-${from - 1}` : `${from + 1}-${from + LINES_AT_A_TIME}`;
-  const reply = await fetch(`${BASE}/context${link?.pathname.slice(`${BASE}/xref`.length)}?lines=${lines}`);
+  const reply = await fetch(`${BASE}/context${link?.pathname.slice(`${BASE}/xref`.length)}${link?.search || "?"}&lines=${lines}`);
   if (!reply.ok) return;
   const fetched = [...new DOMParser().parseFromString(await reply.text(), "text/html").body.children];
   const top = row.getBoundingClientRect().top;
@@ -36,7 +36,7 @@ async function unfold(row, step) {
     end.insertAdjacentElement(step < 0 ? "beforebegin" : "afterend", added);
   }
   for (const each of row.parentElement?.querySelectorAll(".row") ?? []) {
-    each.classList.toggle("after-gap", lineOf(each) > lineOf(each.previousElementSibling) + 1);
+    each.classList.toggle("after-gap", Math.abs(lineOf(each) - lineOf(each.previousElementSibling) - 1) > 0);
   }
   // The row stays under the pointer, ready for another click.
   (row.closest("#quick-results") ?? window).scrollBy(0, row.getBoundingClientRect().top - top);

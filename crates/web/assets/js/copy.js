@@ -4,7 +4,7 @@ import { copyOfLine, source } from "./chunks.js";
 import { one } from "./dom.js";
 import { say } from "./elements.js";
 import { onKey } from "./keys.js";
-import { address, fileName } from "./parts.js";
+import { address, fileName, PAGE } from "./parts.js";
 import { chosenLines, written } from "./place.js";
 
 const MAX_QUOTED_LINES = 2000;
@@ -26,7 +26,8 @@ function copy(text, what) {
 
 function link() {
   const lines = chosenLines();
-  return address() + (lines ? `#${written(lines)}` : "");
+  const run = PAGE.searchParams.get("run");
+  return address(run ? { run } : {}) + (lines ? `#${written(lines)}` : "");
 }
 
 async function copyMarkdown() {

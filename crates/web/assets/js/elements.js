@@ -1,4 +1,4 @@
-// Small helpers for the scripts of the file page.
+// Small helpers for the scripts of pages that show code.
 
 import { make } from "./dom.js";
 

@@ -8,13 +8,13 @@ import "./outline.js";
 import "./permalink.js";
 import "./scopes.js";
 
-import { lineCount, needLine, topEdge, topLine } from "./chunks.js";
+import { isPartial, lineCount, needLine, topEdge, topLine } from "./chunks.js";
 import { make, one } from "./dom.js";
 import { say } from "./elements.js";
 import { onKey } from "./keys.js";
 import { highlightedName, quoted, searchAddress } from "./names.js";
 import { hasLayout, toggleLayout } from "./panes.js";
-import { PAGE } from "./parts.js";
+import { address, PAGE } from "./parts.js";
 import { goTo, linesNamed } from "./place.js";
 
 /**
@@ -62,7 +62,17 @@ function searchSelection() {
 /** @param {string} query */
 function searchFile(query) {
   const base = document.body.dataset.base ?? "";
-  location.assign(`${base}/more${PAGE.pathname.slice(`${base}/xref`.length)}?${new URLSearchParams({ query })}`);
+  location.assign(`${base}/more${PAGE.pathname.slice(`${base}/xref`.length)}${address({ query }).search}`);
+}
+
+async function showEnd() {
+  (await needLine(lineCount))?.scrollIntoView();
+  // The browser lays a chunk out only once it is in view.
+  for (let height = 0; height !== document.documentElement.scrollHeight; ) {
+    height = document.documentElement.scrollHeight;
+    scrollTo(0, height);
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  }
 }
 
 const wrapButton = one("#wrap-lines");
@@ -80,5 +90,6 @@ wrapButton.addEventListener("click", toggleWrap);
 onKey("w", toggleWrap, "Wrap long lines, or stop");
 onKey("l", () => ask(`Go to a line (1 to ${lineCount}), a range or a symbol`, "", goToNamed), "Go to a line or a symbol");
 onKey("s", searchSelection, "Search for the selected text");
-const searched = PAGE.searchParams.has("r") ? "this file as it is now" : "this file";
-onKey("f", () => ask(`List the matching lines of ${searched}`, selectedQuery(), searchFile), "Search this file");
+// The height of a big file is only reckoned until its last lines have come, and wrapping makes those taller.
+if (isPartial) onKey("End", showEnd);
+onKey("f", () => ask("List the matching lines of this file", selectedQuery(), searchFile), "Search this file");

@@ -12,45 +12,52 @@ import { projectChoice } from "./search-box.js";
 /** Well within what the server takes. */
 const MAX_CHARS = 250;
 
-/**
- * @param {FoundFile} file
- * @param {string} line
- */
-function option({ project, path, url, matched }, line) {
+/** @param {FoundFile} file */
+function option({ project, path, url, matched }) {
   const letters = [...path].map((letter, at) => (matched.includes(at) ? make("b", {}, letter) : letter));
   const nameStart = [...path].lastIndexOf("/") + 1;
   const folder = make("span", {}, `${project}/`, ...letters.slice(0, nameStart));
-  const link = make("a", { href: url + (line && `#${line}`) }, make("code", {}, ...letters.slice(nameStart)), " ", folder);
+  const link = make("a", { href: url }, make("code", {}, ...letters.slice(nameStart)), " ", folder);
   link.normalize();
   return link;
 }
 
-/** @param {Found} found */
-function summary({ files, total_files: total, incomplete }) {
+/**
+ * @param {Found} found
+ * @param {string} project
+ */
+function summary({ files, total_files: total, incomplete }, project) {
   const counted = `${total.toLocaleString("en")} ${total === 1 ? "file" : "files"}`;
   const shown = total === 0 ? "No file has those letters" : total > files.length ? `${files.length} of ${counted}` : counted;
-  return [shown, ...incomplete].join("; ");
+  return [project ? `${shown} in ${project}` : shown, ...incomplete].join("; ");
 }
 
 export function openFinder() {
-  const placeholder = "Some letters of a file's path, and perhaps :line";
+  const placeholder = "Some letters of a file's path, or a pasted place";
   const field = make("input", { ariaLabel: "Find a file", placeholder, spellcheck: false, maxLength: MAX_CHARS });
   const list = new Listbox(field, "found-files", "Files");
-  const status = make("p", { role: "status" });
-  const dialog = make("dialog", { id: "finder", ariaLabel: "Find a file" }, field, list.element, status);
+  const status = make("span", { role: "status" });
+  let project = projectChoice.hidden ? "" : projectChoice.value.replace(/^\*$/, "");
+  const widen = make("button", { className: "plain", hidden: !project }, "Look in all projects");
+  const footer = make("p", {}, status, widen);
+  const dialog = make("dialog", { id: "finder", ariaLabel: "Find a file" }, field, list.element, footer);
 
   const find = oneAtATime(async (/** @type {string} */ typed) => {
-    // As a compiler writes a place.
-    const [, name, line = ""] = /^(.*?)(?::(\d*)(?::\d*)?)?$/.exec(typed.trim()) ?? [];
-    const asked = new URLSearchParams({ name, project: projectChoice.value });
+    const asked = new URLSearchParams({ name: typed, project });
     const reply = await fetch(`${BASE}/api/files?${asked}`).then((reply) => reply.json()).catch(() => ({}));
     const files = /** @type {FoundFile[]} */ (reply.files ?? []);
-    status.textContent = reply.files ? summary(reply) : (reply.message ?? "The server did not answer.");
-    list.show(files.map((file) => option(file, line)));
+    status.textContent = reply.files ? summary(reply, project) : (reply.message ?? "The server did not answer.");
+    list.show(files.map(option));
     list.moveTo(0);
   });
   let finding = find("");
 
+  widen.addEventListener("click", () => {
+    project = "";
+    widen.hidden = true;
+    field.focus();
+    finding = find(field.value);
+  });
   field.addEventListener("input", () => (finding = find(field.value)));
   field.addEventListener("keydown", async (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

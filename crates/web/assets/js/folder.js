@@ -8,6 +8,12 @@ function sift() {
   const sought = field?.value.trim().toLowerCase() ?? "";
   for (const row of rows) row.hidden = !row.children[1].textContent?.toLowerCase().includes(sought);
   const shown = rows.filter((row) => !row.hidden).length;
+  for (const link of /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll(".sifting a"))) {
+    const url = new URL(link.href);
+    if (sought) url.searchParams.set("name", sought);
+    else url.searchParams.delete("name");
+    link.href = url.href;
+  }
   if (tally) tally.textContent = sought && `${shown.toLocaleString("en")} of ${rows.length.toLocaleString("en")}`;
 }
 

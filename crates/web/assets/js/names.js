@@ -66,13 +66,23 @@ function describe(card) {
   ].filter((part) => part !== "");
 }
 
-/** @param {string} place */
-async function goToDefinition(place) {
-  const card = await cardAt(place);
+/**
+ * The address of a question about a name. If the file has changed when it is asked, the server goes by the spelling.
+ * @param {string} word
+ * @param {HTMLAnchorElement} link
+ * @param {Record<string, string>} more
+ */
+function question(word, link, more = {}) {
+  return address({ [word]: placeOf(link), ...more, version: source.dataset.version ?? "", name: link.textContent });
+}
+
+/** @param {HTMLAnchorElement} link */
+async function goToDefinition(link) {
+  const card = await cardAt(placeOf(link));
   const only = card?.count === 1 && card.is_complete && card.definition?.precision !== "name" ? card.definition : null;
   if (only?.is_here) await goToLine(only.line);
-  else if (only || !card) location.assign(address({ def: place }));
-  else await showAnswer(address({ def: place, list: "true" }));
+  else if (only || !card) location.assign(question("def", link));
+  else await showAnswer(question("def", link, { list: "true" }));
 }
 
 /** @param {string} query */
@@ -87,9 +97,9 @@ export const quoted = (text) => `"${text.replace(/["\\]/g, "\\$&")}"`;
 function offerQuestions(link) {
   const place = placeOf(link);
   /** @param {[string, string]} question */
-  const ask = ([word, heading]) => menuItem(heading, address({ [word]: place }), () => showAnswer(address({ [word]: place })));
+  const ask = ([word, heading]) => menuItem(heading, address({ [word]: place }), () => showAnswer(question(word, link)));
   const items = [
-    ...(link.dataset.definitionPlace ? [] : [menuItem("Go to definition", link.href, () => goToDefinition(place))]),
+    ...(link.dataset.definitionPlace ? [] : [menuItem("Go to definition", link.href, () => goToDefinition(link))]),
     ask(["refs", "References"]),
     ask(["decls", "Declarations"]),
     menuItem("Search for the text", searchAddress(quoted(link.textContent.replace(/^["<]|[">]$/g, "")))),
@@ -124,7 +134,7 @@ onPlainClick(source, NAMES, (link, { detail }) => {
   highlight(link.textContent);
   if (detail < 2) return offerQuestions(link);
   closeMenu();
-  return link.dataset.definitionPlace ? showAnswer(new URL(link.href)) : goToDefinition(placeOf(link));
+  return link.dataset.definitionPlace ? showAnswer(question("refs", link)) : goToDefinition(link);
 });
 // Before the menu closes, so that the first Escape leaves the marks.
 const clear = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && !document.querySelector("#name-menu:popover-open") && highlight("");

@@ -4,8 +4,8 @@ import { onPlainClick, say } from "./elements.js";
 import { fetchPart, PAGE } from "./parts.js";
 import { chosenLines, written } from "./place.js";
 
-/** A fragment such as `#name` needs no renumbering. */
-const linesByNumber = () => (/^#L?\d/.test(location.hash) ? chosenLines() : null);
+/** A fragment such as `#name` needs no renumbering. With no fragment, `?line=` may have chosen a line. */
+const linesByNumber = () => (/^(#L?\d|$)/.test(location.hash) ? chosenLines() : null);
 
 /**
  * Points the link at the committed copy of the chosen lines.
@@ -14,13 +14,14 @@ const linesByNumber = () => (/^#L?\d/.test(location.hash) ? chosenLines() : null
  */
 async function renumber(link) {
   const lines = linesByNumber();
-  if (!lines) return null;
   const commit = new URL(link.href).searchParams.get("r") ?? "";
   try {
-    const committed = await (await fetchPart({ part: "committed", commit, line: lines.first, last: lines.last })).json();
-    link.hash = committed ? written(committed) : "";
-    return committed ? null : "The chosen lines are not committed, so they have no permalink.";
+    const committed = await (await fetchPart({ part: "committed", commit, line: lines?.first ?? 1, last: lines?.last ?? 1 })).json();
+    if (lines) link.hash = committed.lines ? written(committed.lines) : "";
+    if (!committed.has_file) return "This file is not committed, so it has no permalink.";
+    return lines && !committed.lines ? "The chosen lines are not committed, so they have no permalink." : null;
   } catch {
+    if (!lines) return null;
     link.hash = "";
     return "The chosen lines could not be looked up in the commit.";
   }

@@ -31,6 +31,11 @@ function onClick(selector, action) {
 
 onClick("#find-file", openFinder);
 onClick("#help", openHelp);
+// The home page may arrive later, with buttons that stand for those two.
+document.addEventListener("click", ({ target }) => {
+  const button = target instanceof Element && target.closest("[data-clicks]");
+  if (button) one(`#${button.getAttribute("data-clicks")}`).click();
+});
 // The address keeps the line that it names.
 onClick(".skip", () => one("#quick-results:not([hidden]), main").focus({ preventScroll: true }));
 

@@ -1,6 +1,7 @@
 // Where the results of typing are shown, and how Back and Forward bring earlier ones back.
 
 import { make, one } from "./dom.js";
+import { NEW_TEXT } from "./progress.js";
 import { addressOf, asked, box, fillIn } from "./search-box.js";
 
 /**
@@ -36,6 +37,7 @@ export function inPlace() {
     document.title = title;
     main.replaceChildren(...content);
   };
+  addEventListener(NEW_TEXT, () => kept.clear());
   addEventListener("popstate", () => {
     if (here() === address) return;
     const shown = kept.get(here());

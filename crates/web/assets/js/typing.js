@@ -47,6 +47,9 @@ const fetchAndShow = oneAtATime(async (/** @type {Wish} */ wish) => {
     if (wish.asked.query === box.value) showFault(...(failure?.childNodes ?? ["The server did not answer."]));
     return;
   }
+  // In the place of the entry that typing made, so that Back does not come here again.
+  const line = wish.isFinal && content.querySelector("[data-opens]")?.getAttribute("data-opens");
+  if (line) return location[wish.burst === shownBurst ? "replace" : "assign"](line);
   announcement.textContent = (failure ?? page.querySelector(".pagetitle"))?.textContent ?? "";
   stage.element.classList.remove("outdated");
   stage.show({ asked: wish.asked, title: page.title, content: [...content.childNodes] }, wish.burst !== shownBurst);

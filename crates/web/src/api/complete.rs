@@ -80,7 +80,8 @@ impl Completer<'_> {
         let fields = FIELDS.iter().filter(|(field, _)| field.starts_with(term));
         fields.for_each(|(field, detail)| self.add(format!("{field}:"), detail, Vec::new(), 0));
         if term.chars().count() >= MIN_NAME_CHARS {
-            self.add_indexed("", SuggestionKind::Definition, term)?;
+            // A member is mostly defined inside its class, where no text has the qualified name.
+            self.add_indexed(if term.contains("::") { "defs:" } else { "" }, SuggestionKind::Definition, term)?;
             self.add_indexed("", SuggestionKind::Word, term)?;
             self.add_indexed("path:", SuggestionKind::Path, term)?;
         }

@@ -24,7 +24,7 @@ struct FilesReply<'a> {
 struct FoundRow<'a> {
     #[serde(flatten)]
     file: FileRow<'a>,
-    /// The file's page.
+    /// The file's page, at the line if a place was given.
     url: String,
     /// Which characters of `path` matched, from 0.
     matched: Vec<usize>,
@@ -32,7 +32,7 @@ struct FoundRow<'a> {
 
 pub fn endpoint() -> Endpoint {
     Endpoint::json::<FilesReply>("/api/files", files, "Files by the letters of their paths, best first")
-        .optional("name", "Words whose letters are in `PROJECT/path`, in order.")
+        .optional("name", "Words whose letters are in `PROJECT/path`, in order, or a pasted place.")
         .projects()
         .number("limit", USUAL_FILES, MAX_FOUND_FILES, "The most files to give.")
 }
@@ -41,11 +41,12 @@ fn files(request: &Request) -> Reply {
     let most = request.number("limit", USUAL_FILES, MAX_FOUND_FILES)?;
     let letters = request.parameter("name").unwrap_or_default().to_owned();
     let found = request.ask(FindFiles { letters, projects: request.projects()?, most })?;
-    let rows = found.files.iter().map(|FoundFile { project, path, matched }| {
+    let rows = found.files.iter().map(|FoundFile { project, path, matched, line }| {
         let file = FileRow::new(project, path);
         let characters = file.path.char_indices().enumerate();
         let matched = characters.filter(|(_, (offset, _))| matched.contains(offset)).map(|(at, _)| at).collect();
-        FoundRow { file, url: request.site.link("xref", project, path), matched }
+        let url = request.site.link("xref", project, path) + &line.map(|line| format!("#{line}")).unwrap_or_default();
+        FoundRow { file, url, matched }
     });
     let reply =
         FilesReply { files: rows.collect(), total_files: found.total_files, incomplete: sentences(&found.incomplete) };

@@ -4,6 +4,7 @@ mod complete;
 mod description;
 mod endpoint;
 mod files;
+mod history;
 mod navigate;
 mod parameters;
 mod search;
@@ -27,6 +28,7 @@ pub fn endpoints() -> impl Iterator<Item = Endpoint> {
     [search::endpoint(), complete::endpoint(), files::endpoint(), progress, description::endpoint()]
         .into_iter()
         .chain(navigate::endpoints())
+        .chain(history::endpoints())
         // OpenGrok ignores unknown parameters, and its clients send some.
         .map(parameters::strict)
         .chain(crate::opengrok::endpoints())

@@ -2,7 +2,7 @@ use axum::Json;
 use axum::response::IntoResponse;
 use serde::Serialize;
 use symtrail_protocol::figures::count;
-use symtrail_protocol::{FileRow, LineRow, PageRequest, Search, SearchPage, Warning, sentences};
+use symtrail_protocol::{CommitRow, FileRow, LineRow, PageRequest, SearchPage, TypedQuery, Warning, sentences};
 use utoipa::ToSchema;
 
 use super::Endpoint;
@@ -33,12 +33,15 @@ struct FileReply<'a> {
     lines: Vec<LineRow<'a>>,
     /// Exactly how many matching lines were left out.
     more_lines: usize,
+    /// With `hist:`, the newest few commits that made it match.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    commits: Vec<CommitRow<'a>>,
 }
 
 pub fn endpoint() -> Endpoint {
     let usual = PageRequest::default();
     Endpoint::json::<SearchReply>("/api/search", search, "A page of matching files, best first")
-        .required("query", "refs:main lang:c", "In the query language, of at most 16 KiB.")
+        .required("query", "refs:main lang:c", "A query, or a pasted message, place or trace, of at most 16 KiB.")
         .projects()
         .number("start", 0, MAX_START, "How many files to pass over. Past the end, `files` is empty.")
         .number("files", usual.files, MAX_FILES, "The most files to give.")
@@ -47,7 +50,7 @@ pub fn endpoint() -> Endpoint {
 }
 
 fn search(request: &Request) -> Reply {
-    let parsed = request.query()?;
+    let typed = TypedQuery::new(request.query_text())?;
     let usual = PageRequest::default();
     let wanted = PageRequest {
         start: request.number("start", 0, MAX_START)?,
@@ -62,13 +65,16 @@ fn search(request: &Request) -> Reply {
         ..usual
     };
     let (start, files, projects) = (wanted.start, wanted.files, request.projects()?);
-    let mut page = request.limited().ask(Search { query: parsed.query.clone(), projects, page: wanted })?;
-    let notes = parsed.exclusion_note().into_iter().chain(sentences(&page.notes)).collect();
+    let client = request.limited();
+    let search = typed.interpret(&client, &projects)?;
+    let mut page = search.page(&client, projects, wanted)?;
+    let notes = [sentences(&search.notes()), sentences(&page.notes)].concat();
     note_early_end(&mut page, start, files);
     let files = page.files.iter().map(|file| FileReply {
         file: file.row(),
         lines: file.lines.iter().map(|line| file.line_row(line)).collect(),
         more_lines: file.more_lines,
+        commits: file.commit_rows(),
     });
     let reply = SearchReply {
         files: files.collect(),

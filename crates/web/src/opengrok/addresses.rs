@@ -64,7 +64,7 @@ pub fn source_root(request: &Request) -> Reply {
         size: bytes(project.bytes),
         name: project.name,
     });
-    pages::framed(request, "symtrail cross reference for /", ProjectListing { rows: rows.collect() }.render()?)
+    pages::framed(request, "symtrail cross reference for /", &[], ProjectListing { rows: rows.collect() }.render()?)
 }
 
 /// `mo` counts characters into the file, and leads on to that line.

@@ -12,6 +12,9 @@ use crate::request::Request;
 const PROJECT_COOKIE: &str = "OpenGrokProject";
 const SORT_COOKIE: &str = "OpenGrokSorting";
 
+/// As a project's name, it overrides the cookie and the default projects.
+pub const ALL_PROJECTS: &str = "*";
+
 /// A browser drops a cookie of over 4 KiB, and would keep the one before.
 const MAX_COOKIE_BYTES: usize = 4000;
 
@@ -38,7 +41,7 @@ impl Choices {
         let names = named_projects(request, &["project", "group"]);
         // A bookmark from a site with one project may call it anything.
         let has_one_project = request.index.is_unrestricted && request.index.projects.len() == 1;
-        if request.parameter("searchall") == Some("true") {
+        if request.parameter("searchall") == Some("true") || names == [ALL_PROJECTS] {
             return Ok(choices);
         }
         if names.is_empty() {
@@ -62,6 +65,23 @@ impl Choices {
             choices.choose_projects(request, &names);
         }
         choices
+    }
+
+    pub fn order_name(&self) -> &'static str {
+        ORDERS.iter().find(|(order, ..)| *order == self.order).map_or("", |(_, name, _)| name)
+    }
+
+    /// If a cookie made any of these choices, the address that makes them outright, and so can be shared.
+    pub fn spelled_out(&self, request: &Request) -> Option<String> {
+        let mut added = form_urlencoded::Serializer::new(String::new());
+        if request.parameter("sort").is_none() && self.order != SortOrder::Rank {
+            added.append_pair("sort", self.order_name());
+        }
+        if request.values(&["project", "group", "searchall"]).next().is_none() && remembered_projects(request).is_some()
+        {
+            added.extend_pairs(self.projects.iter().flatten().map(|name| ("project", name)));
+        }
+        Some(added.finish()).filter(|added| !added.is_empty()).map(|added| format!("{}&{added}", request.uri))
     }
 
     pub fn project_names(&self, request: &Request) -> Vec<String> {

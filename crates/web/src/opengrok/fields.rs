@@ -64,19 +64,22 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// Much the same query, in terms that the search box takes. Tokens become text as they were written.
-pub fn nearest_typed(query: &Query) -> Query {
+/// Much the same query, in terms that the search box takes. Tokens become text as they were written, and
+/// a part that nothing can match is taken for the unknown `type_name`.
+pub fn nearest_typed(query: &Query, type_name: &str) -> Query {
+    let nearest_typed = |query| nearest_typed(query, type_name);
     let plain = |value: &Value| match value {
         Value::Tokens(_, written) => Value::Bare(written.clone()),
         other => other.clone(),
     };
     let is_local = |part: &&Query| matches!(part, Query::Text(TextTerm { field: TextField::Local, .. }));
-    let joined = |parts: &[Query], join: fn(Vec<Query>) -> Query| {
-        let mut parts: Vec<Query> = parts.iter().filter(|part| !is_local(part)).map(nearest_typed).collect();
+    let joined = |parts, join: fn(Vec<Query>) -> Query| {
+        let mut parts: Vec<Query> = <[Query]>::iter(parts).filter(|part| !is_local(part)).map(nearest_typed).collect();
         if parts.len() == 1 { parts.remove(0) } else { join(parts) }
     };
     match query {
         Query::And(parts) => joined(parts, Query::And),
+        Query::Or(parts) if parts.is_empty() => Query::Language(type_name.to_owned()),
         Query::Or(parts) => joined(parts, Query::Or),
         Query::Not(inner) => Query::Not(Box::new(nearest_typed(inner))),
         Query::Preferred(inner, _) => nearest_typed(inner),

@@ -4,7 +4,7 @@ use askama::Template;
 use symtrail_lucene::{LuceneField, TYPES};
 use symtrail_protocol::Value;
 
-use super::choices::{Choices, ORDERS};
+use super::choices::{ALL_PROJECTS, Choices, ORDERS};
 use super::fields::Fields;
 use crate::failure::{Failure, Reply};
 use crate::pages::framed;
@@ -33,6 +33,7 @@ pub struct OpenGrokForm<'a> {
     /// Each project, and whether it is chosen.
     projects: Vec<(String, bool)>,
     searches_all: bool,
+    sort: &'static str,
     /// The search box and the page's size go along unseen.
     kept: Vec<(&'a str, &'a str)>,
     /// Above results: each order, and its address unless it is the present one.
@@ -68,7 +69,8 @@ impl<'a> OpenGrokForm<'a> {
             base: &request.site.base,
             inputs: LuceneField::ALL.map(input).into(),
             projects: projects.map(|(is_chosen, name)| (name, is_chosen)).collect(),
-            searches_all: request.parameter("searchall") == Some("true"),
+            searches_all: choices.projects.is_none(),
+            sort: choices.order_name(),
             kept: ["query", "n"].into_iter().filter_map(|name| Some((name, request.parameter(name)?))).collect(),
             orders: Vec::new(),
             exact_search: None,
@@ -89,7 +91,7 @@ impl<'a> OpenGrokForm<'a> {
             .projects
             .iter()
             .any(|(_, is_chosen)| !is_chosen && choices.projects.is_some())
-            .then(|| with("searchall", "true"));
+            .then(|| with("project", ALL_PROJECTS));
         self.exact_search = loosened_text.map(|text| {
             let mut parameters = form_urlencoded::Serializer::new(String::new());
             parameters.append_pair("query", &Value::Quoted(text.clone()).to_string());
@@ -108,8 +110,14 @@ struct AdvancedPage<'a> {
 }
 
 pub fn advanced(request: &Request) -> Reply {
-    let form = OpenGrokForm::new(request, &Fields::of(request), &Choices::for_page(request)?);
-    framed(request, "Advanced search - symtrail", AdvancedPage { form, error: None }.render()?)
+    let choices = Choices::for_page(request)?;
+    let form = OpenGrokForm::new(request, &Fields::of(request), &choices);
+    framed(
+        request,
+        "Advanced search - symtrail",
+        &choices.projects.unwrap_or_default(),
+        AdvancedPage { form, error: None }.render()?,
+    )
 }
 
 /// The form again, to mend the query in. Scrapers know the page by its title.
@@ -117,7 +125,8 @@ pub fn search_error(request: &Request, failure: Failure) -> Reply {
     if !failure.status.is_client_error() {
         return Err(failure);
     }
-    let form = OpenGrokForm::new(request, &Fields::of(request), &Choices::for_page(request).unwrap_or_default());
+    let choices = Choices::for_page(request).unwrap_or_default();
+    let form = OpenGrokForm::new(request, &Fields::of(request), &choices);
     let markup = AdvancedPage { form, error: Some(&failure.message) }.render()?;
-    Ok(failure.reply_with(framed(request, "Search Error", markup)?))
+    Ok(failure.reply_with(framed(request, "Search Error", &choices.projects.unwrap_or_default(), markup)?))
 }

@@ -21,6 +21,7 @@ use crate::monitoring;
 pub fn routes() -> Vec<(&'static str, Route)> {
     let pages = [
         ("/search", page(search::search)),
+        ("/search/so-far", page(search::so_far)),
         ("/s", page(search::search)),
         ("/more/{*path}", page(search::more)),
         ("/xref", page(addresses::source_root)),

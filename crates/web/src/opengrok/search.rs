@@ -27,6 +27,17 @@ pub fn search(request: &Request) -> Reply {
     }
 }
 
+/// The results for what is being typed, which never redirect. A query that is bad so far is an ordinary answer, since a
+/// browser reports every failed request as an error.
+pub fn so_far(request: &Request) -> Reply {
+    let fields = Fields::of(request);
+    let search =
+        if fields.0.is_empty() { typed(request) } else { with_form(request, &fields).map(|(search, _)| search) };
+    search.and_then(|search| pages::results_unless(request, search, |_| Ok(None))).or_else(|failure| {
+        if failure.status.is_client_error() { Ok(pages::error(request, &failure)) } else { Err(failure) }
+    })
+}
+
 pub fn more(request: &Request) -> Reply {
     let fields = Fields::of(request);
     if fields.0.is_empty() {
@@ -40,17 +51,23 @@ pub fn more(request: &Request) -> Reply {
 fn typed(request: &Request) -> Result<SearchForm, Failure> {
     let mut search = SearchForm::typed(request)?;
     search.order = request.parameter("sort").and_then(order).unwrap_or(search.order);
-    if request.parameter("searchall") == Some("true") {
-        search.projects = request.index.projects.clone();
-    }
     Ok(search)
 }
 
-fn by_fields(request: &Request, fields: &Fields) -> Reply {
+fn with_form(request: &Request, fields: &Fields) -> Result<(SearchForm, Choices), Failure> {
     let (mut asked, choices) = (fields.read(request)?, Choices::for_page(request)?);
     let form =
         OpenGrokForm::new(request, fields, &choices).above_results(request, &choices, asked.loosened_text.take());
-    let search = SearchForm { form: Some(form.render()?), ..as_search(request, fields, asked, &choices) };
+    let kept = fields.0.iter().map(|(field, value)| (field.name(), *value)).chain([("sort", choices.order_name())]);
+    let kept = kept.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+    Ok((SearchForm { form: Some(form.render()?), kept, ..as_search(request, fields, asked, &choices) }, choices))
+}
+
+fn by_fields(request: &Request, fields: &Fields) -> Reply {
+    let (search, choices) = with_form(request, fields)?;
+    if let Some(address) = choices.spelled_out(request).filter(|_| request.is_from_browser()) {
+        return Ok(redirect(address));
+    }
     let wants_list = !search.notes.is_empty() || wants_list(request, fields)?;
     let shortcut = |page: &SearchPage| {
         // A scraper reads the rows and no notice, so it would take a partial list for the whole.
@@ -82,8 +99,19 @@ fn as_search(
     let projects = choices.project_names(request);
     let title = format!("{} in projects: {}", Vec::from_iter(fields.0.iter().map(part)).join(", "), projects.join(","));
     let notes = [notes, choices.notes.clone()].concat();
-    let in_our_language = nearest_typed(&parsed.query).to_string();
-    SearchForm { parsed, reading: echo, in_our_language, title, projects, order: choices.order, notes, form: None }
+    let in_our_language = nearest_typed(&parsed.query, &fields.value(LuceneField::Type)).to_string();
+    SearchForm {
+        meant: parsed.into(),
+        reading: echo,
+        in_our_language,
+        title,
+        projects,
+        chosen: choices.projects.clone().unwrap_or_default(),
+        order: choices.order,
+        notes,
+        form: None,
+        kept: Vec::new(),
+    }
 }
 
 fn wants_list(request: &Request, fields: &Fields) -> Result<bool, Failure> {

@@ -3,13 +3,16 @@
 use std::ops::RangeInclusive;
 
 use askama::Template;
+use axum::response::{IntoResponse, Redirect};
 use serde::Serialize;
-use symtrail_protocol::{Blame, BlameRun, FindRepository, LineSource, Location};
+use symtrail_diff::line_before;
+use symtrail_protocol::{Blame, BlameRun, FindPastPath, FindRepository, LineSource, Location, ReadPastText};
 
 use super::figures::{date_and_time, year};
 use super::past::{Past, commit_link, path_version};
-use crate::failure::Failure;
+use crate::failure::{Failure, Reply};
 use crate::request::Request;
+use crate::site::escaped;
 
 /// The markup for lines that were changed together.
 #[derive(Serialize)]
@@ -46,7 +49,7 @@ struct BlamedCommit {
 
 pub fn strip(request: &Request, location: &Location, past: Option<&Past>) -> Result<Strip, Failure> {
     let top = request.ask(FindRepository { location: location.clone() })?;
-    let describe = |LineSource { commit, author, time, summary, line, previous, .. }: LineSource| BlamedCommit {
+    let describe = |LineSource { commit, author, time, summary, line, path, previous, .. }: LineSource| BlamedCommit {
         short_id: commit.short().to_owned(),
         href: summary.as_ref().map(|_| commit_link(request, &location.project, &top, &commit).href),
         title: format!(
@@ -55,8 +58,10 @@ pub fn strip(request: &Request, location: &Location, past: Option<&Past>) -> Res
             date_and_time(time)
         ),
         year: year(time),
-        before: previous.map(|(commit, path)| {
-            format!("{}&a=true#{line}", request.site.link_at("xref", &location.project, &path, &commit))
+        before: previous.zip(path).map(|((earlier, old_path), path)| {
+            let page = request.site.link_at("xref", &location.project, &path, &commit);
+            let renamed = if old_path == path { String::new() } else { format!("&was={}", escaped(&old_path)) };
+            format!("{page}&before={earlier}{renamed}&line={line}&a=true")
         }),
     };
     let runs = request.ask(Blame { path: path_version(location, past) })?;
@@ -67,6 +72,26 @@ pub fn strip(request: &Request, location: &Location, past: Option<&Past>) -> Res
         Ok(StripRun { lines, first: cell(true)?, rest: if lines > 1 { cell(false)? } else { String::new() } })
     });
     Ok(Strip { runs: runs.collect::<Result<_, Failure>>()?, notice })
+}
+
+/// Leads from `line` of a revision to the same place in the `earlier` one. Finding it takes a comparison, which a whole
+/// strip could not afford for each of its commits.
+pub fn to_line_before(request: &Request, location: &Location, past: &Past, earlier: &str) -> Reply {
+    let old_place = request
+        .parameter("was")
+        .map_or_else(|| location.clone(), |path| Location::new(&location.project, path.as_bytes()));
+    let old = request.ask(FindPastPath { location: old_place.clone(), revision: earlier.to_owned() })?;
+    let text = |location: &Location, past| {
+        request.ask(ReadPastText { location: location.clone(), past }).map(Option::unwrap_or_default)
+    };
+    let line = line_before(
+        &text(&old_place, old.clone())?,
+        &text(location, past.version.clone())?,
+        request.number("line", 1, u32::MAX as usize)?,
+    );
+    let page = request.site.link_at("xref", &location.project, &old.path, &old.commit);
+    let blame = if request.parameter("a").is_some() { "&a=true" } else { "" };
+    Ok(Redirect::temporary(&format!("{page}{blame}#{line}")).into_response())
 }
 
 /// One for each of `lines`.

@@ -10,7 +10,7 @@ use symtrail_protocol::{Describe, Description, Kind, Navigate, Occurrence, Quest
 
 use super::file_parts::PageFile;
 use super::navigation::{RECORD, position};
-use super::questions::{basis, heading, pictures, suits, suits_row};
+use super::questions::{basis, heading, history_link, pictures, suits, suits_row};
 use crate::failure::{Failure, Reply};
 
 /// A card that comes later than this is no longer wanted.
@@ -44,7 +44,8 @@ impl PageFile<'_> {
         ];
         let questions = rarer.into_iter().filter(suits_any).map(|question| (question.word(), heading(question)));
         let record = answer.results.iter().any(Occurrence::is_record).then_some((RECORD, "TableGen record"));
-        let pictures = pictures(request, &target, &answer, Question::Def);
+        let mut pictures = pictures(request, &target, &answer, Question::Def);
+        pictures.extend(best.and_then(|found| history_link(request, found)));
         let definition = best.map(|found| {
             let is_here = found.project.is_empty() || (past.is_none() && found.location() == *location);
             let path = if found.project.is_empty() { &location.path } else { &found.path };

@@ -6,17 +6,17 @@ use axum::response::IntoResponse;
 use bstr::ByteSlice;
 use symtrail_diff::{Section as DiffSection, compare, patch};
 use symtrail_protocol::figures::bytes;
-use symtrail_protocol::{FindPastPath, Location, PathContent, ReadPastText};
+use symtrail_protocol::{
+    FindPastPath, Location, MAX_COMPARED_BYTES, PathContent, PathVersion, RawFile, ReadPastText, ReadRaw, line_ends,
+};
 
 use super::navigation::Tabs;
 use super::{Link, PageFrame, breadcrumbs, html};
-use crate::diff_markup::{self, Side};
+use crate::diff_markup::{DiffTable, Side};
 use crate::failure::{Failure, Reply};
 use crate::request::Request;
 
 pub const CONTEXT_LINES: usize = 5;
-
-pub const MAX_COMPARED_BYTES: usize = 8 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
@@ -48,6 +48,7 @@ struct DiffPage {
     download: String,
     tabs: Tabs,
     notice: Option<String>,
+    remark: Option<String>,
     rows: Option<String>,
     patch: Option<String>,
 }
@@ -55,6 +56,7 @@ struct DiffPage {
 /// One of the two versions.
 struct Compared {
     path: Vec<u8>,
+    version: PathVersion,
     link: Link,
     /// `None` if it is binary.
     text: Option<String>,
@@ -71,25 +73,42 @@ pub fn diff(request: &Request) -> Reply {
         (read(request, &location, from)?, read(request, &location, request.parameter("r2").unwrap_or(""))?);
 
     let is_full = request.parameter("full") == Some("1");
-    let sections = sections(&old, &new, if is_full { usize::MAX } else { CONTEXT_LINES });
-    let as_patch = |sections: &[DiffSection]| {
+    let context = if is_full { usize::MAX } else { CONTEXT_LINES };
+    let sections = sections(&old, &new, context);
+    let contents = [&old, &new].map(|side| side.bytes(request));
+    let ends = line_ends(&contents[0]).zip(line_ends(&contents[1])).filter(|(old, new)| old != new);
+    let remark = ends
+        .filter(|_| old.text.is_some())
+        .map(|(old, new)| format!("The line ends are {old} in the first, and {new} in the second."));
+    let heading = {
         let [old, new] = [("a", &old), ("b", &new)].map(|(top, side)| name_in_patch(top, &side.path));
-        format!("--- {old}\n+++ {new}\n{}", patch(sections))
+        format!("--- {old}\n+++ {new}\n")
     };
     if request.parameter("action") == Some("download") {
         let disposition = super::raw::attachment(&[&location.path[..], b".diff"].concat());
         let headers =
             [(header::CONTENT_TYPE, "text/plain; charset=utf-8"), (header::CONTENT_DISPOSITION, &disposition)];
-        return Ok((headers, as_patch(&sections.map_err(Failure::bad_request)?)).into_response());
+        // A checkout may have other line ends than its commit, and git cannot patch UTF-16.
+        let is_exact = (ends.is_none() || new.version.past.is_some()) && !contents.iter().any(|it| it.contains(&0));
+        let hunks = match sections {
+            _ if is_exact && contents[0] != contents[1] && contents.iter().all(|it| it.len() <= MAX_COMPARED_BYTES) => {
+                patch_of_bytes(&contents, context)
+            }
+            sections => patch(&sections.map_err(Failure::bad_request)?).into_bytes(),
+        };
+        return Ok((headers, [heading.into_bytes(), hunks].concat()).into_response());
     }
 
     let with = |name, value| format!("?{}", request.with_parameter(name, value));
     let unfolded = with("full", Some("1"));
-    let rows = sections.as_ref().ok().and_then(|sections| match format {
-        Format::SideBySide => Some(diff_markup::side_by_side(sections, &unfolded)),
-        Format::Unified => Some(diff_markup::unified(sections, Some(&unfolded))),
-        Format::Old => Some(diff_markup::one_side(sections, Side::Old, &unfolded)),
-        Format::New => Some(diff_markup::one_side(sections, Side::New, &unfolded)),
+    let table = |sections| {
+        DiffTable::new(request, sections, [&old, &new].map(|side| Some(side.version.clone())), Some(&unfolded))
+    };
+    let rows = sections.as_deref().ok().and_then(|sections| match format {
+        Format::SideBySide => Some(table(sections).side_by_side()),
+        Format::Unified => Some(table(sections).one_column(&[Side::Old, Side::New])),
+        Format::Old => Some(table(sections).one_column(&[Side::Old])),
+        Format::New => Some(table(sections).one_column(&[Side::New])),
         Format::Text => None,
     });
     let tabs = FORMATS.iter().map(|(other, [name, _], text)| {
@@ -101,16 +120,34 @@ pub fn diff(request: &Request) -> Reply {
         log: request.site.link("history", &location.project, &location.path),
         folding: match is_full {
             true => Link { text: "Changes only".to_owned(), href: with("full", None) },
-            false => Link { text: "Whole file".to_owned(), href: unfolded },
+            false => Link { text: "Whole file".to_owned(), href: unfolded.clone() },
         },
         download: with("action", Some("download")),
         tabs: tabs.collect(),
-        patch: sections.as_deref().ok().filter(|_| format == Format::Text).map(as_patch),
+        patch: sections.as_deref().ok().filter(|_| format == Format::Text).map(|sections| heading + &patch(sections)),
+        remark,
         notice: sections.err(),
         rows,
         old: old.link,
         new: new.link,
     })
+}
+
+impl Compared {
+    /// Empty if they cannot be had at once.
+    fn bytes(&self, request: &Request) -> Vec<u8> {
+        if let Ok(RawFile::Whole(bytes)) = request.ask(ReadRaw { path: self.version.clone() }) {
+            bytes
+        } else {
+            Vec::new()
+        }
+    }
+}
+
+/// Hunks that keep the files' own line ends and encoding, as `git apply` needs. Each byte stands for one character.
+fn patch_of_bytes(contents: &[Vec<u8>; 2], context: usize) -> Vec<u8> {
+    let [old, new] = contents.each_ref().map(|bytes| String::from_iter(bytes.iter().copied().map(char::from)));
+    patch(&compare(&old, &new, context)).chars().map(|byte| byte as u8).collect()
 }
 
 /// `/PROJECT/path@REVISION`, or a revision of the page's own file. Without a revision, the file as it is now.
@@ -143,7 +180,7 @@ fn read_at(request: &Request, location: &Location, revision: &str) -> Result<Com
             PathContent::Folder(_) => return Err(Failure::not_found(describe(path, "is a folder, and not a file"))),
         };
         let link = Link { text: describe(path, "as it is now"), href: request.site.link("xref", project, path) };
-        return Ok(Compared { path: path.clone(), link, text });
+        return Ok(Compared { path: path.clone(), version: location.into(), link, text });
     }
     let version = request.ask(FindPastPath { location: location.clone(), revision: revision.to_owned() })?;
     let link = Link {
@@ -152,7 +189,8 @@ fn read_at(request: &Request, location: &Location, revision: &str) -> Result<Com
     };
     Ok(Compared {
         text: request.ask(ReadPastText { location: location.clone(), past: version.clone() })?,
-        path: version.path,
+        path: version.path.clone(),
+        version: PathVersion { location: location.clone(), past: Some(version) },
         link,
     })
 }

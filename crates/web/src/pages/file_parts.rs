@@ -9,8 +9,8 @@ use axum::response::{Html, IntoResponse, Response};
 use bstr::ByteSlice;
 use serde_json::json;
 use symtrail_protocol::{
-    DocumentInfo, FolderEntry, FolderEntryKind, ListOutlineRows, Location, MapLines, MarkNames, NameMarks, Open,
-    PathContent, PathVersion, ReadPassages,
+    DocumentInfo, Error, FindPastPath, FolderEntry, FolderEntryKind, ListOutlineRows, Location, MapLines, MarkNames,
+    NameMarks, Open, PathContent, PathVersion, ReadPassages,
 };
 
 use super::blame::{self, Strip};
@@ -144,13 +144,20 @@ impl PageFile<'_> {
         Ok(Json(json!({ "rows": rows, "is_complete": is_complete })).into_response())
     }
 
-    /// The numbers that the lines `line` and `last` have in `commit`, for a permalink. `null` if either is not there.
+    /// The numbers that the lines `line` and `last` have in `commit`, for a permalink. They are `null` if either is not
+    /// there.
     fn committed_lines(&self) -> Reply {
         let commit = self.request.parameter("commit").unwrap_or("HEAD");
         let numbers = self.request.ask(MapLines { location: self.location.clone(), revision: commit.to_owned() })?;
         let committed = |line: u32| *numbers.get((line as usize).checked_sub(1)?)?;
         let ends = committed(self.line_parameter("line", 1)?).zip(committed(self.line_parameter("last", 1)?));
-        Ok(Json(ends.map(|(first, last)| json!({ "first": first, "last": last }))).into_response())
+        let has_file =
+            match self.request.ask(FindPastPath { location: self.location.clone(), revision: commit.to_owned() }) {
+                Err(Error::NotFound(_)) => false,
+                found => found.map(|_| true)?,
+            };
+        let lines = ends.map(|(first, last)| json!({ "first": first, "last": last }));
+        Ok(Json(json!({ "has_file": has_file, "lines": lines })).into_response())
     }
 
     /// The chunk that holds a line.

@@ -11,7 +11,7 @@ struct FramedPage {
     markup: String,
 }
 
-/// A page whose content is rendered elsewhere.
-pub fn framed(request: &Request, title: &str, markup: String) -> Reply {
-    html(&FramedPage { frame: PageFrame::new(request, title.to_owned()), markup })
+/// A page whose content is rendered elsewhere. The header shows the `chosen` projects, or else all.
+pub fn framed(request: &Request, title: &str, chosen: &[String], markup: String) -> Reply {
+    html(&FramedPage { frame: PageFrame::choosing(request, title.to_owned(), chosen), markup })
 }

@@ -24,6 +24,10 @@ struct LogPage {
     /// Where two revisions of a file are compared.
     diff: Option<String>,
     feed: String,
+    /// The path as a target, for the search of its history.
+    target: String,
+    /// The revisions that were picked on another page: the radio button's name, its value and its label.
+    carried: Vec<(&'static str, String, String)>,
     gap: Option<HistoryGap>,
     rows: Vec<CommitRow>,
     previous: Option<String>,
@@ -50,6 +54,7 @@ pub fn log(request: &Request) -> Reply {
     let from = request.number("r1", to + 1, MAX_START)?;
     let top = request.ask(FindRepository { location: location.clone() })?;
     let Log { is_folder, entries, has_more, gap } = read(request, &location, start..start + count, false)?;
+    let picked = [("r1", request.parameter("from")), ("r2", request.parameter("to"))];
     let rows = entries.into_iter().zip(start..).map(|(entry, number)| {
         let id = &entry.commit.id;
         let version = entry.path.as_ref().map(|then| {
@@ -58,16 +63,24 @@ pub fn log(request: &Request) -> Reply {
             let slash: &[u8] = if is_folder && !then.is_empty() { b"/" } else { b"" };
             (request.site.link_at("xref", project, &[then, slash].concat(), id), side)
         });
+        let is_picked = |side: Option<&str>, usual| {
+            side.map_or(number == usual, |side| version.as_ref().is_some_and(|it| it.1 == side))
+        };
         CommitRow {
+            is_from: is_picked(picked[0].1, from),
+            is_to: is_picked(picked[1].1, to),
             commit: commit_link(request, project, &top, id),
             version,
             former_name: entry.path.as_ref().filter(|then| *then != path).map(|then| then.to_str_lossy().into_owned()),
-            is_from: number == from,
-            is_to: number == to,
             date: date(entry.commit.time),
             time: date_and_time(entry.commit.time),
             entry,
         }
+    });
+    let rows = Vec::from_iter(rows);
+    let carried = picked.into_iter().filter_map(|(name, side)| {
+        let side = side.filter(|side| rows.iter().all(|row| row.version.as_ref().is_none_or(|it| it.1 != *side)))?;
+        Some((name, side.to_owned(), side.rsplit('@').next()?.chars().take(8).collect()))
     });
     let page_from = |start: usize| format!("?{}", request.with_parameter("start", Some(&start.to_string())));
     html(&LogPage {
@@ -76,7 +89,9 @@ pub fn log(request: &Request) -> Reply {
         diff: (!is_folder).then(|| request.site.link("diff", project, path)),
         feed: request.site.link("rss", project, path),
         gap,
-        rows: rows.collect(),
+        target: location.to_string(),
+        carried: carried.collect(),
+        rows,
         previous: (start > 0).then(|| page_from(start.saturating_sub(count))),
         next: has_more.then(|| page_from(start + count)),
     })

@@ -2,7 +2,9 @@
 
 mod blame;
 mod card;
+mod changed_file;
 mod commit;
+mod commits;
 mod diff;
 mod error;
 mod feed;
@@ -36,6 +38,7 @@ use serde::Serialize;
 use symtrail_protocol::{GetProgress, Location, Phase};
 
 pub use commit::commit;
+pub use commits::commits;
 pub use diff::diff;
 pub use error::error;
 pub use feed::feed;
@@ -49,7 +52,7 @@ pub use navigation::{MAX_RESULTS, RECORD, by_target};
 pub use pictures::{calls, flow, hierarchy, path, path_request};
 pub use raw::{download, file_bytes, raw};
 pub use readme::{is_markdown, rendered};
-pub use results::{results, results_so_far, results_unless};
+pub use results::{results, results_unless};
 pub use status::{project_status, status};
 pub use xref::xref;
 
@@ -66,6 +69,8 @@ pub struct PageFrame {
     projects: Vec<(String, bool)>,
     /// Several projects that are chosen together, as the form must send them.
     chosen_several: Option<String>,
+    /// What the search form sends unseen: the fields of an advanced search.
+    kept: Vec<(String, String)>,
     indexing: Option<Indexing>,
 }
 
@@ -85,8 +90,13 @@ impl PageFrame {
             query: request.query_text().to_owned(),
             projects,
             chosen_several: (!is_listed).then_some(chosen),
+            kept: Vec::new(),
             indexing: Indexing::of(request),
         }
+    }
+
+    fn chosen_project(&self) -> Option<&str> {
+        self.projects.iter().find(|(_, is_chosen)| *is_chosen).map(|(name, _)| name.as_str())
     }
 
     /// For a page about one file or folder. Scrapers look for the end of this title.

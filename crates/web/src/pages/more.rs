@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use askama::Template;
 use axum::response::{Html, IntoResponse};
 use symtrail_protocol::figures::{count, counted};
-use symtrail_protocol::{LineMatch, PageRequest, PathContent, SearchFile, Warning};
+use symtrail_protocol::{LineMatch, Open, PageRequest, PathContent, SearchFile, SearchPastFile, Warning};
 
+use super::past::{Past, path_links, path_version};
 use super::results::{Notices, RESULT_CHARS};
-use super::{Link, PageFrame, breadcrumbs, html};
+use super::{Link, PageFrame, html};
 use crate::failure::{Failure, Reply};
 use crate::markup;
 use crate::request::Request;
@@ -23,33 +24,44 @@ struct MorePage {
     frame: PageFrame,
     breadcrumbs: Vec<Link>,
     notices: Notices,
+    revision: Option<String>,
     notes: Vec<String>,
     query: String,
     summary: String,
     rows: String,
 }
 
-pub fn lines_matching(request: &Request, SearchForm { parsed, reading, notes, .. }: SearchForm) -> Reply {
+pub fn lines_matching(request: &Request, SearchForm { meant, reading, notes, .. }: SearchForm) -> Reply {
     let location = request.location()?;
-    let wanted = PageRequest { lines_per_file: MAX_MORE_LINES, ..Default::default() };
-    let mut page =
-        request.limited().ask(SearchFile { query: parsed.query.clone(), location: location.clone(), page: wanted })?;
-    let (lines, more_lines) = page.files.pop().map(|file| (file.lines, file.more_lines)).unwrap_or_default();
+    let (query, past) = (meant.query.clone(), Past::of(request, &location)?);
+    let ((lines, more_lines), mut incomplete) = match &past {
+        Some(past) => {
+            let path = path_version(&location, Some(past));
+            (request.limited().ask(SearchPastFile { query, path, most: MAX_MORE_LINES })?, Vec::new())
+        }
+        None => {
+            let wanted = PageRequest { lines_per_file: MAX_MORE_LINES, ..Default::default() };
+            let mut page = request.limited().ask(SearchFile { query, location: location.clone(), page: wanted })?;
+            (page.files.pop().map(|file| (file.lines, file.more_lines)).unwrap_or_default(), page.incomplete)
+        }
+    };
     if more_lines > 0 {
-        page.incomplete.push(Warning::Remark(format!(
+        incomplete.push(Warning::Remark(format!(
             "only the first {} lines are shown; `symtrail search` lists them all",
             count(lines.len())
         )));
     }
     html(&MorePage {
         frame: PageFrame::at(request, &location),
-        breadcrumbs: breadcrumbs(request, &location, false),
-        notices: Notices::of_search(request, request.uri.path(), &parsed, page.incomplete),
+        breadcrumbs: path_links(request, &location, past.as_ref(), false),
+        revision: past.as_ref().map(|past| past.version.commit.short().to_owned()),
+        notices: Notices::of_search(request, request.uri.path(), &meant, incomplete),
         notes,
         query: reading,
         summary: counted(lines.len() + more_lines, "line"),
         rows: markup::rows(
-            &request.site.link("xref", &location.project, &location.path),
+            &(request.site.link("xref", &location.project, &location.path)
+                + &past.as_ref().map(Past::query).unwrap_or_default()),
             lines.iter().map(|line| (line, line.remark())),
         ),
     })
@@ -58,7 +70,8 @@ pub fn lines_matching(request: &Request, SearchForm { parsed, reading, notes, ..
 /// The rows for `lines=3-5,9-12`, as far as the file has them.
 pub fn context(request: &Request) -> Reply {
     let (location, ranges) = (request.location()?, line_ranges(request.parameter("lines").unwrap_or_default())?);
-    let PathContent::Text(file) = request.open(&location)? else {
+    let past = Past::of(request, &location)?;
+    let PathContent::Text(file) = request.ask(Open { path: path_version(&location, past.as_ref()) })? else {
         return Err(Failure::not_found("that is not a text file"));
     };
     let (mut numbered, mut lines) = ((1..).zip(file.text.split_terminator('\n')).peekable(), Vec::new());
@@ -71,7 +84,8 @@ pub fn context(request: &Request) -> Reply {
             }
         }
     }
-    let link = request.site.link("xref", &location.project, &location.path);
+    let link = request.site.link("xref", &location.project, &location.path)
+        + &past.as_ref().map(Past::query).unwrap_or_default();
     Ok(Html(markup::rows(&link, lines.iter().map(|line| (line, String::new())))).into_response())
 }
 

@@ -8,11 +8,12 @@ use axum::response::{IntoResponse, Redirect};
 use bstr::ByteSlice;
 use symtrail_protocol::figures::{count, counted};
 use symtrail_protocol::{
-    Kind, Language, Location, Navigate, NavigateFirst, Navigation, Occurrence, Question, Target, TargetFile, Warning,
+    Kind, Language, Location, Navigate, NavigateFirst, Navigation, Occurrence, OpenDocument, Question, Target,
+    TargetFile, Warning,
 };
 
 use super::narrowing::Narrowing;
-use super::past::{Past, stay_at_revision};
+use super::past::{Past, path_version, stay_at_revision};
 use super::questions::{basis, heading, pictures, suits, suits_row};
 use super::results::Notices;
 use super::{Link, PageFrame, html};
@@ -74,7 +75,7 @@ pub fn by_target(request: &Request) -> Reply {
     let kept = request.parameters().filter(|(name, _)| !matches!(*name, "list" | "all" | "reads"));
     let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(kept).finish();
     let link = |page: &str| format!("{}/{page}?{query}", request.site.base);
-    answer(request, request.page_name(), &request.target()?, link)
+    answer(request, request.page_name(), &request.target()?, None, link)
 }
 
 /// `/xref/P?def=LINE:COLUMN` and its siblings, which keep the links of a file page short. `None` for a plain page.
@@ -82,14 +83,26 @@ pub fn from_file(request: &Request, location: &Location, past: Option<&Past>) ->
     let mut pages = Question::ALL.map(Question::word).into_iter().chain([RECORD]);
     let (page, place) = pages.find_map(|page| Some((page, request.parameter(page)?)))?;
     let link = |page: &str| {
-        let filters = request.parameters().filter(|(name, _)| matches!(*name, "within" | "no_tests" | "arch"));
+        let filters = request
+            .parameters()
+            .filter(|(name, _)| matches!(*name, "within" | "no_tests" | "arch" | "version" | "name"));
         let kept = past.map(|past| ("r", past.version.commit.as_str())).into_iter().chain(filters);
         format!(
             "?{}",
             form_urlencoded::Serializer::new(String::new()).append_pair(page, place).extend_pairs(kept).finish()
         )
     };
-    Some(position(request, location, past, place).and_then(|target| answer(request, page, &target, link)))
+    let has_changed = |version: &str| {
+        let document = request.ask(OpenDocument { path: path_version(location, past) });
+        document.ok().flatten().is_none_or(|document| document.version != version)
+    };
+    // The position was read from a page of another text, so it may now be that of another name.
+    if request.parameter("version").is_some_and(has_changed) {
+        let name = request.parameter("name").unwrap_or_default();
+        let note = format!("{location} has changed since this was asked, so this is about everything called `{name}`.");
+        return Some(answer(request, page, &Target::Name(name.to_owned()), Some(note), link));
+    }
+    Some(position(request, location, past, place).and_then(|target| answer(request, page, &target, None, link)))
 }
 
 /// `place` is `LINE:COLUMN` in the page's own file.
@@ -102,7 +115,13 @@ pub fn position(request: &Request, location: &Location, past: Option<&Past>, pla
     }
 }
 
-fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) -> String) -> Reply {
+fn answer(
+    request: &Request,
+    page: &str,
+    target: &Target,
+    note: Option<String>,
+    link: impl Fn(&str) -> String,
+) -> Reply {
     let tabs = |has_record: bool, answer: &Navigation| -> Tabs {
         let results = &answer.results;
         let may_suit = |question: &Question| {
@@ -110,6 +129,9 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
                 None => *question != Question::Includers,
                 Some(_) => suits_row(*question, answer, found),
             };
+            if page == RECORD {
+                return matches!(question, Question::Def | Question::Refs);
+            }
             // The rows of `type` are of another kind than the target.
             if page == Question::Type.word() {
                 return suits(*question, Some(Kind::Variable));
@@ -142,6 +164,7 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
         }
         false => request.limited().ask(asked)?,
     };
+    navigation.notes.extend(note.map(Warning::Remark));
     if navigation.has_more {
         navigation.results.truncate(FIRST_ROWS);
     }
@@ -210,7 +233,7 @@ fn answer(request: &Request, page: &str, target: &Target, link: impl Fn(&str) ->
         tabs: tabs(is_record, &navigation).into_iter().chain(pictures.into_iter().map(|link| (link, false))).collect(),
         narrowing: Narrowing::new(request, question, options, &navigation.results, &link),
         files: by_file(request, &navigation.results, is_by_language),
-        notices: Notices { incomplete: navigation.incomplete, exclusion: None },
+        notices: Notices { incomplete: navigation.incomplete, exclusion: None, hints: Vec::new() },
         notes: navigation.notes,
         subject: navigation.subject,
     })

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use symtrail_protocol::{
-    CommitId, FindPastPath, FindRepository, GetHead, HasFile, Location, MapLines, Occurrence, PastPath, PathVersion,
-    RawFile, ReadRaw, TargetFile,
+    CommitId, FindPastPath, FindRepository, GetHead, HasFile, ListOutlineRows, Location, MapLines, Occurrence,
+    OutlineRow, PastPath, PathVersion, RawFile, ReadRaw, Role, TargetFile, name_parts,
 };
 
 use super::{Link, breadcrumbs};
@@ -112,7 +112,20 @@ pub fn stay_at_revision(request: &Request, found: &mut [Occurrence]) -> Option<S
     }
     let href = request.site.link("xref", project, path) + &query;
     let numbers = request.ask(MapLines { location: found[0].location(), revision: revision.to_owned() }).ok()?;
-    let moved: Option<Vec<usize>> = found.iter().map(|each| *numbers.get(each.line.number as usize - 1)?).collect();
+    // A definition whose first line has changed since is found by its name.
+    let by_name = |each: &Occurrence| {
+        let (location, name) = (each.extent.as_ref().map(|_| each.location())?, &each.symbol.name);
+        let past = request.ask(FindPastPath { location: location.clone(), revision: revision.to_owned() }).ok();
+        let rows = request
+            .ask(ListOutlineRows { path: PathVersion { location, past: Some(past?) }, most: usize::MAX })
+            .ok()?;
+        let is_it = |row: &&OutlineRow| {
+            name_parts(&row.name).last() == Some(name) && row.is_definition == (each.symbol.role == Role::Definition)
+        };
+        Some(rows.iter().filter(is_it).min_by_key(|row| row.line.abs_diff(each.line.number))?.line as usize)
+    };
+    let then = |each: &Occurrence| numbers.get(each.line.number as usize - 1)?.or_else(|| by_name(each));
+    let moved: Option<Vec<usize>> = found.iter().map(then).collect();
     found.iter_mut().zip(moved?).for_each(|(each, number)| each.line.number = number as _);
     Some(href)
 }

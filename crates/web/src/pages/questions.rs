@@ -1,7 +1,7 @@
 //! The words for navigation's questions and answers, and which of them suit a symbol.
 
 use symtrail_protocol::{
-    Column, Kind, Language, Navigation, Occurrence, Position, Precision, Question, Target, TargetFile,
+    Column, FindRepository, Kind, Language, Navigation, Occurrence, Position, Precision, Question, Target, TargetFile,
 };
 
 use super::Link;
@@ -76,6 +76,16 @@ pub fn pictures(request: &Request, target: &Target, answer: &Navigation, asked: 
         href: format!("{}/{page}?{query}", request.site.base),
     };
     pages.into_iter().filter(|(suits, ..)| *suits).map(link).collect()
+}
+
+/// The commits that changed a definition, if it is one that lies in a repository.
+pub fn history_link(request: &Request, found: &Occurrence) -> Option<Link> {
+    found.extent.as_ref()?;
+    request.ask(FindRepository { location: found.location() }).ok()?;
+    let target =
+        format!("{}/{}:{}:{}", found.project, str::from_utf8(&found.path).ok()?, found.line.number, found.line.column);
+    let query = form_urlencoded::Serializer::new(String::new()).append_pair("target", &target).finish();
+    Some(Link { text: "History".to_owned(), href: format!("{}/commits?{query}", request.site.base) })
 }
 
 /// `None` for a position that `target=` cannot name: in an old text, or under a path that is not UTF-8.

@@ -14,6 +14,9 @@ use crate::markdown::{self, Home};
 use crate::markup::push_text;
 use crate::request::Request;
 
+/// A link to a README may lead to another link.
+const MAX_LINKS: usize = 4;
+
 pub struct RenderedFile {
     pub file: Link,
     /// Its markup, or why it is not shown.
@@ -62,24 +65,49 @@ pub fn readme(
 ) -> Option<RenderedFile> {
     let is_readme = |entry: &&FolderEntry| {
         let stem = entry.name.split_str(".").next().unwrap_or_default();
-        entry.kind == FolderEntryKind::Text && stem.eq_ignore_ascii_case(b"readme")
+        matches!(entry.kind, FolderEntryKind::Text | FolderEntryKind::Link { .. })
+            && stem.eq_ignore_ascii_case(b"readme")
     };
     let entry = entries.iter().filter(is_readme).min_by_key(|entry| (!is_markdown(&entry.name), entry.name.len()))?;
-    let path =
-        if folder.path.is_empty() { entry.name.clone() } else { [&folder.path, &b"/"[..], &entry.name].concat() };
-    let file = Location { project: folder.project.clone(), path };
+    let mut path = joined(&folder.path, &entry.name)?;
     if let Err(reason) = markdown::check_size(entry.size) {
-        return Some(RenderedFile { file: file_link(request, &file, past), body: Err(reason) });
+        return Some(RenderedFile {
+            file: file_link(request, &Location::new(&folder.project, &path), past),
+            body: Err(reason),
+        });
     }
-    let item = match past {
-        Some(past) => {
-            let found = request.ask(FindPastPath { location: file.clone(), revision: past.version.commit.to_string() });
-            request.ask(Open { path: PathVersion { location: file.clone(), past: Some(found.ok()?) } })
+    // A link is followed by its text and within the project, so it shows nothing that the reader could not open.
+    for _ in 0..=MAX_LINKS {
+        let location = Location::new(&folder.project, &path);
+        let version = past.map(|past| {
+            request.ask(FindPastPath { location: location.clone(), revision: past.version.commit.to_string() })
+        });
+        match request
+            .ask(Open { path: PathVersion { location: location.clone(), past: version.transpose().ok()? } })
+            .ok()?
+        {
+            PathContent::Text(TextFile { text, .. }) => return Some(document(request, &location, past, &text)),
+            PathContent::Other(FolderEntry { kind: FolderEntryKind::Link { target }, .. })
+                if !target.starts_with(b"/") =>
+            {
+                path = joined(&path, &[b"../", &target[..]].concat())?;
+            }
+            _ => break,
         }
-        None => request.open(&file),
-    };
-    let Ok(PathContent::Text(TextFile { text, .. })) = item else { return None };
-    Some(document(request, &file, past, &text))
+    }
+    None
+}
+
+/// `None` if `relative` leads out of the project.
+fn joined(folder: &[u8], relative: &[u8]) -> Option<Vec<u8>> {
+    let mut parts = Vec::new();
+    for part in folder.split_str("/").chain(relative.split_str("/")).filter(|part| !matches!(*part, b"" | b".")) {
+        match part {
+            b".." => _ = parts.pop()?,
+            name => parts.push(name),
+        }
+    }
+    Some(bstr::join("/", parts))
 }
 
 fn document(request: &Request, file: &Location, past: Option<&Past>, text: &str) -> RenderedFile {

@@ -28,7 +28,7 @@ pub fn record(request: &Request, target: &Target, tabs: Tabs) -> Reply {
     let project = card.chain.first().map_or("", |made| &made.project);
     html(&RecordPage {
         frame: frame(request, target, format!("Record {} - symtrail", card.name)),
-        notices: Notices { incomplete, exclusion: None },
+        notices: Notices { incomplete, exclusion: None, hints: Vec::new() },
         tabs,
         files: by_file(request, &card.chain, false),
         card_link: format!(

@@ -1,6 +1,7 @@
 //! The search results.
 
 mod filters;
+mod frames;
 mod next_steps;
 mod reading;
 mod rewording;
@@ -8,15 +9,16 @@ mod rewording;
 use std::time::Instant;
 
 use askama::Template;
-use axum::response::Response;
+use axum::response::{IntoResponse, Redirect, Response};
 use bstr::ByteSlice;
 use symtrail_protocol::figures::count;
 use symtrail_protocol::{
-    FileCategory, FileMatch, MatchKind, MatchSpelling, Overview, PageRequest, ParsedQuery, ResultGroup, SearchOverview,
-    Warning, sentences,
+    FileCategory, FileMatch, Frame, Interpretation, MatchKind, MatchSpelling, Overview, PageRequest, Query,
+    ResultGroup, SearchOverview, TextTerm, Value, Warning, sentences,
 };
 
 use self::filters::Filters;
+use self::frames::FrameRow;
 use self::next_steps::NextStep;
 use super::{Link, PageFrame, html};
 use crate::api::{MAX_FILES, MAX_START};
@@ -36,6 +38,9 @@ const BLOCKS_TO_COUNT: usize = 3000;
 #[template(path = "search.html")]
 struct SearchPage {
     frame: PageFrame,
+    frames: Vec<FrameRow>,
+    /// The line that Enter opens in the place of this page.
+    opens: Option<String>,
     reading: String,
     /// The markup of the same in words, for a query from the search box.
     reading_in_words: Option<String>,
@@ -49,6 +54,8 @@ struct SearchPage {
     files: Vec<FileResult>,
     filters: Filters,
     next_steps: Vec<NextStep>,
+    /// For a text that is nowhere now, the search of history for it.
+    in_history: Option<String>,
     previous: Option<String>,
     next: Option<String>,
 }
@@ -60,6 +67,8 @@ struct FileResult {
     file: Link,
     rows: String,
     all_lines: Option<Link>,
+    /// The commits that made it match `hist:`.
+    commits: Vec<Link>,
 }
 
 struct Heading {
@@ -68,7 +77,7 @@ struct Heading {
 }
 
 impl Heading {
-    fn of(ResultGroup { spelling, category, kind }: ResultGroup) -> Heading {
+    fn of(ResultGroup { has_words_apart, spelling, category, kind }: ResultGroup) -> Heading {
         let kind = match kind {
             MatchKind::Definition => "Definitions",
             MatchKind::Declaration => "Declarations",
@@ -87,7 +96,8 @@ impl Heading {
             MatchSpelling::OtherCase => Some("in another case"),
             MatchSpelling::PartOfWord => Some("as part of a longer word"),
         };
-        Heading { kind, qualifiers: Vec::from_iter(category.into_iter().chain(spelling)).join(", ") }
+        let apart = has_words_apart.then_some("with the words apart");
+        Heading { kind, qualifiers: Vec::from_iter(apart.into_iter().chain(category).chain(spelling)).join(", ") }
     }
 }
 
@@ -95,29 +105,44 @@ pub struct Notices {
     pub incomplete: Vec<Warning>,
     /// The words that exclude files, and the search that has them as text.
     pub exclusion: Option<(String, Link)>,
+    /// Each remark on how the query was read, with the search that it leads up to.
+    pub hints: Vec<(&'static str, Link)>,
 }
 
 impl Notices {
     /// `page` is the address of the page, without its parameters.
-    pub(super) fn of_search(request: &Request, page: &str, parsed: &ParsedQuery, incomplete: Vec<Warning>) -> Notices {
-        let exclusion = (!parsed.excluded_words.is_empty()).then(|| {
-            let href = format!("{page}?{}", request.with_parameter("query", Some(&parsed.with_words_quoted)));
-            (parsed.excluded_words.join(" "), Link { text: parsed.with_words_quoted.clone(), href })
-        });
-        Notices { incomplete, exclusion }
+    pub(super) fn of_search(
+        request: &Request,
+        page: &str,
+        meant: &Interpretation,
+        incomplete: Vec<Warning>,
+    ) -> Notices {
+        let link = |query: &str| Link {
+            text: query.to_owned(),
+            href: format!("{page}?{}", request.with_parameter("query", Some(query))),
+        };
+        let words = Some(meant.parsed.excluded_words.join(" ")).filter(|words| !words.is_empty());
+        let hints = meant.hints.iter().map(|hint| (hint.remark, link(&hint.query))).collect();
+        Notices { incomplete, exclusion: words.map(|words| (words, link(&meant.parsed.with_words_quoted))), hints }
     }
 }
 
-/// The results for what is being typed. A query that is bad so far is an ordinary answer, since a browser reports
-/// every failed request as an error.
-pub fn results_so_far(request: &Request) -> Reply {
-    SearchForm::typed(request).and_then(|search| results(request, search)).or_else(|failure| {
-        if failure.status.is_client_error() { Ok(super::error(request, &failure)) } else { Err(failure) }
+/// A pasted place that leads to one line, and to nothing else, opens that line.
+pub fn results(request: &Request, search: SearchForm) -> Reply {
+    let line = only_line(request, &search.meant);
+    results_unless(request, search, |page| {
+        Ok(line.filter(|_| has_nothing(page)).map(|it| Redirect::to(&it).into_response()))
     })
 }
 
-pub fn results(request: &Request, search: SearchForm) -> Reply {
-    results_unless(request, search, |_| Ok(None))
+fn has_nothing(page: &symtrail_protocol::SearchPage) -> bool {
+    page.total_files == 0 && page.total_is_exact
+}
+
+fn only_line(request: &Request, meant: &Interpretation) -> Option<String> {
+    let [Frame { files, .. }] = &meant.frames[..] else { return None };
+    let [FileMatch { project, path, lines, .. }] = &files[..] else { return None };
+    Some(format!("{}#{}", request.site.link("xref", project, path), lines.first()?.number))
 }
 
 /// `shortcut` may answer in the page's place, once it has seen what was found.
@@ -127,19 +152,20 @@ pub fn results_unless(
     shortcut: impl FnOnce(&symtrail_protocol::SearchPage) -> Result<Option<Response>, Failure>,
 ) -> Reply {
     let (address, began) = (format!("{}/search", request.site.base), Instant::now());
-    let SearchForm { parsed, reading, in_our_language, title, projects, order, mut notes, form } = search;
+    let SearchForm { meant, reading, in_our_language, title, projects, chosen, order, mut notes, form, kept } = search;
     let (start, files) =
         (request.number("start", 0, MAX_START)?, request.number("n", PageRequest::default().files, MAX_FILES)?.max(1));
     let wanted = PageRequest {
         start,
         files,
         order,
+        ranks_lines: meant.ranks_lines,
         files_to_count: FILES_TO_COUNT,
         blocks_to_count: BLOCKS_TO_COUNT,
         ..Default::default()
     };
     let Overview { page, groups, facets } = request.limited().ask(SearchOverview {
-        query: parsed.query.clone(),
+        query: meant.query.clone(),
         projects: projects.clone(),
         page: wanted,
     })?;
@@ -148,8 +174,9 @@ pub fn results_unless(
         return Ok(response);
     }
 
-    let is_typed = request.query().is_ok_and(|typed| typed.query == parsed.query);
-    let has_nothing = page.total_files == 0 && page.total_is_exact;
+    let is_typed = form.is_none() && meant.parsed.query != Query::Or(Vec::new());
+    let opens = only_line(request, &meant).filter(|_| has_nothing(&page));
+    let has_nothing = has_nothing(&page) && meant.places().next().is_none();
     if has_nothing {
         notes.extend(sentences(&page.notes));
     }
@@ -157,9 +184,15 @@ pub fn results_unless(
     let at_least = if page.total_is_exact { "" } else { "+" };
     let page_link = |start: usize| format!("{address}?{}", request.with_parameter("start", Some(&start.to_string())));
     html(&SearchPage {
-        frame: PageFrame::new(request, format!("{title} - symtrail search results")),
+        frame: PageFrame {
+            kept,
+            ..PageFrame::choosing(request, format!("{title} - symtrail search results"), &chosen)
+        },
+        frames: meant.frames.iter().filter(|_| start == 0).map(|frame| FrameRow::of(request, frame)).collect(),
+        opens,
         reading,
-        reading_in_words: is_typed.then(|| reading::in_words(&parsed.query)),
+        reading_in_words: is_typed.then(|| reading::in_words(&meant.parsed.query)),
+        in_history: history_search(request, &meant, &chosen).filter(|_| has_nothing),
         notes,
         form,
         range: (end > start).then(|| format!("{} – {end} of {}{at_least}", start + 1, page.total_files)),
@@ -169,14 +202,26 @@ pub fn results_unless(
         next_steps: if has_nothing { next_steps::find(request, &in_our_language, &projects)? } else { Vec::new() },
         previous: (start > 0).then(|| page_link(start.min(page.total_files).saturating_sub(files))),
         next: (end < page.total_files).then(|| page_link(end)),
-        notices: Notices::of_search(request, &address, &parsed, page.incomplete),
+        notices: Notices::of_search(request, &address, &meant, page.incomplete),
         files: file_results(request, page.files, &groups),
     })
 }
 
+fn history_search(request: &Request, meant: &Interpretation, projects: &[String]) -> Option<String> {
+    let (name, text) = match &meant.parsed.query {
+        Query::Text(TextTerm { value: Value::Regex(regex), .. }) => ("regex", regex.as_str()),
+        Query::Text(term) => ("text", term.value.text()),
+        _ if meant.ranks_lines => ("text", request.query_text().trim()),
+        _ => return None,
+    };
+    let mut query = form_urlencoded::Serializer::new(String::new());
+    query.append_pair(name, text).extend_pairs(projects.iter().map(|name| ("project", name)));
+    Some(format!("{}/commits?{}", request.site.base, query.finish()))
+}
+
 fn file_results(request: &Request, files: Vec<FileMatch>, groups: &[ResultGroup]) -> Vec<FileResult> {
     let (mut last_group, mut last_folder) = (None, String::new());
-    let result = |(at, FileMatch { project, path, mut lines, more_lines, .. })| {
+    let result = |(at, FileMatch { project, path, mut lines, more_lines, commits, .. })| {
         let group: Option<&ResultGroup> = groups.get(at);
         let heading = group.filter(|_| std::mem::replace(&mut last_group, group) != group).copied().map(Heading::of);
         let (folder, name) = path.split_at(path.rfind_byte(b'/').map_or(0, |slash| slash + 1));
@@ -197,6 +242,10 @@ fn file_results(request: &Request, files: Vec<FileMatch>, groups: &[ResultGroup]
             rows: markup::rows(&file.href, lines.iter().map(|line| (line, line.remark()))),
             file,
             all_lines,
+            commits: Vec::from_iter(commits.iter().map(|commit| Link {
+                text: commit.to_string(),
+                href: request.site.link_at("commit", &project, &path, &commit.id),
+            })),
         }
     };
     files.into_iter().enumerate().map(result).collect()

@@ -70,6 +70,9 @@ pub fn xref(request: &Request) -> Reply {
     if let Some(answer) = super::navigation::from_file(request, &location, past) {
         return answer;
     }
+    if let Some((past, earlier)) = past.zip(request.parameter("before")) {
+        return blame::to_line_before(request, &location, past, earlier);
+    }
     let path = path_version(&location, past);
     let Some(document) = request.ask(OpenDocument { path: path.clone() })? else {
         return match request.ask(Open { path })? {
@@ -194,7 +197,7 @@ impl Window {
 fn explanation(kind: &FolderEntryKind) -> String {
     match kind {
         FolderEntryKind::Link { target } => {
-            format!("This is a symbolic link to {}. NameMarks are not followed.", target.as_bstr())
+            format!("This is a symbolic link to {}. Links are not followed.", target.as_bstr())
         }
         FolderEntryKind::Special => "This is a pipe, socket or device, and is never opened.".to_owned(),
         FolderEntryKind::Unread { reason } => format!("This file is not indexed: {reason}."),

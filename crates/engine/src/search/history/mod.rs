@@ -1,21 +1,19 @@
 //! `hist:`, the files that matching commits changed. History is read when a query first asks for it.
 
-mod archive;
 mod trail;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use symtrail_git::{ObjectId, Repository};
 use symtrail_index::BitSet;
-use symtrail_protocol::{Cancel, HistoryGap, Location, Warning};
+use symtrail_protocol::{Cancel, Commit, HistoryGap, Location, Warning};
 use symtrail_query::CommitPattern;
 
-use self::archive::Archive;
-use self::trail::Trail;
+use self::trail::{FoundPaths, Trail};
 use super::Coverage;
 use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
-use crate::history::HistoryScope;
+use crate::history::{Archive, HistoryScope};
 use crate::indexed_file::File;
 use crate::view::{Indexed, View};
 
@@ -24,8 +22,8 @@ const TIME_SHARE: f64 = 0.8;
 
 pub struct HistoryTerm {
     pattern: CommitPattern,
-    /// The paths found in each project, once history has been read.
-    found: HashMap<String, HashSet<Vec<u8>>>,
+    /// The paths found in each project, once history has been read, each with its newest matching commits.
+    found: HashMap<String, FoundPaths>,
 }
 
 /// A repository that holds some of a project's files.
@@ -43,13 +41,18 @@ impl HistoryTerm {
     }
 
     pub fn matches(&self, file: &File) -> bool {
-        self.found.get(file.project.name).is_some_and(|paths| paths.contains(file.entry.path))
+        self.found.get(file.project.name).is_some_and(|paths| paths.contains_key(file.entry.path))
+    }
+
+    pub fn commits(&self, file: &File) -> impl Iterator<Item = &Commit> {
+        let commits = self.found.get(file.project.name).and_then(|paths| paths.get(file.entry.path));
+        commits.into_iter().flatten().map(|commit| &**commit)
     }
 
     /// The positions of the project's files that match.
     pub fn files(&self, project: &Indexed) -> Result<BitSet> {
         let mut files = BitSet::with_capacity(project.catalogue.positions().end);
-        for path in self.found.get(project.name).into_iter().flatten() {
+        for path in self.found.get(project.name).into_iter().flat_map(HashMap::keys) {
             files.extend(project.catalogue.find(path)?.map(|(position, _)| position));
         }
         Ok(files)
@@ -130,8 +133,10 @@ fn search_part(
     for term in terms {
         let mut trail = Trail::default();
         let outcome = trail.follow(archive, scope, &runs, &term.pattern);
-        let paths = trail.found.iter().filter_map(|path| path.strip_prefix(&part.in_repository[..]));
-        term.found.entry(project.to_owned()).or_default().extend(paths.map(|path| [&part.in_project, path].concat()));
+        let paths = trail.found.into_iter().filter_map(|(path, commits)| {
+            Some(([&part.in_project, path.strip_prefix(&part.in_repository[..])?].concat(), commits))
+        });
+        term.found.entry(project.to_owned()).or_default().extend(paths);
         outcome?;
         gap = gap.or(trail.may_miss_renames.then_some(HistoryGap::UnfollowedRename));
     }

@@ -8,13 +8,14 @@ use frizbee::{Config, Matcher, Matching};
 use rayon::prelude::*;
 use symtrail_index::EntryPosition;
 use symtrail_protocol::{FoundFile, FoundFiles, Warning};
-use symtrail_query::composed_text;
+use symtrail_query::{composed_text, places_in};
 
 use super::check_length;
 use crate::error::{Error, Result};
 use crate::indexed_file::File;
 use crate::paths::split_path;
 use crate::search::Coverage;
+use crate::search::places::files_meant;
 use crate::view::{Indexed, View};
 
 /// No more projects are read once those before them had this many entries.
@@ -32,11 +33,25 @@ impl View {
     /// the file's own name counts for more. Case matters only in a word with a capital.
     pub fn find_files(&self, typed: &str, projects: &[String], most: usize) -> Result<FoundFiles> {
         check_length(typed)?;
-        let typed = &*composed_text(typed);
+        let place = places_in(typed).into_iter().next();
+        let Coverage { projects, mut incomplete } = Coverage::new(self, projects)?;
+        let line = place.as_ref().map(|place| place.line);
+        let path = place.map_or_else(|| typed.trim().trim_end_matches(':').replace('\\', "/"), |place| place.path);
+        // Fuzzy matching cannot pass over the folders of another machine.
+        let is_pasted = line.is_some()
+            || path.starts_with('/')
+            || path.starts_with("./")
+            || path.starts_with("../")
+            || path.contains(":/");
+        let meant = if is_pasted { files_meant(&path, &projects)? } else { Vec::new() };
+        if !meant.is_empty() {
+            let files = meant.iter().take(most).map(|file| PathFinder::new("").describe(file, line)).collect();
+            return Ok(FoundFiles { files, total_files: meant.len(), incomplete });
+        }
+        let typed = &*composed_text(&path);
         if typed.split_whitespace().count() > MAX_WORDS {
             return Err(Error::Invalid(format!("a file is found by at most {MAX_WORDS} words")));
         }
-        let Coverage { projects, mut incomplete } = Coverage::new(self, projects)?;
         let (mut tasks, mut entries) = (Vec::new(), 0);
         for (number, project) in projects.iter().enumerate() {
             if entries > MAX_ENTRIES {
@@ -63,7 +78,7 @@ impl View {
 
         let (mut finder, mut files) = (PathFinder::new(typed), Vec::new());
         for (.., number, position) in ranks.into_iter().take(most) {
-            files.extend(File::at(&projects[number], position)?.map(|file| finder.describe(&file)));
+            files.extend(File::at(&projects[number], position)?.map(|file| finder.describe(&file, line)));
         }
         Ok(FoundFiles { files, total_files: totals.iter().sum(), incomplete })
     }
@@ -111,7 +126,7 @@ impl PathFinder {
         Ok(ranks)
     }
 
-    fn describe(&mut self, file: &File) -> FoundFile {
+    fn describe(&mut self, file: &File, line: Option<u32>) -> FoundFile {
         let stored = file.entry.path.to_str_lossy();
         let path = composed_text(&stored);
         let name_start = path.len() - split_path(path.as_bytes()).1.len();
@@ -130,6 +145,6 @@ impl PathFinder {
         }
         matched.sort_unstable();
         matched.dedup();
-        FoundFile { project: file.project.name.to_owned(), path: file.entry.path.to_vec(), matched }
+        FoundFile { project: file.project.name.to_owned(), path: file.entry.path.to_vec(), matched, line }
     }
 }

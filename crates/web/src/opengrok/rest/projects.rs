@@ -33,7 +33,7 @@ fn indexed(request: &Request) -> Reply {
 
 fn files(request: &Request) -> Reply {
     let (project, mut paths) = (name_in_path(request), Vec::new());
-    let all = SearchAll { query: Query::And(Vec::new()), projects: vec![project] };
+    let all = SearchAll { query: Query::And(Vec::new()), projects: vec![project], ranks_lines: false };
     let Ending { incomplete, .. } = request.limited().stream(all, |file| {
         paths.push(full_path(&file.project, &file.path));
         ControlFlow::Continue(())

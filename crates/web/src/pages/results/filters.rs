@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 use symtrail_protocol::figures::count;
 use symtrail_protocol::{Facets, FileCategory, SearchPage};
 
-use super::rewording::{narrowed, words};
+use super::rewording::{QueryWord, narrowed, words};
 use crate::api::as_value;
 use crate::pages::Link;
 use crate::request::Request;
@@ -44,7 +44,7 @@ impl Filters {
         let kind = |title, offers: Vec<(String, String, usize)>| {
             let narrowing = offers.into_iter().filter(|(.., files)| *files < all_files).take(MAX_CHOICES);
             let choices = narrowing.filter_map(|(text, term, files)| {
-                let link = Link { text, href: href(&narrowed(typed, &term)?) };
+                let link = Link { text, href: href(&narrowed(&without_wider_folder(typed, &term), &term)?) };
                 Some(FilterChoice { link, term, files: count(files) + if page.total_is_exact { "" } else { "+" } })
             });
             let mut shown: Vec<FilterChoice> = choices.collect();
@@ -78,6 +78,12 @@ impl Filters {
         ];
         Filters { applied: applied.collect(), kinds: kinds.into_iter().flatten().collect() }
     }
+}
+
+/// The query without the term for a folder above the one that `term` is for, which would add nothing.
+fn without_wider_folder(query: &str, term: &str) -> String {
+    let is_wider = |word: &QueryWord| word.text().starts_with("path:./") && term.starts_with(word.text());
+    words(query).into_iter().find(is_wider).and_then(|word| word.dropped()).unwrap_or_else(|| query.to_owned())
 }
 
 /// The term for just the files below a folder. Plain text could be read as a glob, or in any case.

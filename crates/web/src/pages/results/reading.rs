@@ -4,8 +4,19 @@ use symtrail_protocol::{Case, FileTrait, Language, Query, TextField, TextTerm, V
 
 use crate::markup::push_text;
 
+const MAX_WORDS_SPELLED: usize = 4;
+
 /// Markup, such as: Files that define `main` and are in C++.
 pub fn in_words(query: &Query) -> String {
+    // A pasted message would take a paragraph.
+    let is_word =
+        |part: &Query| matches!(part, Query::Text(TextTerm { field: TextField::Text, value: Value::Bare(_), .. }));
+    if let Query::And(parts) = query
+        && parts.len() > MAX_WORDS_SPELLED
+        && parts.iter().all(is_word)
+    {
+        return format!("Files that contain each of the {} words", parts.len());
+    }
     format!("Files that {}", condition(query, true, false))
 }
 
