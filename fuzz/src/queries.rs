@@ -2,8 +2,8 @@
 
 use symtrail_protocol::{Error, Target, TargetFile};
 use symtrail_query::{
-    Case, Closeness, CommitPattern, Globs, PathPattern, PathTokens, Pattern, PatternOptions, Query, TextField,
-    TextMatcher, TextTerm, Value, parse, text_tokens,
+    Case, Closeness, CommitPattern, Globs, Message, PathPattern, PathTokens, Pattern, PatternOptions, Query, TextField,
+    TextMatcher, TextTerm, Value, parse, places_in, reworded, text_tokens,
 };
 use symtrail_terms::{Fragment, Plan, split};
 
@@ -18,7 +18,10 @@ pub fn check(bytes: &[u8]) {
     match choice % 4 {
         0 | 1 => check_query(line, &text),
         2 => check_grep(line, &text, choice / 4),
-        _ => check_glob_and_target(line, &text),
+        _ => {
+            check_glob_and_target(line, &text);
+            check_pasted(line, &text);
+        }
     }
 }
 
@@ -114,6 +117,14 @@ fn check_glob_and_target(line: &str, text: &str) {
         _ = (globs.names(path, false), globs.covers(path), globs.selects(path, 0));
     }
     _ = Target::parse(line, |path| Ok::<_, Error>(TargetFile::Outside { path: path.into(), beside: None }));
+}
+
+fn check_pasted(line: &str, text: &str) {
+    places_in(text).iter().for_each(|place| _ = (place.file_name(), place.has_extension()));
+    reworded(line);
+    let Some(message) = Message::of(line) else { return };
+    assert!(message.runs(2).iter().all(|run| message.text().contains(run)));
+    assert!(text.lines().filter_map(|it| message.format_in(it)).all(|format| text.contains(format.text)));
 }
 
 /// Paths in a project are relative.

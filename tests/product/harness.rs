@@ -195,6 +195,16 @@ pub fn tool(name: &str) -> Option<PathBuf> {
     found
 }
 
+/// A program on the `PATH`. Without it, the running test is skipped.
+pub fn installed(name: &str) -> Option<PathBuf> {
+    let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH")?));
+    let found = folders.into_iter().map(|folder| folder.join(name)).find(|path| path.exists());
+    if found.is_none() {
+        skip(name);
+    }
+    found
+}
+
 /// Makes `to` a copy of the folder `from`.
 pub fn copy_folder(from: &Path, to: &Path) {
     let _ = fs::remove_dir_all(to);

@@ -12,9 +12,12 @@ mod commit_search;
 mod config_text;
 #[cfg(target_os = "linux")]
 mod crashes;
+#[cfg(unix)]
+mod ctags;
 #[cfg(target_os = "linux")]
 mod daemon;
 mod damage;
+mod embedded;
 mod encodings;
 mod faults;
 mod file_page;

@@ -96,6 +96,11 @@ impl<'a> Node<'a> {
         self.name_node().map_or("", Node::text)
     }
 
+    /// What it calls, if it is a call. Otherwise itself, as for a decorator without arguments.
+    pub fn called(self) -> Node<'a> {
+        self.value().filter(|_| self.kind() == NodeKind::Call).unwrap_or(self)
+    }
+
     /// The type that is written for it, or for all the declarations beside it.
     pub fn declared_type(self) -> Option<Node<'a>> {
         self.child(Field::Type).or_else(|| self.parent_if(NodeKind::Let)?.child(Field::Type))

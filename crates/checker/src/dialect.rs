@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use symtrail_ast::{Builtin, LiteralKind, Node, Tree};
-use symtrail_frontend::{Document, FileId};
+use symtrail_frontend::{Document, FileId, Session};
 use symtrail_lang::Language;
 use symtrail_outline::{Kind, Symbol};
 
@@ -305,6 +305,11 @@ pub trait Dialect: Sync {
 
     /// See [`Frontend::implicitly_implemented`](symtrail_frontend::Frontend::implicitly_implemented).
     fn implicitly_implemented<'a>(&self, _c: &Checker<'a>, _method: Node<'a>) -> Vec<Node<'a>> {
+        Vec::new()
+    }
+
+    /// See [`Frontend::other_spellings`](symtrail_frontend::Frontend::other_spellings).
+    fn other_spellings(&self, _session: &Session, _document: &Document, _symbol: &Symbol) -> Vec<(Language, String)> {
         Vec::new()
     }
 

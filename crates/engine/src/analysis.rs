@@ -26,6 +26,12 @@ pub fn language_version(language: Language) -> u32 {
     LANGUAGES.profile(language).version + u32::from(language.code() >= FIRST_RELEASE_LANGUAGES)
 }
 
+/// Changes with anything but a project's options that decides how a file in `language` is read.
+pub fn language_stamp(language: Language) -> u64 {
+    let ctags = if LANGUAGES.profile(language).uses_ctags { symtrail_ctags::installation_stamp() } else { 0 };
+    u64::from(language_version(language)) ^ ctags
+}
+
 /// Each language's version by its name, as a project records them. Versions that are 0 are left out.
 pub fn language_versions() -> BTreeMap<String, u32> {
     let raised = Language::ALL.iter().filter(|&&language| language_version(language) > 0);
@@ -63,6 +69,9 @@ impl Analyser {
         let name = crate::paths::split_path(path).1;
         let ending = memchr::memrchr(b'.', name).map_or(&[][..], |dot| &name[dot..]);
         let mut hasher = blake3::Hasher::new();
+        if LANGUAGES.profile(language).uses_ctags {
+            hasher.update(symtrail_ctags::version().unwrap_or_default().as_bytes());
+        }
         hasher
             .update(content)
             .update(self.identity.as_bytes())

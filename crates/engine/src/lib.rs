@@ -41,6 +41,7 @@ mod indexed_file;
 mod live;
 mod metadata;
 mod navigate;
+mod notebook;
 mod omissions;
 mod paths;
 mod pinned;

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use symtrail_index::{ProjectState, Snapshot};
 use symtrail_lang::Language;
+use symtrail_languages::LANGUAGES;
 use symtrail_platform::folder_identity;
 use symtrail_protocol::Options;
 
@@ -28,6 +29,9 @@ pub struct IndexMetadata {
     /// The version of the rule that tells text from binary files.
     #[serde(default)]
     pub reader_version: u8,
+    /// See [`symtrail_ctags::installation_stamp`].
+    #[serde(default)]
+    pub ctags_stamp: u64,
     /// For a revision: its commit, and when that was made.
     pub commit: Option<String>,
     #[serde(default)]
@@ -79,6 +83,7 @@ impl IndexMetadata {
             analyser_version: ANALYSER_VERSION,
             language_versions: LanguageVersions::Current,
             reader_version: READER_VERSION,
+            ctags_stamp: symtrail_ctags::installation_stamp(),
             commit: project.pin.as_ref().map(|pin| pin.commit.clone()),
             committed: 0,
             updated: 0,
@@ -90,11 +95,17 @@ impl IndexMetadata {
         self.analyser_version == ANALYSER_VERSION && self.language_versions == LanguageVersions::Current
     }
 
-    /// The languages whose front ends have changed since the catalogue was made.
+    /// The languages whose files would be read differently now. Those that ctags has read stay as they are without it.
     pub fn changed_languages(&self) -> Vec<Language> {
-        let LanguageVersions::Other(versions) = &self.language_versions else { return Vec::new() };
-        let stored = |language: Language| versions.get(language.name()).copied().unwrap_or(0);
-        Language::ALL.iter().copied().filter(|&language| stored(language) != language_version(language)).collect()
+        let has_new_ctags = ![0, self.ctags_stamp].contains(&symtrail_ctags::installation_stamp());
+        let has_changed = |&language: &Language| match &self.language_versions {
+            _ if has_new_ctags && LANGUAGES.profile(language).uses_ctags => true,
+            LanguageVersions::Current => false,
+            LanguageVersions::Other(versions) => {
+                versions.get(language.name()).copied().unwrap_or(0) != language_version(language)
+            }
+        };
+        Language::ALL.iter().copied().filter(has_changed).collect()
     }
 
     /// What the index holds for a project. What an earlier project of that name left behind does not count.

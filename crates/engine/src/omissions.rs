@@ -3,6 +3,7 @@
 
 use bstr::ByteSlice;
 use symtrail_index::Entry;
+use symtrail_outline::Key;
 use symtrail_protocol::{LeftOutReason, Location, Warning};
 
 use crate::error::Result;
@@ -15,6 +16,33 @@ use crate::view::{Indexed, View};
 const FILES_NAMED: usize = 3;
 
 impl View {
+    /// The files whose definitions are not known, since Universal Ctags is not installed.
+    pub(crate) fn files_lacking_ctags<'a>(&self, project: &'a Indexed<'a>) -> Result<Vec<File<'a>>> {
+        let positions = self.files_tagged(project, [Key::lacks_ctags().0])?;
+        positions.ones().filter_map(|position| File::at(project, position).transpose()).collect()
+    }
+
+    /// Says so, if any of those files `might_match`.
+    pub(crate) fn ctags_note(
+        &self,
+        projects: &[Indexed],
+        might_match: impl Fn(&File) -> bool,
+    ) -> Result<Option<Warning>> {
+        let mut languages = Vec::new();
+        for project in projects {
+            languages.extend(
+                self.files_lacking_ctags(project)?
+                    .iter()
+                    .filter(|file| might_match(file))
+                    .map(|file| file.info.language),
+            );
+        }
+        let files = languages.len();
+        languages.sort_by_key(|language| language.title());
+        languages.dedup();
+        Ok((files > 0).then_some(Warning::NoCtags { files, languages }))
+    }
+
     /// Why no text at or below `location` is searched. `None` if some is, or if the index knows nothing of that path.
     pub fn why_not_searched(&self, location @ Location { project, path }: &Location) -> Result<Option<Warning>> {
         let Some(indexed) = self.indexed(project)?.filter(|_| !path.is_empty()) else { return Ok(None) };

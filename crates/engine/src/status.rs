@@ -71,6 +71,11 @@ impl View {
         status.updated = Some(notes.updated);
         status.commit.clone_from(&notes.commit);
         status.compiler = self.uses_compiler_facts(name).then(|| self.compiler_status(&indexed)).transpose()?;
+        status.without_ctags = self
+            .files_lacking_ctags(&indexed)?
+            .iter()
+            .map(|file| file.entry.path.to_str_lossy().into_owned())
+            .collect();
         let (catalogue, has_current_analyses) = (indexed.catalogue, indexed.has_current_analyses);
         for entry in catalogue.entries(catalogue.positions()) {
             let entry = entry?;

@@ -38,6 +38,7 @@ pub fn look_up(session: &Session, written: &str) -> Resolution {
     sites.sort_by_cached_key(|&site| {
         let document = session.document(site.file);
         (
+            session.symbol(site).is_some_and(|(_, symbol)| !written.ends_with(symbol.name)),
             is_vendored(&document.path),
             is_test(&document.path),
             session.symbol(site).map(|(_, symbol)| prominence(&symbol)),
@@ -140,7 +141,7 @@ pub fn can_refer(session: &Session, user: Language, owner: Language) -> bool {
 
 /// Every file that may define or declare the unqualified `name`.
 pub fn files_naming(session: &Session, name: &str) -> Vec<FileId> {
-    files_under(session, &Key::named(name))
+    files_under(session, &[&Key::named(name)[..], &[Key::caseless(name)]].concat())
 }
 
 /// The files that any of `keys` lists, each once.
@@ -170,7 +171,7 @@ fn with_scope(session: &Session, scope: &[&str], name: &str) -> Vec<Site> {
 fn is_in(session: &Session, document: &Document, symbol: &Symbol, scope: &[&str]) -> bool {
     let mut wanted = scope.iter().rev().peekable();
     for (name, may_be_left_out) in document.outline.scopes_outward(symbol) {
-        if wanted.next_if(|&&part| part == name).is_none() && !may_be_left_out {
+        if wanted.next_if(|&&part| document.outline.is_same_name(part, name)).is_none() && !may_be_left_out {
             return wanted.peek().is_none();
         }
     }

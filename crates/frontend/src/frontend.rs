@@ -52,6 +52,11 @@ pub trait Frontend: Sync {
         None
     }
 
+    /// The words that may stand for `symbol` with no import, as a getter does for a field, each with the language that would use it.
+    fn other_spellings(&self, _session: &Session, _document: &Document, _symbol: &Symbol) -> Vec<(Language, String)> {
+        Vec::new()
+    }
+
     /// The types that implement the interface at `site` without naming it. For one of its methods, their methods.
     fn implicit_implementers<'a>(&self, _session: &'a Session<'a>, _site: Site) -> Vec<Site> {
         Vec::new()

@@ -11,6 +11,8 @@ pub struct Profile {
     pub version: u32,
     /// Its comments, strings and keywords.
     pub syntax: &'static Syntax,
+    /// Whether Universal Ctags finds its definitions, so that they depend on what is installed.
+    pub uses_ctags: bool,
     /// The built-in rows that it adds to the table of macros that define names.
     pub macro_rows: fn() -> Vec<MacroRow>,
 
@@ -66,6 +68,8 @@ pub struct Profile {
     pub has_hyphenated_names: bool,
     /// Whether a string or a comment may hold names, as an annotation does. Its rules say which.
     pub has_quoted_names: bool,
+    /// Whether some of its code is not parsed, as the template of a component is not.
+    pub has_unparsed_code: bool,
     /// What follows the name of a named argument, if it has those.
     pub named_argument_mark: Option<char>,
     /// Whether its definitions are often used under computed names, so that none can be called unreferenced.
@@ -94,6 +98,7 @@ impl Profile {
         Profile {
             version: 0,
             syntax,
+            uses_ctags: false,
             macro_rows: Vec::new,
             file_names: &[],
             file_stems: &[],
@@ -120,6 +125,7 @@ impl Profile {
             superset: None,
             has_hyphenated_names: false,
             has_quoted_names: false,
+            has_unparsed_code: false,
             named_argument_mark: None,
             has_computed_names: false,
             has_control_flow: false,

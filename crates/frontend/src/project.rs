@@ -20,6 +20,11 @@ pub trait Project: Sync {
     /// punctuation inside, as a flag does.
     fn files_mentioning(&self, identifier: &str) -> Vec<FileId>;
 
+    /// The same in any case, among the files whose language ignores case.
+    fn caseless_files_mentioning(&self, _identifier: &str) -> Vec<FileId> {
+        self.files_with_key(Key::any_caseless())
+    }
+
     /// The text file at `path`, if there is one.
     fn file_at(&self, path: &[u8]) -> Option<FileId>;
 

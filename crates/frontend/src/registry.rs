@@ -77,6 +77,9 @@ impl Registry {
     /// Reads one file. `text` has LF line ends. A language with no reader gives an empty outline.
     pub fn outline(&self, language: Language, path: &[u8], text: &str, macros: &MacroTable) -> Outline {
         let mut builder = Builder::new(text);
+        if self.profile(language).syntax.ignores_case {
+            builder.mark_caseless();
+        }
         match u32::try_from(text.len()) {
             Ok(_) => self.frontend(language).outline(SourceFile { language, path, text }, macros, &mut builder),
             Err(_) => builder.mark_partial(),

@@ -40,6 +40,8 @@ pub enum Holes {
     Braces,
     /// Between this many braces or more.
     BraceRun(usize),
+    /// `\(x)`.
+    EscapedBracket,
     /// At either of these bytes, the function gets the text and the offset, and says what starts there.
     Custom([u8; 2], fn(&[u8], usize) -> Interruption),
 }
@@ -111,7 +113,9 @@ impl Quote {
                 None => break at,
                 Some(b'\n') if !self.is_multiline => break at,
                 Some(b'\n') => at += 1,
-                Some(b'\\') => at += if self.escapes(byte_at(text, at + 1)) { 2 } else { 1 },
+                Some(b'\\') if !self.holes.starts_at_backslash(text, at) => {
+                    at += if self.escapes(byte_at(text, at + 1)) { 2 } else { 1 }
+                }
                 Some(&byte) if needles[..2].contains(&byte) => match self.delimiter(text, at) {
                     (end, true) => break end,
                     (next, false) => at = next,
@@ -145,7 +149,7 @@ impl Quote {
             Closer::Tag { .. } => (b'\n', b'\n'),
         };
         let (sigil, other_sigil) = match self.holes {
-            Holes::None => (b'\n', b'\n'),
+            Holes::None | Holes::EscapedBracket => (b'\n', b'\n'),
             Holes::Custom([sigil, other], _) => (sigil, other),
             Holes::Braces | Holes::BraceRun(_) => (b'{', b'{'),
         };
@@ -199,11 +203,16 @@ impl Quote {
 }
 
 impl Holes {
+    fn starts_at_backslash(self, text: &[u8], at: usize) -> bool {
+        matches!(self, Holes::EscapedBracket) && byte_at(text, at + 1) == b'('
+    }
+
     /// What the sigil at `at` starts.
     fn interruption(self, text: &[u8], at: usize) -> Interruption {
         let formatted = |from| Interruption::Code(from, Hole::new(b'}', HoleKind::Formatted));
         match (self, byte_at(text, at + 1)) {
             (Holes::Custom(_, read), _) => read(text, at),
+            (Holes::EscapedBracket, _) => Interruption::code(at + 2, b')'),
             (Holes::Braces, b'{') => Interruption::Text(at + 2),
             (Holes::Braces, _) if text[..at].ends_with(b"\\N") && byte_at(text, at + 2).is_ascii_uppercase() => {
                 Interruption::Text(at + 1)

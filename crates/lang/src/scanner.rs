@@ -71,7 +71,10 @@ impl<'a> Scanner<'a> {
             if !is_plain && self.region_at(offset).kind.is_some() {
                 return None;
             }
-            let word = words::word_around(if is_plain { Words::Plain } else { self.syntax.words }, self.text, offset)?;
+            let word = match is_plain {
+                true => words::word_around(Words::Plain, self.text, offset),
+                false => words::name_around(self.syntax, self.text, offset),
+            }?;
             let bytes = self.text.as_bytes();
             self.word_end = word.end;
             self.reference = if is_plain {

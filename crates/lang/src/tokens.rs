@@ -91,6 +91,7 @@ impl Tokens<'_> {
     #[inline]
     fn word_token(&self, word: Range<usize>) -> Token {
         let text = self.text.as_bytes();
+        let word = words::joined(self.syntax, self.text, word, self.code.start);
         let mut range = word.start..word.end.min(self.code.end);
         let kind = words::kind_of(self.syntax, text, range.clone());
         // The dot of `1.5` joins its halves.

@@ -15,6 +15,9 @@ enum Class {
     Unspaced,
 }
 
+/// Punctuation further than this from a word is not looked up as a part of its name.
+const MAX_JOINED_BYTES: usize = 8;
+
 const ASCII_WORD: [bool; 256] = {
     let mut table = [false; 256];
     let mut byte = 0;
@@ -34,6 +37,29 @@ pub(crate) fn word_around(words: Words, text: &str, offset: usize) -> Option<Ran
     }
     let before = text[..inside].char_indices().rev().take_while(|&(_, letter)| class_of(words, letter) == class);
     Some(before.last().map_or(inside, |(start, _)| start)..word_end(words, text, inside, class))
+}
+
+/// The same by all the rules of `syntax`, with any punctuation that it joins to a word.
+pub(crate) fn name_around(syntax: &Syntax, text: &str, offset: usize) -> Option<Range<usize>> {
+    let Some(joins) = syntax.joins else { return word_around(syntax.words, text, offset) };
+    let bytes = text.as_bytes();
+    let is_joined = |at: &usize| *at < bytes.len() && at.abs_diff(offset) <= MAX_JOINED_BYTES && joins(bytes, *at);
+    let after = (offset..).find(|at| !is_joined(at))?;
+    let before = || (0..offset).rev().find(|at| !is_joined(at)).filter(|_| after > offset);
+    let word = word_around(syntax.words, text, after).or_else(|| word_around(syntax.words, text, before()?))?;
+    Some(joined(syntax, text, word, 0))
+}
+
+/// `word` with the punctuation and the further words that `syntax` joins to it, from `floor` on.
+#[inline]
+pub(crate) fn joined(syntax: &Syntax, text: &str, mut word: Range<usize>, floor: usize) -> Range<usize> {
+    let Some(joins) = syntax.joins else { return word };
+    let is_part =
+        |&(at, letter): &(usize, char)| joins(text.as_bytes(), at) || class_of(syntax.words, letter) == Class::Letter;
+    let before = text[floor..word.start].char_indices().rev().map(|(at, letter)| (floor + at, letter));
+    word.start = before.take_while(is_part).last().map_or(word.start, |(at, _)| at);
+    let mut after = text[word.end..].char_indices().map(|(at, letter)| (word.end + at, letter));
+    word.start..after.find(|it| !is_part(it)).map_or(text.len(), |(at, _)| at)
 }
 
 /// The first word that starts in `range`, which must not begin inside one.
@@ -58,10 +84,14 @@ pub(crate) fn next_word(words: Words, text: &str, range: Range<usize>) -> Option
 #[inline]
 pub(crate) fn kind_of(syntax: &Syntax, text: &[u8], word: Range<usize>) -> TokenKind {
     let follows_dot = byte_before(text, word.start) == b'.';
-    if text[word.start].is_ascii_digit() || (follows_dot && syntax.has_bare_fractions && ends_number(text, &word)) {
+    // COBOL's `100-START` is a name.
+    let is_joined = || syntax.joins.is_some() && text[word.clone()].contains(&b'-');
+    if (text[word.start].is_ascii_digit() && !is_joined())
+        || (follows_dot && syntax.has_bare_fractions && ends_number(text, &word))
+    {
         return TokenKind::Number;
     }
-    if !syntax.keywords.contains(&text[word.clone()]) {
+    if !syntax.is_keyword(&text[word.clone()]) {
         return TokenKind::Name;
     }
     let is_member = if follows_dot { byte_before(text, word.start - 1) != b'.' } else { follows_arrow(text, &word) };

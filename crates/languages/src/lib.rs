@@ -42,6 +42,7 @@ mod python;
 mod ruby;
 mod rust;
 mod shell;
+mod tagged;
 mod typescript;
 
 use symtrail_frontend::{Registry, TokenStream};

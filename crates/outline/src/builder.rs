@@ -13,6 +13,8 @@ pub struct Builder<'a> {
     imports: Vec<ImportRecord>,
     is_partial: bool,
     is_in_superset: bool,
+    ignores_case: bool,
+    lacks_ctags: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -25,6 +27,8 @@ impl<'a> Builder<'a> {
             imports: Vec::new(),
             is_partial: false,
             is_in_superset: false,
+            ignores_case: false,
+            lacks_ctags: false,
         }
     }
 
@@ -84,6 +88,16 @@ impl<'a> Builder<'a> {
         self.is_in_superset = true;
     }
 
+    /// Notes that names which differ only in case are the same.
+    pub fn mark_caseless(&mut self) {
+        self.ignores_case = true;
+    }
+
+    /// Notes that the file was not read, since Universal Ctags is not installed.
+    pub fn mark_ctags_missing(&mut self) {
+        self.lacks_ctags = true;
+    }
+
     /// Numbers the lines, and gives the outline.
     pub fn finish(mut self) -> Outline {
         let text = self.text.as_bytes();
@@ -102,6 +116,8 @@ impl<'a> Builder<'a> {
             packed_records: Vec::new(),
             is_partial: self.is_partial,
             is_in_superset: self.is_in_superset,
+            ignores_case: self.ignores_case,
+            lacks_ctags: self.lacks_ctags,
         }
     }
 

@@ -25,7 +25,7 @@ impl Outline {
     pub fn encode(&self) -> Vec<u8> {
         let records = self.records();
         let mut out = Vec::with_capacity(self.strings.len() + (records.len() + 8) * (COLUMNS + 4));
-        put(&mut out, u32::from(self.is_partial) | u32::from(self.is_in_superset) << 1);
+        put(&mut out, self.flags().into_iter().rev().fold(0, |bits, is_set| bits << 1 | u32::from(is_set)));
 
         let string = |span: Span| span.of(&self.strings);
         let mut strings = String::with_capacity(self.strings.len() + records.len());
@@ -66,7 +66,7 @@ impl Outline {
     pub fn decode(bytes: &[u8]) -> Option<Outline> {
         let mut input = Input(bytes);
         let flags = input.number()?;
-        let (is_partial, is_in_superset) = (flags & 1 != 0, flags & 2 != 0);
+        let [is_partial, is_in_superset, ignores_case, lacks_ctags] = [1, 2, 4, 8].map(|bit| flags & bit != 0);
         let strings = std::str::from_utf8(input.section()?).ok()?.to_owned();
         let mut imports = Vec::new();
         let mut strings_used = 0;
@@ -87,6 +87,8 @@ impl Outline {
             packed_records: input.0.to_vec(),
             is_partial,
             is_in_superset,
+            ignores_case,
+            lacks_ctags,
         })
     }
 

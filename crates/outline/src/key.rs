@@ -23,6 +23,8 @@ enum Fact {
     Base,
     Includer,
     Unprefixed,
+    Caseless,
+    LacksCtags,
 }
 
 impl Key {
@@ -73,6 +75,21 @@ impl Key {
         Key::new(Fact::Unprefixed, "", name)
     }
 
+    /// The file is in a language that ignores case, and has a symbol that is spelled like `name`.
+    pub fn caseless(name: &str) -> Key {
+        Key::new(Fact::Caseless, "", &name.to_ascii_lowercase())
+    }
+
+    /// The key of all the files whose language ignores case.
+    pub fn any_caseless() -> Key {
+        Key::caseless("")
+    }
+
+    /// The key of the files that were not read, since Universal Ctags is not installed.
+    pub fn lacks_ctags() -> Key {
+        Key::new(Fact::LacksCtags, "", "")
+    }
+
     /// `name` is in the file, and no other key of [`Key::named`] says so.
     fn nested(name: &str) -> Key {
         Key::new(Fact::Nested, "", name)
@@ -97,6 +114,7 @@ impl Outline {
             inner_scopes.push(if is_see_through { scope } else { symbol.name });
             if symbol.is_named() {
                 add_keys(&symbol, scope, &mut keys);
+                keys.extend(self.ignores_case.then(|| Key::caseless(symbol.name)));
             }
             keys.extend(symbol.bases().map(|base| Key::base(base_name(base))));
             keys.extend(symbol.bases().flat_map(base_arguments).map(Key::base));
@@ -104,6 +122,9 @@ impl Outline {
         let holders = self.imports().filter_map(|import| self.symbol(import.parent?));
         keys.extend(
             holders.filter(|holder| holder.kind == Kind::Enum).map(|table| Key::table(inner_scopes[table.id as usize])),
+        );
+        keys.extend(
+            self.ignores_case.then(Key::any_caseless).into_iter().chain(self.lacks_ctags.then(Key::lacks_ctags)),
         );
         keys.sort_unstable();
         keys.dedup();

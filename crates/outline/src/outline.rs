@@ -22,6 +22,8 @@ pub struct Outline {
     pub(crate) fingerprints: OnceLock<Vec<u8>>,
     pub(crate) is_partial: bool,
     pub(crate) is_in_superset: bool,
+    pub(crate) ignores_case: bool,
+    pub(crate) lacks_ctags: bool,
 }
 
 /// A [`Symbol`] whose strings are spans of `Outline::strings`.
@@ -64,6 +66,16 @@ impl Outline {
         self.is_in_superset
     }
 
+    /// Whether two spellings are one name in the file's language.
+    #[inline]
+    pub fn is_same_name(&self, left: &str, right: &str) -> bool {
+        left == right || (self.ignores_case && left.eq_ignore_ascii_case(right))
+    }
+
+    pub(crate) fn flags(&self) -> [bool; 4] {
+        [self.is_partial, self.is_in_superset, self.ignores_case, self.lacks_ctags]
+    }
+
     /// The symbol with this id.
     pub fn symbol(&self, id: SymbolId) -> Option<Symbol<'_>> {
         self.records().get(id as usize).map(|record| self.view(id, record))
@@ -85,7 +97,7 @@ impl Outline {
         let all =
             self.fingerprints.get_or_init(|| records.iter().map(|it| fingerprint(it.name.of(&self.strings))).collect());
         let alike = memchr::memchr_iter(fingerprint(name), all).map(move |id| (id, &records[id]));
-        let spelled = alike.filter(move |(_, record)| record.name.of(&self.strings) == name);
+        let spelled = alike.filter(move |(_, record)| self.is_same_name(record.name.of(&self.strings), name));
         spelled.map(|(id, record)| self.view(id as SymbolId, record)).filter(Symbol::is_named)
     }
 
@@ -180,15 +192,13 @@ impl Outline {
 }
 
 fn fingerprint(name: &str) -> u8 {
-    let byte = |at: usize| name.as_bytes().get(at).copied().unwrap_or(0);
+    let byte = |at: usize| name.as_bytes().get(at).map_or(0, u8::to_ascii_lowercase);
     let parts = [name.len() as u8, byte(0), byte(name.len() / 2), byte(name.len().wrapping_sub(1))];
     (u32::from_le_bytes(parts).wrapping_mul(0x9e37_79b9) >> 24) as u8
 }
 
 impl PartialEq for Outline {
     fn eq(&self, other: &Self) -> bool {
-        (self.is_partial, self.is_in_superset) == (other.is_partial, other.is_in_superset)
-            && self.symbols().eq(other.symbols())
-            && self.imports().eq(other.imports())
+        self.flags() == other.flags() && self.symbols().eq(other.symbols()) && self.imports().eq(other.imports())
     }
 }

@@ -104,6 +104,8 @@ pub struct ProjectStatus {
     pub unknown_encoding: NamedFiles,
     /// Searched, though some of their definitions may be missing.
     pub partly_parsed: NamedFiles,
+    /// Searched, but without their definitions, since Universal Ctags is not installed.
+    pub without_ctags: NamedFiles,
     /// Found by path only.
     pub binary: NamedFiles,
     /// Symbolic links, which are not followed.
@@ -165,7 +167,7 @@ impl ProjectStatus {
     }
 
     /// Those that the owner may want to put right come first.
-    pub fn lists(&self) -> [FileList<'_>; 10] {
+    pub fn lists(&self) -> [FileList<'_>; 11] {
         [
             ("unread", &self.unread, "not searched"),
             (
@@ -177,6 +179,11 @@ impl ProjectStatus {
                 "unknown_encoding",
                 &self.unknown_encoding,
                 "not searched for being largely NUL bytes; if they are UTF-16, name their encoding with --encoding",
+            ),
+            (
+                "without_ctags",
+                &self.without_ctags,
+                "without their definitions; install Universal Ctags, as the package universal-ctags",
             ),
             ("partly_parsed", &self.partly_parsed, "parsed only in part, so some of their definitions may be missing"),
             ("binary", &self.binary, "binary, so found by path only"),

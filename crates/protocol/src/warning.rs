@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
 use crate::figures::{count, counted};
-use crate::{EmptyReason, HistoryGap, Location, Question};
+use crate::{EmptyReason, HistoryGap, Language, Location, Question};
 
 const WIDE_TEXT: &str = "largely NUL bytes, as UTF-16 with no byte-order mark is";
 
@@ -45,6 +45,8 @@ pub enum Warning {
     UnknownEncoding { files: Vec<Location>, more: usize },
     /// These files, and `more` others, were searched with their invalid bytes replaced.
     InvalidBytes { files: Vec<Location>, more: usize },
+    /// The definitions in this many files are not known, since Universal Ctags is not installed.
+    NoCtags { files: usize, languages: Vec<Language> },
     /// A search stopped at this time limit.
     SearchTimedOut(Duration),
     /// A navigation question stopped at its time limit.
@@ -155,6 +157,10 @@ impl fmt::Display for Warning {
                 let files = with_encoding_advice(files, *more, "latin1");
                 format!("searched with invalid bytes replaced, which may hide a match: {files}")
             }
+NoCtags { files, languages } => {
+let (files, languages) = (counted(*files, "file"), Vec::from_iter(languages.iter().map(|it| it.title())).join(", "));
+format!("the definitions in {files} ({languages}) are not known; install Universal Ctags, as the package universal-ctags")
+}
             SearchTimedOut(limit) => {
                 let seconds = limit.as_secs_f64();
                 format!("the search stopped at its time limit of {seconds} s, so some files were not searched")

@@ -48,6 +48,6 @@ pub use path_pattern::{PathPattern, PathTokens};
 pub use pattern::Pattern;
 pub use places::{Place, places_in};
 pub use syntax::{Case, PatternOptions};
-pub use text_term::{Closeness, TextMatcher, word_plan};
+pub use text_term::{Closeness, TextMatcher, caseless_word_plan, word_plan};
 pub use tokens::{MAX_EDITS, Shape, TokenTest, Tokens, fold_case, joined_within_lines, path_tokens, text_tokens};
 pub use tree::{Choice, Contexts, FileTrait, Query, TextField, TextTerm, Value};

@@ -242,6 +242,12 @@ pub fn word_plan(word: &str) -> Plan {
     as_word(Hir::literal(word.as_bytes()))
 }
 
+/// The same in any case.
+pub fn caseless_word_plan(word: &str) -> Plan {
+    let options = PatternOptions { case: Case::Insensitive, fixed: true, ..Default::default() };
+    parse_regex(&[word], options).map_or(Plan::Anything, as_word)
+}
+
 fn as_word(hir: Hir) -> Plan {
     planner::plan(&between(Look::WordStartHalfAscii, hir, Look::WordEndHalfAscii))
 }
@@ -279,7 +285,10 @@ fn check_identifier(value: &Value) -> Result<(), QueryError> {
     let text = value.text();
     let is_stray = |(at, c): &(usize, char)| {
         let is_wildcard = matches!((value, c), (Value::Bare(_), '*' | '?'));
-        !(is_word_character(*c) || *c == '$' || is_wildcard) || (*at == 0 && c.is_ascii_digit())
+        // Lisp, COBOL and others have these in their names.
+        let is_joined = matches!(c, '-' | '\'') && *at > 0 || matches!((value, c), (Value::Quoted(_), '?' | '!' | '*'));
+        !(is_word_character(*c) || *c == '$' || is_wildcard || is_joined)
+            || (*at == 0 && c.is_ascii_digit() && !text.contains('-'))
     };
     match text.char_indices().find(is_stray).filter(|_| !matches!(value, Value::Regex(_))) {
         Some((at, c)) => {

@@ -1,4 +1,4 @@
-//! References under the other names that imports give a symbol.
+//! References under the other names that imports or a language's conventions give a symbol.
 
 use foldhash::HashSet;
 use symtrail_frontend::{AnswerRow, FileId, Precision, Rules, Session, Site, by_name, rules_for};
@@ -30,8 +30,17 @@ pub(crate) fn references(
     let projects =
         sites.iter().next().map(|&site| crate::dependants::projects_seeing(session, site)).unwrap_or_default();
     let owners = Owners { languages: owners, projects };
-    for alias in aliases(session, &sites, &owners, &reference.name) {
-        for file in files_with(session, &owners, &alias).into_iter().take_while(|_| !session.is_out_of_time()) {
+    let spellings = sites.iter().filter_map(|&site| session.symbol(site)).flat_map(|(document, symbol)| {
+        session.languages.frontend(document.language).other_spellings(session, document, &symbol)
+    });
+    let mut words: HashSet<_> =
+        spellings.filter(|(_, word)| *word != reference.name).map(|(user, word)| (Some(user), word)).collect();
+    words.extend(aliases(session, &sites, &owners, &reference.name).into_iter().map(|alias| (None, alias)));
+    for (user, alias) in words {
+        let may_use = |file: &FileId| user.is_none_or(|user| session.project.language(*file) == user);
+        for file in
+            files_with(session, &owners, &alias).into_iter().filter(may_use).take_while(|_| !session.is_out_of_time())
+        {
             let document = session.visit(file);
             let (text, rules) = (session.text(&document), rules_for(session, &document));
             let mut scanner = session.languages.scanner(document.language, text);

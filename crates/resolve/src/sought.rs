@@ -8,7 +8,7 @@ use symtrail_frontend::{
     What, by_name, describe, redeclarations, rules_for,
 };
 use symtrail_lang::bytes::{byte_at, byte_before};
-use symtrail_lang::is_vendored;
+use symtrail_lang::{Language, is_vendored};
 use symtrail_outline::{Kind, Role, Span, Symbol};
 
 use crate::by_rules::name_at;
@@ -31,7 +31,7 @@ pub(crate) struct Sought {
 
 impl Sought {
     pub fn new(session: &Session, target: ResolveTarget, meaning: &Resolution) -> Option<Sought> {
-        let description = match (meaning.sites.first(), target) {
+        let mut description = match (meaning.sites.first(), target) {
             (Some(&site), _) => describe(session, site, Precision::Name),
             (None, ResolveTarget::Name(written)) => undeclared(FileId(0), 0, by_name::split(written).1),
             (None, ResolveTarget::Position { file, offset }) => {
@@ -40,6 +40,12 @@ impl Sought {
                 undeclared(file, offset, name.of(session.text(document)))
             }
         };
+        // Other languages may have the name as it was typed, where only one that ignores case defines it.
+        if let ResolveTarget::Name(written) = target
+            && written.eq_ignore_ascii_case(&description.name)
+        {
+            written.clone_into(&mut description.name);
+        }
         let is_known = meaning.certainty != Certainty::Guess;
         let mut sites = HashMap::default();
         for &site in meaning.sites.iter().filter(|_| is_known || matches!(target, ResolveTarget::Name(_))) {
@@ -94,7 +100,13 @@ impl Sought {
             Some(best) => projects_seeing(session, best).into_iter().flat_map(|it| it.files_mentioning(word)).collect(),
             None => session.project.files_mentioning(word),
         };
-        if let Some(owner) = self.best.map(|site| site.file).or(self.origin) {
+        let owner = self.best.map(|site| site.file).or(self.origin);
+        if owner.is_none_or(|owner| ignores_case(session, session.project.language(owner))) {
+            files.extend(session.project.caseless_files_mentioning(word));
+            files.sort_unstable();
+            files.dedup();
+        }
+        if let Some(owner) = owner {
             let (owner, is_macro) = (session.project.language(owner), self.description.kind == Some(Kind::Macro));
             files.retain(|&file| {
                 let user = session.project.language(file);
@@ -152,7 +164,10 @@ impl Sought {
             session.languages.profile(document.language).named_argument_mark == Some(mark)
                 && text[name.end as usize..].trim_start().starts_with(mark)
         };
-        let names = memchr::memmem::find_iter(text.as_bytes(), spelling)
+        let folded = ignores_case(session, document.language).then(|| [text, spelling].map(str::to_ascii_lowercase));
+        let [haystack, needle] =
+            folded.as_ref().map_or([text, spelling], |folded| folded.each_ref().map(String::as_str));
+        let names = memchr::memmem::find_iter(haystack.as_bytes(), needle)
             .map(|start| Span::from(start..start + spelling.len()))
             // The lexer need not run up to what is only a part of a word.
             .filter(|name| needs_rules || !spelling.is_ascii() || !is_inside_word(text, *name))
@@ -214,6 +229,10 @@ impl Sought {
         let is_class = self.description.kind.is_some_and(Kind::is_class_like);
         is_kin.then(|| if is_class { self.precision.max(resolution.precision()) } else { Precision::Name })
     }
+}
+
+fn ignores_case(session: &Session, language: Language) -> bool {
+    session.languages.profile(language).syntax.ignores_case
 }
 
 fn is_inside_word(text: &str, name: Span) -> bool {

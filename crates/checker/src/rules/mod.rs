@@ -10,6 +10,7 @@ use symtrail_frontend::{
     Certainty, Document, Frontend, Profile, Resolution, Rules, Session, Site, SourceFile, ValueRules, WantedSites,
     hyphenated,
 };
+use symtrail_lang::Language;
 use symtrail_outline::{Builder, Import, Kind, MacroTable, Span, Symbol};
 use symtrail_sema::{Budgeted, Referent};
 
@@ -52,6 +53,10 @@ impl Frontend for TreeFrontend {
 
     fn has_import_aliases(&self) -> bool {
         true
+    }
+
+    fn other_spellings(&self, session: &Session, document: &Document, symbol: &Symbol) -> Vec<(Language, String)> {
+        self.dialect.other_spellings(session, document, symbol)
     }
 
     fn import_word(&self, document: &Document, symbol: &Symbol) -> Option<String> {
@@ -319,7 +324,9 @@ impl<'a> Checker<'a> {
         if let Some(found) = self.dialect.unparsed_word(self, before, text) {
             return found;
         }
-        if self.dialect.conventions().parses_every_name && !root.file.tree.is_partial() {
+        let is_whole =
+            !root.file.tree.is_partial() && !self.session.languages.profile(root.file.language).has_unparsed_code;
+        if self.dialect.conventions().parses_every_name && is_whole {
             return self.external(text);
         }
         let holders = std::iter::successors(Some(root), |it| it.child_at(name.start));

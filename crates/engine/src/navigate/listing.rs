@@ -38,6 +38,7 @@ impl View {
             return Ok(incomplete);
         }
 
+        incomplete.extend(self.ctags_note(&projects, |file| location.overlaps(file.entry.path))?);
         let cancel = &self.cancel;
         let files = indexed.positions_of(&location.path)?.filter_map(|position| {
             Some(File::at(indexed, position).transpose()?.map(|file| (file, FileId(position as u32))))

@@ -120,6 +120,11 @@ impl View {
             let asked = Coverage::new(self, target.projects_asked(projects))?.projects;
             let is_code = |file: &File| file.info.language != Language::Plain;
             navigation.notes.extend(encoding_notes(&asked, !navigation.subject.is_ascii(), is_code)?);
+            // From a position in another language, those files could not have given the answer.
+            let origin = target.file().and_then(TargetFile::location);
+            let is_relevant = |file: &File| origin.is_none_or(|origin| origin.path == file.entry.path);
+            let list = if origin.is_some() { &mut navigation.incomplete } else { &mut navigation.notes };
+            list.extend(self.ctags_note(&asked, is_relevant)?);
         } else if question == Question::Refs && !files.is_empty() {
             navigation.notes.push(file_target::note_on_files(&navigation.subject, files));
         } else if matches!(question, Question::Refs | Question::Callers | Question::Writers) {

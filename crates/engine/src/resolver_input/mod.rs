@@ -13,7 +13,7 @@ use symtrail_lang::Language;
 use symtrail_outline::{Key, Outline};
 use symtrail_precise::table::{FactTable, FreshnessCheck};
 use symtrail_protocol::Location;
-use symtrail_query::word_plan;
+use symtrail_query::{caseless_word_plan, word_plan};
 use symtrail_resolve::{FileId, Project};
 
 use crate::candidates::Candidates;
@@ -143,6 +143,17 @@ impl Project for IndexedProject<'_> {
         let indexed = &self.own.indexed;
         let candidates = Candidates::find(self.view, std::slice::from_ref(indexed), &word_plan(identifier), false);
         self.ids(candidates.and_then(|candidates| candidates.files(indexed)))
+    }
+
+    fn caseless_files_mentioning(&self, identifier: &str) -> Vec<FileId> {
+        let indexed = &self.own.indexed;
+        self.ids(self.view.files_tagged(indexed, [Key::any_caseless().0]).and_then(|caseless| {
+            if caseless.is_clear() {
+                return Ok(caseless);
+            }
+            let plan = caseless_word_plan(identifier);
+            Ok(&Candidates::find(self.view, std::slice::from_ref(indexed), &plan, false)?.files(indexed)? & &caseless)
+        }))
     }
 
     fn file_at(&self, path: &[u8]) -> Option<FileId> {

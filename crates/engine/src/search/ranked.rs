@@ -56,7 +56,10 @@ impl View {
         // Most trees have no such file, and compiling the query again would cost more than the rest.
         let root = LazyCell::new(|| Node::compile(query, &self.settings, &self.cancel.without_time_limit()));
         let might_match = |file: &File| root.as_ref().ok().is_none_or(|root| root.without_text(file).is_none());
-        encoding_notes(&projects, !query.to_string().is_ascii(), might_match)
+        let seeks_definitions = || root.as_ref().is_ok_and(|root| root.terms().any(Term::needs_outlines));
+        let mut notes = encoding_notes(&projects, !query.to_string().is_ascii(), might_match)?;
+        notes.extend(self.ctags_note(&projects, |file| seeks_definitions() && might_match(file))?);
+        Ok(notes)
     }
 
     /// A page of just this file, if it matches.

@@ -3,9 +3,10 @@
 use std::sync::OnceLock;
 
 use symtrail_index::BitSet;
+use symtrail_languages::LANGUAGES;
 use symtrail_outline::{Key, Kind, Outline, Role, Symbol, name_parts};
 use symtrail_protocol::{Prominence, searchable_kinds};
-use symtrail_query::{Closeness, Contexts, QueryError, TextField, TextMatcher, TextTerm, Value};
+use symtrail_query::{Case, Closeness, Contexts, QueryError, TextField, TextMatcher, TextTerm, Value};
 use symtrail_terms::Plan;
 
 use super::probe::{Finder, Name, Probe};
@@ -43,6 +44,8 @@ pub struct Term {
     candidates: [OnceLock<Candidates>; Closeness::ALL.len()],
     /// For a phrase, the blocks that hold the token by which it is found.
     key_blocks: OnceLock<Candidates>,
+    /// For a name whose case was left open: the same term in any case, for the languages that ignore it. It is compiled on first need.
+    caseless: Option<(TextTerm, OnceLock<Box<Term>>)>,
 }
 
 impl Term {
@@ -71,6 +74,8 @@ impl Term {
             written: term.value.text().to_owned(),
             candidates: Default::default(),
             key_blocks: OnceLock::new(),
+            caseless: (term.case == Case::Smart && matches!(term.field, TextField::Definition | TextField::Reference))
+                .then(|| (TextTerm { case: Case::Insensitive, ..term.clone() }, OnceLock::new())),
         })
     }
 
@@ -85,6 +90,31 @@ impl Term {
 
     /// The positions of the files that may match this closely.
     pub fn files(&self, view: &View, projects: &[Indexed], project: &Indexed, closeness: Closeness) -> Result<BitSet> {
+        let files = self.files_in_own_case(view, projects, project, closeness)?;
+        if self.caseless.is_none() {
+            return Ok(files);
+        }
+        let caseless = view.files_tagged(project, [Key::any_caseless().0])?;
+        match self.in_any_case(!caseless.is_clear())? {
+            Some(_) if self.field == TextField::Definition && self.matcher.is_exact_name() => Ok(files),
+            Some(term) => Ok(&files | &(&term.files(view, projects, project, closeness)? & &caseless)),
+            None => Ok(files),
+        }
+    }
+
+    /// The term that takes this one's place, if there is one and it `is_needed`.
+    fn in_any_case(&self, is_needed: bool) -> Result<Option<&Term>> {
+        let Some((term, compiled)) = self.caseless.as_ref().filter(|_| is_needed) else { return Ok(None) };
+        looked_up(compiled, || Ok(Term::compile(term)?.into())).map(|term| Some(&**term))
+    }
+
+    fn files_in_own_case(
+        &self,
+        view: &View,
+        projects: &[Indexed],
+        project: &Indexed,
+        closeness: Closeness,
+    ) -> Result<BitSet> {
         if self.field != TextField::Definition {
             return self.candidates(view, projects, closeness)?.files(project);
         }
@@ -109,8 +139,9 @@ impl Term {
     pub fn definitions<'o>(&'o self, outline: &'o Outline, closeness: Closeness) -> impl Iterator<Item = Symbol<'o>> {
         let ignores_case = closeness >= Closeness::Word && self.matcher.ignores_case();
         self.name.iter().flat_map(move |name| {
-            let is_it =
-                move |symbol: &Symbol| symbol.name == name || (ignores_case && symbol.name.eq_ignore_ascii_case(name));
+            let is_it = move |symbol: &Symbol| {
+                outline.is_same_name(symbol.name, name) || (ignores_case && symbol.name.eq_ignore_ascii_case(name))
+            };
             outline.definitions().filter(is_it).filter(|symbol| self.is_in_scope(outline, symbol))
         })
     }
@@ -130,6 +161,9 @@ impl Term {
         closeness: Closeness,
         reader: &mut TextReader<'f>,
     ) -> Result<Probe<'a>> {
+        if let Some(term) = self.in_any_case(LANGUAGES.profile(file.info.language).syntax.ignores_case)? {
+            return term.probe(view, projects, file, closeness, reader);
+        }
         let has_kind = |symbol: &Symbol| self.kinds.as_ref().is_none_or(|kinds| kinds.contains(&symbol.kind));
         if self.field == TextField::Definition {
             let outline = reader.outline(file)?;
@@ -248,7 +282,7 @@ impl Term {
     }
 }
 
-fn looked_up(slot: &OnceLock<Candidates>, find: impl FnOnce() -> Result<Candidates>) -> Result<&Candidates> {
+fn looked_up<T>(slot: &OnceLock<T>, find: impl FnOnce() -> Result<T>) -> Result<&T> {
     match slot.get() {
         Some(known) => Ok(known),
         None => find().map(|found| slot.get_or_init(|| found)),
@@ -258,7 +292,7 @@ fn looked_up(slot: &OnceLock<Candidates>, find: impl FnOnce() -> Result<Candidat
 /// Forward declarations are left out, since a type has them in thousands of files.
 fn definition_tags(name: &str) -> impl Iterator<Item = u32> + Clone + use<> {
     let forward = Key::forward(name);
-    Key::named(name).into_iter().filter(move |key| *key != forward).map(|key| key.0)
+    Key::named(name).into_iter().filter(move |key| *key != forward).chain([Key::caseless(name)]).map(|key| key.0)
 }
 
 /// The scopes and the last part of a term that is written as a name. In `defs:` the last part may have wildcards.

@@ -14,7 +14,7 @@ use symtrail_languages::LANGUAGES;
 
 use super::attributes::{ATTRIBUTES_FILE, CommitAttributes};
 use super::read::{FileDecoder, Loaded, READER_VERSION, hold_if_huge, read_text};
-use crate::analysis::language_version;
+use crate::analysis::language_stamp;
 use crate::decode::original_bytes;
 use crate::error::{Error, Result};
 use crate::file_info::{EntryKind, FileInfo};
@@ -36,7 +36,7 @@ pub struct BlobToRead {
 impl BlobToRead {
     /// The whole stamp. It holds the version of the file's language, which is known only once the text has been read.
     fn stamp_of(&self, record: &Record) -> u64 {
-        self.stamp ^ u64::from(language_version(FileInfo::of(record).language))
+        self.stamp ^ language_stamp(FileInfo::of(record).language)
     }
 
     fn id(&self) -> &[u8] {
@@ -124,8 +124,8 @@ impl CommitReader<'_> {
             .update(&[READER_VERSION, member.kind as u8, language.is_some().into(), language.unwrap_or(0)])
             .update(encoding.name().as_bytes())
             .finalize();
-        let version = language_version(LANGUAGES.detect(&member.path, ""));
-        u64::from_le_bytes(digest.as_bytes().as_chunks().0[0]) ^ u64::from(version) << 32
+        let version = language_stamp(LANGUAGES.detect(&member.path, ""));
+        u64::from_le_bytes(digest.as_bytes().as_chunks().0[0]) ^ version.rotate_left(32)
     }
 
     fn take_known(&self, files: &mut CommitFiles, revisions: &[String]) -> Result<()> {

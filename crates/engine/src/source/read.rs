@@ -18,6 +18,7 @@ use super::{Lister, declared_encoding};
 use crate::decode::{DeclaredEncoding, Decoded, NotText, decode_file};
 use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
+use crate::notebook::{Cells, is_notebook};
 use crate::paths::split_path;
 use crate::project_settings::FileRules;
 
@@ -73,11 +74,20 @@ impl<'a> FileDecoder<'a> {
     }
 
     fn decode(self, bytes: &[u8]) -> Result<Decoded<'_>, NotText> {
-        decode_file(bytes, self.encoding, |text| {
+        let decoded = decode_file(bytes, self.encoding, |text| {
             self.rules.language(self.path).is_some()
                 || LANGUAGES.detect(self.path, text) != Language::Plain
                 || self.path.ends_with(b".txt")
+        })?;
+        Ok(match self.reads_cells().then(|| Cells::of(&decoded.text)).flatten() {
+            Some(cells) => Decoded { text: cells.text.into(), form: None, ..decoded },
+            None => decoded,
         })
+    }
+
+    /// A notebook is read as JSON if the options give it a language.
+    fn reads_cells(self) -> bool {
+        is_notebook(self.path) && self.rules.language(self.path).is_none()
     }
 
     /// `None` if the bytes are binary.
@@ -196,7 +206,15 @@ impl Loaded<'_> {
             (Ok(bytes), Err(NotText::Binary)) => info.has_early_nul = has_early_nul(bytes),
             (Ok(_), Err(NotText::MaybeWide)) => (info.may_be_wide_text, record.has_read_error) = (true, true),
             (Ok(bytes), Ok(decoded)) => {
-                let key = content_key(bytes, if decoded.form.is_some() { UTF_8 } else { encoding });
+                // The encoding counts only where it changed the text.
+                let reading = if decoder.reads_cells() {
+                    "cells"
+                } else if decoded.form.is_some() {
+                    UTF_8.name()
+                } else {
+                    encoding.name()
+                };
+                let key = content_key(bytes, reading);
                 let original = decoded.form.is_none().then_some(bytes);
                 let content = NewContent { text: text.as_bytes(), form: decoded.form.unwrap_or(0), original };
                 record.content = Some(worker.add_content(&key, &content)?);
@@ -269,8 +287,7 @@ pub fn read_text(mut file: impl Read, size: u64, decoder: FileDecoder, bytes: &m
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_big()) } else { Ok(()) }
 }
 
-/// The encoding counts only where it changed the text.
-fn content_key(bytes: &[u8], encoding: &'static Encoding) -> symtrail_index::ItemKey {
-    let name = encoding.name().as_bytes();
+fn content_key(bytes: &[u8], reading: &str) -> symtrail_index::ItemKey {
+    let name = reading.as_bytes();
     blake3::Hasher::new().update(bytes).update(name).update(&[name.len() as u8]).finalize().into()
 }

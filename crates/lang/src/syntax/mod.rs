@@ -30,6 +30,10 @@ pub struct Syntax {
     pub keywords: Keywords,
     /// Whether the keyword at this range is used as a name, in some way other than after `.` or `->`.
     pub keyword_is_name: fn(&[u8], Range<usize>) -> bool,
+    /// Whether the punctuation at an offset is part of a name, as a hyphen is in Lisp.
+    pub joins: Option<fn(&[u8], usize) -> bool>,
+    /// Whether names and keywords that differ only in the case of ASCII letters are the same. `keywords` is in lower case.
+    pub ignores_case: bool,
     /// Whether `1.f` is a number rather than a member of one.
     pub has_bare_fractions: bool,
     /// Whether the rules leave some comments as code when in doubt, so that a directive may stand outside a comment.
@@ -95,6 +99,12 @@ impl LexRule {
 }
 
 impl Syntax {
+    /// Whether `word` is one of its keywords.
+    #[inline]
+    pub fn is_keyword(&self, word: &[u8]) -> bool {
+        self.keywords.contains(word) || (self.ignores_case && self.keywords.contains(&word.to_ascii_lowercase()))
+    }
+
     /// A language whose references are the identifiers in its code. `keywords` has one space between words.
     pub const fn code(rules: &'static [LexRule], keywords: &'static str) -> Self {
         Syntax { words: Words::Identifiers, ..Self::plain(rules, keywords) }
@@ -121,6 +131,8 @@ impl Syntax {
             words: Words::Plain,
             keywords: Keywords::new(keywords),
             keyword_is_name: |_, _| false,
+            joins: None,
+            ignores_case: false,
             has_bare_fractions: false,
             leaves_comments_as_code: false,
         }

@@ -3,11 +3,11 @@
 
 use symtrail_lang::bytes::nonblank_before;
 use symtrail_lang::lexer::Lexer;
-use symtrail_lang::quote::{Closer, Quote};
-use symtrail_lang::syntax::LexRule::{BlockComment, Custom, Escape, LineComment, NestedComment, Quoted, RawString};
+use symtrail_lang::quote::Quote;
+use symtrail_lang::syntax::LexRule::{BlockComment, Custom, Escape, Quoted, RawString};
 use symtrail_lang::syntax::{
-    DOUBLE_QUOTED, HASH_COMMENT, LexRule, RAW_DOUBLE_QUOTED, SLASH_COMMENT, STAR_COMMENT, Syntax, TRIPLE_QUOTED,
-    quoted_value, spaced_comment,
+    DOUBLE_QUOTED, HASH_COMMENT, LexRule, SLASH_COMMENT, STAR_COMMENT, Syntax, TRIPLE_QUOTED, quoted_value,
+    spaced_comment,
 };
 
 const RAW_SINGLE_QUOTED: LexRule = Quoted("'", Quote::new(b'\'').raw());
@@ -25,11 +25,6 @@ pub(super) static C_LIKE: Syntax = Syntax::plain(
     "break case class const continue do else enum false for if import package return struct switch true while",
 );
 
-pub(super) static SCRIPT: Syntax = Syntax::plain(
-    &[Escape("\\"), Escape("$"), HASH_COMMENT, DOUBLE_QUOTED, Custom("'", quoted_value)],
-    "else elsif for foreach function if my proc return sub unless use while",
-);
-
 pub(super) static YAML: Syntax =
     Syntax::plain(&[SPACED_HASH_COMMENT, DOUBLE_QUOTED, Custom("'", quoted_value)], "true false null");
 
@@ -38,31 +33,10 @@ pub(super) static TOML: Syntax = Syntax::plain(
     "true false",
 );
 
-pub(super) static FORTRAN: Syntax = Syntax::plain(
-    &[Custom("!$", |lexer, at| lexer.position = at + 2), LineComment("!"), RAW_DOUBLE_QUOTED, RAW_SINGLE_QUOTED],
-    "call contains do else end function if implicit integer interface logical module program real subroutine then \
-     type use",
-);
-
-pub(super) static SQL: Syntax =
-    Syntax::plain(&[LineComment("--"), STAR_COMMENT, Quoted("'", Quote::until(Closer::Undoubled(b'\'')).raw())], "");
-
 pub(super) static JSON: Syntax = Syntax::plain(&[DOUBLE_QUOTED, SLASH_COMMENT, STAR_COMMENT], "true false null");
 pub(super) static INI: Syntax = Syntax::plain(&[SPACED_HASH_COMMENT, Custom(";", spaced_comment), DOUBLE_QUOTED], "");
 pub(super) static XML: Syntax = Syntax::plain(&[BlockComment("<!--", "-->"), Custom("\"", attribute_value)], "");
 pub(super) static CSS: Syntax = Syntax::plain(&[STAR_COMMENT, DOUBLE_QUOTED, Custom("'", quoted_value)], "");
-pub(super) static HCL: Syntax = Syntax::plain(&[HASH_COMMENT, SLASH_COMMENT, STAR_COMMENT, DOUBLE_QUOTED], "");
-pub(super) static LISP: Syntax = Syntax::plain(&[Escape("\\"), LineComment(";"), DOUBLE_QUOTED], "");
-pub(super) static ADA: Syntax = Syntax::plain(&[LineComment("--"), RAW_DOUBLE_QUOTED], "");
-pub(super) static COBOL: Syntax = Syntax::plain(&[LineComment("*>"), RAW_DOUBLE_QUOTED, RAW_SINGLE_QUOTED], "");
-pub(super) static HASKELL: Syntax = Syntax::plain(&[NestedComment("{-", "-}"), LineComment("--"), DOUBLE_QUOTED], "");
-pub(super) static OCAML: Syntax = Syntax::plain(&[NestedComment("(*", "*)"), DOUBLE_QUOTED], "");
-pub(super) static ERLANG: Syntax = Syntax::plain(&[Escape("$"), LineComment("%"), DOUBLE_QUOTED], "");
-pub(super) static VISUAL_BASIC: Syntax = Syntax::plain(&[LineComment("'"), RAW_DOUBLE_QUOTED], "");
-pub(super) static PASCAL: Syntax =
-    Syntax::plain(&[BlockComment("{", "}"), BlockComment("(*", "*)"), SLASH_COMMENT, RAW_SINGLE_QUOTED], "");
-pub(super) static POWERSHELL: Syntax =
-    Syntax::plain(&[BlockComment("<#", "#>"), HASH_COMMENT, Escape("`"), RAW_DOUBLE_QUOTED, RAW_SINGLE_QUOTED], "");
 
 fn attribute_value(lexer: &mut Lexer, at: usize) {
     if nonblank_before(lexer.text, at) == b'=' {

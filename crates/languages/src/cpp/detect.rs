@@ -16,7 +16,7 @@ pub(super) fn claim(file: &FileName, text: &str) -> Option<Language> {
     let is = |wanted: &str| file.extension.eq_ignore_ascii_case(wanted.as_bytes());
     if is("h") {
         Some(header(text))
-    } else if is("inc") || is("def") {
+    } else if (is("inc") && !text.trim_start().starts_with("<?php")) || is("def") {
         Some(file.by_stem.unwrap_or_else(|| fragment(text)))
     } else {
         (file.extension == b"C").then_some(Cpp)

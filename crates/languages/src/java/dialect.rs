@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use symtrail_checker::prelude::*;
-use symtrail_frontend::FileId;
+use symtrail_frontend::{Document, FileId, Session};
 use symtrail_lang::Language;
+use symtrail_outline::Symbol;
 
-use super::parser;
+use super::{accessors, parser};
 use crate::distributions;
 
 static LIBRARY: LibraryModel = LibraryModel::new(Language::Java, include_str!("library.java"));
@@ -85,7 +86,12 @@ impl Dialect for Java {
     }
 
     /// A qualified name starts with a package, if the words before its first class spell one.
-    fn global<'a>(&self, c: &Checker<'a>, at: Node<'a>, name: &'a str, _want: Want) -> Found<'a> {
+    fn global<'a>(&self, c: &Checker<'a>, at: Node<'a>, name: &'a str, want: Want) -> Found<'a> {
+        if want == Want::Call {
+            let mut made =
+                at.scopes().filter(|it| it.is_class()).map(|it| accessors::made_for(c, &c.own_type(it), name));
+            return made.find(|it| !it.is_empty()).unwrap_or_default();
+        }
         let accesses =
             std::iter::successors(Some(at), |it| it.parent_if(NodeKind::Member).filter(|_| it.field() == Field::Value));
         let words: Vec<&str> = accesses.take(16).map(Node::name).collect();
@@ -127,6 +133,21 @@ impl Dialect for Java {
                 false => c.in_library(name, want),
             }
         })
+    }
+
+    fn extension_member<'a>(
+        &self,
+        c: &Checker<'a>,
+        access: Node<'a>,
+        owner: &Ty<'a>,
+        _found: &Found<'a>,
+        want: Want,
+    ) -> Found<'a> {
+        if want == Want::Call { accessors::made_for(c, owner, access.name()) } else { Found::default() }
+    }
+
+    fn other_spellings(&self, session: &Session, document: &Document, symbol: &Symbol) -> Vec<(Language, String)> {
+        accessors::other_spellings(session, document, symbol)
     }
 
     fn version_fit(&self, c: &Checker, from: FileId, provider: FileId) -> u32 {
@@ -177,13 +198,16 @@ impl Dialect for Java {
                 found
                     .first()?
                     .decl
-                    .is(Kind::Parameter)
+                    .is_variable()
                     .then(|| c.library_class(node, "Function", vec![Ty::default(), c.value_type(&found)]))
             }
             NodeKind::Call => {
                 let callee = node.value()?;
                 let found = c.meaning(callee.name_node()?);
-                found.first()?.decl.is(Kind::Parameter).then(|| c.type_of(callee))
+                // An accessor gives its field, and one that takes a value gives the object again.
+                let is_accessor = found.generated().is_some() || found.first()?.decl.is_variable();
+                let takes_value = node.child(Field::Argument).is_some();
+                is_accessor.then(|| if takes_value { c.type_at(callee, Field::Value) } else { c.type_of(callee) })
             }
             _ => None,
         }

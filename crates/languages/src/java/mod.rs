@@ -1,5 +1,6 @@
 //! Java.
 
+pub(crate) mod accessors;
 pub(crate) mod dialect;
 mod parser;
 mod syntax;

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use symtrail_checker::prelude::*;
-use symtrail_frontend::FileId;
+use symtrail_frontend::{Document, FileId, Session};
 use symtrail_lang::Language;
+use symtrail_outline::Symbol;
 
 use super::parser::{self, SINGLETON};
 use super::{java, members, names, packages};
@@ -108,6 +109,10 @@ impl Dialect for Kotlin {
 
     fn package_member<'a>(&self, c: &Checker<'a>, home: FileId, path: &str, name: &'a str, want: Want) -> Found<'a> {
         packages::member(c, home, path, name, want)
+    }
+
+    fn other_spellings(&self, session: &Session, document: &Document, symbol: &Symbol) -> Vec<(Language, String)> {
+        crate::java::accessors::other_spellings(session, document, symbol)
     }
 
     fn version_fit(&self, c: &Checker, from: FileId, provider: FileId) -> u32 {

@@ -3,6 +3,8 @@
 use symtrail_checker::prelude::*;
 use symtrail_lang::Language;
 
+use crate::java::accessors::accessor_name;
+
 /// The classes of Java's library that go by another name in Kotlin's.
 const MAPPED: [(&str, &str); 13] = [
     ("boolean", "Boolean"),
@@ -50,11 +52,7 @@ pub(super) fn accessor<'a>(c: &Checker<'a>, object: &Ty<'a>, word: Node<'a>) -> 
     let classes: Vec<Node> = c.lineage(object).filter_map(|it| it.class()).filter(is_java).collect();
     let named = named_by(word);
     let is_assigned = named.field() == Field::Pattern && named.parent_if(NodeKind::Assign).is_some();
-    let flag = word.text().strip_prefix("is").filter(|rest| rest.starts_with(char::is_uppercase));
-    let mut letters = flag.unwrap_or(word.text()).chars();
-    let capitalized: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-    let prefix = if is_assigned { "set" } else { flag.map_or("get", |_| "is") };
-    let wanted = format!("{prefix}{capitalized}");
+    let wanted = accessor_name(if is_assigned { "set" } else { "get" }, word.text());
     let Some(method) = classes.iter().find_map(|class| class.declared(&wanted).next()) else { return Found::default() };
     let found = c.member(object, method.name(), Want::Call);
     let is_accessor = |it: &&Bound| it.decl.parameters().count() == usize::from(is_assigned) && is_java(&it.decl);

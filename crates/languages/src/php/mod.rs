@@ -14,7 +14,7 @@ pub(crate) static PHP: TreeFrontend = TreeFrontend {
         version: 1,
         crosses_projects: true,
         interpreters: &["php"],
-        sniff: Some(|_, text| text.starts_with("<?php").then_some(Language::Php)),
+        sniff: Some(|_, text| text.trim_start().starts_with("<?php").then_some(Language::Php)),
         named_argument_mark: Some(':'),
         ..Profile::new(&syntax::SYNTAX)
     },

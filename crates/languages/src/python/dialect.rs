@@ -6,6 +6,7 @@ use symtrail_checker::prelude::*;
 use symtrail_frontend::FileId;
 use symtrail_lang::Language;
 
+use super::fixtures;
 use super::{modules, parser, typing};
 use crate::distributions;
 use crate::files::module_parts;
@@ -45,8 +46,19 @@ impl Dialect for Python {
         &CONVENTIONS
     }
 
-    fn parse(&self, _language: Language, _path: &[u8], text: Arc<str>) -> Tree {
-        parser::LEXICON.parse(text, parser::file)
+    fn parse(&self, language: Language, _path: &[u8], text: Arc<str>) -> Tree {
+        match language {
+            Language::Notebook => parser::LEXICON.parse_tokens(text, super::syntax::without_magics, parser::file),
+            _ => parser::LEXICON.parse(text, parser::file),
+        }
+    }
+
+    fn relative(&self, language: Language) -> Option<&'static dyn Dialect> {
+        matches!(language, Language::Python | Language::Notebook).then_some(&Python)
+    }
+
+    fn special_word<'a>(&self, c: &Checker<'a>, word: Node<'a>) -> Option<Found<'a>> {
+        fixtures::requested_by(c, word.parent().filter(|_| word.field() == Field::Name)?)
     }
 
     fn library(&self) -> &'static LibraryModel {
@@ -131,7 +143,9 @@ impl Dialect for Python {
         match declaration.declared_type() {
             Some(written) => (matches!(written.text(), "Final" | "ClassVar") || written.name() == "TypeAlias")
                 .then(|| c.type_at(declaration, Field::Value)),
-            None if declaration.is(Kind::Parameter) => inherited_annotation(c, declaration, owner),
+            None if declaration.is(Kind::Parameter) => {
+                fixtures::value_of(c, declaration).or_else(|| inherited_annotation(c, declaration, owner))
+            }
             None => {
                 let is_enum = |it: Ty<'a>| matches!(it.form(), Form::External(name, _) if name.ends_with("Enum") || name.ends_with("Flag"));
                 (declaration.is(Kind::Variable) && owner.is_class() && c.ancestors(owner).iter().cloned().any(is_enum))
@@ -161,8 +175,11 @@ impl Dialect for Python {
         }
     }
 
-    /// An attribute that a subclass assigns to is the one that its bases assign to.
+    /// An attribute that a subclass assigns to is the one that its bases assign to, and a test's parameter is its fixture.
     fn also_used<'a>(&self, c: &Checker<'a>, member: &Bound<'a>) -> Vec<Node<'a>> {
+        if let Some(fixture) = fixtures::requested_by(c, member.decl) {
+            return fixture.instances().map(|it| it.decl).collect();
+        }
         let class = member.decl.owner().filter(|it| it.is_class() && member.decl.is(Kind::Field));
         let bases: Vec<Node> =
             class.into_iter().flat_map(|it| c.ancestors(it).to_vec()).filter_map(|it| it.class()).collect();

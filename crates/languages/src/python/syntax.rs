@@ -4,6 +4,7 @@ use symtrail_lang::bytes::word_before;
 use symtrail_lang::lexer::Lexer;
 use symtrail_lang::quote::{Closer, Holes, Quote};
 use symtrail_lang::syntax::{HASH_COMMENT, LexRule, Syntax};
+use symtrail_lang::{Token, TokenKind, bytes::line_end};
 
 pub(super) static SYNTAX: Syntax = Syntax {
     has_bare_fractions: true,
@@ -29,4 +30,21 @@ fn string(lexer: &mut Lexer, at: usize) {
     } else {
         Quote::new(text[at]).with(holes).scan(lexer, start, at + 1);
     }
+}
+
+/// The tokens of a notebook, with a comment for each line such as `%matplotlib inline` or `!ls`.
+pub(super) fn without_magics(text: &str) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    let (mut done, lexed) = (0, symtrail_lang::tokens(&SYNTAX, text));
+    for token in lexed {
+        let gap = text.get(done..token.range.start).unwrap_or_default();
+        let sign = gap.rfind('\n').map(|at| done + at + 1).filter(|&at| text[at..].starts_with(['%', '!']));
+        let token =
+            sign.map_or(token, |at| Token { range: at..line_end(text.as_bytes(), at), kind: TokenKind::Comment });
+        if token.range.start >= done {
+            done = token.range.end;
+            tokens.push(token);
+        }
+    }
+    tokens
 }

@@ -7,6 +7,7 @@ use symtrail_frontend::{Document, FileId};
 use symtrail_lang::Language;
 use symtrail_outline::Symbol;
 
+use super::components::{is_component, script_tokens};
 use super::{merging, modules, parser};
 use crate::files::module_parts;
 
@@ -33,6 +34,9 @@ impl Dialect for Script {
     }
 
     fn parse(&self, language: Language, path: &[u8], text: Arc<str>) -> Tree {
+        if is_component(language) {
+            return parser::LEXICON.parse_tokens(text, script_tokens, |p| parser::file(p, parser::TYPED));
+        }
         let variant = match language {
             Language::TypeScript if path.ends_with(b".tsx") => parser::TYPED | parser::MARKUP,
             Language::TypeScript => parser::TYPED,
@@ -66,7 +70,7 @@ impl Dialect for Script {
     }
 
     fn relative(&self, language: Language) -> Option<&'static dyn Dialect> {
-        matches!(language, Language::JavaScript | Language::TypeScript).then_some(&Script)
+        (matches!(language, Language::JavaScript | Language::TypeScript) || is_component(language)).then_some(&Script)
     }
 
     fn import_root<'a>(&self, c: &Checker<'a>, word: Node<'a>, want: Want) -> Found<'a> {
@@ -106,7 +110,11 @@ impl Dialect for Script {
     }
 
     fn exported_member<'a>(&self, c: &Checker<'a>, module: Node<'a>, name: &'a str, want: Want) -> Found<'a> {
-        merging::in_exported_object(c, module, name, want)
+        match name == "default" && is_component(module.file.language) {
+            // The file is the component.
+            true => Found::nodes([module]),
+            false => merging::in_exported_object(c, module, name, want),
+        }
     }
 
     /// A file of data stands for a package, whose members nothing declares.

@@ -1,5 +1,6 @@
 //! TypeScript and JavaScript.
 
+mod components;
 mod dialect;
 mod manifests;
 mod merging;
@@ -39,5 +40,10 @@ pub(crate) static JAVASCRIPT: TreeFrontend = TreeFrontend {
 
 pub(crate) static TYPESCRIPT: TreeFrontend = TreeFrontend {
     profile: Profile { interpreters: &["deno", "ts-node", "tsx"], ..FAMILY },
+    dialect: &dialect::Script,
+};
+
+pub(crate) static COMPONENT: TreeFrontend = TreeFrontend {
+    profile: Profile { version: 0, syntax: &syntax::COMPONENT, has_unparsed_code: true, ..FAMILY },
     dialect: &dialect::Script,
 };

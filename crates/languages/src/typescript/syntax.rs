@@ -14,6 +14,12 @@ use symtrail_lang::lexer::Lexer;
 use symtrail_lang::quote::{Holes, Interruption, Quote};
 use symtrail_lang::syntax::{LexRule, STAR_COMMENT, Syntax, Words};
 
+const KEYWORDS: &str = "break case catch class const continue debugger default delete do else enum export extends false finally for \
+    function if import in instanceof let new null return super switch this throw true try typeof var void while \
+    with";
+
+const TEMPLATE: LexRule = LexRule::Quoted("`", Quote::new(b'`').multiline().with(HOLES));
+
 pub(super) static SYNTAX: Syntax = Syntax {
     words: Words::IdentifiersWithDollar,
     has_bare_fractions: true,
@@ -25,15 +31,38 @@ pub(super) static SYNTAX: Syntax = Syntax {
             LexRule::Custom("/", regex_literal),
             LexRule::Custom("\"", string),
             LexRule::Custom("'", string),
-            LexRule::Quoted("`", Quote::new(b'`').multiline().with(HOLES)),
+            TEMPLATE,
             LexRule::Escape("\\"),
             LexRule::Custom("#!", shebang),
         ],
-        "break case catch class const continue debugger default delete do else enum export extends false finally for \
-         function if import in instanceof let new null return super switch this throw true try typeof var void while \
-         with",
+        KEYWORDS,
     )
 };
+
+/// A script's rules, with the comments of markup. The value of an attribute is code, since it is often an expression.
+pub(super) static COMPONENT: Syntax = Syntax {
+    words: Words::IdentifiersWithDollar,
+    keyword_is_name,
+    ..Syntax::code(
+        &[
+            LexRule::BlockComment("<!--", "-->"),
+            LexRule::Custom("=\"", attribute),
+            LexRule::Custom("//", line_comment),
+            STAR_COMMENT,
+            LexRule::Custom("/", regex_literal),
+            LexRule::Custom("\"", string),
+            LexRule::Custom("'", string),
+            TEMPLATE,
+            LexRule::Escape("\\"),
+        ],
+        KEYWORDS,
+    )
+};
+
+fn attribute(lexer: &mut Lexer, at: usize) {
+    let end = find_any(lexer.text, at + 2, [b'"', b'\n']);
+    lexer.position = if byte_at(lexer.text, end) == b'"' { end + 1 } else { at + 2 };
+}
 
 /// Words that a value may follow, with no space between them in minified code.
 static BEFORE_VALUE: Keywords = Keywords::new(
