@@ -7,11 +7,12 @@ mod serve;
 use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, bail};
 use etcetera::BaseStrategy;
 use symtrail_cli::{Cli, Command, ExitReason, Output};
 use symtrail_engine::{Engine, LocalIndex, WORKER_COMMAND, run_clang_worker};
 use symtrail_protocol::{Cancel, Canceller};
+use symtrail_remote::{TeamServer, Token};
 
 /// Resolving names makes many small allocations on all cores, which this does a tenth faster than the system.
 #[global_allocator]
@@ -39,7 +40,17 @@ fn run(cli: Cli) -> Result<ExitCode> {
     };
     symtrail_platform::report_storage_faults();
     let (engine, mut output) = (Engine::new(&folder), Output::new(cli.json, cli.color));
+    if cli.server.is_some() && !cli.command.is_query() {
+        bail!("only a query can be put to a server; leave out --server");
+    }
+    let server = cli.server.or_else(|| std::env::var("SYMTRAIL_SERVER").ok()).filter(|url| !url.is_empty());
     let outcome = match cli.command {
+        command if let Some(url) = server.filter(|_| command.is_query()) => {
+            let written = std::env::var("SYMTRAIL_TOKEN").ok().filter(|it| !it.trim().is_empty());
+            let token = written.map(|it| Token::new(&it).context("SYMTRAIL_TOKEN must hold one word")).transpose()?;
+            let server = TeamServer::new(&url, token).map_err(|cause| anyhow!("cannot use that server: {cause}"))?;
+            symtrail_cli::run(command, &server.connector(), &Canceller::default(), &mut output)
+        }
         Command::Serve(args) => serve::serve(&engine, args, &mut output),
         Command::Daemon(command) => daemon::run(&engine, command, &mut output),
         Command::Rg { arguments } => {

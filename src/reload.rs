@@ -149,9 +149,9 @@ impl Reloader {
             bail!("it no longer names any project; restart the server if that is meant");
         }
         let rules = controls.check(&options).map_err(|message| anyhow!(message))?;
-        let projects = self.engine.register(&registration)?;
+        let sources = self.engine.register(&registration)?;
         let settings = self.engine.settings()?;
-        let selection = selection(&registration, &settings, &projects, &options);
+        let selection = selection(&registration, &settings, &sources, &options);
         // What the file closes must be closed before those whom it lets in are let in.
         live.serve(selection.clone());
         if !live.scan_now(&[], &Cancel::NEVER) {
@@ -162,7 +162,7 @@ impl Reloader {
         if (&options.listen, &options.base_path) != (&serving.options.listen, &serving.options.base_path) {
             say("a new `listen` or `base_path` takes effect at the next start");
         }
-        say_what_is_withheld(&settings, &projects, &options);
+        say_what_is_withheld(&settings, &sources, &options);
         *serving = Serving { registration, options, selection };
         Ok(())
     }

@@ -29,13 +29,13 @@ pub fn serve(engine: &Engine, args: ServeArgs, output: &mut Output) -> Result<Ex
     // That handler took SIGHUP too.
     Hangups::catch();
 
-    let projects = engine.register(&registration)?;
+    let sources = engine.register(&registration)?;
 
     let settings = engine.settings()?;
-    let selection = selection(&registration, &settings, &projects, &options);
+    let selection = selection(&registration, &settings, &sources, &options);
     let (_daemon, with_daemon) = Hosted::start(engine)?;
     let live = Arc::new(Live::start(&with_daemon, selection.clone(), report)?);
-    say_what_is_withheld(&settings, &projects, &options);
+    say_what_is_withheld(&settings, &sources, &options);
     live.wait_until_current(FIRST_SCAN);
 
     let url = server.url();
@@ -68,20 +68,20 @@ pub fn server_options(args: &ServeArgs, config: &Config, owner_token: Option<Str
     }
 }
 
-/// What to serve, given the `projects` that the registration stands for.
+/// What to serve, given the `sources` that the registration stands for.
 pub fn selection(
     registration: &Registration,
     settings: &Settings,
-    projects: &[String],
+    sources: &[String],
     options: &ServerOptions,
 ) -> Selection {
-    let sources = registration.names_sources().then(|| settings.sources_of(projects));
-    Selection { sources, is_shared: options.is_shared() }
+    let sources = registration.names_sources().then(|| sources.to_vec());
+    Selection { sources, remotes: registration.remotes(settings), is_shared: options.is_shared() }
 }
 
 /// Tells the owner what they might expect to see on the site and will not, and what to do about it.
-pub fn say_what_is_withheld(settings: &Settings, projects: &[String], options: &ServerOptions) {
-    for name in projects {
+pub fn say_what_is_withheld(settings: &Settings, sources: &[String], options: &ServerOptions) {
+    for name in &settings.projects_of(sources) {
         if options.access.is_none() && settings.readers_of(name).is_some() {
             say(&format!("{name} has readers and there is no [access] table, so nobody can read it here"));
         }

@@ -1,7 +1,8 @@
 //! The parsers of git's output.
 
 use symtrail_diff::{compare, line_map, patch};
-use symtrail_git::{ObjectId, parse_messages, parse_touches, parsers};
+use symtrail_git::parsers;
+use symtrail_vcs::{ObjectId, parse_messages, parse_touches};
 
 use crate::input::line_and_rest;
 

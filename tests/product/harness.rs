@@ -197,7 +197,7 @@ pub fn tool(name: &str) -> Option<PathBuf> {
 
 /// A program on the `PATH`. Without it, the running test is skipped.
 pub fn installed(name: &str) -> Option<PathBuf> {
-    let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH")?));
+    let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH")?).chain(["/usr/sbin".into()]));
     let found = folders.into_iter().map(|folder| folder.join(name)).find(|path| path.exists());
     if found.is_none() {
         skip(name);
@@ -237,6 +237,30 @@ pub fn eventually<T: PartialEq<U> + std::fmt::Debug, U: std::fmt::Debug>(look: i
         seen = look();
     }
     assert_eq!(seen, expected);
+}
+
+/// A port on loopback that was free a moment ago.
+pub fn free_port() -> u16 {
+    std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+/// Some other server, which is killed when this is dropped.
+pub struct Running(pub Child);
+
+impl Running {
+    /// Waits until it listens on `port`.
+    pub fn start(command: &mut Command, port: u16) -> Running {
+        let running = Running(command.spawn().unwrap());
+        eventually(|| TcpStream::connect(("127.0.0.1", port)).is_ok(), true);
+        running
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
 }
 
 pub struct Server {

@@ -45,12 +45,16 @@ mod neovim;
 mod openapi;
 mod opengrok;
 mod operations;
+#[cfg(unix)]
+mod other_systems;
 mod packages;
 mod pasting;
 mod pictures;
 mod private_commits;
 mod projects;
 mod reload;
+#[cfg(unix)]
+mod remotes;
 #[cfg(unix)]
 mod repo_tool;
 mod results;
@@ -59,9 +63,11 @@ mod revisions;
 mod ripgrep;
 mod scip;
 mod search;
+mod sign_on;
 mod site;
 mod suggestions;
 mod targets;
+mod team_server;
 #[cfg(unix)]
 mod trails;
 mod validators;

@@ -9,7 +9,7 @@ use symtrail_protocol::Caller;
 
 use crate::error::Result;
 use crate::project_settings::ProjectSettings;
-use crate::projects::{ClosedFolder, ProjectGrants, Settings, table_opens};
+use crate::projects::{ClosedFolder, Mirror, ProjectGrants, Settings, table_opens};
 use crate::view::{View, Withheld};
 
 /// The sources whose files a caller may not read.
@@ -18,7 +18,7 @@ pub(crate) type Denied = BTreeSet<String>;
 impl Settings {
     /// Who may read a project through a server. `None` is whoever the server lets in.
     pub fn readers_of(&self, project: &str) -> Option<&[String]> {
-        self.readers.get(self.source_name(project)).map(Vec::as_slice)
+        self.readers.get(self.source_name(project)).or(self.default_readers.as_ref()).map(Vec::as_slice)
     }
 
     /// The sources that the caller may not read, by these settings or by the `pending` grants of a changed config file.
@@ -27,7 +27,14 @@ impl Settings {
         let lists = self.readers.iter().chain(tables.filter_map(|(name, table)| Some((name, table.readers.as_ref()?))));
         let denied = lists.filter(|(_, readers)| !caller.is_among(readers)).map(|(source, _)| source);
         let dropped = pending.iter().flat_map(|it| self.sources().filter(|(source, root)| it.drops(source, root)));
-        denied.chain(dropped.map(|(source, _)| source)).cloned().collect()
+        let is_shut_out = |readers: Option<&[String]>| readers.is_some_and(|readers| !caller.is_among(readers));
+        let by_default =
+            self.sources().take_while(|_| self.default_readers.is_some() || pending.is_some()).filter(|(source, _)| {
+                let remote = self.mirror_of(source).and_then(Mirror::remote);
+                is_shut_out(self.readers_of(source))
+                    || is_shut_out(pending.and_then(|it| it.readers_without_table(source, remote)))
+            });
+        denied.chain(dropped.chain(by_default).map(|(source, _)| source)).cloned().collect()
     }
 
     fn without(&self, hidden: &BTreeSet<String>) -> Settings {
@@ -37,6 +44,10 @@ impl Settings {
         shown.readers.retain(|source, _| !hidden.contains(source));
         shown.closed_folders.retain(|folder| !hidden.contains(&folder.owner));
         shown.source_roots.clear();
+        shown.listings.clear();
+        // An error may quote a path on the server.
+        let errors = shown.revision_sources.values_mut().filter_map(|source| source.mirror.as_mut()?.error.as_mut());
+        errors.for_each(|cause| *cause = "the server's log says why".to_owned());
         // A group's name can tell of a project too.
         let has_members = |group: &String| shown.select(&[group]).is_ok_and(|members| !members.is_empty());
         shown.groups = self.groups.clone().into_iter().filter(|(group, _)| has_members(group)).collect();

@@ -1,6 +1,6 @@
 //! An index folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -51,6 +51,11 @@ impl Engine {
     /// The folder's absolute path.
     pub fn folder(&self) -> &Path {
         self.store.folder()
+    }
+
+    /// The same with its links resolved, as far as it exists.
+    pub(crate) fn real_folder(&self) -> PathBuf {
+        symtrail_platform::resolve_existing(self.folder()).unwrap_or_else(|| self.folder().to_owned())
     }
 
     /// Whether a project has ever been added.

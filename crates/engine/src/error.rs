@@ -30,9 +30,9 @@ pub enum Error {
     /// The index cannot be read or written.
     #[error(transparent)]
     Index(#[from] symtrail_index::Error),
-    /// git failed.
+    /// Reading history failed.
     #[error(transparent)]
-    Git(symtrail_git::Error),
+    History(symtrail_vcs::Error),
 }
 
 impl Error {
@@ -47,13 +47,15 @@ impl Error {
     }
 }
 
-impl From<symtrail_git::Error> for Error {
-    fn from(error: symtrail_git::Error) -> Error {
-        use symtrail_git::Error::*;
+impl From<symtrail_vcs::Error> for Error {
+    fn from(error: symtrail_vcs::Error) -> Error {
+        use symtrail_vcs::Error::*;
         match error {
             MalformedRevision(_) => Error::Invalid(error.to_string()),
-            UnknownRevision { .. } | NoProgram | OldProgram(_) => Error::NotFound(error.to_string()),
-            _ => Error::Git(error),
+            UnknownRevision { .. } | NoProgram(_) | OldProgram { .. } | HostNotAllowed(_) => {
+                Error::NotFound(error.to_string())
+            }
+            _ => Error::History(error),
         }
     }
 }
@@ -81,8 +83,8 @@ impl From<Error> for symtrail_protocol::Error {
             Error::TimedOut => Self::TimedOut,
             Error::Index(symtrail_index::Error::Interrupted) => Self::Interrupted(message),
             Error::Index(symtrail_index::Error::Damaged(_)) => Self::Damaged(message),
-            Error::Git(symtrail_git::Error::NotFetched(_)) => Self::NotFetched(message),
-            Error::LostResult(_) | Error::Index(_) | Error::Git(_) => Self::Failed(message),
+            Error::History(symtrail_vcs::Error::NotFetched(_)) => Self::NotFetched(message),
+            Error::LostResult(_) | Error::Index(_) | Error::History(_) => Self::Failed(message),
         }
     }
 }

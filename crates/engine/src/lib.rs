@@ -35,6 +35,7 @@ mod decode;
 mod document;
 mod engine;
 mod error;
+mod fetch;
 mod file_info;
 mod history;
 mod indexed_file;

@@ -3,9 +3,9 @@
 use std::io::Read;
 
 use symtrail_cancel::Cancel;
-use symtrail_git::ObjectId;
 use symtrail_protocol::figures::bytes;
 use symtrail_protocol::{Location, OtherRevision};
+use symtrail_vcs::ObjectId;
 
 use crate::error::{Error, Result};
 use crate::file_info::FileInfo;
@@ -55,7 +55,7 @@ impl View {
         let (repository, _) = repository_of(&self.settings.project(project)?.root)?;
         let mut content = Vec::with_capacity(size as usize);
         let read = repository.blobs([&blob].into_iter(), &Cancel::NEVER)?.next_blob()?.read_to_end(&mut content);
-        read.map_err(symtrail_git::Error::from)?;
+        read.map_err(symtrail_vcs::Error::from)?;
         Ok(content)
     }
 }

@@ -1,7 +1,7 @@
 //! What the index holds, and what it left out.
 
 use bstr::ByteSlice;
-use symtrail_protocol::{Freshness, IndexStatus, ProjectStatus, ProjectSummary};
+use symtrail_protocol::{Freshness, IndexStatus, LastFetch, ProjectStatus, ProjectSummary};
 
 use crate::analysis::is_partly_parsed;
 use crate::error::Result;
@@ -11,7 +11,16 @@ use crate::view::View;
 
 impl View {
     pub fn index_status(&self) -> IndexStatus {
-        IndexStatus { bytes: self.snapshot.stored_bytes(), segments: self.snapshot.segment_count() }
+        let remote = |name: &String| {
+            let listing = self.settings.listings.get(name).cloned().unwrap_or_default();
+            (name.clone(), LastFetch { time: listing.listed, error: listing.error })
+        };
+        let remotes = self.settings.remotes.keys().map(remote).collect();
+        IndexStatus { bytes: self.snapshot.stored_bytes(), segments: self.snapshot.segment_count(), remotes }
+    }
+
+    fn last_fetch(&self, project: &str) -> Option<LastFetch> {
+        self.settings.mirror_of(project).map(|mirror| LastFetch { time: mirror.fetched, error: mirror.error.clone() })
     }
 
     pub fn summaries(&self) -> Result<Vec<ProjectSummary>> {
@@ -48,6 +57,7 @@ impl View {
             updated: stored.as_ref().map(|(_, notes)| notes.updated),
             is_updating: self.updating.contains(name),
             scan_error: self.scan_errors.get(name).cloned(),
+            fetch: self.last_fetch(name),
             unread: unread.map_or(0, |with_read_errors| {
                 with_read_errors.iter().filter(|it| !FileInfo::of(&it.record).may_be_wide_text).count()
             }),
@@ -57,9 +67,11 @@ impl View {
     pub fn project_status(&self, name: &str) -> Result<ProjectStatus> {
         let project = self.settings.project(name)?;
         let stored = IndexMetadata::find(&self.snapshot, name, project);
+        let mirror = self.settings.mirror_of(name);
         let mut status = ProjectStatus {
             project: name.to_owned(),
-            source: project.root.display().to_string(),
+            source: mirror.map_or_else(|| project.root.display().to_string(), |it| it.url.to_string()),
+            fetch: self.last_fetch(name),
             options: project.options.clone(),
             readers: self.settings.readers_of(name).map(<[String]>::to_vec),
             closed_by: self.settings.closed_by(name),

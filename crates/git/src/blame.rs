@@ -9,38 +9,10 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use crate::repository::read_at_most;
-use crate::{Cancel, NodeKind, ObjectId, Repository, Result, Subcommand};
+use crate::{BlamedLine, Cancel, LineOrigin, NodeKind, ObjectId, Repository, Result, Subcommand};
 
 const IGNORE_FILE: &str = ".git-blame-ignore-revs";
 const MAX_IGNORE_FILE_BYTES: u64 = 4 << 20;
-
-/// The commit that last changed some lines, and the path that the file had in it.
-#[derive(Clone, Debug)]
-pub struct LineOrigin {
-    /// The commit's id.
-    pub commit: ObjectId,
-    /// The author's name.
-    pub author: String,
-    /// The author's address, without angle brackets.
-    pub author_email: String,
-    /// The author date, in seconds since 1970.
-    pub time: i64,
-    /// The first line of the commit message.
-    pub summary: String,
-    /// The file's path in this commit, from the repository's top.
-    pub path: Vec<u8>,
-    /// The parent commit and the file's path there. `None` if this commit added the file.
-    pub previous: Option<(ObjectId, Vec<u8>)>,
-}
-
-/// The blame of one line.
-#[derive(Clone, Debug)]
-pub struct BlamedLine {
-    /// The commit that last changed the line.
-    pub origin: Arc<LineOrigin>,
-    /// The line's number in that commit, from 1.
-    pub number: u32,
-}
 
 impl Repository {
     /// Returns one entry for each line of the file. Changes by the `ignored` commits are attributed to earlier ones.

@@ -5,33 +5,15 @@ use std::io::{ErrorKind, Read};
 use bstr::ByteSlice;
 use symtrail_platform::{Folder, os_bytes};
 
-use crate::{Error, ObjectId, Repository, Result};
+use crate::{Error, ObjectId, Renames, Repository, Result};
 
 const MAX_SHALLOW_FILE_BYTES: u64 = 64 << 20;
 
-/// Which renames git is asked to detect.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Renames {
-    /// Also those of files that were edited. This needs the files' contents.
-    Similar,
-    /// Only those of unchanged files. This needs no blobs.
-    Exact,
-}
-
-impl Renames {
-    /// Calls `ask` for similar files, and again for exact renames if a partial clone lacks the blobs to compare.
-    pub fn best_possible<T>(mut run: impl FnMut(Renames) -> Result<T>) -> Result<(T, Renames)> {
-        match run(Renames::Similar) {
-            Err(Error::NotFetched(_)) => Ok((run(Renames::Exact)?, Renames::Exact)),
-            answer => Ok((answer?, Renames::Similar)),
-        }
-    }
-
-    pub(crate) fn option(self) -> &'static str {
-        match self {
-            Renames::Similar => "--find-renames",
-            Renames::Exact => "--find-renames=100%",
-        }
+/// The option that asks git for these renames.
+pub(crate) fn rename_option(renames: Renames) -> &'static str {
+    match renames {
+        Renames::Similar => "--find-renames",
+        Renames::Exact => "--find-renames=100%",
     }
 }
 
@@ -53,7 +35,7 @@ impl Repository {
     /// message is passed on and not matched.
     pub(crate) fn classify_error(&self, error: Error) -> Error {
         match error {
-            Error::Failed(message) if self.is_partial_clone() => Error::NotFetched(message),
+            Error::Exited(_, _, message) if self.is_partial_clone() => Error::NotFetched(message),
             error => error,
         }
     }

@@ -5,8 +5,8 @@ use std::io::Read;
 
 use symtrail_platform::path_from_bytes;
 
-use crate::slots::PROCESSES;
 use crate::{Cancel, Process, Repository, Result, RunLimits};
+use symtrail_vcs::PROCESSES;
 
 const NO_FILE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 

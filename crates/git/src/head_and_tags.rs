@@ -2,29 +2,12 @@
 //! unchanged.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use bstr::ByteSlice;
 use symtrail_platform::join_relative;
 
 use crate::refs::folders_below;
 use crate::repository::read_small;
-use crate::{Cancel, ObjectId, Repository, Result, Subcommand};
-
-/// Every tag of a repository, as lines of `ID PEELED_ID NAME`.
-pub struct Tags(Arc<[u8]>);
-
-impl Tags {
-    /// Returns the names of the tags that point to `commit`.
-    pub fn of(&self, commit: &ObjectId) -> Vec<String> {
-        let lines = self.0.find_iter(commit.as_str()).filter_map(|at| {
-            let start = self.0[..at].rfind_byte(b'\n').map_or(0, |end| end + 1);
-            let (ids, name) = self.0[start..].lines().next()?.rsplit_once_str(" ")?;
-            (at - start < ids.len()).then(|| name.to_str_lossy().into_owned())
-        });
-        lines.collect()
-    }
-}
+use crate::{Cancel, ObjectId, Repository, Result, Subcommand, Tags};
 
 impl Repository {
     /// Returns the commit of `HEAD`, or `None` if there are no commits yet. It usually reads files and runs no program.

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use crate::{Cancel, ObjectId, Renames, Repository, Result, Subcommand};
+use crate::clones::rename_option;
+use crate::{Cancel, Changeset, FileChange, FileLog, FileState, ObjectId, Renames, Repository, Result, Subcommand};
 
 /// Fields are separated by NUL, the one byte that no name or message can contain.
 pub(crate) const FORMAT: [&str; 2] = ["-z", "--format=%H%x00%P%x00%an%x00%ae%x00%at%x00%ct%x00%B"];
@@ -14,59 +15,9 @@ pub(crate) const FORMAT: [&str; 2] = ["-z", "--format=%H%x00%P%x00%an%x00%ae%x00
 const SUBMODULE_MODE: &[u8] = b"160000";
 const ABSENT_MODE: &[u8] = b"000000";
 
-/// A commit's metadata.
-#[derive(Clone, Debug)]
-pub struct GitCommit {
-    /// The commit's id.
-    pub id: ObjectId,
-    /// Its parents, in order. A merge has more than one.
-    pub parents: Vec<ObjectId>,
-    /// The author's name.
-    pub author: String,
-    /// The author's address, without angle brackets.
-    pub author_email: String,
-    /// The author date, in seconds since 1970.
-    pub time: i64,
-    /// The committer date, by which git orders a log.
-    committed: i64,
-    /// The whole message, trimmed.
-    pub message: String,
-}
-
-/// What one commit did to one file.
-#[derive(Clone, Debug)]
-pub struct FileChange {
-    /// `None` if the commit added the file.
-    pub before: Option<FileState>,
-    /// `None` if the commit deleted the file.
-    pub after: Option<FileState>,
-}
-
-/// A file on one side of a [`FileChange`].
-#[derive(Clone, Debug)]
-pub struct FileState {
-    /// Its path from the repository's top.
-    pub path: Vec<u8>,
-    /// A blob, or a submodule's commit.
-    pub id: ObjectId,
-    /// Whether `id` is a commit of a submodule.
-    pub is_submodule: bool,
-    /// Its type and permissions, such as `0o100755`.
-    pub mode: u32,
-}
-
-/// The commits that changed one file.
-pub struct FileLog {
-    /// The commits, newest first, each with its change to the file.
-    pub rows: Vec<(GitCommit, FileChange)>,
-    /// The oldest commit adds this file and deletes another, and the partial clone lacks the blobs that would tell
-    /// whether that is a rename.
-    pub may_end_at_rename: bool,
-}
-
 impl Repository {
     /// Reads one commit's metadata.
-    pub fn commit(&self, id: &ObjectId, cancel: &Cancel) -> Result<GitCommit> {
+    pub fn commit(&self, id: &ObjectId, cancel: &Cancel) -> Result<Changeset> {
         let found = self.folder_log(id, b"", 0..1, cancel)?.pop();
         found.ok_or_else(|| self.unknown_revision(id.as_str()))
     }
@@ -78,7 +29,7 @@ impl Repository {
         path: &[u8],
         rows: Range<usize>,
         cancel: &Cancel,
-    ) -> Result<Vec<GitCommit>> {
+    ) -> Result<Vec<Changeset>> {
         let options = [format!("--skip={}", rows.start), format!("--max-count={}", rows.len()), start.to_string()];
         Ok(self.log(&options, path, cancel)?.into_iter().map(|(commit, _)| commit).collect())
     }
@@ -135,11 +86,11 @@ impl Repository {
     }
 
     /// What a commit changed below `path`, compared with its first parent.
-    pub fn changes(&self, commit: &GitCommit, path: &[u8], cancel: &Cancel) -> Result<Vec<FileChange>> {
+    pub fn changes(&self, commit: &Changeset, path: &[u8], cancel: &Cancel) -> Result<Vec<FileChange>> {
         let (output, _) = Renames::best_possible(|renames| {
-            self.cached(("changes", &commit.id, path, renames.option()), &[], || {
+            self.cached(("changes", &commit.id, path, rename_option(renames)), &[], || {
                 let commits = commit.parents.first().into_iter().chain([&commit.id]).map(ObjectId::as_str);
-                let options = ["-r", "-z", "--raw", "--no-abbrev", "--root", "--no-commit-id", renames.option()];
+                let options = ["-r", "-z", "--raw", "--no-abbrev", "--root", "--no-commit-id", rename_option(renames)];
                 self.git(Subcommand::DiffTree, cancel).args(options).args(commits).path(path).output()
             })
         })?;
@@ -151,11 +102,11 @@ impl Repository {
     /// nothing below `path` are left out.
     pub fn changes_of_all(
         &self,
-        commits: &[GitCommit],
+        commits: &[Changeset],
         path: &[u8],
         cancel: &Cancel,
     ) -> Result<HashMap<ObjectId, Vec<FileChange>>> {
-        let line = |GitCommit { id, parents, .. }: &GitCommit| match parents.first() {
+        let line = |Changeset { id, parents, .. }: &Changeset| match parents.first() {
             Some(parent) => format!("{id} {parent}\n"),
             None => format!("{id}\n"),
         };
@@ -177,7 +128,7 @@ impl Repository {
         path: &[u8],
         count: usize,
         cancel: &Cancel,
-    ) -> Result<Vec<(GitCommit, FileChange)>> {
+    ) -> Result<Vec<(Changeset, FileChange)>> {
         let (mut rows, mut next) = (Vec::new(), Some((start.clone(), path.to_vec())));
         while let Some((start, path)) = next.take() {
             let limit = format!("--max-count={}", count - rows.len());
@@ -200,31 +151,32 @@ impl Repository {
         options: &[String],
         path: &[u8],
         cancel: &Cancel,
-    ) -> Result<(Vec<(GitCommit, FileChange)>, Renames)> {
+    ) -> Result<(Vec<(Changeset, FileChange)>, Renames)> {
         Renames::best_possible(|renames| {
-            let options = [&["--follow", "--raw", "--no-abbrev", renames.option()].map(String::from), options].concat();
+            let options =
+                [&["--follow", "--raw", "--no-abbrev", rename_option(renames)].map(String::from), options].concat();
             Ok(first_changes(self.log(&options, path, cancel)?).collect())
         })
     }
 
-    fn log(&self, options: &[String], path: &[u8], cancel: &Cancel) -> Result<Vec<(GitCommit, Vec<FileChange>)>> {
+    fn log(&self, options: &[String], path: &[u8], cancel: &Cancel) -> Result<Vec<(Changeset, Vec<FileChange>)>> {
         let run = || self.git(Subcommand::Log, cancel).args(FORMAT).args(options).path(path).output();
         Ok(parse_log(&self.cached(("log", options, path), &[], run)?))
     }
 }
 
 /// Parses `git log` in this module's format, with any `--raw` changes that follow each commit.
-pub fn parse_log(output: &[u8]) -> Vec<(GitCommit, Vec<FileChange>)> {
+pub fn parse_log(output: &[u8]) -> Vec<(Changeset, Vec<FileChange>)> {
     let mut fields = output.split_str("\0").peekable();
     std::iter::from_fn(|| Some((parse_commit(&mut fields)?, parse_changes(&mut fields)))).collect()
 }
 
-fn first_changes(rows: Vec<(GitCommit, Vec<FileChange>)>) -> impl Iterator<Item = (GitCommit, FileChange)> {
+fn first_changes(rows: Vec<(Changeset, Vec<FileChange>)>) -> impl Iterator<Item = (Changeset, FileChange)> {
     rows.into_iter().filter_map(|(commit, changes)| Some((commit, changes.into_iter().next()?)))
 }
 
-pub(crate) fn parse_commit<'a>(fields: &mut impl Iterator<Item = &'a [u8]>) -> Option<GitCommit> {
-    Some(GitCommit {
+pub(crate) fn parse_commit<'a>(fields: &mut impl Iterator<Item = &'a [u8]>) -> Option<Changeset> {
+    Some(Changeset {
         id: ObjectId::parse(fields.next()?)?,
         parents: fields.next()?.split_str(" ").filter_map(ObjectId::parse).collect(),
         author: fields.next()?.to_str_lossy().into_owned(),

@@ -7,8 +7,8 @@ use std::time::SystemTime;
 use bstr::ByteSlice;
 use symtrail_platform::{Metadata, Stamp};
 
-use crate::revision::{is_plain_revision, split_steps};
 use crate::{Cancel, ObjectId, Repository, Result, Subcommand};
+use symtrail_vcs::{is_plain_revision, split_steps};
 
 impl Repository {
     /// Lists the tags, branches and remote branches, as in `v1.0`, `main` and `origin/main`. Symbolic refs such as

@@ -1,11 +1,14 @@
 //! Finds repositories by reading their files. git's own discovery would refuse a repository that another user owns.
 
+use std::hash::Hash;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bstr::ByteSlice;
 use symtrail_platform::{Folder, os_bytes, path_from_bytes, relative_bytes};
 
+use crate::Result;
 use crate::trust::Candidate;
 
 /// A folder that has all of these is a git folder.
@@ -77,6 +80,16 @@ impl Repository {
     /// The folder that contains the objects and refs. Linked work trees share it.
     pub fn common_folder(&self) -> PathBuf {
         read_pointer(&self.git_folder, "commondir").unwrap_or_else(|| self.git_folder.clone())
+    }
+
+    /// As [`symtrail_vcs::cached`]. Deepening a shallow clone changes what an id stands for.
+    pub(crate) fn cached(
+        &self,
+        request: impl Hash,
+        inputs: &[PathBuf],
+        run: impl FnOnce() -> Result<Vec<u8>>,
+    ) -> Result<Arc<[u8]>> {
+        symtrail_vcs::cached((self, request), &[inputs, &[self.common_folder().join("shallow")]].concat(), run)
     }
 
     /// The top of the work tree, or `None` if the repository is bare.

@@ -1,49 +1,10 @@
 //! Resolves the revision that a user typed to a commit.
 
 use std::collections::HashMap;
-use std::fmt;
 
-use crate::{Cancel, Error, Repository, Result, Subcommand};
+use symtrail_vcs::{PublicHistory, is_plain_revision, one_per_line, split_steps};
 
-/// The full hexadecimal name of a commit, tree or blob. It cannot be taken for an option, a range or a path.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ObjectId(String);
-
-impl ObjectId {
-    /// Accepts a full SHA-1 or SHA-256 id in lower case.
-    pub fn parse(hex: &[u8]) -> Option<ObjectId> {
-        let is_id = matches!(hex.len(), 40 | 64) && hex.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
-        is_id.then(|| ObjectId(String::from_utf8_lossy(hex).into_owned()))
-    }
-
-    /// All the digits.
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    /// The first eight digits.
-    pub fn short(&self) -> &str {
-        &self.0[..8]
-    }
-}
-
-impl fmt::Display for ObjectId {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-/// The commits that may be shown: those named here, and their ancestors.
-///
-/// A repository also holds what its owner never published, such as stashes, notes, tools' snapshots, and commits that
-/// were amended or reset away. No branch or tag leads to those.
-#[derive(Clone, Debug, Hash)]
-pub struct PublicHistory {
-    /// Whether every branch, remote branch and tag counts.
-    pub has_branches_and_tags: bool,
-    /// Further commits, such as the one that is checked out.
-    pub commits: Vec<ObjectId>,
-}
+use crate::{Cancel, Error, ObjectId, Repository, Result, Subcommand};
 
 impl Repository {
     /// Resolves a branch, a tag or a commit id, optionally followed by `^` or `~` steps. The result is
@@ -55,9 +16,9 @@ impl Repository {
         if let Some(commit) = public.commits.iter().find(|commit| commit.as_str() == revision) {
             return Ok(commit.clone());
         }
-        let run = || Ok(self.find_public(revision, public, cancel)?.0.into_bytes());
+        let run = || Ok(self.find_public(revision, public, cancel)?.as_str().into());
         let id = self.cached(("resolve", revision, public), &self.ref_files(&[revision]), run)?;
-        Ok(ObjectId(String::from_utf8_lossy(&id).into_owned()))
+        ObjectId::parse(&id).ok_or_else(|| self.unknown_revision(revision))
     }
 
     pub(crate) fn unknown_revision(&self, revision: &str) -> Error {
@@ -97,42 +58,5 @@ impl Repository {
             }
         }
         Ok(false)
-    }
-}
-
-/// Input for a git command that reads ids.
-pub(crate) fn one_per_line<'a>(ids: impl Iterator<Item = &'a ObjectId>) -> Vec<u8> {
-    ids.flat_map(|id| [id.as_str(), "\n"]).collect::<String>().into_bytes()
-}
-
-/// Splits `main~2^2` into `main` and `~2^2`.
-pub(crate) fn split_steps(revision: &str) -> (&str, &str) {
-    revision.split_at(revision.find(['^', '~']).unwrap_or(revision.len()))
-}
-
-/// Whether this is a name with optional `^` and `~` steps. The rest of git's notation is refused: ranges, paths,
-/// reflogs and message searches.
-pub(crate) fn is_plain_revision(revision: &str) -> bool {
-    const MAX_BYTES: usize = 1024;
-    let is_notation = |c: char| c.is_control() || " :?*[\\{}".contains(c);
-    (1..=MAX_BYTES).contains(&revision.len())
-        && !revision.starts_with(['-', '^', '/'])
-        && !revision.contains("..")
-        && !revision.contains(is_notation)
-        && split_steps(revision).1.chars().all(|c| matches!(c, '^' | '~' | '0'..='9'))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_revision_is_only_a_revision() {
-        for revision in ["main", "release/1.x", "v1.0^", "HEAD~3", "0a1b2c3d", "größe"] {
-            assert!(is_plain_revision(revision), "{revision}");
-        }
-        for revision in ["", "--all", "a..b", "HEAD:a.c", ":/fix", "HEAD^{/fix}", "@{1}", "^main", "a\nb", "a b"] {
-            assert!(!is_plain_revision(revision), "{revision}");
-        }
     }
 }

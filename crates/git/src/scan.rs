@@ -8,12 +8,16 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use bstr::ByteSlice;
 use parking_lot::Mutex;
 
-use crate::bulk_log::{BULK_LIMITS, RENAME_LIMIT};
-use crate::log::FORMAT;
-use crate::process::WATCH_INTERVAL;
+use crate::BULK_LIMITS;
+use crate::bulk_log::RENAME_LIMIT;
+use crate::clones::rename_option;
+use crate::log::{FORMAT, parse_log};
 use crate::search::PATCH;
-use crate::slots::{SEARCHES, Slot};
-use crate::{Cancel, Error, ObjectId, Process, Renames, Repository, Result, RunLimits, Subcommand};
+use crate::{
+    Cancel, ChangeFilter, Changeset, Error, FileChange, LineTest, ObjectId, Process, Renames, Repository, Result,
+    RunLimits, Subcommand,
+};
+use symtrail_vcs::{ChangeScan, SEARCHES, Slot};
 
 const MAX_WORKERS: usize = 8;
 
@@ -21,22 +25,8 @@ const MAX_WORKERS: usize = 8;
 const DELTA_CACHE_MIB: usize = 512;
 const USUAL_DELTA_CACHE_MIB: usize = 96;
 
-/// Whether a line that a commit adds or removes is one that is sought.
-pub type LineTest<'a> = &'a (dyn Fn(&[u8]) -> bool + Sync);
-
-/// The changes that a scan looks for.
-#[derive(Clone, Copy)]
-pub struct ChangeFilter<'a> {
-    /// Files or folders from the repository's top. An empty one means everything.
-    pub paths: &'a [Vec<u8>],
-    /// Only the files in which the number of times that this occurs has changed. It has no NUL.
-    pub text: Option<&'a str>,
-    /// Only the files with such a changed line.
-    pub line: Option<LineTest<'a>>,
-}
-
 /// One scan, which several threads may ask.
-pub struct ChangeScan<'a> {
+pub(crate) struct GitScan<'a> {
     repository: &'a Repository,
     filter: ChangeFilter<'a>,
     cancel: &'a Cancel,
@@ -56,41 +46,38 @@ struct Worker {
 
 impl Repository {
     /// Waits until few enough other scans are running. No process is started yet.
-    pub fn scan<'a>(&'a self, filter: ChangeFilter<'a>, cores: usize, cancel: &'a Cancel) -> Result<ChangeScan<'a>> {
-        let slot = loop {
-            cancel.check().map_err(|_| Error::Cancelled)?;
-            if let Some(slot) = SEARCHES.take_within(WATCH_INTERVAL) {
-                break slot;
-            }
-        };
+    pub(crate) fn scan<'a>(
+        &'a self,
+        filter: ChangeFilter<'a>,
+        cores: usize,
+        cancel: &'a Cancel,
+    ) -> Result<GitScan<'a>> {
+        let slot = SEARCHES.wait(cancel)?;
         let (release, free) = mpsc::channel();
         let workers = cores.clamp(1, MAX_WORKERS);
         (0..workers).for_each(|_| drop(release.send(None)));
         let end_mark = format!("~{:032x}\n", fastrand::u128(..));
-        Ok(ChangeScan { repository: self, filter, cancel, free: free.into(), release, end_mark, workers, _slot: slot })
+        Ok(GitScan { repository: self, filter, cancel, free: free.into(), release, end_mark, workers, _slot: slot })
     }
 }
 
-impl ChangeScan<'_> {
-    /// Starts to list the ids of `tip` and its ancestors, one per line and newest first, with the merges.
-    pub fn ancestry(&self, tip: &ObjectId) -> Result<Process> {
+impl ChangeScan for GitScan<'_> {
+    fn ancestry(&self, tip: &ObjectId) -> Result<Box<dyn BufRead>> {
         let command = self.repository.git(Subcommand::RevList, self.cancel).arg(tip.as_str()).path(b"");
-        command.buffered().limits(BULK_LIMITS).spawn_uncounted()
+        Ok(Box::new(command.buffered().limits(BULK_LIMITS).spawn_uncounted()?))
     }
 
-    /// Those of `ids` that have changes which pass the filter, each with just those. Merges have none.
-    /// [`parse_log`](crate::parse_log) parses the output.
-    pub fn matches(&self, ids: &[u8]) -> Result<Vec<u8>> {
-        let Some(is_sought) = self.filter.line else {
-            let mut output = Vec::new();
-            self.ask(ids, |line| output.extend_from_slice(line))?;
-            return Ok(output);
-        };
+    fn matches(&self, ids: &[u8]) -> Result<Vec<(Changeset, Vec<FileChange>)>> {
         let (mut output, mut edit) = (Vec::new(), PatchReader::default());
-        self.ask(ids, |line| edit.take(line, is_sought, &mut output))?;
-        Ok(output)
+        match self.filter.line {
+            Some(is_sought) => self.ask(ids, |line| edit.take(line, is_sought, &mut output)),
+            None => self.ask(ids, |line| output.extend_from_slice(line)),
+        }?;
+        Ok(parse_log(&output))
     }
+}
 
+impl GitScan<'_> {
     fn ask(&self, ids: &[u8], take: impl FnMut(&[u8])) -> Result<()> {
         let idle = self.free.lock().recv().expect("the scan holds a sender");
         let outcome = idle.map_or_else(|| self.start(), Ok).and_then(|worker| self.exchange(worker, ids, take));
@@ -103,7 +90,8 @@ impl ChangeScan<'_> {
         let ChangeFilter { paths, text, line } = self.filter;
         // A file that was only renamed adds and removes nothing. Finding that out is all that may need its contents.
         let renames = if text.is_some() || line.is_some() { Renames::Similar } else { Renames::Exact };
-        let options = ["--stdin", "-r", "--root", "--raw", "--no-abbrev", "--no-notes", renames.option(), RENAME_LIMIT];
+        let options =
+            ["--stdin", "-r", "--root", "--raw", "--no-abbrev", "--no-notes", rename_option(renames), RENAME_LIMIT];
         let cache = format!("{}m", (DELTA_CACHE_MIB / self.workers).clamp(USUAL_DELTA_CACHE_MIB, DELTA_CACHE_MIB / 2));
         let command = self
             .repository
@@ -138,7 +126,7 @@ impl ChangeScan<'_> {
                 line.clear();
             }
             drop(process);
-            Err(Error::Failed("git diff-tree ended early".to_owned()))
+            Err(Error::Failed("git", "git diff-tree ended early".to_owned()))
         })?;
         Ok(Worker { process, input })
     }

@@ -1,4 +1,4 @@
-//! Reads commits by their ids, and follows lines through history. As in `bulk_log`, the methods return git's raw output, for the caller to cache.
+//! Reads commits by their ids, and follows lines through history.
 
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
@@ -6,40 +6,28 @@ use std::ops::RangeInclusive;
 use bstr::ByteSlice;
 use symtrail_platform::path_from_bytes;
 
+use crate::BULK_LIMITS;
 use crate::blame::unquoted;
-use crate::bulk_log::BULK_LIMITS;
-use crate::log::{FORMAT, parse_commit};
-use crate::{Cancel, GitCommit, ObjectId, Repository, Result, Subcommand};
+use crate::log::{FORMAT, parse_commit, parse_log};
+use crate::{Cancel, Changeset, LineChange, ObjectId, Repository, Result, Subcommand};
 
 /// These override the repository's own settings for patches.
 pub(crate) const PATCH: [&str; 5] =
     ["--full-index", "--src-prefix=a/", "--dst-prefix=b/", "--diff-algorithm=myers", "--submodule=short"];
 
-/// What one commit did to some lines that are followed through history.
-#[derive(Clone, Debug)]
-pub struct LineChange {
-    /// The commit.
-    pub commit: GitCommit,
-    /// The file's path before, unless the commit added it.
-    pub old_path: Option<Vec<u8>>,
-    /// Its path after.
-    pub path: Vec<u8>,
-    /// Where the lines are after the commit.
-    pub lines: RangeInclusive<u32>,
-}
-
 impl Repository {
-    /// The commits in `ids`, which has one id per line. [`parse_log`](crate::parse_log) parses the output.
-    pub fn commits(&self, ids: &[u8], cancel: &Cancel) -> Result<Vec<u8>> {
+    /// The commits in `ids`, which has one id per line.
+    pub fn commits(&self, ids: &[u8], cancel: &Cancel) -> Result<Vec<Changeset>> {
         // With no ids, git would start from `HEAD`.
         if ids.is_empty() {
             return Ok(Vec::new());
         }
         let command = self.git(Subcommand::Log, cancel).args(FORMAT).args(["--no-walk=unsorted", "--stdin"]);
-        command.buffered().input(ids.to_vec()).limits(BULK_LIMITS).output()
+        let output = command.buffered().input(ids.to_vec()).limits(BULK_LIMITS).output()?;
+        Ok(parse_log(&output).into_iter().map(|(commit, _)| commit).collect())
     }
 
-    /// The newest `count` commits that changed some lines of a file. [`parse_line_log`] parses the output.
+    /// The newest `count` commits that changed some lines of a file.
     pub fn line_log(
         &self,
         start: &ObjectId,
@@ -47,7 +35,7 @@ impl Repository {
         lines: &RangeInclusive<u32>,
         count: usize,
         cancel: &Cancel,
-    ) -> Result<Vec<u8>> {
+    ) -> Result<Vec<LineChange>> {
         let mut range = OsString::from(format!("-L{},{}:", lines.start(), lines.end()));
         range.push(&*path_from_bytes(path));
         let limit = format!("--max-count={}", count.min(i32::MAX as usize));
@@ -55,11 +43,11 @@ impl Repository {
         let format = FORMAT[1].replace('=', "=%x00");
         let command =
             self.git(Subcommand::Log, cancel).args([FORMAT[0], &format, &limit, "--find-renames"]).args(PATCH);
-        command.arg(range).arg(start.as_str()).limits(BULK_LIMITS).output()
+        Ok(parse_line_log(&command.arg(range).arg(start.as_str()).limits(BULK_LIMITS).output()?))
     }
 }
 
-/// Parses the output of [`Repository::line_log`]. A commit with no patch, as a merge may be, is left out.
+/// Parses the output of `git log -L`. A commit with no patch, as a merge may be, is left out.
 pub fn parse_line_log(output: &[u8]) -> Vec<LineChange> {
     let (mut fields, mut changes) = (output.split_str("\0").peekable(), Vec::new());
     loop {

@@ -23,10 +23,10 @@ pub(crate) fn check(limits: RunLimits, cancel: &Cancel) -> Result<()> {
         None,
         limits,
         cancel.clone(),
-        Some(&crate::slots::PROCESSES),
+        Some(&symtrail_vcs::PROCESSES),
     )?)?;
     if !is_new_enough(&printed) {
-        return Err(Error::OldProgram(printed.trim().to_owned()));
+        return Err(Error::OldProgram { needed: "git 2.32", found: printed.trim().to_owned() });
     }
     IS_CHECKED.store(true, Relaxed);
     Ok(())

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 
-use crate::revision::one_per_line;
 use crate::{Cancel, Error, ObjectId, Process, Repository, Result, RunLimits, Subcommand};
+use symtrail_vcs::one_per_line;
 
 /// Enough for about ten million files. A limit is needed, since a few nested trees can expand to billions of paths.
 const LISTING_LIMITS: RunLimits = RunLimits { time: Duration::from_secs(600), output_bytes: 1 << 30 };
@@ -93,7 +93,7 @@ impl Blobs {
 
 /// For an object that it lacks, git prints `ID missing` in place of the size.
 fn parse_size(line: &[u8]) -> Result<u64> {
-    line.to_str_lossy().parse().map_err(|_| Error::Failed(format!("object {}", line.as_bstr())))
+    line.to_str_lossy().parse().map_err(|_| Error::Failed("git", format!("object {}", line.as_bstr())))
 }
 
 /// Parses `MODE TYPE ID<tab>PATH`. Returns `None` for a path that git would refuse to check out.

@@ -22,6 +22,9 @@ pub struct AccessTable {
     /// Believed only from a trusted proxy.
     #[serde(alias = "user-header")]
     pub user_header: Option<String>,
+    /// Lists that user's teams, with commas between them.
+    #[serde(alias = "teams-header")]
+    pub teams_header: Option<String>,
     /// The addresses and ranges of the proxies that may say who is asking.
     #[serde(alias = "trusted-proxies")]
     pub trusted_proxies: Strings,
@@ -56,6 +59,9 @@ impl AccessTable {
         if let Some(proxy) = self.trusted_proxies.0.iter().find(|proxy| network(proxy).is_none()) {
             return Err(format!("the trusted proxy `{proxy}` is not an IP address or a range such as 10.0.0.0/8"));
         }
+        if self.teams_header.is_some() && self.user_header.is_none() {
+            return Err("`teams_header` needs a `user_header`".to_owned());
+        }
         let members = self.teams.values().flat_map(|members| &members.0);
         self.tokens.keys().chain(members).try_for_each(|user| check_user_name(user))?;
         let mut owners = BTreeMap::new();
@@ -72,9 +78,9 @@ impl AccessTable {
         Ok(())
     }
 
-    /// Whether it defines this team.
+    /// Whether it defines this team, or lets a proxy name any.
     pub fn has_team(&self, team: &str) -> bool {
-        self.teams.contains_key(team)
+        self.teams.contains_key(team) || self.teams_header.is_some()
     }
 
     /// Whether anyone has a token.

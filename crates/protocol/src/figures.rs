@@ -21,3 +21,8 @@ pub fn bytes(size: u64) -> String {
         }
     }
 }
+
+/// A time in seconds since 1970, to the minute.
+pub fn date_and_time(seconds: i64) -> String {
+    jiff::Timestamp::from_second(seconds).unwrap_or_default().strftime("%d-%b-%Y %H:%M UTC").to_string()
+}

@@ -46,6 +46,7 @@ mod suggest;
 mod target;
 mod typed_query;
 mod warning;
+mod wire;
 
 pub use access::*;
 pub use changes::*;
@@ -81,3 +82,4 @@ pub use symtrail_query::{
 pub use target::*;
 pub use typed_query::*;
 pub use warning::*;
+pub use wire::{Envelope, PROTOCOL_PATH, PROTOCOL_VERSION, Packet};

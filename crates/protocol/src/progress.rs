@@ -24,10 +24,12 @@ pub enum Phase {
     Compiling,
     /// Merging what clang found in each unit.
     Merging,
+    /// Listing and fetching repositories from other machines.
+    Fetching,
 }
 
 /// An update's progress at one moment.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProgressReport {
     /// What is being done.
     pub phase: Phase,
@@ -69,6 +71,7 @@ impl ProgressReport {
             Phase::Listing => format!("Listing {subject}"),
             Phase::Reading => format!("Reading {subject}"),
             Phase::Writing => format!("Writing {subject}"),
+            Phase::Fetching => "Fetching repositories".to_owned(),
             Phase::Compacting => "Compacting the index".to_owned(),
             Phase::Compiling => format!("Parsing {subject} with clang"),
             Phase::Merging => format!("Merging the compiler's facts about {subject}"),

@@ -180,8 +180,8 @@ requests! {
 
     /// The folder of the project where the repository that holds a place begins. It fails if there is none.
     FindRepository { location: Location } -> Vec<u8>;
-    /// The folders of a project at which repositories begin.
-    ListRepositories { project: String } -> Vec<Vec<u8>>;
+    /// The folders of a project at which repositories begin, each with the name of its system.
+    ListRepositories { project: String } -> Vec<(Vec<u8>, String)>;
     /// The commit that is checked out, or that a revision shows. `None` if there is no commit yet.
     GetHead { location: Location } -> Option<CommitId>;
     /// A file or folder at a revision, under this name or one that it had before.

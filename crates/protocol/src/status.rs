@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::figures::{bytes, count, counted};
+use crate::figures::{bytes, count, counted, date_and_time};
 use crate::{Options, Warning};
 
 /// The projects of a session, and the state of the index behind it.
@@ -35,6 +35,24 @@ pub struct IndexStatus {
     pub bytes: u64,
     /// How many segments it has.
     pub segments: usize,
+    /// The owners whose repositories are mirrored, each with its last listing.
+    pub remotes: Vec<(String, LastFetch)>,
+}
+
+/// How asking another machine went.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct LastFetch {
+    /// The last success, in seconds since 1970.
+    pub time: Option<u64>,
+    /// Why the last try failed.
+    pub error: Option<String>,
+}
+
+impl LastFetch {
+    /// Its time, in words.
+    pub fn last_success(&self) -> String {
+        self.time.map_or("never".to_owned(), |time| date_and_time(time as i64))
+    }
 }
 
 /// A few figures for a list of projects.
@@ -67,6 +85,8 @@ pub struct Freshness {
     pub scan_error: Option<String>,
     /// How many files are not searched, though they should be.
     pub unread: usize,
+    /// For a mirror.
+    pub fetch: Option<LastFetch>,
 }
 
 /// What a project holds and leaves out. This is also the JSON of `symtrail status`.
@@ -74,8 +94,10 @@ pub struct Freshness {
 pub struct ProjectStatus {
     /// The project's name.
     pub project: String,
-    /// Its folder on disk.
+    /// Its folder on disk, or its URL.
     pub source: String,
+    /// For a mirror.
+    pub fetch: Option<LastFetch>,
     /// For a revision, the commit that is indexed.
     pub commit: Option<String>,
     /// Its remembered options.
@@ -161,6 +183,12 @@ pub struct FileList<'a> {
 }
 
 impl ProjectStatus {
+    /// Drops all that tells of the server, or of files that the project leaves out.
+    pub fn withhold_server_details(&mut self) {
+        (self.source, self.options, self.readers, self.closed_by) = Default::default();
+        (self.excluded, self.ignored, self.compiler) = Default::default();
+    }
+
     /// Its files, bytes and lines, in words.
     pub fn totals(&self) -> String {
         [counted(self.files, "file"), bytes(self.bytes), counted(self.lines as usize, "line")].join(", ")

@@ -177,7 +177,7 @@ format!("the definitions in {files} ({languages}) are not known; install Univers
             }
             HistoryIncomplete(gap) => gap.to_string(),
             HistoryFailed { folder, cause } => format!("{} was not searched in full: {cause}", history_of(folder)),
-            NoRepository => "`hist:` needs a git repository, and no searched project is in one".into(),
+            NoRepository => "`hist:` needs a repository, and no searched project is in one".into(),
             TargetIsFile { written, files, more } => {
                 let files = match (files.len(), more) {
                     (1, 0) => format!("the file {}", listed(files)),

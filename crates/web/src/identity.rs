@@ -40,6 +40,7 @@ enum Policy {
 struct Users {
     table: AccessTable,
     user_header: Option<HeaderName>,
+    teams_header: Option<HeaderName>,
     /// `None` stands for every service account.
     proxy_accounts: Option<Vec<Account>>,
 }
@@ -128,17 +129,17 @@ fn admit_owner(headers: &HeaderMap, origin: PeerOrigin, hash: Option<&str>) -> R
 
 impl Users {
     fn new(table: AccessTable, mistakes: &mut Vec<String>) -> Users {
-        let user_header = table
-            .user_header
-            .as_ref()
-            .and_then(|name| name.parse().map_err(|_| mistakes.push(format!("`{name}` cannot name a header"))).ok());
+        let [user_header, teams_header] = [&table.user_header, &table.teams_header].map(|name| {
+            name.as_ref()
+                .and_then(|name| name.parse().map_err(|_| mistakes.push(format!("`{name}` cannot name a header"))).ok())
+        });
         let mut account = |name: &String| {
             let found = Account::named(name);
             mistakes.extend(found.is_none().then(|| format!("`{name}` in proxy_accounts is no account known here")));
             found
         };
         let proxy_accounts = table.proxy_accounts().map(|names| names.iter().filter_map(&mut account).collect());
-        Users { table, user_header, proxy_accounts }
+        Users { table, user_header, teams_header, proxy_accounts }
     }
 
     /// The error says why the request is not let in.
@@ -152,7 +153,10 @@ impl Users {
             && let Some(user) = only(headers, name)?.filter(|user| !user.is_empty())
         {
             if self.trusts(peer) {
-                return Ok(table.caller(user));
+                let teams = self.teams_header.as_ref().map(|name| only(headers, name)).transpose()?.flatten();
+                let mut caller = table.caller(user);
+                caller.teams.extend(team_names(teams.unwrap_or_default()));
+                return Ok(caller);
             }
             cause = "this local account may not say who is asking; if it runs the proxy, list it in proxy_accounts";
         }
@@ -244,6 +248,12 @@ fn only<'h>(headers: &'h HeaderMap, name: &HeaderName) -> Result<Option<&'h str>
             value.map(|value| str::from_utf8(value.as_bytes()).or(Err("a credential is not UTF-8"))).transpose()
         }
     }
+}
+
+/// A proxy may put a backslash before a comma within a name. Otherwise whoever names a team `x,staff` would join `staff`.
+fn team_names(list: &str) -> Vec<String> {
+    let marked = list.replace("\\,", "\n");
+    marked.split(',').map(|name| name.trim().replace('\n', ",")).filter(|name| !name.is_empty()).collect()
 }
 
 fn basic_password(credentials: &str) -> Option<String> {

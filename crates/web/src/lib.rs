@@ -26,6 +26,7 @@ mod monitoring;
 mod opengrok;
 mod pages;
 mod peer;
+mod protocol;
 mod request;
 mod request_log;
 mod routes;

@@ -11,10 +11,10 @@ use axum::response::{IntoResponse, Response};
 use prometheus_client::encoding::{EncodeLabelSet, text::encode};
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
-use symtrail_protocol::GetIndexStatus;
+use symtrail_protocol::{GetFreshness, GetIndexStatus, LastFetch};
 
 use crate::failure::{Failure, Reply};
 use crate::gate::Requester;
@@ -86,10 +86,35 @@ pub fn metrics(request: &Request) -> Reply {
     gauge("config_not_applied", "1 while a changed config file has not been taken up", has_config_problem.into());
     if let Some(status) = request.ask(GetIndexStatus {})? {
         gauge("index_bytes", "The size of the index", status.bytes as usize);
+        register_fetches(&mut registry, "listing", "remote", status.remotes);
     }
+    let freshness = request.ask(GetFreshness { projects: index.projects.clone() })?;
+    register_fetches(
+        &mut registry,
+        "fetch",
+        "project",
+        freshness.into_iter().filter_map(|(name, it)| Some((name, it.fetch?))),
+    );
     let mut text = String::new();
     encode(&mut text, &registry).map_err(|error| Failure::internal(error.to_string()))?;
     Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text).into_response())
+}
+
+fn register_fetches(
+    registry: &mut Registry,
+    what: &str,
+    label: &'static str,
+    all: impl IntoIterator<Item = (String, LastFetch)>,
+) {
+    let [times, failures] = [(); 2].map(|()| Family::<[(&str, String); 1], Gauge>::default());
+    for (name, fetch) in all {
+        // The encoder leaves a label's value as it is.
+        let labels = [(label, name.replace('\\', "\\\\").replace('"', "\\\""))];
+        times.get_or_create(&labels).set(fetch.time.unwrap_or(0) as i64);
+        failures.get_or_create(&labels).set(fetch.error.is_some().into());
+    }
+    registry.register(format!("last_{what}_timestamp_seconds"), "When it last succeeded, or 0", times);
+    registry.register(format!("{what}_failing"), "1 if its last try failed", failures);
 }
 
 /// A server is healthy while it can read its index, even if a source folder is missing or still being read.

@@ -7,7 +7,7 @@ use axum::Router;
 use axum::middleware::from_fn_with_state;
 use axum::response::Redirect;
 use axum::routing::get;
-use symtrail_protocol::Question;
+use symtrail_protocol::{PROTOCOL_PATH, Question};
 
 use crate::caching::cached_and_compressed;
 use crate::dispatch::{at_once, json, page};
@@ -15,7 +15,7 @@ use crate::failure::Failure;
 use crate::guard::Guard;
 use crate::request_log::RequestLog;
 use crate::site::Website;
-use crate::{api, assets, mcp, monitoring, opengrok, pages};
+use crate::{api, assets, mcp, monitoring, opengrok, pages, protocol};
 
 pub fn router(site: Arc<Website>, guard: Guard, log: Option<Arc<RequestLog>>) -> Router {
     let router = guard.protect(for_callers(&site).with_state(site.clone()), for_anyone(&site).with_state(site.clone()));
@@ -58,6 +58,7 @@ fn for_callers(site: &Website) -> Router<Arc<Website>> {
         ("/assets/{version}/{*name}", at_once(assets::asset)),
         ("/metrics", at_once(monitoring::metrics)),
         ("/mcp", mcp::route()),
+        (PROTOCOL_PATH, protocol::route()),
         ("/api/{*path}", json(|_| Err(Failure::not_found("there is no such endpoint")))),
     ];
     let mut router = Router::new().fallback(page(|_| Err(Failure::not_found("there is no such page"))));

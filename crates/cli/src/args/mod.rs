@@ -47,6 +47,10 @@ pub struct Cli {
     #[arg(long, global = true, env = "SYMTRAIL_INDEX", value_name = "DIR", help_heading = "Global options")]
     pub index: Option<PathBuf>,
 
+    /// Ask a running `symtrail serve`, with the token in SYMTRAIL_TOKEN [env: SYMTRAIL_SERVER]
+    #[arg(long, global = true, value_name = "URL", help_heading = "Global options")]
+    pub server: Option<String>,
+
     /// Print one JSON object per line
     #[arg(long, global = true, help_heading = "Global options")]
     pub json: bool,
@@ -54,6 +58,26 @@ pub struct Cli {
     /// When to colour the output
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
     pub color: ColorChoice,
+}
+
+impl Command {
+    /// Whether a server can answer it. The others need the index or the files of this machine.
+    pub fn is_query(&self) -> bool {
+        use Command::*;
+        !matches!(
+            self,
+            Serve(_)
+                | Daemon(_)
+                | Rg { .. }
+                | Index(_)
+                | Lsp { .. }
+                | Verify
+                | Remove { .. }
+                | Token { .. }
+                | Completions { .. }
+                | Manual { .. }
+        )
+    }
 }
 
 impl Cli {

@@ -8,7 +8,7 @@ use symtrail_protocol::{Options, UpdateIndex};
 
 #[derive(Args, Clone)]
 pub struct SourceArgs {
-    /// DIR, or NAME=DIR. With none, every project in the index
+    /// A folder or a git URL, or NAME= before one. With none, every project in the index
     #[arg(value_name = "SOURCE", value_hint = clap::ValueHint::DirPath)]
     pub sources: Vec<OsString>,
 

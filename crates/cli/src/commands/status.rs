@@ -2,7 +2,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use symtrail_protocol::figures::{bytes, count, counted};
-use symtrail_protocol::{CompilerStatus, FileList, GetIndexInfo, GetStatus, ProjectStatus, StatusReport};
+use symtrail_protocol::{CompilerStatus, FileList, GetIndexInfo, GetStatus, LastFetch, ProjectStatus, StatusReport};
 
 use super::Context;
 use crate::ExitReason;
@@ -18,9 +18,13 @@ pub fn status(context: &Context, args: &StatusArgs, output: &mut Output) -> Resu
     drop(bar);
     if !output.is_json {
         let (index, info) = (index.unwrap_or_default(), client.ask(GetIndexInfo {})?);
-        let folder = info.folder.unwrap_or_default();
+        let folder = info.folder.unwrap_or_else(|| "on the server".to_owned());
         let figures = [counted(info.projects.len(), "project"), bytes(index.bytes), counted(index.segments, "segment")];
-        writeln!(output, "Index {}: {}", printable(&folder), figures.join(", "))?;
+        let shown = if info.is_unrestricted { &figures[..] } else { &figures[..1] };
+        writeln!(output, "Index {}: {}", printable(&folder), shown.join(", "))?;
+        for (name, listing) in &index.remotes {
+            writeln!(output, "{}", printable(&format!("Remote {name}: listed {}", outcome(listing))))?;
+        }
     }
     for status in projects {
         if output.is_json {
@@ -35,8 +39,13 @@ pub fn status(context: &Context, args: &StatusArgs, output: &mut Output) -> Resu
     Ok(ExitReason::Done)
 }
 
+fn outcome(fetch: &LastFetch) -> String {
+    fetch.error.iter().fold(fetch.last_success(), |when, error| format!("{when}; the last try failed: {error}"))
+}
+
 fn describe(status: &ProjectStatus, named: usize) -> Vec<String> {
     let mut lines = vec![format!("{}  {}", status.project, status.source)];
+    lines.extend(status.fetch.iter().map(|fetch| format!("  fetched {}", fetch.last_success())));
     lines.extend(status.commit.iter().map(|commit| format!("  commit: {commit}")));
     lines.extend(status.indexed.then(|| format!("  {}", status.totals())));
     lines.extend(status.problem.iter().map(|problem| format!("  {problem}")));

@@ -1,21 +1,25 @@
-//! A repository's history in runs of consecutive commits, from the cache or else from git.
+//! A repository's history in runs of consecutive commits, from the cache or else from the repository.
 //!
-//! An entry is git's output in lz4, under a hash of the commit ids that it was asked about, so it is never stale. Where
+//! An entry is an answer in lz4, under a hash of the commit ids that it was asked about, so it is never stale. Where
 //! a run ends depends on a commit's id and not on a count, so a new commit changes one run, and branches share the
 //! others.
 
 use std::collections::{HashSet, VecDeque};
-use std::io::Read;
+use std::io::{BufRead, Read};
 use std::thread;
 
 use bstr::ByteSlice;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use symtrail_cancel::Cancel;
-use symtrail_git::{ChangeScan, Error, MESSAGE_FORMAT, ObjectId, Renames, Repository, Result};
+use symtrail_vcs::{ChangeScan, Error, ObjectId, Renames, Result, Vcs};
 
 use crate::engine::{ANCESTRIES, Engine, MESSAGES, TOUCHES};
 
-/// One id in 512 sorts before this.
-const RUN_END: &[u8] = b"008";
+/// True of one hash in 512, and of one revision number in 1,000.
+fn ends_run(id: &[u8]) -> bool {
+    id < &b"008"[..] || (id.len() < 20 && id.trim_end().ends_with(b"000"))
+}
 
 /// This leaves some of the git processes that may run at once for pages.
 const MAX_READERS: usize = 12;
@@ -27,8 +31,7 @@ pub struct Archive<'a> {
     pub engine: &'a Engine,
     /// A checkout and its revisions share their caches.
     pub source: &'a str,
-    pub repository: &'a Repository,
-
+    pub repository: &'a dyn Vcs,
     pub cancel: &'a Cancel,
 }
 
@@ -41,13 +44,13 @@ impl Archive<'_> {
         // A commit that has lost its parents seems to add every file.
         let shallow: HashSet<&[u8]> = shallow.iter().map(|id| id.as_str().as_bytes()).collect();
         let (cut, ids): (Vec<_>, Vec<_>) = ids.lines_with_terminator().partition(|id| shallow.contains(id.trim_end()));
-        Ok((ids.split_inclusive(|id| *id < RUN_END).map(<[_]>::concat).collect(), !cut.is_empty()))
+        Ok((ids.split_inclusive(|id| ends_run(id)).map(<[_]>::concat).collect(), !cut.is_empty()))
     }
 
     /// The same with merges, less the first `skip` commits. On a first search, runs come while git still lists them.
     pub fn runs_from(
         &self,
-        scan: &ChangeScan,
+        scan: &dyn ChangeScan,
         tip: &ObjectId,
         skip: usize,
     ) -> Result<Box<dyn Iterator<Item = Result<CommitChunk>> + '_>> {
@@ -61,20 +64,20 @@ impl Archive<'_> {
         if skip > 0 || self.cached(ANCESTRIES, &question).is_some() {
             let ids = self.remembered(ANCESTRIES, &question, list)?;
             let ids = Vec::from_iter(ids.lines_with_terminator().skip(skip));
-            let runs = Vec::from_iter(ids.split_inclusive(|id| *id < RUN_END).map(|run| Ok(run.concat())));
+            let runs = Vec::from_iter(ids.split_inclusive(|id| ends_run(id)).map(|run| Ok(run.concat())));
             return Ok(Box::new(runs.into_iter()));
         }
-        let (mut process, mut all) = (Some(scan.ancestry(tip)?), Vec::new());
+        let (mut process, mut all) = (Some(scan.ancestry(tip)?.split(b'\n')), Vec::new());
         let mut next_run = move || {
             let start = all.len();
             while let Some(mut running) = process.take() {
-                let Some(id) = running.next_record(b'\n')? else {
+                let Some(id) = running.next().transpose()? else {
                     self.keep(ANCESTRIES, &question, &all);
                     break;
                 };
                 all.extend(id.iter().chain(b"\n"));
                 process = Some(running);
-                if *id < *RUN_END {
+                if ends_run(&id) {
                     break;
                 }
             }
@@ -84,7 +87,7 @@ impl Archive<'_> {
     }
 
     pub fn messages(&self, run: &CommitChunk) -> Result<Vec<u8>> {
-        let question = [MESSAGE_FORMAT.as_bytes(), run].concat();
+        let question = [&b"messages\n"[..], run].concat();
         self.remembered(MESSAGES, &question, || self.repository.messages(run, self.cancel))
     }
 
@@ -100,6 +103,28 @@ impl Archive<'_> {
         self.cancel.check().map_err(|_| Error::TimedOut)?;
         let asked = || ask().inspect(|answer| self.keep(cache, question, answer));
         self.cached(cache, question).map_or_else(asked, Ok)
+    }
+
+    /// The same for an answer that is not bytes.
+    pub fn remembered_value<T: Serialize + DeserializeOwned>(
+        &self,
+        cache: &str,
+        question: &[u8],
+        ask: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        self.cancel.check().map_err(|_| Error::TimedOut)?;
+        let asked = || ask().inspect(|answer| self.keep_value(cache, question, answer));
+        self.cached_value(cache, question).map_or_else(asked, Ok)
+    }
+
+    pub fn cached_value<T: DeserializeOwned>(&self, cache: &str, question: &[u8]) -> Option<T> {
+        postcard::from_bytes(&self.cached(cache, &[question, b" as a value"].concat())?).ok()
+    }
+
+    pub fn keep_value(&self, cache: &str, question: &[u8], answer: &impl Serialize) {
+        if let Ok(bytes) = postcard::to_stdvec(answer) {
+            self.keep(cache, &[question, b" as a value"].concat(), &bytes);
+        }
     }
 
     pub fn cached(&self, cache: &str, question: &[u8]) -> Option<Vec<u8>> {

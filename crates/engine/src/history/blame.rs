@@ -1,13 +1,15 @@
-//! Which commit last changed each line. git blames the committed file, and edits since are found by comparing.
+//! Which commit last changed each line. The committed file is blamed, and edits since are found by comparing.
 
 use std::sync::Arc;
 
 use symtrail_diff::line_map;
-use symtrail_git::{BlamedLine, ObjectId};
 use symtrail_protocol::{BlameRun, HistoryGap, LineSource};
+use symtrail_vcs::{BlamedLine, ObjectId};
 
 use super::{History, PastNode, commit_id};
+use crate::decode::as_str;
 use crate::error::{Error, Result};
+use crate::notebook::{Cells, is_notebook};
 
 /// How the text starts that git stores in place of a file that is in Git LFS.
 const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/";
@@ -19,11 +21,11 @@ impl History<'_> {
         let path = version.map_or(&self.location.path, |version| &version.path);
         let start = self.start()?;
         let Some(commit) = version.map(|version| &version.commit).or(start.as_ref()) else { return uncommitted() };
-        let (repository, cancel, git_path) = (&self.repository, &self.view.cancel, self.scope.to_git(path));
+        let (repository, cancel, full_path) = (&self.repository, &self.view.cancel, self.scope.to_repository(path));
         // The newest list also serves old revisions.
         let ignored = repository.ignored_in_blame(start.as_ref().unwrap_or(commit), self.pinned.is_none(), cancel)?;
         let (blamed, committed) = std::thread::scope(|threads| {
-            let blamed = threads.spawn(|| repository.blame(commit, &git_path, &ignored, cancel));
+            let blamed = threads.spawn(|| repository.blame(commit, &full_path, &ignored, cancel));
             let committed = self.committed_text(commit, path);
             (blamed.join().expect("blaming does not panic"), committed)
         });
@@ -35,9 +37,19 @@ impl History<'_> {
         if committed.contains('\0') && !text.contains('\0') {
             return Err(committed_as_binary());
         }
-        let (blamed, shallow) = (blamed?, repository.shallow_commits()?);
+        let (mut blamed, shallow) = (blamed?, repository.shallow_commits()?);
+        if let Some(file) = is_notebook(path).then(|| self.version(commit, path)).transpose()?.flatten() {
+            let bytes = self.bytes(&file)?;
+            let json = as_str(&bytes);
+            if let Some(cells) = Cells::of(&json).filter(|cells| cells.text == committed) {
+                let lines = (1..).zip(cells.lines_in(&json));
+                blamed = lines
+                    .filter_map(|(number, line)| Some(BlamedLine { number, ..blamed.get(line)?.clone() }))
+                    .collect();
+            }
+        }
         if blamed.len() < committed.lines().count() {
-            return Err(Error::Invalid("git does not see this file's line ends".to_owned()));
+            return Err(Error::Invalid("its repository does not see this file's line ends".to_owned()));
         }
         let lines: Vec<Option<&BlamedLine>> =
             line_map(&committed, text).into_iter().map(|index| blamed.get(index?)).collect();
@@ -75,5 +87,5 @@ impl History<'_> {
 }
 
 fn committed_as_binary() -> Error {
-    Error::Invalid("this file was committed as binary data, so git does not have its lines".to_owned())
+    Error::Invalid("this file was committed as binary data, so its repository does not have its lines".to_owned())
 }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use symtrail_git::{FileChange, FileLog, FileState, GitCommit, ObjectId};
 use symtrail_protocol::{ChangedFile, CommitDetails, HistoryGap, Log, LogEntry};
+use symtrail_vcs::{Changeset, FileChange, FileLog, FileState, ObjectId};
 
 use super::{History, PastNode, commit_id};
 use crate::error::{Error, Result};
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 const MAX_BATCH: usize = 1024;
 
 /// A commit, and the path that the file or folder has after it.
-type LogRow = (GitCommit, Option<Vec<u8>>);
+type LogRow = (Changeset, Option<Vec<u8>>);
 
 impl History<'_> {
     /// Some `rows` of the log that leads to a revision, or else to the project's files. It is empty if there are no
@@ -58,27 +58,32 @@ impl History<'_> {
     pub fn commit_count(&self, is_folder: bool) -> Result<usize> {
         let (Some(start), path) = (self.start()?, &self.location.path) else { return Ok(0) };
         if is_folder && !self.scope.may_hide_commits() {
-            return Ok(self.repository.folder_log_length(&start, &self.scope.to_git(path), &self.view.cancel)?);
+            return Ok(self.repository.folder_log_length(
+                &start,
+                &self.scope.to_repository(path),
+                &self.view.cancel,
+            )?);
         }
         Ok(self.log_rows(&start, path, is_folder, 0..i32::MAX as usize)?.0.len())
     }
 
     /// The paths in the whole project that each commit changed. It takes one run of git.
-    fn changed_paths(&self, commits: &[GitCommit]) -> Result<HashMap<ObjectId, Vec<Vec<u8>>>> {
+    fn changed_paths(&self, commits: &[Changeset]) -> Result<HashMap<ObjectId, Vec<Vec<u8>>>> {
         if commits.is_empty() {
             return Ok(HashMap::new());
         }
         let path = |FileChange { before, after }: FileChange| {
             after.or(before).and_then(|state| self.scope.to_project(&state.path, state.is_submodule))
         };
-        let changes = self.repository.changes_of_all(commits, &self.scope.to_git(self.top()), &self.view.cancel)?;
+        let changes =
+            self.repository.changes_of_all(commits, &self.scope.to_repository(self.top()), &self.view.cancel)?;
         Ok(changes.into_iter().map(|(id, changes)| (id, changes.into_iter().filter_map(path).collect())).collect())
     }
 
     /// One commit, and the sides of the files that it changed.
     pub fn commit(&self, revision: &str) -> Result<(CommitDetails, Vec<PastNode>)> {
         let commit = self.repository.commit(&self.resolve(revision)?, &self.view.cancel)?;
-        let changes = self.repository.changes(&commit, &self.scope.to_git(self.top()), &self.view.cancel)?;
+        let changes = self.repository.changes(&commit, &self.scope.to_repository(self.top()), &self.view.cancel)?;
         let files = self.shown_sides(&commit, changes);
         let changes_any =
             || self.repository.changes(&commit, b"", &self.view.cancel).map(|changes| !changes.is_empty());
@@ -93,7 +98,7 @@ impl History<'_> {
     }
 
     /// Each of `changes` that the project shows, before and after.
-    pub(super) fn shown_sides(&self, commit: &GitCommit, changes: Vec<FileChange>) -> Vec<[Option<PastNode>; 2]> {
+    pub(super) fn shown_sides(&self, commit: &Changeset, changes: Vec<FileChange>) -> Vec<[Option<PastNode>; 2]> {
         let version = |commit: Option<&ObjectId>, state: Option<FileState>| {
             let state = state?;
             Some(PastNode::of_file(commit?, self.scope.to_project(&state.path, state.is_submodule)?, state))
@@ -111,14 +116,14 @@ impl History<'_> {
         is_folder: bool,
         rows: Range<usize>,
     ) -> Result<(Vec<LogRow>, Option<HistoryGap>)> {
-        let (git_path, shallow) = (self.scope.to_git(path), self.repository.shallow_commits()?);
+        let (full_path, shallow) = (self.scope.to_repository(path), self.repository.shallow_commits()?);
         let shallow_gap = (!shallow.is_empty()).then_some(HistoryGap::ShallowClone);
         if is_folder {
-            let commits = self.folder_rows(start, &git_path, rows)?;
+            let commits = self.folder_rows(start, &full_path, rows)?;
             return Ok((commits.into_iter().map(|commit| (commit, Some(path.to_vec()))).collect(), shallow_gap));
         }
         let FileLog { rows: commits, may_end_at_rename } =
-            self.repository.file_log(start, &git_path, rows.end, &self.view.cancel)?;
+            self.repository.file_log(start, &full_path, rows.end, &self.view.cancel)?;
         // A file that was added after the oldest commit of a shallow clone has its whole log.
         let is_whole = commits.last().is_some_and(|(_, change)| change.before.is_none())
             && commits.iter().all(|(commit, _)| !shallow.contains(&commit.id));
@@ -131,18 +136,18 @@ impl History<'_> {
     }
 
     /// Where files are excluded, a commit that changed only hidden ones takes no row, so git cannot skip to the first.
-    fn folder_rows(&self, start: &ObjectId, git_path: &[u8], rows: Range<usize>) -> Result<Vec<GitCommit>> {
+    fn folder_rows(&self, start: &ObjectId, full_path: &[u8], rows: Range<usize>) -> Result<Vec<Changeset>> {
         if !self.scope.may_hide_commits() {
-            return Ok(self.repository.folder_log(start, git_path, rows, &self.view.cancel)?);
+            return Ok(self.repository.folder_log(start, full_path, rows, &self.view.cancel)?);
         }
         let is_shown = |FileChange { before, after }: &FileChange| {
             before.iter().chain(after).any(|state| self.scope.to_project(&state.path, state.is_submodule).is_some())
         };
         let (mut shown, mut batch) = (Vec::new(), 0..rows.end.min(MAX_BATCH));
         while shown.len() < rows.end {
-            let mut commits = self.repository.folder_log(start, git_path, batch.clone(), &self.view.cancel)?;
+            let mut commits = self.repository.folder_log(start, full_path, batch.clone(), &self.view.cancel)?;
             let is_last = commits.len() < batch.len();
-            let changes = self.repository.changes_of_all(&commits, git_path, &self.view.cancel)?;
+            let changes = self.repository.changes_of_all(&commits, full_path, &self.view.cancel)?;
             commits.retain(|commit| changes.get(&commit.id).is_none_or(|changes| changes.iter().any(is_shown)));
             shown.extend(commits);
             if is_last {
@@ -165,7 +170,7 @@ pub(super) fn changed_file([before, after]: &[Option<PastNode>; 2]) -> ChangedFi
 }
 
 pub(super) fn plain(
-    GitCommit { id, parents, author, author_email, time, message, .. }: GitCommit,
+    Changeset { id, parents, author, author_email, time, message, .. }: Changeset,
 ) -> symtrail_protocol::Commit {
     let (id, parents) = (commit_id(&id), parents.iter().map(commit_id).collect());
     symtrail_protocol::Commit { id, parents, author, author_email, time, message }

@@ -1,11 +1,11 @@
-//! Puts a [`CommitFilter`] to commits, with git's answers cached.
+//! Puts a [`CommitFilter`] to commits, with the repository's answers cached.
 
 use std::collections::HashSet;
 
 use parking_lot::Mutex;
-use symtrail_git::{ChangeFilter, ChangeScan, FileChange, GitCommit, parse_log};
 use symtrail_protocol::{CommitFilter, Pattern, PatternOptions};
 use symtrail_query::Case;
+use symtrail_vcs::{ChangeFilter, ChangeScan, Changeset, FileChange};
 
 use super::archive::{Archive, CommitChunk};
 use crate::engine::{MESSAGES, SEARCHES};
@@ -38,7 +38,7 @@ impl<'a> CompiledFilter<'a> {
         self.author.is_some() || self.message.is_some() || self.written.since.or(self.written.until).is_some()
     }
 
-    pub fn admits(&self, commit: &GitCommit) -> bool {
+    pub fn admits(&self, commit: &Changeset) -> bool {
         let is_in = |pattern: &Option<Pattern>, text: &str| {
             pattern.as_ref().is_none_or(|it| it.find(text.as_bytes(), 0).is_some())
         };
@@ -55,7 +55,7 @@ pub struct RunMatcher<'a> {
     filter: &'a CompiledFilter<'a>,
     /// `None` if the changes do not matter.
     pub paths: Option<&'a [Vec<u8>]>,
-    pub scan: ChangeScan<'a>,
+    pub scan: Box<dyn ChangeScan + 'a>,
     /// What is asked of changes.
     question: Vec<u8>,
     /// The digests of the runs in which it finds nothing. Most are such, so they share one entry of the cache.
@@ -92,33 +92,33 @@ impl<'a> RunMatcher<'a> {
     }
 
     /// The commits that pass, in order, each with the changes that do.
-    pub fn matches(&self, run: &[u8]) -> symtrail_git::Result<Vec<(GitCommit, Vec<FileChange>)>> {
+    pub fn matches(&self, run: &[u8]) -> symtrail_vcs::Result<Vec<(Changeset, Vec<FileChange>)>> {
         let (RunMatcher { archive, filter, paths, scan, barren, .. }, mut ids) = (self, run.to_vec());
         if filter.asks_about_commits() || paths.is_none() {
             let read = || archive.repository.commits(run, archive.cancel);
-            let mut commits = parse_log(&archive.remembered(MESSAGES, &[b"commits\n", run].concat(), read)?);
-            commits.retain(|(commit, _)| filter.admits(commit));
+            let mut commits = archive.remembered_value(MESSAGES, &[b"commits\n", run].concat(), read)?;
+            commits.retain(|commit| filter.admits(commit));
             if paths.is_none() || commits.is_empty() {
-                return Ok(commits);
+                return Ok(commits.into_iter().map(|commit| (commit, Vec::new())).collect());
             }
-            ids = id_lines(commits.iter().map(|(commit, _)| commit));
+            ids = id_lines(commits.iter());
         }
         let (digest, question) = (blake3::hash(&ids), [&self.question[..], &ids].concat());
         if barren.lock().contains(digest.as_bytes()) {
             return Ok(Vec::new());
         }
-        if let Some(output) = archive.cached(SEARCHES, &question) {
-            return Ok(parse_log(&output));
+        if let Some(found) = archive.cached_value(SEARCHES, &question) {
+            return Ok(found);
         }
-        let output = scan.matches(&ids)?;
-        match output.is_empty() {
+        let found = scan.matches(&ids)?;
+        match found.is_empty() {
             true => drop(barren.lock().insert(digest.into())),
-            false => archive.keep(SEARCHES, &question, &output),
+            false => archive.keep_value(SEARCHES, &question, &found),
         }
-        Ok(parse_log(&output))
+        Ok(found)
     }
 }
 
-pub fn id_lines<'a>(commits: impl Iterator<Item = &'a GitCommit>) -> CommitChunk {
-    String::from_iter(commits.map(|commit| format!("{}\n", commit.id))).into_bytes()
+pub fn id_lines<'a>(commits: impl Iterator<Item = &'a Changeset>) -> CommitChunk {
+    symtrail_vcs::one_per_line(commits.map(|commit| &commit.id))
 }

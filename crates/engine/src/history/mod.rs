@@ -1,6 +1,6 @@
-//! A project's past, read from git when it is asked for. Nothing here is in the index.
+//! A project's past, read from its repository when it is asked for. Nothing here is in the index.
 //!
-//! A [`History`] is one file or folder and the repository that holds it. git speaks of paths from the repository's
+//! A [`History`] is one file or folder and the repository that holds it. That speaks of paths from its own
 //! top, and every answer here of paths in the project. `scope` turns one into the other, and withholds whatever the
 //! project does not have.
 
@@ -14,8 +14,8 @@ mod search;
 mod versions;
 
 use bstr::ByteSlice;
-use symtrail_git::{NodeKind, ObjectId, PublicHistory, Repository};
 use symtrail_protocol::CommitId;
+use symtrail_vcs::{NodeKind, ObjectId, PublicHistory, Vcs};
 
 use crate::error::{Error, Result};
 use crate::paths::split_path;
@@ -27,14 +27,14 @@ pub(crate) use scope::HistoryScope;
 pub use search::{CommitSearch, SearchProgress};
 pub use versions::PastNode;
 
-use self::origin::Origin;
+pub(crate) use self::origin::Origin;
 use crate::error::missing;
 use symtrail_protocol::Location;
 
 pub struct History<'a> {
     view: &'a View,
     location: Location,
-    repository: Repository,
+    repository: Box<dyn Vcs>,
     pinned: Option<ObjectId>,
     scope: HistoryScope<'a>,
 }
@@ -49,10 +49,10 @@ impl View {
         while !visible.path.is_empty() && self.is_withheld(project, &visible.path)? {
             visible.path.truncate(visible.path.rfind_byte(b'/').unwrap_or(0));
         }
-        let Origin { repository, pinned } = self.origin(&visible)?.ok_or_else(|| {
-            Error::NotFound(format!("{project}/{} has no history: it is in no git repository", path.as_bstr()))
+        let Origin { repository, pinned, .. } = self.origin(&visible)?.ok_or_else(|| {
+            Error::NotFound(format!("{project}/{} has no history: it is in no repository", path.as_bstr()))
         })?;
-        let scope = HistoryScope::new(self, project, &repository)?;
+        let scope = HistoryScope::new(self, project, &*repository)?;
         if !scope.shows(scope.top(), true) {
             return Err(missing(project, path));
         }
@@ -77,7 +77,7 @@ impl History<'_> {
     /// In a submodule, a revision of the repository around it stands for the commit that it records.
     fn resolve(&self, revision: &str) -> Result<ObjectId> {
         match self.repository.resolve(revision, &self.public_history()?, &self.view.cancel) {
-            Err(unknown @ symtrail_git::Error::UnknownRevision { .. }) if !self.top().is_empty() => {
+            Err(unknown @ symtrail_vcs::Error::UnknownRevision { .. }) if !self.top().is_empty() => {
                 self.recorded_outside(revision).ok_or_else(|| unknown.into())
             }
             commit => Ok(commit?),

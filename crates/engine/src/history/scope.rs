@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use symtrail_git::Repository;
 use symtrail_platform::{join_relative, relative_bytes};
+use symtrail_vcs::Vcs;
 
 use crate::error::Result;
 use crate::paths::split_path;
@@ -35,7 +35,7 @@ enum FolderVerdict {
 }
 
 impl<'a> HistoryScope<'a> {
-    pub fn new(view: &'a View, project: &str, repository: &Repository) -> Result<HistoryScope<'a>> {
+    pub fn new(view: &'a View, project: &str, repository: &dyn Vcs) -> Result<HistoryScope<'a>> {
         let settings = view.settings.project(project)?;
         let (root, top) = (&settings.root, repository.work_tree().unwrap_or(&settings.root));
         Ok(HistoryScope {
@@ -72,7 +72,7 @@ impl<'a> HistoryScope<'a> {
 
     /// The repository's name for a path of the project, which lies in [`HistoryScope::top`]. For a hidden path it is a
     /// name that no commit has.
-    pub fn to_git(&self, path: &[u8]) -> Vec<u8> {
+    pub fn to_repository(&self, path: &[u8]) -> Vec<u8> {
         if !self.shows(path, true) && !self.shows(path, false) {
             return b".git/hidden".to_vec();
         }

@@ -6,8 +6,8 @@ use std::thread;
 use std::time::Instant;
 
 use bstr::ByteSlice;
-use symtrail_git::{GitCommit, LineChange, ObjectId, Tags, parse_line_log};
 use symtrail_protocol::{ChangedFile, CommitFilter, FoundCommit, HistoryGap, Location, LogEntry, PastPath};
+use symtrail_vcs::{Changeset, LineChange, ObjectId, Tags};
 
 use super::archive::{Archive, CommitChunk, reading_ahead};
 use super::log::{changed_file, plain};
@@ -56,7 +56,7 @@ impl History<'_> {
         let tags = self.repository.tags(&self.view.cancel)?;
         let source = self.view.settings.source_name(&self.location.project);
         let archive =
-            Archive { engine: &self.view.engine, source, repository: &self.repository, cancel: &self.view.cancel };
+            Archive { engine: &self.view.engine, source, repository: &*self.repository, cancel: &self.view.cancel };
         let mut searcher = Searcher { history: self, search, archive: &archive, tags, progress, sink };
         searcher.progress.gap = (!self.repository.shallow_commits()?.is_empty()).then_some(HistoryGap::ShallowClone);
         let flow = match &search.lines {
@@ -91,7 +91,7 @@ struct Searcher<'a, 's> {
 
 impl Searcher<'_, '_> {
     /// Counts the commit as dealt with, even if the sink then ends the search.
-    fn give(&mut self, commit: GitCommit, found: Changed, nodes: Vec<PastNode>) -> ControlFlow<()> {
+    fn give(&mut self, commit: Changeset, found: Changed, nodes: Vec<PastNode>) -> ControlFlow<()> {
         let Changed { path, files, lines } = found;
         let entry = LogEntry { tags: self.tags.of(&commit.id), commit: plain(commit), path, files: Vec::new() };
         let repository = Location::new(&self.history.location.project, self.history.top());
@@ -134,7 +134,7 @@ impl Searcher<'_, '_> {
         let (rows, gap) = self.history.log_rows(start, path, false, 0..i32::MAX as usize)?;
         self.progress.gap = gap;
         let names = rows.iter().filter_map(|(_, name)| name.as_deref()).chain([path]);
-        let mut names = Vec::from_iter(names.map(|name| self.history.scope.to_git(name)));
+        let mut names = Vec::from_iter(names.map(|name| self.history.scope.to_repository(name)));
         names.sort();
         names.dedup();
         let ids = id_lines(rows.iter().skip(self.search.skip).map(|(commit, _)| commit));
@@ -143,20 +143,20 @@ impl Searcher<'_, '_> {
 
     fn search_folder(&mut self, start: &ObjectId, path: &[u8]) -> Result<ControlFlow<()>> {
         let (filter, scope) = (self.search.filter, &self.history.scope);
-        let paths = [scope.to_git(path)];
+        let paths = [scope.to_repository(path)];
         let needs_changes = filter.written.asks_about_changes() || !paths[0].is_empty() || scope.may_hide_commits();
         let matcher = RunMatcher::new(self.archive, filter, needs_changes.then_some(&paths[..]))?;
-        self.search_runs(&matcher, self.archive.runs_from(&matcher.scan, start, self.search.skip)?)
+        self.search_runs(&matcher, self.archive.runs_from(&*matcher.scan, start, self.search.skip)?)
     }
 
     fn search_runs(
         &mut self,
         matcher: &RunMatcher,
-        runs: impl Iterator<Item = symtrail_git::Result<CommitChunk>>,
+        runs: impl Iterator<Item = symtrail_vcs::Result<CommitChunk>>,
     ) -> Result<ControlFlow<()>> {
         let (filter, needs_changes) = (self.search.filter, matcher.paths.is_some());
         let shallow = self.history.repository.shallow_commits()?;
-        let read = |run: symtrail_git::Result<CommitChunk>| run.and_then(|run| Ok((matcher.matches(&run)?, run)));
+        let read = |run: symtrail_vcs::Result<CommitChunk>| run.and_then(|run| Ok((matcher.matches(&run)?, run)));
         thread::scope(|threads| {
             for outcome in reading_ahead(threads, runs, &read) {
                 let (matches, run) = outcome?;
@@ -192,10 +192,10 @@ impl Searcher<'_, '_> {
             return Err(Error::NotFound("these lines have no history, since none of them is committed".to_owned()));
         };
         let count = if *filter.written == CommitFilter::default() { most.saturating_add(skip + 1) } else { usize::MAX };
-        let git_path = scope.to_git(path);
-        let question = format!("{:?}", ("lines", start, &git_path, &lines, count, repository.shallow_commits()?));
-        let ask = || repository.line_log(start, &git_path, &lines, count, self.archive.cancel);
-        let changes = parse_line_log(&self.archive.remembered(SEARCHES, question.as_bytes(), ask)?);
+        let full_path = scope.to_repository(path);
+        let question = format!("{:?}", ("lines", start, &full_path, &lines, count, repository.shallow_commits()?));
+        let ask = || repository.line_log(start, &full_path, &lines, count, self.archive.cancel);
+        let changes = self.archive.remembered_value(SEARCHES, question.as_bytes(), ask)?;
 
         // Like a file's log, it ends where the lines came into the project.
         let inside = changes.into_iter().map_while(|change| Some((scope.to_project(&change.path, false)?, change)));

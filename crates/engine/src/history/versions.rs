@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 use symtrail_diff::line_map;
-use symtrail_git::{FileState, GitEntry, NodeKind, ObjectId};
 use symtrail_protocol::{FolderEntry, FolderEntryKind, PastPath, PathContent};
+use symtrail_vcs::{FileState, NodeKind, ObjectId, TreeEntry};
 
 use super::scope::joined;
 use super::{History, commit_id};
@@ -14,13 +14,13 @@ use crate::error::{Error, Result};
 use crate::paths::split_path;
 use crate::source::{LoadedText, decode_blob};
 
-/// A file or folder at one commit, with git's object for it.
+/// A file or folder at one commit, with the repository's entry for it.
 #[derive(Clone, Debug)]
 pub struct PastNode {
     pub commit: ObjectId,
     /// Its path in the project at that time.
     pub path: Vec<u8>,
-    node: GitEntry,
+    node: TreeEntry,
     /// Known for a side of a change.
     pub(super) mode: Option<u32>,
 }
@@ -28,7 +28,7 @@ pub struct PastNode {
 impl PastNode {
     pub(super) fn of_file(commit: &ObjectId, path: Vec<u8>, state: FileState) -> PastNode {
         let kind = if state.is_submodule { NodeKind::Submodule } else { NodeKind::File };
-        let node = GitEntry { name: split_path(&path).1.to_vec(), kind, id: state.id, size: 0 };
+        let node = TreeEntry { name: split_path(&path).1.to_vec(), kind, id: state.id, size: 0 };
         PastNode { commit: commit.clone(), path, node, mode: Some(state.mode) }
     }
 
@@ -68,7 +68,8 @@ impl History<'_> {
         let PastNode { path, node, .. } = version;
         match node.kind {
             NodeKind::Folder => {
-                let children = self.repository.children(node, &self.view.cancel)?.into_iter();
+                let children =
+                    self.repository.children(node, &self.scope.to_repository(path), &self.view.cancel)?.into_iter();
                 let shown = children.filter(|child| self.scope.shows(&joined(path, &child.name), is_folder(child)));
                 Ok(sorted_folder(shown.map(|child| entry(&child)).collect()))
             }
@@ -76,7 +77,7 @@ impl History<'_> {
                 Err(Error::NotFound(format!("{} is a submodule that is not checked out", path.as_bstr())))
             }
             NodeKind::Link => {
-                let target = self.repository.blob(&node.id, &self.view.cancel)?.to_vec();
+                let target = self.bytes(version)?.to_vec();
                 Ok(PathContent::Other(FolderEntry { kind: FolderEntryKind::Link { target }, ..entry(node) }).into())
             }
             NodeKind::File => {
@@ -95,7 +96,7 @@ impl History<'_> {
         if version.is_folder() {
             return Err(Error::NotFound(format!("{} is a folder, and not a file", version.path.as_bstr())));
         }
-        Ok(self.repository.blob(&version.node.id, &self.view.cancel)?)
+        Ok(self.repository.blob(&version.node.id, &self.scope.to_repository(&version.path), &self.view.cancel)?)
     }
 
     /// `None` for a binary file.
@@ -124,34 +125,41 @@ impl History<'_> {
         }))
     }
 
-    pub(super) fn node(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<GitEntry>> {
-        let node = self.repository.node(commit, &self.scope.to_git(path), &self.view.cancel)?;
+    pub(super) fn node(&self, commit: &ObjectId, path: &[u8]) -> Result<Option<TreeEntry>> {
+        let node = self.repository.node(commit, &self.scope.to_repository(path), &self.view.cancel)?;
         Ok(node.filter(|node| self.scope.shows(path, is_folder(node))))
     }
 
-    /// Oldest first. git follows only files, so a folder goes where its first file went.
+    /// Oldest first. Only files can be followed, so a folder goes where its first file went.
     fn former_names(&self, earlier: &ObjectId) -> Result<Vec<Vec<u8>>> {
         let Some(start) = self.start()? else { return Ok(Vec::new()) };
         let Some(mut node) = self.node(&start, &self.location.path)? else { return Ok(Vec::new()) };
-        let mut inside = Vec::new();
+        let (top, mut inside) = (self.scope.to_repository(&self.location.path), Vec::new());
         while node.kind == NodeKind::Folder {
-            let Some(first) = self.repository.children(&node, &self.view.cancel)?.into_iter().next() else { break };
+            let Some(first) = self
+                .repository
+                .children(&node, [&top[..], &inside].concat().trim_start_with(|c| c == '/'), &self.view.cancel)?
+                .into_iter()
+                .next()
+            else {
+                break;
+            };
             inside = [&inside[..], b"/", &first.name].concat();
             node = first;
         }
-        let file = [self.scope.to_git(&self.location.path), inside.clone()].concat();
+        let file = [top, inside.clone()].concat();
         let names = self.repository.former_names(&start, &file, earlier, &self.view.cancel)?;
         let in_project = |name: &Vec<u8>| self.scope.to_project(name.strip_suffix(&inside[..])?, !inside.is_empty());
         Ok(names.iter().filter_map(in_project).collect())
     }
 }
 
-fn is_folder(node: &GitEntry) -> bool {
+fn is_folder(node: &TreeEntry) -> bool {
     matches!(node.kind, NodeKind::Folder | NodeKind::Submodule)
 }
 
 /// A commit keeps no times. Every file counts as text here, since none is read.
-fn entry(node: &GitEntry) -> FolderEntry {
+fn entry(node: &TreeEntry) -> FolderEntry {
     let kind = if is_folder(node) { FolderEntryKind::Folder } else { FolderEntryKind::Text };
     FolderEntry { name: node.name.clone(), kind, size: node.size, modified: 0, lines: None }
 }

@@ -3,10 +3,12 @@
 //! Two threads share the work. The follower answers hints from the watcher with small updates, and is the only
 //! one to publish views. The builder takes whatever is too slow for that: first indexes, big changes, repairs
 //! and compaction. So an edit shows within moments even while another project is being indexed. A third thread,
-//! in `compiler`, runs clang and imports SCIP once a project's text is in. `panics` keeps a bug in any of them from
+//! in `compiler`, runs clang and imports SCIP once a project's text is in, and a fourth is the `fetcher` of mirrors.
+//! `panics` keeps a bug in any of them from
 //! passing for a quiet tree.
 
 mod compiler;
+mod fetcher;
 mod follower;
 mod panics;
 mod scan_now;
@@ -68,6 +70,8 @@ impl LiveEvent {
 pub struct Selection {
     /// Sources and not projects, since a source can gain revisions. `None` is whatever the index has at any time.
     pub sources: Option<Vec<String>>,
+    /// Beside `sources`, these remotes with whatever repositories they have.
+    pub remotes: Vec<String>,
     /// Whether anyone but the server's owner may get in. If so, projects that a query added by itself are left out.
     pub is_shared: bool,
 }
@@ -137,6 +141,7 @@ impl Live {
         selection: Selection,
         report: impl Fn(Report) + Clone + Send + 'static,
     ) -> Result<Live> {
+        let report_of_fetcher = report.clone();
         let report = move |event: LiveEvent, view: &View| event.reports(view).into_iter().for_each(&report);
         let view = View::new(engine, Default::default(), Default::default());
         let canceller = Canceller::default();
@@ -178,6 +183,11 @@ impl Live {
         thread::spawn(move || {
             let guard = compiler_guard;
             compiler::run(&guard.0, report)
+        });
+        let (engine, fetcher_guard, cancel) = (engine.clone(), StopGuard(shared.clone()), canceller.token());
+        thread::spawn(move || {
+            let guard = fetcher_guard;
+            fetcher::run(&engine, &guard.0, &cancel, report_of_fetcher)
         });
         Ok(Live { shared, follower: to_follower, canceller })
     }

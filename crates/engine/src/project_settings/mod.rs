@@ -20,6 +20,13 @@ pub struct ProjectSettings {
     pub pin: Option<Pin>,
 }
 
+impl ProjectSettings {
+    /// Whether it is a mirror that has not been fetched yet.
+    pub fn awaits_fetch(&self) -> bool {
+        self.pin.as_ref().is_some_and(|pin| pin.commit.is_empty() && pin.scan_error.is_none())
+    }
+}
+
 /// What makes a project a revision.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pin {

@@ -27,7 +27,7 @@ impl Settings {
     fn adopt(&mut self, tree: &Path) -> Result<String> {
         let was_given = self.sources().any(|(name, root)| root == tree && !self.adopted.contains(name));
         let had_checkout = self.projects.values().any(|project| project.root == tree && project.pin.is_none());
-        let name = self.add(&Source::unnamed(tree.to_owned()), &Options::default())?;
+        let name = self.add_folder(&Source::unnamed(tree.to_owned()), &Options::default())?;
         // Of a source that was given with `--rev`, only the checkout is new. Its revisions have names of their own.
         if !(was_given && had_checkout) {
             self.adopted.insert(name.clone());

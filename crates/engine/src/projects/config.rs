@@ -8,9 +8,12 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use symtrail_lang::{MacroRow, WriterRow};
 use symtrail_protocol::{AccessTable, Options, Strings, TEAM_MARK, check_user_name};
+use symtrail_remote::GitUrl;
 use toml::de::DeTable;
 
 use super::config_text::{config_text, explain, refuse_invisible};
+use super::remotes::RemoteConfig;
+use super::{Remote, Settings};
 use crate::error::{Error, Result};
 use crate::project_settings::FileRules;
 
@@ -32,6 +35,11 @@ pub struct Config {
     groups: Option<BTreeMap<String, Strings>>,
     #[serde(alias = "default-projects")]
     default_projects: Option<Strings>,
+    #[serde(alias = "default-readers")]
+    default_readers: Option<Strings>,
+    pub(super) remotes: Vec<RemoteConfig>,
+    #[serde(alias = "subversion-hosts")]
+    subversion_hosts: Option<Strings>,
 
     /// The address to serve on.
     pub listen: Option<String>,
@@ -82,6 +90,20 @@ pub(super) struct ProjectConfig {
     arch: Option<String>,
 }
 
+impl ProjectConfig {
+    fn options(&self) -> Options {
+        Options {
+            generated: self.generated.clone(),
+            compile_commands: self.compile_commands.clone(),
+            units: self.units.clone().map(|globs| globs.0),
+            scip: self.scip.clone(),
+            writers: self.writers.clone(),
+            arch: self.arch.clone(),
+            ..options([&self.exclude, &self.include, &self.encoding, &self.rev], &self.types, &self.macros)
+        }
+    }
+}
+
 impl Config {
     /// Reads and checks the file.
     pub fn load(path: &Path) -> Result<Config> {
@@ -105,8 +127,10 @@ impl Config {
             return Err(fault(&"a `path` or `source_root` is empty; write \".\" for the folder of this file"));
         }
         config.folder = folder.to_owned();
-        if let Some((name, _)) =
-            config.projects.iter().find(|(_, it)| it.path.is_none() && config.source_root.0.is_empty())
+        if let Some((name, _)) = config
+            .projects
+            .iter()
+            .find(|(_, it)| it.path.is_none() && config.source_root.0.is_empty() && config.remotes.is_empty())
         {
             return Err(fault(&format!("[projects.{name}] needs a `path`, since the file has no `source_root`")));
         }
@@ -121,8 +145,13 @@ impl Config {
             .iter()
             .try_for_each(AccessTable::check)
             .map_err(|cause| fault(&format!("in [access]: {cause}")))?;
-        for (name, readers) in config.readers() {
-            let checked = readers.into_iter().flatten().try_for_each(|reader| config.check_reader(reader));
+        config.remotes(&Options::default()).map_err(|error| fault(&error))?;
+        let of_tables = config.projects.iter().map(|(name, project)| (name.clone(), &project.readers));
+        let of_remotes = config.remotes.iter().map(|remote| (remote.name(), &remote.readers));
+        for (name, readers) in
+            of_tables.chain(of_remotes).chain([("every project".to_owned(), &config.default_readers)])
+        {
+            let checked = readers.iter().flat_map(|it| &it.0).try_for_each(|reader| config.check_reader(reader));
             checked.map_err(|cause| fault(&format!("in the readers of {name}: {cause}")))?;
         }
         Ok(config)
@@ -139,12 +168,12 @@ impl Config {
 
     /// Each project's name, and its readers if it has any.
     pub(crate) fn readers(&self) -> impl Iterator<Item = (&String, Option<&Vec<String>>)> {
-        self.projects.iter().map(|(name, project)| (name, project.readers.as_ref().map(|readers| &readers.0)))
+        self.own_tables().map(|(name, project)| (name, project.readers.as_ref().map(|readers| &readers.0)))
     }
 
     /// Each project's name, and the closed projects that it opens.
     pub(crate) fn opens(&self) -> impl Iterator<Item = (String, Vec<String>)> {
-        self.projects.iter().map(|(name, project)| (name.clone(), project.opens.0.clone()))
+        self.own_tables().map(|(name, project)| (name.clone(), project.opens.0.clone()))
     }
 
     /// The options for every project.
@@ -155,25 +184,54 @@ impl Config {
 
     /// Each project's name, folder and own options.
     pub(crate) fn projects(&self) -> impl Iterator<Item = (&str, PathBuf, Options)> {
-        self.projects.iter().map(|(name, project)| {
-            let own = options(
-                [&project.exclude, &project.include, &project.encoding, &project.rev],
-                &project.types,
-                &project.macros,
-            );
-            let own = Options {
-                generated: project.generated.clone(),
-                compile_commands: project.compile_commands.clone(),
-                units: project.units.clone().map(|globs| globs.0),
-                scip: project.scip.clone(),
-                writers: project.writers.clone(),
-                arch: project.arch.clone(),
-                ..own
-            };
-            let roots: Vec<PathBuf> = self.source_roots().collect();
-            let folder = folder_of_table(&self.folder, name, project.path.as_deref(), &roots);
-            (name.as_str(), folder.unwrap_or_default(), own)
-        })
+        self.own_tables().map(|(name, project)| (name.as_str(), self.folder_of(name, project), project.options()))
+    }
+
+    fn folder_of(&self, name: &str, project: &ProjectConfig) -> PathBuf {
+        let roots: Vec<PathBuf> = self.source_roots().collect();
+        let url = project.path.as_ref().filter(|path| GitUrl::parse(path).is_some()).map(PathBuf::from);
+        url.or_else(|| folder_of_table(&self.folder, name, project.path.as_deref(), &roots)).unwrap_or_default()
+    }
+
+    /// A table with no folder of its own is for a repository of a remote.
+    fn is_for_remote(&self, name: &str, project: &ProjectConfig) -> bool {
+        !self.remotes.is_empty() && project.path.is_none() && !self.folder_of(name, project).is_dir()
+    }
+
+    fn own_tables(&self) -> impl Iterator<Item = (&String, &ProjectConfig)> {
+        self.projects.iter().filter(|(name, project)| !self.is_for_remote(name, project))
+    }
+
+    pub(crate) fn remote_names(&self) -> Vec<String> {
+        self.remotes.iter().map(RemoteConfig::name).collect()
+    }
+
+    /// Each remote after its name. `given` are the options of the command line.
+    pub(crate) fn remotes(&self, given: &Options) -> Result<BTreeMap<String, Remote>> {
+        let tables = self.projects.iter().filter(|(name, project)| self.is_for_remote(name, project));
+        let tables = BTreeMap::from_iter(
+            tables.map(|(name, it)| (name.clone(), (it.options(), it.readers.clone().map(|it| it.0)))),
+        );
+        let (options, mut remotes) =
+            (Options::cleared().extended_by(&self.options()).extended_by(given), BTreeMap::new());
+        for (number, written) in (1..).zip(&self.remotes) {
+            let fault = |cause: &str| Error::Invalid(format!("in [[remotes]] number {number}: {cause}"));
+            let remote = written.checked(&options, &self.folder).map_err(|cause| fault(&cause))?;
+            if remotes.insert(written.name(), remote.with_tables(tables.clone())).is_some() {
+                return Err(fault("an earlier one has the same owner"));
+            }
+        }
+        Ok(remotes)
+    }
+
+    /// A file with `[access]` is the server's own, so what it leaves out is unset. Any other may be for `index` alone.
+    pub(crate) fn apply_defaults(&self, settings: &mut Settings) {
+        if self.default_readers.is_some() || self.access.is_some() {
+            settings.default_readers = self.default_readers.clone().map(|it| it.0);
+        }
+        if self.subversion_hosts.is_some() || self.access.is_some() {
+            settings.subversion_hosts = self.subversion_hosts.clone().unwrap_or_default().0;
+        }
     }
 
     pub(crate) fn source_roots(&self) -> impl Iterator<Item = PathBuf> {

@@ -15,6 +15,7 @@ use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::config::{ProjectConfig, folder_of_table, resolve};
 use super::config_text::config_text;
+use super::remotes::RemoteConfig;
 use super::{ClosedFolder, Config};
 
 /// The parts of a config file that say who gets in and what they may read.
@@ -37,6 +38,10 @@ pub struct ProjectGrants {
     /// The tables and source roots that the old file had and this one lacks.
     dropped_tables: BTreeSet<String>,
     dropped_roots: Vec<PathBuf>,
+    /// Who may read the sources that nothing else gives readers.
+    default_readers: Option<Vec<String>>,
+    /// The remotes that could be read, each with its readers. The members of any other are not served.
+    remotes: BTreeMap<String, Option<Vec<String>>>,
     /// The file has a `readers` that belongs to no project, so any project may have been meant.
     has_stray_readers: bool,
 }
@@ -53,6 +58,15 @@ impl ProjectGrants {
     pub(crate) fn closed_folders(&self) -> impl Iterator<Item = ClosedFolder> {
         let closed = self.tables.iter().filter(|(_, table)| table.readers.is_some());
         closed.filter_map(|(name, table)| Some(ClosedFolder::new(name, table.folder.clone()?)))
+    }
+
+    /// Who may read a source that has no `readers` in a table. `None` is anyone.
+    pub(crate) fn readers_without_table(&self, source: &str, remote: Option<&String>) -> Option<&[String]> {
+        match remote.map(|name| self.remotes.get(name)) {
+            Some(None) => Some(&[]),
+            _ if self.tables.get(source).is_some_and(|table| table.readers.is_some()) => None,
+            of_remote => of_remote.flatten().and_then(Option::as_deref).or(self.default_readers.as_deref()),
+        }
     }
 
     /// Whether the source must not be served to anyone.
@@ -95,7 +109,7 @@ fn without_bad_lines(text: &str) -> (String, Vec<Range<usize>>) {
         let Some(line) = lines.filter(|line| !bad_lines.contains(line)).min_by_key(|line| line.start) else {
             return (mended, bad_lines);
         };
-        if !["[", "readers"].iter().any(|start| text[line.clone()].trim_start().starts_with(start)) {
+        if !["[", "readers", "default"].iter().any(|start| text[line.clone()].trim_start().starts_with(start)) {
             mended.replace_range(line.clone(), &" ".repeat(line.len()));
         }
         bad_lines.push(line);
@@ -122,6 +136,7 @@ impl Salvage<'_> {
             proxy_accounts: entry(access, "proxy_accounts").map(|listed| Strings(self.strings(Some(listed)))),
             tokens: lists("tokens"),
             teams: lists("teams"),
+            teams_header: self.strings(entry(access, "teams_header")).pop(),
             anonymous: self.is_true(entry(access, "anonymous")),
         }
     }
@@ -152,7 +167,20 @@ impl Salvage<'_> {
         };
         let dropped = old.projects().filter(|(name, folder, _)| !is_kept(name, folder));
         let old_roots = old.source_roots().filter_map(|root| resolved(&root));
+        let written = entry(top, "remotes").and_then(|it| it.get_ref().as_array()).into_iter().flatten();
+        let remotes = written.filter_map(|value| {
+            let remote = RemoteConfig::deserialize(ValueDeserializer::from(value.clone())).ok()?;
+            Some((
+                remote.name(),
+                remote.readers.map(|_| self.strings(table(Some(value)).and_then(|it| entry(it, "readers")))),
+            ))
+        });
+        let is_default = |key: &str| key.starts_with("default") && !key.ends_with("projects");
+        let mut defaults = top.iter().filter(|(key, _)| is_default(key.get_ref()));
         ProjectGrants {
+            remotes: remotes.collect(),
+            // A key that is nearly right counts too.
+            default_readers: defaults.next().map(|(_, value)| self.strings(Some(value))),
             dropped_tables: dropped.map(|(name, ..)| name.to_owned()).collect(),
             dropped_roots: old_roots.filter(|root| !roots.contains(root)).collect(),
             has_stray_readers: self.readers_written(top) > placed.len(),
@@ -196,7 +224,7 @@ impl Salvage<'_> {
 fn count_readers(within: &DeTable) -> usize {
     let count = |(key, value): (&Spanned<toml::de::DeString>, Value)| match (&**key.get_ref(), table(Some(value))) {
         ("teams" | "tokens" | "groups", Some(_)) => 0,
-        (_, Some(inner)) => count_readers(inner),
+        (_, Some(inner)) => count_readers(inner) + usize::from(entry(inner, "default_readers").is_some()),
         (key, None) => usize::from(key == "readers"),
     };
     within.iter().map(count).sum()

@@ -7,14 +7,16 @@ use bstr::ByteSlice;
 use symtrail_platform::{os_bytes, path_from_bytes};
 use symtrail_protocol::{Options, UpdateIndex, Warning};
 use symtrail_query::Globs;
+use symtrail_remote::GitUrl;
 
 use crate::engine::{Engine, HISTORY_CACHES};
 use crate::error::{Error, Result};
+use crate::fetch::remove_mirror;
 use crate::paths::expand_home;
 use crate::project_settings::{FileRules, anchored, check_compiler_input};
 use crate::projects::{Config, Settings};
 
-/// A folder to index.
+/// A folder to index, or a URL.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Source {
     /// The project's name, if it is not the folder's.
@@ -29,7 +31,12 @@ impl Source {
         Source { name: None, folder }
     }
 
-    /// `DIR` or `NAME=DIR`. A folder that exists is a `DIR` even if it has `=` in its name.
+    /// `None` for a folder.
+    pub(super) fn url(&self) -> Result<Option<GitUrl>> {
+        self.folder.to_str().and_then(GitUrl::parse).transpose().map_err(Error::Invalid)
+    }
+
+    /// `DIR` or `NAME=DIR`, where a URL may stand for the `DIR`. A folder that exists is a `DIR` even if it has `=` in its name.
     pub fn parse(written: &OsStr) -> Source {
         match os_bytes(written).split_once_str("=") {
             Some((name, folder)) if !Path::new(written).is_dir() && name.find_byteset(b"/\\").is_none() => {
@@ -56,7 +63,8 @@ pub struct Registration {
 impl Registration {
     /// If not, it is about every project in the index.
     pub fn names_sources(&self) -> bool {
-        let in_config = self.config.projects().count() + self.config.source_roots().count();
+        let in_config =
+            self.config.projects().count() + self.config.source_roots().count() + self.config.remote_names().len();
         self.sources.len() + self.source_roots.len() + in_config > 0
     }
 
@@ -69,10 +77,15 @@ impl Registration {
         }
     }
 
+    /// The remotes that it is about.
+    pub fn remotes(&self, settings: &Settings) -> Vec<String> {
+        if self.names_sources() { self.config.remote_names() } else { settings.remotes.keys().cloned().collect() }
+    }
+
     /// Returns the names of the sources. `index` is the index's own folder, which never becomes a project by itself.
     fn apply(&self, settings: &mut Settings, index: &Path) -> Result<Vec<String>> {
         let before = settings.clone();
-        let sources = self.add_sources(settings, index)?;
+        let mut sources = self.add_sources(settings, index)?;
         settings.refuse_unknown_revisions(&self.config.options().extended_by(&self.options), &sources, &before)?;
         for (name, _, own) in self.config.projects() {
             settings.refuse_unknown_revisions(&own, &[name.to_owned()], &before)?;
@@ -83,6 +96,12 @@ impl Registration {
                 None => settings.readers.remove(name),
             };
         }
+        self.config.apply_defaults(settings);
+        let remotes = self.remotes(settings);
+        let given = self.config.remotes(&self.options)?.into_iter();
+        let known = settings.remotes.clone().into_iter().filter(|(name, _)| !self.config.remote_names().contains(name));
+        known.chain(given).for_each(|(name, remote)| settings.set_remote(&name, remote));
+        sources.extend(settings.members_of(&remotes));
         settings.closed_folders.retain(|folder| settings.readers.contains_key(&folder.owner));
         if self.config.source_roots().next().is_some() {
             settings.tables.retain(|name, _| !sources.contains(name));
@@ -122,14 +141,14 @@ impl Registration {
         let mut names = Vec::new();
         self.sources.iter().try_for_each(|source| settings.refuse_taken_name(source))?;
         for source in &self.sources {
-            names.push(settings.add(source, &common)?);
+            names.push(settings.add(source, &common, index)?);
         }
         let roots = self.source_roots.iter().map(|root| (root.clone(), &common));
         let mut in_config = Vec::new();
         for (name, folder, own) in config.projects() {
             let source = Source { name: Some(name.to_owned()), folder };
             let rev = config.options().extended_by(&own).extended_by(&given).rev;
-            settings.add(&source, &Options { rev, ..Options::default() })?;
+            settings.add(&source, &Options { rev, ..Options::default() }, index)?;
             in_config.push((
                 source,
                 Options::cleared()
@@ -143,7 +162,7 @@ impl Registration {
         }
         // Last, so that a project's own table wins over the source root that it lies in.
         for (source, options) in in_config {
-            names.push(settings.add(&source, &options)?);
+            names.push(settings.add(&source, &options, index)?);
         }
         Ok(names)
     }
@@ -163,6 +182,7 @@ impl Engine {
         let settings = self.settings()?;
         if !registration.names_sources()
             && settings.project_names().is_empty()
+            && settings.remotes.is_empty()
             && let Some(tree) = settings.unindexed_work_tree(".".as_ref())
         {
             notify(Warning::WorkTreeChosen(tree.display().to_string()));
@@ -171,7 +191,7 @@ impl Engine {
         Ok(registration)
     }
 
-    /// Remembers the sources and options, and returns the projects that they name. It reads no files.
+    /// Remembers the sources and options, and returns the sources that they name. It reads no files.
     pub fn register(&self, registration: &Registration) -> Result<Vec<String>> {
         check_compiler_input(&anchored(&registration.options, Path::new(""))?)?;
         let sources = self.change_settings(|settings, index| registration.apply(settings, index))?;
@@ -180,7 +200,8 @@ impl Engine {
             settings.trace_closed_folders([]);
             Ok(())
         })?;
-        Ok(self.current_settings()?.projects_of(&sources))
+        self.current_settings()?;
+        Ok(sources)
     }
 
     /// Makes a project of each new folder in these source roots. Returns every source that lies directly in them.
@@ -196,7 +217,7 @@ impl Engine {
 
     /// Tries the change on a copy first, so that a mistake creates nothing and no change needs no write access.
     fn change_settings<T>(&self, change: impl Fn(&mut Settings, &Path) -> Result<T>) -> Result<T> {
-        let index = || dunce::canonicalize(self.folder()).unwrap_or_default();
+        let index = || self.real_folder();
         let stored = self.settings()?;
         let mut settings = stored.clone();
         let outcome = change(&mut settings, &index())?;
@@ -217,6 +238,10 @@ impl Engine {
     /// Drops projects from the settings. Their files stay in the index until its next commit.
     pub(crate) fn unregister(&self, names: &[String]) -> Result<()> {
         let known = self.settings()?;
+        let (remotes, mut names): (Vec<_>, Vec<_>) =
+            names.iter().cloned().partition(|name| known.remotes.contains_key(name));
+        names.extend(known.members_of(&remotes));
+        let names = &names;
         let mut of_projects = names.iter().filter(|name| !known.revision_sources.contains_key(*name));
         of_projects.try_for_each(|name| known.project(name).map(drop))?;
         self.store.edit_settings(|settings: &mut Settings| {
@@ -231,6 +256,7 @@ impl Engine {
                 .closed_folders
                 .retain(|it| it.path.exists() || names.contains(&it.owner) || !roots.contains(&&*it.path));
             names.iter().for_each(|name| settings.remove(name));
+            remotes.iter().for_each(|name| _ = (settings.remotes.remove(name), settings.listings.remove(name)));
             for name in names {
                 if !may_return(name) && !settings.has_copies_of(name) {
                     settings.readers.remove(name);
@@ -241,11 +267,12 @@ impl Engine {
             Ok::<_, Error>(())
         })?;
         names.iter().chain(&known.projects_of(names)).for_each(|name| self.clear_caches(name));
+        known.mirrors().filter(|(name, ..)| names.contains(name)).for_each(|(_, folder, _)| remove_mirror(folder));
         Ok(())
     }
 
     /// Deletes what is kept for a project apart from its tables.
-    pub(super) fn clear_caches(&self, name: &str) {
+    pub(crate) fn clear_caches(&self, name: &str) {
         self.cache(name).clear();
         HISTORY_CACHES.iter().for_each(|which| self.history_cache(name, which).clear());
         self.store.clear_unit_results(&crate::engine::project_key(name));

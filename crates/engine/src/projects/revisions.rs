@@ -1,25 +1,29 @@
 //! The projects that `--rev` makes. Each is pinned to a commit in the settings, and the pins follow the repository.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use gix_ignore::glob::{wildmatch, wildmatch::Mode};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use symtrail_cancel::Cancel;
-use symtrail_git::{ObjectId, Repository};
+use symtrail_git::Repository;
 use symtrail_protocol::Options;
 
 use super::sources::is_barred_from_names;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::project_settings::{Pin, ProjectSettings, stored_path};
-use crate::projects::Settings;
+use crate::projects::{Mirror, Settings};
 
 /// Among revisions, this stands for the folder as it is. No branch or tag can have that name.
 pub const CHECKOUT: &str = ".";
 
 /// Takes the place of a `/` in a project's name. No branch or tag can hold it, so two never get the same name.
-const IN_PLACE_OF_SLASH: &str = "~";
+pub(super) const IN_PLACE_OF_SLASH: &str = "~";
+
+/// In a mirror, this revision is always indexed, and has the name of its source.
+const DEFAULT_BRANCH: &str = "HEAD";
 
 /// A source whose revisions are projects.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,12 +38,14 @@ pub struct RevisionSource {
     lapsed: BTreeSet<String>,
     /// Of the repository's refs, when the pins were last set.
     tips_stamp: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mirror: Option<Mirror>,
 }
 
 /// What a source's revisions stand for now.
 struct Tips {
     stamp: Option<u64>,
-    commits: Vec<(String, ObjectId)>,
+    commits: Vec<(String, String)>,
 }
 
 /// The repository that holds a source, and the source's path in it.
@@ -55,7 +61,8 @@ fn find(root: &Path, written: &[&str]) -> Result<Tips> {
     let all = if globs.is_empty() { Vec::new() } else { repository.tip_names(cancel)? };
     names.extend(all.iter().map(String::as_str).filter(|name| globs.iter().any(|glob| fits(name, glob))));
     let names = BTreeSet::from_iter(names).into_iter().map(str::to_owned).collect();
-    Ok(Tips { stamp, commits: repository.resolve_all(names, cancel)? })
+    let commits = repository.resolve_all(names, cancel)?.into_iter().map(|(name, id)| (name, id.to_string()));
+    Ok(Tips { stamp, commits: commits.collect() })
 }
 
 fn fits(name: &str, glob: &str) -> bool {
@@ -63,7 +70,29 @@ fn fits(name: &str, glob: &str) -> bool {
 }
 
 impl RevisionSource {
+    pub(super) fn of_mirror(root: PathBuf, mirror: Mirror) -> RevisionSource {
+        let (removed, lapsed) = Default::default();
+        RevisionSource { root, options: Options::default(), removed, lapsed, tips_stamp: None, mirror: Some(mirror) }
+    }
+
+    fn find_tips(&self) -> Result<Tips> {
+        let Some(mirror) = &self.mirror else { return find(&self.root, &self.options.revisions()) };
+        // Until its first fetch it is a project with no commit, so that answers say what they lack.
+        let commits = match mirror.fetched {
+            None => vec![(DEFAULT_BRANCH.to_owned(), String::new())],
+            Some(_) if !self.root.exists() => {
+                return Err(Error::Unavailable("its mirror is gone; run `symtrail index`".to_owned()));
+            }
+            Some(_) => find(&self.root, &[vec![DEFAULT_BRANCH], self.options.revisions()].concat())?.commits,
+        };
+        Ok(Tips { stamp: Some(0), commits })
+    }
+
     fn may_have_moved(&self) -> bool {
+        // Only a fetch moves the refs of a mirror, and that clears the stamp.
+        if self.mirror.is_some() {
+            return self.tips_stamp.is_none();
+        }
         let stamp_now = || repository_of(&self.root).ok()?.0.tips_stamp(&self.options.revisions());
         self.tips_stamp.is_none() || stamp_now() != self.tips_stamp
     }
@@ -114,13 +143,36 @@ impl Settings {
     /// Sets the pins anew. Returns each source that could not be asked, with the reason; its pins stay.
     fn follow_revisions(&mut self) -> Vec<(String, String)> {
         let mut scan_errors = Vec::new();
-        for (name, source) in self.revision_sources.clone().into_iter().filter(|(_, source)| source.may_have_moved()) {
-            match find(&source.root, &source.options.revisions()) {
+        let moved = self.revision_sources.iter().filter(|(_, source)| source.may_have_moved());
+        let moved = Vec::from_iter(moved.map(|(name, source)| (name.clone(), source.clone())));
+        // The pool of threads is not started for the usual command, in which nothing has moved.
+        let tips: Vec<_> = match &moved[..] {
+            [] | [_] => moved.iter().map(|(_, source)| source.find_tips()).collect(),
+            _ => moved.par_iter().map(|(_, source)| source.find_tips()).collect(),
+        };
+        for ((name, source), tips) in moved.into_iter().zip(tips) {
+            match tips {
                 Ok(tips) => self.pin(&name, source, tips),
                 Err(error) => scan_errors.push((name, format!("cannot read {}: {error}", source.root.display()))),
             }
         }
-        scan_errors
+        let failures = self.mirrors().filter_map(|(name, _, it)| {
+            Some((name.clone(), format!("cannot fetch {}: {}", it.url, it.error.as_ref()?)))
+        });
+        failures.chain(scan_errors).collect()
+    }
+
+    /// Stores the mirrors as their fetches left them, each by its folder. Returns the sources that have changed.
+    pub(crate) fn note_fetches(&mut self, fetched: &HashMap<PathBuf, Mirror>) -> Vec<String> {
+        let sources = self.revision_sources.iter_mut().filter_map(|(name, source)| {
+            let (new, old) = (fetched.get(&source.root)?, source.mirror.as_mut()?);
+            source
+                .tips_stamp
+                .take_if(|_| new.refs != old.refs || new.refs.as_deref() == Some("") && new.compared != old.compared);
+            *old = Mirror { url: old.url.clone(), member: old.member.take(), ..new.clone() };
+            source.tips_stamp.is_none().then(|| name.clone())
+        });
+        sources.collect()
     }
 
     fn pin(&mut self, name: &str, source: RevisionSource, tips: Tips) {
@@ -132,9 +184,13 @@ impl Settings {
         let lapsed = source.options.revisions().into_iter().filter(has_lapsed).map(str::to_owned).collect();
         self.unpin(name);
         for (revision, commit) in tips.commits.into_iter().filter(|(revision, _)| !source.removed.contains(revision)) {
-            let project =
-                self.free_name(&format!("{name}@{}", revision.replace(is_barred_from_names, IN_PLACE_OF_SLASH)));
-            let pin = Pin { source: name.to_owned(), revision, commit: commit.to_string(), scan_error: None };
+            let project = match source.mirror.is_some() && revision == DEFAULT_BRANCH {
+                true => name.to_owned(),
+                false => {
+                    self.free_name(&format!("{name}@{}", revision.replace(is_barred_from_names, IN_PLACE_OF_SLASH)))
+                }
+            };
+            let pin = Pin { source: name.to_owned(), revision, commit, scan_error: None };
             let (root, options) = (source.root.clone(), source.options.for_a_revision());
             self.projects.insert(project, ProjectSettings { root, options, pin: Some(pin) });
         }
@@ -148,14 +204,21 @@ impl Settings {
     /// Remembers which revisions a source has and how they are read. Naming them `anew` brings removed ones back.
     pub(super) fn set_revisions(&mut self, name: &str, root: &Path, options: &Options, anew: bool) {
         let old = self.revision_sources.remove(name);
-        if options.revisions().iter().all(|revision| *revision == CHECKOUT) {
+        let mirror = old.as_ref().and_then(|old| old.mirror.clone());
+        if mirror.is_none() && options.revisions().iter().all(|revision| *revision == CHECKOUT) {
             return self.unpin(name);
         }
         let removed = old.as_ref().filter(|_| !anew).map(|old| old.removed.clone()).unwrap_or_default();
         let lapsed = old.as_ref().map(|old| old.lapsed.clone()).unwrap_or_default();
         let unchanged = old.filter(|old| old.options == *options && old.removed == removed);
-        let new =
-            || RevisionSource { root: root.to_owned(), options: options.clone(), removed, lapsed, tips_stamp: None };
+        let new = || RevisionSource {
+            root: root.to_owned(),
+            options: options.clone(),
+            removed,
+            lapsed,
+            tips_stamp: None,
+            mirror,
+        };
         self.revision_sources.insert(name.to_owned(), unchanged.unwrap_or_else(new));
     }
 
@@ -190,8 +253,10 @@ impl Settings {
                 fault = Some(format!("cannot index {revision} of {}: {cause}", root.display()));
                 found.is_ok_and(|tips| !tips.commits.is_empty())
             };
-            let is_known = sources.iter().map(String::as_str).any(was_known)
-                || sources.iter().filter_map(|name| self.source(name)).any(is_found);
+            // A mirror may not have been fetched yet.
+            let is_known =
+                sources.iter().map(String::as_str).any(|name| was_known(name) || self.mirror_of(name).is_some())
+                    || sources.iter().filter_map(|name| self.source(name)).any(is_found);
             fault.filter(|_| !is_known).map_or(Ok(()), |fault| Err(Error::Invalid(fault)))?;
         }
         Ok(())
@@ -202,12 +267,8 @@ impl Settings {
         self.projects.get(project).and_then(|project| project.pin.as_ref()).map_or(project, |pin| &pin.source)
     }
 
-    /// The names under which these projects' folders were given.
-    pub fn sources_of(&self, projects: &[String]) -> Vec<String> {
-        projects.iter().map(|name| self.source_name(name).to_owned()).collect()
-    }
-
-    pub(crate) fn projects_of(&self, sources: &[impl AsRef<str>]) -> Vec<String> {
+    /// The projects of these sources, in name order.
+    pub fn projects_of(&self, sources: &[impl AsRef<str>]) -> Vec<String> {
         let sources: BTreeSet<&str> = sources.iter().map(AsRef::as_ref).collect();
         self.projects.keys().filter(|name| sources.contains(self.source_name(name))).cloned().collect()
     }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use symtrail_protocol::Options;
 
-use super::ClosedFolder;
 use super::revisions::RevisionSource;
+use super::{ClosedFolder, Listing, Remote};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::project_settings::{ProjectSettings, stored_path};
@@ -41,6 +41,17 @@ pub struct Settings {
     /// Those of them that were an editor's folder, and no work tree.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) adopted_folders: BTreeSet<String>,
+    /// Who may read the sources that have no `readers`. `None` is whoever the server lets in.
+    #[serde(default)]
+    pub(crate) default_readers: Option<Vec<String>>,
+    /// The owners whose repositories are mirrored, and how each was last listed.
+    #[serde(default)]
+    pub(crate) remotes: BTreeMap<String, Remote>,
+    #[serde(default)]
+    pub(crate) listings: BTreeMap<String, Listing>,
+    /// The servers that Subversion may ask.
+    #[serde(default)]
+    pub(crate) subversion_hosts: Vec<String>,
 }
 
 /// A folder whose subfolders become projects.
@@ -87,11 +98,20 @@ impl Settings {
     /// The folder and options of a project, or of a source that has only revisions.
     pub(super) fn source(&self, name: &str) -> Option<(&Path, &Options)> {
         let of_revisions = || self.revision_sources.get(name).map(|source| (&*source.root, &source.options));
-        self.projects.get(name).map(|project| (&*project.root, &project.options)).or_else(of_revisions)
+        // A mirror's default branch has the name of its source.
+        let project =
+            self.projects.get(name).filter(|project| project.pin.as_ref().is_none_or(|pin| pin.source != name));
+        project.map(|project| (&*project.root, &project.options)).or_else(of_revisions)
     }
 }
 
 impl Settings {
+    /// In words, why those of `remotes` that could not be listed were not.
+    pub(crate) fn listing_problems(&self, remotes: &[String]) -> Vec<String> {
+        let problem = |name| Some(format!("cannot list {name}: {}", self.listings.get(name)?.error.as_ref()?));
+        remotes.iter().filter_map(problem).collect()
+    }
+
     /// The same settings with only these projects.
     pub fn restricted_to(&self, projects: &[String]) -> Settings {
         let kept = projects.iter().filter_map(|name| Some((name.clone(), self.projects.get(name)?.clone())));

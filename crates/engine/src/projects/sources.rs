@@ -16,7 +16,14 @@ use crate::projects::Settings;
 use crate::source::{holds_no_files, is_version_control_name};
 
 impl Settings {
-    pub(crate) fn add(&mut self, source: &Source, options: &Options) -> Result<String> {
+    pub(crate) fn add(&mut self, source: &Source, options: &Options, index: &Path) -> Result<String> {
+        if let Some(url) = source.url()? {
+            return self.add_url(source.name.as_deref(), &url, options, index);
+        }
+        self.add_folder(source, options)
+    }
+
+    pub(super) fn add_folder(&mut self, source: &Source, options: &Options) -> Result<String> {
         let root = existing_folder(&source.folder).or_else(|error| self.root_while_missing(source).ok_or(error))?;
         let name = match &source.name {
             Some(name) => self.given_name(name, &root)?,
@@ -43,6 +50,9 @@ impl Settings {
     /// never does.
     pub(super) fn set_options(&mut self, name: &str, root: &Path, given: &Options, is_named: bool) {
         let options = self.source(name).map(|(_, options)| options.clone()).unwrap_or_default().replaced_by(given);
+        if self.revision_sources.get(name).is_some_and(|source| source.mirror.is_some()) {
+            return self.set_revisions(name, root, &options, !given.revisions().is_empty());
+        }
         let repository = || repository_of(root).ok().map(|(repository, _)| repository);
         if self.revision_sources.contains_key(name) || (!options.revisions().is_empty() && repository().is_some()) {
             self.set_revisions(name, root, &options, !given.revisions().is_empty());
@@ -53,12 +63,12 @@ impl Settings {
             [] => is_named && has_checkout(),
             revisions => revisions.contains(&CHECKOUT) && has_checkout(),
         };
-        if is_wanted || self.projects.contains_key(name) {
+        if is_wanted || self.checkout(name).is_some() {
             self.projects.insert(name.to_owned(), ProjectSettings { root: root.to_owned(), options, pin: None });
         }
     }
 
-    fn given_name(&self, name: &str, root: &Path) -> Result<String> {
+    pub(super) fn given_name(&self, name: &str, root: &Path) -> Result<String> {
         if name.is_empty() || name.trim_matches('.').is_empty() || name.contains(is_barred_from_names) {
             let rule = "it cannot be empty or only dots, or hold a slash, a comma or a control character";
             return Err(Error::Invalid(format!("`{name}` cannot name a project: {rule}")));
@@ -67,7 +77,7 @@ impl Settings {
         match self.source(name) {
             Some((other, _)) if other != root || is_revision => Err(Error::Invalid(format!(
                 "project {name} is already {}; give another name with NAME=DIR, or run `symtrail remove {name}` first",
-                other.display()
+                self.mirror_of(name).map_or_else(|| other.display().to_string(), |mirror| mirror.url.to_string())
             ))),
             _ => Ok(name.to_owned()),
         }
@@ -76,6 +86,9 @@ impl Settings {
     /// A folder that is found by itself takes a number if its name is in use. One that the user names does not,
     /// since they may have meant to move the project.
     pub(super) fn refuse_taken_name(&self, source: &Source) -> Result<()> {
+        if source.url()?.is_some() {
+            return Ok(());
+        }
         let root = existing_folder(&source.folder)?;
         let is_known = self.sources().any(|(_, known)| known == root);
         if source.name.is_some() || is_known {

@@ -29,6 +29,9 @@ impl OutsideFile {
         let rules = || FileRules::new(&project.options);
         let (path, loaded) = match file {
             TargetFile::Indexed(_) => return Ok(None),
+            TargetFile::Outside { .. } if !view.may_read_disk => {
+                return Err(Error::Invalid("a server reads no file outside its projects".to_owned()));
+            }
             TargetFile::Outside { path, .. } if let Some(unsaved) = view.unsaved.iter().find(|it| it.path == *path) => {
                 let decoder = FileDecoder { path: &os_bytes(path), rules: &rules()?, encoding: UTF_8 };
                 (decoder.path.to_vec(), decoder.load(unsaved.text.as_bytes()))

@@ -126,9 +126,6 @@ impl Call<'_, '_> {
 
     /// A view for a question about a file, or else about `projects`.
     fn view_for(&self, file: Option<&TargetFile>, projects: &[String]) -> Result<View> {
-        if matches!(file, Some(TargetFile::Outside { .. })) {
-            self.local()?;
-        }
         file.and_then(TargetFile::location).map_or_else(|| self.view(projects), |location| self.view_at(location))
     }
 

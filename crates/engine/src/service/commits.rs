@@ -61,7 +61,7 @@ impl Call<'_, '_> {
                 Ok(_) => all.push(place.clone()),
                 Err(error) => failure = Some(error),
             }
-            for top in view.repository_folders(&place.project)? {
+            for (top, _) in view.repository_folders(&place.project)? {
                 let top = top.strip_suffix(b"/").unwrap_or(&top);
                 all.extend(
                     (top.len() > place.path.len() && place.overlaps(top)).then(|| Location::new(&place.project, top)),

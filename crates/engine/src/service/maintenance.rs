@@ -3,6 +3,7 @@
 use symtrail_protocol::{Error, IndexReport, Result, StatusReport, UpdateIndex, Warning};
 
 use super::{Call, ViewSource};
+use crate::fetch::Round;
 use crate::progress::Progress;
 use crate::projects::Settings;
 use crate::view::View;
@@ -31,11 +32,12 @@ impl Call<'_, '_> {
     pub(super) fn update_index(&mut self, request: UpdateIndex) -> Result<IndexReport> {
         let (engine, progress) = (self.local()?.engine.clone(), self.writer_progress()?);
         let registration = engine.registration(request, |notice| self.notify(notice))?;
-        let projects = engine.register(&registration)?;
+        let sources = engine.register(&registration)?;
         if !engine.exists() {
             return Err(Error::Invalid("there is nothing to index; name a folder, as in `symtrail index DIR`".into()));
         }
-        let update = engine.update(&projects, &progress, |_| {})?;
+        let round = Round { remotes: registration.remotes(&engine.settings()?), sources, waits: true };
+        let (projects, update) = engine.fetch_and_update(&round, &progress)?;
         update.repaired.into_iter().for_each(|damage| self.notify(Warning::Repaired(damage)));
         let compiled = engine.compile(&projects, &progress)?;
 
@@ -47,7 +49,10 @@ impl Call<'_, '_> {
                 project.problem = Some(format!("{cause}; `symtrail remove {name}` drops the project"));
             }
         }
+        let unlisted = settings.listing_problems(&round.remotes);
+        unlisted.iter().for_each(|problem| self.notify(Warning::Remark(problem.clone())));
         let is_complete = update.scan_errors.is_empty()
+            && unlisted.is_empty()
             && compiled.problems.is_empty()
             && status.projects.iter().all(|it| it.unread.is_empty() && it.problem.is_none());
         let (read_files, read_bytes, parsed_units) = (update.read_files, update.read_bytes, compiled.parsed_units);

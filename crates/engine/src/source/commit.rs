@@ -8,9 +8,10 @@ use std::io::{ErrorKind, Read};
 
 use encoding_rs::Encoding;
 use symtrail_cancel::Cancel;
-use symtrail_git::{Blobs, Member, MemberKind, NodeKind, ObjectId, Repository};
+use symtrail_git::{Blobs, Member, MemberKind, Repository};
 use symtrail_index::{Change, Entry, Id, Record, SegmentWorker, Snapshot};
 use symtrail_languages::LANGUAGES;
+use symtrail_vcs::{NodeKind, ObjectId};
 
 use super::attributes::{ATTRIBUTES_FILE, CommitAttributes};
 use super::read::{FileDecoder, Loaded, READER_VERSION, hold_if_huge, read_text};
@@ -181,7 +182,7 @@ impl CommitReader<'_> {
         // Only the size limit is a fact about the blob. Any other failure must not be stored for good.
         let outcome = match outcome {
             Err(error) if error.kind() != ErrorKind::FileTooLarge => {
-                return Err(Error::from(symtrail_git::Error::from(error)));
+                return Err(Error::from(symtrail_vcs::Error::from(error)));
             }
             outcome => outcome,
         };

@@ -11,7 +11,8 @@ use gix_index::Entry;
 use gix_index::entry::Flags;
 use parking_lot::Mutex;
 use symtrail_cancel::Cancel;
-use symtrail_git::{ObjectId, Repository};
+use symtrail_git::Repository;
+use symtrail_vcs::ObjectId;
 
 use super::rule_file::{RuleError, unreadable};
 use crate::error::Result;
@@ -66,7 +67,7 @@ impl TrackedFiles {
         Ok(members.as_ref().map_err(Clone::clone)?.get(inside).cloned())
     }
 
-    fn ask_git<T>(&self, path: &[u8], ask: impl Fn(&Repository) -> symtrail_git::Result<T>) -> Result<T, RuleError> {
+    fn ask_git<T>(&self, path: &[u8], ask: impl Fn(&Repository) -> symtrail_vcs::Result<T>) -> Result<T, RuleError> {
         let failed =
             |cause: &str| format!("cannot read {} from the sparse checkout's repository: {cause}", path.as_bstr());
         let own = Repository::holding(&self.work_tree, b"").filter(|(_, from_top)| from_top.is_empty());

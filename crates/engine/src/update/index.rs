@@ -8,6 +8,7 @@ use symtrail_protocol::Phase;
 use super::{ProjectScan, apply};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
+use crate::fetch::Round;
 use crate::progress::Progress;
 use crate::projects::Settings;
 use crate::source::Focus;
@@ -29,6 +30,31 @@ pub struct UpdateReport {
 }
 
 impl Engine {
+    /// Fetches the mirrors of a round, and brings all its projects up to date. Returns those projects too.
+    pub(crate) fn fetch_and_update(&self, round: &Round, progress: &Progress) -> Result<(Vec<String>, UpdateReport)> {
+        let (mut read_files, mut read_bytes) = (0, 0);
+        progress.enter(Phase::Fetching);
+        // Each batch is read while the next is fetched.
+        self.fetch(round, &progress.cancel, |sources| {
+            let projects = self.current_settings()?.projects_of(sources);
+            // The last update checks the index and mends it.
+            let report = match self.update_in_batches(&projects, progress, false, &mut |_| {}) {
+                Err(error) if error.is_damage() => UpdateReport::default(),
+                report => report?,
+            };
+            (read_files, read_bytes) = (read_files + report.read_files, read_bytes + report.read_bytes);
+            progress.enter(Phase::Fetching);
+            Ok(())
+        })?;
+        let settings = self.current_settings()?;
+        let projects =
+            settings.projects_of(&Vec::from_iter(settings.members_of(&round.remotes).chain(round.sources.clone())));
+        let last = self.update(&projects, progress, |_| {})?;
+
+        (read_files, read_bytes) = (read_files + last.read_files, read_bytes + last.read_bytes);
+        Ok((projects, UpdateReport { read_files, read_bytes, ..last }))
+    }
+
     /// Brings the projects up to date, and calls `on_commit` with the names of each batch that is done.
     pub fn update(
         &self,
@@ -36,7 +62,7 @@ impl Engine {
         progress: &Progress,
         mut on_commit: impl FnMut(&[String]),
     ) -> Result<UpdateReport> {
-        let outcome = self.update_in_batches(projects, progress, &mut on_commit);
+        let outcome = self.update_in_batches(projects, progress, true, &mut on_commit);
         progress.enter(Phase::Idle);
         outcome
     }
@@ -45,6 +71,7 @@ impl Engine {
         &self,
         projects: &[String],
         progress: &Progress,
+        repairs: bool,
         on_commit: &mut dyn FnMut(&[String]),
     ) -> Result<UpdateReport> {
         let lock = self.wait_for_lock(progress)?;
@@ -53,7 +80,10 @@ impl Engine {
         // An edit that changes nothing still mends a damaged copy.
         self.store.edit_settings(|_: &mut Settings| Ok::<_, Error>(()))?;
         let settings = self.current_settings()?;
-        let (mut transaction, damage) = Transaction::repairing(lock)?;
+        let (mut transaction, damage) = match repairs {
+            true => Transaction::repairing(lock)?,
+            false => (Transaction::on_disk(lock, &Default::default())?, Vec::new()),
+        };
         faults.extend(damage);
         let mut report =
             UpdateReport { repaired: faults.iter().map(ToString::to_string).collect(), ..Default::default() };
@@ -88,7 +118,8 @@ impl Engine {
             // To a server, a project that is done and has no catalogue would be one to read again at once.
             batch.retain(|scan| scan.scan_error.is_none() || scan.project.pin.is_none());
             // Until the last batch, the next would only undo most of a big compaction.
-            let (snapshot, _) = self.commit(transaction, if queue.is_empty() { u64::MAX } else { bytes }, progress)?;
+            let (snapshot, _) =
+                self.commit(transaction, if queue.is_empty() && repairs { u64::MAX } else { bytes }, progress)?;
             on_commit(&batch.iter().map(|scan| scan.name.to_owned()).collect::<Vec<_>>());
             if queue.is_empty() {
                 return Ok(report);

@@ -151,7 +151,9 @@ impl Engine {
 impl ProjectScan<'_> {
     pub fn has_news(&self) -> bool {
         let TreeDiff { changes, to_read, .. } = &self.diff;
-        self.scan_error.is_none() && (self.has_new_notes || !changes.is_empty() || !to_read.is_empty())
+        self.scan_error.is_none()
+            && !self.project.awaits_fetch()
+            && (self.has_new_notes || !changes.is_empty() || !to_read.is_empty())
     }
 
     pub fn bytes_to_read(&self) -> u64 {

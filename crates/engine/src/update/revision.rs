@@ -1,9 +1,9 @@
 //! Reads a revision into a transaction. Revisions go one by one, so that each builds on those before it.
 
 use symtrail_cancel::Cancel;
-use symtrail_git::ObjectId;
 use symtrail_index::{Change, Entry, Transaction};
 use symtrail_protocol::Phase;
+use symtrail_vcs::ObjectId;
 
 use super::project_scan::{JOB_BYTES, JOB_FILES, SEGMENT_BYTES, now, runs};
 use crate::error::{Error, Result};

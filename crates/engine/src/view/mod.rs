@@ -38,6 +38,8 @@ pub struct View {
     /// Takes the place of the cache on disk for what may have been worked out from those.
     pub(crate) unsaved_cache: Option<Arc<MemoryCache>>,
     pub(crate) is_unrestricted: bool,
+    /// Whether a question may be about a file that no project has. Through a server it may not.
+    pub(crate) may_read_disk: bool,
     pub(crate) cancel: Cancel,
 }
 
@@ -87,6 +89,7 @@ impl View {
             unsaved: Arc::default(),
             unsaved_cache: None,
             is_unrestricted: true,
+            may_read_disk: true,
             cancel: Cancel::default(),
         }
     }

@@ -87,6 +87,7 @@ impl<'a> Writer<'a, '_, '_> {
             name_parts(scope).next_back().is_some_and(|it| it.eq_ignore_ascii_case(&text[open.definition.name.clone()]))
         };
         let holds = |open: &Open| match open.definition.kind {
+            Kind::Enumerator if definition.kind == Kind::Enumerator => false,
             _ if open.definition.name.start >= line.start as usize => {
                 name_depth > depth + 1 || is_wider(open, definition)
             }

@@ -7,9 +7,7 @@ pub fn date(seconds: i64) -> String {
     written(seconds, "%d-%b-%Y")
 }
 
-pub fn date_and_time(seconds: i64) -> String {
-    written(seconds, "%d-%b-%Y %H:%M UTC")
-}
+pub use symtrail_protocol::figures::date_and_time;
 
 pub fn year(seconds: i64) -> String {
     written(seconds, "%Y")

@@ -6,7 +6,7 @@
 use askama::Template;
 use symtrail_protocol::figures::{bytes, count, counted};
 use symtrail_protocol::{
-    FileList, Freshness, GetFreshness, GetIndexStatus, GetProjectTotals, GetStatus, ProjectStatus,
+    FileList, Freshness, GetFreshness, GetIndexStatus, GetProjectTotals, GetStatus, LastFetch, ProjectStatus,
 };
 
 use super::figures::date_and_time;
@@ -35,6 +35,9 @@ struct StatusPage {
     config_problem: Option<String>,
     /// What the names must hold, if there are enough projects to offer that.
     filter: Option<String>,
+    /// Each remote, with when it was last listed and why that has failed since.
+    remotes: Vec<(String, String, Option<String>)>,
+    has_mirrors: bool,
     projects: Vec<ProjectRow>,
     paging: Option<Paging>,
 }
@@ -43,6 +46,7 @@ struct ProjectRow {
     link: Link,
     state: State,
     updated: String,
+    fetched: String,
     /// Files, size and lines.
     figures: [String; 3],
     unread: usize,
@@ -107,7 +111,9 @@ pub fn status(request: &Request) -> Reply {
     let mut projects = Vec::from_iter(names.iter().filter_map(|name| Some((name, freshness.remove(name)?))));
     let current = projects.iter().filter(|(_, freshness)| State::of(freshness) == State::Current).count();
     let mut facts = vec![counted(names.len(), "project"), format!("{} current", count(current))];
+    let (mut remotes, has_mirrors) = (Vec::new(), projects.iter().any(|(_, it)| it.fetch.is_some()));
     if let Some(index) = request.ask(GetIndexStatus {})? {
+        remotes.extend(index.remotes.into_iter().map(|(name, listing)| (name, listing.last_success(), listing.error)));
         facts.push(format!("Index of {} in {}", bytes(index.bytes), counted(index.segments, "segment")));
     }
     let filter = request.parameter("name").unwrap_or_default().trim();
@@ -125,6 +131,7 @@ pub fn status(request: &Request) -> Reply {
             },
             state: State::of(freshness),
             updated: freshness.updated.map(|time| date_and_time(time as i64)).unwrap_or_default(),
+            fetched: freshness.fetch.as_ref().map(LastFetch::last_success).unwrap_or_default(),
             figures: figures.unwrap_or_default(),
             unread: freshness.unread,
         })
@@ -132,6 +139,8 @@ pub fn status(request: &Request) -> Reply {
     html(&StatusPage {
         frame: PageFrame::new(request, "Status - symtrail".to_owned()),
         facts,
+        remotes,
+        has_mirrors,
         config_problem: config_problem(request),
         filter: (names.len() > PROJECTS_ON_PAGE || !filter.is_empty()).then(|| filter.to_owned()),
         paging: Paging::of(request, start, PROJECTS_ON_PAGE, projects.len()),
@@ -210,6 +219,7 @@ fn problems(request: &Request, status: &ProjectStatus) -> Vec<String> {
 
 fn details(request: &Request, status: &ProjectStatus) -> Vec<(&'static str, String)> {
     let mut details = Vec::from_iter(status.updated.map(|time| ("Last change", date_and_time(time as i64))));
+    details.extend(status.fetch.as_ref().map(|fetch| ("Last fetch", fetch.last_success())));
     details.extend(status.indexed.then(|| ("Contents", status.totals())));
     details.extend(status.commit.clone().map(|commit| ("Commit", commit)));
     details.extend(status.compiler.as_ref().map(|compiler| ("Compiler facts", format!("For {}", compiler.coverage()))));

@@ -217,6 +217,9 @@ impl Follower {
             if project.phase == FollowState::Overtaken {
                 project.phase = FollowState::Following;
             }
+            if project.settings.awaits_fetch() {
+                continue;
+            }
             // A tree that is missing sends no event when it comes back.
             if is_full_scan || needs_watches || project.scan_error.is_some() {
                 project.scan_now(Focus::Everywhere);
@@ -272,6 +275,7 @@ impl Follower {
         view.updating = Arc::new(updating.map(|(name, _)| name.clone()).collect());
         let scan_errors = self.projects.iter().filter_map(|(name, it)| Some((name.clone(), it.scan_error.clone()?)));
         view.scan_errors = Arc::new(scan_errors.collect());
+        view.may_read_disk = false;
         view.untraced = Arc::new(self.traced.untraced.clone());
         let view = Arc::new(view);
         self.shared.publish(view.clone());

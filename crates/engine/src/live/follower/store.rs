@@ -52,9 +52,21 @@ impl Follower {
         // If the settings cannot be read, nothing is served.
         let settings = self.engine.current_settings().inspect_err(|_| self.settings = Settings::default())?;
         let served = self.selection.sources.as_ref();
-        let mut served = served.map_or_else(|| settings.project_names(), |only| settings.projects_of(only));
+        let mut served = served.map_or_else(
+            || settings.project_names(),
+            |only| {
+                settings.projects_of(&Vec::from_iter(settings.members_of(&self.selection.remotes).chain(only.clone())))
+            },
+        );
         served.retain(|name| !(self.selection.is_shared && settings.is_adopted(name)));
         self.settings = settings.restricted_to(&served);
+        if let Some(only) = &self.selection.sources {
+            let is_served = |remote: &String| self.selection.remotes.contains(remote);
+            self.settings.remotes.retain(|name, _| is_served(name));
+            self.settings.revision_sources.retain(|name, it| {
+                it.mirror.as_ref().is_none_or(|it| only.contains(name) || it.remote().is_some_and(is_served))
+            });
+        }
         self.has_new_settings |= self.all_settings != settings;
         self.all_settings = settings;
         let known = self.projects.len();

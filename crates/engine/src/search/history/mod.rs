@@ -4,17 +4,18 @@ mod trail;
 
 use std::collections::HashMap;
 
-use symtrail_git::{ObjectId, Repository};
 use symtrail_index::BitSet;
 use symtrail_protocol::{Cancel, Commit, HistoryGap, Location, Warning};
 use symtrail_query::CommitPattern;
+use symtrail_vcs::{ObjectId, Vcs};
 
 use self::trail::{FoundPaths, Trail};
 use super::Coverage;
 use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
-use crate::history::{Archive, HistoryScope};
+use crate::history::{Archive, HistoryScope, Origin};
 use crate::indexed_file::File;
+use crate::paths::split_path;
 use crate::view::{Indexed, View};
 
 /// History may take this share of a search's time. The rest is for the files that it found.
@@ -28,7 +29,7 @@ pub struct HistoryTerm {
 
 /// A repository that holds some of a project's files.
 struct RepositoryPart {
-    repository: Repository,
+    repository: Box<dyn Vcs>,
     /// The same folder in the project and in the repository. Each ends in `/`, or is empty.
     in_project: Vec<u8>,
     in_repository: Vec<u8>,
@@ -76,9 +77,9 @@ impl View {
             let source = self.settings.source_name(project.name);
             for part in self.parts(project)? {
                 has_history = true;
-                let archive = Archive { engine: &self.engine, source, repository: &part.repository, cancel };
+                let archive = Archive { engine: &self.engine, source, repository: &*part.repository, cancel };
                 let folder = Location::new(project.name, &part.in_project);
-                let scope = HistoryScope::new(self, project.name, &part.repository)?;
+                let scope = HistoryScope::new(self, project.name, &*part.repository)?;
                 coverage.incomplete.extend(match search_part(&archive, &part, &scope, project.name, &mut terms) {
                     Ok(gap) => gap.map(|gap| Warning::HistoryCut { folder, gap }),
                     Err(_) if cancel.is_cancelled() => Some(Warning::HistoryTimedOut { folder }),
@@ -92,29 +93,41 @@ impl View {
         Ok(())
     }
 
-    /// The folders of a project at which a repository's files begin. Each is empty or ends in `/`.
-    pub fn repository_folders(&self, project: &str) -> Result<Vec<Vec<u8>>> {
+    /// The folders of a project at which a repository's files begin, with its system. Each is empty or ends in `/`.
+    pub fn repository_folders(&self, project: &str) -> Result<Vec<(Vec<u8>, String)>> {
         let parts = self.indexed(project)?.map(|indexed| self.parts(&indexed)).transpose()?;
-        Ok(parts.into_iter().flatten().map(|part| part.in_project).collect())
+        Ok(parts.into_iter().flatten().map(|part| (part.in_project, part.repository.name().to_owned())).collect())
     }
 
     /// The repository around a project, and for a folder on disk those within it.
     fn parts(&self, project: &Indexed) -> Result<Vec<RepositoryPart>> {
-        let (root, pinned) = (&self.settings.project(project.name)?.root, self.pinned_commit(project.name));
+        let pinned = self.pinned_commit(project.name);
         let mut folders = vec![&b""[..]];
         for entry in project.catalogue.entries(project.catalogue.positions()).take_while(|_| pinned.is_none()) {
             let entry = entry?;
             let info = FileInfo::of(&entry.record);
-            folders.extend(
-                (info.kind == EntryKind::Folder && info.has_git && !entry.path.is_empty()).then_some(entry.path),
-            );
+            let (parent, name) = split_path(entry.path);
+            let top = match info.kind {
+                EntryKind::Folder if info.has_git => entry.path,
+                EntryKind::Ignored if matches!(name, b".hg" | b".svn") => parent,
+                _ => continue,
+            };
+            folders.push(top);
         }
-        let parts = folders.into_iter().filter_map(|folder| {
-            let (repository, mut in_repository) = Repository::holding(root, folder)?;
-            in_repository.extend((!in_repository.is_empty()).then_some(b'/'));
-            Some(RepositoryPart { repository, in_project: folder.to_vec(), in_repository, pinned: pinned.clone() })
-        });
-        Ok(parts.collect())
+        folders.sort();
+        folders.dedup();
+        let mut parts = Vec::new();
+        for folder in folders {
+            let origin = self.origin(&Location::new(project.name, folder))?;
+            // A `.hg` that is no repository leaves its folder to the one around it.
+            if let Some(Origin { repository, mut path, pinned }) =
+                origin.filter(|it| folder.is_empty() || it.path.is_empty())
+            {
+                path.extend((!path.is_empty()).then_some(b'/'));
+                parts.push(RepositoryPart { repository, in_project: folder.to_vec(), in_repository: path, pinned });
+            }
+        }
+        Ok(parts)
     }
 }
 
@@ -125,7 +138,7 @@ fn search_part(
     scope: &HistoryScope,
     project: &str,
     terms: &mut [&mut HistoryTerm],
-) -> symtrail_git::Result<Option<HistoryGap>> {
+) -> symtrail_vcs::Result<Option<HistoryGap>> {
     let head = || part.repository.current_commit(archive.cancel);
     let Some(tip) = part.pinned.clone().map_or_else(head, |pinned| Ok(Some(pinned)))? else { return Ok(None) };
     let (runs, is_shallow) = archive.runs(&tip)?;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::thread;
 
 use bstr::ByteSlice;
-use symtrail_git::{Renames, Result, Touch, parse_messages, parse_touches};
 use symtrail_protocol::{Commit, CommitId};
 use symtrail_query::CommitPattern;
+use symtrail_vcs::{Renames, Result, Touch, parse_messages, parse_touches};
 
 use crate::history::{Archive, CommitChunk, HistoryScope, reading_ahead};
 

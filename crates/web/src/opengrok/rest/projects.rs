@@ -49,12 +49,16 @@ fn files(request: &Request) -> Reply {
 fn repositories(request: &Request) -> Reply {
     let project = name_in_path(request);
     reply(Vec::from_iter(
-        request.ask(ListRepositories { project: project.clone() })?.iter().map(|folder| full_path(&project, folder)),
+        request
+            .ask(ListRepositories { project: project.clone() })?
+            .iter()
+            .map(|(folder, _)| full_path(&project, folder)),
     ))
 }
 
 fn repository_types(request: &Request) -> Reply {
-    reply(Vec::from_iter(request.ask(ListRepositories { project: name_in_path(request) })?.first().map(|_| "git")))
+    let repositories = request.ask(ListRepositories { project: name_in_path(request) })?;
+    reply(std::collections::BTreeSet::from_iter(repositories.into_iter().map(|(_, system)| system)))
 }
 
 fn groups(request: &Request) -> Reply {

@@ -1,8 +1,11 @@
-//! Limits how many git processes this program runs at once.
+//! Limits how many processes for history this program runs at once.
 
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
+use symtrail_cancel::Cancel;
+
+use crate::{Error, Result, WATCH_INTERVAL};
 
 /// For commands that end by themselves.
 pub static PROCESSES: Slots = Slots::new(16);
@@ -11,6 +14,7 @@ pub static PROCESSES: Slots = Slots::new(16);
 /// a slot that only it can free.
 pub static SEARCHES: Slots = Slots::new(4);
 
+/// A number of permits.
 pub struct Slots {
     free: Mutex<usize>,
     freed: Condvar,
@@ -22,6 +26,16 @@ pub struct Slot(&'static Slots);
 impl Slots {
     const fn new(count: usize) -> Slots {
         Slots { free: Mutex::new(count), freed: Condvar::new() }
+    }
+
+    /// Waits for a free slot.
+    pub fn wait(&'static self, cancel: &Cancel) -> Result<Slot> {
+        loop {
+            cancel.check().map_err(|_| Error::Cancelled)?;
+            if let Some(slot) = self.take_within(WATCH_INTERVAL) {
+                return Ok(slot);
+            }
+        }
     }
 
     /// Waits up to `timeout` for a free slot.

@@ -5,15 +5,25 @@ use std::io;
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why git gave no answer.
+/// Why a repository gave no answer.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// git is not installed.
-    #[error("history needs the git program, which is not on the PATH")]
-    NoProgram,
-    /// The installed git is older than 2.32. It holds what `git version` printed.
-    #[error("history needs git 2.32 or later, and the one on the PATH says `{0}`")]
-    OldProgram(String),
+    /// The program of this name is not installed.
+    #[error("history needs the {0} program, which is not on the PATH")]
+    NoProgram(String),
+    /// The installed program is too old to be run safely.
+    #[error("history needs {needed} or later, and the one on the PATH says `{found}`")]
+    OldProgram {
+        /// The program and its version.
+        needed: &'static str,
+        /// What it gave as its version.
+        found: String,
+    },
+    /// A working copy's history is on this server, which the config does not name.
+    #[error(
+        "its history is on the server {0}; add that to `subversion_hosts` in the config file to let symtrail ask it"
+    )]
+    HostNotAllowed(String),
     /// The text is not a plain revision. It may be a range or an option.
     #[error("`{0}` is not a revision; write a branch, a tag or a commit id")]
     MalformedRevision(String),
@@ -34,20 +44,23 @@ pub enum Error {
          `git fetch --refetch --no-filter` gets them (git said: {0})"
     )]
     NotFetched(String),
-    /// git exited with an error. It holds the last line of its message.
-    #[error("git failed: {0}")]
-    Failed(String),
-    /// git was killed at its time limit.
-    #[error("git passed its time limit")]
+    /// A program exited with an error. It holds its name, its status and the last line of its message.
+    #[error("{0} failed: {2}")]
+    Exited(String, Option<i32>, String),
+    /// A program gave what it should not have. It holds its name, and what was wrong.
+    #[error("{0} failed: {1}")]
+    Failed(&'static str, String),
+    /// A program was killed at its time limit.
+    #[error("reading history passed its time limit")]
     TimedOut,
-    /// git's output passed the limit, which is given in bytes.
-    #[error("git's answer is over the limit of {} MiB", .0 >> 20)]
+    /// A program's output passed the limit, which is given in bytes.
+    #[error("the answer from history is over the limit of {} MiB", .0 >> 20)]
     TooLarge(u64),
     /// The caller cancelled the work.
-    #[error("git was stopped")]
+    #[error("reading history was stopped")]
     Cancelled,
-    /// git could not be started, or a file or pipe could not be read.
-    #[error("cannot run git: {0}")]
+    /// A program could not be started, or a file or pipe could not be read.
+    #[error("cannot read history: {0}")]
     Io(io::Error),
 }
 

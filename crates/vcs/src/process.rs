@@ -1,4 +1,4 @@
-//! A running git process. The reader may be blocked on the pipe, so a second thread enforces the time limit and
+//! A running program. The reader may be blocked on the pipe, so a second thread enforces the time limit and
 //! cancellation.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -14,10 +14,11 @@ use symtrail_cancel::Cancel;
 use crate::slots::{Slot, Slots};
 use crate::{Error, Result};
 
-pub(crate) const WATCH_INTERVAL: Duration = Duration::from_millis(25);
+/// How often a wait looks at its limits.
+pub const WATCH_INTERVAL: Duration = Duration::from_millis(25);
 const MAX_STDERR_BYTES: u64 = 4096;
 
-/// The most that one run of git may take.
+/// The most that one run of a program may take.
 #[derive(Clone, Copy, Debug)]
 pub struct RunLimits {
     /// The time limit, which includes any wait for a free process slot.
@@ -26,17 +27,34 @@ pub struct RunLimits {
     pub output_bytes: u64,
 }
 
+/// For reading a whole history. The caller's `Cancel` is the only limit on time.
+pub const BULK_LIMITS: RunLimits = RunLimits { time: Duration::MAX, output_bytes: 1 << 30 };
+
+impl RunLimits {
+    /// For one version of a file.
+    pub const BLOB: RunLimits = RunLimits { time: Duration::from_secs(120), output_bytes: 64 << 20 };
+}
+
+/// Runs a program that takes no input to its end, and returns its standard output.
+pub(crate) fn output(program: std::process::Command, limits: RunLimits, cancel: &Cancel) -> Result<Vec<u8>> {
+    let mut output = Vec::new();
+    Process::start(program, Some(Vec::new()), limits, cancel.clone(), Some(&crate::PROCESSES))?
+        .read_to_end(&mut output)?;
+    Ok(output)
+}
+
 /// The limits for a command that serves one web page.
 impl Default for RunLimits {
     fn default() -> RunLimits {
-        RunLimits { time: Duration::from_secs(120), output_bytes: 256 << 20 }
+        RunLimits { output_bytes: 256 << 20, ..RunLimits::BLOB }
     }
 }
 
-/// A running git, which reads as its standard output. End of file is reported only if git succeeded: a failure, an
-/// exceeded limit or a cancellation is a read error. Dropping it kills git.
+/// A running program, which reads as its standard output. End of file is reported only if it succeeded: a failure, an
+/// exceeded limit or a cancellation is a read error. Dropping it kills it.
 pub struct Process {
     output: BufReader<ChildStdout>,
+    name: String,
     bytes_left: u64,
     limit_bytes: u64,
     input: Option<ChildStdin>,
@@ -53,7 +71,8 @@ struct WatchedChild {
 }
 
 impl Process {
-    pub(crate) fn start(
+    /// Starts `program`, once it has one of `slots`. The wait counts towards the time limit.
+    pub fn start(
         mut program: std::process::Command,
         input: Option<Vec<u8>>,
         limits: RunLimits,
@@ -72,14 +91,16 @@ impl Process {
                 slot => break slot.flatten(),
             }
         };
+        let name = program.get_program().to_string_lossy().into_owned();
         let spawned = program.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => Error::NoProgram,
+            io::ErrorKind::NotFound => Error::NoProgram(name.clone()),
             _ => Error::Io(error),
         })?;
         let (alive, dropped) = mpsc::channel();
         let mut process = Process {
             output: BufReader::with_capacity(64 << 10, child.stdout.take().expect("the output is piped")),
+            name,
             bytes_left: limits.output_bytes,
             limit_bytes: limits.output_bytes,
             input: child.stdin.take(),
@@ -90,7 +111,7 @@ impl Process {
         };
         if let Some(bytes) = input {
             let mut pipe = process.take_input().expect("the input is piped");
-            // If git stops reading, its exit status says why.
+            // If it stops reading, its exit status says why.
             thread::spawn(move || pipe.write_all(&bytes).ok());
         }
         let watched = process.watched.clone();
@@ -107,13 +128,13 @@ impl Process {
         Ok(process)
     }
 
-    /// Takes git's standard input, which closes when it is dropped. Write large input from another thread, since git
+    /// Takes its standard input, which closes when it is dropped. Write large input from another thread, since it
     /// stops reading while its output pipe is full.
     pub fn take_input(&mut self) -> Option<ChildStdin> {
         self.input.take()
     }
 
-    /// Reads up to the next `end` byte, which is not included. Returns `None` once git has finished.
+    /// Reads up to the next `end` byte, which is not included. Returns `None` once it has finished.
     pub fn next_record(&mut self, end: u8) -> Result<Option<Vec<u8>>> {
         let mut record = Vec::new();
         let length = self.read_until(end, &mut record)?;
@@ -122,13 +143,15 @@ impl Process {
     }
 
     fn check_exit(&mut self) -> Result<()> {
-        // Standard error closes as git exits, so the lock is not held for long.
+        // Standard error closes as it exits, so the lock is not held for long.
         let stderr = self.stderr.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
         let mut watched = self.watched.lock();
         match watched.child.wait()? {
             status if status.success() => Ok(()),
-            status if stderr.is_empty() => Err(watched.kill_reason.take().unwrap_or(Error::Failed(status.to_string()))),
-            _ => Err(watched.kill_reason.take().unwrap_or(Error::Failed(stderr))),
+            status => {
+                let message = if stderr.is_empty() { status.to_string() } else { stderr };
+                Err(watched.kill_reason.take().unwrap_or(Error::Exited(self.name.clone(), status.code(), message)))
+            }
         }
     }
 }
@@ -165,7 +188,7 @@ impl Drop for Process {
     }
 }
 
-/// Returns the last line of git's standard error, which is the one that explains a failure.
+/// Returns the last line of standard error, which is the one that explains a failure.
 fn read_error_message(mut errors: ChildStderr) -> String {
     let mut start = Vec::new();
     errors.by_ref().take(MAX_STDERR_BYTES).read_to_end(&mut start).ok();
@@ -192,6 +215,6 @@ mod tests {
             Err(Error::TooLarge(1000))
         ));
         let failed = run("echo part; echo 'fatal: torn' >&2; exit 1", RunLimits::default());
-        assert!(matches!(failed, Err(Error::Failed(stderr)) if stderr == "torn"));
+        assert!(matches!(failed, Err(Error::Exited(_, Some(1), stderr)) if stderr == "torn"));
     }
 }
