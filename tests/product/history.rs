@@ -193,7 +193,7 @@ fn a_submodule_follows_the_revision_round_it_and_a_shallow_clone_can_deepen() {
 fn pages_say_what_is_missing() {
     let p = Scratch::indexed(&[("a.c", "int a;\n")]);
     let server = p.serve(&[]).settled();
-    assert_eq!(server.get("/history/p/a.c").has("no git repository").status, 404);
+    assert_eq!(server.get("/history/p/a.c").has("in no repository").status, 404);
     server.get("/xref/p/a.c?a=true").has("There is no blame").has("id=\"src\"");
     p.git(&["init"]);
     assert_eq!(server.get("/history/p/a.c").has("never committed").status, 404);

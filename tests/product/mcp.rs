@@ -103,7 +103,7 @@ fn bad_calls_name_their_cause() {
         ("read", json!({ "path": "x".repeat(100_000) }), "there is no file or folder"),
         ("read", json!({ "path": "src/pot.c", "start_line": 9 }), "the file has 4 lines"),
         ("def", json!({ "target": "src/pot.c:4" }), "lacks a column"),
-        ("log", json!({}), "no git repository"),
+        ("log", json!({}), "in no repository"),
     ] {
         agent.refuses(tool, arguments, cause);
     }

@@ -83,6 +83,6 @@ fn a_repo_layout_cannot_lead_to_another_repository() {
     let server = p.serve(&["../aosp/closed", "../aosp/open", "../aosp/group", "../tar"]).settled();
     assert_eq!(server.get("/raw/closed/key.txt?r=HEAD").body, "secret\n");
     for top in ["open", "group/closed", "group/old", "tar/whole/closed", "tar/one/closed", "tar/inner/closed"] {
-        assert_eq!(server.get(&format!("/raw/{top}/key.txt?r=HEAD")).has("no git repository").status, 404, "{top}");
+        assert_eq!(server.get(&format!("/raw/{top}/key.txt?r=HEAD")).has("in no repository").status, 404, "{top}");
     }
 }

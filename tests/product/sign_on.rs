@@ -71,7 +71,7 @@ fn the_apache_example_logs_people_in_with_openid_connect() {
             "{modules}ServerName localhost\nListen 127.0.0.1:{port}\nUser nobody\nGroup nogroup\nPidFile pid\nErrorLog errors\n{example}"
         ),
     );
-    p.write_all(&[("../oidc-client-secret", "test\n"), ("../oidc-passphrase", "test passphrase\n")]);
+    p.write("../oidc-secrets.conf", "OIDCClientSecret test\nOIDCCryptoPassphrase test\n");
     let _apache = Running::start(
         p.program(apache.to_str().unwrap()).arg("-X").arg("-d").arg(&p.root).args(["-f", "httpd.conf"]),
         port,
@@ -89,7 +89,7 @@ fn the_apache_example_logs_people_in_with_openid_connect() {
         ("ana /raw/one/a.c".to_owned(), 200),
         ("bo /raw/one/a.c".to_owned(), 404),
         ("bo /raw/two/a.c".to_owned(), 200),
-        ("cy /raw/one/a.c".to_owned(), 404),
+        ("cy /raw/one/a.c".to_owned(), 401),
         ("di /raw/one/a.c X-Forwarded-Groups staff".to_owned(), 404),
         ("di /raw/one/a.c Authorization Bearer wrong".to_owned(), 401),
         (format!("di /raw/one/a.c Authorization Bearer {token}"), 200),

@@ -81,3 +81,8 @@ impl Engine {
 pub fn project_key(name: &str) -> ItemKey {
     blake3::hash(name.as_bytes()).into()
 }
+
+/// In seconds since 1970.
+pub fn now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs())
+}

@@ -12,9 +12,9 @@ use symtrail_platform::Lock;
 use symtrail_remote::{Listed, ListingError, Origin, Owner};
 
 use crate::engine::Engine;
+use crate::engine::now;
 use crate::error::{Error, Result};
-use crate::projects::{Listing, Mirror, Remote, Settings};
-use crate::update::now;
+use crate::projects::{Listing, Mirror, Remote, Settings, remove_mirror};
 
 /// How many repositories are fetched at once. Most of a fetch is waiting.
 const WORKERS: usize = 8;
@@ -150,14 +150,6 @@ fn whole_list(owner: &Owner, known: impl Iterator<Item = u64>) -> Result<Vec<Lis
         }
     }
     Ok(listed)
-}
-
-pub(crate) fn remove_mirror(folder: &Path) {
-    let _ = (
-        fs::remove_dir_all(folder),
-        fs::remove_dir_all(folder.with_extension("new")),
-        fs::remove_file(folder.with_extension("lock")),
-    );
 }
 
 impl Job {

@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -90,6 +90,12 @@ impl IndexMetadata {
         }
     }
 
+    /// Whether nothing would be gained by reading the project as `new` says. A process that cannot see ctags, such as one
+    /// with another `PATH`, has no cause to.
+    pub fn is_as_good_as(&self, new: &IndexMetadata) -> bool {
+        self == new || (new.ctags_stamp == 0 && IndexMetadata { ctags_stamp: 0, ..self.clone() } == *new)
+    }
+
     /// Whether every stored analysis is what this program would make.
     pub fn has_current_analyses(&self) -> bool {
         self.analyser_version == ANALYSER_VERSION && self.language_versions == LanguageVersions::Current
@@ -120,10 +126,13 @@ impl IndexMetadata {
             .then_some((state, notes))
     }
 
-    /// The projects whose catalogues were made from a commit.
-    pub fn revisions(snapshot: &Snapshot) -> Vec<String> {
+    /// The projects whose catalogues were made from a commit of the repository at `root`.
+    pub fn revisions(snapshot: &Snapshot, root: &Path) -> Vec<String> {
         let has_commit = |name: &&str| {
-            snapshot.project(name).and_then(|it| it.notes.read::<IndexMetadata>()).is_some_and(|it| it.commit.is_some())
+            snapshot
+                .project(name)
+                .and_then(|it| it.notes.read::<IndexMetadata>())
+                .is_some_and(|it| it.commit.is_some() && it.root.as_os_str() == root.as_os_str())
         };
         snapshot.project_names().filter(has_commit).map(str::to_owned).collect()
     }

@@ -55,5 +55,7 @@ fn a_server_reads_no_path_on_disk_and_changes_nothing() {
         client.ask(RemoveProjects { names: vec!["p".into()] }),
         client.ask(VerifyIndex {}).map(drop),
     ];
-    assert_eq!(refusals.map(|it| it.unwrap_err().to_string()), ["a server does not take this request"; 3]);
+    let [outside, others @ ..] = refusals.map(|it| it.unwrap_err().to_string());
+    assert_eq!(outside, "a server reads no file outside its projects");
+    assert_eq!(others, ["a server does not take this request"; 2]);
 }

@@ -34,7 +34,7 @@ enum Policy {
         token_hash: Option<String>,
     },
     Anyone,
-    Table(Users),
+    Table(Box<Users>),
 }
 
 struct Users {
@@ -90,7 +90,7 @@ impl Identity {
 impl Policy {
     fn new(options: &ServerOptions, mistakes: &mut Vec<String>) -> Policy {
         match &options.access {
-            Some(table) => Policy::Table(Users::new(table.clone(), mistakes)),
+            Some(table) => Policy::Table(Box::new(Users::new(table.clone(), mistakes))),
             None if options.is_public => Policy::Anyone,
             None => Policy::Owner { token_hash: options.owner_token.as_deref().map(token_hash) },
         }

@@ -16,6 +16,6 @@ pub use closed::{ClosedFolder, Tracer, table_opens};
 pub use config::Config;
 pub use grants::{Grants, ProjectGrants};
 pub use register::{Registration, Source};
-pub use remotes::{DEFAULT_INTERVAL, Listing, Mirror, Remote};
+pub use remotes::{DEFAULT_INTERVAL, Listing, Mirror, Remote, remove_mirror};
 pub use revisions::repository_of;
 pub use settings::Settings;

@@ -11,10 +11,9 @@ use symtrail_remote::GitUrl;
 
 use crate::engine::{Engine, HISTORY_CACHES};
 use crate::error::{Error, Result};
-use crate::fetch::remove_mirror;
 use crate::paths::expand_home;
 use crate::project_settings::{FileRules, anchored, check_compiler_input};
-use crate::projects::{Config, Settings};
+use crate::projects::{Config, Settings, remove_mirror};
 
 /// A folder to index, or a URL.
 #[derive(Clone, Debug, PartialEq, Eq)]

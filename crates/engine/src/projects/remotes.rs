@@ -321,3 +321,10 @@ impl Settings {
         gone
     }
 }
+
+/// With what a fetch leaves beside it.
+pub fn remove_mirror(folder: &Path) {
+    let _ = std::fs::remove_dir_all(folder);
+    let _ = std::fs::remove_dir_all(folder.with_extension("new"));
+    let _ = std::fs::remove_file(folder.with_extension("lock"));
+}

@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::progress::Progress;
 
 pub use index::UpdateReport;
-pub use project_scan::{ProjectScan, apply, now};
+pub use project_scan::{ProjectScan, apply};
 
 use symtrail_protocol::Phase;
 

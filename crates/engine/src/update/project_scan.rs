@@ -1,15 +1,14 @@
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use encoding_rs::Encoding;
 use symtrail_index::{Change, Edit, Entry, ProjectState, Record, Snapshot, Transaction};
 use symtrail_languages::LANGUAGES;
 use symtrail_platform::folder_identity;
 use symtrail_protocol::Phase;
 
-use super::revision::read_revision;
+use super::revision::read_revisions;
 use crate::analysis::ANALYSER_VERSION;
 use crate::engine::Engine;
-use crate::error::{Error, Result};
+use crate::engine::now;
+use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
 use crate::metadata::IndexMetadata;
 use crate::progress::Progress;
@@ -79,9 +78,10 @@ impl Engine {
             updated: old.map_or(0, |old| old.updated),
             ..IndexMetadata::new(project)
         };
-        let has_new_notes = old != Some(&notes);
+        let has_new_notes = !old.is_some_and(|old| old.is_as_good_as(&notes));
         let has_only_moved = has_new_notes
-            && old.is_some_and(|old| IndexMetadata { commit: notes.commit.clone(), ..old.clone() } == notes);
+            && old
+                .is_some_and(|old| IndexMetadata { commit: notes.commit.clone(), ..old.clone() }.is_as_good_as(&notes));
         let old_rules =
             old.filter(|old| old.options != notes.options).map(|old| FileRules::new(&old.options)).transpose()?;
         let has_new_analyser = old.is_some_and(|old| old.analyser_version != ANALYSER_VERSION)
@@ -183,11 +183,12 @@ pub fn apply(transaction: &mut Transaction, scans: &mut [ProjectScan], progress:
     read_folders(transaction, scans, progress)?;
     let mut files = scans.iter().map(|scan| scan.diff.to_read.len()).sum();
     let mut bytes = scans.iter().map(ProjectScan::bytes_to_read).sum();
-    for scan in scans.iter_mut().filter(|scan| scan.has_news()) {
-        let Some(pin) = &scan.project.pin else { continue };
-        match read_revision(transaction, scan.name, &pin.commit, &scan.notes, progress) {
+    let moved = Vec::from_iter(scans.iter_mut().filter(|scan| scan.has_news() && scan.project.pin.is_some()));
+    let outcomes =
+        read_revisions(transaction, &Vec::from_iter(moved.iter().map(|scan| (scan.name, &scan.notes))), progress)?;
+    for (scan, outcome) in moved.into_iter().zip(outcomes) {
+        match outcome {
             Ok((more_files, more_bytes)) => (files, bytes) = (files + more_files, bytes + more_bytes),
-            Err(error @ Error::Index(_)) => return Err(error),
             Err(error) => scan.scan_error = Some(format!("cannot read {}: {error}", scan.project.root.display())),
         }
     }
@@ -233,11 +234,6 @@ fn read_folders(transaction: &mut Transaction, scans: &[ProjectScan], progress: 
         transaction.annotate(scan.name, &notes);
     }
     Ok(())
-}
-
-/// In seconds since 1970.
-pub fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs())
 }
 
 fn jobs<'a>(number: usize, scan: &'a ProjectScan) -> impl Iterator<Item = Job<'a>> {
