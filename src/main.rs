@@ -1,5 +1,6 @@
 //! The `symtrail` program. It only wires the engine to a front end: the commands, or for `serve` the site.
 
+mod cluster;
 mod daemon;
 mod reload;
 mod serve;
@@ -52,6 +53,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
             symtrail_cli::run(command, &server.connector(), &Canceller::default(), &mut output)
         }
         Command::Serve(args) => serve::serve(&engine, args, &mut output),
+        Command::Publish(args) => cluster::publish(&engine, args, &mut output),
+        Command::Node(args) => cluster::node(&engine, args),
         Command::Daemon(command) => daemon::run(&engine, command, &mut output),
         Command::Rg { arguments } => {
             let index = LocalIndex::new(daemon::for_commands(engine.clone())?, Cancel::NEVER);

@@ -12,7 +12,8 @@ use std::{fs, thread};
 
 use anyhow::{Result, anyhow, bail};
 use symtrail_cli::{ExitReason, ServeArgs, say};
-use symtrail_engine::{Config, Engine, Grants, Live, Registration, Selection};
+use symtrail_cluster::Front;
+use symtrail_engine::{Config, Engine, Grants, Live, ProjectGrants, Registration, Selection, SiteRules};
 use symtrail_platform::Hangups;
 use symtrail_protocol::Cancel;
 use symtrail_web::{Controls, ServerOptions};
@@ -31,6 +32,29 @@ pub struct Serving {
     pub registration: Registration,
     pub options: ServerOptions,
     pub selection: Selection,
+}
+
+/// What the config file governs, apart from who gets into a site.
+pub enum Content {
+    /// The projects of a site on one machine.
+    Index(Arc<Live>),
+    /// The projects of a publisher, which has an index to itself.
+    Shard(Arc<Live>),
+    /// A front, whose projects the publishers decide.
+    Cluster(Front),
+}
+
+impl Content {
+    fn live(&self) -> Option<&Live> {
+        if let Content::Index(live) | Content::Shard(live) = self { Some(live) } else { None }
+    }
+
+    fn limit_to(&self, grants: Option<ProjectGrants>) {
+        match self {
+            Content::Index(live) | Content::Shard(live) => live.limit_to(grants),
+            Content::Cluster(front) => front.change_rules(|rules| rules.pending = grants),
+        }
+    }
 }
 
 pub struct Reloader {
@@ -76,16 +100,16 @@ impl Reloader {
         Reloader { engine: engine.clone(), args: args.clone(), hangups, config_file, config, folders, problem: None }
     }
 
-    pub fn follow(mut self, mut serving: Serving, live: Arc<Live>, controls: Controls) {
+    pub fn follow(mut self, mut serving: Serving, content: Content, controls: Option<Controls>) {
         thread::spawn(move || {
-            let _ = catch_unwind(AssertUnwindSafe(|| self.run(&mut serving, &live, &controls)));
+            let _ = catch_unwind(AssertUnwindSafe(|| self.run(&mut serving, &content, controls.as_ref())));
             say("stopping, since the config file can no longer be followed and so no access could be withdrawn");
             std::process::exit(ExitReason::Trouble as i32);
         });
     }
 
     /// Never returns.
-    fn run(&mut self, serving: &mut Serving, live: &Live, controls: &Controls) {
+    fn run(&mut self, serving: &mut Serving, content: &Content, controls: Option<&Controls>) {
         let mut roots = self.source_roots(serving);
         loop {
             thread::sleep(TICK);
@@ -93,11 +117,12 @@ impl Reloader {
             if let Some(path) = self.config_file.clone() {
                 let is_new = self.config.has_changed_to(config_bytes(&path), is_asked);
                 if is_new || self.problem.as_ref().is_some_and(|(_, retry)| Instant::now() >= *retry) {
-                    self.reload(&path, is_new, serving, live, controls);
+                    self.reload(&path, is_new, serving, content, controls);
                     roots = self.source_roots(serving);
                 }
             }
-            if self.folders.has_changed_to(entries_of(&roots), is_asked)
+            if let Some(live) = content.live()
+                && self.folders.has_changed_to(entries_of(&roots), is_asked)
                 && let Err(error) = self.take_new_folders(&roots, serving, live)
             {
                 say(&format!("cannot add the new folders of a source root: {error:#}"));
@@ -105,13 +130,20 @@ impl Reloader {
         }
     }
 
-    fn reload(&mut self, path: &Path, is_new: bool, serving: &mut Serving, live: &Live, controls: &Controls) {
+    fn reload(
+        &mut self,
+        path: &Path,
+        is_new: bool,
+        serving: &mut Serving,
+        content: &Content,
+        controls: Option<&Controls>,
+    ) {
         if is_new {
-            self.withdraw(serving, live, controls);
+            self.withdraw(serving, content, controls);
         }
         let known = self.problem.take().map(|(problem, _)| problem);
-        let problem = self.take_config(path, serving, live, controls).err().map(|error| format!("{error:#}"));
-        controls.set_config_problem(problem.clone());
+        let problem = self.take_config(path, serving, content, controls).err().map(|error| format!("{error:#}"));
+        controls.inspect(|controls| controls.set_config_problem(problem.clone()));
         match &problem {
             None => say(&format!("reloaded {}", path.display())),
             Some(_) if problem == known && !is_new => {}
@@ -121,7 +153,7 @@ impl Reloader {
     }
 
     /// Leaves callers only what both the config in force and the changed file give them.
-    fn withdraw(&self, serving: &Serving, live: &Live, controls: &Controls) {
+    fn withdraw(&self, serving: &Serving, content: &Content, controls: Option<&Controls>) {
         // A server that only its owner can use has nothing to withdraw.
         if !serving.options.is_shared() {
             return;
@@ -130,12 +162,18 @@ impl Reloader {
         let Grants { access, public, cors_origins, projects } = Grants::read(bytes, &serving.registration.config);
         let pending =
             ServerOptions { access, is_public: self.args.public || public, cors_origins, ..serving.options.clone() };
-        live.limit_to(Some(projects));
-        controls.narrow(&serving.options, &pending);
+        content.limit_to(Some(projects));
+        controls.inspect(|controls| controls.narrow(&serving.options, &pending));
     }
 
     /// Changes nothing unless all of the file can be used.
-    fn take_config(&self, path: &Path, serving: &mut Serving, live: &Live, controls: &Controls) -> Result<()> {
+    fn take_config(
+        &self,
+        path: &Path,
+        serving: &mut Serving,
+        content: &Content,
+        controls: Option<&Controls>,
+    ) -> Result<()> {
         let config = Config::parse(path, self.config.taken.as_ref().map_err(|cause| anyhow!("{cause}"))?)?;
         let old = &serving.registration;
         let (sources, source_roots, options) = (old.sources.clone(), old.source_roots.clone(), old.options.clone());
@@ -148,23 +186,46 @@ impl Reloader {
         if old.names_sources() && !registration.names_sources() {
             bail!("it no longer names any project; restart the server if that is meant");
         }
-        let rules = controls.check(&options).map_err(|message| anyhow!(message))?;
-        let sources = self.engine.register(&registration)?;
-        let settings = self.engine.settings()?;
-        let selection = selection(&registration, &settings, &sources, &options);
+        let rules =
+            controls.map(|controls| controls.check(&options)).transpose().map_err(|message| anyhow!(message))?;
         // What the file closes must be closed before those whom it lets in are let in.
+        let selection = self.take_projects(&registration, &options, content)?;
+        controls.zip(rules).into_iter().for_each(|(controls, rules)| controls.adopt(rules));
+        content.limit_to(None);
+        if (&options.listen, &options.base_path) != (&serving.options.listen, &serving.options.base_path) {
+            say("a new `listen` or `base_path` takes effect at the next start");
+        }
+        if registration.config.cluster != old.config.cluster {
+            say("a changed [cluster] table takes effect at the next start");
+        }
+        *serving = Serving { registration, options, selection };
+        Ok(())
+    }
+
+    fn take_projects(
+        &self,
+        registration: &Registration,
+        options: &ServerOptions,
+        content: &Content,
+    ) -> Result<Selection> {
+        let (live, sources) = match content {
+            Content::Index(live) => (live, self.engine.register(registration)?),
+            Content::Shard(live) => (live, self.engine.register_only(registration)?),
+            Content::Cluster(front) => {
+                front.change_rules(|rules| *rules = SiteRules::of(&registration.config));
+                return Ok(Selection::default());
+            }
+        };
+        let settings = self.engine.settings()?;
+        let selection = selection(registration, &settings, &sources, options);
         live.serve(selection.clone());
         if !live.scan_now(&[], &Cancel::NEVER) {
             bail!("the index cannot be read now");
         }
-        controls.adopt(rules);
-        live.limit_to(None);
-        if (&options.listen, &options.base_path) != (&serving.options.listen, &serving.options.base_path) {
-            say("a new `listen` or `base_path` takes effect at the next start");
+        if let Content::Index(_) = content {
+            say_what_is_withheld(&settings, &sources, options);
         }
-        say_what_is_withheld(&settings, &sources, &options);
-        *serving = Serving { registration, options, selection };
-        Ok(())
+        Ok(selection)
     }
 
     fn take_new_folders(&self, roots: &[PathBuf], serving: &mut Serving, live: &Live) -> Result<()> {

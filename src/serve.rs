@@ -1,18 +1,19 @@
-//! `serve`: starts a live index, and the site on top of it.
+//! `serve`: starts a live index or the front of a cluster, and the site on top of it.
 
 use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use serde_json::json;
 use symtrail_cli::{ExitReason, Output, ProgressBar, ServeArgs, new_token, say, say_problems};
-use symtrail_engine::{Config, Engine, Live, Registration, Report, Selection, Settings};
+use symtrail_cluster::Front;
+use symtrail_engine::{Config, Engine, Live, Registration, Report, Selection, Settings, SiteRules};
 use symtrail_platform::{AccountLookup, Hangups};
 use symtrail_web::{Server, ServerOptions};
 
 use crate::daemon::Hosted;
-use crate::reload::{Reloader, Serving};
+use crate::reload::{Content, Reloader, Serving};
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:7878";
 
@@ -21,7 +22,13 @@ const FIRST_SCAN: Duration = Duration::from_millis(1000);
 
 pub fn serve(engine: &Engine, args: ServeArgs, output: &mut Output) -> Result<ExitReason> {
     let reloader = Reloader::new(engine, &args, Hangups::catch());
-    let registration = engine.registration(args.sources.clone().into(), |notice| say(&notice.to_string()))?;
+    let mut notice = None;
+    let registration = engine.registration(args.sources.clone().into(), |it| notice = Some(it))?;
+    let is_front = registration.config.cluster.is_some();
+    notice.iter().filter(|_| !is_front).for_each(|notice| say(&notice.to_string()));
+    if is_front && args.sources.sources.len() + args.sources.source_root.len() > 0 {
+        bail!("with a [cluster] table the projects come from the shards; give this source to `symtrail publish`");
+    }
     let accounts = AccountLookup::detect();
     let options = server_options(&args, &registration.config, accounts.is_none().then(new_token).transpose()?);
     let server = Server::bind(&options).map_err(|message| anyhow!(message))?;
@@ -29,14 +36,19 @@ pub fn serve(engine: &Engine, args: ServeArgs, output: &mut Output) -> Result<Ex
     // That handler took SIGHUP too.
     Hangups::catch();
 
-    let sources = engine.register(&registration)?;
-
-    let settings = engine.settings()?;
-    let selection = selection(&registration, &settings, &sources, &options);
-    let (_daemon, with_daemon) = Hosted::start(engine)?;
-    let live = Arc::new(Live::start(&with_daemon, selection.clone(), report)?);
-    say_what_is_withheld(&settings, &sources, &options);
-    live.wait_until_current(FIRST_SCAN);
+    let (content, connector, selection, local) = if is_front {
+        let front = Front::start(crate::cluster::join(&registration.config)?, SiteRules::of(&registration.config))?;
+        say_how_to_log_in(&options);
+        (Content::Cluster(front.clone()), front.connector(), Selection::default(), None)
+    } else {
+        let (sources, settings) = (engine.register(&registration)?, engine.settings()?);
+        let selection = selection(&registration, &settings, &sources, &options);
+        let (daemon, with_daemon) = Hosted::start(engine)?;
+        let live = Arc::new(Live::start(&with_daemon, selection.clone(), report)?);
+        say_what_is_withheld(&settings, &sources, &options);
+        live.wait_until_current(FIRST_SCAN);
+        (Content::Index(live.clone()), live.connector(), selection, Some((daemon, live)))
+    };
 
     let url = server.url();
     if output.is_json { output.json(&json!({ "url": url })) } else { writeln!(output, "{url}") }?;
@@ -46,10 +58,10 @@ pub fn serve(engine: &Engine, args: ServeArgs, output: &mut Output) -> Result<Ex
     {
         say(&format!("cannot open a browser: {error}"));
     }
-    let watched = live.clone();
-    let _bar = ProgressBar::follow(move || Some(watched.build_progress()));
+    let watched = local.as_ref().map(|(_, live)| live.clone());
+    let _bar = watched.map(|live| ProgressBar::follow(move || Some(live.build_progress())));
     let serving = Serving { registration, options, selection };
-    server.run(live.connector(), accounts, |controls| reloader.follow(serving, live, controls))?;
+    server.run(connector, accounts, |controls| reloader.follow(serving, content, Some(controls)))?;
     Ok(ExitReason::Done)
 }
 
@@ -95,13 +107,17 @@ pub fn say_what_is_withheld(settings: &Settings, sources: &[String], options: &S
             ));
         }
     }
+    say_how_to_log_in(options);
+}
+
+fn say_how_to_log_in(options: &ServerOptions) {
     if let Some(token) = options.owner_token.as_ref().filter(|_| !options.is_shared()) {
         let cause = "this system does not tell which account is connecting";
         say(&format!("{cause}, so log in with any name and this password, or send it as a bearer token: {token}"));
     }
 }
 
-fn report(report: Report) {
+pub fn report(report: Report) {
     match report {
         Report::Status(status) => say_problems(&status),
         Report::Warning(warning) => say(&warning),

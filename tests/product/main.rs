@@ -8,6 +8,8 @@ mod browser;
 mod clang;
 mod clones;
 mod closed_folders;
+#[cfg(unix)]
+mod cluster;
 mod commit_search;
 mod config_text;
 #[cfg(target_os = "linux")]

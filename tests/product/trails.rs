@@ -50,6 +50,13 @@ fn callers_follow_fields_and_can_be_narrowed_or_unfolded() {
 }
 
 #[test]
+fn an_import_does_not_pass_a_function_on() {
+    let p = Scratch::indexed(&[("stove.py", "def light(): pass\n"), ("main.py", "from stove import light\nlight()\n")]);
+    let callers = p.run(&["callers", "light"]).ok();
+    assert_eq!((callers.out.lines().count(), &*callers.err), (1, ""));
+}
+
+#[test]
 fn writers_includers_and_paths_are_commands() {
     let p = Scratch::indexed(&FILES);
     assert_eq!(p.places(&["writers", "ops::heat"]), ["core/cook.c:3", "drivers/pot.c:3"]);

@@ -11,7 +11,7 @@ mod args;
 mod commands;
 mod output;
 
-pub use args::{Cli, Command, DaemonCommand, ServeArgs, SourceArgs};
+pub use args::{Cli, Command, DaemonCommand, NodeArgs, PublishArgs, ServeArgs, SourceArgs};
 pub use commands::{new_token, run, say_problems};
 pub use output::{Output, ProgressBar, say};
 

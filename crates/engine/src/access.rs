@@ -1,8 +1,8 @@
 //! Who may read which project. This is the one place that enforces it: a caller gets a [`View`] from which the other
 //! projects, and their folders within wider ones, are absent. So no question can reach or name them.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, Weak};
 
 use symtrail_platform::relative_bytes;
 use symtrail_protocol::Caller;
@@ -14,6 +14,26 @@ use crate::view::{View, Withheld};
 
 /// The sources whose files a caller may not read.
 pub(crate) type Denied = BTreeSet<String>;
+
+/// What is left of one view, under one set of pending grants, for each kind of caller that has asked.
+#[derive(Default)]
+pub(crate) struct RestrictedViews {
+    whole: Weak<View>,
+    pending: Option<Arc<ProjectGrants>>,
+    views: HashMap<Denied, Arc<View>>,
+}
+
+impl RestrictedViews {
+    pub fn of(&mut self, view: &Arc<View>, denied: Denied, pending: Option<Arc<ProjectGrants>>) -> Arc<View> {
+        if denied.is_empty() {
+            return view.clone();
+        }
+        if self.whole.as_ptr() != Arc::as_ptr(view) || self.pending != pending {
+            *self = RestrictedViews { whole: Arc::downgrade(view), pending: pending.clone(), views: HashMap::new() };
+        }
+        self.views.entry(denied).or_insert_with_key(|denied| Arc::new(view.without(denied, pending.as_deref()))).clone()
+    }
+}
 
 impl Settings {
     /// Who may read a project through a server. `None` is whoever the server lets in.
@@ -37,7 +57,7 @@ impl Settings {
         denied.chain(dropped.chain(by_default).map(|(source, _)| source)).cloned().collect()
     }
 
-    fn without(&self, hidden: &BTreeSet<String>) -> Settings {
+    pub(crate) fn without(&self, hidden: &BTreeSet<String>) -> Settings {
         let mut shown = self.clone();
         shown.projects.retain(|name, _| !hidden.contains(self.source_name(name)));
         shown.revision_sources.retain(|source, _| !hidden.contains(source));

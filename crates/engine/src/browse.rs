@@ -97,6 +97,7 @@ impl View {
             if let Some(content) = record.content {
                 return Ok(RawBytes::Stored(original_bytes(&self.snapshot.content(content)?)?));
             }
+            self.need_trees()?;
             if self.pinned_commit(project).is_some() {
                 return self.pinned_bytes(project, detail, record.size).map(RawBytes::Stored);
             }
@@ -165,6 +166,7 @@ impl View {
         if self.pinned_commit(project).is_some() {
             return Err(unavailable(project, path, "the revision is not indexed yet"));
         }
+        self.need_trees()?;
         if self.is_withheld(project, path)? {
             return Err(missing(project, path));
         }

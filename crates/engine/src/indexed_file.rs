@@ -28,6 +28,16 @@ impl<'a> File<'a> {
 
     pub fn with_lines(&self, lines: Vec<LineMatch>, more_lines: usize) -> FileMatch {
         let (project, path) = (self.project.name.to_owned(), self.entry.path.to_vec());
-        FileMatch { project, path, language: self.info.language, rank: None, lines, more_lines, commits: Vec::new() }
+        FileMatch {
+            project,
+            path,
+            language: self.info.language,
+            category: self.info.category(),
+            modified: self.entry.record.modified,
+            rank: None,
+            lines,
+            more_lines,
+            commits: Vec::new(),
+        }
     }
 }

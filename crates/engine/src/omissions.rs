@@ -4,16 +4,13 @@
 use bstr::ByteSlice;
 use symtrail_index::Entry;
 use symtrail_outline::Key;
-use symtrail_protocol::{LeftOutReason, Location, Warning};
+use symtrail_protocol::{FILES_IN_ENCODING_NOTE, LeftOutReason, Location, Warning};
 
 use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
 use crate::indexed_file::File;
 use crate::paths::split_path;
 use crate::view::{Indexed, View};
-
-/// How many files of each kind a note names.
-const FILES_NAMED: usize = 3;
 
 impl View {
     /// The files whose definitions are not known, since Universal Ctags is not installed.
@@ -113,7 +110,7 @@ pub(crate) fn encoding_notes(
         }
     }
     let first_few = |mut files: Vec<Location>| {
-        let more = files.drain(files.len().min(FILES_NAMED)..).len();
+        let more = files.drain(files.len().min(FILES_IN_ENCODING_NOTE)..).len();
         (!files.is_empty()).then_some((files, more))
     };
     let notes = [

@@ -23,7 +23,9 @@ impl View {
     /// times.
     pub fn unchanged_since(&self, Location { project, path }: &Location) -> Result<Option<i64>> {
         let now = SystemTime::now();
-        let Some(indexed) = self.indexed(project)?.filter(|_| self.pinned_commit(project).is_none()) else {
+        let Some(indexed) =
+            self.indexed(project)?.filter(|_| self.pinned_commit(project).is_none() && self.published.is_none())
+        else {
             return Ok(None);
         };
         let Some((_, entry)) = indexed.catalogue.find(path)? else { return Ok(None) };

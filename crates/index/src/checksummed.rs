@@ -16,11 +16,14 @@ use crate::{Damage, Error, FORMAT_VERSION, Result};
 
 const CHECKSUM_DIGITS: usize = 8;
 
+/// The bytes of a file that holds `value`, with a checksum and the format version.
+pub fn seal(value: &impl Serialize) -> std::io::Result<Vec<u8>> {
+    let body = format!(" symtrail {FORMAT_VERSION}\n{}\n", serde_json::to_string(value)?);
+    Ok(format!("{:08x}{body}", crc32fast::hash(body.as_bytes())).into_bytes())
+}
+
 pub fn write(path: &Path, value: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_string(value).map_err(std::io::Error::from).with_path(path)?;
-    let body = format!(" symtrail {FORMAT_VERSION}\n{json}\n");
-    symtrail_platform::replace(path, format!("{:08x}{body}", crc32fast::hash(body.as_bytes())).as_bytes())
-        .with_path(path)
+    seal(value).and_then(|bytes| symtrail_platform::replace(path, &bytes)).with_path(path)
 }
 
 /// `None` if there is no such file.
@@ -29,12 +32,17 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         bytes => bytes.with_path(path)?,
     };
+    unseal(path, &bytes).map(Some)
+}
+
+/// The inverse of [`seal`]. `path` is only for errors.
+pub fn unseal<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<T> {
     let damage = |fault: &str| Damage::new(&path.file_name().unwrap_or_default().to_string_lossy(), fault);
-    let (version, json) = verified_body(&bytes).ok_or_else(|| damage("wrong checksum"))?;
+    let (version, json) = verified_body(bytes).ok_or_else(|| damage("wrong checksum"))?;
     if version > FORMAT_VERSION {
         return Err(Error::NewerFormat { path: path.to_owned(), found: version });
     }
-    Ok(Some(serde_json::from_str(json).map_err(|error| damage(&error.to_string()))?))
+    Ok(serde_json::from_str(json).map_err(|error| damage(&error.to_string()))?)
 }
 
 fn verified_body(bytes: &[u8]) -> Option<(u32, &str)> {

@@ -1,9 +1,11 @@
 //! The answers that are graphs: calls, type hierarchies and control flow.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use symtrail_lang::{FlowEdge, Language};
 
-use crate::{Location, Navigation, Occurrence};
+use crate::{Location, Navigation, Occurrence, Question};
 
 /// A function that calls the target, or that the target calls.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,6 +32,17 @@ pub struct CallLevel {
     pub has_more: bool,
     /// It has no results.
     pub remarks: Navigation,
+}
+
+impl CallLevel {
+    /// Makes one list of the calls that several projects found.
+    pub fn put_in_order(&mut self, question: Question) {
+        let place =
+            |it: &Occurrence| (Some(it.rank_key().0).filter(|_| question == Question::Callers), it.project.clone());
+        self.calls.sort_by_cached_key(|call| call.evidence().map(|it| (place(it), it.rank, it.identity())));
+        let mut seen = HashSet::new();
+        self.calls.retain(|call| seen.insert(call.evidence().map(|it| (it.identity(), it.symbol.via.clone()))));
+    }
 }
 
 /// The shortest chains of calls between two functions.

@@ -11,7 +11,7 @@ use symtrail_platform::join_relative;
 use crate::{TargetFile, Warning};
 
 /// A file or folder of a project. The root's path is empty, and no path ends in `/`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Location {
     /// The project's name.
     pub project: String,

@@ -1,5 +1,7 @@
 //! The answers to navigation questions.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use symtrail_lang::{Kind, Language, Precision, Role};
 
@@ -104,6 +106,8 @@ pub struct Navigation {
     pub left_out: usize,
     /// Whether the work stopped early, as [`NavigateFirst`](crate::NavigateFirst) allows. Uncounted results may follow.
     pub has_more: bool,
+    /// If so, where the first of those would stand: the class of its [`Occurrence::rank_key`], and its project.
+    pub first_unknown: Option<((bool, bool), String)>,
     /// Whether the first result is a variable or a field that may hold a function.
     pub holds_function: bool,
     /// What to know before trusting the results.
@@ -113,6 +117,19 @@ pub struct Navigation {
 }
 
 impl Navigation {
+    /// Makes one list of the results of several projects, and keeps the best `most`.
+    pub fn put_in_order(&mut self, most: usize) {
+        self.results
+            .sort_by(|a, b| (a.rank_key(), &a.path, a.line.offset).cmp(&(b.rank_key(), &b.path, b.line.offset)));
+        if let Some((class, project)) = &self.first_unknown {
+            self.results.retain(|it| (it.rank_key().0, &it.project) <= (*class, project));
+        }
+        // A use in one project is found from there, and from the project that defines the name.
+        let mut seen = HashSet::new();
+        self.results.retain(|it| it.depth.is_some() || seen.insert(it.identity()));
+        self.left_out += self.results.drain(most.min(self.results.len())..).len();
+    }
+
     /// Adds those of `reasons` that it does not have yet.
     pub fn add_incomplete(&mut self, reasons: impl IntoIterator<Item = Warning>) {
         Warning::add_new(&mut self.incomplete, reasons);
@@ -178,6 +195,11 @@ impl Occurrence {
     pub fn rank_key(&self) -> ((bool, bool), &str, usize) {
         let is_flat = self.depth.is_none();
         ((is_flat && self.symbol.via.is_some(), is_flat && self.is_doubtful()), &self.project, self.rank)
+    }
+
+    /// The same for one name at one place, however it was found.
+    pub(crate) fn identity(&self) -> (Location, usize, usize, String) {
+        (self.location(), self.line.offset, self.line.column, self.symbol.name.clone())
     }
 
     /// What it is, in a few words.

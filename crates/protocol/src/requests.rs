@@ -110,8 +110,8 @@ requests! {
     /// The best `most` files whose `PROJECT/path` has the letters of each word of `letters`, in order. A pasted place
     /// or path finds its file too.
     FindFiles { letters: String, projects: Vec<String>, most: usize } -> FoundFiles;
-    /// The languages that files of these projects are in, the commonest first.
-    ListLanguages { projects: Vec<String> } -> Vec<Language>;
+    /// The languages that files of these projects are in, each with how many, the commonest first.
+    ListLanguages { projects: Vec<String> } -> Vec<(Language, usize)>;
     /// Some words from the source, for examples of queries.
     GetSample { projects: Vec<String> } -> Option<SourceSample>;
 
@@ -215,6 +215,18 @@ requests! {
     GetFreshness { projects: Vec<String> } -> HashMap<String, Freshness>;
     /// What the projects that `names` stand for hold and leave out. No names mean all. It builds no first index.
     GetStatus { names: Vec<String> } -> StatusReport;
+
+    /// How the shards of a cluster stand.
+    GetClusterStatus {} -> ClusterStatus;
+
+    // The steps of a request whose projects lie in several shards
+
+    /// What one shard needs to know of another's projects.
+    LookUp { lookup: Lookup, projects: Vec<String> } -> Found;
+    /// As [`GetHierarchy`], once the type has been chosen. The answer has no other types.
+    GetHierarchyOf { subject: Target, projects: Vec<String> } -> TypeHierarchy;
+    /// The control flow of the function around a position, and remarks on it.
+    GetFlowAt { position: Target } -> (Option<Flow>, Navigation);
 
     // Changing the index. A server refuses these.
 

@@ -15,6 +15,10 @@ pub struct FileMatch {
     pub path: Vec<u8>,
     /// The language that it is read as.
     pub language: Language,
+    /// What it is for.
+    pub category: FileCategory,
+    /// When it was last changed, in seconds since 1970.
+    pub modified: i64,
     /// Its rank, in an answer that is in rank order.
     pub rank: Option<RankKey>,
     /// In line order, unless they were asked for by rank. There are none if the file matched by its path alone.
@@ -30,6 +34,8 @@ pub struct FileMatch {
 pub struct PageRequest {
     /// How many files to pass over.
     pub start: usize,
+    /// Whether to say where those stand in the order, so that the pages of several indexes can be lined up.
+    pub lists_passed: bool,
     /// The most files on the page.
     pub files: usize,
     /// The order of the files.
@@ -50,6 +56,7 @@ impl Default for PageRequest {
     fn default() -> PageRequest {
         PageRequest {
             start: 0,
+            lists_passed: false,
             files: 25,
             order: SortOrder::Rank,
             lines_per_file: 10,
@@ -73,11 +80,34 @@ pub enum SortOrder {
     Path,
 }
 
+impl SortOrder {
+    /// Where a file stands in this order. The smallest comes first, and project and path break ties.
+    pub fn key(self, rank: Option<RankKey>, modified: i64) -> SortKey {
+        (rank, std::cmp::Reverse(if self == SortOrder::Newest { modified } else { 0 }))
+    }
+}
+
+/// See [`SortOrder::key`].
+pub type SortKey = (Option<RankKey>, std::cmp::Reverse<i64>);
+
+/// Files of one project that follow each other in a search, with one key.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FileRun {
+    /// Their place in the order.
+    pub key: SortKey,
+    /// The project's name.
+    pub project: String,
+    /// How many there are.
+    pub files: usize,
+}
+
 /// One page of a search.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SearchPage {
     /// The files on the page.
     pub files: Vec<FileMatch>,
+    /// The files before the page, if they were asked for.
+    pub passed: Vec<FileRun>,
     /// If it is not exact, there are at least this many.
     pub total_files: usize,
     /// Whether every matching file was counted.
@@ -147,6 +177,10 @@ pub struct Facets {
     pub languages: Vec<(Language, usize)>,
     /// The folders directly in the deepest one that holds every match. Each ends in `/`.
     pub folders: Vec<(Vec<u8>, usize)>,
+    /// The deepest folder that holds every match.
+    pub shared_folder: Vec<u8>,
+    /// How many files have each language and extension, from which `languages` follows.
+    pub kinds: Vec<((Language, Vec<u8>), usize)>,
     /// In their own order. A generated test counts as both.
     pub categories: Vec<(FileCategory, usize)>,
 }

@@ -1,9 +1,11 @@
 //! Help with a query: completions, near spellings, files by their letters, and example words.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 use symtrail_lang::{Kind, Language};
 
-use crate::Warning;
+use crate::{FileCategory, Warning};
 
 /// What a suggestion must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +51,17 @@ pub struct FoundFile {
     pub matched: Vec<usize>,
     /// The line, if a place was typed.
     pub line: Option<u32>,
+    /// Its place in the answer, where the smallest comes first. Project and path break ties.
+    pub rank: FoundRank,
+}
+
+/// Why one [`FoundFile`] comes before another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum FoundRank {
+    /// A pasted path means it: how closely, what the file is for, and the length of its path. Only the closest count.
+    Meant(Reverse<(usize, bool)>, FileCategory, usize),
+    /// It has the letters: how well they match, whether it is a test or generated, and the length of its path.
+    Letters(Reverse<u32>, bool, usize),
 }
 
 /// The files that were found by some letters.

@@ -9,6 +9,12 @@ use serde::{Deserialize, Serialize};
 use crate::figures::{count, counted};
 use crate::{EmptyReason, HistoryGap, Language, Location, Question};
 
+/// How many unread files an incomplete answer names, before [`Warning::MoreUnread`].
+pub const UNREAD_NAMED: usize = 5;
+
+/// How many files a note on encodings names.
+pub const FILES_IN_ENCODING_NOTE: usize = 3;
+
 const WIDE_TEXT: &str = "largely NUL bytes, as UTF-16 with no byte-order mark is";
 
 /// One thing that an answer lacks, or that its reader should know.

@@ -151,10 +151,19 @@ impl fmt::Display for Value {
 impl Query {
     /// Whether a `project:` term occurs anywhere in it.
     pub fn names_a_project(&self) -> bool {
+        self.has_term(|term| matches!(term, Query::Project(_)))
+    }
+
+    /// The same for `hist:`.
+    pub fn reads_history(&self) -> bool {
+        self.has_term(|term| matches!(term, Query::History(..)))
+    }
+
+    fn has_term(&self, test: fn(&Query) -> bool) -> bool {
         match self {
-            Query::And(parts) | Query::Or(parts) => parts.iter().any(Query::names_a_project),
-            Query::Not(inner) | Query::Preferred(inner, _) => inner.names_a_project(),
-            leaf => matches!(leaf, Query::Project(_)),
+            Query::And(parts) | Query::Or(parts) => parts.iter().any(|part| part.has_term(test)),
+            Query::Not(inner) | Query::Preferred(inner, _) => inner.has_term(test),
+            leaf => test(leaf),
         }
     }
 

@@ -9,11 +9,11 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use symtrail_lanes::Lanes;
 use symtrail_protocol::Cancel;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::failure::Failure;
-use crate::lanes::Lanes;
 
 const QUICK_TIME: Duration = Duration::from_millis(250);
 

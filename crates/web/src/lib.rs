@@ -18,7 +18,6 @@ mod failure;
 mod gate;
 mod guard;
 mod identity;
-mod lanes;
 mod markdown;
 mod markup;
 mod mcp;

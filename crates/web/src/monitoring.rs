@@ -14,7 +14,7 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
-use symtrail_protocol::{GetFreshness, GetIndexStatus, LastFetch};
+use symtrail_protocol::{ClusterStatus, GetClusterStatus, GetFreshness, GetIndexStatus, LastFetch, ShardStatus};
 
 use crate::failure::{Failure, Reply};
 use crate::gate::Requester;
@@ -95,9 +95,31 @@ pub fn metrics(request: &Request) -> Reply {
         "project",
         freshness.into_iter().filter_map(|(name, it)| Some((name, it.fetch?))),
     );
+    register_cluster(&mut registry, request.ask(GetClusterStatus {})?);
     let mut text = String::new();
     encode(&mut text, &registry).map_err(|error| Failure::internal(error.to_string()))?;
     Ok(([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text).into_response())
+}
+
+fn register_cluster(registry: &mut Registry, ClusterStatus { shards, store_problem }: ClusterStatus) {
+    if shards.is_empty() {
+        return;
+    }
+    let mut gauge = |name: &str, help: &str, figure: fn(&ShardStatus) -> u64| {
+        let family = Family::<[(&str, String); 1], Gauge>::default();
+        shards.iter().for_each(|it| _ = family.get_or_create(&[("shard", it.name.clone())]).set(figure(it) as i64));
+        registry.register(format!("shard_{name}"), help, family);
+    };
+    gauge("replicas", "The nodes that answer for it", |it| it.replicas as u64);
+    gauge("lag_seconds", "For how long the last of them has lacked some commit", |it| it.lag_seconds);
+    gauge("publishers", "1 if a publisher answers for its history", |it| it.has_publisher.into());
+    gauge("unpublished", "1 while changes to its projects are not being published", |it| it.problem.is_some().into());
+    gauge("last_commit_timestamp_seconds", "When its newest commit was made", |it| it.published);
+    registry.register(
+        "store_failing",
+        "1 if the store could not be read at the last try",
+        ConstGauge::new(i64::from(store_problem.is_some())),
+    );
 }
 
 fn register_fetches(
@@ -117,7 +139,8 @@ fn register_fetches(
     registry.register(format!("{what}_failing"), "1 if its last try failed", failures);
 }
 
-/// A server is healthy while it can read its index, even if a source folder is missing or still being read.
+/// A server is healthy while it can read its index, even if a source folder is missing or still being read. A
+/// front is healthy while it knows the shards and can reach NATS.
 pub fn health(request: &Request) -> Reply {
     match request.index.is_failing {
         true => Err(Failure::unavailable("the index cannot be read or kept current; the server's log says why")),

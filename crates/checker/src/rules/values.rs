@@ -80,6 +80,10 @@ impl<'a> ValueRules for Checker<'a> {
                 NodeKind::Record if let Some(field) = self.positional_field(value) => {
                     return stored_in(Found::nodes([field]));
                 }
+                // An import under the same name hands it to nobody.
+                NodeKind::Declaration(Kind::Alias) if holder.child(Field::Name).is_none() => {
+                    return Destination::default();
+                }
                 NodeKind::Declaration(_) if is_value && !holder.is_function() => {
                     return stored_in(holder.name_node().map(|it| self.meaning(it)).unwrap_or_default());
                 }

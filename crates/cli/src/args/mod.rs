@@ -13,7 +13,7 @@ pub use self::history::{BlameArgs, LogArgs};
 pub use self::questions::{
     AnswerArgs, GrepArgs, McpArgs, NavigateArgs, OutlineArgs, PathArgs, ScopeArgs, SearchArgs, StatusArgs,
 };
-pub use self::sources::{ServeArgs, SourceArgs};
+pub use self::sources::{NodeArgs, PublishArgs, ServeArgs, SourceArgs};
 
 const NAVIGATION_HELP: &str = "\
 Examples:
@@ -67,6 +67,8 @@ impl Command {
         !matches!(
             self,
             Serve(_)
+                | Publish(_)
+                | Node(_)
                 | Daemon(_)
                 | Rg { .. }
                 | Index(_)
@@ -267,6 +269,17 @@ Examples:
 A command starts it when checking a tree was slow. SYMTRAIL_DAEMON=always or never overrides that."
     )]
     Daemon(DaemonCommand),
+
+    /// Index a config file's projects, and publish them as one shard of a cluster
+    #[command(after_help = "\
+Examples:
+  symtrail publish kernel --config kernel.toml
+  symtrail publish kernel --config kernel.toml --watch")]
+    Publish(PublishArgs),
+
+    /// Keep copies of some shards of a cluster, and answer for them
+    #[command(after_help = "Example:\n  symtrail node kernel tools --config cluster.toml")]
+    Node(NodeArgs),
 
     /// Check every checksum in the index
     #[command(after_help = "Example:\n  symtrail verify || symtrail index")]

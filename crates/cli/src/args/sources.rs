@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use symtrail_protocol::{Options, UpdateIndex};
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct SourceArgs {
     /// A folder or a git URL, or NAME= before one. With none, every project in the index
     #[arg(value_name = "SOURCE", value_hint = clap::ValueHint::DirPath)]
@@ -49,7 +49,7 @@ pub struct SourceArgs {
     pub config: Option<PathBuf>,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct ServeArgs {
     #[command(flatten)]
     pub sources: SourceArgs,
@@ -77,6 +77,33 @@ pub struct ServeArgs {
     /// Log each request to standard error. With --public or an [access] table this is the default
     #[arg(long)]
     pub log_requests: bool,
+}
+
+/// The options of `publish`.
+#[derive(Args)]
+pub struct PublishArgs {
+    /// The shard's name: letters, digits, - and _
+    pub shard: String,
+
+    /// A config file with a [cluster] table, and the shard's projects
+    #[arg(long, value_name = "FILE")]
+    pub config: PathBuf,
+
+    /// Stay, publish each change, and answer for the shard's history
+    #[arg(long)]
+    pub watch: bool,
+}
+
+/// The options of `node`.
+#[derive(Args)]
+pub struct NodeArgs {
+    /// The shards to answer for
+    #[arg(required = true, value_name = "SHARD")]
+    pub shards: Vec<String>,
+
+    /// A config file with a [cluster] table
+    #[arg(long, value_name = "FILE")]
+    pub config: PathBuf,
 }
 
 impl From<SourceArgs> for UpdateIndex {

@@ -38,11 +38,13 @@ struct Context<'a> {
     interrupt: &'a Canceller,
 }
 
-/// Runs any command except `serve`, `daemon` and `rg`. A command that changes the index has Ctrl-C cancel `interrupt`.
+/// Runs any command except `serve`, `publish`, `node`, `daemon` and `rg`. A command that changes the index has Ctrl-C cancel `interrupt`.
 pub fn run(command: Command, connect: &Connector, interrupt: &Canceller, output: &mut Output) -> Result<ExitReason> {
     let context = &Context { connect, interrupt };
     match command {
-        Command::Serve(_) | Command::Daemon(_) | Command::Rg { .. } => bail!("this command needs an index of its own"),
+        Command::Serve(_) | Command::Publish(_) | Command::Node(_) | Command::Daemon(_) | Command::Rg { .. } => {
+            bail!("this command needs an index of its own")
+        }
         Command::Index(args) => index::index(context, args, output),
         Command::Search(args) => search::search(context, &args, output),
         Command::Grep(args) => grep::grep(context, args, output),

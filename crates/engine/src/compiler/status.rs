@@ -6,7 +6,7 @@ use symtrail_protocol::CompilerStatus;
 
 use super::report::{FactsReport, with_table};
 use crate::error::Result;
-use crate::view::{Indexed, View};
+use crate::view::{CompilerState, Indexed, View};
 
 impl View {
     /// Facts tie files together, so a caller who may not see all of a project's folders gets none of them.
@@ -15,8 +15,17 @@ impl View {
             && self.withheld_folders(project).is_none()
     }
 
+    pub(crate) fn compiler_state(&self, indexed: &Indexed) -> Result<CompilerState> {
+        let outdated_units =
+            with_table(indexed, |table| self.unit_freshness(indexed.name, table).outdated_units(table))?;
+        Ok(CompilerState { outdated_units, problems: self.engine.compiler_problems(indexed.name) })
+    }
+
     pub(crate) fn compiler_status(&self, indexed: &Indexed) -> Result<CompilerStatus> {
-        let mut problems = self.engine.compiler_problems(indexed.name);
+        let mut problems = match &self.published {
+            Some(published) => published.get(indexed.name).cloned().unwrap_or_default().problems,
+            None => self.engine.compiler_problems(indexed.name),
+        };
         let Some(report) = FactsReport::of(indexed)? else {
             if problems.is_empty() {
                 problems.push("there are no compiler facts yet; `index` and `serve` make them".to_owned());

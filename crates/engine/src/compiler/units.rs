@@ -133,6 +133,9 @@ pub fn add_to(gathering: &mut Gathering, parsed: &Parsed, results: &Results) -> 
 impl View {
     /// Prepares to check the units of a project's table against the disk and the compilation database.
     pub(crate) fn unit_freshness(&self, name: &str, table: &FactTable) -> FreshnessCheck {
+        if let Some(published) = &self.published {
+            return FreshnessCheck::settled(published.get(name).map_or(&[], |state| &state.outdated_units));
+        }
         let project = self.settings.projects.get(name);
         FreshnessCheck::new(project.and_then(|project| self.engine.changed_commands(name, project, table)))
     }

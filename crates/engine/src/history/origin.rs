@@ -23,6 +23,7 @@ impl View {
     /// `None` outside any repository.
     pub(crate) fn origin(&self, location: &Location) -> Result<Option<Origin>> {
         let project = self.settings.project(&location.project)?;
+        self.need_trees()?;
         if project.tree().is_built(&location.path) {
             return Ok(None);
         }

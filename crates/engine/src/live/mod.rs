@@ -4,8 +4,7 @@
 //! one to publish views. The builder takes whatever is too slow for that: first indexes, big changes, repairs
 //! and compaction. So an edit shows within moments even while another project is being indexed. A third thread,
 //! in `compiler`, runs clang and imports SCIP once a project's text is in, and a fourth is the `fetcher` of mirrors.
-//! `panics` keeps a bug in any of them from
-//! passing for a quiet tree.
+//! `panics` keeps a bug in any of them from passing for a quiet tree.
 
 mod compiler;
 mod fetcher;
@@ -14,10 +13,9 @@ mod panics;
 mod scan_now;
 mod watches;
 
-use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::Duration;
 
@@ -27,7 +25,7 @@ use symtrail_protocol::{Caller, Canceller, Phase, ProgressReport, ProjectStatus}
 
 use self::follower::Follower;
 use self::panics::{StopGuard, caught};
-use crate::access::Denied;
+use crate::access::{Denied, RestrictedViews};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::progress::Progress;
@@ -96,17 +94,10 @@ pub struct Live {
     canceller: Canceller,
 }
 
-/// What is left of one view, under one set of pending grants, for each kind of caller that has asked.
-#[derive(Default)]
-struct RestrictedViews {
-    whole: Weak<View>,
-    pending: Option<Arc<ProjectGrants>>,
-    views: HashMap<Denied, Arc<View>>,
-}
-
 struct Shared {
     view: Mutex<Arc<View>>,
     published: Condvar,
+    views_published: AtomicU64,
     restricted: Mutex<RestrictedViews>,
     /// What a changed config file grants, while it is not in force yet.
     pending: Mutex<Option<Arc<ProjectGrants>>>,
@@ -128,7 +119,10 @@ impl Shared {
     }
 
     fn publish(&self, view: Arc<View>) {
-        *self.view.lock() = view;
+        let mut current = self.view.lock();
+        *current = view;
+        self.views_published.fetch_add(1, Relaxed);
+        drop(current);
         *self.restricted.lock() = Default::default();
         self.published.notify_all();
     }
@@ -148,6 +142,7 @@ impl Live {
         let shared = Arc::new(Shared {
             view: Mutex::new(Arc::new(view)),
             published: Condvar::new(),
+            views_published: AtomicU64::new(0),
             restricted: Mutex::default(),
             pending: Mutex::default(),
             progress: Progress::default().until(canceller.token()),
@@ -205,20 +200,28 @@ impl Live {
 
     /// The projects that the caller may read. There is no other way to a server's view.
     pub(crate) fn view_for(&self, caller: &Caller) -> Arc<View> {
+        self.view_without(caller, Denied::new())
+    }
+
+    /// The same, less some further sources.
+    pub(crate) fn view_without(&self, caller: &Caller, mut denied: Denied) -> Arc<View> {
+        let (view, pending) = self.whole_view();
+        denied.extend(view.settings.denied_to(caller, pending.as_deref()));
+        self.shared.restricted.lock().of(&view, denied, pending)
+    }
+
+    /// The view before any caller's access is applied, and the grants that are not in force yet.
+    pub(crate) fn whole_view(&self) -> (Arc<View>, Option<Arc<ProjectGrants>>) {
         // In this order, since the grants are lifted only after a view with the new settings is out.
         let pending = self.shared.pending();
-        let view = self.shared.view();
-        let denied = view.settings.denied_to(caller, pending.as_deref());
-        if denied.is_empty() {
-            return view;
-        }
-        let mut restricted = self.shared.restricted.lock();
-        if restricted.whole.as_ptr() != Arc::as_ptr(&view) || restricted.pending != pending {
-            *restricted =
-                RestrictedViews { whole: Arc::downgrade(&view), pending: pending.clone(), views: HashMap::new() };
-        }
-        let restrict = |denied: &Denied| Arc::new(view.without(denied, pending.as_deref()));
-        restricted.views.entry(denied).or_insert_with_key(restrict).clone()
+        (self.shared.view(), pending)
+    }
+
+    /// How many views have been published. It waits for at most `patience` while that is still `seen`.
+    pub fn wait_for_change(&self, seen: u64, patience: Duration) -> u64 {
+        let count = || self.shared.views_published.load(Relaxed);
+        self.shared.published.wait_while_for(&mut self.shared.view.lock(), |_| count() == seen, patience);
+        count()
     }
 
     /// Waits until no project is being read, for at most `patience`.
@@ -238,12 +241,12 @@ impl Live {
     }
 
     /// Whether the index could not be read at the last try, or is no longer kept current.
-    pub(crate) fn is_failing(&self) -> bool {
+    pub fn is_failing(&self) -> bool {
         self.shared.is_failing.load(Relaxed) || self.shared.has_lost_thread.load(Relaxed)
     }
 
     /// Has the index checked and repaired, after a query found damage.
-    pub(crate) fn repair(&self) {
+    pub fn repair(&self) {
         let _ = self.follower.send(Message::DamageSeen);
     }
 }

@@ -42,7 +42,9 @@ impl View {
             }));
             Ok(())
         })?;
-        if question == Question::Callers {
+        if target.file().is_none() && (projects.len() > 1 || self.other_shards.is_some()) {
+            level.put_in_order(question);
+        } else if question == Question::Callers {
             level.calls.sort_by_key(|call| call.evidence().map(|it| it.rank_key().0));
         }
         level.remarks.add_incomplete(incomplete);

@@ -3,10 +3,11 @@
 
 use bstr::ByteSlice;
 use symtrail_languages::LANGUAGES;
-use symtrail_protocol::{Language, Location, Question, Target, Warning, is_name_char, sentences};
+use symtrail_protocol::{Found, Language, Location, Lookup, Question, Target, Warning, is_name_char, sentences};
 use symtrail_resolve::{ResolveTarget, prefer};
 
 use super::answer::Asked;
+use super::paths::is_function;
 use super::{Asking, merge};
 use crate::error::{Error, Result};
 use crate::paths::split_path;
@@ -79,7 +80,7 @@ impl View {
         }
         // A make target, a heading, a mnemonic such as `fadd.s` and a member such as `size.h` are written like paths
         // too.
-        let (is_defined, incomplete) = self.is_defined(target, projects)?;
+        let Found { is_defined, incomplete, .. } = self.definitions(written, projects)?;
         let mistake = match is_file {
             _ if is_defined => return Ok(()),
             true => format!("`{written}` is no position in the file {path}; write PATH:LINE:COLUMN or PATH:LINE:NAME"),
@@ -91,21 +92,34 @@ impl View {
     /// A note for a name such as `notes.txt` that nothing defines, of which only the last part was looked for.
     pub(super) fn note_on_dotted_name(&self, target: &Target, projects: &[String]) -> Result<Option<Warning>> {
         let Target::Name(written) = target else { return Ok(None) };
-        let is_unknown = written.contains('.') && !self.is_defined(target, projects)?.0;
+        let is_unknown = written.contains('.') && !self.definitions(written, projects)?.is_defined;
         Ok(is_unknown.then(|| Warning::OnlyLastPart(written.clone())))
     }
 
+    /// Puts a lookup to every shard of a cluster, or else to this index.
+    fn look_up_everywhere(&self, lookup: Lookup, projects: &[String]) -> Result<Found> {
+        match &self.other_shards {
+            Some(look_up) => look_up(lookup).map_err(|error| Error::Unavailable(error.to_string())),
+            None => self.look_up(&lookup, projects),
+        }
+    }
+
+    pub(super) fn definitions(&self, name: &str, projects: &[String]) -> Result<Found> {
+        self.look_up_everywhere(Lookup::Definitions(name.to_owned()), projects)
+    }
+
     /// Whether `def` finds anything or has no time to tell, and what it did not search.
-    fn is_defined(&self, target: &Target, projects: &[String]) -> Result<(bool, Vec<Warning>)> {
-        let mut is_defined = false;
-        let incomplete = self.ask_with(target, projects, &Default::default(), |asking| {
-            if !is_defined {
+    pub(super) fn own_definitions(&self, name: &str, projects: &[String]) -> Result<Found> {
+        let mut found = Found::default();
+        found.incomplete = self.ask_with(&Target::Name(name.to_owned()), projects, &Default::default(), |asking| {
+            if !found.is_function {
                 let answer = merge::answer(Question::Def, &asking);
-                is_defined = answer.is_cut_short || !answer.occurrences.is_empty();
+                found.is_defined |= answer.is_cut_short || !answer.occurrences.is_empty();
+                found.is_function = answer.occurrences.iter().any(is_function);
             }
             Ok(())
         })?;
-        Ok((is_defined, incomplete))
+        Ok(found)
     }
 
     /// A word with no dot or slash is always a name, so that a script called `build` does not hide a function.
@@ -116,6 +130,16 @@ impl View {
     /// The files with that path, from their project's top or as `PROJECT/path`, or else those whose paths end so.
     fn files_ending_in(&self, written: &str, projects: &[String]) -> Result<Vec<Location>> {
         let path = unquoted(written).replace('\\', "/");
+        let mut files = self.look_up_everywhere(Lookup::FilesEndingIn(path.clone()), projects)?.files;
+        files.sort();
+        let suffix = format!("/{path}");
+        let is_exact =
+            |file: &Location| path.contains('/') && (file.path == path.as_bytes() || full_path(file) == suffix);
+        prefer(&mut files, is_exact);
+        Ok(files)
+    }
+
+    pub(super) fn own_files_ending_in(&self, path: &str, projects: &[String]) -> Result<Vec<Location>> {
         let (suffix, mut files) = (format!("/{path}"), Vec::new());
         for project in projects {
             let Some(indexed) = self.indexed(project)? else { continue };
@@ -126,9 +150,6 @@ impl View {
                 }
             }
         }
-        let is_exact =
-            |file: &Location| path.contains('/') && (file.path == path.as_bytes() || full_path(file) == suffix);
-        prefer(&mut files, is_exact);
         Ok(files)
     }
 }

@@ -8,32 +8,42 @@ use symtrail_resolve::{self as resolve, Project};
 use crate::error::Result;
 use crate::view::View;
 
+type FlowAndRemarks = (Option<Flow>, Navigation);
+
+/// The function at a position, or else the likeliest that the target names, from steps that separate shards may answer.
+/// The navigation's results are the other functions that it may mean.
+pub fn flow_by_steps<E>(
+    target: &Target,
+    definitions: impl FnOnce(&Target) -> Result<Navigation, E>,
+    flow_at: impl Fn(&Target) -> Result<FlowAndRemarks, E>,
+) -> Result<FlowAndRemarks, E> {
+    let target = match target {
+        Target::Name(name) => &Target::Name(name.trim_start_matches('@').trim_matches('"').to_owned()),
+        Target::Position(_) => match flow_at(target)? {
+            (None, _) => target,
+            found => return Ok(found),
+        },
+    };
+    let mut others = definitions(target)?;
+    let functions = &mut others.results;
+    functions.retain(|it| LANGUAGES.profile(it.language).has_control_flow && it.symbol.kind == Some(Kind::Function));
+    let Some(first) = functions.first() else { return Ok((None, others)) };
+    let twin =
+        functions.iter().rposition(|it| LANGUAGES.profile(it.language).last_definition_wins && it.shares_file(first));
+    let (flow, remarks) = flow_at(&functions.remove(twin.unwrap_or(0)).target())?;
+    others.notes.extend(remarks.notes);
+    others.add_incomplete(remarks.incomplete);
+    Ok((flow, others))
+}
+
 impl View {
-    /// The function at a position, or else the likeliest that the target names. The navigation's results are the
-    /// other functions that it may mean.
-    pub fn flow(&self, target: &Target, projects: &[String]) -> Result<(Option<Flow>, Navigation)> {
-        let mut others = Navigation::default();
-        let target = match target {
-            Target::Name(name) => &Target::Name(name.trim_start_matches('@').trim_matches('"').to_owned()),
-            Target::Position(_) => match self.flow_at(target, &mut others)? {
-                Some(flow) => return Ok((Some(flow), others)),
-                None => target,
-            },
-        };
-        others = self.navigate(Question::Def, target, projects, usize::MAX)?;
-        let functions = &mut others.results;
-        functions
-            .retain(|it| LANGUAGES.profile(it.language).has_control_flow && it.symbol.kind == Some(Kind::Function));
-        let Some(first) = functions.first() else { return Ok((None, others)) };
-        let twin = functions
-            .iter()
-            .rposition(|it| LANGUAGES.profile(it.language).last_definition_wins && it.shares_file(first));
-        let chosen = functions.remove(twin.unwrap_or(0)).target();
-        Ok((self.flow_at(&chosen, &mut others)?, others))
+    pub fn flow(&self, target: &Target, projects: &[String]) -> Result<FlowAndRemarks> {
+        let definitions = |target: &Target| self.navigate(Question::Def, target, projects, usize::MAX);
+        flow_by_steps(target, definitions, |position| self.flow_at(position))
     }
 
-    fn flow_at(&self, position: &Target, remarks: &mut Navigation) -> Result<Option<Flow>> {
-        let mut flow = None;
+    pub fn flow_at(&self, position: &Target) -> Result<FlowAndRemarks> {
+        let (mut flow, mut remarks) = (None, Navigation::default());
         let incomplete = self.ask_each(position, &[], |asking| {
             let resolve::ResolveTarget::Position { file, offset } = asking.target else { return Ok(()) };
             let Some(found) = asking.resolver.flow(file, offset) else { return Ok(()) };
@@ -60,6 +70,6 @@ impl View {
             Ok(())
         })?;
         remarks.add_incomplete(incomplete);
-        Ok(flow)
+        Ok((flow, remarks))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use symtrail_outline::{Kind, Role};
 use symtrail_precise::RelationKind;
-use symtrail_protocol::{Descent, HierarchyMember, Question, Target, TypeHierarchy};
+use symtrail_protocol::{Descent, HierarchyMember, Navigation, Question, Target, TypeHierarchy, Warning};
 use symtrail_resolve::{self as resolve, HierarchyNode, Precision};
 
 use super::facts::CurrentFacts;
@@ -12,19 +12,35 @@ use super::take_notes;
 use crate::error::Result;
 use crate::view::View;
 
+/// The family of the likeliest type that the target means, from two steps that separate shards may answer.
+pub fn hierarchy_by_steps<E>(
+    target: &Target,
+    definitions: impl FnOnce(&Target) -> Result<Navigation, E>,
+    hierarchy_of: impl FnOnce(&Target) -> Result<TypeHierarchy, E>,
+) -> Result<TypeHierarchy, E> {
+    let mut others = definitions(target)?;
+    let has_hierarchy = |kind: Kind| kind.is_type() || kind == Kind::Record;
+    others.results.retain(|found| found.symbol.kind.is_some_and(has_hierarchy));
+    let subject = match target {
+        _ if !others.results.is_empty() => others.results.remove(0).target(),
+        Target::Name(_) => target.clone(),
+        Target::Position(_) => Target::Name(others.subject.clone()),
+    };
+    let hierarchy = hierarchy_of(&subject)?;
+    Warning::add_new(&mut others.notes, hierarchy.others.notes);
+    others.add_incomplete(hierarchy.others.incomplete);
+    Ok(TypeHierarchy { others, ..hierarchy })
+}
+
 impl View {
-    /// The family of the likeliest type that the target means.
     pub fn hierarchy(&self, target: &Target, projects: &[String]) -> Result<TypeHierarchy> {
-        let mut others = self.navigate(Question::Def, target, projects, usize::MAX)?;
-        let has_hierarchy = |kind: Kind| kind.is_type() || kind == Kind::Record;
-        others.results.retain(|found| found.symbol.kind.is_some_and(has_hierarchy));
-        let subject = match target {
-            _ if !others.results.is_empty() => others.results.remove(0).target(),
-            Target::Name(_) => target.clone(),
-            Target::Position(_) => Target::Name(others.subject.clone()),
-        };
-        let mut hierarchy = TypeHierarchy::default();
-        let incomplete = self.ask_each(&subject, projects, |asking| {
+        let definitions = |target: &Target| self.navigate(Question::Def, target, projects, usize::MAX);
+        hierarchy_by_steps(target, definitions, |subject| self.hierarchy_of(subject, projects))
+    }
+
+    pub fn hierarchy_of(&self, subject: &Target, projects: &[String]) -> Result<TypeHierarchy> {
+        let (mut hierarchy, mut others) = (TypeHierarchy::default(), Navigation::default());
+        let incomplete = self.ask_each(subject, projects, |asking| {
             if !hierarchy.members.is_empty() {
                 return Ok(());
             }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use symtrail_protocol::{Cancel, Extent, Kind, LineMatch, Role};
 use symtrail_resolve::{AnswerRow, FileId, Project};
@@ -14,13 +15,15 @@ impl IndexedProject<'_> {
     /// The line and the extent of each of one file's occurrences, which are in the order of the text.
     pub fn lines(&self, id: FileId, found: &[&AnswerRow], cancel: &Cancel) -> Result<Vec<(LineMatch, Option<Extent>)>> {
         let (outline, mut reader) = (self.outline(id).unwrap_or_default(), TextReader::new(self.view, cancel));
-        let mut lines_at = |names: &[(usize, &str)]| match (self.outside(id), self.file(id)) {
+        let mut lines_at = |names: &[(usize, &str)]| match self.file(id) {
             _ if names.is_empty() => Ok(Vec::new()),
-            (Some(outside), _) => {
-                Ok(lines_in(&Stretch { text: outside.text.as_bytes().into(), lines_before: 0, bytes_before: 0 }, names))
+            Some(file) => lines_of_names(&mut reader, &file, names),
+            None => {
+                let in_text = |text: Arc<str>| {
+                    lines_in(&Stretch { text: text.as_bytes().into(), lines_before: 0, bytes_before: 0 }, names)
+                };
+                Ok(self.text(id).map(in_text).unwrap_or_default())
             }
-            (None, Some(file)) => lines_of_names(&mut reader, &file, names),
-            (None, None) => Ok(Vec::new()),
         };
         let mut lines = lines_at(&Vec::from_iter(found.iter().map(|it| (it.offset as usize, it.name.as_str()))))?;
         note_enclosing(&mut lines, &outline, self.language(id));

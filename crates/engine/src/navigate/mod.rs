@@ -10,6 +10,7 @@ mod hierarchy;
 mod in_file;
 mod lines;
 mod listing;
+mod lookup;
 mod merge;
 mod name_marks;
 mod paths;
@@ -29,9 +30,12 @@ use symtrail_resolve::{Answer, Enough, FileId, Precision, Project, Resolver, Use
 use crate::error::{Error, Result, missing};
 use crate::indexed_file::File;
 use crate::omissions::encoding_notes;
-use crate::resolver_input::{IndexedProject, OUTSIDE, OutsideFile};
+use crate::resolver_input::{ForeignShards, IndexedProject, Neighbours, OUTSIDE, OutsideFile};
 use crate::search::Coverage;
 use crate::view::View;
+
+pub use flow::flow_by_steps;
+pub use hierarchy::hierarchy_by_steps;
 
 /// A target, ready to be put to one project.
 struct Asking<'p, 'a> {
@@ -58,22 +62,20 @@ impl View {
     pub fn navigate_until(&self, request: &Navigate, enough: Option<Enough>) -> Result<Navigation> {
         let &Navigate { question, ref target, ref projects, most, ref options } = request;
         let files = self.files_meant(question, target, projects)?;
-        let mut navigation = Navigation::default();
+        let (mut navigation, is_about_files) = (Navigation::default(), !files.is_empty());
         let (mut asked, mut reasons) = (0, Vec::new());
-        // Where the first of the rows that were not looked for would stand among those of several projects.
-        let mut first_unknown: Option<((bool, bool), String)> = None;
+        let is_one_of_several = target.file().is_none() && (projects.len() > 1 || self.other_shards.is_some());
         let incomplete = self.ask_with(target, projects, options, |asking| {
             let Some(question) = self.question_for(question, &asking, &files)? else { return Ok(()) };
             let mut answer = answer::answer(&question, &asking, enough);
-            if answer.has_more && target.file().is_none() && asking.project.has_read_neighbours() && projects.len() > 1
-            {
+            if answer.has_more && is_one_of_several && asking.project.has_read_neighbours() {
                 // Rows of other projects may come before those that are known.
                 answer = answer::answer(&question, &asking, None);
             }
             if answer.has_more {
                 let is_doubtful = answer.occurrences.last().is_some_and(|row| row.precision == Precision::Name);
                 let place = ((false, is_doubtful), asking.project.name().to_owned());
-                first_unknown = first_unknown.take().into_iter().chain([place]).min();
+                navigation.first_unknown = navigation.first_unknown.take().into_iter().chain([place]).min();
             }
             answer.occurrences.retain(|found| asked == 0 || found.file != OUTSIDE);
             navigation.holds_function |=
@@ -104,7 +106,7 @@ impl View {
             Ok(())
         })?;
         navigation.incomplete.extend(incomplete);
-        navigation.has_more = first_unknown.is_some();
+        navigation.has_more = navigation.first_unknown.is_some();
         if navigation.results.is_empty() && !navigation.has_more {
             if let Some(reason) =
                 reasons.into_iter().min().filter(|_| navigation.left_out == 0 && navigation.incomplete.is_empty())
@@ -130,24 +132,8 @@ impl View {
         } else if matches!(question, Question::Refs | Question::Callers | Question::Writers) {
             navigation.notes.extend(self.note_on_dotted_name(target, projects)?);
         }
-        if asked > 1 {
-            navigation.results.sort_by(|a, b| a.rank_key().cmp(&b.rank_key()));
-            if let Some((class, project)) = &first_unknown {
-                navigation.results.retain(|it| (it.rank_key().0, &it.project) <= (*class, project));
-            }
-            // A use in one project is found from there, and from the project that defines the name.
-            let mut seen = std::collections::HashSet::new();
-            navigation.results.retain(|it| {
-                it.depth.is_some()
-                    || seen.insert((
-                        it.project.clone(),
-                        it.path.clone(),
-                        it.line.offset,
-                        it.line.column,
-                        it.symbol.name.clone(),
-                    ))
-            });
-            navigation.left_out += navigation.results.drain(most.min(navigation.results.len())..).len();
+        if asked > 1 || (is_one_of_several && !is_about_files) {
+            navigation.put_in_order(most);
         }
         Ok(navigation)
     }
@@ -178,10 +164,12 @@ impl View {
         coverage.note_old_analyses();
 
         let (neighbours, mut has_crossed) = (self.neighbours(target, projects), false);
+        let shards = ForeignShards::of(self).filter(|_| !neighbours.is_empty());
+        let around = Neighbours { names: &neighbours, shards: shards.as_ref() };
         for indexed in &coverage.projects {
             let outside = target.file().map(|file| OutsideFile::of(self, file, indexed.name)).transpose()?.flatten();
             let own = own.filter(|_| outside.is_none());
-            let project = &IndexedProject::among(self, indexed, outside, &neighbours);
+            let project = &IndexedProject::among(self, indexed, outside, around);
             let settings = settings::for_question(self, indexed.name, options, own)?;
             let resolver = &Resolver::new(project, self.cancel.clone()).with_settings(settings);
             let (target, subject) = match target {
@@ -197,6 +185,7 @@ impl View {
         }
         if has_crossed {
             Warning::add_new(&mut coverage.incomplete, Coverage::new(self, &neighbours)?.incomplete);
+            Warning::add_new(&mut coverage.incomplete, shards.iter().flat_map(ForeignShards::incomplete));
         }
         Ok(coverage.incomplete)
     }

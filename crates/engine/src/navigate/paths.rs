@@ -1,11 +1,15 @@
 //! The shortest chains of calls between two functions.
 
 use symtrail_protocol::{CallChain, CallPaths, FindPaths, Kind, Occurrence, Target, TargetFile, Warning};
-use symtrail_resolve::{Answer, Project, ResolveTarget};
+use symtrail_resolve::{Answer, AnswerRow, ResolveTarget};
 
 use super::{Asking, position, take_notes};
 use crate::error::{Error, Result, missing};
 use crate::view::View;
+
+pub fn is_function(definition: &AnswerRow) -> bool {
+    definition.kind.is_some_and(|kind| kind.is_callable() || kind == Kind::Macro)
+}
 
 impl View {
     pub fn paths(&self, FindPaths { from, to, projects, options }: &FindPaths) -> Result<CallPaths> {
@@ -15,9 +19,7 @@ impl View {
         let incomplete = self.ask_with(from, projects, options, |asking| {
             let Some((to, name)) = self.other_end(&asking, to)? else { return Ok(()) };
             for (end, (target, name)) in ends.iter_mut().zip([(asking.target, asking.subject.clone()), (to, name)]) {
-                let definitions = asking.resolver.def(target).occurrences;
-                let is_function = |kind: Kind| kind.is_callable() || kind == Kind::Macro;
-                *end = (name, end.1 || definitions.iter().any(|it| it.kind.is_some_and(is_function)));
+                *end = (name, end.1 || asking.resolver.def(target).occurrences.iter().any(is_function));
             }
             let found = asking.resolver.paths(asking.target, to, options.direct);
             for chain in found.chains {
@@ -35,6 +37,11 @@ impl View {
         paths.chains.retain(|chain| Some(chain.calls.len()) == shortest);
 
         if paths.chains.is_empty() && paths.remarks.incomplete.is_empty() {
+            for ((name, is_function), target) in ends.iter_mut().zip([from, to]) {
+                // Another shard may define it.
+                let is_in_doubt = !*is_function && target.file().is_none() && self.other_shards.is_some();
+                *is_function |= is_in_doubt && self.definitions(name, projects)?.is_function;
+            }
             if let Some((name, _)) = ends.iter().find(|(name, is_function)| !is_function && !name.is_empty()) {
                 return Err(Error::NotFound(format!("`{name}` is no function that the indexed code defines")));
             }

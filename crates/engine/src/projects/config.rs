@@ -36,7 +36,7 @@ pub struct Config {
     #[serde(alias = "default-projects")]
     default_projects: Option<Strings>,
     #[serde(alias = "default-readers")]
-    default_readers: Option<Strings>,
+    pub(super) default_readers: Option<Strings>,
     pub(super) remotes: Vec<RemoteConfig>,
     #[serde(alias = "subversion-hosts")]
     subversion_hosts: Option<Strings>,
@@ -60,10 +60,34 @@ pub struct Config {
     pub log_requests: Option<bool>,
     /// How the server knows its callers.
     pub access: Option<AccessTable>,
+    /// Where a cluster keeps its shards, and how its processes reach each other.
+    pub cluster: Option<ClusterTable>,
 
     /// Relative paths start here.
     #[serde(skip)]
     pub(crate) folder: PathBuf,
+}
+
+/// The `[cluster]` table.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClusterTable {
+    /// An `s3://` or `file://` URL.
+    pub store: String,
+    /// The URLs of NATS servers, with commas between them.
+    pub nats: String,
+    /// A NATS `.creds` file.
+    #[serde(alias = "nats-credentials")]
+    pub nats_credentials: Option<PathBuf>,
+    /// The authority that signed the servers' certificates, if the system does not know it.
+    #[serde(alias = "nats-ca")]
+    pub nats_ca: Option<PathBuf>,
+    /// This process's own certificate, if the servers ask for one.
+    #[serde(alias = "nats-certificate")]
+    pub nats_certificate: Option<PathBuf>,
+    /// The key of that certificate.
+    #[serde(alias = "nats-key")]
+    pub nats_key: Option<PathBuf>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -127,6 +151,11 @@ impl Config {
             return Err(fault(&"a `path` or `source_root` is empty; write \".\" for the folder of this file"));
         }
         config.folder = folder.to_owned();
+        if let Some(ClusterTable { nats_credentials, nats_ca, nats_certificate, nats_key, .. }) = &mut config.cluster {
+            for path in [nats_credentials, nats_ca, nats_certificate, nats_key].into_iter().flatten() {
+                *path = resolve(folder, &path.to_string_lossy());
+            }
+        }
         if let Some((name, _)) = config
             .projects
             .iter()
@@ -224,12 +253,14 @@ impl Config {
         Ok(remotes)
     }
 
-    /// A file with `[access]` is the server's own, so what it leaves out is unset. Any other may be for `index` alone.
+    /// A file with `[access]` or `[cluster]` is a server's or a publisher's own, so what it leaves out is unset. Any other
+    /// may be for `index` alone.
     pub(crate) fn apply_defaults(&self, settings: &mut Settings) {
-        if self.default_readers.is_some() || self.access.is_some() {
+        let is_whole = self.access.is_some() || self.cluster.is_some();
+        if self.default_readers.is_some() || is_whole {
             settings.default_readers = self.default_readers.clone().map(|it| it.0);
         }
-        if self.subversion_hosts.is_some() || self.access.is_some() {
+        if self.subversion_hosts.is_some() || is_whole {
             settings.subversion_hosts = self.subversion_hosts.clone().unwrap_or_default().0;
         }
     }

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use symtrail_lang::line_around;
-use symtrail_protocol::{AccessTable, Strings};
+use symtrail_protocol::{AccessTable, Caller, Strings};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
@@ -32,7 +32,7 @@ pub struct Grants {
 }
 
 /// What a changed config file leaves open of the projects.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProjectGrants {
     pub(crate) tables: BTreeMap<String, TableGrant>,
     /// The tables and source roots that the old file had and this one lacks.
@@ -46,7 +46,7 @@ pub struct ProjectGrants {
     has_stray_readers: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct TableGrant {
     pub folder: Option<PathBuf>,
     pub readers: Option<Vec<String>>,
@@ -54,6 +54,29 @@ pub(crate) struct TableGrant {
 }
 
 impl ProjectGrants {
+    /// The `readers` and `default_readers` of a file that could be read.
+    pub(crate) fn of(config: &Config) -> ProjectGrants {
+        let table =
+            |readers: Option<&Vec<String>>| TableGrant { folder: None, readers: readers.cloned(), opens: Vec::new() };
+        let tables = config.readers().map(|(name, readers)| (name.clone(), table(readers))).collect();
+        ProjectGrants {
+            tables,
+            default_readers: config.default_readers.clone().map(|it| it.0),
+            ..ProjectGrants::default()
+        }
+    }
+
+    pub(crate) fn closes_any(&self) -> bool {
+        self.has_stray_readers || self.default_readers.is_some() || self.tables.values().any(|it| it.readers.is_some())
+    }
+
+    /// For a source that another file defines. If it `has_readers` there, the default does not apply.
+    pub(crate) fn shuts_out(&self, caller: &Caller, source: &str, has_readers: bool) -> bool {
+        let own = self.tables.get(source).and_then(|table| table.readers.as_ref());
+        let readers = own.or(self.default_readers.as_ref().filter(|_| !has_readers));
+        self.has_stray_readers || readers.is_some_and(|readers| !caller.is_among(readers))
+    }
+
     /// The folders of the tables that have `readers`.
     pub(crate) fn closed_folders(&self) -> impl Iterator<Item = ClosedFolder> {
         let closed = self.tables.iter().filter(|(_, table)| table.readers.is_some());

@@ -13,7 +13,7 @@ mod settings;
 mod sources;
 
 pub use closed::{ClosedFolder, Tracer, table_opens};
-pub use config::Config;
+pub use config::{ClusterTable, Config};
 pub use grants::{Grants, ProjectGrants};
 pub use register::{Registration, Source};
 pub use remotes::{DEFAULT_INTERVAL, Listing, Mirror, Remote, remove_mirror};

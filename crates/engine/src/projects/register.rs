@@ -1,5 +1,6 @@
 //! Adds projects to the settings, and removes them.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -200,6 +201,24 @@ impl Engine {
             Ok(())
         })?;
         self.current_settings()?;
+        Ok(sources)
+    }
+
+    /// As [`Engine::register`], and drops whatever else the index has.
+    pub fn register_only(&self, registration: &Registration) -> Result<Vec<String>> {
+        let roots = registration.source_roots(&self.settings()?);
+        self.change_settings(|settings, _| {
+            settings.source_roots.retain(|root| roots.contains(&root.path));
+            settings.source_roots.iter_mut().for_each(|root| root.removed.clear());
+            Ok(())
+        })?;
+        let (sources, settings) = (self.register(registration)?, self.settings()?);
+        let remotes = registration.remotes(&settings);
+        let others = settings.sources().map(|(name, _)| name).filter(|name| !sources.contains(name));
+        let others = BTreeSet::from_iter(others.chain(settings.remotes.keys().filter(|name| !remotes.contains(name))));
+        if !others.is_empty() {
+            self.unregister(&Vec::from_iter(others.into_iter().cloned()))?;
+        }
         Ok(sources)
     }
 

@@ -3,12 +3,13 @@
 //! A file's id is its position in the project's catalogue. The ids of the other projects follow on, one after another.
 
 mod files;
+mod foreign;
 mod outside;
 
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
-use symtrail_index::{BitSet, BlockCache};
+use symtrail_index::BitSet;
 use symtrail_lang::Language;
 use symtrail_outline::{Key, Outline};
 use symtrail_precise::table::{FactTable, FreshnessCheck};
@@ -17,12 +18,13 @@ use symtrail_query::{caseless_word_plan, word_plan};
 use symtrail_resolve::{FileId, Project};
 
 use crate::candidates::Candidates;
-use crate::decode::into_string;
 use crate::error::{Error, Result};
 use crate::indexed_file::File;
 use crate::view::{Indexed, View};
 
-use files::{Numbered, NumberedFiles};
+use files::{Holder, Numbered, NumberedFiles};
+use foreign::ForeignProject;
+pub use foreign::ForeignShards;
 pub use outside::{OutsideFile, read_from_disk};
 
 /// The id of the one file that no project has.
@@ -32,21 +34,49 @@ pub struct IndexedProject<'a> {
     pub view: &'a View,
     own: Numbered<'a>,
     files: Arc<NumberedFiles<'a>>,
-    others: OnceLock<Vec<IndexedProject<'a>>>,
+    others: OnceLock<Vec<Neighbour<'a>>>,
+}
+
+/// The projects that one's imports may lead into, and theirs into it.
+#[derive(Clone, Copy, Default)]
+pub struct Neighbours<'a> {
+    /// Those of the same view.
+    pub names: &'a [String],
+    pub shards: Option<&'a ForeignShards<'a>>,
+}
+
+enum Neighbour<'a> {
+    Here(IndexedProject<'a>),
+    OtherShard(ForeignProject<'a>),
+}
+
+impl Neighbour<'_> {
+    fn name(&self) -> &str {
+        match self {
+            Neighbour::Here(project) => project.name(),
+            Neighbour::OtherShard(project) => &project.stored.name,
+        }
+    }
+
+    fn project(&self) -> &dyn Project {
+        match self {
+            Neighbour::Here(project) => project,
+            Neighbour::OtherShard(project) => project,
+        }
+    }
 }
 
 impl<'a> IndexedProject<'a> {
     /// A project on its own.
     pub fn new(view: &'a View, indexed: &Indexed<'a>, outside: Option<OutsideFile>) -> IndexedProject<'a> {
-        IndexedProject::among(view, indexed, outside, &[])
+        IndexedProject::among(view, indexed, outside, Neighbours::default())
     }
 
-    /// A project whose imports may lead into those called `neighbours`, and theirs into it.
     pub fn among(
         view: &'a View,
         indexed: &Indexed<'a>,
         outside: Option<OutsideFile>,
-        neighbours: &'a [String],
+        neighbours: Neighbours<'a>,
     ) -> IndexedProject<'a> {
         let own = Numbered { indexed: *indexed, first_id: 0 };
         IndexedProject {
@@ -62,8 +92,12 @@ impl<'a> IndexedProject<'a> {
     }
 
     /// Itself or the neighbour that has this name.
-    pub fn named(&self, name: &str) -> Option<&IndexedProject<'a>> {
-        if self.name() == name { Some(self) } else { self.neighbours().iter().find(|it| it.name() == name) }
+    pub fn named(&self, name: &str) -> Option<&dyn Project> {
+        if self.name() == name {
+            Some(self)
+        } else {
+            Some(self.neighbours().iter().find(|it| it.name() == name)?.project())
+        }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -76,8 +110,7 @@ impl<'a> IndexedProject<'a> {
     }
 
     pub fn location(&self, file: FileId) -> Location {
-        let project = self.files.holder(file).map_or("", |it| it.indexed.name);
-        Location { project: project.to_owned(), path: self.path(file).into_owned() }
+        self.files.location(file)
     }
 
     /// Whether the file is one of its own.
@@ -102,13 +135,9 @@ impl<'a> IndexedProject<'a> {
         self.view.settings.projects.get(self.own.indexed.name).is_some_and(|it| it.tree().is_built(&self.path(file)))
     }
 
-    pub fn outside(&self, file: FileId) -> Option<&OutsideFile> {
-        self.files.outside.as_ref().filter(|_| file == OUTSIDE)
-    }
-
+    /// `None` unless this index has it.
     pub fn file(&self, file: FileId) -> Option<File<'_>> {
-        let holder = self.files.holder(file)?;
-        self.noting(File::at(&holder.indexed, (file.0 - holder.first_id) as usize))
+        self.files.stored(file)
     }
 
     fn noting<T: Default>(&self, outcome: Result<T>) -> T {
@@ -125,12 +154,19 @@ impl<'a> IndexedProject<'a> {
         self.noting(positions).ones().map(|position| self.own.id(position)).collect()
     }
 
-    fn neighbours(&self) -> &[IndexedProject<'a>] {
-        self.others.get_or_init(|| {
-            let project =
-                |&own| IndexedProject { view: self.view, own, files: self.files.clone(), others: Vec::new().into() };
-            self.files.others().iter().map(project).collect()
-        })
+    fn neighbours(&self) -> &[Neighbour<'a>] {
+        let neighbour = |(first_id, holder): &(u32, Holder<'a>)| {
+            let files = self.files.clone();
+            match *holder {
+                Holder::Here(own) => {
+                    Neighbour::Here(IndexedProject { view: self.view, own, files, others: Vec::new().into() })
+                }
+                Holder::OtherShard(stored) => {
+                    Neighbour::OtherShard(ForeignProject { stored, first_id: *first_id, files })
+                }
+            }
+        };
+        self.others.get_or_init(|| self.files.others().iter().map(neighbour).collect())
     }
 }
 
@@ -170,29 +206,19 @@ impl Project for IndexedProject<'_> {
     }
 
     fn path(&self, file: FileId) -> Cow<'_, [u8]> {
-        let outside = self.outside(file).map(|outside| &outside.path[..]);
-        outside.or_else(|| Some(self.file(file)?.entry.path)).unwrap_or_default().into()
+        self.files.path(file)
     }
 
     fn language(&self, file: FileId) -> Language {
-        let outside = self.outside(file).map(|outside| outside.language);
-        outside.or_else(|| Some(self.file(file)?.info.language)).unwrap_or(Language::Plain)
+        self.files.language(file)
     }
 
     fn outline(&self, file: FileId) -> Option<Arc<Outline>> {
-        let outside = self.outside(file).map(|outside| outside.outline.clone());
-        outside.or_else(|| {
-            let file = self.file(file)?;
-            // Whatever reads a file's text reads its outline first.
-            self.files.note_file_read();
-            Some(self.noting(self.view.outline_of(file.project.analysis(&file.entry.record))).into())
-        })
+        self.files.outline(file)
     }
 
     fn content_hash(&self, file: FileId) -> [u8; 32] {
-        let stored = |id| Ok(*self.view.snapshot.content(id)?.key());
-        let outside = self.outside(file).map(|outside| blake3::hash(outside.text.as_bytes()).into());
-        outside.or_else(|| Some(self.noting(stored(self.file(file)?.entry.record.content?)))).unwrap_or_default()
+        self.files.content_hash(file)
     }
 
     fn cached(&self, name: &[u8]) -> Option<Vec<u8>> {
@@ -213,9 +239,7 @@ impl Project for IndexedProject<'_> {
     }
 
     fn text(&self, file: FileId) -> Option<Arc<str>> {
-        let read = |id| Ok(self.view.snapshot.content(id)?.text(&mut BlockCache::default())?);
-        let outside = self.outside(file).map(|outside| outside.text.clone());
-        outside.or_else(|| Some(into_string(self.noting(read(self.file(file)?.entry.record.content?))).into()))
+        self.files.text(file)
     }
 
     fn version(&self) -> Option<[u8; 32]> {
@@ -227,11 +251,11 @@ impl Project for IndexedProject<'_> {
     }
 
     fn others(&self) -> Vec<&dyn Project> {
-        self.neighbours().iter().map(|it| it as &dyn Project).collect()
+        self.neighbours().iter().map(Neighbour::project).collect()
     }
 
     fn home(&self, file: FileId) -> Option<&dyn Project> {
-        let others = (!self.holds(file) && file != OUTSIDE).then(|| self.neighbours())?;
-        Some(&others[others.partition_point(|it| it.own.first_id <= file.0).checked_sub(1)?])
+        let at = self.files.neighbour_with(file)?;
+        Some(self.neighbours().get(at)?.project())
     }
 }

@@ -66,21 +66,14 @@ impl<'a> Tally<'a> {
 
     pub fn facets(&self) -> Facets {
         let projects = self.count_by(|file| Some(file.project));
-        let shared = self.shared_folder().len();
-        let folders = self.count_by(|file| Some(&file.path[..=shared + memchr::memchr(b'/', &file.path[shared..])?]));
-
-        // Which languages take a file depends only on its own and on its extension.
+        let shared_folder = shared_folder(self.0.iter().map(|file| split_path(file.path).0));
+        let folders = self.count_by(|file| folder_within(shared_folder, file.path));
         let extension =
             |path: &'a [u8]| memchr::memrchr(b'.', split_path(path).1).map(|dot| &split_path(path).1[dot..]);
         let kinds = self.count_by(|file| Some((file.info.language.code(), extension(file.path).unwrap_or_default())));
-        let mut languages = Vec::new();
-        for language in Language::ALL.iter().filter(|it| kinds.iter().any(|((code, _), _)| *code == it.code())) {
-            let is_taken = |(code, ending): (u8, &[u8])| {
-                LANGUAGES.filter_covers(*language, Language::from_code(code), &[b"a", ending].concat())
-            };
-            languages.push((*language, kinds.iter().filter(|(kind, _)| is_taken(*kind)).map(|(_, files)| files).sum()));
-        }
-        languages.sort_by_key(|(_, files)| Reverse(*files));
+        let kinds = Vec::from_iter(
+            kinds.into_iter().map(|((code, ending), files)| ((Language::from_code(code), ending.to_vec()), files)),
+        );
         let files_that = |test: fn(FileInfo) -> bool| self.0.iter().filter(|file| test(file.info)).count();
         let categories = [
             (FileCategory::Main, files_that(|info| info.category() == FileCategory::Main)),
@@ -91,26 +84,79 @@ impl<'a> Tally<'a> {
         Facets {
             categories: categories.into_iter().filter(|(_, files)| *files > 0).collect(),
             projects: projects.into_iter().map(|(name, files)| (name.to_owned(), files)).collect(),
-            languages,
+            languages: languages_of(&kinds),
+            kinds,
+            shared_folder: shared_folder.to_vec(),
             folders: folders.into_iter().map(|(path, files)| (path.to_vec(), files)).collect(),
         }
     }
 
-    fn shared_folder(&self) -> &'a [u8] {
-        let mut shared = self.0.first().map_or(&[][..], |file| split_path(file.path).0);
-        for file in &self.0 {
-            while !file.path.starts_with(shared) {
-                shared = split_path(shared).0;
-            }
+    fn count_by<K: Ord>(&self, key: impl Fn(&Counted<'a>) -> Option<K>) -> Vec<(K, usize)> {
+        totals(self.0.iter().filter_map(key).map(|key| (key, 1)))
+    }
+}
+
+/// The facets of one search over several indexes.
+pub fn merge_facets(mut all: Vec<Facets>) -> Facets {
+    all.retain(|facets| !facets.projects.is_empty());
+    let shared = shared_folder(all.iter().map(|facets| &facets.shared_folder[..]));
+    let folders = all.iter().flat_map(|facets| match folder_within(shared, &facets.shared_folder) {
+        Some(folder) => vec![(folder.to_vec(), facets.projects.iter().map(|(_, files)| files).sum())],
+        None => facets.folders.clone(),
+    });
+    let kinds = all
+        .iter()
+        .flat_map(|facets| &facets.kinds)
+        .map(|((language, ending), files)| ((language.code(), ending), *files));
+    let kinds =
+        totals(kinds).into_iter().map(|((code, ending), files)| ((Language::from_code(code), ending.clone()), files));
+    let (kinds, mut categories) =
+        (Vec::from_iter(kinds), totals(all.iter().flat_map(|facets| facets.categories.clone())));
+    categories.sort();
+    Facets {
+        projects: totals(all.iter().flat_map(|facets| facets.projects.clone())),
+        languages: languages_of(&kinds),
+        folders: totals(folders),
+        shared_folder: shared.to_vec(),
+        kinds,
+        categories,
+    }
+}
+
+/// Which languages take a file depends only on its own and on its extension.
+fn languages_of(kinds: &[((Language, Vec<u8>), usize)]) -> Vec<(Language, usize)> {
+    let present = Language::ALL.iter().filter(|it| kinds.iter().any(|((language, _), _)| language == *it));
+    let mut languages = Vec::from_iter(present.map(|&filter| {
+        let taken = kinds
+            .iter()
+            .filter(|((own, ending), _)| LANGUAGES.filter_covers(filter, *own, &[b"a", &ending[..]].concat()));
+        (filter, taken.map(|(_, files)| files).sum())
+    }));
+    languages.sort_by_key(|(_, files): &(_, usize)| Reverse(*files));
+    languages
+}
+
+/// The deepest folder that holds all of these. Each ends in `/`, or is empty.
+fn shared_folder<'p>(folders: impl Iterator<Item = &'p [u8]>) -> &'p [u8] {
+    let widen = |mut shared: &'p [u8], folder: &'p [u8]| {
+        while !folder.starts_with(shared) {
+            shared = split_path(shared).0;
         }
         shared
-    }
+    };
+    folders.reduce(widen).unwrap_or_default()
+}
 
-    fn count_by<K: Ord>(&self, key: impl Fn(&Counted<'a>) -> Option<K>) -> Vec<(K, usize)> {
-        let mut counts = BTreeMap::new();
-        self.0.iter().filter_map(key).for_each(|key| *counts.entry(key).or_default() += 1);
-        let mut counts = Vec::from_iter(counts);
-        counts.sort_by_key(|(_, files)| Reverse(*files));
-        counts
-    }
+/// The folder directly in `shared` on the way to `path`.
+fn folder_within<'p>(shared: &[u8], path: &'p [u8]) -> Option<&'p [u8]> {
+    Some(&path[..=shared.len() + memchr::memchr(b'/', &path[shared.len()..])?])
+}
+
+/// The sum for each key, the greatest first.
+fn totals<K: Ord>(counts: impl Iterator<Item = (K, usize)>) -> Vec<(K, usize)> {
+    let mut totals = BTreeMap::new();
+    counts.for_each(|(key, files)| *totals.entry(key).or_default() += files);
+    let mut totals = Vec::from_iter(totals);
+    totals.sort_by_key(|(_, files)| Reverse(*files));
+    totals
 }

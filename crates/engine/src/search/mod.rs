@@ -26,21 +26,21 @@ mod term;
 mod tester;
 
 use bstr::ByteSlice;
-use symtrail_protocol::{Cancel, Location, Warning};
+use symtrail_protocol::{Cancel, Location, UNREAD_NAMED, Warning};
 
 use crate::error::{Error, Result};
 use crate::indexed_file::File;
 use crate::view::{Indexed, View};
 
+pub use facets::merge_facets;
 pub use lines::note_enclosing;
 pub use name_lines::{lines_in, lines_of_names};
 pub use ordered::for_each_ordered;
+pub use places::merge_places;
 pub use reader::{Stretch, TextReader};
+pub use suggest::slips_between;
 
 use crate::file_info::FileInfo;
-
-/// How many unread files an incomplete answer names.
-const UNREAD_NAMED: usize = 5;
 
 /// The projects that a search can read, and in words what it cannot.
 pub struct Coverage<'a> {

@@ -36,21 +36,38 @@ impl View {
     }
 }
 
+/// The files that one place may mean, out of those that several indexes gave for it.
+pub fn merge_places(place: &Place, mut files: Vec<FileMatch>) -> Vec<FileMatch> {
+    let rank = |file: &FileMatch| (closeness(&place.path, &file.project, &file.path), !file.lines.is_empty());
+    let best = files.iter().map(rank).max();
+    files.retain(|file| Some(rank(file)) == best);
+    files.sort_by_cached_key(|file| (file.category, file.path.len(), file.project.clone()));
+    files.truncate(MAX_FILES);
+    files
+}
+
+/// The parts of a pasted path that count, from its end.
+fn parts_of(pasted: &str) -> impl Iterator<Item = &str> {
+    pasted.rsplit('/').filter(|part| !matches!(*part, "" | ".")).take_while(|it| *it != "..")
+}
+
+/// How many parts a file's path shares with the end of a pasted one, and whether that is all of its own. `None` if it
+/// is not plausibly meant.
+pub(super) fn closeness(pasted: &str, project: &str, path: &[u8]) -> Option<(usize, bool)> {
+    let (own, parts) = (path.to_str_lossy(), parts_of(pasted).count());
+    let (depth, own_parts) = (own.split('/').count(), own.rsplit('/').chain([project]));
+    let shared =
+        own_parts.zip(parts_of(pasted)).take_while(|(own, part)| composed_text(own) == composed_text(part)).count();
+    // `/usr/lib/json/decoder.py` is not our `codecs/decoder.py`.
+    (shared == parts || shared >= depth.min(2)).then_some((shared, shared >= depth && parts > 1))
+}
+
 /// The files whose paths share the longest end with `path`, main code first.
 pub(super) fn files_meant<'a>(path: &str, projects: &'a [Indexed<'a>]) -> Result<Vec<File<'a>>> {
-    let parts = Vec::from_iter(path.rsplit('/').filter(|part| !matches!(*part, "" | ".")).take_while(|it| *it != ".."));
     let mut found = Vec::new();
     for project in projects {
-        for (_, entry) in project.catalogue.files_named(parts.first().unwrap_or(&"").as_bytes())? {
-            let own = entry.path.to_str_lossy();
-            let (depth, own_parts) = (own.split('/').count(), own.rsplit('/').chain([project.name]));
-            let shared =
-                own_parts.zip(&parts).take_while(|(own, part)| composed_text(own) == composed_text(part)).count();
-            // `/usr/lib/json/decoder.py` is not our `codecs/decoder.py`.
-            let is_plausible = shared == parts.len() || shared >= depth.min(2);
-            found.extend(
-                is_plausible.then(|| ((shared, shared >= depth && parts.len() > 1), File::new(project, entry))),
-            );
+        for (_, entry) in project.catalogue.files_named(parts_of(path).next().unwrap_or_default().as_bytes())? {
+            found.extend(closeness(path, project.name, entry.path).map(|it| (it, File::new(project, entry))));
         }
     }
     let best = found.iter().map(|(closeness, _)| *closeness).max();

@@ -4,7 +4,8 @@ use std::cell::LazyCell;
 use std::ops::ControlFlow;
 
 use symtrail_protocol::{
-    Cancel, FileMatch, LineMatch, MAX_LINE_CHARS, PageRequest, RankKey, SearchPage, Sink, SortOrder, TextFile, Warning,
+    Cancel, FileMatch, FileRun, LineMatch, MAX_LINE_CHARS, PageRequest, RankKey, SearchPage, Sink, SortKey, SortOrder,
+    TextFile, Warning,
 };
 use symtrail_query::{Closeness, Query};
 
@@ -139,7 +140,10 @@ pub(super) fn fill_page<'a>(
     let mut lines = 0;
     // A boost overrides the rest of the rank. Only the one that a message gets has groups of its own.
     let has_boosts = !tester.root.preferred().is_empty() && !request.ranks_lines;
-    let mut take = |file, rank: Option<RankKey>, reader: &mut _| {
+    let mut take = |file: File<'a>, rank: Option<RankKey>, reader: &mut _| {
+        if request.lists_passed && page.total_files < request.start {
+            note_passed(&mut page.passed, &file, request.order.key(rank, file.entry.record.modified));
+        }
         let is_shown = (request.start..end).contains(&page.total_files) && lines < request.lines_in_all;
         let shown =
             is_shown.then(|| tester.lines(&file, request.lines_per_file, request.ranks_lines, reader)).transpose()?;
@@ -159,6 +163,13 @@ pub(super) fn fill_page<'a>(
     };
     page.total_is_exact &= !note_time_out(outcome, cancel, &mut page.incomplete)?;
     Ok(page)
+}
+
+fn note_passed(runs: &mut Vec<FileRun>, file: &File, key: SortKey) {
+    match runs.last_mut().filter(|run| run.key == key && run.project == file.project.name) {
+        Some(run) => run.files += 1,
+        None => runs.push(FileRun { key, project: file.project.name.to_owned(), files: 1 }),
+    }
 }
 
 /// Whether every file can be tested within `blocks`. The cheap reasons why not come first, since finding the blocks

@@ -106,6 +106,11 @@ impl Call<'_, '_> {
             ListProjectSummaries => self.view(&self.settings()?.project_names())?.summaries()?,
             GetFreshness => self.freshness(r.projects)?,
             GetStatus => self.status(&r.names)?,
+            GetClusterStatus => ClusterStatus::default(),
+
+            LookUp => self.view(&r.projects)?.look_up(&r.lookup, &r.projects)?,
+            GetHierarchyOf => self.view_across(&r.subject, &r.projects)?.hierarchy_of(&r.subject, &r.projects)?,
+            GetFlowAt => self.view_for(r.position.file(), &[])?.flow_at(&r.position)?,
 
             UpdateIndex => self.update_index(r)?,
             RemoveProjects => self.remove_projects(&r.names)?,

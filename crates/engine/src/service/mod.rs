@@ -16,8 +16,8 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use symtrail_protocol::{
-    Answer, Caller, Cancel, Connector, Error, IndexInfo, Part, PastPath, ProgressReport, Refresh, Request, Result,
-    Service, SessionOptions, Sink, UnsavedFile, Warning,
+    Answer, Caller, Cancel, Connector, Error, IndexInfo, Part, PastPath, Phase, ProgressReport, Refresh, Request,
+    Result, Service, SessionOptions, Sink, UnsavedFile, Warning,
 };
 
 use crate::history::PastNode;
@@ -32,6 +32,8 @@ pub use local::LocalIndex;
 enum ViewSource {
     Local(Arc<LocalIndex>),
     Server(Arc<Live>),
+    /// One caller's view of a shard, or of the projects of a whole cluster.
+    Fixed(Arc<View>),
 }
 
 struct EngineSession {
@@ -73,6 +75,11 @@ impl Live {
     pub fn connector(self: &Arc<Self>) -> Connector {
         ViewSource::Server(self.clone()).connector()
     }
+}
+
+/// A session whose every answer comes from this view.
+pub(crate) fn session_on(view: View) -> Arc<dyn Service> {
+    ViewSource::Fixed(view.into()).connector()(SessionOptions::default())
 }
 
 impl ViewSource {
@@ -118,6 +125,7 @@ impl Call<'_, '_> {
             ViewSource::Local(index) if !session.refresh.checks_files() => index.engine.settings()?.into(),
             ViewSource::Local(index) => index.engine.current_settings()?.into(),
             ViewSource::Server(live) => self.latest_view(live).settings,
+            ViewSource::Fixed(view) => view.settings.clone(),
         };
         if !session.only_projects.is_empty() {
             settings = settings.restricted_to(&settings.select(&session.only_projects)?).into();
@@ -128,6 +136,9 @@ impl Call<'_, '_> {
     /// A view in which `projects` are as current as the session asks. Its work stops when this request's should.
     fn view(&self, projects: &[String]) -> Result<View> {
         let session = self.session;
+        if let ViewSource::Fixed(view) = &session.source {
+            return Ok(view.until(self.cancel.clone()));
+        }
         if let (ViewSource::Server(live), Refresh::Never, []) =
             (&session.source, session.refresh, &session.only_projects[..])
         {
@@ -144,6 +155,7 @@ impl Call<'_, '_> {
                 Ok(view.with_unsaved(&session.unsaved, projects, &index.overlays)?)
             }
             ViewSource::Server(live) => self.checked_view(live, projects, &cancel),
+            ViewSource::Fixed(view) => Ok(View::clone(view)),
         })?;
         let mut checked = projects.to_vec();
         checked.sort();
@@ -185,24 +197,29 @@ impl Call<'_, '_> {
         let defaults = settings.default_projects.iter().flat_map(|name| settings.select(&[name]).unwrap_or_default());
         let (projects, groups) = (settings.project_names(), settings.group_names());
         let info = IndexInfo { projects, groups, default_projects: defaults.collect(), ..IndexInfo::default() };
-        Ok(match &self.session.source {
+        let (view, is_failing) = match &self.session.source {
             ViewSource::Local(index) => {
                 let folder = Some(index.engine.folder().display().to_string());
-                IndexInfo { is_unrestricted: true, folder, exists: index.engine.exists(), ..info }
+                return Ok(IndexInfo { is_unrestricted: true, folder, exists: index.engine.exists(), ..info });
             }
-            ViewSource::Server(live) => {
-                let view = self.latest_view(live);
-                let (updating, in_trouble) = (view.updating.len(), view.scan_errors.len());
-                let (is_unrestricted, is_failing) = (view.is_unrestricted(), live.is_failing());
-                IndexInfo { updating, in_trouble, is_unrestricted, is_failing, exists: true, ..info }
-            }
-        })
+            ViewSource::Server(live) => (self.latest_view(live), live.is_failing()),
+            ViewSource::Fixed(view) => (View::clone(view), false),
+        };
+        let (updating, in_trouble, is_unrestricted) =
+            (view.updating.len(), view.scan_errors.len(), view.is_unrestricted());
+        Ok(IndexInfo { updating, in_trouble, is_unrestricted, is_failing, exists: true, ..info })
     }
 
     fn progress(&self) -> ProgressReport {
         match &self.session.source {
             ViewSource::Local(index) => index.progress.report(),
             ViewSource::Server(live) => live.progress(&self.latest_view(live)),
+            ViewSource::Fixed(view) if view.updating.is_empty() => ProgressReport::default(),
+            ViewSource::Fixed(view) => ProgressReport {
+                phase: Phase::Listing,
+                projects: view.updating.iter().cloned().collect(),
+                ..Default::default()
+            },
         }
     }
 
@@ -210,7 +227,7 @@ impl Call<'_, '_> {
     fn local(&self) -> Result<&LocalIndex> {
         match &self.session.source {
             ViewSource::Local(index) => Ok(index),
-            ViewSource::Server(_) => Err(Error::Invalid("a server does not take this request".to_owned())),
+            _ => Err(Error::Invalid("a server does not take this request".to_owned())),
         }
     }
 

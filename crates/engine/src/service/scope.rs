@@ -3,10 +3,11 @@
 use std::path::{Component, Path, PathBuf};
 
 use symtrail_protocol::{
-    Error, LocatePath, Location, PathLookup, ProjectFolders, Query, Refresh, Result, TargetFile, Warning,
+    Error, Found, LocatePath, Location, Lookup, PathLookup, ProjectFolders, Query, Refresh, Result, StoredPlace,
+    TargetFile, Warning, sentences,
 };
 
-use super::Call;
+use super::{Call, ViewSource};
 use crate::projects::Settings;
 
 /// How many paths the error for an ambiguous one lists.
@@ -75,6 +76,9 @@ impl Call<'_, '_> {
             from_roots.first().filter(|_| covered.len() == 1 && !(*prefers_disk && path.has_root())).cloned();
         let readings = Vec::from_iter([in_project, deleted, named, in_only_project, named_other].into_iter().flatten());
         let why = |location: &Location| {
+            if let Some(mut places) = self.on_shards(std::slice::from_ref(location)).ok()? {
+                return places.pop()?.reason;
+            }
             self.view_of(&location.project).ok()?.why_not_searched(&self.normalized(location.clone()).ok()?).ok()?
         };
         let left_out = readings.iter().chain(&from_roots).find_map(|location| Some((location.clone(), why(location)?)));
@@ -87,6 +91,8 @@ impl Call<'_, '_> {
         // Most paths need no view, and so no check for changes.
         if location.path.is_ascii() {
             Ok(location)
+        } else if let Some(mut places) = self.on_shards(std::slice::from_ref(&location))? {
+            Ok(places.pop().map_or(location, |place| place.location))
         } else {
             Ok(self.view_of(&location.project)?.as_indexed(location)?)
         }
@@ -133,6 +139,18 @@ impl Call<'_, '_> {
         Ok(())
     }
 
+    /// At the front of a cluster, what the shards have at these places. Elsewhere `None`.
+    fn on_shards(&self, places: &[Location]) -> Result<Option<Vec<StoredPlace>>> {
+        let ViewSource::Fixed(view) = &self.session.source else { return Ok(None) };
+        let Some(look_up) = &view.other_shards else { return Ok(None) };
+        let Found { mut places, incomplete, .. } = look_up(Lookup::Places(places.to_vec()))?;
+        if !incomplete.is_empty() && !places.iter().any(|place| place.exists) {
+            return Err(Error::Failed(sentences(&incomplete).join("; ")));
+        }
+        places.sort_by(|a, b| a.location.cmp(&b.location));
+        Ok(Some(places))
+    }
+
     /// The place as the index spells it, if the index has it.
     fn existing(&self, typed: &Location) -> Result<Option<Location>> {
         let view = self.view_of(&typed.project)?;
@@ -145,8 +163,10 @@ impl Call<'_, '_> {
             // One check for changes then serves them all.
             self.view(&Vec::from_iter(places.iter().map(|place| place.project.clone())))?;
         }
-        let mut found =
-            places.iter().filter_map(|place| self.existing(place).transpose()).collect::<Result<Vec<_>>>()?;
+        let mut found: Vec<Location> = match self.on_shards(places)? {
+            Some(places) => places.into_iter().filter(|place| place.exists).map(|place| place.location).collect(),
+            None => places.iter().filter_map(|place| self.existing(place).transpose()).collect::<Result<_>>()?,
+        };
         if found.len() > 1 {
             let paths = Vec::from_iter(found.iter().take(PATHS_LISTED).map(Location::to_string));
             return Err(Error::Invalid(format!("several projects have `{}`: {}", typed.display(), paths.join(", "))));

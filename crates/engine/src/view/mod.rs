@@ -6,10 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use symtrail_cancel::Cancel;
 use symtrail_index::{BitSet, Catalogue, EntryPosition, Id, ItemKey, ProjectState, Record, Snapshot};
 use symtrail_outline::Outline;
-use symtrail_protocol::{Location, UnsavedFile, Warning};
+use symtrail_protocol::{Location, OtherShards, UnsavedFile, Warning};
 
 use crate::engine::Engine;
 use crate::error::{Error, Result, missing};
@@ -40,7 +41,18 @@ pub struct View {
     pub(crate) is_unrestricted: bool,
     /// Whether a question may be about a file that no project has. Through a server it may not.
     pub(crate) may_read_disk: bool,
+    /// On a node of a cluster, which has no trees: by project, how its compiler facts stood at the publisher.
+    pub(crate) published: Option<Arc<BTreeMap<String, CompilerState>>>,
+    /// Reaches the projects that other shards hold.
+    pub(crate) other_shards: Option<OtherShards>,
     pub(crate) cancel: Cancel,
+}
+
+/// What only the trees can tell about a project's compiler facts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CompilerState {
+    pub outdated_units: Vec<u32>,
+    pub problems: Vec<String>,
 }
 
 /// By project and key.
@@ -90,6 +102,8 @@ impl View {
             unsaved_cache: None,
             is_unrestricted: true,
             may_read_disk: true,
+            published: None,
+            other_shards: None,
             cancel: Cancel::default(),
         }
     }
@@ -97,6 +111,21 @@ impl View {
     /// The same view, in which long work ends as if out of time once `cancel` says so.
     pub fn until(&self, cancel: Cancel) -> View {
         View { cancel, ..self.clone() }
+    }
+
+    /// Fails on a node, where a project's folder is that of another machine.
+    pub(crate) fn need_trees(&self) -> Result<()> {
+        let refusal = || Error::Unavailable("only the shard's `symtrail publish --watch` can read that".to_owned());
+        if self.published.is_some() { Err(refusal()) } else { Ok(()) }
+    }
+
+    /// It changes with any of the project's files that this view has.
+    pub(crate) fn project_version(&self, name: &str) -> String {
+        let stored = self.snapshot.project(name).map_or("", |it| it.catalogue_version());
+        match self.withheld_folders(name) {
+            Some(withheld) => format!("{stored} {}", blake3::hash(&bstr::join("\0", &withheld.folders))),
+            None => stored.to_owned(),
+        }
     }
 
     pub fn is_reading(&self, name: &str) -> bool {

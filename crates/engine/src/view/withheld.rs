@@ -35,7 +35,7 @@ impl View {
     pub(crate) fn is_withheld(&self, project: &str, path: &[u8]) -> Result<bool> {
         let Some(withheld) = self.withheld.get(project) else { return Ok(false) };
         let is_indexed = self.indexed(project)?.is_some_and(|indexed| indexed.positions_of(path).is_ok());
-        if is_indexed || withheld.covers(path) {
+        if is_indexed || withheld.covers(path) || self.published.is_some() {
             return Ok(!is_indexed);
         }
         // Only the folders in a catalogue have been traced.

@@ -143,6 +143,11 @@ impl Table {
         (0..self.body_len.div_ceil(PAGE)).into_par_iter().with_min_len(256).try_for_each(|page| self.check_page(page))
     }
 
+    /// All of its file, checked.
+    pub fn whole(&self) -> Checked<&[u8]> {
+        self.verify().map(|()| &self.bytes[..])
+    }
+
     #[inline(never)]
     fn check_page(&self, page: usize) -> Checked<()> {
         let start = page * PAGE;

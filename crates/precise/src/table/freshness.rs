@@ -22,6 +22,8 @@ pub struct FreshnessCheck {
     units: HashMap<UnitNumber, bool>,
     inputs: HashMap<InputNumber, bool>,
     stamps: Stamps,
+    /// The units that are not known to be outdated are up to date.
+    is_settled: bool,
 }
 
 /// Asks the disk once for each path's stamp.
@@ -42,6 +44,17 @@ impl FreshnessCheck {
         FreshnessCheck { commands: commands.map(HashSet::from_iter), ..FreshnessCheck::default() }
     }
 
+    /// For a table away from its files. `outdated` is what [`FreshnessCheck::outdated_units`] gave beside them.
+    pub fn settled(outdated: &[UnitNumber]) -> FreshnessCheck {
+        let units = outdated.iter().map(|unit| (*unit, false)).collect();
+        FreshnessCheck { units, is_settled: true, ..FreshnessCheck::default() }
+    }
+
+    /// Checks every unit, and gives those that are not up to date.
+    pub fn outdated_units(&mut self, table: &FactTable) -> Vec<UnitNumber> {
+        (0..).zip(table.units()).map(|(unit, _)| unit).filter(|unit| !self.is_unit_current(table, *unit)).collect()
+    }
+
     /// Whether each way in which the file was read still has a unit that is up to date.
     pub fn is_file_current(&mut self, table: &FactTable, file: &FileRecord) -> bool {
         file.readers.iter().all(|units| units.iter().any(|&unit| self.is_unit_current(table, unit)))
@@ -54,6 +67,7 @@ impl FreshnessCheck {
         while let Some(number) = pending.pop() {
             let imports = match self.units.get(&number) {
                 Some(&is_current) => is_current.then(Vec::new),
+                None if self.is_settled => Some(Vec::new()),
                 None => self.imports_if_unchanged(table, number),
             };
             let Some(imports) = imports else {

@@ -98,7 +98,7 @@ impl Completer<'_> {
             Field::Full => return self.add_indexed(&lead, SuggestionKind::Word, value),
             Field::Path => return self.add_indexed(&lead, SuggestionKind::Path, value),
             Field::Language => {
-                let named = |language: Language| (language.name().to_owned(), language.title());
+                let named = |(language, _): (Language, usize)| (language.name().to_owned(), language.title());
                 self.request.ask(ListLanguages { projects: self.projects.clone() })?.into_iter().map(named).collect()
             }
             Field::Project => self.projects.iter().map(|name| (name.clone(), "")).collect(),

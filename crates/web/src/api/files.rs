@@ -41,7 +41,7 @@ fn files(request: &Request) -> Reply {
     let most = request.number("limit", USUAL_FILES, MAX_FOUND_FILES)?;
     let letters = request.parameter("name").unwrap_or_default().to_owned();
     let found = request.ask(FindFiles { letters, projects: request.projects()?, most })?;
-    let rows = found.files.iter().map(|FoundFile { project, path, matched, line }| {
+    let rows = found.files.iter().map(|FoundFile { project, path, matched, line, .. }| {
         let file = FileRow::new(project, path);
         let characters = file.path.char_indices().enumerate();
         let matched = characters.filter(|(_, (offset, _))| matched.contains(offset)).map(|(at, _)| at).collect();

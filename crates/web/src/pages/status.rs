@@ -6,7 +6,8 @@
 use askama::Template;
 use symtrail_protocol::figures::{bytes, count, counted};
 use symtrail_protocol::{
-    FileList, Freshness, GetFreshness, GetIndexStatus, GetProjectTotals, GetStatus, LastFetch, ProjectStatus,
+    ClusterStatus, FileList, Freshness, GetClusterStatus, GetFreshness, GetIndexStatus, GetProjectTotals, GetStatus,
+    LastFetch, ProjectStatus,
 };
 
 use super::figures::date_and_time;
@@ -38,6 +39,7 @@ struct StatusPage {
     /// Each remote, with when it was last listed and why that has failed since.
     remotes: Vec<(String, String, Option<String>)>,
     has_mirrors: bool,
+    cluster: ClusterStatus,
     projects: Vec<ProjectRow>,
     paging: Option<Paging>,
 }
@@ -141,6 +143,7 @@ pub fn status(request: &Request) -> Reply {
         facts,
         remotes,
         has_mirrors,
+        cluster: request.ask(GetClusterStatus {})?,
         config_problem: config_problem(request),
         filter: (names.len() > PROJECTS_ON_PAGE || !filter.is_empty()).then(|| filter.to_owned()),
         paging: Paging::of(request, start, PROJECTS_ON_PAGE, projects.len()),

@@ -11,8 +11,8 @@ use crate::search::Coverage;
 use crate::view::View;
 
 impl View {
-    /// The languages that files of these projects are in, the commonest first.
-    pub fn languages(&self, projects: &[String]) -> Result<Vec<Language>> {
+    /// The languages that files of these projects are in, each with how many, the commonest first.
+    pub fn languages(&self, projects: &[String]) -> Result<Vec<(Language, usize)>> {
         let projects = Coverage::new(self, projects)?.projects;
         let places = projects.iter().flat_map(|project| project.catalogue.positions().map(move |at| (project, at)));
         let mut files = [0; 256];
@@ -21,9 +21,9 @@ impl View {
                 files[usize::from(info.language.code())] += usize::from(info.kind.is_file());
             }
         }
-        let files_in = |language: &Language| files[usize::from(language.code())];
-        let mut languages: Vec<Language> = Language::ALL.iter().copied().filter(|it| files_in(it) > 0).collect();
-        languages.sort_by_key(|language| Reverse(files_in(language)));
+        let mut languages = Vec::from_iter(Language::ALL.iter().map(|it| (*it, files[usize::from(it.code())])));
+        languages.retain(|(_, files)| *files > 0);
+        languages.sort_by_key(|(_, files)| Reverse(*files));
         Ok(languages)
     }
 }

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use frizbee::{Config, Matcher, Matching};
 use rayon::prelude::*;
 use symtrail_index::EntryPosition;
-use symtrail_protocol::{FoundFile, FoundFiles, Warning};
+use symtrail_protocol::{FoundFile, FoundFiles, FoundRank, Warning};
 use symtrail_query::{composed_text, places_in};
 
 use super::check_length;
@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::indexed_file::File;
 use crate::paths::split_path;
 use crate::search::Coverage;
-use crate::search::places::files_meant;
+use crate::search::places::{closeness, files_meant};
 use crate::view::{Indexed, View};
 
 /// No more projects are read once those before them had this many entries.
@@ -25,8 +25,8 @@ const MAX_WORDS: usize = 16;
 
 const ENTRIES_PER_TASK: usize = 4096;
 
-/// Best first: the closest match, main code, the shortest path, and last the project's number and the position.
-type Rank = (Reverse<u32>, bool, usize, usize, EntryPosition);
+/// With the project's number and the position.
+type Rank = (FoundRank, usize, EntryPosition);
 
 impl View {
     /// The best `most` files whose `PROJECT/path` has the letters of each word of `typed`, in order. A match within
@@ -45,7 +45,12 @@ impl View {
             || path.contains(":/");
         let meant = if is_pasted { files_meant(&path, &projects)? } else { Vec::new() };
         if !meant.is_empty() {
-            let files = meant.iter().take(most).map(|file| PathFinder::new("").describe(file, line)).collect();
+            let describe = |file: &File| {
+                let closeness = closeness(&path, file.project.name, file.entry.path).unwrap_or_default();
+                let rank = FoundRank::Meant(Reverse(closeness), file.info.category(), file.entry.path.len());
+                PathFinder::new("").describe(file, line, rank)
+            };
+            let files = meant.iter().take(most).map(describe).collect();
             return Ok(FoundFiles { files, total_files: meant.len(), incomplete });
         }
         let typed = &*composed_text(&path);
@@ -77,8 +82,8 @@ impl View {
         ranks.sort_unstable();
 
         let (mut finder, mut files) = (PathFinder::new(typed), Vec::new());
-        for (.., number, position) in ranks.into_iter().take(most) {
-            files.extend(File::at(&projects[number], position)?.map(|file| finder.describe(&file, line)));
+        for (rank, number, position) in ranks.into_iter().take(most) {
+            files.extend(File::at(&projects[number], position)?.map(|file| finder.describe(&file, line, rank)));
         }
         Ok(FoundFiles { files, total_files: totals.iter().sum(), incomplete })
     }
@@ -120,13 +125,17 @@ impl PathFinder {
             let name = whole.rsplit('/').next().unwrap_or_default();
             let scores = self.0.iter_mut().map(|word| word.score(&whole, name));
             if let Some(score) = scores.sum::<Option<u32>>() {
-                ranks.push((Reverse(score), info.is_test || info.is_generated, entry.path.len(), number, position));
+                ranks.push((
+                    FoundRank::Letters(Reverse(score), info.is_test || info.is_generated, entry.path.len()),
+                    number,
+                    position,
+                ));
             }
         }
         Ok(ranks)
     }
 
-    fn describe(&mut self, file: &File, line: Option<u32>) -> FoundFile {
+    fn describe(&mut self, file: &File, line: Option<u32>, rank: FoundRank) -> FoundFile {
         let stored = file.entry.path.to_str_lossy();
         let path = composed_text(&stored);
         let name_start = path.len() - split_path(path.as_bytes()).1.len();
@@ -145,6 +154,6 @@ impl PathFinder {
         }
         matched.sort_unstable();
         matched.dedup();
-        FoundFile { project: file.project.name.to_owned(), path: file.entry.path.to_vec(), matched, line }
+        FoundFile { project: file.project.name.to_owned(), path: file.entry.path.to_vec(), matched, line, rank }
     }
 }

@@ -14,6 +14,8 @@ mod spelling;
 mod verifier;
 mod vocabulary;
 
+pub use spelling::slips_between;
+
 /// A longer text is refused. No term is longer, and few paths are.
 const MAX_TYPED_BYTES: usize = 1024;
 

@@ -15,6 +15,11 @@ const MIN_LETTERS: usize = 4;
 /// A word this long may have two slips.
 const LETTERS_FOR_TWO_SLIPS: usize = 9;
 
+/// How many typing mistakes lie between two words. Case counts as none.
+pub fn slips_between(word: &str, other: &str) -> usize {
+    strsim::osa_distance(&word.to_ascii_lowercase(), &other.to_ascii_lowercase())
+}
+
 impl View {
     /// Up to `most` other words that have a match in `projects`, the nearest first. Case counts as no slip.
     pub fn respell(&self, wanted: SuggestionKind, word: &str, projects: &[String], most: usize) -> Result<Suggestions> {
@@ -27,7 +32,6 @@ impl View {
         let piece = |at| fragment(&word[edge(at)..edge(at + 1) - 1], true, at == 0, at == slips);
         let pieces: Vec<_> = (0..=slips).map(piece).collect();
 
-        let folded = word.to_ascii_lowercase();
         let letters = |text: &[u8]| text.iter().fold(0u64, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 64));
         let typed_letters = letters(word.as_bytes());
         let distance = |other: &[u8]| {
@@ -35,8 +39,8 @@ impl View {
             let may_be_near = other.len().abs_diff(word.len()) <= slips
                 && (letters(other) ^ typed_letters).count_ones() as usize <= 2 * slips
                 && other != word.as_bytes();
-            let other = str::from_utf8(other).ok().filter(|_| may_be_near)?.to_ascii_lowercase();
-            Some(strsim::osa_distance(&folded, &other)).filter(|distance| *distance <= slips)
+            let other = str::from_utf8(other).ok().filter(|_| may_be_near)?;
+            Some(slips_between(word, other)).filter(|distance| *distance <= slips)
         };
         let indexed = Coverage::new(self, projects)?.projects;
         let (words, is_cut) = propose(self, &indexed, &pieces, distance)?;

@@ -51,7 +51,7 @@ impl Filters {
             let folded = shown.split_off(shown.len().min(CHOICES_SHOWN));
             (!shown.is_empty()).then_some(FilterKind { title, shown, folded })
         };
-        let Facets { projects, languages, folders, categories } = facets;
+        let Facets { projects, languages, folders, categories, .. } = facets;
         let projects =
             projects.into_iter().map(|(name, files)| (name.clone(), format!("project:{}", as_value(name)), files));
         let languages =

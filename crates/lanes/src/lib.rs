@@ -1,6 +1,8 @@
 //! Threads for requests. Each request has a thread pool to itself, so its parallel work never queues behind that of a
 //! heavy request or of indexing, and the system shares out the cores.
 
+#![warn(missing_docs)]
+
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -11,6 +13,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// As deep as a command's main thread.
 const STACK_BYTES: usize = 8 << 20;
 
+/// Thread pools, each lent to one piece of work at a time. More are made when all are in use.
 pub struct Lanes {
     cores: usize,
     stock: Mutex<Stock>,
@@ -23,6 +26,7 @@ struct Stock {
 }
 
 impl Lanes {
+    /// Starts no thread yet.
     pub fn new(cores: usize) -> Lanes {
         Lanes { cores, stock: Mutex::default() }
     }

@@ -1,0 +1,171 @@
+//! The projects that other shards of a cluster hold, as the resolver sees them.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
+use symtrail_lang::Language;
+use symtrail_outline::{Key, Outline};
+use symtrail_protocol::{FileLookup, Found, Location, Lookup, OtherShards, StoredFile, StoredProject, Warning};
+use symtrail_resolve::{FileId, Project};
+
+use super::files::NumberedFiles;
+use crate::view::View;
+
+/// What one question has learnt from the other shards. Each lookup covers all of their projects at once.
+pub struct ForeignShards<'a> {
+    view: &'a View,
+    look_up: &'a OtherShards,
+    listing: OnceLock<Found>,
+    lookups: Mutex<HashMap<FileLookup, Arc<OnceLock<Vec<StoredProject>>>>>,
+    /// What could not be read after the projects had been listed.
+    gaps: Mutex<Vec<Warning>>,
+}
+
+impl<'a> ForeignShards<'a> {
+    /// `None` unless the view is of one shard among several.
+    pub fn of(view: &'a View) -> Option<ForeignShards<'a>> {
+        let (listing, lookups, gaps) = Default::default();
+        Some(ForeignShards { view, look_up: view.other_shards.as_ref()?, listing, lookups, gaps })
+    }
+
+    pub(super) fn projects(&self) -> impl Iterator<Item = &StoredProject> {
+        let listing = self.listing.get_or_init(|| self.ask(Lookup::Projects));
+        listing.projects.iter().filter(|project| !self.view.settings.projects.contains_key(&project.name))
+    }
+
+    pub(super) fn has_gaps(&self) -> bool {
+        !self.gaps.lock().is_empty()
+    }
+
+    /// Why an answer that has read the other shards may lack something.
+    pub fn incomplete(&self) -> Vec<Warning> {
+        let listed = self.listing.get().into_iter().flat_map(|listing| listing.incomplete.clone());
+        listed.chain(self.gaps.lock().clone()).collect()
+    }
+
+    fn ask(&self, lookup: Lookup) -> Found {
+        let found = (self.look_up)(lookup).unwrap_or_else(|error| Found {
+            incomplete: vec![Warning::Remark(format!("another shard could not be read: {error}"))],
+            ..Found::default()
+        });
+        if let Some(listing) = self.listing.get() {
+            let news = found.incomplete.iter().filter(|it| !listing.incomplete.contains(it));
+            Warning::add_new(&mut self.gaps.lock(), news.cloned());
+        }
+        found
+    }
+
+    fn files(&self, project: &StoredProject, lookup: FileLookup) -> Vec<StoredFile> {
+        let known = self.lookups.lock().entry(lookup.clone()).or_default().clone();
+        let holders = known.get_or_init(|| {
+            let mut holders = self.ask(Lookup::Files(lookup)).projects;
+            holders.sort_by(|a, b| a.name.cmp(&b.name));
+            holders
+        });
+        match holders.binary_search_by(|it| it.name.cmp(&project.name)).map(|at| &holders[at]) {
+            Ok(holder) if holder.version == project.version => return holder.files.clone(),
+            Ok(_) => Warning::add_new(&mut self.gaps.lock(), [Warning::ProjectUpdating(project.name.clone())]),
+            Err(_) => {}
+        }
+        Vec::new()
+    }
+}
+
+/// A file that a lookup has named.
+pub(super) struct ForeignFile {
+    pub location: Location,
+    pub language: Language,
+    pub hash: [u8; 32],
+    text: OnceLock<Arc<str>>,
+    outline: OnceLock<Arc<Outline>>,
+}
+
+impl ForeignFile {
+    pub fn text(&self, shards: &ForeignShards) -> Arc<str> {
+        self.text.get_or_init(|| shards.ask(Lookup::Text(self.location.clone(), self.hash)).text.into()).clone()
+    }
+
+    pub fn outline(&self, shards: &ForeignShards) -> Arc<Outline> {
+        let read = || Outline::decode(&shards.ask(Lookup::Outline(self.location.clone(), self.hash)).outline);
+        self.outline.get_or_init(|| read().unwrap_or_default().into()).clone()
+    }
+}
+
+pub(super) struct ForeignProject<'a> {
+    pub stored: &'a StoredProject,
+    pub first_id: u32,
+    pub files: Arc<NumberedFiles<'a>>,
+}
+
+impl ForeignProject<'_> {
+    fn find(&self, lookup: FileLookup) -> Vec<FileId> {
+        let found = self.files.shards.iter().flat_map(|shards| shards.files(self.stored, lookup.clone()));
+        let note = |StoredFile { position, path, language, hash }| {
+            let (id, location) =
+                (FileId(self.first_id + position), Location { project: self.stored.name.clone(), path });
+            let file =
+                || ForeignFile { location, language, hash, text: OnceLock::new(), outline: OnceLock::new() }.into();
+            self.files.foreign.lock().entry(id).or_insert_with(file);
+            id
+        };
+        found.map(note).collect()
+    }
+}
+
+impl Project for ForeignProject<'_> {
+    fn files_with_key(&self, key: Key) -> Vec<FileId> {
+        self.find(FileLookup::WithKey(key.0))
+    }
+
+    fn files_mentioning(&self, identifier: &str) -> Vec<FileId> {
+        self.find(FileLookup::Mentioning(identifier.to_owned()))
+    }
+
+    fn caseless_files_mentioning(&self, identifier: &str) -> Vec<FileId> {
+        self.find(FileLookup::MentioningCaseless(identifier.to_owned()))
+    }
+
+    fn file_at(&self, path: &[u8]) -> Option<FileId> {
+        self.find(FileLookup::At(path.to_vec())).pop()
+    }
+
+    fn files_ending_with(&self, suffix: &[u8]) -> Vec<FileId> {
+        self.find(FileLookup::EndingWith(suffix.to_vec()))
+    }
+
+    fn path(&self, file: FileId) -> Cow<'_, [u8]> {
+        self.files.path(file)
+    }
+
+    fn language(&self, file: FileId) -> Language {
+        self.files.language(file)
+    }
+
+    fn outline(&self, file: FileId) -> Option<Arc<Outline>> {
+        self.files.outline(file)
+    }
+
+    fn text(&self, file: FileId) -> Option<Arc<str>> {
+        self.files.text(file)
+    }
+
+    fn content_hash(&self, file: FileId) -> [u8; 32] {
+        self.files.content_hash(file)
+    }
+
+    fn cached(&self, _name: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn cache(&self, _name: &[u8], _bytes: Vec<u8>) {}
+
+    fn version(&self) -> Option<[u8; 32]> {
+        self.files.version()
+    }
+
+    fn revision(&self) -> Option<&str> {
+        self.stored.revision.as_deref()
+    }
+}
