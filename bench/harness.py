@@ -125,8 +125,8 @@ class Bench:
             yield call
 
     @contextlib.contextmanager
-    def server(self) -> Iterator[Server]:
-        command = [str(self.binary), "serve", "--listen", "127.0.0.1:0"]
+    def server(self, *options: str | Path) -> Iterator[Server]:
+        command = [self.binary, "serve", "--listen", "127.0.0.1:0", *options]
         with subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, text=True) as process:
             try:
                 assert process.stdout is not None

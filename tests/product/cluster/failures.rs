@@ -9,7 +9,8 @@ use super::*;
 #[test]
 fn a_stopped_replica_costs_a_retry_and_the_last_one_a_warning() {
     let Some(rig) = Rig::new() else { return };
-    ["east", "west"].map(|shard| rig.publish(shard));
+    rig.publish("east");
+    rig.publish("west");
     let (_nats, _east, [first, second]) =
         (rig.nats(), rig.node(&["east"], "east"), ["a", "b"].map(|it| rig.node(&["west"], it)));
     let front = rig.front();
@@ -47,7 +48,8 @@ fn an_import_into_a_lost_shard_is_not_taken_for_a_library() {
         ("apple/main.py", "import stove\nstove.light()\n"),
         ("banana/stove/__init__.py", "def light(): pass\n"),
     ]);
-    ["east", "west"].map(|shard| rig.publish(shard));
+    rig.publish("east");
+    rig.publish("west");
     let (_running, west, front) = ([rig.nats(), rig.node(&["east"], "east")], rig.node(&["west"], "west"), rig.front());
     let definition = || get(&front, "bo", "/api/def?target=apple/main.py:2:light");
     eventually(|| definition().body.contains("stove/__init__.py"), true);

@@ -40,7 +40,7 @@ fn pages_apis_and_commands_are_those_of_one_index() {
         "/xref/banana/big.c",
         "/xref/banana/pot.c?r=HEAD",
         "/history/banana/pot.c",
-        "/annotate/banana/pot.c",
+        "/xref/banana/pot.c?a=true",
         "/commits?text=pot",
         "/refs?target=pot",
         "/raw/banana/logo.png",
@@ -170,7 +170,8 @@ fn a_front_that_is_behind_is_shown_nothing_that_a_node_knows_to_be_closed() {
 fn a_name_that_two_shards_have_is_never_half_searched_in_silence() {
     let Some(rig) = Rig::new() else { return };
     rig.configure("west", "[projects.apple]\npath = \"p/banana\"\n");
-    ["east", "west"].map(|shard| rig.publish(shard));
+    rig.publish("east");
+    rig.publish("west");
     let (_running, front) = ([rig.nats(), rig.node(&["east", "west"], "node")], rig.front());
     let remark = "shard west has a project apple too, which was not searched; rename one of the two";
     eventually(|| search(&front, "bo", "defs:pot"), ("apple cherry".to_owned(), remark.to_owned()));
