@@ -60,7 +60,8 @@ def install(binary: Path, prefix: Path, metadata: dict[str, Any]) -> None:
         write(share / path, run(binary, "completions", shell) + "\n")
     for source in [*(ROOT / name for name in DOCUMENTS), *ROOT.glob("docs/**/*"), *ROOT.glob("contrib/**/*")]:
         if source.is_file():
-            write(share / "doc/symtrail" / source.relative_to(ROOT), source.read_bytes())
+            mode = 0o755 if os.access(source, os.X_OK) else 0o644
+            write(share / "doc/symtrail" / source.relative_to(ROOT), source.read_bytes(), mode)
     write(share / "doc/symtrail/THIRD-PARTY-LICENSES", third_party_licences(metadata))
 
 

@@ -36,7 +36,12 @@ fn the_debian_package_holds_a_binary_that_works_and_all_that_goes_with_it() {
     let mut script = Command::new("python3");
     script.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/package.py")).env("DPKG_DEB_COMPRESSOR_TYPE", "none");
     let package = Ran::of(script.args(["deb", "--binary", BINARY, "--output"]).arg(&p.root)).ok().out;
-    assert!(Ran::of(p.program("dpkg-deb").args(["--field", package.trim(), "Depends"])).ok().out.contains("libc6"));
+    assert!(
+        Ran::of(p.program("dpkg-deb").args(["--field", package.trim(), "Depends"]))
+            .ok()
+            .out
+            .contains("universal-ctags")
+    );
     Ran::of(p.program("dpkg-deb").args(["--extract", package.trim(), "."])).ok();
     let files = files_below(&p.tree);
     for expected in [
@@ -49,6 +54,7 @@ fn the_debian_package_holds_a_binary_that_works_and_all_that_goes_with_it() {
         "share/doc/symtrail/copyright",
         "lib/systemd/system/symtrail.service",
         "lib/systemd/system/symtrail-mirror.timer",
+        "lib/systemd/system/symtrail-node@.service",
         "libexec/symtrail-mirror",
     ] {
         assert!(files.contains(&p.tree.join("usr").join(expected)), "no {expected} in {files:?}");
@@ -58,4 +64,23 @@ fn the_debian_package_holds_a_binary_that_works_and_all_that_goes_with_it() {
     p.write("../q/a.c", "needle\n");
     Ran::of(p.program(p.tree.join("usr/bin/symtrail").to_str().unwrap()).args(["index", "../q"])).ok();
     assert_eq!(p.search("needle"), ["a.c:1"]);
+}
+
+#[test]
+fn systemd_accepts_the_units() {
+    use crate::harness::{BINARY, Ran, files_below, installed};
+    let (Some(_), p) = (installed("systemd-analyze"), Scratch::new()) else { return };
+    let contrib = concat!(env!("CARGO_MANIFEST_DIR"), "/contrib");
+    let mut units = Vec::new();
+    for file in files_below(contrib.as_ref())
+        .iter()
+        .filter(|it| it.extension().is_some_and(|it| it == "service" || it == "timer"))
+    {
+        let text =
+            fs::read_to_string(file).unwrap().replace("/usr/local/bin", contrib).replace("/usr/bin/symtrail", BINARY);
+        units.push(format!("./{}", file.file_name().unwrap().to_str().unwrap().replace('@', "@east")));
+        p.write(units.last().unwrap(), text);
+    }
+    let said = Ran::of(p.program("systemd-analyze").arg("verify").args(&units)).ok().err;
+    assert!(units.len() == 5 && !said.contains("symtrail"), "{units:?}: {said}");
 }

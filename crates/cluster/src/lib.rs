@@ -16,6 +16,7 @@ mod front;
 mod messages;
 mod node;
 mod publisher;
+mod watching;
 
 use std::sync::{Arc, LazyLock};
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use symtrail_engine::Allowance;
 use symtrail_protocol::{Caller, Lookup, PROTOCOL_VERSION, Request};
 
 /// Which of a shard's processes answer.
@@ -18,8 +19,7 @@ pub struct Call {
     /// The calls of one session are answered from one view.
     pub session: String,
     pub caller: Caller,
-    /// The shard's projects that the front lets the caller read, in name order.
-    pub projects: Vec<String>,
+    pub allowance: Allowance,
     pub request: Request,
     pub time_limit: Option<Duration>,
     /// A node with an older commit than this has had time enough to take it up.
@@ -36,12 +36,15 @@ pub type LookupScope = u64;
 /// From a shard to the front. The reply is one `Result<Found>`.
 pub type LookupCall = (LookupScope, Lookup);
 
-/// The answer to a roll call, after the shard's name. It is only for figures and warnings: no request is routed by it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// The answer to a roll call, after the shard's name. No answer depends on it for being whole.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Presence {
     Node { commit: u64 },
-    Publisher { is_failing: bool },
+    Publisher { id: String, commit: u64, is_failing: bool },
 }
+
+/// How long a roll call waits for answers.
+pub const ROLL_CALL: Duration = Duration::from_secs(1);
 
 /// Processes of different versions never hear each other's requests.
 fn base(cluster: &str) -> String {

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use parking_lot::Mutex;
 use symtrail_engine::Shard;
-use symtrail_index::{Snapshot, Store, TableCopy};
+use symtrail_index::{Shipment, Snapshot, Store, TableCopy};
 
 use crate::answering::{Answerer, Answering, Opened};
 use crate::bucket::{Commit, ListedCommit, TABLES_AT_ONCE};
@@ -23,6 +23,9 @@ pub const POLL: Duration = Duration::from_secs(3);
 
 /// The same after a failure, or while there is no commit.
 pub const RETRY: Duration = Duration::from_millis(500);
+
+/// Each failed try at one commit waits twice as long, up to this, since it may have fetched a big table in vain.
+const LONGEST_RETRY: Duration = Duration::from_secs(120);
 
 enum Event {
     Committed,
@@ -57,7 +60,9 @@ impl Node {
             events: events.clone(),
             checked: HashSet::new(),
             snapshot: Snapshot::default(),
+            kept: Shipment::default(),
             taken: None,
+            failed: None,
             serving: None,
         };
         Ok(Node {
@@ -89,7 +94,11 @@ struct Follower {
     /// The tables whose every byte has been found right.
     checked: HashSet<String>,
     snapshot: Snapshot,
+    /// The tables that the receipt names.
+    kept: Shipment,
     taken: Option<ListedCommit>,
+    /// The commit that was last tried in vain, the pause after that, and its end.
+    failed: Option<(ListedCommit, Duration, Instant)>,
     /// With the id of the cluster that it answers in.
     serving: Option<(String, Arc<Replica>, Answering)>,
 }
@@ -119,20 +128,40 @@ impl Follower {
     fn take_own_copy(&mut self) {
         if let Ok(Some(receipt)) = self.copy.receipt()
             && let Ok(commit) = Commit::read(&receipt)
-            && self.lacking(&commit).is_ok_and(|lacking| lacking.is_empty())
         {
-            let _ = self.serve(&commit);
+            self.kept = commit.publication.shipment.clone();
+            if self.lacking(&commit).is_ok_and(|lacking| lacking.is_empty()) {
+                let _ = self.serve(&commit);
+            }
         }
     }
 
     fn catch_up(&mut self) -> Result<()> {
-        let bucket = self.cluster.bucket.clone();
-        let newest = RUNTIME.block_on(bucket.commits_of(&self.shard))?.pop().context("it has not been published")?;
+        let newest = RUNTIME
+            .block_on(self.cluster.bucket.commits_of(&self.shard))?
+            .pop()
+            .context("it has not been published")?;
         if self.taken.as_ref() == Some(&newest) {
             return Ok(());
         }
-        let receipt = RUNTIME.block_on(bucket.commit_bytes(&newest))?;
+        let failed = self.failed.as_ref().filter(|(commit, ..)| *commit == newest);
+        if failed.is_some_and(|(.., until)| Instant::now() < *until) {
+            bail!("the last try failed");
+        }
+        let pause = failed.map_or(RETRY, |(_, pause, _)| LONGEST_RETRY.min(*pause * 2));
+        let outcome = self.take(&newest);
+        match outcome {
+            Ok(()) => self.taken = Some(newest),
+            Err(_) => self.failed = Some((newest, pause, Instant::now() + pause)),
+        }
+        outcome
+    }
+
+    fn take(&mut self, listed: &ListedCommit) -> Result<()> {
+        let bucket = self.cluster.bucket.clone();
+        let receipt = RUNTIME.block_on(bucket.commit_bytes(listed))?;
         let commit = Commit::read(&receipt)?;
+        self.keep_tables_for(&commit.publication.shipment);
         let lacking = self.lacking(&commit)?;
         let download = async |(table, len): (&str, u64)| {
             let object = commit.objects.get(table).with_context(|| format!("the commit has no object for {table}"))?;
@@ -143,11 +172,17 @@ impl Follower {
             bail!("the store's {} is damaged; delete it, and `publish` uploads it again", commit.objects[*table]);
         }
         self.serve(&commit)?;
-        let tables = commit.publication.shipment.tables();
-        self.checked.retain(|table| tables.contains_key(table.as_str()));
-        self.copy.keep_only(&commit.publication.shipment, &receipt)?;
-        self.taken = Some(newest);
+        self.copy.store_receipt(&receipt)?;
+        self.kept = commit.publication.shipment.clone();
+        self.keep_tables_for(&commit.publication.shipment);
         Ok(())
+    }
+
+    /// Removes the tables that neither the receipt nor `wanted` names.
+    fn keep_tables_for(&mut self, wanted: &Shipment) {
+        self.copy.keep_only(&[&self.kept, wanted]);
+        let tables = [self.kept.tables(), wanted.tables()];
+        self.checked.retain(|table| tables.iter().any(|named| named.contains_key(table.as_str())));
     }
 
     /// The commit's tables that are missing or damaged here, the smallest first, since those are the soonest replaced.
@@ -194,7 +229,7 @@ impl Answerer for Replica {
         let is_behind = commit < call.due_commit;
         let staleness =
             is_behind.then_some("no node has taken up its shard's newest commit").or(call.staleness.as_deref());
-        Opened { view: shard.view_for(&call.caller, &call.projects, staleness), commit, is_behind }
+        Opened { view: shard.view_for(&call.caller, &call.allowance, staleness), commit, is_behind }
     }
 
     fn presence(&self) -> Presence {

@@ -4,19 +4,16 @@
 //! M may delete any object up to M that M does not name: no later commit can name it. Safety needs no clock and no lock.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use futures_util::{TryStreamExt, stream};
+use futures_util::{TryFutureExt, TryStreamExt, stream};
 use symtrail_engine::{Live, Publication, now};
 use symtrail_index::Snapshot;
 
-use crate::answering::{Answerer, Answering, Opened};
 use crate::bucket::{Commit, ListedCommit, TABLES_AT_ONCE};
-use crate::messages::{Call, Presence, Role, commit_subject};
-use crate::{Cluster, RUNTIME, Trouble, check_shard_name, unique_id};
+use crate::messages::commit_subject;
+use crate::{Cluster, RUNTIME, check_shard_name};
 
 /// How often a commit is tried while other publishers take its number.
 const ATTEMPTS: usize = 8;
@@ -27,18 +24,14 @@ const COMMITS_KEPT: usize = 3;
 /// A node that finds a table gone starts on a newer commit, so this only spares it that.
 const TABLES_KEPT: Duration = Duration::from_secs(600);
 
-const BETWEEN_COMMITS: Duration = Duration::from_millis(500);
-
-/// With no change, the store is still looked at this often, to collect old tables and replace lost ones.
-const UPKEEP: Duration = Duration::from_secs(60);
-
 /// Publishes one shard.
 pub struct Publisher {
-    cluster: Cluster,
-    shard: String,
+    pub(crate) cluster: Cluster,
+    pub(crate) shard: String,
     /// How long a table stays after the last commit that uses it.
     pub tables_kept: Duration,
-    watcher: Option<String>,
+    /// See [`Commit::watcher`].
+    pub(crate) watcher: Option<String>,
 }
 
 /// What one publication did.
@@ -68,47 +61,8 @@ impl Publisher {
         RUNTIME.block_on(self.commit(&publication, &snapshot))
     }
 
-    /// Publishes each change, and answers for the shard's history. It returns only if it cannot start.
-    pub fn watch(mut self, live: Arc<Live>, on_first: impl FnOnce(Published)) -> Result<()> {
-        self.watcher = Some(unique_id());
-        let mut seen = live.wait_for_change(0, Duration::ZERO);
-        let mut last = (live.publication()?.0, Instant::now());
-        let first = self.publish(&live)?;
-        let history = Arc::new(History { live: live.clone(), is_failing: false.into() });
-        let id = RUNTIME.block_on(self.cluster.bucket.cluster_id())?;
-        let answering = Answering::start(&self.cluster.bus, &id, &self.shard, Role::Publisher, history.clone())?;
-        on_first(first);
-        let mut trouble = Trouble::new(&self.cluster.log, format!("publish shard {}", self.shard));
-        loop {
-            std::thread::sleep(BETWEEN_COMMITS);
-            seen = live.wait_for_change(seen, if trouble.last.is_some() { Duration::ZERO } else { UPKEEP });
-            let outcome = live.publication().map_err(anyhow::Error::from).and_then(|(publication, snapshot)| {
-                let is_due = || last.1.elapsed() >= UPKEEP && RUNTIME.block_on(self.is_unrivalled());
-                if publication != last.0 || trouble.last.is_some() || is_due() {
-                    RUNTIME.block_on(self.commit(&publication, &snapshot))?;
-                    last = (publication, Instant::now());
-                }
-                Ok(())
-            });
-            if outcome
-                .as_ref()
-                .is_err_and(|error| matches!(error.downcast_ref(), Some(symtrail_index::Error::Damaged(_))))
-            {
-                live.repair();
-            }
-            history.is_failing.store(outcome.is_err(), Relaxed);
-            trouble.note(outcome.err().map(|error| format!("{error:#}")));
-            answering.close_idle_sessions();
-        }
-    }
-
-    /// Two publishers with no change to show would otherwise take turns to upload everything.
-    async fn is_unrivalled(&self) -> bool {
-        !matches!(self.last_commit().await, Ok((_, Some(last))) if last.watcher != self.watcher)
-    }
-
     /// All commits, and the newest unless it is damaged.
-    async fn last_commit(&self) -> Result<(Vec<ListedCommit>, Option<Commit>)> {
+    pub(crate) async fn last_commit(&self) -> Result<(Vec<ListedCommit>, Option<Commit>)> {
         let commits = self.cluster.bucket.commits_of(&self.shard).await?;
         let Some(newest) = commits.last() else { return Ok((commits, None)) };
         match Commit::read(&self.cluster.bucket.commit_bytes(newest).await?) {
@@ -117,12 +71,16 @@ impl Publisher {
         }
     }
 
-    async fn commit(&self, publication: &Publication, snapshot: &Snapshot) -> Result<Published> {
+    pub(crate) async fn commit(&self, publication: &Publication, snapshot: &Snapshot) -> Result<Published> {
         let (bucket, shard) = (&self.cluster.bucket, self.shard.as_str());
         let mut published = Published::default();
         for _ in 0..ATTEMPTS {
-            let cluster = bucket.cluster_id().await?;
+            // The store may have been emptied.
+            let cluster = bucket.cluster_id().or_else(|_| bucket.prepare_to_write()).await?;
             let ((commits, last), stored) = (self.last_commit().await?, bucket.objects(shard).await?);
+            if let Some(name) = last.as_ref().and_then(|last| publication.falls_short_of(&last.publication)) {
+                bail!("the shard has {name}, which this publisher has not been able to read yet, so it stays as it is");
+            }
             let number = commits.last().map_or(1, |newest| newest.number + 1);
             let (mut objects, mut lacking) = (BTreeMap::new(), Vec::new());
             for (table, len) in publication.shipment.tables() {
@@ -137,7 +95,8 @@ impl Publisher {
                 objects.insert(table.to_owned(), object);
             }
             let is_same = |last: &&Commit| {
-                (&last.publication, &last.objects, &last.watcher) == (publication, &objects, &self.watcher)
+                (&last.publication, &last.objects, &last.watcher, &last.cluster)
+                    == (publication, &objects, &self.watcher, &cluster)
             };
             if let Some(last) = last.as_ref().filter(is_same) {
                 self.collect(last, &commits, &stored).await;
@@ -191,24 +150,4 @@ fn retired_after(
     let dropped = last.objects.into_iter().filter(|(table, object)| objects.get(table) != Some(object));
     let all = last.retired.into_iter().chain(dropped.map(|(_, object)| (object, now())));
     all.filter(|(object, _)| stored.contains_key(object)).collect()
-}
-
-/// Answers what takes the trees themselves.
-struct History {
-    live: Arc<Live>,
-    is_failing: AtomicBool,
-}
-
-impl Answerer for History {
-    fn open(&self, call: &Call) -> Opened {
-        Opened { view: self.live.shard_view(&call.caller, &call.projects), commit: 0, is_behind: false }
-    }
-
-    fn presence(&self) -> Presence {
-        Presence::Publisher { is_failing: self.is_failing.load(Relaxed) || self.live.is_failing() }
-    }
-
-    fn repair(&self) {
-        self.live.repair();
-    }
 }

@@ -20,18 +20,26 @@ pub(crate) type Denied = BTreeSet<String>;
 pub(crate) struct RestrictedViews {
     whole: Weak<View>,
     pending: Option<Arc<ProjectGrants>>,
-    views: HashMap<Denied, Arc<View>>,
+    views: HashMap<(Denied, BTreeSet<ClosedFolder>), Arc<View>>,
 }
 
 impl RestrictedViews {
-    pub fn of(&mut self, view: &Arc<View>, denied: Denied, pending: Option<Arc<ProjectGrants>>) -> Arc<View> {
-        if denied.is_empty() {
+    /// `elsewhere` are closed folders that the view's own settings may not know of, as those of another shard.
+    pub fn of(
+        &mut self,
+        view: &Arc<View>,
+        denied: Denied,
+        elsewhere: &BTreeSet<ClosedFolder>,
+        pending: Option<Arc<ProjectGrants>>,
+    ) -> Arc<View> {
+        if denied.is_empty() && elsewhere.is_empty() {
             return view.clone();
         }
         if self.whole.as_ptr() != Arc::as_ptr(view) || self.pending != pending {
             *self = RestrictedViews { whole: Arc::downgrade(view), pending: pending.clone(), views: HashMap::new() };
         }
-        self.views.entry(denied).or_insert_with_key(|denied| Arc::new(view.without(denied, pending.as_deref()))).clone()
+        let restrict = |(denied, _): &(Denied, _)| Arc::new(view.without(denied, elsewhere, pending.as_deref()));
+        self.views.entry((denied, elsewhere.clone())).or_insert_with_key(restrict).clone()
     }
 }
 
@@ -79,10 +87,11 @@ impl Settings {
 
 impl View {
     /// The view of a caller who may not read the `denied` sources.
-    pub(crate) fn without(&self, denied: &Denied, pending: Option<&ProjectGrants>) -> View {
+    fn without(&self, denied: &Denied, elsewhere: &BTreeSet<ClosedFolder>, pending: Option<&ProjectGrants>) -> View {
         let mut closed = self.settings.closed_folders.clone();
         closed.extend(pending.into_iter().flat_map(ProjectGrants::closed_folders));
         closed.retain(|folder| denied.contains(&folder.owner));
+        closed.extend(elsewhere.iter().cloned());
         let closed = Arc::new(closed);
 
         let (mut hidden, mut withheld) = (denied.clone(), BTreeMap::new());

@@ -71,4 +71,4 @@ pub use navigate::{flow_by_steps, hierarchy_by_steps};
 pub use projects::{ClusterTable, Config, Grants, ProjectGrants, Registration, Settings, Source};
 pub use search::{merge_facets, merge_places, slips_between};
 pub use service::LocalIndex;
-pub use shards::{Directory, Listing, Publication, Shard, ShardView, SiteRules};
+pub use shards::{Allowance, Directory, Listing, Publication, Shard, ShardView, SiteRules};

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use symtrail_platform::{Lock, draft_of};
 
 use crate::error::WithPath;
-use crate::manifest::Manifest;
+use crate::manifest::{Manifest, TableName};
 use crate::store::{MANIFEST, WRITE_LOCK};
 use crate::table::TableWriter;
 use crate::{Result, Store, checksummed};
@@ -80,9 +80,13 @@ impl WriteLock {
 
     /// Removes the tables that the current manifest does not name: replaced ones, and those of a writer that died.
     pub(crate) fn remove_unused_tables(&self, manifest: &Manifest) {
-        let Ok(files) = fs::read_dir(self.store.tables()) else { return };
         let _ = fs::remove_file(draft_of(&self.store.folder().join(MANIFEST)));
-        let named: HashSet<&str> = manifest.tables().map(|table| table.name.as_str()).collect();
+        self.remove_tables_but(manifest.tables());
+    }
+
+    pub(crate) fn remove_tables_but<'a>(&self, kept: impl Iterator<Item = &'a TableName>) {
+        let Ok(files) = fs::read_dir(self.store.tables()) else { return };
+        let named: HashSet<&str> = kept.map(|table| table.name.as_str()).collect();
         for file in files.flatten() {
             if file.file_name().to_str().is_some_and(|name| TableWriter::is_table_name(name) && !named.contains(name)) {
                 symtrail_platform::remove_mapped(&file.path());

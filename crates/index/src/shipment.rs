@@ -25,6 +25,11 @@ impl Shipment {
         self.0.tables().map(|table| (table.name.as_str(), table.len)).collect()
     }
 
+    /// Whether it holds this project.
+    pub fn has(&self, project: &str) -> bool {
+        self.0.projects.contains_key(project)
+    }
+
     /// How many segments it has.
     pub fn segment_count(&self) -> usize {
         self.0.segments.len()
@@ -85,16 +90,19 @@ impl TableCopy {
         Ok(snapshot)
     }
 
-    /// Stores the `receipt`, and removes every table that is not of this shipment.
-    pub fn keep_only(&self, shipment: &Shipment, receipt: &[u8]) -> Result<()> {
+    /// Stores its owner's record of the tables that it has now.
+    pub fn store_receipt(&self, receipt: &[u8]) -> Result<()> {
         let (tables, path) = (self.lock.store.tables(), self.lock.store.folder().join(RECEIPT));
         symtrail_platform::sync_folder(&tables).with_path(&tables)?;
-        symtrail_platform::replace(&path, receipt).with_path(&path)?;
-        self.lock.remove_unused_tables(&shipment.0);
-        Ok(())
+        symtrail_platform::replace(&path, receipt).with_path(&path)
     }
 
-    /// What [`TableCopy::keep_only`] last stored.
+    /// Removes every table that none of these shipments names.
+    pub fn keep_only(&self, shipments: &[&Shipment]) {
+        self.lock.remove_tables_but(shipments.iter().flat_map(|shipment| shipment.0.tables()));
+    }
+
+    /// What [`TableCopy::store_receipt`] last stored.
     pub fn receipt(&self) -> Result<Option<Vec<u8>>> {
         let path = self.lock.store.folder().join(RECEIPT);
         match fs::read(&path) {

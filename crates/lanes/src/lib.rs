@@ -13,6 +13,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// As deep as a command's main thread.
 const STACK_BYTES: usize = 8 << 20;
 
+/// The threads of further lanes end with their work, so that a burst leaves none behind.
+const LANES_KEPT: usize = 128;
+
 /// Thread pools, each lent to one piece of work at a time. More are made when all are in use.
 pub struct Lanes {
     cores: usize,
@@ -22,7 +25,8 @@ pub struct Lanes {
 #[derive(Default)]
 struct Stock {
     made: usize,
-    idle: BTreeMap<usize, Arc<ThreadPool>>,
+    /// By number. `None` for one whose threads have been let go.
+    idle: BTreeMap<usize, Option<Arc<ThreadPool>>>,
 }
 
 impl Lanes {
@@ -37,7 +41,7 @@ impl Lanes {
         let (lanes, (done, outcome)) = (self.clone(), tokio::sync::oneshot::channel());
         pool.clone().spawn(move || {
             let answer = catch_unwind(AssertUnwindSafe(work)).ok();
-            lanes.stock.lock().idle.insert(number, pool);
+            lanes.stock.lock().idle.insert(number, Some(pool).filter(|_| number <= LANES_KEPT));
             drop(done.send(answer));
         });
         outcome.await.ok()?
@@ -46,10 +50,11 @@ impl Lanes {
     /// The widest idle lane. The first has every core and the nth an nth of them, since it is used only under load.
     fn take(&self) -> Option<(usize, Arc<ThreadPool>)> {
         let mut stock = self.stock.lock();
-        stock.idle.pop_first().or_else(|| {
+        let (number, pool) = stock.idle.pop_first().unwrap_or_else(|| {
             stock.made += 1;
-            let pool = ThreadPoolBuilder::new().num_threads((self.cores / stock.made).max(1)).stack_size(STACK_BYTES);
-            Some((stock.made, Arc::new(pool.build().ok()?)))
-        })
+            (stock.made, None)
+        });
+        let builder = ThreadPoolBuilder::new().num_threads((self.cores / number).max(1)).stack_size(STACK_BYTES);
+        Some((number, pool.or_else(|| Some(Arc::new(builder.build().ok()?)))?))
     }
 }

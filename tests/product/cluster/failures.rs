@@ -31,6 +31,8 @@ fn a_stopped_replica_costs_a_retry_and_the_last_one_a_warning() {
         "/api/files?name=absent",
         "/xref/banana/pot.c",
         "/search?query=absent",
+        "/api/search?query=localhost:8080",
+        "/api/v1/projects/indexed",
     ] {
         let reply = get(&front, "bo", target);
         let body = &reply.has("no node of its shard answers").body;
@@ -39,6 +41,33 @@ fn a_stopped_replica_costs_a_retry_and_the_last_one_a_warning() {
     assert_eq!(search(&front, "bo", "defs:pot+project:apple"), ("apple".to_owned(), String::new()));
     eventually(|| metric(&front, "shard_replicas{shard=\"west\"}"), Some(0));
     get(&front, "bo", "/status").has("No node answers");
+}
+
+#[test]
+fn a_replica_whose_disk_has_stalled_costs_a_retry() {
+    let Some(rig) = Rig::new() else { return };
+    rig.p.write("apple/records.td", "class Vessel;\ndef Kettle : Vessel;\n");
+    rig.publish("east");
+    let (_running, front) = ([rig.nats(), rig.node(&["east"], "stalled")], rig.front());
+    finds(&front, "bo", "defs:pot", "apple cherry");
+    let asks_for_record = || assert_eq!(get(&front, "bo", "/api/record?target=Kettle").has("Vessel").status, 200);
+    asks_for_record();
+    // Opening a pipe that has no writer waits for ever, while the process goes on saying that it is alive.
+    let cached = crate::harness::files_below(&rig.p.root.join("stalled/shards/east/cache"));
+    assert!(!cached.is_empty());
+    for file in cached {
+        fs::remove_file(&file).unwrap();
+        Ran::of(Command::new("mkfifo").arg(file)).ok();
+    }
+    let sound = rig.node(&["east"], "sound");
+    eventually(|| metric(&front, "shard_replicas{shard=\"east\"}"), Some(2));
+    // The sound one is held back until the other has the request.
+    signal(&sound, "-STOP");
+    std::thread::scope(|threads| {
+        threads.spawn(asks_for_record);
+        std::thread::sleep(Duration::from_millis(800));
+        signal(&sound, "-CONT");
+    });
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod credentials;
 mod failures;
+mod recipes;
 mod serving;
 mod store;
 

@@ -86,7 +86,7 @@ fn a_node_needs_no_tree_and_history_says_what_it_lacks() {
     fs::remove_dir_all(&rig.p.tree).unwrap();
     let (_running, front) = ([rig.nats(), rig.node(&["east"], "node")], rig.front());
     finds(&front, "bo", "defs:pot", "apple cherry");
-    assert_eq!(get(&front, "bo", "/xref/apple/pot.c").has("return").status, 200);
+    assert_eq!(get(&front, "bo", "/xref/apple/pot.c").has("return").has("/history/apple/pot.c").status, 200);
     for target in ["/history/apple/pot.c", "/raw/apple/logo.png", "/commits?text=pot"] {
         get(&front, "bo", target).has("publish --watch");
     }
@@ -146,6 +146,29 @@ fn readers_hold_on_the_nodes_and_follow_the_config_files() {
     finds(&front, "ana", "defs:pot", "hidden");
     finds(&front, "cy", "defs:pot+project:fruit", "apple banana");
     assert!(!get(&front, "ana", "/status").body.contains("east"));
+}
+
+#[test]
+fn a_closed_folder_is_withheld_from_a_wider_project_of_another_shard() {
+    let Some(rig) = Rig::new() else { return };
+    rig.configure("east", "[projects.all]\npath = \"p\"\n");
+    rig.publish("east");
+    rig.publish("west");
+    let (_running, front) = ([rig.nats(), rig.node(&["east", "west"], "node")], rig.front());
+    finds(&front, "ana", "defs:pot", "all all all all banana hidden");
+    finds(&front, "bo", "defs:pot", "all all all banana");
+    assert_eq!(["ana", "bo"].map(|user| get(&front, user, "/raw/all/hidden/pot.c").status), [200, 404]);
+}
+
+#[test]
+fn a_project_may_move_to_another_folder() {
+    let Some(rig) = Rig::new() else { return };
+    rig.publish("east");
+    rig.p.write("banana/kettle.c", "int kettle;\n");
+    rig.configure("east", "[projects.apple]\npath = \"p/banana\"\n");
+    rig.publish("east");
+    let (_running, front) = ([rig.nats(), rig.node(&["east"], "node")], rig.front());
+    finds(&front, "bo", "kettle+OR+defs:pot", "apple apple");
 }
 
 #[test]

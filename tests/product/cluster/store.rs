@@ -64,6 +64,37 @@ fn damage_to_a_copy_or_to_the_store_is_never_served_and_heals() {
 }
 
 #[test]
+fn a_watcher_takes_its_shard_back_from_a_rival_that_has_gone_and_refills_an_emptied_store() {
+    let Some(rig) = Rig::new() else { return };
+    let (_running, front) = ([rig.nats(), rig.watch("east"), rig.node(&["east"], "node")], rig.front());
+    finds(&front, "bo", "defs:pot", "apple cherry");
+    let rival =
+        Running(rig.command(&["publish", "east", "--watch"], "west", "rival").stderr(Stdio::null()).spawn().unwrap());
+    finds(&front, "bo", "defs:pot", "banana");
+    drop(rival);
+    finds(&front, "bo", "defs:pot", "apple cherry");
+
+    fs::rename(rig.p.root.join("store"), rig.p.root.join("gone")).unwrap();
+    rig.p.write("apple/new.c", "int kettle;\n");
+    finds(&front, "bo", "kettle", "apple");
+    eventually(|| get(&front, "bo", "/history/apple/new.c").body.contains("in no repository"), true);
+}
+
+#[test]
+fn a_new_publisher_that_cannot_read_a_project_leaves_the_shard_alone() {
+    let Some(rig) = Rig::new() else { return };
+    rig.p.git(&["-C", "apple", "init", "-q"]);
+    rig.p.git(&["-C", "apple", "add", "."]);
+    rig.p.git(&["-C", "apple", "commit", "-qm", "Add the pot"]);
+    rig.configure("east", &format!("[projects.apple]\npath = \"file://{}/apple\"\n", rig.p.tree.display()));
+    rig.publish("east");
+    fs::remove_dir_all(rig.p.tree.join("apple")).unwrap();
+    Ran::of(&mut rig.command(&["publish", "east"], "east", "fresh")).fails_with("the shard has apple");
+    let (_running, front) = ([rig.nats(), rig.node(&["east"], "node")], rig.front());
+    finds(&front, "bo", "defs:pot", "apple");
+}
+
+#[test]
 fn rival_and_killed_publishers_leave_a_whole_shard() {
     let Some((rig, _s3)) = Rig::on_s3().and_then(|rig| rig.s3().map(|s3| (rig, s3))) else { return };
     // Its table goes up in parts.

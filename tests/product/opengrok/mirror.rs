@@ -43,18 +43,3 @@ fn a_fetched_commit_appears_on_the_site() {
     scratch.git(&["-C", "../src/a diverged", "reset", "--hard", "HEAD~"]);
     assert_eq!(mirror().ok().err, "");
 }
-
-#[test]
-fn systemd_accepts_the_units() {
-    if !Path::new("/usr/bin/systemd-analyze").exists() {
-        return skip("systemd-analyze");
-    }
-    let (scratch, units) = (Scratch::new(), ["symtrail-mirror.service", "symtrail-mirror.timer"]);
-    for unit in units {
-        scratch
-            .write(unit, fs::read_to_string(format!("{CONTRIB}/{unit}")).unwrap().replace("/usr/local/bin", CONTRIB));
-    }
-    let said =
-        Ran::of(scratch.program("systemd-analyze").arg("verify").args(units.map(|unit| format!("./{unit}")))).ok().err;
-    assert!(!said.contains("symtrail-mirror"), "{said}");
-}

@@ -7,9 +7,6 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use parking_lot::Mutex;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use symtrail_protocol::Cancel;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::{Bus, Frame, Greeting, Kind, Mailbox, PULSE, SILENCE, Terms, json_line};
@@ -21,32 +18,25 @@ const FIRST_WORD: Duration = Duration::from_millis(250);
 /// How many replicas may break off in the middle of one reply.
 const ATTEMPTS: usize = 3;
 
-/// How often a caller that waits asks whether it should go on.
-const TICK: Duration = Duration::from_millis(10);
-
-/// How long the other side has to send what it has found, once the work should have stopped.
-const GRACE: Duration = Duration::from_secs(3);
-
 /// The replica that a session's calls go to, once one has answered.
 #[derive(Clone, Default)]
-pub struct Pin(Arc<Mutex<Option<Greeting>>>);
+pub struct Pin(pub(super) Arc<Mutex<Option<Greeting>>>);
 
 /// Who may answer a call.
+#[derive(Clone)]
 pub struct Route {
     /// The subject of a group of replicas, or else of one listener.
-    subject: String,
-    group: Option<Pin>,
-    keeps_commit: bool,
+    pub subject: String,
+    pub group: Option<Pin>,
+    /// Whether another replica stands in for the pinned one only if it has the same commit.
+    pub keeps_commit: bool,
+    /// Whether to give up after one short try.
+    pub is_hopeless: bool,
 }
 
 impl Route {
     pub fn to(address: String) -> Route {
-        Route { subject: address, group: None, keeps_commit: false }
-    }
-
-    /// With `keeps_commit`, another replica stands in for the pinned one only if it has the same commit.
-    pub fn to_group(subject: String, pin: Pin, keeps_commit: bool) -> Route {
-        Route { subject, group: Some(pin), keeps_commit }
+        Route { subject: address, group: None, keeps_commit: false, is_hopeless: false }
     }
 }
 
@@ -70,52 +60,34 @@ impl fmt::Display for Lost {
     }
 }
 
-/// The lines of a reply as they come. Dropping it ends the work on the other side.
-pub struct Reply {
-    batches: flume::Receiver<Result<VecDeque<Bytes>, Lost>>,
-    lines: VecDeque<Bytes>,
-    hurry: flume::Sender<()>,
+/// A call at work. Dropping it ends the work on the other side.
+pub(super) struct Running {
+    pub batches: flume::Receiver<Result<VecDeque<Bytes>, Lost>>,
+    pub hurry: flume::Sender<()>,
+    /// The replica that has taken it.
+    pub taker: Pin,
 }
 
-impl Reply {
-    /// The next line. The other side keeps the time limit of `cancel` itself, and is told of any other cause to stop.
-    pub fn next<T: DeserializeOwned>(&mut self, cancel: &Cancel) -> Result<T, Lost> {
-        let mut overdue = Duration::ZERO;
-        loop {
-            if let Some(line) = self.lines.pop_front() {
-                return serde_json::from_slice(&line).map_err(|_| Lost::BrokeOff);
-            }
-            if cancel.without_time_limit().is_cancelled() {
-                let _ = self.hurry.try_send(());
-            }
-            match self.batches.recv_timeout(TICK) {
-                Ok(batch) => self.lines = batch?,
-                Err(flume::RecvTimeoutError::Disconnected) => return Err(Lost::BrokeOff),
-                Err(flume::RecvTimeoutError::Timeout) if overdue >= GRACE => return Err(Lost::TooLate),
-                Err(flume::RecvTimeoutError::Timeout) => overdue += TICK * u32::from(cancel.is_cancelled()),
-            }
-        }
-    }
-}
-
-impl Bus {
-    /// Sends a request, and does not wait.
-    pub fn call(self: &Arc<Self>, route: Route, request: &impl Serialize) -> Reply {
-        let ((sender, batches), (hurry, hurried)) = (flume::bounded(2), flume::bounded(1));
-        if let Ok(request) = json_line(request) {
-            let pinned = route.group.as_ref().and_then(|pin| pin.0.lock().clone());
-            let commit = pinned.as_ref().filter(|_| route.keeps_commit).map(|it| it.commit);
-            let call = Call { bus: self.clone(), route, request, batches: sender, hurried, commit, delivered: 0 };
-            RUNTIME.spawn(call.run(pinned.map(|it| it.address)));
-        }
-        Reply { batches, lines: VecDeque::new(), hurry }
+impl Running {
+    /// With `except`, it goes at once to all replicas but that one.
+    pub fn start(bus: &Arc<Bus>, route: &Route, request: Bytes, except: Option<String>) -> Running {
+        let ((sender, batches), (hurry, hurried), taker) = (flume::bounded(2), flume::bounded(1), Pin::default());
+        let pinned = route.group.as_ref().and_then(|pin| pin.0.lock().clone());
+        let commit = pinned.as_ref().filter(|_| route.keeps_commit).map(|it| it.commit);
+        let (bus, route) = (bus.clone(), route.clone());
+        let call =
+            Call { bus, route, request, except, taker: taker.clone(), batches: sender, hurried, commit, delivered: 0 };
+        RUNTIME.spawn(call.run(pinned.map(|it| it.address)));
+        Running { batches, hurry, taker }
     }
 }
 
 struct Call {
     bus: Arc<Bus>,
     route: Route,
-    request: Vec<u8>,
+    request: Bytes,
+    except: Option<String>,
+    taker: Pin,
     batches: flume::Sender<Result<VecDeque<Bytes>, Lost>>,
     /// It is disconnected once the reply has been dropped.
     hurried: flume::Receiver<()>,
@@ -129,8 +101,8 @@ impl Call {
     async fn run(mut self, pinned: Option<String>) {
         let Route { subject, group, .. } = &self.route;
         let first = pinned.unwrap_or_else(|| if group.is_some() { format!("{subject}.any") } else { subject.clone() });
-        let all = group.as_ref().map(|_| format!("{subject}.all"));
-        let mut outcome = self.attempt(Some(&first), all.as_deref()).await;
+        let all = group.as_ref().filter(|_| !self.route.is_hopeless).map(|_| format!("{subject}.all"));
+        let mut outcome = self.attempt(Some(&*first).filter(|_| self.except.is_none()), all.as_deref()).await;
         for _ in 1..ATTEMPTS {
             if outcome == Err(Lost::BrokeOff) && all.is_some() {
                 outcome = self.attempt(None, all.as_deref()).await;
@@ -174,9 +146,10 @@ impl Call {
         let mut unrefused = 0;
         for (subject, is_broadcast) in [(first, false), (all, true)] {
             let Some(subject) = subject else { continue };
-            let terms = json_line(&Terms { commit: self.commit, is_broadcast }).map_err(|_| Lost::BrokeOff)?;
+            let terms = json_line(&Terms { commit: self.commit, is_broadcast, except: self.except.clone() })
+                .map_err(|_| Lost::BrokeOff)?;
             mailbox.outbox.send(subject, kind, 0, &[&terms, start].concat()).await;
-            let is_last = is_broadcast || all.is_none();
+            let is_last = is_broadcast || self.route.group.is_none();
             let until = Instant::now() + if is_last { SILENCE } else { FIRST_WORD };
             unrefused += 1;
             while unrefused > 0
@@ -254,9 +227,7 @@ impl Call {
         {
             let greeting: Greeting = serde_json::from_slice(&line).map_err(|_| Lost::BrokeOff)?;
             reader.commit = Some(greeting.commit);
-            if let Some(pin) = &self.route.group {
-                *pin.0.lock() = Some(greeting);
-            }
+            *self.taker.0.lock() = Some(greeting);
         }
         let known = self.delivered.saturating_sub(reader.lines).min(lines.len());
         reader.lines += lines.len();

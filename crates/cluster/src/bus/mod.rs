@@ -2,11 +2,12 @@
 //!
 //! A call and its reply are each a stream of bytes, cut into numbered [`Frame`]s, so that a lost one is noticed. Both are
 //! lines of JSON: the call has a [`Terms`] and then the request, and the reply a [`Greeting`] and then any number of lines.
-//! Each side sends a pulse while it has nothing else to say, so silence means that it is gone. `call` is the side that
-//! asks, and `serve` the side that answers.
+//! Each side sends a pulse while it has nothing else to say, so silence means that it is gone. `call` and `reply` are the
+//! side that asks, and `serve` the side that answers.
 
 mod call;
 mod connect;
+mod reply;
 mod serve;
 
 use std::collections::HashMap;
@@ -30,7 +31,8 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::{Log, RUNTIME, unique_id};
 
-pub use call::{Lost, Pin, Reply, Route};
+pub use call::{Lost, Pin, Route};
+pub use reply::Reply;
 pub use serve::Responder;
 
 /// How often each side shows that it is alive.
@@ -49,6 +51,8 @@ struct Terms {
     commit: Option<u64>,
     /// Whether all replicas get the call, since the one that was tried did not answer.
     is_broadcast: bool,
+    /// The address of a replica that has the call already, and is slow.
+    except: Option<String>,
 }
 
 /// The first line of a reply.
@@ -71,6 +75,12 @@ enum Kind {
     Hurry,
     /// The sender takes no further part.
     Quit,
+}
+
+impl Kind {
+    fn frame(self, count: u32, bytes: &[u8]) -> Bytes {
+        [&[self as u8], &count.to_le_bytes()[..], bytes].concat().into()
+    }
 }
 
 /// One message: a byte for its kind, a count in four bytes, and any bytes of the stream.
@@ -115,11 +125,20 @@ impl Bus {
             (RUNTIME.block_on(connect::client(table, log))?, format!("symtrail.inbox.{}", unique_id()));
         let (mut messages, mailboxes) =
             (RUNTIME.block_on(client.subscribe(format!("{inbox}.*")))?, Mailboxes::default());
-        let waiting = mailboxes.clone();
+        let (waiting, own) = (mailboxes.clone(), client.clone());
         let _sorter = spawn(async move {
             while let Some(message) = messages.next().await {
                 let number = message.subject.rsplit('.').next().and_then(|number| number.parse().ok());
-                let _ = number.and_then(|number| Some(waiting.lock().get(&number)?.send(message)));
+                let mailbox = number.and_then(|number| waiting.lock().get(&number).cloned());
+                let address = message.subject.clone();
+                match mailbox {
+                    Some(mailbox) => drop(mailbox.send(message)),
+                    // The sender would go on working for a call that has ended.
+                    None if let Some(Frame { kind: Kind::More | Kind::Pulse, sender, .. }) = Frame::read(message) => {
+                        let _ = own.publish_with_reply(sender, address, Kind::Quit.frame(0, &[])).await;
+                    }
+                    None => {}
+                }
             }
         });
         let lanes = Lanes::new(std::thread::available_parallelism().map_or(1, usize::from)).into();
@@ -216,7 +235,7 @@ impl Outbox {
     /// A frame that cannot be sent is simply lost, as any may be.
     async fn send(&self, to: &str, kind: Kind, count: u32, bytes: &[u8]) {
         if self.bus.is_connected() {
-            let payload = [&[kind as u8], &count.to_le_bytes()[..], bytes].concat().into();
+            let payload = kind.frame(count, bytes);
             let _ = timeout(SILENCE, self.bus.client.publish_with_reply(to.to_owned(), self.address.clone(), payload))
                 .await;
         }

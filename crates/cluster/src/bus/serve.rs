@@ -8,6 +8,7 @@ use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use symtrail_protocol::{Cancel, Canceller};
+use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep_until, timeout};
 
 use super::{Bus, Frame, Greeting, Kind, Listening, Mailbox, PULSE, SILENCE, Terms, json_line, spawn};
@@ -26,6 +27,9 @@ const MAX_REQUEST_BYTES: usize = 256 << 20;
 
 /// A caller gives a replica up far sooner than this, and so a pause of the caller's own does not lose it the answer.
 const CALLER_SILENCE: Duration = Duration::from_secs(10);
+
+/// Each has a thread. Further calls are left to other replicas.
+static CALLS_AT_ONCE: Semaphore = Semaphore::const_new(2048);
 
 /// Writes one reply, which ends when this is dropped.
 pub struct Responder {
@@ -102,7 +106,9 @@ impl Bus {
 
 async fn take_call(mut mailbox: Mailbox, opening: Frame, address: String, handler: Arc<Handler>) {
     let peer = opening.sender.clone();
-    let Some((terms, request)) = read_call(&mut mailbox, opening).await else {
+    let is_welcome = |(terms, _): &(Terms, _)| terms.except.as_ref() != Some(&address);
+    let (call, room) = (read_call(&mut mailbox, opening).await.filter(is_welcome), CALLS_AT_ONCE.try_acquire());
+    let (Some((terms, request)), Ok(_room)) = (call, room) else {
         return mailbox.outbox.send(&peer, Kind::Quit, 0, &[]).await;
     };
     let (canceller, (lines, written)) = (Canceller::default(), flume::bounded(LINES_AHEAD));

@@ -3,14 +3,13 @@
 use symtrail_protocol::*;
 
 use super::session::{Asking, Session, typed};
-use crate::messages::Role;
 
 /// A cursor counts repositories within a run of places of one shard, and the runs in steps of this.
 const RUN: usize = 1_000_000;
 
 impl Session {
     pub fn find_commits(&self, request: &FindCommits, cancel: &Cancel, sink: &mut Sink<Part>) -> Result<HistoryEnding> {
-        let (places, asking) = (&request.subject.places, Asking { role: Role::Publisher, cancel, scope: None });
+        let (places, asking) = (&request.subject.places, Asking::publishers(cancel));
         self.shares(places.iter().map(|place| &place.project))?;
         let runs = Vec::from_iter(
             places.chunk_by(|a, b| self.listing.shard_of(&a.project).ok() == self.listing.shard_of(&b.project).ok()),

@@ -23,7 +23,8 @@ impl Session {
             return self.gather(shares, asking, |share| Ok(request(share.projects.clone())));
         };
         let project = &file.location().ok_or_else(not_on_a_server)?.project;
-        let (shard, all) = (self.listing.shard_of(project)?, self.shares(self.listing.projects.iter().flatten())?);
+        let (shard, all) =
+            (self.listing.shard_of(project)?, self.shares(self.listing.allowances.iter().flat_map(|it| &it.projects))?);
         let own =
             shares.into_iter().find(|share| share.shard == shard).unwrap_or(Share { shard, projects: Vec::new() });
         let scope = self.open_scope(&all, Some(shard));
@@ -32,7 +33,7 @@ impl Session {
             request(own.projects.clone()),
             Asking { scope: scope.as_ref(), ..Asking::nodes(cancel) },
         )?;
-        Ok(Gathered { answers: vec![(own, answer)], lost: Vec::new(), remarks: Vec::new() })
+        Ok(Gathered { answers: vec![(own, answer)], ..self.nothing_gathered(&[]) })
     }
 
     pub fn navigate(&self, request: &Navigate, cancel: &Cancel) -> Result<Navigation> {

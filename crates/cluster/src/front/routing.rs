@@ -13,7 +13,7 @@ use crate::messages::Role;
 impl Service for Session {
     fn answer(&self, request: Request, cancel: &Cancel, sink: &mut Sink<Part>) -> Result<Answer> {
         use Request as R;
-        let (nodes, publishers) = (Asking::nodes(cancel), Asking { role: Role::Publisher, ..Asking::nodes(cancel) });
+        let (nodes, publishers) = (Asking::nodes(cancel), Asking::publishers(cancel));
         let of_version =
             |path: &PathVersion| (path.location.project.clone(), if path.past.is_some() { publishers } else { nodes });
         let (project, asking) = match &request {
@@ -95,7 +95,7 @@ impl Service for Session {
             R::ReadRaw(ReadRaw { path }) => return self.read_raw(path, of_version(path).1).map(Answer::ReadRaw),
             R::ReadRawPart(_) => {
                 let shard = *self.raw_file_shard.lock();
-                let project = shard.and_then(|shard| self.listing.projects[shard].first());
+                let project = shard.and_then(|shard| self.listing.allowances[shard].projects.first());
                 (
                     project.ok_or_else(|| Error::Invalid("no file is being read in parts".to_owned()))?.clone(),
                     publishers,

@@ -8,7 +8,6 @@ use symtrail_protocol::*;
 
 use super::session::{Asking, Gathered, Pending, Session, Share};
 use super::warnings::{merged, of_search};
-use crate::messages::Role;
 
 /// Up to this many files, each shard is asked for a whole first page, and most are thrown away. Beyond it, and for a later
 /// page, one more round trip is cheaper: the shards first say only where their files stand in the order.
@@ -16,7 +15,7 @@ const FILES_IN_ONE_ROUND: usize = 200;
 
 /// Only a publisher can read history.
 pub fn asking_about<'a>(query: &Query, cancel: &'a Cancel) -> Asking<'a> {
-    Asking { role: if query.reads_history() { Role::Publisher } else { Role::Node }, cancel, scope: None }
+    if query.reads_history() { Asking::publishers(cancel) } else { Asking::nodes(cancel) }
 }
 
 fn places_of(projects: &[String]) -> HashMap<&str, usize> {
@@ -57,11 +56,12 @@ impl Session {
         request: impl Fn(Query, Vec<String>, PageRequest) -> R,
         as_overview: impl Fn(R::Answer) -> Overview,
     ) -> Result<Overview> {
-        let round = |shares, page_of: &dyn Fn(usize) -> PageRequest| {
+        let round = |shares, keeps_commit, page_of: &dyn Fn(usize) -> PageRequest| {
             let request = |Share { shard, projects }: &Share| {
                 Ok(request(self.listing.query_for(*shard, query)?, projects.clone(), page_of(*shard)))
             };
-            let Gathered { answers, lost, remarks } = self.gather(shares, asking_about(query, cancel), request)?;
+            let Gathered { answers, lost, remarks } =
+                self.gather(shares, Asking { keeps_commit, ..asking_about(query, cancel) }, request)?;
             let answers = answers.into_iter().map(|(share, answer)| (share, as_overview(answer))).collect();
             Ok::<_, Error>(Gathered { answers, lost, remarks })
         };
@@ -70,7 +70,7 @@ impl Session {
         let is_one_round =
             shares.len() == 1 || (page.start == 0 && page.files.saturating_mul(shares.len()) <= FILES_IN_ONE_ROUND);
         let passing = PageRequest { start: end, files: 0, lists_passed: true, ..page.clone() };
-        let mut counted = round(shares, &|_| if is_one_round { page.clone() } else { passing.clone() })?;
+        let mut counted = round(shares, false, &|_| if is_one_round { page.clone() } else { passing.clone() })?;
         let (mut gaps, mut shown, mut incomplete) = (counted.gaps(), Vec::new(), HashMap::<usize, Vec<Warning>>::new());
         if is_one_round {
             counted.answers.iter_mut().for_each(|(_, answer)| shown.extend(take_files(answer)));
@@ -78,7 +78,7 @@ impl Session {
             let ranges = ranges_on_page(&counted.answers, &places, page.start..end);
             let shares =
                 counted.answers.iter().map(|(share, _)| share).filter(|share| ranges.contains_key(&share.shard));
-            let listed = round(shares.cloned().collect(), &|shard| PageRequest {
+            let listed = round(shares.cloned().collect(), true, &|shard| PageRequest {
                 start: ranges[&shard].start,
                 files: ranges[&shard].len(),
                 files_to_count: 0,
@@ -160,7 +160,7 @@ impl Session {
         key: impl Fn(&FileMatch) -> K,
         sink: &mut Sink<Part>,
     ) -> Result<Ending> {
-        let sent = shares.iter().map(|share| Ok((self.send(share.shard, request(share)?.into(), asking, false), None)));
+        let sent = shares.iter().map(|share| Ok((self.send(share.shard, request(share)?.into(), asking), None)));
         let mut streams: Vec<(Pending, Option<FileMatch>)> = sent.collect::<Result<_>>()?;
         let (mut endings, mut heads, mut is_empty) = (self.nothing_gathered(&shares), BinaryHeap::new(), true);
         let mut to_read = 0..streams.len();

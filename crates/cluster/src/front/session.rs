@@ -63,11 +63,17 @@ pub struct Asking<'a> {
     pub cancel: &'a Cancel,
     /// For a request that may lead from one shard into others.
     pub scope: Option<&'a Scope>,
+    /// Whether the answer must come from the same commit as the session's earlier ones.
+    pub keeps_commit: bool,
 }
 
 impl<'a> Asking<'a> {
     pub fn nodes(cancel: &'a Cancel) -> Asking<'a> {
-        Asking { role: Role::Node, cancel, scope: None }
+        Asking { role: Role::Node, cancel, scope: None, keeps_commit: false }
+    }
+
+    pub fn publishers(cancel: &'a Cancel) -> Asking<'a> {
+        Asking { role: Role::Publisher, ..Asking::nodes(cancel) }
     }
 }
 
@@ -158,21 +164,26 @@ impl Session {
         Ok(shares.into_iter().map(|(shard, projects)| Share { shard, projects }).collect())
     }
 
-    /// With `keeps_commit`, the answer must agree with the session's earlier ones.
-    pub fn send<'a>(&'a self, shard: usize, request: Request, asking: Asking<'a>, keeps_commit: bool) -> Pending<'a> {
+    pub fn send<'a>(&'a self, shard: usize, request: Request, asking: Asking<'a>) -> Pending<'a> {
         let (known, link) = (&self.map.shards[shard], &self.links[shard][asking.role as usize]);
         let call = Call {
             session: self.id.clone(),
             caller: self.caller.clone(),
-            projects: self.listing.projects[shard].clone(),
+            allowance: self.listing.allowances[shard].clone(),
             request,
             time_limit: asking.cancel.time_limit().map(|_| asking.cancel.time_left()),
             due_commit: known.due_commit(),
             staleness: self.known.attendance.get(&known.name).and_then(|it| it.staleness(known)).map(str::to_owned),
             lookups: asking.scope.map(Scope::address),
         };
-        let route =
-            Route::to_group(group_subject(&self.map.cluster, &known.name, asking.role), link.pin.clone(), keeps_commit);
+        let attendance = self.known.attendance.get(&known.name);
+        let route = Route {
+            subject: group_subject(&self.map.cluster, &known.name, asking.role),
+            group: Some(link.pin.clone()),
+            keeps_commit: asking.keeps_commit,
+            // Every file page asks the publisher something, and must not wait long for one that is known to be silent.
+            is_hopeless: asking.role == Role::Publisher && attendance.is_some_and(|it| !it.has_publisher),
+        };
         let reply = link.lost.get().map_or_else(|| Ok(self.front.cluster.bus.call(route, &call)), |lost| Err(*lost));
         Pending { reply, link, asking }
     }
@@ -180,7 +191,7 @@ impl Session {
     /// Puts a request to the shard of one project, and passes its parts on.
     pub fn forward(&self, project: &str, request: Request, asking: Asking, sink: &mut Sink<Part>) -> Result<Answer> {
         let cut_short = request.answer_when_cut_short();
-        let mut pending = self.send(self.listing.shard_of(project)?, request, asking, true);
+        let mut pending = self.send(self.listing.shard_of(project)?, request, Asking { keeps_commit: true, ..asking });
         loop {
             match pending
                 .next()
@@ -210,7 +221,7 @@ impl Session {
         asking: Asking,
         request: impl Fn(&Share) -> Result<R>,
     ) -> Result<Gathered<R::Answer>> {
-        let sent = shares.iter().map(|share| Ok(self.send(share.shard, request(share)?.into(), asking, false)));
+        let sent = shares.iter().map(|share| Ok(self.send(share.shard, request(share)?.into(), asking)));
         let sent = sent.collect::<Result<Vec<_>>>()?;
         let (mut gathered, mut failure) = (self.nothing_gathered(&shares), None);
         for (share, mut pending) in shares.into_iter().zip(sent) {
@@ -248,10 +259,9 @@ impl Session {
                 self.map.shards[*shard].name
             )
         });
-        let outdated = self
-            .known
-            .is_outdated()
-            .then(|| "the newest commit of some shard cannot be read, so projects may be missing".to_owned());
+        let outdated = self.known.is_outdated().then(|| {
+            "the newest commit of some shard cannot be read, so projects or changes may be missing".to_owned()
+        });
         Gathered {
             answers: Vec::new(),
             lost: Vec::new(),

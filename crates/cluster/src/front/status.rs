@@ -21,7 +21,7 @@ impl Session {
     }
 
     pub fn cluster_status(&self) -> ClusterStatus {
-        let shown = self.map.shards.iter().zip(&self.listing.projects);
+        let shown = self.map.shards.iter().zip(self.listing.allowances.iter().map(|it| &it.projects));
         let shards = shown.filter(|(_, projects)| self.listing.is_unrestricted() || !projects.is_empty()).map(
             |(shard, projects)| {
                 let attendance = self.known.attendance.get(&shard.name).cloned().unwrap_or_default();

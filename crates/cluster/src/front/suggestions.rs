@@ -56,7 +56,7 @@ impl Session {
         Ok(FoundFiles { incomplete: merged(found.incomplete), ..found })
     }
 
-    /// Its answer has no room for warnings, so a place that a lost shard may hold is an error.
+    /// The search that goes with it tells of a lost shard.
     pub fn locate_places(
         &self,
         LocatePlaces { places, projects }: &LocatePlaces,
@@ -64,13 +64,9 @@ impl Session {
     ) -> Result<Vec<Vec<FileMatch>>> {
         let gathered =
             self.gather_over(projects, cancel, |projects| LocatePlaces { places: places.clone(), projects })?;
-        let (gaps, has_lost) = (gathered.gaps(), !gathered.lost.is_empty());
         let mut files = vec![Vec::new(); places.len()];
         for answer in gathered.into_answers() {
             files.iter_mut().zip(answer).for_each(|(all, own)| all.extend(own));
-        }
-        if has_lost && files.iter().all(Vec::is_empty) {
-            return Err(Error::Failed(sentences(&gaps).join("; ")));
         }
         Ok(places.iter().zip(files).map(|(place, files)| merge_places(place, files)).collect())
     }

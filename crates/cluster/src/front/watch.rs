@@ -13,7 +13,7 @@ use symtrail_engine::{Directory, Shard, SiteRules, now};
 
 use crate::bucket::{Bucket, Commit, ListedCommit};
 use crate::bus::{Bus, Listening};
-use crate::messages::{Presence, commit_subject, roll_call_subject};
+use crate::messages::{Presence, ROLL_CALL, commit_subject, roll_call_subject};
 use crate::node::{POLL, RETRY};
 use crate::{Cluster, RUNTIME, Trouble};
 
@@ -23,8 +23,8 @@ const NODE_GRACE: Duration = Duration::from_secs(10);
 /// The same for a publisher that has stopped.
 const PUBLISHER_GRACE: Duration = Duration::from_secs(15);
 
-/// How long each roll call waits for answers. The next follows at once.
-const ROLL_CALL: Duration = Duration::from_secs(1);
+/// The same for a store that cannot be read, while nobody is known to have a newer commit.
+const STORE_GRACE: Duration = Duration::from_secs(60);
 
 /// The lag of a node that is further behind is understated.
 const COMMITS_REMEMBERED: usize = 4096;
@@ -93,6 +93,8 @@ pub struct Attendance {
     /// The commit of each node.
     pub nodes: Vec<u64>,
     pub has_publisher: bool,
+    /// The newest commit that any of them has.
+    newest: u64,
     is_publisher_failing: bool,
     /// Since when no publisher has answered.
     unwatched_since: Option<Instant>,
@@ -115,19 +117,23 @@ pub struct Known {
     /// `None` until a shard has been found.
     pub map: Option<Arc<ShardMap>>,
     pub store_problem: Option<String>,
+    /// Since when there has been one.
+    store_lost: Option<Instant>,
     /// By shard. It lacks a shard until the first roll call that covers it has ended.
     pub attendance: Arc<HashMap<String, Attendance>>,
 }
 
 impl Known {
-    /// Whether there may be projects that the map lacks.
+    /// Whether there may be projects or changes that the map lacks.
     pub fn is_outdated(&self) -> bool {
-        let is_ahead = |shard: &KnownShard| {
-            self.attendance.get(&shard.name).is_some_and(|it| it.nodes.iter().any(|commit| *commit > shard.commit()))
-        };
-        self.map
-            .as_ref()
-            .is_some_and(|map| map.has_unread || (self.store_problem.is_some() && map.shards.iter().any(is_ahead)))
+        let is_ahead =
+            |shard: &KnownShard| self.attendance.get(&shard.name).is_some_and(|it| it.newest > shard.commit());
+        self.map.as_ref().is_some_and(|map| {
+            map.has_unread
+                || self
+                    .store_lost
+                    .is_some_and(|since| since.elapsed() >= STORE_GRACE || map.shards.iter().any(is_ahead))
+        })
     }
 }
 
@@ -180,6 +186,7 @@ impl Watch {
             unread.map_or(Ok(()), Err).and(known.map.as_ref().map(drop).context("none has been published"))
         });
         known.store_problem = problem.err().map(|error| format!("{error:#}"));
+        known.store_lost = known.store_problem.as_ref().map(|_| known.store_lost.unwrap_or_else(Instant::now));
         trouble.note(known.store_problem.clone());
     }
 }
@@ -230,8 +237,12 @@ async fn call_the_roll(watch: Weak<Watch>, bus: Arc<Bus>) {
         {
             let attendance = all.entry(shard).or_default();
             match presence {
-                Presence::Node { commit } => attendance.nodes.push(commit),
-                Presence::Publisher { is_failing } => {
+                Presence::Node { commit } => {
+                    attendance.nodes.push(commit);
+                    attendance.newest = attendance.newest.max(commit);
+                }
+                Presence::Publisher { commit, is_failing, .. } => {
+                    attendance.newest = attendance.newest.max(commit);
                     attendance.has_publisher = true;
                     attendance.is_publisher_failing |= is_failing;
                 }

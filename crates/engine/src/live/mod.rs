@@ -13,6 +13,7 @@ mod panics;
 mod scan_now;
 mod watches;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
@@ -29,7 +30,7 @@ use crate::access::{Denied, RestrictedViews};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::progress::Progress;
-use crate::projects::ProjectGrants;
+use crate::projects::{ClosedFolder, ProjectGrants};
 use crate::update::UpdateReport;
 use crate::view::View;
 
@@ -200,14 +201,19 @@ impl Live {
 
     /// The projects that the caller may read. There is no other way to a server's view.
     pub(crate) fn view_for(&self, caller: &Caller) -> Arc<View> {
-        self.view_without(caller, Denied::new())
+        self.view_without(caller, Denied::new(), &BTreeSet::new())
     }
 
-    /// The same, less some further sources.
-    pub(crate) fn view_without(&self, caller: &Caller, mut denied: Denied) -> Arc<View> {
+    /// The same, less some further sources and folders.
+    pub(crate) fn view_without(
+        &self,
+        caller: &Caller,
+        mut denied: Denied,
+        closed: &BTreeSet<ClosedFolder>,
+    ) -> Arc<View> {
         let (view, pending) = self.whole_view();
         denied.extend(view.settings.denied_to(caller, pending.as_deref()));
-        self.shared.restricted.lock().of(&view, denied, pending)
+        self.shared.restricted.lock().of(&view, denied, closed, pending)
     }
 
     /// The view before any caller's access is applied, and the grants that are not in force yet.

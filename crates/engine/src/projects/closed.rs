@@ -18,7 +18,7 @@ use crate::project_settings::stored_path;
 use crate::projects::Settings;
 
 /// A folder that only the readers of some project may see.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ClosedFolder {
     /// The source whose `readers` apply.
     pub owner: String,
@@ -33,6 +33,11 @@ impl ClosedFolder {
     /// The folder that is at `path` now.
     pub fn new(owner: &str, path: PathBuf) -> ClosedFolder {
         ClosedFolder { owner: owner.to_owned(), identity: folder_identity(&path).ok(), path }
+    }
+
+    /// A folder on another machine.
+    pub fn unseen(owner: &str, path: &Path) -> ClosedFolder {
+        ClosedFolder { owner: owner.to_owned(), identity: None, path: path.to_owned() }
     }
 }
 

@@ -206,7 +206,31 @@ impl Engine {
 
     /// As [`Engine::register`], and drops whatever else the index has.
     pub fn register_only(&self, registration: &Registration) -> Result<Vec<String>> {
-        let roots = registration.source_roots(&self.settings()?);
+        let before = self.settings()?;
+        // A source root that is unmounted for now is still named.
+        let named = registration.config.source_roots().map(|root| dunce::canonicalize(&root).unwrap_or(root));
+        let roots = Vec::from_iter(named);
+        // A name may now stand for another folder or URL.
+        let is_elsewhere = |name: &str, folder: &Path| match (before.mirror_of(name), before.source(name)) {
+            (Some(mirror), _) => {
+                Source::unnamed(folder.to_owned()).url().is_ok_and(|url| url.as_ref() != Some(&mirror.url))
+            }
+            (None, Some((root, _))) => dunce::canonicalize(folder).is_ok_and(|folder| folder != root),
+            (None, None) => false,
+        };
+        let was_in_root = |root: &Path| {
+            before.source_roots.iter().any(|it| root.parent() == Some(&it.path) && !roots.contains(&it.path))
+        };
+        let moved = registration
+            .config
+            .projects()
+            .filter(|(name, folder, _)| is_elsewhere(name, folder))
+            .map(|(name, ..)| name);
+        let moved = moved.chain(before.sources().filter(|(_, root)| was_in_root(root)).map(|(name, _)| name.as_str()));
+        let moved = Vec::from_iter(BTreeSet::from_iter(moved).into_iter().map(str::to_owned));
+        if !moved.is_empty() {
+            self.unregister(&moved)?;
+        }
         self.change_settings(|settings, _| {
             settings.source_roots.retain(|root| roots.contains(&root.path));
             settings.source_roots.iter_mut().for_each(|root| root.removed.clear());

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use symtrail_protocol::{Caller, IndexStatus, Query, Value};
 
-use super::{Shard, ShardView};
+use super::{Allowance, Shard, ShardView};
 use crate::access::Denied;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::projects::{Config, ProjectGrants, Settings};
+use crate::projects::{ClosedFolder, Config, ProjectGrants, Settings};
 use crate::view::View;
 
 /// What the front's own config file adds to the settings of the shards.
@@ -54,8 +54,8 @@ pub struct Directory {
 pub struct Listing {
     view: View,
     owners: HashMap<String, usize>,
-    /// For each shard, its projects in name order.
-    pub projects: Vec<Vec<String>>,
+    /// One for each shard.
+    pub allowances: Vec<Allowance>,
     /// The projects whose name an earlier shard has too, each after its own shard. They are not searched.
     pub shadowed: Vec<(usize, String)>,
 }
@@ -87,14 +87,33 @@ impl Directory {
         }
     }
 
+    /// The folders of the sources that are `denied` by `readers` of their own, in the order of their paths.
+    fn closed_folders(&self, denied: &[Denied]) -> Vec<ClosedFolder> {
+        let mut closed = Vec::new();
+        for (Shard { view, pending, .. }, denied) in self.shards.iter().map(Arc::as_ref).zip(denied) {
+            let grants = || [&self.rules.grants].into_iter().chain(&self.rules.pending).chain(pending.as_deref());
+            let has_readers =
+                |source: &String| grants().any(|it| it.tables.get(source).is_some_and(|it| it.readers.is_some()));
+            let roots = view.settings.sources().filter(|(source, _)| has_readers(source));
+            let all = roots
+                .map(|(source, root)| ClosedFolder::unseen(source, root))
+                .chain(view.settings.closed_folders.clone());
+            closed.extend(all.filter(|folder| denied.contains(&folder.owner)));
+        }
+        closed.sort_by(|a, b| a.path.cmp(&b.path));
+        closed
+    }
+
     fn list(&self, caller: &Caller, denied: &[Denied]) -> Listing {
         let (mut all, mut owners, mut shadowed) = (Settings::default(), HashMap::new(), Vec::new());
-        let (mut projects, mut scan_errors, mut updating) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
+        let closed = self.closed_folders(denied);
+        let (mut allowances, mut scan_errors, mut updating) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
         let (mut groups, mut defaults) =
             (Vec::from_iter(&self.rules.groups), Vec::from_iter(&self.rules.default_projects));
         let mut is_unrestricted = true;
         for (number, (shard, denied)) in self.shards.iter().zip(denied).enumerate() {
-            let view = shard.without(caller, denied.clone());
+            let closed = overlapping(&closed, &shard.view.settings, denied);
+            let view = shard.without(caller, denied.clone(), &closed);
             let (taken, own): (Vec<_>, Vec<_>) =
                 view.settings.project_names().into_iter().partition(|it| owners.contains_key(it));
             shadowed.extend(taken.into_iter().map(|name| (number, name)));
@@ -106,7 +125,7 @@ impl Directory {
             groups.extend(&shard.view.settings.groups);
             defaults.extend(&shard.view.settings.default_projects);
             is_unrestricted &= view.is_unrestricted();
-            projects.push(own);
+            allowances.push(Allowance { projects: own, closed });
         }
         for (name, globs) in groups {
             all.groups.entry(name.clone()).or_default().extend(globs.iter().cloned());
@@ -124,8 +143,20 @@ impl Directory {
                 Default::default(),
             )
         };
-        Listing { view, owners, projects, shadowed }
+        Listing { view, owners, allowances, shadowed }
     }
+}
+
+/// Those of `closed` that hold, or lie in, a source that is not `denied`. One path is taken to mean one folder on all machines.
+fn overlapping(closed: &[ClosedFolder], settings: &Settings, denied: &Denied) -> BTreeSet<ClosedFolder> {
+    let from = |path: &Path| &closed[closed.partition_point(|folder| folder.path.as_path() < path)..];
+    let mut found = BTreeSet::new();
+    for (_, root) in settings.sources().filter(|(source, _)| !closed.is_empty() && !denied.contains(*source)) {
+        let above =
+            root.ancestors().flat_map(|above| from(above).iter().take_while(move |folder| folder.path == above));
+        found.extend(above.chain(from(root).iter().take_while(|folder| folder.path.starts_with(root))).cloned());
+    }
+    found
 }
 
 impl Listing {
@@ -143,10 +174,14 @@ impl Listing {
     pub fn restricted_to(&self, names: &[String]) -> Result<Listing> {
         let kept = self.view.settings.select(names)?;
         let is_kept = |name: &&String| kept.binary_search(name).is_ok();
+        let narrow = |it: &Allowance| Allowance {
+            projects: it.projects.iter().filter(is_kept).cloned().collect(),
+            closed: it.closed.clone(),
+        };
         Ok(Listing {
             view: self.view.with_only(&kept),
             owners: kept.iter().map(|name| (name.clone(), self.owners[name])).collect(),
-            projects: self.projects.iter().map(|own| own.iter().filter(is_kept).cloned().collect()).collect(),
+            allowances: self.allowances.iter().map(narrow).collect(),
             shadowed: self.shadowed.clone(),
         })
     }
@@ -174,7 +209,7 @@ impl Listing {
             Query::Or(parts) => Query::Or(all(parts)?),
             Query::Not(inner) => Query::Not(self.query_for(shard, inner)?.into()),
             Query::Preferred(inner, weight) => Query::Preferred(self.query_for(shard, inner)?.into(), *weight),
-            Query::Project(_) => match self.admitted(query, self.projects[shard].clone())? {
+            Query::Project(_) => match self.admitted(query, self.allowances[shard].projects.clone())? {
                 // No project's name is empty.
                 names if names.is_empty() => Query::Project(Value::Regex("^$".to_owned())),
                 names => Query::Project(Value::Quoted(names.join(","))),

@@ -20,7 +20,7 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::live::Live;
 use crate::project_settings::ProjectSettings;
-use crate::projects::{ProjectGrants, Settings};
+use crate::projects::{ClosedFolder, ProjectGrants, Settings};
 use crate::view::{CompilerState, View};
 
 pub use directory::{Directory, Listing, SiteRules};
@@ -36,6 +36,28 @@ pub struct Publication {
     updating: Arc<BTreeSet<String>>,
     untraced: Arc<BTreeMap<String, Vec<Vec<u8>>>>,
     compiler: Arc<BTreeMap<String, CompilerState>>,
+}
+
+/// What the front lets one caller read of one shard.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Allowance {
+    /// In name order.
+    pub projects: Vec<String>,
+    /// The folders that are closed to the caller in any shard, and that overlap a project of this one.
+    closed: BTreeSet<ClosedFolder>,
+}
+
+impl Publication {
+    /// A project or a remote that `older` could answer for, and that this one has yet to read.
+    pub fn falls_short_of<'a>(&'a self, older: &Publication) -> Option<&'a String> {
+        let is_listed =
+            |it: &Publication, name: &String| it.settings.listings.get(name).is_some_and(|it| it.listed.is_some());
+        let projects =
+            self.settings.projects.keys().filter(|name| older.shipment.has(name) && !self.shipment.has(name));
+        projects
+            .chain(self.settings.remotes.keys().filter(|name| is_listed(older, name) && !is_listed(self, name)))
+            .next()
+    }
 }
 
 impl Live {
@@ -61,9 +83,9 @@ impl Live {
     }
 
     /// As [`Shard::view_for`], with the trees and their history.
-    pub fn shard_view(&self, caller: &Caller, listed: &[String]) -> ShardView {
-        let unlisted = self.whole_view().0.settings.sources_apart_from(listed);
-        ShardView(self.view_without(caller, unlisted).with_only(listed))
+    pub fn shard_view(&self, caller: &Caller, Allowance { projects, closed }: &Allowance) -> ShardView {
+        let unlisted = self.whole_view().0.settings.sources_apart_from(projects);
+        ShardView(self.view_without(caller, unlisted, closed).with_only(projects))
     }
 }
 
@@ -97,12 +119,14 @@ impl Shard {
         Shard { view: view.into(), pending, restricted: Mutex::default(), status }
     }
 
-    /// What the caller may read of the projects that the front has `listed` for them. The two may know of different
+    /// What the caller may read of what the front has `allowed` them. The two may know of different
     /// commits, so a project must be open in both, and one that this shard lacks counts as being indexed.
     ///
     /// With `staleness`, every answer says that it may be out of date for that cause.
-    pub fn view_for(&self, caller: &Caller, listed: &[String], staleness: Option<&str>) -> ShardView {
-        let mut view = self.without(caller, self.view.settings.sources_apart_from(listed)).with_only(listed);
+    pub fn view_for(&self, caller: &Caller, allowed: &Allowance, staleness: Option<&str>) -> ShardView {
+        let listed = &allowed.projects;
+        let mut view =
+            self.without(caller, self.view.settings.sources_apart_from(listed), &allowed.closed).with_only(listed);
         for name in listed {
             if !view.settings.projects.contains_key(name) {
                 let unindexed = ProjectSettings { root: Default::default(), options: Default::default(), pin: None };
@@ -115,9 +139,9 @@ impl Shard {
         ShardView(view)
     }
 
-    fn without(&self, caller: &Caller, mut denied: Denied) -> Arc<View> {
+    fn without(&self, caller: &Caller, mut denied: Denied, closed: &BTreeSet<ClosedFolder>) -> Arc<View> {
         denied.extend(self.view.settings.denied_to(caller, self.pending.as_deref()));
-        self.restricted.lock().of(&self.view, denied, self.pending.clone())
+        self.restricted.lock().of(&self.view, denied, closed, self.pending.clone())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use symtrail_protocol::{
-    CommitId, FindPastPath, FindRepository, GetHead, HasFile, ListOutlineRows, Location, MapLines, Occurrence,
+    CommitId, Error, FindPastPath, FindRepository, GetHead, HasFile, ListOutlineRows, Location, MapLines, Occurrence,
     OutlineRow, PastPath, PathVersion, RawFile, ReadRaw, Role, TargetFile, name_parts,
 };
 
@@ -77,8 +77,11 @@ impl HistoryLinks {
         let link = |page| request.site.link(page, project, path);
         let Some(past @ Past { top, version }) = past else {
             let head = request.client.within(PERMALINK_PATIENCE).ask(GetHead { location: location.clone() });
-            if head.is_err() {
-                request.ask(FindRepository { location: location.clone() }).ok()?;
+            // Where that cannot be told, as when a shard has no publisher, the linked page says why.
+            if head.is_err()
+                && matches!(request.ask(FindRepository { location: location.clone() }), Err(Error::NotFound(_)))
+            {
+                return None;
             }
             let permalink = head.ok().flatten().map(|commit| format!("?r={commit}"));
             return Some(HistoryLinks { log: link("history"), permalink, revision: None });

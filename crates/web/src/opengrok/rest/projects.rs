@@ -1,8 +1,9 @@
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 use percent_encoding::percent_decode_str;
-use symtrail_protocol::{Ending, GetFreshness, ListRepositories, Query, SearchAll};
+use symtrail_protocol::{Ending, Freshness, GetFreshness, ListRepositories, Query, SearchAll, Warning};
 
 use super::{full_path, reply};
 use crate::api::Endpoint;
@@ -26,8 +27,17 @@ pub fn all(request: &Request) -> Reply {
     reply(request.index.projects.clone())
 }
 
+/// The replies that use it have no room to say that a shard of a cluster was not heard from.
+fn freshness(request: &Request) -> Result<HashMap<String, Freshness>, Failure> {
+    let all = request.ask(GetFreshness { projects: request.index.projects.clone() })?;
+    let lost = Vec::from_iter(
+        all.values().filter_map(|it| it.warning.clone()).filter(|it| matches!(it, Warning::ProjectUnreadable { .. })),
+    );
+    if lost.is_empty() { Ok(all) } else { Err(Failure::incomplete(&lost)) }
+}
+
 fn indexed(request: &Request) -> Reply {
-    let freshness = request.ask(GetFreshness { projects: request.index.projects.clone() })?;
+    let freshness = freshness(request)?;
     reply(Vec::from_iter(request.index.projects.iter().filter(|name| freshness[*name].updated.is_some())))
 }
 
@@ -74,7 +84,7 @@ fn members(request: &Request) -> Reply {
 }
 
 fn index_time(request: &Request) -> Reply {
-    let freshness = request.ask(GetFreshness { projects: request.index.projects.clone() })?;
+    let freshness = freshness(request)?;
     let latest = freshness.values().filter_map(|project| project.updated).max();
     let time = latest.and_then(|seconds| Timestamp::from_second(seconds as i64).ok());
     reply(time.map(|time| time.strftime("%Y-%m-%dT%H:%M:%S.000+00:00").to_string()))
