@@ -77,7 +77,9 @@ def first_pages(bench: Bench, trees: list[Path], cluster: Cluster, seed: int) ->
     (bench.scratch / "one.toml").write_text(tables(trees))
     indexing = bench.run(bench.binary, "index", "--config", bench.scratch / "one.toml").seconds
     publishing = sum(cluster.publish(tree) for tree in trees)
-    report("First `publish` of both", duration(publishing), f"`index` {duration(indexing)}", f"{publishing / indexing:.2f}")
+    report(
+        "First `publish` of both", duration(publishing), f"`index` {duration(indexing)}", f"{publishing / indexing:.2f}"
+    )
     began = time.perf_counter()
     with cluster.front() as front:
         stored = size_of(files_under(cluster.folder / "store"))
@@ -91,7 +93,12 @@ def first_pages(bench: Bench, trees: list[Path], cluster: Cluster, seed: int) ->
                 for share, words in ((50, "median"), (95, "95th percentile")):
                     ours, theirs = (statistics.quantiles(times, n=100)[share - 1] for times in zip(*pairs, strict=True))
                     goal = " (target: at most 3)" if number < len(kinds) else ""
-                    report(f"{measure}, {words}", duration(ours), f"one index {duration(theirs)}", f"{ours / theirs:.2f}{goal}")
+                    report(
+                        f"{measure}, {words}",
+                        duration(ours),
+                        f"one index {duration(theirs)}",
+                        f"{ours / theirs:.2f}{goal}",
+                    )
         before = cpu_seconds(cluster.node_pid)
         for call in calls:
             front.get(f"/search?query=refs:{call.name}")
@@ -120,7 +127,9 @@ def front_cost(folders: list[Path], cluster: Cluster) -> None:
             spent = (cpu_seconds(front.pid) - before) / REQUESTS
         first = first or spent
         ratio = f"{spent / first:.2f} (target: at most {count})"
-        report(f"The front's CPU time for a page, {count} shards", duration(spent), f"one shard {duration(first)}", ratio)
+        report(
+            f"The front's CPU time for a page, {count} shards", duration(spent), f"one shard {duration(first)}", ratio
+        )
 
 
 def main() -> None:
@@ -130,7 +139,9 @@ def main() -> None:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with bench_on(args.binary, args.tree) as bench, ExitStack() as stack:
-        stack.enter_context(running(shutil.which("nats-server") or "/usr/sbin/nats-server", "-a", "127.0.0.1", "-p", str(port)))
+        stack.enter_context(
+            running(shutil.which("nats-server") or "/usr/sbin/nats-server", "-a", "127.0.0.1", "-p", str(port))
+        )
         print("| Measure | symtrail | Peer | Ratio |\n|---|---|---|---|")
         first_pages(bench, [bench.tree, args.other.resolve()], Cluster(bench, "two", port), args.seed)
         folders = random.Random(args.seed).sample(list(folders_of(bench.tree)), max(SHARD_COUNTS))

@@ -35,6 +35,7 @@ fn a_notebook_is_searched_shown_and_blamed_as_its_cells() {
     let p = Scratch::repository();
     p.commit_files("start", &[("util.py", "def smooth(x): ...\n"), ("rain.ipynb", &notebook("    pass"))]);
     p.commit_files("smooth it", &[("rain.ipynb", &notebook("    return smooth(x)"))]);
+    p.write("OLD.IPYNB", r#"{"cells": [{"cell_type": "code", "source": "def legacy(): pass"}]}"#);
     p.write("torn.ipynb", "<<<<<<< ours\n{\"cells\": []}\n");
     p.run(&["index", "."]).ok();
     assert_eq!(p.run(&["grep", "-F", "\"smooth\""]).out, "rain.ipynb:2:# Rain, made \"smooth\"\n");
@@ -43,6 +44,7 @@ fn a_notebook_is_searched_shown_and_blamed_as_its_cells() {
     assert_eq!(p.places(&["grep", "ours"]), ["torn.ipynb:1"]);
     assert_eq!(p.places(&["callers", "util.py:1:smooth"]), ["rain.ipynb:10"]);
     assert_eq!(p.search("defs:plot lang:python"), ["rain.ipynb:9"]);
+    assert_eq!(p.search("defs:legacy"), ["OLD.IPYNB:2"]);
     assert_eq!(p.rows(&["status"])[0]["partly_parsed"], json!([]));
     let blame = p.rows(&["blame", "rain.ipynb"]);
     assert_eq!([&blame[8]["subject"], &blame[9]["subject"]], ["start", "smooth it"]);

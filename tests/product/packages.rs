@@ -81,6 +81,6 @@ fn systemd_accepts_the_units() {
         units.push(format!("./{}", file.file_name().unwrap().to_str().unwrap().replace('@', "@east")));
         p.write(units.last().unwrap(), text);
     }
-    let said = Ran::of(p.program("systemd-analyze").arg("verify").args(&units)).ok().err;
+    let said = Ran::of(p.program("systemd-analyze").args(["verify", "--man=no"]).args(&units)).ok().err;
     assert!(units.len() == 5 && !said.contains("symtrail"), "{units:?}: {said}");
 }

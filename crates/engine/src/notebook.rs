@@ -44,7 +44,7 @@ struct Data<'a> {
 }
 
 pub fn is_notebook(path: &[u8]) -> bool {
-    path.ends_with(b".ipynb")
+    path.last_chunk::<6>().is_some_and(|ending| ending.eq_ignore_ascii_case(b".ipynb"))
 }
 
 impl Cells {

@@ -1,11 +1,8 @@
 //! The timer that stands in for `opengrok-mirror`.
 #![cfg(target_os = "linux")]
 
-use std::fs;
-use std::path::Path;
-
 use super::found;
-use crate::harness::{Ran, Scratch, eventually, skip};
+use crate::harness::{Ran, Scratch, eventually};
 
 const CONTRIB: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/contrib");
 

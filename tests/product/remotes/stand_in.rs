@@ -117,8 +117,8 @@ impl StandIn {
     fn git(&self, name: &str, rest: &str, variables: [(&str, &str); 5], body: &[u8]) -> Vec<u8> {
         let found = self.state.lock().unwrap().repositories.iter().find(|it| it.path == name).cloned();
         let Some(repository) = found else { return "404 Not Found\r\n\r\n".into() };
-        while repository.hangs {
-            std::thread::park();
+        if repository.hangs {
+            std::thread::sleep(std::time::Duration::MAX);
         }
         let mut backend = Command::new("git");
         backend
