@@ -16,10 +16,13 @@ pub enum Lookup {
     Projects,
     /// The projects that have such files, with those.
     Files(FileLookup),
-    /// A file's encoded outline. It fails unless the file's text has this hash.
-    Outline(Location, [u8; 32]),
-    /// The same for its text.
-    Text(Location, [u8; 32]),
+    /// The outlines of some files. One that has changed is left out, with a warning.
+    Contents {
+        /// They are all of one project.
+        files: Vec<FileVersion>,
+        /// Whether their texts are wanted too.
+        with_text: bool,
+    },
     /// The files that a target may be the path of.
     FilesEndingIn(String),
     /// Whether a name is defined, and whether as a function.
@@ -48,10 +51,8 @@ pub enum FileLookup {
 pub struct Found {
     /// For `Projects` and `Files`.
     pub projects: Vec<StoredProject>,
-    /// For `Outline`.
-    pub outline: Vec<u8>,
-    /// For `Text`.
-    pub text: String,
+    /// For `Contents`.
+    pub contents: Vec<(Location, StoredContent)>,
     /// For `FilesEndingIn`.
     pub files: Vec<Location>,
     /// For `Definitions`. It is also true if there was no time to tell.
@@ -68,8 +69,7 @@ impl Found {
     /// Adds the answer of another shard.
     pub fn add(&mut self, other: Found) {
         self.projects.extend(other.projects);
-        self.outline.extend(other.outline);
-        self.text.push_str(&other.text);
+        self.contents.extend(other.contents);
         self.files.extend(other.files);
         self.is_defined |= other.is_defined;
         self.is_function |= other.is_function;
@@ -103,7 +103,30 @@ pub struct StoredFile {
     /// The language that it is read as.
     pub language: Language,
     /// The hash of its text.
+    #[serde(with = "hex")]
     pub hash: [u8; 32],
+}
+
+/// A text file as a lookup found it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct FileVersion {
+    /// Where it is.
+    pub location: Location,
+    /// The language that it is read as.
+    pub language: Language,
+    /// The hash of its text.
+    #[serde(with = "hex")]
+    pub hash: [u8; 32],
+}
+
+/// What the resolver reads of a file.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct StoredContent {
+    /// Its outline, as the index stores that.
+    #[serde(with = "hex")]
+    pub outline: Vec<u8>,
+    /// Empty unless it was asked for.
+    pub text: Arc<str>,
 }
 
 /// What the index has at a typed place.

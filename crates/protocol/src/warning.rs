@@ -15,6 +15,8 @@ pub const UNREAD_NAMED: usize = 5;
 /// How many files a note on encodings names.
 pub const FILES_IN_ENCODING_NOTE: usize = 3;
 
+const PROJECTS_NAMED: usize = 30;
+
 const WIDE_TEXT: &str = "largely NUL bytes, as UTF-16 with no byte-order mark is";
 
 /// One thing that an answer lacks, or that its reader should know.
@@ -27,6 +29,8 @@ pub enum Warning {
     ProjectOutOfDate { project: String, cause: String },
     /// The project could not be indexed.
     ProjectUnreadable { project: String, cause: String },
+    /// The same for many projects, as when a shard of a cluster is lost.
+    ProjectsUnreadable { projects: Vec<String>, cause: String },
     /// The project's changes are still being read.
     ProjectUpdating(String),
     /// The project's first index is being built.
@@ -139,6 +143,11 @@ impl fmt::Display for Warning {
         out.write_str(&match self {
             ProjectOutOfDate { project, cause } => format!("project {project} may be out of date: {cause}"),
             ProjectUnreadable { project, cause } => format!("project {project} was not searched: {cause}"),
+            ProjectsUnreadable { projects, cause } => {
+                let (named, rest) = projects.split_at(projects.len().min(PROJECTS_NAMED));
+                let more = if rest.is_empty() { String::new() } else { format!(" and {} more", count(rest.len())) };
+                format!("the projects {}{more} were not searched: {cause}", named.join(", "))
+            }
             ProjectUpdating(name) => {
                 format!("project {name} is being brought up to date, so recent changes may be missing")
             }

@@ -44,6 +44,20 @@ fn a_stopped_replica_costs_a_retry_and_the_last_one_a_warning() {
 }
 
 #[test]
+fn a_lost_shard_of_many_projects_is_one_warning() {
+    let Some(rig) = Rig::new() else { return };
+    (10..50).for_each(|number| rig.p.write(format!("../many/p{number}/a.c"), "int a;\n"));
+    rig.configure("east", "source_root = \"many\"\n");
+    rig.publish("east");
+    let (_nats, front) = (rig.nats(), rig.front());
+    let names = Vec::from_iter((10..40).map(|number| format!("p{number}"))).join(", ");
+    eventually(
+        || search(&front, "bo", "a").1,
+        format!("the projects {names} and 10 more were not searched: no node of its shard answers"),
+    );
+}
+
+#[test]
 fn a_replica_whose_disk_has_stalled_costs_a_retry() {
     let Some(rig) = Rig::new() else { return };
     rig.p.write("apple/records.td", "class Vessel;\ndef Kettle : Vessel;\n");

@@ -68,7 +68,7 @@ impl Session {
         let look_up = move |lookup: Lookup| {
             let is_for_others = matches!(lookup, Lookup::Projects | Lookup::Files(_));
             let asked = shares.iter().filter(|share| !is_for_others || Some(share.shard) != origin).cloned();
-            let is_bulky = matches!(lookup, Lookup::Text(..) | Lookup::Outline(..));
+            let is_bulky = matches!(lookup, Lookup::Contents { .. });
             let cell = if is_bulky { Arc::default() } else { known.lock().entry(lookup.clone()).or_default().clone() };
             cell.get_or_init(|| session.look_up(&lookup, asked.collect())).clone()
         };
@@ -81,7 +81,7 @@ impl Session {
     /// A lookup that names places goes to their shards, and any other to `shares`.
     pub fn look_up(&self, lookup: &Lookup, shares: Vec<Share>) -> Result<Found> {
         let shares = match lookup {
-            Lookup::Outline(location, _) | Lookup::Text(location, _) => self.shares([&location.project])?,
+            Lookup::Contents { files, .. } => self.shares(files.first().map(|file| &file.location.project))?,
             Lookup::Places(places) => self.shares(places.iter().map(|place| &place.project))?,
             _ => shares,
         };

@@ -18,6 +18,9 @@ use crate::bus::{Lost, Pin, Reply, Route};
 use crate::messages::{Call, Role, group_subject};
 use crate::unique_id;
 
+/// More lost projects than this share one warning.
+const PROJECTS_ONE_BY_ONE: usize = 4;
+
 #[derive(Clone)]
 pub struct Session(Arc<State>);
 
@@ -124,11 +127,17 @@ pub struct Gathered<T> {
 impl<T> Gathered<T> {
     /// The projects that were not searched. They are all among those that the caller may read.
     pub fn gaps(&self) -> Vec<Warning> {
-        let lost = self.lost.iter().flat_map(|(share, cause)| {
-            share
-                .projects
-                .iter()
-                .map(|project| Warning::ProjectUnreadable { project: project.clone(), cause: cause.clone() })
+        let mut by_cause = BTreeMap::<&String, Vec<String>>::new();
+        self.lost.iter().for_each(|(share, cause)| by_cause.entry(cause).or_default().extend(share.projects.clone()));
+        let lost = by_cause.into_iter().flat_map(|(cause, mut projects)| {
+            projects.sort();
+            match projects.len() > PROJECTS_ONE_BY_ONE {
+                true => vec![Warning::ProjectsUnreadable { projects, cause: cause.clone() }],
+                false => projects
+                    .into_iter()
+                    .map(|project| Warning::ProjectUnreadable { project, cause: cause.clone() })
+                    .collect(),
+            }
         });
         merged(lost.chain(self.remarks.clone()))
     }

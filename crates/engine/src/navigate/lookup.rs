@@ -1,10 +1,12 @@
 //! Answers the [`Lookup`]s of other shards.
 
 use symtrail_outline::Key;
-use symtrail_protocol::{FileLookup, Found, Location, Lookup, StoredFile, StoredPlace, StoredProject};
+use symtrail_protocol::{
+    FileLookup, FileVersion, Found, Location, Lookup, StoredContent, StoredFile, StoredPlace, StoredProject, Warning,
+};
 use symtrail_resolve::{FileId, Project};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::resolver_input::IndexedProject;
 use crate::search::Coverage;
 use crate::view::{Indexed, View};
@@ -24,16 +26,16 @@ impl View {
                     found.projects.extend(files.map(|files| self.stored_project(indexed, files)));
                 }
             }
-            Lookup::Outline(location, hash) => {
-                let analysis = self.with_version(location, hash, |project, file| {
-                    project.file(file).and_then(|file| file.project.analysis(&file.entry.record))
-                })?;
-                found.outline =
-                    analysis.map(|id| self.snapshot.analysis_body(id)).transpose()?.unwrap_or_default().to_vec();
-            }
-            Lookup::Text(location, hash) => {
-                let text = self.with_version(location, hash, |project, file| project.text(file))?;
-                found.text = text.unwrap_or_default().to_string();
+            Lookup::Contents { files, with_text } => {
+                for file @ FileVersion { location, .. } in files {
+                    match self.stored_content(file, *with_text)? {
+                        Some(content) => found.contents.push((location.clone(), content)),
+                        None => Warning::add_new(
+                            &mut found.incomplete,
+                            [Warning::ProjectUpdating(location.project.clone())],
+                        ),
+                    }
+                }
             }
             Lookup::FilesEndingIn(written) => found.files = self.own_files_ending_in(written, projects)?,
             Lookup::Definitions(name) => found = self.own_definitions(name, projects)?,
@@ -79,22 +81,22 @@ impl View {
         project.check().map(|()| files)
     }
 
-    /// Calls `read` if the file's text still has this hash.
-    fn with_version<T>(
-        &self,
-        location: &Location,
-        hash: &[u8; 32],
-        read: impl FnOnce(&IndexedProject, FileId) -> Option<T>,
-    ) -> Result<Option<T>> {
-        if *hash == [0; 32] {
-            return Ok(None);
+    /// `None` if the file has changed.
+    fn stored_content(&self, wanted: &FileVersion, with_text: bool) -> Result<Option<StoredContent>> {
+        // A lookup may name a file that has no text.
+        if wanted.hash == [0; 32] {
+            return Ok(Some(StoredContent::default()));
         }
-        let changed = || Error::Unavailable(format!("{location} has just changed"));
-        let indexed = self.indexed(&location.project)?.ok_or_else(changed)?;
+        let Some(indexed) = self.indexed(&wanted.location.project)? else { return Ok(None) };
         let project = IndexedProject::new(self, &indexed, None);
-        let file = project.file_at(&location.path).filter(|file| project.content_hash(*file) == *hash);
-        let outcome = file.map(|file| read(&project, file));
-        project.check()?;
-        outcome.ok_or_else(changed)
+        let is_same =
+            |file: &FileId| (project.content_hash(*file), project.language(*file)) == (wanted.hash, wanted.language);
+        let read = |file| -> Result<StoredContent> {
+            let analysis = project.file(file).and_then(|file| indexed.analysis(&file.entry.record));
+            let outline = analysis.map(|id| self.snapshot.analysis_body(id)).transpose()?.unwrap_or_default().to_vec();
+            Ok(StoredContent { outline, text: with_text.then(|| project.text(file)).flatten().unwrap_or_default() })
+        };
+        let content = project.file_at(&wanted.location.path).filter(is_same).map(read).transpose()?;
+        project.check().map(|()| content)
     }
 }

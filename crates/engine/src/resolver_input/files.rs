@@ -12,7 +12,8 @@ use symtrail_outline::Outline;
 use symtrail_protocol::{Location, StoredProject};
 use symtrail_resolve::FileId;
 
-use super::foreign::{ForeignFile, ForeignShards};
+use super::foreign::ForeignShards;
+use super::foreign_files::ForeignFile;
 use super::{Neighbours, OUTSIDE, OutsideFile};
 use crate::decode::into_string;
 use crate::error::{Error, Result};
@@ -168,7 +169,7 @@ impl<'a> NumberedFiles<'a> {
     pub fn location(&self, file: FileId) -> Location {
         match self.meaning(file) {
             Some(Meaning::Stored(file)) => Location::new(file.project.name, file.entry.path),
-            Some(Meaning::Foreign(file, _)) => file.location.clone(),
+            Some(Meaning::Foreign(file, _)) => file.version().location.clone(),
             _ => Location::new("", &self.path(file)),
         }
     }
@@ -177,7 +178,7 @@ impl<'a> NumberedFiles<'a> {
         self.meaning(file).map_or_else(Cow::default, |meaning| match meaning {
             Meaning::Outside(file) => file.path[..].into(),
             Meaning::Stored(file) => file.entry.path.into(),
-            Meaning::Foreign(file, _) => file.location.path.clone().into(),
+            Meaning::Foreign(file, _) => file.version().location.path.clone().into(),
         })
     }
 
@@ -197,7 +198,7 @@ impl<'a> NumberedFiles<'a> {
                 self.note_file_read();
                 self.noting(self.view.outline_of(file.project.analysis(&file.entry.record))).into()
             }
-            Meaning::Foreign(file, shards) => file.outline(shards),
+            Meaning::Foreign(file, shards) => file.outline(&|lookup| shards.ask(lookup)).into(),
         })
     }
 
@@ -206,7 +207,7 @@ impl<'a> NumberedFiles<'a> {
         Some(match self.meaning(file)? {
             Meaning::Outside(file) => file.text.clone(),
             Meaning::Stored(file) => into_string(self.noting(read(file.entry.record.content?))).into(),
-            Meaning::Foreign(file, shards) => file.text(shards),
+            Meaning::Foreign(file, shards) => file.text(&|lookup| shards.ask(lookup)),
         })
     }
 
@@ -215,7 +216,7 @@ impl<'a> NumberedFiles<'a> {
         self.meaning(file).map_or([0; 32], |meaning| match meaning {
             Meaning::Outside(file) => blake3::hash(file.text.as_bytes()).into(),
             Meaning::Stored(file) => file.entry.record.content.map(stored).unwrap_or_default(),
-            Meaning::Foreign(file, _) => file.hash,
+            Meaning::Foreign(file, _) => file.version().hash,
         })
     }
 

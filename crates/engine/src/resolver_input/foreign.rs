@@ -7,10 +7,11 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use symtrail_lang::Language;
 use symtrail_outline::{Key, Outline};
-use symtrail_protocol::{FileLookup, Found, Location, Lookup, OtherShards, StoredFile, StoredProject, Warning};
+use symtrail_protocol::{FileLookup, Found, Lookup, OtherShards, StoredFile, StoredProject, Warning};
 use symtrail_resolve::{FileId, Project};
 
 use super::files::NumberedFiles;
+use super::foreign_files::{BATCH_FILES, ForeignFile};
 use crate::view::View;
 
 /// What one question has learnt from the other shards. Each lookup covers all of their projects at once.
@@ -45,7 +46,7 @@ impl<'a> ForeignShards<'a> {
         listed.chain(self.gaps.lock().clone()).collect()
     }
 
-    fn ask(&self, lookup: Lookup) -> Found {
+    pub(super) fn ask(&self, lookup: Lookup) -> Found {
         let found = (self.look_up)(lookup).unwrap_or_else(|error| Found {
             incomplete: vec![Warning::Remark(format!("another shard could not be read: {error}"))],
             ..Found::default()
@@ -73,26 +74,6 @@ impl<'a> ForeignShards<'a> {
     }
 }
 
-/// A file that a lookup has named.
-pub(super) struct ForeignFile {
-    pub location: Location,
-    pub language: Language,
-    pub hash: [u8; 32],
-    text: OnceLock<Arc<str>>,
-    outline: OnceLock<Arc<Outline>>,
-}
-
-impl ForeignFile {
-    pub fn text(&self, shards: &ForeignShards) -> Arc<str> {
-        self.text.get_or_init(|| shards.ask(Lookup::Text(self.location.clone(), self.hash)).text.into()).clone()
-    }
-
-    pub fn outline(&self, shards: &ForeignShards) -> Arc<Outline> {
-        let read = || Outline::decode(&shards.ask(Lookup::Outline(self.location.clone(), self.hash)).outline);
-        self.outline.get_or_init(|| read().unwrap_or_default().into()).clone()
-    }
-}
-
 pub(super) struct ForeignProject<'a> {
     pub stored: &'a StoredProject,
     pub first_id: u32,
@@ -101,16 +82,18 @@ pub(super) struct ForeignProject<'a> {
 
 impl ForeignProject<'_> {
     fn find(&self, lookup: FileLookup) -> Vec<FileId> {
-        let found = self.files.shards.iter().flat_map(|shards| shards.files(self.stored, lookup.clone()));
-        let note = |StoredFile { position, path, language, hash }| {
-            let (id, location) =
-                (FileId(self.first_id + position), Location { project: self.stored.name.clone(), path });
-            let file =
-                || ForeignFile { location, language, hash, text: OnceLock::new(), outline: OnceLock::new() }.into();
-            self.files.foreign.lock().entry(id).or_insert_with(file);
-            id
-        };
-        found.map(note).collect()
+        // Files that mention a name are about to be read, and the others only to have their outlines looked at.
+        let with_text = matches!(lookup, FileLookup::Mentioning(_) | FileLookup::MentioningCaseless(_));
+        let found = self.files.shards.map(|shards| shards.files(self.stored, lookup)).unwrap_or_default();
+        let (id, mut known) = (|file: &StoredFile| FileId(self.first_id + file.position), self.files.foreign.lock());
+        let mut new = Vec::from_iter(found.iter().filter(|file| !known.contains_key(&id(file))));
+        // A question reads the files of only a few languages.
+        new.sort_by_key(|file| file.language.code());
+        for files in new.chunk_by(|a, b| a.language == b.language).flat_map(|files| files.chunks(BATCH_FILES)) {
+            let batch = ForeignFile::batch(&self.stored.name, files, with_text).into_iter().map(Arc::new);
+            known.extend(files.iter().map(|file| id(file)).zip(batch));
+        }
+        found.iter().map(id).collect()
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod files;
 mod foreign;
+mod foreign_files;
 mod outside;
 
 use std::borrow::Cow;
