@@ -227,3 +227,16 @@ fn the_page_of_a_type_offers_the_questions_of_its_value() {
     let page = p.serve(&[]).settled().get("/type?target=kettle");
     assert!(!page.has("Declarations").body.contains("Derived types") && !page.body.contains("Hierarchy"));
 }
+
+#[test]
+fn a_destructor_does_not_call_the_constructor() {
+    let p =
+        Scratch::indexed(&[("a.cpp", "struct Cup { Cup(int); ~Cup(); };\nCup::Cup(int) {}\nvoid f() { Cup c(1); }\n")]);
+    assert_eq!(p.places(&["callers", "a.cpp:2:6"]), ["a.cpp:3"]);
+}
+
+#[test]
+fn a_name_that_is_asked_for_with_its_mark_gets_a_hint() {
+    let p = Scratch::indexed(&[("a.rb", "def empty?\nend\n")]);
+    assert!(p.run(&["def", "empty?"]).err.contains("try `empty`"));
+}

@@ -261,6 +261,11 @@ fn why_empty(question: Question, name: &str, reason: EmptyReason) -> String {
         (EmptyReason::NoRules, _) => {
             format!("This file's language has no rules for names, and no definition of `{name}` is indexed.")
         }
+        (EmptyReason::NotDefined, _) if let Some(bare) = name.strip_suffix(['?', '!']) => {
+            format!(
+                "No definition of `{name}` is indexed. In Ruby and Rust the mark is no part of a name, so try `{bare}`."
+            )
+        }
         (EmptyReason::NotDefined, _) => {
             format!("No definition of `{name}` is indexed. A library may have it, or the build may make it.")
         }
@@ -269,7 +274,7 @@ fn why_empty(question: Question, name: &str, reason: EmptyReason) -> String {
         (EmptyReason::NotUsed, Question::Callees) => format!("`{name}` calls nothing."),
         (EmptyReason::NotUsed, Question::Writers) => format!("Nothing writes to `{name}` by its name."),
         (EmptyReason::NotUsed, Question::Includers) => format!("No include, import or build rule names `{name}`."),
-        (EmptyReason::NotUsed, Question::Derived) => format!("Nothing derives from `{name}`."),
+        (EmptyReason::NotUsed, Question::Derived) => format!("Nothing derives from `{name}` by that name."),
         (EmptyReason::NotUsed, Question::Overrides) => {
             format!("Nothing overrides `{name}`, and no function is stored in it.")
         }

@@ -164,6 +164,7 @@ impl Sought {
             session.languages.profile(document.language).named_argument_mark == Some(mark)
                 && text[name.end as usize..].trim_start().starts_with(mark)
         };
+        let is_constructor = self.description.kind == Some(Kind::Method) && !self.kin.is_empty();
         let folded = ignores_case(session, document.language).then(|| [text, spelling].map(str::to_ascii_lowercase));
         let [haystack, needle] =
             folded.as_ref().map_or([text, spelling], |folded| folded.each_ref().map(String::as_str));
@@ -171,6 +172,7 @@ impl Sought {
             .map(|start| Span::from(start..start + spelling.len()))
             // The lexer need not run up to what is only a part of a word.
             .filter(|name| needs_rules || !spelling.is_ascii() || !is_inside_word(text, *name))
+            .filter(|&name| !is_constructor || !is_destructor(text, name))
             .filter(|&name| mark.is_none_or(|mark| is_marked(name, mark)) && glance(name))
             .filter(|&name| {
                 scanner.reference_at(name.start as usize).map(Span::from) == Some(name)
@@ -233,6 +235,13 @@ impl Sought {
 
 fn ignores_case(session: &Session, language: Language) -> bool {
     session.languages.profile(language).syntax.ignores_case
+}
+
+/// `~Pot()` spells its class, and with that the constructor.
+fn is_destructor(text: &str, name: Span) -> bool {
+    let after = text[name.end as usize..].trim_start();
+    byte_before(text.as_bytes(), name.start as usize) == b'~'
+        && (after.starts_with("()") || after.starts_with("(void)"))
 }
 
 fn is_inside_word(text: &str, name: Span) -> bool {

@@ -132,7 +132,7 @@ Examples:
   full:x                   A whole word, in any case
   path: type: project:     Path text, glob or /re/; language; project
   hist:x                   Changed by a commit with this in its message or author, or with this id
-  in:code|comment|string   is:test|generated   kind:function|class|…   case:yes|no
+  in:code|comment|string   is:test|generated|vendored|binary   kind:function|class|…   case:yes|no
 
 Examples:
   symtrail search 'refs:getOpcode lang:cpp -is:test'
@@ -193,7 +193,7 @@ Examples:
 
     /// List the places that assign to a variable or a field, update it or initialise it
     #[command(
-        after_help = "Examples:\n  symtrail writers inode::i_size\n  symtrail writers kernel/sched/core.c:40:jiffies --within kernel"
+        after_help = "Examples:\n  symtrail writers inode::i_size\n  symtrail writers task_struct::prio --within kernel"
     )]
     Writers(NavigateArgs),
 
@@ -288,6 +288,7 @@ Examples:
     /// Drop projects from the index. Their source is not touched
     #[command(after_help = "Example:\n  symtrail remove llvm")]
     Remove {
+        /// A project, a source of revisions, or a remote's URL/OWNER
         #[arg(required = true, value_name = "NAME")]
         names: Vec<String>,
     },

@@ -79,7 +79,6 @@ pub struct ServeArgs {
     pub log_requests: bool,
 }
 
-/// The options of `publish`.
 #[derive(Args)]
 pub struct PublishArgs {
     /// The shard's name: letters, digits, - and _
@@ -94,7 +93,6 @@ pub struct PublishArgs {
     pub watch: bool,
 }
 
-/// The options of `node`.
 #[derive(Args)]
 pub struct NodeArgs {
     /// The shards to answer for

@@ -83,3 +83,10 @@ fn giving_up_inside_a_character_does_not_crash() {
         read("a.ts", &format!("<?xml version=\"1.0\"?>{}\n{}", " ".repeat(padding), message.repeat(40)));
     }
 }
+
+#[test]
+fn a_long_line_after_a_label_is_cut_between_characters() {
+    let text = format!("pot: /* {} */ lid {{}};\n", "é".repeat(200));
+    let (_, outline) = crate::read("a.dts", &text);
+    assert_eq!(outline.named("pot").next().unwrap().signature.of(&text), format!("pot: /* {}", "é".repeat(97)));
+}

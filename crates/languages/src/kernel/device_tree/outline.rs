@@ -45,7 +45,7 @@ pub(super) fn read<'a>(text: &'a str, builder: &mut Builder<'a>) {
                 let name = &text[at..end];
                 if byte_at(bytes, end) == b':' && name.bytes().all(is_ascii_word) {
                     // A label is visible everywhere, so it has no parent.
-                    let signature = Span::from(at..line_end(bytes, at).min(end + 200));
+                    let signature = Span::from(at..line_end(bytes, at).min(text.floor_char_boundary(end + 200)));
                     labels.push(builder.add(Symbol { signature, ..Symbol::new(name, Kind::Label, at as u32) }));
                 } else {
                     last_word = Some(Span::from(at..end));
