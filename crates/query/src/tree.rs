@@ -199,11 +199,11 @@ impl Query {
     fn as_operand(&self) -> String {
         let is_compound = matches!(self, Query::And(_) | Query::Or(_)) || !self.modifiers().is_empty();
         if !is_compound {
-            return self.to_string();
+            return Part(self).to_string();
         }
         let mut group = self.clone();
         group.quote_stray_brackets();
-        format!("({group})")
+        format!("({})", Part(&group))
     }
 
     /// Quotes words such as `f(` and `x)`, whose bracket would be misread once they are printed inside a group.
@@ -229,8 +229,29 @@ impl Query {
 
 impl fmt::Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = if let Query::And(parts) = self { &parts[..] } else { std::slice::from_ref(self) };
+        let is_word = |query: &Query| {
+            matches!(query, Query::Text(TextTerm { field: TextField::Text, value: Value::Bare(_), .. }))
+        };
+        // A whole query of `-words` would be read as text.
+        let excluded = parts.iter().map(|part| match part {
+            Query::Not(inner) if is_word(inner) => Some(format!("NOT {}", inner.as_operand())),
+            _ => None,
+        });
+        match excluded.collect::<Option<Vec<_>>>() {
+            Some(words) => f.write_str(&words.join(" ")),
+            None => Part(self).fmt(f),
+        }
+    }
+}
+
+/// A query as it is printed within a larger one.
+struct Part<'a>(&'a Query);
+
+impl fmt::Display for Part<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let joined = |parts: &[Query], by: &str| parts.iter().map(Query::as_operand).collect::<Vec<_>>().join(by);
-        match self {
+        match self.0 {
             Query::And(parts) => f.write_str(&joined(parts, " "))?,
             Query::Or(parts) => f.write_str(&joined(parts, " OR "))?,
             Query::Not(inner) => match inner.as_operand() {
@@ -254,6 +275,6 @@ impl fmt::Display for Query {
             Query::Is(FileTrait::Vendored) => f.write_str("is:vendored")?,
             Query::Is(FileTrait::Binary) => f.write_str("is:binary")?,
         }
-        f.write_str(&self.modifiers())
+        f.write_str(&self.0.modifiers())
     }
 }

@@ -15,6 +15,8 @@ fn queries_are_read_as_printed() {
         ("((a b) c)", "(a b) c"),
         ("(int)x () f( g)", "(int)x () f( g)"),
         ("a -b NOT c NOT NOT d", "a -b -c d"),
+        ("NOT a", "NOT a"),
+        ("-a NOT b", "NOT a NOT b"),
         ("a -(b c)", "a -(b c)"),
         ("a ->x --x -= -", "a ->x --x -= -"),
         ("a NOT ->x", "a NOT ->x"),

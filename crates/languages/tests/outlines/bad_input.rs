@@ -87,6 +87,11 @@ fn giving_up_inside_a_character_does_not_crash() {
 #[test]
 fn a_long_line_after_a_label_is_cut_between_characters() {
     let text = format!("pot: /* {} */ lid {{}};\n", "é".repeat(200));
-    let (_, outline) = crate::read("a.dts", &text);
+    let (_, outline) = read("a.dts", &text);
     assert_eq!(outline.named("pot").next().unwrap().signature.of(&text), format!("pot: /* {}", "é".repeat(97)));
+}
+
+#[test]
+fn a_delegate_with_no_type_spoils_nothing() {
+    assert!(read("a.cs", "class First {}\ndelegate ;\n").1.named("First").next().is_some());
 }

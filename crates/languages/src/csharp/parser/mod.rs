@@ -197,7 +197,8 @@ fn delegate(p: &mut Parser, start: Mark) {
     p.looks_like(|p| {
         modifiers(p);
         ty(p);
-        result.end = p.previous_end();
+        // With no type, nothing has been read.
+        result.end = p.previous_end().max(result.start);
         true
     });
     p.repeat_until(|p| p.span().start >= result.end, |p| p.bump());
