@@ -49,6 +49,15 @@ fn queries_and_patterns() {
 }
 
 #[test]
+fn a_qualified_name_of_very_many_parts() {
+    let p = Scratch::indexed(&[(
+        "a.php",
+        &format!("<?php\nuse {}Last;\nclass Kitchen {{}}\n", "Kitchen\\".repeat(40_000)),
+    )]);
+    assert!(run(&p, &["refs", "a.php:3:Kitchen"]).ok().out.starts_with("a.php:3:class Kitchen {}\n"));
+}
+
+#[test]
 fn folders_within_folders() {
     let p = Scratch::new();
     p.write("d/".repeat(128) + "deep.c", "needle\n");

@@ -215,7 +215,9 @@ impl<'a> TyExt<'a> for Ty<'a> {
     }
 
     fn package(home: FileId, path: &str) -> Self {
-        Ty::special(Special::Package(home, path.into()))
+        // Each part of a qualified name has the whole path up to it, so a long one would take quadratic memory.
+        const MAX_PATH_BYTES: usize = 1024;
+        if path.len() > MAX_PATH_BYTES { Ty::default() } else { Ty::special(Special::Package(home, path.into())) }
     }
 
     fn union(types: impl IntoIterator<Item = Self>) -> Self {
