@@ -204,6 +204,9 @@ impl Pair {
             output: GrepOutput::Matches,
             is_ranked: rng.bool(),
         };
+        // Every line of every file, again and again: a row that is lost or comes twice does so only in a race.
+        (0..20)
+            .for_each(|_| self.stream(Grep { request: GrepRequest { patterns: vec![".".into()], ..request.clone() } }));
         self.stream(Grep { request });
     }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use parking_lot::Mutex;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::{Bus, Frame, Greeting, Kind, Mailbox, PULSE, SILENCE, Terms, json_line};
@@ -60,9 +61,15 @@ impl fmt::Display for Lost {
     }
 }
 
+/// Some lines, and their place among the few batches that may wait for the caller. A bounded channel would not do: a send
+/// that is given up may still have happened.
+pub(super) type Batch = (VecDeque<Bytes>, OwnedSemaphorePermit);
+
+const BATCHES_WAITING: usize = 2;
+
 /// A call at work. Dropping it ends the work on the other side.
 pub(super) struct Running {
-    pub batches: flume::Receiver<Result<VecDeque<Bytes>, Lost>>,
+    pub batches: flume::Receiver<Result<Batch, Lost>>,
     pub hurry: flume::Sender<()>,
     /// The replica that has taken it.
     pub taker: Pin,
@@ -71,7 +78,7 @@ pub(super) struct Running {
 impl Running {
     /// With `except`, it goes at once to all replicas but that one.
     pub fn start(bus: &Arc<Bus>, route: &Route, request: Bytes, except: Option<String>) -> Running {
-        let ((sender, batches), (hurry, hurried), taker) = (flume::bounded(2), flume::bounded(1), Pin::default());
+        let ((sender, batches), (hurry, hurried), taker) = (flume::unbounded(), flume::bounded(1), Pin::default());
         let pinned = route.group.as_ref().and_then(|pin| pin.0.lock().clone());
         let commit = pinned.as_ref().filter(|_| route.keeps_commit).map(|it| it.commit);
         let (bus, route) = (bus.clone(), route.clone());
@@ -88,7 +95,7 @@ struct Call {
     request: Bytes,
     except: Option<String>,
     taker: Pin,
-    batches: flume::Sender<Result<VecDeque<Bytes>, Lost>>,
+    batches: flume::Sender<Result<Batch, Lost>>,
     /// It is disconnected once the reply has been dropped.
     hurried: flume::Receiver<()>,
     /// The commit that an answer must come from.
@@ -110,7 +117,7 @@ impl Call {
         }
         if let Err(lost) = outcome {
             let lost = if self.delivered > 0 { Lost::BrokeOff } else { lost };
-            let _ = self.batches.send_async(Err(if self.bus.is_connected() { lost } else { Lost::NoNats })).await;
+            let _ = self.batches.send(Err(if self.bus.is_connected() { lost } else { Lost::NoNats }));
         }
     }
 
@@ -169,7 +176,8 @@ impl Call {
     /// Passes the reply on. It is false if the caller left before its end.
     async fn receive(&mut self, Mailbox { messages, outbox }: &mut Mailbox, opening: Frame) -> Result<bool, Lost> {
         let (peer, mut next) = (opening.sender.clone(), Some(opening));
-        let (mut lines, mut batch) = (LineReader::default(), VecDeque::new());
+        let (mut lines, mut batch, room) =
+            (LineReader::default(), VecDeque::new(), Arc::new(Semaphore::new(BATCHES_WAITING)));
         let (mut received, mut has_ended, mut is_hurried) = (0, false, false);
         let (mut heard, mut next_pulse) = (Instant::now(), Instant::now() + PULSE);
         loop {
@@ -196,11 +204,11 @@ impl Call {
             // No further frame is taken while a batch waits, and the other side sends only a few ahead.
             tokio::select! {
                 biased;
-                room = self.batches.send_async(Ok(batch.clone())), if !batch.is_empty() => {
-                    if room.is_err() {
+                Ok(place) = room.clone().acquire_owned(), if !batch.is_empty() => {
+                    self.delivered += batch.len();
+                    if self.batches.send(Ok((std::mem::take(&mut batch), place))).is_err() {
                         return Ok(has_ended);
                     }
-                    self.delivered += std::mem::take(&mut batch).len();
                     (self.commit, heard) = (lines.commit, Instant::now());
                 }
                 () = sleep_until(next_pulse), if !has_ended => {

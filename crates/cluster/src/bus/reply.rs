@@ -56,7 +56,7 @@ impl Reply {
                 let _ = self.call.hurry.try_send(());
             }
             match self.call.batches.recv_timeout(TICK) {
-                Ok(Ok(lines)) => self.accept(lines),
+                Ok(Ok((lines, _))) => self.accept(lines),
                 Ok(Err(lost)) => self.call = self.spare.take().ok_or(lost)?,
                 Err(RecvTimeoutError::Disconnected) => self.call = self.spare.take().ok_or(Lost::BrokeOff)?,
                 Err(RecvTimeoutError::Timeout) if overdue >= GRACE => return Err(Lost::TooLate),
@@ -82,7 +82,7 @@ impl Reply {
         }
         let Some(spare) = self.spare.take() else { return };
         match spare.batches.try_recv() {
-            Ok(Ok(lines)) => {
+            Ok(Ok((lines, _))) => {
                 self.call = spare;
                 self.accept(lines);
             }
