@@ -37,7 +37,7 @@ pub fn publish(
     let publisher = Publisher::new(join(&registration.config)?, &shard)?;
     let names = engine.register_only(&registration)?;
 
-    // Nothing is committed before the whole is indexed, so a new publisher never replaces a shard with less.
+    // The first commit waits for the whole index.
     let interrupt = Canceller::default();
     let local = LocalIndex::new(engine.clone(), interrupt.token());
     let indexed = symtrail_cli::run(Command::Index(sources), &local.connector(), &interrupt, output)?;

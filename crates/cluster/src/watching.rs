@@ -54,6 +54,7 @@ impl Watcher {
     /// `None` if there was nothing to do.
     fn publish(&mut self, may_have_changed: bool) -> Result<Option<Published>> {
         let Publisher { cluster, shard, .. } = &self.publisher;
+        // Another publisher may have committed, or the store may have been emptied, with no change here.
         let newest = RUNTIME.block_on(cluster.bucket.commits_of(shard))?.pop();
         let is_due = match newest.is_some_and(|newest| newest.number == self.history.commit.load(Relaxed)) {
             true => self.last.as_ref().is_some_and(|(_, time)| time.elapsed() >= UPKEEP),

@@ -64,6 +64,12 @@ pub struct CallChain {
 }
 
 impl CallPaths {
+    /// Drops the longer chains, which the search from another project may have found.
+    pub fn keep_shortest(&mut self) {
+        let shortest = self.chains.iter().map(|chain| chain.calls.len()).min();
+        self.chains.retain(|chain| Some(chain.calls.len()) == shortest);
+    }
+
     /// The same as one list, in which each chain starts again at depth 1.
     pub fn into_rows(self) -> Navigation {
         Navigation { results: self.chains.into_iter().flat_map(|chain| chain.calls).collect(), ..self.remarks }

@@ -104,9 +104,8 @@ pub struct Navigation {
     pub results: Vec<Occurrence>,
     /// How many worse results follow those that were asked for.
     pub left_out: usize,
-    /// Whether the work stopped early, as [`NavigateFirst`](crate::NavigateFirst) allows. Uncounted results may follow.
-    pub has_more: bool,
-    /// If so, where the first of those would stand: the class of its [`Occurrence::rank_key`], and its project.
+    /// If the work stopped early, where the first of the unknown results would stand: the class of its
+    /// [`Occurrence::rank_key`], and its project.
     pub first_unknown: Option<((bool, bool), String)>,
     /// Whether the first result is a variable or a field that may hold a function.
     pub holds_function: bool,
@@ -117,6 +116,11 @@ pub struct Navigation {
 }
 
 impl Navigation {
+    /// Whether the work stopped early, as [`NavigateFirst`](crate::NavigateFirst) allows. Uncounted results may follow.
+    pub fn has_more(&self) -> bool {
+        self.first_unknown.is_some()
+    }
+
     /// Makes one list of the results of several projects, and keeps the best `most`.
     pub fn put_in_order(&mut self, most: usize) {
         self.results

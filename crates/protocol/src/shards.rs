@@ -25,8 +25,13 @@ pub enum Lookup {
     },
     /// The files that a target may be the path of.
     FilesEndingIn(String),
-    /// Whether a name is defined, and whether as a function.
-    Definitions(String),
+    /// Whether a name is defined.
+    Definitions {
+        /// As a target is written.
+        name: String,
+        /// Whether only a function counts.
+        as_function: bool,
+    },
     /// What the index has at each place.
     Places(Vec<Location>),
 }
@@ -57,8 +62,6 @@ pub struct Found {
     pub files: Vec<Location>,
     /// For `Definitions`. It is also true if there was no time to tell.
     pub is_defined: bool,
-    /// For `Definitions`.
-    pub is_function: bool,
     /// For `Places`.
     pub places: Vec<StoredPlace>,
     /// What was not looked at.
@@ -72,7 +75,6 @@ impl Found {
         self.contents.extend(other.contents);
         self.files.extend(other.files);
         self.is_defined |= other.is_defined;
-        self.is_function |= other.is_function;
         self.places.extend(other.places);
         Warning::add_new(&mut self.incomplete, other.incomplete);
     }

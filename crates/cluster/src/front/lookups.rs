@@ -58,11 +58,11 @@ impl Drop for Scope {
 impl Session {
     /// For a request that may lead into `shares`. If just one shard gets it, that is the `origin`. `None` if no other shard
     /// is involved.
-    pub fn open_scope(&self, shares: &[Share], origin: Option<usize>) -> Option<Scope> {
+    pub fn open_scope(&self, shares: Vec<Share>, origin: Option<usize>) -> Option<Scope> {
         if shares.len() < 2 {
             return None;
         }
-        let (session, shares) = (self.clone(), shares.to_vec());
+        let session = self.clone();
         // Each shard that has the request makes much the same lookups.
         let known = Mutex::new(HashMap::<Lookup, Arc<OnceLock<Result<Found>>>>::new());
         let look_up = move |lookup: Lookup| {

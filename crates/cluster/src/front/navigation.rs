@@ -18,16 +18,15 @@ impl Session {
     ) -> Result<Gathered<R::Answer>> {
         let shares = self.shares(projects)?;
         let Some(file) = file else {
-            let scope = self.open_scope(&shares, None);
+            let scope = self.open_scope(shares.clone(), None);
             let asking = Asking { scope: scope.as_ref(), ..Asking::nodes(cancel) };
             return self.gather(shares, asking, |share| Ok(request(share.projects.clone())));
         };
         let project = &file.location().ok_or_else(not_on_a_server)?.project;
-        let (shard, all) =
-            (self.listing.shard_of(project)?, self.shares(self.listing.allowances.iter().flat_map(|it| &it.projects))?);
+        let shard = self.listing.shard_of(project)?;
         let own =
             shares.into_iter().find(|share| share.shard == shard).unwrap_or(Share { shard, projects: Vec::new() });
-        let scope = self.open_scope(&all, Some(shard));
+        let scope = self.open_scope(self.all_shares(), Some(shard));
         let answer = self.ask(
             project,
             request(own.projects.clone()),
@@ -70,19 +69,18 @@ impl Session {
     }
 
     pub fn paths(&self, FindPaths { from, to, projects, options }: &FindPaths, cancel: &Cancel) -> Result<CallPaths> {
-        // A chain can reach a position only from the projects that lead into its own.
         let own = |projects| FindPaths { from: from.clone(), to: to.clone(), projects, options: options.clone() };
         let gathered = self.about(from.file(), projects, cancel, own)?;
         let gaps = gathered.gaps();
         let (chains, remarks): (Vec<_>, _) = gathered.into_answers().map(|paths| (paths.chains, paths.remarks)).unzip();
-        let (mut chains, mut remarks) = (chains.concat(), joined(remarks, gaps));
-        let shortest = chains.iter().map(|chain| chain.calls.len()).min();
-        chains.retain(|chain| Some(chain.calls.len()) == shortest);
-        chains.sort_by_key(|chain| chain.functions.first().map(|first| first.project.clone()));
-        if !chains.is_empty() || !remarks.incomplete.is_empty() {
-            remarks.notes.retain(|note| !matches!(note, Warning::NoPath { .. }));
+        let mut paths = CallPaths { chains: chains.concat(), remarks: joined(remarks, gaps) };
+        paths.keep_shortest();
+        paths.chains.sort_by_key(|chain| chain.functions.first().map(|first| first.project.clone()));
+        // A shard that found no chain has said that there is none, which it can know only for itself.
+        if !paths.chains.is_empty() || !paths.remarks.incomplete.is_empty() {
+            paths.remarks.notes.retain(|note| !matches!(note, Warning::NoPath { .. }));
         }
-        Ok(CallPaths { chains, remarks })
+        Ok(paths)
     }
 
     pub fn record(
@@ -151,7 +149,6 @@ fn joined(answers: Vec<Navigation>, gaps: Vec<Warning>) -> Navigation {
         all.subject = all.subject.max(answer.subject);
         all.results.extend(answer.results);
         all.left_out += answer.left_out;
-        all.has_more |= answer.has_more;
         all.first_unknown = all.first_unknown.into_iter().chain(answer.first_unknown).min();
         all.holds_function |= answer.holds_function;
         all.notes.extend(answer.notes);
@@ -166,7 +163,7 @@ fn merge(gathered: Gathered<Navigation>, request: &Navigate) -> Navigation {
     if answers.len() == 1 && gaps.is_empty() {
         return answers.remove(0);
     }
-    let with_rows = answers.iter().filter(|answer| !answer.results.is_empty() || answer.has_more).count();
+    let with_rows = answers.iter().filter(|answer| !answer.results.is_empty() || answer.has_more()).count();
     let mut all = joined(answers, gaps);
     if let Target::Name(name) = &request.target {
         all.subject.clone_from(name);

@@ -173,6 +173,12 @@ impl Session {
         Ok(shares.into_iter().map(|(shard, projects)| Share { shard, projects }).collect())
     }
 
+    /// Every project that the caller may read.
+    pub fn all_shares(&self) -> Vec<Share> {
+        let held = self.listing.allowances.iter().enumerate().filter(|(_, it)| !it.projects.is_empty());
+        held.map(|(shard, it)| Share { shard, projects: it.projects.clone() }).collect()
+    }
+
     pub fn send<'a>(&'a self, shard: usize, request: Request, asking: Asking<'a>) -> Pending<'a> {
         let (known, link) = (&self.map.shards[shard], &self.links[shard][asking.role as usize]);
         let call = Call {

@@ -80,7 +80,7 @@ impl View {
         }
         // A make target, a heading, a mnemonic such as `fadd.s` and a member such as `size.h` are written like paths
         // too.
-        let Found { is_defined, incomplete, .. } = self.definitions(written, projects)?;
+        let Found { is_defined, incomplete, .. } = self.definitions(written, false, projects)?;
         let mistake = match is_file {
             _ if is_defined => return Ok(()),
             true => format!("`{written}` is no position in the file {path}; write PATH:LINE:COLUMN or PATH:LINE:NAME"),
@@ -92,7 +92,7 @@ impl View {
     /// A note for a name such as `notes.txt` that nothing defines, of which only the last part was looked for.
     pub(super) fn note_on_dotted_name(&self, target: &Target, projects: &[String]) -> Result<Option<Warning>> {
         let Target::Name(written) = target else { return Ok(None) };
-        let is_unknown = written.contains('.') && !self.definitions(written, projects)?.is_defined;
+        let is_unknown = written.contains('.') && !self.definitions(written, false, projects)?.is_defined;
         Ok(is_unknown.then(|| Warning::OnlyLastPart(written.clone())))
     }
 
@@ -104,18 +104,18 @@ impl View {
         }
     }
 
-    pub(super) fn definitions(&self, name: &str, projects: &[String]) -> Result<Found> {
-        self.look_up_everywhere(Lookup::Definitions(name.to_owned()), projects)
+    pub(super) fn definitions(&self, name: &str, as_function: bool, projects: &[String]) -> Result<Found> {
+        self.look_up_everywhere(Lookup::Definitions { name: name.to_owned(), as_function }, projects)
     }
 
     /// Whether `def` finds anything or has no time to tell, and what it did not search.
-    pub(super) fn own_definitions(&self, name: &str, projects: &[String]) -> Result<Found> {
+    pub(super) fn own_definitions(&self, name: &str, as_function: bool, projects: &[String]) -> Result<Found> {
         let mut found = Found::default();
         found.incomplete = self.ask_with(&Target::Name(name.to_owned()), projects, &Default::default(), |asking| {
-            if !found.is_function {
+            if !found.is_defined {
                 let answer = merge::answer(Question::Def, &asking);
-                found.is_defined |= answer.is_cut_short || !answer.occurrences.is_empty();
-                found.is_function = answer.occurrences.iter().any(is_function);
+                found.is_defined =
+                    answer.is_cut_short || answer.occurrences.iter().any(|it| !as_function || is_function(it));
             }
             Ok(())
         })?;

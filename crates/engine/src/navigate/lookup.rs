@@ -38,7 +38,7 @@ impl View {
                 }
             }
             Lookup::FilesEndingIn(written) => found.files = self.own_files_ending_in(written, projects)?,
-            Lookup::Definitions(name) => found = self.own_definitions(name, projects)?,
+            Lookup::Definitions { name, as_function } => found = self.own_definitions(name, *as_function, projects)?,
             Lookup::Places(places) => {
                 found.places = places.iter().map(|place| self.stored_place(place)).collect::<Result<_>>()?;
             }

@@ -106,8 +106,7 @@ impl View {
             Ok(())
         })?;
         navigation.incomplete.extend(incomplete);
-        navigation.has_more = navigation.first_unknown.is_some();
-        if navigation.results.is_empty() && !navigation.has_more {
+        if navigation.results.is_empty() && !navigation.has_more() {
             if let Some(reason) =
                 reasons.into_iter().min().filter(|_| navigation.left_out == 0 && navigation.incomplete.is_empty())
             {

@@ -33,14 +33,13 @@ impl View {
             Ok(())
         })?;
         paths.remarks.add_incomplete(incomplete);
-        let shortest = paths.chains.iter().map(|chain| chain.calls.len()).min();
-        paths.chains.retain(|chain| Some(chain.calls.len()) == shortest);
+        paths.keep_shortest();
 
         if paths.chains.is_empty() && paths.remarks.incomplete.is_empty() {
             for ((name, is_function), target) in ends.iter_mut().zip([from, to]) {
                 // Another shard may define it.
                 let is_in_doubt = !*is_function && target.file().is_none() && self.other_shards.is_some();
-                *is_function |= is_in_doubt && self.definitions(name, projects)?.is_function;
+                *is_function |= is_in_doubt && self.definitions(name, true, projects)?.is_defined;
             }
             if let Some((name, _)) = ends.iter().find(|(name, is_function)| !is_function && !name.is_empty()) {
                 return Err(Error::NotFound(format!("`{name}` is no function that the indexed code defines")));

@@ -60,7 +60,7 @@ pub fn write_lead(name: &str, scope: &CallScope, projects: &[String], page: &mut
         client.ask(NavigateFirst { request: ask(question, found.target()), enough: USES_COUNTED, patience: None })?;
     uses.results.retain(|it| it.symbol.role == Role::Reference && !is_test(&it.path));
     // How far a scan has come differs from call to call, and pages must agree on what came before them.
-    let is_whole = !uses.has_more && uses.incomplete.is_empty() && uses.results.len() < USES_COUNTED / 2;
+    let is_whole = !uses.has_more() && uses.incomplete.is_empty() && uses.results.len() < USES_COUNTED / 2;
     let mut seen = BTreeSet::new();
     let users = uses.results.iter().filter(|it| seen.insert((&it.path, &it.line.enclosing))).map(|it| {
         let doubt = if it.is_doubtful() { "?" } else { "" };

@@ -157,7 +157,7 @@ fn navigate(
     let projects = own.map_or(&scope.projects[..], |own| std::slice::from_ref(&own.project));
     let is_name = matches!(target, Target::Name(_));
     let request = Navigate { options, ..Navigate::new(question, target.clone(), projects.to_vec()) };
-    let Navigation { subject, mut results, notes, incomplete, has_more, .. } = match within {
+    let Navigation { subject, mut results, notes, incomplete, first_unknown, .. } = match within {
         Some(_) => scope.limited().ask(request)?,
         None => enough_for(page, request, scope)?,
     };
@@ -165,7 +165,7 @@ fn navigate(
     if let Some(within) = &within {
         results.retain(|found| found.project == within.project && within.overlaps(&found.path));
     }
-    let summary = summary(question, &subject, &results, incomplete.is_empty() && !has_more);
+    let summary = summary(question, &subject, &results, incomplete.is_empty() && first_unknown.is_none());
     (page.summary, page.notes, page.incomplete) = (summary, notes, incomplete);
     if results.len() < everywhere {
         page.note(format!("{} more outside `within`", count(everywhere - results.len())));
@@ -210,7 +210,7 @@ fn enough_for(page: &Page, request: Navigate, scope: &CallScope) -> Result<Navig
         let navigation = client.ask(NavigateFirst { request: request.clone(), enough, patience: None })?;
         let rest = navigation.results.iter().skip(page.rows_before());
         let bytes: usize = rest.map(|found| clipped(found.line.clone()).1.trim().len() + 1).sum();
-        if !navigation.has_more || bytes > page.room() {
+        if !navigation.has_more() || bytes > page.room() {
             return Ok(navigation);
         }
         enough = 2 * enough.max(navigation.results.len());

@@ -165,7 +165,7 @@ fn answer(
         false => request.limited().ask(asked)?,
     };
     navigation.notes.extend(note.map(Warning::Remark));
-    if navigation.has_more {
+    if navigation.has_more() {
         navigation.results.truncate(FIRST_ROWS);
     }
     let is_past = matches!(target.file(), Some(TargetFile::Past(..)));
@@ -214,13 +214,13 @@ fn answer(
         frame: frame(request, target, format!("{} of {} - symtrail", heading(question), navigation.subject)),
         heading: heading(question),
         summary: match doubtful {
-            _ if navigation.has_more => format!("The first {}", counted(navigation.results.len(), "result")),
+            _ if navigation.has_more() => format!("The first {}", counted(navigation.results.len(), "result")),
             0 => counted(total, "result"),
             _ => format!("{}, {} by name only", counted(total, "result"), count(doubtful)),
         },
-        whole: navigation.has_more.then(|| format!("?{}", request.with_parameter("all", Some("true")))),
+        whole: navigation.has_more().then(|| format!("?{}", request.with_parameter("all", Some("true")))),
         is_complete: navigation.incomplete.is_empty()
-            && !navigation.has_more
+            && !navigation.has_more()
             && navigation.notes.iter().all(|it| {
                 matches!(
                     it,
