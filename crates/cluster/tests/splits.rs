@@ -1,19 +1,21 @@
 //! However projects are split into shards, the front answers as one index does. It needs `nats-server`.
 
+mod nats;
+
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::fs;
-use std::net::{TcpListener, TcpStream};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::{Duration, UNIX_EPOCH};
 
 use fastrand::Rng;
 use symtrail_cluster::{Cluster, Front, Node, Publisher};
 use symtrail_engine::{ClusterTable, Engine, Live, LocalIndex, Selection, SiteRules};
 use symtrail_protocol::*;
+
+use self::nats::{Nats, wait_until};
 
 const PROJECTS: [&str; 7] = ["apple", "berry", "cherry", "date", "elder", "fig", "hidden"];
 const FOLDERS: [&str; 6] = ["", "lib/", "lib/deep/", "lib/deep/er/", "test/", "third_party/"];
@@ -67,33 +69,6 @@ const POSITIONS: [(&str, usize, &str); 6] = [
     ("Main.java", 2, "heat"),
     ("Oven.java", 2, "Oven"),
 ];
-
-struct Nats(Child);
-
-impl Drop for Nats {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-/// Its messages are so small that most requests and answers take several.
-fn start_nats(folder: &Path) -> Option<(Nats, u16)> {
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-    fs::write(folder.join("nats.conf"), format!("listen: \"127.0.0.1:{port}\"\nmax_payload: 1024\n")).unwrap();
-    let start = |program| Command::new(program).arg("-c").arg(folder.join("nats.conf")).stderr(Stdio::null()).spawn();
-    let nats = Nats(start("nats-server").or_else(|_| start("/usr/sbin/nats-server")).ok()?);
-    wait_until(|| TcpStream::connect(("127.0.0.1", port)).is_ok());
-    Some((nats, port))
-}
-
-fn wait_until(holds: impl Fn() -> bool) {
-    let began = Instant::now();
-    while !holds() {
-        assert!(began.elapsed() < Duration::from_secs(60));
-        std::thread::sleep(Duration::from_millis(10));
-    }
-}
 
 /// Returns which project each imports.
 fn write_projects(folder: &Path, rng: &mut Rng) -> BTreeMap<&'static str, &'static str> {
@@ -253,12 +228,12 @@ fn with_sorted_notes(mut answer: Navigation) -> Navigation {
     answer
 }
 
-fn check_split(seed: u64, folder: PathBuf, port: u16) {
+fn check_split(seed: u64, folder: PathBuf, nats: &str) {
     let rng = &mut Rng::with_seed(seed);
     let imported = write_projects(&folder, rng);
     let table = ClusterTable {
         store: format!("file://{}/store", folder.display()),
-        nats: format!("nats://127.0.0.1:{port}"),
+        nats: nats.to_owned(),
         ..Default::default()
     };
     let cluster = Cluster::join(&table, Arc::new(|_| {})).unwrap();
@@ -302,10 +277,8 @@ fn check_split(seed: u64, folder: PathBuf, port: u16) {
 #[test]
 fn any_split_into_shards_answers_as_one_index_does() {
     let folder = tempfile::tempdir().unwrap();
-    let Some((_nats, port)) = start_nats(folder.path()) else {
-        assert!(std::env::var_os("SYMTRAIL_REQUIRE_TOOLS").is_none(), "this test needs nats-server");
-        return;
-    };
+    // Its messages are so small that most requests and answers take several.
+    let Some(nats) = Nats::start(1024) else { return };
     let cases = std::env::var("PROPTEST_CASES").map_or(4, |cases| cases.parse().unwrap());
-    (0..cases).for_each(|seed| check_split(seed, folder.path().join(seed.to_string()), port));
+    (0..cases).for_each(|seed| check_split(seed, folder.path().join(seed.to_string()), &nats.url));
 }

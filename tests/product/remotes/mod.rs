@@ -175,6 +175,19 @@ fn a_failed_or_partial_listing_drops_nothing() {
 }
 
 #[test]
+fn a_listing_past_its_limits_is_refused() {
+    let (p, host) = team("github", "");
+    index(&p).ok();
+    // The stand-in adds a blank line and a body of its own, which here follow the reply.
+    let circle = format!("200 OK\r\nLink: <{}/?page=2>; rel=\"next\"\r\nContent-Length: 2\r\n\r\n[]", host.url);
+    host.state.lock().unwrap().refusals = vec![circle; 2000].into();
+    index(&p).fails_with("more than 2000 pages");
+    host.state.lock().unwrap().refusals = [format!("200 OK\r\n\r\n[{}", " ".repeat(64 << 20))].into();
+    index(&p).fails_with("more than 64 MiB");
+    assert_eq!(contents(&p), ["a:int in_1;", "b:int in_2;", "c:int in_3;"]);
+}
+
+#[test]
 fn a_server_follows_its_remote_past_a_repository_that_hangs_and_keeps_private_ones_closed() {
     let access = "interval = \"1s\"\n[access]\nuser_header = \"X-Forwarded-User\"\ntrusted_proxies = \"127.0.0.1\"\n";
     let (p, host) = team("github", access);

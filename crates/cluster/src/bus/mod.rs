@@ -9,6 +9,8 @@ mod call;
 mod connect;
 mod reply;
 mod serve;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -23,13 +23,15 @@ const FRAMES_AHEAD: u32 = 8;
 /// How many lines the work may write ahead of those.
 const LINES_AHEAD: usize = 256;
 
-const MAX_REQUEST_BYTES: usize = 256 << 20;
+pub const MAX_REQUEST_BYTES: usize = 256 << 20;
 
 /// A caller gives a replica up far sooner than this, and so a pause of the caller's own does not lose it the answer.
 const CALLER_SILENCE: Duration = Duration::from_secs(10);
 
 /// Each has a thread. Further calls are left to other replicas.
-static CALLS_AT_ONCE: Semaphore = Semaphore::const_new(2048);
+pub const MAX_CALLS: usize = 2048;
+
+static CALLS_AT_ONCE: Semaphore = Semaphore::const_new(MAX_CALLS);
 
 /// Writes one reply, which ends when this is dropped.
 pub struct Responder {

@@ -60,9 +60,10 @@ impl Api {
     }
 
     fn json<T: DeserializeOwned>(&self, reply: Response) -> Result<T, ListingError> {
-        let read = serde_json::from_reader(std::io::BufReader::new(reply.take(MAX_PAGE_BYTES)));
-        read.map_err(|error| {
-            Token::struck_from(self.token.as_ref(), &format!("its answer cannot be read: {error}")).into()
+        let mut page = reply.take(MAX_PAGE_BYTES);
+        serde_json::from_reader(std::io::BufReader::new(&mut page)).map_err(|error| match page.limit() {
+            0 => format!("its answer has more than {} MiB, which is the limit", MAX_PAGE_BYTES >> 20).into(),
+            _ => Token::struck_from(self.token.as_ref(), &format!("its answer cannot be read: {error}")).into(),
         })
     }
 
