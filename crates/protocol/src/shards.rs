@@ -56,6 +56,8 @@ pub enum FileLookup {
 pub struct Found {
     /// For `Projects` and `Files`.
     pub projects: Vec<StoredProject>,
+    /// For the same: the sum of a hash of each project that was looked at, with its version.
+    pub versions: u64,
     /// For `Contents`.
     pub contents: Vec<(Location, StoredContent)>,
     /// For `FilesEndingIn`.
@@ -72,6 +74,7 @@ impl Found {
     /// Adds the answer of another shard.
     pub fn add(&mut self, other: Found) {
         self.projects.extend(other.projects);
+        self.versions = self.versions.wrapping_add(other.versions);
         self.contents.extend(other.contents);
         self.files.extend(other.files);
         self.is_defined |= other.is_defined;

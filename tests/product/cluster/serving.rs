@@ -116,7 +116,7 @@ fn compiler_facts_travel_and_lapse_with_their_inputs() {
     let (_running, front) = ([rig.nats(), rig.node(&["east"], "node")], rig.front());
     let definition = || {
         let reply = get(&front, "bo", "/api/decls?target=apple/a.cpp:4:f");
-        let first = serde_json::from_str::<Value>(&reply.body).unwrap_or_default()["results"][0].take();
+        let first = serde_json::from_str::<Value>(&reply.body).unwrap_or_default()["results"][0].clone();
         format!("{} {}", first["line"], first["precision"])
     };
     eventually(definition, "2 \"compiler\"");
@@ -158,6 +158,28 @@ fn a_closed_folder_is_withheld_from_a_wider_project_of_another_shard() {
     finds(&front, "ana", "defs:pot", "all all all all banana hidden");
     finds(&front, "bo", "defs:pot", "all all all banana");
     assert_eq!(["ana", "bo"].map(|user| get(&front, user, "/raw/all/hidden/pot.c").status), [200, 404]);
+}
+
+#[test]
+fn what_a_node_keeps_of_other_shards_follows_edits_and_readers() {
+    let Some(rig) = Rig::new() else { return };
+    let oven = "package org.stove;\npublic class Oven {}\n";
+    rig.p.write_all(&[
+        ("apple/Main.java", "import org.stove.Oven;\nclass Main extends Oven {}\n"),
+        ("hidden/Oven.java", oven),
+    ]);
+    rig.publish("east");
+    rig.publish("west");
+    let (_running, front) = ([rig.nats(), rig.node(&["east", "west"], "node")], rig.front());
+    finds(&front, "bo", "defs:pot", ALL);
+    let definitions = |user| {
+        let reply = get(&front, user, "/api/def?target=apple/Main.java:2:Oven").json();
+        Vec::from_iter(reply["results"].as_array().unwrap().iter().map(|row| row["project"].to_string())).join(" ")
+    };
+    assert_eq!(["ana", "bo", "ana"].map(definitions), ["\"hidden\"", "", "\"hidden\""]);
+    rig.p.write("banana/Oven.java", oven);
+    rig.publish("west");
+    eventually(|| definitions("bo"), "\"banana\"");
 }
 
 #[test]

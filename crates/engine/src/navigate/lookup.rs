@@ -18,10 +18,12 @@ impl View {
             Lookup::Projects => {
                 let Coverage { projects, incomplete } = Coverage::new(self, projects)?;
                 found.projects = projects.iter().map(|indexed| self.stored_project(indexed, Vec::new())).collect();
-                found.incomplete = incomplete;
+                (found.versions, found.incomplete) = (self.versions_of(&projects), incomplete);
             }
             Lookup::Files(lookup) => {
-                for indexed in &Coverage::new(self, projects)?.projects {
+                let projects = Coverage::new(self, projects)?.projects;
+                found.versions = self.versions_of(&projects);
+                for indexed in &projects {
                     let files = Some(self.stored_files(indexed, lookup)?).filter(|files| !files.is_empty());
                     found.projects.extend(files.map(|files| self.stored_project(indexed, files)));
                 }
@@ -44,6 +46,19 @@ impl View {
             }
         }
         Ok(found)
+    }
+
+    /// See [`Found::versions`].
+    fn versions_of(&self, projects: &[Indexed]) -> u64 {
+        let hash = |Indexed { name, .. }: &Indexed| {
+            let mut bytes = [0; 8];
+            blake3::Hasher::new()
+                .update(format!("{name}/{}", self.project_version(name)).as_bytes())
+                .finalize_xof()
+                .fill(&mut bytes);
+            u64::from_le_bytes(bytes)
+        };
+        projects.iter().map(hash).fold(0, u64::wrapping_add)
     }
 
     fn stored_place(&self, typed: &Location) -> Result<StoredPlace> {

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use parking_lot::Mutex;
+use quick_cache::Weighter;
+use quick_cache::sync::Cache;
 use symtrail_lang::Language;
 use symtrail_outline::{Key, Outline};
 use symtrail_protocol::{FileLookup, Found, Lookup, OtherShards, StoredFile, StoredProject, Warning};
@@ -14,12 +16,32 @@ use super::files::NumberedFiles;
 use super::foreign_files::{BATCH_FILES, ForeignFile};
 use crate::view::View;
 
+const KEPT_BYTES: u64 = 64 << 20;
+const USUAL_BYTES: u64 = 512;
+
+/// The projects that have the files of one lookup, in name order.
+type Holders = Arc<[StoredProject]>;
+
+/// The answers to lookups, by their [`Found::versions`], which differ between callers who may read different files.
+static KEPT: LazyLock<Cache<(u64, FileLookup), Holders, BySize>> =
+    LazyLock::new(|| Cache::with_weighter((KEPT_BYTES / USUAL_BYTES) as usize, KEPT_BYTES, BySize));
+
+#[derive(Clone)]
+struct BySize;
+
+impl Weighter<(u64, FileLookup), Holders> for BySize {
+    fn weight(&self, _: &(u64, FileLookup), holders: &Holders) -> u64 {
+        let files = holders.iter().flat_map(|it| &it.files).map(|file| size_of_val(file) + file.path.len());
+        USUAL_BYTES + (size_of_val(&**holders) + files.sum::<usize>()) as u64
+    }
+}
+
 /// What one question has learnt from the other shards. Each lookup covers all of their projects at once.
 pub struct ForeignShards<'a> {
     view: &'a View,
     look_up: &'a OtherShards,
     listing: OnceLock<Found>,
-    lookups: Mutex<HashMap<FileLookup, Arc<OnceLock<Vec<StoredProject>>>>>,
+    lookups: Mutex<HashMap<FileLookup, Arc<OnceLock<Holders>>>>,
     /// What could not be read after the projects had been listed.
     gaps: Mutex<Vec<Warning>>,
 }
@@ -31,9 +53,12 @@ impl<'a> ForeignShards<'a> {
         Some(ForeignShards { view, look_up: view.other_shards.as_ref()?, listing, lookups, gaps })
     }
 
+    fn listing(&self) -> &Found {
+        self.listing.get_or_init(|| self.ask(Lookup::Projects))
+    }
+
     pub(super) fn projects(&self) -> impl Iterator<Item = &StoredProject> {
-        let listing = self.listing.get_or_init(|| self.ask(Lookup::Projects));
-        listing.projects.iter().filter(|project| !self.view.settings.projects.contains_key(&project.name))
+        self.listing().projects.iter().filter(|project| !self.view.settings.projects.contains_key(&project.name))
     }
 
     pub(super) fn has_gaps(&self) -> bool {
@@ -58,13 +83,19 @@ impl<'a> ForeignShards<'a> {
         found
     }
 
+    fn holders(&self, lookup: FileLookup) -> Holders {
+        KEPT.get(&(self.listing().versions, lookup.clone())).unwrap_or_else(|| {
+            let Found { mut projects, versions, .. } = self.ask(Lookup::Files(lookup.clone()));
+            projects.sort_by(|a, b| a.name.cmp(&b.name));
+            let holders = Holders::from(projects);
+            KEPT.insert((versions, lookup), holders.clone());
+            holders
+        })
+    }
+
     fn files(&self, project: &StoredProject, lookup: FileLookup) -> Vec<StoredFile> {
         let known = self.lookups.lock().entry(lookup.clone()).or_default().clone();
-        let holders = known.get_or_init(|| {
-            let mut holders = self.ask(Lookup::Files(lookup)).projects;
-            holders.sort_by(|a, b| a.name.cmp(&b.name));
-            holders
-        });
+        let holders = known.get_or_init(|| self.holders(lookup));
         match holders.binary_search_by(|it| it.name.cmp(&project.name)).map(|at| &holders[at]) {
             Ok(holder) if holder.version == project.version => return holder.files.clone(),
             Ok(_) => Warning::add_new(&mut self.gaps.lock(), [Warning::ProjectUpdating(project.name.clone())]),
