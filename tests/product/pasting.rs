@@ -39,7 +39,7 @@ fn a_place_finds_its_line_from_any_folder_or_machine() {
     assert_eq!(p.search("lid.c:1"), ["lib/lid.c:1", "tests/pan.c:2"], "it is still text too");
     assert!(p.run(&["search", "pot.c:9"]).ok().err.contains("`pot.c` has no line 9 now"));
     let foreign = p.run(&["search", "/usr/lib/json/decoder.py:1"]);
-    assert!(foreign.status == Some(1) && foreign.err.contains("No indexed file has the path"), "{}", foreign.err);
+    assert!(foreign.status == Some(1) && foreign.err.contains("No searched file has the path"), "{}", foreign.err);
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_trace_lists_its_frames_in_order_on_every_front_end() {
                  File \"/srv/codecs/decoder.py\", line 1, in <module>";
     let frames = ["src/org/home/Pot.java:2", "codecs/decoder.py:1"];
     assert_eq!(p.search(trace), frames);
-    assert!(p.run(&["search", trace]).err.contains("No indexed file has the path `java/lang/Thread.java`"));
+    assert!(p.run(&["search", trace]).err.contains("No searched file has the path `java/lang/Thread.java`"));
 
     let server = p.serve(&[]).settled();
     let query = percent_encoding::utf8_percent_encode(trace, percent_encoding::NON_ALPHANUMERIC);
@@ -59,7 +59,7 @@ fn a_trace_lists_its_frames_in_order_on_every_front_end() {
         .get(&format!("/search?query={query}"))
         .has("3 places")
         .has("/xref/p/codecs/decoder.py#1")
-        .has("is in no indexed file");
+        .has("is in no searched file");
     assert_eq!(server.get("/search?query=pot.c:2:5").status, 303);
     assert_eq!(
         server.get("/api/files?name=/elsewhere/ir/pot.c:2:5:").json()["files"][0]["url"],

@@ -131,6 +131,6 @@ fn through_front(bus: &Arc<Bus>, front: String, scope: LookupScope, cancel: &Can
     Arc::new(move |lookup| {
         let call: LookupCall = (scope, lookup);
         let reply = bus.call(Route::to(front.clone()), &call).next::<Result<Found, Error>>(&cancel);
-        reply.unwrap_or_else(|lost| Err(Error::Unavailable(lost.to_string())))
+        reply.unwrap_or_else(|lost| Err(Error::Failed(lost.to_string())))
     })
 }

@@ -21,6 +21,9 @@ pub enum Error {
     /// It exists, and cannot be read now.
     #[error("{0}")]
     Unavailable(String),
+    /// A lookup in the other shards of a cluster failed.
+    #[error("{0}")]
+    OtherShard(String),
     /// What clang found for a unit was damaged where it is stored. Another run parses the unit again.
     #[error("{0}")]
     LostResult(String),
@@ -84,7 +87,7 @@ impl From<Error> for symtrail_protocol::Error {
             Error::Index(symtrail_index::Error::Interrupted) => Self::Interrupted(message),
             Error::Index(symtrail_index::Error::Damaged(_)) => Self::Damaged(message),
             Error::History(symtrail_vcs::Error::NotFetched(_)) => Self::NotFetched(message),
-            Error::LostResult(_) | Error::Index(_) | Error::History(_) => Self::Failed(message),
+            Error::OtherShard(_) | Error::LostResult(_) | Error::Index(_) | Error::History(_) => Self::Failed(message),
         }
     }
 }

@@ -166,8 +166,8 @@ impl Interpretation {
         let lost = Vec::from_iter(self.frames.iter().filter(|frame| frame.files.is_empty()));
         notes.extend(match (&lost[..], self.frames.len()) {
             ([], _) => None,
-            ([frame], _) => Some(format!("No indexed file has the path `{}`.", frame.place.path)),
-            (_, all) => Some(format!("{} of {} are in no indexed file.", lost.len(), counted(all, "place"))),
+            ([frame], _) => Some(format!("No searched file has the path `{}`.", frame.place.path)),
+            (_, all) => Some(format!("{} of {} are in no searched file.", lost.len(), counted(all, "place"))),
         });
         let short = self.frames.iter().filter(|it| it.files.first().is_some_and(|file| file.lines.is_empty()));
         notes.extend(short.map(|Frame { place, .. }| format!("`{}` has no line {} now.", place.path, place.line)));

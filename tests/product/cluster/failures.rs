@@ -58,6 +58,21 @@ fn a_lost_shard_of_many_projects_is_one_warning() {
 }
 
 #[test]
+fn a_record_or_a_pasted_place_admits_a_lost_shard() {
+    let Some(rig) = Rig::new() else { return };
+    rig.p.write("apple/records.td", "def Kettle;\n");
+    rig.p.write("banana/lid.c", "int lid;\n");
+    rig.publish("east");
+    rig.publish("west");
+    let (_running, front) = ([rig.nats(), rig.node(&["east"], "node")], rig.front());
+    let lost = "project banana was not searched: no node of its shard answers";
+    eventually(|| search(&front, "bo", "defs:pot"), ("apple cherry".to_owned(), lost.to_owned()));
+    let record = get(&front, "bo", "/api/record?target=Kettle").json();
+    assert_eq!((record["name"].as_str(), record["incomplete"][0].as_str()), (Some("Kettle"), Some(lost)));
+    get(&front, "bo", "/api/search?query=lid.c:1").has("No searched file has the path").has(lost);
+}
+
+#[test]
 fn a_replica_whose_disk_has_stalled_costs_a_retry() {
     let Some(rig) = Rig::new() else { return };
     rig.p.write("apple/records.td", "class Vessel;\ndef Kettle : Vessel;\n");

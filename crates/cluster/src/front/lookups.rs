@@ -29,7 +29,7 @@ impl Lookups {
         let open = scopes.clone();
         let listening = bus.serve(LOOKUPS_SUBJECT, move |(scope, lookup): LookupCall, responder: Responder| {
             let look_up = open.lock().get(&scope).cloned();
-            let ended = || Error::Unavailable("the request has ended".to_owned());
+            let ended = || Error::Failed("the request has ended".to_owned());
             let _ =
                 responder.greet(0) && responder.send(&look_up.ok_or_else(ended).and_then(|look_up| look_up(lookup)));
         })?;

@@ -99,7 +99,7 @@ impl View {
     /// Puts a lookup to every shard of a cluster, or else to this index.
     fn look_up_everywhere(&self, lookup: Lookup, projects: &[String]) -> Result<Found> {
         match &self.other_shards {
-            Some(look_up) => look_up(lookup).map_err(|error| Error::Unavailable(error.to_string())),
+            Some(look_up) => look_up(lookup).map_err(|error| Error::OtherShard(error.to_string())),
             None => self.look_up(&lookup, projects),
         }
     }

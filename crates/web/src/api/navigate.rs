@@ -24,6 +24,14 @@ struct NavigationReply<'a> {
     notes: Vec<String>,
 }
 
+#[derive(Serialize, ToSchema)]
+struct RecordReply<'a> {
+    #[serde(flatten)]
+    record: RecordRow<'a>,
+    /// What was not searched, in words.
+    incomplete: Vec<String>,
+}
+
 pub fn endpoints() -> impl Iterator<Item = Endpoint> {
     let about = "A name such as `Value::getName`, `PROJECT/path:LINE:COLUMN` or `PROJECT/path:LINE:NAME`.";
     let questions = Question::ALL.map(|question| {
@@ -37,7 +45,7 @@ pub fn endpoints() -> impl Iterator<Item = Endpoint> {
         Endpoint::json::<NavigationReply>("/api/path", path, "The shortest chains of calls between two functions")
             .required("from", "main", "The function that they start in, written as a `target` is.")
             .required("to", "boil", "The function that they reach.");
-    let record = Endpoint::json::<RecordRow>("/api/record", navigate, "An evaluated TableGen record");
+    let record = Endpoint::json::<RecordReply>("/api/record", navigate, "An evaluated TableGen record");
     let outline = Endpoint::json::<NavigationReply>("/api/outline", outline, "The definitions in a file or folder")
         .required("target", "app/main.c", "`PROJECT/path`, or a path in the one project that is covered.")
         .optional("path", "Another name for `target`.");
@@ -87,7 +95,8 @@ fn navigate(request: &Request) -> Reply {
         })?);
     }
     let (card, incomplete) = request.limited().ask(GetRecord { target, projects })?;
-    Ok(Json(card.ok_or_else(|| Failure::no_record(&incomplete))?.row()).into_response())
+    let card = card.ok_or_else(|| Failure::no_record(&incomplete))?;
+    Ok(Json(RecordReply { record: card.row(), incomplete: sentences(&incomplete) }).into_response())
 }
 
 fn path(request: &Request) -> Reply {
