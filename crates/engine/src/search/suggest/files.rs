@@ -4,16 +4,15 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use bstr::ByteSlice;
-use frizbee::{Config, Matcher, Matching};
 use rayon::prelude::*;
 use symtrail_index::EntryPosition;
 use symtrail_protocol::{FoundFile, FoundFiles, FoundRank, Warning};
 use symtrail_query::{composed_text, places_in};
 
 use super::check_length;
+use super::fuzzy::FuzzyPattern;
 use crate::error::{Error, Result};
 use crate::indexed_file::File;
-use crate::paths::split_path;
 use crate::search::Coverage;
 use crate::search::places::{closeness, files_meant};
 use crate::view::{Indexed, View};
@@ -29,8 +28,7 @@ const ENTRIES_PER_TASK: usize = 4096;
 type Rank = (FoundRank, usize, EntryPosition);
 
 impl View {
-    /// The best `most` files whose `PROJECT/path` has the letters of each word of `typed`, in order. A match within
-    /// the file's own name counts for more. Case matters only in a word with a capital.
+    /// The best `most` files whose `PROJECT/path` has the letters of each word of `typed`, in order.
     pub fn find_files(&self, typed: &str, projects: &[String], most: usize) -> Result<FoundFiles> {
         check_length(typed)?;
         let place = places_in(typed).into_iter().next();
@@ -45,10 +43,11 @@ impl View {
             || path.contains(":/");
         let meant = if is_pasted { files_meant(&path, &projects)? } else { Vec::new() };
         if !meant.is_empty() {
+            let mut finder = PathFinder::new("");
             let describe = |file: &File| {
                 let closeness = closeness(&path, file.project.name, file.entry.path).unwrap_or_default();
                 let rank = FoundRank::Meant(Reverse(closeness), file.info.category(), file.entry.path.len());
-                PathFinder::new("").describe(file, line, rank)
+                finder.describe(file, line, rank)
             };
             let files = meant.iter().take(most).map(describe).collect();
             return Ok(FoundFiles { files, total_files: meant.len(), incomplete });
@@ -89,30 +88,11 @@ impl View {
     }
 }
 
-struct PathFinder(Vec<TypedWord>);
-
-struct TypedWord {
-    scattered: Matcher,
-    unbroken: Matcher,
-}
-
-impl TypedWord {
-    /// A matcher rewards each letter that follows a `-`, which would put `si-instr.ll` before `SIInstr.h`.
-    fn score(&mut self, whole: &str, name: &str) -> Option<u32> {
-        let anywhere = u32::from(self.scattered.match_one(whole, 0)?.score);
-        let Some(in_name) = self.scattered.match_one(name, 0) else { return Some(anywhere) };
-        Some(u32::from(in_name.score) * if self.unbroken.match_one(name, 0).is_some() { 3 } else { 2 })
-    }
-}
+struct PathFinder(FuzzyPattern);
 
 impl PathFinder {
     fn new(typed: &str) -> PathFinder {
-        let matcher = |word, matching| Matcher::new(word, &Config::default().matching(matching));
-        let word = |word| TypedWord {
-            scattered: matcher(word, Matching::Fuzzy),
-            unbroken: matcher(word, Matching::Substring),
-        };
-        PathFinder(typed.split_whitespace().map(word).collect())
+        PathFinder(FuzzyPattern::new(typed))
     }
 
     fn ranks(&mut self, project: &Indexed, number: usize, positions: Range<EntryPosition>) -> Result<Vec<Rank>> {
@@ -122,9 +102,7 @@ impl PathFinder {
             let Some(File { entry, info, .. }) = File::at(project, position)? else { continue };
             whole.truncate(path_start);
             whole.push_str(&composed_text(&entry.path.to_str_lossy()));
-            let name = whole.rsplit('/').next().unwrap_or_default();
-            let scores = self.0.iter_mut().map(|word| word.score(&whole, name));
-            if let Some(score) = scores.sum::<Option<u32>>() {
+            if let Some(score) = self.0.score(&whole) {
                 ranks.push((
                     FoundRank::Letters(Reverse(score), info.is_test || info.is_generated, entry.path.len()),
                     number,
@@ -138,18 +116,12 @@ impl PathFinder {
     fn describe(&mut self, file: &File, line: Option<u32>, rank: FoundRank) -> FoundFile {
         let stored = file.entry.path.to_str_lossy();
         let path = composed_text(&stored);
-        let name_start = path.len() - split_path(path.as_bytes()).1.len();
-        let mut matched = Vec::new();
-        for word in &mut self.0 {
-            let from = |start: usize| Some((start, word.scattered.match_one_indices(&path[start..], 0)?.indices));
-            let (start, offsets) = [name_start, 0].into_iter().find_map(from).unwrap_or_default();
-            matched.extend(offsets.into_iter().map(|offset| start + offset as usize));
-        }
+        let mut matched = self.0.offsets(&path);
         if path != stored {
             // An offset in the composed path belongs to the first stored character that reaches it.
             let ends = stored.char_indices().map(|(at, c)| (at, composed_text(&stored[..at + c.len_utf8()]).len()));
             let letters: Vec<(usize, usize)> = ends.collect();
-            let start_of = |offset| letters.iter().find(|(_, end)| *end > path.floor_char_boundary(offset));
+            let start_of = |offset| letters.iter().find(|(_, end)| *end > offset);
             matched = matched.into_iter().filter_map(start_of).map(|(at, _)| *at).collect();
         }
         matched.sort_unstable();

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 mod choices;
 mod complete;
 mod files;
+mod fuzzy;
 mod paths;
 mod sample;
 mod spelling;
