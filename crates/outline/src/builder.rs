@@ -110,6 +110,7 @@ impl<'a> Builder<'a> {
         }
         Outline {
             fingerprints: Default::default(),
+            extents: Default::default(),
             strings: self.strings,
             imports: self.imports,
             records: OnceLock::from(self.records),

@@ -84,6 +84,7 @@ impl Outline {
             imports,
             records: OnceLock::new(),
             fingerprints: OnceLock::new(),
+            extents: OnceLock::new(),
             packed_records: input.0.to_vec(),
             is_partial,
             is_in_superset,

@@ -23,6 +23,7 @@
 
 mod builder;
 mod encoding;
+mod extents;
 mod key;
 mod macro_table;
 mod outline;

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use symtrail_lang::{Language, name_parts, scope_separator};
 
+use crate::extents::Extents;
 use crate::{Flags, Import, ImportKind, Kind, Role, Span, Symbol, SymbolId};
 
 /// Scopes are followed this far out, so that absurd nesting costs no more than linear time.
@@ -20,6 +21,7 @@ pub struct Outline {
     pub(crate) packed_records: Vec<u8>,
     /// A byte for each symbol, which finds a name without reading the others.
     pub(crate) fingerprints: OnceLock<Vec<u8>>,
+    pub(crate) extents: OnceLock<Extents>,
     pub(crate) is_partial: bool,
     pub(crate) is_in_superset: bool,
     pub(crate) ignores_case: bool,
@@ -161,9 +163,9 @@ impl Outline {
     }
 
     fn innermost(&self, offset: u32, accept: impl Fn(&Record) -> bool) -> Option<Symbol<'_>> {
-        // Of two that start together, the later is a child, or a later declarator of the same declaration.
-        self.select(|record| record.extent.contains(offset) && accept(record))
-            .max_by_key(|symbol| (symbol.extent.start, std::cmp::Reverse(symbol.extent.end)))
+        let records = self.records();
+        let extents = self.extents.get_or_init(|| Extents::new(records.iter().map(|it| it.extent)));
+        self.symbol(extents.around(offset).find(|id| accept(&records[*id as usize]))?)
     }
 
     fn select(&self, accept: impl Fn(&Record) -> bool) -> impl Iterator<Item = Symbol<'_>> {

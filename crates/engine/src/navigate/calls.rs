@@ -8,7 +8,6 @@ use super::{answer, take_notes};
 use crate::error::Result;
 use crate::view::View;
 
-/// Finding the function around a call walks its file's outline.
 const MAX_CALLS: usize = 5000;
 
 impl View {
