@@ -12,6 +12,7 @@ pub mod daemon;
 #[cfg_attr(windows, path = "folder_windows.rs")]
 mod folder;
 mod lock;
+mod memory;
 mod metadata;
 mod paths;
 mod signals;
@@ -21,6 +22,7 @@ mod watch;
 pub use accounts::AccountLookup;
 pub use folder::Folder;
 pub use lock::Lock;
+pub use memory::resident_bytes;
 pub use metadata::{FileKind, Metadata, Stamp, folder_identity};
 pub use paths::{join_relative, os_bytes, path_from_bytes, relative_bytes, resolve_existing};
 pub use signals::{Hangups, report_storage_faults};

@@ -85,7 +85,7 @@ pub fn parse(
         mounts: &mounts(project),
         wants_unit: &wants_unit,
         threads: rayon::current_num_threads(),
-        time_limit: clang::DEFAULT_TIME_LIMIT,
+        limits: clang::Limits::default(),
         worker: &worker,
     };
     let mut checked_stamp = None;

@@ -53,8 +53,20 @@ pub mod parsers {
     pub use super::{database::split_words, flags::Flags, mounts::Mounts};
 }
 
-/// How long one unit may take, unless the caller has a reason to differ.
-pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(300);
+/// What one unit may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// For parsing it.
+    pub time: Duration,
+    /// The resident size of its worker. A few lines of macros can otherwise fill the machine's memory.
+    pub memory_bytes: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { time: Duration::from_secs(300), memory_bytes: 8 << 30 }
+    }
+}
 
 /// Holds the fingerprint of the last run whose chunks were all found in the store.
 const VERIFIED: UnitKey = [0; 32];
@@ -86,8 +98,8 @@ pub struct Build<'a> {
     pub wants_unit: &'a dyn Fn(&str) -> bool,
     /// How many worker processes to run.
     pub threads: usize,
-    /// How long one unit may take.
-    pub time_limit: Duration,
+    /// What one unit may take.
+    pub limits: Limits,
     /// Makes the command of a process that calls [`run_worker`].
     pub worker: &'a (dyn Fn() -> Command + Sync),
 }
@@ -222,7 +234,7 @@ pub fn update(
     let units = &database.units;
     let mut count = ParseProgress { done: 0, total: 0 };
     let mut parsed = HashSet::new();
-    let mut check = RecordCheck::Inputs { time_limit: build.time_limit };
+    let mut check = RecordCheck::Inputs { time_limit: build.limits.time };
     let mut last_parsed = String::new();
     for _ in 0..MAX_ROUNDS {
         let unit_check = UnitCheck::take(units, store, check);

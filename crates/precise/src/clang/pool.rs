@@ -18,7 +18,7 @@ use super::mounts::Mounts;
 use super::process::{NoReply, POLL_INTERVAL, Worker};
 use super::protocol::{Sharing, Task, WorkerRequest};
 use super::record::{Input, ParsedUnit};
-use super::{Build, Error, UnitKey, UnitStore};
+use super::{Build, Error, Limits, UnitKey, UnitStore};
 
 /// `sharing` is for units without a preamble. `report` gets each unit as it finishes, and `None` between them.
 pub fn run(
@@ -31,7 +31,7 @@ pub fn run(
 ) -> Result<(), Error> {
     let pool = Pool {
         command: build.worker,
-        time_limit: build.time_limit,
+        limits: build.limits,
         mounts,
         store,
         batches,
@@ -64,7 +64,7 @@ pub fn run(
 
 struct Pool<'a> {
     command: &'a (dyn Fn() -> Command + Sync),
-    time_limit: Duration,
+    limits: Limits,
     mounts: &'a Mounts,
     store: &'a dyn UnitStore,
     batches: &'a [Batch<'a>],
@@ -133,7 +133,7 @@ impl<'a> Lane<'_, 'a> {
     }
 
     fn parse_sharing(&mut self, unit: &Unit, sharing: Sharing) -> Result<ParsedUnit, Error> {
-        let limit = self.pool.time_limit;
+        let Limits { time: limit, memory_bytes } = self.pool.limits;
         match self.ask(unit, Task::Parse(unit.file.clone(), sharing))? {
             Ok(mut record) => {
                 if let (Sharing::BodiesAndPreamble, Preamble::Ready(preamble)) = (sharing, &self.preamble) {
@@ -144,6 +144,9 @@ impl<'a> Lane<'_, 'a> {
             Err(NoReply::Crashed(status)) => Ok(abandoned(unit, format!("clang crashed ({status})"), None)),
             Err(NoReply::Killed(status)) => {
                 Ok(ParsedUnit { was_killed: true, ..abandoned(unit, format!("clang was killed ({status})"), None) })
+            }
+            Err(NoReply::OutOfMemory) => {
+                Ok(abandoned(unit, format!("clang was stopped at {} MiB of memory", memory_bytes >> 20), None))
             }
             Err(NoReply::TimedOut) => {
                 Ok(abandoned(unit, format!("clang was stopped after {} s", limit.as_secs_f32()), Some(limit)))
@@ -156,7 +159,7 @@ impl<'a> Lane<'_, 'a> {
     fn ask(&mut self, unit: &Unit, task: Task) -> Result<Result<ParsedUnit, NoReply>, Error> {
         let pool = self.pool;
         let mut worker = self.worker.take().map_or_else(|| Worker::start((pool.command)(), pool.mounts), Ok)?;
-        let reply = match worker.ask(&WorkerRequest { flags: unit.flags.clone(), task }, pool.time_limit, &pool.stop) {
+        let reply = match worker.ask(&WorkerRequest { flags: unit.flags.clone(), task }, pool.limits, &pool.stop) {
             Ok(reply) => reply,
             Err(no_reply) => {
                 self.preamble = Preamble::Untried;

@@ -7,11 +7,12 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use symtrail_platform::resident_bytes;
 use tempfile::TempDir;
 
-use super::Error;
 use super::mounts::Mounts;
 use super::protocol::{self, GREETING, Setup, WorkerReply, WorkerRequest};
+use super::{Error, Limits};
 
 /// How soon an interrupt is noticed.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -23,6 +24,7 @@ pub enum NoReply {
     /// Ended from outside, as when memory runs out. With its exit status too.
     Killed(String),
     TimedOut,
+    OutOfMemory,
     Interrupted,
 }
 
@@ -68,12 +70,7 @@ impl Worker {
         Ok(Worker { process, input, replies, _scratch: scratch })
     }
 
-    pub fn ask(
-        &mut self,
-        request: &WorkerRequest,
-        time_limit: Duration,
-        stop: &AtomicBool,
-    ) -> Result<WorkerReply, NoReply> {
+    pub fn ask(&mut self, request: &WorkerRequest, limits: Limits, stop: &AtomicBool) -> Result<WorkerReply, NoReply> {
         let started = Instant::now();
         // If the worker has gone, the end of its replies says so.
         _ = protocol::send(&mut self.input, request);
@@ -82,7 +79,10 @@ impl Worker {
                 Ok(reply) => return Ok(reply),
                 Err(_) if stop.load(Ordering::Relaxed) => return Err(NoReply::Interrupted),
                 Err(RecvTimeoutError::Disconnected) => return Err(self.cause_of_death()),
-                Err(RecvTimeoutError::Timeout) if started.elapsed() > time_limit => return Err(NoReply::TimedOut),
+                Err(RecvTimeoutError::Timeout) if started.elapsed() > limits.time => return Err(NoReply::TimedOut),
+                Err(RecvTimeoutError::Timeout) if resident_bytes(self.process.0.id()) > Some(limits.memory_bytes) => {
+                    return Err(NoReply::OutOfMemory);
+                }
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }

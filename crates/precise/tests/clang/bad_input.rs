@@ -38,9 +38,20 @@ fn errors_and_crashes_cost_only_their_unit() {
 #[test]
 fn a_slow_unit_is_stopped() {
     let Some(mut project) = Project::new(&[("endless.c", ENDLESS), ("fine.c", "int fine;\n")]) else { return };
-    project.time_limit = Duration::from_secs(2);
+    project.limits.time = Duration::from_secs(2);
     let run = project.run();
     assert_eq!(run.failures(), ["endless.c: clang was stopped after 2 s"]);
+    assert_eq!(run.lines("fine.c:1:fine", Definition), ["fine.c:1"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_unit_that_fills_memory_is_stopped() {
+    let huge = ENDLESS.replace("#define A\n", "#define A 1,\n").replace("\nL ", "\nint all[] = { L ");
+    let Some(mut project) = Project::new(&[("huge.c", &huge), ("fine.c", "int fine;\n")]) else { return };
+    project.limits.memory_bytes = 400 << 20;
+    let run = project.run();
+    assert_eq!(run.failures(), ["huge.c: clang was stopped at 400 MiB of memory"]);
     assert_eq!(run.lines("fine.c:1:fine", Definition), ["fine.c:1"]);
 }
 

@@ -6,7 +6,6 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{LazyLock, Mutex};
-use std::time::Duration;
 use std::{env, fs, thread};
 
 use serde_json::{Value, json};
@@ -38,7 +37,7 @@ impl UnitStore for MemoryStore {
 pub struct Project {
     folder: TempDir,
     pub store: MemoryStore,
-    pub time_limit: Duration,
+    pub limits: clang::Limits,
     pub threads: usize,
     pub hides_libclang: bool,
     /// Has the system kill a worker after a second of work.
@@ -63,8 +62,8 @@ impl Project {
     /// The same, for a test that needs no libclang.
     pub fn with(files: &[(&str, &str)]) -> Project {
         let (folder, store) = (TempDir::new().unwrap(), MemoryStore::default());
-        let time_limit = clang::DEFAULT_TIME_LIMIT;
-        let project = Project { folder, store, time_limit, threads: 1, hides_libclang: false, kills_workers: false };
+        let limits = clang::Limits::default();
+        let project = Project { folder, store, limits, threads: 1, hides_libclang: false, kills_workers: false };
         files.iter().for_each(|(path, text)| project.write(path, text));
         let units = files.iter().map(|(path, _)| *path).filter(|path| path.ends_with(".c") || path.ends_with(".cpp"));
         project.set_units(&units.collect::<Vec<_>>());
@@ -114,7 +113,7 @@ impl Project {
             mounts: &[mount("", ""), mount("build", "gen/")],
             wants_unit: &|path| !path.starts_with("unwanted"),
             threads: self.threads,
-            time_limit: self.time_limit,
+            limits: self.limits,
             worker: &worker,
         };
         let summary = clang::update(&build, &self.store, progress)?;
