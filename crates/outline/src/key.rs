@@ -60,7 +60,7 @@ impl Key {
     }
 
     /// Something extends, implements or is a typedef of a type whose unqualified name is `name`, or has that type among
-    /// the [`base_arguments`] of a base.
+    /// the [`base_arguments`] of a base. Or the file imports `name` under another name, which may then be extended.
     pub fn base(name: &str) -> Key {
         Key::new(Fact::Base, "", name)
     }
@@ -119,6 +119,7 @@ impl Outline {
             keys.extend(symbol.bases().map(|base| Key::base(base_name(base))));
             keys.extend(symbol.bases().flat_map(base_arguments).map(Key::base));
         }
+        keys.extend(self.imports().filter_map(|import| import.renamed()).map(Key::base));
         let holders = self.imports().filter_map(|import| self.symbol(import.parent?));
         keys.extend(
             holders.filter(|holder| holder.kind == Kind::Enum).map(|table| Key::table(inner_scopes[table.id as usize])),

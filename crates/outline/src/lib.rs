@@ -38,4 +38,4 @@ pub use symtrail_lang::{Kind, Role, scope_separator};
 pub use symtrail_lang::{MacroRow, name_parts};
 
 /// Raise this when the encoding, the keys or the outline of a syntax tree change. Every file is then read again.
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;

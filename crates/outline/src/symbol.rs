@@ -159,6 +159,14 @@ pub struct Import<'a> {
     pub parent: Option<SymbolId>,
 }
 
+impl<'a> Import<'a> {
+    /// The name that it brings in under another, as `b` in `use a::b as c`.
+    pub fn renamed(&self) -> Option<&'a str> {
+        let name = crate::name_parts(self.path).next_back()?;
+        (self.kind == ImportKind::Name && !self.alias.is_empty() && self.alias != name).then_some(name)
+    }
+}
+
 /// The ways in which an [`Import`] brings names into a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ImportKind {

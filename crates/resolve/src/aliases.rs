@@ -1,14 +1,14 @@
 //! References under the other names that imports or a language's conventions give a symbol.
 
 use foldhash::HashSet;
-use symtrail_frontend::{AnswerRow, FileId, Precision, Rules, Session, Site, by_name, rules_for};
+use symtrail_frontend::{AnswerRow, FileId, Precision, Project, Rules, Session, Site, by_name, rules_for};
 use symtrail_lang::Language;
-use symtrail_outline::{ImportKind, Span, name_parts};
+use symtrail_outline::{Import, ImportKind, Span, name_parts};
 
 /// The languages of some sites, and the projects that may import them.
 struct Owners<'s> {
     languages: HashSet<Language>,
-    projects: Vec<&'s dyn symtrail_frontend::Project>,
+    projects: Vec<&'s dyn Project>,
 }
 
 /// The uses of `sites` under the names that imports give them, as far as each `suits`. Each is a copy of `reference`, moved to its place.
@@ -73,10 +73,8 @@ fn aliases(session: &Session, sites: &HashSet<Site>, owners: &Owners, name: &str
             let document = session.visit(file);
             let rules = rules_for(session, &document);
             for import in document.outline.imports().filter(|it| !it.alias.is_empty() && it.alias != name) {
-                let last_part = name_parts(import.path).next_back();
-                let is_renaming = import.kind == ImportKind::Name && last_part == Some(&word);
-                let is_default = import.kind == ImportKind::File || last_part == Some("default");
-                if (is_renaming || (is_default && rules.follow(&import).sites.iter().any(|it| sites.contains(it))))
+                if (import.renamed() == Some(&word)
+                    || (is_default(&import) && rules.follow(&import).sites.iter().any(|it| sites.contains(it))))
                     && aliases.insert(import.alias.to_owned())
                 {
                     pending.push(import.alias.to_owned());
@@ -85,6 +83,28 @@ fn aliases(session: &Session, sites: &HashSet<Site>, owners: &Owners, name: &str
         }
     }
     aliases
+}
+
+/// The other names under which the default export of a module is imported, each with the file that gives it.
+pub(crate) fn of_default_export<'a>(
+    session: &'a Session,
+    projects: &[&dyn Project],
+    site: Site,
+) -> Vec<(&'a str, FileId)> {
+    let (Some(word), Some((_, symbol))) = (import_word(session, site), session.symbol(site)) else { return Vec::new() };
+    let files = projects.iter().flat_map(|project| project.files_mentioning(&word));
+    let in_file = |file| {
+        let document = session.document(file);
+        let imports = document.outline.imports().filter(|it| is_default(it) && !["", symbol.name].contains(&it.alias));
+        imports
+            .filter(move |it| rules_for(session, document).follow(it).sites.contains(&site))
+            .map(move |it| (it.alias, file))
+    };
+    files.take_while(|_| !session.is_out_of_time()).flat_map(in_file).collect()
+}
+
+fn is_default(import: &Import) -> bool {
+    import.kind == ImportKind::File || name_parts(import.path).next_back() == Some("default")
 }
 
 fn import_word(session: &Session, site: Site) -> Option<String> {

@@ -12,6 +12,7 @@ use symtrail_frontend::{
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Key, Kind, Role, Symbol, base_arguments, base_name};
 
+use crate::aliases;
 use crate::definitions::meaning;
 
 const BASES_NAMED: usize = 3;
@@ -163,7 +164,13 @@ pub(crate) fn descendants<'a>(
     };
     let projects =
         roots.first().map_or_else(|| vec![session.project], |&root| crate::dependants::projects_seeing(session, root));
-    let mut found = Vec::new();
+    let push_aliases = |queue: &mut BaseQueue<'a>, site, precision, generation| {
+        for (name, file) in aliases::of_default_export(session, &projects, site) {
+            queue.push(Base { name, precision, generation, only_in: None }, Some(file));
+        }
+    };
+    roots.iter().for_each(|&root| push_aliases(&mut queue, root, precision, 0));
+    let (mut found, mut renamings) = (Vec::new(), HashSet::default());
     while let Some((Base { name, precision, generation, only_in }, guess_only_in)) = queue.pop() {
         if depth.is_some_and(|depth| generation >= depth) {
             continue;
@@ -177,6 +184,12 @@ pub(crate) fn descendants<'a>(
             let document = session.document(file);
             let is_near = || roots.first().is_none_or(|&root| crate::dependants::may_depend(session, file, root));
             let may_guess = guess_only_in.as_ref().is_none_or(|files| files.contains(&file)) && is_near();
+            for import in document.outline.imports().filter(|import| import.renamed() == Some(name)) {
+                // Imports may rename in a circle, so an alias is looked for again only once the family has grown.
+                if renamings.insert((file, import.alias, family.len())) {
+                    queue.push(Base { name: import.alias, precision, generation, only_in: None }, Some(file));
+                }
+            }
             let classes = document.outline.symbols().filter(|class| !class.base_list.is_empty());
             for class in classes.take_while(|_| !session.is_out_of_time()) {
                 let site = document.site(&class);
@@ -194,6 +207,7 @@ pub(crate) fn descendants<'a>(
                     let is_member = || document.outline.ancestors(&class).any(|scope| scope.kind.is_class_like());
                     let only_in = (is_typedef && (link == Precision::Name || is_member())).then_some(file);
                     queue.push(Base { name: class.name, precision, generation: next, only_in }, guess_only_in);
+                    push_aliases(&mut queue, site, precision, next);
                     if !is_typedef && class.is_named() {
                         found.push((precision, is_test(&document.path), generation, &document.path, site));
                     }

@@ -121,6 +121,42 @@ func (Egg) Boil() {}",
 }
 
 #[test]
+fn derived_through_imports_that_rename() {
+    check(
+        DERIVED,
+        "
+--- pots.py
+class «py?»Pot: pass
+--- pans.py
+class Pot: pass
+--- kitchen.py
+from pots import Pot as Vessel
+from pans import Pot as Flat
+class «py»Urn(Vessel): pass
+class Wok(Flat): pass
+--- shop.py
+from kitchen import Vessel as Pot, Urn as Big
+class «py»Jug(Pot): pass
+class «py»Vat(Big): pass
+--- circle.py
+from elsewhere import Pot as Lid, Lid as Pot
+--- stove.ts
+export default class «ts?»Stove {}
+--- gas.ts
+import Heater from './stove';
+export default class «ts»Gas extends Heater {}
+--- camp.ts
+import Burner from './gas';
+class «ts»Camp extends Burner {}
+--- src/lib.rs
+mod warm { pub trait «rust?»Warm {} }
+use warm::Warm as Hot;
+struct Cup;
+impl Hot for «rust»Cup {}",
+    );
+}
+
+#[test]
 fn overrides() {
     check(
         OVERRIDES,
