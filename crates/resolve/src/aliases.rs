@@ -1,6 +1,6 @@
 //! References under the other names that imports or a language's conventions give a symbol.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use symtrail_frontend::{AnswerRow, FileId, Precision, Project, Rules, Session, Site, by_name, rules_for};
 use symtrail_lang::Language;
 use symtrail_outline::{Import, ImportKind, Span, name_parts};
@@ -85,22 +85,39 @@ fn aliases(session: &Session, sites: &HashSet<Site>, owners: &Owners, name: &str
     aliases
 }
 
-/// The other names under which the default export of a module is imported, each with the file that gives it.
-pub(crate) fn of_default_export<'a>(
-    session: &'a Session,
-    projects: &[&dyn Project],
-    site: Site,
-) -> Vec<(&'a str, FileId)> {
-    let (Some(word), Some((_, symbol))) = (import_word(session, site), session.symbol(site)) else { return Vec::new() };
-    let files = projects.iter().flat_map(|project| project.files_mentioning(&word));
-    let in_file = |file| {
-        let document = session.document(file);
-        let imports = document.outline.imports().filter(|it| is_default(it) && !["", symbol.name].contains(&it.alias));
-        imports
-            .filter(move |it| rules_for(session, document).follow(it).sites.contains(&site))
-            .map(move |it| (it.alias, file))
-    };
-    files.take_while(|_| !session.is_out_of_time()).flat_map(in_file).collect()
+/// Finds the other names under which default exports are imported.
+#[derive(Default)]
+pub(crate) struct DefaultImports {
+    /// The files with a default import whose path has the word. Many types share one, such as `types`.
+    importers: HashMap<String, Vec<FileId>>,
+}
+
+impl DefaultImports {
+    /// Each comes with the file that gives it.
+    pub fn aliases<'a>(
+        &mut self,
+        session: &'a Session,
+        projects: &[&dyn Project],
+        site: Site,
+    ) -> Vec<(&'a str, FileId)> {
+        let (Some(word), Some((home, symbol))) = (import_word(session, site), session.symbol(site)) else {
+            return Vec::new();
+        };
+        let may_lead_here =
+            |import: &Import| is_default(import) && !import.alias.is_empty() && import.path.contains(&word);
+        let files = self.importers.entry(word.clone()).or_insert_with(|| {
+            let owners = Owners { languages: HashSet::from_iter([home.language]), projects: projects.to_vec() };
+            let files = files_with(session, &owners, &word).into_iter().take_while(|_| !session.is_out_of_time());
+            files.filter(|file| session.visit(*file).outline.imports().any(|it| may_lead_here(&it))).collect()
+        });
+        let mut aliases = Vec::new();
+        for document in files.iter().take_while(|_| !session.is_out_of_time()).map(|file| session.document(*file)) {
+            let renaming = document.outline.imports().filter(|it| may_lead_here(it) && it.alias != symbol.name);
+            let leading_here = renaming.filter(|it| rules_for(session, document).follow(it).sites.contains(&site));
+            aliases.extend(leading_here.map(|import| (import.alias, document.file)));
+        }
+        aliases
+    }
 }
 
 fn is_default(import: &Import) -> bool {

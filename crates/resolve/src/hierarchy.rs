@@ -12,7 +12,7 @@ use symtrail_frontend::{
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Key, Kind, Role, Symbol, base_arguments, base_name};
 
-use crate::aliases;
+use crate::aliases::DefaultImports;
 use crate::definitions::meaning;
 
 const BASES_NAMED: usize = 3;
@@ -164,8 +164,9 @@ pub(crate) fn descendants<'a>(
     };
     let projects =
         roots.first().map_or_else(|| vec![session.project], |&root| crate::dependants::projects_seeing(session, root));
-    let push_aliases = |queue: &mut BaseQueue<'a>, site, precision, generation| {
-        for (name, file) in aliases::of_default_export(session, &projects, site) {
+    let mut default_imports = DefaultImports::default();
+    let mut push_aliases = |queue: &mut BaseQueue<'a>, site, precision, generation| {
+        for (name, file) in default_imports.aliases(session, &projects, site) {
             queue.push(Base { name, precision, generation, only_in: None }, Some(file));
         }
     };
@@ -251,7 +252,8 @@ struct BaseQueue<'a> {
 impl<'a> BaseQueue<'a> {
     fn push(&mut self, base: Base<'a>, guess_only_in: Option<FileId>) {
         let files = self.guess_only_in.entry(base).or_insert_with(|| {
-            self.order.push_back(base);
+            // An alias is found later than the type that it names, and must still come before the next generation.
+            self.order.insert(self.order.partition_point(|it| it.generation <= base.generation), base);
             Some(HashSet::default())
         });
         match (files, guess_only_in) {

@@ -17,6 +17,8 @@ use super::foreign_files::{BATCH_FILES, ForeignFile};
 use crate::view::View;
 
 const KEPT_BYTES: u64 = 64 << 20;
+
+/// What an answer takes beside its files, and again each of its projects.
 const USUAL_BYTES: u64 = 512;
 
 /// The projects that have the files of one lookup, in name order.
@@ -30,9 +32,14 @@ static KEPT: LazyLock<Cache<(u64, FileLookup), Holders, BySize>> =
 struct BySize;
 
 impl Weighter<(u64, FileLookup), Holders> for BySize {
-    fn weight(&self, _: &(u64, FileLookup), holders: &Holders) -> u64 {
+    fn weight(&self, (_, lookup): &(u64, FileLookup), holders: &Holders) -> u64 {
+        let key = match lookup {
+            FileLookup::WithKey(_) => 0,
+            FileLookup::Mentioning(word) | FileLookup::MentioningCaseless(word) => word.len(),
+            FileLookup::At(path) | FileLookup::EndingWith(path) => path.len(),
+        };
         let files = holders.iter().flat_map(|it| &it.files).map(|file| size_of_val(file) + file.path.len());
-        USUAL_BYTES + (size_of_val(&**holders) + files.sum::<usize>()) as u64
+        USUAL_BYTES * (1 + holders.len() as u64) + (key + files.sum::<usize>()) as u64
     }
 }
 

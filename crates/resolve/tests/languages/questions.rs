@@ -1,7 +1,7 @@
 //! The questions other than `def`.
 
 use symtrail_cancel::Cancel;
-use symtrail_resolve::{Enough, FileId, MemoryProject, ResolveTarget, Resolver};
+use symtrail_resolve::{Enough, FileId, MemoryProject, QuestionSettings, ResolveTarget, Resolver, Uses};
 
 use crate::{DEF, DERIVED, OVERRIDES, REFS, check};
 
@@ -157,6 +157,18 @@ impl Hot for «rust»Cup {}",
 }
 
 #[test]
+fn an_alias_does_not_count_as_a_generation() {
+    let project = MemoryProject::from_iter([
+        ("a.py", "class A: pass\nclass B(A): pass\n"),
+        ("b.py", "from a import A as X, B\nclass C(B, X): pass\nclass D(C): pass\nclass E(D): pass\n"),
+    ]);
+    let settings = QuestionSettings { depth: Some(2), ..Default::default() };
+    let resolver = Resolver::new(&project, Cancel::NEVER).with_settings(settings);
+    let found = resolver.derived(ResolveTarget::Name("A")).occurrences;
+    assert_eq!(Vec::from_iter(found.iter().map(|it| &*it.name)), ["B", "C", "D"]);
+}
+
+#[test]
 fn overrides() {
     check(
         OVERRIDES,
@@ -288,6 +300,6 @@ fn a_list_of_calls_that_is_due_at_once_still_has_a_row() {
     let project = MemoryProject::from_iter([header].into_iter().chain(namesakes).chain(calling));
     let target = ResolveTarget::Position { file: FileId(0), offset: 5 };
     let enough = Enough { rows: 200, by: Some(std::time::Instant::now()) };
-    let answer = Resolver::new(&project, Cancel::NEVER).uses(target, symtrail_resolve::Uses::Calls, Some(enough));
+    let answer = Resolver::new(&project, Cancel::NEVER).uses(target, Uses::Calls, Some(enough));
     assert!(answer.has_more && !answer.occurrences.is_empty());
 }
