@@ -33,7 +33,9 @@ fn a_call_past_a_limit_is_refused_and_the_next_is_answered() {
     wait_until(|| ask("pot").is_ok());
 
     assert_eq!(ask(&"a".repeat(2 << 20)), Ok(2 << 20));
-    let too_long = Running::start(&front, &route, vec![b' '; MAX_REQUEST_BYTES + (1 << 20)].into(), None);
+    // Written by hand, since a debug build takes long to encode this much.
+    let too_long = [b"\"", &*vec![b'a'; MAX_REQUEST_BYTES + (2 << 20)], b"\"\n"].concat();
+    let too_long = Running::start(&front, &route, too_long.into(), None);
     assert!(too_long.batches.recv().unwrap().is_err());
     wait_until(|| ask("pot").is_ok());
 
