@@ -11,7 +11,7 @@ use crate::callees::Body;
 use crate::definitions::meaning;
 use crate::dispatch::{Member, is_dispatched, overridden, receiver_class};
 use crate::hierarchy::{self, all_sites, precision_of};
-use crate::stores::{Reached, contents, flows, holders, is_holder, is_local, kind_of, via};
+use crate::stores::{Reached, contents, find_flows, flows, holders, is_holder, is_local, kind_of, via};
 
 /// A bare name may stand for thousands of functions, and each takes a search of its own.
 const MAX_NAMESAKES: usize = 16;
@@ -21,7 +21,9 @@ const PLACES_NAMED: usize = 3;
 pub(crate) fn callers(session: &Session, target: ResolveTarget) -> Answer {
     let meaning = meaning(session, target);
     let (mut found, mut passes, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-    for site in distinct_values(session, &meaning, &mut notes) {
+    let sites = distinct_values(session, &meaning, &mut notes);
+    find_flows(session, &sites);
+    for site in sites {
         let (function, first) = (describe(session, site, precision_of(&meaning, target)), found.len());
         let through = |call: &AnswerRow, via: &str, precision: Precision| AnswerRow {
             via: Some(via.to_owned()),

@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use foldhash::HashSet;
+use indexmap::IndexMap;
 use rayon::prelude::*;
 use symtrail_frontend::{
     Access, AnswerRow, Certainty, Destination, Document, FileId, Precision, Rules, Session, SessionMap, Site, What,
@@ -29,6 +30,23 @@ pub(crate) struct Flows {
     stores: Vec<(Site, Precision)>,
     /// Where it is handed to other code.
     pub passes: Vec<AnswerRow>,
+}
+
+impl Flows {
+    fn add(
+        &mut self,
+        session: &Session,
+        row: AnswerRow,
+        Destination { is_called, holders, mut is_passed_on }: Destination,
+    ) {
+        for &holder in &holders.sites {
+            let is_usable = is_holder(session, holder);
+            self.stores.extend(is_usable.then_some((holder, row.precision.max(holders.precision()))));
+            is_passed_on |= !is_usable;
+        }
+        self.passes.extend((is_passed_on && holders.sites.len() <= 1 && !is_called).then(|| row.clone()));
+        self.calls.extend(is_called.then_some(row));
+    }
 }
 
 /// A variable or a field that may hold a function.
@@ -108,25 +126,32 @@ pub(crate) fn holders(session: &Session, site: Site) -> (Vec<Holder>, bool) {
 }
 
 pub(crate) fn flows<'s>(session: &'s Session, site: Site) -> &'s Flows {
+    find_flows(session, &[site]);
+    session.state::<StoreState>().flows.get(&site).expect("it has just been found")
+}
+
+/// Prepares the [`flows`] of `sites` in one pass, since namesakes are mentioned in the same files.
+pub(crate) fn find_flows(session: &Session, sites: &[Site]) {
     let known = &session.state::<StoreState>().flows;
-    known.get(&site).unwrap_or_else(|| {
-        let sought = Sought::at(session, site);
-        let mut all = Flows::default();
-        let found =
-            scan(session, sought.files(session), |document, rules| destinations_in(session, &sought, document, rules));
-        for (row, Destination { is_called, holders, mut is_passed_on }) in found {
-            for &holder in &holders.sites {
-                let is_usable = is_holder(session, holder);
-                all.stores.extend(is_usable.then_some((holder, row.precision.max(holders.precision()))));
-                is_passed_on |= !is_usable;
-            }
-            all.passes.extend((is_passed_on && holders.sites.len() <= 1 && !is_called).then(|| row.clone()));
-            all.calls.extend(is_called.then_some(row));
-        }
+    let new = sites.iter().filter(|site| known.get(site).is_none());
+    let sought = Vec::from_iter(new.map(|&site| (site, Sought::at(session, site))));
+    let mut sought_in = IndexMap::<FileId, Vec<usize>>::new();
+    for (number, (_, sought)) in sought.iter().enumerate() {
+        sought.files(session).into_iter().for_each(|file| sought_in.entry(file).or_default().push(number));
+    }
+    let found = scan(session, sought_in.keys().copied().collect(), |document, rules| {
+        let destinations = |&number: &usize| {
+            destinations_in(session, &sought[number].1, document, rules).into_iter().map(move |it| (number, it))
+        };
+        sought_in[&document.file].iter().flat_map(destinations).collect()
+    });
+    let mut flows = Vec::from_iter(sought.iter().map(|_| Flows::default()));
+    found.into_iter().for_each(|(number, (row, destination))| flows[number].add(session, row, destination));
+    for ((site, sought), mut all) in sought.into_iter().zip(flows) {
         sought.drop_far_guesses(session, &mut all.calls);
         all.stores.sort_by_key(|store| store.1);
-        known.insert(site, Box::new(all))
-    })
+        known.insert(site, Box::new(all));
+    }
 }
 
 fn destinations_in(
