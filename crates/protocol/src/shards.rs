@@ -62,7 +62,7 @@ pub struct Found {
     pub contents: Vec<(Location, StoredContent)>,
     /// For `FilesEndingIn`.
     pub files: Vec<Location>,
-    /// For `Definitions`. It is also true if there was no time to tell.
+    /// For `Definitions`.
     pub is_defined: bool,
     /// For `Places`.
     pub places: Vec<StoredPlace>,

@@ -82,7 +82,7 @@ impl View {
         // too.
         let Found { is_defined, incomplete, .. } = self.definitions(written, false, projects)?;
         let mistake = match is_file {
-            _ if is_defined => return Ok(()),
+            _ if is_defined || incomplete.contains(&Warning::NavigationTimedOut) => return Ok(()),
             true => format!("`{written}` is no position in the file {path}; write PATH:LINE:COLUMN or PATH:LINE:NAME"),
             false => format!("`{written}` is neither an indexed file nor a defined name"),
         };
@@ -92,7 +92,9 @@ impl View {
     /// A note for a name such as `notes.txt` that nothing defines, of which only the last part was looked for.
     pub(super) fn note_on_dotted_name(&self, target: &Target, projects: &[String]) -> Result<Option<Warning>> {
         let Target::Name(written) = target else { return Ok(None) };
-        let is_unknown = written.contains('.') && !self.definitions(written, false, projects)?.is_defined;
+        let found = written.contains('.').then(|| self.definitions(written, false, projects)).transpose()?;
+        let is_unknown =
+            found.is_some_and(|it| !it.is_defined && !it.incomplete.contains(&Warning::NavigationTimedOut));
         Ok(is_unknown.then(|| Warning::OnlyLastPart(written.clone())))
     }
 
@@ -108,17 +110,18 @@ impl View {
         self.look_up_everywhere(Lookup::Definitions { name: name.to_owned(), as_function }, projects)
     }
 
-    /// Whether `def` finds anything or has no time to tell, and what it did not search.
+    /// Whether `def` finds anything, and what it did not search.
     pub(super) fn own_definitions(&self, name: &str, as_function: bool, projects: &[String]) -> Result<Found> {
         let mut found = Found::default();
-        found.incomplete = self.ask_with(&Target::Name(name.to_owned()), projects, &Default::default(), |asking| {
+        let incomplete = self.ask_with(&Target::Name(name.to_owned()), projects, &Default::default(), |asking| {
             if !found.is_defined {
                 let answer = merge::answer(Question::Def, &asking);
-                found.is_defined =
-                    answer.is_cut_short || answer.occurrences.iter().any(|it| !as_function || is_function(it));
+                found.is_defined = answer.occurrences.iter().any(|it| !as_function || is_function(it));
+                Warning::add_new(&mut found.incomplete, answer.is_cut_short.then_some(Warning::NavigationTimedOut));
             }
             Ok(())
         })?;
+        found.incomplete.extend(incomplete);
         Ok(found)
     }
 

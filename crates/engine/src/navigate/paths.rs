@@ -35,12 +35,16 @@ impl View {
         paths.remarks.add_incomplete(incomplete);
         paths.keep_shortest();
 
-        if paths.chains.is_empty() && paths.remarks.incomplete.is_empty() {
-            for ((name, is_function), target) in ends.iter_mut().zip([from, to]) {
-                // Another shard may define it.
-                let is_in_doubt = !*is_function && target.file().is_none() && self.other_shards.is_some();
-                *is_function |= is_in_doubt && self.definitions(name, true, projects)?.is_defined;
+        let is_none = |paths: &CallPaths| paths.chains.is_empty() && paths.remarks.incomplete.is_empty();
+        for ((name, is_function), target) in ends.iter_mut().zip([from, to]) {
+            // Another shard may define it.
+            if is_none(&paths) && !*is_function && target.file().is_none() && self.other_shards.is_some() {
+                let found = self.definitions(name, true, projects)?;
+                *is_function = found.is_defined;
+                paths.remarks.add_incomplete(found.incomplete.into_iter().filter(|_| !found.is_defined));
             }
+        }
+        if is_none(&paths) {
             if let Some((name, _)) = ends.iter().find(|(name, is_function)| !is_function && !name.is_empty()) {
                 return Err(Error::NotFound(format!("`{name}` is no function that the indexed code defines")));
             }
