@@ -198,7 +198,7 @@ impl<'a> NumberedFiles<'a> {
                 self.note_file_read();
                 self.noting(self.view.outline_of(file.project.analysis(&file.entry.record))).into()
             }
-            Meaning::Foreign(file, shards) => file.outline(&|lookup| shards.ask(lookup)).into(),
+            Meaning::Foreign(file, shards) => file.outline(&|lookup| shards.ask(lookup)),
         })
     }
 

@@ -67,6 +67,7 @@ pub struct ForeignFile {
     number: usize,
     /// For its text, if its batch has none.
     alone: OnceLock<Arc<str>>,
+    outline: OnceLock<Arc<Outline>>,
 }
 
 impl ForeignFile {
@@ -84,6 +85,7 @@ impl ForeignFile {
             batch: batch.clone(),
             number,
             alone: OnceLock::new(),
+            outline: OnceLock::new(),
         };
         files.iter().enumerate().map(file).collect()
     }
@@ -92,8 +94,9 @@ impl ForeignFile {
         &self.batch.files[self.number]
     }
 
-    pub fn outline(&self, ask: &dyn Fn(Lookup) -> Found) -> Outline {
-        Outline::decode(&self.batch.content(self.number, ask).outline).unwrap_or_default()
+    pub fn outline(&self, ask: &dyn Fn(Lookup) -> Found) -> Arc<Outline> {
+        let decode = || Outline::decode(&self.batch.content(self.number, ask).outline).unwrap_or_default().into();
+        self.outline.get_or_init(decode).clone()
     }
 
     pub fn text(&self, ask: &dyn Fn(Lookup) -> Found) -> Arc<str> {
