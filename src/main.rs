@@ -1,5 +1,6 @@
 //! The `symtrail` program. It only wires the engine to a front end: the commands, or for `serve` the site.
 
+mod allocator;
 mod cluster;
 mod daemon;
 mod reload;
@@ -15,15 +16,8 @@ use symtrail_engine::{Engine, LocalIndex, WORKER_COMMAND, run_clang_worker};
 use symtrail_protocol::{Cancel, Canceller};
 use symtrail_remote::{TeamServer, Token};
 
-/// Resolving names makes many small allocations on all cores, which this does a tenth faster than the system.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// A freed block over this size goes back to the system at once. Held for reuse, such blocks add a quarter to a build's peak.
-const RETURNED_AT_ONCE_KIB: std::ffi::c_long = 4 << 10;
-
 fn main() -> ExitCode {
-    mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_immediate_size, RETURNED_AT_ONCE_KIB);
+    allocator::tune();
     // `index` and `serve` start this program again to parse with clang.
     if std::env::args_os().nth(1).is_some_and(|command| command == WORKER_COMMAND) {
         run_clang_worker();
