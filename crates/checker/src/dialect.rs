@@ -318,8 +318,8 @@ pub trait Dialect: Sync {
         false
     }
 
-    /// See [`Frontend::import_word`](symtrail_frontend::Frontend::import_word).
-    fn import_word(&self, _document: &Document, _symbol: &Symbol) -> Option<String> {
-        None
+    /// See [`Frontend::has_default_exports`](symtrail_frontend::Frontend::has_default_exports).
+    fn has_default_exports(&self) -> bool {
+        false
     }
 }

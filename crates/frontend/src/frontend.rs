@@ -47,9 +47,9 @@ pub trait Frontend: Sync {
         false
     }
 
-    /// A word that every import of `symbol` holds, where an import need not spell the symbol's own name.
-    fn import_word(&self, _document: &Document, _symbol: &Symbol) -> Option<String> {
-        None
+    /// Whether an import may name only a module, and give what that exports a name of its own.
+    fn has_default_exports(&self) -> bool {
+        false
     }
 
     /// The words that may stand for `symbol` with no import, as a getter does for a field, each with the language that would use it.

@@ -25,6 +25,7 @@ enum Fact {
     Unprefixed,
     Caseless,
     LacksCtags,
+    NamelessImport,
 }
 
 impl Key {
@@ -90,6 +91,11 @@ impl Key {
         Key::new(Fact::LacksCtags, "", "")
     }
 
+    /// The key of the files with an import that [is nameless](crate::Import::is_nameless).
+    pub fn nameless_import() -> Key {
+        Key::new(Fact::NamelessImport, "", "")
+    }
+
     /// `name` is in the file, and no other key of [`Key::named`] says so.
     fn nested(name: &str) -> Key {
         Key::new(Fact::Nested, "", name)
@@ -120,6 +126,7 @@ impl Outline {
             keys.extend(symbol.bases().flat_map(base_arguments).map(Key::base));
         }
         keys.extend(self.imports().filter_map(|import| import.renamed()).map(Key::base));
+        keys.extend(self.imports().any(|import| import.is_nameless()).then(Key::nameless_import));
         let holders = self.imports().filter_map(|import| self.symbol(import.parent?));
         keys.extend(
             holders.filter(|holder| holder.kind == Kind::Enum).map(|table| Key::table(inner_scopes[table.id as usize])),

@@ -33,9 +33,9 @@ pub use builder::Builder;
 pub use key::{Key, base_arguments, base_name};
 pub use macro_table::MacroTable;
 pub use outline::Outline;
-pub use symbol::{Flags, Import, ImportKind, Span, Symbol, SymbolId};
+pub use symbol::{Flags, Import, ImportKind, Span, Symbol, SymbolId, module_word};
 pub use symtrail_lang::{Kind, Role, scope_separator};
 pub use symtrail_lang::{MacroRow, name_parts};
 
 /// Raise this when the encoding, the keys or the outline of a syntax tree change. Every file is then read again.
-pub const VERSION: u32 = 6;
+pub const VERSION: u32 = 7;

@@ -165,6 +165,23 @@ impl<'a> Import<'a> {
         let name = crate::name_parts(self.path).next_back()?;
         (self.kind == ImportKind::Name && !self.alias.is_empty() && self.alias != name).then_some(name)
     }
+
+    /// Whether it leads to a file without spelling any [`module_word`], as `from '..'` and `from './index'` do.
+    pub fn is_nameless(&self) -> bool {
+        self.kind == ImportKind::File && module_word(self.path).is_none()
+    }
+}
+
+/// The last word of `path` that tells its module from others, and the part of `path` that ends with that file or folder.
+pub fn module_word(mut path: &str) -> Option<(&str, &str)> {
+    loop {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let stem = name.split(['.', '-']).next()?;
+        if stem.contains(char::is_alphanumeric) && !matches!(stem, "index" | "src" | "lib") {
+            return Some((stem, path));
+        }
+        path = Some(folder).filter(|it| !it.is_empty())?;
+    }
 }
 
 /// The ways in which an [`Import`] brings names into a file.

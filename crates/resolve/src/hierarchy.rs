@@ -12,7 +12,7 @@ use symtrail_frontend::{
 use symtrail_lang::{Language, is_test};
 use symtrail_outline::{Key, Kind, Role, Symbol, base_arguments, base_name};
 
-use crate::aliases::DefaultImports;
+use crate::default_imports::DefaultImports;
 use crate::definitions::meaning;
 
 const BASES_NAMED: usize = 3;
@@ -164,16 +164,18 @@ pub(crate) fn descendants<'a>(
     };
     let projects =
         roots.first().map_or_else(|| vec![session.project], |&root| crate::dependants::projects_seeing(session, root));
-    let mut default_imports = DefaultImports::default();
+    let is_too_deep = |generation| depth.is_some_and(|depth| generation >= depth);
+    let mut default_imports = DefaultImports::new(session, &projects);
     let mut push_aliases = |queue: &mut BaseQueue<'a>, site, precision, generation| {
-        for (name, file) in default_imports.aliases(session, &projects, site) {
+        let aliases = (!is_too_deep(generation)).then(|| default_imports.aliases(site));
+        for (name, file) in aliases.into_iter().flatten() {
             queue.push(Base { name, precision, generation, only_in: None }, Some(file));
         }
     };
     roots.iter().for_each(|&root| push_aliases(&mut queue, root, precision, 0));
     let (mut found, mut renamings) = (Vec::new(), HashSet::default());
     while let Some((Base { name, precision, generation, only_in }, guess_only_in)) = queue.pop() {
-        if depth.is_some_and(|depth| generation >= depth) {
+        if is_too_deep(generation) {
             continue;
         }
         let everywhere = || projects.iter().flat_map(|project| project.files_with_key(Key::base(name))).collect();

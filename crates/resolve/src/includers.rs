@@ -11,6 +11,7 @@ use symtrail_lang::paths::{file_name, folder};
 use symtrail_outline::{Import, ImportKind, Kind, Role, Span};
 
 use crate::by_rules::by_rules;
+use crate::default_imports::nameless_importers;
 use crate::definitions::definitions_of;
 use crate::dependants::projects_seeing;
 use crate::indirect::sort_by_place;
@@ -61,7 +62,8 @@ pub(crate) fn includers<'a>(session: &'a Session<'a>, files: &[FileId]) -> Answe
     };
     let projects = projects_seeing(session, Site::file(first));
     let mentioning = included.words.iter().flat_map(|word| projects.iter().flat_map(|it| it.files_mentioning(word)));
-    let candidates: IndexSet<FileId> = mentioning.filter(|&file| session.admits(file)).collect();
+    let nameless = documents().flat_map(|document| nameless_importers(session, document));
+    let candidates: IndexSet<FileId> = mentioning.chain(nameless).filter(|&file| session.admits(file)).collect();
     let found = scan(session, candidates.into_iter().collect(), |document, rules| included.imports_in(document, rules));
     let (mut rows, options): (Vec<AnswerRow>, Vec<Vec<String>>) = found.into_iter().unzip();
     sort_by_place(session, &mut rows);
@@ -104,9 +106,8 @@ impl Included<'_> {
         let mut found = Vec::new();
         let mut seen = HashSet::default();
         for import in document.outline.imports().take_while(|_| !self.session.is_out_of_time()) {
-            let Some(word) = self.words.iter().find(|word| whole_words(import.path, word).next().is_some()) else {
-                continue;
-            };
+            let word = self.words.iter().copied().find(|word| whole_words(import.path, word).next().is_some());
+            let Some(word) = word.or(import.is_nameless().then_some(import.path)) else { continue };
             let Some((place, precision)) = self.place_of(document, rules, &import, word) else { continue };
             let text = self.session.text(document);
             let row = |place: Span| {

@@ -30,6 +30,7 @@
 mod aliases;
 mod by_rules;
 mod callees;
+mod default_imports;
 mod definitions;
 mod dependants;
 mod dispatch;

@@ -59,8 +59,8 @@ impl Frontend for TreeFrontend {
         self.dialect.other_spellings(session, document, symbol)
     }
 
-    fn import_word(&self, document: &Document, symbol: &Symbol) -> Option<String> {
-        self.dialect.import_word(document, symbol)
+    fn has_default_exports(&self) -> bool {
+        self.dialect.has_default_exports()
     }
 
     fn library_implementers<'a>(&self, session: &'a Session<'a>, written: &str) -> Vec<Site> {

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use symtrail_checker::prelude::*;
-use symtrail_frontend::{Document, FileId};
+use symtrail_frontend::FileId;
 use symtrail_lang::Language;
-use symtrail_outline::Symbol;
 
 use super::components::{is_component, script_tokens};
 use super::{merging, modules, parser};
@@ -211,10 +210,7 @@ impl Dialect for Script {
         module_parts(path, |stem| stem == "index").ends_with(written)
     }
 
-    /// Whoever imports a default export need not mention its name, but does mention its module.
-    fn import_word(&self, document: &Document, symbol: &Symbol) -> Option<String> {
-        let path = str::from_utf8(&document.path).ok().filter(|_| symbol.parent.is_none())?;
-        let mut stems = path.rsplit('/').filter_map(|part| part.split(['.', '-']).next());
-        stems.find(|&stem| !matches!(stem, "index" | "src" | "lib")).map(str::to_owned)
+    fn has_default_exports(&self) -> bool {
+        true
     }
 }

@@ -65,6 +65,11 @@ pub use self::«urn»urn::{Tap, Urn};
 «index?»export const a = 1;
 --- app.ts
 import { a } from './«index»ui';
+--- ui/near.ts
+import { a } from '«index».';
+--- ui/deep/far.js
+const all = require('«index»../');
+const other = require('.');
 --- src/k/Pot.java
 «java?»package k; public class Pot {}
 --- src/Cook.java

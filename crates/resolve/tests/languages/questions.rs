@@ -169,6 +169,31 @@ fn an_alias_does_not_count_as_a_generation() {
 }
 
 #[test]
+fn a_default_export_is_followed_through_imports_that_do_not_name_its_module() {
+    let modules = "
+--- stove/Stove.ts
+export default class «it?»«refs»Stove {}
+--- stove/index.ts
+export { default } from './Stove';
+--- stove/gas.ts
+import «refs»A from '.';
+class «derived»Gas extends «refs»A {}
+--- stove/deep/camp.ts
+import «refs»B from '..';
+class «derived»Camp extends «refs»B {}
+--- stove/deep/other.ts
+import C from '.';
+class Lamp extends C {}
+--- stove/deep/index.ts
+export default class {}
+--- oven.ts
+import «refs»D from './stove';
+class «derived»Oven extends «refs»D {}";
+    check(DERIVED, &modules.replace("«refs»", "").replace("«derived»", "«it»"));
+    check(REFS, &modules.replace("«derived»", "").replace("«refs»", "«it»"));
+}
+
+#[test]
 fn overrides() {
     check(
         OVERRIDES,
