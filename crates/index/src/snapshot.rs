@@ -102,8 +102,10 @@ impl Snapshot {
     /// Tables that `previous` has open are shared with it.
     pub(crate) fn new(manifest: &Manifest, folder: &Path, previous: &Snapshot) -> Snapshot {
         let mut open: HashMap<_, _> = previous.tables().map(|table| (&table.name, table.clone())).collect();
+        let bytes = manifest.tables().fold(0, |sum: u64, table| sum.saturating_add(table.len));
         for name in manifest.tables() {
-            open.entry(name).or_insert_with(|| Arc::new(TableFile::on_disk(name.clone(), folder.join(&name.name))));
+            let file = || TableFile::on_disk(name.clone(), folder.join(&name.name)).in_index_of(bytes);
+            open.entry(name).or_insert_with(|| Arc::new(file()));
         }
         let table = |name: &TableName| open[name].clone();
         let segments = manifest.segments.iter().map(|(id, files)| {

@@ -27,7 +27,8 @@ pub use metadata::{FileKind, Metadata, Stamp, folder_identity};
 pub use paths::{join_relative, os_bytes, path_from_bytes, relative_bytes, resolve_existing};
 pub use signals::{Hangups, report_storage_faults};
 pub use storage::{
-    Mapped, create_private_folder, draft_of, map, read_ahead, release, remove_mapped, replace, sync_folder,
+    Mapped, create_private_folder, draft_of, map, read_ahead, read_in_huge_pages, release, remove_mapped, replace,
+    sync_folder,
 };
 pub use watch::{Hint, WatchError, Watcher};
 

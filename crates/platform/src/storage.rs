@@ -13,6 +13,15 @@ pub fn map(file: &File) -> io::Result<Mapped> {
     unsafe { Mapped::map(file) }
 }
 
+/// Asks Linux to read what the page cache lacks of a mapping in huge pages, one at a time. Later processes then map it in
+/// a few faults, and not in thousands. It reads more than is needed, so it suits only a file that will stay in the cache.
+pub fn read_in_huge_pages(mapped: &Mapped) {
+    #[cfg(target_os = "linux")]
+    let _ = mapped.advise(memmap2::Advice::HugePage).and_then(|()| mapped.advise(memmap2::Advice::Random));
+    #[cfg(not(target_os = "linux"))]
+    let _ = mapped;
+}
+
 /// Takes the pages of a mapping's first `len` bytes out of the process's memory. They come back when they are read.
 pub fn release(mapped: &Mapped, len: usize) {
     #[cfg(unix)]

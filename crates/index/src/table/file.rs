@@ -13,6 +13,9 @@ use crate::{Damage, Result};
 /// Reading a file of up to this size is quicker than mapping it.
 const MAX_READ_BYTES: u64 = 16 << 10;
 
+/// An index of up to this size is expected to stay in the page cache, even on a small machine.
+const MAX_CACHED_INDEX_BYTES: u64 = 2 << 30;
+
 /// A table that the manifest names. It is mapped on first use, so damage to one project spares the others.
 pub struct TableFile {
     pub name: TableName,
@@ -21,23 +24,24 @@ pub struct TableFile {
     /// When the file was last written, as of the first time that it was opened.
     written: OnceLock<Option<SystemTime>>,
     is_warming: AtomicBool,
+    stays_cached: bool,
 }
 
 impl TableFile {
     pub fn on_disk(name: TableName, path: PathBuf) -> TableFile {
-        TableFile { name, path, opened: OnceLock::new(), written: OnceLock::new(), is_warming: AtomicBool::new(false) }
+        let (opened, written, is_warming) = Default::default();
+        TableFile { name, path, opened, written, is_warming, stays_cached: false }
+    }
+
+    /// Tells it the size of the whole index that it belongs to.
+    pub fn in_index_of(self, index_bytes: u64) -> TableFile {
+        TableFile { stays_cached: index_bytes <= MAX_CACHED_INDEX_BYTES, ..self }
     }
 
     pub fn in_memory(name: String, bytes: Vec<u8>) -> Result<TableFile> {
         let name = TableName { name, len: bytes.len() as u64 };
         let opened = Table::new(&name.name, Bytes::Owned(bytes))?.into();
-        Ok(TableFile {
-            name,
-            path: PathBuf::new(),
-            opened,
-            written: OnceLock::new(),
-            is_warming: AtomicBool::new(false),
-        })
+        Ok(TableFile { opened, ..TableFile::on_disk(name, PathBuf::new()) })
     }
 
     #[inline]
@@ -65,7 +69,12 @@ impl TableFile {
                 let mut bytes = vec![0; found as usize];
                 (&file).read_exact(&mut bytes).map(|()| Bytes::Owned(bytes))
             }
-            _ => symtrail_platform::map(&file).map(Bytes::Mapped),
+            _ => symtrail_platform::map(&file).map(|mapped| {
+                if self.stays_cached {
+                    symtrail_platform::read_in_huge_pages(&mapped);
+                }
+                Bytes::Mapped(mapped)
+            }),
         };
         Ok(Table::new(name, bytes.with_path(&self.path)?)?)
     }
