@@ -18,6 +18,7 @@
 #![warn(missing_docs)]
 
 mod accents;
+mod anchored_lines;
 mod commit_pattern;
 mod error;
 mod globs;

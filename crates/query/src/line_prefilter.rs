@@ -13,6 +13,8 @@ use regex_automata::nfa::thompson::{self, WhichCaptures};
 use regex_automata::util::pool::Pool;
 use regex_syntax::hir::Hir;
 
+use crate::anchored_lines::AnchoredLines;
+
 const LANES: usize = 4;
 
 /// One call reads no further than this, so that an early match wastes little work in the later lanes.
@@ -20,6 +22,7 @@ const WINDOW_BYTES: usize = 32 << 10;
 
 pub struct LinePrefilter {
     dfa: DFA,
+    anchored: Option<AnchoredLines>,
     caches: Pool<Option<Cache>>,
     /// The regex has more states than the cache holds.
     gave_up: AtomicBool,
@@ -36,16 +39,13 @@ struct DfaLane {
 impl LinePrefilter {
     /// Returns `None` if no DFA can be built. The regex must not be able to span lines.
     pub fn new(hir: &Hir) -> Option<LinePrefilter> {
-        let config = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None);
-        let nfa = thompson::Compiler::new().configure(config).build_from_hir(hir).ok()?;
-        // Clearing the cache would void the states of the other lanes.
-        let config = DFA::config().minimum_cache_clear_count(Some(0)).unicode_word_boundary(true);
-        let dfa = DFA::builder().configure(config).build_from_nfa(nfa).ok()?;
-        Some(LinePrefilter { dfa, caches: Pool::new(|| None), gave_up: AtomicBool::new(false) })
+        let (dfa, anchored) = (line_dfa(hir, false)?, AnchoredLines::new(hir));
+        Some(LinePrefilter { dfa, anchored, caches: Pool::new(|| None), gave_up: AtomicBool::new(false) })
     }
 
     /// Returns the start of a line such that no match starts between `from` and there. `from` must start a line.
     pub fn skip(&self, text: &[u8], from: usize) -> usize {
+        let from = from + self.anchored.as_ref().map_or(0, |anchored| anchored.skip(&text[from..]));
         if self.gave_up.load(Relaxed) {
             return from;
         }
@@ -107,6 +107,14 @@ impl LinePrefilter {
     }
 }
 
+/// A lazy DFA whose states stay valid: it fails once its cache is full, where others would clear it.
+pub fn line_dfa(hir: &Hir, is_reverse: bool) -> Option<DFA> {
+    let config = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None).reverse(is_reverse);
+    let nfa = thompson::Compiler::new().configure(config).build_from_hir(hir).ok()?;
+    let config = DFA::config().minimum_cache_clear_count(Some(0)).unicode_word_boundary(true);
+    DFA::builder().configure(config).build_from_nfa(nfa).ok()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -131,11 +139,16 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig::with_cases(500))]
+        #![proptest_config(ProptestConfig::with_cases(1500))]
 
         #[test]
-        fn it_passes_over_no_match(regex in regexes(), text in "(x{0,3}\n|[abé x\n]){0,30}") {
-            let Some((pattern, prefilter)) = compiled(&regex) else { return Ok(()) };
+        fn it_passes_over_no_match(
+            start in "\\^?",
+            regex in regexes(),
+            end in "\\$?",
+            text in "(x{0,3}\n|[abé x\n]){0,30}",
+        ) {
+            let Some((pattern, prefilter)) = compiled(&format!("{start}(?:{regex}){end}")) else { return Ok(()) };
             let text = text.as_bytes();
             for from in (0..=text.len()).filter(|at| *at == 0 || text[at - 1] == b'\n') {
                 prop_assert_eq!(pattern.find(text, prefilter.skip(text, from)), pattern.find(text, from));
