@@ -11,7 +11,7 @@ const RETURNED_AT_ONCE_KIB: std::ffi::c_long = 4 << 10;
 
 /// The heap has small pages up to this size. Huge ones make a big build a twentieth faster, but in a virtual machine the
 /// first touch of one can take longer than a whole search.
-const SMALL_PAGE_BYTES: usize = 32 << 20;
+const SMALL_PAGE_BYTES: usize = 128 << 20;
 
 /// Must run before much is allocated, so that a new block still marks the start of the heap.
 pub fn tune() {

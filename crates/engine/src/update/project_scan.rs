@@ -19,7 +19,7 @@ use crate::source::{
 };
 
 /// A job is what one thread reads in a row. Neighbouring files then share blocks.
-pub const JOB_BYTES: u64 = 1 << 20;
+pub const JOB_BYTES: u64 = 512 << 10;
 pub const JOB_FILES: usize = 256;
 
 /// One segment takes no more input than this, which bounds the memory that its tables need.

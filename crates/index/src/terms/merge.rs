@@ -13,7 +13,12 @@ use super::{GROUP_TERMS, GroupRow, SortedRun, TrigramRow, trigram};
 use crate::Result;
 use crate::table::{Destination, TableFile, TableWriter};
 
-const PART_BYTES: usize = 4 << 20;
+/// Within these bounds, a small vocabulary is cut so that each thread has a part.
+const MIN_PART_BYTES: usize = 256 << 10;
+const MAX_PART_BYTES: usize = 4 << 20;
+
+/// With fewer lists of trigrams, waking another thread costs more than it saves.
+const LISTS_PER_TASK: usize = 8192;
 
 pub fn write_terms(runs: &[SortedRun], block_count: usize, destination: &Destination) -> Result<TableFile> {
     let mut table = TableWriter::create(destination, "terms")?;
@@ -43,11 +48,12 @@ pub fn write_terms(runs: &[SortedRun], block_count: usize, destination: &Destina
     table.end_section();
     table.section(&groups[..])?;
 
-    let mut trigrams: Vec<_> = trigrams.into_iter().collect();
-    trigrams.sort_unstable_by_key(|(trigram, _)| *trigram);
-    let mut rows = Vec::new();
-    for (trigram, (_, varints)) in trigrams {
-        let list = postings::finish(varints, groups.len());
+    let mut lists = Vec::from_iter(trigrams.into_iter().map(|(trigram, (_, varints))| (trigram, varints)));
+    lists.sort_unstable_by_key(|(trigram, _)| *trigram);
+    let finish = |(_, list): &mut (u32, Vec<u8>)| *list = postings::finish(std::mem::take(list), groups.len());
+    lists.par_iter_mut().with_min_len(LISTS_PER_TASK).for_each(finish);
+    let mut rows = Vec::with_capacity(lists.len());
+    for (trigram, list) in lists {
         let (list_len, list_offset) = (U32::new(list.len() as u32), table.append(&list)?.into());
         rows.push(TrigramRow { trigram: trigram.into(), list_len, list_offset });
     }
@@ -65,10 +71,12 @@ fn part_bounds(runs: &[SortedRun]) -> Vec<(&[u8], Option<&[u8]>)> {
         run.release();
     }
     weighed.sort_unstable();
+    let share = runs.iter().map(SortedRun::len).sum::<usize>() / rayon::current_num_threads();
+    let part_bytes = share.clamp(MIN_PART_BYTES, MAX_PART_BYTES);
     let mut firsts: Vec<&[u8]> = vec![b""];
     let mut bytes = 0;
     for (term, len) in weighed {
-        if bytes >= PART_BYTES {
+        if bytes >= part_bytes {
             firsts.push(term);
             bytes = 0;
         }
