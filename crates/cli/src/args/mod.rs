@@ -11,7 +11,7 @@ use clap::{ColorChoice, Parser, Subcommand};
 
 pub use self::history::{BlameArgs, LogArgs};
 pub use self::questions::{
-    AnswerArgs, GrepArgs, McpArgs, NavigateArgs, OutlineArgs, PathArgs, ScopeArgs, SearchArgs, StatusArgs,
+    AnswerArgs, GrepArgs, McpArgs, NavigateArgs, OutlineArgs, PathArgs, RecordArgs, ScopeArgs, SearchArgs, StatusArgs,
 };
 pub use self::sources::{NodeArgs, PublishArgs, ServeArgs, SourceArgs};
 
@@ -229,7 +229,7 @@ Examples:
     #[command(
         after_help = "Examples:\n  symtrail record V_ADD_F32_e32\n  symtrail record test/CodeGen/AMDGPU/a.mir:12:S_MOV_B32"
     )]
-    Record(NavigateArgs),
+    Record(RecordArgs),
 
     /// List the definitions in a file, or under a folder
     #[command(

@@ -93,6 +93,15 @@ pub struct NavigateArgs {
 }
 
 #[derive(Args)]
+pub struct RecordArgs {
+    /// A name, PATH:LINE:COLUMN or PATH:LINE:NAME. PATH is on disk, or PROJECT/path
+    pub target: String,
+
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+}
+
+#[derive(Args)]
 pub struct PathArgs {
     /// The function that the chains start in: a name, PATH:LINE:COLUMN or PATH:LINE:NAME
     pub from: String,

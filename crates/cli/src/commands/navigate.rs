@@ -9,7 +9,7 @@ use symtrail_protocol::{
 use super::Context;
 use super::scope::{CommandScope, conclude, say_all};
 use crate::ExitReason;
-use crate::args::{AnswerArgs, NavigateArgs, OutlineArgs, PathArgs};
+use crate::args::{AnswerArgs, NavigateArgs, OutlineArgs, PathArgs, RecordArgs};
 use crate::output::{Layout, MatchPrinter, Output, printable, say};
 
 pub fn navigate(context: &Context, question: Question, args: &NavigateArgs, output: &mut Output) -> Result<ExitReason> {
@@ -19,7 +19,7 @@ pub fn navigate(context: &Context, question: Question, args: &NavigateArgs, outp
     let navigation =
         scope.when_current(&projects)?.ask(Navigate { options, ..Navigate::new(question, target, projects) })?;
 
-    let is_found = print(&navigation.results, &scope, &args.answer, output)?;
+    let is_found = print(&navigation.results, &scope, args.answer.vimgrep, output)?;
     say_all(&navigation.notes);
     let count = |is_counted: fn(&Occurrence) -> bool| navigation.results.iter().filter(|it| is_counted(it)).count();
     let (doubtful, indirect) = (count(Occurrence::is_doubtful), count(|it| it.symbol.via.is_some()));
@@ -45,15 +45,15 @@ pub fn path(context: &Context, args: &PathArgs, output: &mut Output) -> Result<E
     }
     let options = options(&scope, &args.answer);
     let rows = scope.when_current(&projects)?.ask(FindPaths { from, to, projects, options })?.into_rows();
-    let is_found = print(&rows.results, &scope, &args.answer, output)?;
+    let is_found = print(&rows.results, &scope, args.answer.vimgrep, output)?;
     say_all(&rows.notes);
     Ok(conclude(is_found, &rows.incomplete))
 }
 
 /// Returns whether there was any row.
-fn print(rows: &[Occurrence], scope: &CommandScope, args: &AnswerArgs, output: &mut Output) -> Result<bool> {
+fn print(rows: &[Occurrence], scope: &CommandScope, is_vimgrep: bool, output: &mut Output) -> Result<bool> {
     let mut printer = MatchPrinter::new(output, &scope.client, Layout::Lines);
-    if args.vimgrep {
+    if is_vimgrep {
         (printer.fields.has_headings, printer.fields.has_columns) = (false, true);
     }
     let _ = printer.take_occurrences(rows);
@@ -71,7 +71,7 @@ fn options(scope: &CommandScope, args: &AnswerArgs) -> NavigationOptions {
     NavigationOptions { within: within.collect(), no_tests, direct, reads, depth, arch: args.arch.clone() }
 }
 
-pub fn record(context: &Context, args: &NavigateArgs, output: &mut Output) -> Result<ExitReason> {
+pub fn record(context: &Context, args: &RecordArgs, output: &mut Output) -> Result<ExitReason> {
     let scope = CommandScope::new(context, &args.scope);
     let (target, projects) = open_target(&scope, &args.target)?;
     let (card, incomplete) = scope.when_current(&projects)?.ask(GetRecord { target, projects })?;
@@ -81,7 +81,7 @@ pub fn record(context: &Context, args: &NavigateArgs, output: &mut Output) -> Re
         output.json(&card.row())?;
         return Ok(conclude(true, &incomplete));
     }
-    print(&card.chain, &scope, &args.answer, output)?;
+    print(&card.chain, &scope, false, output)?;
     for line in [String::new()].into_iter().chain(card.listing()) {
         writeln!(output, "{}", printable(&line))?;
     }
