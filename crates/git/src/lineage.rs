@@ -56,6 +56,11 @@ impl Lineage {
         Some(lineage)
     }
 
+    /// That of a checkout elsewhere, of which nothing more is known.
+    pub fn with_git_folders(git_folders: Vec<PathBuf>) -> Lineage {
+        Lineage { git_folders, ..Lineage::default() }
+    }
+
     /// Whether this looks like a second clone of `other`'s origin, or like a copy of its folder. Either is also true of
     /// a repository from which `other` was forked.
     pub fn resembles(&self, other: &Lineage) -> bool {

@@ -161,6 +161,28 @@ fn a_closed_folder_is_withheld_from_a_wider_project_of_another_shard() {
 }
 
 #[test]
+fn a_work_tree_or_a_clone_of_a_closed_project_stays_closed_in_another_shard() {
+    let Some(rig) = Rig::new() else { return };
+    for project in ["hidden", "banana"] {
+        for step in [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "Add a pot"]] {
+            rig.p.git(&[&["-C", project], step].concat());
+        }
+    }
+    rig.p.git(&["-C", "hidden", "worktree", "add", "-q", "../branch"]);
+    for (from, to) in [("hidden", "copy"), ("copy", "apple/inner"), ("banana", "open")] {
+        rig.p.git(&["clone", "-q", from, to]);
+    }
+    let tables = ["apple", "branch", "copy", "open"].map(|name| format!("[projects.{name}]\npath = \"p/{name}\"\n"));
+    rig.configure("east", &tables.concat());
+    rig.publish("east");
+    rig.publish("west");
+    let (_running, front) = ([rig.nats(), rig.node(&["east", "west"], "node")], rig.front());
+    finds(&front, "ana", "defs:pot", "apple apple banana branch copy hidden open");
+    finds(&front, "bo", "defs:pot", "apple banana open");
+    assert_eq!(["ana", "bo"].map(|user| get(&front, user, "/raw/apple/inner/pot.c").status), [200, 404]);
+}
+
+#[test]
 fn what_a_node_keeps_of_other_shards_follows_edits_and_readers() {
     let Some(rig) = Rig::new() else { return };
     let oven = "package org.stove;\npublic class Oven {}\n";

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use symtrail_git::Lineage;
-use symtrail_platform::{folder_identity, join_relative};
+use symtrail_platform::{folder_identity, join_relative, relative_bytes};
 
 use super::repository_of;
 use crate::engine::Engine;
@@ -44,7 +44,6 @@ impl ClosedFolder {
 /// The part of a repository that a closed folder is a checkout of.
 struct ClosedRepository {
     owner: String,
-    common_folder: PathBuf,
     lineage: Lineage,
     /// Empty for the whole repository.
     path: Vec<u8>,
@@ -65,13 +64,21 @@ impl Tracer {
         let repositories = present.iter().filter_map(|folder| {
             let (repository, path) = repository_of(&folder.path).ok()?;
             let lineage = Lineage::of(repository.work_tree().unwrap_or(repository.git_folder()))?;
-            let common_folder = lineage.git_folders.first()?.clone();
-            Some(ClosedRepository { owner: folder.owner.clone(), common_folder, lineage, path })
+            Some(ClosedRepository { owner: folder.owner.clone(), lineage, path })
         });
         let is_found =
             |it: &ClosedFolder| present.iter().any(|at| (&at.owner, &at.identity) == (&it.owner, &it.identity));
         let moved = moved.into_iter().filter(|folder| !is_found(folder)).cloned().collect();
         Tracer { known: known.clone(), moved, repositories: repositories.collect() }
+    }
+
+    /// For folders on other machines. `lineage_at` stands in for the disk, and knows the tops of their checkouts.
+    pub fn unseen(known: &BTreeSet<ClosedFolder>, lineage_at: impl Fn(&Path) -> Option<Lineage>) -> Tracer {
+        let repositories = known.iter().filter_map(|ClosedFolder { owner, path, .. }| {
+            let (top, lineage) = path.ancestors().find_map(|top| Some((top, lineage_at(top)?)))?;
+            Some(ClosedRepository { owner: owner.clone(), lineage, path: relative_bytes(top, path)? })
+        });
+        Tracer { known: known.clone(), moved: Vec::new(), repositories: repositories.collect() }
     }
 
     /// The closed folders that have been renamed or deleted, and not found again.
@@ -97,18 +104,24 @@ impl Tracer {
 
     /// The closed folders in the checkout whose top is `top`, if it is one.
     pub fn checked_out_at(&self, top: &Path, is_suspect: bool) -> Vec<ClosedFolder> {
-        let Some(lineage) = Lineage::of(top) else { return Vec::new() };
+        let found = Lineage::of(top).into_iter().flat_map(|lineage| self.checked_out_with(top, &lineage, is_suspect));
+        found.map(|ClosedFolder { owner, path, .. }| ClosedFolder::new(&owner, path)).collect()
+    }
+
+    /// The same for a checkout whose lineage is known, with no look at the disk.
+    pub fn checked_out_with(&self, top: &Path, lineage: &Lineage, is_suspect: bool) -> Vec<ClosedFolder> {
         let related = self.repositories.iter().filter(|closed| {
-            lineage.git_folders.contains(&closed.common_folder) || (is_suspect && lineage.resembles(&closed.lineage))
+            closed.lineage.git_folders.first().is_some_and(|common| lineage.git_folders.contains(common))
+                || (is_suspect && lineage.resembles(&closed.lineage))
         });
         let mut found: Vec<_> =
-            related.map(|closed| ClosedFolder::new(&closed.owner, join_relative(top, &closed.path))).collect();
+            related.map(|closed| ClosedFolder::unseen(&closed.owner, &join_relative(top, &closed.path))).collect();
         // This finds the work trees of a submodule, and those of a repository that has gone.
         let holds_top = |owner: &str| self.known.iter().any(|it| it.owner == owner && top.starts_with(&it.path));
         let holders = self.known.iter().filter(|closed| {
             lineage.git_folders.iter().any(|folder| folder.starts_with(&closed.path)) && !holds_top(&closed.owner)
         });
-        found.extend(holders.map(|closed| ClosedFolder::new(&closed.owner, top.to_owned())));
+        found.extend(holders.map(|closed| ClosedFolder::unseen(&closed.owner, top)));
         found
     }
 }

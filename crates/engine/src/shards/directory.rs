@@ -7,6 +7,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use symtrail_protocol::{Caller, IndexStatus, Query, Value};
 
+use super::checkouts::Checkouts;
 use super::{Allowance, Shard, ShardView};
 use crate::access::Denied;
 use crate::engine::Engine;
@@ -87,9 +88,9 @@ impl Directory {
         }
     }
 
-    /// The folders of the sources that are `denied` by `readers` of their own, in the order of their paths.
+    /// The folders of the sources that are `denied` by `readers` of their own, and other checkouts of them, in the order of their paths.
     fn closed_folders(&self, denied: &[Denied]) -> Vec<ClosedFolder> {
-        let mut closed = Vec::new();
+        let mut closed = BTreeSet::new();
         for (Shard { view, pending, .. }, denied) in self.shards.iter().map(Arc::as_ref).zip(denied) {
             let grants = || [&self.rules.grants].into_iter().chain(&self.rules.pending).chain(pending.as_deref());
             let has_readers =
@@ -100,6 +101,10 @@ impl Directory {
                 .chain(view.settings.closed_folders.clone());
             closed.extend(all.filter(|folder| denied.contains(&folder.owner)));
         }
+        if !closed.is_empty() {
+            Checkouts::new(self.shards.iter().flat_map(|shard| &shard.checkouts)).trace(&mut closed);
+        }
+        let mut closed = Vec::from_iter(closed);
         closed.sort_by(|a, b| a.path.cmp(&b.path));
         closed
     }

@@ -1,0 +1,84 @@
+//! Finds the work trees and local clones that one shard has of another's closed projects. No publisher knows what the
+//! others have closed, so each lists its checkouts, and the front compares them.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use symtrail_git::Lineage;
+
+use crate::error::Result;
+use crate::file_info::{EntryKind, FileInfo};
+use crate::project_settings::stored_path;
+use crate::projects::{ClosedFolder, Tracer};
+use crate::view::View;
+
+/// A git checkout that holds a project or lies in one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Checkout {
+    top: Folder,
+    /// As in [`Lineage`]. The addresses of its remotes stay behind, since they may hold passwords.
+    git_folders: Vec<Folder>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Folder(#[serde(with = "stored_path")] PathBuf);
+
+impl Checkout {
+    fn lineage(&self) -> Lineage {
+        Lineage::with_git_folders(self.git_folders.iter().map(|folder| folder.0.clone()).collect())
+    }
+}
+
+impl View {
+    pub(super) fn checkouts(&self) -> Result<Vec<Checkout>> {
+        let roots = Vec::from_iter(self.settings.sources().flat_map(|(name, _)| self.settings.folders_of(name)));
+        let mut tops = BTreeSet::from_iter(roots.iter().flat_map(|root| root.ancestors()).map(Path::to_owned));
+        for (name, project) in self.settings.projects.iter().filter(|(_, project)| project.pin.is_none()) {
+            let Some(indexed) = self.indexed(name)? else { continue };
+            for position in indexed.catalogue.positions() {
+                let info = indexed.catalogue.record(position)?.as_ref().map(FileInfo::of);
+                if info.is_some_and(|info| info.kind == EntryKind::Folder && info.has_git)
+                    && let Some(entry) = indexed.catalogue.entry(position)?
+                {
+                    tops.insert(project.tree().disk_path(entry.path.strip_suffix(b"/").unwrap_or(entry.path)));
+                }
+            }
+        }
+        let checkout = |top: PathBuf| {
+            let git_folders = Lineage::of(&top)?.git_folders.into_iter().map(Folder).collect();
+            Some(Checkout { top: Folder(top), git_folders })
+        };
+        Ok(tops.into_iter().filter_map(checkout).collect())
+    }
+}
+
+/// The checkouts of all shards. One path is taken to mean one folder on all machines.
+pub struct Checkouts<'a> {
+    by_top: HashMap<&'a Path, &'a Checkout>,
+    /// Those that share a git folder, or have one outside their top. Most have neither, and are no copy of anything.
+    related: Vec<(&'a Path, Lineage)>,
+}
+
+impl<'a> Checkouts<'a> {
+    pub fn new(all: impl Iterator<Item = &'a Checkout>) -> Self {
+        let by_top = HashMap::<_, _>::from_iter(all.map(|checkout| (checkout.top.0.as_path(), checkout)));
+        let mut users = HashMap::<&Path, usize>::new();
+        by_top.values().flat_map(|it| &it.git_folders).for_each(|folder| *users.entry(&folder.0).or_default() += 1);
+        let is_related = |(top, checkout): &(&&Path, &&Checkout)| {
+            checkout.git_folders.iter().any(|Folder(folder)| users[folder.as_path()] > 1 || !folder.starts_with(top))
+        };
+        let related = by_top.iter().filter(is_related).map(|(top, checkout)| (*top, checkout.lineage())).collect();
+        Checkouts { by_top, related }
+    }
+
+    /// Adds the folders that are checkouts of `closed` ones. A clone of a clone is found in the next round.
+    pub fn trace(&self, closed: &mut BTreeSet<ClosedFolder>) {
+        let mut traced = 0;
+        while traced < closed.len() && !self.related.is_empty() {
+            traced = closed.len();
+            let tracer = Tracer::unseen(closed, |top| self.by_top.get(top).map(|checkout| checkout.lineage()));
+            closed.extend(self.related.iter().flat_map(|(top, lineage)| tracer.checked_out_with(top, lineage, false)));
+        }
+    }
+}
