@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use symtrail_engine::{Engine, Live, Registration, Report, Selection, Source};
+use symtrail_engine::{Allowance, Engine, Live, Registration, Report, Selection, Source};
 use symtrail_protocol::*;
 
 fn start(folder: &tempfile::TempDir, report: fn(Report)) -> Arc<Live> {
@@ -58,4 +58,34 @@ fn a_server_reads_no_path_on_disk_and_changes_nothing() {
     let [outside, others @ ..] = refusals.map(|it| it.unwrap_err().to_string());
     assert_eq!(outside, "a server reads no file outside its projects");
     assert_eq!(others, ["a server does not take this request"; 2]);
+}
+
+#[test]
+fn what_other_shards_could_not_tell_is_never_taken_for_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (live, projects) = (start(&folder, drop), vec!["p".to_owned()]);
+    assert!(live.scan_now(&projects, &Cancel::NEVER));
+    let mut allowance = Allowance::default();
+    allowance.projects.clone_from(&projects);
+    let name = |name: &str| Target::Name(name.to_owned());
+    let client = |look_up: fn(Lookup) -> Result<Found>| {
+        Client::new(live.shard_view(&Caller::default(), &allowance).service(Some(Arc::new(look_up))), Cancel::NEVER)
+    };
+
+    let failing = client(|_| Err(Error::Invalid("no route".to_owned())));
+    let answer = failing.ask(Navigate::new(Question::Def, name("lid.h"), projects.clone()));
+    assert!(matches!(&answer, Err(Error::Failed(cause)) if cause.contains("no route")), "{answer:?}");
+
+    let path = FindPaths { from: name("boil"), to: name("stir"), projects, options: Default::default() };
+    let answer = client(|_| Ok(Found::default())).ask(path.clone());
+    assert!(matches!(answer, Err(Error::NotFound(_))), "{answer:?}");
+    let slow = client(|lookup| {
+        let is_cut_short = matches!(lookup, Lookup::Definitions { .. });
+        Ok(Found {
+            incomplete: Vec::from_iter(is_cut_short.then_some(Warning::NavigationTimedOut)),
+            ..Found::default()
+        })
+    });
+    let remarks = slow.ask(path).unwrap().remarks;
+    assert_eq!((remarks.incomplete, remarks.notes), (vec![Warning::NavigationTimedOut], vec![]));
 }
