@@ -73,6 +73,7 @@ impl Settings {
         shown.closed_folders.retain(|folder| !hidden.contains(&folder.owner));
         shown.source_roots.clear();
         shown.listings.clear();
+        shown.checkouts.clear();
         // An error may quote a path on the server.
         let errors = shown.revision_sources.values_mut().filter_map(|source| source.mirror.as_mut()?.error.as_mut());
         errors.for_each(|cause| *cause = "the server's log says why".to_owned());

@@ -180,6 +180,24 @@ fn a_work_tree_or_a_clone_of_a_closed_project_stays_closed_in_another_shard() {
     finds(&front, "ana", "defs:pot", "apple apple banana branch copy hidden open");
     finds(&front, "bo", "defs:pot", "apple banana open");
     assert_eq!(["ana", "bo"].map(|user| get(&front, user, "/raw/apple/inner/pot.c").status), [200, 404]);
+
+    rig.p.git(&["-C", "copy", "remote", "remove", "origin"]);
+    std::fs::remove_dir_all(rig.p.root.join("p/apple/inner/.git")).unwrap();
+    rig.configure("east", &tables.concat().replace("p/branch\"\n", "p/branch\"\nopens = \"hidden\"\n"));
+    rig.publish("east");
+    finds(&front, "bo", "defs:pot", "apple banana branch open");
+}
+
+#[test]
+fn a_build_folder_in_a_closed_project_of_another_shard_is_withheld() {
+    let Some(rig) = Rig::new() else { return };
+    rig.p.write("hidden/build/made.h", "int made;\n");
+    rig.configure("east", "[projects.apple]\npath = \"p/apple\"\ngenerated = \"p/hidden/build\"\n");
+    rig.publish("east");
+    rig.publish("west");
+    let (_running, front) = ([rig.nats(), rig.node(&["east", "west"], "node")], rig.front());
+    finds(&front, "ana", "defs:made", "hidden apple");
+    finds(&front, "bo", "defs:made+OR+defs:pot", "apple banana");
 }
 
 #[test]

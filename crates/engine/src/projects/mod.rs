@@ -1,6 +1,7 @@
 //! Which projects there are, and how each is read.
 
 mod adopted;
+mod checkouts;
 mod closed;
 mod config;
 mod config_text;
@@ -12,6 +13,7 @@ mod select;
 mod settings;
 mod sources;
 
+pub use checkouts::{Checkout, Checkouts};
 pub use closed::{ClosedFolder, Tracer, table_opens};
 pub use config::{ClusterTable, Config};
 pub use grants::{Grants, ProjectGrants};

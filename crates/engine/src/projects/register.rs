@@ -107,8 +107,10 @@ impl Registration {
             settings.tables.retain(|name, _| !sources.contains(name));
         }
         for (name, opens) in self.config.opens() {
-            if let Some(unknown) =
-                opens.iter().find(|it| settings.source(it).is_none() && !settings.readers.contains_key(*it))
+            // In a cluster, it may be a project of another shard.
+            if self.config.cluster.is_none()
+                && let Some(unknown) =
+                    opens.iter().find(|it| settings.source(it).is_none() && !settings.readers.contains_key(*it))
             {
                 return Err(Error::Invalid(format!("[projects.{name}] opens {unknown}, which is not a project")));
             }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use symtrail_protocol::Options;
 
 use super::revisions::RevisionSource;
-use super::{ClosedFolder, Listing, Remote};
+use super::{Checkout, ClosedFolder, Listing, Remote};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::project_settings::{ProjectSettings, stored_path};
@@ -29,6 +29,9 @@ pub struct Settings {
     /// Every folder that is known to hold files of those sources.
     #[serde(default)]
     pub(crate) closed_folders: BTreeSet<ClosedFolder>,
+    /// For the front of a cluster. Only a publisher adds to them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) checkouts: Vec<Checkout>,
     /// The sources that have a table in the config file, each with the closed sources that it `opens`.
     #[serde(default)]
     pub(crate) tables: BTreeMap<String, Vec<String>>,

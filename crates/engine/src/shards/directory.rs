@@ -7,12 +7,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use symtrail_protocol::{Caller, IndexStatus, Query, Value};
 
-use super::checkouts::Checkouts;
 use super::{Allowance, Shard, ShardView};
 use crate::access::Denied;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::projects::{ClosedFolder, Config, ProjectGrants, Settings};
+use crate::projects::{Checkouts, ClosedFolder, Config, ProjectGrants, Settings};
 use crate::view::View;
 
 /// What the front's own config file adds to the settings of the shards.
@@ -102,7 +101,7 @@ impl Directory {
             closed.extend(all.filter(|folder| denied.contains(&folder.owner)));
         }
         if !closed.is_empty() {
-            Checkouts::new(self.shards.iter().flat_map(|shard| &shard.checkouts)).trace(&mut closed);
+            Checkouts::new(self.shards.iter().flat_map(|shard| &shard.view.settings.checkouts)).trace(&mut closed);
         }
         let mut closed = Vec::from_iter(closed);
         closed.sort_by(|a, b| a.path.cmp(&b.path));
@@ -152,11 +151,13 @@ impl Directory {
     }
 }
 
-/// Those of `closed` that hold, or lie in, a source that is not `denied`. One path is taken to mean one folder on all machines.
+/// Those of `closed` that hold, or lie in, a folder of a source that is not `denied`. One path means one folder on all machines.
 fn overlapping(closed: &[ClosedFolder], settings: &Settings, denied: &Denied) -> BTreeSet<ClosedFolder> {
     let from = |path: &Path| &closed[closed.partition_point(|folder| folder.path.as_path() < path)..];
     let mut found = BTreeSet::new();
-    for (_, root) in settings.sources().filter(|(source, _)| !closed.is_empty() && !denied.contains(*source)) {
+    let sources = settings.sources().filter(|(source, _)| !closed.is_empty() && !denied.contains(*source));
+    for root in sources.flat_map(|(source, _)| settings.folders_of(source)) {
+        let root = root.as_path();
         let above =
             root.ancestors().flat_map(|above| from(above).iter().take_while(move |folder| folder.path == above));
         found.extend(above.chain(from(root).iter().take_while(|folder| folder.path.starts_with(root))).cloned());

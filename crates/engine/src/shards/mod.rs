@@ -4,7 +4,6 @@
 //! front joins those of all shards, with no tables, in a [`Directory`]. Each of the three gives a caller a
 //! [`ShardView`], by the rules of `access`.
 
-mod checkouts;
 mod directory;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,7 +15,6 @@ use serde::{Deserialize, Serialize};
 use symtrail_index::{Shipment, Snapshot};
 use symtrail_protocol::{Caller, IndexStatus, OtherShards, Service};
 
-use self::checkouts::Checkout;
 use crate::access::{Denied, RestrictedViews};
 use crate::engine::Engine;
 use crate::error::Result;
@@ -38,7 +36,6 @@ pub struct Publication {
     updating: Arc<BTreeSet<String>>,
     untraced: Arc<BTreeMap<String, Vec<Vec<u8>>>>,
     compiler: Arc<BTreeMap<String, CompilerState>>,
-    checkouts: Vec<Checkout>,
 }
 
 /// What the front lets one caller read of one shard.
@@ -75,13 +72,12 @@ impl Live {
         }
         let publication = Publication {
             shipment: view.snapshot.shipment(|name| view.is_indexed(name)),
-            settings: Settings::clone(&view.settings),
+            settings: view.settings_with_checkouts()?,
             pending,
             scan_errors: view.scan_errors.clone(),
             updating: view.updating.clone(),
             untraced: view.untraced.clone(),
             compiler: compiler.into(),
-            checkouts: view.checkouts()?,
         };
         Ok((publication, view.snapshot.clone()))
     }
@@ -99,13 +95,12 @@ pub struct Shard {
     pending: Option<Arc<ProjectGrants>>,
     restricted: Mutex<RestrictedViews>,
     status: IndexStatus,
-    checkouts: Vec<Checkout>,
 }
 
 impl Shard {
     /// `folder` takes its caches. With an empty `snapshot` it knows only which projects there are, and who may read them.
     pub fn new(folder: &Path, publication: &Publication, snapshot: Snapshot) -> Shard {
-        let Publication { shipment, settings, pending, scan_errors, updating, untraced, compiler, checkouts } =
+        let Publication { shipment, settings, pending, scan_errors, updating, untraced, compiler } =
             publication.clone();
         snapshot.warm_in_background();
         let view = View {
@@ -121,7 +116,7 @@ impl Shard {
             segments: shipment.segment_count(),
             ..view.index_status()
         };
-        Shard { view: view.into(), pending, restricted: Mutex::default(), status, checkouts }
+        Shard { view: view.into(), pending, restricted: Mutex::default(), status }
     }
 
     /// What the caller may read of what the front has `allowed` them. The two may know of different

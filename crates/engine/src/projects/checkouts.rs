@@ -1,27 +1,27 @@
 //! Finds the work trees and local clones that one shard has of another's closed projects. No publisher knows what the
 //! others have closed, so each lists its checkouts, and the front compares them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use symtrail_git::Lineage;
 
+use super::{ClosedFolder, Settings, Tracer};
 use crate::error::Result;
 use crate::file_info::{EntryKind, FileInfo};
 use crate::project_settings::stored_path;
-use crate::projects::{ClosedFolder, Tracer};
 use crate::view::View;
 
 /// A git checkout that holds a project or lies in one.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkout {
     top: Folder,
-    /// As in [`Lineage`]. The addresses of its remotes stay behind, since they may hold passwords.
+    /// As in [`Lineage`], followed by those that it once had. Its remotes' addresses are left out, as they may hold passwords.
     git_folders: Vec<Folder>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Folder(#[serde(with = "stored_path")] PathBuf);
 
 impl Checkout {
@@ -30,9 +30,40 @@ impl Checkout {
     }
 }
 
+impl Settings {
+    fn all_folders(&self) -> BTreeSet<PathBuf> {
+        self.sources().flat_map(|(name, _)| self.folders_of(name)).collect()
+    }
+
+    /// Nothing is forgotten while a source has files there, since the index may hold them after the evidence has gone.
+    fn add_checkouts(&mut self, found: &[Checkout]) {
+        let mut by_top = BTreeMap::from_iter(found.iter().map(|it| (it.top.0.clone(), it.clone())));
+        for known in self.checkouts.drain(..) {
+            let git_folders = &mut by_top.entry(known.top.0.clone()).or_insert_with(|| known.clone()).git_folders;
+            git_folders.extend(Vec::from_iter(known.git_folders.into_iter().filter(|it| !git_folders.contains(it))));
+        }
+        let roots = self.all_folders();
+        let holders = BTreeSet::from_iter(roots.iter().flat_map(|root| root.ancestors()));
+        by_top.retain(|top, _| holders.contains(top.as_path()) || top.ancestors().any(|it| roots.contains(it)));
+        self.checkouts = by_top.into_values().collect();
+    }
+}
+
 impl View {
-    pub(super) fn checkouts(&self) -> Result<Vec<Checkout>> {
-        let roots = Vec::from_iter(self.settings.sources().flat_map(|(name, _)| self.settings.folders_of(name)));
+    /// Its settings, with the checkouts that there are now added. Those are stored too.
+    pub(crate) fn settings_with_checkouts(&self) -> Result<Settings> {
+        let found = self.checkouts()?;
+        let stored = self.engine.store.edit_settings(|stored: &mut Settings| -> Result<_> {
+            stored.add_checkouts(&found);
+            Ok(stored.checkouts.clone())
+        });
+        let mut settings = Settings { checkouts: stored?, ..Settings::clone(&self.settings) };
+        settings.add_checkouts(&found);
+        Ok(settings)
+    }
+
+    fn checkouts(&self) -> Result<Vec<Checkout>> {
+        let roots = self.settings.all_folders();
         let mut tops = BTreeSet::from_iter(roots.iter().flat_map(|root| root.ancestors()).map(Path::to_owned));
         for (name, project) in self.settings.projects.iter().filter(|(_, project)| project.pin.is_none()) {
             let Some(indexed) = self.indexed(name)? else { continue };
@@ -56,7 +87,7 @@ impl View {
 /// The checkouts of all shards. One path is taken to mean one folder on all machines.
 pub struct Checkouts<'a> {
     by_top: HashMap<&'a Path, &'a Checkout>,
-    /// Those that share a git folder, or have one outside their top. Most have neither, and are no copy of anything.
+    /// Those that share a git folder, or have one outside their top. The rest point to no other checkout.
     related: Vec<(&'a Path, Lineage)>,
 }
 
