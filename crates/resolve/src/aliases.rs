@@ -3,9 +3,9 @@
 use foldhash::HashSet;
 use symtrail_frontend::{AnswerRow, FileId, Precision, Project, Rules, Session, Site, by_name, rules_for};
 use symtrail_lang::Language;
-use symtrail_outline::Span;
+use symtrail_outline::{Import, Span};
 
-use crate::default_imports::{DEFAULT, DefaultImports};
+use crate::default_imports::{DEFAULT, DefaultImports, is_default};
 
 /// The languages of some sites, and the projects that may import them.
 struct Owners<'s> {
@@ -37,10 +37,7 @@ pub(crate) fn references(
     });
     let mut words: HashSet<_> =
         spellings.filter(|(_, word)| *word != reference.name).map(|(user, word)| (Some(user), word)).collect();
-    let mut default_imports = DefaultImports::new(session, &owners.projects);
-    let given =
-        sites.iter().flat_map(|&site| default_imports.aliases(site)).map(|(alias, _)| alias.to_owned()).collect();
-    words.extend(aliases(session, &owners, &reference.name, given).into_iter().map(|alias| (None, alias)));
+    words.extend(aliases(session, &sites, &owners, &reference.name).into_iter().map(|alias| (None, alias)));
     let mentions = words.iter().flat_map(|(user, word)| {
         let may_use = move |file: &FileId| user.is_none_or(|user| session.project.language(*file) == user);
         files_with(session, &owners, word).into_iter().filter(may_use).map(|file| (word.as_str(), file))
@@ -63,13 +60,21 @@ pub(crate) fn references(
     found
 }
 
-/// Adds the names that imports give to `name` or to one of `aliases`. An alias may be exported, and renamed again.
-fn aliases(session: &Session, owners: &Owners, name: &str, mut aliases: HashSet<String>) -> HashSet<String> {
+/// The other names under which `sites` are imported. An alias may be exported, and renamed again.
+fn aliases(session: &Session, sites: &HashSet<Site>, owners: &Owners, name: &str) -> HashSet<String> {
+    let mut default_imports = DefaultImports::new(session, &owners.projects);
+    let mut aliases: HashSet<String> =
+        sites.iter().flat_map(|&site| default_imports.aliases(site)).map(|(alias, _)| alias.to_owned()).collect();
     let mut pending: Vec<String> = aliases.iter().cloned().chain([name.to_owned()]).collect();
     while let Some(word) = pending.pop() {
         for file in files_with(session, owners, &word).into_iter().take_while(|_| !session.is_out_of_time()) {
-            for import in session.visit(file).outline.imports().filter(|it| it.renamed() == Some(&word)) {
-                if ![name, DEFAULT].contains(&import.alias) && aliases.insert(import.alias.to_owned()) {
+            let document = session.visit(file);
+            let rules = rules_for(session, &document);
+            // A file that mentions the name is worth a look at each default import, whatever its path.
+            let leads_here =
+                |import: &Import| is_default(import) && rules.follow(import).sites.iter().any(|it| sites.contains(it));
+            for import in document.outline.imports().filter(|it| ![name, DEFAULT].contains(&it.alias)) {
+                if (import.renamed() == Some(&word) || leads_here(&import)) && aliases.insert(import.alias.to_owned()) {
                     pending.push(import.alias.to_owned());
                 }
             }

@@ -1,5 +1,7 @@
 //! Imports that spell neither the name of what they bring in nor, at times, that of its module.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 use indexmap::IndexSet;
 use symtrail_frontend::{Document, FileId, Project, Session, Site, rules_for};
@@ -14,11 +16,18 @@ pub(crate) struct DefaultImports<'a> {
     projects: Vec<&'a dyn Project>,
     /// The files with a default import whose path has the word. Many modules share one, such as `types`.
     importers: HashMap<&'a str, Vec<FileId>>,
+    /// The files with a nameless import in the order of their paths, by the address of their project.
+    nameless: HashMap<usize, Vec<(Cow<'a, [u8]>, FileId)>>,
 }
 
 impl<'a> DefaultImports<'a> {
     pub fn new(session: &'a Session<'a>, projects: &[&'a dyn Project]) -> Self {
-        DefaultImports { session, projects: projects.to_vec(), importers: HashMap::default() }
+        DefaultImports {
+            session,
+            projects: projects.to_vec(),
+            importers: HashMap::default(),
+            nameless: HashMap::default(),
+        }
     }
 
     /// The other names of `site`, each with the file that gives it.
@@ -29,15 +38,16 @@ impl<'a> DefaultImports<'a> {
         let (mut aliases, mut modules, mut next) = (Vec::new(), IndexSet::from([site.file]), 0);
         while let Some(module) = modules.get_index(next).map(|&file| session.document(file)) {
             next += 1;
-            let word = word_of(module).map(|(word, _)| word);
-            let mut files = IndexSet::<FileId>::from_iter(nameless_importers(session, module));
-            files.extend(word.map(|word| self.importers(word)).unwrap_or_default());
+            // A package is often named after what it exports, whatever its main file is called.
+            let words = [word_of(module).map_or(symbol.name, |(word, _)| word), symbol.name];
+            let mut files = IndexSet::<FileId>::from_iter(self.nameless_importers(module));
+            words.iter().for_each(|word| files.extend(self.importers(word)));
             for document in files.into_iter().take_while(|_| !session.is_out_of_time()).map(|it| session.document(it)) {
                 let passes_on = |import: &Import| import.alias == DEFAULT || stands_for_folder(document);
                 let may_matter = |import: &Import| {
                     is_default(import)
                         && (import.alias != symbol.name || passes_on(import))
-                        && word.is_none_or(|word| import.path.contains(word) || stands_for_folder(module))
+                        && (words.iter().any(|word| import.path.contains(word)) || stands_for_folder(module))
                 };
                 let leads_here = |import: &Import| rules_for(session, document).follow(import).sites.contains(&site);
                 for import in document.outline.imports().filter(may_matter).filter(leads_here) {
@@ -60,19 +70,24 @@ impl<'a> DefaultImports<'a> {
             in_time.filter(|&file| has_default_exports(session, file) && imports_it(file)).collect()
         })
     }
-}
 
-/// The files that may import `module` by a path such as `..`, which is possible only from within the folder that it stands for.
-pub(crate) fn nameless_importers(session: &Session, module: &Document) -> Vec<FileId> {
-    if !has_default_exports(session, module.file) || !stands_for_folder(module) {
-        return Vec::new();
+    /// The files that may import `module` by a path such as `..`, which is possible only within the folder that it stands for.
+    pub fn nameless_importers(&mut self, module: &Document) -> Vec<FileId> {
+        let (session, home) = (self.session, self.session.home(module.file));
+        if !has_default_exports(session, module.file) || !stands_for_folder(module) {
+            return Vec::new();
+        }
+        let all = self.nameless.entry(std::ptr::from_ref(home).addr()).or_insert_with(|| {
+            let files = home.files_with_key(Key::nameless_import()).into_iter();
+            let scripts = files.filter(|&file| has_default_exports(session, file));
+            let mut all = Vec::from_iter(scripts.map(|file| (session.project.path(file), file)));
+            all.sort_unstable();
+            all
+        });
+        let folder = word_of(module).map_or("", |(_, folder)| folder).as_bytes();
+        let from_folder = all[all.partition_point(|(path, _)| **path < *folder)..].iter();
+        from_folder.take_while(|(path, _)| path.starts_with(folder)).map(|(_, file)| *file).collect()
     }
-    let folder = word_of(module).map_or("", |(_, folder)| folder);
-    let mut files = session.home(module.file).files_with_key(Key::nameless_import());
-    files.retain(|&file| {
-        has_default_exports(session, file) && session.project.path(file).starts_with(folder.as_bytes())
-    });
-    files
 }
 
 fn word_of(module: &Document) -> Option<(&str, &str)> {
@@ -89,7 +104,7 @@ fn has_default_exports(session: &Session, file: FileId) -> bool {
 }
 
 /// Whether it takes a default export in, or makes one of what it takes in.
-fn is_default(import: &Import) -> bool {
+pub(crate) fn is_default(import: &Import) -> bool {
     let takes_default = import.kind == ImportKind::File || name_parts(import.path).next_back() == Some(DEFAULT);
     import.alias == DEFAULT || (takes_default && !import.alias.is_empty())
 }

@@ -11,7 +11,7 @@ use symtrail_lang::paths::{file_name, folder};
 use symtrail_outline::{Import, ImportKind, Kind, Role, Span};
 
 use crate::by_rules::by_rules;
-use crate::default_imports::nameless_importers;
+use crate::default_imports::DefaultImports;
 use crate::definitions::definitions_of;
 use crate::dependants::projects_seeing;
 use crate::indirect::sort_by_place;
@@ -62,7 +62,8 @@ pub(crate) fn includers<'a>(session: &'a Session<'a>, files: &[FileId]) -> Answe
     };
     let projects = projects_seeing(session, Site::file(first));
     let mentioning = included.words.iter().flat_map(|word| projects.iter().flat_map(|it| it.files_mentioning(word)));
-    let nameless = documents().flat_map(|document| nameless_importers(session, document));
+    let mut default_imports = DefaultImports::new(session, &projects);
+    let nameless = documents().flat_map(|document| default_imports.nameless_importers(document));
     let candidates: IndexSet<FileId> = mentioning.chain(nameless).filter(|&file| session.admits(file)).collect();
     let found = scan(session, candidates.into_iter().collect(), |document, rules| included.imports_in(document, rules));
     let (mut rows, options): (Vec<AnswerRow>, Vec<Vec<String>>) = found.into_iter().unzip();

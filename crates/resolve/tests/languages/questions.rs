@@ -194,6 +194,29 @@ class «derived»Oven extends «refs»D {}";
 }
 
 #[test]
+fn a_default_export_is_followed_through_its_package_and_through_a_wrapper() {
+    check(
+        REFS,
+        r#"
+--- packages/boil/package.json
+{"name": "boil", "main": "src/main.ts"}
+--- packages/boil/src/main.ts
+export default function «boil?»«boil»boil() {}
+--- app/cook.ts
+import «boil»heat from 'boil';
+«boil»heat();
+--- app/Kettle.ts
+export default class «kettle?»«kettle»Kettle {}
+--- app/wrapped.ts
+import «kettle»Kettle from './Kettle';
+export default «kettle»Kettle;
+--- app/tea.ts
+import «kettle»Pot from './wrapped';
+new «kettle»Pot('Kettle');"#,
+    );
+}
+
+#[test]
 fn overrides() {
     check(
         OVERRIDES,
