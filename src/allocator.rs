@@ -1,7 +1,5 @@
 //! The program's allocator and its settings.
 
-use mimalloc::sys::{mi_option_arena_purge_immediate_size, mi_option_arena_reserve};
-
 /// Resolving names makes many small allocations on all cores, which this does a tenth faster than the system.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -15,8 +13,7 @@ const SMALL_PAGE_BYTES: usize = 128 << 20;
 
 /// Must run before much is allocated, so that a new block still marks the start of the heap.
 pub fn tune() {
-    mimalloc::option_set(mi_option_arena_purge_immediate_size, RETURNED_AT_ONCE_KIB);
+    mimalloc::option_set(mimalloc::sys::mi_option_arena_purge_immediate_size, RETURNED_AT_ONCE_KIB);
     let start = std::ptr::from_ref(&*std::hint::black_box(Box::new(0u8))).addr();
-    let reserved = mimalloc::option_get(mi_option_arena_reserve) as usize * 1024;
-    symtrail_platform::prefer_huge_pages(start + SMALL_PAGE_BYTES..start + reserved);
+    symtrail_platform::prefer_small_pages(start..start + SMALL_PAGE_BYTES);
 }

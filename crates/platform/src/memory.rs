@@ -1,13 +1,13 @@
 //! How this process gets its memory, and how much another holds.
 
-/// Asks Linux to back `addresses` with huge pages once they are touched. What is not mapped is skipped.
-pub fn prefer_huge_pages(addresses: std::ops::Range<usize>) {
+/// Asks Linux to back `addresses` with small pages, from the next huge page on. What is not mapped is skipped.
+pub fn prefer_small_pages(addresses: std::ops::Range<usize>) {
     #[cfg(target_os = "linux")]
     {
-        let start = addresses.start.next_multiple_of(rustix::param::page_size());
+        let start = addresses.start.next_multiple_of(2 << 20);
         let (pointer, size) = (std::ptr::without_provenance_mut(start), addresses.end.saturating_sub(start));
         // SAFETY: this advice changes neither the contents of any page nor whether it is mapped.
-        let _ = unsafe { rustix::mm::madvise(pointer, size, rustix::mm::Advice::LinuxHugepage) };
+        let _ = unsafe { rustix::mm::madvise(pointer, size, rustix::mm::Advice::LinuxNoHugepage) };
     }
     #[cfg(not(target_os = "linux"))]
     let _ = addresses;

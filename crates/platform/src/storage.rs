@@ -17,9 +17,18 @@ pub fn map(file: &File) -> io::Result<Mapped> {
 /// a few faults, and not in thousands. It reads more than is needed, so it suits only a file that will stay in the cache.
 pub fn read_in_huge_pages(mapped: &Mapped) {
     #[cfg(target_os = "linux")]
-    let _ = mapped.advise(memmap2::Advice::HugePage).and_then(|()| mapped.advise(memmap2::Advice::Random));
+    if has_huge_read_ahead() {
+        let _ = mapped.advise(memmap2::Advice::HugePage).and_then(|()| mapped.advise(memmap2::Advice::Random));
+    }
     #[cfg(not(target_os = "linux"))]
     let _ = mapped;
+}
+
+/// An older kernel takes the same advice, and then reads one small page at a time. With larger pages, a huge one is too big.
+#[cfg(target_os = "linux")]
+fn has_huge_read_ahead() -> bool {
+    let major = rustix::system::uname().release().to_string_lossy().split('.').next().and_then(|it| it.parse().ok());
+    major >= Some(6u32) && rustix::param::page_size() == 4096
 }
 
 /// Takes the pages of a mapping's first `len` bytes out of the process's memory. They come back when they are read.
