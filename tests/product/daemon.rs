@@ -250,3 +250,19 @@ fn a_server_plays_its_part() {
     w.p.run(&["daemon", "stop"]).ok();
     eventually(|| server.found("milk"), ["a.c"]);
 }
+
+#[test]
+fn a_small_heap_asks_for_no_huge_pages_and_the_process_may_still_have_them() {
+    let Watched { pid, .. } = &Watched::with(&[(
+        "pot.c",
+        "int pot;
+",
+    )]);
+    let read = |process: &str, file| fs::read_to_string(format!("/proc/{process}/{file}")).unwrap();
+    let setting = |process| read(process, "status").lines().find(|it| it.starts_with("THP")).map(str::to_owned);
+    assert_eq!(setting(pid), setting("self"));
+    // `hg` marks the advice, and no mapping of the index is writable.
+    let maps = read(pid, "smaps");
+    let is_huge_heap = |line: &&str| line.starts_with("VmFlags") && line.contains(" hg") && line.contains(" wr");
+    assert_eq!(maps.lines().find(is_huge_heap), None);
+}

@@ -22,7 +22,7 @@ mod watch;
 pub use accounts::AccountLookup;
 pub use folder::Folder;
 pub use lock::Lock;
-pub use memory::{prefer_small_pages, resident_bytes};
+pub use memory::resident_bytes;
 pub use metadata::{FileKind, Metadata, Stamp, folder_identity};
 pub use paths::{join_relative, os_bytes, path_from_bytes, relative_bytes, resolve_existing};
 pub use signals::{Hangups, report_storage_faults};

@@ -10,6 +10,8 @@ use symtrail_outline::{Import, ImportKind, Key, module_word, name_parts};
 /// The name under which a module exports its one main thing.
 pub(crate) const DEFAULT: &str = "default";
 
+type PathAndFile<'a> = (Cow<'a, [u8]>, FileId);
+
 /// Finds the names that importers give to default exports.
 pub(crate) struct DefaultImports<'a> {
     session: &'a Session<'a>,
@@ -17,7 +19,7 @@ pub(crate) struct DefaultImports<'a> {
     /// The files with a default import whose path has the word. Many modules share one, such as `types`.
     importers: HashMap<&'a str, Vec<FileId>>,
     /// The files with a nameless import in the order of their paths, by the address of their project.
-    nameless: HashMap<usize, Vec<(Cow<'a, [u8]>, FileId)>>,
+    nameless: HashMap<usize, Vec<PathAndFile<'a>>>,
 }
 
 impl<'a> DefaultImports<'a> {
