@@ -49,7 +49,7 @@ impl<'a> DefaultImports<'a> {
                 let may_matter = |import: &Import| {
                     is_default(import)
                         && (import.alias != symbol.name || passes_on(import))
-                        && (words.iter().any(|word| import.path.contains(word)) || stands_for_folder(module))
+                        && (words.iter().any(|word| import.path.contains(word)) || module_word(import.path).is_none())
                 };
                 let leads_here = |import: &Import| rules_for(session, document).follow(import).sites.contains(&site);
                 for import in document.outline.imports().filter(may_matter).filter(leads_here) {
