@@ -274,7 +274,7 @@ fn why_empty(question: Question, name: &str, reason: EmptyReason) -> String {
         (EmptyReason::NotUsed, Question::Callees) => format!("`{name}` calls nothing."),
         (EmptyReason::NotUsed, Question::Writers) => format!("Nothing writes to `{name}` by its name."),
         (EmptyReason::NotUsed, Question::Includers) => format!("No include, import or build rule names `{name}`."),
-        (EmptyReason::NotUsed, Question::Derived) => format!("Nothing derives from `{name}`."),
+        (EmptyReason::NotUsed, Question::Derived) => format!("Nothing derives from `{name}` by its name."),
         (EmptyReason::NotUsed, Question::Overrides) => {
             format!("Nothing overrides `{name}`, and no function is stored in it.")
         }

@@ -8,10 +8,7 @@ use serde::{Deserialize, Serialize};
 use symtrail_git::Lineage;
 
 use super::{ClosedFolder, Settings, Tracer};
-use crate::error::Result;
-use crate::file_info::{EntryKind, FileInfo};
 use crate::project_settings::stored_path;
-use crate::view::View;
 
 /// A git checkout that holds a project or lies in one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,18 +22,24 @@ pub struct Checkout {
 struct Folder(#[serde(with = "stored_path")] PathBuf);
 
 impl Checkout {
+    /// `None` unless `top` is the top of one.
+    pub fn at(top: PathBuf) -> Option<Checkout> {
+        let git_folders = Lineage::of(&top)?.git_folders.into_iter().map(Folder).collect();
+        Some(Checkout { top: Folder(top), git_folders })
+    }
+
     fn lineage(&self) -> Lineage {
         Lineage::with_git_folders(self.git_folders.iter().map(|folder| folder.0.clone()).collect())
     }
 }
 
 impl Settings {
-    fn all_folders(&self) -> BTreeSet<PathBuf> {
+    pub(crate) fn all_folders(&self) -> BTreeSet<PathBuf> {
         self.sources().flat_map(|(name, _)| self.folders_of(name)).collect()
     }
 
     /// Nothing is forgotten while a source has files there, since the index may hold them after the evidence has gone.
-    fn add_checkouts(&mut self, found: &[Checkout]) {
+    pub(crate) fn add_checkouts(&mut self, found: &[Checkout]) {
         let mut by_top = BTreeMap::from_iter(found.iter().map(|it| (it.top.0.clone(), it.clone())));
         for known in self.checkouts.drain(..) {
             let git_folders = &mut by_top.entry(known.top.0.clone()).or_insert_with(|| known.clone()).git_folders;
@@ -46,41 +49,6 @@ impl Settings {
         let holders = BTreeSet::from_iter(roots.iter().flat_map(|root| root.ancestors()));
         by_top.retain(|top, _| holders.contains(top.as_path()) || top.ancestors().any(|it| roots.contains(it)));
         self.checkouts = by_top.into_values().collect();
-    }
-}
-
-impl View {
-    /// Its settings, with the checkouts that there are now added. Those are stored too.
-    pub(crate) fn settings_with_checkouts(&self) -> Result<Settings> {
-        let found = self.checkouts()?;
-        let stored = self.engine.store.edit_settings(|stored: &mut Settings| -> Result<_> {
-            stored.add_checkouts(&found);
-            Ok(stored.checkouts.clone())
-        });
-        let mut settings = Settings { checkouts: stored?, ..Settings::clone(&self.settings) };
-        settings.add_checkouts(&found);
-        Ok(settings)
-    }
-
-    fn checkouts(&self) -> Result<Vec<Checkout>> {
-        let roots = self.settings.all_folders();
-        let mut tops = BTreeSet::from_iter(roots.iter().flat_map(|root| root.ancestors()).map(Path::to_owned));
-        for (name, project) in self.settings.projects.iter().filter(|(_, project)| project.pin.is_none()) {
-            let Some(indexed) = self.indexed(name)? else { continue };
-            for position in indexed.catalogue.positions() {
-                let info = indexed.catalogue.record(position)?.as_ref().map(FileInfo::of);
-                if info.is_some_and(|info| info.kind == EntryKind::Folder && info.has_git)
-                    && let Some(entry) = indexed.catalogue.entry(position)?
-                {
-                    tops.insert(project.tree().disk_path(entry.path.strip_suffix(b"/").unwrap_or(entry.path)));
-                }
-            }
-        }
-        let checkout = |top: PathBuf| {
-            let git_folders = Lineage::of(&top)?.git_folders.into_iter().map(Folder).collect();
-            Some(Checkout { top: Folder(top), git_folders })
-        };
-        Ok(tops.into_iter().filter_map(checkout).collect())
     }
 }
 

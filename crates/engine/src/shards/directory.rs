@@ -87,7 +87,7 @@ impl Directory {
         }
     }
 
-    /// The folders of the sources that are `denied` by `readers` of their own, and other checkouts of them, in the order of their paths.
+    /// The folders of the sources that are `denied` by `readers` of their own, and their other checkouts, in path order.
     fn closed_folders(&self, denied: &[Denied]) -> Vec<ClosedFolder> {
         let mut closed = BTreeSet::new();
         for (Shard { view, pending, .. }, denied) in self.shards.iter().map(Arc::as_ref).zip(denied) {

@@ -5,6 +5,7 @@
 //! [`ShardView`], by the rules of `access`.
 
 mod directory;
+mod published_settings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
