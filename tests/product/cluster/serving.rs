@@ -73,8 +73,12 @@ fn pages_apis_and_commands_are_those_of_one_index() {
         };
         assert_eq!(ask(&front), ask(&one));
     }
+    // Replicas are counted at intervals, so a node may answer before it is counted.
+    eventually(
+        || ["east", "west"].map(|shard| metric(&front, &format!("shard_replicas{{shard=\"{shard}\"}}"))),
+        [Some(1); 2],
+    );
     get(&front, "ana", "/status").has("<td>east</td>").has("Available");
-    assert_eq!(metric(&front, "shard_replicas{shard=\"west\"}"), Some(1));
     assert_eq!(files_below(&p.root.join("front")), [""; 0].map(PathBuf::from));
 }
 
