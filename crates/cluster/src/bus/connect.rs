@@ -17,11 +17,7 @@ const PING: Duration = Duration::from_secs(2);
 
 /// It goes on trying in the background, for ever.
 pub async fn client(table: &ClusterTable, log: Log) -> Result<Client> {
-    let parse = |url: &str| url.trim().parse().ok().filter(|it: &ServerAddr| ["nats", "tls"].contains(&it.scheme()));
-    let servers: Option<Vec<ServerAddr>> = table.nats.split(',').map(parse).collect();
-    // The URL is not repeated, since it may hold a password.
-    let servers = servers
-        .context("in [cluster]: `nats` must be nats://HOST:PORT or tls://HOST:PORT, or several with commas between")?;
+    let servers = servers(&table.nats)?;
     let trouble = Mutex::new(Trouble::new(&log, "reach NATS".to_owned()));
     let options = ConnectOptions::new()
         .name("symtrail")
@@ -37,6 +33,16 @@ pub async fn client(table: &ClusterTable, log: Log) -> Result<Client> {
             async {}
         });
     Ok(with_tls(with_credentials(options, table, &servers).await?, table)?.connect(servers).await?)
+}
+
+fn servers(written: &str) -> Result<Vec<ServerAddr>> {
+    let is_usable = |server: &ServerAddr| ["nats", "tls"].contains(&server.scheme()) && !server.host().is_empty();
+    let urls = written.split(',').map(str::trim).filter(|url| !url.is_empty());
+    let servers: Option<Vec<ServerAddr>> = urls.map(|url| url.parse().ok().filter(is_usable)).collect();
+    // The URL is not repeated, since it may hold a password.
+    servers
+        .filter(|servers| !servers.is_empty())
+        .context("in [cluster]: `nats` must be nats://HOST:PORT or tls://HOST:PORT, or several with commas between")
 }
 
 async fn with_credentials(
@@ -75,4 +81,25 @@ fn with_tls(mut options: ConnectOptions, table: &ClusterTable) -> Result<Connect
         (None, None) => options,
         _ => bail!("in [cluster]: `nats_certificate` and `nats_key` go together"),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn hosts(written: &str) -> Option<Vec<String>> {
+        Some(servers(written).ok()?.iter().map(|server| server.host().to_owned()).collect())
+    }
+
+    #[test]
+    fn a_spare_comma_names_no_server() {
+        assert_eq!(hosts("nats://a:4222, tls://b:4222, ").unwrap(), ["a", "b"]);
+    }
+
+    #[test]
+    fn a_list_with_no_host_is_refused() {
+        for written in ["", " , ", "nats://", "nats://a:4222,tls://"] {
+            assert_eq!(hosts(written), None, "{written}");
+        }
+    }
 }
